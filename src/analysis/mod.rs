@@ -1,0 +1,73 @@
+//! What a pattern is, what it becomes, and what random soups make.
+//!
+//! ```
+//! use life::analysis::{Kind, identify};
+//! use life::{Limits, Pattern, Settings};
+//!
+//! let glider: Pattern = "bo$2bo$3o!".parse()?;
+//! let identity = identify(&glider, &Settings::default(), &Limits::default())?;
+//! assert_eq!((identity.kind, identity.speed.as_deref()), (Kind::Spaceship, Some("c/4 diagonal")));
+//! # Ok::<(), life::Error>(())
+//! ```
+
+mod apgcode;
+mod ash;
+mod census;
+mod clusters;
+mod cycle;
+mod growth;
+mod identify;
+mod lab;
+mod lifespan;
+mod names;
+mod phases;
+mod race;
+mod settle;
+mod soup;
+mod split;
+
+pub use census::{Census, Ships, census};
+pub use identify::{Identity, identify};
+pub use names::Object;
+pub use soup::{Shard, SoupCensus, SoupSearch, Symmetry};
+
+use std::fmt;
+
+/// How a pattern behaves in the long run.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Kind {
+    /// It stops changing.
+    StillLife,
+    /// It repeats in place.
+    Oscillator,
+    /// It repeats in another place.
+    Spaceship,
+    /// A gun or a puffer. This rests on evidence, not on proof.
+    LinearGrowth,
+    /// A breeder or a spacefiller. This rests on evidence, and only a census reports it.
+    QuadraticGrowth,
+    /// No cell is left.
+    Dies,
+    /// It ends as periodic objects that never meet again.
+    Settles,
+    /// A limit was reached first.
+    #[default]
+    Unknown,
+}
+
+/// The name in JSON: `still_life`, `linear_growth` and so on.
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::StillLife => "still_life",
+            Self::Oscillator => "oscillator",
+            Self::Spaceship => "spaceship",
+            Self::LinearGrowth => "linear_growth",
+            Self::QuadraticGrowth => "quadratic_growth",
+            Self::Dies => "dies",
+            Self::Settles => "settles",
+            Self::Unknown => "unknown",
+        })
+    }
+}

@@ -1,0 +1,74 @@
+//! Objects by their codes, and the names of Life's common ones.
+
+use crate::rule::Rule;
+
+const NAMES: [(&str, &str); 37] = [
+    ("xs4_33", "block"),
+    ("xs4_252", "tub"),
+    ("xs5_253", "boat"),
+    ("xs6_696", "beehive"),
+    ("xs6_356", "ship"),
+    ("xs6_25a4", "barge"),
+    ("xs6_39c", "aircraft carrier"),
+    ("xs6_bd", "snake"),
+    ("xs7_2596", "loaf"),
+    ("xs7_25ac", "long boat"),
+    ("xs7_178c", "eater 1"),
+    ("xs8_6996", "pond"),
+    ("xs8_69ic", "mango"),
+    ("xs8_25ak8", "long barge"),
+    ("xs8_35ac", "long ship"),
+    ("xs8_3pm", "shillelagh"),
+    ("xs8_178k8", "tub with tail"),
+    ("xs8_312ko", "canoe"),
+    ("xs9_31ego", "integral sign"),
+    ("xs9_4aar", "hat"),
+    ("xs10_g8o652z01", "boat-tie"),
+    ("xs12_g8o653z11", "ship-tie"),
+    ("xs14_g88m952z121", "half-bakery"),
+    ("xs14_69bqic", "paperclip"),
+    ("xs14_g88b96z123", "big S"),
+    ("xs16_g88m996z1221", "bipond"),
+    ("xp2_7", "blinker"),
+    ("xp2_7e", "toad"),
+    ("xp2_318c", "beacon"),
+    ("xp2_2a54", "clock"),
+    ("xp8_gk2gb3z11", "figure eight"),
+    ("xp15_4r4z4r4", "pentadecathlon"),
+    ("xq4_153", "glider"),
+    ("xq4_6frc", "LWSS"),
+    ("xq4_27dee6", "MWSS"),
+    ("xq4_27deee6", "HWSS"),
+    ("xp3_co9nas0san9oczgoldlo0oldlogz1047210127401", "pulsar"),
+];
+
+pub(super) fn name(apgcode: &str, rule: &Rule) -> Option<&'static str> {
+    NAMES.iter().find(|known| known.0 == apgcode && rule.is_life()).map(|known| known.1)
+}
+
+/// One kind of object in a census.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Object {
+    /// Its code, as Catagolue has it.
+    pub apgcode: String,
+    /// Its name, if it is a common object of B3/S23.
+    pub name: Option<&'static str>,
+    /// How many there are.
+    pub count: u64,
+    /// In a soup search, the seeds of the first few soups that make it.
+    pub samples: Vec<String>,
+}
+
+impl Object {
+    pub(super) fn new(apgcode: &str, count: u64, rule: &Rule) -> Self {
+        Self { apgcode: apgcode.into(), name: name(apgcode, rule), count, samples: Vec::new() }
+    }
+}
+
+/// Puts the most common first, and equally common ones in the order of their codes.
+pub(super) fn ranked(objects: impl Iterator<Item = Object>) -> Vec<Object> {
+    let mut objects: Vec<Object> = objects.collect();
+    objects.sort_unstable_by(|a, b| b.count.cmp(&a.count).then_with(|| a.apgcode.cmp(&b.apgcode)));
+    objects
+}

@@ -1,0 +1,53 @@
+use super::soup::{print, shard_list};
+use crate::exit::{Exit, Failure, Outcome, say};
+use crate::printer::Style;
+use crate::report::grouped;
+use life::analysis::SoupCensus;
+use std::path::PathBuf;
+
+/// Add up the JSON results of the shards of a soup search
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  life soup --count 1000 --seed mine --shard 1/2 --json > 1.json
+  life soup --count 1000 --seed mine --shard 2/2 --json > 2.json
+  life merge 1.json 2.json")]
+pub struct Merge {
+    /// What `life soup --json` or `life merge --json` printed; - is stdin
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    style: Style,
+}
+
+impl Merge {
+    pub fn execute(self) -> Outcome {
+        let read = |path: &PathBuf| -> life::Result<SoupCensus> {
+            let part = if path.as_os_str() == "-" {
+                SoupCensus::from_json(std::io::stdin())?
+            } else {
+                SoupCensus::from_json(std::fs::File::open(path)?)?
+            };
+            if !part.is_complete() {
+                say("note", format_args!("{} is incomplete", life::printable(&path.to_string_lossy())));
+            }
+            Ok(part)
+        };
+        let parts =
+            self.files.iter().map(|path| read(path).map_err(|error| Failure::from(error).about(path.display())));
+        let sum = SoupCensus::merge(parts.collect::<Outcome<Vec<_>>>()?)?;
+        print(&sum, None, &self.style)?;
+        if !sum.missing_shards().is_empty() {
+            say("note", format_args!("missing shards: {}", shard_list(&sum.missing_shards())));
+        } else if !sum.is_complete() {
+            say(
+                "note",
+                format_args!(
+                    "{} soups are missing; run the incomplete shards again",
+                    grouped(sum.count() - sum.soups())
+                ),
+            );
+        }
+        Ok(if sum.is_complete() { Exit::Complete } else { Exit::Limit })
+    }
+}

@@ -1,0 +1,60 @@
+//! Telling the format from the text. A file's name is never consulted.
+
+use super::text::{Text, after_key, after_prefix};
+use super::{Format, apgcode, plaintext};
+use crate::error::{Error, Result};
+
+pub(super) fn detect(text: Text<'_>) -> Result<Format> {
+    let Some(first) = text.lines().next() else {
+        return Err(Error::Invalid("there is no pattern: the text is empty".into()));
+    };
+    let starts = |prefix: &str| after_prefix(first, prefix).is_some();
+    let version = after_prefix(first, "#life").map(str::trim_start).unwrap_or_default();
+    match first {
+        _ if starts("[m2]") => Ok(Format::Macrocell),
+        _ if starts("[") => Ok(Format::Json),
+        _ if version.starts_with("1.05") => Ok(Format::Life105),
+        _ if version.starts_with("1.06") => Ok(Format::Life106),
+        _ if starts("#mcell") => {
+            Err(text.error(first, "this is an MCell file, which is not supported; save it as RLE from Golly"))
+        }
+        _ if starts("@rule") => {
+            Err(text.error(first, "this is a rule table, not a pattern; rule tables are not supported"))
+        }
+        _ if text.lines().any(|line| after_key(line, "x").is_some()) => Ok(Format::Rle),
+        _ => detect_bare(text),
+    }
+}
+
+/// Tells apart the formats that need no header.
+fn detect_bare(text: Text<'_>) -> Result<Format> {
+    let mut rows = text.lines().filter(|line| !line.starts_with(['#', '!']));
+    let Some(first) = rows.clone().next() else {
+        return Err(Error::Invalid("there is no pattern: the text has only comments".into()));
+    };
+    if apgcode::looks_like(first) && rows.clone().nth(1).is_none() {
+        return Ok(Format::Apgcode);
+    }
+    let Some(not_plaintext) = rows.find_map(|row| first_stray(row, plaintext::is_allowed)) else {
+        let has_blocks =
+            text.lines().filter_map(|line| after_prefix(line, "#p")).any(|rest| !rest.starts_with(char::is_alphabetic));
+        return Ok(if has_blocks { Format::Life105 } else { Format::Plaintext });
+    };
+    let is_rle = |c: char| c.is_ascii_digit() || c.is_whitespace() || "boBO$".contains(c);
+    let ends_at_once = |stray: &str| stray.as_ptr() < first.as_ptr();
+    match text.lines().filter(|line| !line.starts_with('#')).find_map(|line| first_stray(line, is_rle)) {
+        None => Ok(Format::Rle),
+        Some(stray) if stray.starts_with('!') && !ends_at_once(stray) => Ok(Format::Rle),
+        Some(not_rle) => {
+            let furthest = std::cmp::max_by_key(not_plaintext, not_rle, |stray| stray.as_ptr());
+            Err(text.stray(
+                furthest,
+                "a pattern: RLE, plaintext, macrocell, Life 1.05 or 1.06, a JSON matrix or an apgcode",
+            ))
+        }
+    }
+}
+
+fn first_stray(line: &str, is_allowed: impl Fn(char) -> bool) -> Option<&str> {
+    line.find(|c| !is_allowed(c)).map(|at| &line[at..])
+}

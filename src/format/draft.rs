@@ -1,0 +1,146 @@
+//! What a reader has found so far, and how the caller's options turn that into a pattern.
+
+use super::text::{Text, after_prefix};
+use super::{Document, Format, ReadOptions};
+use crate::error::{Error, Result, printable};
+use crate::geometry::Rect;
+use crate::limits::{check_generation, default_memory};
+use crate::pattern::{Pattern, measure, tree::Tree};
+use crate::rule::{Edges, Grid, Rule, States, parse_with_states};
+use num_bigint::{BigInt, BigUint};
+use num_traits::{ToPrimitive, Zero};
+
+/// Comments past this many are dropped: each costs far more memory than its text can.
+const MAX_COMMENTS: usize = 100_000;
+
+/// Where a file puts the cell that its reader calls (0, 0).
+pub(super) enum Position {
+    At([BigInt; 2]),
+    /// An RLE without `Pos`, with its header's size: the origin, or the middle of a grid.
+    ByHeader([BigUint; 2]),
+}
+
+pub(super) struct Draft<'a> {
+    pub options: &'a ReadOptions,
+    /// The bytes that the reader may still use.
+    pub memory: u64,
+    pub tree: Tree,
+    /// The pattern as written, dead margins included, where the format has them.
+    pub rectangle: Option<Rect>,
+    pub position: Position,
+    pub states: States,
+    pub warnings: Vec<String>,
+    rule: Rule,
+    grid: Option<Grid>,
+    generation: BigUint,
+    name: Option<String>,
+    comments: Vec<String>,
+}
+
+impl<'a> Draft<'a> {
+    pub fn new(options: &'a ReadOptions) -> Self {
+        Self {
+            options,
+            memory: options.memory.unwrap_or_else(default_memory),
+            tree: Tree::default(),
+            rectangle: None,
+            position: Position::At(Default::default()),
+            states: States::Two,
+            warnings: Vec::new(),
+            rule: Rule::default(),
+            grid: None,
+            generation: BigUint::ZERO,
+            name: None,
+            comments: Vec::new(),
+        }
+    }
+
+    /// Takes the file's rule string, with its grid suffix. What the options replace may be wrong.
+    pub fn set_rule(&mut self, text: Text<'_>, string: &str) -> Result<()> {
+        let (rule, suffix) = string.split_once(':').unwrap_or((string, ""));
+        match parse_with_states(rule) {
+            Ok(parsed) => (self.rule, self.states) = parsed,
+            Err(_) if self.options.rule.is_some() || rule.trim().is_empty() => {}
+            Err(error) => return Err(text.error(rule.trim_start(), error.to_string())),
+        }
+        // Golly reads a grid that is infinite both ways as none.
+        let is_unbounded = suffix.trim_matches(|c: char| "PTpt0,".contains(c) || c.is_whitespace()).is_empty();
+        self.grid = match suffix.parse() {
+            Ok(grid) => Some(grid),
+            Err(_) if self.options.grid.is_some() || is_unbounded => None,
+            Err(error) => return Err(text.error(suffix, format!("{error}"))),
+        };
+        Ok(())
+    }
+
+    pub fn set_generation(&mut self, text: Text<'_>, word: &str) -> Result<()> {
+        self.generation =
+            text.integer(word)?.try_into().map_err(|_| text.error(word, "a generation cannot be negative"))?;
+        check_generation(&self.generation).map_err(|error| text.error(word, error.to_string()))
+    }
+
+    /// Keeps a line that starts with `#` or `!`, as the name or as a comment.
+    pub fn remark(&mut self, line: &str) {
+        let (mark, rest) = line.split_at(1);
+        let (letter, rest) = match rest.as_bytes() {
+            [letter] | [letter, b' ' | b'\t', ..] if mark == "#" && letter.is_ascii_alphabetic() => rest.split_at(1),
+            _ => ("", rest),
+        };
+        let name = if letter == "N" { Some(rest) } else { after_prefix(rest.trim_start(), "name:") };
+        match name.map(str::trim) {
+            Some("") => {}
+            Some(name) if self.name.is_none() => self.name = Some(printable(name)),
+            _ if self.comments.len() < MAX_COMMENTS => self.comments.push(printable(rest.trim())),
+            _ => {}
+        }
+    }
+
+    pub fn finish(self, format: Option<Format>) -> Result<Document> {
+        let (grid, shift) = self.layout()?;
+        let tree = match shift.iter().all(Zero::is_zero) {
+            true => self.tree,
+            false => self.tree.shifted(&shift, self.memory.saturating_sub(self.tree.bytes()))?,
+        };
+        let rule = self.options.rule.clone().unwrap_or(self.rule);
+        let pattern = Pattern::from(tree).with_rule(rule).with_generation(self.generation)?.with_grid(grid)?;
+        Ok(Document { pattern, format, name: self.name, comments: self.comments, warnings: self.warnings })
+    }
+
+    /// The grid, and how far the cells move to lie where they belong.
+    fn layout(&self) -> Result<(Option<Grid>, [BigInt; 2])> {
+        let centring = |side: &BigUint| -BigInt::from(side / 2u8);
+        let rectangle = || self.rectangle.clone().or_else(|| measure::bounding_box(&self.tree, self.tree.root));
+        let grid = self.chosen_grid(rectangle)?;
+        let shift = match (&self.position, grid) {
+            (_, Some(_)) if self.grid.is_none() => rectangle()
+                .map(|rect| [0, 1].map(|axis| centring(&rect.side(axis)) - &rect.min[axis]))
+                .unwrap_or_default(),
+            (Position::At(position), _) => position.clone(),
+            (Position::ByHeader(_), None) => Default::default(),
+            (Position::ByHeader(size), Some(grid)) => {
+                let fits = |side: &BigUint, room: u64| !side.is_zero() && (room == 0 || *side <= room.into());
+                match fits(&size[0], grid.width()) && fits(&size[1], grid.height()) {
+                    true => size.each_ref().map(centring),
+                    false => grid.corner().map(BigInt::from),
+                }
+            }
+        };
+        Ok((grid, shift))
+    }
+
+    fn chosen_grid(&self, rectangle: impl Fn() -> Option<Rect>) -> Result<Option<Grid>> {
+        let ReadOptions { grid, edges, grid_size, .. } = *self.options;
+        let base = grid.or(self.grid);
+        if edges.is_none() && grid_size.is_none() {
+            return Ok(base);
+        }
+        let of_rectangle = || rectangle().map(|rect| [0, 1].map(|axis| rect.side(axis).to_u64().unwrap_or(u64::MAX)));
+        let size = grid_size.or(base.map(|grid| [grid.width(), grid.height()])).or_else(of_rectangle);
+        let [width, height] =
+            size.ok_or_else(|| Error::Invalid("an empty pattern has no size; give the grid one".into()))?;
+        match base {
+            Some(base) if edges.is_none_or(|edges| edges == base.edges()) => base.resized(width, height).map(Some),
+            _ => Grid::new(edges.unwrap_or(Edges::Torus), width, height).map(Some),
+        }
+    }
+}

@@ -1,0 +1,257 @@
+//! Golly's tree format: one distinct square to a line, children first, the root last.
+
+use super::Document;
+use super::draft::Draft;
+use super::text::{Text, after_prefix};
+use crate::collections::Map;
+use crate::error::Result;
+use crate::kernel::bits::{Leaf, set_bits};
+use crate::limits::MAX_LEVEL;
+use crate::pattern::square::{EMPTY_QUAD, Id, Intern, LEAF_LEVEL, Level, Root, Squares, deeper};
+use crate::pattern::tree::{Builder, Tree};
+use crate::rule::States;
+use std::hash::Hash;
+use std::io::Write;
+
+/// A square from one line. Up to level 3 its content is its cells, a byte to a row; at level 4,
+/// its index among the `sixteens`; above that, its id. Content 0 is always the empty square.
+#[derive(Clone, Copy)]
+struct Line {
+    content: u64,
+    level: Level,
+    is_used: bool,
+}
+
+struct Reader<'a> {
+    text: Text<'a>,
+    builder: Builder,
+    lines: Vec<Line>,
+    /// The 8x8 quarters of each 16x16 square.
+    sixteens: Vec<[u64; 4]>,
+}
+
+pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
+    let mut reader = Reader { text, builder: Builder::within(draft.memory), lines: Vec::new(), sixteens: vec![[0; 4]] };
+    let mut has_frames = false;
+    for line in text.lines().skip(1) {
+        if let Some(rule) = after_prefix(line, "#r").filter(|rest| rest.starts_with(char::is_whitespace)) {
+            draft.set_rule(text, rule)?;
+        } else if let Some(generation) = after_prefix(line, "#g").filter(|rest| !rest.starts_with(char::is_alphabetic))
+        {
+            draft.set_generation(text, generation.trim_start())?;
+        } else if after_prefix(line, "#frame").is_some() {
+            has_frames = true;
+        } else if line.starts_with('#') {
+            draft.remark(line);
+        } else {
+            reader.read_line(line, draft.states)?;
+        }
+    }
+    let Some(root) = reader.lines.pop() else {
+        return Ok(());
+    };
+    if let Some(unused) = reader.lines.iter().position(|line| !line.is_used).filter(|_| !has_frames) {
+        let place = text.lines().skip(1).filter(|line| !line.starts_with('#')).nth(unused).unwrap_or(text.end());
+        return Err(text.error(
+            place,
+            format!("node {} is not part of the last node; the file is probably cut short", unused + 1),
+        ));
+    }
+    draft.tree = reader.finish(root)?;
+    Ok(())
+}
+
+impl Reader<'_> {
+    fn read_line(&mut self, line: &str, states: States) -> Result<()> {
+        let (level, content) =
+            if line.starts_with(['.', '*', '$']) { (3, self.read_leaf(line)?) } else { self.read_node(line, states)? };
+        self.lines.push(Line { content, level, is_used: false });
+        self.builder.check_memory((size_of_val(&*self.lines) + size_of_val(&*self.sixteens)) as u64)
+    }
+
+    fn read_leaf(&self, line: &str) -> Result<u64> {
+        let (mut cells, mut x, mut y) = (0, 0, 0);
+        for (at, byte) in line.bytes().enumerate() {
+            match byte {
+                b'$' => (x, y) = (0, y + 1),
+                b'.' | b'*' if x < 8 && y < 8 => (cells, x) = (cells | u64::from(byte == b'*') << (8 * y + x), x + 1),
+                b'.' | b'*' => {
+                    return Err(self
+                        .text
+                        .error(&line[at..], "this cell lies outside its 8x8 leaf; the file is damaged"));
+                }
+                _ => return Err(self.text.stray(&line[at..], "`.`, `*` or `$`")),
+            }
+        }
+        Ok(cells)
+    }
+
+    fn read_node(&mut self, line: &str, states: States) -> Result<(Level, u64)> {
+        let (text, mut words) = (self.text, line.split_ascii_whitespace());
+        let mut number = || {
+            let word = words
+                .next()
+                .ok_or_else(|| text.error(line, "a node needs a level and four children; the file may be cut short"))?;
+            word.parse::<u64>().map(|number| (word, number)).map_err(|_| text.stray(word, "a level or a node's number"))
+        };
+        let level = match number()? {
+            (_, level) if (1..=MAX_LEVEL.into()).contains(&level) => level as Level,
+            (word, _) => return Err(text.error(word, format!("a level must be from 1 to {MAX_LEVEL}"))),
+        };
+        let mut children = [0; 4];
+        for child in &mut children {
+            let (word, number) = number()?;
+            *child = match self.lines.get_mut((number as usize).wrapping_sub(1)) {
+                _ if level == 1 => states.is_alive(number).map_err(|reason| text.error(word, reason))?.into(),
+                _ if number == 0 => 0,
+                None => {
+                    return Err(
+                        text.error(word, format!("node {number} is not defined above this line; the file is damaged"))
+                    );
+                }
+                Some(line) if line.level + 1 != level => {
+                    return Err(text.error(
+                        word,
+                        format!("node {number} has level {}, not {}; the file is damaged", line.level, level - 1),
+                    ));
+                }
+                Some(line) => {
+                    line.is_used = true;
+                    line.content
+                }
+            };
+        }
+        match words.next() {
+            Some(extra) => Err(text.stray(extra, "the end of the line after four children")),
+            None => Ok((level, self.join(level, children)?)),
+        }
+    }
+
+    fn join(&mut self, level: Level, children: [u64; 4]) -> Result<u64> {
+        Ok(match level {
+            ..=3 => (0..4).map(|corner| children[corner] << ((corner % 2 + corner / 2 * 8) << (level - 1))).sum(),
+            4 => {
+                self.sixteens.push(children);
+                self.sixteens.len() as u64 - 1
+            }
+            LEAF_LEVEL => {
+                let mut leaf = Leaf::EMPTY;
+                for (column, row) in (0..16).map(|at| (at % 4, at / 4)) {
+                    let cells = self.sixteens[children[row / 2 * 2 + column / 2] as usize][row % 2 * 2 + column % 2];
+                    (0..8)
+                        .for_each(|y| *leaf.row_mut(8 * row + y) |= u32::from(cells.to_le_bytes()[y]) << (8 * column));
+                }
+                self.builder.leaf(&leaf)?.0.into()
+            }
+            _ => self.builder.node(children.map(|child| Id(child as u32)))?.0.into(),
+        })
+    }
+
+    fn finish(mut self, Line { mut content, level, .. }: Line) -> Result<Tree> {
+        if level > LEAF_LEVEL {
+            return self.builder.finish(Root { id: Id(content as u32), level });
+        }
+        // A root no larger than a leaf straddles four of them.
+        for level in level + 1..=LEAF_LEVEL {
+            content = self.join(level, [content, 0, 0, 0])?;
+        }
+        let (leaf, half) = (self.builder.cells(Id(content as u32)), 1 << (level - 1));
+        let cells = (0..32).flat_map(|y| set_bits(leaf.row(y as usize).into()).map(move |x| [x - half, y + 1 - half]));
+        Tree::from_cells(cells.collect(), u64::MAX)
+    }
+}
+
+struct Writer<'a> {
+    tree: &'a Tree,
+    output: &'a mut dyn Write,
+    lines: u64,
+    /// The line numbers of the tree's nodes and leaves, and of the smaller squares within those.
+    numbers: [Vec<u64>; 2],
+    eights: Map<u64, u64>,
+    sixteens: Map<[u64; 4], u64>,
+    memory: u64,
+}
+
+pub(super) fn write(document: &Document, output: &mut dyn Write, memory: u64) -> Result<()> {
+    let (pattern, tree) = (document.pattern(), document.pattern().tree());
+    writeln!(output, "[M2] (life)\n#R {}\n#G {}", pattern.rule_string(), pattern.generation())?;
+    document.write_remarks(output, "#N", "#C")?;
+    if pattern.is_empty() {
+        return Ok(());
+    }
+    let numbers = [tree.nodes.len(), tree.leaves.len()].map(|count| vec![0; count]);
+    let mut writer =
+        Writer { tree, output, lines: 0, numbers, eights: Map::default(), sixteens: Map::default(), memory };
+    writer.square(tree.root.id, tree.root.level).map(drop)
+}
+
+impl Writer<'_> {
+    /// Writes a square unless that was done before, and returns its number.
+    fn square(&mut self, id: Id, level: Level) -> Result<u64> {
+        let known = self.numbers[usize::from(id.is_leaf())][id.index()];
+        if id.is_empty() || known != 0 {
+            return Ok(known);
+        }
+        let mut children = [0; 4];
+        let quad = if id.is_leaf() { EMPTY_QUAD } else { self.tree.children(id) };
+        for (corner, child) in children.iter_mut().enumerate() {
+            *child = if id.is_leaf() {
+                self.sixteen(self.tree.cells(id), corner)
+            } else {
+                deeper(|| self.square(quad[corner], level - 1))
+            }?;
+        }
+        let number = self.node(level, children)?;
+        self.numbers[usize::from(id.is_leaf())][id.index()] = number;
+        Ok(number)
+    }
+
+    fn sixteen(&mut self, leaf: &Leaf, quarter: usize) -> Result<u64> {
+        let mut children = [0; 4];
+        for (corner, child) in children.iter_mut().enumerate() {
+            let (column, row) = (quarter % 2 * 2 + corner % 2, quarter / 2 * 2 + corner / 2);
+            let rows: [u8; 8] = std::array::from_fn(|y| (leaf.row(8 * row + y) >> (8 * column)) as u8);
+            *child = self.once(|writer| &mut writer.eights, u64::from_le_bytes(rows), |writer| writer.eight(rows))?;
+        }
+        self.once(|writer| &mut writer.sixteens, children, |writer| writer.node(4, children))
+    }
+
+    /// Writes a small square unless it is empty or remembered.
+    fn once<K: Default + Eq + Hash>(
+        &mut self,
+        known: fn(&mut Self) -> &mut Map<K, u64>,
+        key: K,
+        write: impl FnOnce(&mut Self) -> Result<u64>,
+    ) -> Result<u64> {
+        if key == K::default() {
+            return Ok(0);
+        } else if let Some(&number) = known(self).get(&key) {
+            return Ok(number);
+        }
+        // A map that grows holds three times its size for a moment, and there are two maps.
+        let (number, room) = (write(self)?, self.memory / 6);
+        if known(self).allocation_size() as u64 <= room {
+            known(self).insert(key, number);
+        }
+        Ok(number)
+    }
+
+    fn eight(&mut self, rows: [u8; 8]) -> Result<u64> {
+        let mut line = Vec::with_capacity(80);
+        for &row in &rows[..rows.iter().rposition(|&row| row != 0).map_or(0, |last| last + 1)] {
+            line.extend(
+                (0..8 - row.leading_zeros()).map(|x| if row >> x & 1 != 0 { b'*' } else { b'.' }).chain([b'$']),
+            );
+        }
+        line.push(b'\n');
+        self.output.write_all(&line)?;
+        self.lines += 1;
+        Ok(self.lines)
+    }
+
+    fn node(&mut self, level: Level, [nw, ne, sw, se]: [u64; 4]) -> Result<u64> {
+        writeln!(self.output, "{level} {nw} {ne} {sw} {se}")?;
+        self.lines += 1;
+        Ok(self.lines)
+    }
+}

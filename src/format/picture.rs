@@ -1,0 +1,72 @@
+//! PNG and JPEG images as patterns: dark pixels are alive.
+
+use super::draft::Draft;
+use crate::error::{Error, Result};
+use crate::geometry::Area;
+use crate::pattern::tree::{Tree, past_memory};
+use image::imageops::{self, BiLevel, FilterType};
+use image::{DynamicImage, GrayImage, ImageDecoder, ImageError, ImageReader, Luma};
+use std::io::Cursor;
+
+const MAX_PIXELS: u64 = 1 << 28;
+/// The decoded pixel, and the copies that turning and scaling make.
+const BYTES_PER_PIXEL: u64 = 16;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Conversion {
+    pub threshold: Option<f64>,
+    pub dither: bool,
+    pub size: Option<[u32; 2]>,
+}
+
+pub(super) fn read(bytes: &[u8], draft: &mut Draft<'_>) -> Result<()> {
+    let Conversion { threshold, dither, size } = draft.options.picture;
+    let check_size = |width: u32, height: u32| match u64::from(width) * u64::from(height) {
+        0 => Err(Error::Invalid("a picture needs a width and a height above 0".into())),
+        pixels if pixels > MAX_PIXELS => Err(Error::TooLarge("a picture can have at most 2^28 pixels".into())),
+        pixels if pixels * BYTES_PER_PIXEL > draft.memory => Err(past_memory(draft.memory)),
+        _ => Ok(()),
+    };
+    let damaged = |error: ImageError| {
+        Error::Invalid(format!("the picture cannot be read: {}", crate::printable(&error.to_string())))
+    };
+    let mut decoder = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?.into_decoder().map_err(damaged)?;
+    check_size(decoder.dimensions().0, decoder.dimensions().1)?;
+    // The decoder fills in what a JPEG lacks. Its last scan must be followed by the end marker.
+    let last = |marker: u8| bytes.windows(2).rposition(|pair| pair == [0xff, marker]);
+    if bytes[0] == 0xff && last(0xd9) <= last(0xda) {
+        draft.warnings.push("the JPEG has no end marker, so part of it may be missing".into());
+    }
+    let orientation = decoder.orientation().map_err(damaged)?;
+    let mut image = DynamicImage::from_decoder(decoder).map_err(damaged)?;
+    image.apply_orientation(orientation);
+
+    let mut grey = over_white(image);
+    if let Some([width, height]) = size {
+        check_size(width, height)?;
+        check_size(grey.width(), height)?;
+        grey = DynamicImage::from(grey).resize(width, height, FilterType::Triangle).into_luma8();
+    }
+    // The dithering of `image` needs a pixel to the right of and below the first.
+    if dither && grey.width().min(grey.height()) > 1 {
+        imageops::dither(&mut grey, &BiLevel);
+    }
+    let threshold = 255.0 * threshold.filter(|_| !dither).unwrap_or(0.5);
+    let is_dark = |x: u64, y: u64| {
+        grey.get_pixel_checked(x as u32, y as u32).is_some_and(|pixel| f64::from(pixel[0]) < threshold)
+    };
+    let area = Area::sized([0, 0], [grey.width().into(), grey.height().into()]);
+    draft.tree = Tree::from_bitmap(area, draft.memory, |y, n| {
+        (0..64).map(|bit| u64::from(is_dark(64 * n + bit, y)) << bit).sum()
+    })?;
+    draft.rectangle = area.to_rect();
+    Ok(())
+}
+
+fn over_white(image: DynamicImage) -> GrayImage {
+    let image = image.into_luma_alpha8();
+    GrayImage::from_fn(image.width(), image.height(), |x, y| {
+        let [grey, alpha] = image[(x, y)].0.map(u32::from);
+        Luma([(255 - (255 - grey) * alpha / 255) as u8])
+    })
+}

@@ -1,0 +1,67 @@
+//! Rows of `.` and `O`, or of `0` and `1` with or without separators.
+
+use super::draft::Draft;
+use super::listing::{self, Spelling};
+use super::text::Text;
+use super::{Document, Format};
+use crate::error::Result;
+use crate::geometry::{Area, Rect};
+use crate::pattern::assemble::Rows;
+use std::io::Write;
+
+const DEAD: [char; 2] = ['.', '0'];
+const ALIVE: [char; 4] = ['O', 'o', '*', '1'];
+/// What spreadsheets put between cells. A space may be a separator or a dead cell.
+const DELIMITERS: [char; 3] = [',', ';', '\t'];
+
+pub(super) fn is_allowed(c: char) -> bool {
+    is_cell(c) || c == ' ' || DELIMITERS.contains(&c)
+}
+
+fn is_cell(c: char) -> bool {
+    DEAD.contains(&c) || ALIVE.contains(&c)
+}
+
+pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
+    let is_comment = |line: &&str| line.trim_start().starts_with(['#', '!']);
+    text.lines().filter(is_comment).for_each(|line| draft.remark(line));
+    let rows = text.body.trim_end().lines().filter(|line| !is_comment(line)).map(str::trim_end);
+    let filled = rows.clone().filter(|row| !row.is_empty());
+    let indent =
+        filled.clone().map(|row| row.bytes().take_while(|byte| b" \t".contains(byte)).count()).min().unwrap_or(0);
+    let is_spaced =
+        |row: &str| !row.as_bytes().windows(2).any(|pair| is_cell(pair[0].into()) && is_cell(pair[1].into()));
+    let separated = filled.clone().all(is_spaced)
+        && filled.clone().any(|row| row.contains(DEAD) || row.trim_start().contains(DELIMITERS));
+
+    let (mut cells, mut size) = (Rows::within(draft.memory), [0, 0]);
+    for (y, row) in (0..).zip(rows).filter(|row| !row.1.is_empty()) {
+        let (row, mut x, mut awaits_cell) = (&row[indent..], 0, true);
+        for (at, c) in row.char_indices() {
+            if !is_allowed(c) || DELIMITERS.contains(&c) && !separated {
+                return Err(text.stray(&row[at..], "a cell; put a separator between all cells or between none"));
+            } else if DELIMITERS.contains(&c)
+                && std::mem::replace(&mut awaits_cell, true)
+                && row[at..].contains(is_cell)
+            {
+                return Err(text.error(&row[at..], "this field is empty; write 0 for a dead cell"));
+            } else if ALIVE.contains(&c) {
+                cells.add([x, y], 1)?;
+            }
+            if is_cell(c) || !separated {
+                (x, awaits_cell) = (x + 1, false);
+            }
+        }
+        size = [size[0].max(x), y + 1];
+    }
+    (draft.tree, draft.rectangle) = (cells.finish()?, Area::sized([0, 0], size).to_rect());
+    Ok(())
+}
+
+pub(super) fn write(document: &Document, output: &mut dyn Write) -> Result<()> {
+    let spelling = Spelling { dead: b'.', alive: b'O', between_cells: "", between_rows: "\n" };
+    let remarks = |output: &mut dyn Write| document.write_remarks(output, "!Name:", "!");
+    let frame = document.pattern().bounding_box().unwrap_or_else(Rect::origin);
+    listing::write_matrix(document.pattern(), &frame, Format::Plaintext, &spelling, output, remarks)?;
+    Ok(writeln!(output)?)
+}

@@ -1,0 +1,267 @@
+//! Run-length encoding: `bo$2bo$3o!` under a header `x = 3, y = 3, rule = B3/S23`.
+
+use super::draft::{Draft, Position};
+use super::text::{Text, after_key, after_prefix};
+use super::{Document, Format, listing};
+use crate::error::Result;
+use crate::geometry::{Point, Rect};
+use crate::limits::MAX_COORDINATE;
+use crate::pattern::assemble::Rows;
+use crate::rule::States;
+use num_bigint::BigUint;
+use num_traits::Zero;
+use std::io::Write;
+
+const LINE_LENGTH: usize = 70;
+
+pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
+    let header = text.lines().find(|line| after_key(line, "x").is_some());
+    let is_preamble = |line: &&str| header.map_or(line.starts_with('#'), |header| line.as_ptr() < header.as_ptr());
+    let (mut rest, mut size, mut rule) = (text, <[BigUint; 2]>::default(), None);
+    let (mut position, mut at_top) = (None, true);
+    for line in text.lines().take_while(is_preamble) {
+        let extension = after_prefix(line, "#cxrle").filter(|_| at_top);
+        at_top = extension.is_some();
+        match (extension, line.strip_prefix("#r ")) {
+            (Some(fields), _) => read_extension(text, fields, &mut position, draft)?,
+            (_, Some(string)) => rule = Some(string),
+            _ if line.starts_with('#') => draft.remark(line),
+            _ if line.contains('$') && line.ends_with('!') => {
+                draft.warnings.push("cells above the header were skipped as a title".into())
+            }
+            _ => {}
+        }
+        rest = text.after(line);
+    }
+    if let Some(header) = header {
+        let own_rule;
+        (size, own_rule) = read_header(text, header)?;
+        (rule, rest) = (own_rule.or(rule), text.after(header));
+    }
+    rule.map_or(Ok(()), |string| draft.set_rule(text, string))?;
+    let body = Body::read(rest, draft)?;
+    body.check(rest, &size, draft)?;
+    let [width, height] = [0, 1].map(|axis| size[axis].clone().max(body.extent[axis].unsigned_abs().into()));
+    draft.rectangle = Rect::new(0, 0, width, height).filter(|_| !size.iter().any(Zero::is_zero));
+    draft.position = position.unwrap_or(Position::ByHeader(size));
+    draft.tree = body.rows.finish()?;
+    Ok(())
+}
+
+/// Reads the fields of a `#CXRLE` line, with any spacing around `=` and `,`.
+fn read_extension(text: Text<'_>, fields: &str, position: &mut Option<Position>, draft: &mut Draft<'_>) -> Result<()> {
+    fn word(text: &str) -> (&str, &str) {
+        let text = text.trim_start();
+        text.split_at(text.find(|c: char| c.is_whitespace() || c == ',').unwrap_or(text.len()))
+    }
+    let mut rest = fields.trim_start();
+    while !rest.is_empty() {
+        let after = if let Some(value) = after_key(rest, "pos") {
+            let (x, after) = word(value);
+            let comma = after.trim_start().strip_prefix(',');
+            let (y, after) = word(comma.ok_or_else(|| text.error(value, "expected Pos=x,y"))?);
+            *position = Some(Position::At([text.integer(x)?, text.integer(y)?]));
+            after
+        } else if let Some(value) = after_key(rest, "gen") {
+            let (generation, after) = word(value);
+            draft.set_generation(text, generation)?;
+            after
+        } else {
+            rest.trim_start_matches(|c: char| !c.is_whitespace())
+        };
+        rest = after.trim_start();
+        if rest.starts_with(',') && !rest[1..].starts_with(char::is_whitespace) {
+            return Err(text.stray(rest, "a space before the next field; write numbers without commas"));
+        }
+    }
+    Ok(())
+}
+
+/// The size and the rule string.
+fn read_header<'a>(text: Text<'_>, header: &'a str) -> Result<([BigUint; 2], Option<&'a str>)> {
+    let mut rest = header;
+    let mut side = |key: &str| {
+        let value = after_key(rest, key)
+            .ok_or_else(|| text.stray(rest, &format!("`{key} =` in a header like x = 3, y = 3, rule = B3/S23")))?;
+        let (word, after) = value.split_at(value.find(|c: char| c.is_whitespace() || c == ',').unwrap_or(value.len()));
+        rest = after.trim_start_matches(|c: char| c.is_whitespace() || c == ',');
+        BigUint::try_from(text.integer(word)?).map_err(|_| text.error(word, "a size cannot be negative"))
+    };
+    let size = [side("x")?, side("y")?];
+    match after_key(rest, "rule") {
+        Some(rule) => Ok((size, Some(rule.trim_end_matches(',')).filter(|rule| !rule.is_empty()))),
+        None if rest.is_empty() => Ok((size, None)),
+        None => Err(text.stray(rest, "`rule =` or the end of the header's line")),
+    }
+}
+
+struct Body<'a> {
+    rows: Rows,
+    /// One past the last live cell on each axis.
+    extent: Point,
+    /// How many rows have had a cell written, alive or not.
+    rows_written: i64,
+    /// What follows the `!`, if there is one.
+    trailer: Option<&'a str>,
+    first_capital: Option<&'a str>,
+    has_state_letters: bool,
+    has_lone_letters: bool,
+}
+
+impl<'a> Body<'a> {
+    fn read(text: Text<'a>, draft: &mut Draft<'_>) -> Result<Self> {
+        let mut body = Self {
+            rows: Rows::within(draft.memory),
+            extent: [0, 0],
+            rows_written: 0,
+            trailer: None,
+            first_capital: None,
+            has_state_letters: false,
+            has_lone_letters: false,
+        };
+        let (bytes, place) = (text.body.as_bytes(), |at: usize| &text.body[at..]);
+        let too_far =
+            |at: usize| text.error(place(at), "a run or an offset can be at most 2^62; macrocell has no such limit");
+        let (mut at, mut x, mut y, mut count) = (0, 0i64, 0i64, None::<i64>);
+        while let Some(&byte) = bytes.get(at) {
+            let here = at;
+            at += 1;
+            let alive = match byte {
+                b'b' | b'o' | b'$' => byte == b'o',
+                b'0'..=b'9' => {
+                    let longer =
+                        count.unwrap_or(0).checked_mul(10).and_then(|tens| tens.checked_add((byte - b'0').into()));
+                    count = Some(longer.ok_or_else(|| too_far(here))?);
+                    continue;
+                }
+                b'\n' | b' ' | b'\t' => continue,
+                b'#' if text.body[..here].trim_end_matches([' ', '\t']).ends_with('\n') => {
+                    let line = place(here).lines().next().unwrap_or_default();
+                    draft.remark(line);
+                    at = here + line.len();
+                    continue;
+                }
+                b'!' if count.is_none() => {
+                    body.trailer = Some(place(at));
+                    break;
+                }
+                _ => {
+                    let (alive, length) = body.letter(text, place(here), draft.states)?;
+                    at = here + length;
+                    alive
+                }
+            };
+            let length = count.take().unwrap_or(1);
+            if length == 0 {
+                return Err(text.error(place(here), "a count must be 1 or more"));
+            } else if length > MAX_COORDINATE - if byte == b'$' { y } else { x } {
+                return Err(too_far(here));
+            } else if byte == b'$' {
+                (x, y) = (0, y + length);
+                continue;
+            } else if alive {
+                body.rows.add([x, y], length)?;
+                body.extent = [body.extent[0].max(x + length), y + 1];
+            }
+            (x, body.rows_written) = (x + length, y + 1);
+        }
+        if count.is_some() {
+            Err(text.error(text.end(), "a count has no tag after it; the file may be cut short"))
+        } else {
+            Ok(body)
+        }
+    }
+
+    /// Reads any tag but `b`, `o` and `$`: whether it is alive, and its length in bytes.
+    #[cold]
+    fn letter(&mut self, text: Text<'_>, place: &'a str, states: States) -> Result<(bool, usize)> {
+        let first = place.as_bytes()[0];
+        let second = place.get(1..).unwrap_or_default().trim_start();
+        let (state, length) = match (first, second.bytes().next()) {
+            (b'B' | b'O', _) if states == States::Two => {
+                self.first_capital.get_or_insert(place);
+                return Ok((first == b'O', 1));
+            }
+            (b'.', _) => (0, 1),
+            (b'A'..=b'X', _) => (u64::from(first - b'A') + 1, 1),
+            (b'p'..=b'y', Some(low @ b'A'..=b'X')) => {
+                (24 * u64::from(first - b'o') + u64::from(low - b'A') + 1, place.len() - second.len() + 1)
+            }
+            (b'x'..=b'z', _) => {
+                self.has_lone_letters = true;
+                (1, 1)
+            }
+            _ => {
+                return Err(text.stray(
+                    place,
+                    "`b` (dead), `o` (alive) or `$` (next row), each after an optional count, or a final `!`",
+                ));
+            }
+        };
+        self.has_state_letters = true;
+        Ok((states.is_alive(state).map_err(|reason| text.error(place, reason))?, length))
+    }
+
+    /// Holds the body against the header's size, for what is wrong and what is only odd.
+    fn check(&self, text: Text<'_>, size: &[BigUint; 2], draft: &mut Draft<'_>) -> Result<()> {
+        let [width, height] = size;
+        if let Some(capital) = self.first_capital.filter(|_| self.has_state_letters) {
+            let state = u64::from(capital.as_bytes()[0] - b'A') + 1;
+            States::Two.is_alive(state).map_err(|reason| text.error(capital, reason))?;
+        }
+        if self.trailer.is_none() && (BigUint::from(self.rows_written as u64) < *height || self.rows_written == 0) {
+            let message = format!(
+                "the pattern stops after {} of {height} rows without a `!`; the file is cut short",
+                self.rows_written
+            );
+            return Err(text.error(text.end(), message));
+        }
+        let overflows =
+            (0..2).any(|axis| !size[axis].is_zero() && size[axis] < self.extent[axis].unsigned_abs().into());
+        let has_more = self.trailer.is_some_and(|rest| rest.lines().any(|line| after_key(line, "x").is_some()));
+        let oddities = [
+            (self.trailer.is_none(), "the pattern has no closing `!`, so its end may be missing".into()),
+            (overflows, format!("cells lie beyond the header's size of {width} x {height}; they are kept")),
+            (has_more, "a second pattern follows the `!`; only the first is read".into()),
+            (self.has_lone_letters, "the tags x, y and z are read as live cells".into()),
+        ];
+        draft.warnings.extend(oddities.into_iter().filter(|oddity| oddity.0).map(|oddity| oddity.1));
+        Ok(())
+    }
+}
+
+pub(super) fn write(document: &Document, output: &mut dyn Write) -> Result<()> {
+    let (pattern, bounds) = (document.pattern(), document.pattern().bounding_box());
+    listing::check_count(&pattern.population(), Format::Rle)?;
+    let (near, area) = listing::framed(pattern, bounds.as_ref(), Format::Rle)?;
+    let ([x, y], [width, height]) = (bounds.map(|bounds| bounds.min).unwrap_or_default(), area.size());
+    writeln!(output, "#CXRLE Pos={x},{y} Gen={}", pattern.generation())?;
+    document.write_remarks(output, "#N", "#C")?;
+    writeln!(output, "x = {width}, y = {height}, rule = {}", pattern.rule_string())?;
+    let mut line = Vec::new();
+    let mut item = |count: i64, tag: u8| -> Result<()> {
+        let start = line.len();
+        match count {
+            0 => return Ok(()),
+            1 => {}
+            2..10 => line.push(b'0' + count as u8),
+            _ => write!(line, "{count}")?,
+        }
+        line.push(tag);
+        if line.len() > LINE_LENGTH {
+            line.insert(start, b'\n');
+            output.write_all(line.drain(..=start).as_slice())?;
+        }
+        Ok(())
+    };
+    let mut cursor = area.start;
+    near.tree().for_each_run(|[x, y], length| {
+        item(y - cursor[1], b'$')?;
+        item(x - if y == cursor[1] { cursor[0] } else { area.start[0] }, b'b')?;
+        cursor = [x + length, y];
+        item(length, b'o')
+    })?;
+    item(1, b'!')?;
+    line.push(b'\n');
+    Ok(output.write_all(&line)?)
+}

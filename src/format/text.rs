@@ -1,0 +1,108 @@
+//! The part of a file's text that holds the pattern, and errors that point into it.
+
+use crate::error::{Error, Result, SyntaxError, quoted};
+use crate::limits::{MAX_COORDINATE, MAX_DIGITS};
+use num_bigint::BigInt;
+
+#[derive(Clone, Copy)]
+pub(super) struct Text<'a> {
+    whole: &'a str,
+    /// A slice of `whole`, without blank lines at its start.
+    pub body: &'a str,
+}
+
+impl<'a> Text<'a> {
+    /// Finds the pattern within forum tags or a Markdown fence, if there are any.
+    pub fn unwrapped(whole: &'a str) -> Result<Self> {
+        let start = whole.trim_start();
+        if start.starts_with('<') {
+            let advice = "this is a web page, not a pattern; download the raw file, or copy the pattern's text";
+            return Err(Self { whole, body: whole }.error(start, advice));
+        }
+        let wrapped = [between(whole, "[code]", "[/code]"), between(whole, "```", "```").map(without_language)];
+        let body = wrapped.into_iter().flatten().min_by_key(|inside| inside.as_ptr()).unwrap_or(whole);
+        let blank = &body[..body.len() - body.trim_start().len()];
+        Ok(Self { whole, body: &body[blank.rfind('\n').map_or(0, |end| end + 1)..] })
+    }
+
+    /// The lines that are not blank, trimmed.
+    pub fn lines(self) -> impl Iterator<Item = &'a str> + Clone {
+        self.body.lines().map(str::trim).filter(|line| !line.is_empty())
+    }
+
+    /// All that follows `part`, which is a slice of the body.
+    pub fn after(self, part: &str) -> Self {
+        Self { body: &self.body[part.as_ptr().addr() + part.len() - self.body.as_ptr().addr()..], ..self }
+    }
+
+    /// The empty slice after the last character that is not blank.
+    pub fn end(self) -> &'a str {
+        &self.body[self.body.trim_end().len()..]
+    }
+
+    /// An error at the start of `place`, which is a slice of this text.
+    pub fn error(self, place: &str, message: impl AsRef<str>) -> Error {
+        let offset = place.as_ptr().addr() - self.whole.as_ptr().addr();
+        Error::Syntax(Box::new(SyntaxError::at(self.whole, offset, message.as_ref())))
+    }
+
+    /// An error about the character that `place` starts with.
+    pub fn stray(self, place: &str, expected: &str) -> Error {
+        let character = place.chars().next().map_or("the end of the text".into(), |c| quoted(&c.to_string()));
+        self.error(place, format!("{character} does not belong here; expected {expected}"))
+    }
+
+    pub fn integer(self, word: &str) -> Result<BigInt> {
+        let digits = word.strip_prefix(['-', '+']).unwrap_or(word);
+        if digits.len() > MAX_DIGITS {
+            return Err(self.error(word, format!("a number can have at most {MAX_DIGITS} digits")));
+        }
+        let number = digits.bytes().all(|byte| byte.is_ascii_digit()).then(|| word.parse().ok());
+        number.flatten().ok_or_else(|| self.error(word, format!("expected a whole number, not {}", quoted(word))))
+    }
+
+    pub fn coordinate(self, word: &str) -> Result<i64> {
+        match word.parse::<i64>() {
+            Ok(at) if at.unsigned_abs() <= MAX_COORDINATE as u64 => Ok(at),
+            _ => self
+                .integer(word)
+                .and(Err(self.error(word, "a coordinate can be at most 2^62 here; macrocell has no such limit"))),
+        }
+    }
+}
+
+/// What follows `prefix` in any letter case.
+pub(super) fn after_prefix<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+    text.split_at_checked(prefix.len()).filter(|parts| parts.0.eq_ignore_ascii_case(prefix)).map(|parts| parts.1)
+}
+
+/// The value in `key = value`, with any spacing.
+pub(super) fn after_key<'a>(text: &'a str, key: &str) -> Option<&'a str> {
+    Some(after_prefix(text.trim_start(), key)?.trim_start().strip_prefix('=')?.trim_start())
+}
+
+/// The text within the first pair of tags. A tag in a comment is only a comment.
+fn between<'a>(text: &'a str, open: &str, close: &str) -> Option<&'a str> {
+    let find = |text: &str, tag: &str| {
+        text.match_indices(tag.chars().next()?)
+            .map(|found| found.0)
+            .find(|&at| after_prefix(&text[at..], tag).is_some())
+    };
+    let mut rest = text;
+    loop {
+        let (before, tagged) = rest.split_at(find(rest, open)?);
+        if !before.rsplit('\n').next()?.trim_start().starts_with(['#', '!']) {
+            let inside = &tagged[open.len()..];
+            return Some(&inside[..find(inside, close)?]);
+        }
+        rest = tagged.split_once('\n')?.1;
+    }
+}
+
+fn without_language(fenced: &str) -> &str {
+    let is_language = |word: &str| {
+        word.chars().all(|c| c.is_ascii_alphanumeric())
+            && !word.chars().all(|c| "bBoO".contains(c) || c.is_ascii_digit())
+    };
+    fenced.split_once('\n').filter(|lines| is_language(lines.0.trim())).map_or(fenced, |lines| lines.1)
+}

@@ -1,0 +1,51 @@
+//! Four rows to a register.
+
+use super::logic::Logic;
+use super::step::{Job, Vector};
+use std::arch::x86_64::*;
+
+/// Proof that this CPU has the instructions: `detect` is the only way to get one.
+#[derive(Clone, Copy)]
+pub(super) struct Avx2(());
+
+impl Avx2 {
+    pub fn detect() -> Option<Self> {
+        (is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt") && is_x86_feature_detected!("bmi2"))
+            .then_some(Self(()))
+    }
+
+    #[inline]
+    pub fn run<J: Job>(self, job: J) -> J::Output {
+        #[target_feature(enable = "avx2,popcnt,bmi2")]
+        fn enabled<J: Job>(job: J) -> J::Output {
+            job.run::<Rows, 2>()
+        }
+        // SAFETY: `self` exists only if `detect` found what `enabled` needs.
+        unsafe { enabled(job) }
+    }
+}
+
+// SAFETY, for every block below: the type is private and only `Avx2::run` hands it to a job, so
+// the CPU has the instructions. Loads and stores check the slice's length first.
+#[derive(Clone, Copy)]
+struct Rows(__m256i);
+
+#[rustfmt::skip]
+impl Logic for Rows {
+    #[inline(always)] fn and(self, other: Self) -> Self { Self(unsafe { _mm256_and_si256(self.0, other.0) }) }
+    #[inline(always)] fn or(self, other: Self) -> Self { Self(unsafe { _mm256_or_si256(self.0, other.0) }) }
+    #[inline(always)] fn xor(self, other: Self) -> Self { Self(unsafe { _mm256_xor_si256(self.0, other.0) }) }
+    #[inline(always)] fn and_not(self, other: Self) -> Self { Self(unsafe { _mm256_andnot_si256(other.0, self.0) }) }
+}
+
+#[rustfmt::skip]
+impl Vector for Rows {
+    const LANES: usize = 4;
+    #[inline(always)] fn splat(row: u64) -> Self { Self(unsafe { _mm256_set1_epi64x(row as i64) }) }
+    #[inline(always)] fn load(rows: &[u64]) -> Self { Self(unsafe { _mm256_loadu_si256(rows[..4].as_ptr().cast()) }) }
+    #[inline(always)] fn store(self, rows: &mut [u64]) { unsafe { _mm256_storeu_si256(rows[..4].as_mut_ptr().cast(), self.0) } }
+    #[inline(always)] fn west(self) -> Self { Self(unsafe { _mm256_add_epi64(self.0, self.0) }) }
+    #[inline(always)] fn east(self) -> Self { Self(unsafe { _mm256_srli_epi64::<1>(self.0) }) }
+    #[inline(always)] fn lanes_before(self, previous: Self) -> Self { Self(unsafe { _mm256_permute4x64_epi64::<0x93>(_mm256_blend_epi32::<0xc0>(self.0, previous.0)) }) }
+    #[inline(always)] fn lanes_after(self, next: Self) -> Self { Self(unsafe { _mm256_permute4x64_epi64::<0x39>(_mm256_blend_epi32::<0x03>(self.0, next.0)) }) }
+}

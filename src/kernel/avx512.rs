@@ -1,0 +1,67 @@
+//! Eight rows to a register, with three-input gates.
+
+use super::logic::{Logic, Total};
+use super::step::{Job, Vector};
+use std::arch::x86_64::*;
+
+/// Proof that this CPU has the instructions: `detect` is the only way to get one.
+#[derive(Clone, Copy)]
+pub(super) struct Avx512(());
+
+impl Avx512 {
+    pub fn detect() -> Option<Self> {
+        (is_x86_feature_detected!("avx512vl")
+            && is_x86_feature_detected!("avx512bw")
+            && super::avx2::Avx2::detect().is_some())
+        .then_some(Self(()))
+    }
+
+    #[inline]
+    pub fn run<J: Job>(self, job: J) -> J::Output {
+        #[target_feature(enable = "avx512f,avx512vl,avx512bw,popcnt,bmi2")]
+        fn enabled<J: Job>(job: J) -> J::Output {
+            job.run::<Rows, 1>()
+        }
+        // SAFETY: `self` exists only if `detect` found what `enabled` needs.
+        unsafe { enabled(job) }
+    }
+}
+
+// SAFETY, for every block below: the type is private and only `Avx512::run` hands it to a job, so
+// the CPU has the instructions. Loads and stores check the slice's length first.
+#[derive(Clone, Copy)]
+struct Rows(__m512i);
+
+#[rustfmt::skip]
+impl Logic for Rows {
+    #[inline(always)] fn and(self, other: Self) -> Self { Self(unsafe { _mm512_and_si512(self.0, other.0) }) }
+    #[inline(always)] fn or(self, other: Self) -> Self { Self(unsafe { _mm512_or_si512(self.0, other.0) }) }
+    #[inline(always)] fn xor(self, other: Self) -> Self { Self(unsafe { _mm512_xor_si512(self.0, other.0) }) }
+    #[inline(always)] fn and_not(self, other: Self) -> Self { Self(unsafe { _mm512_andnot_si512(other.0, self.0) }) }
+    #[inline(always)] fn parity(self, b: Self, c: Self) -> Self { Self(unsafe { _mm512_ternarylogic_epi64::<0x96>(self.0, b.0, c.0) }) }
+    #[inline(always)] fn majority(self, b: Self, c: Self) -> Self { Self(unsafe { _mm512_ternarylogic_epi64::<0xe8>(self.0, b.0, c.0) }) }
+    #[inline(always)] fn select(self, set: Self, clear: Self) -> Self { Self(unsafe { _mm512_ternarylogic_epi64::<0xca>(self.0, set.0, clear.0) }) }
+
+    /// Three gates, found by trying all circuits of that size.
+    #[inline(always)]
+    fn life(self, total: Total<Self>) -> Self {
+        let Total { one, two_a, two_b, four } = total;
+        unsafe {
+            let one_or_four_twos = _mm512_ternarylogic_epi64::<0x86>(four.0, two_b.0, two_a.0);
+            let alive_with_even_twos = _mm512_ternarylogic_epi64::<0x90>(self.0, two_b.0, two_a.0);
+            Self(_mm512_ternarylogic_epi64::<0x18>(alive_with_even_twos, one_or_four_twos, one.0))
+        }
+    }
+}
+
+#[rustfmt::skip]
+impl Vector for Rows {
+    const LANES: usize = 8;
+    #[inline(always)] fn splat(row: u64) -> Self { Self(unsafe { _mm512_set1_epi64(row as i64) }) }
+    #[inline(always)] fn load(rows: &[u64]) -> Self { Self(unsafe { _mm512_loadu_si512(rows[..8].as_ptr().cast()) }) }
+    #[inline(always)] fn store(self, rows: &mut [u64]) { unsafe { _mm512_storeu_si512(rows[..8].as_mut_ptr().cast(), self.0) } }
+    #[inline(always)] fn west(self) -> Self { Self(unsafe { _mm512_add_epi64(self.0, self.0) }) }
+    #[inline(always)] fn east(self) -> Self { Self(unsafe { _mm512_srli_epi64::<1>(self.0) }) }
+    #[inline(always)] fn lanes_before(self, previous: Self) -> Self { Self(unsafe { _mm512_alignr_epi64::<7>(self.0, previous.0) }) }
+    #[inline(always)] fn lanes_after(self, next: Self) -> Self { Self(unsafe { _mm512_alignr_epi64::<1>(next.0, self.0) }) }
+}

@@ -1,0 +1,212 @@
+//! The bitmaps that the kernel steps.
+//!
+//! Bit x of a row is column x. Rows are interleaved: `[k][lane]` holds row `8 * lane + k`. With
+//! `[k]` in a register, the rows above and below are the whole registers `[k - 1]` and `[k + 1]`,
+//! so that only the first and last need a permute. Every instruction set uses this one layout.
+
+use bytemuck::{Pod, Zeroable};
+
+/// 64x64 cells: what the kernel holds while it steps.
+pub(crate) type Block = [[u64; 8]; 8];
+
+/// The `count` lowest bits, for any count from 0 to 64.
+pub(crate) fn low_bits(count: i64) -> u64 {
+    u64::MAX.checked_shr(64 - count as u32).unwrap_or(0)
+}
+
+/// The positions of the set bits, lowest first.
+pub(crate) fn set_bits(mut word: u64) -> impl Iterator<Item = i64> {
+    std::iter::from_fn(move || {
+        let bit = (word != 0).then(|| word.trailing_zeros())?;
+        word &= word - 1;
+        Some(i64::from(bit))
+    })
+}
+
+/// The stretches of set bits as start and length, lowest first.
+pub(crate) fn set_runs(mut word: u64) -> impl Iterator<Item = (i64, i64)> {
+    std::iter::from_fn(move || {
+        let start = (word != 0).then(|| word.trailing_zeros())?;
+        let length = (word >> start).trailing_ones();
+        word &= word.wrapping_add(1 << start);
+        Some((i64::from(start), i64::from(length)))
+    })
+}
+
+/// 32x32 cells: the smallest square of a tree.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C, align(16))]
+pub(crate) struct Leaf(pub [[u32; 4]; 8]);
+
+impl Leaf {
+    pub const SIDE: i64 = 32;
+    pub const EMPTY: Self = Self([[0; 4]; 8]);
+
+    #[inline(always)]
+    pub fn from_rows(mut row: impl FnMut(usize) -> u32) -> Self {
+        let mut leaf = Self::EMPTY;
+        for y in 0..32 {
+            *leaf.row_mut(y) = row(y);
+        }
+        leaf
+    }
+
+    #[inline(always)]
+    pub fn row(&self, y: usize) -> u32 {
+        self.0[y % 8][y / 8]
+    }
+
+    #[inline(always)]
+    pub fn row_mut(&mut self, y: usize) -> &mut u32 {
+        &mut self.0[y % 8][y / 8]
+    }
+
+    #[inline(always)]
+    fn words(&self) -> &[u64; 16] {
+        bytemuck::cast_ref(self)
+    }
+
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.words().iter().fold(0, |any, word| any | word) == 0
+    }
+
+    pub fn population(&self) -> u32 {
+        self.words().iter().map(|word| word.count_ones()).sum()
+    }
+
+    /// A bit for each column, and a bit for each row, that holds a live cell.
+    pub fn shadows(&self) -> [u32; 2] {
+        (0..32).fold([0, 0], |[columns, rows], y| [columns | self.row(y), rows | u32::from(self.row(y) != 0) << y])
+    }
+
+    /// The leaf whose top-left cell is at (`x`, `y`) in the square that four leaves make.
+    #[inline(always)]
+    pub fn within(quad: [&Self; 4], x: u32, y: usize) -> Self {
+        Self::from_rows(|row| {
+            let (half, row) = ((row + y) / 32 * 2, (row + y) % 32);
+            ((u64::from(quad[half].row(row)) | u64::from(quad[half + 1].row(row)) << 32) >> x) as u32
+        })
+    }
+
+    #[inline(always)]
+    pub fn merged(&self, other: &Self, operation: impl Fn(u32, u32) -> u32) -> Self {
+        Self::from_rows(|y| operation(self.row(y), other.row(y)))
+    }
+
+    pub fn transposed(&self) -> Self {
+        let mut result = Self::EMPTY;
+        for y in 0..32 {
+            set_bits(self.row(y).into()).for_each(|x| *result.row_mut(x as usize) |= 1 << y);
+        }
+        result
+    }
+
+    #[inline(always)]
+    pub fn hash(&self) -> u64 {
+        let pairs = self.words().chunks_exact(2).zip(SALTS.chunks_exact(2));
+        let sum =
+            pairs.fold(0u64, |sum, (pair, salt)| sum.wrapping_add(fold_product(pair[0] ^ salt[0], pair[1] ^ salt[1])));
+        fold_product(sum, SALTS[0])
+    }
+}
+
+impl PartialEq for Leaf {
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        self.words().iter().zip(other.words()).fold(0, |any, (a, b)| any | (a ^ b)) == 0
+    }
+}
+
+/// Both halves of the full product: a quick way to mix two words.
+#[inline(always)]
+pub(crate) fn fold_product(a: u64, b: u64) -> u64 {
+    let product = u128::from(a) * u128::from(b);
+    product as u64 ^ (product >> 64) as u64
+}
+
+/// One step of the SplitMix64 generator from the state `state`.
+pub(crate) const fn split_mix(state: u64) -> u64 {
+    let z = state.wrapping_add(0x9e37_79b9_7f4a_7c15);
+    let z = (z ^ z >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let z = (z ^ z >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    z ^ z >> 31
+}
+
+/// Random odd words, which keep the mostly empty inputs of a hash away from zero.
+pub(crate) const SALTS: [u64; 16] = {
+    let (mut salts, mut index) = ([0; 16], 0);
+    while index < 16 {
+        salts[index] = split_mix(index as u64) | 1;
+        index += 1;
+    }
+    salts
+};
+
+/// 48x48 cells: a block less the rim that eight generations spoil.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct Tile(pub [[u64; 6]; 8]);
+
+impl Tile {
+    pub const SIDE: i64 = 48;
+    /// The width of a block's rim, and so the most generations that one visit can run.
+    pub const HALO: i64 = 8;
+    pub const ROW: u64 = (1 << Self::SIDE) - 1;
+    pub const EMPTY: Self = Self([[0; 6]; 8]);
+
+    #[inline(always)]
+    pub fn row(&self, y: usize) -> u64 {
+        self.0[y % 8][y / 8]
+    }
+
+    #[inline(always)]
+    pub fn row_mut(&mut self, y: usize) -> &mut u64 {
+        &mut self.0[y % 8][y / 8]
+    }
+
+    /// The columns in which the two differ, for each band of eight rows.
+    #[inline(always)]
+    pub fn difference(&self, other: &Self) -> [u64; 6] {
+        let mut bands = [0; 6];
+        for (ours, theirs) in self.0.iter().zip(&other.0) {
+            for lane in 0..6 {
+                bands[lane] |= ours[lane] ^ theirs[lane];
+            }
+        }
+        bands
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.difference(&Self::EMPTY) == [0; 6]
+    }
+
+    #[inline(always)]
+    pub fn population(&self) -> u64 {
+        let mut count = 0;
+        for row in self.0.as_flattened() {
+            count += u64::from(row.count_ones());
+        }
+        count
+    }
+
+    /// A bit for each row that holds a live cell.
+    #[inline]
+    pub fn occupied_rows(&self) -> u64 {
+        let bands = self.difference(&Self::EMPTY);
+        let rows_of = |band: usize| (0..8).map(|k| u64::from(self.0[k][band] != 0) << (8 * band + k)).sum::<u64>();
+        (0..6).filter(|&band| bands[band] != 0).map(rows_of).sum()
+    }
+
+    #[inline(always)]
+    pub fn merged(&self, other: &Self, operation: impl Fn(u64, u64) -> u64) -> Self {
+        let mut merged = *self;
+        merged
+            .0
+            .as_flattened_mut()
+            .iter_mut()
+            .zip(other.0.as_flattened())
+            .for_each(|(ours, &theirs)| *ours = operation(*ours, theirs));
+        merged
+    }
+}

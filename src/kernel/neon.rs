@@ -1,0 +1,52 @@
+//! Two rows to a register, with a bitwise select.
+
+use super::logic::Logic;
+use super::step::{Job, Vector};
+use std::arch::aarch64::*;
+
+/// Proof that this CPU has the instructions: `detect` is the only way to get one.
+#[derive(Clone, Copy)]
+pub(super) struct Neon(());
+
+impl Neon {
+    pub fn detect() -> Option<Self> {
+        std::arch::is_aarch64_feature_detected!("neon").then_some(Self(()))
+    }
+
+    #[inline]
+    pub fn run<J: Job>(self, job: J) -> J::Output {
+        #[target_feature(enable = "neon")]
+        fn enabled<J: Job>(job: J) -> J::Output {
+            job.run::<Rows, 4>()
+        }
+        // SAFETY: `self` exists only if `detect` found what `enabled` needs.
+        unsafe { enabled(job) }
+    }
+}
+
+// SAFETY, for every block below: the type is private and only `Neon::run` hands it to a job, so
+// the CPU has the instructions. Loads and stores check the slice's length first.
+#[derive(Clone, Copy)]
+struct Rows(uint64x2_t);
+
+#[rustfmt::skip]
+impl Logic for Rows {
+    #[inline(always)] fn and(self, other: Self) -> Self { Self(unsafe { vandq_u64(self.0, other.0) }) }
+    #[inline(always)] fn or(self, other: Self) -> Self { Self(unsafe { vorrq_u64(self.0, other.0) }) }
+    #[inline(always)] fn xor(self, other: Self) -> Self { Self(unsafe { veorq_u64(self.0, other.0) }) }
+    #[inline(always)] fn and_not(self, other: Self) -> Self { Self(unsafe { vbicq_u64(self.0, other.0) }) }
+    #[inline(always)] fn select(self, set: Self, clear: Self) -> Self { Self(unsafe { vbslq_u64(self.0, set.0, clear.0) }) }
+    #[inline(always)] fn majority(self, b: Self, c: Self) -> Self { self.xor(b).select(c, b) }
+}
+
+#[rustfmt::skip]
+impl Vector for Rows {
+    const LANES: usize = 2;
+    #[inline(always)] fn splat(row: u64) -> Self { Self(unsafe { vdupq_n_u64(row) }) }
+    #[inline(always)] fn load(rows: &[u64]) -> Self { Self(unsafe { vld1q_u64(rows[..2].as_ptr()) }) }
+    #[inline(always)] fn store(self, rows: &mut [u64]) { unsafe { vst1q_u64(rows[..2].as_mut_ptr(), self.0) } }
+    #[inline(always)] fn west(self) -> Self { Self(unsafe { vshlq_n_u64::<1>(self.0) }) }
+    #[inline(always)] fn east(self) -> Self { Self(unsafe { vshrq_n_u64::<1>(self.0) }) }
+    #[inline(always)] fn lanes_before(self, previous: Self) -> Self { Self(unsafe { vextq_u64::<1>(previous.0, self.0) }) }
+    #[inline(always)] fn lanes_after(self, next: Self) -> Self { Self(unsafe { vextq_u64::<1>(self.0, next.0) }) }
+}

@@ -1,0 +1,29 @@
+//! One row to a machine word, for any CPU.
+
+use super::logic::Logic;
+use super::step::{Job, Vector};
+
+#[inline(never)]
+pub(super) fn run<J: Job>(job: J) -> J::Output {
+    job.run::<u64, 8>()
+}
+
+#[rustfmt::skip]
+impl Logic for u64 {
+    #[inline(always)] fn and(self, other: Self) -> Self { self & other }
+    #[inline(always)] fn or(self, other: Self) -> Self { self | other }
+    #[inline(always)] fn xor(self, other: Self) -> Self { self ^ other }
+    #[inline(always)] fn and_not(self, other: Self) -> Self { self & !other }
+}
+
+#[rustfmt::skip]
+impl Vector for u64 {
+    const LANES: usize = 1;
+    #[inline(always)] fn splat(row: u64) -> Self { row }
+    #[inline(always)] fn load(rows: &[u64]) -> Self { rows[0] }
+    #[inline(always)] fn store(self, rows: &mut [u64]) { rows[0] = self }
+    #[inline(always)] fn west(self) -> Self { self << 1 }
+    #[inline(always)] fn east(self) -> Self { self >> 1 }
+    #[inline(always)] fn lanes_before(self, previous: Self) -> Self { previous }
+    #[inline(always)] fn lanes_after(self, next: Self) -> Self { next }
+}

@@ -1,0 +1,98 @@
+//! The choice of instruction set.
+
+use super::step::Job;
+use crate::error::{Error, Result, quoted};
+use std::fmt;
+use std::str::FromStr;
+
+/// An instruction set that the kernel can run on. Results never depend on it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Simd {
+    /// Plain 64-bit words, on any CPU.
+    Portable,
+    /// x86-64 with AVX2.
+    Avx2,
+    /// x86-64 with AVX-512.
+    Avx512,
+    /// 64-bit Arm.
+    Neon,
+}
+
+/// Slowest first.
+const ALL: [Simd; 4] = [Simd::Portable, Simd::Neon, Simd::Avx2, Simd::Avx512];
+
+impl Simd {
+    /// Those that this CPU has, slowest first.
+    pub fn available() -> impl Iterator<Item = Self> {
+        ALL.into_iter().filter(|&simd| Machine::detect(simd).is_some())
+    }
+}
+
+impl fmt::Display for Simd {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Portable => "portable",
+            Self::Avx2 => "avx2",
+            Self::Avx512 => "avx512",
+            Self::Neon => "neon",
+        })
+    }
+}
+
+impl FromStr for Simd {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        let unknown = || Error::Invalid(format!("{} is not portable, avx2, avx512 or neon", quoted(name)));
+        ALL.into_iter().find(|simd| simd.to_string().eq_ignore_ascii_case(name)).ok_or_else(unknown)
+    }
+}
+
+/// An instruction set that this CPU is known to have.
+#[derive(Clone, Copy)]
+pub(super) enum Machine {
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Avx2(super::avx2::Avx2),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(super::avx512::Avx512),
+    #[cfg(target_arch = "aarch64")]
+    Neon(super::neon::Neon),
+}
+
+impl Machine {
+    pub fn new(wanted: Option<Simd>) -> Result<Self> {
+        let simd = wanted.or(Simd::available().last()).unwrap_or(Simd::Portable);
+        Self::detect(simd).ok_or_else(|| {
+            let available: Vec<String> = Simd::available().map(|simd| simd.to_string()).collect();
+            Error::Unsupported(format!("this CPU does not have {simd}; it has {}", available.join(", ")))
+        })
+    }
+
+    fn detect(simd: Simd) -> Option<Self> {
+        match simd {
+            Simd::Portable => Some(Self::Portable),
+            #[cfg(target_arch = "x86_64")]
+            Simd::Avx2 => super::avx2::Avx2::detect().map(Self::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            Simd::Avx512 => super::avx512::Avx512::detect().map(Self::Avx512),
+            #[cfg(target_arch = "aarch64")]
+            Simd::Neon => super::neon::Neon::detect().map(Self::Neon),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    pub fn run<J: Job>(self, job: J) -> J::Output {
+        match self {
+            Self::Portable => super::portable::run(job),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(machine) => machine.run(job),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(machine) => machine.run(job),
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon(machine) => machine.run(job),
+        }
+    }
+}

@@ -1,0 +1,252 @@
+//! Building a tree from the bottom up, out of rows of cells or of squares.
+//!
+//! Every row is a list of runs, so a line of 10^18 cells costs no more than its two ends.
+
+use super::square::{Id, Intern, LATTICE_ORIGIN, LEAF_LEVEL, Level, Root};
+use super::tree::{Builder, Tree, too_deep};
+use crate::error::Result;
+use crate::geometry::{Area, Point};
+use crate::kernel::bits::{Leaf, low_bits};
+use crate::limits::MAX_LEVEL;
+use num_bigint::BigInt;
+use num_traits::ToPrimitive;
+use rayon::prelude::*;
+
+/// One value in the columns from `start` up to `end`.
+#[derive(Clone, Copy)]
+struct Run<T> {
+    start: i64,
+    end: i64,
+    value: T,
+}
+
+/// Calls `emit` for each stretch in which no list changes its value and some list has one.
+fn zip_runs<T: Copy + Default, const N: usize>(
+    mut lists: [&[Run<T>]; N],
+    mut emit: impl FnMut(Run<[T; N]>) -> Result<()>,
+) -> Result<()> {
+    let mut done = i64::MIN;
+    while let Some(next) = lists.iter().filter_map(|list| list.first()).map(|run| run.start).min() {
+        let mut stretch = Run { start: next.max(done), end: i64::MAX, value: [T::default(); N] };
+        for (run, value) in
+            lists.iter().zip(&mut stretch.value).filter_map(|(list, value)| Some((list.first()?, value)))
+        {
+            if run.start <= stretch.start {
+                (*value, stretch.end) = (run.value, stretch.end.min(run.end));
+            } else {
+                stretch.end = stretch.end.min(run.start);
+            }
+        }
+        done = stretch.end;
+        for list in lists.iter_mut().filter(|list| list.first().is_some_and(|run| run.end <= done)) {
+            *list = &list[1..];
+        }
+        emit(stretch)?;
+    }
+    Ok(())
+}
+
+/// Squares of one level, placed row by row from the top and from left to right.
+#[derive(Default)]
+pub(crate) struct Mosaic {
+    runs: Vec<Run<Id>>,
+    /// Each row's number and the index of its first run.
+    rows: Vec<(i64, usize)>,
+}
+
+impl Mosaic {
+    pub fn place(&mut self, [column, row]: Point, id: Id) {
+        self.place_run(row, Run { start: column, end: column + 1, value: id });
+    }
+
+    fn place_run(&mut self, row: i64, run: Run<Id>) {
+        if run.value.is_empty() {
+            return;
+        } else if self.rows.last().is_none_or(|last| last.0 != row) {
+            self.rows.push((row, self.runs.len()));
+        } else if let Some(last) = self.runs.last_mut().filter(|last| last.end == run.start && last.value == run.value)
+        {
+            return last.end = run.end;
+        }
+        self.runs.push(run);
+    }
+
+    /// With the next level, which is made while this one is held.
+    fn bytes(&self) -> u64 {
+        2 * (size_of_val(&*self.runs) + size_of_val(&*self.rows)) as u64
+    }
+
+    fn rows(&self) -> impl Iterator<Item = (i64, &[Run<Id>])> {
+        let ends = self.rows.iter().skip(1).map(|row| row.1).chain([self.runs.len()]);
+        self.rows.iter().zip(ends).map(|(&(row, start), end)| (row, &self.runs[start..end]))
+    }
+
+    /// Joins squares of `level` into a tree. The square placed at (0, 0) is `origin` squares from
+    /// the lattice's origin.
+    pub fn into_tree(mut self, mut builder: Builder, mut level: Level, mut origin: [BigInt; 2]) -> Result<Tree> {
+        while !self.runs.is_empty() {
+            if level > MAX_LEVEL {
+                return Err(too_deep());
+            }
+            // Moved by one, the four squares around the origin share a parent: the root.
+            let last = self.offset_if_central(&origin);
+            self = self.parents(&mut builder, last.unwrap_or([0, 1].map(|axis| origin[axis].bit(0).into())))?;
+            (level, origin) = (level + 1, origin.map(|at| at >> 1));
+            if last.is_some() {
+                return builder.finish(Root { id: self.runs[0].value, level });
+            }
+        }
+        builder.finish(Root::EMPTY)
+    }
+
+    /// The offset that takes the squares to columns and rows 0 and 1, if all touch the origin.
+    fn offset_if_central(&self, origin: &[BigInt; 2]) -> Option<Point> {
+        let offset = [i64::from(origin[0].to_i32()?) + 1, i64::from(origin[1].to_i32()?) + 1];
+        let central = |axis: usize, at: i64| matches!(at + offset[axis], 0 | 1);
+        let all_central = self.rows.iter().all(|row| central(1, row.0))
+            && self.runs.iter().all(|run| central(0, run.start) && central(0, run.end - 1));
+        all_central.then_some(offset)
+    }
+
+    fn parents(&self, builder: &mut Builder, [dx, dy]: Point) -> Result<Self> {
+        let mut parents = Self::default();
+        let mut corners: [Vec<Run<Id>>; 4] = Default::default();
+        let mut rows = self.rows().map(|(row, runs)| (row + dy, runs)).peekable();
+        while let Some((row, runs)) = rows.next() {
+            for (run, east) in runs.iter().flat_map(|run| [(run, 0), (run, 1)]) {
+                let [start, end] = [run.start, run.end].map(|column| (column + dx + 1 - east) >> 1);
+                if start < end {
+                    corners[((row & 1) * 2 + east) as usize].push(Run { start, end, value: run.value });
+                }
+            }
+            if rows.peek().is_none_or(|next| next.0 >> 1 != row >> 1) {
+                zip_runs(corners.each_ref().map(Vec::as_slice), |Run { start, end, value }| {
+                    builder.node(value).map(|value| parents.place_run(row >> 1, Run { start, end, value }))
+                })?;
+                corners.iter_mut().for_each(Vec::clear);
+            }
+        }
+        Ok(parents)
+    }
+}
+
+/// Takes live cells row by row from the top, and from left to right within a row.
+pub(crate) struct Rows {
+    builder: Builder,
+    leaves: Mosaic,
+    /// The row of leaves that is being filled, and its 32 rows as runs of words.
+    band: i64,
+    words: [Vec<Run<u32>>; 32],
+}
+
+impl Rows {
+    pub fn within(memory: u64) -> Self {
+        Self { builder: Builder::within(memory), leaves: Mosaic::default(), band: 0, words: Default::default() }
+    }
+
+    /// Adds `length` live cells from (`x`, `y`) eastwards.
+    #[inline]
+    pub fn add(&mut self, [x, y]: Point, length: i64) -> Result<()> {
+        let y = y - LATTICE_ORIGIN[1];
+        if y >> 5 != self.band {
+            self.finish_band()?;
+            self.band = y >> 5;
+        }
+        let (column, end) = (x >> 5, x + length);
+        let first = (low_bits(length.min(32)) << (x & 31)) as u32;
+        let words = &mut self.words[(y & 31) as usize];
+        match words.last_mut() {
+            Some(last) if last.start == column => last.value |= first,
+            _ => words.push(Run { start: column, end: column + 1, value: first }),
+        }
+        if end >> 5 > column {
+            let whole = Run { start: column + 1, end: end >> 5, value: u32::MAX };
+            let last = Run { start: whole.end, end: whole.end + 1, value: low_bits(end & 31) as u32 };
+            words.extend([whole, last].into_iter().filter(|run| run.start < run.end && run.value != 0));
+        }
+        if words.len() == words.capacity() {
+            self.builder.check_memory(self.words.iter().map(|row| size_of_val(&**row) as u64).sum())?;
+        }
+        Ok(())
+    }
+
+    fn finish_band(&mut self) -> Result<()> {
+        zip_runs(self.words.each_ref().map(Vec::as_slice), |Run { start, end, value }| {
+            let value = self.builder.leaf(&Leaf::from_rows(|y| value[y]))?;
+            self.leaves.place_run(self.band, Run { start, end, value });
+            self.builder.check_memory(self.leaves.bytes())
+        })?;
+        self.words.iter_mut().for_each(Vec::clear);
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> Result<Tree> {
+        self.finish_band()?;
+        self.leaves.into_tree(self.builder, LEAF_LEVEL, Default::default())
+    }
+}
+
+impl Tree {
+    /// The cells may come in any order, and more than once.
+    pub fn from_cells(mut cells: Vec<Point>, memory: u64) -> Result<Self> {
+        cells.sort_unstable_by_key(|&[x, y]| (y, x));
+        let mut rows = Rows::within(memory);
+        cells.into_iter().try_for_each(|cell| rows.add(cell, 1))?;
+        rows.finish()
+    }
+
+    /// Builds from leaves that are given in reading order by their column and row.
+    pub fn from_leaves(leaves: impl Iterator<Item = (Point, Leaf)>, memory: u64) -> Result<Self> {
+        let (mut builder, mut mosaic) = (Builder::within(memory), Mosaic::default());
+        for (place, leaf) in leaves {
+            mosaic.place(place, builder.leaf(&leaf)?);
+            builder.check_memory(mosaic.bytes())?;
+        }
+        mosaic.into_tree(builder, LEAF_LEVEL, Default::default())
+    }
+
+    /// Builds from a bitmap that covers `area`, in parallel if it is large. `word(row, n)` gives
+    /// columns 64n to 64n + 63, both counted from the area's corner.
+    pub fn from_bitmap(area: Area, memory: u64, word: impl Fn(u64, u64) -> u64 + Sync) -> Result<Self> {
+        const LEAVES_PER_TASK: i64 = 1 << 12;
+        let places = leaves_over(area);
+        let [width, height] = area.size();
+        let band = |band: i64| -> Vec<(Point, Leaf)> {
+            let mut leaves: Vec<_> =
+                (places.start[0]..places.end[0]).map(|column| ([column, band], Leaf::EMPTY)).collect();
+            let top = leaf_area([0, band]).start[1] - area.start[1];
+            for row in top.max(0)..(top + Leaf::SIDE).min(height) {
+                let mut pending = 0u128;
+                for (n, pair) in (0..).zip(leaves.chunks_mut(2)) {
+                    let wanted = (width - 64 * n).clamp(0, 64);
+                    if wanted > 0 {
+                        pending |= u128::from(word(row as u64, n as u64) & low_bits(wanted)) << (area.start[0] & 31);
+                    }
+                    for (_, leaf) in pair {
+                        *leaf.row_mut((row - top) as usize) = pending as u32;
+                        pending >>= 32;
+                    }
+                }
+            }
+            leaves
+        };
+        let bands_per_task = (LEAVES_PER_TASK / places.size()[0].max(1)).max(1) as usize;
+        let bands: Vec<i64> = (places.start[1]..places.end[1]).collect();
+        let groups = bands.chunks(16 * bands_per_task).map(|group| match group.len() > bands_per_task {
+            true => group.par_iter().map(|&row| band(row)).collect(),
+            false => group.iter().map(|&row| band(row)).collect::<Vec<_>>(),
+        });
+        Self::from_leaves(groups.flatten().flatten(), memory)
+    }
+}
+
+/// The columns and rows of the leaves that an area of cells touches.
+pub(crate) fn leaves_over(area: Area) -> Area {
+    let area = area.moved(LATTICE_ORIGIN.map(|at| -at));
+    Area { start: area.start.map(|at| at >> 5), end: area.end.map(|at| (at + 31) >> 5) }
+}
+
+/// The cells of the leaf in a column and row.
+pub(crate) fn leaf_area(place: Point) -> Area {
+    Area::sized(place.map(|at| at * Leaf::SIDE), [Leaf::SIDE; 2]).moved(LATTICE_ORIGIN)
+}

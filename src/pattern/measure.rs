@@ -1,0 +1,91 @@
+//! Facts about a universe, found by visiting each distinct square once, a level at a time.
+
+use super::square::{Id, LATTICE_ORIGIN, LEAF_LEVEL, Level, Root, Squares};
+use crate::collections::Map;
+use crate::geometry::Rect;
+use num_bigint::{BigInt, BigUint};
+use std::ops::{AddAssign, Mul};
+
+/// Hands the root's weight down to the distinct leaves. A square that occurs in several places
+/// gets their sum. `inherit` takes a parent's weight, the child's level and the child's corner.
+pub(super) fn weigh_leaves<W: AddAssign>(
+    squares: &impl Squares,
+    root: Root,
+    weight: W,
+    mut inherit: impl FnMut(&W, Level, usize) -> W,
+) -> Map<Id, W> {
+    let (mut parents, mut children) = (Map::from_iter([(root.id, weight)]), Map::<Id, W>::default());
+    for level in (LEAF_LEVEL..root.level).rev() {
+        children.reserve(parents.len());
+        for (parent, weight) in parents.drain() {
+            for (corner, child) in squares.children(parent).into_iter().enumerate().filter(|child| !child.1.is_empty())
+            {
+                let share = inherit(&weight, level, corner);
+                match children.entry(child) {
+                    hashbrown::hash_map::Entry::Occupied(sum) => *sum.into_mut() += share,
+                    hashbrown::hash_map::Entry::Vacant(slot) => drop(slot.insert(share)),
+                }
+            }
+        }
+        std::mem::swap(&mut parents, &mut children);
+    }
+    parents
+}
+
+/// The sum of `value` over the leaves that hold cells, each counted as often as it occurs.
+fn sum_over_leaves(squares: &impl Squares, root: Root, value: impl Fn(Id) -> u32) -> BigUint {
+    fn sum<N>(squares: &impl Squares, root: Root, value: impl Fn(Id) -> u32) -> N
+    where
+        N: AddAssign + Clone + From<u32> + Mul<Output = N> + std::iter::Sum,
+    {
+        let counts = weigh_leaves(squares, root, N::from(1), |count, _, _| count.clone());
+        counts.into_iter().map(|(leaf, count)| count * N::from(value(leaf))).sum()
+    }
+    if root.level < 64 { sum::<u128>(squares, root, value).into() } else { sum(squares, root, value) }
+}
+
+pub(crate) fn population(squares: &impl Squares, root: Root) -> BigUint {
+    sum_over_leaves(squares, root, |leaf| squares.cells(leaf).population())
+}
+
+/// How many 32x32 squares hold cells.
+pub(crate) fn occupied_leaves(squares: &impl Squares, root: Root) -> BigUint {
+    sum_over_leaves(squares, root, |_| 1)
+}
+
+pub(crate) fn bounding_box(squares: &impl Squares, root: Root) -> Option<Rect> {
+    let bound = |last: bool| [0, 1].map(|axis| extreme(squares, root, axis, last) + root_corner(root.level, axis));
+    (!root.id.is_empty()).then(|| Rect { min: bound(false), max: bound(true) })
+}
+
+/// The coordinate of the top-left cell of a root.
+pub(crate) fn root_corner(level: Level, axis: usize) -> BigInt {
+    (BigInt::from(-1) << (level - 1)) + LATTICE_ORIGIN[axis]
+}
+
+/// How far into the root its first or last live cell is, found a bit at a time from the squares
+/// along that edge.
+fn extreme(squares: &impl Squares, root: Root, axis: usize, last: bool) -> BigInt {
+    let mut offset = BigInt::ZERO;
+    let (mut edge, mut next) = (vec![root.id], Vec::new());
+    for level in (LEAF_LEVEL..root.level).rev() {
+        for half in [last, !last] {
+            let corners = [0, 2 >> axis].map(|corner| corner + (usize::from(half) << axis));
+            next.extend(
+                edge.iter()
+                    .flat_map(|&id| corners.map(|corner| squares.children(id)[corner]))
+                    .filter(|id| !id.is_empty()),
+            );
+            if !next.is_empty() {
+                offset.set_bit(level.into(), half);
+                break;
+            }
+        }
+        next.sort_unstable();
+        next.dedup();
+        std::mem::swap(&mut edge, &mut next);
+        next.clear();
+    }
+    let shadow = edge.iter().fold(0, |shadow, &leaf| shadow | squares.cells(leaf).shadows()[axis]);
+    offset + if last { shadow.ilog2() } else { shadow.trailing_zeros() }
+}

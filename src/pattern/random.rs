@@ -1,0 +1,46 @@
+//! Random fills that one seed repeats on every platform and in every release.
+
+use super::tree::{Tree, past_memory};
+use crate::error::{Error, Result};
+use crate::geometry::Area;
+use crate::kernel::bits::split_mix;
+
+/// The density is rounded to this many binary digits.
+const DIGITS: u32 = 24;
+const MAX_CELLS: u128 = 1 << 38;
+const MAX_SIDE: u64 = 1 << 24;
+
+/// Refuses a fill that is too large, before anything is made.
+pub(crate) fn check_size(width: u64, height: u64, memory: u64) -> Result<()> {
+    /// A leaf, its share of the nodes above it, and what building needs on top.
+    const LEAF_BYTES: u64 = 232;
+    if width.min(height) == 0 {
+        Err(Error::Invalid("a random fill needs a width and a height above 0".into()))
+    } else if width.max(height) > MAX_SIDE || u128::from(width) * u128::from(height) > MAX_CELLS {
+        Err(Error::TooLarge("a random fill can have at most 2^38 cells, and 2^24 on a side".into()))
+    } else if width.div_ceil(32) * height.div_ceil(32) * LEAF_BYTES > memory {
+        Err(past_memory(memory))
+    } else {
+        Ok(())
+    }
+}
+
+pub(crate) fn fill(area: Area, density: f64, seed: u64, memory: u64) -> Result<Tree> {
+    if !(0.0..=1.0).contains(&density) {
+        return Err(Error::Invalid(format!("a density must be from 0 to 1, not {density}")));
+    }
+    let threshold = (density * f64::from(1 << DIGITS)).round() as u32;
+    Tree::from_bitmap(area, memory, |row, column| word(seed, row, column, threshold))
+}
+
+/// 64 cells, each alive with the chance `threshold` / 2^24. `docs/formats.md` fixes this function.
+fn word(seed: u64, row: u64, column: u64, threshold: u32) -> u64 {
+    if threshold >> DIGITS != 0 {
+        return u64::MAX;
+    }
+    let state = split_mix(split_mix(split_mix(seed) ^ row) ^ column);
+    (threshold.trailing_zeros()..DIGITS).fold(0, |cells, digit| {
+        let coins = split_mix(state ^ u64::from(digit));
+        if threshold >> digit & 1 != 0 { cells | coins } else { cells & coins }
+    })
+}

@@ -1,0 +1,72 @@
+//! Listing a tree's cells in reading order.
+
+use super::assemble::leaf_area;
+use super::square::{Id, LEAF_LEVEL, Level, Squares};
+use super::tree::Tree;
+use crate::error::{Error, Result};
+use crate::geometry::Point;
+use crate::kernel::bits::{set_bits, set_runs};
+
+/// The deepest tree whose coordinates stay within 2^62.
+pub(crate) const MAX_LISTED_LEVEL: Level = 63;
+
+impl Tree {
+    /// Calls `visit` with each row of leaves that holds cells: its number, and the leaves with
+    /// their columns.
+    pub fn for_each_band(&self, visit: &mut impl FnMut(i64, &[(i64, Id)]) -> Result<()>) -> Result<()> {
+        if self.root.level > MAX_LISTED_LEVEL {
+            return Err(Error::TooLarge("cells further than 2^62 from the origin cannot be listed".into()));
+        }
+        let quad = self.children(self.root.id);
+        for (row, pair) in [-1, 0].into_iter().zip(quad.chunks(2)) {
+            let squares: Vec<_> =
+                [-1, 0].into_iter().zip(pair.iter().copied()).filter(|square| !square.1.is_empty()).collect();
+            self.descend(self.root.level - 1, row, &squares, visit)?;
+        }
+        Ok(())
+    }
+
+    fn descend(
+        &self,
+        level: Level,
+        row: i64,
+        squares: &[(i64, Id)],
+        visit: &mut impl FnMut(i64, &[(i64, Id)]) -> Result<()>,
+    ) -> Result<()> {
+        if squares.is_empty() {
+            return Ok(());
+        } else if level == LEAF_LEVEL {
+            return visit(row, squares);
+        }
+        for south in 0..2 {
+            let children = |&(column, id): &(i64, Id)| {
+                [0, 1].map(|east| (2 * column + east, self.children(id)[(2 * south + east) as usize]))
+            };
+            let half: Vec<_> = squares.iter().flat_map(children).filter(|square| !square.1.is_empty()).collect();
+            self.descend(level - 1, 2 * row + south, &half, visit)?;
+        }
+        Ok(())
+    }
+
+    /// Calls `visit` with the first cell and the length of each unbroken run of live cells.
+    pub fn for_each_run(&self, mut visit: impl FnMut(Point, i64) -> Result<()>) -> Result<()> {
+        self.for_each_band(&mut |band, leaves| {
+            let rows = leaves.iter().fold(0, |rows, leaf| rows | self.cells(leaf.1).shadows()[1]);
+            for row in set_bits(rows.into()) {
+                let y = leaf_area([0, band]).start[1] + row;
+                let (mut start, mut length) = (0, 0);
+                for &(column, leaf) in leaves {
+                    for (offset, more) in set_runs(self.cells(leaf).row(row as usize).into()) {
+                        let x = 32 * column + offset;
+                        if length > 0 && start + length != x {
+                            visit([start, y], std::mem::take(&mut length))?;
+                        }
+                        (start, length) = (x - length, length + more);
+                    }
+                }
+                visit([start, y], length)?;
+            }
+            Ok(())
+        })
+    }
+}

@@ -1,0 +1,228 @@
+//! The arena behind a pattern, and the builder that fills it.
+
+use super::square::{EMPTY_QUAD, Id, Intern, Quad, Root, Squares, deeper, hash_quad};
+use crate::collections::Map;
+use crate::error::{Error, Result};
+use crate::kernel::bits::Leaf;
+use crate::limits::MAX_LEVEL;
+use bytesize::ByteSize;
+use hashbrown::HashTable;
+
+/// Immutable squares. Index 0 of each list is the empty square, children come before their
+/// parents, and the root is as small as it can be.
+#[derive(Clone)]
+pub(crate) struct Tree {
+    pub leaves: Vec<Leaf>,
+    pub nodes: Vec<Quad>,
+    pub root: Root,
+    /// The share of live cells in each node and in each leaf, from when a picture first asks.
+    #[cfg(feature = "pictures")]
+    densities: std::sync::OnceLock<[Vec<f32>; 2]>,
+}
+
+impl Default for Tree {
+    fn default() -> Self {
+        Self {
+            leaves: vec![Leaf::EMPTY],
+            nodes: vec![EMPTY_QUAD],
+            root: Root::EMPTY,
+            #[cfg(feature = "pictures")]
+            densities: Default::default(),
+        }
+    }
+}
+
+impl Squares for Tree {
+    #[inline]
+    fn children(&self, node: Id) -> Quad {
+        self.nodes[node.index()]
+    }
+
+    #[inline]
+    fn cells(&self, leaf: Id) -> &Leaf {
+        &self.leaves[leaf.index()]
+    }
+}
+
+impl Tree {
+    pub fn bytes(&self) -> u64 {
+        (size_of_val(&*self.leaves) + size_of_val(&*self.nodes)) as u64
+    }
+
+    #[cfg(feature = "pictures")]
+    pub fn density(&self, id: Id) -> f32 {
+        let of = |known: &[Vec<f32>; 2], id: Id| known[usize::from(id.is_leaf())][id.index()];
+        let all = self.densities.get_or_init(|| {
+            let mut known = [vec![0.0], self.leaves.iter().map(|leaf| leaf.population() as f32 / 1024.0).collect()];
+            for quad in &self.nodes[1..] {
+                let density = quad.iter().map(|&child| of(&known, child)).sum::<f32>() / 4.0;
+                known[0].push(density);
+            }
+            known
+        });
+        of(all, id)
+    }
+
+    /// Copies one universe out of a store.
+    pub fn copied(from: &impl Squares, root: Root) -> Self {
+        fn copy(from: &impl Squares, id: Id, tree: &mut Tree, copies: &mut Map<Id, Id>) -> Id {
+            if id.is_empty() {
+                return id;
+            } else if let Some(&copy) = copies.get(&id) {
+                return copy;
+            }
+            let copy = if id.is_leaf() {
+                tree.leaves.push(*from.cells(id));
+                Id::leaf(tree.leaves.len() - 1)
+            } else {
+                let children = deeper(|| from.children(id).map(|child| copy(from, child, tree, copies)));
+                tree.nodes.push(children);
+                Id::node(tree.nodes.len() - 1)
+            };
+            copies.insert(id, copy);
+            copy
+        }
+        let mut tree = Self::default();
+        tree.root = Root { id: copy(from, root.id, &mut tree, &mut Map::default()), ..root };
+        tree
+    }
+
+    /// Adds every square to another store, and returns the root there.
+    pub fn add_to<S: Intern>(&self, store: &mut S) -> Result<Root, S::Full> {
+        let leaves = store.all_leaves(&self.leaves)?;
+        let mut nodes = vec![Id::EMPTY];
+        for quad in &self.nodes[1..] {
+            nodes.push(store.node(quad.map(|id| if id.is_leaf() { leaves[id.index()] } else { nodes[id.index()] }))?);
+        }
+        Ok(Root { id: nodes[self.root.id.index()], ..self.root })
+    }
+
+    pub fn same_cells(&self, other: &Self) -> bool {
+        let mut matches = Map::default();
+        let mut pending = vec![(self.root.id, other.root.id)];
+        while let Some((ours, theirs)) = pending.pop() {
+            let same = match matches.insert(ours, theirs) {
+                Some(known) => known == theirs,
+                None if ours.is_empty() || theirs.is_empty() => ours == theirs,
+                None if self.root.level != other.root.level => false,
+                None if ours.is_leaf() => self.cells(ours) == other.cells(theirs),
+                None => {
+                    pending.extend(self.children(ours).into_iter().zip(other.children(theirs)));
+                    true
+                }
+            };
+            if !same {
+                return false;
+            }
+        }
+        true
+    }
+}
+
+/// Makes a tree, storing each distinct square once.
+pub(crate) struct Builder {
+    tree: Tree,
+    /// Each id with the top of its hash, so that growing does not read the squares.
+    index: HashTable<(u32, Id)>,
+    memory: u64,
+}
+
+/// What a square takes in the index, with the index's spare room and its copy while it grows.
+const INDEX_BYTES: u64 = 32;
+
+impl Default for Builder {
+    fn default() -> Self {
+        Self::within(u64::MAX)
+    }
+}
+
+impl Builder {
+    /// A builder that refuses to take more than `memory` bytes.
+    pub fn within(memory: u64) -> Self {
+        Self { tree: Tree::default(), index: HashTable::new(), memory }
+    }
+
+    pub fn finish(mut self, root: Root) -> Result<Tree> {
+        self.tree.root = self.shrunk(root)?;
+        if self.tree.root.level > MAX_LEVEL {
+            return Err(too_deep());
+        }
+        Ok(self.tree)
+    }
+
+    /// Refuses if the squares so far and `extra` bytes pass the limit.
+    pub fn check_memory(&self, extra: u64) -> Result<()> {
+        let squares = self.index.len();
+        if squares < Id::LIMIT
+            && (self.tree.bytes() + squares as u64 * INDEX_BYTES).saturating_add(extra) <= self.memory
+        {
+            return Ok(());
+        }
+        Err(past_memory(self.memory))
+    }
+
+    #[inline]
+    fn intern(
+        &mut self,
+        hash: u64,
+        holds: impl Fn(&Tree, Id) -> bool,
+        add: impl FnOnce(&mut Tree) -> Id,
+    ) -> Result<Id> {
+        let spread = |tag: u32| u64::from(tag) << 32 | u64::from(tag);
+        let tag = (hash >> 32) as u32;
+        if let Some(entry) = self.index.find(spread(tag), |entry| entry.0 == tag && holds(&self.tree, entry.1)) {
+            return Ok(entry.1);
+        }
+        self.check_memory(0)?;
+        let id = add(&mut self.tree);
+        self.index.insert_unique(spread(tag), (tag, id), |entry| spread(entry.0));
+        Ok(id)
+    }
+}
+
+pub(crate) fn too_deep() -> Error {
+    Error::TooLarge(format!("a pattern must fit a square of side 2^{MAX_LEVEL} around the origin"))
+}
+
+pub(crate) fn past_memory(memory: u64) -> Error {
+    Error::TooLarge(format!(
+        "the pattern does not fit the {} that the memory limit leaves; raise the limit",
+        ByteSize(memory)
+    ))
+}
+
+impl Squares for Builder {
+    fn children(&self, node: Id) -> Quad {
+        self.tree.children(node)
+    }
+
+    fn cells(&self, leaf: Id) -> &Leaf {
+        self.tree.cells(leaf)
+    }
+}
+
+impl Intern for Builder {
+    type Full = Error;
+
+    fn leaf(&mut self, cells: &Leaf) -> Result<Id> {
+        if cells.is_empty() {
+            return Ok(Id::EMPTY);
+        }
+        let add = |tree: &mut Tree| {
+            tree.leaves.push(*cells);
+            Id::leaf(tree.leaves.len() - 1)
+        };
+        self.intern(cells.hash(), |tree, id| id.is_leaf() && tree.cells(id) == cells, add)
+    }
+
+    fn node(&mut self, children: Quad) -> Result<Id> {
+        if children == EMPTY_QUAD {
+            return Ok(Id::EMPTY);
+        }
+        let add = |tree: &mut Tree| {
+            tree.nodes.push(children);
+            Id::node(tree.nodes.len() - 1)
+        };
+        self.intern(hash_quad(children), |tree, id| !id.is_leaf() && tree.children(id) == children, add)
+    }
+}

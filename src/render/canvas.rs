@@ -1,0 +1,163 @@
+//! Fitting a part of the plane to a picture.
+
+use super::picture::Picture;
+use super::raster::Raster;
+use super::theme::{Paint, Theme};
+use crate::count::ratio;
+use crate::error::{Error, Result};
+use crate::geometry::Rect;
+use crate::pattern::Pattern;
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+const DEFAULT_SIZE: [u32; 2] = [800, 800];
+const MAX_PIXELS: u64 = 1 << 26;
+const MAX_SIDE: u32 = 65_535;
+/// The largest cell that fitting chooses by itself, and the margin that it leaves.
+const LARGEST_CELL: u32 = 24;
+const MARGIN: u32 = 12;
+/// The narrowest side of a picture whose size was left open.
+const LEAST_SIDE: u32 = 48;
+
+/// How to draw patterns. By default it fits the live cells, or the whole of a bounded grid, into at
+/// most 800 by 800 pixels. Where a pixel holds several cells it is shaded by their density.
+#[derive(Clone, Debug, Default)]
+pub struct Canvas {
+    size: Option<[u32; 2]>,
+    cell_size: Option<u32>,
+    window: Option<Rect>,
+    theme: Theme,
+    grid_lines: bool,
+}
+
+impl Canvas {
+    /// Makes the picture exactly this many pixels, with the window in its middle.
+    #[must_use]
+    pub fn with_size(self, width: u32, height: u32) -> Self {
+        Self { size: Some([width, height]), ..self }
+    }
+
+    /// Makes each cell this many pixels wide. Without a size, the picture is just the window.
+    #[must_use]
+    pub fn with_cell_size(self, pixels: u32) -> Self {
+        Self { cell_size: Some(pixels), ..self }
+    }
+
+    /// Draws this part of the plane.
+    #[must_use]
+    pub fn with_window(self, window: Rect) -> Self {
+        Self { window: Some(window), ..self }
+    }
+
+    /// Draws in other colours.
+    #[must_use]
+    pub fn with_theme(self, theme: Theme) -> Self {
+        Self { theme, ..self }
+    }
+
+    /// Draws lines between cells that are at least four pixels wide.
+    #[must_use]
+    pub fn with_grid_lines(self) -> Self {
+        Self { grid_lines: true, ..self }
+    }
+
+    /// Draws a pattern.
+    pub fn draw(&self, pattern: &Pattern) -> Result<Picture> {
+        self.draw_aged(pattern, &[])
+    }
+
+    /// Draws a pattern with each cell coloured by how long it has lived through the generations
+    /// `before` it, oldest first. Ages show only if a cell is at least a pixel wide.
+    pub fn draw_aged(&self, pattern: &Pattern, before: &[Pattern]) -> Result<Picture> {
+        let whole = || pattern.grid().and_then(|grid| grid.rect()).or_else(|| pattern.bounding_box());
+        let window = self.window.clone().or_else(whole).unwrap_or_else(Rect::origin);
+        let (cells, room) = ([window.width(), window.height()], self.size.unwrap_or(DEFAULT_SIZE));
+        check_size(room.map(u64::from))?;
+        let inner = room.map(|side| if side >= 8 * MARGIN { side - 2 * MARGIN } else { side });
+        let fitting = |room: [u32; 2]| {
+            [0, 1].map(|axis| (room[axis] / &cells[axis]).to_u32().unwrap_or(0)).into_iter().min().unwrap_or(0)
+        };
+        let largest = if self.size.is_some() { u32::MAX } else { LARGEST_CELL };
+        let scale = self.cell_size.unwrap_or(fitting(inner).max(fitting(room).min(1)).min(largest));
+        let (dots, paints) = match (scale, self.cell_size) {
+            (0, None) => shaded(&pattern.cropped(&window)?, &window, inner)?,
+            _ => {
+                let dots = cells.each_ref().map(|side| side.to_u32().unwrap_or(u32::MAX));
+                check_size(dots.map(|side| u64::from(side) * u64::from(scale)))?;
+                (dots, aged(pattern, before, &window, dots)?)
+            }
+        };
+        let scale = scale.max(1);
+        let drawn = dots.map(|side| side * scale);
+        let size = match (self.size, self.cell_size) {
+            (Some(size), _) if drawn[0] > size[0] || drawn[1] > size[1] => {
+                return Err(Error::Invalid(format!(
+                    "at this cell size the picture needs {}x{} pixels; give a smaller window",
+                    drawn[0], drawn[1]
+                )));
+            }
+            (Some(size), _) => size,
+            (None, Some(_)) => drawn,
+            (None, None) => drawn.map(|side| (side + 2 * MARGIN).max(LEAST_SIDE)),
+        };
+        let is_whole_grid = pattern.grid().and_then(|grid| grid.rect()) == Some(window);
+        let surround = if is_whole_grid { Paint::Outside } else { Paint::Background };
+        Ok(Picture { size, dots, paints, scale, surround, has_lines: self.grid_lines && scale >= 4, theme: self.theme })
+    }
+}
+
+fn check_size([width, height]: [u64; 2]) -> Result<()> {
+    if width.min(height) == 0 {
+        Err(Error::Invalid("a picture and its cells need a size above 0".into()))
+    } else if width.max(height) > MAX_SIDE.into() || width * height > MAX_PIXELS {
+        Err(Error::TooLarge(format!(
+            "a picture can have at most 2^26 pixels, and {MAX_SIDE} on a side; make it smaller, or give a window"
+        )))
+    } else {
+        Ok(())
+    }
+}
+
+/// A dot for each cell.
+fn aged(pattern: &Pattern, before: &[Pattern], window: &Rect, [columns, rows]: [u32; 2]) -> Result<Vec<Paint>> {
+    let corner = Raster::dot_of(window.x_min(), window.y_min(), 0);
+    let mut streaks = vec![0u32; columns as usize * rows as usize];
+    for state in before.iter().chain([pattern]) {
+        let raster = Raster::new(state, &corner, 0, columns, rows)?;
+        for (at, streak) in (0..).zip(&mut streaks) {
+            *streak = if raster.density(at % columns, at / columns) > 0.0 { *streak + 1 } else { 0 };
+        }
+    }
+    let paint = |streak: u32| match streak {
+        0 => Paint::Background,
+        _ if before.is_empty() => Paint::ALIVE,
+        _ => Paint::Age(Paint::step(f64::from(streak).log((before.len() + 1) as f64))),
+    };
+    Ok(streaks.into_iter().map(paint).collect())
+}
+
+/// A dot for each pixel. The tree gives dots of a power of two, one or two to a pixel, and each is
+/// counted in the pixel that it starts in.
+fn shaded(pattern: &Pattern, window: &Rect, room: [u32; 2]) -> Result<([u32; 2], Vec<Paint>)> {
+    let cells_per_pixel = [0, 1].map(|axis| window.side(axis) / room[axis]).into_iter().max().unwrap_or_default();
+    let zoom = cells_per_pixel.bits().saturating_sub(1) as u32;
+    let (first, last) =
+        (Raster::dot_of(window.x_min(), window.y_min(), zoom), Raster::dot_of(window.x_max(), window.y_max(), zoom));
+    let dots = [&last.0 - &first.0, &last.1 - &first.1].map(|span| span.to_u32().unwrap_or_default() + 1);
+    let raster = Raster::new(pattern, &first, zoom, dots[0], dots[1])?;
+    let shrink =
+        [0, 1].map(|axis| ratio(&room[axis].into(), &BigUint::from(dots[axis]))).into_iter().fold(1.0, f64::min);
+    let pixel_of = |dot: u32| (f64::from(dot) * shrink) as u32;
+    let size = dots.map(|side| pixel_of(side - 1) + 1);
+
+    let mut sums = vec![(0.0, 0.0); size[0] as usize * size[1] as usize];
+    for (column, row) in (0..dots[1]).flat_map(|row| (0..dots[0]).map(move |column| (column, row))) {
+        let (sum, count) = &mut sums[(pixel_of(row) * size[0] + pixel_of(column)) as usize];
+        (*sum, *count) = (*sum + f64::from(raster.density(column, row)), *count + 1.0);
+    }
+    let densest = sums.iter().map(|(sum, count)| sum / count).fold(0.0, f64::max);
+    let paint = |(sum, count): (f64, f64)| {
+        if sum > 0.0 { Paint::Shade(Paint::step((sum / count / densest).sqrt())) } else { Paint::Background }
+    };
+    Ok((size, sums.into_iter().map(paint).collect()))
+}

@@ -1,0 +1,107 @@
+//! How dense a pattern is in each dot of a window, read from its tree.
+
+use crate::error::{Error, Result};
+use crate::kernel::bits::low_bits;
+use crate::limits::MAX_LEVEL;
+use crate::pattern::Pattern;
+use crate::pattern::square::{Id, LATTICE_ORIGIN, LEAF_LEVEL, Level, Squares};
+use crate::pattern::tree::Tree;
+use num_bigint::BigInt;
+use num_traits::ToPrimitive;
+
+const MAX_DOTS: u64 = 1 << 28;
+/// Squares up to 2^this dots wide are placed with machine integers.
+const NEAR: Level = 40;
+
+/// The share of live cells in each dot of a rectangle, where a dot is a square of 2^`zoom` cells.
+///
+/// The dot in column c and row r starts at the cell (c * 2^`zoom`, r * 2^`zoom` + 1), since that is
+/// where the squares of a pattern's tree lie.
+#[derive(Clone, Debug)]
+pub struct Raster {
+    size: [i64; 2],
+    zoom: Level,
+    densities: Vec<f32>,
+}
+
+impl Raster {
+    /// The column and row of the dot that holds the cell (`x`, `y`).
+    pub fn dot_of(x: &BigInt, y: &BigInt, zoom: u32) -> (BigInt, BigInt) {
+        ((x - LATTICE_ORIGIN[0]) >> zoom, (y - LATTICE_ORIGIN[1]) >> zoom)
+    }
+
+    /// Samples `columns` by `rows` dots, of which `corner` is the top-left one.
+    pub fn new(pattern: &Pattern, corner: &(BigInt, BigInt), zoom: u32, columns: u32, rows: u32) -> Result<Self> {
+        if u64::from(columns) * u64::from(rows) > MAX_DOTS || zoom > 2 * MAX_LEVEL {
+            return Err(Error::TooLarge("a raster can have at most 2^28 dots".into()));
+        }
+        let mut raster =
+            Self { size: [columns.into(), rows.into()], zoom, densities: vec![0.0; columns as usize * rows as usize] };
+        let (tree, mut level) = (pattern.tree(), pattern.tree().root.level - 1);
+        // Each quarter of the root touches the origin, so if it is below a dot it lies in one.
+        let side = BigInt::from(1) << level.saturating_sub(zoom);
+        let place = |corner: &BigInt, far: bool| if far { -corner } else { -corner - &side };
+        let quarters = (0..).zip(tree.children(tree.root.id));
+        let mut squares: Vec<_> =
+            quarters.map(|(at, id)| (id, [place(&corner.0, at & 1 != 0), place(&corner.1, at & 2 != 0)])).collect();
+        loop {
+            let side = BigInt::from(1) << level.saturating_sub(zoom);
+            squares.retain(|(id, at)| {
+                !id.is_empty() && (0..2).all(|axis| at[axis] < raster.size[axis].into() && at[axis] > -&side)
+            });
+            if level <= zoom + NEAR {
+                break;
+            }
+            let half = side >> 1u8;
+            let child = |at: &[BigInt; 2], corner: usize| [0, 1].map(|axis| &at[axis] + &half * (corner >> axis & 1));
+            squares = squares
+                .iter()
+                .flat_map(|(id, at)| (0..4).map(|corner| (tree.children(*id)[corner], child(at, corner))))
+                .collect();
+            level -= 1;
+        }
+        for (id, at) in squares {
+            raster.add(tree, id, level, at.map(|at| at.to_i64().unwrap_or_default()));
+        }
+        Ok(raster)
+    }
+
+    /// From 0 to 1. It is above 0 wherever a cell lives, however far out the zoom.
+    pub fn density(&self, column: u32, row: u32) -> f32 {
+        self.index([column.into(), row.into()]).map_or(0.0, |at| self.densities[at])
+    }
+
+    fn index(&self, [x, y]: [i64; 2]) -> Option<usize> {
+        ((0..self.size[0]).contains(&x) && (0..self.size[1]).contains(&y)).then(|| (y * self.size[0] + x) as usize)
+    }
+
+    fn add_to_dot(&mut self, dot: [i64; 2], density: f32) {
+        self.index(dot).into_iter().for_each(|at| self.densities[at] += density.max(f32::MIN_POSITIVE));
+    }
+
+    fn add(&mut self, tree: &Tree, id: Id, level: Level, [x, y]: [i64; 2]) {
+        let side = 1 << level.saturating_sub(self.zoom);
+        if id.is_empty() || x >= self.size[0] || y >= self.size[1] || x + side <= 0 || y + side <= 0 {
+            return;
+        } else if level <= self.zoom {
+            return self.add_to_dot([x, y], tree.density(id) * 0.25f32.powi((self.zoom - level) as i32));
+        } else if level > LEAF_LEVEL {
+            return (0..).zip(tree.children(id)).for_each(|(at, child)| {
+                self.add(tree, child, level - 1, [x + at % 2 * side / 2, y + at / 2 * side / 2])
+            });
+        }
+        let (zoom, dot) = (self.zoom, low_bits(1 << self.zoom) as u32);
+        for row in 0..32 {
+            let mut cells = tree.cells(id).row(row);
+            while cells != 0 {
+                let column = cells.trailing_zeros() >> zoom;
+                let within = dot << (column << zoom);
+                self.add_to_dot(
+                    [x + i64::from(column), y + (row as i64 >> zoom)],
+                    (cells & within).count_ones() as f32 / (1 << (2 * zoom)) as f32,
+                );
+                cells &= !within;
+            }
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! Colours.
+
+pub(super) type Rgb = [u8; 3];
+
+/// The colours of a picture or a plot.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Theme {
+    /// Dark cells on white.
+    #[default]
+    Light,
+    /// Light cells on near black.
+    Dark,
+}
+
+/// How a cell or a pixel is painted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Paint {
+    #[default]
+    Background,
+    /// Beyond a bounded grid.
+    Outside,
+    Line,
+    /// From the sparsest, 0, to solid, `STEPS`.
+    Shade(u8),
+    /// From newborn, 0, to the oldest, `STEPS`.
+    Age(u8),
+}
+
+impl Paint {
+    pub const STEPS: u8 = 31;
+    pub const ALIVE: Self = Self::Shade(Self::STEPS);
+
+    /// The step for a share from 0 to 1.
+    pub fn step(share: f64) -> u8 {
+        (share * f64::from(Self::STEPS)).round() as u8
+    }
+}
+
+fn blend(from: Rgb, to: Rgb, share: f64) -> Rgb {
+    [0, 1, 2].map(|channel| (f64::from(from[channel]) * (1.0 - share) + f64::from(to[channel]) * share).round() as u8)
+}
+
+impl Theme {
+    /// Three colours that tell series apart, also for the colour-blind.
+    pub(super) fn accents(self) -> [Rgb; 3] {
+        match self {
+            Self::Light => [[0x00, 0x72, 0xb2], [0xd5, 0x5e, 0x00], [0x00, 0x9e, 0x73]],
+            Self::Dark => [[0x56, 0xb4, 0xe9], [0xf5, 0xa6, 0x23], [0x3d, 0xd6, 0xa3]],
+        }
+    }
+
+    pub(super) fn colour(self, paint: Paint) -> Rgb {
+        let (background, ink) = match self {
+            Self::Light => ([0xff; 3], [0x14, 0x18, 0x20]),
+            Self::Dark => ([0x10, 0x13, 0x18], [0xf2, 0xf4, 0xf8]),
+        };
+        let ([blue, orange, _], share) = (self.accents(), |step: u8| f64::from(step) / f64::from(Paint::STEPS));
+        match paint {
+            Paint::Background => background,
+            Paint::Outside => blend(background, ink, 0.08),
+            Paint::Line => blend(background, ink, 0.14),
+            // The sparsest pixel is a full colour, so that a lone glider shows.
+            Paint::Shade(step) => blend(blend(blue, background, 0.15), ink, share(step)),
+            Paint::Age(step) if share(step) < 0.5 => blend(orange, blue, 2.0 * share(step)),
+            Paint::Age(step) => blend(blue, ink, 2.0 * share(step) - 1.0),
+        }
+    }
+}

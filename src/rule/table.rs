@@ -1,0 +1,79 @@
+//! A rule as 512 bits, indexed by the cells NW N NE W C E SW S SE, with NW as the highest bit.
+
+use crate::geometry::{Orientation, Point};
+
+/// The bit of an index that is the cell itself.
+pub(crate) const CENTRE: usize = 0b000_010_000;
+
+/// The neighbours that count under a rule's ending.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Neighbours {
+    pub mask: usize,
+    pub ending: &'static str,
+}
+
+pub(super) const MOORE: Neighbours = Neighbours { mask: 0b111_101_111, ending: "" };
+pub(super) const HEXAGONAL: Neighbours = Neighbours { mask: 0b110_101_011, ending: "H" };
+pub(super) const VON_NEUMANN: Neighbours = Neighbours { mask: 0b010_101_010, ending: "V" };
+
+/// Whether the centre cell lives next, for each state of the 3x3 square.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Table([u64; 8]);
+
+impl Table {
+    pub const LIFE: Self = {
+        let (mut words, mut index) = ([0; 8], 0usize);
+        while index < 512 {
+            let total = index.count_ones();
+            words[index / 64] |= ((total == 3 || total == 4 && index & CENTRE != 0) as u64) << (index % 64);
+            index += 1;
+        }
+        Self(words)
+    };
+
+    pub fn from_fn(mut lives: impl FnMut(usize) -> bool) -> Self {
+        let mut words = [0; 8];
+        for index in 0..512 {
+            words[index / 64] |= u64::from(lives(index)) << (index % 64);
+        }
+        Self(words)
+    }
+
+    pub fn get(&self, index: usize) -> bool {
+        self.0[index / 64] >> (index % 64) & 1 != 0
+    }
+
+    /// The outcome for a dead and for a live cell by its number of live neighbours, if nothing
+    /// else matters.
+    pub fn by_count(&self) -> Option<[[bool; 9]; 2]> {
+        self.by_count_of(MOORE)
+    }
+
+    pub(super) fn by_count_of(&self, neighbours: Neighbours) -> Option<[[bool; 9]; 2]> {
+        let mut outcomes = [[None; 9]; 2];
+        let consistent = (0..512).all(|index| {
+            let count = (index & neighbours.mask).count_ones() as usize;
+            *outcomes[usize::from(index & CENTRE != 0)][count].get_or_insert(self.get(index)) == self.get(index)
+        });
+        consistent.then(|| outcomes.map(|side| side.map(|outcome| outcome == Some(true))))
+    }
+
+    /// Wolfram's one-dimensional rule `number`, which adds a row below in each generation.
+    pub(super) fn wolfram(number: u8) -> Self {
+        Self::from_fn(|index| index & CENTRE != 0 || number >> (index >> 6) & 1 != 0)
+    }
+}
+
+/// Where bit `bit` of an index lies, seen from the centre.
+pub(crate) fn neighbour_offset(bit: usize) -> Point {
+    [1 - bit as i64 % 3, 1 - bit as i64 / 3]
+}
+
+/// The index of the same square, rotated or reflected.
+pub(super) fn oriented(index: usize, orientation: Orientation) -> usize {
+    let moved = |bit: usize| {
+        let [x, y] = orientation.apply(neighbour_offset(bit));
+        (index >> bit & 1) << (4 - 3 * y - x)
+    };
+    (0..9).map(moved).sum()
+}
