@@ -33,6 +33,8 @@ pub(super) struct Settler {
     pub quiet_until: u64,
     clusters: Clusters,
     populations: Vec<u64>,
+    /// The cells that were taken off the field, which the samples still count.
+    removed: u64,
     window: u64,
     next_try: u64,
     next_blind_try: u64,
@@ -52,6 +54,7 @@ impl Settler {
             quiet_until: 0,
             clusters: Clusters::default(),
             populations: Vec::new(),
+            removed: 0,
             window: FIRST_WINDOW,
             next_try: 0,
             next_blind_try: FIRST_BLIND_TRY,
@@ -65,6 +68,11 @@ impl Settler {
         (self.window, self.next_try, self.next_blind_try) = (FIRST_WINDOW, 0, generation + FIRST_BLIND_TRY);
     }
 
+    /// Keeps cells that were taken off the field from spoiling the cue.
+    pub fn note_removed(&mut self, cells: u64) {
+        self.removed += cells;
+    }
+
     /// Advances a little, and says whether the field has settled.
     #[inline]
     pub fn step(&mut self, limits: &Limits) -> Result<bool> {
@@ -74,7 +82,7 @@ impl Settler {
         if self.populations.len() == 8 * LONGEST_LAG {
             self.populations.drain(..4 * LONGEST_LAG);
         }
-        self.populations.push(self.field.population());
+        self.populations.push(self.field.population() + self.removed);
         if self.generation >= self.next_blind_try {
             self.next_blind_try = self.generation.saturating_mul(2);
         } else if self.generation < self.next_try || !self.has_cue() {

@@ -44,8 +44,8 @@ impl Vector for Rows {
     #[inline(always)] fn splat(row: u64) -> Self { Self(unsafe { _mm256_set1_epi64x(row as i64) }) }
     #[inline(always)] fn load(rows: &[u64]) -> Self { Self(unsafe { _mm256_loadu_si256(rows[..4].as_ptr().cast()) }) }
     #[inline(always)] fn store(self, rows: &mut [u64]) { unsafe { _mm256_storeu_si256(rows[..4].as_mut_ptr().cast(), self.0) } }
-    #[inline(always)] fn west(self) -> Self { Self(unsafe { _mm256_add_epi64(self.0, self.0) }) }
-    #[inline(always)] fn east(self) -> Self { Self(unsafe { _mm256_srli_epi64::<1>(self.0) }) }
+    #[inline(always)] fn shift_left(self, bits: u32) -> Self { Self(unsafe { _mm256_sll_epi64(self.0, _mm_cvtsi32_si128(bits as i32)) }) }
+    #[inline(always)] fn shift_right(self, bits: u32) -> Self { Self(unsafe { _mm256_srl_epi64(self.0, _mm_cvtsi32_si128(bits as i32)) }) }
     #[inline(always)] fn lanes_before(self, previous: Self) -> Self { Self(unsafe { _mm256_permute4x64_epi64::<0x93>(_mm256_blend_epi32::<0xc0>(self.0, previous.0)) }) }
     #[inline(always)] fn lanes_after(self, next: Self) -> Self { Self(unsafe { _mm256_permute4x64_epi64::<0x39>(_mm256_blend_epi32::<0x03>(self.0, next.0)) }) }
 }

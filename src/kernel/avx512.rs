@@ -60,8 +60,8 @@ impl Vector for Rows {
     #[inline(always)] fn splat(row: u64) -> Self { Self(unsafe { _mm512_set1_epi64(row as i64) }) }
     #[inline(always)] fn load(rows: &[u64]) -> Self { Self(unsafe { _mm512_loadu_si512(rows[..8].as_ptr().cast()) }) }
     #[inline(always)] fn store(self, rows: &mut [u64]) { unsafe { _mm512_storeu_si512(rows[..8].as_mut_ptr().cast(), self.0) } }
-    #[inline(always)] fn west(self) -> Self { Self(unsafe { _mm512_add_epi64(self.0, self.0) }) }
-    #[inline(always)] fn east(self) -> Self { Self(unsafe { _mm512_srli_epi64::<1>(self.0) }) }
+    #[inline(always)] fn shift_left(self, bits: u32) -> Self { Self(unsafe { _mm512_sll_epi64(self.0, _mm_cvtsi32_si128(bits as i32)) }) }
+    #[inline(always)] fn shift_right(self, bits: u32) -> Self { Self(unsafe { _mm512_srl_epi64(self.0, _mm_cvtsi32_si128(bits as i32)) }) }
     #[inline(always)] fn lanes_before(self, previous: Self) -> Self { Self(unsafe { _mm512_alignr_epi64::<7>(self.0, previous.0) }) }
     #[inline(always)] fn lanes_after(self, next: Self) -> Self { Self(unsafe { _mm512_alignr_epi64::<1>(next.0, self.0) }) }
 }

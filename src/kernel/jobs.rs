@@ -39,35 +39,44 @@ pub(crate) struct Window<'a> {
 
 impl Window<'_> {
     #[inline(always)]
-    fn gather(self) -> Block {
-        if self.in_north_west { self.block_from::<0>() } else { self.block_from::<4>() }
+    fn gather<V: Vector, const GROUPS: usize>(self) -> Registers<V, GROUPS> {
+        if self.in_north_west { self.block_from::<V, GROUPS, 0>() } else { self.block_from::<V, GROUPS, 4>() }
     }
 
     /// The block that starts `SKIP` times eight cells into the square, on both axes.
     #[inline(always)]
-    fn block_from<const SKIP: usize>(self) -> Block {
-        let mut block = Block::default();
+    fn block_from<V: Vector, const GROUPS: usize, const SKIP: usize>(self) -> Registers<V, GROUPS> {
+        let [nw, ne, sw, se] = self.tiles;
+        let mut groups = [[V::splat(0); 8]; GROUPS];
         for k in 0..8 {
-            let (mut west, mut east) = ([0; 8], [0; 8]);
-            for lane in 0..8 {
-                let (half, band) = ((lane + SKIP) / 6 * 2, (lane + SKIP) % 6);
-                (west[lane], east[lane]) = (self.tiles[half].0[k][band], self.tiles[half + 1].0[k][band]);
-            }
-            for lane in 0..8 {
-                block[k][lane] = west[lane] >> (8 * SKIP) | east[lane] << (48 - 8 * SKIP);
+            for group in 0..GROUPS {
+                let west = stacked::<V>(&nw.0[k], &sw.0[k], SKIP + group * V::LANES).shift_right(8 * SKIP as u32);
+                let east = stacked::<V>(&ne.0[k], &se.0[k], SKIP + group * V::LANES).shift_left(48 - 8 * SKIP as u32);
+                groups[group][k] = west.or(east);
             }
         }
-        block
+        Registers(groups)
     }
 }
 
+/// A vector from `first` on, of the twelve rows that two tiles have for one register.
 #[inline(always)]
-fn centre_tile(block: &Block) -> Tile {
-    let mut tile = Tile::EMPTY;
+fn stacked<V: Vector>(north: &[u64; 6], south: &[u64; 6], first: usize) -> V {
+    let mut lanes = [0; 8];
+    for lane in 0..V::LANES {
+        lanes[lane] = if first + lane < 6 { north[first + lane] } else { south[first + lane - 6] };
+    }
+    V::load(&lanes)
+}
+
+#[inline(always)]
+fn centre_tile<V: Vector, const GROUPS: usize>(mut block: Registers<V, GROUPS>) -> Tile {
+    for rows in block.0.as_flattened_mut() {
+        *rows = rows.shift_right(8).and(V::splat(Tile::ROW));
+    }
+    let (block, mut tile) = (block.store(), Tile::EMPTY);
     for k in 0..8 {
-        for lane in 0..6 {
-            tile.0[k][lane] = block[k][lane + 1] >> 8 & Tile::ROW;
-        }
+        tile.0[k].copy_from_slice(&block[k][1..7]);
     }
     tile
 }
@@ -115,9 +124,7 @@ impl Job for StepWindow<'_> {
 
     #[inline(always)]
     fn run<V: Vector, const GROUPS: usize>(self) -> [u64; 6] {
-        let block =
-            Registers::<V, GROUPS>::load(&self.window.gather()).run(self.programs, self.span, self.clip).store();
-        let tile = centre_tile(&block);
+        let tile = centre_tile(self.window.gather::<V, GROUPS>().run(self.programs, self.span, self.clip));
         let difference = tile.difference(self.tile);
         *self.tile = tile;
         difference
@@ -135,17 +142,16 @@ impl Job for TraceWindow<'_> {
 
     #[inline(always)]
     fn run<V: Vector, const GROUPS: usize>(self) -> [Tile; 2] {
-        let start = self.window.gather();
-        let (mut registers, mut union) = (Registers::<V, GROUPS>::load(&start), start);
+        let mut block = self.window.gather::<V, GROUPS>();
+        let (now, mut union) = (centre_tile(block), block);
         for generation in 0..self.span.generations {
             let from_odd = self.span.from_odd != (generation % 2 == 1);
-            registers = registers.run(self.programs, Span { generations: 1, from_odd }, None);
-            let block = registers.store();
-            for (all, row) in union.as_flattened_mut().iter_mut().zip(block.as_flattened()) {
-                *all |= row;
+            block = block.run(self.programs, Span { generations: 1, from_odd }, None);
+            for (all, rows) in union.0.as_flattened_mut().iter_mut().zip(block.0.as_flattened()) {
+                *all = all.or(*rows);
             }
         }
-        [centre_tile(&start), centre_tile(&union)]
+        [now, centre_tile(union)]
     }
 }
 

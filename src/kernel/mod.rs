@@ -84,8 +84,8 @@ impl Kernel {
             #[inline(always)]
             || {
                 let mut count = 0;
-                for tile in tiles {
-                    count += tile.population();
+                for row in bytemuck::cast_slice::<Tile, u64>(tiles) {
+                    count += u64::from(row.count_ones());
                 }
                 count
             },

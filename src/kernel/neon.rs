@@ -45,8 +45,8 @@ impl Vector for Rows {
     #[inline(always)] fn splat(row: u64) -> Self { Self(unsafe { vdupq_n_u64(row) }) }
     #[inline(always)] fn load(rows: &[u64]) -> Self { Self(unsafe { vld1q_u64(rows[..2].as_ptr()) }) }
     #[inline(always)] fn store(self, rows: &mut [u64]) { unsafe { vst1q_u64(rows[..2].as_mut_ptr(), self.0) } }
-    #[inline(always)] fn west(self) -> Self { Self(unsafe { vshlq_n_u64::<1>(self.0) }) }
-    #[inline(always)] fn east(self) -> Self { Self(unsafe { vshrq_n_u64::<1>(self.0) }) }
+    #[inline(always)] fn shift_left(self, bits: u32) -> Self { Self(unsafe { vshlq_u64(self.0, vdupq_n_s64(bits.into())) }) }
+    #[inline(always)] fn shift_right(self, bits: u32) -> Self { Self(unsafe { vshlq_u64(self.0, vdupq_n_s64(-i64::from(bits))) }) }
     #[inline(always)] fn lanes_before(self, previous: Self) -> Self { Self(unsafe { vextq_u64::<1>(previous.0, self.0) }) }
     #[inline(always)] fn lanes_after(self, next: Self) -> Self { Self(unsafe { vextq_u64::<1>(self.0, next.0) }) }
 }

@@ -22,8 +22,8 @@ impl Vector for u64 {
     #[inline(always)] fn splat(row: u64) -> Self { row }
     #[inline(always)] fn load(rows: &[u64]) -> Self { rows[0] }
     #[inline(always)] fn store(self, rows: &mut [u64]) { rows[0] = self }
-    #[inline(always)] fn west(self) -> Self { self << 1 }
-    #[inline(always)] fn east(self) -> Self { self >> 1 }
+    #[inline(always)] fn shift_left(self, bits: u32) -> Self { self << bits }
+    #[inline(always)] fn shift_right(self, bits: u32) -> Self { self >> bits }
     #[inline(always)] fn lanes_before(self, previous: Self) -> Self { previous }
     #[inline(always)] fn lanes_after(self, next: Self) -> Self { next }
 }

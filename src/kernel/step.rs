@@ -18,18 +18,29 @@ pub(super) trait Vector: Logic {
     /// Loads the first `LANES` rows.
     fn load(rows: &[u64]) -> Self;
     fn store(self, rows: &mut [u64]);
-    /// Each cell's neighbour to the west.
-    fn west(self) -> Self;
-    fn east(self) -> Self;
+    /// Moves the cells east, to higher bits.
+    fn shift_left(self, bits: u32) -> Self;
+    fn shift_right(self, bits: u32) -> Self;
     /// Every lane takes the one before it, and the first takes the last of `previous`.
     fn lanes_before(self, previous: Self) -> Self;
     /// Every lane takes the one after it, and the last takes the first of `next`.
     fn lanes_after(self, next: Self) -> Self;
+
+    /// Each cell's neighbour to the west.
+    #[inline(always)]
+    fn west(self) -> Self {
+        self.shift_left(1)
+    }
+
+    #[inline(always)]
+    fn east(self) -> Self {
+        self.shift_right(1)
+    }
 }
 
 /// A block in registers. Its eight lanes are cut into `GROUPS` vectors.
 #[derive(Clone, Copy)]
-pub(super) struct Registers<V, const GROUPS: usize>([[V; 8]; GROUPS]);
+pub(super) struct Registers<V, const GROUPS: usize>(pub [[V; 8]; GROUPS]);
 
 /// How a cell's fate follows from the total around it.
 trait Decide<V> {

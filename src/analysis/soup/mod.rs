@@ -1,32 +1,25 @@
 //! A census of many random soups, on all cores and across machines.
 
+mod escape;
 mod json;
+mod pot;
 mod results;
 mod symmetry;
 
 pub use results::SoupCensus;
 pub use symmetry::Symmetry;
 
-use super::growth::{FIRST_SPAN, Law, record};
-use super::settle::Settler;
 use crate::engine::Settings;
 use crate::error::{Error, Result, quoted};
-use crate::geometry::Point;
 use crate::limits::{Limits, Progress};
-use crate::pattern::Pattern;
 use crate::rule::Rule;
+use pot::{Fate, Pot};
 use results::Tally;
 use std::fmt;
 use std::str::FromStr;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-/// A soup's budget, in generations and in tiles stepped. Neither depends on the machine, so
-/// neither do the results.
-const MAX_GENERATIONS: u64 = 1 << 20;
-const MAX_WORK: u64 = 1 << 23;
-/// From here on, at doubling generations, a soup is tested for linear growth.
-const FIRST_GROWTH_TEST: u64 = 1 << 15;
 /// The soups that a thread takes at a time.
 const LOT: u64 = 16;
 
@@ -151,7 +144,7 @@ impl SoupSearch {
         limits: &Limits,
         reports: bool,
     ) -> Result<()> {
-        let (mut settler, quiet) = (Settler::new(&self.rule, settings)?, limits.without_progress());
+        let mut pot = Pot::new(&self.rule, settings, limits.without_progress())?;
         let (total, mut reported) = (self.shard.share_of(self.count), Instant::now());
         while let first = next.fetch_add(LOT, Relaxed)
             && first < total
@@ -159,7 +152,10 @@ impl SoupSearch {
             for number in (first..total.min(first + LOT))
                 .map(|at| at * u64::from(self.shard.of) + u64::from(self.shard.index - 1))
             {
-                self.run_soup(number, &mut settler, tally, settings, &quiet)?;
+                match pot.run(self.symmetry.soup(&self.seed(number)))? {
+                    Fate::Settled => tally.count(number, pot.objects()),
+                    Fate::Unsettled(code) => tally.list_unsettled(number, code),
+                }
             }
             if let Some(observer) =
                 limits.observer().filter(|_| reports && reported.elapsed() > Duration::from_millis(100))
@@ -169,49 +165,5 @@ impl SoupSearch {
             }
         }
         Ok(())
-    }
-
-    fn run_soup(
-        &self,
-        number: u64,
-        settler: &mut Settler,
-        tally: &mut Tally,
-        settings: &Settings,
-        limits: &Limits,
-    ) -> Result<()> {
-        // In the middle of a tile, where a small soup can stay for a while.
-        let cells = self.symmetry.soup(&self.seed(number)).into_iter().map(|(x, y)| -> Point { [x + 20, y + 20] });
-        settler.field.load_cells(cells)?;
-        settler.restart(0);
-        let (mut next_growth_test, mut next_check) = (FIRST_GROWTH_TEST, 0);
-        while settler.generation < MAX_GENERATIONS && settler.work < MAX_WORK {
-            if settler.work >= next_check {
-                limits.check()?;
-                next_check = settler.work + 10_000;
-            }
-            if settler.step(limits)? {
-                tally.count(number, &settler.ash);
-                return Ok(());
-            } else if settler.generation >= next_growth_test {
-                next_growth_test = 2 * settler.generation;
-                if let Some(code) = self.growth_code(settler, settings, limits)? {
-                    tally.list_unsettled(number, Some(code));
-                    return Ok(());
-                }
-            }
-        }
-        tally.list_unsettled(number, None);
-        Ok(())
-    }
-
-    fn growth_code(&self, settler: &mut Settler, settings: &Settings, limits: &Limits) -> Result<Option<String>> {
-        let mut series = Vec::new();
-        record(&mut settler.field, &mut series, 3 * FIRST_SPAN)?;
-        settler.generation += series.len() as u64;
-        let Some(law) = Law::fit(&series, 1) else {
-            return Ok(None);
-        };
-        let now = Pattern::from(settler.field.tree()?).with_rule(self.rule.clone());
-        Ok(law.confirm(&series, &now, series.len(), settings, limits)?.map(|_| law.apgcode(&series)))
     }
 }

@@ -1,7 +1,6 @@
 //! What a search has found, and adding up the shards of one.
 
 use super::{Shard, SoupSearch, Symmetry};
-use crate::analysis::ash::Ash;
 use crate::analysis::names::{self, Object};
 use crate::collections::Map;
 use crate::error::{Error, Result, Stop, quoted};
@@ -29,9 +28,9 @@ pub(super) struct Tally {
 
 impl Tally {
     /// Soups must come in the order of their numbers.
-    pub fn count(&mut self, soup: u64, ash: &Ash) {
+    pub fn count<'a>(&mut self, soup: u64, objects: impl Iterator<Item = &'a Arc<str>>) {
         self.soups += 1;
-        for code in ash.clusters.iter().flat_map(|cluster| &cluster.specimen.objects) {
+        for code in objects {
             let sightings = match self.objects.get_mut(code) {
                 Some(known) => known,
                 None => self.objects.entry(code.clone()).or_default(),

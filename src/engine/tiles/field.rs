@@ -144,6 +144,31 @@ impl Field {
         Ok(())
     }
 
+    /// The tiles that the last visit changed, by their corners.
+    pub fn changed_tiles(&self) -> impl Iterator<Item = (Point, &Tile)> {
+        self.changes.iter().filter(|change| change.1 != Reach::default()).map(|change| self.at_corner(change.0))
+    }
+
+    /// Every tile by its corner, with its ghosts.
+    pub fn tiles(&self) -> impl Iterator<Item = (Point, &Tile)> {
+        self.atlas.numbers().map(|number| self.at_corner(number))
+    }
+
+    fn at_corner(&self, number: Number) -> (Point, &Tile) {
+        (
+            atlas::area(self.atlas.sites[number as usize].place, self.phase).start,
+            &self.atlas.cells[self.phase][number as usize],
+        )
+    }
+
+    /// Empties a tile whose cells touch no others, and did not a visit ago. What they came from
+    /// then vanishes in the next visit, which wakes this tile for the one after.
+    pub fn erase_tile(&mut self, corner: Point) {
+        let number = self.atlas.find(atlas::place_of(corner, self.phase));
+        let cells = std::mem::take(&mut self.atlas.cells[self.phase][number as usize]);
+        self.changes.push((number, Reach::of(cells.difference(&Tile::EMPTY), self.phase)));
+    }
+
     fn span(&self, generations: u32) -> Span {
         Span { generations, from_odd: self.alternates && self.is_odd }
     }
