@@ -21,12 +21,18 @@ const FIRST_REVIEW: f64 = 0.003;
 const MARGIN: f64 = 1.25;
 /// What it costs to hand one occupied leaf to another engine and get that going.
 const HANDOVER_PER_LEAF: f64 = 0.5e-6;
-/// What tiles take for one occupied leaf and one generation if nothing sleeps, on a slow machine.
-const TILES_PER_LEAF: f64 = 2e-8;
-/// HashLife starts slowly and gains speed, so it keeps a pattern for this share of the time that
-/// the challenger would need, or for `PATIENCE` if that is less.
-const HEAD_START: f64 = 0.04;
-const PATIENCE: f64 = 0.5;
+/// The least that tiles take for one occupied leaf and one generation, when nearly all sleeps.
+const TILES_PER_LEAF: f64 = 1e-10;
+/// HashLife starts slowly and gains speed, so nothing challenges it for this long, unless it is in chaos.
+const PATIENCE: f64 = 1.0;
+/// Overlap alone lets its memo answer 44% of the smallest squares. Below this, little else repeats.
+const CHAOS: f64 = 0.5;
+/// Where the kernel is slow, its calls are all that counts, and HashLife has to spare more of them.
+const CHAOS_WITH_CIRCUITS: f64 = 0.62;
+/// In chaos it keeps a pattern for this share of its patience, or of its outlook if that is less.
+const PATIENCE_IN_CHAOS: f64 = 0.025;
+/// The most leaf-generations a second that a thread of HashLife does without help from repeats.
+const CHAOS_PACE: f64 = 1e8;
 /// StreamLife is tried once HashLife has taken this long.
 const SLOW: f64 = 2.0;
 
@@ -123,34 +129,31 @@ impl Auto {
         } else if outlook < self.elapsed / 8.0 || speed > 1e8 {
             return Ok(());
         }
+        let (backend, spent) = (self.backend(), self.leader.spent);
+        let least_reuse = if self.blank.rule().tables()[0].by_count().is_some() { CHAOS } else { CHAOS_WITH_CIRCUITS };
+        let is_chaos = self.leader.engine.reuse() < least_reuse && spent > PATIENCE_IN_CHAOS * outlook.min(PATIENCE);
+        if backend == Backend::HashLife && !is_chaos && spent < PATIENCE {
+            return Ok(());
+        }
         let leaves = float(&self.leader.engine.occupied_leaves()?);
         let handover = leaves * HANDOVER_PER_LEAF;
-        let budget = (self.elapsed / 2.0).min(outlook / 50.0);
-        match self.backend() {
-            Backend::HashLife => {
-                let tiles_at_worst = 1.0 / (leaves * TILES_PER_LEAF);
-                if self.beats_leader(tiles_at_worst, remaining) && outlook > remaining / tiles_at_worst + 2.0 * handover
-                {
-                    return self.hand_over(Backend::Tiles);
-                }
-                let is_streams_turn =
-                    self.leader.spent > SLOW && self.leader.spent.log2() as u32 % 3 != 2 && self.blank.rule().is_life();
-                if is_streams_turn && outlook > self.elapsed {
-                    return self.begin_trial(Backend::StreamLife, self.elapsed / 5.0);
-                }
-                // Sleep can make tiles far faster than their worst, but hardly a hundred times.
-                let budget = self.elapsed / 20.0;
-                if budget > 2.0 * handover && 100.0 * tiles_at_worst > speed {
-                    return self.begin_trial(Backend::Tiles, budget);
-                }
-                Ok(())
+        let is_streams_turn = spent > SLOW && spent.log2() as u32 % 3 != 2 && self.blank.rule().is_life();
+        let (challenger, budget) = match backend {
+            // Tiles step a quarter as many blocks, unless repeats at a higher level spare HashLife those.
+            Backend::HashLife
+                if is_chaos
+                    && outlook > 4.0 * handover
+                    && leaves * speed < CHAOS_PACE * self.settings.threads() as f64 =>
+            {
+                return self.hand_over(Backend::Tiles);
             }
-            Backend::Tiles if budget > 8.0 * handover => self.begin_trial(Backend::HashLife, budget),
-            Backend::StreamLife if outlook > 4.0 * self.elapsed => {
-                self.begin_trial(Backend::HashLife, self.elapsed / 20.0)
-            }
-            _ => Ok(()),
-        }
+            Backend::HashLife if is_streams_turn && outlook > self.elapsed => (Backend::StreamLife, self.elapsed / 5.0),
+            Backend::HashLife if leaves * TILES_PER_LEAF * speed < 1.0 => (Backend::Tiles, self.elapsed / 20.0),
+            Backend::Tiles => (Backend::HashLife, (self.elapsed / 2.0).min(outlook / 50.0)),
+            Backend::StreamLife if outlook > 4.0 * self.elapsed => (Backend::HashLife, self.elapsed / 20.0),
+            _ => return Ok(()),
+        };
+        if budget > 4.0 * handover { self.begin_trial(challenger, budget) } else { Ok(()) }
     }
 
     #[cfg(feature = "gpu")]
@@ -180,12 +183,6 @@ impl Auto {
         Ok(())
     }
 
-    fn beats_leader(&self, speed: f64, remaining: f64) -> bool {
-        let had_its_chance =
-            self.backend() != Backend::HashLife || self.leader.spent > PATIENCE.min(HEAD_START * remaining / speed);
-        had_its_chance && speed > MARGIN * self.leader.speed()
-    }
-
     /// For an engine beside the leader, which needs room for a copy of the pattern too.
     fn spare_settings(&self) -> Settings {
         self.settings.clone().with_memory(self.settings.memory().saturating_sub(2 * self.leader.engine.bytes()))
@@ -200,14 +197,7 @@ impl Auto {
         Ok(())
     }
 
-    fn run_trial(
-        &mut self,
-        mut trial: Trial,
-        target: &BigUint,
-        remaining: f64,
-        limits: &Limits,
-        pause: Instant,
-    ) -> Result<()> {
+    fn run_trial(&mut self, mut trial: Trial, target: &BigUint, limits: &Limits, pause: Instant) -> Result<()> {
         match trial.challenger.run(target, limits, trial.budget / 4.0, pause) {
             Ok(taken) => self.elapsed += taken,
             Err(stop @ Error::Stopped(Stop::Timeout | Stop::Cancelled)) => return Err(stop),
@@ -217,9 +207,7 @@ impl Auto {
         let has_arrived = challenger.engine.generation() == target;
         if challenger.spent < *budget && !has_arrived {
             self.trial = Some(trial);
-        } else if self.beats_leader(challenger.speed(), remaining)
-            || has_arrived && challenger.speed() > self.leader.speed()
-        {
+        } else if challenger.speed() > self.leader.speed() * if has_arrived { 1.0 } else { MARGIN } {
             challenger.engine.set_memory(self.settings.memory());
             self.leader = trial.challenger;
         }
@@ -268,7 +256,7 @@ impl Engine for Auto {
             self.review(remaining)?;
         }
         if let Some(trial) = self.trial.take().filter(|trial| trial.challenger.engine.generation() <= target) {
-            return self.run_trial(trial, target, remaining, limits, pause);
+            return self.run_trial(trial, target, limits, pause);
         }
         let slice = (self.next_review - self.elapsed).min(self.next_review / 4.0).max(FIRST_REVIEW / 4.0);
         match self.leader.run(target, limits, slice, pause) {

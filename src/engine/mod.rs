@@ -40,6 +40,11 @@ trait Engine: Send {
         0.0
     }
 
+    /// The share of its smallest pieces of work that it has lately found done already.
+    fn reuse(&self) -> f64 {
+        0.0
+    }
+
     /// The memory that it holds.
     fn bytes(&self) -> u64;
 

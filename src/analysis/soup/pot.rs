@@ -10,9 +10,10 @@ use crate::pattern::Pattern;
 use crate::rule::Rule;
 use std::sync::Arc;
 
-/// A soup's budget, in generations and in tiles stepped. Neither depends on the machine, so
-/// neither do the results.
+/// A soup's budget, in generations, tiles held and tiles stepped. None depends on the machine, so
+/// the results do not either.
 const MAX_GENERATIONS: u64 = 1 << 20;
+const MAX_TILES: usize = 1 << 14;
 const MAX_WORK: u64 = 1 << 23;
 /// From here on, at doubling generations, a soup is tested for linear growth.
 const FIRST_GROWTH_TEST: u64 = 1 << 15;
@@ -47,7 +48,10 @@ impl Pot {
         self.settler.restart(0);
         self.released = 0;
         let (mut next_growth_test, mut next_poll) = (FIRST_GROWTH_TEST, 0);
-        while self.settler.generation < MAX_GENERATIONS && self.settler.work < MAX_WORK {
+        while self.settler.generation < MAX_GENERATIONS
+            && self.settler.work < MAX_WORK
+            && self.settler.field.tile_count() < MAX_TILES
+        {
             if self.settler.work >= next_poll {
                 self.limits.check()?;
                 next_poll = self.settler.work + WORK_PER_POLL;

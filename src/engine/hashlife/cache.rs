@@ -16,7 +16,7 @@ struct Entry<K, V> {
 
 impl<K: Pod, V: Zeroable + Copy> Bucket for Entry<K, V> {
     type Entry = Self;
-    const LOAD: usize = 10;
+    const LOADS: [usize; 2] = [10, 13];
 
     fn hash(entry: &Self) -> u32 {
         entry.hash
@@ -49,7 +49,7 @@ pub(super) struct Cache<K, V> {
 
 impl<K: Pod + Eq, V: Zeroable + Copy> Cache<K, V> {
     pub fn new() -> Option<Self> {
-        Some(Self { table: Table::with_capacity(SMALLEST)?, len: 0 })
+        Some(Self { table: Table::with_capacity(SMALLEST, false)?, len: 0 })
     }
 
     pub fn bytes(&self) -> usize {

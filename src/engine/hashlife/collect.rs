@@ -2,10 +2,15 @@
 
 use super::arena::Marks;
 use super::intern::id_of;
-use super::memo::{Entry, NEWEST, Tag};
+use super::memo::{self, Entry, NEWEST, Tag};
 use super::store::Store;
 use crate::collections::Set;
 use crate::pattern::square::{Id, Quad, Squares};
+
+/// How much of a part stays filled. More would forget less, but collect more often.
+fn share(capacity: usize) -> usize {
+    capacity / 16 * 9
+}
 
 /// The squares that survive.
 pub(super) struct Survivors {
@@ -45,13 +50,13 @@ impl Survivors {
         }
     }
 
-    /// Whether they take less than half of each arena and of the index.
+    /// Whether they take less than their share of each arena and of the index.
     #[inline]
     pub fn leave_room(&self, store: &Store) -> bool {
         let [nodes, leaves] = [self.marks[0].count, self.marks[1].count];
-        2 * nodes < store.nodes.capacity()
-            && 2 * leaves < store.leaves.capacity()
-            && 2 * (nodes + leaves) < store.index.capacity()
+        nodes < share(store.nodes.capacity())
+            && leaves < share(store.leaves.capacity())
+            && nodes + leaves < share(store.index.capacity())
     }
 
     /// The memory that a copy of them needs, with the map that copying uses.
@@ -78,27 +83,29 @@ impl Store {
                 needed.insert(quad);
             }
         }
-        let (before, mut room, mut oldest) = (self.memo.used(), self.memo.capacity() / 2, NEWEST + 1);
-        let mut room_for_oldest = 0;
+        let (before, target) = (self.memo.used(), share(self.memo.capacity()));
+        let (mut room, mut oldest) = (target, NEWEST + 1);
         while oldest > 0 && room > 0 && survivors.leave_room(self) {
-            (oldest, room_for_oldest) = (oldest - 1, room);
-            for entry in self.memo.entries().filter(|entry| entry.stamp == oldest) {
+            oldest -= 1;
+            self.memo.scan(oldest, |entry| {
                 survivors.add(self, squares_of(&entry));
                 room -= 1;
-                if room == 0 || !survivors.leave_room(self) {
-                    break;
-                }
-            }
+                room > 0 && survivors.leave_room(self)
+            });
         }
         // Older results cost no squares if theirs survive anyway, so they fill what room is left.
-        room_for_oldest -= room.min(room_for_oldest);
+        // That room is spread evenly, or one end of the table would be too dense to probe.
+        let mut kept = 0;
         self.memo.retain(self.memo.capacity(), |entry| {
             let stamp = std::mem::take(&mut entry.stamp);
             if !squares_of(entry).iter().fold(true, |all, &id| all & survivors.contains(id)) {
                 return false;
             }
-            let room = if stamp == oldest && room_for_oldest > 0 { &mut room_for_oldest } else { &mut room };
-            stamp > oldest || room.checked_sub(1).map(|left| *room = left).is_some() || needed.contains(&entry.quad)
+            let due = ((target as u64 * u64::from(memo::hash(entry.quad, entry.tag))) >> 32) as usize;
+            let is_kept =
+                stamp > oldest || kept < due + 16 * usize::from(stamp == oldest) || needed.contains(&entry.quad);
+            kept += usize::from(is_kept);
+            is_kept
         });
         self.index.retain(self.index.capacity(), |entry| survivors.contains(id_of(*entry)));
         self.epoch = (self.memo.used(), before.saturating_sub(self.memo.used()));

@@ -81,6 +81,8 @@ pub(super) struct Scratch {
     /// The batches that the last attempt broke off, whose results a collection must keep.
     pub in_flight: Vec<(Quad, Tag)>,
     pub found_store_full: bool,
+    /// The lookups and the misses at the base level, with older ones fading.
+    pub base_cases: [usize; 2],
     /// The memo entries that the last attempt could not reserve room for.
     pub memo_wanted: usize,
     /// An estimate of how much of the last attempt's step was done.
@@ -236,6 +238,11 @@ impl<'a> Worker<'a> {
             }
         }
         self.scratch.claims.memo -= misses.len();
+        if level == BASE_LEVEL {
+            let [lookups, missed] = self.scratch.base_cases;
+            self.scratch.base_cases =
+                [lookups + count, missed + misses.len()].map(|sum| sum >> usize::from(lookups > 1 << 17));
+        }
         Ok(())
     }
 

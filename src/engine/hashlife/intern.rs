@@ -22,7 +22,7 @@ pub(super) fn id_of(entry: u64) -> Id {
 
 impl Bucket for IndexSlot {
     type Entry = u64;
-    const LOAD: usize = 10;
+    const LOADS: [usize; 2] = [10, 13];
 
     #[inline(always)]
     fn hash(entry: &u64) -> u32 {

@@ -82,7 +82,7 @@ impl Line {
 
 impl Bucket for Line {
     type Entry = Entry;
-    const LOAD: usize = 31;
+    const LOADS: [usize; 2] = [31, 41];
 
     #[inline(always)]
     fn hash(entry: &Entry) -> u32 {
@@ -196,8 +196,28 @@ impl Memo {
         }
     }
 
-    pub fn entries(&self) -> impl Iterator<Item = Entry> {
-        self.buckets.iter().flat_map(|line| (0..WAYS).filter_map(|way| line.solved(way)))
+    /// Passes the solved entries with a stamp to `go_on` until it says no. Their order is such that
+    /// any start of it is spread over the whole table.
+    pub fn scan(&self, stamp: Stamp, mut go_on: impl FnMut(Entry) -> bool) {
+        const STRETCH: usize = 256;
+        const LAPS: usize = 16;
+        for lines in (0..LAPS).flat_map(|lap| self.buckets.chunks(STRETCH).skip(lap).step_by(LAPS)) {
+            // Listed first without a branch, which would be guessed wrong at every other line.
+            let (mut places, mut count) = ([(0u8, 0u8); STRETCH * WAYS + 1], 0);
+            for (at, line) in lines.iter().enumerate() {
+                for way in 0..WAYS {
+                    places[count] = (at as u8, way as u8);
+                    count += usize::from(line.labels[way].load(Relaxed) & NEWEST == stamp);
+                }
+            }
+            if !places[..count]
+                .iter()
+                .filter_map(|&(at, way)| lines[usize::from(at)].solved(way.into()))
+                .all(&mut go_on)
+            {
+                return;
+            }
+        }
     }
 
     /// Finds a result without claiming anything. No step may be running.

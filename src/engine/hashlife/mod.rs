@@ -70,7 +70,7 @@ impl HashLife {
     pub fn new(pattern: &Pattern, backend: Backend, settings: &Settings) -> Result<Self> {
         let streams = (backend == Backend::StreamLife).then(|| Streams::new().ok_or(Stop::Memory)).transpose()?;
         let mut engine = Self {
-            store: Store::new()?,
+            store: Store::new(settings.memory())?,
             kernel: Kernel::new(pattern.rule(), settings.simd)?,
             alternates: pattern.rule().alternates(),
             roots: [Id::EMPTY; 2],
@@ -216,6 +216,11 @@ impl Engine for HashLife {
 
     fn lead(&self, unit: &BigUint) -> f64 {
         self.scratches[0].share * ratio(&(BigUint::one() << self.step.exponent), unit)
+    }
+
+    fn reuse(&self) -> f64 {
+        let [lookups, misses] = self.scratches[0].base_cases;
+        1.0 - misses as f64 / lookups.max(1) as f64
     }
 
     fn bytes(&self) -> u64 {

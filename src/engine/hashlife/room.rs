@@ -9,12 +9,12 @@ use crate::error::{Result, Stop};
 use crate::pattern::square::Root;
 
 /// A step that needs more collections than this mostly recomputes what it forgot.
-const COLLECTIONS_PER_STEP: u32 = 64;
+const COLLECTIONS_PER_STEP: u32 = 256;
 
 impl HashLife {
-    /// An eighth stays free for the threads' lists and for walks over the pattern.
+    /// A part stays free for the threads' lists and for walks over the pattern.
     pub(super) fn divide_memory(&mut self, bytes: usize) {
-        let usable = bytes - bytes / 8;
+        let usable = bytes - bytes / 12;
         let for_streams = self.streams.as_mut().map_or(0, |streams| {
             streams.budget = usable / 3 * 2;
             streams.budget
@@ -82,10 +82,11 @@ impl HashLife {
         // Narrower batches and shorter steps both have less in flight.
         self.forget_step();
         self.step.collections = 0;
-        let can_narrow = self.batch > 1;
-        self.batch = self.batch.div_ceil(4);
-        let can_shorten = (has_room || !can_narrow) && self.schedule.shorten(self.step.exponent);
-        if can_narrow || can_shorten { Ok(()) } else { Err(Stop::Memory.into()) }
+        if !has_room && self.batch > 1 {
+            self.batch = self.batch.div_ceil(4);
+            return Ok(());
+        }
+        if self.schedule.shorten(self.step.exponent) { Ok(()) } else { Err(Stop::Memory.into()) }
     }
 
     /// Lets the next collection free what the step in flight has done.

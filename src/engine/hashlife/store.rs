@@ -18,6 +18,8 @@ const MEMO: usize = 3;
 
 /// Small, since a new page costs more than the work that a small job does in it.
 const SMALLEST: Sizes = [256, 512, 768, 1024];
+/// Under a cap like this, remembering a third more is worth longer probes.
+const TIGHT: u64 = 512 << 20;
 /// A typical memo entry with its share of the other parts.
 const BYTES_PER_RESULT: usize = 64;
 
@@ -34,20 +36,27 @@ pub(super) struct Store {
     tags: Vec<(u32, bool)>,
 }
 
-fn bytes_for([leaves, nodes, index, memo]: Sizes) -> Sizes {
-    [Arena::<Leaf>::bytes_for(leaves), Arena::<Quad>::bytes_for(nodes), Index::bytes_for(index), Memo::bytes_for(memo)]
-}
-
-fn total_bytes(sizes: Sizes) -> usize {
-    bytes_for(sizes).iter().sum()
-}
-
 impl Store {
-    pub fn new() -> Result<Self, Stop> {
+    fn bytes_for(&self, [leaves, nodes, index, memo]: Sizes) -> Sizes {
+        [
+            Arena::<Leaf>::bytes_for(leaves),
+            Arena::<Quad>::bytes_for(nodes),
+            self.index.bytes_for(index),
+            self.memo.bytes_for(memo),
+        ]
+    }
+
+    fn total_bytes(&self, sizes: Sizes) -> usize {
+        self.bytes_for(sizes).iter().sum()
+    }
+
+    /// It has no budget yet. `memory` only says how densely to pack.
+    pub fn new(memory: u64) -> Result<Self, Stop> {
+        let is_dense = memory <= TIGHT;
         let [leaves, nodes, index, memo] = SMALLEST;
         let parts = Arena::with_capacity(leaves)
             .zip(Arena::with_capacity(nodes))
-            .zip(Index::with_capacity(index).zip(Memo::with_capacity(memo)));
+            .zip(Index::with_capacity(index, is_dense).zip(Memo::with_capacity(memo, is_dense)));
         let ((leaves, nodes), (index, memo)) = parts.ok_or(Stop::Memory)?;
         Ok(Self { leaves, nodes, index, memo, budget: 0, epoch: (0, 0), tags: Vec::new() })
     }
@@ -61,7 +70,7 @@ impl Store {
     }
 
     pub fn bytes(&self) -> usize {
-        total_bytes(self.capacity())
+        self.total_bytes(self.capacity())
     }
 
     /// Grows the parts that are nearly full, or would be with `extra`. False if one of them cannot.
@@ -69,26 +78,26 @@ impl Store {
         let (used, mut capacity) = (self.used(), self.capacity());
         let needed: Sizes = std::array::from_fn(|part| used[part] + extra[part] + SMALLEST[part] / 2);
         // Near the limit each part gets its share, so that all fill up together.
-        let scale = self.budget as f64 / total_bytes(needed) as f64;
+        let scale = self.budget as f64 / self.total_bytes(needed) as f64;
         for part in 0..4 {
             let old = capacity[part];
             if needed[part] <= old {
                 continue;
             }
             // Tables are rehashed as they grow, so they take larger strides than arenas.
-            let factor: f64 = match bytes_for(capacity)[part] >> 20 {
-                0..8 => 4.0,
-                8..128 if part >= 2 => 2.0,
+            let factor: f64 = match self.bytes_for(capacity)[part] >> 20 {
+                megabytes @ 0..8 if megabytes < self.budget >> 27 => 4.0,
+                0..128 if part >= 2 => 2.0,
                 _ => 1.5,
             };
             let least = needed[part].max(old + old / 32);
             let most = if part < 2 { Id::LIMIT } else { u32::MAX as usize / 2 };
             capacity[part] = ((old as f64 * factor).min(needed[part] as f64 * scale) as usize).max(least).min(most);
-            while total_bytes(capacity) > self.budget && capacity[part] > least {
+            while self.total_bytes(capacity) > self.budget && capacity[part] > least {
                 capacity[part] = least.midpoint(capacity[part]);
             }
             if capacity[part] < needed[part]
-                || total_bytes(capacity) > self.budget
+                || self.total_bytes(capacity) > self.budget
                 || self.resize(part, capacity[part]).is_none()
             {
                 return false;
@@ -107,7 +116,7 @@ impl Store {
     }
 
     pub fn bytes_without_memo(&self) -> usize {
-        bytes_for(self.capacity())[..MEMO].iter().sum()
+        self.bytes_for(self.capacity())[..MEMO].iter().sum()
     }
 
     /// Cuts the memo down to a capacity, half full at most. Claims on the memo lapse.

@@ -10,8 +10,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 pub(super) trait Bucket: Zeroable {
     type Entry: Copy;
-    /// How many entries 16 buckets may hold before probes get long.
-    const LOAD: usize;
+    /// How many entries 16 buckets may hold before probes get long, and before they get very long.
+    const LOADS: [usize; 2];
     fn hash(entry: &Self::Entry) -> u32;
     /// Empties the bucket into `entries`.
     fn drain(&mut self, entries: &mut Vec<Self::Entry>);
@@ -28,23 +28,26 @@ pub(super) struct Table<B> {
     pub buckets: Pages<B>,
     /// The entries held, and those that threads have reserved room for.
     reserved: Counter,
+    load: usize,
 }
 
 impl<B: Bucket> Table<B> {
-    pub fn with_capacity(entries: usize) -> Option<Self> {
-        Some(Self { buckets: Pages::new(Self::buckets_for(entries))?, reserved: Counter::default() })
+    /// A table that `is_dense` trades time for memory.
+    pub fn with_capacity(entries: usize, is_dense: bool) -> Option<Self> {
+        let load = B::LOADS[usize::from(is_dense)];
+        Some(Self { buckets: Pages::new((entries * 16).div_ceil(load))?, reserved: Counter::default(), load })
     }
 
-    fn buckets_for(entries: usize) -> usize {
-        (entries * 16).div_ceil(B::LOAD).min(u32::MAX as usize)
+    fn buckets_for(&self, entries: usize) -> usize {
+        (entries * 16).div_ceil(self.load).min(u32::MAX as usize)
     }
 
-    pub fn bytes_for(entries: usize) -> usize {
-        Pages::<B>::mapped_bytes(Self::buckets_for(entries))
+    pub fn bytes_for(&self, entries: usize) -> usize {
+        Pages::<B>::mapped_bytes(self.buckets_for(entries))
     }
 
     pub fn capacity(&self) -> usize {
-        self.buckets.len() * B::LOAD / 16
+        self.buckets.len() * self.load / 16
     }
 
     pub fn used(&self) -> usize {
@@ -76,7 +79,7 @@ impl<B: Bucket> Table<B> {
     }
 
     pub fn grow(&mut self, entries: usize) -> Option<()> {
-        let (old, new) = (self.buckets.len(), Self::buckets_for(entries));
+        let (old, new) = (self.buckets.len(), self.buckets_for(entries));
         self.buckets.resize(new)?;
         // From the back, so that entries only land in buckets that are done.
         let left_over = self.replace((0..old).rev(), new, |from| from..new, |_| true).1;
@@ -88,7 +91,7 @@ impl<B: Bucket> Table<B> {
     /// lower than before. All reservations lapse.
     pub fn retain(&mut self, entries: usize, keep: impl FnMut(&mut B::Entry) -> bool) {
         let old = self.buckets.len();
-        let new = if entries < self.capacity() { Self::buckets_for(entries) } else { old };
+        let new = if entries < self.capacity() { self.buckets_for(entries) } else { old };
         let (kept, left_over) = self.replace(0..old, new, |from| 0..new.min(from + 1), keep);
         if new < old {
             self.buckets.resize(new).expect("giving memory back cannot fail");

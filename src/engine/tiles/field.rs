@@ -99,6 +99,10 @@ impl Field {
         self.boundary.as_ref().map_or(Tile::HALO as u32, |boundary| boundary.longest_visit)
     }
 
+    pub fn tile_count(&self) -> usize {
+        self.atlas.len()
+    }
+
     /// How many tiles the last visit stepped, or more.
     pub fn activity(&self) -> usize {
         if self.spans[self.phase].is_none() { self.atlas.len() } else { self.changes.len() }

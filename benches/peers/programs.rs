@@ -1,0 +1,136 @@
+//! Calling `life` and its peers fairly, and timing them.
+
+use std::io::Read;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+use wait4::Wait4;
+
+/// No run takes this long unless it hangs.
+const HANG_SECONDS: &str = "300";
+
+#[derive(Clone, Debug)]
+pub struct Timing {
+    pub seconds: f64,
+    pub peak_bytes: u64,
+    pub population: Option<String>,
+    /// Whether `life` ran out of its time limit.
+    pub is_cut_short: bool,
+}
+
+/// One way to run a job.
+pub struct Call {
+    pub name: String,
+    words: Vec<String>,
+    /// Corrects the timing from what the program printed.
+    read: fn(&str, &mut Timing) -> Option<()>,
+}
+
+fn words(text: &str) -> impl Iterator<Item = String> {
+    text.split_whitespace().map(String::from)
+}
+
+fn digits(text: &str) -> Option<String> {
+    Some(text.chars().filter(char::is_ascii_digit).collect()).filter(|digits: &String| !digits.is_empty())
+}
+
+impl Call {
+    pub fn life(name: &str, command: &str, pattern: Option<&Path>, options: &str) -> Self {
+        let start = [env!("CARGO_BIN_EXE_life").into(), command.into()]
+            .into_iter()
+            .chain(pattern.map(|path| path.display().to_string()));
+        let read = |output: &str, timing: &mut Timing| {
+            let report: serde_json::Value = serde_json::from_str(output).ok()?;
+            timing.is_cut_short = report["complete"] == false;
+            timing.population = report["population"].as_str().filter(|_| !timing.is_cut_short).map(String::from);
+            Some(())
+        };
+        Self { name: name.into(), words: start.chain(words(options)).chain(["--json".into()]).collect(), read }
+    }
+
+    pub fn bgolly(pattern: &Path, options: &str) -> Self {
+        let read = |output: &str, timing: &mut Timing| {
+            digits(output.lines().last()?.split_once(": ")?.1).map(|found| timing.population = Some(found))
+        };
+        Self {
+            name: "bgolly".into(),
+            words: words("bgolly").chain(words(options)).chain([pattern.display().to_string()]).collect(),
+            read,
+        }
+    }
+
+    /// It times itself, which leaves out starting Python and compiling.
+    pub fn lifelib(pattern: &Path, generations: &str, layers: i32) -> Self {
+        let read = |output: &str, timing: &mut Timing| {
+            let (seconds, population) = output.lines().last()?.split_once(' ')?;
+            (timing.seconds, timing.population) = (seconds.parse().ok()?, digits(population));
+            Some(())
+        };
+        let script = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/peers/run_lifelib.py");
+        Self {
+            name: "lifelib".into(),
+            words: ["python3", script, &pattern.display().to_string(), generations, &layers.to_string()]
+                .map(String::from)
+                .into(),
+            read,
+        }
+    }
+
+    /// Only its update counts, since it takes seconds to clear its table. It prints tenths of a second.
+    pub fn gol_engines(pattern: &Path, exponent: u64, scratch: &Path) -> Self {
+        let read = |output: &str, timing: &mut Timing| {
+            let after = |label: &str| output.lines().find_map(|line| Some(line.split_once(label)?.1));
+            timing.seconds = after("Updated pattern")?
+                .rsplit(' ')
+                .find_map(|word| word.parse().ok())
+                .map(|seconds: f64| seconds.max(0.05))?;
+            digits(after("opulation")?).map(|found| timing.population = Some(found))
+        };
+        let files = [pattern.display().to_string(), "--output".into(), scratch.join("out.mc").display().to_string()];
+        let options = format!("--gens-log2 {exponent} --workers 2 --mem-limit-gib 4 --engine hashlife --population");
+        Self {
+            name: "gol_engines".into(),
+            words: words("gol_engines_cli update").chain(files).chain(words(&options)).collect(),
+            read,
+        }
+    }
+
+    pub fn is_installed(&self) -> bool {
+        let probe: &[&str] = if self.name == "lifelib" { &["-c", "import lifelib"] } else { &["--help"] };
+        let status = Command::new(&self.words[0]).args(probe).stdin(Stdio::null()).output().map(|output| output.status);
+        status.is_ok_and(|status| status.success() || self.name != "lifelib")
+    }
+
+    /// `None` if it fails or hangs.
+    pub fn time(&self) -> Option<Timing> {
+        let (began, mut output) = (Instant::now(), String::new());
+        let mut child = Command::new("timeout")
+            .arg(HANG_SECONDS)
+            .args(&self.words)
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .ok()?;
+        child.stdout.take()?.read_to_string(&mut output).ok()?;
+        let peak_bytes = child.wait4().ok()?.rusage.maxrss;
+        let mut timing =
+            Timing { seconds: began.elapsed().as_secs_f64(), peak_bytes, population: None, is_cut_short: false };
+        (self.read)(&output, &mut timing).map(|()| timing)
+    }
+}
+
+/// The best time of each call, with the calls interleaved. `LIFE_ROUNDS` replaces the three rounds.
+pub fn race(calls: &[Call]) -> Vec<Option<Timing>> {
+    let rounds = std::env::var("LIFE_ROUNDS").map_or(3, |rounds| rounds.parse().expect("LIFE_ROUNDS is a number"));
+    let mut best = vec![None::<Timing>; calls.len()];
+    for round in 0..rounds {
+        for (call, best) in calls
+            .iter()
+            .zip(&mut best)
+            .filter(|(_, best)| round == 0 || best.as_ref().is_some_and(|best| !best.is_cut_short))
+        {
+            *best = call.time().into_iter().chain(best.take()).min_by(|a, b| a.seconds.total_cmp(&b.seconds));
+        }
+    }
+    best
+}

@@ -1,0 +1,167 @@
+//! Every engine and instruction set against the sparse engine, and against published figures.
+
+use crate::common::*;
+use fastrand::Rng;
+use life::{Backend, BigInt, BigUint, Limits, Pattern, Settings, Simd, Simulation, parse_count};
+
+/// Advances in random pieces, which must not matter.
+fn run_in_pieces(rng: &mut Rng, pattern: &Pattern, settings: &Settings, mut generations: u32) -> Pattern {
+    let mut simulation = Simulation::new(pattern, settings).unwrap();
+    while generations > 0 {
+        let piece = if rng.bool() { generations } else { rng.u32(0..=generations) };
+        simulation.advance(piece, &Limits::default()).unwrap();
+        generations -= piece;
+    }
+    run(&simulation.pattern().unwrap(), settings, 0u8)
+}
+
+fn check_against_sparse(seed: u64, rng: &mut Rng, pattern: Pattern, generations: u32) {
+    let pattern = pattern.with_rule(random_rule(rng)).with_generation(rng.u8(..4)).unwrap();
+    let expected = run(&pattern, &on(Backend::Sparse), generations);
+    for backend in [Backend::HashLife, Backend::Tiles, Backend::StreamLife, Backend::Auto]
+        .into_iter()
+        .filter(|backend| backend.supports(&pattern))
+    {
+        for simd in Simd::available() {
+            let settings = on(backend).with_simd(simd).with_threads(rng.usize(1..=3));
+            assert_eq!(
+                run_in_pieces(rng, &pattern, &settings, generations),
+                expected,
+                "seed {seed}, {backend}, {simd}"
+            );
+        }
+    }
+}
+
+#[test]
+fn engines_equal_sparse_on_the_plane() {
+    for seed in 0..120 {
+        let rng = &mut Rng::with_seed(seed);
+        let reach = 1 << rng.u32(3..59);
+        let (corner, size, generations) =
+            ([(); 2].map(|()| rng.i64(-reach..reach)), [(); 2].map(|()| rng.i64(1..50)), rng.u32(0..70));
+        let pattern = random_cells(rng, corner, size);
+        check_against_sparse(seed, rng, pattern, generations);
+    }
+}
+
+#[test]
+fn tiles_equal_sparse_on_every_kind_of_grid() {
+    for seed in 0..400 {
+        let rng = &mut Rng::with_seed(seed);
+        let grid = random_grid(rng, "TTPKKCSM");
+        let (pattern, generations) = (random_on_grid(rng, grid), rng.u32(0..50));
+        check_against_sparse(seed, rng, pattern, generations);
+    }
+}
+
+#[test]
+fn sleeping_tiles_wake_and_cycles_are_jumped_exactly() {
+    for seed in 0..40 {
+        let rng = &mut Rng::with_seed(seed);
+        let grid = random_grid(rng, "TPKCSM");
+        let sides = [grid.width(), grid.height()].map(|side| if side == 0 { 9 } else { side as i64 });
+        let pattern = random_cells(rng, sides.map(|side| -(side / 2)), sides.map(|side| side.min(9)))
+            .with_grid(Some(grid))
+            .unwrap();
+        let pattern = if seed % 4 == 0 && grid.rect().is_some() && sides[0] * sides[1] < 300 {
+            pattern.with_rule("B0123478/S0123467".parse().unwrap())
+        } else {
+            pattern
+        };
+        let generations = rng.u32(1500..3000);
+        assert_eq!(
+            run_in_pieces(rng, &pattern, &on(Backend::Tiles), generations),
+            run(&pattern, &on(Backend::Sparse), generations),
+            "seed {seed}"
+        );
+    }
+}
+
+#[test]
+fn a_glider_on_a_torus_is_home_after_whole_laps() {
+    let glider = builtin("glider.cells").with_grid(Some("T60,40".parse().unwrap())).unwrap();
+    let laps = parse_count("480e16").unwrap();
+    assert!(run(&glider, &on(Backend::Auto), laps + 9u8).same_cells(&run(&glider, &on(Backend::Sparse), 9u8)));
+}
+
+#[test]
+fn many_threads_equal_sparse_on_large_patterns() {
+    for (seed, grid) in
+        [(1, None), (2, Some("T2101+7,1703")), (3, Some("K2100*+1,1703")), (4, Some("P2101,1703")), (5, Some("S2100"))]
+    {
+        let rng = &mut Rng::with_seed(seed);
+        // Thin dust with some life in it, spread over thousands of tiles.
+        let spots: Vec<_> = (0..2500).map(|_| (rng.i64(-1050..1047), rng.i64(-851..848))).collect();
+        let cells =
+            spots.iter().flat_map(|&(x, y)| [(x + 1, y), (x + 2, y), (x, y + 1), (x + 1, y + 1), (x + 1, y + 2)]);
+        let pattern = Pattern::from_cells(cells).unwrap().with_grid(grid.map(|grid| grid.parse().unwrap())).unwrap();
+        let expected = run(&pattern, &on(Backend::Sparse), 27u8);
+        for backend in [Backend::Tiles, Backend::HashLife].into_iter().filter(|backend| backend.supports(&pattern)) {
+            for threads in [2, 5] {
+                assert_eq!(
+                    run(&pattern, &on(backend).with_threads(threads), 27u8),
+                    expected,
+                    "seed {seed}, {backend}, {threads} threads"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn the_gun_and_the_acorn_reach_their_known_populations() {
+    let gun = run(&builtin("gosper.rle"), &on(Backend::Auto), 1_000_000_000u32);
+    assert_eq!(gun.population(), 166_666_713u32.into());
+    assert_eq!(gun.bounding_box(), life::Rect::new(0, 0, 250_000_018u32, 250_000_005u32));
+    assert_eq!(run(&builtin("acorn.rle"), &on(Backend::Auto), 1_000_000_000u32).population(), 633u32.into());
+    for generations in ["10^100", "10^1000"].map(|text| parse_count(text).unwrap()) {
+        assert_eq!(
+            run(&builtin("gosper.rle"), &on(Backend::Auto), generations.clone()).population(),
+            (generations + 278u32) / 6u8
+        );
+    }
+}
+
+#[test]
+fn steps_of_far_apart_sizes_do_not_mix_in_the_memo() {
+    // The distant block keeps the root above every step, so that all of them take a tag.
+    let far = builtin("block.cells").shifted(-(BigInt::from(1) << 1100u32), 0).unwrap();
+    let glider = builtin("glider.cells");
+    let mut simulation = Simulation::new(&glider.union(&far).unwrap(), &on(Backend::HashLife)).unwrap();
+    for exponent in [3u32, 259, 1027, 3, 35, 259, 4] {
+        simulation.advance(BigUint::from(1u8) << exponent, &Limits::default()).unwrap();
+        let distance = simulation.generation() / 4u8;
+        assert!(
+            simulation
+                .pattern()
+                .unwrap()
+                .same_cells(&glider.shifted(distance.clone(), distance).unwrap().union(&far).unwrap()),
+            "2^{exponent}"
+        );
+    }
+}
+
+#[test]
+fn the_deepest_run_overflows_no_stack() {
+    let (glider, generations) = (builtin("glider.cells"), parse_count("2^33000").unwrap());
+    let moved = run(&glider, &on(Backend::HashLife), generations.clone());
+    assert!(moved.same_cells(&glider.shifted(&generations / 4u8, &generations / 4u8).unwrap()));
+    assert_eq!(*read(written(&moved, life::format::Format::Macrocell)).unwrap().pattern(), moved);
+}
+
+#[test]
+fn a_backend_that_cannot_run_a_pattern_names_those_that_can() {
+    let on_torus = builtin("glider.cells").with_grid(Some("T9".parse().unwrap())).unwrap();
+    assert!(Simulation::new(&on_torus, &on(Backend::HashLife)).unwrap_err().to_string().contains("sparse, tiles"));
+    let far = builtin("glider.cells").shifted(i64::MAX, 0).unwrap();
+    for backend in [Backend::Sparse, Backend::Tiles] {
+        assert!(matches!(Simulation::new(&far, &on(backend)), Err(life::Error::TooLarge(_))));
+    }
+}
+
+#[test]
+fn the_usual_instruction_sets_are_found() {
+    assert!(Simd::available().any(|simd| simd == Simd::Portable));
+    assert_eq!(Simd::available().any(|simd| simd == Simd::Neon), cfg!(target_arch = "aarch64"));
+}

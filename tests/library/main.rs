@@ -1,0 +1,12 @@
+//! The library, through its public API. Random tests are seeded, and name the seed that fails.
+
+mod analysis;
+mod cases;
+#[path = "../common/mod.rs"]
+mod common;
+mod engines;
+mod formats;
+mod limits;
+mod patterns;
+#[cfg(feature = "pictures")]
+mod pictures;

@@ -1,0 +1,137 @@
+//! Pictures, decoded and compared with the cells.
+
+use crate::common::*;
+use image::{AnimationDecoder, RgbImage};
+use life::format::{Document, ReadOptions};
+use life::render::{Axes, Canvas, Picture, Raster, Theme, plot, write_gif};
+use life::{Backend, BigInt, Pattern, Rect, Series, parse_count};
+use std::io::Cursor;
+
+const WHITE: [u8; 3] = [255; 3];
+
+fn png(picture: &Picture) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    picture.write_png(&mut bytes).unwrap();
+    bytes
+}
+
+fn pixels(picture: &Picture) -> RgbImage {
+    image::load_from_memory(&png(picture)).unwrap().into_rgb8()
+}
+
+fn marked(image: &RgbImage) -> Vec<(i64, i64)> {
+    image.enumerate_pixels().filter(|pixel| pixel.2.0 != WHITE).map(|(x, y, _)| (x.into(), y.into())).collect()
+}
+
+#[test]
+fn png_and_svg_show_exactly_the_cells_of_the_window() {
+    let pattern = random_cells(&mut fastrand::Rng::with_seed(3), [-70, -40], [150, 90]);
+    let window = Rect::new(-33, -50, 77u8, 61u8).unwrap();
+    let picture = Canvas::default().with_window(window.clone()).with_cell_size(3).draw(&pattern).unwrap();
+    let cells = pattern.cropped(&window).unwrap().shifted(33, 50).unwrap().cells().unwrap();
+    let expected =
+        Pattern::from_cells(cells.iter().flat_map(|(x, y)| (0..9).map(move |at| (3 * x + at % 3, 3 * y + at / 3))))
+            .unwrap()
+            .cells()
+            .unwrap();
+    assert_eq!((picture.size(), marked(&pixels(&picture))), ((231, 183), expected.clone()));
+
+    let mut svg = Vec::new();
+    picture.write_svg(&mut svg).unwrap();
+    let svg = String::from_utf8(svg).unwrap();
+    let boxes = svg.lines().filter(|line| !line.contains("#ffffff")).flat_map(|line| line.split('M').skip(1));
+    let covered = boxes.flat_map(|patch| {
+        let numbers: Vec<i64> = patch.split([' ', 'h', 'v']).take(4).map(|number| number.parse().unwrap()).collect();
+        (0..numbers[2] * numbers[3]).map(move |at| (numbers[0] + at % numbers[2], numbers[1] + at / numbers[2]))
+    });
+    assert_eq!(Pattern::from_cells(covered).unwrap().cells().unwrap(), expected);
+}
+
+#[test]
+fn a_picture_at_one_pixel_a_cell_reads_back_as_the_same_cells() {
+    let gun = run(&builtin("gosper.rle"), &on(Backend::Sparse), 210u8);
+    assert!(read(png(&Canvas::default().with_cell_size(1).draw(&gun).unwrap())).unwrap().pattern().same_cells(&gun));
+}
+
+#[test]
+fn greys_become_cells_by_threshold_or_by_dithering() {
+    let mut jpeg = Vec::new();
+    image::GrayImage::from_pixel(200, 100, [191].into())
+        .write_to(&mut Cursor::new(&mut jpeg), image::ImageFormat::Jpeg)
+        .unwrap();
+    let population =
+        |options: ReadOptions| Document::read(&jpeg[..], &options).unwrap().pattern().cells().unwrap().len();
+    assert_eq!(population(ReadOptions::default()), 0);
+    assert_eq!(population(ReadOptions::default().with_threshold(0.8).with_picture_size(50, 50)), 50 * 25);
+    assert!(population(ReadOptions::default().with_dithering()).abs_diff(5000) < 250);
+}
+
+#[test]
+fn a_raster_counts_the_cells_of_each_dot() {
+    let pattern = random_cells(&mut fastrand::Rng::with_seed(4), [-70, -40], [150, 90]);
+    for zoom in 0..10 {
+        let raster = Raster::new(&pattern, &((-5).into(), (-3).into()), zoom, 9, 7).unwrap();
+        for (column, row) in (0..63).map(|at| (at % 9, at / 9)) {
+            let dot = Rect::new(
+                (i64::from(column) - 5) << zoom,
+                ((i64::from(row) - 3) << zoom) + 1,
+                1u32 << zoom,
+                1u32 << zoom,
+            )
+            .unwrap();
+            let cells = pattern.cropped(&dot).unwrap().cells().unwrap().len();
+            assert!(
+                (raster.density(column, row) * (1 << (2 * zoom)) as f32 - cells as f32).abs() < 0.01,
+                "zoom {zoom}"
+            );
+        }
+    }
+}
+
+#[test]
+fn lone_gliders_stay_visible_at_any_distance() {
+    let (glider, far) = (builtin("glider.cells"), BigInt::from(10).pow(100));
+    let picture = Canvas::default()
+        .with_size(200, 200)
+        .draw(&glider.union(&glider.shifted(far.clone(), far).unwrap()).unwrap())
+        .unwrap();
+    let seen = marked(&pixels(&picture));
+    assert!(seen.len() <= 8 && seen[0].0 < 16 && seen[seen.len() - 1].1 > 184, "{seen:?}");
+}
+
+#[test]
+fn ages_lines_and_themes_change_the_colours() {
+    let blinker = builtin("blinker.cells");
+    let past = [0u8, 1].map(|generation| run(&blinker, &on(Backend::Sparse), generation));
+    let image = pixels(&Canvas::default().with_cell_size(8).with_grid_lines().draw_aged(&blinker, &past).unwrap());
+    assert!(image[(4, 4)] == image[(20, 4)] && image[(4, 4)] != image[(12, 4)] && image[(8, 4)] != image[(9, 4)]);
+    let dark = pixels(&Canvas::default().with_theme(Theme::Dark).with_size(100, 100).draw(&blinker).unwrap());
+    assert!(dark[(0, 0)][0] < 40 && dark[(50, 50)][0] > 200);
+}
+
+#[test]
+fn a_gif_holds_each_frame() {
+    let states = [0u8, 1, 2].map(|generation| run(&builtin("glider.cells"), &on(Backend::Sparse), generation));
+    let (canvas, mut gif) =
+        (Canvas::default().with_window(Rect::new(0, 0, 5u8, 5u8).unwrap()).with_cell_size(1), Vec::new());
+    write_gif(states.iter().map(|state| canvas.draw(state)), std::time::Duration::from_millis(50), &mut gif).unwrap();
+    let frames = image::codecs::gif::GifDecoder::new(Cursor::new(gif)).unwrap().into_frames();
+    let shown: Vec<_> =
+        frames.map(|frame| marked(&image::DynamicImage::from(frame.unwrap().into_buffer()).into_rgb8())).collect();
+    assert_eq!(shown, states.map(|state| state.cells().unwrap()));
+}
+
+#[test]
+fn a_plot_of_linear_growth_is_a_rising_line_past_the_range_of_floats() {
+    for (axes, spelling) in [(Axes::Linear, "@e998"), (Axes::Log, "10^@0")] {
+        let (mut series, mut bytes) = (Series::default(), Vec::new());
+        for generation in (1..=100).map(|at| parse_count(&spelling.replace('@', &at.to_string())).unwrap()) {
+            series.push(&generation, &(&generation / 6u8), None);
+        }
+        plot(&series, "growth", axes, Theme::Light, &mut bytes).unwrap();
+        let image = image::load_from_memory(&bytes).unwrap().into_rgb8();
+        let height_at = |x: u32| (0..image.height()).find(|&y| image[(x, y)].0 == [0x00, 0x72, 0xb2]).unwrap();
+        let [left, middle, right] = [200, 500, 800].map(height_at);
+        assert!(left > right + 100 && middle.abs_diff(left.midpoint(right)) <= 3, "{axes:?}");
+    }
+}

@@ -1,0 +1,264 @@
+//! Against Golly, lifelib and public pattern collections. A missing peer or file is a failure.
+
+#[path = "../common/mod.rs"]
+mod common;
+#[allow(dead_code, reason = "the tests of the binary use the rest")]
+#[path = "../cli/sandbox.rs"]
+mod sandbox;
+
+use common::*;
+use fastrand::Rng;
+use life::format::Format;
+use life::{Backend, Limits, Pattern};
+use sandbox::Sandbox;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+fn bgolly(options: &str, file: &Path) -> String {
+    let output = Command::new("bgolly").args(options.split(' ')).arg(file).output().expect("bgolly is installed");
+    String::from_utf8_lossy(&output.stdout).into()
+}
+
+/// The generation and the population that it printed last.
+fn last_count(output: &str) -> Option<(String, String)> {
+    output
+        .lines()
+        .rev()
+        .find_map(|line| line.split_once(": ").filter(|count| count.0.starts_with(|c: char| c.is_ascii_digit())))
+        .map(|(a, b)| (a.replace(',', ""), b.replace(',', "")))
+}
+
+fn lifewiki() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.shell(&format!("tar xf '{}'", data_file("data/lifewiki.tar.xz").display())).exits(0);
+    sandbox
+}
+
+fn files_in(folder: &Path) -> Vec<PathBuf> {
+    let entries = folder.read_dir().expect("the folder is there").map(|entry| entry.unwrap().path());
+    entries.flat_map(|path| if path.is_dir() { files_in(&path) } else { vec![path] }).collect()
+}
+
+#[test]
+#[ignore = "needs the public data"]
+fn every_lifewiki_file_has_gollys_populations() {
+    let folder = lifewiki();
+    for row in table(&data_file("data/lifewiki.tsv")) {
+        let document = read_file(&folder.path("lifewiki").join(&row["file"]))
+            .unwrap_or_else(|error| panic!("{}: {error}", row["file"]));
+        assert_eq!(document.pattern().population().to_string(), row["population"], "{}", row["file"]);
+        for backend in
+            [Backend::HashLife, Backend::Tiles].into_iter().filter(|backend| backend.supports(document.pattern()))
+        {
+            assert_eq!(
+                run(document.pattern(), &on(backend), 30u8).population().to_string(),
+                row["population_30"],
+                "{} on {backend}",
+                row["file"]
+            );
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs Golly"]
+fn every_pattern_of_golly_is_read_as_golly_reads_it_or_is_listed() {
+    let (root, unsupported) = (data_file("golly/"), table(&project("tests/peers/unsupported.tsv")));
+    let mut compared = 0;
+    for file in files_in(&root) {
+        let name = file.strip_prefix(&root).unwrap().to_str().unwrap();
+        let listed = unsupported.iter().find(|row| row["file"] == name);
+        let document = match (read_file(&file), listed) {
+            (Ok(document), None) => document,
+            (Err(error), Some(row)) if error.to_string().contains(&row["reason"]) => continue,
+            (outcome, _) => panic!("{name}: {:?}", outcome.map(|_| "is read, but listed")),
+        };
+        let (pattern, text) =
+            (document.pattern(), Command::new("gzip").arg("-cdf").arg(&file).output().unwrap().stdout);
+        if text.windows(11).any(|word| word.eq_ignore_ascii_case(b"LifeHistory")) {
+            continue;
+        }
+        let algorithm = if document.format() == Some(Format::Macrocell) { "HashLife" } else { "QuickLife" };
+        let generations = if pattern.grid().is_some() { 20u8 } else { 0 };
+        let counted = last_count(&bgolly(&format!("-a {algorithm} -m {}", pattern.generation() + generations), &file));
+        assert_eq!(
+            counted.map(|count| count.1),
+            Some(run(pattern, &on(Backend::Auto), generations).population().to_string()),
+            "{name}"
+        );
+        compared += 1;
+    }
+    assert!(compared > 150, "{compared}");
+}
+
+/// Golly's state of a file after some generations, with its position.
+fn through_golly(sandbox: &Sandbox, pattern: &Pattern, format: Format, generations: u32) -> Pattern {
+    std::fs::write(sandbox.path("in"), written(pattern, format)).unwrap();
+    let start =
+        if matches!(format, Format::Rle | Format::Macrocell) { pattern.generation().clone() } else { 0u8.into() };
+    let _ = std::fs::remove_file(sandbox.path("out.mc"));
+    let output = bgolly(
+        &format!("-a HashLife -m {} -o {}", start + generations, sandbox.path("out.mc").display()),
+        &sandbox.path("in"),
+    );
+    assert!(sandbox.path("out.mc").exists(), "{}: {output}", pattern.rule_string());
+    sandbox.pattern("out.mc")
+}
+
+#[test]
+#[ignore = "needs Golly"]
+fn golly_reads_what_we_write() {
+    let sandbox = Sandbox::new();
+    for seed in 0..60 {
+        let rng = &mut Rng::with_seed(seed);
+        let (corner, rule) = ([(); 2].map(|()| rng.i64(-900_000..900_000)), random_rule(rng));
+        let pattern =
+            random_cells(rng, corner, [70, 40]).with_rule(rule).with_generation(2 * rng.u64(..1 << 40) + 1).unwrap();
+        if pattern.background_is_alive() {
+            // Golly's HashLife takes few B0 rules, and only that one saves positions.
+            std::fs::write(sandbox.path("b0.rle"), written(&pattern, Format::Rle)).unwrap();
+            let end = run(&pattern, &on(Backend::Tiles), 9u8);
+            let counted =
+                last_count(&bgolly(&format!("-a QuickLife -m {}", end.generation()), &sandbox.path("b0.rle")));
+            assert_eq!(
+                counted,
+                Some((end.generation().to_string(), end.population().to_string())),
+                "seed {seed}, {}",
+                pattern.rule()
+            );
+            continue;
+        }
+        for format in [Format::Rle, Format::Macrocell] {
+            assert_eq!(
+                through_golly(&sandbox, &pattern, format, 9),
+                run(&pattern, &on(Backend::Tiles), 9u8),
+                "seed {seed}, {format}"
+            );
+        }
+        for format in [Format::Life105, Format::Life106] {
+            assert_eq!(
+                through_golly(&sandbox, &pattern, format, 0),
+                pattern.clone().with_generation(0u8).unwrap(),
+                "seed {seed}, {format}"
+            );
+        }
+        let bounds = pattern.bounding_box().unwrap();
+        assert!(
+            through_golly(&sandbox, &pattern, Format::Plaintext, 0)
+                .same_cells(&pattern.shifted(-bounds.x_min(), -bounds.y_min()).unwrap()),
+            "seed {seed}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs Golly"]
+fn every_kind_of_edge_equals_gollys() {
+    let sandbox = Sandbox::new();
+    for seed in 0..300 {
+        let rng = &mut Rng::with_seed(seed);
+        let grid = random_grid(rng, "TTPKKCS");
+        let pattern = random_on_grid(rng, grid).with_rule(random_rule(rng));
+        if !pattern.clone().with_generation(1u8).unwrap().background_is_alive() {
+            let (theirs, ours) =
+                (through_golly(&sandbox, &pattern, Format::Rle, 11), run(&pattern, &on(Backend::Tiles), 11u8));
+            assert!(theirs.same_cells(&ours), "seed {seed}, {}", pattern.rule_string());
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs lifelib and the public data"]
+fn apgcodes_of_the_periodic_lifewiki_patterns_equal_lifelibs() {
+    let (folder, mut codes, mut rles) = (lifewiki(), Vec::new(), String::new());
+    for file in files_in(&folder.path("lifewiki"))
+        .into_iter()
+        .filter(|file| file.extension().is_some_and(|extension| extension == "rle"))
+    {
+        let Some(pattern) = read_file(&file)
+            .ok()
+            .map(|document| document.pattern().clone())
+            .filter(|pattern| pattern.rule_string() == "B3/S23" && pattern.population() < 5000u32.into())
+        else {
+            continue;
+        };
+        let found = life::analysis::identify(
+            &pattern,
+            &on(Backend::Auto),
+            &Limits::default().with_timeout(std::time::Duration::from_millis(150)),
+        )
+        .unwrap();
+        if let Some(code) =
+            found.apgcode.filter(|code| code.starts_with('x') && found.since.as_ref() == Some(pattern.generation()))
+        {
+            codes.push((file, code));
+            rles += &(String::from_utf8(written(&pattern, Format::Rle)).unwrap().lines().skip(2).collect::<String>()
+                + "\n");
+        }
+    }
+    folder.write("rles", &rles);
+    let ran =
+        folder.shell(&format!("python3 '{}' < rles", project("tests/peers/lifelib_apgcodes.py").display())).exits(0);
+    let theirs: Vec<&str> = ran.stdout.lines().filter_map(|line| line.strip_prefix("code ")).collect();
+    assert!(codes.len() > 700 && theirs.len() == codes.len(), "{} and {}", codes.len(), theirs.len());
+    codes.iter().zip(theirs).for_each(|((file, ours), theirs)| assert_eq!(ours, theirs, "{}", file.display()));
+}
+
+#[test]
+#[ignore = "needs the public data"]
+fn giant_ships_are_identified() {
+    for (name, period, speed, distance) in
+        [("caterpillar", "270", "17c/45 orthogonal", "102"), ("waterbear", "158", "(23,5)c/79", "46")]
+    {
+        let found = Sandbox::new()
+            .life(&format!("identify {} --timeout 1m --json", data_file(&format!("data/{name}.mc.gz")).display()))
+            .exits(0)
+            .json();
+        assert_eq!([&found["period"], &found["speed"]], [period, speed]);
+        assert_eq!(found["dy"].as_str().unwrap().trim_start_matches('-'), distance);
+    }
+}
+
+#[test]
+#[ignore = "needs Golly and the public data"]
+fn the_workloads_have_their_populations() {
+    for row in table(&project("benches/workloads.tsv")).into_iter().filter(|row| row["population"] != "-") {
+        let ran = Sandbox::new().life(&format!(
+            "run {} --gens {} --json",
+            data_file(&row["pattern"]).display(),
+            row["generations"]
+        ));
+        assert_eq!(ran.exits(0).json()["population"], row["population"], "{}", row["name"]);
+    }
+}
+
+#[test]
+#[ignore = "needs Golly and GNU time"]
+fn the_memory_cap_holds_for_the_whole_process() {
+    let metacatacryst =
+        format!("{} --gens 2^34 --memory 100MiB", data_file("golly/HashLife/metacatacryst.mc").display());
+    let explosion = |backend: &str| {
+        format!("random:999x999 --seed 1 --rule B34/S34 --gens 1e9 --memory 100MiB --timeout 20s --backend {backend}")
+    };
+    for (arguments, code) in [(metacatacryst, 0), (explosion("hashlife"), 3), (explosion("tiles"), 3)] {
+        let sandbox = Sandbox::new();
+        sandbox.shell(&format!("env time -q -f %M -o peak life run {arguments} --checkpoint c.mc")).exits(code);
+        let kibibytes: u64 = std::fs::read_to_string(sandbox.path("peak")).unwrap().trim().parse().unwrap();
+        assert!(kibibytes < 110 << 10, "{arguments}: {kibibytes} KiB");
+    }
+}
+
+#[test]
+#[ignore = "needs GNU parallel"]
+fn four_shards_under_gnu_parallel_equal_the_whole_search() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .shell(
+            "parallel 'life soup --count 20001 --seed ci --threads 1 --shard {}/4 --json > shard{}.json' ::: 1 2 3 4",
+        )
+        .exits(0);
+    assert_eq!(
+        sandbox.shell("life merge shard*.json --json").exits(0).stdout,
+        sandbox.life("soup --count 20001 --seed ci --json").exits(0).stdout
+    );
+}
