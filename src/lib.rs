@@ -40,3 +40,7 @@ pub use num_bigint::{BigInt, BigUint};
 pub use pattern::Pattern;
 pub use rule::{Edges, Grid, Rule};
 pub use series::Series;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;

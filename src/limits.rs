@@ -25,6 +25,11 @@ pub(crate) fn check_generation(generation: &BigUint) -> Result<()> {
     Ok(())
 }
 
+/// Stops work whose lists have outgrown their share of the memory.
+pub(crate) fn check_memory(bytes: usize, share: u64) -> Result<(), Stop> {
+    if bytes as u64 <= share { Ok(()) } else { Err(Stop::Memory) }
+}
+
 /// The default memory limit in bytes: 75% of what is available, a container's limit included.
 pub fn default_memory() -> u64 {
     const WHEN_UNKNOWN: u64 = 4 << 30;

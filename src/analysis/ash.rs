@@ -6,6 +6,7 @@ use crate::error::Result;
 use crate::geometry::{Area, Point};
 use crate::limits::Limits;
 use num_integer::Integer;
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -13,16 +14,23 @@ use std::sync::Arc;
 const PATIENCE: u64 = 64;
 
 /// A periodic cluster, with its first cell at `first`.
+#[derive(Clone)]
 pub(super) struct Placed {
     pub first: Point,
     pub specimen: Arc<Specimen>,
 }
 
 /// All that is left of a pattern, as it stands at `generation`.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Ash {
     pub generation: u64,
     pub clusters: Vec<Placed>,
+}
+
+/// A stretch from `ash.generation` on, in which its clusters were proved to keep apart.
+pub(super) struct Lull {
+    pub ash: Ash,
+    pub until: u64,
 }
 
 pub(super) enum Verdict {
@@ -51,11 +59,10 @@ impl Placed {
         let ((ours, our_move), (theirs, their_move)) = (self.course(time), other.course(time));
         let (closing, theirs) = (difference(our_move, their_move), theirs.grown(2));
         let (mut first, mut last) = (0, i64::MAX);
-        for axis in 0..2 {
+        for (axis, closing) in closing.into_iter().enumerate() {
             // The boxes overlap on this axis while we have moved by between `least` and `most`.
             let (least, most) = (theirs.start[axis] - ours.end[axis] + 1, theirs.end[axis] - ours.start[axis] - 1);
-            let (least, most, speed) =
-                if closing[axis] < 0 { (-most, -least, -closing[axis]) } else { (least, most, closing[axis]) };
+            let (least, most, speed) = if closing < 0 { (-most, -least, -closing) } else { (least, most, closing) };
             if most < 0 || speed == 0 && least > 0 {
                 return None;
             } else if speed > 0 {
@@ -107,6 +114,18 @@ impl Ash {
             self.clusters.iter().filter(move |cluster| keep(&cluster.specimen)),
         );
         kept.flat_map(move |cluster| cluster.specimen.orbit.at(time).map(|cell| moved(cell, cluster.first)))
+    }
+
+    /// Whether both are the same clusters on the same courses.
+    pub fn has_courses_of(&self, other: &Self) -> bool {
+        let courses = |ash: &Self| -> BTreeSet<Vec<Point>> {
+            let time = self.generation as i64 - ash.generation as i64;
+            ash.clusters
+                .iter()
+                .map(|cluster| cluster.specimen.orbit.at(time).map(|cell| moved(cell, cluster.first)).collect())
+                .collect()
+        };
+        courses(self) == courses(other)
     }
 
     /// Whether its parts move at different velocities, so that the whole never repeats.

@@ -57,7 +57,9 @@ pub fn census(pattern: &Pattern, settings: &Settings, limits: &Limits) -> Result
         finding
     });
     let census = finding.and_then(|finding| match finding {
-        Finding::Ash(ash) => Ok(count(pattern, &ash, lifespan(pattern, &ash, &settings, &limits.without_progress())?)),
+        Finding::Ash(ash, lulls) => {
+            Ok(count(pattern, &ash, lifespan(pattern, &ash, &lulls, &settings, &limits.without_progress())?))
+        }
         Finding::Growth(growth) => {
             let kind = if growth.law.degree == 1 { Kind::LinearGrowth } else { Kind::QuadraticGrowth };
             Ok(Census { kind, checked_to: Some(growth.checked_to), ..Census::default() })

@@ -4,7 +4,7 @@ use crate::engine::tiles::Field;
 use crate::error::Stop;
 use crate::geometry::Point;
 use crate::kernel::bits::{Tile, low_bits, set_bits, set_runs};
-use crate::limits::Limits;
+use crate::limits::{Limits, check_memory};
 
 /// Disjoint sets of numbers.
 #[derive(Default)]
@@ -16,7 +16,7 @@ impl Partition {
     }
 
     #[inline]
-    fn root(&mut self, mut member: usize) -> usize {
+    pub fn root(&mut self, mut member: usize) -> usize {
         while self.0[member] != member {
             self.0[member] = self.0[self.0[member]];
             member = self.0[member];
@@ -83,6 +83,8 @@ impl Clusters {
             field.trace(generations as u32, |corner, now, union| {
                 self.add(corner, if advanced == 0 { now } else { &Tile::EMPTY }, union)
             })?;
+            // The stretches, the sets and the cells come to as much again, twice over.
+            check_memory(3 * size_of_val(&*self.runs), field.memory())?;
             if advanced + generations == window {
                 break;
             }

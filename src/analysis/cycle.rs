@@ -7,7 +7,7 @@ use crate::collections::Map;
 use crate::engine::{Backend, Settings, Simulation};
 use crate::error::Result;
 use crate::geometry::Rect;
-use crate::limits::Limits;
+use crate::limits::{Limits, check_memory};
 use crate::pattern::Pattern;
 use num_bigint::{BigInt, BigUint};
 
@@ -34,6 +34,7 @@ pub(super) struct CycleSearch {
     steps: u64,
     /// Generations since `base`.
     age: u64,
+    memory: u64,
 }
 
 impl CycleSearch {
@@ -42,7 +43,16 @@ impl CycleSearch {
         let wants_tree = settings.backend == Backend::Auto && Backend::HashLife.supports(pattern);
         let settings = settings.clone().with_backend(if wants_tree { Backend::HashLife } else { settings.backend });
         let (simulation, origin, base) = (Simulation::new(pattern, &settings)?, pattern.clone(), pattern.clone());
-        Ok(Self { simulation, origin, base, seen: Map::default(), stride: FIRST_STRIDE, steps: 0, age: 0 })
+        Ok(Self {
+            simulation,
+            origin,
+            base,
+            seen: Map::default(),
+            stride: FIRST_STRIDE,
+            steps: 0,
+            age: 0,
+            memory: settings.memory(),
+        })
     }
 
     pub fn generation(&self) -> &BigUint {
@@ -65,6 +75,7 @@ impl CycleSearch {
             (self.base, self.stride, self.steps, self.age) = (self.simulation.pattern()?, 2 * self.stride, 0, 0);
         }
         if self.steps < self.stride {
+            check_memory(3 * self.seen.allocation_size(), self.memory)?;
             self.seen.insert(likeness, self.age);
         }
         self.steps += 1;

@@ -63,9 +63,9 @@ pub fn identify(pattern: &Pattern, settings: &Settings, limits: &Limits) -> Resu
     let mut identity = match finding {
         Ok(Finding::Cycle(cycle, mut search)) => periodic(&cycle, &mut search, &settings, &details)?,
         Ok(Finding::Growth(growth)) => growing(pattern, *growth, &settings, &details)?,
-        Ok(Finding::Ash(ash)) => {
-            let since =
-                optional(lifespan(pattern, &ash, &settings, &limits))?.map(|lifespan| pattern.generation() + lifespan);
+        Ok(Finding::Ash(ash, lulls)) => {
+            let since = optional(lifespan(pattern, &ash, &lulls, &settings, &limits))?
+                .map(|lifespan| pattern.generation() + lifespan);
             Identity { kind: Kind::Settles, since, proved: true, ..Identity::default() }
         }
         Err(Error::Stopped(stop)) => Identity { checked_to: Some(checked_to), stop: Some(stop), ..Identity::default() },

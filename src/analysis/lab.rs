@@ -7,12 +7,15 @@ use crate::engine::Settings;
 use crate::engine::tiles::Field;
 use crate::error::Result;
 use crate::geometry::{Area, Point};
-use crate::limits::Limits;
+use crate::limits::{Limits, check_memory};
 use crate::rule::Rule;
 use std::sync::Arc;
 
 /// The cache starts afresh beyond this many cells, which keeps a long search's memory flat.
 const MAX_CACHED_CELLS: usize = 1 << 19;
+
+/// A cell of an orbit, with what splitting the orbit takes for it.
+const BYTES_PER_PHASE_CELL: usize = 48;
 
 pub(super) fn moved([x, y]: Point, [dx, dy]: Point) -> Point {
     [x + dx, y + dy]
@@ -92,7 +95,7 @@ impl Lab {
             specimen = Some(Arc::new(Specimen { orbit, sweep, objects }));
         }
         self.cached_cells += cells.len();
-        if self.cached_cells > MAX_CACHED_CELLS {
+        if self.cached_cells > MAX_CACHED_CELLS.min(self.field.memory() as usize / BYTES_PER_PHASE_CELL) {
             (self.findings, self.cached_cells) = (Map::default(), 0);
         }
         self.findings.insert(cells.into(), specimen.clone().map_or(Finding::NotWithin(patience), Finding::Periodic));
@@ -113,11 +116,13 @@ impl Lab {
             let displacement = difference(now[0], cells[0]);
             if now.iter().zip(cells).all(|(&now, &then)| now == moved(then, displacement)) {
                 self.field.load_cells(cells.iter().copied())?;
-                let mut phases = vec![cells.to_vec()];
+                let (mut phases, mut bytes) = (vec![cells.to_vec()], 0);
                 for _ in 1..period {
                     limits.check()?;
                     self.field.visit(1)?;
                     phases.push(self.field.cells());
+                    bytes += self.field.population() as usize * BYTES_PER_PHASE_CELL;
+                    check_memory(bytes, self.field.memory())?;
                 }
                 return Ok(Some(Orbit { phases, displacement }));
             }

@@ -1,13 +1,13 @@
 //! Three ways to learn a pattern's future, sharing the time until one has the answer.
 
-use super::ash::Ash;
+use super::ash::{Ash, Lull};
 use super::cycle::{Cycle, CycleSearch};
 use super::growth::{FIRST_SPAN, Law, record};
 use super::settle::Settler;
 use crate::engine::tiles::Field;
 use crate::engine::{Backend, Settings, Simulation};
 use crate::error::{Error, Result, Stop};
-use crate::limits::{Limits, Progress};
+use crate::limits::{Limits, Progress, check_memory};
 use crate::pattern::Pattern;
 use num_bigint::BigUint;
 use std::time::{Duration, Instant};
@@ -15,9 +15,12 @@ use std::time::{Duration, Instant};
 /// A wait for two clusters to meet that is longer than this is left to HashLife.
 const LONG_WAIT: u64 = 1 << 14;
 
+/// Generations and coordinates are 64-bit numbers while a pattern settles.
+const LAST_MEETING: u64 = 1 << 60;
+
 pub(super) enum Finding {
     Cycle(Cycle, Box<CycleSearch>),
-    Ash(Ash),
+    Ash(Ash, Vec<Lull>),
     Growth(Box<Growth>),
 }
 
@@ -53,6 +56,7 @@ pub(super) struct Race<'a> {
     settings: Settings,
     cycles: Option<Box<CycleSearch>>,
     settler: Option<Settler>,
+    lulls: Vec<Lull>,
     recorder: Option<Recorder>,
     /// The furthest generation that any of them has looked at.
     pub checked_to: BigUint,
@@ -69,6 +73,7 @@ impl<'a> Race<'a> {
             settings,
             cycles,
             settler: None,
+            lulls: Vec::new(),
             recorder: None,
             checked_to: pattern.generation().clone(),
         };
@@ -108,6 +113,14 @@ impl<'a> Race<'a> {
             match [Self::seek_cycle, Self::seek_ash, Self::seek_growth][runner](self, &quiet) {
                 Ok(Some(finding)) => return Ok(finding),
                 Ok(None) => spent[runner] += turn.elapsed(),
+                // Only the settler can give a census, and without it no growth is left to find.
+                Err(error)
+                    if self.question == Question::WhatDoesItBecome
+                        && runner == 1
+                        && matches!(error, Error::TooLarge(_)) =>
+                {
+                    return Err(error);
+                }
                 Err(Error::Stopped(Stop::Memory) | Error::TooLarge(_)) => {}
                 Err(error) => return Err(error),
             }
@@ -140,7 +153,12 @@ impl<'a> Race<'a> {
 
     fn seek_ash(&mut self, limits: &Limits) -> Result<Option<Finding>> {
         let mut settler = self.settler.take().ok_or(Stop::Memory)?;
-        if settler.quiet_until > settler.generation + LONG_WAIT {
+        if settler.quiet_until > LAST_MEETING {
+            return Err(Error::TooLarge(
+                "its parts may meet after more than 2^60 generations, which is beyond a census".into(),
+            ));
+        } else if settler.quiet_until > settler.generation + LONG_WAIT {
+            self.lulls.push(Lull { ash: settler.ash.clone(), until: settler.quiet_until });
             let mut simulation = Simulation::new(self.pattern, &self.settings.clone().with_backend(Backend::HashLife))?;
             simulation.advance(settler.quiet_until, limits)?;
             settler.field.load(&simulation.pattern()?)?;
@@ -151,7 +169,7 @@ impl<'a> Race<'a> {
         if !has_settled {
             self.settler = Some(settler);
         } else if self.question == Question::WhatDoesItBecome || settler.ash.flies_apart() {
-            return Ok(Some(Finding::Ash(settler.ash)));
+            return Ok(Some(Finding::Ash(settler.ash, std::mem::take(&mut self.lulls))));
         } else {
             // The whole repeats, and the search for its cycle can have all the time.
             self.recorder = None;
@@ -162,6 +180,7 @@ impl<'a> Race<'a> {
     fn seek_growth(&mut self, limits: &Limits) -> Result<Option<Finding>> {
         let mut recorder = self.recorder.take().ok_or(Stop::Memory)?;
         let Recorder { field, series, span, allowance } = &mut recorder;
+        check_memory(2 * size_of_val(&**series), self.settings.memory())?;
         record(field, series, 8)?;
         if series.len() == 4 * *span {
             let degrees = 1..=if self.question == Question::WhatIsIt { 1 } else { 2 };

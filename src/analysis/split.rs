@@ -47,7 +47,7 @@ fn islands_and_contacts(orbit: &Orbit, limits: &Limits) -> Result<(Vec<usize>, V
     let around = |cell: Point| (0..9).map(move |bit| super::lab::moved(cell, neighbour_offset(bit)));
     let mut partition = Partition::of(orbit.phases.iter().map(Vec::len).sum());
     let numbered = |time: usize, first: usize| orbit.at(time as i64).zip(first..).collect::<Map<Point, usize>>();
-    let (mut contacts, mut first) = (Vec::<Contact>::new(), 0);
+    let (mut contacts, mut fresh, mut first) = (Vec::<Contact>::new(), Vec::new(), 0);
     for (time, phase) in orbit.phases.iter().enumerate() {
         limits.check()?;
         let now = numbered(time, first);
@@ -60,17 +60,26 @@ fn islands_and_contacts(orbit: &Orbit, limits: &Limits) -> Result<(Vec<usize>, V
             if linked == [None; 2] {
                 let mut neighbours = around(place).map(|neighbour| now.get(&neighbour).copied());
                 let contact: Contact = std::array::from_fn(|_| neighbours.next().flatten());
-                contacts.extend(Some(contact).filter(|contact| contact.iter().flatten().nth(1).is_some()));
+                fresh.push(contact);
             }
         }
+        // Most are between cells that have turned out to be one island by now.
+        fresh.iter_mut().flatten().flatten().for_each(|cell| *cell = partition.root(*cell));
+        tidy(&mut fresh);
+        contacts.append(&mut fresh);
     }
     let mut islands = partition.numbered();
     contacts.iter_mut().flatten().flatten().for_each(|cell| *cell = islands[*cell]);
+    tidy(&mut contacts);
+    islands.truncate(orbit.phases[0].len());
+    Ok((islands, contacts))
+}
+
+/// Drops repeats, and contacts that only one island touches.
+fn tidy(contacts: &mut Vec<Contact>) {
     contacts.retain(|contact| contact.iter().flatten().min() != contact.iter().flatten().max());
     contacts.sort_unstable();
     contacts.dedup();
-    islands.truncate(orbit.phases[0].len());
-    Ok((islands, contacts))
 }
 
 /// Whether no set of islands, left to itself, would give birth at a contact.

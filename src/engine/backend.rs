@@ -56,6 +56,10 @@ impl Backend {
     }
 
     pub(super) fn check(self, pattern: &Pattern) -> Result<()> {
+        #[cfg(not(feature = "gpu"))]
+        if self == Self::Gpu {
+            return Err(built_without_gpu());
+        }
         let Some(confines) = self.lack(pattern) else {
             return Ok(());
         };

@@ -40,6 +40,10 @@ fn detect_bare(text: Text<'_>) -> Result<Format> {
             text.lines().filter_map(|line| after_prefix(line, "#p")).any(|rest| !rest.starts_with(char::is_alphabetic));
         return Ok(if has_blocks { Format::Life105 } else { Format::Plaintext });
     };
+    let is_pair = |row: &str| row.split_whitespace().map(|word| word.parse::<i64>().is_ok()).eq([true; 2]);
+    if text.lines().filter(|line| !line.starts_with('#')).all(is_pair) {
+        return Err(text.error(first, "this looks like a list of coordinates; put `#Life 1.06` on a line above it"));
+    }
     let is_rle = |c: char| c.is_ascii_digit() || c.is_whitespace() || "boBO$".contains(c);
     let ends_at_once = |stray: &str| stray.as_ptr() < first.as_ptr();
     match text.lines().filter(|line| !line.starts_with('#')).find_map(|line| first_stray(line, is_rle)) {

@@ -2,7 +2,7 @@
 
 use super::text::{Text, after_prefix};
 use super::{Document, Format, ReadOptions};
-use crate::error::{Error, Result, printable};
+use crate::error::{Error, Result, printable, quoted};
 use crate::geometry::Rect;
 use crate::limits::{check_generation, default_memory};
 use crate::pattern::{Pattern, measure, tree::Tree};
@@ -86,6 +86,13 @@ impl<'a> Draft<'a> {
             [letter] | [letter, b' ' | b'\t', ..] if mark == "#" && letter.is_ascii_alphabetic() => rest.split_at(1),
             _ => ("", rest),
         };
+        let names_another_rule = |(rule, _): (Rule, States)| rule != self.rule && self.options.rule.is_none();
+        if letter.eq_ignore_ascii_case("r")
+            && self.warnings.is_empty()
+            && parse_with_states(rest).is_ok_and(names_another_rule)
+        {
+            self.warnings.push(format!("the line {} is only a comment here, and does not set the rule", quoted(line)));
+        }
         let name = if letter == "N" { Some(rest) } else { after_prefix(rest.trim_start(), "name:") };
         match name.map(str::trim) {
             Some("") => {}

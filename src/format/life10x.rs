@@ -50,6 +50,12 @@ fn read_pair(text: Text<'_>, line: &str) -> Result<Point> {
 }
 
 pub(super) fn read_blocks(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
+    let indent = |line: &str| line.len() - line.trim_start().len();
+    let rows = text.body.lines().filter(|line| line.trim_start().starts_with(|c| c != '#' && c != '!'));
+    let shared = rows.clone().map(indent).min();
+    if let Some(row) = rows.into_iter().find(|row| Some(indent(row)) != shared) {
+        return Err(text.error(row, "this row is indented more than the others; write `.` for a dead cell"));
+    }
     let mut corner = [0, 0];
     read_lines(text, draft, |line, add| {
         if let Some(place) = after_letter(line, "#p") {

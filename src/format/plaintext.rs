@@ -34,6 +34,18 @@ pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     let separated = filled.clone().all(is_spaced)
         && filled.clone().any(|row| row.contains(DEAD) || row.trim_start().contains(DELIMITERS));
 
+    if let Some(decimal) = filled.clone().find_map(decimal_number) {
+        return Err(text.error(decimal, "this looks like a decimal number; write cells as 0 and 1, without a point"));
+    } else if let Some(row) = text.lines().find(|line| is_row_in_disguise(line, filled.clone())) {
+        return Err(
+            text.error(row, "this looks like a row, but `#` starts a comment; write `O` or `1` for a live cell")
+        );
+    } else if !separated && filled.clone().any(|row| row.contains("1 ")) {
+        draft
+            .warnings
+            .push("the spaces between the 1s are read as dead cells; if they separate cells, use commas".into());
+    }
+
     let (mut cells, mut size) = (Rows::within(draft.memory), [0, 0]);
     for (y, row) in (0..).zip(rows).filter(|row| !row.1.is_empty()) {
         let (row, mut x, mut awaits_cell) = (&row[indent..], 0, true);
@@ -56,6 +68,23 @@ pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     }
     (draft.tree, draft.rectangle) = (cells.finish()?, Area::sized([0, 0], size).to_rect());
     Ok(())
+}
+
+/// Where a row has a field like `1.0` beside other fields.
+fn decimal_number(row: &str) -> Option<&str> {
+    let fields = row.split(|c| c == ' ' || DELIMITERS.contains(&c)).filter(|field| !field.is_empty());
+    fields.clone().nth(1).and(fields.into_iter().find(|field| field.starts_with("0.") || field.starts_with("1.")))
+}
+
+/// Whether a line that starts with `#` has the shape of the rows: cells drawn with `#`, or a
+/// spreadsheet's `#DIV/0!` in the first field.
+fn is_row_in_disguise<'a>(line: &str, mut rows: impl Iterator<Item = &'a str>) -> bool {
+    let is_drawing = line.chars().all(|c| c == '#' || c == '.');
+    let ends_in_cells =
+        line.split(DELIMITERS).skip(1).all(|field| matches!(field.trim(), "0" | "1")) && line.contains(DELIMITERS);
+    line.starts_with('#')
+        && (ends_in_cells
+            || is_drawing && (line.contains('.') || rows.next().is_some_and(|row| row.trim().len() == line.len())))
 }
 
 pub(super) fn write(document: &Document, output: &mut dyn Write) -> Result<()> {

@@ -18,14 +18,17 @@ pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     let header = text.lines().find(|line| after_key(line, "x").is_some());
     let is_preamble = |line: &&str| header.map_or(line.starts_with('#'), |header| line.as_ptr() < header.as_ptr());
     let (mut rest, mut size, mut rule) = (text, <[BigUint; 2]>::default(), None);
-    let (mut position, mut at_top) = (None, true);
+    let (mut position, mut at_top, mut remarks) = (None, true, Vec::new());
     for line in text.lines().take_while(is_preamble) {
         let extension = after_prefix(line, "#cxrle").filter(|_| at_top);
         at_top = extension.is_some();
-        match (extension, line.strip_prefix("#r ")) {
+        match (extension, line.strip_prefix("#r").filter(|rest| rest.starts_with(char::is_whitespace))) {
             (Some(fields), _) => read_extension(text, fields, &mut position, draft)?,
             (_, Some(string)) => rule = Some(string),
-            _ if line.starts_with('#') => draft.remark(line),
+            _ if line.starts_with('#') => remarks.push(line),
+            _ if after_key(line, "rule").is_some() => {
+                draft.warnings.push("the rule above the header was skipped as a title; put it in the header".into())
+            }
             _ if line.contains('$') && line.ends_with('!') => {
                 draft.warnings.push("cells above the header were skipped as a title".into())
             }
@@ -39,6 +42,7 @@ pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
         (rule, rest) = (own_rule.or(rule), text.after(header));
     }
     rule.map_or(Ok(()), |string| draft.set_rule(text, string))?;
+    remarks.into_iter().for_each(|line| draft.remark(line));
     let body = Body::read(rest, draft)?;
     body.check(rest, &size, draft)?;
     let [width, height] = [0, 1].map(|axis| size[axis].clone().max(body.extent[axis].unsigned_abs().into()));
@@ -89,6 +93,9 @@ fn read_header<'a>(text: Text<'_>, header: &'a str) -> Result<([BigUint; 2], Opt
     };
     let size = [side("x")?, side("y")?];
     match after_key(rest, "rule") {
+        Some(rule) if rule.ends_with('!') => {
+            Err(text.error(rule, "the cells have run into the rule; start them on a new line"))
+        }
         Some(rule) => Ok((size, Some(rule.trim_end_matches(',')).filter(|rule| !rule.is_empty()))),
         None if rest.is_empty() => Ok((size, None)),
         None => Err(text.stray(rest, "`rule =` or the end of the header's line")),

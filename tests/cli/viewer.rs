@@ -48,7 +48,9 @@ fn edit_run_resize_save_and_quit() {
     wait_until("the resize", || {
         terminal.tmux("capture-pane -p").lines().nth(39).is_some_and(|line| line.contains("? keys"))
     });
-    terminal.expect("n q", "unsaved edits");
+    terminal.expect("n", "cursor");
+    wait_until("a column", || terminal.tmux("capture-pane -p").lines().filter(|line| line.contains("██")).count() >= 3);
+    terminal.expect("q", "unsaved edits");
     terminal.expect("s mine.rle Enter", "restored 0");
     let saved = terminal.0.pattern("mine.rle");
     assert_eq!((saved.cells().unwrap(), saved.generation().clone()), (vec![(1, -1), (1, 0), (1, 1)], 1u8.into()));

@@ -255,3 +255,24 @@ fn growth_exponents_are_the_published_ones() {
         assert!((series.growth_exponent().unwrap() - exponent).abs() < 0.006, "{file}");
     }
 }
+
+#[test]
+fn a_distant_near_miss_is_skipped_and_a_meeting_past_2_to_the_60_is_refused() {
+    let (glider, block) = (builtin("glider.cells"), builtin("block.cells"));
+    let misses = (4..12)
+        .map(|aside| census_of(&glider.union(&block.shifted(10i64.pow(12) + aside, 10i64.pow(12)).unwrap()).unwrap()));
+    let near = (4..12).map(|aside| census_of(&glider.union(&block.shifted(100 + aside, 100).unwrap()).unwrap()));
+    for (far, near) in misses.zip(near) {
+        let delay = if near.lifespan == Some(0u8.into()) { 0 } else { 4 * (10u64.pow(12) - 100) };
+        assert_eq!((far.lifespan, far.objects), (near.lifespan.map(|lifespan| lifespan + delay), near.objects));
+    }
+    let slow = builtin("copperhead.rle").union(&block.shifted(3, -(1i64 << 59)).unwrap()).unwrap();
+    assert!(matches!(census(&slow, &on(Backend::Auto), &patiently()), Err(life::Error::TooLarge(_))));
+}
+
+#[test]
+fn a_census_of_a_long_period_keeps_to_its_memory() {
+    let found =
+        census(&pattern("56o$56o!", "B36/S125"), &on(Backend::Auto).with_memory(4 << 20), &patiently()).unwrap();
+    assert_eq!((found.kind, found.stop), (Kind::Unknown, Some(Stop::Memory)));
+}

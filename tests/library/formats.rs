@@ -123,6 +123,11 @@ fn doubtful_text_is_refused_rather_than_guessed_at() {
     let texts = [
         "1,,1\n0,1,0",
         "11,1",
+        "0.0 1.0\n1.0 1.0",
+        "...\n###\n...",
+        "#DIV/0!,1\n0,1",
+        "#Life 1.05\n.*\n  *",
+        "1 0\n2 1",
         "#CXRLE Gen=1,000\no!",
         "#CXRLE Pos=1\no!",
         "x = 1, y = 1\n0o!",
@@ -244,5 +249,20 @@ fn a_random_fill_follows_its_documented_function() {
             fill(ReadOptions::default().with_edges(Edges::Torus)).shifted(75, 22).unwrap().cells().unwrap(),
             cells
         );
+    }
+}
+
+#[test]
+fn a_rule_that_is_not_taken_and_ambiguous_spaces_get_a_warning() {
+    assert_eq!(read("#r\t23/36\nx = 3, y = 1\n3o!").unwrap().pattern().rule_string(), "B36/S23");
+    assert!(read("#R 23/36\nx = 3, y = 1, rule = B36/S23\n3o!").unwrap().warnings().is_empty());
+    for text in [
+        "x = 3, y = 1\n#r 23/36\n3o!",
+        "#R B36/S23\nx = 3, y = 1\n3o!",
+        "rule = B36/S23\nx = 3, y = 1\n3o!",
+        "#R 23/36\n***",
+        "1 1\n1 1",
+    ] {
+        assert_eq!(read(text).unwrap().warnings().len(), 1, "{text}");
     }
 }

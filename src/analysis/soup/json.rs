@@ -27,9 +27,17 @@ impl SoupCensus {
     }
 
     /// Reads what [`to_json`](Self::to_json) wrote, as it was or as another program saved it again.
+    /// Several in a row are merged.
     pub fn from_json(input: impl std::io::Read) -> Result<Self> {
         let text = crate::format::read_text(input)?;
-        let census: Value = serde_json::from_str(&text).map_err(|error| invalid(&error.to_string()))?;
+        let objects = serde_json::Deserializer::from_str(&text).into_iter();
+        let mut parts = objects
+            .map(|object| Self::from_object(object.map_err(|error| invalid(&error.to_string()))?))
+            .collect::<Result<Vec<_>>>()?;
+        if parts.len() == 1 { Ok(parts.remove(0)) } else { Self::merge(parts) }
+    }
+
+    fn from_object(census: Value) -> Result<Self> {
         let search = SoupSearch::new(text_at(&census, "seed")?, at(&census, "count", Value::as_u64)?)
             .with_rule(text_at(&census, "rule")?.parse()?)
             .with_symmetry(text_at(&census, "symmetry")?.parse()?);

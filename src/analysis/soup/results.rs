@@ -117,7 +117,7 @@ impl SoupCensus {
 
     fn description(&self) -> String {
         let SoupSearch { prefix, count, rule, symmetry, .. } = &self.search;
-        format!("{count} {symmetry} soups of {rule} from the seed {} in {} shards", quoted(prefix), self.division())
+        format!("{count} {symmetry} soups of {rule} from the seed {}, split {}-fold", quoted(prefix), self.division())
     }
 
     /// The rule that the soups ran under.

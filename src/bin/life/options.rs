@@ -12,6 +12,12 @@ use std::time::Duration;
 pub const PATTERN_HELP: &str =
     "A file, a folder, - for stdin, a built-in (see `life patterns`), an apgcode, an RLE body, random:WxH or soup:SEED";
 
+const BACKEND_HELP: &str = if cfg!(feature = "gpu") {
+    "auto, sparse, hashlife, tiles, streamlife or gpu"
+} else {
+    "auto, sparse, hashlife, tiles or streamlife"
+};
+
 #[derive(Args)]
 #[command(next_help_heading = "Pattern")]
 pub struct PatternOptions {
@@ -24,7 +30,7 @@ pub struct PatternOptions {
     /// The grid's size [default: the file's grid, or the pattern's rectangle]
     #[arg(long, value_name = "WxH", value_parser = values::grid_size)]
     grid: Option<(u64, u64)>,
-    /// Report, save or draw only this part
+    /// Report, save or draw only this part; identify and census examine only this part
     #[arg(long, value_name = "X,Y,WxH", value_parser = values::window, allow_hyphen_values = true)]
     pub window: Option<Rect>,
     /// The share of live cells in random:WxH
@@ -122,8 +128,7 @@ impl Resources {
 #[derive(Args)]
 #[command(next_help_heading = "Resources")]
 pub struct Engine {
-    /// auto, sparse, hashlife, tiles, streamlife or gpu
-    #[arg(long, default_value = "auto")]
+    #[arg(long, default_value = "auto", help = BACKEND_HELP)]
     backend: Backend,
     #[command(flatten)]
     pub resources: Resources,

@@ -1,6 +1,6 @@
 //! Printing reports as text, JSON lines or CSV.
 
-use crate::exit::Outcome;
+use crate::exit::{Failure, Outcome};
 use crate::progress;
 use crate::report::Report;
 use serde_json::Value;
@@ -95,7 +95,8 @@ impl Printer {
 
     fn write(&mut self, bytes: &[u8]) -> Outcome<()> {
         self.has_printed = true;
-        Ok(progress::hidden(|| self.output.write_all(bytes).and_then(|()| self.output.flush()))?)
+        let written = progress::hidden(|| self.output.write_all(bytes).and_then(|()| self.output.flush()));
+        written.map_err(|error| Failure::from(error).about("cannot write the report"))
     }
 
     fn csv(&self, json: &Value) -> csv::Result<Vec<u8>> {

@@ -136,7 +136,7 @@ pub fn grouped(number: impl Display) -> String {
     let text = number.to_string();
     let mut grouped = String::new();
     for (at, digit) in text.char_indices() {
-        if (text.len() - at) % 3 == 0 && grouped.ends_with(|c: char| c.is_ascii_digit()) {
+        if (text.len() - at).is_multiple_of(3) && grouped.ends_with(|c: char| c.is_ascii_digit()) {
             grouped.push(',');
         }
         grouped.push(digit);

@@ -63,6 +63,9 @@ impl Destination {
     fn temporary(&self) -> io::Result<NamedTempFile> {
         let target = self.target();
         let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        if !folder.is_dir() {
+            return Err(io::Error::other(format!("there is no folder {}", folder.display())));
+        }
         let create = |path: &Path| File::options().write(true).create_new(true).open(path);
         let file = tempfile::Builder::new().prefix(".life-").suffix(".tmp").make_in(folder, create)?;
         if let Ok(old) = target.metadata() {
@@ -125,7 +128,7 @@ impl PatternFile {
         let name = life::printable(&path.to_string_lossy());
         let unknown = || {
             Failure::Usage(format!(
-                "{name} names no format; end it in .rle, .mc, .cells, .lif or .json, or give --format"
+                "{name} names no format; end it in .rle, .mc, .cells, .lif or .json (commands also take --format)"
             ))
         };
         let format = format.or(by_extension).ok_or_else(unknown)?;

@@ -102,8 +102,14 @@ impl<'a> Sources<'a> {
         let before = self.paths.len();
         for file in files {
             let extension = extension(&file);
-            let reads = || !["png", "jpg", "jpeg"].contains(&&*extension) && self.read_file(&file).is_ok();
-            if PATTERN_EXTENSIONS.contains(&&*extension) || reads() {
+            // A fault at some place in a .json or .txt file makes a broken pattern, once it has a format.
+            let reads = || match self.read_file(&file) {
+                Err(life::Error::Syntax(fault)) => {
+                    ["json", "txt"].contains(&&*extension) && !fault.message().contains("expected a pattern")
+                }
+                other => other.is_ok(),
+            };
+            if PATTERN_EXTENSIONS.contains(&&*extension) || !["png", "jpg", "jpeg"].contains(&&*extension) && reads() {
                 self.paths.push(file);
             } else {
                 say("note", format_args!("skipped {}, which is no pattern file", printable(&file.to_string_lossy())));
@@ -148,6 +154,10 @@ impl<'a> Sources<'a> {
         };
         document.warnings().iter().for_each(|warning| say("warning", format_args!("{label}: {warning}")));
         let title = document.name().map_or(origin.clone(), |name| format!("{name} ({origin})"));
+        let part = self.options.window.as_ref().map(|window| {
+            format!(", within {},{},{}x{}", window.x_min(), window.y_min(), window.width(), window.height())
+        });
+        let title = title + &part.unwrap_or_default();
         Ok(Loaded { label, title, document, seed })
     }
 }
@@ -169,7 +179,8 @@ fn literal(text: &str) -> Option<String> {
     let is_code =
         is_word && text.contains('_') && ["xs", "xp", "xq", "yl", "ov_"].iter().any(|prefix| text.starts_with(prefix));
     let is_open_body = text.contains('o') && text.chars().all(|c| c.is_ascii_digit() || "bo$".contains(c));
-    let is_body = text.contains('!') && (text.contains('\n') || !text.contains('/'));
+    let is_body = text.contains('!')
+        && (text.contains('\n') || !text.contains('/') && !PATTERN_EXTENSIONS.contains(&&*extension(Path::new(text))));
     if is_open_body && text.contains(|c: char| c == '$' || c.is_ascii_digit()) {
         Some(format!("{text}!"))
     } else {

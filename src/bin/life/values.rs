@@ -58,7 +58,9 @@ pub fn share(text: &str) -> Parsed<f64> {
 pub fn duration(text: &str) -> Parsed<Duration> {
     let in_seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     in_seconds
-        .or_else(|| humantime::parse_duration(text).ok())
+        .or_else(|| {
+            humantime::parse_duration(&if text.starts_with('.') { format!("0{text}") } else { text.into() }).ok()
+        })
         .ok_or_else(|| "write a time like 500ms, 30s, 10m or 2h".into())
 }
 

@@ -100,7 +100,7 @@ impl<K: Pod + Eq, V: Zeroable + Copy> Cache<K, V> {
     pub fn grow(&mut self, spare: usize) -> bool {
         let capacity = self.table.capacity();
         let more = capacity.min((capacity as f64 * spare as f64 / self.bytes() as f64) as usize);
-        more >= capacity / 8 && self.table.grow(capacity + more).is_some()
+        more >= capacity / 8 && self.table.grow(capacity + more, 1).is_some()
     }
 
     pub fn retain(&mut self, mut keep: impl FnMut(&K, &V) -> bool) {

@@ -65,19 +65,28 @@ struct StepInFlight {
     has_helpers: bool,
 }
 
+/// Threads far beyond the cores only get in each other's way, and each has lists of its own.
+fn useful_threads(settings: &Settings) -> usize {
+    const BYTES_PER_THREAD: u64 = 16 << 20;
+    match settings.threads() {
+        few @ ..=4 => few,
+        many => many.min(2 * Settings::default().threads()).min((settings.memory() / BYTES_PER_THREAD) as usize).max(4),
+    }
+}
+
 impl HashLife {
     /// `backend` is HashLife or StreamLife.
     pub fn new(pattern: &Pattern, backend: Backend, settings: &Settings) -> Result<Self> {
         let streams = (backend == Backend::StreamLife).then(|| Streams::new().ok_or(Stop::Memory)).transpose()?;
         let mut engine = Self {
-            store: Store::new(settings.memory())?,
+            store: Store::new(settings.memory(), useful_threads(settings))?,
             kernel: Kernel::new(pattern.rule(), settings.simd)?,
             alternates: pattern.rule().alternates(),
             roots: [Id::EMPTY; 2],
             level: Root::EMPTY.level,
             generation: BigUint::ZERO,
             schedule: Schedule::default(),
-            scratches: (0..if streams.is_some() { 1 } else { settings.threads() })
+            scratches: (0..if streams.is_some() { 1 } else { useful_threads(settings) })
                 .map(|_| Scratch::default())
                 .collect(),
             streams,

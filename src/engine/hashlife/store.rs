@@ -34,6 +34,7 @@ pub(super) struct Store {
     pub epoch: (usize, usize),
     /// The exponent and the starting parity that each tag after the first is lent to.
     tags: Vec<(u32, bool)>,
+    threads: usize,
 }
 
 impl Store {
@@ -51,14 +52,14 @@ impl Store {
     }
 
     /// It has no budget yet. `memory` only says how densely to pack.
-    pub fn new(memory: u64) -> Result<Self, Stop> {
+    pub fn new(memory: u64, threads: usize) -> Result<Self, Stop> {
         let is_dense = memory <= TIGHT;
         let [leaves, nodes, index, memo] = SMALLEST;
         let parts = Arena::with_capacity(leaves)
             .zip(Arena::with_capacity(nodes))
             .zip(Index::with_capacity(index, is_dense).zip(Memo::with_capacity(memo, is_dense)));
         let ((leaves, nodes), (index, memo)) = parts.ok_or(Stop::Memory)?;
-        Ok(Self { leaves, nodes, index, memo, budget: 0, epoch: (0, 0), tags: Vec::new() })
+        Ok(Self { leaves, nodes, index, memo, budget: 0, epoch: (0, 0), tags: Vec::new(), threads })
     }
 
     pub fn capacity(&self) -> Sizes {
@@ -110,8 +111,8 @@ impl Store {
         match part {
             0 => self.leaves.grow(capacity),
             1 => self.nodes.grow(capacity),
-            MEMO => self.memo.grow(capacity),
-            _ => self.index.grow(capacity),
+            MEMO => self.memo.grow(capacity, self.threads),
+            _ => self.index.grow(capacity, self.threads),
         }
     }
 

@@ -78,9 +78,10 @@ impl<B: Bucket> Table<B> {
         if bucket + 1 == self.buckets.len() { 0 } else { bucket + 1 }
     }
 
-    pub fn grow(&mut self, entries: usize) -> Option<()> {
+    pub fn grow(&mut self, entries: usize, threads: usize) -> Option<()> {
         let (old, new) = (self.buckets.len(), self.buckets_for(entries));
         self.buckets.resize(new)?;
+        self.buckets.touch_from(old, threads);
         // From the back, so that entries only land in buckets that are done.
         let left_over = self.replace((0..old).rev(), new, |from| from..new, |_| true).1;
         self.put_anywhere(left_over);

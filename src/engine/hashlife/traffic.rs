@@ -137,7 +137,7 @@ pub(super) fn step_and_sort(kernel: &Kernel, block: &Block, generations: u32) ->
         for (mask, half) in second.iter_mut().zip(&HALVES) {
             let columns = columns_within(&strays, half);
             *mask |= u32::from(columns & inner_columns(8, 32) == 0) * 0xffff
-                | u32::from(columns & inner_columns(24, 32) == 0) * 0xffff_0000;
+                + u32::from(columns & inner_columns(24, 32) == 0) * 0xffff_0000;
         }
     }
     let (centre, mask) = (centre_leaf(&last), Leaf::from_rows(|y| second[y / 16]));

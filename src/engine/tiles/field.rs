@@ -82,6 +82,11 @@ impl Field {
         self.atlas.limit = (bytes / (TILE_BYTES + EXPORT_BYTES)) as usize;
     }
 
+    /// The most that it may take.
+    pub fn memory(&self) -> u64 {
+        self.atlas.limit as u64 * (TILE_BYTES + EXPORT_BYTES)
+    }
+
     pub(super) fn bytes(&self) -> u64 {
         self.atlas.sites.len() as u64 * TILE_BYTES
     }

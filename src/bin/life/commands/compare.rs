@@ -100,6 +100,7 @@ impl Compare {
             }
             (_, Some(number)) => Exit::Signal(number),
             _ if finishes.iter().any(|finish| *finish.pattern.generation() == target) => Exit::Complete,
+            _ if finishes.is_empty() => Exit::Limit,
             _ => {
                 say(
                     "note",

@@ -1,5 +1,5 @@
 use super::samples::{self, Samples};
-use crate::exit::{Exit, Failure, Outcome, early_stop, explain};
+use crate::exit::{Exit, Failure, Outcome, early_stop, explain, say};
 use crate::options::{Engine, PATTERN_HELP, PatternOptions, ThemeOption, Timeout};
 use crate::printer::{Printer, Style};
 use crate::progress::{self, Bar};
@@ -99,6 +99,13 @@ impl Run {
             return Err(Failure::Usage("--plot needs a name that ends in .png".into()));
         } else if self.checkpoint.as_ref().is_some_and(|path| path.as_os_str() == "-") {
             return Err(Failure::Usage("--checkpoint needs a file; for stdout, use -o - --format mc".into()));
+        }
+        if self
+            .checkpoint
+            .as_ref()
+            .is_some_and(|path| format_named(&extension(path)).is_ok_and(|format| format != Format::Macrocell))
+        {
+            say("note", "a checkpoint is a macrocell file, whatever its name");
         }
         let files = Files {
             output: self.output.as_ref().map(|path| PatternFile::new(path, self.format)).transpose()?,

@@ -100,11 +100,13 @@ pub(super) fn print(census: &SoupCensus, taken: Option<Duration>, style: &Style)
         "rule symmetry seed count shards complete soups objects.apgcode objects.name objects.count objects.samples";
     if style.is_csv() && !census.unsettled().is_empty() {
         // A last row without an object lists them once, not beside every object.
+        let growing: Vec<String> =
+            census.unsettled().into_iter().filter_map(|(seed, code)| Some(format!("{seed} {}", code?))).collect();
         let seeds: Vec<String> = census.unsettled().into_iter().map(|soup| soup.0).collect();
         report.json["objects"]
             .as_array_mut()
             .into_iter()
-            .for_each(|rows| rows.push(serde_json::json!({"unsettled": seeds})));
+            .for_each(|rows| rows.push(serde_json::json!({"unsettled": seeds, "growing": growing})));
     }
-    style.printer(&format!("{columns} objects.unsettled")).with_a_row_for_each("objects").print(&report)
+    style.printer(&format!("{columns} objects.unsettled objects.growing")).with_a_row_for_each("objects").print(&report)
 }

@@ -300,7 +300,7 @@ impl Editor {
                 .map_err(|error| error.to_string()),
             Prompt::Save { .. } if ["", "-"].contains(&text.trim()) => Err("give a file's name".into()),
             Prompt::Save { then_quit } => {
-                let (path, is_ours) = (PathBuf::from(text.trim()), self.has_saved && self.file_name == text.trim());
+                let (path, is_ours) = (in_home(text.trim()), self.has_saved && self.file_name == text.trim());
                 return if path.exists() && !is_ours {
                     self.mode = Mode::ConfirmingOverwrite { path, then_quit }
                 } else {
@@ -348,4 +348,9 @@ impl Editor {
         whole.iter().for_each(|rect| self.camera.fit(rect));
         self.cursor = self.camera.centre.clone();
     }
+}
+
+/// Expands `~/`, as no shell is there to.
+fn in_home(name: &str) -> PathBuf {
+    name.strip_prefix("~/").zip(std::env::home_dir()).map_or_else(|| name.into(), |(rest, home)| home.join(rest))
 }

@@ -33,7 +33,7 @@ static HOLDS_TERMINAL: AtomicBool = AtomicBool::new(false);
 #[command(after_help = "\
 Examples:
   life view
-  life view random:120x80 --edges torus")]
+  life view random:48x40 --edges torus")]
 pub struct View {
     #[arg(value_name = "PATTERN", help = PATTERN_HELP)]
     source: Option<PathBuf>,
@@ -166,8 +166,10 @@ fn interact(terminal: &mut DefaultTerminal, editor: &mut Editor, mut link: Link)
     loop {
         is_stale |= link.receive(editor, Duration::ZERO)?;
         if signals::received().is_some() || editor.quit != Quit::No {
+            // A quick step that was asked for just before still counts.
+            link.receive(editor, FRAME)?;
             link.interrupt();
-            link.receive(editor, Duration::from_millis(if editor.quit == Quit::No { 500 } else { 20 }))?;
+            link.receive(editor, if editor.quit == Quit::No { 15 * FRAME } else { FRAME })?;
             if signals::received().is_some() || editor.quit == Quit::Now || link.unanswered == 0 && editor.is_done() {
                 return Ok(Exit::Complete);
             }

@@ -66,14 +66,12 @@ pub fn draw(frame: &mut Frame<'_>, editor: &Editor, is_busy: bool) {
         }
         _ => {}
     }
-    if let Err(message) = &editor.now.message {
+    let (title, message) =
+        editor.now.message.as_ref().map_or_else(|failure| (" Not done ", failure), |note| (" Note ", note));
+    if editor.now.message.is_err() || message.chars().count() > line.width.into() {
         let (message, width) = (life::printable(message), frame.area().width.min(64));
-        let area = open_box(
-            frame,
-            " Not done ",
-            width,
-            message.chars().count() / usize::from(width.saturating_sub(16).max(1)) + 1,
-        );
+        let area =
+            open_box(frame, title, width, message.chars().count() / usize::from(width.saturating_sub(16).max(1)) + 1);
         frame.render_widget(Paragraph::new(message).wrap(Wrap { trim: true }), area);
     }
 }
@@ -123,7 +121,8 @@ fn draw_panel(frame: &mut Frame<'_>, area: Rect, editor: &Editor, is_busy: bool)
         Scale::Large => "large cells".into(),
         Scale::HalfBlocks => "half blocks".into(),
         Scale::Braille(0) => "a cell to a dot".into(),
-        Scale::Braille(zoom) => format!("2^{zoom} cells to a dot"),
+        Scale::Braille(zoom @ ..10) => format!("{0}x{0} cells to a dot", 1 << zoom),
+        Scale::Braille(zoom) => format!("a dot is 2^{zoom} wide"),
     };
     let lower = [
         vec![label("box")],

@@ -72,6 +72,7 @@ pub struct World {
 impl World {
     pub fn new(document: Document, settings: Settings) -> Self {
         let base = document.pattern().clone();
+        let message = Ok(document.warnings().join("; "));
         let now = Snapshot {
             document,
             population: BigUint::ZERO,
@@ -80,7 +81,7 @@ impl World {
             step_time: None,
             fate: None,
             has_unsaved_edits: false,
-            message: Ok(String::new()),
+            message,
         };
         let mut world = Self {
             now,
