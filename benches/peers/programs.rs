@@ -6,8 +6,10 @@ use std::process::{Command, Stdio};
 use std::time::Instant;
 use wait4::Wait4;
 
-/// No run takes this long unless it hangs.
-const HANG_SECONDS: &str = "300";
+/// No run takes this long unless it hangs, which gol_engines is known to.
+fn hang_seconds(program: &str) -> &'static str {
+    if program == "gol_engines" { "30" } else { "300" }
+}
 
 #[derive(Clone, Debug)]
 pub struct Timing {
@@ -105,7 +107,7 @@ impl Call {
     pub fn time(&self) -> Option<Timing> {
         let (began, mut output) = (Instant::now(), String::new());
         let mut child = Command::new("timeout")
-            .arg(HANG_SECONDS)
+            .arg(hang_seconds(&self.name))
             .args(&self.words)
             .stdout(Stdio::piped())
             .stderr(Stdio::null())

@@ -75,3 +75,14 @@ fn a_long_run_shows_progress_until_ctrl_c() {
     terminal.0.shell("kill -INT $(cat pid)").exits(0);
     assert!(terminal.expect("''", "restored 130").contains("stopped early"));
 }
+
+#[test]
+#[ignore = "needs tmux"]
+fn closing_the_terminal_ends_the_viewer_and_keeps_its_edits() {
+    let terminal = Terminal::running("life view glider");
+    terminal.expect("''", "paused");
+    terminal.expect("t", "* Glider");
+    terminal.tmux("kill-server");
+    wait_until("the end", || !terminal.0.shell("cat /proc/$(cat pid)/cmdline").stdout.contains("view"));
+    terminal.0.shell("life info life-unsaved-*.mc").exits(0);
+}

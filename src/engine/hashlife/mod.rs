@@ -134,18 +134,27 @@ impl HashLife {
         };
         let (first, others) = self.scratches[..threads].split_first_mut().expect("there is a thread");
         let outcome = std::thread::scope(|scope| {
-            for (thread, scratch) in (1..).zip(others) {
-                // The step goes on without a helper that the system refuses.
-                let _ = std::thread::Builder::new().spawn_scoped(scope, move || {
+            let spawn = |(thread, scratch)| {
+                let help = move || {
                     let _halt = HaltOnExit(attempt.crew);
                     Worker::new(attempt, thread, scratch).help();
-                });
-            }
-            let (_halt, mut worker, mut results) = (HaltOnExit(&crew), Worker::new(attempt, 0, first), [Id::EMPTY; 2]);
-            match &mut self.streams {
+                };
+                // The step goes on without a helper that the system refuses.
+                std::thread::Builder::new().spawn_scoped(scope, help).ok()
+            };
+            let helpers: Vec<_> = (1..).zip(others).filter_map(spawn).collect();
+            let (halt, mut worker, mut results) = (HaltOnExit(&crew), Worker::new(attempt, 0, first), [Id::EMPTY; 2]);
+            let outcome = match &mut self.streams {
                 Some(streams) => streams.step_root(&mut worker, level, quads),
                 None => worker.evaluate(level, &quads, &mut results).map(|()| results),
-            }
+            };
+            drop(halt);
+            // ThreadSanitizer sees this join, but not the scope's own.
+            helpers
+                .into_iter()
+                .try_for_each(|helper| helper.join())
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            outcome
         });
         self.schedule.spend(began.elapsed());
         match outcome {

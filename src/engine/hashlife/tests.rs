@@ -35,14 +35,14 @@ fn constant_collections_and_more_threads_than_cores_equal_sparse() {
     for seed in 0..6 {
         let options =
             ReadOptions::default().with_rule(["B3/S23", "B36/S23", "B3/S23"][seed as usize % 3].parse().unwrap());
-        let soup = Document::random(130, 130, 0.35, seed, &options).unwrap().pattern().clone();
+        let soup = Document::random(180, 180, 0.35, seed, &options).unwrap().pattern().clone();
         let generations = Rng::with_seed(seed).u32(400..600);
         let expected = reference(&soup, Backend::Sparse, generations);
         for (backend, threads) in
             [(Backend::HashLife, 1), (Backend::HashLife, 2), (Backend::HashLife, 9), (Backend::StreamLife, 1)]
         {
             if backend.supports(&soup) {
-                let memory = if backend == Backend::StreamLife { 500_000 } else { 250_000 };
+                let memory = if backend == Backend::StreamLife { 400_000 } else { 130_000 };
                 let mut engine =
                     HashLife::new(&soup, backend, &settings(backend).with_threads(threads).with_memory(memory))
                         .unwrap();

@@ -162,6 +162,9 @@ fn rescue(document: &Document) -> Outcome<()> {
 }
 
 fn interact(terminal: &mut DefaultTerminal, editor: &mut Editor, mut link: Link) -> Outcome {
+    // On a thread of its own, since the read never returns once the terminal has gone.
+    let (sender, events) = mpsc::sync_channel(256);
+    std::thread::spawn(move || while sender.send(event::read()).is_ok() {});
     let (mut next_step, mut is_stale) = (Instant::now(), true);
     loop {
         is_stale |= link.receive(editor, Duration::ZERO)?;
@@ -187,9 +190,11 @@ fn interact(terminal: &mut DefaultTerminal, editor: &mut Editor, mut link: Link)
             })?;
         }
         let mut wait = if editor.is_playing || link.unanswered > 0 { FRAME / 8 } else { FRAME };
-        while editor.quit == Quit::No && event::poll(std::mem::take(&mut wait))? {
+        while editor.quit == Quit::No
+            && let Ok(event) = events.recv_timeout(std::mem::take(&mut wait))
+        {
             let before = (editor.is_playing, editor.pace());
-            match event::read()? {
+            match event? {
                 Event::Key(key) if key.kind != KeyEventKind::Release => editor.on_key(key),
                 Event::Mouse(mouse) => editor.on_mouse(mouse),
                 _ => {}
