@@ -28,6 +28,9 @@ pub(crate) struct Layer {
 pub(crate) struct Circuit {
     layers: Vec<Layer>,
     result: u8,
+    /// The table itself, for CPUs that can look up 64 bytes at once. Bit `below` of byte
+    /// `8 * above + middle` is the outcome, where each is a row of three with west as its lowest bit.
+    pub lookup: [u8; 64],
 }
 
 impl Circuit {
@@ -48,7 +51,11 @@ impl Circuit {
                 }
             }
         }
-        best.with_slots_reused()
+        let mirrored = |row: usize| row & 2 | row >> 2 | (row & 1) << 2;
+        let outcome =
+            |byte: usize, below: usize| table.get(mirrored(byte / 8) << 6 | mirrored(byte % 8) << 3 | mirrored(below));
+        let lookup = std::array::from_fn(|byte| (0..8).map(|below| u8::from(outcome(byte, below)) << below).sum());
+        Self { lookup, ..best.with_slots_reused() }
     }
 
     pub fn layers(&self) -> &[Layer] {
@@ -91,7 +98,7 @@ impl Circuit {
         }
         assert!(usize::from(last_slot) < SLOTS);
         layers.retain(|layer| !layer.gates.is_empty());
-        Self { layers, result: values[0] }
+        Self { layers, result: values[0], lookup: [0; 64] }
     }
 
     /// Writes each value over one that is no longer needed, so that all stay in the L1 cache.

@@ -26,6 +26,12 @@ pub(super) trait Vector: Logic {
     /// Every lane takes the one after it, and the last takes the first of `next`.
     fn lanes_after(self, next: Self) -> Self;
 
+    /// A way to step a block by [`Circuit::lookup`], where that beats running the gates.
+    #[inline(always)]
+    fn lookup_stepper() -> Option<fn(&mut Block, &[u8; 64])> {
+        None
+    }
+
     /// Each cell's neighbour to the west.
     #[inline(always)]
     fn west(self) -> Self {
@@ -111,7 +117,14 @@ impl<V: Vector, const GROUPS: usize> Registers<V, GROUPS> {
                     }
                     self.step_by_total(&outcomes);
                 }
-                Program::Circuit(circuit) => self.step_by_circuit(circuit),
+                Program::Circuit(circuit) => match V::lookup_stepper() {
+                    Some(step) => {
+                        let mut block = self.store();
+                        step(&mut block, &circuit.lookup);
+                        self = Self::load(&block);
+                    }
+                    None => self.step_by_circuit(circuit),
+                },
             }
             if let Some(clip) = clip {
                 let clip = Self::load(clip);
