@@ -7,6 +7,8 @@ mod common;
 mod interruptions;
 #[cfg(unix)]
 mod manual;
+#[cfg(unix)]
+mod release;
 mod sandbox;
 #[cfg(unix)]
 mod viewer;
