@@ -47,11 +47,29 @@ pub fn parse_count(text: &str) -> Result<BigUint> {
     Ok(count)
 }
 
+/// Reads a size, `WxH`, whose sides are counts: `640x480` or `1e6x2^10`. A side may be 0.
+///
+/// ```
+/// assert_eq!(life::parse_size("1e3x20")?, (1000u32.into(), 20u32.into()));
+/// # Ok::<(), life::Error>(())
+/// ```
+pub fn parse_size(text: &str) -> Result<(BigUint, BigUint)> {
+    match text.split_once(['x', 'X', '\u{d7}']) {
+        Some((width, height)) => Ok((parse_count(width)?, parse_count(height)?)),
+        None => Err(Error::Invalid("write a size as WxH, like 640x480".into())),
+    }
+}
+
 /// Commas must group by thousands, since `1,5` is one and a half in much of the world.
 fn grouped_digits(text: &str) -> Option<BigUint> {
     let is_digits = |group: &str| !group.is_empty() && group.bytes().all(|byte| byte.is_ascii_digit());
     let grouped = text.split(',').skip(1).all(|group| group.len() == 3);
     (grouped && text.split([',', '_']).all(is_digits)).then(|| text.replace([',', '_'], "").parse().ok())?
+}
+
+/// The nearest float, or infinity.
+pub(crate) fn to_float(number: &BigUint) -> f64 {
+    number.to_f64().unwrap_or(f64::INFINITY)
 }
 
 /// The decimal logarithm, for numbers past the range of a float too.
@@ -63,8 +81,7 @@ pub(crate) fn log10(number: &BigUint) -> f64 {
 /// The quotient as a float, when neither side needs to fit one.
 pub(crate) fn ratio(numerator: &BigUint, denominator: &BigUint) -> f64 {
     let dropped = denominator.bits().saturating_sub(64);
-    let float = |number: &BigUint| (number >> dropped).to_f64().unwrap_or(f64::INFINITY);
-    float(numerator) / float(denominator)
+    to_float(&(numerator >> dropped)) / to_float(&(denominator >> dropped))
 }
 
 #[cfg(test)]

@@ -1,11 +1,13 @@
 //! Why something failed, in a form that callers can tell apart and users can act on.
 
-use std::fmt;
+use bytesize::ByteSize;
+use std::{fmt, io};
 
 /// The result of anything in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Why an operation failed. Messages never hold control characters from the input.
+/// Why an operation failed. Match on its [`kind`](Self::kind). Messages never hold control
+/// characters from the input.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -18,7 +20,7 @@ pub enum Error {
     /// The request is valid, but this backend, build or release cannot serve it.
     #[error("{0}")]
     Unsupported(String),
-    /// The input is past one of the stated limits.
+    /// The input is past one of the stated limits, or does not fit the memory limit.
     #[error("{0}")]
     TooLarge(String),
     /// A run stopped early. The simulation stands at an exact earlier generation.
@@ -29,7 +31,93 @@ pub enum Error {
     Device(String),
     /// A read or a write failed.
     #[error(transparent)]
-    Io(#[from] std::io::Error),
+    Io(#[from] io::Error),
+    /// Another error, with the file or the pattern that it is about.
+    #[error("{subject}: {cause}")]
+    #[non_exhaustive]
+    About {
+        /// As in `gun.rle`, or `cannot write gun.rle`.
+        subject: String,
+        /// What went wrong with it.
+        cause: Box<Error>,
+    },
+}
+
+/// What a caller can do about an [`Error`].
+///
+/// ```
+/// use life::{ErrorKind, format::{Document, ReadOptions}};
+///
+/// let in_a_megabyte = ReadOptions::default().with_memory(1 << 20);
+/// let refusal = Document::random(9000, 9000, 0.5, 1, &in_a_megabyte).unwrap_err();
+/// assert_eq!(refusal.kind(), ErrorKind::Memory);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A rule, grid, number or file is not valid.
+    Invalid,
+    /// A pattern file is wrong at a known place.
+    Syntax,
+    /// The text is in no pattern format at all.
+    NotAPattern,
+    /// The request is valid, but this backend, build or release cannot serve it.
+    Unsupported,
+    /// The input is past a fixed limit. More memory would not help.
+    TooLarge,
+    /// The memory limit refused the input or stopped the run. A higher one may help.
+    Memory,
+    /// The deadline passed.
+    Timeout,
+    /// The cancel flag was set.
+    Cancelled,
+    /// The GPU is missing or has failed.
+    Device,
+    /// A read or a write failed.
+    Io(io::ErrorKind),
+}
+
+/// Ends the message of [`Error::beyond_memory`], and no other. Released programs expect that refusal
+/// as `TooLarge(String)`, which has no other place for its kind.
+const BEYOND_MEMORY: &str = " that the memory limit leaves";
+
+impl Error {
+    /// What sort of error it is, whichever call it came from.
+    pub fn kind(&self) -> ErrorKind {
+        match self {
+            Self::Syntax(fault) if fault.has_no_format => ErrorKind::NotAPattern,
+            Self::Syntax(_) => ErrorKind::Syntax,
+            Self::Invalid(_) => ErrorKind::Invalid,
+            Self::Unsupported(_) => ErrorKind::Unsupported,
+            Self::TooLarge(message) if message.ends_with(BEYOND_MEMORY) => ErrorKind::Memory,
+            Self::TooLarge(_) => ErrorKind::TooLarge,
+            Self::Stopped(Stop::Memory) => ErrorKind::Memory,
+            Self::Stopped(Stop::Timeout) => ErrorKind::Timeout,
+            Self::Stopped(Stop::Cancelled) => ErrorKind::Cancelled,
+            Self::Device(_) => ErrorKind::Device,
+            Self::Io(error) => ErrorKind::Io(error.kind()),
+            Self::About { cause, .. } => cause.kind(),
+        }
+    }
+
+    /// Refuses input, as in "the pattern", that takes more than `memory` bytes.
+    pub(crate) fn beyond_memory(input: &str, memory: u64) -> Self {
+        Self::TooLarge(format!("{input} does not fit the {}{BEYOND_MEMORY}", ByteSize(memory)))
+    }
+
+    /// Says which file or pattern it is about.
+    pub(crate) fn about(self, subject: impl fmt::Display) -> Self {
+        Self::About { subject: printable(&subject.to_string()), cause: Box::new(self) }
+    }
+}
+
+/// Separates an early stop, after which there is still an exact answer, from a failure.
+pub(crate) fn early_stop(outcome: Result<()>) -> Result<Option<Stop>> {
+    match outcome {
+        Ok(()) => Ok(None),
+        Err(Error::Stopped(stop)) => Ok(Some(stop)),
+        Err(error) => Err(error),
+    }
 }
 
 /// Why a run stopped before its end.
@@ -60,12 +148,16 @@ pub struct SyntaxError {
     line: usize,
     column: usize,
     excerpt: String,
+    /// How many characters of the excerpt come before the fault.
     mark: usize,
+    /// Whether no format could be told, so that the text may be no pattern at all.
+    pub(crate) has_no_format: bool,
 }
 
 impl SyntaxError {
     /// Describes the fault at byte `offset` of `text`, whose lines end in LF.
     pub(crate) fn at(text: &str, offset: usize, message: &str) -> Self {
+        /// The characters shown on each side, so that the excerpt fits 80 columns.
         const CONTEXT: usize = 36;
         let (before, after) = text.split_at(offset);
         let left = before.rsplit('\n').next().unwrap_or_default();
@@ -79,6 +171,7 @@ impl SyntaxError {
             column: column + 1,
             excerpt: printable(&excerpt),
             mark,
+            has_no_format: false,
         }
     }
 
@@ -100,7 +193,7 @@ impl SyntaxError {
 
 impl fmt::Display for SyntaxError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { message, line, column, excerpt, mark } = self;
+        let Self { message, line, column, excerpt, mark, .. } = self;
         write!(f, "line {line}, column {column}: {message}\n  | {excerpt}\n  | {:mark$}^", "")
     }
 }
@@ -118,7 +211,9 @@ pub fn printable(text: &str) -> String {
 
 /// A piece of input, made short and safe enough to stand in a message.
 pub(crate) fn quoted(text: &str) -> String {
-    match text.char_indices().nth(48) {
+    /// Enough to recognise it, and few enough to leave room for the message.
+    const LONGEST: usize = 48;
+    match text.char_indices().nth(LONGEST) {
         Some((end, _)) => format!("`{}...`", printable(&text[..end])),
         None => format!("`{}`", printable(text)),
     }

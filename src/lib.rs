@@ -25,20 +25,23 @@ mod geometry;
 mod kernel;
 mod limits;
 mod pattern;
-#[cfg(feature = "pictures")]
+mod platform;
 pub mod render;
 mod rule;
+mod serialize;
 mod series;
 
-pub use count::parse_count;
+pub use count::{parse_count, parse_size};
 pub use engine::{Backend, Settings, Simulation};
-pub use error::{Error, Result, Stop, SyntaxError, printable};
-pub use geometry::Rect;
+pub use error::{Error, ErrorKind, Result, Stop, SyntaxError, printable};
+pub use geometry::{Orientation, Rect};
 pub use kernel::Simd;
-pub use limits::{Limits, Progress, default_memory};
+pub use limits::{Limits, Progress};
 pub use num_bigint::{BigInt, BigUint};
-pub use pattern::Pattern;
-pub use rule::{Edges, Grid, Rule};
+pub use pattern::{Background, Pattern, Summary};
+pub use platform::memory::default_memory;
+pub use platform::seed::fresh_seed;
+pub use rule::{Edges, Grid, Neighbourhood, Rule, RuleString};
 pub use series::Series;
 
 #[cfg(doctest)]

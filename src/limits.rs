@@ -1,11 +1,13 @@
 //! What bounds a run: a deadline, a cancel flag, memory, and the stated limits on input.
 
 use crate::error::{Error, Result, Stop};
+use crate::platform::clock::Instant;
 use num_bigint::BigUint;
 use std::fmt;
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// A generation has at most this many digits.
 pub(crate) const MAX_GENERATION_DIGITS: usize = 10_001;
@@ -16,10 +18,15 @@ pub(crate) const MAX_DIGITS: usize = 12_100;
 /// The largest coordinate of a cell that is listed, as opposed to held in a tree.
 pub(crate) const MAX_COORDINATE: i64 = 1 << 62;
 
+/// How often long work reports its progress: as often as a person can read it.
+pub(crate) const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
+
 /// Refuses a generation that has too many digits.
 pub(crate) fn check_generation(generation: &BigUint) -> Result<()> {
     let digits = MAX_GENERATION_DIGITS as u32;
-    if generation.bits() > u64::from(3 * digits) && *generation >= BigUint::from(10u8).pow(digits) {
+    // A digit takes over three bits. That spares ordinary numbers the power of ten.
+    let may_be_too_long = generation.bits() > u64::from(3 * digits);
+    if may_be_too_long && *generation >= BigUint::from(10u8).pow(digits) {
         return Err(Error::TooLarge(format!("a generation can have at most {digits} digits")));
     }
     Ok(())
@@ -30,16 +37,6 @@ pub(crate) fn check_memory(bytes: usize, share: u64) -> Result<(), Stop> {
     if bytes as u64 <= share { Ok(()) } else { Err(Stop::Memory) }
 }
 
-/// The default memory limit in bytes: 75% of what is available, a container's limit included.
-pub fn default_memory() -> u64 {
-    const WHEN_UNKNOWN: u64 = 4 << 30;
-    let mut system = sysinfo::System::new();
-    system.refresh_memory_specifics(sysinfo::MemoryRefreshKind::nothing().with_ram());
-    let machine = Some(system.available_memory()).filter(|&bytes| bytes > 0);
-    let container = system.cgroup_limits().map(|limits| limits.total_memory.saturating_sub(limits.rss));
-    machine.into_iter().chain(container).min().unwrap_or(WHEN_UNKNOWN) / 4 * 3
-}
-
 /// How far a run has come.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -48,6 +45,8 @@ pub struct Progress {
     pub reached: BigUint,
     /// An estimate of the share done, from 0 to 1. It moves within a long step too.
     pub share: f64,
+    /// In work of several stages, the one under way. In a comparison it is the backend's name.
+    pub stage: Option<&'static str>,
 }
 
 type Observer = Arc<dyn Fn(Progress) + Send + Sync>;
@@ -64,7 +63,8 @@ impl Limits {
     /// Stops once `timeout` has passed from now, or at an earlier deadline if one is set.
     #[must_use]
     pub fn with_timeout(mut self, timeout: Duration) -> Self {
-        self.deadline = self.deadline.into_iter().chain(Instant::now().checked_add(timeout)).min();
+        let deadlines = [self.deadline, Instant::now().checked_add(timeout)];
+        self.deadline = deadlines.into_iter().flatten().min();
         self
     }
 
@@ -102,8 +102,26 @@ impl Limits {
         self.deadline.map_or(Duration::MAX, |end| end.saturating_duration_since(Instant::now()))
     }
 
-    pub(crate) fn observer(&self) -> Option<&Observer> {
-        self.observer.as_ref()
+    /// For a part of the work that takes it from one share of the whole to another.
+    pub(crate) fn for_part(&self, shares: Range<f64>, stage: Option<&'static str>) -> Self {
+        let Some(observer) = self.observer.clone() else {
+            return self.clone();
+        };
+        self.clone().with_progress(move |progress| {
+            let share = shares.start + progress.share * (shares.end - shares.start);
+            observer(Progress { reached: progress.reached, share, stage });
+        })
+    }
+
+    /// Whether anybody would get a report.
+    pub(crate) fn is_observed(&self) -> bool {
+        self.observer.is_some()
+    }
+
+    pub(crate) fn report(&self, reached: BigUint, share: f64) {
+        if let Some(observer) = &self.observer {
+            observer(Progress { reached, share: share.min(1.0), stage: None });
+        }
     }
 }
 

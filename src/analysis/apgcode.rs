@@ -4,48 +4,57 @@ use crate::format::apgcode::body;
 use crate::geometry::{Area, Orientation, Point};
 use crate::rule::Rule;
 
+/// Catagolue spells out no phase whose box, with a margin of one cell, is larger than this.
 const MAX_AREA: i64 = 40_000;
+/// Nor any whose spelling is longer than this. An object with no other phase is *oversized*: `ov_p30`.
 const MAX_LENGTH: usize = 1280;
+/// A character of a body is a column of five cells.
+const CELLS_PER_CHARACTER: usize = 5;
 
 /// Keeps the shortest body among the phases that it is shown, and of those the first in ASCII.
-pub(super) struct Canon {
+pub(super) struct ApgcodeBuilder {
     /// Only those in which the object behaves the same.
     orientations: Vec<Orientation>,
-    best: Option<String>,
+    best_body: Option<String>,
 }
 
-impl Canon {
+impl ApgcodeBuilder {
     pub fn new(rule: &Rule) -> Self {
         let is_isotropic = rule.is_isotropic();
-        Self {
-            orientations: Orientation::all().filter(|&turn| is_isotropic || rule.is_symmetric_under(turn)).collect(),
-            best: None,
-        }
+        let orientations = Orientation::all().filter(|&turn| is_isotropic || rule.is_symmetric_under(turn));
+        Self { orientations: orientations.collect(), best_body: None }
     }
 
     /// Shows it a phase, whose cells are asked for only if its box is small enough.
-    pub fn consider(&mut self, bounds: Area, cells: impl FnOnce() -> Vec<Point>) {
+    pub fn add_phase(&mut self, bounds: Area, cells: impl FnOnce() -> Vec<Point>) {
         let [width, height] = bounds.grown(1).size();
         if width.saturating_mul(height) > MAX_AREA {
             return;
         }
         let cells = cells();
-        // No character of a body stands for more than five cells.
-        if cells.len() > 5 * self.best.as_ref().map_or(MAX_LENGTH, String::len) {
+        let length_to_beat = self.best_body.as_ref().map_or(MAX_LENGTH, String::len);
+        if cells.len() > CELLS_PER_CHARACTER * length_to_beat {
             return;
         }
-        let bodies =
-            self.orientations.iter().map(|turn| body(&cells.iter().map(|&cell| turn.apply(cell)).collect::<Vec<_>>()));
-        let bodies = bodies.filter(|body| body.len() <= MAX_LENGTH).chain(self.best.take());
-        self.best = bodies.min_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
+        for turn in &self.orientations {
+            let turned: Vec<Point> = cells.iter().map(|&cell| turn.apply(cell)).collect();
+            let body = body(&turned);
+            let is_best = self.best_body.as_ref().is_none_or(|best| (body.len(), &body) < (best.len(), best));
+            if is_best && body.len() <= MAX_LENGTH {
+                self.best_body = Some(body);
+            }
+        }
     }
 
-    pub fn code(self, population: u64, period: u64, moves: bool) -> String {
+    pub fn finish(self, population: u64, period: u64, moves: bool) -> String {
         let kind = match period {
             _ if moves => format!("q{period}"),
             1 => format!("s{population}"),
             _ => format!("p{period}"),
         };
-        self.best.map_or_else(|| format!("ov_{kind}"), |body| format!("x{kind}_{body}"))
+        match self.best_body {
+            Some(body) => format!("x{kind}_{body}"),
+            None => format!("ov_{kind}"),
+        }
     }
 }

@@ -1,34 +1,41 @@
-//! The proof that a field has settled: periodic clusters, of which no two can ever meet.
+//! The proof that a pattern has settled: it is periodic clusters, of which no two can ever meet.
+//!
+//! Two clusters of one velocity repeat together, so it is enough that they keep apart through a
+//! window of their periods, which is how clusters are found. Any other two are judged by their boxes.
 
-use super::clusters::Clusters;
-use super::lab::{Lab, Specimen, difference, moved};
+use super::clusters::Cluster;
+use super::object_cache::ObjectCache;
+use super::orbit::PeriodicCluster;
 use crate::error::Result;
-use crate::geometry::{Area, Point};
+use crate::geometry::{Area, Point, minus, plus};
 use crate::limits::Limits;
 use num_integer::Integer;
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-/// The least number of generations that a cluster gets to return to itself.
-const PATIENCE: u64 = 64;
+/// Every cluster gets at least this long to return to itself, which covers the common oscillators. A
+/// longer period shows only once the window has grown to it.
+const LEAST_MAX_PERIOD: u64 = 64;
+/// Cells this far apart share a neighbour.
+const REACH: i64 = 2;
 
-/// A periodic cluster, with its first cell at `first`.
+/// A periodic cluster, with its first cell at `origin`.
 #[derive(Clone)]
-pub(super) struct Placed {
-    pub first: Point,
-    pub specimen: Arc<Specimen>,
+pub(super) struct PlacedCluster {
+    pub origin: Point,
+    pub cluster: Arc<PeriodicCluster>,
 }
 
 /// All that is left of a pattern, as it stands at `generation`.
 #[derive(Clone, Default)]
 pub(super) struct Ash {
     pub generation: u64,
-    pub clusters: Vec<Placed>,
+    pub clusters: Vec<PlacedCluster>,
 }
 
-/// A stretch from `ash.generation` on, in which its clusters were proved to keep apart.
-pub(super) struct Lull {
+/// The generations from that of `ash` to `until`, in which its clusters were proved to keep apart.
+pub(super) struct QuietSpan {
     pub ash: Ash,
     pub until: u64,
 }
@@ -37,102 +44,149 @@ pub(super) enum Verdict {
     Settled,
     /// Some cluster did not return to itself.
     Active,
-    /// Clusters of one velocity are only known to keep apart if they are linked through this long.
+    /// Clusters of one velocity are only known to keep apart if they are linked through this long a window.
     NeedsWindow(u64),
     /// Two clusters may touch within these generations from now, and none do earlier.
-    Meeting(RangeInclusive<u64>),
+    MayMeet(RangeInclusive<u64>),
 }
 
-impl Placed {
-    /// The box that it sweeps in a multiple of its period, and how far it moves meanwhile.
-    fn course(&self, time: u64) -> (Area, Point) {
-        let Specimen { orbit, sweep, .. } = &*self.specimen;
-        let after = |laps: u64| orbit.displacement.map(|at| at * laps as i64);
-        let (laps, sweep) = (time / orbit.period(), sweep.moved(self.first));
-        if orbit.moves() { (sweep.union(sweep.moved(after(laps - 1))), after(laps)) } else { (sweep, [0, 0]) }
+/// A cluster's motion, in laps of some multiple of its period.
+struct Course {
+    /// The box that it sweeps in the first lap.
+    first_lap: Area,
+    /// How far that box moves from one lap to the next.
+    per_lap: Point,
+}
+
+impl PlacedCluster {
+    pub fn moves(&self) -> bool {
+        self.cluster.orbit.moves()
     }
 
-    /// When a ship and another cluster may touch, judged by their boxes.
-    fn meeting(&self, other: &Self) -> Option<RangeInclusive<u64>> {
-        let (ours, theirs) = (&self.specimen.orbit, &other.specimen.orbit);
-        let time = if theirs.moves() { ours.period().lcm(&theirs.period()) } else { ours.period() };
-        let ((ours, our_move), (theirs, their_move)) = (self.course(time), other.course(time));
-        let (closing, theirs) = (difference(our_move, their_move), theirs.grown(2));
-        let (mut first, mut last) = (0, i64::MAX);
-        for (axis, closing) in closing.into_iter().enumerate() {
-            // The boxes overlap on this axis while we have moved by between `least` and `most`.
-            let (least, most) = (theirs.start[axis] - ours.end[axis] + 1, theirs.end[axis] - ours.start[axis] - 1);
-            let (least, most, speed) = if closing < 0 { (-most, -least, -closing) } else { (least, most, closing) };
-            if most < 0 || speed == 0 && least > 0 {
-                return None;
-            } else if speed > 0 {
-                (first, last) = (first.max(Integer::div_ceil(&least, &speed)), last.min(most / speed));
-            }
+    /// Its cells some generations later or earlier, if it runs alone.
+    fn cells_after(&self, generations: i64) -> impl Iterator<Item = Point> {
+        self.cluster.orbit.cells_after(generations).map(|cell| plus(cell, self.origin))
+    }
+
+    /// `lap` is a multiple of its period, if it moves.
+    fn course(&self, lap: u64) -> Course {
+        let PeriodicCluster { orbit, swept_area, .. } = &*self.cluster;
+        let periods = (lap / orbit.period()) as i64;
+        let first_period = swept_area.moved(self.origin);
+        let last_period = first_period.moved(orbit.displacement_after(periods - 1));
+        Course { first_lap: first_period.union(last_period), per_lap: orbit.displacement_after(periods) }
+    }
+
+    /// The generations from now in which this ship may touch a cluster of another velocity.
+    fn meeting_with(&self, other: &Self) -> Option<RangeInclusive<u64>> {
+        let period = self.cluster.orbit.period();
+        let lap = if other.moves() { period.lcm(&other.cluster.orbit.period()) } else { period };
+        let ours = self.course(lap);
+        let theirs = other.course(lap);
+        let target = theirs.first_lap.grown(REACH);
+        let velocity = minus(ours.per_lap, theirs.per_lap);
+        if velocity == [0, 0] {
+            return None;
         }
-        (closing != [0, 0] && first <= last)
-            .then(|| (first as u64).saturating_mul(time)..=(last as u64 + 1).saturating_mul(time))
+        let mut first_lap = 0;
+        let mut last_lap = i64::MAX;
+        for (axis, speed) in velocity.into_iter().enumerate() {
+            // The boxes overlap on this axis while ours has moved by between these two.
+            let least = target.start[axis] - ours.first_lap.end[axis] + 1;
+            let most = target.end[axis] - ours.first_lap.start[axis] - 1;
+            let laps = laps_within(least..=most, speed)?;
+            first_lap = first_lap.max(*laps.start());
+            last_lap = last_lap.min(*laps.end());
+        }
+        let start_of = |lap_number: u64| lap_number.saturating_mul(lap);
+        (first_lap <= last_lap).then(|| start_of(first_lap as u64)..=start_of(last_lap as u64 + 1))
+    }
+}
+
+/// The laps at which something that goes `speed` in each has come a distance within `distances`. `None`
+/// if no lap from now on can be among them.
+fn laps_within(distances: RangeInclusive<i64>, speed: i64) -> Option<RangeInclusive<i64>> {
+    let (least, most) = distances.into_inner();
+    match speed {
+        0 => (least <= 0 && 0 <= most).then_some(0..=i64::MAX),
+        1.. => (most >= 0).then(|| Integer::div_ceil(&least, &speed)..=most / speed),
+        _ => (least <= 0).then(|| Integer::div_ceil(&-most, &-speed)..=least / speed),
     }
 }
 
 impl Ash {
-    /// Judges clusters that were linked through `window` generations, and keeps them.
-    pub fn judge(&mut self, clusters: &Clusters, window: u64, lab: &mut Lab, limits: &Limits) -> Result<Verdict> {
+    /// Judges clusters that were linked through `window` generations. Unless one is active, they become
+    /// this ash.
+    pub fn judge(
+        &mut self,
+        clusters: &[Cluster],
+        window: u64,
+        cache: &mut ObjectCache,
+        limits: &Limits,
+    ) -> Result<Verdict> {
         self.clusters.clear();
-        let (mut longest_still, mut of_ships) = (1, 1u64);
-        for (first, cells) in clusters.iter() {
-            let Some(specimen) = lab.examine(cells, window.max(PATIENCE), limits)? else {
-                return Ok(Verdict::Active);
-            };
-            match specimen.orbit.period() {
-                period if specimen.orbit.moves() => {
-                    of_ships = (of_ships / of_ships.gcd(&period)).saturating_mul(period)
-                }
-                period => longest_still = longest_still.max(period),
+        for Cluster { origin, cells } in clusters {
+            match cache.periodic(cells, window.max(LEAST_MAX_PERIOD), limits)? {
+                Some(cluster) => self.clusters.push(PlacedCluster { origin: *origin, cluster }),
+                None => return Ok(Verdict::Active),
             }
-            self.clusters.push(Placed { first, specimen });
         }
-        if longest_still.max(of_ships) > window {
-            return Ok(Verdict::NeedsWindow(longest_still.max(of_ships)));
+        let needed = self.window_needed();
+        if needed > window {
+            return Ok(Verdict::NeedsWindow(needed));
         }
         let mut earliest = None;
-        for ship in self.clusters.iter().filter(|cluster| cluster.specimen.orbit.moves()) {
+        for ship in self.clusters.iter().filter(|cluster| cluster.moves()) {
             limits.check()?;
-            earliest = self
-                .clusters
-                .iter()
-                .filter_map(|other| ship.meeting(other))
-                .chain(earliest)
-                .min_by_key(|meeting| *meeting.start());
+            let meetings = self.clusters.iter().filter_map(|other| ship.meeting_with(other));
+            earliest = meetings.chain(earliest).min_by_key(|meeting| *meeting.start());
         }
-        Ok(earliest.map_or(Verdict::Settled, Verdict::Meeting))
+        Ok(earliest.map_or(Verdict::Settled, Verdict::MayMeet))
     }
 
-    /// The cells of the clusters that `keep` accepts, each run alone to another generation.
-    pub fn cells_at(&self, generation: u64, keep: impl Fn(&Specimen) -> bool) -> impl Iterator<Item = Point> {
-        let (time, kept) = (
-            generation as i64 - self.generation as i64,
-            self.clusters.iter().filter(move |cluster| keep(&cluster.specimen)),
-        );
-        kept.flat_map(move |cluster| cluster.specimen.orbit.at(time).map(|cell| moved(cell, cluster.first)))
+    /// A cluster that stays in place shows every cell that it ever has within its own period. Ships have
+    /// to be seen through a common period of them all.
+    fn window_needed(&self) -> u64 {
+        let mut longest_in_place = 1;
+        let mut common_to_ships = 1u64;
+        for placed in &self.clusters {
+            let period = placed.cluster.orbit.period();
+            if placed.moves() {
+                common_to_ships = (common_to_ships / common_to_ships.gcd(&period)).saturating_mul(period);
+            } else {
+                longest_in_place = longest_in_place.max(period);
+            }
+        }
+        longest_in_place.max(common_to_ships)
+    }
+
+    /// The cells at any generation, with each cluster run alone. Where two overlap, a cell comes twice.
+    pub fn cells_at(&self, generation: u64) -> impl Iterator<Item = Point> {
+        let time = self.time_to(generation);
+        self.clusters.iter().flat_map(move |cluster| cluster.cells_after(time))
+    }
+
+    /// The same without the ships.
+    pub fn stationary_cells_at(&self, generation: u64) -> impl Iterator<Item = Point> {
+        let time = self.time_to(generation);
+        self.clusters.iter().filter(|cluster| !cluster.moves()).flat_map(move |cluster| cluster.cells_after(time))
+    }
+
+    fn time_to(&self, generation: u64) -> i64 {
+        generation as i64 - self.generation as i64
     }
 
     /// Whether both are the same clusters on the same courses.
     pub fn has_courses_of(&self, other: &Self) -> bool {
-        let courses = |ash: &Self| -> BTreeSet<Vec<Point>> {
-            let time = self.generation as i64 - ash.generation as i64;
-            ash.clusters
-                .iter()
-                .map(|cluster| cluster.specimen.orbit.at(time).map(|cell| moved(cell, cluster.first)).collect())
-                .collect()
+        let clusters_now = |ash: &Self| -> BTreeSet<Vec<Point>> {
+            let time = ash.time_to(self.generation);
+            ash.clusters.iter().map(|cluster| cluster.cells_after(time).collect()).collect()
         };
-        courses(self) == courses(other)
+        clusters_now(self) == clusters_now(other)
     }
 
     /// Whether its parts move at different velocities, so that the whole never repeats.
     pub fn flies_apart(&self) -> bool {
-        self.clusters.windows(2).any(|pair| {
-            let [a, b] = [&pair[0].specimen.orbit, &pair[1].specimen.orbit];
-            a.displacement.map(|at| at * b.period() as i64) != b.displacement.map(|at| at * a.period() as i64)
-        })
+        self.clusters.windows(2).any(|pair| !pair[0].cluster.orbit.has_velocity_of(&pair[1].cluster.orbit))
     }
 }

@@ -1,28 +1,35 @@
 //! What a pattern becomes.
 
-use super::Kind;
 use super::ash::Ash;
+use super::future::{Future, FutureSearch, Question};
+use super::kind::Kind;
 use super::lifespan::lifespan;
-use super::names::{self, Object};
-use super::race::{Finding, Question, Race};
+use super::object::{Object, ranked};
 use crate::collections::Set;
 use crate::engine::Settings;
 use crate::error::{Error, Result, Stop};
 use crate::geometry::{Area, Point, Rect};
 use crate::limits::Limits;
 use crate::pattern::Pattern;
+use crate::rule::Rule;
+use crate::serialize;
 use num_bigint::BigUint;
+use serde::ser::SerializeStruct;
+use serde::{Serialize, Serializer};
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 /// What [`census`] found. Only a pattern that settles or dies has a lifespan and objects.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Census {
     /// [`Kind::Settles`], [`Kind::Dies`], a kind of growth, or [`Kind::Unknown`].
     pub kind: Kind,
     /// The number of generations after which it is just its final objects.
+    #[serde(serialize_with = "serialize::optional_text")]
     pub lifespan: Option<BigUint>,
     /// The population then, ships included.
+    #[serde(serialize_with = "serialize::optional_text")]
     pub population: Option<BigUint>,
     /// The final objects, ships included, the most common first.
     pub objects: Vec<Object>,
@@ -31,16 +38,26 @@ pub struct Census {
     /// The box of all but the ships, at the end of the lifespan.
     pub bounding_box: Option<Rect>,
     /// The furthest generation that was looked at, if it did not settle or die.
+    #[serde(flatten, serialize_with = "proved_and_checked_to")]
     pub checked_to: Option<BigUint>,
     /// Why the kind is unknown, if it is.
+    #[serde(rename = "complete", serialize_with = "serialize::is_none")]
     pub stop: Option<Stop>,
 }
 
+fn proved_and_checked_to<S: Serializer>(checked_to: &Option<BigUint>, serializer: S) -> Result<S::Ok, S::Error> {
+    let mut keys = serializer.serialize_struct("Evidence", 2)?;
+    keys.serialize_field("proved", &checked_to.is_none())?;
+    keys.serialize_field("checked_to", &checked_to.as_ref().map(ToString::to_string))?;
+    keys.end()
+}
+
 /// The escaping ships of one kind that go one way.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Ships {
     /// What they are, and how many.
+    #[serde(flatten)]
     pub object: Object,
     /// A point of the compass, with north up: `N`, `NE`, and for oblique ships `NNE` and the like.
     pub direction: &'static str,
@@ -49,65 +66,72 @@ pub struct Ships {
 /// Runs a pattern until it is proved to have settled, and counts what is left. Some patterns never
 /// do, so set a timeout: when a limit is reached the kind is [`Kind::Unknown`].
 pub fn census(pattern: &Pattern, settings: &Settings, limits: &Limits) -> Result<Census> {
-    let settings = settings.resolved();
     let mut checked_to = pattern.generation().clone();
-    let finding = Race::new(pattern, Question::WhatDoesItBecome, &settings).and_then(|mut race| {
-        let finding = race.run(limits);
-        checked_to = race.checked_to;
-        finding
-    });
-    let census = finding.and_then(|finding| match finding {
-        Finding::Ash(ash, lulls) => {
-            Ok(count(pattern, &ash, lifespan(pattern, &ash, &lulls, &settings, &limits.without_progress())?))
-        }
-        Finding::Growth(growth) => {
-            let kind = if growth.law.degree == 1 { Kind::LinearGrowth } else { Kind::QuadraticGrowth };
-            Ok(Census { kind, checked_to: Some(growth.checked_to), ..Census::default() })
-        }
-        Finding::Cycle(..) => unreachable!("a census does not look for cycles"),
-    });
-    match census {
+    match take_census(pattern, &settings.resolved(), limits, &mut checked_to) {
         Err(Error::Stopped(stop)) => Ok(Census { checked_to: Some(checked_to), stop: Some(stop), ..Census::default() }),
-        other => other,
+        outcome => outcome,
     }
 }
 
-fn count(pattern: &Pattern, ash: &Ash, lifespan: u64) -> Census {
-    let (mut objects, mut ships) = (BTreeMap::new(), BTreeMap::new());
-    for (specimen, code) in
-        ash.clusters.iter().flat_map(|cluster| cluster.specimen.objects.iter().map(|code| (&cluster.specimen, &**code)))
-    {
-        *objects.entry(code).or_default() += 1;
-        if specimen.orbit.moves() {
-            *ships.entry((code, direction(specimen.orbit.displacement))).or_default() += 1;
+/// It sets `checked_to` even if it is stopped.
+fn take_census(pattern: &Pattern, settings: &Settings, limits: &Limits, checked_to: &mut BigUint) -> Result<Census> {
+    let mut search = FutureSearch::new(pattern, Question::Census, settings)?;
+    let future = search.run(limits);
+    checked_to.clone_from(search.checked_to());
+    // What follows needs its memory.
+    drop(search);
+    match future? {
+        Future::Settles(ash, quiet_spans) => {
+            let lifespan = lifespan(pattern, &ash, &quiet_spans, settings, &limits.without_progress())?;
+            Ok(count_objects(&ash, lifespan, pattern.rule()))
+        }
+        Future::Grows(growth) => {
+            let kind = if growth.law.degree == 1 { Kind::LinearGrowth } else { Kind::QuadraticGrowth };
+            Ok(Census { kind, checked_to: Some(growth.checked_to), ..Census::default() })
+        }
+        Future::Repeats(..) => unreachable!("a census does not look for cycles"),
+    }
+}
+
+fn count_objects(ash: &Ash, lifespan: u64, rule: &Rule) -> Census {
+    let mut counts: BTreeMap<&str, u64> = BTreeMap::new();
+    let mut ship_counts: BTreeMap<(&str, &'static str), u64> = BTreeMap::new();
+    for placed in &ash.clusters {
+        for apgcode in &placed.cluster.objects {
+            *counts.entry(apgcode).or_default() += 1;
+            if placed.moves() {
+                *ship_counts.entry((apgcode, direction(placed.cluster.orbit.displacement))).or_default() += 1;
+            }
         }
     }
-    let object = |code: &str, count: u64| Object::new(code, count, pattern.rule());
+    let objects = counts.into_iter().map(|(apgcode, count)| Object::new(apgcode, count, rule));
+    let ships = ship_counts
+        .into_iter()
+        .map(|((apgcode, direction), count)| Ships { object: Object::new(apgcode, count, rule), direction });
     Census {
         kind: if ash.clusters.is_empty() { Kind::Dies } else { Kind::Settles },
         lifespan: Some(lifespan.into()),
-        population: Some(ash.cells_at(lifespan, |_| true).collect::<Set<Point>>().len().into()),
-        objects: names::ranked(objects.into_iter().map(|(code, count)| object(code, count))),
-        ships: ships
-            .into_iter()
-            .map(|((code, direction), count)| Ships { object: object(code, count), direction })
-            .collect(),
-        bounding_box: Area::around(ash.cells_at(lifespan, |specimen| !specimen.orbit.moves())).to_rect(),
+        population: Some(ash.cells_at(lifespan).collect::<Set<Point>>().len().into()),
+        objects: ranked(objects),
+        ships: ships.collect(),
+        bounding_box: Area::around(ash.stationary_cells_at(lifespan)).to_rect(),
         ..Census::default()
     }
 }
 
+/// The point of the compass that a ship heads for.
 fn direction([dx, dy]: Point) -> &'static str {
-    // By quadrant: along y, nearer to y, diagonal, nearer to x, along x.
-    const POINTS: [[&str; 5]; 4] = [
-        ["S", "SSE", "SE", "ESE", "E"],
-        ["S", "SSW", "SW", "WSW", "W"],
-        ["N", "NNE", "NE", "ENE", "E"],
-        ["N", "NNW", "NW", "WNW", "W"],
-    ];
-    let slant = usize::from(dx != 0)
-        + usize::from(dx.abs() >= dy.abs())
-        + usize::from(dx.abs() > dy.abs())
-        + usize::from(dy == 0);
-    POINTS[usize::from(dx < 0) + 2 * usize::from(dy < 0)][slant]
+    let [along_y, nearer_y, diagonal, nearer_x, along_x] = match [dx < 0, dy < 0] {
+        [false, false] => ["S", "SSE", "SE", "ESE", "E"],
+        [true, false] => ["S", "SSW", "SW", "WSW", "W"],
+        [false, true] => ["N", "NNE", "NE", "ENE", "E"],
+        [true, true] => ["N", "NNW", "NW", "WNW", "W"],
+    };
+    match dx.abs().cmp(&dy.abs()) {
+        Ordering::Less if dx == 0 => along_y,
+        Ordering::Less => nearer_y,
+        Ordering::Equal => diagonal,
+        Ordering::Greater if dy == 0 => along_x,
+        Ordering::Greater => nearer_x,
+    }
 }

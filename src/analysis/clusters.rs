@@ -1,155 +1,149 @@
-//! Cutting a field into clusters: groups of cells that come within two cells of each other.
+//! Cutting a pattern into clusters that cannot act on each other.
+//!
+//! Two cells are *linked* if they are at most two apart on both axes, so that some cell has both as
+//! neighbours. To be sure over a *window* of generations, every cell that lives at any time in it
+//! counts. The work goes row by row:
+//!
+//! ~~~text
+//! oo.ooo..o     three trails: cells side by side
+//! [----]  []    two segments: trails with at most one dead cell between them
+//! ~~~
+//!
+//! Each segment is then joined with the segments near it in the two rows above.
 
-use crate::engine::tiles::Field;
+use super::disjoint_sets::DisjointSets;
+use crate::engine::{Stepper, Trail};
 use crate::error::Stop;
-use crate::geometry::Point;
-use crate::kernel::bits::{Tile, low_bits, set_bits, set_runs};
+use crate::geometry::{Point, minus};
+use crate::kernel::bits::set_bits;
 use crate::limits::{Limits, check_memory};
 
-/// Disjoint sets of numbers.
-#[derive(Default)]
-pub(super) struct Partition(Vec<usize>);
-
-impl Partition {
-    pub fn of(count: usize) -> Self {
-        Self((0..count).collect())
-    }
-
-    #[inline]
-    pub fn root(&mut self, mut member: usize) -> usize {
-        while self.0[member] != member {
-            self.0[member] = self.0[self.0[member]];
-            member = self.0[member];
-        }
-        member
-    }
-
-    #[inline]
-    pub fn join(&mut self, a: usize, b: usize) {
-        let (a, b) = (self.root(a), self.root(b));
-        self.0[a.max(b)] = a.min(b);
-    }
-
-    /// Each member's set, with the sets numbered in the order of their first members.
-    pub fn numbered(mut self) -> Vec<usize> {
-        let mut count = 0;
-        for member in 0..self.0.len() {
-            // A parent is never after its child, so it holds its number by now.
-            let parent = self.0[member];
-            self.0[member] = if parent == member { count } else { self.0[parent] };
-            count += usize::from(parent == member);
-        }
-        self.0
-    }
-}
-
-/// Cells side by side that live at some time.
+/// Linked cells of one row, from the column `start` up to but not including `end`.
 #[derive(Clone, Copy)]
-struct Run {
-    y: i64,
-    start: i64,
-    end: i64,
-    /// Which of them live at the start.
-    cells: u64,
-    stretch: usize,
-}
-
-/// Runs of one row with no gap wider than a cell.
-#[derive(Clone, Copy)]
-struct Stretch {
+struct Segment {
     y: i64,
     start: i64,
     end: i64,
 }
 
-/// The lists are kept for their allocations.
+/// The cells of a cluster that live at the start of the window.
 #[derive(Default)]
-pub(super) struct Clusters {
-    runs: Vec<Run>,
-    stretches: Vec<Stretch>,
-    /// Each cluster's first cell, and all its cells as seen from there, in reading order.
-    found: Vec<(Point, Vec<Point>)>,
-    count: usize,
+pub(super) struct Cluster {
+    /// The first of them in reading order.
+    pub origin: Point,
+    /// All of them in reading order, as seen from the origin.
+    pub cells: Vec<Point>,
 }
 
-impl Clusters {
-    /// Finds the clusters of the field as it is, linked through the next `window` generations.
-    /// Returns by how many generations that advanced the field.
-    pub fn find(&mut self, field: &mut Field, window: u64, limits: &Limits) -> Result<u64, Stop> {
-        self.runs.clear();
-        let mut advanced = 0;
-        loop {
-            let generations = (window - advanced).min(Tile::HALO as u64);
-            field.trace(generations as u32, |corner, now, union| {
-                self.add(corner, if advanced == 0 { now } else { &Tile::EMPTY }, union)
-            })?;
-            // The stretches, the sets and the cells come to as much again, twice over.
-            check_memory(3 * size_of_val(&*self.runs), field.memory())?;
-            if advanced + generations == window {
-                break;
-            }
-            limits.check()?;
-            field.visit(generations as u32)?;
-            advanced += generations;
-        }
-        let cluster_of = self.link();
-        self.count = 0;
-        for run in &self.runs {
-            let cluster = cluster_of[run.stretch];
-            if cluster == self.count {
-                self.found.resize_with(self.found.len().max(cluster + 1), Default::default);
-                self.found[cluster].1.clear();
-                self.count += 1;
-            }
-            let (first, cells) = &mut self.found[cluster];
-            for x in set_bits(run.cells).map(|bit| run.start + bit) {
-                if cells.is_empty() {
-                    *first = [x, run.y];
-                }
-                cells.push([x - first[0], run.y - first[1]]);
-            }
-        }
+/// Its lists are kept from one call to the next, for their allocations.
+pub(super) struct ClusterFinder {
+    trails: Vec<Trail>,
+    segment_of_trail: Vec<usize>,
+    segments: Vec<Segment>,
+    /// Only the first `found` are of the last call.
+    clusters: Vec<Cluster>,
+    found: usize,
+    memory: u64,
+}
+
+impl ClusterFinder {
+    pub fn new(memory: u64) -> Self {
+        let (trails, segment_of_trail, segments, clusters) = Default::default();
+        Self { trails, segment_of_trail, segments, clusters, found: 0, memory }
+    }
+
+    /// What the last call of [`find`](Self::find) found.
+    pub fn clusters(&self) -> &[Cluster] {
+        &self.clusters[..self.found]
+    }
+
+    /// Finds the clusters of the cells as they are, linked through the next `window` generations.
+    /// A long window advances the stepper, and it returns by how many generations.
+    pub fn find(&mut self, stepper: &mut dyn Stepper, window: u64, limits: &Limits) -> Result<u64, Stop> {
+        let advanced = self.gather_trails(stepper, window, limits)?;
+        self.make_segments();
+        let cluster_of_segment = self.link_segments();
+        self.gather_cells(&cluster_of_segment);
         Ok(advanced)
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (Point, &[Point])> {
-        self.found[..self.count].iter().map(|(first, cells)| (*first, cells.as_slice()))
-    }
-
-    fn add(&mut self, [left, top]: Point, now: &Tile, union: &Tile) {
-        for y in set_bits(union.occupied_rows()) {
-            for (x, length) in set_runs(union.row(y as usize)) {
-                let cells = now.row(y as usize) >> x & low_bits(length);
-                self.runs.push(Run { y: top + y, start: left + x, end: left + x + length, cells, stretch: 0 });
+    fn gather_trails(&mut self, stepper: &mut dyn Stepper, window: u64, limits: &Limits) -> Result<u64, Stop> {
+        /// Each trail, with its share of the segments, the sets and the cells.
+        const BYTES_PER_TRAIL: usize = 120;
+        self.trails.clear();
+        let mut advanced = 0;
+        loop {
+            let known = self.trails.len();
+            let looked_ahead = stepper.look_ahead(window - advanced, &mut self.trails)?;
+            if advanced > 0 {
+                // Later cells link clusters, but are not among their cells.
+                self.trails[known..].iter_mut().for_each(|trail| trail.alive_now = 0);
             }
+            check_memory(self.trails.len() * BYTES_PER_TRAIL, self.memory)?;
+            if advanced + looked_ahead == window {
+                return Ok(advanced);
+            }
+            limits.check()?;
+            stepper.advance(looked_ahead)?;
+            advanced += looked_ahead;
         }
     }
 
-    /// Sorts the runs into stretches, and returns each stretch's cluster.
-    fn link(&mut self) -> Vec<usize> {
-        self.runs
-            .sort_unstable_by_key(|run| i128::from(run.y) << 64 | i128::from(run.start.wrapping_sub(i64::MIN) as u64));
-        self.stretches.clear();
-        for run in &mut self.runs {
-            match self.stretches.last_mut().filter(|last| last.y == run.y && run.start <= last.end + 1) {
-                Some(last) => last.end = last.end.max(run.end),
-                None => self.stretches.push(Stretch { y: run.y, start: run.start, end: run.end }),
+    /// Puts the trails in reading order, and joins those that overlap or are linked.
+    fn make_segments(&mut self) {
+        // One wide number compares without a branch, which a pair does not.
+        self.trails.sort_unstable_by_key(|trail| (i128::from(trail.y) << 64) + i128::from(trail.start));
+        self.segments.clear();
+        self.segment_of_trail.clear();
+        for &Trail { y, start, end, .. } in &self.trails {
+            match self.segments.last_mut() {
+                Some(last) if last.y == y && start <= last.end + 1 => last.end = last.end.max(end),
+                _ => self.segments.push(Segment { y, start, end }),
             }
-            run.stretch = self.stretches.len() - 1;
+            self.segment_of_trail.push(self.segments.len() - 1);
         }
-        let mut partition = Partition::of(self.stretches.len());
+    }
+
+    /// Returns each segment's cluster, numbered in reading order.
+    fn link_segments(&self) -> Vec<usize> {
+        let segments = &self.segments;
+        let mut sets = DisjointSets::new(segments.len());
         for rows_up in [1, 2] {
-            let mut first = 0;
-            for (at, &Stretch { y, start, end }) in self.stretches.iter().enumerate() {
-                while (self.stretches[first].y, self.stretches[first].end + 1) < (y - rows_up, start) {
-                    first += 1;
+            // The first segment that is neither above that row nor too far left in it. It only moves on.
+            let mut first_near = 0;
+            for (number, &Segment { y, start, end }) in segments.iter().enumerate() {
+                let row = y - rows_up;
+                while (segments[first_near].y, segments[first_near].end + 1) < (row, start) {
+                    first_near += 1;
                 }
-                let near = (first..at).take_while(|&other| {
-                    self.stretches[other].y == y - rows_up && self.stretches[other].start <= end + 1
-                });
-                near.for_each(|other| partition.join(at, other));
+                let is_near = |&other: &usize| segments[other].y == row && segments[other].start <= end + 1;
+                for other in (first_near..number).take_while(is_near) {
+                    sets.join(number, other);
+                }
             }
         }
-        partition.numbered()
+        sets.into_set_numbers()
+    }
+
+    fn gather_cells(&mut self, cluster_of_segment: &[usize]) {
+        self.found = 0;
+        for (trail, &segment) in self.trails.iter().zip(&self.segment_of_trail) {
+            let number = cluster_of_segment[segment];
+            if number == self.found {
+                if number == self.clusters.len() {
+                    self.clusters.push(Cluster::default());
+                }
+                self.clusters[number].cells.clear();
+                self.found += 1;
+            }
+            let cluster = &mut self.clusters[number];
+            for bit in set_bits(trail.alive_now) {
+                let cell = [trail.start + bit, trail.y];
+                if cluster.cells.is_empty() {
+                    cluster.origin = cell;
+                }
+                cluster.cells.push(minus(cell, cluster.origin));
+            }
+        }
     }
 }

@@ -2,55 +2,94 @@
 //!
 //! A round stores the fingerprints of B generations in a row, and then looks up B more that are B
 //! apart. A hit gives a multiple of the period. The next round goes on from there with B doubled.
+//!
+//! ~~~text
+//! B = 4:   s s s s . . . l . . . l . . . l . . . l      s: stored    l: looked up
+//! ~~~
 
 use crate::collections::Map;
 use crate::engine::{Backend, Settings, Simulation};
 use crate::error::Result;
-use crate::geometry::Rect;
+use crate::geometry::Orientation;
 use crate::limits::{Limits, check_memory};
 use crate::pattern::Pattern;
 use num_bigint::{BigInt, BigUint};
+use num_traits::Zero;
 
+/// The first round then finds every common oscillator and ship among its stored generations.
 const FIRST_STRIDE: u64 = 16;
 
-/// A pattern's least period, with the state from which it holds.
+/// How far something moves right and down.
+type Offset = [BigInt; 2];
+
+/// A pattern's least period.
 pub(super) struct Cycle {
+    /// The first state that repeats.
     pub first: Pattern,
     pub period: u64,
-    pub displacement: [BigInt; 2],
+    pub displacement: Offset,
 }
 
-/// A state's shape, and what else it must share with its repeat: its parity under a rule that
-/// alternates, and its place along each bounded axis.
-type Likeness = (u64, bool, [Option<BigInt>; 2]);
+impl Cycle {
+    pub fn moves(&self) -> bool {
+        !self.displacement.iter().all(Zero::is_zero)
+    }
+}
+
+/// What a state must share with its repeat. Two that share it are then compared cell by cell.
+#[derive(PartialEq, Eq, Hash)]
+struct Signature {
+    /// A hash of the cells that does not depend on where they are.
+    shape: u64,
+    /// Only under a rule that alternates.
+    is_odd_generation: bool,
+    /// Its least x and y, on each axis that is bounded.
+    place: [Option<BigInt>; 2],
+}
+
+struct Round {
+    /// The state that it began with.
+    start: Pattern,
+    /// B in the picture.
+    stride: u64,
+    steps_taken: u64,
+    /// The generations since `start`.
+    age: u64,
+    /// The age at which each stored signature was seen.
+    ages: Map<Signature, u64>,
+}
+
+impl Round {
+    fn new(start: Pattern, stride: u64) -> Self {
+        Self { start, stride, steps_taken: 0, age: 0, ages: Map::default() }
+    }
+
+    fn is_storing(&self) -> bool {
+        self.steps_taken < self.stride
+    }
+
+    fn is_over(&self) -> bool {
+        self.steps_taken == 2 * self.stride
+    }
+}
 
 pub(super) struct CycleSearch {
     simulation: Simulation,
-    origin: Pattern,
-    /// The state that this round began with.
-    base: Pattern,
-    seen: Map<Likeness, u64>,
-    stride: u64,
-    steps: u64,
-    /// Generations since `base`.
-    age: u64,
+    /// The pattern that was asked about.
+    original: Pattern,
+    round: Round,
     memory: u64,
 }
 
 impl CycleSearch {
     pub fn new(pattern: &Pattern, settings: &Settings) -> Result<Self> {
         // Single steps would tempt `auto` to tiles, which cannot take the long ones.
-        let wants_tree = settings.backend == Backend::Auto && Backend::HashLife.supports(pattern);
-        let settings = settings.clone().with_backend(if wants_tree { Backend::HashLife } else { settings.backend });
-        let (simulation, origin, base) = (Simulation::new(pattern, &settings)?, pattern.clone(), pattern.clone());
+        let prefers_hashlife = settings.backend == Backend::Auto && Backend::HashLife.supports(pattern);
+        let backend = if prefers_hashlife { Backend::HashLife } else { settings.backend };
         Ok(Self {
-            simulation,
-            origin,
-            base,
-            seen: Map::default(),
-            stride: FIRST_STRIDE,
-            steps: 0,
-            age: 0,
+            simulation: Simulation::new(pattern, &settings.clone().with_backend(backend))?,
+            original: pattern.clone(),
+            round: Round::new(pattern.clone(), FIRST_STRIDE),
             memory: settings.memory(),
         })
     }
@@ -61,93 +100,111 @@ impl CycleSearch {
 
     /// Looks at one more generation.
     pub fn step(&mut self, limits: &Limits) -> Result<Option<Cycle>> {
-        let likeness = self.likeness()?;
-        if let Some(&earlier) = self.seen.get(&likeness) {
-            let (now, base) = (self.simulation.pattern()?, self.base.clone());
-            let then = self.after(&base, earlier, limits)?;
-            if self.shift(&then, &now)?.is_some() {
-                return self.refine(then, self.age - earlier, limits).map(Some);
+        let signature = self.signature()?;
+        if let Some(&earlier_age) = self.round.ages.get(&signature) {
+            let now = self.simulation.pattern()?;
+            let earlier = self.advanced(&self.round.start.clone(), earlier_age, limits)?;
+            if self.offset_of_repeat(&earlier, &now)?.is_some() {
+                return self.least_cycle(earlier, self.round.age - earlier_age, limits).map(Some);
             }
+            // Only the hashes were equal.
             self.simulation.load(&now)?;
         }
-        if self.steps == 2 * self.stride {
-            self.seen.clear();
-            (self.base, self.stride, self.steps, self.age) = (self.simulation.pattern()?, 2 * self.stride, 0, 0);
+        if self.round.is_over() {
+            self.round = Round::new(self.simulation.pattern()?, 2 * self.round.stride);
         }
-        if self.steps < self.stride {
-            check_memory(3 * self.seen.allocation_size(), self.memory)?;
-            self.seen.insert(likeness, self.age);
+        if self.round.is_storing() {
+            // While the map grows, it holds its old table beside one of twice the size.
+            check_memory(3 * self.round.ages.allocation_size(), self.memory)?;
+            self.round.ages.insert(signature, self.round.age);
         }
-        self.steps += 1;
-        let generations = if self.steps < self.stride { 1 } else { self.stride };
-        self.age += generations;
-        self.simulation.advance(generations, limits).map(|()| None)
+        self.round.steps_taken += 1;
+        let generations = if self.round.is_storing() { 1 } else { self.round.stride };
+        self.round.age += generations;
+        self.simulation.advance(generations, limits)?;
+        Ok(None)
     }
 
-    fn likeness(&mut self) -> Result<Likeness> {
+    fn signature(&mut self) -> Result<Signature> {
         let fingerprint = self.simulation.fingerprint()?;
         let place = |axis: usize| {
-            fingerprint.bounding_box.as_ref().filter(|_| self.is_bounded(axis)).map(|bounds| bounds.min[axis].clone())
+            let bounds = fingerprint.bounding_box.as_ref()?;
+            self.is_bounded(axis).then(|| bounds.min[axis].clone())
         };
-        Ok((fingerprint.shape, self.origin.rule().alternates() && self.generation().bit(0), [place(0), place(1)]))
+        Ok(Signature {
+            shape: fingerprint.shape,
+            is_odd_generation: self.original.rule().alternates() && self.generation().bit(0),
+            place: [place(0), place(1)],
+        })
     }
 
     fn is_bounded(&self, axis: usize) -> bool {
-        self.origin.grid().is_some_and(|grid| [grid.width(), grid.height()][axis] != 0)
+        self.original.grid().is_some_and(|grid| [grid.width(), grid.height()][axis] != 0)
     }
 
-    fn after(&mut self, pattern: &Pattern, generations: impl Into<BigUint>, limits: &Limits) -> Result<Pattern> {
+    /// It leaves the simulation there.
+    fn advanced(&mut self, pattern: &Pattern, generations: impl Into<BigUint>, limits: &Limits) -> Result<Pattern> {
         self.simulation.load(pattern)?;
         self.simulation.advance(generations, limits)?;
         self.simulation.pattern()
     }
 
-    /// The move that turns one state into the other, cell for cell.
-    fn shift(&self, from: &Pattern, to: &Pattern) -> Result<Option<[BigInt; 2]>> {
-        let same_background = from.background_is_alive() == to.background_is_alive();
-        let by =
-            shift_between(from, to)?.filter(|by| (0..2).all(|axis| !self.is_bounded(axis) || by[axis] == BigInt::ZERO));
-        Ok(by.filter(|_| same_background || from.is_empty()))
+    /// The move that turns one state into the other, if they must then have the same future.
+    fn offset_of_repeat(&self, from: &Pattern, to: &Pattern) -> Result<Option<Offset>> {
+        if from.background_is_alive() != to.background_is_alive() && !from.is_empty() {
+            return Ok(None);
+        }
+        // Nearer to an edge, the same cells can have another future.
+        let keeps_to_edges = |offset: &Offset| (0..2).all(|axis| !self.is_bounded(axis) || offset[axis].is_zero());
+        Ok(offset_between(from, to)?.filter(keeps_to_edges))
     }
 
-    fn repeat(&mut self, pattern: &Pattern, period: u64, limits: &Limits) -> Result<Option<[BigInt; 2]>> {
-        let later = self.after(pattern, period, limits)?;
-        self.shift(pattern, &later)
+    /// How far a state moves in a period, if it has that period.
+    fn displacement(&mut self, state: &Pattern, period: u64, limits: &Limits) -> Result<Option<Offset>> {
+        let later = self.advanced(state, period, limits)?;
+        self.offset_of_repeat(state, &later)
     }
 
     /// From a state and a multiple of its period, finds the period and where it first holds.
-    fn refine(&mut self, state: Pattern, multiple: u64, limits: &Limits) -> Result<Cycle> {
+    fn least_cycle(&mut self, state: Pattern, multiple: u64, limits: &Limits) -> Result<Cycle> {
         let mut period = multiple;
         for prime in prime_factors(multiple) {
-            if self.repeat(&state, period / prime, limits)?.is_some() {
+            if self.displacement(&state, period / prime, limits)?.is_some() {
                 period /= prime;
             }
         }
-        let mut early = self.origin.clone();
-        if let Some(displacement) = self.repeat(&early, period, limits)? {
-            return Ok(Cycle { first: early, period, displacement });
+        let original = self.original.clone();
+        if let Some(displacement) = self.displacement(&original, period, limits)? {
+            return Ok(Cycle { first: original, period, displacement });
         }
-        let displacement = self.repeat(&state, period, limits)?.expect("the period was confirmed on this state");
-        let mut first = state;
-        while first.generation() - early.generation() > BigUint::from(1u8) {
-            let middle = self.after(&early, (first.generation() - early.generation()) / 2u8, limits)?;
-            if self.repeat(&middle, period, limits)?.is_some() { first = middle } else { early = middle }
+        let displacement = self.displacement(&state, period, limits)?.expect("the period was confirmed on this state");
+        // Bisection, between a state that does not repeat and a later one that does.
+        let mut transient = original;
+        let mut repeating = state;
+        while *repeating.generation() > transient.generation() + 1u8 {
+            let half = (repeating.generation() - transient.generation()) / 2u8;
+            let middle = self.advanced(&transient, half, limits)?;
+            if self.displacement(&middle, period, limits)?.is_some() {
+                repeating = middle;
+            } else {
+                transient = middle;
+            }
         }
-        Ok(Cycle { first, period, displacement })
+        Ok(Cycle { first: repeating, period, displacement })
     }
 
-    /// The least time after which the cycle is itself again in any orientation. It divides the
-    /// period, and no symmetry of a square takes more than four times to undo itself.
+    /// The least time after which the cycle is itself again in any orientation. It is the period, or a half
+    /// or a quarter of it: a symmetry of a square undoes itself in two or four times.
     pub fn modulus(&mut self, cycle: &Cycle, limits: &Limits) -> Result<u64> {
-        for time in [4, 2].into_iter().filter(|&part| cycle.period.is_multiple_of(part)).map(|part| cycle.period / part)
-        {
-            let later = self.after(&cycle.first, time, limits)?;
-            if later.population() == cycle.first.population() {
-                for turn in crate::geometry::Orientation::all() {
-                    limits.check()?;
-                    if shift_between(&cycle.first, &later.oriented(turn)?)?.is_some() {
-                        return Ok(time);
-                    }
+        for times in [4, 2].into_iter().filter(|&times| cycle.period.is_multiple_of(times)) {
+            let later = self.advanced(&cycle.first, cycle.period / times, limits)?;
+            if later.population() != cycle.first.population() {
+                continue;
+            }
+            for turn in Orientation::all() {
+                limits.check()?;
+                if offset_between(&cycle.first, &later.oriented(turn)?)?.is_some() {
+                    return Ok(cycle.period / times);
                 }
             }
         }
@@ -155,20 +212,23 @@ impl CycleSearch {
     }
 }
 
-fn shift_between(from: &Pattern, to: &Pattern) -> Result<Option<[BigInt; 2]>> {
-    let size = |bounds: &Rect| (bounds.width(), bounds.height());
-    match (from.bounding_box(), to.bounding_box()) {
-        (Some(a), Some(b)) if size(&a) == size(&b) => {
-            let by = [0, 1].map(|axis| &b.min[axis] - &a.min[axis]);
-            Ok(from.clone().with_grid(None)?.shifted(by[0].clone(), by[1].clone())?.same_cells(to).then_some(by))
-        }
-        (a, b) => Ok((a.is_none() && b.is_none()).then(Default::default)),
+/// The move that turns one pattern's cells into the other's.
+fn offset_between(from: &Pattern, to: &Pattern) -> Result<Option<Offset>> {
+    let (Some(from_box), Some(to_box)) = (from.bounding_box(), to.bounding_box()) else {
+        return Ok((from.is_empty() && to.is_empty()).then(Offset::default));
+    };
+    if from_box.width() != to_box.width() || from_box.height() != to_box.height() {
+        return Ok(None);
     }
+    let [dx, dy] = [0, 1].map(|axis| &to_box.min[axis] - &from_box.min[axis]);
+    let moved = from.clone().with_grid(None)?.shifted(dx.clone(), dy.clone())?;
+    Ok(moved.same_cells(to).then_some([dx, dy]))
 }
 
 /// With repeats.
 fn prime_factors(mut number: u64) -> Vec<u64> {
-    let (mut factors, mut divisor) = (Vec::new(), 2);
+    let mut factors = Vec::new();
+    let mut divisor = 2;
     while divisor <= number / divisor {
         if number.is_multiple_of(divisor) {
             factors.push(divisor);
@@ -177,6 +237,8 @@ fn prime_factors(mut number: u64) -> Vec<u64> {
             divisor += 1;
         }
     }
-    factors.extend(Some(number).filter(|&rest| rest > 1));
+    if number > 1 {
+        factors.push(number);
+    }
     factors
 }

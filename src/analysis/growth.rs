@@ -1,132 +1,92 @@
-//! Evidence that a pattern grows for ever, and the period of the gun or puffer behind it.
+//! Looking for a law of growth in the population of every generation.
+//!
+//! ~~~text
+//! generation 0       L                       4L       With L the limit on the period, a law is fitted
+//!            | skip  |          fit          |        to the last three quarters. If there is none, or
+//!                ^ since                              HashLife refutes it, L doubles.
+//! ~~~
 
-use super::clusters::Clusters;
-use super::lab::{Lab, difference, moved};
-use crate::engine::tiles::Field;
-use crate::engine::{Backend, Settings, Simulation};
-use crate::error::Result;
-use crate::geometry::Point;
-use crate::limits::Limits;
+use super::growth_law::{FIRST_PERIOD_LIMIT, GrowthLaw, record_populations};
+use crate::engine::{Settings, Stepper, stepper};
+use crate::error::{Error, Result};
+use crate::limits::{Limits, check_memory};
 use crate::pattern::Pattern;
-use md5::{Digest, Md5};
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigUint;
+use std::time::Duration;
 
-/// A law is fitted to three times this many populations at first, and its period is below this.
-pub(super) const FIRST_SPAN: usize = 1200;
-/// What returns to itself within this many generations is output, and no part of the engine.
-const OUTPUT_PATIENCE: u64 = 30;
+/// Few, so that a step stays short on a large pattern. It divides the period limit.
+const GENERATIONS_PER_STEP: usize = 8;
+/// Ample for a true law, which HashLife runs at once. A false one can lead into endless chaos.
+const FIRST_TIME_TO_CONFIRM: Duration = Duration::from_secs(2);
 
-/// A population that, every `period` generations, lies on a polynomial of `degree`.
-#[derive(Clone, Copy)]
-pub(super) struct Law {
-    pub period: usize,
-    pub degree: usize,
+/// A law that HashLife has confirmed.
+pub(super) struct Growth {
+    pub law: GrowthLaw,
+    /// How many generations after the pattern's own the law starts to hold.
+    pub since: usize,
+    /// The populations from then on.
+    pub populations: Vec<i64>,
+    /// The pattern after the last of them.
+    pub latest: Pattern,
+    pub checked_to: BigUint,
 }
 
-/// The difference of an order, between values `stride` apart, at the start of a series.
-fn difference_of(series: &[i64], stride: usize, order: usize) -> i64 {
-    match order {
-        0 => series[0],
-        _ => difference_of(&series[stride..], stride, order - 1) - difference_of(series, stride, order - 1),
-    }
+pub(super) struct GrowthSearch {
+    start: Pattern,
+    highest_degree: usize,
+    stepper: Box<dyn Stepper>,
+    populations: Vec<i64>,
+    period_limit: usize,
+    /// It doubles with the period limit.
+    time_to_confirm: Duration,
+    settings: Settings,
 }
 
-impl Law {
-    /// The law of growth with the least period that a series of populations follows.
-    pub fn fit(series: &[i64], degree: usize) -> Option<Self> {
-        let span = series.len() / (degree + 2);
-        let law = (1..span)
-            .map(|period| Self { period, degree })
-            .find(|law| (0..span).all(|at| law.holds_at(&series[at..])))?;
-        ((0..law.period).map(|at| difference_of(&series[at..], law.period, degree)).sum::<i64>() > 0).then_some(law)
+impl GrowthSearch {
+    pub fn new(pattern: &Pattern, highest_degree: usize, settings: &Settings) -> Result<Self> {
+        let mut stepper = stepper(pattern.rule(), None, settings)?;
+        stepper.load(pattern)?;
+        Ok(Self {
+            start: pattern.clone(),
+            highest_degree,
+            stepper,
+            populations: Vec::new(),
+            period_limit: FIRST_PERIOD_LIMIT,
+            time_to_confirm: FIRST_TIME_TO_CONFIRM,
+            settings: settings.clone(),
+        })
     }
 
-    pub fn holds_at(self, series: &[i64]) -> bool {
-        difference_of(series, self.period, self.degree + 1) == 0
-    }
-
-    /// Checks the law, which holds from the start of `series`, far beyond the pattern's diameter:
-    /// a gun may be aimed at something. `pattern` is the state `age` generations into the series.
-    /// Returns the generation that was checked.
-    pub fn confirm(
-        self,
-        series: &[i64],
-        pattern: &Pattern,
-        age: usize,
-        settings: &Settings,
-        limits: &Limits,
-    ) -> Result<Option<BigUint>> {
-        let diameter = pattern.bounding_box().map_or(BigUint::ZERO, |bounds| bounds.width().max(bounds.height()));
-        let periods = ((diameter + age) << 10u8) / self.period;
-        let (mut predicted, mut binomial) = (BigInt::ZERO, BigInt::from(1));
-        for order in 0..=self.degree {
-            predicted += &binomial * difference_of(series, self.period, order);
-            binomial = binomial * (BigInt::from(periods.clone()) - order) / (order + 1);
+    /// Looks at a few more generations.
+    pub fn step(&mut self, limits: &Limits) -> Result<Option<Growth>> {
+        // The list doubles as it grows.
+        check_memory(2 * size_of_val(&*self.populations), self.settings.memory())?;
+        record_populations(&mut *self.stepper, &mut self.populations, GENERATIONS_PER_STEP)?;
+        if self.populations.len() < 4 * self.period_limit {
+            return Ok(None);
         }
-        let mut simulation = Simulation::new(pattern, &settings.clone().with_backend(Backend::HashLife))?;
-        simulation.advance(periods * self.period - age, limits)?;
-        Ok((predicted == simulation.population()?.into()).then(|| simulation.generation().clone()))
-    }
-
-    /// The `yl` code of a linear law.
-    pub fn apgcode(self, series: &[i64]) -> String {
-        let gain = |at: usize, stride: usize| difference_of(&series[at..], stride, 1);
-        let is_period = |&step: &usize| {
-            (0..self.period).all(|at| gain(at, self.period) == gain((at + step) % self.period, self.period))
+        let fitted = &self.populations[self.period_limit..];
+        let growth = match (1..=self.highest_degree).find_map(|degree| GrowthLaw::fit(fitted, degree)) {
+            Some(law) => self.confirm(law, limits)?,
+            None => None,
         };
-        let step = (1..self.period).find(is_period).unwrap_or(self.period);
-        let moment = |power: u32| (0..self.period).map(|at| i128::from(gain(at, step)).pow(power)).sum::<i128>();
-        let hash: String =
-            Md5::digest(format!("{}#{}", moment(2), moment(3))).iter().map(|byte| format!("{byte:02x}")).collect();
-        format!("yl{}_{step}_{}_{hash}", self.period, moment(1))
+        self.period_limit *= 2;
+        self.time_to_confirm *= 2;
+        Ok(growth)
     }
-}
 
-/// Adds a field's population to a series, and steps it, `count` times.
-pub(super) fn record(field: &mut Field, series: &mut Vec<i64>, count: usize) -> Result<()> {
-    for _ in 0..count {
-        series.push(field.population() as i64);
-        field.visit(1)?;
-    }
-    Ok(())
-}
-
-/// The period and displacement of what is left when a growing field's output is taken away, if
-/// that repeats. They can differ from the population's.
-pub(super) fn engine_period(
-    field: &mut Field,
-    law: Law,
-    lab: &mut Lab,
-    limits: &Limits,
-) -> Result<Option<(u64, Point)>> {
-    let mut clusters = Clusters::default();
-    let mut cores: Vec<Vec<Point>> = Vec::new();
-    let mut extend_to = |cores: &mut Vec<Vec<Point>>, last: usize| -> Result<()> {
-        while cores.len() <= last {
-            clusters.find(field, 0, limits)?;
-            let mut core = Vec::new();
-            for (first, cells) in clusters.iter() {
-                if lab.examine(cells, OUTPUT_PATIENCE, limits)?.is_none() {
-                    core.extend(cells.iter().map(|&cell| moved(cell, first)));
-                }
+    fn confirm(&self, law: GrowthLaw, limits: &Limits) -> Result<Option<Growth>> {
+        let last_exception = (0..self.period_limit).rfind(|&start| !law.holds_at_start_of(&self.populations[start..]));
+        let since = last_exception.map_or(0, |last| last + 1);
+        let populations = &self.populations[since..];
+        let latest = self.start.evolved(self.stepper.tree()?, self.start.generation() + self.populations.len());
+        match law.confirm(populations, &latest, &self.settings, &limits.clone().with_timeout(self.time_to_confirm)) {
+            Ok(Some(checked_to)) => {
+                Ok(Some(Growth { law, since, populations: populations.into(), latest, checked_to }))
             }
-            cores.push(core);
-            field.visit(1)?;
-        }
-        Ok(())
-    };
-    let shift = |from: &[Point], to: &[Point]| {
-        let by = difference(*to.first()?, *from.first()?);
-        to.iter().copied().eq(from.iter().map(|&cell| moved(cell, by))).then_some(by)
-    };
-    for period in 1..=(8 * law.period).max(256) {
-        extend_to(&mut cores, period)?;
-        if let Some(by) = shift(&cores[0], &cores[period]) {
-            extend_to(&mut cores, 2 * period)?;
-            if (1..=period).all(|at| shift(&cores[at], &cores[at + period]) == Some(by)) {
-                return Ok(Some((period as u64, by)));
-            }
+            // Only the caller's limits end the search. Its own time and memory just leave the law unconfirmed.
+            Ok(None) | Err(Error::Stopped(_)) => Ok(limits.check().map(|()| None)?),
+            Err(error) => Err(error),
         }
     }
-    Ok(None)
 }

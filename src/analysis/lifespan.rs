@@ -1,59 +1,66 @@
 //! The generation from which a pattern is just its final objects.
 
-use super::ash::{Ash, Lull};
-use crate::engine::tiles::Field;
-use crate::engine::{Settings, Simulation};
+use super::ash::{Ash, QuietSpan};
+use crate::collections::Set;
+use crate::engine::{Settings, Simulation, Stepper, stepper};
 use crate::error::Result;
 use crate::geometry::Point;
 use crate::limits::Limits;
 use crate::pattern::Pattern;
 
-const FIRST_STRETCH: u64 = 256;
+/// Most patterns are proved to have settled within this many generations of doing so.
+const FIRST_REPLAY_LENGTH: u64 = 256;
 
 /// One more than the last generation at which the pattern differs from its ash run backwards.
 ///
 /// Objects that are run backwards can pass through each other, so the two can agree and then differ
-/// again. That rules out bisection: this replays ever longer stretches from the end.
+/// again. That rules out bisection: this replays ever longer stretches, going back from the end.
 pub(super) fn lifespan(
     pattern: &Pattern,
     ash: &Ash,
-    lulls: &[Lull],
+    quiet_spans: &[QuietSpan],
     settings: &Settings,
     limits: &Limits,
 ) -> Result<u64> {
-    let settings = settings.clone().with_memory(settings.memory() / 4);
+    // A quarter each for the two engines, the copy that passes between them and the ash.
+    let settings = settings.with_memory_divided(4);
     let mut simulation = Simulation::new(pattern, &settings)?;
-    let mut field = Field::new(pattern.rule(), None, settings.simd, settings.memory())?;
-    let (mut end, mut length) = (ash.generation, FIRST_STRETCH);
+    let mut stepper = stepper(pattern.rule(), None, &settings)?;
+    let mut end = ash.generation;
+    let mut length = FIRST_REPLAY_LENGTH;
     while end > 0 {
         let start = end.saturating_sub(length);
         simulation.load(pattern)?;
         simulation.advance(start, limits)?;
-        field.load(&simulation.pattern()?)?;
+        stepper.load(&simulation.pattern()?)?;
         let mut last_mismatch = None;
         for generation in start..end {
             limits.check()?;
-            if !holds_exactly(&field, || ash.cells_at(generation, |_| true)) {
+            if !equals_ash(&*stepper, ash, generation) {
                 last_mismatch = Some(generation);
             }
-            field.visit(1)?;
+            stepper.advance(1)?;
         }
         if let Some(generation) = last_mismatch {
             return Ok(generation + 1);
         }
-        // Through a lull on the final courses the two agree, however long it is.
-        let lull = lulls
-            .iter()
-            .find(|lull| (lull.ash.generation..=lull.until).contains(&start) && lull.ash.has_courses_of(ash));
-        (end, length) = lull.map_or((start, 2 * length), |lull| (lull.ash.generation, FIRST_STRETCH));
+        // Through a quiet span on the final courses the two agree, however long it is.
+        let covers_start = |span: &&QuietSpan| (span.ash.generation..=span.until).contains(&start);
+        if let Some(span) = quiet_spans.iter().filter(covers_start).find(|span| span.ash.has_courses_of(ash)) {
+            end = span.ash.generation;
+            length = FIRST_REPLAY_LENGTH;
+        } else {
+            end = start;
+            length *= 2;
+        }
     }
     Ok(0)
 }
 
-/// The cells may hold repeats, where objects overlap.
-fn holds_exactly<I: Iterator<Item = Point>>(field: &Field, cells: impl Fn() -> I) -> bool {
-    if (cells().count() as u64) < field.population() || !cells().all(|cell| field.contains(cell)) {
-        return false;
-    }
-    cells().collect::<crate::collections::Set<Point>>().len() as u64 == field.population()
+fn equals_ash(stepper: &dyn Stepper, ash: &Ash, generation: u64) -> bool {
+    let population = stepper.population() as usize;
+    // The quick tests come first. The ash lists a cell twice where objects overlap.
+    ash.cells_at(generation).count() >= population
+        && ash.cells_at(generation).all(|cell| stepper.contains(cell))
+        && ash.cells_at(generation).collect::<Set<Point>>().len() == population
 }

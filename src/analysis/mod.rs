@@ -1,4 +1,4 @@
-//! What a pattern is, what it becomes, and what random soups make.
+//! What a pattern is, what it becomes, what random soups make, and whether the backends agree.
 //!
 //! ```
 //! use life::analysis::{Kind, identify};
@@ -10,64 +10,42 @@
 //! # Ok::<(), life::Error>(())
 //! ```
 
+// `identify` and `census` both start a `future` search, which shares its time among three others:
+//
+//   cycle     the whole pattern repeats        then `phases` measures it
+//   settle    it falls apart into `ash`        `clusters` cuts it up, `object_cache` runs each piece
+//                                              alone, `split` and `apgcode` name the objects, and
+//                                              `lifespan` finds when that happened
+//   growth    it follows a `growth_law`        then `emitter` finds the gun or puffer behind that
+//
+// A `soup` search uses only `settle` and `growth_law`.
+
 mod apgcode;
 mod ash;
 mod census;
 mod clusters;
+mod compare;
 mod cycle;
+mod disjoint_sets;
+mod emitter;
+mod future;
 mod growth;
+mod growth_law;
 mod identify;
-mod lab;
+mod kind;
 mod lifespan;
 mod names;
+mod object;
+mod object_cache;
+mod orbit;
 mod phases;
-mod race;
 mod settle;
 mod soup;
 mod split;
 
 pub use census::{Census, Ships, census};
+pub use compare::{BackendRun, Comparison, ComparisonReport, Difference, SkippedBackend};
 pub use identify::{Identity, identify};
-pub use names::Object;
+pub use kind::Kind;
+pub use object::Object;
 pub use soup::{Shard, SoupCensus, SoupSearch, Symmetry};
-
-use std::fmt;
-
-/// How a pattern behaves in the long run.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Kind {
-    /// It stops changing.
-    StillLife,
-    /// It repeats in place.
-    Oscillator,
-    /// It repeats in another place.
-    Spaceship,
-    /// A gun or a puffer. This rests on evidence, not on proof.
-    LinearGrowth,
-    /// A breeder or a spacefiller. This rests on evidence, and only a census reports it.
-    QuadraticGrowth,
-    /// No cell is left.
-    Dies,
-    /// It ends as periodic objects that never meet again.
-    Settles,
-    /// A limit was reached first.
-    #[default]
-    Unknown,
-}
-
-/// The name in JSON: `still_life`, `linear_growth` and so on.
-impl fmt::Display for Kind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::StillLife => "still_life",
-            Self::Oscillator => "oscillator",
-            Self::Spaceship => "spaceship",
-            Self::LinearGrowth => "linear_growth",
-            Self::QuadraticGrowth => "quadratic_growth",
-            Self::Dies => "dies",
-            Self::Settles => "settles",
-            Self::Unknown => "unknown",
-        })
-    }
-}

@@ -1,4 +1,4 @@
-//! Objects by their codes, and the names of Life's common ones.
+//! The names of Life's common objects, by their apgcodes.
 
 use crate::rule::Rule;
 
@@ -43,32 +43,6 @@ const NAMES: [(&str, &str); 37] = [
 ];
 
 pub(super) fn name(apgcode: &str, rule: &Rule) -> Option<&'static str> {
-    NAMES.iter().find(|known| known.0 == apgcode && rule.is_life()).map(|known| known.1)
-}
-
-/// One kind of object in a census.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Object {
-    /// Its code, as Catagolue has it.
-    pub apgcode: String,
-    /// Its name, if it is a common object of B3/S23.
-    pub name: Option<&'static str>,
-    /// How many there are.
-    pub count: u64,
-    /// In a soup search, the seeds of the first few soups that make it.
-    pub samples: Vec<String>,
-}
-
-impl Object {
-    pub(super) fn new(apgcode: &str, count: u64, rule: &Rule) -> Self {
-        Self { apgcode: apgcode.into(), name: name(apgcode, rule), count, samples: Vec::new() }
-    }
-}
-
-/// Puts the most common first, and equally common ones in the order of their codes.
-pub(super) fn ranked(objects: impl Iterator<Item = Object>) -> Vec<Object> {
-    let mut objects: Vec<Object> = objects.collect();
-    objects.sort_unstable_by(|a, b| b.count.cmp(&a.count).then_with(|| a.apgcode.cmp(&b.apgcode)));
-    objects
+    let (_, name) = NAMES.iter().find(|(code, _)| *code == apgcode)?;
+    rule.is_life().then_some(name)
 }

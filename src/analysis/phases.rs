@@ -1,70 +1,111 @@
 //! What takes a look at every phase of a cycle: heat, volatility and the apgcode.
 
-use super::apgcode::Canon;
+use super::apgcode::ApgcodeBuilder;
 use super::cycle::Cycle;
 use crate::collections::Map;
-use crate::engine::Settings;
-use crate::engine::tiles::Field;
+use crate::engine::{Settings, stepper};
 use crate::error::{Result, Stop};
 use crate::geometry::Point;
-use crate::kernel::bits::Tile;
 use crate::limits::Limits;
-use num_traits::Zero;
-use std::time::{Duration, Instant};
+use crate::pattern::Pattern;
+use crate::platform::clock::Instant;
+use std::time::Duration;
 
-pub(super) struct Survey {
+/// After this long, the pace so far tells whether the rest will fit the time that is left.
+const TIME_TO_JUDGE_PACE: Duration = Duration::from_millis(200);
+
+pub(super) struct PhaseSurvey {
     pub heat: f64,
     pub volatility: f64,
     pub apgcode: String,
 }
 
-/// One tile through the period.
+/// One of the stepper's bitmaps through the period. It is not seen in generations in which it is empty.
 struct History {
-    latest: Tile,
-    latest_time: u64,
-    ever: Tile,
-    /// Valid if the tile is seen in every generation.
-    always: Tile,
+    words: Vec<WordHistory>,
+    last_seen: u64,
     times_seen: u64,
 }
 
-/// Gives up early with a timeout if it would not finish within the limits.
-pub(super) fn survey(cycle: &Cycle, settings: &Settings, limits: &Limits) -> Result<Survey> {
-    let Cycle { first, period, displacement } = cycle;
-    // Tiles have 64-bit coordinates, and the place makes no difference off a grid.
-    let corner = first.bounding_box().filter(|_| first.grid().is_none()).map(|bounds| bounds.min).unwrap_or_default();
-    let mut field = Field::new(first.rule(), first.grid(), settings.simd, settings.memory() / 4)?;
-    field.load(&first.shifted(-&corner[0], -&corner[1])?)?;
-    let (mut histories, mut canon, mut births) = (Map::<Point, History>::default(), Canon::new(first.rule()), 0u128);
-    let began = Instant::now();
-    for time in 0..=*period {
-        for (place, tile) in field.occupied() {
-            let unseen = || History { latest: Tile::EMPTY, latest_time: 0, ever: tile, always: tile, times_seen: 0 };
-            let history = histories.entry(place).or_insert_with(unseen);
-            let before = if history.latest_time + 1 == time { &history.latest } else { &Tile::EMPTY };
-            births += u128::from(tile.merged(before, |now, before| now & !before).population()) * u128::from(time > 0);
-            let (ever, always) = (history.ever.merged(&tile, |a, b| a | b), history.always.merged(&tile, |a, b| a & b));
-            *history = History { latest: tile, latest_time: time, ever, always, times_seen: history.times_seen + 1 };
+#[derive(Clone, Copy)]
+struct WordHistory {
+    latest: u64,
+    ever_alive: u64,
+    /// In all the generations in which the bitmap was seen.
+    always_alive: u64,
+}
+
+impl History {
+    fn new(words: usize) -> Self {
+        let unseen = WordHistory { latest: 0, ever_alive: 0, always_alive: u64::MAX };
+        Self { words: vec![unseen; words], last_seen: 0, times_seen: 0 }
+    }
+
+    /// Returns how many of the cells were dead in the generation before.
+    fn record(&mut self, bitmap: &[u64], time: u64) -> u64 {
+        let was_empty = self.last_seen + 1 != time;
+        let mut births = 0;
+        for (word, &cells) in self.words.iter_mut().zip(bitmap) {
+            let before = if was_empty { 0 } else { word.latest };
+            births += u64::from((cells & !before).count_ones());
+            word.latest = cells;
+            word.ever_alive |= cells;
+            word.always_alive &= cells;
         }
-        field.bounds().into_iter().for_each(|bounds| canon.consider(bounds, || field.cells()));
-        // The second visit takes no time, and brings the tiles back to where they were.
-        field.visit(1).and_then(|()| field.visit(0))?;
+        self.last_seen = time;
+        self.times_seen += 1;
+        births
+    }
+
+    fn count(&self, cells: fn(&WordHistory) -> u64) -> u64 {
+        self.words.iter().map(|word| u64::from(cells(word).count_ones())).sum()
+    }
+}
+
+/// Gives up early with a timeout if it would not finish within the limits.
+pub(super) fn survey_phases(cycle: &Cycle, settings: &Settings, limits: &Limits) -> Result<PhaseSurvey> {
+    let Cycle { first, period, .. } = cycle;
+    // The histories take three times what the stepper does.
+    let mut stepper = stepper(first.rule(), first.grid(), &settings.with_memory_divided(4))?;
+    stepper.load(&near_origin(first)?)?;
+    let mut histories: Map<Point, History> = Map::default();
+    let mut apgcode = ApgcodeBuilder::new(first.rule());
+    let mut births = 0u128;
+    let began = Instant::now();
+    // The first phase is seen twice, so that the births into it are counted.
+    for time in 0..=*period {
+        stepper.for_each_bitmap(&mut |key, bitmap| {
+            let born = histories.entry(key).or_insert_with(|| History::new(bitmap.len())).record(bitmap, time);
+            if time > 0 {
+                births += u128::from(born);
+            }
+        })?;
+        if let Some(bounds) = stepper.bounds() {
+            apgcode.add_phase(bounds, || stepper.cells());
+        }
+        stepper.advance(1)?;
         limits.check()?;
-        let (taken, to_come) = (began.elapsed(), (period - time) as f64 / (time + 1) as f64);
-        if taken > Duration::from_millis(200) && taken.as_secs_f64() * to_come > limits.time_left().as_secs_f64() {
+        let taken = began.elapsed();
+        let seconds_to_come = taken.as_secs_f64() / (time + 1) as f64 * (period - time) as f64;
+        if taken > TIME_TO_JUDGE_PACE && seconds_to_come > limits.time_left().as_secs_f64() {
             return Err(Stop::Timeout.into());
         }
     }
-    let ever: u64 = histories.values().map(|history| history.ever.population()).sum();
-    let always: u64 = histories
-        .values()
-        .filter(|history| history.times_seen > *period)
-        .map(|history| history.always.population())
-        .sum();
-    Ok(Survey {
+    let ever_alive: u64 = histories.values().map(|history| history.count(|word| word.ever_alive)).sum();
+    let never_empty = histories.values().filter(|history| history.times_seen > *period);
+    let always_alive: u64 = never_empty.map(|history| history.count(|word| word.always_alive)).sum();
+    Ok(PhaseSurvey {
         // Over a period as many cells die as are born.
         heat: 2.0 * births as f64 / *period as f64,
-        volatility: (ever - always) as f64 / ever as f64,
-        apgcode: canon.code(field.population(), *period, !displacement.iter().all(Zero::is_zero)),
+        volatility: (ever_alive - always_alive) as f64 / ever_alive as f64,
+        apgcode: apgcode.finish(stepper.population(), *period, cycle.moves()),
     })
+}
+
+/// A stepper has 64-bit coordinates, and off a grid the place makes no difference.
+fn near_origin(pattern: &Pattern) -> Result<Pattern> {
+    match pattern.bounding_box() {
+        Some(bounds) if pattern.grid().is_none() => pattern.shifted(-bounds.x_min(), -bounds.y_min()),
+        _ => Ok(pattern.clone()),
+    }
 }

@@ -1,125 +1,210 @@
 //! Running a pattern until it can be proved to have settled.
 //!
-//! A periodic population is the cue to try the proof, which costs as much as a thousand generations.
+//! The proof costs as much as a thousand generations. So it is tried on a *cue*: that samples of the
+//! population have begun to repeat.
 
 use super::ash::{Ash, Verdict};
-use super::clusters::Clusters;
-use super::lab::Lab;
-use crate::engine::Settings;
-use crate::engine::tiles::Field;
+use super::clusters::ClusterFinder;
+use super::growth_law::record_populations;
+use super::object_cache::ObjectCache;
+use crate::engine::{Settings, SmallShips, Stepper, stepper};
 use crate::error::Result;
+use crate::geometry::Point;
 use crate::limits::Limits;
+use crate::pattern::Pattern;
 use crate::rule::Rule;
 
-/// The generations between two samples of the population.
-const STRIDE: u64 = 32;
+/// The generations between two samples of the population: a multiple of the commonest periods.
+pub(super) const STRIDE: u64 = 32;
+/// A unit of work is one unit of a stepper's activity for this many generations.
+const GENERATIONS_PER_WORK: u64 = 8;
 /// The period of a glider, which covers nearly all of Life's ash.
 const FIRST_WINDOW: u64 = 4;
-/// From here on, at doubling generations, the proof is tried without a cue.
+/// After this long, and then at doubling generations, the proof is tried without a cue.
 const FIRST_BLIND_TRY: u64 = 1 << 14;
-/// The longest period of the population that is a cue, in samples.
+/// The longest period of the samples that is a cue. Longer ones are left to the blind tries.
 const LONGEST_LAG: usize = 64;
 
 pub(super) struct Settler {
-    pub field: Field,
-    pub lab: Lab,
-    /// Counted from the loading of the field.
-    pub generation: u64,
-    /// The tiles stepped so far: a measure of time that is the same on every machine.
-    pub work: u64,
-    /// Valid once [`step`](Self::step) has said so.
-    pub ash: Ash,
-    /// Up to this generation the clusters are known to keep apart.
-    pub quiet_until: u64,
-    clusters: Clusters,
+    stepper: Box<dyn Stepper>,
+    finder: ClusterFinder,
+    cache: ObjectCache,
+    /// Valid once [`step`](Self::step) has returned true, or [`quiet_until`](Self::quiet_until) has moved.
+    ash: Ash,
+    run: RunState,
     populations: Vec<u64>,
-    /// The cells that were taken off the field, which the samples still count.
-    removed: u64,
+}
+
+/// What starts afresh with each pattern.
+struct RunState {
+    generation: u64,
+    work: u64,
+    quiet_until: u64,
+    /// The gliders that were taken away, whose cells the samples still count.
+    escaped_gliders: u64,
+    /// The generations through which clusters are linked. It doubles while some cluster is active.
     window: u64,
+    /// Before this generation, a cue is ignored.
     next_try: u64,
     next_blind_try: u64,
 }
 
-impl Settler {
-    /// For a rule that does not alternate. Load the field, and then call [`restart`](Self::restart).
-    pub fn new(rule: &Rule, settings: &Settings) -> Result<Self> {
-        // The lists of cells take more than the tiles that they come from.
-        let share = settings.clone().with_memory(settings.memory() / 4);
-        Ok(Self {
-            field: Field::new(rule, None, settings.simd, share.memory())?,
-            lab: Lab::new(rule, &share)?,
-            generation: 0,
+impl RunState {
+    fn at(generation: u64) -> Self {
+        Self {
+            generation,
             work: 0,
-            ash: Ash::default(),
             quiet_until: 0,
-            clusters: Clusters::default(),
-            populations: Vec::new(),
-            removed: 0,
+            escaped_gliders: 0,
             window: FIRST_WINDOW,
             next_try: 0,
-            next_blind_try: FIRST_BLIND_TRY,
+            next_blind_try: generation + FIRST_BLIND_TRY,
+        }
+    }
+}
+
+impl Settler {
+    /// For a rule that does not alternate.
+    pub fn new(rule: &Rule, settings: &Settings) -> Result<Self> {
+        // A quarter each for the stepper, the finder, the cache and the cache's own stepper.
+        let share = settings.with_memory_divided(4);
+        Ok(Self {
+            stepper: stepper(rule, None, &share)?,
+            finder: ClusterFinder::new(share.memory()),
+            cache: ObjectCache::new(rule, &share)?,
+            ash: Ash::default(),
+            run: RunState::at(0),
+            populations: Vec::new(),
         })
     }
 
-    /// Takes the field to be at `generation`, and forgets what came before.
-    pub fn restart(&mut self, generation: u64) {
+    /// Starts on a pattern, and counts its generations on from `generation`.
+    pub fn load(&mut self, pattern: &Pattern, generation: u64) -> Result<()> {
+        self.restart(generation);
+        self.stepper.load(pattern)
+    }
+
+    /// Starts on some cells, at generation 0.
+    pub fn load_cells(&mut self, cells: &[Point]) -> Result<()> {
+        self.restart(0);
+        Ok(self.stepper.load_cells(cells)?)
+    }
+
+    fn restart(&mut self, generation: u64) {
+        self.run = RunState::at(generation);
         self.populations.clear();
-        (self.generation, self.work, self.quiet_until) = (generation, 0, 0);
-        (self.window, self.next_try, self.next_blind_try) = (FIRST_WINDOW, 0, generation + FIRST_BLIND_TRY);
     }
 
-    /// Keeps cells that were taken off the field from spoiling the cue.
-    pub fn note_removed(&mut self, cells: u64) {
-        self.removed += cells;
+    pub fn generation(&self) -> u64 {
+        self.run.generation
     }
 
-    /// Advances a little, and says whether the field has settled.
+    /// A measure of the time spent since loading, which is the same on every machine.
+    pub fn work(&self) -> u64 {
+        self.run.work
+    }
+
+    pub fn ash(&self) -> &Ash {
+        &self.ash
+    }
+
+    /// Up to this generation the clusters of the ash are known to keep apart.
+    pub fn quiet_until(&self) -> u64 {
+        self.run.quiet_until
+    }
+
+    pub fn stepper(&self) -> &dyn Stepper {
+        &*self.stepper
+    }
+
+    /// Takes away the gliders that nothing can catch any more, so that they cost no more steps.
+    pub fn remove_escaped_gliders(&mut self, gliders: &SmallShips) {
+        while self.stepper.remove_leading_ship(gliders) {
+            self.run.escaped_gliders += 1;
+        }
+    }
+
+    /// They are no part of the ash.
+    pub fn escaped_gliders(&self) -> u64 {
+        self.run.escaped_gliders
+    }
+
+    /// Advances one generation at a time, and returns the population before each.
+    pub fn record_populations(&mut self, generations: usize) -> Result<Vec<i64>> {
+        let mut populations = Vec::new();
+        record_populations(&mut *self.stepper, &mut populations, generations)?;
+        self.run.generation += generations as u64;
+        Ok(populations)
+    }
+
+    /// Advances a little, and says whether the pattern has settled.
     #[inline]
     pub fn step(&mut self, limits: &Limits) -> Result<bool> {
-        self.field.advance(STRIDE)?;
-        self.generation += STRIDE;
-        self.work += STRIDE / 8 * self.field.activity() as u64;
-        if self.populations.len() == 8 * LONGEST_LAG {
-            self.populations.drain(..4 * LONGEST_LAG);
+        self.stepper.advance(STRIDE)?;
+        self.run.generation += STRIDE;
+        self.run.work += STRIDE / GENERATIONS_PER_WORK * self.stepper.activity() as u64;
+        self.sample_population();
+        if self.run.generation >= self.run.next_blind_try {
+            self.run.next_blind_try = self.run.generation.saturating_mul(2);
+            return self.try_proof(limits);
         }
-        self.populations.push(self.field.population() + self.removed);
-        if self.generation >= self.next_blind_try {
-            self.next_blind_try = self.generation.saturating_mul(2);
-        } else if self.generation < self.next_try || !self.has_cue() {
-            return Ok(false);
+        if self.run.generation >= self.run.next_try && self.has_cue() {
+            return self.try_proof(limits);
         }
-        self.try_proof(limits)
+        Ok(false)
+    }
+
+    fn sample_population(&mut self) {
+        const GLIDER_CELLS: u64 = 5;
+        /// Well over what a cue looks at, so that old samples are seldom moved out.
+        const KEPT: usize = 4 * LONGEST_LAG;
+        if self.populations.len() == 2 * KEPT {
+            self.populations.drain(..KEPT);
+        }
+        self.populations.push(self.stepper.population() + GLIDER_CELLS * self.run.escaped_gliders);
     }
 
     #[inline]
     fn has_cue(&self) -> bool {
-        let (samples, count) = (&self.populations, self.populations.len());
-        let repeats = |lag: usize, times: usize| {
-            count >= lag + times && (count - times..count).all(|at| samples[at] == samples[at - lag])
+        /// Looking at every lag costs as much as a step, so it is done once in this many samples.
+        const SAMPLES_PER_FULL_LOOK: usize = 16;
+        let samples = &self.populations;
+        let count = samples.len();
+        // Whether each of the latest few samples equals the one `lag` before it. The more lags are tried,
+        // the more samples it takes to rule out chance.
+        let repeats = |lag: usize, latest: usize| {
+            count >= lag + latest && (count - latest..count).all(|sample| samples[sample] == samples[sample - lag])
         };
-        repeats(1, 2) || repeats(3, 4) || count % 16 == 0 && (2..=LONGEST_LAG).any(|lag| repeats(lag, 8))
+        // Still lifes, blinkers and gliders repeat at once, and a pulsar after three samples.
+        let has_common_period = repeats(1, 2) || repeats(3, 4);
+        has_common_period
+            || (count.is_multiple_of(SAMPLES_PER_FULL_LOOK) && (2..=LONGEST_LAG).any(|lag| repeats(lag, 8)))
     }
 
+    /// If it fails, it sets when to try again.
     fn try_proof(&mut self, limits: &Limits) -> Result<bool> {
-        let mut window = self.window;
+        /// Ships need time to get further from all else than a long window reaches.
+        const WAIT_PER_WINDOW: u64 = 8;
+        /// Boxes can overlap for long after the cells have met, or passed each other.
+        const LONGEST_MEETING: u64 = 8 * STRIDE;
+        let mut window = self.run.window;
         let wait = loop {
-            self.ash.generation = self.generation;
-            self.generation += self.clusters.find(&mut self.field, window, limits)?;
-            match self.ash.judge(&self.clusters, window, &mut self.lab, limits)? {
+            self.ash.generation = self.run.generation;
+            self.run.generation += self.finder.find(&mut *self.stepper, window, limits)?;
+            match self.ash.judge(self.finder.clusters(), window, &mut self.cache, limits)? {
                 Verdict::Settled => return Ok(true),
                 Verdict::NeedsWindow(needed) => window = needed,
                 Verdict::Active => {
-                    self.window *= 2;
-                    // Ships need time to get further from all else than a long window reaches.
-                    break self.window.saturating_mul(8);
+                    self.run.window *= 2;
+                    break self.run.window.saturating_mul(WAIT_PER_WINDOW);
                 }
-                Verdict::Meeting(meeting) => {
-                    self.quiet_until = self.ash.generation.saturating_add(*meeting.start());
-                    break *meeting.end().min(&meeting.start().saturating_add(8 * STRIDE));
+                Verdict::MayMeet(meeting) => {
+                    self.run.quiet_until = self.ash.generation.saturating_add(*meeting.start());
+                    break meeting.start().saturating_add(LONGEST_MEETING).min(*meeting.end());
                 }
             }
         };
-        self.next_try = self.ash.generation.saturating_add(wait);
+        self.run.next_try = self.ash.generation.saturating_add(wait);
         Ok(false)
     }
 }

@@ -1,109 +1,158 @@
 //! Splitting a periodic cluster into the objects that Catagolue would count.
 //!
 //! *Islands* are the connected parts of the live cells in space and time. They act on each other
-//! only at *contacts*: dead cells that several touch, and that stay dead.
+//! only at *contacts*: dead cells that several touch, and that stay dead. A group of islands *stands
+//! alone* if, without the others, it would still give birth at no contact.
+//!
+//! ~~~text
+//! aa*bb    Two blocks are two islands, with contacts at the stars.
+//! aa*bb    Each stands alone, so they count as two objects.
+//! ~~~
 
-use super::clusters::Partition;
-use super::lab::Orbit;
+use super::disjoint_sets::DisjointSets;
+use super::orbit::Orbit;
 use crate::collections::Map;
 use crate::error::Result;
-use crate::geometry::Point;
+use crate::geometry::{Point, plus};
 use crate::limits::Limits;
-use crate::rule::{Rule, Table, neighbour_offset};
+use crate::rule::{Rule, TruthTable, neighbour_offset};
 
-/// The most ways to deal islands into sets that are tried.
+/// The most ways to deal islands into groups that are tried: a few seconds' worth.
 const MAX_ASSIGNMENTS: u64 = 1 << 20;
+/// Islands lie in a plane, so by the four-colour theorem no still life needs more groups than this.
+const MAX_GROUPS: usize = 4;
+/// The cells of a 3x3 neighbourhood, which are the bits of an index into a [`TruthTable`].
+const NEIGHBOURHOOD: usize = 9;
 
-/// The island at each bit of a dead cell's neighbourhood.
-type Contact = [Option<usize>; 9];
+/// The island at each cell of a dead cell's neighbourhood.
+type Contact = [Option<usize>; NEIGHBOURHOOD];
 
-/// The first phase of each part, one level down. An object that cannot be split is its only part.
+/// How the islands of an orbit touch.
+struct Islands {
+    count: usize,
+    /// For each cell of the first phase.
+    island_of_cell: Vec<usize>,
+    /// The distinct contacts in all phases.
+    contacts: Vec<Contact>,
+}
+
+/// The first phase of each part. A part may split further. An object that cannot be split is its only part.
 pub(super) fn split(orbit: &Orbit, rule: &Rule, limits: &Limits) -> Result<Vec<Vec<Point>>> {
-    let (islands, contacts) = islands_and_contacts(orbit, limits)?;
-    let count = islands.iter().max().map_or(0, |last| last + 1);
+    let islands = Islands::of(orbit, limits)?;
     let table = rule.tables()[0];
-
-    let mut groups = Partition::of(count);
-    let least = rule.least_birth_count() as usize;
-    for contact in contacts.iter().filter(|contact| contact.iter().flatten().count() >= least) {
-        contact.iter().flatten().zip(contact.iter().flatten().skip(1)).for_each(|(&a, &b)| groups.join(a, b));
+    let mut part_of_island = islands.groups_that_could_interact(rule.least_birth_count() as usize);
+    if count_of(&part_of_island) == 1
+        && let Some(groups) = islands.groups_that_stand_alone(&table)
+    {
+        part_of_island = groups;
     }
-    let mut part_of = groups.numbered();
-    if part_of.iter().all(|&part| part == 0) {
-        let singly: Vec<usize> = (0..count).collect();
-        if all_stand_alone(&singly, &contacts, &table) {
-            part_of = singly;
-        } else if let Some(sets) = (2..=4).find_map(|sets| partition(count, sets, &contacts, &table)) {
-            part_of = sets;
-        }
+    let mut parts = vec![Vec::new(); count_of(&part_of_island)];
+    for (&cell, &island) in orbit.phases[0].iter().zip(&islands.island_of_cell) {
+        parts[part_of_island[island]].push(cell);
     }
-    let mut parts = vec![Vec::new(); part_of.iter().max().map_or(0, |last| last + 1)];
-    orbit.phases[0].iter().zip(islands).for_each(|(&cell, island)| parts[part_of[island]].push(cell));
     Ok(parts)
 }
 
-/// The island of each cell of the first phase, and the distinct contacts in all phases.
-fn islands_and_contacts(orbit: &Orbit, limits: &Limits) -> Result<(Vec<usize>, Vec<Contact>)> {
-    let around = |cell: Point| (0..9).map(move |bit| super::lab::moved(cell, neighbour_offset(bit)));
-    let mut partition = Partition::of(orbit.phases.iter().map(Vec::len).sum());
-    let numbered = |time: usize, first: usize| orbit.at(time as i64).zip(first..).collect::<Map<Point, usize>>();
-    let (mut contacts, mut fresh, mut first) = (Vec::<Contact>::new(), Vec::new(), 0);
-    for (time, phase) in orbit.phases.iter().enumerate() {
-        limits.check()?;
-        let now = numbered(time, first);
-        first += phase.len();
-        // The phase after the last is the first again, moved.
-        let next = numbered(time + 1, if time + 1 == orbit.phases.len() { 0 } else { first });
-        for (cell, place) in phase.iter().flat_map(|cell| around(*cell).map(move |place| (cell, place))) {
-            let linked = [now.get(&place), next.get(&place)];
-            linked.into_iter().flatten().for_each(|&other| partition.join(now[cell], other));
-            if linked == [None; 2] {
-                let mut neighbours = around(place).map(|neighbour| now.get(&neighbour).copied());
-                let contact: Contact = std::array::from_fn(|_| neighbours.next().flatten());
-                fresh.push(contact);
-            }
-        }
-        // Most are between cells that have turned out to be one island by now.
-        fresh.iter_mut().flatten().flatten().for_each(|cell| *cell = partition.root(*cell));
-        tidy(&mut fresh);
-        contacts.append(&mut fresh);
-    }
-    let mut islands = partition.numbered();
-    contacts.iter_mut().flatten().flatten().for_each(|cell| *cell = islands[*cell]);
-    tidy(&mut contacts);
-    islands.truncate(orbit.phases[0].len());
-    Ok((islands, contacts))
+/// How many sets there are, given the number of each member's set.
+fn count_of(set_numbers: &[usize]) -> usize {
+    set_numbers.iter().max().map_or(0, |last| last + 1)
 }
 
-/// Drops repeats, and contacts that only one island touches.
-fn tidy(contacts: &mut Vec<Contact>) {
+fn neighbourhood(cell: Point) -> [Point; NEIGHBOURHOOD] {
+    std::array::from_fn(|bit| plus(cell, neighbour_offset(bit)))
+}
+
+impl Islands {
+    fn of(orbit: &Orbit, limits: &Limits) -> Result<Self> {
+        // The live cells of all phases are numbered in a row. Until the end, a contact holds those numbers.
+        let numbered = |time: usize, first_number: usize| -> Map<Point, usize> {
+            orbit.cells_after(time as i64).zip(first_number..).collect()
+        };
+        let mut sets = DisjointSets::new(orbit.phases.iter().map(Vec::len).sum());
+        let mut contacts: Vec<Contact> = Vec::new();
+        let mut first_number = 0;
+        for (time, phase) in orbit.phases.iter().enumerate() {
+            limits.check()?;
+            let now = numbered(time, first_number);
+            first_number += phase.len();
+            // The phase after the last is the first again, moved.
+            let is_last = time + 1 == orbit.phases.len();
+            let next = numbered(time + 1, if is_last { 0 } else { first_number });
+
+            let mut new_contacts: Vec<Contact> = Vec::new();
+            for cell in phase {
+                for place in neighbourhood(*cell) {
+                    let touched = [now.get(&place), next.get(&place)];
+                    touched.into_iter().flatten().for_each(|&other| sets.join(now[cell], other));
+                    if touched == [None; 2] {
+                        new_contacts.push(neighbourhood(place).map(|neighbour| now.get(&neighbour).copied()));
+                    }
+                }
+            }
+            // Most are between cells that have turned out to be one island by now.
+            renumber(&mut new_contacts, |cell| sets.root(cell));
+            contacts.append(&mut new_contacts);
+        }
+        let mut island_of_cell = sets.into_set_numbers();
+        renumber(&mut contacts, |cell| island_of_cell[cell]);
+        island_of_cell.truncate(orbit.phases[0].len());
+        Ok(Self { count: count_of(&island_of_cell), island_of_cell, contacts })
+    }
+
+    /// Each island's group, where islands are grouped if a contact has enough cells for a birth.
+    fn groups_that_could_interact(&self, least_birth_count: usize) -> Vec<usize> {
+        let mut groups = DisjointSets::new(self.count);
+        for contact in &self.contacts {
+            let islands = || contact.iter().flatten();
+            if islands().count() >= least_birth_count {
+                islands().zip(islands().skip(1)).for_each(|(&a, &b)| groups.join(a, b));
+            }
+        }
+        groups.into_set_numbers()
+    }
+
+    /// Each island's group, in some division into groups that all stand alone.
+    fn groups_that_stand_alone(&self, table: &TruthTable) -> Option<Vec<usize>> {
+        let singly: Vec<usize> = (0..self.count).collect();
+        if self.all_stand_alone(&singly, table) {
+            return Some(singly);
+        }
+        (2..=MAX_GROUPS).find_map(|groups| self.deal_into(groups, table))
+    }
+
+    /// The first way to deal the islands into so many groups that each stand alone.
+    fn deal_into(&self, groups: usize, table: &TruthTable) -> Option<Vec<usize>> {
+        let assignments = (groups as u64).checked_pow(self.count as u32).filter(|&ways| ways <= MAX_ASSIGNMENTS)?;
+        // These are the digits of a counter. The last can stay 0, since groups have no order.
+        let mut group_of = vec![0; self.count];
+        for _ in 1..assignments / groups as u64 {
+            let digit = group_of.iter().position(|&group| group + 1 < groups)?;
+            group_of[..digit].fill(0);
+            group_of[digit] += 1;
+            let uses_every_group = (1..groups).all(|group| group_of.contains(&group));
+            if uses_every_group && self.all_stand_alone(&group_of, table) {
+                return Some(group_of);
+            }
+        }
+        None
+    }
+
+    fn all_stand_alone(&self, group_of: &[usize], table: &TruthTable) -> bool {
+        self.contacts.iter().all(|contact| {
+            let groups = contact.map(|island| island.map(|island| group_of[island]));
+            let cells_of = |group: usize| (0..NEIGHBOURHOOD).filter(move |&bit| groups[bit] == Some(group));
+            let gives_birth = |group: usize| table.get(cells_of(group).map(|bit| 1 << bit).sum());
+            !groups.into_iter().flatten().any(gives_birth)
+        })
+    }
+}
+
+/// Gives what the contacts hold new numbers. Drops repeats, and contacts that only one island touches.
+fn renumber(contacts: &mut Vec<Contact>, mut new_number: impl FnMut(usize) -> usize) {
+    for number in contacts.iter_mut().flatten().flatten() {
+        *number = new_number(*number);
+    }
     contacts.retain(|contact| contact.iter().flatten().min() != contact.iter().flatten().max());
     contacts.sort_unstable();
     contacts.dedup();
-}
-
-/// Whether no set of islands, left to itself, would give birth at a contact.
-fn all_stand_alone(set_of: &[usize], contacts: &[Contact], table: &Table) -> bool {
-    contacts.iter().all(|contact| {
-        let sets = contact.map(|island| island.map(|island| set_of[island]));
-        sets.iter()
-            .filter(|set| set.is_some())
-            .all(|set| !table.get((0..9).filter(|&bit| sets[bit] == *set).map(|bit| 1 << bit).sum()))
-    })
-}
-
-/// The first way to deal the islands into this many sets that each stand alone.
-fn partition(islands: usize, sets: usize, contacts: &[Contact], table: &Table) -> Option<Vec<usize>> {
-    let assignments = (sets as u64).checked_pow(islands as u32).filter(|&ways| ways <= MAX_ASSIGNMENTS)?;
-    let mut set_of = vec![0; islands];
-    // The last island can stay in the first set, since sets have no order.
-    for _ in 1..assignments / sets as u64 {
-        let carry = set_of.iter().position(|&set| set + 1 < sets)?;
-        set_of[..carry].fill(0);
-        set_of[carry] += 1;
-        if (1..sets).all(|set| set_of.contains(&set)) && all_stand_alone(&set_of, contacts, table) {
-            return Some(set_of);
-        }
-    }
-    None
 }

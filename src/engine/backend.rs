@@ -1,16 +1,11 @@
-//! The choice of engine, and what it may use.
+//! The backends by name, and which can run what.
 
 use crate::error::{Error, Result, quoted};
-use crate::kernel::Simd;
-use crate::limits::default_memory;
 use crate::pattern::Pattern;
 use crate::rule::Edges;
+use crate::serialize::serialize_as_text;
 use std::fmt;
-use std::num::NonZero;
 use std::str::FromStr;
-
-/// More threads than this only cost memory.
-const MAX_THREADS: usize = 1024;
 
 /// A way to advance a pattern. All give the same cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -39,11 +34,22 @@ impl Backend {
 
     /// Whether this build has the backend, and it can run the pattern's rule and grid.
     pub fn supports(self, pattern: &Pattern) -> bool {
-        self.lack(pattern).is_none() && (self != Self::Gpu || cfg!(feature = "gpu"))
+        self.confines(pattern).is_none() && (self != Self::Gpu || cfg!(feature = "gpu"))
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::Sparse => "sparse",
+            Self::HashLife => "hashlife",
+            Self::Tiles => "tiles",
+            Self::StreamLife => "streamlife",
+            Self::Gpu => "gpu",
+        }
     }
 
     /// What the backend is confined to, if the pattern lies outside that.
-    fn lack(self, pattern: &Pattern) -> Option<&'static str> {
+    fn confines(self, pattern: &Pattern) -> Option<&'static str> {
         let suits_gpu = pattern.grid().is_some_and(|grid| {
             matches!(grid.edges(), Edges::Dead | Edges::Torus) && grid.rect().is_some() && !grid.has_shift()
         });
@@ -60,7 +66,7 @@ impl Backend {
         if self == Self::Gpu {
             return Err(built_without_gpu());
         }
-        let Some(confines) = self.lack(pattern) else {
+        let Some(confines) = self.confines(pattern) else {
             return Ok(());
         };
         let able: Vec<String> =
@@ -80,14 +86,7 @@ pub(super) fn built_without_gpu() -> Error {
 
 impl fmt::Display for Backend {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Auto => "auto",
-            Self::Sparse => "sparse",
-            Self::HashLife => "hashlife",
-            Self::Tiles => "tiles",
-            Self::StreamLife => "streamlife",
-            Self::Gpu => "gpu",
-        })
+        f.pad(self.name())
     }
 }
 
@@ -97,63 +96,8 @@ impl FromStr for Backend {
     fn from_str(name: &str) -> Result<Self> {
         let unknown =
             || Error::Invalid(format!("{} is not auto, sparse, hashlife, tiles, streamlife or gpu", quoted(name)));
-        Self::all()
-            .chain([Self::Auto])
-            .find(|backend| backend.to_string().eq_ignore_ascii_case(name))
-            .ok_or_else(unknown)
+        Self::all().chain([Self::Auto]).find(|backend| backend.name().eq_ignore_ascii_case(name)).ok_or_else(unknown)
     }
 }
 
-/// What a simulation runs on. Results never depend on it.
-#[derive(Clone, Debug, Default)]
-pub struct Settings {
-    pub(crate) backend: Backend,
-    pub(crate) simd: Option<Simd>,
-    threads: Option<usize>,
-    memory: Option<u64>,
-}
-
-impl Settings {
-    /// The default is [`Backend::Auto`].
-    #[must_use]
-    pub fn with_backend(self, backend: Backend) -> Self {
-        Self { backend, ..self }
-    }
-
-    /// Uses from 1 to 1024 threads. The default is the number of cores available.
-    #[must_use]
-    pub fn with_threads(self, threads: usize) -> Self {
-        Self { threads: Some(threads.clamp(1, MAX_THREADS)), ..self }
-    }
-
-    /// Caps the memory of a simulation, with room to hand its pattern back. The default is
-    /// [`default_memory`].
-    #[must_use]
-    pub fn with_memory(self, bytes: u64) -> Self {
-        Self { memory: Some(bytes), ..self }
-    }
-
-    /// The default is the best instruction set that the CPU has.
-    #[must_use]
-    pub fn with_simd(self, simd: Simd) -> Self {
-        Self { simd: Some(simd), ..self }
-    }
-
-    pub(crate) fn threads(&self) -> usize {
-        self.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, NonZero::get))
-    }
-
-    pub(crate) fn memory(&self) -> u64 {
-        self.memory.unwrap_or_else(default_memory)
-    }
-
-    /// With the defaults looked up, which takes system calls.
-    pub(crate) fn resolved(&self) -> Self {
-        self.clone().with_threads(self.threads()).with_memory(self.memory())
-    }
-
-    pub(crate) fn thread_pool(&self) -> Result<rayon::ThreadPool> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads()).build();
-        pool.map_err(|error| Error::Io(std::io::Error::other(error)))
-    }
-}
+serialize_as_text!(Backend);

@@ -1,19 +1,19 @@
 //! The public face of the engines.
 
-use super::{Backend, Engine, Settings, start};
+use super::auto::Auto;
+use super::backend::Backend;
+use super::interface::Engine;
+use super::settings::Settings;
+use super::start::start;
 use crate::count::ratio;
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
-use crate::limits::{Limits, Progress, check_generation};
-use crate::pattern::Pattern;
+use crate::limits::{Limits, PROGRESS_INTERVAL, check_generation};
 use crate::pattern::fingerprint::Fingerprint;
-use crate::pattern::tree::Tree;
+use crate::pattern::{Pattern, Summary};
+use crate::platform::clock::Instant;
 use num_bigint::BigUint;
 use std::fmt;
-use std::time::{Duration, Instant};
-
-/// How often an engine comes up to have its limits checked and its progress shown.
-const SLICE: Duration = Duration::from_millis(100);
 
 /// A pattern that is being advanced. It keeps its caches between calls, and after any early stop
 /// it stands at an exact generation, from which it can go on.
@@ -38,20 +38,24 @@ impl Simulation {
     /// Loads a pattern, or says why the backend cannot hold it.
     pub fn new(pattern: &Pattern, settings: &Settings) -> Result<Self> {
         let settings = settings.resolved();
-        let engine = start(settings.backend, pattern, &settings)?;
-        Ok(Self { engine, blank: pattern.evolved(Tree::default(), BigUint::ZERO), settings })
+        let engine = match settings.backend {
+            Backend::Auto => Box::new(Auto::new(pattern, &settings)?),
+            backend => start(backend, pattern, &settings)?,
+        };
+        Ok(Self { engine, blank: pattern.blank(), settings })
     }
 
     /// Replaces the pattern, keeping the caches if the rule and the grid stay the same. After an
     /// error the simulation is empty.
     pub fn load(&mut self, pattern: &Pattern) -> Result<()> {
-        if (pattern.rule(), pattern.grid()) == (self.blank.rule(), self.blank.grid())
-            && self.engine.load(pattern).is_ok()
-        {
+        let is_alike = pattern.rule() == self.blank.rule() && pattern.grid() == self.blank.grid();
+        if is_alike && self.engine.load(pattern).is_ok() {
             return Ok(());
         }
+        // The old engine goes first, to make room.
         self.engine = start(Backend::Sparse, &self.blank, &self.settings)?;
-        Self::new(pattern, &self.settings).map(|new| *self = new)
+        *self = Self::new(pattern, &self.settings)?;
+        Ok(())
     }
 
     /// Advances by a number of generations. An early stop is [`Error::Stopped`].
@@ -61,23 +65,28 @@ impl Simulation {
 
     /// Advances to a generation, which must not be an earlier one.
     pub fn advance_to(&mut self, target: &BigUint, limits: &Limits) -> Result<()> {
-        check_generation(target)?;
         let first = self.generation().clone();
-        if *target < first {
-            return Err(Error::Invalid(format!(
-                "the pattern is at generation {first}, and cannot go back to {target}"
-            )));
-        }
+        let distance = self.distance_to(target)?;
         while self.generation() < target {
             limits.check()?;
-            self.engine.advance(target, limits, Instant::now() + SLICE.min(limits.time_left()))?;
-            if let Some(observer) = limits.observer() {
-                let (generation, whole) = (self.generation().clone(), target - &first);
-                let share = ratio(&(&generation - &first), &whole) + self.engine.lead(&whole);
-                observer(Progress { reached: generation, share: share.min(1.0) });
+            let pause = Instant::now() + PROGRESS_INTERVAL.min(limits.time_left());
+            self.engine.advance(target, limits, pause)?;
+            if limits.is_observed() {
+                let completed = ratio(&(self.generation() - &first), &distance);
+                limits.report(self.generation().clone(), completed + self.engine.lead(&distance));
             }
         }
         Ok(())
+    }
+
+    /// The generations from here to `target`, or why it cannot go there.
+    pub(crate) fn distance_to(&self, target: &BigUint) -> Result<BigUint> {
+        check_generation(target)?;
+        let now = self.generation();
+        if target < now {
+            return Err(Error::Invalid(format!("the pattern is at generation {now}, and cannot go back to {target}")));
+        }
+        Ok(target - now)
     }
 
     /// The last generation that was completed.
@@ -100,6 +109,13 @@ impl Simulation {
         self.engine.bounding_box()
     }
 
+    /// Its generation, population and bounding box, found without copying the cells.
+    pub fn summary(&mut self) -> Result<Summary> {
+        let population = self.population()?;
+        let bounding_box = self.bounding_box()?;
+        Ok(Summary::new(self.blank.rule(), self.generation().clone(), population, bounding_box))
+    }
+
     /// A copy of the pattern as it stands.
     pub fn pattern(&mut self) -> Result<Pattern> {
         Ok(self.blank.evolved(self.engine.tree()?, self.generation().clone()))
@@ -107,6 +123,26 @@ impl Simulation {
 
     pub(crate) fn fingerprint(&mut self) -> Result<Fingerprint> {
         self.engine.fingerprint()
+    }
+
+    /// What the memory limit leaves beside the engine.
+    pub(crate) fn spare_memory(&self) -> u64 {
+        self.settings.memory().saturating_sub(self.engine.bytes())
+    }
+}
+
+impl Pattern {
+    /// The pattern some generations later, by a [`Simulation`] with default settings and no limits.
+    ///
+    /// ```
+    /// let glider: life::Pattern = "bo$2bo$3o!".parse()?;
+    /// assert!(glider.advanced(4u32)?.same_cells(&glider.shifted(1, 1)?));
+    /// # Ok::<(), life::Error>(())
+    /// ```
+    pub fn advanced(&self, generations: impl Into<BigUint>) -> Result<Self> {
+        let mut simulation = Simulation::new(self, &Settings::default())?;
+        simulation.advance(generations, &Limits::default())?;
+        simulation.pattern()
     }
 }
 

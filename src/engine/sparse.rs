@@ -1,24 +1,28 @@
 //! The rule itself, on a set of live cells. It is the reference for every other engine.
 
-use super::{Backend, Engine, Settings, check_reach};
+use super::backend::Backend;
+use super::interface::{Engine, check_reach};
+use super::settings::Settings;
 use crate::collections::{Map, Set};
 use crate::error::{Result, Stop};
 use crate::geometry::{Area, Point, Rect};
 use crate::limits::Limits;
 use crate::pattern::Pattern;
 use crate::pattern::tree::Tree;
-use crate::rule::{Grid, Table, neighbour_offset};
+use crate::platform::clock::Instant;
+use crate::rule::{Grid, TruthTable, neighbour_offset};
 use num_bigint::BigUint;
-use std::time::Instant;
 
 /// What a cell can cost: its place in a hash table just after that has doubled, the old table, and
 /// the next generation's; or its own leaf and nodes when the pattern is handed back.
 const BYTES_PER_CELL: u64 = 160;
+/// How many cells to step between looks at the limits: under a millisecond.
+const CELLS_PER_POLL: usize = 1024;
 
 pub(super) struct Sparse {
     cells: Set<Point>,
     /// For even and for odd generations.
-    tables: [Table; 2],
+    tables: [TruthTable; 2],
     grid: Option<Grid>,
     generation: BigUint,
     memory: u64,
@@ -26,9 +30,13 @@ pub(super) struct Sparse {
 
 impl Sparse {
     pub fn new(pattern: &Pattern, settings: &Settings) -> Result<Self> {
-        let (tables, grid) = (pattern.rule().tables(), pattern.grid().copied());
-        let mut engine =
-            Self { cells: Set::default(), tables, grid, generation: BigUint::ZERO, memory: settings.memory() };
+        let mut engine = Self {
+            cells: Set::default(),
+            tables: pattern.rule().tables(),
+            grid: pattern.grid().copied(),
+            generation: BigUint::ZERO,
+            memory: settings.memory(),
+        };
         engine.load(pattern)?;
         Ok(engine)
     }
@@ -36,7 +44,10 @@ impl Sparse {
     /// The cell in the place of one bit of a cell's 3x3 neighbourhood. Dead edges have none beyond.
     fn neighbour(&self, [x, y]: Point, bit: usize) -> Option<Point> {
         let [dx, dy] = neighbour_offset(bit);
-        self.grid.map_or(Some((x + dx, y + dy)), |grid| grid.resolve(x + dx, y + dy)).map(Point::from)
+        match self.grid {
+            Some(grid) => grid.resolve(x + dx, y + dy).map(Point::from),
+            None => Some([x + dx, y + dy]),
+        }
     }
 
     fn neighbourhood(&self, cell: Point) -> usize {
@@ -53,12 +64,12 @@ impl Sparse {
             for candidate in (0..9).filter_map(|bit| self.neighbour(cell, bit)) {
                 fates.entry(candidate).or_insert_with(|| table.get(self.neighbourhood(candidate)));
             }
-            if done % 1024 == 0 {
+            if done % CELLS_PER_POLL == 0 {
                 limits.check()?;
                 self.check_memory((self.cells.len() + fates.len()).into())?;
             }
         }
-        Ok(fates.into_iter().filter(|fate| fate.1).map(|fate| fate.0).collect())
+        Ok(fates.into_iter().filter_map(|(cell, lives)| lives.then_some(cell)).collect())
     }
 
     fn check_memory(&self, cells: BigUint) -> Result<(), Stop> {

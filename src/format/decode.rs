@@ -1,7 +1,7 @@
 //! From bytes as they were saved to text with LF line ends.
 
 use crate::error::{Error, Result};
-use bytesize::ByteSize;
+use encoding_rs::{Encoding, UTF_8};
 use flate2::read::MultiGzDecoder;
 use std::io::{ErrorKind, Read};
 
@@ -14,9 +14,14 @@ pub(super) enum Content {
 /// Enough of a stream to tell that it is no text, without reading all of it.
 const HEAD: u64 = 4096;
 
+const GZIP_START: &[u8] = b"\x1f\x8b";
+const ZIP_START: &[u8] = b"PK\x03\x04";
+const PNG_START: &[u8] = b"\x89PNG\r\n\x1a\n";
+const JPEG_START: &[u8] = b"\xff\xd8\xff";
+
 pub(super) fn decode(mut input: impl Read, memory: u64) -> Result<Content> {
     let head = read_head(&mut input)?;
-    if !head.starts_with(&[0x1f, 0x8b]) {
+    if !head.starts_with(GZIP_START) {
         return decode_plain(head, &mut input, memory);
     }
     let mut unzipped = MultiGzDecoder::new(head.chain(input));
@@ -37,53 +42,58 @@ fn read_head(input: &mut dyn Read) -> Result<Vec<u8>> {
 }
 
 fn decode_plain(mut bytes: Vec<u8>, rest: &mut dyn Read, memory: u64) -> Result<Content> {
-    let is_picture = bytes.starts_with(b"\x89PNG\r\n\x1a\n") || bytes.starts_with(&[0xff, 0xd8, 0xff]);
-    let is_utf16 = matches!(bytes[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
-    if bytes.starts_with(b"PK\x03\x04") {
+    let is_picture = bytes.starts_with(PNG_START) || bytes.starts_with(JPEG_START);
+    if bytes.starts_with(ZIP_START) {
         return Err(Error::Invalid("this is a zip archive; unpack it and give the pattern file inside".into()));
-    } else if !is_picture && !is_utf16 && bytes.contains(&0) {
+    } else if !is_picture && !is_utf16(&bytes) && bytes.contains(&0) {
         return Err(not_text());
     }
-    let too_large = || {
-        Error::TooLarge(format!(
-            "the text takes more than the {} that the memory limit leaves; raise the limit",
-            ByteSize(memory)
-        ))
-    };
     rest.take(memory).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > memory {
-        return Err(too_large());
+        return Err(Error::beyond_memory("the text", memory));
     } else if is_picture {
         #[cfg(feature = "pictures")]
         return Ok(Content::Picture(bytes));
         #[cfg(not(feature = "pictures"))]
         return Err(Error::Unsupported("this is a picture, which needs the Cargo feature `pictures`".into()));
     }
-    // Decoding holds the bytes and the text, which can be twice as long.
-    let can_decode = bytes.len() as u64 <= memory / 3;
-    let text = match String::from_utf8(bytes) {
-        Ok(text) => text,
-        Err(_) if !can_decode => return Err(too_large()),
-        Err(error) if is_utf16 => from_utf16(error.as_bytes())?,
-        Err(error) => {
-            let bytes = error.as_bytes();
-            bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).iter().map(|&byte| char::from(byte)).collect()
-        }
-    };
+    // Clean UTF-8 stays where it is, so that a huge file is not held twice.
+    let text = String::from_utf8(bytes).or_else(|unclean| decoded(unclean.into_bytes(), memory))?;
     if text.contains('\0') { Err(not_text()) } else { Ok(Content::Text(normalised(text))) }
+}
+
+fn is_utf16(bytes: &[u8]) -> bool {
+    Encoding::for_bom(bytes).is_some_and(|(encoding, _)| encoding != UTF_8)
+}
+
+/// UTF-16 after its BOM, and else UTF-8 in which a bad byte becomes U+FFFD.
+fn decoded(mut bytes: Vec<u8>, memory: u64) -> Result<String> {
+    // The bytes are held beside the text, in which each can take three.
+    if bytes.len() as u64 > memory / 4 {
+        return Err(Error::beyond_memory("the text", memory));
+    } else if !is_utf16(&bytes) {
+        keep_latin1_spaces(&mut bytes);
+    }
+    let (text, _encoding, _had_bad_bytes) = UTF_8.decode(&bytes);
+    Ok(text.into_owned())
+}
+
+/// The two spaces of Latin-1 are the only bad bytes that can stand among a pattern's cells.
+fn keep_latin1_spaces(bytes: &mut [u8]) {
+    const NO_BREAK_SPACE: u8 = 0xa0;
+    const NEXT_LINE: u8 = 0x85;
+    let mut rest = bytes;
+    while let Some(chunk) = rest.utf8_chunks().next() {
+        let (valid, invalid) = (chunk.valid().len(), chunk.invalid().len());
+        if let [NO_BREAK_SPACE | NEXT_LINE] = chunk.invalid() {
+            rest[valid] = b' ';
+        }
+        rest = &mut rest[valid + invalid..];
+    }
 }
 
 fn not_text() -> Error {
     Error::Invalid("this is not text: it holds NUL bytes; save the pattern as UTF-8".into())
-}
-
-fn from_utf16(bytes: &[u8]) -> Result<String> {
-    let (pairs, []) = bytes.as_chunks() else {
-        return Err(Error::Invalid("the UTF-16 text is cut short; fetch the file again".into()));
-    };
-    let unit = if bytes[0] == 0xff { u16::from_le_bytes } else { u16::from_be_bytes };
-    let characters = char::decode_utf16(pairs.iter().map(|&pair| unit(pair)));
-    Ok(characters.map(|character| character.unwrap_or(char::REPLACEMENT_CHARACTER)).collect())
 }
 
 /// Rewrites line ends and no-break spaces in place, and drops BOMs and the end mark of DOS.

@@ -1,7 +1,8 @@
 //! Telling the format from the text. A file's name is never consulted.
 
-use super::text::{Text, after_key, after_prefix};
-use super::{Format, apgcode, plaintext};
+use super::kind::Format;
+use super::text::{Text, after_key, after_prefix, starts_with_letter};
+use super::{apgcode, plaintext};
 use crate::error::{Error, Result};
 
 pub(super) fn detect(text: Text<'_>) -> Result<Format> {
@@ -36,8 +37,7 @@ fn detect_bare(text: Text<'_>) -> Result<Format> {
         return Ok(Format::Apgcode);
     }
     let Some(not_plaintext) = rows.find_map(|row| first_stray(row, plaintext::is_allowed)) else {
-        let has_blocks =
-            text.lines().filter_map(|line| after_prefix(line, "#p")).any(|rest| !rest.starts_with(char::is_alphabetic));
+        let has_blocks = text.lines().filter_map(|line| after_prefix(line, "#p")).any(|rest| !starts_with_letter(rest));
         return Ok(if has_blocks { Format::Life105 } else { Format::Plaintext });
     };
     let is_pair = |row: &str| row.split_whitespace().map(|word| word.parse::<i64>().is_ok()).eq([true; 2]);
@@ -51,7 +51,7 @@ fn detect_bare(text: Text<'_>) -> Result<Format> {
         Some(stray) if stray.starts_with('!') && !ends_at_once(stray) => Ok(Format::Rle),
         Some(not_rle) => {
             let furthest = std::cmp::max_by_key(not_plaintext, not_rle, |stray| stray.as_ptr());
-            Err(text.stray(
+            Err(text.stray_in_any_format(
                 furthest,
                 "a pattern: RLE, plaintext, macrocell, Life 1.05 or 1.06, a JSON matrix or an apgcode",
             ))

@@ -1,12 +1,15 @@
 //! What a reader has found so far, and how the caller's options turn that into a pattern.
 
+use super::document::Document;
+use super::kind::Format;
+use super::options::ReadOptions;
 use super::text::{Text, after_prefix};
-use super::{Document, Format, ReadOptions};
 use crate::error::{Error, Result, printable, quoted};
 use crate::geometry::Rect;
-use crate::limits::{check_generation, default_memory};
+use crate::limits::check_generation;
 use crate::pattern::{Pattern, measure, tree::Tree};
-use crate::rule::{Edges, Grid, Rule, States, parse_with_states};
+use crate::platform::memory::default_memory;
+use crate::rule::{Edges, Grid, Rule, RuleParts, States, parse_with_states};
 use num_bigint::{BigInt, BigUint};
 use num_traits::{ToPrimitive, Zero};
 
@@ -57,18 +60,16 @@ impl<'a> Draft<'a> {
 
     /// Takes the file's rule string, with its grid suffix. What the options replace may be wrong.
     pub fn set_rule(&mut self, text: Text<'_>, string: &str) -> Result<()> {
-        let (rule, suffix) = string.split_once(':').unwrap_or((string, ""));
-        match parse_with_states(rule) {
+        let parts = RuleParts::of(string);
+        match parse_with_states(parts.rule) {
             Ok(parsed) => (self.rule, self.states) = parsed,
-            Err(_) if self.options.rule.is_some() || rule.trim().is_empty() => {}
-            Err(error) => return Err(text.error(rule.trim_start(), error.to_string())),
+            Err(_) if self.options.rule.is_some() || parts.rule.trim().is_empty() => {}
+            Err(error) => return Err(text.error(parts.rule.trim_start(), error.to_string())),
         }
-        // Golly reads a grid that is infinite both ways as none.
-        let is_unbounded = suffix.trim_matches(|c: char| "PTpt0,".contains(c) || c.is_whitespace()).is_empty();
-        self.grid = match suffix.parse() {
-            Ok(grid) => Some(grid),
-            Err(_) if self.options.grid.is_some() || is_unbounded => None,
-            Err(error) => return Err(text.error(suffix, format!("{error}"))),
+        self.grid = match parts.grid() {
+            Ok(grid) => grid,
+            Err(_) if self.options.grid.is_some() => None,
+            Err(error) => return Err(text.error(parts.suffix.unwrap_or(string), error.to_string())),
         };
         Ok(())
     }
@@ -137,7 +138,7 @@ impl<'a> Draft<'a> {
 
     fn chosen_grid(&self, rectangle: impl Fn() -> Option<Rect>) -> Result<Option<Grid>> {
         let ReadOptions { grid, edges, grid_size, .. } = *self.options;
-        let base = grid.or(self.grid);
+        let base = grid.unwrap_or(self.grid);
         if edges.is_none() && grid_size.is_none() {
             return Ok(base);
         }

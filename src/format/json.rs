@@ -1,67 +1,130 @@
 //! A JSON array of rows of 0 and 1. It is read as a stream: a tree of values would take 30 times
 //! the memory of the text.
 
+use super::document::Document;
 use super::draft::Draft;
+use super::kind::Format;
 use super::listing::{self, Spelling};
 use super::text::Text;
-use super::{Document, Format};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::geometry::Area;
 use crate::pattern::assemble::Rows;
+use serde::de::{self, DeserializeSeed, Deserializer, SeqAccess, Unexpected, Visitor};
+use std::fmt;
 use std::io::Write;
 
-struct Cursor<'a> {
-    text: Text<'a>,
-    rest: &'a str,
-}
-
-impl Cursor<'_> {
-    fn takes(&mut self, token: &str) -> bool {
-        self.rest = self.rest.trim_start();
-        self.rest.strip_prefix(token).map(|rest| self.rest = rest).is_some()
-    }
-
-    /// Reads an array by calling `element` with each index, and returns its length.
-    fn array(&mut self, mut element: impl FnMut(&mut Self, i64) -> Result<()>) -> Result<i64> {
-        if !self.takes("[") {
-            return Err(self.text.stray(self.rest, "`[`: a matrix is an array of rows, like [[0,1],[1,0]]"));
-        }
-        let mut length = 0;
-        while !self.takes("]") {
-            if length > 0 && !self.takes(",") {
-                return Err(self.text.stray(self.rest, "`,` or `]`"));
-            }
-            element(self, length)?;
-            length += 1;
-        }
-        Ok(length)
-    }
-}
-
 pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
-    let mut cursor = Cursor { text, rest: text.body.trim_end() };
-    let (mut cells, mut width) = (Rows::within(draft.memory), 0);
-    let height = cursor.array(|cursor, y| {
-        let length = cursor.array(|cursor, x| {
-            match ["0", "1", "false", "true"].iter().position(|token| cursor.takes(token)) {
-                Some(value) if value % 2 == 1 => cells.add([x, y], 1),
-                Some(_) => Ok(()),
-                None => Err(text.stray(cursor.rest, "0, 1, false or true")),
-            }
-        })?;
-        width = width.max(length);
-        Ok(())
-    })?;
-    if !cursor.rest.is_empty() {
-        return Err(text.stray(cursor.rest.trim_start(), "nothing after the matrix"));
+    let json = text.body.trim();
+    let mut matrix = Matrix { cells: Rows::within(draft.memory), width: 0, height: 0, refusal: None };
+    let mut deserializer = serde_json::Deserializer::from_str(json);
+    if let Err(fault) = deserializer.deserialize_seq(&mut matrix).and_then(|()| deserializer.end()) {
+        return Err(matrix.refusal.unwrap_or_else(|| located(text, json, &fault)));
     }
-    (draft.tree, draft.rectangle) = (cells.finish()?, Area::sized([0, 0], [width, height]).to_rect());
+    draft.rectangle = Area::sized([0, 0], [matrix.width, matrix.height]).to_rect();
+    draft.tree = matrix.cells.finish()?;
     Ok(())
+}
+
+/// serde counts lines within `json`, but the user counts them in the whole file.
+fn located(text: Text<'_>, json: &str, fault: &serde_json::Error) -> Error {
+    let line = json.lines().nth(fault.line().saturating_sub(1)).unwrap_or(text.end());
+    let place = &line[line.floor_char_boundary(fault.column().saturating_sub(1))..];
+    let message = fault.to_string();
+    let reason = message.rsplit_once(" at line ").map_or(&*message, |(reason, _place)| reason);
+    // serde quotes a stray string in full.
+    let reason: String = reason.chars().take(LONGEST_REASON).collect();
+    text.error(place, format!("{reason}; a matrix is an array of rows, like [[0,1],[1,0]]"))
+}
+
+/// Room for any of serde's reasons that does not quote the text.
+const LONGEST_REASON: usize = 100;
+
+/// The rows that have been read.
+struct Matrix {
+    cells: Rows,
+    width: i64,
+    height: i64,
+    /// Why the cells took no more, which serde's own error cannot carry.
+    refusal: Option<Error>,
+}
+
+impl<'de> Visitor<'de> for &mut Matrix {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an array of rows")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut rows: A) -> Result<(), A::Error> {
+        while rows.next_element_seed(NextRow(self))?.is_some() {
+            self.height += 1;
+        }
+        Ok(())
+    }
+}
+
+struct NextRow<'a>(&'a mut Matrix);
+
+impl<'de> DeserializeSeed<'de> for NextRow<'_> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        deserializer.deserialize_seq(self)
+    }
+}
+
+impl<'de> Visitor<'de> for NextRow<'_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a row")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut row: A) -> Result<(), A::Error> {
+        let Self(matrix) = self;
+        let mut x = 0;
+        while let Some(is_alive) = row.next_element_seed(NextCell)? {
+            if is_alive && let Err(refusal) = matrix.cells.add([x, matrix.height], 1) {
+                matrix.refusal = Some(refusal);
+                return Err(de::Error::custom("the cells were refused"));
+            }
+            x += 1;
+        }
+        matrix.width = matrix.width.max(x);
+        Ok(())
+    }
+}
+
+/// Reads whether a cell lives.
+struct NextCell;
+
+impl<'de> DeserializeSeed<'de> for NextCell {
+    type Value = bool;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<bool, D::Error> {
+        deserializer.deserialize_any(self)
+    }
+}
+
+impl Visitor<'_> for NextCell {
+    type Value = bool;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("0, 1, false or true")
+    }
+
+    fn visit_bool<E: de::Error>(self, is_alive: bool) -> Result<bool, E> {
+        Ok(is_alive)
+    }
+
+    fn visit_u64<E: de::Error>(self, state: u64) -> Result<bool, E> {
+        if state <= 1 { Ok(state == 1) } else { Err(E::invalid_value(Unexpected::Unsigned(state), &self)) }
+    }
 }
 
 pub(super) fn write(document: &Document, output: &mut dyn Write) -> Result<()> {
     let pattern = document.pattern();
-    let Some(frame) = pattern.grid().and_then(|grid| grid.rect()).or_else(|| pattern.bounding_box()) else {
+    let Some(frame) = pattern.extent() else {
         return Ok(writeln!(output, "[]")?);
     };
     let spelling = Spelling { dead: b'0', alive: b'1', between_cells: ",", between_rows: "],[" };

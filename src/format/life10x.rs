@@ -1,13 +1,14 @@
 //! Life 1.05, which has blocks of rows, and Life 1.06, which has a cell to a line.
 
+use super::document::Document;
 use super::draft::Draft;
-use super::text::{Text, after_prefix};
-use super::{Document, Format, listing};
+use super::kind::Format;
+use super::listing;
+use super::text::{Text, after_prefix, starts_with_letter};
 use crate::error::Result;
 use crate::geometry::Point;
 use crate::limits::MAX_COORDINATE;
 use crate::pattern::assemble::leaf_area;
-use crate::pattern::square::Squares;
 use crate::pattern::tree::{Tree, past_memory};
 use std::io::Write;
 
@@ -37,7 +38,7 @@ fn read_lines(
 
 /// The rest of a line like `#P 1 2`, as opposed to a comment like `#Puffer`.
 fn after_letter<'a>(line: &'a str, mark: &str) -> Option<&'a str> {
-    let is_word = |rest: &str| rest.starts_with(char::is_alphabetic) && !rest.contains('/');
+    let is_word = |rest: &str| starts_with_letter(rest) && !rest.contains('/');
     after_prefix(line, mark).filter(|rest| !is_word(rest))
 }
 
@@ -100,7 +101,8 @@ pub(super) fn write_blocks(document: &Document, output: &mut dyn Write) -> Resul
     let tree = document.pattern().tree();
     tree.for_each_band(&mut |band, leaves| {
         for &(column, leaf) in leaves {
-            let ([x, y], cells) = (leaf_area([column, band]).start, tree.cells(leaf));
+            let [x, y] = leaf_area([column, band]).start;
+            let cells = tree.leaf(leaf);
             let [columns, rows] = cells.shadows();
             let (left, top) = (columns.trailing_zeros(), rows.trailing_zeros());
             writeln!(output, "#P {} {}", x + i64::from(left), y + i64::from(top))?;

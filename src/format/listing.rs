@@ -1,6 +1,6 @@
 //! What the formats that list every cell have in common: their limits, and what they lose.
 
-use super::Format;
+use super::kind::Format;
 use crate::error::{Error, Result};
 use crate::geometry::{Area, Rect};
 use crate::limits::MAX_COORDINATE;
@@ -26,8 +26,7 @@ pub(super) fn check_count(cells: &BigUint, format: Format) -> Result<()> {
 
 /// For formats that give every cell its own coordinates.
 pub(super) fn check_position(pattern: &Pattern, format: Format) -> Result<()> {
-    let is_listable = pattern.tree().root.level <= crate::pattern::scan::MAX_LISTED_LEVEL;
-    if is_listable {
+    if pattern.tree().check_listable().is_ok() {
         check_count(&pattern.population(), format)
     } else {
         Err(too_large(format, "it reaches past 2^62"))
@@ -37,7 +36,7 @@ pub(super) fn check_position(pattern: &Pattern, format: Format) -> Result<()> {
 /// The pattern, moved if it is too far out to list, and where `frame` then lies.
 pub(super) fn framed(pattern: &Pattern, frame: Option<&Rect>, format: Format) -> Result<(Pattern, Area)> {
     let Some(frame) = frame else {
-        return Ok((pattern.clone(), Area::around([])));
+        return Ok((pattern.clone(), Area::EMPTY));
     };
     let side = |axis: usize| frame.side(axis).to_i64().filter(|&side| side <= MAX_COORDINATE);
     let size = side(0).zip(side(1)).ok_or_else(|| too_large(format, "a side is longer than 2^62"))?.into();

@@ -1,14 +1,15 @@
 //! Golly's tree format: one distinct square to a line, children first, the root last.
 
-use super::Document;
+use super::document::Document;
 use super::draft::Draft;
-use super::text::{Text, after_prefix};
+use super::text::{Text, after_prefix, starts_with_letter};
 use crate::collections::Map;
 use crate::error::Result;
 use crate::kernel::bits::{Leaf, set_bits};
 use crate::limits::MAX_LEVEL;
-use crate::pattern::square::{EMPTY_QUAD, Id, Intern, LEAF_LEVEL, Level, Root, Squares, deeper};
+use crate::pattern::square::{EMPTY_QUAD, Id, Intern, LEAF_LEVEL, Level, Root, Squares};
 use crate::pattern::tree::{Builder, Tree};
+use crate::platform::stack::deeper;
 use crate::rule::States;
 use std::hash::Hash;
 use std::io::Write;
@@ -36,8 +37,7 @@ pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     for line in text.lines().skip(1) {
         if let Some(rule) = after_prefix(line, "#r").filter(|rest| rest.starts_with(char::is_whitespace)) {
             draft.set_rule(text, rule)?;
-        } else if let Some(generation) = after_prefix(line, "#g").filter(|rest| !rest.starts_with(char::is_alphabetic))
-        {
+        } else if let Some(generation) = after_prefix(line, "#g").filter(|rest| !starts_with_letter(rest)) {
             draft.set_generation(text, generation.trim_start())?;
         } else if after_prefix(line, "#frame").is_some() {
             has_frames = true;
@@ -196,7 +196,7 @@ impl Writer<'_> {
         let quad = if id.is_leaf() { EMPTY_QUAD } else { self.tree.children(id) };
         for (corner, child) in children.iter_mut().enumerate() {
             *child = if id.is_leaf() {
-                self.sixteen(self.tree.cells(id), corner)
+                self.sixteen(self.tree.leaf(id), corner)
             } else {
                 deeper(|| self.square(quad[corner], level - 1))
             }?;

@@ -1,6 +1,6 @@
 //! What a caller can change about a pattern as it is read.
 
-use crate::rule::{Edges, Grid, Rule};
+use crate::rule::{Edges, Grid, Rule, RuleString};
 
 /// How to read a pattern. The default takes everything from the file.
 ///
@@ -9,12 +9,22 @@ use crate::rule::{Edges, Grid, Rule};
 #[derive(Clone, Debug, Default)]
 pub struct ReadOptions {
     pub(super) rule: Option<Rule>,
-    pub(super) grid: Option<Grid>,
+    /// What replaces the file's grid, which may be the unbounded plane.
+    pub(super) grid: Option<Option<Grid>>,
     pub(super) edges: Option<Edges>,
     pub(super) grid_size: Option<[u64; 2]>,
     pub(super) memory: Option<u64>,
     #[cfg(feature = "pictures")]
-    pub(super) picture: super::picture::Conversion,
+    pub(super) picture: Conversion,
+}
+
+/// How a picture becomes cells.
+#[cfg(feature = "pictures")]
+#[derive(Clone, Debug, Default)]
+pub(super) struct Conversion {
+    pub threshold: Option<f64>,
+    pub dither: bool,
+    pub size: Option<[u32; 2]>,
 }
 
 impl ReadOptions {
@@ -24,10 +34,17 @@ impl ReadOptions {
         Self { rule: Some(rule), ..self }
     }
 
+    /// Replaces the file's rule, and its grid too if the string has a suffix.
+    #[must_use]
+    pub fn with_rule_string(self, string: &RuleString) -> Self {
+        let grid = if string.has_suffix { Some(string.grid) } else { self.grid };
+        Self { rule: Some(string.rule.clone()), grid, ..self }
+    }
+
     /// Replaces the file's grid.
     #[must_use]
     pub fn with_grid(self, grid: Grid) -> Self {
-        Self { grid: Some(grid), ..self }
+        Self { grid: Some(Some(grid)), ..self }
     }
 
     /// Sets the grid's edges. Without a grid so far, it gets the size of the pattern's rectangle.
@@ -50,7 +67,7 @@ impl ReadOptions {
     }
 
     pub(super) fn names_a_grid(&self) -> bool {
-        self.grid.is_some() || self.edges.is_some() || self.grid_size.is_some()
+        self.grid.flatten().is_some() || self.edges.is_some() || self.grid_size.is_some()
     }
 }
 

@@ -1,6 +1,7 @@
 //! PNG and JPEG images as patterns: dark pixels are alive.
 
 use super::draft::Draft;
+use super::options::Conversion;
 use crate::error::{Error, Result};
 use crate::geometry::Area;
 use crate::pattern::tree::{Tree, past_memory};
@@ -12,13 +13,6 @@ const MAX_PIXELS: u64 = 1 << 28;
 /// The decoded pixel, and the copies that turning and scaling make.
 const BYTES_PER_PIXEL: u64 = 16;
 
-#[derive(Clone, Debug, Default)]
-pub(super) struct Conversion {
-    pub threshold: Option<f64>,
-    pub dither: bool,
-    pub size: Option<[u32; 2]>,
-}
-
 pub(super) fn read(bytes: &[u8], draft: &mut Draft<'_>) -> Result<()> {
     let Conversion { threshold, dither, size } = draft.options.picture;
     let check_size = |width: u32, height: u32| match u64::from(width) * u64::from(height) {
@@ -28,7 +22,7 @@ pub(super) fn read(bytes: &[u8], draft: &mut Draft<'_>) -> Result<()> {
         _ => Ok(()),
     };
     let damaged = |error: ImageError| {
-        Error::Invalid(format!("the picture cannot be read: {}", crate::printable(&error.to_string())))
+        Error::Invalid(format!("the picture cannot be read: {}", crate::error::printable(&error.to_string())))
     };
     let mut decoder = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?.into_decoder().map_err(damaged)?;
     check_size(decoder.dimensions().0, decoder.dimensions().1)?;

@@ -1,9 +1,10 @@
 //! Rows of `.` and `O`, or of `0` and `1` with or without separators.
 
+use super::document::Document;
 use super::draft::Draft;
+use super::kind::Format;
 use super::listing::{self, Spelling};
 use super::text::Text;
-use super::{Document, Format};
 use crate::error::Result;
 use crate::geometry::{Area, Rect};
 use crate::pattern::assemble::Rows;

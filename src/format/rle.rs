@@ -1,8 +1,10 @@
 //! Run-length encoding: `bo$2bo$3o!` under a header `x = 3, y = 3, rule = B3/S23`.
 
+use super::document::Document;
 use super::draft::{Draft, Position};
+use super::kind::Format;
+use super::listing;
 use super::text::{Text, after_key, after_prefix};
-use super::{Document, Format, listing};
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
 use crate::limits::MAX_COORDINATE;

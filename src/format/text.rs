@@ -42,14 +42,24 @@ impl<'a> Text<'a> {
 
     /// An error at the start of `place`, which is a slice of this text.
     pub fn error(self, place: &str, message: impl AsRef<str>) -> Error {
-        let offset = place.as_ptr().addr() - self.whole.as_ptr().addr();
-        Error::Syntax(Box::new(SyntaxError::at(self.whole, offset, message.as_ref())))
+        Error::Syntax(self.fault(place, message.as_ref()))
     }
 
     /// An error about the character that `place` starts with.
     pub fn stray(self, place: &str, expected: &str) -> Error {
-        let character = place.chars().next().map_or("the end of the text".into(), |c| quoted(&c.to_string()));
-        self.error(place, format!("{character} does not belong here; expected {expected}"))
+        self.error(place, stray_message(place, expected))
+    }
+
+    /// The same for text that is in no format at all.
+    pub fn stray_in_any_format(self, place: &str, expected: &str) -> Error {
+        let mut fault = self.fault(place, &stray_message(place, expected));
+        fault.has_no_format = true;
+        Error::Syntax(fault)
+    }
+
+    fn fault(self, place: &str, message: &str) -> Box<SyntaxError> {
+        let offset = place.as_ptr().addr() - self.whole.as_ptr().addr();
+        Box::new(SyntaxError::at(self.whole, offset, message))
     }
 
     pub fn integer(self, word: &str) -> Result<BigInt> {
@@ -69,6 +79,16 @@ impl<'a> Text<'a> {
                 .and(Err(self.error(word, "a coordinate can be at most 2^62 here; macrocell has no such limit"))),
         }
     }
+}
+
+fn stray_message(place: &str, expected: &str) -> String {
+    let character = place.chars().next().map_or("the end of the text".into(), |c| quoted(&c.to_string()));
+    format!("{character} does not belong here; expected {expected}")
+}
+
+/// What tells the comment `#Puffer` from `#P 1 2`. A bad byte was most likely an accented letter.
+pub(super) fn starts_with_letter(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_alphabetic() || c == char::REPLACEMENT_CHARACTER)
 }
 
 /// What follows `prefix` in any letter case.

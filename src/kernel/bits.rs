@@ -1,8 +1,17 @@
 //! The bitmaps that the kernel steps.
 //!
-//! Bit x of a row is column x. Rows are interleaved: `[k][lane]` holds row `8 * lane + k`. With
-//! `[k]` in a register, the rows above and below are the whole registers `[k - 1]` and `[k + 1]`,
-//! so that only the first and last need a permute. Every instruction set uses this one layout.
+//! Bit x of a row is column x. Rows are interleaved: `[k][lane]` holds row `8 * lane + k`.
+//!
+//! ~~~text
+//!         lane 0   lane 1   lane 2  ...  lane 7
+//! [0]     row 0    row 8    row 16       row 56     With `[k]` in a register, the rows above
+//! [1]     row 1    row 9    row 17       row 57     and below all of its rows are the whole
+//!  :                                                registers `[k - 1]` and `[k + 1]`. Only
+//! [7]     row 7    row 15   row 23       row 63     `[0]` and `[7]` need a permute.
+//! ~~~
+//!
+//! So a lane is a *band* of eight rows. A block has eight bands, a tile six and a leaf four. Every
+//! instruction set uses this one layout.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -62,7 +71,7 @@ impl Leaf {
     }
 
     #[inline(always)]
-    fn words(&self) -> &[u64; 16] {
+    pub fn words(&self) -> &[u64; 16] {
         bytemuck::cast_ref(self)
     }
 
@@ -143,6 +152,20 @@ pub(crate) const SALTS: [u64; 16] = {
     salts
 };
 
+/// Where two tiles differ: for each band of eight rows, from the top, a bit for each column.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Changes(pub [u64; 6]);
+
+impl Changes {
+    pub const NONE: Self = Self([0; 6]);
+
+    /// The columns that differ in any band.
+    #[inline(always)]
+    pub fn columns(self) -> u64 {
+        self.0.iter().fold(0, |columns, band| columns | band)
+    }
+}
+
 /// 48x48 cells: a block less the rim that eight generations spoil.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C, align(64))]
@@ -165,35 +188,31 @@ impl Tile {
         &mut self.0[y % 8][y / 8]
     }
 
-    /// The columns in which the two differ, for each band of eight rows.
     #[inline(always)]
-    pub fn difference(&self, other: &Self) -> [u64; 6] {
+    pub fn changes_from(&self, other: &Self) -> Changes {
         let mut bands = [0; 6];
         for (ours, theirs) in self.0.iter().zip(&other.0) {
             for lane in 0..6 {
                 bands[lane] |= ours[lane] ^ theirs[lane];
             }
         }
-        bands
+        Changes(bands)
     }
 
     pub fn is_empty(&self) -> bool {
-        self.difference(&Self::EMPTY) == [0; 6]
+        self.changes_from(&Self::EMPTY) == Changes::NONE
     }
 
-    #[inline(always)]
-    pub fn population(&self) -> u64 {
-        let mut count = 0;
-        for row in self.0.as_flattened() {
-            count += u64::from(row.count_ones());
-        }
-        count
+    /// A bit for each column that holds a live cell.
+    #[inline]
+    pub fn occupied_columns(&self) -> u64 {
+        self.changes_from(&Self::EMPTY).columns()
     }
 
     /// A bit for each row that holds a live cell.
     #[inline]
     pub fn occupied_rows(&self) -> u64 {
-        let bands = self.difference(&Self::EMPTY);
+        let Changes(bands) = self.changes_from(&Self::EMPTY);
         let rows_of = |band: usize| (0..8).map(|k| u64::from(self.0[k][band] != 0) << (8 * band + k)).sum::<u64>();
         (0..6).filter(|&band| bands[band] != 0).map(rows_of).sum()
     }
@@ -201,12 +220,9 @@ impl Tile {
     #[inline(always)]
     pub fn merged(&self, other: &Self, operation: impl Fn(u64, u64) -> u64) -> Self {
         let mut merged = *self;
-        merged
-            .0
-            .as_flattened_mut()
-            .iter_mut()
-            .zip(other.0.as_flattened())
-            .for_each(|(ours, &theirs)| *ours = operation(*ours, theirs));
+        for (ours, &theirs) in merged.0.as_flattened_mut().iter_mut().zip(other.0.as_flattened()) {
+            *ours = operation(*ours, theirs);
+        }
         merged
     }
 }

@@ -1,6 +1,6 @@
 //! Any rule table as a small circuit of two-way switches: its reduced decision diagram.
 
-use crate::rule::Table;
+use crate::rule::TruthTable;
 
 /// More values than are ever live at once: a diagram over nine inputs has at most 141 nodes.
 pub(crate) const SLOTS: usize = 144;
@@ -30,13 +30,13 @@ pub(crate) struct Circuit {
     result: u8,
     /// The table itself, for CPUs that can look up 64 bytes at once. Bit `below` of byte
     /// `8 * above + middle` is the outcome, where each is a row of three with west as its lowest bit.
-    pub lookup: [u8; 64],
+    pub lookup: Option<[u8; 64]>,
 }
 
 impl Circuit {
     /// The size of a diagram depends on the order of its inputs, so this moves one input at a
     /// time for as long as that helps.
-    pub fn new(table: &Table) -> Self {
+    pub fn new(table: &TruthTable) -> Self {
         let mut order: Vec<usize> = (0..9).collect();
         let mut best = Self::in_order(table, &order);
         let mut improved = true;
@@ -51,11 +51,23 @@ impl Circuit {
                 }
             }
         }
-        let mirrored = |row: usize| row & 2 | row >> 2 | (row & 1) << 2;
-        let outcome =
-            |byte: usize, below: usize| table.get(mirrored(byte / 8) << 6 | mirrored(byte % 8) << 3 | mirrored(below));
-        let lookup = std::array::from_fn(|byte| (0..8).map(|below| u8::from(outcome(byte, below)) << below).sum());
-        Self { lookup, ..best.with_slots_reused() }
+        let circuit = Self { lookup: Some(lookup_bytes(table)), ..best.with_slots_reused() };
+        assert!(circuit.reads_only_written_slots());
+        circuit
+    }
+
+    /// The invariant that lets the kernel run it without checks.
+    fn reads_only_written_slots(&self) -> bool {
+        let mut is_written = [false; SLOTS];
+        is_written[usize::from(CLEAR)] = true;
+        is_written[usize::from(SET)] = true;
+        for gate in self.gates() {
+            if !is_written[usize::from(gate.clear)] || !is_written[usize::from(gate.set)] {
+                return false;
+            }
+            is_written[usize::from(gate.output)] = true;
+        }
+        is_written[usize::from(self.result)]
     }
 
     pub fn layers(&self) -> &[Layer] {
@@ -72,7 +84,7 @@ impl Circuit {
     }
 
     /// Builds the diagram from its ends up, halving the list of sub-functions at each input.
-    fn in_order(table: &Table, order: &[usize]) -> Self {
+    fn in_order(table: &TruthTable, order: &[usize]) -> Self {
         let mut indices = vec![0];
         for input in order {
             indices.extend_from_within(..);
@@ -98,7 +110,7 @@ impl Circuit {
         }
         assert!(usize::from(last_slot) < SLOTS);
         layers.retain(|layer| !layer.gates.is_empty());
-        Self { layers, result: values[0], lookup: [0; 64] }
+        Self { layers, result: values[0], lookup: None }
     }
 
     /// Writes each value over one that is no longer needed, so that all stay in the L1 cache.
@@ -122,4 +134,13 @@ impl Circuit {
         self.result = slot_of[usize::from(self.result)];
         self
     }
+}
+
+/// The table in the layout of [`Circuit::lookup`].
+fn lookup_bytes(table: &TruthTable) -> [u8; 64] {
+    // A table's index has west as the highest bit of a row.
+    let mirrored = |row: usize| row & 2 | row >> 2 | (row & 1) << 2;
+    let outcome =
+        |byte: usize, below: usize| table.get(mirrored(byte / 8) << 6 | mirrored(byte % 8) << 3 | mirrored(below));
+    std::array::from_fn(|byte| (0..8).map(|below| u8::from(outcome(byte, below)) << below).sum())
 }

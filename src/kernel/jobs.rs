@@ -1,10 +1,9 @@
 //! What the engines ask of the kernel: gather a block, step it, and cut out the part still valid.
 #![allow(clippy::needless_range_loop)]
 
-use super::Span;
-use super::bits::{Block, Leaf, Tile};
+use super::bits::{Block, Changes, Leaf, Tile};
 use super::logic::Program;
-use super::step::{Job, Registers, Vector};
+use super::step::{Job, Registers, Span, Vector};
 
 /// The block that four leaves make.
 #[inline(always)]
@@ -33,6 +32,7 @@ pub(crate) fn centre_leaf(block: &Block) -> Leaf {
 /// A block in the north-west or the south-east corner of the square that four tiles make.
 #[derive(Clone, Copy)]
 pub(crate) struct Window<'a> {
+    /// North-west, north-east, south-west, south-east.
     pub tiles: [&'a Tile; 4],
     pub in_north_west: bool,
 }
@@ -120,15 +120,23 @@ pub(super) struct StepWindow<'a> {
 }
 
 impl Job for StepWindow<'_> {
-    type Output = [u64; 6];
+    type Output = Changes;
 
     #[inline(always)]
-    fn run<V: Vector, const GROUPS: usize>(self) -> [u64; 6] {
+    fn run<V: Vector, const GROUPS: usize>(self) -> Changes {
         let tile = centre_tile(self.window.gather::<V, GROUPS>().run(self.programs, self.span, self.clip));
-        let difference = tile.difference(self.tile);
+        let changes = tile.changes_from(self.tile);
         *self.tile = tile;
-        difference
+        changes
     }
+}
+
+/// The centre of a window through a span.
+pub(crate) struct Trace {
+    /// The cells that live at its start.
+    pub now: Tile,
+    /// The cells that live at any time in it.
+    pub ever: Tile,
 }
 
 pub(super) struct TraceWindow<'a> {
@@ -138,12 +146,13 @@ pub(super) struct TraceWindow<'a> {
 }
 
 impl Job for TraceWindow<'_> {
-    type Output = [Tile; 2];
+    type Output = Trace;
 
     #[inline(always)]
-    fn run<V: Vector, const GROUPS: usize>(self) -> [Tile; 2] {
+    fn run<V: Vector, const GROUPS: usize>(self) -> Trace {
         let mut block = self.window.gather::<V, GROUPS>();
-        let (now, mut union) = (centre_tile(block), block);
+        let now = centre_tile(block);
+        let mut union = block;
         for generation in 0..self.span.generations {
             let from_odd = self.span.from_odd != (generation % 2 == 1);
             block = block.run(self.programs, Span { generations: 1, from_odd }, None);
@@ -151,7 +160,7 @@ impl Job for TraceWindow<'_> {
                 *all = all.or(*rows);
             }
         }
-        [now, centre_tile(union)]
+        Trace { now, ever: centre_tile(union) }
     }
 }
 

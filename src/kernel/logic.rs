@@ -1,7 +1,7 @@
 //! Rules as boolean logic on many cells at once, for vector registers and shader text alike.
 
 use super::circuit::Circuit;
-use crate::rule::Table;
+use crate::rule::{Rule, TruthTable};
 
 /// A word of cells. The three-input gates have defaults for machines that lack them.
 pub(crate) trait Logic: Copy {
@@ -101,8 +101,16 @@ pub(crate) enum Program {
 }
 
 impl Program {
-    pub fn new(table: &Table) -> Self {
-        if *table == Table::LIFE {
+    /// The programs that step from an even and from an odd generation.
+    pub fn both(rule: &Rule) -> [Self; 2] {
+        let [even, odd] = rule.tables();
+        let from_even = Self::new(&even);
+        let from_odd = if odd == even { from_even.clone() } else { Self::new(&odd) };
+        [from_even, from_odd]
+    }
+
+    fn new(table: &TruthTable) -> Self {
+        if *table == TruthTable::LIFE {
             return Self::Life;
         }
         let Some(sides) = table.by_count() else {

@@ -5,11 +5,23 @@
 //! plain loops: a closure that is not inlined would be compiled without it.
 #![allow(clippy::needless_range_loop)]
 
-use super::Span;
 use super::bits::Block;
 use super::circuit::{CLEAR, Circuit, SET, SLOTS};
 use super::logic::{Logic, Program, RowSum, Total};
 use std::mem::MaybeUninit;
+
+/// A stretch of generations, which under a B0 rule depends on where it starts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Span {
+    pub generations: u32,
+    pub from_odd: bool,
+}
+
+impl Span {
+    pub fn from_even(generations: u32) -> Self {
+        Self { generations, from_odd: false }
+    }
+}
 
 /// A register of rows, each 64 cells wide.
 pub(super) trait Vector: Logic {
@@ -117,10 +129,10 @@ impl<V: Vector, const GROUPS: usize> Registers<V, GROUPS> {
                     }
                     self.step_by_total(&outcomes);
                 }
-                Program::Circuit(circuit) => match V::lookup_stepper() {
-                    Some(step) => {
+                Program::Circuit(circuit) => match V::lookup_stepper().zip(circuit.lookup.as_ref()) {
+                    Some((step, lookup)) => {
                         let mut block = self.store();
-                        step(&mut block, &circuit.lookup);
+                        step(&mut block, lookup);
                         self = Self::load(&block);
                     }
                     None => self.step_by_circuit(circuit),
@@ -184,7 +196,8 @@ impl<V: Vector, const GROUPS: usize> Registers<V, GROUPS> {
                 let mut input = old[group];
                 input.copy_from_slice(&columns[layer.input % 3][2 - layer.input / 3..][..8]);
                 for gate in &layer.gates {
-                    // SAFETY: a `Circuit` names only slots in range, and reads only written ones.
+                    // SAFETY: `Circuit::new` checked that every slot is in range, and is written
+                    // before it is read. Nothing can change a circuit's gates after that.
                     unsafe {
                         let set = slots.get_unchecked(usize::from(gate.set)).assume_init_ref();
                         let clear = slots.get_unchecked(usize::from(gate.clear)).assume_init_ref();
@@ -196,7 +209,7 @@ impl<V: Vector, const GROUPS: usize> Registers<V, GROUPS> {
                     }
                 }
             }
-            // SAFETY: the result is a constant or the output of a gate.
+            // SAFETY: `Circuit::new` checked that the result is a constant or the output of a gate.
             self.0[group] = unsafe { slots[usize::from(circuit.result())].assume_init() };
         }
     }

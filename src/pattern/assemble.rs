@@ -14,7 +14,7 @@ use rayon::prelude::*;
 
 /// One value in the columns from `start` up to `end`.
 #[derive(Clone, Copy)]
-struct Run<T> {
+struct Repeat<T> {
     start: i64,
     end: i64,
     value: T,
@@ -22,12 +22,12 @@ struct Run<T> {
 
 /// Calls `emit` for each stretch in which no list changes its value and some list has one.
 fn zip_runs<T: Copy + Default, const N: usize>(
-    mut lists: [&[Run<T>]; N],
-    mut emit: impl FnMut(Run<[T; N]>) -> Result<()>,
+    mut lists: [&[Repeat<T>]; N],
+    mut emit: impl FnMut(Repeat<[T; N]>) -> Result<()>,
 ) -> Result<()> {
     let mut done = i64::MIN;
     while let Some(next) = lists.iter().filter_map(|list| list.first()).map(|run| run.start).min() {
-        let mut stretch = Run { start: next.max(done), end: i64::MAX, value: [T::default(); N] };
+        let mut stretch = Repeat { start: next.max(done), end: i64::MAX, value: [T::default(); N] };
         for (run, value) in
             lists.iter().zip(&mut stretch.value).filter_map(|(list, value)| Some((list.first()?, value)))
         {
@@ -49,17 +49,17 @@ fn zip_runs<T: Copy + Default, const N: usize>(
 /// Squares of one level, placed row by row from the top and from left to right.
 #[derive(Default)]
 pub(crate) struct Mosaic {
-    runs: Vec<Run<Id>>,
+    runs: Vec<Repeat<Id>>,
     /// Each row's number and the index of its first run.
     rows: Vec<(i64, usize)>,
 }
 
 impl Mosaic {
     pub fn place(&mut self, [column, row]: Point, id: Id) {
-        self.place_run(row, Run { start: column, end: column + 1, value: id });
+        self.place_run(row, Repeat { start: column, end: column + 1, value: id });
     }
 
-    fn place_run(&mut self, row: i64, run: Run<Id>) {
+    fn place_run(&mut self, row: i64, run: Repeat<Id>) {
         if run.value.is_empty() {
             return;
         } else if self.rows.last().is_none_or(|last| last.0 != row) {
@@ -76,7 +76,7 @@ impl Mosaic {
         2 * (size_of_val(&*self.runs) + size_of_val(&*self.rows)) as u64
     }
 
-    fn rows(&self) -> impl Iterator<Item = (i64, &[Run<Id>])> {
+    fn rows(&self) -> impl Iterator<Item = (i64, &[Repeat<Id>])> {
         let ends = self.rows.iter().skip(1).map(|row| row.1).chain([self.runs.len()]);
         self.rows.iter().zip(ends).map(|(&(row, start), end)| (row, &self.runs[start..end]))
     }
@@ -110,18 +110,18 @@ impl Mosaic {
 
     fn parents(&self, builder: &mut Builder, [dx, dy]: Point) -> Result<Self> {
         let mut parents = Self::default();
-        let mut corners: [Vec<Run<Id>>; 4] = Default::default();
+        let mut corners: [Vec<Repeat<Id>>; 4] = Default::default();
         let mut rows = self.rows().map(|(row, runs)| (row + dy, runs)).peekable();
         while let Some((row, runs)) = rows.next() {
             for (run, east) in runs.iter().flat_map(|run| [(run, 0), (run, 1)]) {
                 let [start, end] = [run.start, run.end].map(|column| (column + dx + 1 - east) >> 1);
                 if start < end {
-                    corners[((row & 1) * 2 + east) as usize].push(Run { start, end, value: run.value });
+                    corners[((row & 1) * 2 + east) as usize].push(Repeat { start, end, value: run.value });
                 }
             }
             if rows.peek().is_none_or(|next| next.0 >> 1 != row >> 1) {
-                zip_runs(corners.each_ref().map(Vec::as_slice), |Run { start, end, value }| {
-                    builder.node(value).map(|value| parents.place_run(row >> 1, Run { start, end, value }))
+                zip_runs(corners.each_ref().map(Vec::as_slice), |Repeat { start, end, value }| {
+                    builder.node(value).map(|value| parents.place_run(row >> 1, Repeat { start, end, value }))
                 })?;
                 corners.iter_mut().for_each(Vec::clear);
             }
@@ -136,7 +136,7 @@ pub(crate) struct Rows {
     leaves: Mosaic,
     /// The row of leaves that is being filled, and its 32 rows as runs of words.
     band: i64,
-    words: [Vec<Run<u32>>; 32],
+    words: [Vec<Repeat<u32>>; 32],
 }
 
 impl Rows {
@@ -157,11 +157,11 @@ impl Rows {
         let words = &mut self.words[(y & 31) as usize];
         match words.last_mut() {
             Some(last) if last.start == column => last.value |= first,
-            _ => words.push(Run { start: column, end: column + 1, value: first }),
+            _ => words.push(Repeat { start: column, end: column + 1, value: first }),
         }
         if end >> 5 > column {
-            let whole = Run { start: column + 1, end: end >> 5, value: u32::MAX };
-            let last = Run { start: whole.end, end: whole.end + 1, value: low_bits(end & 31) as u32 };
+            let whole = Repeat { start: column + 1, end: end >> 5, value: u32::MAX };
+            let last = Repeat { start: whole.end, end: whole.end + 1, value: low_bits(end & 31) as u32 };
             words.extend([whole, last].into_iter().filter(|run| run.start < run.end && run.value != 0));
         }
         if words.len() == words.capacity() {
@@ -171,9 +171,9 @@ impl Rows {
     }
 
     fn finish_band(&mut self) -> Result<()> {
-        zip_runs(self.words.each_ref().map(Vec::as_slice), |Run { start, end, value }| {
+        zip_runs(self.words.each_ref().map(Vec::as_slice), |Repeat { start, end, value }| {
             let value = self.builder.leaf(&Leaf::from_rows(|y| value[y]))?;
-            self.leaves.place_run(self.band, Run { start, end, value });
+            self.leaves.place_run(self.band, Repeat { start, end, value });
             self.builder.check_memory(self.leaves.bytes())
         })?;
         self.words.iter_mut().for_each(Vec::clear);
@@ -242,7 +242,7 @@ impl Tree {
 
 /// The columns and rows of the leaves that an area of cells touches.
 pub(crate) fn leaves_over(area: Area) -> Area {
-    let area = area.moved(LATTICE_ORIGIN.map(|at| -at));
+    let area = area.seen_from(LATTICE_ORIGIN);
     Area { start: area.start.map(|at| at >> 5), end: area.end.map(|at| (at + 31) >> 5) }
 }
 

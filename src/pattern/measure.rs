@@ -1,9 +1,9 @@
 //! Facts about a universe, found by visiting each distinct square once, a level at a time.
 
-use super::square::{Id, LATTICE_ORIGIN, LEAF_LEVEL, Level, Root, Squares};
+use super::square::{Id, LATTICE_ORIGIN, LEAF_LEVEL, Level, Root, Squares, within_leaf};
 use crate::collections::Map;
 use crate::geometry::Rect;
-use num_bigint::{BigInt, BigUint};
+use num_bigint::{BigInt, BigUint, Sign};
 use std::ops::{AddAssign, Mul};
 
 /// Hands the root's weight down to the distinct leaves. A square that occurs in several places
@@ -51,6 +51,20 @@ pub(crate) fn population(squares: &impl Squares, root: Root) -> BigUint {
 /// How many 32x32 squares hold cells.
 pub(crate) fn occupied_leaves(squares: &impl Squares, root: Root) -> BigUint {
     sum_over_leaves(squares, root, |_| 1)
+}
+
+pub(super) fn contains(squares: &impl Squares, root: Root, cell: [BigInt; 2]) -> bool {
+    let [x, y] = [0, 1].map(|axis| &cell[axis] - root_corner(root.level, axis));
+    let is_outside = |offset: &BigInt| offset.sign() == Sign::Minus || offset.bits() > root.level.into();
+    if is_outside(&x) || is_outside(&y) {
+        return false;
+    }
+    let mut square = root.id;
+    for level in (LEAF_LEVEL..root.level).rev() {
+        let corner = usize::from(x.bit(level.into())) + 2 * usize::from(y.bit(level.into()));
+        square = squares.children(square)[corner];
+    }
+    squares.cells(square).row(within_leaf(&y) as usize) >> within_leaf(&x) & 1 != 0
 }
 
 pub(crate) fn bounding_box(squares: &impl Squares, root: Root) -> Option<Rect> {

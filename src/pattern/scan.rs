@@ -8,15 +8,20 @@ use crate::geometry::Point;
 use crate::kernel::bits::{set_bits, set_runs};
 
 /// The deepest tree whose coordinates stay within 2^62.
-pub(crate) const MAX_LISTED_LEVEL: Level = 63;
+const MAX_LISTED_LEVEL: Level = 63;
 
 impl Tree {
-    /// Calls `visit` with each row of leaves that holds cells: its number, and the leaves with
-    /// their columns.
-    pub fn for_each_band(&self, visit: &mut impl FnMut(i64, &[(i64, Id)]) -> Result<()>) -> Result<()> {
+    pub fn check_listable(&self) -> Result<()> {
         if self.root.level > MAX_LISTED_LEVEL {
             return Err(Error::TooLarge("cells further than 2^62 from the origin cannot be listed".into()));
         }
+        Ok(())
+    }
+
+    /// Calls `visit` with each row of leaves that holds cells: its number, and the leaves with
+    /// their columns.
+    pub fn for_each_band(&self, visit: &mut impl FnMut(i64, &[(i64, Id)]) -> Result<()>) -> Result<()> {
+        self.check_listable()?;
         let quad = self.children(self.root.id);
         for (row, pair) in [-1, 0].into_iter().zip(quad.chunks(2)) {
             let squares: Vec<_> =
@@ -51,12 +56,12 @@ impl Tree {
     /// Calls `visit` with the first cell and the length of each unbroken run of live cells.
     pub fn for_each_run(&self, mut visit: impl FnMut(Point, i64) -> Result<()>) -> Result<()> {
         self.for_each_band(&mut |band, leaves| {
-            let rows = leaves.iter().fold(0, |rows, leaf| rows | self.cells(leaf.1).shadows()[1]);
+            let rows = leaves.iter().fold(0, |rows, leaf| rows | self.leaf(leaf.1).shadows()[1]);
             for row in set_bits(rows.into()) {
                 let y = leaf_area([0, band]).start[1] + row;
                 let (mut start, mut length) = (0, 0);
                 for &(column, leaf) in leaves {
-                    for (offset, more) in set_runs(self.cells(leaf).row(row as usize).into()) {
+                    for (offset, more) in set_runs(self.leaf(leaf).row(row as usize).into()) {
                         let x = 32 * column + offset;
                         if length > 0 && start + length != x {
                             visit([start, y], std::mem::take(&mut length))?;

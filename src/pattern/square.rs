@@ -12,11 +12,19 @@
 use crate::geometry::Point;
 use crate::kernel::bits::{Leaf, SALTS, fold_product};
 use bytemuck::{Pod, Zeroable};
+use num_bigint::BigInt;
 
 /// The cell that is (0, 0) in lattice coordinates.
 pub(crate) const LATTICE_ORIGIN: Point = [0, 1];
 
 /// A square in a store. Zero is the empty square of every level; any other id fixes its level.
+///
+/// ~~~text
+///  31   30                              0
+/// +----+---------------------------------+    Leaves and nodes are in separate
+/// |leaf| index among the leaves or nodes |    lists, and the top bit says which.
+/// +----+---------------------------------+
+/// ~~~
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
 #[repr(transparent)]
 pub(crate) struct Id(pub u32);
@@ -24,7 +32,8 @@ pub(crate) struct Id(pub u32);
 impl Id {
     pub const EMPTY: Self = Self(0);
     const LEAF: u32 = 1 << 31;
-    /// How many leaves, and how many nodes, one store can name. The memo uses the rest as marks.
+    /// How many leaves, and how many nodes, one store can name. The memo adds a few states to
+    /// an id, which must not overflow.
     pub const LIMIT: usize = Self::LEAF as usize - 64;
 
     pub fn leaf(index: usize) -> Self {
@@ -62,6 +71,11 @@ pub(crate) fn hash_quad(quad: Quad) -> u64 {
 pub(crate) type Level = u32;
 pub(crate) const LEAF_LEVEL: Level = 5;
 
+/// How far into its leaf a lattice coordinate lies: its lowest five bits in two's complement.
+pub(super) fn within_leaf(coordinate: &BigInt) -> u32 {
+    (0..LEAF_LEVEL).map(|bit| u32::from(coordinate.bit(bit.into())) << bit).sum()
+}
+
 /// A whole universe. Its level is at least 6.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Root {
@@ -74,6 +88,13 @@ impl Root {
 }
 
 /// The 4x4 grandchildren of a square, by row and column.
+///
+/// ~~~text
+/// a a . .     . b b .            . . . .     Any 2x2 of them make a half-size
+/// a a . .     . b b .    ...     . . . .     square. There are nine, which overlap:
+/// . . . .     . . . .            . . i i     the four children, the four between
+/// . . . .     . . . .            . . i i     those, and the centre.
+/// ~~~
 #[derive(Clone, Copy)]
 pub(crate) struct Sixteen(pub [[Id; 4]; 4]);
 
@@ -93,7 +114,8 @@ impl Sixteen {
     }
 
     pub fn has_empty_rim(&self) -> bool {
-        self.0.as_flattened().iter().enumerate().all(|(at, id)| id.is_empty() || matches!(at, 5 | 6 | 9 | 10))
+        let [top, upper, lower, bottom] = self.0;
+        [top, bottom, [upper[0], upper[3], lower[0], lower[3]]] == [EMPTY_QUAD; 3]
     }
 }
 
@@ -107,7 +129,7 @@ pub(crate) fn four_of_nine<T: Copy>(nine: &[T; 9]) -> [[T; 4]; 4] {
 /// A store that squares can be read from. The empty id has empty children and empty cells.
 pub(crate) trait Squares {
     fn children(&self, node: Id) -> Quad;
-    fn cells(&self, leaf: Id) -> &Leaf;
+    fn cells(&self, leaf: Id) -> Leaf;
 
     #[inline(always)]
     fn sixteen(&self, quad: Quad) -> Sixteen {
@@ -122,7 +144,7 @@ pub(crate) trait Squares {
     }
 
     #[inline(always)]
-    fn leaves(&self, quad: Quad) -> [&Leaf; 4] {
+    fn leaves(&self, quad: Quad) -> [Leaf; 4] {
         [self.cells(quad[0]), self.cells(quad[1]), self.cells(quad[2]), self.cells(quad[3])]
     }
 }
@@ -142,7 +164,7 @@ pub(crate) trait Intern: Squares {
     /// The half-size square in the middle of the one of `level` that `quad` makes.
     fn centre(&mut self, quad: Quad, level: Level) -> Result<Id, Self::Full> {
         if level == LEAF_LEVEL + 1 {
-            self.leaf(&Leaf::within(self.leaves(quad), 16, 16))
+            self.leaf(&Leaf::within(self.leaves(quad).each_ref(), 16, 16))
         } else {
             self.node(self.sixteen(quad).quad(1, 1))
         }
@@ -169,13 +191,4 @@ pub(crate) trait Intern: Squares {
         }
         Ok(root)
     }
-}
-
-/// Runs one level of a recursion, on a new stack if this one is nearly used up: trees can be
-/// tens of thousands of levels deep.
-#[inline]
-pub(crate) fn deeper<T>(recurse: impl FnOnce() -> T) -> T {
-    // The kernel's largest frame is under half of this.
-    const NEEDED: usize = 256 << 10;
-    stacker::maybe_grow(NEEDED, 16 * NEEDED, recurse)
 }

@@ -1,12 +1,13 @@
 //! The arena behind a pattern, and the builder that fills it.
 
-use super::square::{EMPTY_QUAD, Id, Intern, Quad, Root, Squares, deeper, hash_quad};
+use super::square::{EMPTY_QUAD, Id, Intern, Quad, Root, Squares, hash_quad};
 use crate::collections::Map;
 use crate::error::{Error, Result};
 use crate::kernel::bits::Leaf;
 use crate::limits::MAX_LEVEL;
-use bytesize::ByteSize;
+use crate::platform::stack::deeper;
 use hashbrown::HashTable;
+use std::sync::OnceLock;
 
 /// Immutable squares. Index 0 of each list is the empty square, children come before their
 /// parents, and the root is as small as it can be.
@@ -15,20 +16,36 @@ pub(crate) struct Tree {
     pub leaves: Vec<Leaf>,
     pub nodes: Vec<Quad>,
     pub root: Root,
-    /// The share of live cells in each node and in each leaf, from when a picture first asks.
-    #[cfg(feature = "pictures")]
-    densities: std::sync::OnceLock<[Vec<f32>; 2]>,
+    /// From when a picture first asks.
+    densities: OnceLock<Densities>,
+}
+
+/// The share of live cells in each square of a tree.
+#[derive(Clone)]
+struct Densities {
+    leaves: Vec<f32>,
+    nodes: Vec<f32>,
+}
+
+impl Densities {
+    fn of(tree: &Tree) -> Self {
+        let of_leaf = |leaf: &Leaf| leaf.population() as f32 / (Leaf::SIDE * Leaf::SIDE) as f32;
+        let mut densities = Self { leaves: tree.leaves.iter().map(of_leaf).collect(), nodes: vec![0.0] };
+        for children in &tree.nodes[1..] {
+            let sum: f32 = children.iter().map(|&child| densities.get(child)).sum();
+            densities.nodes.push(sum / 4.0);
+        }
+        densities
+    }
+
+    fn get(&self, id: Id) -> f32 {
+        if id.is_leaf() { self.leaves[id.index()] } else { self.nodes[id.index()] }
+    }
 }
 
 impl Default for Tree {
     fn default() -> Self {
-        Self {
-            leaves: vec![Leaf::EMPTY],
-            nodes: vec![EMPTY_QUAD],
-            root: Root::EMPTY,
-            #[cfg(feature = "pictures")]
-            densities: Default::default(),
-        }
+        Self { leaves: vec![Leaf::EMPTY], nodes: vec![EMPTY_QUAD], root: Root::EMPTY, densities: Default::default() }
     }
 }
 
@@ -39,8 +56,8 @@ impl Squares for Tree {
     }
 
     #[inline]
-    fn cells(&self, leaf: Id) -> &Leaf {
-        &self.leaves[leaf.index()]
+    fn cells(&self, leaf: Id) -> Leaf {
+        *self.leaf(leaf)
     }
 }
 
@@ -49,18 +66,15 @@ impl Tree {
         (size_of_val(&*self.leaves) + size_of_val(&*self.nodes)) as u64
     }
 
-    #[cfg(feature = "pictures")]
+    /// A leaf's cells, without the copy that [`Squares::cells`] makes.
+    #[inline]
+    pub fn leaf(&self, id: Id) -> &Leaf {
+        &self.leaves[id.index()]
+    }
+
+    /// The share of a square's cells that live. The first call finds it for all squares.
     pub fn density(&self, id: Id) -> f32 {
-        let of = |known: &[Vec<f32>; 2], id: Id| known[usize::from(id.is_leaf())][id.index()];
-        let all = self.densities.get_or_init(|| {
-            let mut known = [vec![0.0], self.leaves.iter().map(|leaf| leaf.population() as f32 / 1024.0).collect()];
-            for quad in &self.nodes[1..] {
-                let density = quad.iter().map(|&child| of(&known, child)).sum::<f32>() / 4.0;
-                known[0].push(density);
-            }
-            known
-        });
-        of(all, id)
+        self.densities.get_or_init(|| Densities::of(self)).get(id)
     }
 
     /// Copies one universe out of a store.
@@ -72,7 +86,7 @@ impl Tree {
                 return copy;
             }
             let copy = if id.is_leaf() {
-                tree.leaves.push(*from.cells(id));
+                tree.leaves.push(from.cells(id));
                 Id::leaf(tree.leaves.len() - 1)
             } else {
                 let children = deeper(|| from.children(id).map(|child| copy(from, child, tree, copies)));
@@ -105,7 +119,7 @@ impl Tree {
                 Some(known) => known == theirs,
                 None if ours.is_empty() || theirs.is_empty() => ours == theirs,
                 None if self.root.level != other.root.level => false,
-                None if ours.is_leaf() => self.cells(ours) == other.cells(theirs),
+                None if ours.is_leaf() => self.leaf(ours) == other.leaf(theirs),
                 None => {
                     pending.extend(self.children(ours).into_iter().zip(other.children(theirs)));
                     true
@@ -185,10 +199,7 @@ pub(crate) fn too_deep() -> Error {
 }
 
 pub(crate) fn past_memory(memory: u64) -> Error {
-    Error::TooLarge(format!(
-        "the pattern does not fit the {} that the memory limit leaves; raise the limit",
-        ByteSize(memory)
-    ))
+    Error::beyond_memory("the pattern", memory)
 }
 
 impl Squares for Builder {
@@ -196,7 +207,7 @@ impl Squares for Builder {
         self.tree.children(node)
     }
 
-    fn cells(&self, leaf: Id) -> &Leaf {
+    fn cells(&self, leaf: Id) -> Leaf {
         self.tree.cells(leaf)
     }
 }
@@ -212,7 +223,7 @@ impl Intern for Builder {
             tree.leaves.push(*cells);
             Id::leaf(tree.leaves.len() - 1)
         };
-        self.intern(cells.hash(), |tree, id| id.is_leaf() && tree.cells(id) == cells, add)
+        self.intern(cells.hash(), |tree, id| id.is_leaf() && tree.leaf(id) == cells, add)
     }
 
     fn node(&mut self, children: Quad) -> Result<Id> {

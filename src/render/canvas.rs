@@ -21,6 +21,15 @@ const LEAST_SIDE: u32 = 48;
 
 /// How to draw patterns. By default it fits the live cells, or the whole of a bounded grid, into at
 /// most 800 by 800 pixels. Where a pixel holds several cells it is shaded by their density.
+///
+/// ```
+/// let glider: life::Pattern = "bo$2bo$3o!".parse()?;
+/// let picture = life::render::Canvas::default().with_cell_size(10).draw(&glider)?;
+/// assert_eq!(picture.size(), (30, 30));
+/// let mut png = Vec::new();
+/// picture.write_png(&mut png)?;
+/// # Ok::<(), life::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Canvas {
     size: Option<[u32; 2]>,
@@ -61,6 +70,10 @@ impl Canvas {
         Self { grid_lines: true, ..self }
     }
 
+    pub(crate) fn has_window(&self) -> bool {
+        self.window.is_some()
+    }
+
     /// Draws a pattern.
     pub fn draw(&self, pattern: &Pattern) -> Result<Picture> {
         self.draw_aged(pattern, &[])
@@ -69,8 +82,7 @@ impl Canvas {
     /// Draws a pattern with each cell coloured by how long it has lived through the generations
     /// `before` it, oldest first. Ages show only if a cell is at least a pixel wide.
     pub fn draw_aged(&self, pattern: &Pattern, before: &[Pattern]) -> Result<Picture> {
-        let whole = || pattern.grid().and_then(|grid| grid.rect()).or_else(|| pattern.bounding_box());
-        let window = self.window.clone().or_else(whole).unwrap_or_else(Rect::origin);
+        let window = self.window.clone().or_else(|| pattern.extent()).unwrap_or_else(Rect::origin);
         let (cells, room) = ([window.width(), window.height()], self.size.unwrap_or(DEFAULT_SIZE));
         check_size(room.map(u64::from))?;
         let inner = room.map(|side| if side >= 8 * MARGIN { side - 2 * MARGIN } else { side });

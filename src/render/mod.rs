@@ -1,24 +1,22 @@
 //! Pictures of patterns, and plots of runs. The cost follows the pixels, not the cells.
 //!
-//! ```
-//! use life::render::Canvas;
-//!
-//! let glider: life::Pattern = "bo$2bo$3o!".parse()?;
-//! let picture = Canvas::default().with_cell_size(10).draw(&glider)?;
-//! assert_eq!(picture.size(), (30, 30));
-//! let mut png = Vec::new();
-//! picture.write_png(&mut png)?;
-//! # Ok::<(), life::Error>(())
-//! ```
+//! All but [`Raster`] needs the Cargo feature `pictures`.
 
+#[cfg(feature = "pictures")]
 mod canvas;
+#[cfg(feature = "pictures")]
 mod picture;
+#[cfg(feature = "pictures")]
 mod plot;
 mod raster;
+#[cfg(feature = "pictures")]
 mod theme;
 
-pub use canvas::Canvas;
-pub use picture::{Picture, write_gif};
-pub use plot::{Axes, plot};
 pub use raster::Raster;
-pub use theme::Theme;
+#[cfg(feature = "pictures")]
+pub use {
+    canvas::Canvas,
+    picture::{Picture, PictureFormat, write_gif},
+    plot::{Axes, plot},
+    theme::Theme,
+};

@@ -2,13 +2,39 @@
 
 use super::theme::{Paint, Theme};
 use crate::error::{Error, Result};
+use crate::format::extension;
 use image::codecs::gif::{GifEncoder, Repeat};
 use image::codecs::png::PngEncoder;
 use image::{Delay, DynamicImage, Frame, ImageError, RgbImage};
 use std::collections::BTreeMap;
 use std::fmt::Write as _;
 use std::io::Write;
+use std::path::Path;
 use std::time::Duration;
+
+/// A kind of picture file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PictureFormat {
+    /// Pixels.
+    Png,
+    /// Shapes, which stay sharp at any size.
+    Svg,
+    /// Pixels, and the only one that can move.
+    Gif,
+}
+
+impl PictureFormat {
+    /// The format that a file of this name has. A final `.gz` makes no difference.
+    pub fn for_path(path: impl AsRef<Path>) -> Option<Self> {
+        match &*extension(path.as_ref()) {
+            "png" => Some(Self::Png),
+            "svg" => Some(Self::Svg),
+            "gif" => Some(Self::Gif),
+            _ => None,
+        }
+    }
+}
 
 /// What a [`Canvas`](super::Canvas) has drawn.
 #[derive(Clone, Debug)]

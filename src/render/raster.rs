@@ -66,6 +66,11 @@ impl Raster {
         Ok(raster)
     }
 
+    /// Does the slow part of a pattern's first raster, so that a thread that draws need not.
+    pub(crate) fn prepare_for(pattern: &Pattern) {
+        pattern.tree().density(Id::EMPTY);
+    }
+
     /// From 0 to 1. It is above 0 wherever a cell lives, however far out the zoom.
     pub fn density(&self, column: u32, row: u32) -> f32 {
         self.index([column.into(), row.into()]).map_or(0.0, |at| self.densities[at])
@@ -92,7 +97,7 @@ impl Raster {
         }
         let (zoom, dot) = (self.zoom, low_bits(1 << self.zoom) as u32);
         for row in 0..32 {
-            let mut cells = tree.cells(id).row(row);
+            let mut cells = tree.leaf(id).row(row);
             while cells != 0 {
                 let column = cells.trailing_zeros() >> zoom;
                 let within = dot << (column << zoom);

@@ -5,7 +5,7 @@ use crate::geometry::{Area, Motion, Orientation, Point, Rect};
 use std::fmt;
 use std::str::FromStr;
 
-/// The longest side of a grid.
+/// The longest side of a grid, which keeps sums of coordinates far from overflow.
 const MAX_SIDE: u64 = 1 << 48;
 /// Half the length of an infinite axis, for arithmetic. No listed cell gets near it.
 const FAR: i64 = 1 << 61;
@@ -28,6 +28,18 @@ pub enum Edges {
     Sphere,
 }
 
+impl FromStr for Edges {
+    type Err = Error;
+
+    /// Reads `dead`, `torus`, `mirror`, `klein`, `cross` or `sphere`.
+    fn from_str(name: &str) -> Result<Self> {
+        let mut all = LETTERS.into_iter().map(|(_, edges)| edges);
+        let named = all.find(|edges| format!("{edges:?}").eq_ignore_ascii_case(name));
+        named.ok_or_else(|| Error::Invalid("write dead, torus, mirror, klein, cross or sphere".into()))
+    }
+}
+
+/// The letter that starts each kind's suffix.
 const LETTERS: [(char, Edges); 6] = [
     ('P', Edges::Dead),
     ('T', Edges::Torus),
@@ -190,9 +202,9 @@ impl Grid {
         let on_axis = |axis: usize, along: i64, across: i64| if axis == 0 { [along, across] } else { [across, along] };
         match self.edges {
             Edges::Dead => Vec::new(),
-            Edges::Sphere => [-1, 2 * self.size[0] - 1]
-                .map(|x| Motion { orientation: Orientation::CLOCKWISE, offset: [x, 0] })
-                .into(),
+            Edges::Sphere => {
+                [-1, 2 * self.size[0] - 1].map(|x| Motion { orientation: Orientation::ROT_90, offset: [x, 0] }).into()
+            }
             Edges::Mirror => (0..2)
                 .flat_map(|axis| {
                     [-1, 2 * self.size[axis] - 1]

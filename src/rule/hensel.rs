@@ -1,6 +1,6 @@
 //! Hensel's letters, which name the shapes that a number of neighbours can form.
 
-use super::table::{MOORE, oriented};
+use super::table::{Neighbourhood, oriented};
 use crate::geometry::Orientation;
 
 const NW: usize = 256;
@@ -33,13 +33,13 @@ const EXAMPLES: [(char, [usize; 4]); 13] = [
 pub(super) fn shapes(count: usize) -> impl Iterator<Item = (char, usize)> {
     EXAMPLES.into_iter().filter_map(move |(letter, examples)| {
         let example = examples[count.min(8 - count).checked_sub(1)?];
-        (example != 0).then_some((letter, if count > 4 { MOORE.mask ^ example } else { example }))
+        (example != 0).then_some((letter, if count > 4 { Neighbourhood::Moore.mask() ^ example } else { example }))
     })
 }
 
 /// The letter of the neighbours in a table index. None and all of them have no letter.
 pub(super) fn letter(index: usize) -> Option<char> {
-    let neighbours = index & MOORE.mask;
+    let neighbours = index & Neighbourhood::Moore.mask();
     let images: Vec<usize> = Orientation::all().map(|turn| oriented(neighbours, turn)).collect();
     shapes(neighbours.count_ones() as usize).find(|(_, example)| images.contains(example)).map(|shape| shape.0)
 }
@@ -51,7 +51,7 @@ fn the_classes_are_disjoint_and_cover_every_neighbourhood() {
         let images: std::collections::BTreeSet<_> = Orientation::all().map(|turn| oriented(example, turn)).collect();
         images.into_iter().for_each(|image| classes_of[image] += 1);
     }
-    for index in (1..MOORE.mask).filter(|index| index & !MOORE.mask == 0) {
+    for index in (1..Neighbourhood::Moore.mask()).filter(|index| index & !Neighbourhood::Moore.mask() == 0) {
         assert_eq!(classes_of[index], 1, "{index:09b}");
     }
 }

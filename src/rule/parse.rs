@@ -1,7 +1,8 @@
 //! Rule strings, in every spelling that users have.
 
-use super::table::{CENTRE, HEXAGONAL, MOORE, Neighbours, Table, VON_NEUMANN};
-use super::{Rule, hensel};
+use super::hensel;
+use super::table::{CENTRE, Neighbourhood, TruthTable};
+use super::value::Rule;
 use crate::error::{Error, Result, quoted};
 use base64::Engine;
 use base64::engine::{GeneralPurpose, general_purpose::NO_PAD};
@@ -62,7 +63,7 @@ const UNKNOWN: Fault = Fault::Family("a rule table or unknown rule");
 impl FromStr for Rule {
     type Err = Error;
 
-    /// Reads a rule without a grid suffix, which is a [`Grid`](super::Grid)'s to read.
+    /// Reads a rule without a grid suffix. A [`RuleString`](crate::RuleString) can have one.
     fn from_str(text: &str) -> Result<Self> {
         parse_with_states(text).map(|(rule, _)| rule)
     }
@@ -91,7 +92,7 @@ pub(crate) fn parse_with_states(text: &str) -> Result<(Rule, States)> {
     }
 }
 
-fn named_or_numbered(text: &str) -> Result<Table, Fault> {
+fn named_or_numbered(text: &str) -> Result<TruthTable, Fault> {
     let name = text.replace(['\'', '\u{2019}', '-', '_'], "").replace('&', "and");
     let text = NAMES.iter().find(|known| known.0 == name).map_or(text, |known| known.1);
     let starts_numbered =
@@ -104,7 +105,7 @@ fn named_or_numbered(text: &str) -> Result<Table, Fault> {
         Err(Fault::Family("a Generations rule"))
     } else if starts_numbered('w') {
         match text[1..].parse::<u8>() {
-            Ok(number) if number % 2 == 0 => Ok(Table::wolfram(number)),
+            Ok(number) if number % 2 == 0 => Ok(TruthTable::wolfram(number)),
             _ => Err(Fault::Invalid("a Wolfram rule needs an even number from 0 to 254".into())),
         }
     } else {
@@ -112,16 +113,16 @@ fn named_or_numbered(text: &str) -> Result<Table, Fault> {
     }
 }
 
-fn birth_and_survival(text: &str) -> Result<Table, Fault> {
-    let (text, neighbours) = [('h', HEXAGONAL), ('v', VON_NEUMANN)]
+fn birth_and_survival(text: &str) -> Result<TruthTable, Fault> {
+    let (text, neighbours) = [('h', Neighbourhood::Hexagonal), ('v', Neighbourhood::VonNeumann)]
         .into_iter()
         .find_map(|(ending, neighbours)| Some((text.strip_suffix(ending)?, neighbours)))
-        .unwrap_or((text, MOORE));
+        .unwrap_or((text, Neighbourhood::Moore));
     let sides = split_sides(text).ok_or(UNKNOWN)?;
     let [birth, survival] = sides.map(|side| conditions(side, neighbours));
     let sides = [birth?, survival?];
-    Ok(Table::from_fn(|index| {
-        let count = (index & neighbours.mask).count_ones() as usize;
+    Ok(TruthTable::from_fn(|index| {
+        let count = (index & neighbours.mask()).count_ones() as usize;
         sides[usize::from(index & CENTRE != 0)].iter().any(|condition| condition.holds(count, index))
     }))
 }
@@ -158,18 +159,18 @@ impl Condition<'_> {
     }
 }
 
-fn conditions(side: &str, neighbours: Neighbours) -> Result<Vec<Condition<'_>>, Fault> {
+fn conditions(side: &str, neighbours: Neighbourhood) -> Result<Vec<Condition<'_>>, Fault> {
     let digits = side.bytes().filter(u8::is_ascii_digit).map(|digit| usize::from(digit - b'0'));
     let tails = side.split(|c: char| c.is_ascii_digit()).skip(1);
-    let most = neighbours.mask.count_ones() as usize;
+    let most = neighbours.mask().count_ones() as usize;
     let condition = |(count, tail): (usize, _)| {
         let (negated, letters) = str::strip_prefix(tail, '-').map_or((false, tail), |letters| (true, letters));
         let invalid = |reason: String| Err(Fault::Invalid(reason));
         if count > most {
             invalid(format!("a cell has at most {most} neighbours, not {count}"))
-        } else if neighbours == HEXAGONAL && !tail.is_empty() {
+        } else if neighbours == Neighbourhood::Hexagonal && !tail.is_empty() {
             Err(Fault::Family("a hexagonal non-totalistic rule"))
-        } else if neighbours == VON_NEUMANN && !tail.is_empty() {
+        } else if neighbours == Neighbourhood::VonNeumann && !tail.is_empty() {
             invalid("a von Neumann rule takes no letters".into())
         } else if negated && letters.is_empty() {
             invalid(format!("letters must follow `{count}-`"))
@@ -186,18 +187,20 @@ fn conditions(side: &str, neighbours: Neighbours) -> Result<Vec<Condition<'_>>, 
     digits.zip(tails).map(condition).collect()
 }
 
-fn map(data: &str) -> Result<Table, Fault> {
+/// Reads a table in base64. It has a bit for each state of the cell and of the neighbours that its
+/// length implies, in the order of their indices.
+fn map(data: &str) -> Result<TruthTable, Fault> {
     let data = data.strip_suffix("==").unwrap_or(data);
     let neighbours = match data.len() {
-        86 => MOORE,
-        22 => HEXAGONAL,
-        6 => VON_NEUMANN,
+        86 => Neighbourhood::Moore,
+        22 => Neighbourhood::Hexagonal,
+        6 => Neighbourhood::VonNeumann,
         length => return Err(Fault::Invalid(format!("MAP takes 86, 22 or 6 base64 characters, not {length}"))),
     };
     let decoder = GeneralPurpose::new(&base64::alphabet::STANDARD, NO_PAD.with_decode_allow_trailing_bits(true));
     let bytes = decoder.decode(data).map_err(|_| Fault::Invalid("MAP data must be base64".into()))?;
-    Ok(Table::from_fn(|index| {
-        let used = (0..9).rev().filter(|bit| (neighbours.mask | CENTRE) >> bit & 1 != 0);
+    Ok(TruthTable::from_fn(|index| {
+        let used = (0..9).rev().filter(|bit| (neighbours.mask() | CENTRE) >> bit & 1 != 0);
         let entry = used.fold(0, |entry, bit| entry << 1 | index >> bit & 1);
         bytes.get(entry / 8).is_some_and(|byte| byte >> (7 - entry % 8) & 1 != 0)
     }))

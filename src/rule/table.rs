@@ -1,26 +1,58 @@
-//! A rule as 512 bits, indexed by the cells NW N NE W C E SW S SE, with NW as the highest bit.
+//! A rule as 512 bits, one for each state of the 3x3 square.
+//!
+//! ~~~text
+//! 8 7 6     Each cell is this bit of the index,
+//! 5 4 3     so an index in binary reads like the
+//! 2 1 0     square: 0b010_000_111.
+//! ~~~
 
 use crate::geometry::{Orientation, Point};
 
 /// The bit of an index that is the cell itself.
-pub(crate) const CENTRE: usize = 0b000_010_000;
+pub(super) const CENTRE: usize = 0b000_010_000;
+/// The highest index.
+pub(super) const ALL_ALIVE: usize = 0b111_111_111;
 
-/// The neighbours that count under a rule's ending.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Neighbours {
-    pub mask: usize,
-    pub ending: &'static str,
+/// The cells around a cell that a totalistic rule counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Neighbourhood {
+    /// All eight.
+    Moore,
+    /// The four that share an edge with it.
+    VonNeumann,
+    /// All but the north-east and the south-west one, which makes the lattice hexagonal.
+    Hexagonal,
 }
 
-pub(super) const MOORE: Neighbours = Neighbours { mask: 0b111_101_111, ending: "" };
-pub(super) const HEXAGONAL: Neighbours = Neighbours { mask: 0b110_101_011, ending: "H" };
-pub(super) const VON_NEUMANN: Neighbours = Neighbours { mask: 0b010_101_010, ending: "V" };
+impl Neighbourhood {
+    /// A rule that fits several is spelled with the first.
+    pub(super) const ALL: [Self; 3] = [Self::Moore, Self::VonNeumann, Self::Hexagonal];
+
+    /// The bits of an index that count.
+    pub(super) const fn mask(self) -> usize {
+        match self {
+            Self::Moore => 0b111_101_111,
+            Self::VonNeumann => 0b010_101_010,
+            Self::Hexagonal => 0b110_101_011,
+        }
+    }
+
+    /// What ends the rule's string.
+    pub(super) fn ending(self) -> &'static str {
+        match self {
+            Self::Moore => "",
+            Self::VonNeumann => "V",
+            Self::Hexagonal => "H",
+        }
+    }
+}
 
 /// Whether the centre cell lives next, for each state of the 3x3 square.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Table([u64; 8]);
+pub(crate) struct TruthTable([u64; 8]);
 
-impl Table {
+impl TruthTable {
     pub const LIFE: Self = {
         let (mut words, mut index) = ([0; 8], 0usize);
         while index < 512 {
@@ -46,13 +78,13 @@ impl Table {
     /// The outcome for a dead and for a live cell by its number of live neighbours, if nothing
     /// else matters.
     pub fn by_count(&self) -> Option<[[bool; 9]; 2]> {
-        self.by_count_of(MOORE)
+        self.by_count_of(Neighbourhood::Moore)
     }
 
-    pub(super) fn by_count_of(&self, neighbours: Neighbours) -> Option<[[bool; 9]; 2]> {
+    pub(super) fn by_count_of(&self, neighbours: Neighbourhood) -> Option<[[bool; 9]; 2]> {
         let mut outcomes = [[None; 9]; 2];
         let consistent = (0..512).all(|index| {
-            let count = (index & neighbours.mask).count_ones() as usize;
+            let count = (index & neighbours.mask()).count_ones() as usize;
             *outcomes[usize::from(index & CENTRE != 0)][count].get_or_insert(self.get(index)) == self.get(index)
         });
         consistent.then(|| outcomes.map(|side| side.map(|outcome| outcome == Some(true))))

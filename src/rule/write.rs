@@ -1,24 +1,25 @@
 //! The one spelling that a rule is displayed and saved in.
 
-use super::table::{CENTRE, HEXAGONAL, MOORE, Table, VON_NEUMANN};
-use super::{Rule, hensel};
+use super::hensel;
+use super::table::{CENTRE, Neighbourhood, TruthTable};
+use super::value::Rule;
 use base64::Engine;
 use std::fmt;
 
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let table = &self.table;
-        for neighbours in [MOORE, VON_NEUMANN, HEXAGONAL] {
-            if let Some(sides) = table.by_count_of(neighbours) {
-                let digits = |side: [bool; 9]| (0..9).filter(|&n| side[n]).map(|n| n.to_string()).collect::<String>();
-                return write!(f, "B{}/S{}{}", digits(sides[0]), digits(sides[1]), neighbours.ending);
-            }
+        if let (Some(neighbourhood), Some(births), Some(survivals)) =
+            (self.neighbourhood(), self.births(), self.survivals())
+        {
+            let digits = |counts: Vec<u32>| counts.iter().map(u32::to_string).collect::<String>();
+            return write!(f, "B{}/S{}{}", digits(births), digits(survivals), neighbourhood.ending());
         }
         if self.is_isotropic() {
             return write!(f, "B{}/S{}", lettered(table, 0), lettered(table, CENTRE));
         }
         let number: u8 = (0..8).map(|above| u8::from(table.get(above << 6)) << above).sum();
-        if number.is_multiple_of(2) && *table == Table::wolfram(number) {
+        if number.is_multiple_of(2) && *table == TruthTable::wolfram(number) {
             return write!(f, "W{number}");
         }
         let byte = |at: usize| (0..8).fold(0, |byte, bit| byte << 1 | u8::from(table.get(at * 8 + bit)));
@@ -27,8 +28,14 @@ impl fmt::Display for Rule {
     }
 }
 
+impl fmt::Debug for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Rule({self})")
+    }
+}
+
 /// One side of an isotropic rule, each digit with the shorter of its two lists of letters.
-fn lettered(table: &Table, centre: usize) -> String {
+fn lettered(table: &TruthTable, centre: usize) -> String {
     let condition = |count: usize| {
         let letters = |lives: bool| -> String {
             hensel::shapes(count).filter(|shape| table.get(shape.1 | centre) == lives).map(|shape| shape.0).collect()
@@ -36,7 +43,7 @@ fn lettered(table: &Table, centre: usize) -> String {
         let (with, without) = (letters(true), letters(false));
         let lives = match count {
             0 => table.get(centre),
-            8 => table.get(MOORE.mask | centre),
+            8 => table.get(Neighbourhood::Moore.mask() | centre),
             _ => !with.is_empty(),
         };
         match lives {

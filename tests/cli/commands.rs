@@ -207,7 +207,7 @@ fn merge_says_which_shards_are_missing() {
     }
     assert_eq!(sandbox.life("merge 1.json 3.json --json").exits(3).says("missing shards: 2/3").json()["soups"], 13);
     sandbox.life("merge 1.json 1.json").exits(1).says("twice");
-    sandbox.piped("{}", "merge -").exits(1).says("`seed` is missing");
+    sandbox.piped("{}", "merge -").exits(1).says("missing field `rule`");
 }
 
 #[test]

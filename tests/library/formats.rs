@@ -63,6 +63,24 @@ fn a_macrocell_written_with_little_memory_reads_the_same() {
 }
 
 #[test]
+fn a_byte_that_is_not_utf8_costs_one_character_of_a_comment_and_no_cell() {
+    let glider: Pattern = "bo$2bo$3o!".parse().unwrap();
+    // A name in UTF-8, and then a comment and a no-break space in Windows-1252.
+    let mixed = read(b"#N Caf\xc3\xa9\n#C na\xefve \x93art\x94\nx\xa0= 3, y = 3\nbo$2bo$\xa03o!").unwrap();
+    assert_eq!(mixed.name(), Some("Caf\u{e9}"));
+    assert_eq!(mixed.comments(), ["na\u{fffd}ve \u{fffd}art\u{fffd}"]);
+    assert_eq!((mixed.pattern(), mixed.warnings()), (&glider, &[][..]));
+
+    let gun = Document::from(builtin("gosper.rle")).with_name("Caf\u{e9}");
+    for format in WRITABLE {
+        let mut utf8 = Vec::new();
+        gun.write(&mut utf8, format).unwrap();
+        let latin1: Vec<u8> = str::from_utf8(&utf8).unwrap().chars().map(|c| c as u8).collect();
+        assert_eq!(read(latin1).unwrap().pattern(), read(utf8).unwrap().pattern(), "{format}");
+    }
+}
+
+#[test]
 fn text_reads_the_same_however_it_was_saved_or_pasted() {
     let utf16 = |text: &str, unit: fn(u16) -> [u8; 2]| {
         format!("\u{feff}{text}").encode_utf16().flat_map(unit).collect::<Vec<u8>>()
@@ -78,7 +96,7 @@ fn text_reads_the_same_however_it_was_saved_or_pasted() {
         let mut gzipped = flate2::write::GzEncoder::new(Vec::new(), Default::default());
         gzipped.write_all(text.as_bytes()).unwrap();
         let each_line = |change: fn(&str) -> String| text.lines().map(change).collect::<String>().into_bytes();
-        let variants: [Vec<u8>; 15] = [
+        let variants: [Vec<u8>; 14] = [
             each_line(|line| format!("{line}\r\n")),
             each_line(|line| format!("{line}\r")),
             each_line(|line| format!("    {line}\n")),
@@ -90,7 +108,6 @@ fn text_reads_the_same_however_it_was_saved_or_pasted() {
             format!("\u{feff}{text}").into(),
             format!("Look at this:\n[CODE]{}[/CODE] Nice!", text.trim_end()).into(),
             format!("It's here:\n```text\n{text}```\nbye").into(),
-            text.chars().map(|c| c as u8).collect(),
             utf16(text, u16::to_le_bytes),
             utf16(&text.replace('\n', "\r\n"), u16::to_be_bytes),
             gzipped.finish().unwrap(),

@@ -1,82 +1,122 @@
-//! A soup census as the JSON object that shards are saved in.
+//! A soup census as the JSON object that shards are saved in. Every later release has to read it.
 
-use super::results::{Sightings, SoupCensus, Tally};
-use super::{Shard, SoupSearch};
-use crate::error::{Error, Result, printable};
-use serde_json::{Value, json};
+use super::plan::SoupSearch;
+use super::results::SoupCensus;
+use super::shard::Shard;
+use super::tally::{Sightings, Tally};
+use crate::analysis::object::Object;
+use crate::error::{Error, Result, printable, quoted};
+use crate::format::read_text;
+use serde::{Deserialize, Serialize, Serializer};
 use std::collections::BTreeSet;
+
+/// An object is written with its name, which is not read back.
+#[derive(Serialize, Deserialize)]
+struct Saved<SavedObject> {
+    rule: String,
+    symmetry: String,
+    /// The prefix of every seed.
+    seed: String,
+    count: u64,
+    shards: Vec<String>,
+    complete: bool,
+    soups: u64,
+    /// The seeds of the soups that did not settle, with those that are `growing`.
+    unsettled: Vec<String>,
+    growing: Vec<GrowingSoup>,
+    objects: Vec<SavedObject>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct GrowingSoup {
+    seed: String,
+    apgcode: String,
+}
+
+#[derive(Deserialize)]
+struct UnnamedObject {
+    apgcode: String,
+    count: u64,
+    #[serde(default)]
+    samples: Vec<String>,
+}
+
+impl Serialize for SoupCensus {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let unsettled = self.unsettled();
+        let growing = unsettled.iter().filter_map(|(seed, apgcode)| {
+            apgcode.map(|apgcode| GrowingSoup { seed: seed.clone(), apgcode: apgcode.into() })
+        });
+        let saved: Saved<Object> = Saved {
+            rule: self.rule().to_string(),
+            symmetry: self.symmetry().to_string(),
+            seed: self.prefix().into(),
+            count: self.count(),
+            shards: self.shards.iter().map(Shard::to_string).collect(),
+            complete: self.is_complete,
+            soups: self.soups(),
+            growing: growing.collect(),
+            unsettled: unsettled.into_iter().map(|(seed, _)| seed).collect(),
+            objects: self.objects(),
+        };
+        saved.serialize(serializer)
+    }
+}
 
 impl SoupCensus {
     /// One line of JSON, which every later release will read.
     pub fn to_json(&self) -> String {
-        let object = |object: crate::analysis::Object| json!({"apgcode": object.apgcode, "name": object.name, "count": object.count, "samples": object.samples});
-        let unsettled = self.unsettled();
-        let census = json!({
-            "rule": self.rule().to_string(),
-            "symmetry": self.symmetry().to_string(),
-            "seed": self.prefix(),
-            "count": self.count(),
-            "shards": self.shards.iter().map(Shard::to_string).collect::<Value>(),
-            "complete": self.is_complete,
-            "soups": self.soups(),
-            "unsettled": unsettled.iter().map(|soup| soup.0.as_str()).collect::<Value>(),
-            "growing": unsettled.iter().filter_map(|(seed, code)| Some(json!({"seed": seed, "apgcode": (*code)?}))).collect::<Value>(),
-            "objects": self.objects().into_iter().map(object).collect::<Value>(),
-        });
-        census.to_string()
+        serde_json::to_string(self).expect("it has only strings, numbers and lists")
     }
 
     /// Reads what [`to_json`](Self::to_json) wrote, as it was or as another program saved it again.
     /// Several in a row are merged.
     pub fn from_json(input: impl std::io::Read) -> Result<Self> {
-        let text = crate::format::read_text(input)?;
-        let objects = serde_json::Deserializer::from_str(&text).into_iter();
-        let mut parts = objects
-            .map(|object| Self::from_object(object.map_err(|error| invalid(&error.to_string()))?))
-            .collect::<Result<Vec<_>>>()?;
+        let text = read_text(input)?;
+        let mut parts = Vec::new();
+        for saved in serde_json::Deserializer::from_str(&text).into_iter::<Saved<UnnamedObject>>() {
+            parts.push(saved.map_err(|error| invalid(&error.to_string()))?.into_census()?);
+        }
+        // A merge of one would call a finished shard incomplete.
         if parts.len() == 1 { Ok(parts.remove(0)) } else { Self::merge(parts) }
     }
+}
 
-    fn from_object(census: Value) -> Result<Self> {
-        let search = SoupSearch::new(text_at(&census, "seed")?, at(&census, "count", Value::as_u64)?)
-            .with_rule(text_at(&census, "rule")?.parse()?)
-            .with_symmetry(text_at(&census, "symmetry")?.parse()?);
-        let shards: BTreeSet<Shard> =
-            at(&census, "shards", |list| list.as_array()?.iter().map(|shard| shard.as_str()?.parse().ok()).collect())?;
-        let number = |seed: &Value| seed.as_str()?.strip_prefix(&search.prefix)?.parse::<u64>().ok();
-        let numbers = |list: &Value| list.as_array()?.iter().map(number).collect::<Option<Vec<u64>>>();
-
-        let mut tally = Tally { soups: at(&census, "soups", Value::as_u64)?, ..Tally::default() };
-        tally.unsettled = at(&census, "unsettled", numbers)?.into_iter().map(|number| (number, None)).collect();
-        for soup in at(&census, "growing", Value::as_array)? {
-            tally.unsettled.insert(at(soup, "seed", number)?, Some(printable(text_at(soup, "apgcode")?)));
+impl Saved<UnnamedObject> {
+    fn into_census(self) -> Result<SoupCensus> {
+        let search =
+            SoupSearch::new(&self.seed, self.count).with_rule(self.rule.parse()?).with_symmetry(self.symmetry.parse()?);
+        let shards: BTreeSet<Shard> = self.shards.iter().map(|shard| shard.parse()).collect::<Result<_>>()?;
+        let divisions: BTreeSet<u32> = shards.iter().map(|shard| shard.division()).collect();
+        if divisions.len() != 1 || self.soups > shards.iter().map(|shard| shard.share_of(self.count)).sum() {
+            return Err(invalid("its `shards` do not agree with each other or with its `soups`"));
         }
-        for object in at(&census, "objects", Value::as_array)? {
-            let sightings =
-                Sightings { count: at(object, "count", Value::as_u64)?, soups: at(object, "samples", numbers)? };
-            if tally.objects.insert(printable(text_at(object, "apgcode")?).into(), sightings).is_some() {
+        let tally = self.tally(&search)?;
+        Ok(SoupCensus { search, shards, tally, is_complete: self.complete, stop: None })
+    }
+
+    fn tally(&self, search: &SoupSearch) -> Result<Tally> {
+        let number_of = |seed: &String| {
+            search.number_of(seed).ok_or_else(|| invalid(&format!("{} is not one of its seeds", quoted(seed))))
+        };
+        let mut tally = Tally { soups: self.soups, ..Tally::default() };
+        for seed in &self.unsettled {
+            tally.unsettled.insert(number_of(seed)?, None);
+        }
+        for soup in &self.growing {
+            tally.unsettled.insert(number_of(&soup.seed)?, Some(printable(&soup.apgcode)));
+        }
+        for object in &self.objects {
+            let soups = object.samples.iter().map(number_of).collect::<Result<_>>()?;
+            let sightings = Sightings { count: object.count, soups };
+            if tally.objects.insert(printable(&object.apgcode).into(), sightings).is_some() {
                 return Err(invalid("an object is listed twice"));
             }
         }
-        let of = shards.first().map(|shard| shard.of);
-        if of.is_none()
-            || shards.iter().any(|shard| Some(shard.of) != of)
-            || tally.soups > shards.iter().map(|shard| shard.share_of(search.count)).sum()
-        {
-            return Err(invalid("its `shards` do not agree with each other or with its `soups`"));
-        }
-        Ok(Self { is_complete: at(&census, "complete", Value::as_bool)?, search, shards, tally, stop: None })
+        Ok(tally)
     }
 }
 
 fn invalid(reason: &str) -> Error {
     Error::Invalid(format!("this is not the JSON of one soup search: {}", printable(reason)))
-}
-
-fn at<'a, T>(object: &'a Value, key: &str, read: impl FnOnce(&'a Value) -> Option<T>) -> Result<T> {
-    read(&object[key]).ok_or_else(|| invalid(&format!("`{key}` is missing or malformed")))
-}
-
-fn text_at<'a>(object: &'a Value, key: &str) -> Result<&'a str> {
-    at(object, key, Value::as_str)
 }

@@ -7,46 +7,67 @@ use sha2::{Digest, Sha256};
 use std::fmt;
 use std::str::FromStr;
 
-/// The map that takes (x, y), swapped if `swap`, and multiplies by `signs`, less `less`.
-const fn map(swap: bool, signs: Point, less: Point) -> Motion {
-    Motion { orientation: Orientation { swap, negate: [signs[0] < 0, signs[1] < 0] }, offset: [-less[0], -less[1]] }
+/// The bits of a SHA-256.
+const CELLS: usize = 256;
+
+/// An orientation, and then a step of one cell left, up or both. Without the step a mirror or a centre
+/// of rotation lies on cells, and with it between them. Catagolue's names count the cells that it touches.
+const fn motion(orientation: Orientation, offset: Point) -> Motion {
+    Motion { orientation, offset }
 }
 
-const DIAGONAL: Motion = map(true, [1, 1], [0, 0]);
-const HALF_TURN_1: Motion = map(false, [-1, -1], [0, 0]);
-const HALF_TURN_4: Motion = map(false, [-1, -1], [1, 1]);
-const QUARTER_TURN_1: Motion = map(true, [1, -1], [0, 0]);
-const QUARTER_TURN_4: Motion = map(true, [1, -1], [0, 1]);
-const FLIP_Y_1: Motion = map(false, [1, -1], [0, 0]);
-const FLIP_Y_2: Motion = map(false, [1, -1], [0, 1]);
-const FLIP_X_1: Motion = map(false, [-1, 1], [0, 0]);
-const FLIP_X_2: Motion = map(false, [-1, 1], [1, 0]);
+const DIAGONAL: Motion = motion(Orientation::SWAP_XY, [0, 0]);
+const HALF_TURN_1: Motion = motion(Orientation::ROT_180, [0, 0]);
+const HALF_TURN_2: Motion = motion(Orientation::ROT_180, [0, -1]);
+const HALF_TURN_4: Motion = motion(Orientation::ROT_180, [-1, -1]);
+const QUARTER_TURN_1: Motion = motion(Orientation::ROT_270, [0, 0]);
+const QUARTER_TURN_4: Motion = motion(Orientation::ROT_270, [0, -1]);
+const FLIP_Y_1: Motion = motion(Orientation::FLIP_Y, [0, 0]);
+const FLIP_Y_2: Motion = motion(Orientation::FLIP_Y, [0, -1]);
+const FLIP_X_1: Motion = motion(Orientation::FLIP_X, [0, 0]);
+const FLIP_X_2: Motion = motion(Orientation::FLIP_X, [-1, 0]);
 
-/// The name, the width of the 256 cells, the maps that generate the images, and where the cells
-/// below the diagonal go if a diagonal mirror would otherwise drop them.
-type Definition = (&'static str, i64, &'static [Motion], Option<Motion>);
+struct Definition {
+    name: &'static str,
+    /// Of the rectangle that the bits fill, row by row. It is a power of two.
+    width: i64,
+    /// The soup is the images of those cells under all that these generate.
+    generators: &'static [Motion],
+    /// A diagonal mirror keeps only the cells on and above the diagonal. This puts those on and below it to use.
+    lower_half_to: Option<Motion>,
+}
+
+impl Definition {
+    const fn asymmetric(name: &'static str, width: i64) -> Self {
+        Self { name, width, generators: &[], lower_half_to: None }
+    }
+
+    const fn square(name: &'static str, generators: &'static [Motion]) -> Self {
+        Self { name, width: 16, generators, lower_half_to: None }
+    }
+}
 
 const DEFINITIONS: [Definition; 20] = [
-    ("C1", 16, &[], None),
-    ("8x32", 32, &[], None),
-    ("4x64", 64, &[], None),
-    ("2x128", 128, &[], None),
-    ("1x256", 256, &[], None),
-    ("C2_1", 16, &[HALF_TURN_1], None),
-    ("C2_2", 16, &[map(false, [-1, -1], [0, 1])], None),
-    ("C2_4", 16, &[HALF_TURN_4], None),
-    ("C4_1", 16, &[QUARTER_TURN_1], None),
-    ("C4_4", 16, &[QUARTER_TURN_4], None),
-    ("D2_x", 16, &[DIAGONAL], None),
-    ("D2_+1", 16, &[FLIP_Y_1], None),
-    ("D2_+2", 16, &[FLIP_Y_2], None),
-    ("D4_+1", 16, &[FLIP_Y_1, FLIP_X_1], None),
-    ("D4_+2", 16, &[FLIP_Y_1, FLIP_X_2], None),
-    ("D4_+4", 16, &[FLIP_Y_2, FLIP_X_2], None),
-    ("D4_x1", 16, &[DIAGONAL, HALF_TURN_1], Some(QUARTER_TURN_1)),
-    ("D4_x4", 16, &[DIAGONAL, HALF_TURN_4], Some(QUARTER_TURN_4)),
-    ("D8_1", 16, &[DIAGONAL, QUARTER_TURN_1], None),
-    ("D8_4", 16, &[DIAGONAL, QUARTER_TURN_4], None),
+    Definition::asymmetric("C1", 16),
+    Definition::asymmetric("8x32", 32),
+    Definition::asymmetric("4x64", 64),
+    Definition::asymmetric("2x128", 128),
+    Definition::asymmetric("1x256", 256),
+    Definition::square("C2_1", &[HALF_TURN_1]),
+    Definition::square("C2_2", &[HALF_TURN_2]),
+    Definition::square("C2_4", &[HALF_TURN_4]),
+    Definition::square("C4_1", &[QUARTER_TURN_1]),
+    Definition::square("C4_4", &[QUARTER_TURN_4]),
+    Definition::square("D2_x", &[DIAGONAL]),
+    Definition::square("D2_+1", &[FLIP_Y_1]),
+    Definition::square("D2_+2", &[FLIP_Y_2]),
+    Definition::square("D4_+1", &[FLIP_Y_1, FLIP_X_1]),
+    Definition::square("D4_+2", &[FLIP_Y_1, FLIP_X_2]),
+    Definition::square("D4_+4", &[FLIP_Y_2, FLIP_X_2]),
+    Definition { lower_half_to: Some(QUARTER_TURN_1), ..Definition::square("D4_x1", &[DIAGONAL, HALF_TURN_1]) },
+    Definition { lower_half_to: Some(QUARTER_TURN_4), ..Definition::square("D4_x4", &[DIAGONAL, HALF_TURN_4]) },
+    Definition::square("D8_1", &[DIAGONAL, QUARTER_TURN_1]),
+    Definition::square("D8_4", &[DIAGONAL, QUARTER_TURN_4]),
 ];
 
 /// The shape and symmetry of a soup, by Catagolue's name for it. The default is `C1`.
@@ -56,34 +77,56 @@ pub struct Symmetry(usize);
 impl Symmetry {
     /// The live (x, y) cells of the soup with this seed. Some may be listed twice.
     pub fn soup(self, seed: &str) -> Vec<(i64, i64)> {
-        let (_, width, generators, for_lower_half) = DEFINITIONS[self.0];
-        let mut cells: Vec<Point> = Vec::with_capacity(256);
-        for (word, bytes) in (0..).zip(Sha256::digest(seed).as_chunks().0) {
-            let bits = set_bits(u64::from_be_bytes(*bytes).reverse_bits()).map(|bit| 64 * word + bit);
-            cells.extend(bits.map(|bit| [bit & (width - 1), bit >> width.ilog2()]));
-        }
+        self.cells(seed).into_iter().map(Into::into).collect()
+    }
+
+    pub(super) fn cells(self, seed: &str) -> Vec<Point> {
+        let Definition { width, generators, lower_half_to, .. } = DEFINITIONS[self.0];
+        let mut cells = hashed_cells(seed, width);
         if generators.contains(&DIAGONAL) {
-            let lower: Vec<Point> =
-                cells.iter().filter(|[x, y]| x <= y).filter_map(|&cell| Some(for_lower_half?.apply(cell))).collect();
+            let lower_half: Vec<Point> = cells.iter().copied().filter(|[x, y]| x <= y).collect();
             cells.retain(|[x, y]| x >= y);
-            cells.extend(lower);
+            if let Some(motion) = lower_half_to {
+                cells.extend(lower_half.into_iter().map(|cell| motion.apply(cell)));
+            }
         }
-        let (mut group, mut next) = (vec![Motion::default()], 0);
-        while let Some(&known) = group.get(next) {
-            let new: Vec<Motion> =
-                generators.iter().map(|map| map.after(known)).filter(|map| !group.contains(map)).collect();
-            group.extend(new);
-            next += 1;
-        }
+        let group = generated_group(generators);
         let mut images = Vec::with_capacity(group.len() * cells.len());
-        group.iter().for_each(|map| images.extend(cells.iter().map(|&cell| <(i64, i64)>::from(map.apply(cell)))));
+        for motion in group {
+            images.extend(cells.iter().map(|&cell| motion.apply(cell)));
+        }
         images
     }
 }
 
+/// The bits of the seed's hash, from the highest of its first byte, in rows of `width`.
+fn hashed_cells(seed: &str, width: i64) -> Vec<Point> {
+    let mut cells = Vec::with_capacity(CELLS);
+    for (word, bytes) in (0..).zip(Sha256::digest(seed).as_chunks().0) {
+        let numbers = set_bits(u64::from_be_bytes(*bytes).reverse_bits()).map(|bit| 64 * word + bit);
+        cells.extend(numbers.map(|number| [number & (width - 1), number >> width.ilog2()]));
+    }
+    cells
+}
+
+/// Every motion that is some of the generators, one after another.
+fn generated_group(generators: &[Motion]) -> Vec<Motion> {
+    let mut group = vec![Motion::default()];
+    let mut next = 0;
+    while let Some(&known) = group.get(next) {
+        for product in generators.iter().map(|generator| generator.after(known)) {
+            if !group.contains(&product) {
+                group.push(product);
+            }
+        }
+        next += 1;
+    }
+    group
+}
+
 impl fmt::Display for Symmetry {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(DEFINITIONS[self.0].0)
+        f.pad(DEFINITIONS[self.0].name)
     }
 }
 
@@ -91,7 +134,7 @@ impl FromStr for Symmetry {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        let names = DEFINITIONS.map(|definition| definition.0);
+        let names = DEFINITIONS.map(|definition| definition.name);
         let unknown = || Error::Invalid(format!("{} is not one of the symmetries {}", quoted(name), names.join(", ")));
         names.iter().position(|known| known.eq_ignore_ascii_case(name)).map(Self).ok_or_else(unknown)
     }

@@ -1,7 +1,9 @@
 //! The real shaders against tiles. They need an adapter, which may be a software one.
 
-use super::{Adapters, Gpu};
-use crate::engine::{Backend, Engine, Settings, Simulation};
+use super::device::Adapters;
+use super::engine::Gpu;
+use crate::engine::interface::Engine;
+use crate::engine::{Backend, Settings, Simulation};
 use crate::format::{Document, ReadOptions};
 use crate::{Edges, Error, Limits, Pattern};
 use std::time::{Duration, Instant};

@@ -1,25 +1,40 @@
 //! Moving the grid to the device and back.
 
-use super::Gpu;
-use super::device::TRANSFER;
+use super::device::{Device, TRANSFER};
+use super::shader::Layout;
 use crate::error::Result;
 use crate::geometry::Area;
 use crate::kernel::bits::low_bits;
 use crate::pattern::assemble::leaf_area;
-use crate::pattern::square::Squares;
 use crate::pattern::tree::{Tree, past_memory};
 
-impl Gpu {
+/// The cells of a grid on the device: rows of whole 32-bit words, with column x as bit x.
+pub(super) struct DeviceGrid<'a> {
+    pub device: &'a Device,
+    pub buffer: &'a wgpu::Buffer,
+    pub layout: Layout,
+    pub area: Area,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Measures {
+    pub population: u64,
+    pub bounds: Area,
+}
+
+impl DeviceGrid<'_> {
     /// The bits of a row's last word that are on the grid.
     fn last_columns(&self) -> u32 {
         low_bits(i64::from((self.layout.width - 1) % 32 + 1)) as u32
     }
 
-    pub(super) fn upload(&mut self, tree: &Tree) -> Result<()> {
-        let (grid, words, width) =
-            (&self.grids[self.current], self.layout.words() as usize, self.layout.width as usize);
+    pub fn upload(&self, tree: &Tree) -> Result<()> {
+        let grid = self.buffer;
+        let words = self.layout.words() as usize;
+        let width = self.layout.width as usize;
         self.device.run(|encoder| encoder.clear_buffer(grid, 0, None))?;
-        let (mut rows, mut queued) = (Vec::<u32>::new(), 0);
+        let mut rows = Vec::<u32>::new();
+        let mut queued = 0;
         tree.for_each_band(&mut |band, leaves| {
             let top = leaf_area([0, band]).start[1] - self.area.start[1];
             let (first, end) = (top.max(0), (top + 32).min(self.layout.height.into()));
@@ -28,11 +43,14 @@ impl Gpu {
             for (y, row) in (first..).zip(rows.chunks_mut(words)) {
                 for &(column, leaf) in leaves {
                     let x = 32 * column - self.area.start[0];
-                    let cells = u64::from(tree.cells(leaf).row((y - top) as usize)) << (x & 31);
+                    let cells = u64::from(tree.leaf(leaf).row((y - top) as usize)) << (x & 31);
                     for (word, part) in [(x >> 5, cells as u32), ((x >> 5) + 1, (cells >> 32) as u32)] {
-                        row.get_mut(word as usize).into_iter().for_each(|word| *word |= part);
+                        if let Some(word) = row.get_mut(word as usize) {
+                            *word |= part;
+                        }
                     }
                 }
+                // On a torus the spare bits of a row repeat its start.
                 for x in (width..32 * words).filter(|_| self.layout.wraps) {
                     row[x / 32] |= (row[x % width / 32] >> (x % width % 32) & 1) << (x % 32);
                 }
@@ -50,34 +68,42 @@ impl Gpu {
 
     fn for_each_row(&self, mut take: impl FnMut(&[u32])) -> Result<()> {
         let words = self.layout.words() as usize;
-        self.device.read(&self.grids[self.current], 4 * words as u64, |rows| rows.chunks(words).for_each(&mut take))
+        self.device.read(self.buffer, 4 * words as u64, |rows| rows.chunks(words).for_each(&mut take))
     }
 
-    /// The population and the box.
-    pub(super) fn measure(&mut self) -> Result<(u64, Area)> {
-        if let Some(known) = self.measures {
-            return Ok(known);
-        }
-        let (mut shadow, last_columns) = (vec![0u32; self.layout.words() as usize], self.last_columns());
-        let (mut population, mut y, mut rows) = (0, 0, None);
+    pub fn measure(&self) -> Result<Measures> {
+        let spare_bits = !self.last_columns();
+        let mut occupied_columns = vec![0u32; self.layout.words() as usize];
+        let mut occupied_rows = Vec::new();
+        let mut population = 0;
+        let mut y = 0;
         self.for_each_row(|row| {
-            let count = row.iter().map(|word| word.count_ones()).sum::<u32>()
-                - (row[row.len() - 1] & !last_columns).count_ones();
-            shadow.iter_mut().zip(row).for_each(|(all, word)| *all |= word);
-            if count > 0 {
-                rows = Some([rows.map_or(y, |[top, _]: [i64; 2]| top), y]);
+            let set_bits: u32 = row.iter().map(|word| word.count_ones()).sum();
+            let live_cells = set_bits - (row[row.len() - 1] & spare_bits).count_ones();
+            for (columns, word) in occupied_columns.iter_mut().zip(row) {
+                *columns |= word;
             }
-            (population, y) = (population + u64::from(count), y + 1);
+            if live_cells > 0 {
+                // Only the first and the last matter.
+                occupied_rows.truncate(1);
+                occupied_rows.push(y);
+            }
+            population += u64::from(live_cells);
+            y += 1;
         })?;
-        let mut columns = (0..i64::from(self.layout.width)).filter(|&x| shadow[x as usize / 32] >> (x % 32) & 1 != 0);
-        let (left, right) = (columns.next(), columns.next_back());
-        let corners = left.zip(rows).map(|(left, [top, bottom])| [[left, top], [right.unwrap_or(left), bottom]]);
-        Ok(*self.measures.insert((population, Area::around(corners.into_iter().flatten()).moved(self.area.start))))
+        let is_occupied = |x: &i64| occupied_columns[*x as usize / 32] >> (x % 32) & 1 != 0;
+        let columns = 0..i64::from(self.layout.width);
+        let top_left = columns.clone().find(is_occupied).zip(occupied_rows.first());
+        let bottom_right = columns.rev().find(is_occupied).zip(occupied_rows.last());
+        let corners = [top_left, bottom_right].into_iter().flatten().map(|(x, &y)| [x, y]);
+        Ok(Measures { population, bounds: Area::around(corners).moved(self.area.start) })
     }
 
-    pub(super) fn download(&self) -> Result<Tree> {
-        let (bytes, words) = (self.grids[0].size(), u64::from(self.layout.words()));
-        let room = self.memory.checked_sub(bytes).ok_or_else(|| past_memory(self.memory))?;
+    /// Takes at most `memory` bytes of the host's.
+    pub fn download(&self, memory: u64) -> Result<Tree> {
+        let bytes = self.buffer.size();
+        let words = u64::from(self.layout.words());
+        let room = memory.checked_sub(bytes).ok_or_else(|| past_memory(memory))?;
         let mut cells = Vec::with_capacity(bytes as usize / 4);
         self.for_each_row(|row| cells.extend_from_slice(row))?;
         let word = |at: u64| u64::from(cells.get(at as usize).copied().unwrap_or(0));

@@ -1,49 +1,31 @@
 //! Where squares live. Threads fill free places at once, and a square never moves or changes.
+//!
+//! ~~~text
+//!            word 0     word 1     word 2     word 3
+//! survivors  1111..01   0010..00   1101..11   0000..00     1: kept by the last collection
+//!            \_claimed_/\_claimed_/^ next_word              0: free, for whoever claims the word
+//! ~~~
+//!
+//! Squares are held as atomic words, so no id and no claim, however wrong, can make a data race.
+//! Relaxed loads and stores are plain moves. They are enough, since a thread only learns an id from
+//! the index or the memo, by an acquire load of what was released after the square was written.
 
-use super::table::Counter;
-use crate::engine::pages::Pages;
-use bytemuck::Zeroable;
-use std::cell::UnsafeCell;
-use std::sync::atomic::Ordering;
+use super::marks::{Marks, PLACES_PER_WORD};
+use crate::platform::pages::{Blank, Pages};
+use crate::platform::prefetch::{CACHE_LINE, prefetch};
+use crate::platform::sync::{AtomicU64, SharedCounter};
+use std::sync::atomic::Ordering::Relaxed;
 
-/// A bit for each place in an arena.
-pub(super) struct Marks {
-    words: Vec<u64>,
-    pub count: usize,
-}
-
-impl Marks {
-    /// Place 0 is the empty square, which is always there.
-    pub fn new(places: usize) -> Self {
-        let mut marks = Self { words: vec![0; places.div_ceil(64)], count: 0 };
-        marks.insert(0);
-        marks
-    }
-
-    #[inline]
-    pub fn contains(&self, index: usize) -> bool {
-        self.words[index / 64] >> (index % 64) & 1 != 0
-    }
-
-    /// False if it was marked already.
-    #[inline]
-    pub fn insert(&mut self, index: usize) -> bool {
-        let is_new = !self.contains(index);
-        self.words[index / 64] |= 1 << (index % 64);
-        self.count += usize::from(is_new);
-        is_new
-    }
-}
-
-/// The free places, among 64 in a row, that one thread has claimed. It lapses in a collection.
+/// The free places of one word, which one thread may fill. It lapses in a collection.
 #[derive(Default)]
 pub(super) struct Claim {
-    first: usize,
+    first_place: usize,
+    /// Bit i is set if `first_place + i` is still free.
     free: u64,
 }
 
 impl Claim {
-    pub fn places(&self) -> usize {
+    pub fn free_places(&self) -> usize {
         self.free.count_ones() as usize
     }
 
@@ -52,89 +34,115 @@ impl Claim {
         self.free == 0
     }
 
-    /// Gives up the place that [`Arena::write`] filled, now that others may read it.
+    /// The place to fill next. The claim must not be used up.
     #[inline(always)]
-    pub fn publish(&mut self) {
+    pub fn next_place(&self) -> usize {
+        self.first_place + self.free.trailing_zeros() as usize
+    }
+
+    /// Gives up the next place, now that other threads may read it.
+    #[inline(always)]
+    pub fn use_next_place(&mut self) {
         self.free &= self.free - 1;
     }
 }
 
-#[derive(Zeroable)]
-#[repr(transparent)]
-struct Place<T>(UnsafeCell<T>);
-
-// SAFETY: a place is written only by the thread that claimed it, and only before its id is
-// published with a release store to the index. Other threads learn ids by acquire loads alone.
-unsafe impl<T: Send + Sync> Sync for Place<T> {}
-
-pub(super) struct Arena<T> {
-    places: Pages<Place<T>>,
-    /// The places that survived the last collection.
-    taken: Marks,
-    /// The next 64 places to hand out.
-    next_word: Counter,
+/// Holds squares of `WORDS` words each.
+pub(super) struct Arena<const WORDS: usize> {
+    places: Pages<[AtomicU64; WORDS]>,
+    /// The places that the last collection kept.
+    survivors: Marks,
+    /// The next word of `survivors` to hand out.
+    next_word: SharedCounter,
 }
 
-impl<T: Zeroable + Copy> Arena<T> {
+impl<const WORDS: usize> Arena<WORDS>
+where
+    [AtomicU64; WORDS]: Blank,
+{
+    /// `None` if the system has no memory.
     pub fn with_capacity(places: usize) -> Option<Self> {
-        let places = places.next_multiple_of(64);
-        Some(Self { places: Pages::new(places)?, taken: Marks::new(places), next_word: Counter::default() })
+        let places = places.next_multiple_of(PLACES_PER_WORD);
+        Some(Self { places: Pages::new(places)?, survivors: Marks::new(places), next_word: SharedCounter::default() })
     }
 
-    /// With two sets of marks.
-    pub fn bytes_for(places: usize) -> usize {
-        Pages::<T>::mapped_bytes(places.next_multiple_of(64)) + places / 4
+    /// With its own marks, and those that a collection makes beside them.
+    pub fn bytes_for(&self, places: usize) -> usize {
+        let squares = Pages::<[AtomicU64; WORDS]>::mapped_bytes(places.next_multiple_of(PLACES_PER_WORD));
+        squares + 2 * Marks::bytes_for(places)
     }
 
+    /// `None` if the system has no memory.
+    pub fn grow(&mut self, places: usize) -> Option<()> {
+        self.places.resize(places.next_multiple_of(PLACES_PER_WORD))?;
+        self.survivors.grow(self.places.len());
+        Some(())
+    }
+}
+
+impl<const WORDS: usize> Arena<WORDS> {
     pub fn capacity(&self) -> usize {
         self.places.len()
     }
 
+    /// The places that are filled or claimed.
     pub fn used(&self) -> usize {
-        let unclaimed = self.taken.words.get(self.next_word.0.load(Ordering::Relaxed)..).unwrap_or_default();
-        self.capacity() - unclaimed.iter().map(|word| word.count_zeros() as usize).sum::<usize>()
+        let unclaimed_words = &self.survivors.words()[self.next_word.0.load(Relaxed)..];
+        let free: usize = unclaimed_words.iter().map(|word| word.count_zeros() as usize).sum();
+        self.capacity() - free
     }
 
     #[inline(always)]
-    pub fn get(&self, index: usize) -> &T {
-        // SAFETY: ids name published places, which nothing writes until a collection has `&mut`.
-        unsafe { &*self.places[index].0.get() }
+    pub fn read(&self, place: usize) -> [u64; WORDS] {
+        let mut words = [0; WORDS];
+        for (word, stored) in words.iter_mut().zip(&self.places[place]) {
+            *word = stored.load(Relaxed);
+        }
+        words
+    }
+
+    /// Whether a place holds these words. It reads them all, which is quicker than branching on each.
+    #[inline(always)]
+    pub fn holds(&self, place: usize, words: &[u64; WORDS]) -> bool {
+        let mut differences = 0;
+        for (word, stored) in words.iter().zip(&self.places[place]) {
+            differences |= word ^ stored.load(Relaxed);
+        }
+        differences == 0
+    }
+
+    /// Fills a place that the caller has claimed.
+    #[inline(always)]
+    pub fn write(&self, place: usize, words: &[u64; WORDS]) {
+        for (&word, stored) in words.iter().zip(&self.places[place]) {
+            stored.store(word, Relaxed);
+        }
     }
 
     #[inline(always)]
-    pub fn address(&self, index: usize) -> *const T {
-        self.places.as_ptr().wrapping_add(index).cast()
+    pub fn prefetch(&self, place: usize) {
+        let start = self.places.as_ptr().wrapping_add(place);
+        for offset in (0..WORDS * size_of::<u64>()).step_by(CACHE_LINE) {
+            prefetch(start.wrapping_byte_add(offset));
+        }
     }
 
-    /// `None` if the arena is full.
+    /// Claims the next word that has a free place. `None` if the arena is full.
     pub fn claim(&self) -> Option<Claim> {
+        let words = self.survivors.words();
         loop {
-            let next = |word: usize| (word < self.taken.words.len()).then_some(word + 1);
-            let word = self.next_word.0.fetch_update(Ordering::Relaxed, Ordering::Relaxed, next).ok()?;
-            if self.taken.words[word] != u64::MAX {
-                return Some(Claim { first: 64 * word, free: !self.taken.words[word] });
+            let advance = |word: usize| (word < words.len()).then_some(word + 1);
+            let word = self.next_word.0.fetch_update(Relaxed, Relaxed, advance).ok()?;
+            let claim = Claim { first_place: word * PLACES_PER_WORD, free: !words[word] };
+            if !claim.is_used_up() {
+                return Some(claim);
             }
         }
     }
 
-    /// Fills the next place of a claim on this arena, and returns its index.
-    #[inline(always)]
-    pub fn write(&self, claim: &mut Claim, value: &T) -> usize {
-        assert!(!claim.is_used_up());
-        let index = claim.first + claim.free.trailing_zeros() as usize;
-        // SAFETY: each place is claimed once between collections, and no id names this one yet.
-        unsafe { *self.places[index].0.get() = *value };
-        index
-    }
-
-    pub fn grow(&mut self, places: usize) -> Option<()> {
-        self.places.resize(places.next_multiple_of(64))?;
-        self.taken.words.resize(self.places.len() / 64, 0);
-        Some(())
-    }
-
-    /// Frees every place but the marked ones.
-    pub fn keep_only(&mut self, marks: Marks) {
-        (self.taken, self.next_word) = (marks, Counter::default());
+    /// Frees every place but the marked ones. All claims lapse.
+    pub fn keep_only(&mut self, survivors: Marks) {
+        self.survivors = survivors;
+        self.next_word = SharedCounter::default();
     }
 }

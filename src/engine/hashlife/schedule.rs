@@ -3,58 +3,73 @@
 //! One long step is quickest, but leaves nothing to show or save until its end. So steps start
 //! short, and double for as long as one takes little time beside the run so far.
 
+use super::step::{BASE_LEVEL, StepKind, full_exponent};
 use num_bigint::BigUint;
 use std::time::Duration;
 
-const FIRST_EXPONENT: u32 = 5;
-/// A step is short if it takes under this, or under this share of the run so far.
-const SHORT: Duration = Duration::from_millis(500);
-const SHARE_OF_RUN: u32 = 16;
 /// The kernel's own step. Shorter ones need no less memory.
-const LEAST_EXPONENT: u32 = 4;
+const KERNEL_EXPONENT: u32 = full_exponent(BASE_LEVEL);
+/// A first step this short ends soon on a pattern of any size.
+const FIRST_EXPONENT: u32 = KERNEL_EXPONENT + 1;
+/// A step is quick if it takes under this, which nobody minds losing to an early stop.
+const QUICK: Duration = Duration::from_millis(500);
+/// It is also quick if the run so far took this many times as long.
+const RUN_PER_QUICK_STEP: u32 = 16;
+/// A step is slow if it takes this many times as long as a quick one may. With a gap of more than a
+/// doubling between the two, the length does not swing back and forth.
+const SLOW_FACTOR: u32 = 4;
 
 pub(super) struct Schedule {
-    longest: u32,
-    in_run: Duration,
-    in_step: Duration,
+    longest_exponent: u32,
+    time_in_finished_steps: Duration,
+    time_in_this_step: Duration,
 }
 
 impl Default for Schedule {
     fn default() -> Self {
-        Self { longest: FIRST_EXPONENT, in_run: Duration::ZERO, in_step: Duration::ZERO }
+        Self {
+            longest_exponent: FIRST_EXPONENT,
+            time_in_finished_steps: Duration::ZERO,
+            time_in_this_step: Duration::ZERO,
+        }
     }
 }
 
 impl Schedule {
-    /// The next step's exponent. Low bits go first, while the pattern is small. A rule that
-    /// `alternates` takes its long steps from even generations only.
-    pub fn exponent(&self, remaining: &BigUint, alternates: bool, is_odd: bool) -> u32 {
-        let lowest_bit = match alternates {
-            true if is_odd => None,
-            true => (remaining >> 1u8).trailing_zeros().map(|zeros| zeros + 1),
-            false => remaining.trailing_zeros(),
-        };
-        lowest_bit.unwrap_or(0).min(self.longest.into()) as u32
+    /// The next step from `generation`, which is before `target`. The low bits of the distance go first,
+    /// while the pattern is small. A rule that `alternates` takes long steps from even generations only.
+    pub fn next_step(&self, generation: &BigUint, target: &BigUint, alternates: bool) -> StepKind {
+        if alternates && generation.bit(0) {
+            return StepKind { exponent: 0, from_odd: true };
+        }
+        let mut distance = target - generation;
+        if alternates {
+            // An odd generation is left for the end.
+            distance.set_bit(0, false);
+        }
+        let lowest_bit = distance.trailing_zeros().unwrap_or(0);
+        StepKind { exponent: lowest_bit.min(self.longest_exponent.into()) as u32, from_odd: false }
     }
 
-    pub fn spend(&mut self, time: Duration) {
-        self.in_step += time;
+    pub fn record_attempt(&mut self, time: Duration) {
+        self.time_in_this_step += time;
     }
 
-    pub fn finish(&mut self, exponent: u32) {
-        let taken = std::mem::take(&mut self.in_step);
-        self.in_run += taken;
-        let short = SHORT.max(self.in_run / SHARE_OF_RUN);
-        if taken < short {
-            self.longest = self.longest.max(exponent + 1);
-        } else if taken > 4 * short {
-            self.longest = exponent.saturating_sub(1).max(LEAST_EXPONENT);
+    pub fn record_finished_step(&mut self, exponent: u32) {
+        let taken = std::mem::take(&mut self.time_in_this_step);
+        self.time_in_finished_steps += taken;
+        let quick = QUICK.max(self.time_in_finished_steps / RUN_PER_QUICK_STEP);
+        if taken < quick {
+            self.longest_exponent = self.longest_exponent.max(exponent + 1);
+        } else if taken > SLOW_FACTOR * quick {
+            self.longest_exponent = exponent.saturating_sub(1).max(KERNEL_EXPONENT);
         }
     }
 
-    /// Gives up on a step that memory cannot hold. False if no shorter one would help.
+    /// Gives up on a step that memory cannot hold, for ones a quarter as long. False if no shorter one
+    /// would help.
     pub fn shorten(&mut self, exponent: u32) -> bool {
-        self.longest = exponent.saturating_sub(2).max(LEAST_EXPONENT);
-        exponent > LEAST_EXPONENT
+        self.longest_exponent = exponent.saturating_sub(2).max(KERNEL_EXPONENT);
+        exponent > KERNEL_EXPONENT
     }
 }

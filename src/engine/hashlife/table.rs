@@ -1,17 +1,40 @@
 //! What the index and the memo share: linear probing, a load limit, and resizing in place.
 //!
-//! An entry's home is proportional to its hash, so entries lie in nearly the same order in a table
-//! of any size. Resizing is then one sequential pass, and needs no second table.
+//! An entry's *home* is the bucket where the search for it starts. It is proportional to the hash,
+//! so entries lie in nearly the same order in a table of any size. Resizing is then one sequential
+//! pass, and needs no second table:
+//!
+//! ~~~text
+//! before   | a b . c d . e . |
+//!              \     \_  \____         Growing moves each entry to the right. It goes
+//! after    | a . b . . c . d . e . |   from the back, so entries land in emptied buckets.
+//! ~~~
 
-use crate::engine::pages::Pages;
-use crate::kernel::prefetch;
-use bytemuck::Zeroable;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use crate::platform::pages::{Blank, Pages};
+use crate::platform::prefetch::{CACHE_LINE, prefetch};
+use crate::platform::sync::SharedCounter;
+use std::ops::Range;
+use std::sync::atomic::Ordering::Relaxed;
 
-pub(super) trait Bucket: Zeroable {
+/// A load is a number of entries for this many buckets, which keeps it a whole number.
+const BUCKETS_PER_LOAD: usize = 16;
+
+/// How full a table may get.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Packing {
+    /// Until probes begin to get long.
+    Loose,
+    /// Until they get very long. It trades time for memory.
+    Dense,
+}
+
+/// A place for one entry or a few.
+pub(super) trait Bucket: Blank {
     type Entry: Copy;
-    /// How many entries 16 buckets may hold before probes get long, and before they get very long.
-    const LOADS: [usize; 2];
+    /// How many entries 16 buckets may hold under each [`Packing`].
+    const LOOSE_LOAD: usize;
+    const DENSE_LOAD: usize;
+
     fn hash(entry: &Self::Entry) -> u32;
     /// Empties the bucket into `entries`.
     fn drain(&mut self, entries: &mut Vec<Self::Entry>);
@@ -19,50 +42,58 @@ pub(super) trait Bucket: Zeroable {
     fn put(&mut self, entry: Self::Entry) -> bool;
 }
 
-/// Keeps a counter that threads write off the cache lines that they only read.
-#[derive(Default)]
-#[repr(align(128))]
-pub(super) struct Counter(pub AtomicUsize);
-
 pub(super) struct Table<B> {
     pub buckets: Pages<B>,
     /// The entries held, and those that threads have reserved room for.
-    reserved: Counter,
+    reserved: SharedCounter,
+    /// How many entries 16 buckets may hold.
     load: usize,
 }
 
-impl<B: Bucket> Table<B> {
-    /// A table that `is_dense` trades time for memory.
-    pub fn with_capacity(entries: usize, is_dense: bool) -> Option<Self> {
-        let load = B::LOADS[usize::from(is_dense)];
-        Some(Self { buckets: Pages::new((entries * 16).div_ceil(load))?, reserved: Counter::default(), load })
-    }
+/// What a pass over the buckets came to.
+struct Moved<Entry> {
+    /// How many entries were not dropped.
+    kept: usize,
+    /// Those of them that found no place among the buckets that the pass had emptied.
+    left_over: Vec<Entry>,
+}
 
-    fn buckets_for(&self, entries: usize) -> usize {
-        (entries * 16).div_ceil(self.load).min(u32::MAX as usize)
+impl<B: Bucket> Table<B> {
+    /// `None` if the system has no memory.
+    pub fn with_capacity(entries: usize, packing: Packing) -> Option<Self> {
+        let load = if packing == Packing::Dense { B::DENSE_LOAD } else { B::LOOSE_LOAD };
+        Some(Self { buckets: Pages::new(buckets_for(entries, load))?, reserved: SharedCounter::default(), load })
     }
 
     pub fn bytes_for(&self, entries: usize) -> usize {
-        Pages::<B>::mapped_bytes(self.buckets_for(entries))
+        Pages::<B>::mapped_bytes(buckets_for(entries, self.load))
     }
 
     pub fn capacity(&self) -> usize {
-        self.buckets.len() * self.load / 16
+        self.buckets.len() * self.load / BUCKETS_PER_LOAD
     }
 
+    /// The entries that are held or reserved.
     pub fn used(&self) -> usize {
-        self.reserved.0.load(Ordering::Relaxed)
+        self.reserved.0.load(Relaxed)
     }
 
-    /// Claims room for `entries`. An insertion that has room always finds a vacant place.
+    /// Claims room for `entries`, if there is any. An insertion that has room always finds a vacant
+    /// place, so no probe goes on for ever.
     pub fn reserve(&self, entries: usize) -> bool {
         let add = |used: usize| Some(used + entries).filter(|&sum| sum <= self.capacity());
-        self.reserved.0.fetch_update(Ordering::Relaxed, Ordering::Relaxed, add).is_ok()
+        self.reserved.0.fetch_update(Relaxed, Relaxed, add).is_ok()
     }
 
     #[inline(always)]
     pub fn home(&self, hash: u32) -> usize {
-        home(hash, self.buckets.len())
+        scale_hash(hash, self.buckets.len())
+    }
+
+    /// The bucket that a probe tries next.
+    #[inline(always)]
+    pub fn after(&self, bucket: usize) -> usize {
+        if bucket + 1 == self.buckets.len() { 0 } else { bucket + 1 }
     }
 
     /// Asks for a hash's home and the cache line after it, which comes at no extra cost.
@@ -70,63 +101,75 @@ impl<B: Bucket> Table<B> {
     pub fn prefetch(&self, hash: u32) {
         let home = self.buckets.as_ptr().wrapping_add(self.home(hash));
         prefetch(home);
-        prefetch(home.wrapping_byte_add(64));
+        prefetch(home.wrapping_byte_add(CACHE_LINE));
     }
 
-    #[inline(always)]
-    pub fn after(&self, bucket: usize) -> usize {
-        if bucket + 1 == self.buckets.len() { 0 } else { bucket + 1 }
-    }
-
+    /// `None` if the system has no memory. `threads` fetch the new pages.
     pub fn grow(&mut self, entries: usize, threads: usize) -> Option<()> {
-        let (old, new) = (self.buckets.len(), self.buckets_for(entries));
-        self.buckets.resize(new)?;
-        self.buckets.touch_from(old, threads);
-        // From the back, so that entries only land in buckets that are done.
-        let left_over = self.replace((0..old).rev(), new, |from| from..new, |_| true).1;
-        self.put_anywhere(left_over);
+        let old_len = self.buckets.len();
+        let new_len = buckets_for(entries, self.load);
+        self.buckets.resize(new_len)?;
+        self.buckets.touch_from(old_len, threads);
+        let moved = self.move_entries((0..old_len).rev(), new_len, |last| last..new_len, |_| true);
+        self.put_anywhere(moved.left_over);
         Some(())
     }
 
-    /// Keeps the entries that `keep` accepts, which must fit a capacity of `entries`. That may be
-    /// lower than before. All reservations lapse.
-    pub fn retain(&mut self, entries: usize, keep: impl FnMut(&mut B::Entry) -> bool) {
-        let old = self.buckets.len();
-        let new = if entries < self.capacity() { self.buckets_for(entries) } else { old };
-        let (kept, left_over) = self.replace(0..old, new, |from| 0..new.min(from + 1), keep);
-        if new < old {
-            self.buckets.resize(new).expect("giving memory back cannot fail");
-        }
-        self.put_anywhere(left_over);
-        *self.reserved.0.get_mut() = kept;
+    /// Keeps the entries that `keep` accepts. All reservations lapse.
+    pub fn retain(&mut self, keep: impl FnMut(&mut B::Entry) -> bool) {
+        self.shrink(self.capacity(), keep);
     }
 
-    /// Moves each bucket's entries to their place among `len` buckets, if that lies within the
-    /// range that is `done` by then. Returns how many were kept, and those still without a place.
-    fn replace(
+    /// Lowers the capacity to `entries`, which those that `keep` accepts must fit. All reservations
+    /// lapse.
+    pub fn shrink(&mut self, entries: usize, keep: impl FnMut(&mut B::Entry) -> bool) {
+        let old_len = self.buckets.len();
+        let new_len = if entries < self.capacity() { buckets_for(entries, self.load) } else { old_len };
+        // Entries move to the left, so this pass goes from the front.
+        let moved = self.move_entries(0..old_len, new_len, |last| 0..new_len.min(last + 1), keep);
+        if new_len < old_len {
+            self.buckets.resize(new_len).expect("giving memory back cannot fail");
+        }
+        self.put_anywhere(moved.left_over);
+        self.reserved.0.store(moved.kept, Relaxed);
+    }
+
+    /// Empties the buckets in an `order`, and puts the entries to `keep` where they belong in a table
+    /// of `new_len` buckets. They may only go to the range that is `emptied` once a bucket is.
+    fn move_entries(
         &mut self,
-        order: impl Iterator<Item = usize>,
-        len: usize,
-        done: impl Fn(usize) -> std::ops::Range<usize>,
+        mut order: impl Iterator<Item = usize>,
+        new_len: usize,
+        emptied: impl Fn(usize) -> Range<usize>,
         mut keep: impl FnMut(&mut B::Entry) -> bool,
-    ) -> (usize, Vec<B::Entry>) {
+    ) -> Moved<B::Entry> {
         /// Draining many buckets at once keeps their fullness out of the branches.
         const GROUP: usize = 64;
-        let (mut kept, mut entries, mut left_over) = (0, Vec::new(), Vec::new());
-        let (buckets, mut order) = (&mut *self.buckets, order);
-        while let Some(last) = order.by_ref().take(GROUP).inspect(|&from| buckets[from].drain(&mut entries)).last() {
-            let done = done(last);
+        let buckets = &mut *self.buckets;
+        let mut moved = Moved { kept: 0, left_over: Vec::new() };
+        let mut entries = Vec::new();
+        loop {
+            let mut last = None;
+            for bucket in order.by_ref().take(GROUP) {
+                buckets[bucket].drain(&mut entries);
+                last = Some(bucket);
+            }
+            let Some(allowed) = last.map(&emptied) else {
+                return moved;
+            };
             for mut entry in entries.drain(..) {
-                if keep(&mut entry) {
-                    kept += 1;
-                    let home = home(B::hash(&entry), len);
-                    if !done.contains(&home) || !buckets[home..done.end].iter_mut().any(|bucket| bucket.put(entry)) {
-                        left_over.push(entry);
-                    }
+                if !keep(&mut entry) {
+                    continue;
+                }
+                moved.kept += 1;
+                let home = scale_hash(B::hash(&entry), new_len);
+                let is_placed =
+                    allowed.contains(&home) && buckets[home..allowed.end].iter_mut().any(|bucket| bucket.put(entry));
+                if !is_placed {
+                    moved.left_over.push(entry);
                 }
             }
         }
-        (kept, left_over)
     }
 
     fn put_anywhere(&mut self, entries: Vec<B::Entry>) {
@@ -139,7 +182,13 @@ impl<B: Bucket> Table<B> {
     }
 }
 
+fn buckets_for(entries: usize, load: usize) -> usize {
+    // A 32-bit hash can tell no more buckets apart.
+    (entries * BUCKETS_PER_LOAD).div_ceil(load).min(u32::MAX as usize)
+}
+
+/// Maps the hashes, in order, onto the numbers below `len`.
 #[inline(always)]
-fn home(hash: u32, buckets: usize) -> usize {
-    ((u64::from(hash) * buckets as u64) >> 32) as usize
+pub(super) fn scale_hash(hash: u32, len: usize) -> usize {
+    ((u64::from(hash) * len as u64) >> u32::BITS) as usize
 }

@@ -1,9 +1,11 @@
 //! Tests that look inside: that collections, threads and separated streams really happen.
 
-use super::HashLife;
-use crate::engine::{Backend, Engine, Settings, Simulation};
+use super::engine::HashLife;
+use super::heap::Heap;
+use super::streams::Streams;
+use crate::engine::interface::Engine;
 use crate::format::{Document, ReadOptions};
-use crate::{Limits, Pattern};
+use crate::{Backend, Limits, Pattern, Settings, Simulation};
 use fastrand::Rng;
 use std::time::{Duration, Instant};
 
@@ -19,8 +21,8 @@ fn reference(pattern: &Pattern, backend: Backend, generations: u32) -> Pattern {
 
 /// Advances with a pause, and so an unwinding, every few squares.
 fn advance(engine: &mut HashLife, generations: u32) {
-    let target = &engine.generation + generations;
-    while engine.generation < target {
+    let target = engine.generation() + generations;
+    while *engine.generation() < target {
         engine.advance(&target, &Limits::default(), Instant::now() + Duration::from_millis(2)).unwrap();
     }
 }
@@ -29,40 +31,73 @@ fn holds(engine: &mut HashLife, expected: &Pattern) -> bool {
     engine.tree().unwrap().same_cells(expected.tree())
 }
 
-#[test]
-fn constant_collections_and_more_threads_than_cores_equal_sparse() {
-    let mut collections = 0;
-    for seed in 0..6 {
-        let options =
-            ReadOptions::default().with_rule(["B3/S23", "B36/S23", "B3/S23"][seed as usize % 3].parse().unwrap());
-        let soup = Document::random(180, 180, 0.35, seed, &options).unwrap().pattern().clone();
-        let generations = Rng::with_seed(seed).u32(400..600);
-        let expected = reference(&soup, Backend::Sparse, generations);
-        for (backend, threads) in
-            [(Backend::HashLife, 1), (Backend::HashLife, 2), (Backend::HashLife, 9), (Backend::StreamLife, 1)]
-        {
-            if backend.supports(&soup) {
-                let memory = if backend == Backend::StreamLife { 400_000 } else { 130_000 };
-                let mut engine =
-                    HashLife::new(&soup, backend, &settings(backend).with_threads(threads).with_memory(memory))
-                        .unwrap();
-                advance(&mut engine, generations);
-                assert!(holds(&mut engine, &expected), "seed {seed}, {backend}, {threads} threads");
-                assert!(engine.bytes() <= memory, "seed {seed}, {backend}: {} bytes", engine.bytes());
-                collections += engine.collections;
-            }
-        }
-    }
-    assert!(collections > 100, "{collections}");
+fn soup(side: u32, seed: u64, rule: &str) -> Pattern {
+    let options = ReadOptions::default().with_rule(rule.parse().unwrap());
+    Document::random(side.into(), side.into(), 0.35, seed, &options).unwrap().pattern().clone()
+}
+
+/// With exactly so many threads, however few the cores and however small the memory.
+fn engine(pattern: &Pattern, backend: Backend, threads: usize, memory: u64) -> HashLife {
+    let streams = (backend == Backend::StreamLife).then(|| Streams::new().unwrap());
+    HashLife::in_heap(Heap::new(memory, threads, streams).unwrap(), pattern, &settings(backend)).unwrap()
+}
+
+/// How many threads have ever looked a square up.
+fn threads_that_worked(engine: &HashLife) -> usize {
+    engine
+        .heap
+        .threads
+        .iter()
+        .filter(|thread| thread.spare_frames.iter().any(|frame| frame.misses.capacity() > 0))
+        .count()
 }
 
 #[test]
-fn threads_share_a_growing_store() {
-    let soup = Document::random(700, 700, 0.4, 1, &ReadOptions::default()).unwrap().pattern().clone();
-    let mut engine = HashLife::new(&soup, Backend::HashLife, &settings(Backend::HashLife).with_threads(4)).unwrap();
-    advance(&mut engine, 1000);
-    assert!(holds(&mut engine, &reference(&soup, Backend::Tiles, 1000)));
-    assert!(engine.scratches[1..].iter().any(|helper| helper.claims.memo > 0), "no helper did any work");
+fn constant_collections_and_more_threads_than_cores_equal_sparse() {
+    let runs = [
+        (Backend::HashLife, 1, 130_000),
+        (Backend::HashLife, 2, 130_000),
+        (Backend::HashLife, 9, 260_000),
+        (Backend::StreamLife, 1, 400_000),
+    ];
+    let mut collections = runs.map(|_| 0);
+    for seed in 0..6 {
+        let soup = soup(180, seed, ["B3/S23", "B36/S23", "B3/S23"][seed as usize % 3]);
+        let generations = Rng::with_seed(seed).u32(400..600);
+        let expected = reference(&soup, Backend::Sparse, generations);
+        for ((backend, threads, memory), collections) in runs.into_iter().zip(&mut collections) {
+            if backend.supports(&soup) {
+                let mut engine = engine(&soup, backend, threads, memory);
+                advance(&mut engine, generations);
+                assert!(holds(&mut engine, &expected), "seed {seed}, {backend}, {threads} threads");
+                assert!(engine.bytes() <= memory, "seed {seed}, {backend}: {} bytes", engine.bytes());
+                *collections += engine.heap.collections;
+            }
+        }
+    }
+    assert!(collections.iter().all(|&count| count > 10), "{collections:?}");
+}
+
+#[test]
+fn nine_threads_share_a_growing_store() {
+    let soup = soup(700, 1, "B3/S23");
+    let mut engine = engine(&soup, Backend::HashLife, 9, 1 << 30);
+    let mut generations = 0;
+    // A busy machine can keep a thread waiting through a whole run.
+    while generations < 1000 || threads_that_worked(&engine) < 9 {
+        assert!(generations < 50_000, "only {} threads did any work", threads_that_worked(&engine));
+        advance(&mut engine, 1000);
+        generations += 1000;
+    }
+    assert!(holds(&mut engine, &reference(&soup, Backend::Tiles, generations)));
+}
+
+#[test]
+fn small_run_on_two_threads() {
+    // Small enough for Miri. The R-pentomino has 121 cells at generation 100, as Golly says.
+    let mut engine = engine(&"b2o$2o$bo!".parse().unwrap(), Backend::HashLife, 2, 100_000);
+    advance(&mut engine, 100);
+    assert_eq!(engine.population().unwrap(), 121u32.into());
 }
 
 /// Ships in any phase at irregular distances behind (0, 0), all with one heading.
@@ -103,7 +138,7 @@ fn streamlife_equals_hashlife_and_sparse_on_opposed_crossing_and_colliding_strea
         steps.into_iter().for_each(|generations| advance(&mut engine, generations));
         let other = if seed % 6 == 0 { Backend::Sparse } else { Backend::HashLife };
         assert!(holds(&mut engine, &reference(&pattern, other, steps.iter().sum())), "seed {seed}");
-        separations[usize::from(is_diagonal) + 2 * (turns as usize % 2)] += engine.streams.unwrap().separations;
+        separations[usize::from(is_diagonal) + 2 * (turns as usize % 2)] += engine.heap.streams.unwrap().separations;
     }
     assert!(separations.iter().all(|&count| count > 0), "{separations:?}");
 }

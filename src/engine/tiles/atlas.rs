@@ -1,143 +1,168 @@
 //! The tiles that exist, and how each finds its neighbours.
 //!
-//! Every tile has two phases. In phase 0 the tile in column i and row j starts at the cell
-//! (48i, 48j), and in phase 1 eight cells further right and down. A visit steps a 64x64 window of
-//! one phase into the tile at its centre in the other. Staggered like this, a window spans four
-//! tiles in place of nine.
+//! ~~~text
+//! id                    0         1         2     ...
+//! sites              (unused)  position and neighbours' ids
+//! cells[Aligned]      empty    48x48 cells
+//! cells[Shifted]      empty    48x48 cells
+//! ~~~
+//!
+//! Id 0 stands for every missing position. Its cells are empty, so a window is gathered the same
+//! way whether or not its neighbours exist.
 
+use super::layout::{ByPhase, NEIGHBOURS, Phase};
 use crate::collections::Map;
-use crate::engine::pages::Pages;
 use crate::error::Stop;
-use crate::geometry::{Area, Point};
+use crate::geometry::Point;
 use crate::kernel::Window;
 use crate::kernel::bits::Tile;
+use crate::platform::pages::Pages;
 
-/// A tile's place in the lists. Number 0 is always empty, and stands for every missing tile.
-pub(super) type Number = u32;
-pub(super) type Phase = usize;
+/// The index of a position's site, and of its tile in each phase.
+pub(super) type TileId = u32;
+pub(super) const MISSING: TileId = 0;
 
-/// The other tiles of a tile's window: east, south and south-east from phase 0, and west, north
-/// and north-west from phase 1.
-pub(super) fn window_offset(phase: Phase, link: usize) -> Point {
-    [[1, 0], [0, 1], [1, 1]][link].map(|at| if phase == 0 { at } else { -at })
-}
+/// Room for a soup's whole life, so that most small runs never resize.
+const FIRST_CAPACITY: usize = 64;
 
-pub(super) fn area(place: Point, phase: Phase) -> Area {
-    Area::sized(place.map(|at| at * Tile::SIDE + phase as i64 * Tile::HALO), [Tile::SIDE; 2])
-}
-
-pub(super) fn place_of(cell: Point, phase: Phase) -> Point {
-    cell.map(|at| (at - phase as i64 * Tile::HALO).div_euclid(Tile::SIDE))
-}
-
-/// The places of the tiles that an area touches, each with the part that it holds.
-pub(super) fn places_over(cells: Area, phase: Phase) -> impl Iterator<Item = (Point, Area)> {
-    let (first, last) = (place_of(cells.start, phase), place_of(cells.end.map(|end| end - 1), phase));
-    let places = (first[1]..=last[1]).flat_map(move |row| (first[0]..=last[0]).map(move |column| [column, row]));
-    places.map(move |place| (place, area(place, phase).intersection(cells)))
-}
-
+/// All that is known about a position, but for its cells.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Site {
-    pub place: Point,
-    /// By phase, as in [`window_offset`].
-    pub links: [[Number; 3]; 2],
+    pub position: Point,
+    /// By the phase that its window reads.
+    pub neighbours: ByPhase<[TileId; NEIGHBOURS]>,
+    /// False while the id is free.
     pub is_in_use: bool,
+    /// Whether the coming visit steps it.
     pub is_queued: bool,
 }
 
 impl Site {
+    /// Its window in `cells`, which are the tiles of `phase`. `id` is its own.
     #[inline(always)]
-    pub fn window<'a>(&self, number: Number, phase: Phase, cells: &'a [Tile]) -> Window<'a> {
-        let [beside, beyond, diagonal] = self.links[phase];
-        let numbers = if phase == 0 { [number, beside, beyond, diagonal] } else { [diagonal, beyond, beside, number] };
-        Window { tiles: numbers.map(|number| &cells[number as usize]), in_north_west: phase == 0 }
+    pub fn window<'a>(&self, id: TileId, phase: Phase, cells: &'a [Tile]) -> Window<'a> {
+        let [along_x, along_y, diagonal] = self.neighbours[phase];
+        let in_reading_order = match phase {
+            Phase::Aligned => [id, along_x, along_y, diagonal],
+            Phase::Shifted => [diagonal, along_y, along_x, id],
+        };
+        Window { tiles: in_reading_order.map(|id| &cells[id as usize]), in_north_west: phase == Phase::Aligned }
     }
 }
 
 pub(super) struct Atlas {
-    /// By phase.
-    pub cells: [Pages<Tile>; 2],
+    pub cells: ByPhase<Pages<Tile>>,
     pub sites: Vec<Site>,
-    numbers: Map<Point, Number>,
-    free: Vec<Number>,
-    /// The most tiles that there is memory for.
+    ids: Map<Point, TileId>,
+    /// The ids of removed positions. Their cells are empty.
+    free: Vec<TileId>,
+    /// The most sites that there is memory for.
     pub limit: usize,
 }
 
 impl Atlas {
     pub fn new() -> Result<Self, Stop> {
-        let cells = Pages::new(64).zip(Pages::new(64)).ok_or(Stop::Memory)?.into();
-        Ok(Self { cells, sites: vec![Site::default()], numbers: Map::default(), free: Vec::new(), limit: 0 })
+        let pages = || Pages::new(FIRST_CAPACITY).ok_or(Stop::Memory);
+        let cells = ByPhase([pages()?, pages()?]);
+        Ok(Self { cells, sites: vec![Site::default()], ids: Map::default(), free: Vec::new(), limit: 0 })
     }
 
     pub fn clear(&mut self) {
-        self.cells.iter_mut().for_each(|cells| cells[..self.sites.len()].fill(Tile::EMPTY));
+        for phase in Phase::BOTH {
+            self.cells[phase][..self.sites.len()].fill(Tile::EMPTY);
+        }
         self.sites.truncate(1);
-        self.numbers.clear();
+        self.ids.clear();
         self.free.clear();
     }
 
+    /// How many positions are in use.
     pub fn len(&self) -> usize {
-        self.numbers.len()
+        self.ids.len()
     }
 
-    pub fn numbers(&self) -> impl Iterator<Item = Number> + '_ {
-        (0..).zip(&self.sites).filter(|site| site.1.is_in_use).map(|site| site.0)
+    /// Those in use.
+    pub fn ids(&self) -> impl Iterator<Item = TileId> + '_ {
+        (0..).zip(&self.sites).filter(|(_, site)| site.is_in_use).map(|(id, _)| id)
     }
 
-    /// 0 if there is no such tile.
-    pub fn find(&self, place: Point) -> Number {
-        self.numbers.get(&place).copied().unwrap_or(0)
+    #[inline(always)]
+    pub fn position(&self, id: TileId) -> Point {
+        self.sites[id as usize].position
     }
 
-    pub fn find_or_add(&mut self, place: Point) -> Result<Number, Stop> {
-        match self.find(place) {
-            0 => self.add(place),
-            number => Ok(number),
+    #[inline(always)]
+    pub fn tile(&self, id: TileId, phase: Phase) -> &Tile {
+        &self.cells[phase][id as usize]
+    }
+
+    #[inline(always)]
+    pub fn tile_mut(&mut self, id: TileId, phase: Phase) -> &mut Tile {
+        &mut self.cells[phase][id as usize]
+    }
+
+    /// [`MISSING`] if the position is not in use.
+    pub fn find(&self, position: Point) -> TileId {
+        self.ids.get(&position).copied().unwrap_or(MISSING)
+    }
+
+    pub fn find_or_add(&mut self, position: Point) -> Result<TileId, Stop> {
+        match self.find(position) {
+            MISSING => self.add(position),
+            id => Ok(id),
         }
     }
 
-    pub fn add(&mut self, place: Point) -> Result<Number, Stop> {
-        let number = self.free.pop().map_or_else(|| self.append(), Ok)?;
-        let mut links = [[0; 3]; 2];
-        for (phase, link) in (0..6).map(|at| (at / 3, at % 3)) {
-            let offset = window_offset(phase, link);
-            links[phase][link] = self.find([place[0] + offset[0], place[1] + offset[1]]);
-        }
-        self.sites[number as usize] = Site { place, links, is_in_use: true, is_queued: false };
-        self.numbers.insert(place, number);
-        self.link_back(links, number);
-        Ok(number)
+    /// Adds a missing position, with empty tiles.
+    pub fn add(&mut self, position: Point) -> Result<TileId, Stop> {
+        let id = match self.free.pop() {
+            Some(id) => id,
+            None => self.append()?,
+        };
+        let neighbours_in =
+            |phase: Phase| std::array::from_fn(|neighbour| self.find(phase.neighbour(position, neighbour)));
+        let site =
+            Site { position, neighbours: ByPhase(Phase::BOTH.map(neighbours_in)), is_in_use: true, is_queued: false };
+        self.sites[id as usize] = site;
+        self.ids.insert(position, id);
+        self.tell_neighbours(&site, id);
+        Ok(id)
     }
 
-    fn append(&mut self) -> Result<Number, Stop> {
+    fn append(&mut self) -> Result<TileId, Stop> {
         let count = self.sites.len();
-        if count >= self.limit.min(Number::MAX as usize) {
+        if count >= self.limit.min(TileId::MAX as usize) {
             return Err(Stop::Memory);
         }
-        for cells in self.cells.iter_mut().filter(|cells| cells.len() == count) {
-            cells.resize(2 * count).ok_or(Stop::Memory)?;
+        for phase in Phase::BOTH {
+            if self.cells[phase].len() == count {
+                self.cells[phase].resize(2 * count).ok_or(Stop::Memory)?;
+            }
         }
         self.sites.push(Site::default());
-        Ok(count as Number)
+        Ok(count as TileId)
     }
 
-    fn link_back(&mut self, links: [[Number; 3]; 2], to: Number) {
-        for (phase, link) in (0..6).map(|at| (at / 3, at % 3)) {
-            self.sites[links[phase][link] as usize].links[1 - phase][link] = to;
+    /// Has a site's neighbours know it as `id`. The two phases look in opposite directions, so it is
+    /// to them in one phase what they are to it in the other. Writes to the site of id 0 do no harm.
+    fn tell_neighbours(&mut self, site: &Site, id: TileId) {
+        for phase in Phase::BOTH {
+            for (neighbour, their_id) in site.neighbours[phase].into_iter().enumerate() {
+                self.sites[their_id as usize].neighbours[phase.other()][neighbour] = id;
+            }
         }
     }
 
-    /// Removes the tiles that are empty in both phases and not about to be visited.
+    /// Removes the positions that are empty in both phases and not about to be stepped.
     pub fn remove_empty(&mut self) {
-        for number in 1..self.sites.len() {
-            let site = self.sites[number];
-            if site.is_in_use && !site.is_queued && self.cells.iter().all(|cells| cells[number].is_empty()) {
-                self.sites[number].is_in_use = false;
-                self.numbers.remove(&site.place);
-                self.free.push(number as Number);
-                self.link_back(site.links, 0);
+        for id in 1..self.sites.len() as TileId {
+            let site = self.sites[id as usize];
+            let is_empty = || Phase::BOTH.iter().all(|&phase| self.tile(id, phase).is_empty());
+            if site.is_in_use && !site.is_queued && is_empty() {
+                self.sites[id as usize].is_in_use = false;
+                self.ids.remove(&site.position);
+                self.free.push(id);
+                self.tell_neighbours(&site, MISSING);
             }
         }
     }

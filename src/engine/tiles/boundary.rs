@@ -2,105 +2,135 @@
 //!
 //! Beyond a joined or mirrored edge lie *ghosts*: eight cells' depth of copies of the grid, kept in
 //! ordinary tiles. So windows are gathered and stepped the same way everywhere.
+//!
+//! ~~~text
+//!  ghosts |        the grid        | ghosts
+//!   x y z | a b c    ...     x y z | a b c      a torus
+//!   c b a | a b c    ...     x y z | z y x      a mirror
+//! ~~~
+//!
+//! Stepping writes only the cells of the grid. Those that change are then copied to their ghosts.
+//! Dead edges have no ghosts: the kernel clears all beyond them after every generation.
 
-use super::atlas::{self, Atlas, Number, Phase};
+use super::atlas::{Atlas, MISSING, TileId};
+use super::layout::Phase;
+use super::queue::{Change, Readers};
 use crate::error::Stop;
 use crate::geometry::{Area, Motion, Point};
-use crate::kernel::bits::{Tile, low_bits, set_bits};
+use crate::kernel::bits::{Changes, Tile, low_bits, set_bits};
 use crate::kernel::{Kernel, Span, Window};
 use crate::rule::{Edges, Grid, Rule};
 
+/// One copy of the grid beyond an edge or a corner.
+struct Image {
+    /// From a cell of the grid to its copy.
+    motion: Motion,
+    /// The cells of the grid whose copies lie near enough to be ghosts.
+    sources: Area,
+}
+
 pub(super) struct Boundary {
-    area: Area,
-    /// The places of the tiles that never come near an edge.
+    grid: Area,
+    /// The positions whose windows, in both phases, lie wholly on the grid.
     interior: Area,
     is_dead: bool,
-    /// Each copy of the grid, with the cells that it turns into ghosts.
-    images: Vec<(Motion, Area)>,
-    /// Ghosts can be stepped only if the rule has the symmetry that turned them.
+    images: Vec<Image>,
+    /// The most generations that one visit can run.
     pub longest_visit: u32,
 }
 
 impl Boundary {
     pub fn new(grid: &Grid, rule: &Rule) -> Self {
         let area = grid.area();
-        let with_source =
-            |image: Motion| (image, image.inverse().apply_to_area(area.grown(Tile::HALO)).intersection(area));
-        let images: Vec<_> = grid.images(Tile::HALO).into_iter().map(with_source).collect();
-        let turns =
-            crate::geometry::Orientation::all().filter(|&turn| images.iter().any(|image| image.0.orientation == turn));
-        let longest_visit =
-            if turns.into_iter().all(|turn| rule.is_symmetric_under(turn)) { Tile::HALO as u32 } else { 1 };
+        let image = |motion: Motion| {
+            let sources = motion.inverse().apply_to_area(area.grown(Tile::HALO)).intersection(area);
+            Image { motion, sources }
+        };
+        let images: Vec<Image> = grid.images(Tile::HALO).into_iter().map(image).collect();
+
+        // Within a visit, ghosts are stepped like any cells. A turned copy then keeps up with its
+        // source only if the rule is the same when turned. Else they are copied in every generation.
+        let orientations: crate::collections::Set<_> = images.iter().map(|image| image.motion.orientation).collect();
+        let ghosts_keep_up = orientations.into_iter().all(|orientation| rule.is_symmetric_under(orientation));
+        let longest_visit = if ghosts_keep_up { Tile::HALO as u32 } else { 1 };
+
+        // A position's two windows reach from 8 cells before its aligned tile to 16 cells after it.
         let interior = Area {
             start: area.start.map(|start| (start + Tile::HALO + Tile::SIDE - 1).div_euclid(Tile::SIDE)),
             end: area.end.map(|end| (end - 2 * Tile::HALO).div_euclid(Tile::SIDE)),
         };
-        Self { area, interior, is_dead: grid.edges() == Edges::Dead, images, longest_visit }
+        Self { grid: area, interior, is_dead: grid.edges() == Edges::Dead, images, longest_visit }
     }
 
+    /// Whether a position is near an edge, or beyond it.
     #[inline]
-    pub fn is_near(&self, place: Point) -> bool {
-        !self.interior.contains(place)
+    pub fn is_near(&self, position: Point) -> bool {
+        !self.interior.contains(position)
     }
 
-    /// The cells of `square` that are on the grid, in the kernel's layout.
-    fn mask<const LANES: usize>(&self, square: Area) -> [[u64; LANES]; 8] {
-        let part = square.intersection(self.area);
-        let mut mask = [[0; LANES]; 8];
-        if !part.is_empty() {
-            let part = part.moved(square.start.map(|at| -at));
-            let columns = low_bits(part.size()[0]) << part.start[0];
-            (part.start[1] as usize..part.end[1] as usize).for_each(|y| mask[y % 8][y / 8] = columns);
+    /// The cells of `square` that are on the grid, as a tile of 6 bands or a block of 8.
+    fn mask<const BANDS: usize>(&self, square: Area) -> [[u64; BANDS]; 8] {
+        let on_grid = square.intersection(self.grid).seen_from(square.start);
+        let mut mask = [[0; BANDS]; 8];
+        if !on_grid.is_empty() {
+            let columns = column_bits(on_grid);
+            for y in on_grid.rows() {
+                mask[y as usize % 8][y as usize / 8] = columns;
+            }
         }
         mask
     }
 
-    /// `inside` on the grid and `outside` off it.
-    pub fn blend(&self, square: Area, inside: &Tile, outside: &Tile) -> Tile {
-        let changes = inside
-            .merged(outside, |inside, outside| inside ^ outside)
-            .merged(&Tile(self.mask(square)), |changes, mask| changes & mask);
-        outside.merged(&changes, |outside, changes| outside ^ changes)
+    /// The tile that covers `square`, with the cells of `on_grid` on the grid and of `off_grid` off it.
+    pub fn blend(&self, square: Area, on_grid: &Tile, off_grid: &Tile) -> Tile {
+        let mask = Tile(self.mask(square));
+        let inside = on_grid.merged(&mask, |cells, mask| cells & mask);
+        let outside = off_grid.merged(&mask, |cells, mask| cells & !mask);
+        inside.merged(&outside, |inside, outside| inside | outside)
     }
 
     /// Steps a window near an edge into the tile that covers `square`, leaving its ghosts alone.
-    pub fn step(&self, kernel: &Kernel, window: Window<'_>, span: Span, square: Area, tile: &mut Tile) -> [u64; 6] {
-        if square.intersection(self.area).is_empty() {
-            return [0; 6];
+    pub fn step(&self, kernel: &Kernel, window: Window<'_>, span: Span, square: Area, tile: &mut Tile) -> Changes {
+        if square.intersection(self.grid).is_empty() {
+            return Changes::NONE;
         }
         let clip = self.is_dead.then(|| self.mask(square.grown(Tile::HALO)));
-        let (old, mut stepped) = (*tile, Tile::EMPTY);
+        let mut stepped = Tile::EMPTY;
         kernel.step_window(window, span, clip.as_ref(), &mut stepped);
+        let old = *tile;
         *tile = self.blend(square, &stepped, &old);
-        tile.difference(&old)
+        tile.changes_from(&old)
     }
 
-    /// Copies a tile's cells to their ghosts, and reports each tile that this changes, and how.
-    pub fn cast_ghosts(
+    /// Copies a tile's cells to their ghosts, and adds each tile that this changes to `changes`.
+    pub fn update_ghosts(
         &self,
         atlas: &mut Atlas,
-        number: Number,
+        source: TileId,
         phase: Phase,
-        mut changed: impl FnMut(Number, [u64; 6]),
+        changes: &mut Vec<Change>,
     ) -> Result<(), Stop> {
-        let square = atlas::area(atlas.sites[number as usize].place, phase);
-        for &(image, sources) in &self.images {
-            let sources = sources.intersection(square);
-            if sources.is_empty() {
+        let source_area = phase.area(atlas.position(source));
+        for image in &self.images {
+            let cells = image.sources.intersection(source_area);
+            if cells.is_empty() {
                 continue;
             }
-            for (place, ghosts) in atlas::places_over(image.apply_to_area(sources), phase) {
-                let (target, corner) = (atlas.find(place), atlas::area(place, phase).start);
-                let local =
-                    Motion::translation(corner.map(|at| -at)).after(image).after(Motion::translation(square.start));
-                let cells = &atlas.cells[phase];
-                let tile =
-                    copied(&cells[number as usize], local, ghosts.moved(corner.map(|at| -at)), cells[target as usize]);
-                let difference = tile.difference(&cells[target as usize]);
-                if difference != [0; 6] {
-                    let target = if target == 0 { atlas.add(place)? } else { target };
-                    atlas.cells[phase][target as usize] = tile;
-                    changed(target, difference);
+            for (position, ghosts) in phase.positions_over(image.motion.apply_to_area(cells)) {
+                let target = atlas.find(position);
+                let target_corner = phase.area(position).start;
+                // The same motion, between the two tiles' own coordinates.
+                let from_source = Motion::translation(source_area.start);
+                let to_target = Motion::translation(target_corner).inverse();
+                let motion = to_target.after(image.motion).after(from_source);
+
+                let old = atlas.tile(target, phase);
+                let new = with_copy(*old, ghosts.seen_from(target_corner), atlas.tile(source, phase), motion);
+                let changed = new.changes_from(old);
+                if changed != Changes::NONE {
+                    let id = if target == MISSING { atlas.add(position)? } else { target };
+                    *atlas.tile_mut(id, phase) = new;
+                    changes.push(Change { id, readers: Readers::of(changed, phase) });
                 }
             }
         }
@@ -108,21 +138,33 @@ impl Boundary {
     }
 }
 
+/// A bit for each column of an area within a tile or a block.
+fn column_bits(area: Area) -> u64 {
+    let [width, _] = area.size();
+    low_bits(width) << area.start[0]
+}
+
 /// `target` with its `part` replaced by what `motion` brings there from `source`.
-fn copied(source: &Tile, motion: Motion, part: Area, mut target: Tile) -> Tile {
+fn with_copy(mut target: Tile, part: Area, source: &Tile, motion: Motion) -> Tile {
+    for y in part.rows() {
+        *target.row_mut(y as usize) &= !column_bits(part);
+    }
     let from = motion.inverse().apply_to_area(part);
-    let columns = low_bits(part.size()[0]) << part.start[0];
-    (part.start[1]..part.end[1]).for_each(|y| *target.row_mut(y as usize) &= !columns);
-    let width = from.size()[0];
-    for y in from.start[1]..from.end[1] {
-        let bits = source.row(y as usize) >> from.start[0] & low_bits(width);
+    let [left, _] = from.start;
+    let [width, _] = from.size();
+    for y in from.rows() {
+        let cells = source.row(y as usize) >> left & low_bits(width);
         if motion.orientation.swap {
-            set_bits(bits)
-                .map(|x| motion.apply([from.start[0] + x, y]))
-                .for_each(|[x, y]| *target.row_mut(y as usize) |= 1 << x);
+            // A row becomes a column, one cell at a time.
+            for x in set_bits(cells) {
+                let [to_x, to_y] = motion.apply([left + x, y]);
+                *target.row_mut(to_y as usize) |= 1 << to_x;
+            }
         } else {
-            let bits = if motion.orientation.negate[0] { bits.reverse_bits() >> (64 - width) } else { bits };
-            *target.row_mut(motion.apply([0, y])[1] as usize) |= bits << part.start[0];
+            let [is_reversed, _] = motion.orientation.negate;
+            let cells = if is_reversed { cells.reverse_bits() >> (64 - width) } else { cells };
+            let [_, to_y] = motion.apply([left, y]);
+            *target.row_mut(to_y as usize) |= cells << part.start[0];
         }
     }
     target

@@ -1,0 +1,86 @@
+//! The gun or puffer behind linear growth: what is left when its output is taken away.
+
+use super::clusters::ClusterFinder;
+use super::growth::Growth;
+use super::object_cache::ObjectCache;
+use super::orbit::translation;
+use crate::engine::{Settings, Stepper, stepper};
+use crate::error::Result;
+use crate::geometry::{Point, plus};
+use crate::limits::Limits;
+
+/// What returns to itself within this many generations is output: common ships and ash all do.
+const MAX_OUTPUT_PERIOD: u64 = 30;
+/// An emitter may take turns among mirror images, so its period can be several of the population's.
+const MAX_PERIODS_OF_POPULATION: usize = 8;
+/// The population can have a very short period, as that of a gun whose cells are as many in every phase.
+const LEAST_MAX_PERIOD: usize = 256;
+
+pub(super) struct Emitter {
+    pub period: u64,
+    pub displacement: Point,
+}
+
+/// `None` if what is left does not repeat.
+pub(super) fn find_emitter(growth: &Growth, settings: &Settings, limits: &Limits) -> Result<Option<Emitter>> {
+    // A quarter each for the stepper, the finder, the cache and the cache's own stepper.
+    let settings = settings.with_memory_divided(4);
+    let rule = growth.latest.rule();
+    let mut search = EmitterSearch {
+        stepper: stepper(rule, None, &settings)?,
+        finder: ClusterFinder::new(settings.memory()),
+        cache: ObjectCache::new(rule, &settings)?,
+        cores: Vec::new(),
+    };
+    search.stepper.load(&growth.latest)?;
+    let max_period = (MAX_PERIODS_OF_POPULATION * growth.law.period).max(LEAST_MAX_PERIOD);
+    if let Some(emitter) = search.find_period(max_period, limits)? {
+        return Ok(Some(emitter));
+    }
+    // Debris may still be burning near it, though the population does not show that. Try once more, later.
+    search.stepper.advance(growth.populations.len() as u64)?;
+    search.find_period(max_period, limits)
+}
+
+struct EmitterSearch {
+    stepper: Box<dyn Stepper>,
+    finder: ClusterFinder,
+    cache: ObjectCache,
+    /// For each generation so far, the cells that are not output.
+    cores: Vec<Vec<Point>>,
+}
+
+impl EmitterSearch {
+    /// The least period that holds for a whole period, from the stepper's generation on.
+    fn find_period(&mut self, max_period: usize, limits: &Limits) -> Result<Option<Emitter>> {
+        self.cores.clear();
+        for period in 1..=max_period {
+            self.record_up_to(period, limits)?;
+            let Some(displacement) = translation(&self.cores[0], &self.cores[period]) else {
+                continue;
+            };
+            self.record_up_to(2 * period, limits)?;
+            let repeats_at =
+                |time: usize| translation(&self.cores[time], &self.cores[time + period]) == Some(displacement);
+            if (1..=period).all(repeats_at) {
+                return Ok(Some(Emitter { period: period as u64, displacement }));
+            }
+        }
+        Ok(None)
+    }
+
+    fn record_up_to(&mut self, last: usize, limits: &Limits) -> Result<()> {
+        while self.cores.len() <= last {
+            self.finder.find(&mut *self.stepper, 0, limits)?;
+            let mut core = Vec::new();
+            for cluster in self.finder.clusters() {
+                if self.cache.periodic(&cluster.cells, MAX_OUTPUT_PERIOD, limits)?.is_none() {
+                    core.extend(cluster.cells.iter().map(|&cell| plus(cell, cluster.origin)));
+                }
+            }
+            self.cores.push(core);
+            self.stepper.advance(1)?;
+        }
+        Ok(())
+    }
+}

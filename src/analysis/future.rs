@@ -1,0 +1,220 @@
+//! Three ways to learn a pattern's future, which take turns until one has the answer.
+
+use super::ash::{Ash, QuietSpan};
+use super::cycle::{Cycle, CycleSearch};
+use super::growth::{Growth, GrowthSearch};
+use super::settle::Settler;
+use crate::engine::{Backend, Settings, Simulation};
+use crate::error::{Error, Result, Stop};
+use crate::limits::{Limits, PROGRESS_INTERVAL};
+use crate::pattern::Pattern;
+use crate::platform::clock::Instant;
+use num_bigint::BigUint;
+use std::time::Duration;
+
+/// A wait for two clusters to meet that is longer than this is left to HashLife.
+const LONG_WAIT: u64 = 1 << 14;
+/// Generations and coordinates are 64-bit numbers while a pattern settles.
+const LAST_MEETING: u64 = 1 << 60;
+
+pub(super) enum Future {
+    /// The whole repeats. The search can still find the cycle's mod.
+    Repeats(Cycle, Box<CycleSearch>),
+    /// With the long waits that were skipped on the way.
+    Settles(Ash, Vec<QuietSpan>),
+    Grows(Box<Growth>),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Question {
+    /// What is it, as one object? Ash is an answer only if it never repeats as a whole.
+    Identify,
+    /// Which objects does it leave? A cycle is no answer.
+    Census,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Method {
+    Cycle,
+    Settling,
+    Growth,
+}
+
+impl Method {
+    /// Its share of the time. A cycle is the commonest answer. Growth can never be proved, and takes
+    /// thousands of generations to show.
+    fn weight(self) -> u32 {
+        match self {
+            Self::Cycle => 4,
+            Self::Settling => 2,
+            Self::Growth => 1,
+        }
+    }
+}
+
+/// A method is `None` if it does not apply, or has dropped out.
+pub(super) struct FutureSearch<'a> {
+    pattern: &'a Pattern,
+    question: Question,
+    /// With one method's share of the memory.
+    settings: Settings,
+    cycle_search: Option<Box<CycleSearch>>,
+    settler: Option<Settler>,
+    growth_search: Option<GrowthSearch>,
+    quiet_spans: Vec<QuietSpan>,
+    checked_to: BigUint,
+}
+
+impl<'a> FutureSearch<'a> {
+    pub fn new(pattern: &'a Pattern, question: Question, settings: &Settings) -> Result<Self> {
+        let mut search = Self {
+            pattern,
+            question,
+            // A quarter for each method, and one for the HashLife runs that two of them start.
+            settings: settings.with_memory_divided(4),
+            cycle_search: None,
+            settler: None,
+            growth_search: None,
+            quiet_spans: Vec::new(),
+            checked_to: pattern.generation().clone(),
+        };
+        match question {
+            Question::Census => search.start_steppers()?,
+            Question::Identify => {
+                search.cycle_search = Some(Box::new(CycleSearch::new(pattern, &search.settings)?));
+                // A cycle can be found where the other two cannot run.
+                let _ = search.start_steppers();
+            }
+        }
+        Ok(search)
+    }
+
+    fn start_steppers(&mut self) -> Result<()> {
+        if self.pattern.grid().is_some() || self.pattern.rule().alternates() {
+            let reason =
+                "a census needs the unbounded plane and a background that does not flash; identify gives the period";
+            return Err(Error::Unsupported(reason.into()));
+        }
+        let mut settler = Settler::new(self.pattern.rule(), &self.settings)?;
+        settler.load(self.pattern, 0)?;
+        let highest_degree = if self.question == Question::Identify { 1 } else { 2 };
+        self.growth_search = Some(GrowthSearch::new(self.pattern, highest_degree, &self.settings)?);
+        self.settler = Some(settler);
+        Ok(())
+    }
+
+    /// The furthest generation that the search for a cycle or the settler has looked at.
+    pub fn checked_to(&self) -> &BigUint {
+        &self.checked_to
+    }
+
+    /// Ends with an answer, at one of the limits, or when every method has run out of memory.
+    pub fn run(&mut self, limits: &Limits) -> Result<Future> {
+        let unobserved = limits.without_progress();
+        let began = Instant::now();
+        let mut last_report = began;
+        let mut time_spent = [Duration::ZERO; 3];
+        loop {
+            limits.check()?;
+            let most_behind = self.methods().min_by_key(|&method| time_spent[method as usize] / method.weight());
+            let method = most_behind.ok_or(Stop::Memory)?;
+            let turn_began = Instant::now();
+            if let Some(future) = self.take_turn(method, &unobserved)? {
+                return Ok(future);
+            }
+            time_spent[method as usize] += turn_began.elapsed();
+            if turn_began > last_report + PROGRESS_INTERVAL {
+                // Nobody knows how far the answer is, so progress is the share of the time that has passed.
+                let taken = began.elapsed();
+                limits
+                    .report(self.checked_to.clone(), taken.div_duration_f64(taken.saturating_add(limits.time_left())));
+                last_report = turn_began;
+            }
+        }
+    }
+
+    /// Those that are still running.
+    fn methods(&self) -> impl Iterator<Item = Method> {
+        let running = [
+            self.cycle_search.as_ref().map(|_| Method::Cycle),
+            self.settler.as_ref().map(|_| Method::Settling),
+            self.growth_search.as_ref().map(|_| Method::Growth),
+        ];
+        running.into_iter().flatten()
+    }
+
+    /// A method that finds the pattern too large drops out, and leaves the time to the others.
+    fn take_turn(&mut self, method: Method, limits: &Limits) -> Result<Option<Future>> {
+        let outcome = match method {
+            Method::Cycle => self.seek_cycle(limits),
+            Method::Settling => self.seek_ash(limits),
+            Method::Growth => self.seek_growth(limits),
+        };
+        // Only the settler can give a census. If its parts meet too late, no growth is left to find either.
+        let is_indispensable = self.question == Question::Census && method == Method::Settling;
+        match outcome {
+            Err(Error::TooLarge(_)) if is_indispensable => outcome,
+            Err(Error::TooLarge(_) | Error::Stopped(Stop::Memory)) => Ok(None),
+            _ => outcome,
+        }
+    }
+
+    fn note_reached(&mut self, generation: BigUint) {
+        if generation > self.checked_to {
+            self.checked_to = generation;
+        }
+    }
+
+    // Each of these three takes its method out, and puts it back only if it is to go on.
+
+    fn seek_cycle(&mut self, limits: &Limits) -> Result<Option<Future>> {
+        let mut search = self.cycle_search.take().expect("it is running");
+        self.note_reached(search.generation().clone());
+        if let Some(cycle) = search.step(limits)? {
+            return Ok(Some(Future::Repeats(cycle, search)));
+        }
+        self.cycle_search = Some(search);
+        Ok(None)
+    }
+
+    fn seek_ash(&mut self, limits: &Limits) -> Result<Option<Future>> {
+        let mut settler = self.settler.take().expect("it is running");
+        if settler.quiet_until() > settler.generation() + LONG_WAIT {
+            self.skip_quiet_span(&mut settler, limits)?;
+        }
+        let has_settled = settler.step(limits)?;
+        self.note_reached(self.pattern.generation() + settler.generation());
+        if !has_settled {
+            self.settler = Some(settler);
+            return Ok(None);
+        }
+        if self.question == Question::Census || settler.ash().flies_apart() {
+            return Ok(Some(Future::Settles(settler.ash().clone(), std::mem::take(&mut self.quiet_spans))));
+        }
+        // The whole repeats, so the search for its cycle can have all the time.
+        self.growth_search = None;
+        Ok(None)
+    }
+
+    fn seek_growth(&mut self, limits: &Limits) -> Result<Option<Future>> {
+        let mut search = self.growth_search.take().expect("it is running");
+        if let Some(growth) = search.step(limits)? {
+            return Ok(Some(Future::Grows(Box::new(growth))));
+        }
+        self.growth_search = Some(search);
+        Ok(None)
+    }
+
+    /// Has HashLife take the settler to just before its clusters may meet.
+    fn skip_quiet_span(&mut self, settler: &mut Settler, limits: &Limits) -> Result<()> {
+        let until = settler.quiet_until();
+        if until > LAST_MEETING {
+            let reason = "its parts may meet after more than 2^60 generations, which is beyond a census";
+            return Err(Error::TooLarge(reason.into()));
+        }
+        self.quiet_spans.push(QuietSpan { ash: settler.ash().clone(), until });
+        let mut simulation = Simulation::new(self.pattern, &self.settings.clone().with_backend(Backend::HashLife))?;
+        simulation.advance(until, limits)?;
+        settler.load(&simulation.pattern()?, until)
+    }
+}

@@ -1,0 +1,133 @@
+//! Running a cluster alone to see whether it is periodic, and remembering the answer. Nearly all
+//! ash is the same few dozen objects.
+
+use super::apgcode::ApgcodeBuilder;
+use super::orbit::{Orbit, PeriodicCluster, translation};
+use super::split::split;
+use crate::collections::Map;
+use crate::engine::{Settings, Stepper, stepper};
+use crate::error::Result;
+use crate::geometry::{Area, Point, minus};
+use crate::limits::{Limits, check_memory};
+use crate::rule::Rule;
+use std::sync::Arc;
+
+/// The cache starts afresh beyond this many cells, which keeps a long search's memory flat.
+const MAX_CACHED_CELLS: usize = 1 << 19;
+/// A cell of an orbit, with what splitting the orbit takes for it.
+const BYTES_PER_PHASE_CELL: usize = 48;
+
+enum Behaviour {
+    Periodic(Arc<PeriodicCluster>),
+    /// It does not return to itself within so many generations.
+    NoPeriodUpTo(u64),
+}
+
+/// For rules that do not alternate.
+pub(super) struct ObjectCache {
+    rule: Rule,
+    stepper: Box<dyn Stepper>,
+    behaviours: Map<Box<[Point]>, Behaviour>,
+    /// In its keys and its orbits.
+    cached_cells: usize,
+    memory: u64,
+}
+
+impl ObjectCache {
+    pub fn new(rule: &Rule, settings: &Settings) -> Result<Self> {
+        Ok(Self {
+            rule: rule.clone(),
+            stepper: stepper(rule, None, settings)?,
+            behaviours: Map::default(),
+            cached_cells: 0,
+            memory: settings.memory(),
+        })
+    }
+
+    /// What is known of a cluster, if it returns to itself within `max_period` generations. Its cells
+    /// are in reading order, and start at (0, 0).
+    #[inline]
+    pub fn periodic(
+        &mut self,
+        cells: &[Point],
+        max_period: u64,
+        limits: &Limits,
+    ) -> Result<Option<Arc<PeriodicCluster>>> {
+        match self.behaviours.get(cells) {
+            Some(Behaviour::Periodic(cluster)) => Ok((cluster.orbit.period() <= max_period).then(|| cluster.clone())),
+            Some(&Behaviour::NoPeriodUpTo(tried)) if tried >= max_period => Ok(None),
+            _ => self.examine(cells, max_period, limits),
+        }
+    }
+
+    fn examine(&mut self, cells: &[Point], max_period: u64, limits: &Limits) -> Result<Option<Arc<PeriodicCluster>>> {
+        let mut periodic = None;
+        if let Some(orbit) = self.find_orbit(cells, max_period, limits)? {
+            let swept_area = Area::around((0..=orbit.period() as i64).flat_map(|time| orbit.cells_after(time)));
+            let objects = self.objects_of(&orbit, limits)?;
+            self.cached_cells += orbit.phases.iter().map(Vec::len).sum::<usize>();
+            periodic = Some(Arc::new(PeriodicCluster { orbit, swept_area, objects }));
+        }
+        self.cached_cells += cells.len();
+        if self.cached_cells > MAX_CACHED_CELLS.min(self.memory as usize / BYTES_PER_PHASE_CELL) {
+            self.behaviours = Map::default();
+            self.cached_cells = 0;
+        }
+        let behaviour = periodic.clone().map_or(Behaviour::NoPeriodUpTo(max_period), Behaviour::Periodic);
+        self.behaviours.insert(cells.into(), behaviour);
+        Ok(periodic)
+    }
+
+    fn find_orbit(&mut self, cells: &[Point], max_period: u64, limits: &Limits) -> Result<Option<Orbit>> {
+        self.stepper.load_cells(cells)?;
+        for period in 1..=max_period {
+            limits.check()?;
+            self.stepper.advance(1)?;
+            let population = self.stepper.population();
+            if population == 0 {
+                break;
+            }
+            if population == cells.len() as u64
+                && let Some(displacement) = translation(cells, &self.stepper.cells())
+            {
+                return Ok(Some(Orbit { phases: self.list_phases(cells, period, limits)?, displacement }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// A second run, since most clusters turn out to have no period and listing cells is slow.
+    fn list_phases(&mut self, cells: &[Point], period: u64, limits: &Limits) -> Result<Vec<Vec<Point>>> {
+        self.stepper.load_cells(cells)?;
+        let mut phases = vec![cells.to_vec()];
+        let mut bytes = 0;
+        for _ in 1..period {
+            limits.check()?;
+            self.stepper.advance(1)?;
+            let phase = self.stepper.cells();
+            bytes += phase.len() * BYTES_PER_PHASE_CELL;
+            check_memory(bytes, self.memory)?;
+            phases.push(phase);
+        }
+        Ok(phases)
+    }
+
+    /// Splits an orbit, and its parts in turn, until each is one object.
+    fn objects_of(&mut self, orbit: &Orbit, limits: &Limits) -> Result<Vec<Arc<str>>> {
+        let parts = split(orbit, &self.rule, limits)?;
+        if parts.len() == 1 {
+            let mut apgcode = ApgcodeBuilder::new(&self.rule);
+            for phase in &orbit.phases {
+                apgcode.add_phase(Area::around(phase.iter().copied()), || phase.clone());
+            }
+            return Ok(vec![apgcode.finish(orbit.phases[0].len() as u64, orbit.period(), orbit.moves()).into()]);
+        }
+        let mut objects = Vec::new();
+        for part in parts {
+            let cells: Vec<Point> = part.iter().map(|&cell| minus(cell, part[0])).collect();
+            let periodic = self.periodic(&cells, orbit.period(), limits)?;
+            objects.extend_from_slice(&periodic.expect("a part that stands alone has the period of the whole").objects);
+        }
+        Ok(objects)
+    }
+}

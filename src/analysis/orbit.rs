@@ -1,0 +1,54 @@
+//! Cells that return to themselves. Lists of cells are in reading order.
+
+use crate::geometry::{Area, Point, minus, plus};
+use std::sync::Arc;
+
+pub(super) struct Orbit {
+    /// The cells in each generation of the period.
+    pub phases: Vec<Vec<Point>>,
+    /// How far they move in a period.
+    pub displacement: Point,
+}
+
+impl Orbit {
+    pub fn period(&self) -> u64 {
+        self.phases.len() as u64
+    }
+
+    pub fn moves(&self) -> bool {
+        self.displacement != [0, 0]
+    }
+
+    /// How far it moves in a number of periods.
+    pub fn displacement_after(&self, periods: i64) -> Point {
+        self.displacement.map(|distance| distance * periods)
+    }
+
+    /// Its cells any number of generations later, or earlier.
+    pub fn cells_after(&self, generations: i64) -> impl Iterator<Item = Point> {
+        let period = self.period() as i64;
+        let offset = self.displacement_after(generations.div_euclid(period));
+        let phase = &self.phases[generations.rem_euclid(period) as usize];
+        phase.iter().map(move |&cell| plus(cell, offset))
+    }
+
+    pub fn has_velocity_of(&self, other: &Self) -> bool {
+        self.displacement_after(other.period() as i64) == other.displacement_after(self.period() as i64)
+    }
+}
+
+/// What is known of a cluster that is periodic when it runs alone. Its first cell is at (0, 0).
+pub(super) struct PeriodicCluster {
+    pub orbit: Orbit,
+    /// The box of all its cells from the start of a period to the end.
+    pub swept_area: Area,
+    /// The apgcodes of the objects that it splits into.
+    pub objects: Vec<Arc<str>>,
+}
+
+/// The move that turns one list of cells into the other, if there is one and they are not empty.
+pub(super) fn translation(from: &[Point], to: &[Point]) -> Option<Point> {
+    let offset = minus(*to.first()?, *from.first()?);
+    let moved = from.iter().map(|&cell| plus(cell, offset));
+    moved.eq(to.iter().copied()).then_some(offset)
+}

@@ -1,0 +1,49 @@
+//! When a glider has escaped.
+//!
+//! In B3/S23 no pattern's front moves along a diagonal faster than a glider does: x+y gains at
+//! most 1 in two generations. So a glider that leads everything else in its own direction is free.
+
+use crate::engine::SmallShips;
+use crate::geometry::{Orientation, Point, minus, plus};
+
+/// The lead of its centre, in x+y, that keeps every cell from having neighbours on both sides. Its own
+/// cells lie up to 2 behind the centre. The gap takes 5, and the phases of the glider and of the front
+/// behind it take up to 3 more. That leaves 2 to spare.
+const LEAD: i64 = 12;
+/// Two phases of the glider that heads south-east. The other two are their mirror images.
+const PHASES: [[Point; 5]; 2] = [[[1, 0], [2, 1], [0, 2], [1, 2], [2, 2]], [[0, 0], [2, 0], [1, 1], [2, 1], [1, 2]]];
+const SOUTH_EAST: Point = [1, 1];
+const CENTRE: Point = [1, 1];
+
+pub(super) const GLIDER_APGCODE: &str = "xq4_153";
+
+/// Life's glider, in every phase and heading.
+pub(super) fn gliders() -> SmallShips {
+    let mut headings = [None; 512];
+    for phase in PHASES {
+        for turn in Orientation::all() {
+            let cells = phase.map(|cell| plus(CENTRE, turn.apply(minus(cell, CENTRE))));
+            let bits: usize = cells.iter().map(|[x, y]| 1 << (3 * y + x)).sum();
+            headings[bits] = Some(turn.apply(SOUTH_EAST));
+        }
+    }
+    SmallShips { headings, lead: LEAD }
+}
+
+#[test]
+fn every_phase_of_a_glider_is_removed_only_when_it_leads() {
+    let gliders = gliders();
+    let mut stepper = crate::engine::stepper(&crate::Rule::default(), None, &crate::Settings::default()).unwrap();
+    for (turn, generations) in Orientation::all().flat_map(|turn| (1..=4).map(move |generations| (turn, generations))) {
+        for (block_at, is_free) in [([-100, -100], true), ([100, 100], false), ([200, -204], false)] {
+            let block = [[0, 0], [1, 0], [0, 1], [1, 1]].map(|cell| plus(cell, block_at));
+            let cells: Vec<Point> =
+                PHASES[0].iter().chain(&block).map(|&cell| plus(turn.apply(cell), [30, 30])).collect();
+            stepper.load_cells(&cells).unwrap();
+            stepper.advance(generations).unwrap();
+            assert_eq!(stepper.remove_leading_ship(&gliders), is_free, "{turn:?} {generations} {block_at:?}");
+            stepper.advance(32).unwrap();
+            assert_eq!(stepper.population(), if is_free { 4 } else { 9 });
+        }
+    }
+}

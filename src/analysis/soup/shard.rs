@@ -1,0 +1,60 @@
+//! Dividing a search among machines.
+
+use crate::error::{Error, Result, quoted};
+use std::fmt;
+use std::str::FromStr;
+
+/// One of several equal parts of a search. `2/4` takes the soups whose number is 1 modulo 4.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Shard {
+    /// From 1.
+    index: u32,
+    of: u32,
+}
+
+impl Shard {
+    pub(super) const WHOLE: Self = Self { index: 1, of: 1 };
+    /// The shards that a merge lacks are listed one by one.
+    const MOST: u32 = 1_000_000;
+
+    /// Into how many shards its search is divided.
+    pub(super) fn division(self) -> u32 {
+        self.of
+    }
+
+    /// All shards of its search, itself included.
+    pub(super) fn siblings(self) -> impl Iterator<Item = Self> {
+        (1..=self.of).map(move |index| Self { index, ..self })
+    }
+
+    /// How many of the first `count` soups it takes.
+    pub(super) fn share_of(self, count: u64) -> u64 {
+        count.saturating_sub(self.soup_number(0)).div_ceil(self.of.into())
+    }
+
+    /// The number, in the whole search, of the soup at a position in this shard.
+    pub(super) fn soup_number(self, position: u64) -> u64 {
+        position * u64::from(self.of) + u64::from(self.index - 1)
+    }
+
+    fn parse(text: &str) -> Option<Self> {
+        let (index, of) = text.split_once('/')?;
+        let shard = Self { index: index.trim().parse().ok()?, of: of.trim().parse().ok()? };
+        ((1..=shard.of).contains(&shard.index) && shard.of <= Self::MOST).then_some(shard)
+    }
+}
+
+impl FromStr for Shard {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let advice = "write I/K, with I from 1 to K and K up to a million";
+        Self::parse(text).ok_or_else(|| Error::Invalid(format!("{} is not a shard; {advice}", quoted(text))))
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.index, self.of)
+    }
+}

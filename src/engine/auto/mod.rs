@@ -1,0 +1,16 @@
+//! Choosing the engine by measuring.
+//!
+//! One engine is the *leader*, and holds the pattern. At doubling intervals there is a *review*. It
+//! may hand the pattern to another backend at once, or give a *challenger* a *trial* on a copy for a
+//! small share of the time. A challenger that is clearly faster becomes the leader.
+//!
+//! `timed` measures, `decide` chooses, and `driver` carries the choice out.
+
+mod decide;
+mod driver;
+mod parked;
+#[cfg(test)]
+mod tests;
+mod timed;
+
+pub(super) use driver::Auto;

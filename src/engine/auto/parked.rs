@@ -1,0 +1,45 @@
+//! Where a pattern waits between two engines, so that it is not lost if neither starts.
+
+use crate::engine::backend::Backend;
+use crate::engine::interface::Engine;
+use crate::error::{Result, Stop};
+use crate::limits::Limits;
+use crate::pattern::Pattern;
+use crate::pattern::tree::Tree;
+use crate::platform::clock::Instant;
+use num_bigint::BigUint;
+
+/// An engine that can hand its pattern back, and cannot advance it.
+pub(super) struct Parked {
+    pub pattern: Pattern,
+    /// The one that brought it this far.
+    pub backend: Backend,
+}
+
+impl Engine for Parked {
+    fn backend(&self) -> Backend {
+        self.backend
+    }
+
+    fn load(&mut self, _: &Pattern) -> Result<()> {
+        Err(Stop::Memory.into())
+    }
+
+    fn generation(&self) -> &BigUint {
+        self.pattern.generation()
+    }
+
+    fn advance(&mut self, _: &BigUint, _: &Limits, _: Instant) -> Result<()> {
+        Err(Stop::Memory.into())
+    }
+
+    fn bytes(&self) -> u64 {
+        self.pattern.tree().bytes()
+    }
+
+    fn set_memory(&mut self, _: u64) {}
+
+    fn tree(&mut self) -> Result<Tree> {
+        Ok(self.pattern.tree().clone())
+    }
+}

@@ -1,0 +1,78 @@
+//! An engine with a record of its progress.
+
+use crate::count::to_float;
+use crate::engine::interface::Engine;
+use crate::error::Result;
+use crate::limits::Limits;
+use crate::platform::clock::Instant;
+use num_bigint::BigUint;
+use std::time::Duration;
+
+/// Each reading comes this much later than the last, so that a run of years has a few hundred.
+const READING_RATIO: f64 = 1.1;
+/// Speed is measured from the last reading before this share of the time. An engine's start, with
+/// its empty caches, says little about its future.
+const SPEED_FROM: f64 = 0.6;
+
+/// Where an engine stood after some time.
+#[derive(Clone, Copy, Default)]
+struct Reading {
+    seconds: f64,
+    generations: f64,
+}
+
+/// The time of day. Tests give one that moves only when their engines work.
+pub(super) type Clock = Box<dyn Fn() -> Instant + Send>;
+
+pub(super) struct TimedEngine {
+    pub engine: Box<dyn Engine>,
+    /// How long it has worked.
+    pub seconds: f64,
+    /// The generations that it has completed in that time.
+    generations: f64,
+    /// Oldest first.
+    readings: Vec<Reading>,
+}
+
+impl TimedEngine {
+    pub fn new(engine: Box<dyn Engine>) -> Self {
+        Self { engine, seconds: 0.0, generations: 0.0, readings: vec![Reading::default()] }
+    }
+
+    /// Runs for about `seconds`, or until `pause`, and returns how long it took.
+    pub fn run(
+        &mut self,
+        target: &BigUint,
+        limits: &Limits,
+        seconds: f64,
+        pause: Instant,
+        clock: &Clock,
+    ) -> Result<f64> {
+        let began = clock();
+        let from = self.engine.generation().clone();
+        let until_pause = pause.saturating_duration_since(began).as_secs_f64();
+        self.engine.advance(target, limits, began + Duration::from_secs_f64(seconds.min(until_pause)))?;
+        let taken = (clock() - began).as_secs_f64();
+        self.seconds += taken;
+        self.generations += to_float(&(self.engine.generation() - from));
+        if self.readings.last().is_some_and(|last| self.seconds > READING_RATIO * last.seconds) {
+            self.readings.push(self.reading());
+        }
+        Ok(taken)
+    }
+
+    /// With the part of a step that is in flight.
+    fn reading(&self) -> Reading {
+        Reading { seconds: self.seconds, generations: self.generations + self.engine.lead(&1u8.into()) }
+    }
+
+    /// Generations a second, over about the later half of its time.
+    pub fn speed(&self) -> f64 {
+        let now = self.reading();
+        let earlier = self.readings.iter().rfind(|reading| reading.seconds <= SPEED_FROM * now.seconds);
+        let earlier = earlier.copied().unwrap_or_default();
+        let speed = (now.generations - earlier.generations).max(0.0) / (now.seconds - earlier.seconds);
+        // No time has passed yet.
+        if speed.is_nan() { f64::INFINITY } else { speed }
+    }
+}

@@ -1,0 +1,131 @@
+//! A map for one thread that can prefetch, and grows in place. StreamLife's two memos use it.
+
+use crate::engine::hashlife::squares::high_half;
+use crate::engine::hashlife::table::{Bucket, Packing, Table};
+use crate::kernel::bits::SALTS;
+use crate::platform::pages::Blank;
+use bytemuck::NoUninit;
+
+/// A few pages, so that a small job stays small.
+const FIRST_CAPACITY: usize = 256;
+/// The hash of a vacant slot. That of a key is always odd.
+const VACANT: u32 = 0;
+
+#[derive(Clone, Copy, Blank)]
+struct CacheSlot<K, V> {
+    hash: u32,
+    key: K,
+    value: V,
+}
+
+impl<K: Blank + Copy, V: Blank + Copy> Bucket for CacheSlot<K, V> {
+    type Entry = Self;
+    const LOOSE_LOAD: usize = 10;
+    const DENSE_LOAD: usize = 13;
+
+    fn hash(entry: &Self) -> u32 {
+        entry.hash
+    }
+
+    fn drain(&mut self, entries: &mut Vec<Self>) {
+        if self.hash != VACANT {
+            entries.push(*self);
+            self.hash = VACANT;
+        }
+    }
+
+    fn put(&mut self, entry: Self) -> bool {
+        let is_vacant = self.hash == VACANT;
+        if is_vacant {
+            *self = entry;
+        }
+        is_vacant
+    }
+}
+
+#[inline(always)]
+fn hash<K: NoUninit>(key: &K) -> u32 {
+    let words: &[u32] = bytemuck::cast_slice(std::slice::from_ref(key));
+    let mut sum = 0u64;
+    for (&word, salt) in words.iter().zip(SALTS) {
+        sum = sum.wrapping_add(salt.wrapping_mul(word.into()));
+    }
+    high_half((sum ^ sum >> 32).wrapping_mul(SALTS[15])) | 1
+}
+
+/// Keys are made of up to 15 words of 32 bits.
+pub(super) struct Cache<K, V> {
+    table: Table<CacheSlot<K, V>>,
+    len: usize,
+}
+
+impl<K: Blank + NoUninit + Eq, V: Blank + Copy> Cache<K, V> {
+    /// `None` if the system has no memory.
+    pub fn new() -> Option<Self> {
+        Some(Self { table: Table::with_capacity(FIRST_CAPACITY, Packing::Loose)?, len: 0 })
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&*self.table.buckets)
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.len >= self.table.capacity()
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, key: &K) {
+        self.table.prefetch(hash(key));
+    }
+
+    /// Where the key is, or would go.
+    #[inline(always)]
+    fn position(&self, key: &K, hash: u32) -> usize {
+        let mut position = self.table.home(hash);
+        loop {
+            let slot = &self.table.buckets[position];
+            if slot.hash == VACANT || (slot.hash == hash && slot.key == *key) {
+                return position;
+            }
+            position = self.table.after(position);
+        }
+    }
+
+    #[inline(always)]
+    pub fn get(&self, key: &K) -> Option<V> {
+        let slot = &self.table.buckets[self.position(key, hash(key))];
+        (slot.hash != VACANT).then_some(slot.value)
+    }
+
+    /// Adds a key that it lacks. False if it is full.
+    #[inline]
+    pub fn insert(&mut self, key: K, value: V) -> bool {
+        if self.is_full() {
+            return false;
+        }
+        let hash = hash(&key);
+        let position = self.position(&key, hash);
+        self.table.buckets[position] = CacheSlot { hash, key, value };
+        self.len += 1;
+        true
+    }
+
+    /// Grows to at most twice its size, within `spare` more bytes. False if that would gain too little.
+    pub fn grow(&mut self, spare: usize) -> bool {
+        /// To grow by less than one part in this many is not worth the pass.
+        const LEAST_GROWTH_DIVISOR: usize = 8;
+        let capacity = self.table.capacity();
+        let affordable = (capacity as f64 * spare as f64 / self.bytes() as f64) as usize;
+        let more = affordable.min(capacity);
+        more >= capacity / LEAST_GROWTH_DIVISOR && self.table.grow(capacity + more, 1).is_some()
+    }
+
+    pub fn retain(&mut self, mut keep: impl FnMut(&K, &V) -> bool) {
+        self.table.retain(|slot| keep(&slot.key, &slot.value));
+        self.len = self.table.used();
+    }
+
+    pub fn clear(&mut self) {
+        self.retain(|_, _| false);
+    }
+}

@@ -1,0 +1,75 @@
+//! What every backend can do.
+
+use super::backend::Backend;
+use crate::error::{Error, Result};
+use crate::geometry::Rect;
+use crate::limits::Limits;
+use crate::pattern::fingerprint::{Fingerprint, fingerprint};
+use crate::pattern::square::Level;
+use crate::pattern::tree::Tree;
+use crate::pattern::{Pattern, measure};
+use crate::platform::clock::Instant;
+use num_bigint::BigUint;
+
+/// The largest root, 2^60 each way, for an engine with 64-bit coordinates. From there the nearest
+/// overflow is thousands of years of stepping away.
+const MAX_NEAR_LEVEL: Level = 61;
+
+/// Holds one pattern, always at an exact generation, and advances it.
+pub(super) trait Engine: Send {
+    /// The backend that holds the pattern now.
+    fn backend(&self) -> Backend;
+
+    /// Replaces the pattern with one of the same rule and grid, and keeps what was learned.
+    fn load(&mut self, pattern: &Pattern) -> Result<()>;
+
+    fn generation(&self) -> &BigUint;
+
+    /// Works towards `target`, and returns there or soon after `pause`. No work is lost in a pause.
+    fn advance(&mut self, target: &BigUint, limits: &Limits, pause: Instant) -> Result<()>;
+
+    /// An estimate of the work done beyond `generation`, in `unit`s of generations.
+    fn lead(&self, _unit: &BigUint) -> f64 {
+        0.0
+    }
+
+    /// The share of its smallest pieces of work that it has lately found done already.
+    fn reuse(&self) -> f64 {
+        0.0
+    }
+
+    /// The memory that it holds.
+    fn bytes(&self) -> u64;
+
+    /// Sets the most memory that it may hold, with room to hand the pattern back.
+    fn set_memory(&mut self, bytes: u64);
+
+    fn tree(&mut self) -> Result<Tree>;
+
+    fn population(&mut self) -> Result<BigUint> {
+        self.tree().map(|tree| measure::population(&tree, tree.root))
+    }
+
+    fn bounding_box(&mut self) -> Result<Option<Rect>> {
+        self.tree().map(|tree| measure::bounding_box(&tree, tree.root))
+    }
+
+    fn fingerprint(&mut self) -> Result<Fingerprint> {
+        self.tree().map(|tree| fingerprint(&tree, tree.root))
+    }
+
+    /// About how many 32x32 squares hold cells.
+    fn occupied_leaves(&mut self) -> Result<BigUint> {
+        self.tree().map(|tree| measure::occupied_leaves(&tree, tree.root))
+    }
+}
+
+/// Refuses a pattern so far out that an engine with 64-bit coordinates could overflow them.
+pub(super) fn check_reach(pattern: &Pattern, backend: Backend) -> Result<()> {
+    if pattern.tree().root.level <= MAX_NEAR_LEVEL {
+        return Ok(());
+    }
+    Err(Error::TooLarge(format!(
+        "the backend {backend} holds only cells within 2^60 of the origin; hashlife has no such limit"
+    )))
+}

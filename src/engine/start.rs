@@ -1,0 +1,49 @@
+//! From a backend's name to a running engine.
+
+use super::backend::Backend;
+#[cfg(feature = "gpu")]
+use super::gpu::{Adapters, Gpu};
+use super::hashlife::HashLife;
+use super::interface::Engine;
+use super::settings::Settings;
+use super::sparse::Sparse;
+use super::stepper::Stepper;
+use super::tiles::{Field, Tiles};
+use crate::error::{Error, Result, Stop};
+use crate::pattern::Pattern;
+use crate::rule::{Grid, Rule};
+
+/// Starts `backend` on a pattern, or says why it cannot. For `Auto` it starts the one that goes
+/// first: HashLife wherever it can run, since only it can finish most long runs.
+pub(super) fn start(backend: Backend, pattern: &Pattern, settings: &Settings) -> Result<Box<dyn Engine>> {
+    fn boxed(engine: impl Engine + 'static) -> Box<dyn Engine> {
+        Box::new(engine)
+    }
+    backend.check(pattern)?;
+    let engine = match backend {
+        Backend::Auto if Backend::HashLife.supports(pattern) => start(Backend::HashLife, pattern, settings),
+        Backend::Auto => start(Backend::Tiles, pattern, settings),
+        Backend::Sparse => Sparse::new(pattern, settings).map(boxed),
+        Backend::HashLife | Backend::StreamLife => HashLife::new(pattern, backend, settings).map(boxed),
+        Backend::Tiles => Tiles::new(pattern, settings).map(boxed),
+        #[cfg(feature = "gpu")]
+        Backend::Gpu => {
+            // An emulated GPU is there for those who ask for it by name. It never pays.
+            let adapters = if settings.backend == Backend::Gpu { Adapters::Any } else { Adapters::HardwareOnly };
+            Gpu::new(pattern, settings, adapters).map(boxed)
+        }
+        #[cfg(not(feature = "gpu"))]
+        Backend::Gpu => Err(super::backend::built_without_gpu()),
+    };
+    engine.map_err(|error| match error {
+        Error::Stopped(Stop::Memory) => {
+            Error::beyond_memory(&format!("on the backend {backend}, the pattern"), settings.memory())
+        }
+        other => other,
+    })
+}
+
+/// An empty stepper for a rule and a grid.
+pub(crate) fn stepper(rule: &Rule, grid: Option<&Grid>, settings: &Settings) -> Result<Box<dyn Stepper>> {
+    Ok(Box::new(Field::new(rule, grid, settings)?))
+}

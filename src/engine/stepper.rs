@@ -1,0 +1,69 @@
+//! What analysis needs of an engine: many small runs, a few generations at a time, with a look at
+//! the cells in between. A `Simulation` costs too much to load and to read for that.
+
+use crate::error::{Result, Stop};
+use crate::geometry::{Area, Point};
+use crate::pattern::Pattern;
+use crate::pattern::tree::Tree;
+
+/// Holds cells under one rule, on one thread. Nothing interrupts a call, so keep each one short.
+pub(crate) trait Stepper: Send {
+    /// Replaces the cells.
+    fn load(&mut self, pattern: &Pattern) -> Result<()>;
+
+    /// Replaces the cells, at an even generation. A cell may be listed twice.
+    fn load_cells(&mut self, cells: &[Point]) -> Result<(), Stop>;
+
+    fn advance(&mut self, generations: u64) -> Result<(), Stop>;
+
+    fn population(&self) -> u64;
+
+    /// The smallest area that holds the live cells, if there are any.
+    fn bounds(&self) -> Option<Area>;
+
+    /// For the unbounded plane only.
+    fn contains(&self, cell: Point) -> bool;
+
+    /// The live cells in reading order.
+    fn cells(&self) -> Vec<Point>;
+
+    fn tree(&self) -> Result<Tree>;
+
+    /// Passes on the live cells as disjoint bitmaps, each with a key. In every call and at every
+    /// generation, the same bit under the same key is the same cell.
+    fn for_each_bitmap(&mut self, visit: &mut dyn FnMut(Point, &[u64])) -> Result<(), Stop>;
+
+    /// Adds the cells that live now or within the next `generations` to `trails`, in any order. It
+    /// may look less far ahead, and returns how far it did. No time passes. For the unbounded plane
+    /// only.
+    fn look_ahead(&mut self, generations: u64, trails: &mut Vec<Trail>) -> Result<u64, Stop>;
+
+    /// Removes one ship that leads all other cells, if it finds one at little cost. For the
+    /// unbounded plane only.
+    fn remove_leading_ship(&mut self, ships: &SmallShips) -> bool;
+
+    /// A measure of the memory that the cells take, which is the same on every machine.
+    fn size(&self) -> usize;
+
+    /// The part of [`size`](Self::size) that is changing, and so a measure of what a step costs.
+    fn activity(&self) -> usize;
+}
+
+/// Cells side by side in one row, each of which lives at some time in a look ahead.
+#[derive(Clone, Copy)]
+pub(crate) struct Trail {
+    pub y: i64,
+    /// The first column, and the one after the last. They are at most 64 apart.
+    pub start: i64,
+    pub end: i64,
+    /// Bit i is set if the cell in column `start + i` lives now.
+    pub alive_now: u64,
+}
+
+/// Diagonal ships that fit a 3x3 square, and when one counts as leading.
+pub(crate) struct SmallShips {
+    /// Each ship's heading, as in `[1, -1]`, by its cells. The cell (x, y) is bit `3 * y + x`.
+    pub headings: [Option<Point>; 512],
+    /// How far its centre must be ahead of every other cell, in x+y or x-y along its heading.
+    pub lead: i64,
+}

@@ -1,0 +1,163 @@
+//! The field as analysis uses it.
+
+use super::atlas::TileId;
+use super::field::Field;
+use super::layout::Phase;
+use super::queue::{Change, Readers};
+use crate::engine::stepper::{SmallShips, Stepper, Trail};
+use crate::error::{Result, Stop};
+use crate::geometry::{Area, Point, minus, plus};
+use crate::kernel::Trace;
+use crate::kernel::bits::{Tile, low_bits, set_bits, set_runs};
+use crate::pattern::Pattern;
+use crate::pattern::tree::Tree;
+
+impl Stepper for Field {
+    fn load(&mut self, pattern: &Pattern) -> Result<()> {
+        self.load_pattern(pattern)
+    }
+
+    fn load_cells(&mut self, cells: &[Point]) -> Result<(), Stop> {
+        self.load_list(cells)
+    }
+
+    fn advance(&mut self, mut generations: u64) -> Result<(), Stop> {
+        while generations > 0 {
+            let in_visit = generations.min(self.longest_visit().into());
+            self.visit(in_visit as u32)?;
+            generations -= in_visit;
+        }
+        Ok(())
+    }
+
+    fn population(&self) -> u64 {
+        self.count_cells()
+    }
+
+    fn bounds(&self) -> Option<Area> {
+        self.bounding_area()
+    }
+
+    fn contains(&self, cell: Point) -> bool {
+        let position = self.phase.position_of(cell);
+        let [x, y] = minus(cell, self.phase.area(position).start);
+        self.atlas.tile(self.atlas.find(position), self.phase).row(y as usize) >> x & 1 != 0
+    }
+
+    fn cells(&self) -> Vec<Point> {
+        let mut cells = Vec::new();
+        for (position, tile) in self.occupied() {
+            let corner = self.phase.area(position).start;
+            for y in set_bits(tile.occupied_rows()) {
+                cells.extend(set_bits(tile.row(y as usize)).map(|x| plus(corner, [x, y])));
+            }
+        }
+        cells.sort_unstable_by_key(|&[x, y]| (y, x));
+        cells
+    }
+
+    fn tree(&self) -> Result<Tree> {
+        self.to_tree()
+    }
+
+    fn for_each_bitmap(&mut self, visit: &mut dyn FnMut(Point, &[u64])) -> Result<(), Stop> {
+        if self.phase != Phase::Aligned {
+            // A visit of no generations only moves the cells to the other phase.
+            self.visit(0)?;
+        }
+        for (position, tile) in self.occupied() {
+            visit(position, tile.0.as_flattened());
+        }
+        Ok(())
+    }
+
+    fn look_ahead(&mut self, generations: u64, trails: &mut Vec<Trail>) -> Result<u64, Stop> {
+        let span = self.span(generations.min(Tile::HALO as u64) as u32);
+        // The queue stays filled for the next visit, which then steps more tiles than it has to.
+        self.queue_everything()?;
+        for &id in &self.queue.ids {
+            let site = &self.atlas.sites[id as usize];
+            let window = site.window(id, self.phase, &self.atlas.cells[self.phase]);
+            let Trace { now, ever } = self.kernel.trace_window(window, span);
+            // The centre of a window is a tile of the other phase.
+            let [left, top] = self.phase.other().area(site.position).start;
+            for y in set_bits(ever.occupied_rows()) {
+                for (x, length) in set_runs(ever.row(y as usize)) {
+                    let alive_now = now.row(y as usize) >> x & low_bits(length);
+                    trails.push(Trail { y: top + y, start: left + x, end: left + x + length, alive_now });
+                }
+            }
+        }
+        Ok(span.generations.into())
+    }
+
+    /// It finds only a ship that has a tile to itself.
+    fn remove_leading_ship(&mut self, ships: &SmallShips) -> bool {
+        let changed = self.changes.iter().filter(|change| change.readers != Readers::NONE);
+        let Some(id) = changed.map(|change| change.id).find(|&id| self.holds_leading_ship(id, ships)) else {
+            return false;
+        };
+        // The other phase still has the ship of one visit ago. Waking its readers now erases that
+        // in the next visit, and that change wakes this tile for the one after.
+        let erased = std::mem::take(self.atlas.tile_mut(id, self.phase));
+        self.changes.push(Change { id, readers: Readers::of(erased.changes_from(&Tile::EMPTY), self.phase) });
+        true
+    }
+
+    fn size(&self) -> usize {
+        self.atlas.len()
+    }
+
+    fn activity(&self) -> usize {
+        self.active_tiles()
+    }
+}
+
+/// A ship within a tile.
+struct Ship {
+    centre: Point,
+    heading: Point,
+}
+
+impl Field {
+    fn holds_leading_ship(&self, id: TileId, ships: &SmallShips) -> bool {
+        let Some(Ship { centre, heading }) = lone_ship(self.atlas.tile(id, self.phase), ships) else {
+            return false;
+        };
+        let corner_of = |id: TileId| self.phase.area(self.atlas.position(id)).start;
+        let furthest_allowed = along(heading, plus(corner_of(id), centre)) - ships.lead;
+        self.atlas.ids().filter(|&other| other != id).all(|other| {
+            let within_tile = furthest_allowed - along(heading, corner_of(other));
+            stays_behind(self.atlas.tile(other, self.phase), heading, within_tile)
+        })
+    }
+}
+
+/// How far a cell is along a diagonal heading: x+y for south-east.
+fn along([dx, dy]: Point, [x, y]: Point) -> i64 {
+    dx * x + dy * y
+}
+
+/// The ship that is all that a tile holds.
+fn lone_ship(tile: &Tile, ships: &SmallShips) -> Option<Ship> {
+    let first_of_three = |bits: u64| {
+        let first = set_bits(bits).next()?;
+        (bits >> first == 0b111).then_some(first)
+    };
+    let left = first_of_three(tile.occupied_columns())?;
+    let top = first_of_three(tile.occupied_rows())?;
+    let cells: u64 = (0..3).map(|y| tile.row((top + y) as usize) >> left << (3 * y)).sum();
+    Some(Ship { centre: [left + 1, top + 1], heading: ships.headings[cells as usize]? })
+}
+
+/// Whether no cell of a tile is further along `heading` than `limit`, in the tile's own coordinates.
+fn stays_behind(tile: &Tile, heading: Point, limit: i64) -> bool {
+    let foremost_corner = heading.map(|towards| if towards > 0 { Tile::SIDE - 1 } else { 0 });
+    let foremost_in_row = |y: i64| {
+        let row = tile.row(y as usize);
+        let x = if heading[0] > 0 { row.ilog2() } else { row.trailing_zeros() };
+        [x.into(), y]
+    };
+    along(heading, foremost_corner) <= limit
+        || set_bits(tile.occupied_rows()).all(|y| along(heading, foremost_in_row(y)) <= limit)
+}

@@ -1,0 +1,82 @@
+//! The kernel as the engines call it.
+
+use super::bits::{Block, Changes, Leaf, Tile};
+use super::jobs::{self, Trace, Window};
+use super::logic::Program;
+use super::simd::{Machine, Simd};
+use super::step::Span;
+use crate::error::Result;
+use crate::rule::Rule;
+
+/// One rule, compiled for one instruction set.
+#[derive(Clone)]
+pub(crate) struct Kernel {
+    machine: Machine,
+    /// From an even and from an odd generation.
+    programs: [Program; 2],
+}
+
+impl Kernel {
+    /// Uses `simd`, or else the best that the CPU has.
+    pub fn new(rule: &Rule, simd: Option<Simd>) -> Result<Self> {
+        Ok(Self { machine: Machine::new(simd)?, programs: Program::both(rule) })
+    }
+
+    /// Whether a rule steps at about the speed of Life. Any other runs as a circuit.
+    pub fn is_fast_for(rule: &Rule) -> bool {
+        rule.tables()[0].by_count().is_some()
+    }
+
+    /// As on a CPU that cannot look up 64 bytes at once, so that any CPU can test the circuits.
+    #[cfg(test)]
+    pub fn without_lookup(mut self) -> Self {
+        for program in &mut self.programs {
+            if let Program::Circuit(circuit) = program {
+                circuit.lookup = None;
+            }
+        }
+        self
+    }
+
+    /// The centre of the square that four leaves make, up to 16 generations later.
+    #[inline]
+    pub fn step_leaves(&self, quad: [&Leaf; 4], span: Span) -> Leaf {
+        self.machine.run(jobs::StepLeaves { programs: &self.programs, quad, span })
+    }
+
+    /// Steps a whole block, of which a rim as wide as the span is spoilt unless it stays empty.
+    pub fn step_block(&self, block: &Block, span: Span) -> Block {
+        self.machine.run(jobs::StepBlock { programs: &self.programs, block, span })
+    }
+
+    /// Writes the centre of the window, up to 8 generations later, over `tile`, and returns how
+    /// the tile has changed. Cells that `clip` lacks are held dead.
+    #[inline]
+    pub fn step_window(&self, window: Window<'_>, span: Span, clip: Option<&Block>, tile: &mut Tile) -> Changes {
+        self.machine.run(jobs::StepWindow { programs: &self.programs, window, span, clip, tile })
+    }
+
+    /// The centre of the window now, and the union of its states through up to 8 generations.
+    pub fn trace_window(&self, window: Window<'_>, span: Span) -> Trace {
+        self.machine.run(jobs::TraceWindow { programs: &self.programs, window, span })
+    }
+
+    /// Runs plain code with this instruction set enabled, as far as it is inlined.
+    #[inline(always)]
+    pub fn vectorised<T>(&self, code: impl FnOnce() -> T) -> T {
+        self.machine.run(jobs::Plain(code))
+    }
+
+    pub fn population(&self, tiles: &[Tile]) -> u64 {
+        self.vectorised(
+            #[inline(always)]
+            || {
+                let mut count = 0;
+                for row in bytemuck::cast_slice::<Tile, u64>(tiles) {
+                    count += u64::from(row.count_ones());
+                }
+                count
+            },
+        )
+    }
+}

@@ -1,0 +1,217 @@
+//! New trees from old: moved, turned, cut and combined, at a cost that follows distinct squares.
+
+use super::assemble::Mosaic;
+use super::measure::root_corner;
+use super::square::{EMPTY_QUAD, Id, Intern, LATTICE_ORIGIN, LEAF_LEVEL, Level, Quad, Root, Squares, within_leaf};
+use super::tree::{Builder, Tree};
+use crate::collections::Map;
+use crate::error::Result;
+use crate::geometry::{Orientation, Rect};
+use crate::kernel::bits::{Leaf, low_bits};
+use crate::platform::stack::deeper;
+use num_bigint::BigInt;
+use std::hash::Hash;
+
+/// How one square of a new tree comes about. `Key` says which square, and must fix its level.
+trait Transform {
+    type Key: Copy + Eq + Hash;
+    fn is_empty(&self, key: Self::Key) -> bool;
+    fn leaf(&self, key: Self::Key) -> Leaf;
+    fn children(&self, key: Self::Key, level: Level) -> [Self::Key; 4];
+}
+
+/// Builds the tree that a transform describes, each distinct square once.
+struct Rebuilder<R: Transform> {
+    transform: R,
+    builder: Builder,
+    made: Map<R::Key, Id>,
+}
+
+impl<R: Transform> Rebuilder<R> {
+    fn new(transform: R, memory: u64) -> Self {
+        Self { transform, builder: Builder::within(memory), made: Map::default() }
+    }
+
+    fn make(&mut self, key: R::Key, level: Level) -> Result<Id> {
+        if self.transform.is_empty(key) {
+            return Ok(Id::EMPTY);
+        } else if level == LEAF_LEVEL {
+            return self.builder.leaf(&self.transform.leaf(key));
+        } else if let Some(&id) = self.made.get(&key) {
+            return Ok(id);
+        }
+        let mut children = EMPTY_QUAD;
+        for (child, key) in children.iter_mut().zip(self.transform.children(key, level)) {
+            *child = deeper(|| self.make(key, level - 1))?;
+        }
+        let id = self.builder.node(children)?;
+        self.made.insert(key, id);
+        self.builder.check_memory(2 * self.made.allocation_size() as u64)?;
+        Ok(id)
+    }
+
+    fn make_tree(mut self, key: R::Key, level: Level) -> Result<Tree> {
+        let id = self.make(key, level)?;
+        self.builder.finish(Root { id, level })
+    }
+}
+
+/// The square that lies `offset`, modulo its side, into four squares of its own size.
+struct Shift<'a> {
+    tree: &'a Tree,
+    offset: [BigInt; 2],
+    leaf_offset: [u32; 2],
+}
+
+impl Transform for Shift<'_> {
+    type Key = Quad;
+
+    fn is_empty(&self, quad: Quad) -> bool {
+        quad == EMPTY_QUAD
+    }
+
+    fn leaf(&self, quad: Quad) -> Leaf {
+        Leaf::within(quad.map(|leaf| self.tree.leaf(leaf)), self.leaf_offset[0], self.leaf_offset[1] as usize)
+    }
+
+    fn children(&self, quad: Quad, level: Level) -> [Quad; 4] {
+        let [column, row] = [0, 1].map(|axis| usize::from(self.offset[axis].bit((level - 1).into())));
+        let sixteen = self.tree.sixteen(quad);
+        [0, 1, 2, 3].map(|corner| sixteen.quad(column + corner % 2, row + corner / 2))
+    }
+}
+
+/// A square less what lies outside a window.
+struct Crop<'a> {
+    tree: &'a Tree,
+    /// The window's left, top, right and bottom cells, counted from the root's corner.
+    edges: [BigInt; 4],
+}
+
+impl Transform for Crop<'_> {
+    /// A square, and which of the window's edges run through it.
+    type Key = (Id, [bool; 4]);
+
+    fn is_empty(&self, key: Self::Key) -> bool {
+        key.0.is_empty()
+    }
+
+    fn leaf(&self, (id, cuts): Self::Key) -> Leaf {
+        let edge = |edge: usize, uncut: u32| i64::from(if cuts[edge] { within_leaf(&self.edges[edge]) } else { uncut });
+        let [columns, rows] = [0, 1].map(|axis| (low_bits(edge(axis + 2, 31) + 1) & !low_bits(edge(axis, 0))) as u32);
+        Leaf::from_rows(|y| if rows >> y & 1 != 0 { self.tree.leaf(id).row(y) & columns } else { 0 })
+    }
+
+    fn children(&self, (id, cuts): Self::Key, level: Level) -> [Self::Key; 4] {
+        [0, 1, 2, 3].map(|corner| {
+            let mut key = (self.tree.children(id)[corner], cuts);
+            for edge in (0..4).filter(|&edge| cuts[edge]) {
+                let far_half = corner >> (edge % 2) & 1 != 0;
+                key.1[edge] = far_half == self.edges[edge].bit((level - 1).into());
+                if !key.1[edge] && far_half == (edge >= 2) {
+                    key.0 = Id::EMPTY;
+                }
+            }
+            key
+        })
+    }
+}
+
+/// A square, turned about its own centre.
+struct Turn<'a> {
+    tree: &'a Tree,
+    orientation: Orientation,
+}
+
+impl Transform for Turn<'_> {
+    type Key = Id;
+
+    fn is_empty(&self, id: Id) -> bool {
+        id.is_empty()
+    }
+
+    fn leaf(&self, id: Id) -> Leaf {
+        let Orientation { swap, negate } = self.orientation;
+        let leaf = if swap { self.tree.leaf(id).transposed() } else { self.tree.cells(id) };
+        let row = |y: usize| leaf.row(if negate[1] { 31 - y } else { y });
+        Leaf::from_rows(|y| if negate[0] { row(y).reverse_bits() } else { row(y) })
+    }
+
+    fn children(&self, id: Id, _: Level) -> Quad {
+        let mut turned = EMPTY_QUAD;
+        for (corner, child) in (0..).zip(self.tree.children(id)) {
+            let [x, y] = self.orientation.apply([corner % 2 * 2 - 1, corner / 2 * 2 - 1]);
+            turned[usize::from(x > 0) + 2 * usize::from(y > 0)] = child;
+        }
+        turned
+    }
+}
+
+/// Two squares, combined cell by cell.
+struct Combine<'a> {
+    both: &'a Builder,
+    operation: fn(u32, u32) -> u32,
+}
+
+impl Transform for Combine<'_> {
+    type Key = [Id; 2];
+
+    fn is_empty(&self, [a, b]: [Id; 2]) -> bool {
+        // Whether the squares can give a cell that lives only in `a`, only in `b`, or in both.
+        let keeps = |in_a: u32, in_b: u32| (self.operation)(in_a, in_b) != 0;
+        let only_in_a = keeps(1, 0) && !a.is_empty() && a != b;
+        let only_in_b = keeps(0, 1) && !b.is_empty() && a != b;
+        let in_both = keeps(1, 1) && !a.is_empty() && !b.is_empty();
+        !(only_in_a || only_in_b || in_both)
+    }
+
+    fn leaf(&self, [a, b]: [Id; 2]) -> Leaf {
+        self.both.cells(a).merged(&self.both.cells(b), self.operation)
+    }
+
+    fn children(&self, pair: [Id; 2], _: Level) -> [[Id; 2]; 4] {
+        [0, 1, 2, 3].map(|corner| pair.map(|id| self.both.children(id)[corner]))
+    }
+}
+
+impl Tree {
+    pub fn shifted(&self, by: &[BigInt; 2], memory: u64) -> Result<Self> {
+        let level = self.root.level;
+        // The moved root straddles four aligned squares of its own size.
+        let corner = [0, 1].map(|axis| root_corner(level, axis) - LATTICE_ORIGIN[axis] + &by[axis]);
+        let offset = [0, 1].map(|axis| -&corner[axis]);
+        let mut rebuilder =
+            Rebuilder::new(Shift { tree: self, leaf_offset: offset.each_ref().map(within_leaf), offset }, memory);
+        let mut mosaic = Mosaic::default();
+        for place in 0..4 {
+            let mut quad = EMPTY_QUAD;
+            quad[3 - place] = self.root.id;
+            mosaic.place([place as i64 % 2, place as i64 / 2], rebuilder.make(quad, level)?);
+        }
+        mosaic.into_tree(rebuilder.builder, level, corner.map(|at| (at - 1) >> level))
+    }
+
+    pub fn cropped(&self, window: &Rect) -> Result<Self> {
+        let Root { id, level } = self.root;
+        let last: BigInt = (BigInt::from(1) << level) - 1;
+        let [left, top] = [0, 1].map(|axis| (&window.min[axis] - root_corner(level, axis)).max(BigInt::ZERO));
+        let [right, bottom] = [0, 1].map(|axis| (&window.max[axis] - root_corner(level, axis)).min(last.clone()));
+        let id = if left > right || top > bottom { Id::EMPTY } else { id };
+        Rebuilder::new(Crop { tree: self, edges: [left, top, right, bottom] }, u64::MAX)
+            .make_tree((id, [true; 4]), level)
+    }
+
+    /// Turned about the lattice's origin.
+    pub fn turned(&self, orientation: Orientation) -> Result<Self> {
+        Rebuilder::new(Turn { tree: self, orientation }, u64::MAX).make_tree(self.root.id, self.root.level)
+    }
+
+    /// `operation` works on 32 cells at a time, and must leave dead what is dead in both.
+    pub fn combined(&self, other: &Self, operation: fn(u32, u32) -> u32) -> Result<Self> {
+        let level = self.root.level.max(other.root.level);
+        let mut both = Builder::default();
+        let mut add = |tree: &Self| tree.add_to(&mut both).and_then(|root| both.padded(root, level));
+        let roots = [add(self)?.id, add(other)?.id];
+        Rebuilder::new(Combine { both: &both, operation }, u64::MAX).make_tree(roots, level)
+    }
+}

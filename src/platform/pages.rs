@@ -1,0 +1,158 @@
+//! Zeroed memory straight from the system, which can grow without a copy.
+
+use memmap2::MmapMut;
+use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut};
+
+/// A type whose value in fresh memory is valid.
+pub(crate) use bytemuck::Zeroable as Blank;
+
+/// No system has smaller pages, so every mapping is aligned to this.
+const SMALL_PAGE: usize = 4 << 10;
+/// A huge page of x86-64, and of Arm with 4 KiB pages.
+const HUGE_PAGE: usize = 2 << 20;
+/// Below this, rounding a mapping up to huge pages could double it.
+const LARGE_MAPPING: usize = 2 * HUGE_PAGE;
+
+/// A slice whose new elements are zero. Elements are never dropped.
+///
+/// ~~~text
+/// start                            end of the mapping
+///   | `len` elements      | zeros    |
+/// ~~~
+pub(crate) struct Pages<T> {
+    map: MmapMut,
+    /// Taken from `map` while it was borrowed mutably, so elements may have interior mutability.
+    start: *mut T,
+    len: usize,
+    owns: PhantomData<T>,
+}
+
+// SAFETY: this owns its elements as a `Vec` does.
+unsafe impl<T: Send> Send for Pages<T> {}
+// SAFETY: as above.
+unsafe impl<T: Sync> Sync for Pages<T> {}
+
+impl<T: Blank> Pages<T> {
+    /// `None` if the system has no memory.
+    pub fn new(len: usize) -> Option<Self> {
+        const { assert!(size_of::<T>() > 0 && align_of::<T>() <= SMALL_PAGE) };
+        let mut map = MmapMut::map_anon(Self::checked_bytes(len)?).ok()?;
+        // Huge pages spare most TLB misses, which are a fifth of HashLife's time.
+        #[cfg(all(target_os = "linux", not(miri)))]
+        if map.len() >= LARGE_MAPPING {
+            let _ = map.advise(memmap2::Advice::HugePage);
+        }
+        Some(Self { start: map.as_mut_ptr().cast(), map, len, owns: PhantomData })
+    }
+
+    /// What `len` elements take from the system.
+    pub fn mapped_bytes(len: usize) -> usize {
+        Self::checked_bytes(len).unwrap_or(usize::MAX)
+    }
+
+    /// `None` if no slice can be that long. Large mappings are whole huge pages, so that the system
+    /// aligns them.
+    fn checked_bytes(len: usize) -> Option<usize> {
+        let bytes = len.checked_mul(size_of::<T>())?.max(1);
+        let rounded = if bytes >= LARGE_MAPPING { bytes.checked_next_multiple_of(HUGE_PAGE)? } else { bytes };
+        isize::try_from(rounded).is_ok().then_some(rounded)
+    }
+
+    /// Has the system supply the pages of the elements from `first` on, on several threads. In a
+    /// virtual machine a new page can cost more than all that is then done in it.
+    pub fn touch_from(&self, first: usize, threads: usize) {
+        let start = size_of_val(&self[..first]).next_multiple_of(HUGE_PAGE);
+        let share = (self.map.len().saturating_sub(start) / threads).next_multiple_of(HUGE_PAGE);
+        #[cfg(target_os = "linux")]
+        if threads > 1 && share > HUGE_PAGE {
+            let map = &self.map;
+            let touch = move |from: usize| {
+                let _ = map.advise_range(memmap2::Advice::PopulateWrite, from, share.min(map.len() - from));
+            };
+            std::thread::scope(|scope| {
+                for from in (start..map.len()).step_by(share).skip(1) {
+                    let _ = std::thread::Builder::new().spawn_scoped(scope, move || touch(from));
+                }
+                touch(start);
+            });
+        }
+        let _ = share;
+    }
+
+    /// `None` if the system has no memory, and then nothing has changed.
+    pub fn resize(&mut self, len: usize) -> Option<()> {
+        #[cfg(target_os = "linux")]
+        if self.map.len() >= LARGE_MAPPING {
+            return self.remap(len);
+        }
+        let resized = Self::new(len)?;
+        // SAFETY: both mappings hold that many elements, and are distinct.
+        unsafe { self.start.copy_to_nonoverlapping(resized.start, self.len.min(len)) };
+        *self = resized;
+        Some(())
+    }
+
+    /// Resizes by moving pages, not bytes.
+    #[cfg(target_os = "linux")]
+    fn remap(&mut self, len: usize) -> Option<()> {
+        let bytes = Self::checked_bytes(len)?;
+        // SAFETY: the mapping is anonymous, so all of it has memory behind it, and `&mut self`
+        // shows that nothing points into it.
+        unsafe { self.map.remap(bytes, memmap2::RemapOptions::new().may_move(true)).ok()? };
+        if len < self.len {
+            // What stays mapped beyond the last element has to be zero when it grows again.
+            self.map[len * size_of::<T>()..].fill(0);
+        }
+        self.start = self.map.as_mut_ptr().cast();
+        self.len = len;
+        Some(())
+    }
+}
+
+impl<T> Deref for Pages<T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        // SAFETY: `new` checked the alignment, `checked_bytes` made room for `len` elements, and
+        // each began as zeros, which are a valid `Blank`.
+        unsafe { std::slice::from_raw_parts(self.start, self.len) }
+    }
+}
+
+impl<T> DerefMut for Pages<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        // SAFETY: as in `deref`, and the borrow is exclusive.
+        unsafe { std::slice::from_raw_parts_mut(self.start, self.len) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_length_whose_bytes_overflow_is_refused() {
+        let wraps_to_one_element = usize::MAX / size_of::<u64>() + 2;
+        assert!(Pages::<u64>::new(wraps_to_one_element).is_none());
+        for len in [3, LARGE_MAPPING / size_of::<u64>()] {
+            let mut pages = Pages::<u64>::new(len).unwrap();
+            assert!(pages.resize(wraps_to_one_element).is_none());
+            assert_eq!(pages.len(), len);
+        }
+    }
+
+    #[test]
+    fn resizing_keeps_the_old_elements_and_zeroes_the_new() {
+        for len in [10, LARGE_MAPPING / size_of::<u64>() + 10] {
+            let mut pages = Pages::<u64>::new(len).unwrap();
+            pages[len - 2] = 7;
+            pages[len - 1] = 8;
+            pages.resize(len - 1).unwrap();
+            pages.resize(2 * len).unwrap();
+            assert_eq!([pages[len - 2], pages[len - 1], pages[2 * len - 1]], [7, 0, 0]);
+        }
+    }
+}

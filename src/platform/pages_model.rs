@@ -1,0 +1,38 @@
+//! `pages.rs` for loom, whose atomics are objects that have to be made one by one.
+
+use std::ops::{Deref, DerefMut};
+
+pub(crate) use std::default::Default as Blank;
+
+pub(crate) struct Pages<T>(Vec<T>);
+
+impl<T: Blank> Pages<T> {
+    pub fn new(len: usize) -> Option<Self> {
+        Some(Self((0..len).map(|_| T::default()).collect()))
+    }
+
+    pub fn mapped_bytes(len: usize) -> usize {
+        len * size_of::<T>()
+    }
+
+    pub fn touch_from(&self, _first: usize, _threads: usize) {}
+
+    pub fn resize(&mut self, len: usize) -> Option<()> {
+        self.0.resize_with(len, T::default);
+        Some(())
+    }
+}
+
+impl<T> Deref for Pages<T> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        &self.0
+    }
+}
+
+impl<T> DerefMut for Pages<T> {
+    fn deref_mut(&mut self) -> &mut [T] {
+        &mut self.0
+    }
+}

@@ -1,0 +1,20 @@
+//! Asking for memory before it is needed.
+
+/// The bytes that one prefetch brings in.
+pub(crate) const CACHE_LINE: usize = 64;
+
+/// Asks for the cache line that holds the start of `value`. Any address will do.
+#[inline(always)]
+pub(crate) fn prefetch<T>(value: *const T) {
+    #[cfg(all(target_arch = "x86_64", not(miri)))]
+    // SAFETY: a prefetch never faults, whatever the address, and SSE is part of x86-64.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(value.cast());
+    }
+    #[cfg(all(target_arch = "aarch64", not(miri)))]
+    // SAFETY: a prefetch never faults, whatever the address.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) value.addr(), options(nomem, nostack, preserves_flags));
+    }
+    let _ = value;
+}

@@ -1,0 +1,18 @@
+//! What HashLife's threads communicate with. Under `--cfg life_loom` these are loom's models, which
+//! try every order in which the threads could see each other's work.
+
+#[cfg(life_loom)]
+use loom as provider;
+#[cfg(not(life_loom))]
+use std as provider;
+
+pub(crate) use provider::hint::spin_loop;
+pub(crate) use provider::sync::Mutex;
+pub(crate) use provider::sync::atomic::{AtomicBool, AtomicU8, AtomicU32, AtomicU64, AtomicUsize};
+pub(crate) use provider::thread::yield_now;
+
+/// A counter that many threads write, kept off the cache lines that they only read. It takes two
+/// lines, since processors fetch them in pairs.
+#[derive(Default)]
+#[repr(align(128))]
+pub(crate) struct SharedCounter(pub AtomicUsize);

@@ -1,0 +1,62 @@
+//! A rule with its grid, as in `B3/S23:T30,20`. Files, options and prompts all read it here.
+
+use super::grid::Grid;
+use super::parse::parse_with_states;
+use super::value::Rule;
+use crate::error::{Error, Result};
+use std::str::FromStr;
+
+/// A rule, and what its suffix says about the grid.
+///
+/// Without a suffix it says nothing, so a pattern that takes it keeps its grid. A bare colon, like
+/// Golly's `:T0,0`, names the unbounded plane.
+///
+/// ```
+/// let string: life::RuleString = "HighLife:T30,20".parse()?;
+/// assert_eq!(string.rule.to_string(), "B36/S23");
+/// assert_eq!(string.grid.map(|grid| grid.width()), Some(30));
+/// # Ok::<(), life::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct RuleString {
+    /// What stands before the colon.
+    pub rule: Rule,
+    /// The bounded grid that the suffix names.
+    pub grid: Option<Grid>,
+    /// Whether there is a colon.
+    pub has_suffix: bool,
+}
+
+impl FromStr for RuleString {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let parts = RuleParts::of(text);
+        let (rule, _) = parse_with_states(parts.rule)?;
+        Ok(Self { rule, grid: parts.grid()?, has_suffix: parts.suffix.is_some() })
+    }
+}
+
+/// The two slices of a rule string. A file's reader points at the one that is wrong.
+pub(crate) struct RuleParts<'a> {
+    pub rule: &'a str,
+    pub suffix: Option<&'a str>,
+}
+
+impl<'a> RuleParts<'a> {
+    pub fn of(text: &'a str) -> Self {
+        match text.split_once(':') {
+            Some((rule, suffix)) => Self { rule, suffix: Some(suffix) },
+            None => Self { rule: text, suffix: None },
+        }
+    }
+
+    /// `None` is the unbounded plane.
+    pub fn grid(&self) -> Result<Option<Grid>> {
+        let suffix = self.suffix.unwrap_or_default();
+        // Golly reads a grid that is infinite both ways as none.
+        let is_unbounded = suffix.chars().all(|c| "PTpt0,".contains(c) || c.is_whitespace());
+        if is_unbounded { Ok(None) } else { suffix.parse().map(Some) }
+    }
+}
