@@ -1,8 +1,9 @@
 //! Exact, fast cellular automata: Conway's Game of Life and every other two-state rule on the 3x3
 //! neighbourhood, on the unbounded plane and on bounded grids.
 //!
-//! A [`Pattern`] is read with [`format`](mod@format), advanced by a [`Simulation`], and examined
-//! with [`analysis`]. The library never prints or exits.
+//! A [`Pattern`] is read with [`format`](mod@format) or named with [`source`], advanced by a
+//! [`Simulation`], examined with [`analysis`] and drawn with [`render`]. [`run`] does whole jobs with
+//! their files, and [`edit`] is the state of an editor. The library never prints or exits.
 //!
 //! ```
 //! use life::{Limits, Pattern, Settings, Simulation, parse_count};
@@ -18,6 +19,7 @@
 pub mod analysis;
 mod collections;
 mod count;
+pub mod edit;
 mod engine;
 mod error;
 pub mod format;
@@ -28,8 +30,10 @@ mod pattern;
 mod platform;
 pub mod render;
 mod rule;
+pub mod run;
 mod serialize;
 mod series;
+pub mod source;
 
 pub use count::{parse_count, parse_size};
 pub use engine::{Backend, Settings, Simulation};

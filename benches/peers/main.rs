@@ -1,7 +1,7 @@
 //! `life` beside its peers, as the tables of `docs/performance.md`.
 //!
 //! Arguments name the tables to print, and may name workloads to keep to. Without any, it prints
-//! all but `gpu`. A wrong population from `life` ends the run.
+//! all but `gpu` and `earlier`, which needs an earlier build of `life` in `LIFE_EARLIER`. A wrong population from `life` ends the run.
 
 #[path = "../../tests/common/mod.rs"]
 mod common;
@@ -13,7 +13,8 @@ use programs::{Call, Timing, race};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-const TABLES: [&str; 10] = ["hashlife", "chaos", "grid", "streams", "auto", "cap", "load", "soup", "torus", "gpu"];
+const TABLES: [&str; 11] =
+    ["hashlife", "chaos", "grid", "streams", "auto", "cap", "load", "soup", "torus", "gpu", "earlier"];
 
 struct Workload {
     group: String,
@@ -85,6 +86,11 @@ fn workloads(scratch: &Path, names: &[String]) -> Vec<Workload> {
     wanted.filter_map(workload).collect()
 }
 
+/// Near 1, the second decimal is the point.
+fn bold_ratio(ratio: f64) -> String {
+    format!("**{ratio:.*}x**", if ratio < 1.5 { 2 } else { 1 })
+}
+
 fn print_row(cells: impl IntoIterator<Item = String>) {
     println!("| {} |", cells.into_iter().collect::<Vec<_>>().join(" | "));
 }
@@ -120,7 +126,7 @@ fn print_table<'a>(title: &str, has_ratios: bool, jobs: impl Iterator<Item = (&'
                 let ratio = first
                     .as_ref()
                     .filter(|_| has_ratios && at > 0)
-                    .map(|first| format!(", **{:.1}x**", first.seconds / timing.seconds));
+                    .map(|first| format!(", {}", bold_ratio(first.seconds / timing.seconds)));
                 format!(
                     "{:.*} s, {} MiB{}",
                     if timing.seconds < 0.1 { 3 } else { 2 },
@@ -143,13 +149,43 @@ fn print_table<'a>(title: &str, has_ratios: bool, jobs: impl Iterator<Item = (&'
         };
         let cell = |column: usize| {
             format!(
-                "{:.2} of the memory, **{:.1}x**",
+                "{:.2} of the memory, {}",
                 1.0 / mean(column, |timing| timing.peak_bytes as f64),
-                mean(column, |timing| timing.seconds)
+                bold_ratio(mean(column, |timing| timing.seconds))
             )
         };
         print_row(["geometric mean".into(), String::new()].into_iter().chain((1..rows[0].len()).map(cell)));
     }
+}
+
+/// Every job of the other tables but `auto` and `gpu`, and the main one.
+fn print_beside_earlier_build(all: &[Workload], scratch: &Path) {
+    let earlier = std::env::var("LIFE_EARLIER").expect("LIFE_EARLIER names an earlier build of life");
+    let job = |name, population, now: Call| (name, population, vec![now.by_other_build("earlier", &earlier), now]);
+    for threads in [1, 2] {
+        let each_workload = all.iter().filter(|workload| threads == 1 || workload.group != "streams").map(|workload| {
+            let backend = match &*workload.group {
+                "hashlife" => "auto",
+                "streams" => "streamlife",
+                _ => "tiles",
+            };
+            let now = workload.life("now", &format!("--threads {threads} --backend {backend}"));
+            job(&*workload.name, workload.population.clone(), now)
+        });
+        print_table(&format!("The workloads beside an earlier build, with --threads {threads}"), true, each_workload);
+    }
+    let large_rle = save_random("random:8100x8100", "--seed 1", scratch.join("load.rle"));
+    let metacatacryst = data_file("golly/HashLife/metacatacryst.mc");
+    let others = [
+        ("gosper", "run", None, "gosper --gens 1e9"),
+        ("cap", "run", Some(&*metacatacryst), "--gens 2^34 --memory 100MiB --threads 1"),
+        ("load", "info", Some(&*large_rle), ""),
+        ("soup", "soup", None, "--count 60000 --seed k_bench --threads 1"),
+        ("torus", "run", None, "random:16384x16384 --seed 1 --edges torus --gens 256 --threads 1"),
+    ];
+    let others =
+        others.map(|(name, command, file, options)| job(name, None, Call::life("now", command, file, options)));
+    print_table("Other jobs beside an earlier build", true, others.into_iter());
 }
 
 fn print(name: &str, all: &[Workload], scratch: &Path) {
@@ -234,6 +270,7 @@ fn print(name: &str, all: &[Workload], scratch: &Path) {
                 (name, None, [2048, 16384].map(|side| torus(side, &format!("--gens {generations} --threads 1"))).into())
             }),
         ),
+        "earlier" => print_beside_earlier_build(all, scratch),
         _ => print_table(
             "A random torus on the GPU",
             false,
@@ -255,10 +292,9 @@ fn main() {
         .partition(|name| TABLES.contains(&&**name));
     let scratch = tempfile::tempdir().unwrap();
     let all = workloads(scratch.path(), &names);
-    for name in TABLES
-        .into_iter()
-        .filter(|&name| if tables.is_empty() { name != "gpu" } else { tables.iter().any(|wanted| wanted == name) })
-    {
+    for name in TABLES.into_iter().filter(|&name| {
+        if tables.is_empty() { !["gpu", "earlier"].contains(&name) } else { tables.iter().any(|wanted| wanted == name) }
+    }) {
         print(name, &all, scratch.path());
     }
 }

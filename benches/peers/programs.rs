@@ -50,6 +50,11 @@ impl Call {
         Self { name: name.into(), words: start.chain(words(options)).chain(["--json".into()]).collect(), read }
     }
 
+    /// The same call of `life`, to another binary.
+    pub fn by_other_build(&self, name: &str, program: &str) -> Self {
+        Self { name: name.into(), words: [&[program.into()], &self.words[1..]].concat(), read: self.read }
+    }
+
     pub fn bgolly(pattern: &Path, options: &str) -> Self {
         let read = |output: &str, timing: &mut Timing| {
             digits(output.lines().last()?.split_once(": ")?.1).map(|found| timing.population = Some(found))

@@ -180,6 +180,20 @@ fn compare_checks_a_slow_backend_where_it_stands() {
 }
 
 #[test]
+fn compare_does_not_pass_when_it_has_compared_nothing() {
+    let sandbox = Sandbox::new();
+    for options in ["--backends tiles", "--backends tiles,hashlife --edges torus", "--budget 0"] {
+        assert!(sandbox.life(&format!("compare glider --gens 4 {options} --json")).exits(3).json()["agree"].is_null());
+    }
+}
+
+#[test]
+fn a_rule_option_reads_as_a_rule_in_a_file_does() {
+    let report = Sandbox::new().life("info 'x=3,y=1,rule=B36/S23:T9\n3o!' --rule B3/S23:T0,0 --json").exits(0).json();
+    assert_eq!(report["rule"], "B3/S23");
+}
+
+#[test]
 fn analyses_have_their_keys_and_exit_codes() {
     let sandbox = Sandbox::new();
     let ship = sandbox.life("identify glider --json").exits(0).json();

@@ -161,7 +161,15 @@ fn a_backend_that_cannot_run_a_pattern_names_those_that_can() {
 }
 
 #[test]
-fn the_usual_instruction_sets_are_found() {
-    assert!(Simd::available().any(|simd| simd == Simd::Portable));
-    assert_eq!(Simd::available().any(|simd| simd == Simd::Neon), cfg!(target_arch = "aarch64"));
+fn every_instruction_set_of_this_cpu_is_found() {
+    let mut expected = vec![Simd::Portable];
+    #[cfg(target_arch = "x86_64")]
+    {
+        expected.extend(is_x86_feature_detected!("avx2").then_some(Simd::Avx2));
+        expected.extend(is_x86_feature_detected!("avx512bw").then_some(Simd::Avx512));
+    }
+    #[cfg(target_arch = "aarch64")]
+    expected.push(Simd::Neon);
+    let found: Vec<Simd> = Simd::available().collect();
+    assert!(found.len() == expected.len() && expected.iter().all(|simd| found.contains(simd)), "{found:?}");
 }

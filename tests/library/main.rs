@@ -4,9 +4,14 @@ mod analysis;
 mod cases;
 #[path = "../common/mod.rs"]
 mod common;
+mod editing;
 mod engines;
 mod formats;
+mod imports;
 mod limits;
 mod patterns;
 #[cfg(feature = "pictures")]
 mod pictures;
+mod rules;
+mod runs;
+mod sources;

@@ -2,8 +2,8 @@
 
 use crate::common::*;
 use fastrand::Rng;
-use life::{Pattern, Rect};
-use std::collections::BTreeSet;
+use life::{Backend, Orientation, Pattern, Rect};
+use std::collections::{BTreeSet, HashSet};
 
 #[test]
 fn edits_of_the_tree_equal_edits_of_its_cells() {
@@ -21,6 +21,14 @@ fn edits_of_the_tree_equal_edits_of_its_cells() {
         };
         check(a.union(&b), ours.union(&theirs).copied().collect());
         check(a.xor(&b), ours.symmetric_difference(&theirs).copied().collect());
+        check(a.intersection(&b), ours.intersection(&theirs).copied().collect());
+        check(a.difference(&b), ours.difference(&theirs).copied().collect());
+        assert_eq!(BTreeSet::from_iter(a.iter_cells().unwrap()), ours, "seed {seed}");
+        for &(x, y) in theirs.iter().take(5) {
+            assert_eq!(a.get(x, y), ours.contains(&(x, y)), "seed {seed}");
+            check(a.with_cell(x, y, true), ours.iter().copied().chain([(x, y)]).collect());
+            check(a.with_cell(x, y, false), ours.iter().copied().filter(|&cell| cell != (x, y)).collect());
+        }
         let [dx, dy] = [(); 2].map(|()| rng.i64(..) >> rng.u32(3..64));
         check(a.shifted(dx, dy), ours.iter().map(|(x, y)| (x + dx, y + dy)).collect());
         let [width, height] = sizes[2];
@@ -38,5 +46,55 @@ fn edits_of_the_tree_equal_edits_of_its_cells() {
             assert!(!a.same_cells(&a.shifted(0, 32).unwrap()));
         }
         assert_eq!(a.population(), ours.len().into());
+    }
+}
+
+#[test]
+fn each_orientation_moves_a_cell_as_its_name_says() {
+    let l_tetromino: Pattern = "o$o$2o!".parse().unwrap();
+    let images = [
+        (Orientation::SAME, "o$o$2o!"),
+        (Orientation::ROT_90, "3o$o!"),
+        (Orientation::ROT_180, "2o$bo$bo!"),
+        (Orientation::ROT_270, "2bo$3o!"),
+        (Orientation::FLIP_X, "bo$bo$2o!"),
+        (Orientation::FLIP_Y, "2o$o$o!"),
+        (Orientation::SWAP_XY, "3o$2bo!"),
+        (Orientation::SWAP_XY_FLIP, "o$3o!"),
+    ];
+    for (orientation, image) in images {
+        assert_eq!(l_tetromino.oriented(orientation).unwrap(), image.parse().unwrap(), "{image}");
+    }
+    assert_eq!(HashSet::from(images.map(|(orientation, _)| orientation)), Orientation::all().collect());
+}
+
+#[test]
+fn a_bitmap_has_a_byte_for_each_cell_of_its_window() {
+    for seed in 0..50 {
+        let rng = &mut Rng::with_seed(seed);
+        let pattern = random_cells(rng, [-40, -40], [80, 80]);
+        let cells = BTreeSet::from_iter(pattern.cells().unwrap());
+        let [left, top, width, height] = [rng.i64(-70..50), rng.i64(-70..50), rng.i64(1..90), rng.i64(1..90)];
+        let window = Rect::new(left, top, width as u64, height as u64).unwrap();
+        let places = (top..top + height).flat_map(|y| (left..left + width).map(move |x| (x, y)));
+        let bitmap: Vec<u8> = places.map(|cell| cells.contains(&cell).into()).collect();
+        assert_eq!(pattern.to_bitmap(&window).unwrap(), bitmap, "seed {seed}");
+        let back = Pattern::from_bitmap(width as usize, &bitmap).unwrap().shifted(left, top).unwrap();
+        assert_eq!(back, pattern.cropped(&window).unwrap(), "seed {seed}");
+    }
+    assert!(Pattern::from_bitmap(2, &[1, 0, 1]).is_err());
+}
+
+#[test]
+fn equal_patterns_hash_alike_and_display_as_text_that_parses_to_them() {
+    let blinker = builtin("blinker.cells");
+    let phases: HashSet<Pattern> =
+        (0..10u8).map(|time| blinker.advanced(time).unwrap().with_generation(0u8).unwrap()).collect();
+    assert_eq!(phases.len(), 2);
+    let acorn = builtin("acorn.rle");
+    assert_eq!(acorn.advanced(300u32).unwrap(), run(&acorn, &on(Backend::Sparse), 300u32));
+    let on_grid = acorn.clone().with_rule_string(&"HighLife:K40*,30".parse().unwrap()).unwrap();
+    for pattern in [Pattern::default(), on_grid, builtin("gosper.rle").advanced(u128::MAX).unwrap()] {
+        assert_eq!(pattern.to_string().parse::<Pattern>().unwrap(), pattern);
     }
 }

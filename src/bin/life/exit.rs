@@ -1,7 +1,7 @@
 //! How a command ends: its exit code, and what it says on stderr.
 
-use crate::signals;
-use life::Stop;
+use crate::{progress, signals};
+use life::{ErrorKind, Stop};
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -18,11 +18,18 @@ pub enum Exit {
 }
 
 impl Exit {
-    pub fn after(stop: Option<Stop>) -> Self {
-        match stop {
-            None => Self::Complete,
-            Some(_) => signals::received().map_or(Self::Limit, Self::Signal),
-        }
+    /// For work that has printed its result. If it stopped early, this says why, `how_far` it came, and
+    /// which option allows more.
+    pub fn explained(stop: Option<Stop>, how_far: impl Display) -> Self {
+        let Some(stop) = stop else {
+            return Self::Complete;
+        };
+        say("note", format_args!("{stop} {how_far}{}", hint(life::Error::from(stop).kind())));
+        Self::stopped()
+    }
+
+    pub fn stopped() -> Self {
+        signals::received().map_or(Self::Limit, Self::Signal)
     }
 }
 
@@ -72,7 +79,7 @@ impl Failure {
         let exit = match self {
             Self::Usage(_) => Exit::Usage,
             Self::Failed(_) => Exit::Failed,
-            Self::Stopped(stop) => Exit::after(Some(stop)),
+            Self::Stopped(_) => Exit::stopped(),
             Self::ClosedPipe => return Exit::Complete,
         };
         say("error", self.message());
@@ -83,42 +90,29 @@ impl Failure {
 impl From<life::Error> for Failure {
     fn from(error: life::Error) -> Self {
         match error {
-            life::Error::Io(error) => error.into(),
             life::Error::Stopped(stop) => Self::Stopped(stop),
-            other => Self::Failed(other.to_string()),
+            _ if error.kind() == ErrorKind::Io(io::ErrorKind::BrokenPipe) => Self::ClosedPipe,
+            _ => Self::Failed(format!("{error}{}", hint(error.kind()))),
         }
     }
 }
 
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
-        if error.kind() == io::ErrorKind::BrokenPipe {
-            Self::ClosedPipe
-        } else {
-            Self::Failed(life::printable(&error.to_string()))
-        }
+        life::Error::from(error).into()
     }
 }
 
-/// Separates an early stop, after which there is still an exact answer, from a failure.
-pub fn early_stop(outcome: life::Result<()>) -> Outcome<Option<Stop>> {
-    match outcome {
-        Err(life::Error::Stopped(stop)) => Ok(Some(stop)),
-        other => Ok(other.map(|()| None)?),
-    }
-}
-
-/// Says why work stopped, how far it came, and which option allows more.
-pub fn explain(stop: Stop, how_far: impl Display) {
-    let advice = match stop {
-        Stop::Timeout => "; --timeout allows more",
-        Stop::Memory => "; --memory allows more",
+/// The option that helps, which the library's messages know nothing of.
+pub fn hint(kind: ErrorKind) -> &'static str {
+    match kind {
+        ErrorKind::Timeout => "; --timeout allows more",
+        ErrorKind::Memory => "; --memory allows more",
         _ => "",
-    };
-    say("note", format_args!("{stop} {how_far}{advice}"));
+    }
 }
 
 /// Writes to stderr, which may be closed.
 pub fn say(kind: &str, message: impl Display) {
-    crate::progress::hidden(|| drop(writeln!(io::stderr(), "{kind}: {message}")));
+    progress::hidden(|| drop(writeln!(io::stderr(), "{kind}: {message}")));
 }

@@ -1,16 +1,18 @@
-//! The `life` command.
+//! The `life` command. It only translates: arguments into calls of the library, and results into text.
 
-mod builtins;
+mod cli;
 mod commands;
 mod exit;
+mod inputs;
 mod memory;
 mod options;
+mod outputs;
 mod printer;
 mod progress;
-mod report;
-mod save;
 mod signals;
-mod source;
+mod spelling;
+mod terminal;
+mod text;
 mod values;
 mod view;
 
@@ -18,7 +20,9 @@ use clap::Parser;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    let command = commands::Cli::parse().command;
+    let cli = cli::Cli::parse();
     signals::install();
-    command.execute().unwrap_or_else(exit::Failure::report).into()
+    let outcome = cli.execute();
+    progress::clear();
+    outcome.unwrap_or_else(exit::Failure::report).into()
 }

@@ -1,12 +1,13 @@
 //! The groups of options that commands share.
 
 use crate::exit::{Failure, Outcome};
-use crate::{memory, signals, values};
+use crate::{memory, progress, signals, values};
 use clap::Args;
 use life::analysis::Symmetry;
 use life::format::ReadOptions;
 use life::render::Theme;
-use life::{Backend, Edges, Limits, Rect, Settings};
+use life::source::Loader;
+use life::{Backend, Edges, Limits, Pattern, Rect, RuleString, Settings};
 use std::time::Duration;
 
 pub const PATTERN_HELP: &str =
@@ -25,13 +26,13 @@ pub struct PatternOptions {
     #[arg(long)]
     rule: Option<String>,
     /// Put it on a bounded grid: dead, torus, mirror, klein, cross or sphere
-    #[arg(long, value_parser = values::edges)]
+    #[arg(long)]
     edges: Option<Edges>,
     /// The grid's size [default: the file's grid, or the pattern's rectangle]
     #[arg(long, value_name = "WxH", value_parser = values::grid_size)]
     grid: Option<(u64, u64)>,
     /// Report, save or draw only this part; identify and census examine only this part
-    #[arg(long, value_name = "X,Y,WxH", value_parser = values::window, allow_hyphen_values = true)]
+    #[arg(long, value_name = "X,Y,WxH", allow_hyphen_values = true)]
     pub window: Option<Rect>,
     /// The share of live cells in random:WxH
     #[arg(long, default_value = "0.5", value_parser = values::share)]
@@ -49,8 +50,13 @@ pub struct PatternOptions {
     #[arg(long, conflicts_with = "threshold")]
     dither: bool,
     /// Scale an image to fit this many cells
-    #[arg(long, value_name = "WxH", value_parser = values::size::<u32>)]
+    #[arg(long, value_name = "WxH", value_parser = values::picture_size)]
     image_size: Option<(u32, u32)>,
+}
+
+/// Not a value parser, since a bad rule is bad input and exits with 1.
+pub fn parse_rule(text: &str) -> Outcome<RuleString> {
+    text.parse().map_err(|error| Failure::from(error).about("--rule"))
 }
 
 impl PatternOptions {
@@ -58,31 +64,36 @@ impl PatternOptions {
         let mut options = ReadOptions::default().with_threshold(self.threshold);
         if let Some(text) = &self.rule {
             if text.contains(':') && (self.edges.is_some() || self.grid.is_some()) {
-                return Err(Failure::Usage(
-                    "--rule names a grid already; leave out its suffix, or --edges and --grid".into(),
-                ));
+                let advice = "--rule names a grid already; leave out its suffix, or --edges and --grid";
+                return Err(Failure::Usage(advice.into()));
             }
-            let (rule, grid) = values::rule_and_grid(text).map_err(|error| Failure::from(error).about("--rule"))?;
-            options = grid.into_iter().fold(options.with_rule(rule), ReadOptions::with_grid);
+            options = options.with_rule_string(&parse_rule(text)?);
         }
-        options = self.edges.into_iter().fold(options, ReadOptions::with_edges);
-        options = self.grid.into_iter().fold(options, |options, (width, height)| options.with_grid_size(width, height));
-        options = self
-            .image_size
-            .into_iter()
-            .fold(options, |options, (width, height)| options.with_picture_size(width, height));
+        if let Some(edges) = self.edges {
+            options = options.with_edges(edges);
+        }
+        if let Some((width, height)) = self.grid {
+            options = options.with_grid_size(width, height);
+        }
+        if let Some((width, height)) = self.image_size {
+            options = options.with_picture_size(width, height);
+        }
         Ok(if self.dither { options.with_dithering() } else { options })
     }
 
-    /// For the commands that print no report.
-    pub fn note_drawn_seed(&self, loaded: &crate::source::Loaded) {
-        if let (Some(seed), None) = (loaded.seed, self.seed) {
-            crate::exit::say("note", format_args!("the seed is {seed}"));
+    pub fn loader(&self, read_options: ReadOptions) -> Loader {
+        let loader = Loader::new(read_options).with_density(self.density).with_symmetry(self.symmetry);
+        match self.seed {
+            Some(seed) => loader.with_seed(seed),
+            None => loader,
         }
     }
 
-    pub fn windowed(&self, pattern: life::Pattern) -> life::Result<life::Pattern> {
-        self.window.as_ref().map_or(Ok(pattern.clone()), |window| pattern.cropped(window))
+    pub fn windowed(&self, pattern: &Pattern) -> life::Result<Pattern> {
+        match &self.window {
+            Some(window) => pattern.cropped(window),
+            None => Ok(pattern.clone()),
+        }
     }
 }
 
@@ -114,27 +125,28 @@ pub struct Resources {
 impl Resources {
     /// Call it once the pattern is loaded, so that the memory it takes is counted.
     pub fn settings(&self) -> Outcome<Settings> {
-        let settings =
-            self.threads.into_iter().fold(Settings::default().with_memory(self.memory.left()), Settings::with_threads);
-        match std::env::var("LIFE_SIMD").ok().filter(|name| !name.is_empty()) {
-            Some(name) => {
-                Ok(settings.with_simd(name.parse().map_err(|error| Failure::Usage(format!("LIFE_SIMD: {error}")))?))
-            }
-            None => Ok(settings),
+        let mut settings = Settings::default().with_memory(self.memory.left());
+        if let Some(threads) = self.threads {
+            settings = settings.with_threads(threads);
         }
+        if let Some(name) = std::env::var("LIFE_SIMD").ok().filter(|name| !name.is_empty()) {
+            let simd = name.parse().map_err(|error| Failure::Usage(format!("LIFE_SIMD: {error}")))?;
+            settings = settings.with_simd(simd);
+        }
+        Ok(settings)
     }
 }
 
 #[derive(Args)]
 #[command(next_help_heading = "Resources")]
-pub struct Engine {
+pub struct EngineOptions {
     #[arg(long, default_value = "auto", help = BACKEND_HELP)]
     backend: Backend,
     #[command(flatten)]
     pub resources: Resources,
 }
 
-impl Engine {
+impl EngineOptions {
     pub fn settings(&self) -> Outcome<Settings> {
         Ok(self.resources.settings()?.with_backend(self.backend))
     }
@@ -145,14 +157,19 @@ impl Engine {
 pub struct Timeout {
     /// Stop after this long, like 30s or 10m, and report what was completed
     #[arg(long, value_name = "TIME", value_parser = values::duration)]
-    pub timeout: Option<Duration>,
+    timeout: Option<Duration>,
 }
 
 impl Timeout {
-    /// Starts the clock. From here on a signal stops the work and leaves it to be reported.
-    pub fn start(&self) -> Limits {
+    /// Starts the clock, and a progress bar that counts in a `unit`. From here on a signal stops the work
+    /// and leaves it to be reported.
+    pub fn start(&self, unit: &'static str) -> Limits {
         signals::set_has_work_to_save(true);
-        self.timeout.into_iter().fold(Limits::default().with_cancel(signals::cancel_flag()), Limits::with_timeout)
+        let limits = progress::with_bar(Limits::default().with_cancel(signals::cancel_flag()), unit);
+        match self.timeout {
+            Some(timeout) => limits.with_timeout(timeout),
+            None => limits,
+        }
     }
 }
 

@@ -1,10 +1,14 @@
-//! Printing reports as text, JSON lines or CSV.
+//! Printing results as text, JSON lines or CSV.
 
 use crate::exit::{Failure, Outcome};
 use crate::progress;
-use crate::report::Report;
+use crate::text::Text;
+use serde::Serialize;
 use serde_json::Value;
 use std::io::{self, Write};
+use std::ops::Index;
+
+pub const BOX_COLUMNS: &str = "bounding_box.x_min bounding_box.y_min bounding_box.x_max bounding_box.y_max bounding_box.width bounding_box.height";
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Report")]
@@ -17,48 +21,46 @@ pub struct Style {
     csv: bool,
 }
 
-enum Form {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Form {
     Text,
     Json,
     Csv,
 }
 
+impl Style {
+    pub fn form(&self) -> Form {
+        match self {
+            Self { json: true, .. } => Form::Json,
+            Self { csv: true, .. } => Form::Csv,
+            _ => Form::Text,
+        }
+    }
+
+    /// `columns` are the CSV's, as paths into the JSON such as `bounding_box.width`, with spaces between.
+    pub fn printer(&self, columns: &str) -> Printer {
+        Printer {
+            form: self.form(),
+            columns: columns.split_whitespace().map(Into::into).collect(),
+            list_key: None,
+            output: Box::new(io::stdout()),
+            has_printed: false,
+        }
+    }
+}
+
 pub struct Printer {
     form: Form,
-    /// Paths into the JSON, like `bounding_box.width`.
     columns: Vec<String>,
     /// The key of the list whose entries get a CSV row each.
-    rows_of: &'static str,
+    list_key: Option<&'static str>,
     output: Box<dyn Write>,
     has_printed: bool,
 }
 
-impl Style {
-    pub fn is_csv(&self) -> bool {
-        self.csv
-    }
-
-    pub fn is_for_machines(&self) -> bool {
-        self.json || self.csv
-    }
-
-    /// `columns` are the CSV's, separated by spaces.
-    pub fn printer(&self, columns: &str) -> Printer {
-        let form = if self.json {
-            Form::Json
-        } else if self.csv {
-            Form::Csv
-        } else {
-            Form::Text
-        };
-        let columns = columns.split_whitespace().map(Into::into).collect();
-        Printer { form, columns, rows_of: "", output: Box::new(io::stdout()), has_printed: false }
-    }
-}
-
 impl Printer {
     pub fn with_a_row_for_each(self, key: &'static str) -> Self {
-        Self { rows_of: key, ..self }
+        Self { list_key: Some(key), ..self }
     }
 
     /// For when stdout holds the pattern.
@@ -67,30 +69,31 @@ impl Printer {
     }
 
     pub fn is_text(&self) -> bool {
-        matches!(self.form, Form::Text)
+        self.form == Form::Text
     }
 
-    pub fn print(&mut self, report: &Report) -> Outcome<()> {
-        let bytes = match self.form {
-            Form::Text => format!("{}{}\n", if self.has_printed { "\n" } else { "" }, report.lines.join("\n")).into(),
-            Form::Json => format!("{}\n", Value::from(report.json.clone())).into(),
-            Form::Csv => self.csv(&report.json.clone().into()).map_err(io::Error::other)?,
-        };
-        self.write(&bytes)
+    /// Prints a result for machines, or else its `text`.
+    pub fn print(&mut self, result: &impl Serialize, text: impl FnOnce() -> Text) -> Outcome<()> {
+        if !self.is_text() {
+            return self.print_for_machines(result);
+        }
+        let gap = if self.has_printed { "\n" } else { "" };
+        self.write(format!("{gap}{}", text()).as_bytes())
+    }
+
+    /// Prints nothing in the readable form.
+    pub fn print_for_machines(&mut self, result: &impl Serialize) -> Outcome<()> {
+        let json = serde_json::to_value(result).expect("results have only strings as keys");
+        match self.form {
+            Form::Text => Ok(()),
+            Form::Json => self.write(format!("{json}\n").as_bytes()),
+            Form::Csv => self.write(&self.csv(&json).map_err(io::Error::other)?),
+        }
     }
 
     /// One line of a readable table that is printed as it grows.
     pub fn print_row(&mut self, row: &str) -> Outcome<()> {
         self.write(format!("{row}\n").as_bytes())
-    }
-
-    /// The readable form is on stderr alone.
-    pub fn print_failure(&mut self, pattern: &str, message: &str) -> Outcome<()> {
-        if self.is_text() {
-            Ok(())
-        } else {
-            self.print(Report::default().key("pattern", pattern).key("error", message))
-        }
     }
 
     fn write(&mut self, bytes: &[u8]) -> Outcome<()> {
@@ -100,28 +103,20 @@ impl Printer {
     }
 
     fn csv(&self, json: &Value) -> csv::Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        let mut writer = csv::Writer::from_writer(&mut bytes);
+        let mut writer = csv::Writer::from_writer(Vec::new());
         if !self.has_printed {
             writer.write_record(self.columns.iter().map(|path| self.heading(path)))?;
         }
-        let entries = json[self.rows_of].as_array().filter(|entries| !entries.is_empty());
+        // A result without entries still gets a row.
+        let entries = self.list_key.and_then(|key| json[key].as_array()).filter(|entries| !entries.is_empty());
         for entry in entries.map_or(&[Value::Null][..], Vec::as_slice) {
-            let at = |path: &String| {
-                let (start, path) = path
-                    .strip_prefix(self.rows_of)
-                    .and_then(|rest| rest.strip_prefix('.'))
-                    .map_or((json, &**path), |rest| (entry, rest));
-                cell(path.split('.').fold(start, |value, key| &value[key]))
-            };
-            writer.write_record(self.columns.iter().map(at))?;
+            let step = |value, key| if Some(key) == self.list_key { entry } else { Value::index(value, key) };
+            writer.write_record(self.columns.iter().map(|path| csv_cell(path.split('.').fold(json, step))))?;
         }
-        writer.flush()?;
-        drop(writer);
-        Ok(bytes)
+        Ok(writer.into_inner().map_err(csv::IntoInnerError::into_error)?)
     }
 
-    /// The innermost key, unless the report has one of that name itself.
+    /// The innermost key, unless the result has one of that name itself.
     fn heading(&self, path: &str) -> String {
         let key = path.rsplit('.').next().unwrap_or(path);
         if self.columns.iter().any(|other| other == key) { path.replace('.', "_") } else { key.into() }
@@ -129,7 +124,7 @@ impl Printer {
 }
 
 /// Text that a spreadsheet would run as a formula gets an apostrophe first.
-fn cell(value: &Value) -> String {
+fn csv_cell(value: &Value) -> String {
     let text = match value {
         Value::Null => String::new(),
         Value::String(text) => text.lines().next().unwrap_or_default().into(),
@@ -137,8 +132,8 @@ fn cell(value: &Value) -> String {
         other => return other.to_string(),
     };
     let text = life::printable(&text);
-    let is_number = text
-        .strip_prefix('-')
-        .is_some_and(|digits| !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()));
-    if text.trim_start().starts_with(['=', '+', '-', '@']) && !is_number { format!("'{text}") } else { text }
+    let is_digits = |digits: &str| !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
+    let is_negative_number = text.strip_prefix('-').is_some_and(is_digits);
+    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']) && !is_negative_number;
+    if is_formula { format!("'{text}") } else { text }
 }

@@ -1,14 +1,17 @@
 //! The progress bar, which shows only on a terminal and only after half a second.
 
 use crate::memory;
-use crate::report::abridged;
+use crate::spelling::abridged;
 use bytesize::ByteSize;
 use indicatif::{ProgressBar, ProgressStyle};
+use life::{Limits, Progress};
 use std::io::IsTerminal;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
+/// Shorter work is over before a bar could be read.
 const DELAY: Duration = Duration::from_millis(500);
+/// Finer than the bar and its percentage show.
 const STEPS: u64 = 1000;
 
 static SHOWN: Mutex<Option<ProgressBar>> = Mutex::new(None);
@@ -27,42 +30,37 @@ pub fn clear() {
     }
 }
 
-#[derive(Clone)]
-pub struct Bar {
-    unit: String,
-    began: Instant,
+/// Adds a bar to the limits of some work. `unit` names what is counted, as in "generation".
+pub fn with_bar(limits: Limits, unit: &'static str) -> Limits {
+    if !std::io::stderr().is_terminal() {
+        return limits;
+    }
+    let began = Instant::now();
+    limits.with_progress(move |progress| {
+        if began.elapsed() > DELAY {
+            show(&progress, unit, began);
+        }
+    })
 }
 
-impl Bar {
-    /// `unit` names what is counted, as in "generation".
-    pub fn new(unit: &str) -> Self {
-        Self { unit: unit.into(), began: Instant::now() }
-    }
+fn show(progress: &Progress, unit: &str, began: Instant) {
+    let Ok(mut shown) = SHOWN.lock() else {
+        return;
+    };
+    let bar = shown.get_or_insert_with(|| new_bar(began));
+    let stage = progress.stage.map(|stage| format!("{stage}: ")).unwrap_or_default();
+    // Within a stage an estimate can fall, and a bar that goes back looks broken.
+    let least = if bar.prefix() == stage { bar.position() } else { 0 };
+    bar.set_position(least.max((progress.share * STEPS as f64) as u64));
+    bar.set_prefix(stage);
+    let memory = memory::resident().map(|bytes| format!(", {}", ByteSize(bytes))).unwrap_or_default();
+    bar.set_message(format!("{unit} {}{memory}", abridged(&progress.reached)));
+}
 
-    /// Adds itself to the limits of a call that does the work from one share of the whole to another.
-    pub fn watching(&self, limits: life::Limits, shares: [f64; 2]) -> life::Limits {
-        if !std::io::stderr().is_terminal() {
-            return limits;
-        }
-        let bar = self.clone();
-        limits.with_progress(move |progress| {
-            bar.show(&progress.reached, shares[0] + progress.share * (shares[1] - shares[0]))
-        })
-    }
-
-    fn show(&self, reached: &life::BigUint, share: f64) {
-        let Some(mut shown) = SHOWN.lock().ok().filter(|_| self.began.elapsed() > DELAY) else {
-            return;
-        };
-        let bar = shown.get_or_insert_with(|| {
-            let style = ProgressStyle::with_template("{spinner} [{bar:20}] {percent:>3}% {elapsed:>3}  {wide_msg}");
-            let bar = ProgressBar::new(STEPS).with_style(style.expect("the template is valid").progress_chars("=> "));
-            let bar = bar.with_elapsed(self.began.elapsed());
-            bar.enable_steady_tick(Duration::from_millis(100));
-            bar
-        });
-        let memory = memory::resident().map(|bytes| format!(", {}", ByteSize(bytes))).unwrap_or_default();
-        bar.set_message(format!("{} {}{memory}", self.unit, abridged(reached)));
-        bar.set_position(bar.position().max((share * STEPS as f64) as u64));
-    }
+fn new_bar(began: Instant) -> ProgressBar {
+    let template = "{spinner} [{bar:20}] {percent:>3}% {elapsed:>3}  {prefix}{wide_msg}";
+    let style = ProgressStyle::with_template(template).expect("the template is valid").progress_chars("=> ");
+    let bar = ProgressBar::new(STEPS).with_style(style).with_elapsed(began.elapsed());
+    bar.enable_steady_tick(Duration::from_millis(100));
+    bar
 }

@@ -1,15 +1,12 @@
 //! Ctrl-C and SIGTERM. While there is work to save, the first only asks it to stop. Otherwise, and
 //! at the second, the program ends at once.
 
-use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicI32, Ordering::SeqCst};
-use std::sync::{Arc, LazyLock, Mutex};
+use std::sync::{Arc, LazyLock};
 
 static RECEIVED: AtomicI32 = AtomicI32::new(0);
 static CANCEL: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 static HAS_WORK_TO_SAVE: AtomicBool = AtomicBool::new(false);
-/// The temporary file of a save that is under way.
-pub static UNFINISHED_FILE: Mutex<Option<PathBuf>> = Mutex::new(None);
 
 #[cfg(unix)]
 pub fn install() {
@@ -42,11 +39,10 @@ fn listen(numbers: &[i32]) {
     std::thread::spawn(move || {
         let mut first = None::<Instant>;
         for number in &mut signals {
-            if !HAS_WORK_TO_SAVE.load(SeqCst) || first.get_or_insert_with(Instant::now).elapsed() > ECHO {
-                if let Ok(Some(path)) = UNFINISHED_FILE.lock().as_deref() {
-                    let _ = std::fs::remove_file(path);
-                }
-                crate::view::restore_terminal();
+            let is_second = first.get_or_insert_with(Instant::now).elapsed() > ECHO;
+            if is_second || !HAS_WORK_TO_SAVE.load(SeqCst) {
+                life::format::Destination::remove_unfinished();
+                crate::terminal::restore();
                 signal_hook::low_level::exit(128 + number);
             }
             RECEIVED.store(number, SeqCst);
@@ -64,5 +60,6 @@ pub fn cancel_flag() -> Arc<AtomicBool> {
 }
 
 pub fn received() -> Option<i32> {
-    CANCEL.load(SeqCst).then(|| RECEIVED.load(SeqCst).max(signal_hook::consts::SIGINT * i32::from(cfg!(not(unix)))))
+    // Elsewhere the handler only sets the flag, and only for Ctrl-C.
+    CANCEL.load(SeqCst).then(|| if cfg!(unix) { RECEIVED.load(SeqCst) } else { signal_hook::consts::SIGINT })
 }

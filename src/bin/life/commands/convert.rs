@@ -1,7 +1,7 @@
 use crate::exit::{Exit, Outcome};
+use crate::inputs::{Input, Inputs};
 use crate::options::{MemoryOption, PATTERN_HELP, PatternOptions};
-use crate::save::{PatternFile, format_named};
-use crate::source::Sources;
+use crate::outputs::{destination, format_for, warn};
 use life::format::Format;
 use std::path::PathBuf;
 
@@ -17,7 +17,7 @@ pub struct Convert {
     /// The file to write, or - for stdout; a final .gz compresses it
     out: PathBuf,
     /// rle, cells, mc, life105, life106 or json [default: by the extension]
-    #[arg(long, value_parser = format_named)]
+    #[arg(long)]
     format: Option<Format>,
     #[command(flatten)]
     pattern: PatternOptions,
@@ -27,10 +27,13 @@ pub struct Convert {
 
 impl Convert {
     pub fn execute(self) -> Outcome {
-        let file = PatternFile::new(&self.out, self.format)?;
-        let loaded = Sources::load_one(&self.source, &self.pattern, &self.memory)?;
-        self.pattern.note_drawn_seed(&loaded);
-        let pattern = self.pattern.windowed(loaded.document.pattern().clone())?;
-        file.save(&loaded.document.with_pattern(pattern), self.memory.left()).map(|()| Exit::Complete)
+        let format = format_for(&self.out, self.format)?;
+        let mut destination = destination(&self.out)?;
+        let Input { document, label } = Inputs::load_one(&self.source, &self.pattern, &self.memory)?;
+        label.note_drawn_seed(&self.pattern);
+        let part = self.pattern.windowed(document.pattern())?;
+        let document = document.with_pattern(part);
+        warn(&destination.write(|output| document.write_within(output, format, self.memory.left()))?);
+        Ok(Exit::Complete)
     }
 }

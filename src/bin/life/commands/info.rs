@@ -1,8 +1,11 @@
 use crate::exit::{Exit, Outcome};
+use crate::inputs::{Input, Inputs, Label};
 use crate::options::{MemoryOption, PATTERN_HELP, PatternOptions};
-use crate::printer::Style;
-use crate::report::{BOX_COLUMNS, Measures, Report};
-use crate::source::Sources;
+use crate::printer::{BOX_COLUMNS, Style};
+use crate::text::Text;
+use life::Summary;
+use life::format::Format;
+use serde::Serialize;
 use std::path::PathBuf;
 
 /// Report on patterns as they are loaded, with their format, name and comments
@@ -22,20 +25,36 @@ pub struct Info {
     style: Style,
 }
 
+#[derive(Serialize)]
+struct Facts<'a> {
+    #[serde(flatten)]
+    summary: Summary,
+    format: Option<Format>,
+    name: Option<&'a str>,
+    comments: &'a [String],
+}
+
 impl Info {
     pub fn execute(self) -> Outcome {
-        let mut printer = self.style.printer(&format!(
-            "pattern rule generation population {BOX_COLUMNS} format name comments background seed error"
-        ));
-        Sources::new(&self.patterns, &self.pattern, &self.memory)?.for_each(&mut printer, |loaded, printer| {
-            let (document, mut report) = (&loaded.document, Report::on(&loaded));
-            let pattern = self.pattern.windowed(document.pattern().clone())?;
-            report.measures(&Measures::of(&pattern), &pattern).text("format", "format", document.format());
-            report.key("name", document.name()).key("comments", document.comments());
-            for (at, comment) in document.comments().iter().enumerate() {
-                report.line(if at == 0 { "comments" } else { "" }, comment);
-            }
-            printer.print(&report).map(|()| Exit::Complete)
+        let columns =
+            format!("pattern rule generation population {BOX_COLUMNS} format name comments background seed error");
+        let inputs = Inputs::new(&self.patterns, &self.pattern, &self.memory)?;
+        inputs.for_each(&mut self.style.printer(&columns), |Input { document, label }, printer| {
+            let summary = self.pattern.windowed(document.pattern())?.summary();
+            let facts =
+                Facts { summary, format: document.format(), name: document.name(), comments: document.comments() };
+            printer.print(&label.on(&facts), || text(&label, &facts))?;
+            Ok(Exit::Complete)
         })
     }
+}
+
+fn text(label: &Label, facts: &Facts<'_>) -> Text {
+    let mut text = label.text();
+    text.summary(&facts.summary);
+    text.line_if_any("format", facts.format);
+    for (number, comment) in facts.comments.iter().enumerate() {
+        text.line(if number == 0 { "comments" } else { "" }, comment);
+    }
+    text
 }

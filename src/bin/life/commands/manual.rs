@@ -1,6 +1,4 @@
-use super::Cli;
 use crate::exit::{Exit, Outcome};
-use clap::CommandFactory;
 use std::io::Write;
 
 /// Print a script that completes commands and options in a shell
@@ -15,10 +13,10 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn execute(self) -> Outcome {
+    pub fn execute(self, mut cli: clap::Command) -> Outcome {
         // Through memory, since the generator panics if a write fails.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "life", &mut script);
+        clap_complete::generate(self.shell, &mut cli, "life", &mut script);
         Ok(std::io::stdout().write_all(&script).map(|()| Exit::Complete)?)
     }
 }
@@ -31,24 +29,15 @@ Examples:
 pub struct Man {}
 
 impl Man {
-    /// One page with every command, which needs no other pages installed.
-    pub fn execute(self) -> Outcome {
-        let (mut cli, mut output) =
-            (Cli::command().disable_help_subcommand(true).term_width(78), std::io::stdout().lock());
+    /// One file with a page for each command, which needs no other pages installed.
+    pub fn execute(self, cli: clap::Command) -> Outcome {
+        let mut cli = cli.disable_help_subcommand(true);
         cli.build();
-        let page = clap_mangen::Man::new(cli.clone());
-        page.render_title(&mut output)?;
-        page.render_name_section(&mut output)?;
-        page.render_synopsis_section(&mut output)?;
-        let helps = cli
-            .get_subcommands()
-            .map(|command| (format!("life {}", command.get_name()), command.clone().render_help().to_string()));
-        for (heading, help) in [("overview".into(), cli.clone().render_help().to_string())].into_iter().chain(helps) {
-            writeln!(output, ".SH \"{}\"\n.nf", heading.to_uppercase())?;
-            help.lines().try_for_each(|line| {
-                writeln!(output, "\\&{}", line.replace('\\', "\\e").replace('-', "\\-").replace('\'', "\\(aq"))
-            })?;
-            writeln!(output, ".fi")?;
+        let mut output = std::io::stdout().lock();
+        clap_mangen::Man::new(cli.clone()).title("LIFE").render(&mut output)?;
+        for command in cli.get_subcommands() {
+            let title = format!("LIFE {}", command.get_name().to_uppercase());
+            clap_mangen::Man::new(command.clone()).title(title).render(&mut output)?;
         }
         Ok(Exit::Complete)
     }

@@ -1,9 +1,11 @@
-use super::soup::{print, shard_list};
+use super::soup_report::{print, shard_list};
 use crate::exit::{Exit, Failure, Outcome, say};
+use crate::inputs::is_standard_stream;
 use crate::printer::Style;
-use crate::report::grouped;
+use crate::spelling::grouped;
 use life::analysis::SoupCensus;
-use std::path::PathBuf;
+use std::fs::File;
+use std::path::{Path, PathBuf};
 
 /// Add up the JSON results of the shards of a soup search
 #[derive(clap::Args)]
@@ -22,32 +24,31 @@ pub struct Merge {
 
 impl Merge {
     pub fn execute(self) -> Outcome {
-        let read = |path: &PathBuf| -> life::Result<SoupCensus> {
-            let part = if path.as_os_str() == "-" {
-                SoupCensus::from_json(std::io::stdin())?
-            } else {
-                SoupCensus::from_json(std::fs::File::open(path)?)?
-            };
-            if !part.is_complete() {
-                say("note", format_args!("{} is incomplete", life::printable(&path.to_string_lossy())));
-            }
-            Ok(part)
-        };
         let parts =
             self.files.iter().map(|path| read(path).map_err(|error| Failure::from(error).about(path.display())));
         let sum = SoupCensus::merge(parts.collect::<Outcome<Vec<_>>>()?)?;
         print(&sum, None, &self.style)?;
-        if !sum.missing_shards().is_empty() {
-            say("note", format_args!("missing shards: {}", shard_list(&sum.missing_shards())));
-        } else if !sum.is_complete() {
-            say(
-                "note",
-                format_args!(
-                    "{} soups are missing; run the incomplete shards again",
-                    grouped(sum.count() - sum.soups())
-                ),
-            );
+        if sum.is_complete() {
+            return Ok(Exit::Complete);
         }
-        Ok(if sum.is_complete() { Exit::Complete } else { Exit::Limit })
+        if sum.missing_shards().is_empty() {
+            let missing = grouped(sum.count() - sum.soups());
+            say("note", format_args!("{missing} soups are missing; run the incomplete shards again"));
+        } else {
+            say("note", format_args!("missing shards: {}", shard_list(&sum.missing_shards())));
+        }
+        Ok(Exit::Limit)
     }
+}
+
+fn read(path: &Path) -> life::Result<SoupCensus> {
+    let part = if is_standard_stream(path) {
+        SoupCensus::from_json(std::io::stdin())
+    } else {
+        SoupCensus::from_json(File::open(path)?)
+    }?;
+    if !part.is_complete() {
+        say("note", format_args!("{} is incomplete", life::printable(&path.to_string_lossy())));
+    }
+    Ok(part)
 }

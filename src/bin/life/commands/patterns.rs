@@ -1,7 +1,7 @@
-use crate::builtins::BUILTINS;
 use crate::exit::{Exit, Outcome};
 use crate::printer::Style;
-use crate::report::Report;
+use life::source::Builtin;
+use serde::Serialize;
 
 /// List the built-in patterns
 #[derive(clap::Args)]
@@ -14,23 +14,29 @@ pub struct Patterns {
     style: Style,
 }
 
+#[derive(Serialize)]
+struct Row<'a> {
+    pattern: &'a str,
+    name: Option<&'a str>,
+    population: String,
+    description: String,
+}
+
 impl Patterns {
     pub fn execute(self) -> Outcome {
         let mut printer = self.style.printer("pattern name population description");
-        for builtin in BUILTINS {
-            let (document, pattern) = (builtin.document(), builtin.name());
-            let (population, description) =
-                (document.pattern().population().to_string(), document.comments().join(" "));
+        for builtin in Builtin::all() {
+            let document = builtin.document();
+            let row = Row {
+                pattern: builtin.name(),
+                name: document.name(),
+                population: document.pattern().population().to_string(),
+                description: document.comments().join(" "),
+            };
             if printer.is_text() {
-                printer.print_row(&format!("{pattern:<18} {description}"))?;
+                printer.print_row(&format!("{:<18} {}", row.pattern, row.description))?;
             } else {
-                printer.print(
-                    Report::default()
-                        .key("pattern", pattern)
-                        .key("name", document.name())
-                        .key("population", population)
-                        .key("description", description),
-                )?;
+                printer.print_for_machines(&row)?;
             }
         }
         Ok(Exit::Complete)

@@ -1,86 +1,109 @@
 //! Drawing the cells.
 
-use super::camera::{Camera, Scale};
-use super::editor::Editor;
+use super::controls::Controls;
+use super::scale::Scale;
 use life::render::Raster;
-use life::{BigInt, Pattern};
-use num_traits::ToPrimitive;
 use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
 use ratatui::style::{Color, Modifier, Style};
+use std::ops::Range;
 
+/// A dot of the camera, by its column and row.
+type Dot = (u32, u32);
+
+/// The blank braille character, and the bit that each of its dots adds to it, by row and column.
+const BRAILLE_BLANK: u32 = 0x2800;
 const BRAILLE_BITS: [[u32; 2]; 4] = [[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]];
 
-fn raster(pattern: &Pattern, camera: &Camera) -> Option<Raster> {
-    let (columns, rows) = camera.dots();
-    Raster::new(pattern, &camera.corner(), camera.scale.zoom(), columns, rows).ok()
+/// All that lies on the field, in the camera's dots.
+struct Scene {
+    scale: Scale,
+    pattern: Option<Raster>,
+    stamp: Option<Raster>,
+    /// It is hidden during play.
+    cursor: Option<Dot>,
+    selection: Option<[Range<u32>; 2]>,
+    grid: Option<[Range<u32>; 2]>,
 }
 
-/// The dots of the screen that show the grid, as a range for each axis.
-fn grid_dots(pattern: &Pattern, camera: &Camera) -> [std::ops::RangeInclusive<i64>; 2] {
-    let (sides, corner) = (pattern.grid().map_or([0, 0], |grid| [grid.width(), grid.height()]), camera.corner());
-    let dot = |cell: [i64; 2]| {
-        let (x, y) = Raster::dot_of(&cell[0].into(), &cell[1].into(), camera.scale.zoom());
-        [x - &corner.0, y - &corner.1].map(|at: BigInt| at.clamp((-1).into(), (1 << 20).into()).to_i64().unwrap_or(0))
+/// `area` is at the top left of the buffer.
+pub fn draw(controls: &Controls, area: Rect, buffer: &mut Buffer) {
+    let view = &controls.view;
+    let pattern = controls.state.pattern();
+    let scene = Scene {
+        scale: controls.scale(),
+        pattern: view.camera.raster(pattern).ok(),
+        stamp: view.placed_stamp().and_then(|stamp| view.camera.raster(&stamp).ok()),
+        cursor: view.camera.dot_of(&view.cursor).filter(|_| !controls.is_playing),
+        selection: view.selection().map(|selection| view.camera.dots_over(&selection)),
+        grid: pattern.grid().map(|grid| view.camera.dots_over_grid(grid)),
     };
-    let (first, last) = (dot(sides.map(|side| -(side as i64 / 2))), dot(sides.map(|side| (side as i64 - 1) / 2)));
-    [0, 1].map(|axis| if sides[axis] == 0 { 0..=i64::MAX } else { first[axis]..=last[axis] })
+    for position in area.positions() {
+        let (symbol, style) = scene.character(position.x, position.y);
+        buffer[position].set_char(symbol).set_style(style);
+    }
 }
 
-/// Draws at the top left of the buffer.
-pub fn draw(editor: &Editor, buffer: &mut Buffer) {
-    let (camera, pattern) = (&editor.camera, editor.now.pattern());
-    let layers = [raster(pattern, camera), editor.placed_stamp().and_then(|stamp| raster(&stamp, camera))];
-    let is_lit =
-        |layer: usize, (x, y): (u32, u32)| layers[layer].as_ref().is_some_and(|raster| raster.density(x, y) > 0.0);
-    let (cursor, [columns, rows]) = (camera.dot_of(&editor.cursor), grid_dots(pattern, camera));
-    let (across, down) = match camera.scale {
-        Scale::Large => (1, 1),
-        Scale::HalfBlocks => (1, 2),
-        Scale::Braille(_) => (2, 4),
-    };
-    for place in (0..camera.size.1).flat_map(|row| (0..camera.size.0).map(move |column| (column, row))) {
-        let (left, top) = camera.scale.dots(place);
-        let dots = || (0..down).flat_map(move |y| (0..across).map(move |x| (left + x, top + y)));
-        let shows = |dot: (u32, u32)| is_lit(0, dot) || is_lit(1, dot);
-        let has_cursor = dots().any(|dot| Some(dot) == cursor) && !editor.is_playing;
-        let mut style = if dots().any(|dot| is_lit(1, dot)) { Style::new().fg(Color::Cyan) } else { Style::new() };
-        let mut symbol = match camera.scale {
-            Scale::Large if has_cursor && shows((left, top)) => '▓',
-            Scale::Large if has_cursor => ['[', ']'][usize::from(place.0 % 2)],
-            Scale::Large => {
-                if shows((left, top)) {
-                    '█'
-                } else {
-                    ' '
-                }
-            }
+fn is_lit(raster: Option<&Raster>, (column, row): Dot) -> bool {
+    raster.is_some_and(|raster| raster.density(column, row) > 0.0)
+}
+
+fn covers([columns, rows]: &[Range<u32>; 2], (column, row): Dot) -> bool {
+    columns.contains(&column) && rows.contains(&row)
+}
+
+impl Scene {
+    fn character(&self, column: u16, row: u16) -> (char, Style) {
+        let first = self.scale.first_dot(column, row);
+        let cursor = self.cursor.filter(|&cursor| self.dots_from(first).any(|dot| dot == cursor));
+        let symbol = self.symbol(first, cursor, column);
+        let touches = |area: &[Range<u32>; 2]| self.dots_from(first).any(|dot| covers(area, dot));
+        let mut style = Style::new();
+        if self.selection.as_ref().is_some_and(touches) {
+            style = style.bg(Color::Blue);
+        }
+        if let Some(cursor) = cursor {
+            style = style.fg(if is_lit(self.pattern.as_ref(), cursor) { Color::LightRed } else { Color::Yellow });
+        } else if self.dots_from(first).any(|dot| is_lit(self.stamp.as_ref(), dot)) {
+            style = style.fg(Color::Cyan);
+        } else if symbol == ' ' && !self.grid.as_ref().is_none_or(touches) {
+            return ('·', style.add_modifier(Modifier::DIM));
+        }
+        (symbol, style)
+    }
+
+    /// The dots of the character that starts at a dot.
+    fn dots_from(&self, (left, top): Dot) -> impl Iterator<Item = Dot> {
+        let (across, down) = self.scale.dots_per_character();
+        (top..top + down).flat_map(move |row| (left..left + across).map(move |column| (column, row)))
+    }
+
+    fn shows_cell(&self, dot: Dot) -> bool {
+        is_lit(self.pattern.as_ref(), dot) || is_lit(self.stamp.as_ref(), dot)
+    }
+
+    /// `cursor` is there only if it is within this character.
+    fn symbol(&self, first: Dot, cursor: Option<Dot>, column: u16) -> char {
+        let (left, top) = first;
+        match self.scale {
+            Scale::Large => match (self.shows_cell(first), cursor) {
+                (true, Some(_)) => '▓',
+                (false, Some(_)) => ['[', ']'][usize::from(column % 2)],
+                (true, None) => '█',
+                (false, None) => ' ',
+            },
             Scale::HalfBlocks => {
-                let [upper, lower] =
-                    [(left, top), (left, top + 1)].map(|dot| shows(dot) || has_cursor && Some(dot) == cursor);
+                let [upper, lower] = [first, (left, top + 1)].map(|dot| self.shows_cell(dot) || Some(dot) == cursor);
                 [' ', '▀', '▄', '█'][usize::from(upper) + 2 * usize::from(lower)]
             }
-            Scale::Braille(_) => match dots()
-                .filter(|&dot| shows(dot))
-                .map(|(x, y)| BRAILLE_BITS[(y - top) as usize][(x - left) as usize])
-                .sum::<u32>()
-            {
-                0 => {
-                    if has_cursor {
-                        '+'
-                    } else {
-                        ' '
-                    }
+            Scale::Braille(_) => {
+                let lit = self.dots_from(first).filter(|&dot| self.shows_cell(dot));
+                match lit.map(|(x, y)| BRAILLE_BITS[(y - top) as usize][(x - left) as usize]).sum::<u32>() {
+                    0 if cursor.is_some() => '+',
+                    0 => ' ',
+                    bits => char::from_u32(BRAILLE_BLANK + bits).expect("every byte is a braille character"),
                 }
-                bits => char::from_u32(0x2800 + bits).unwrap_or('?'),
-            },
-        };
-        if has_cursor {
-            style = style.fg(if cursor.is_some_and(|dot| is_lit(0, dot)) { Color::LightRed } else { Color::Yellow });
-        } else if symbol == ' ' && !dots().any(|(x, y)| columns.contains(&x.into()) && rows.contains(&y.into())) {
-            (symbol, style) = ('·', style.add_modifier(Modifier::DIM));
-        }
-        if let Some(cell) = buffer.cell_mut(place) {
-            cell.set_char(symbol).set_style(style);
+            }
         }
     }
 }

@@ -1,19 +1,21 @@
 //! The screen: the field, a panel beside it, a line below, and the lists that open over them.
 
-use super::camera::Scale;
-use super::editor::{Editor, Mode, Prompt};
-use super::field;
-use crate::builtins::BUILTINS;
-use crate::report::{abridged, time};
+use super::controls::Controls;
+use super::mode::{Message, Mode, Prompt, Purpose};
+use super::{field, panel};
+use crate::spelling::abridged;
+use life::printable;
+use life::source::Builtin;
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::{Style, Stylize};
 use ratatui::text::Line;
-use ratatui::widgets::{Block, Borders, Clear, List, ListState, Padding, Paragraph, Sparkline, Wrap};
+use ratatui::widgets::{Block, Clear, List, ListState, Padding, Paragraph, Wrap};
 
+/// Enough for its longest line, with the border.
 const PANEL_WIDTH: u16 = 27;
 
-const KEYS: [(&str, &str); 17] = [
+const KEYS: [(&str, &str); 19] = [
     ("space", "play or pause"),
     ("n  b", "one generation on, or back"),
     ("r", "reset to the last edit"),
@@ -23,57 +25,75 @@ const KEYS: [(&str, &str); 17] = [
     ("f", "fit the pattern"),
     ("enter  t", "toggle the cell under the cursor"),
     ("click", "toggle; right click for a lower half block"),
+    ("v", "start or drop a selection"),
+    ("y  x", "copy or cut the selection, as a stamp"),
     ("p", "stamp a built-in; r rotates, f flips"),
     ("o", "open a built-in"),
-    ("d", "fill the screen or the grid at random"),
-    ("c", "clear"),
+    ("d", "fill the selection, grid or screen at random"),
+    ("c", "clear the selection, or all"),
     ("u", "undo an edit"),
     ("R", "change the rule; end with : to drop the grid"),
     ("s", "save"),
     ("q", "quit"),
 ];
 
-/// The field, the panel and the bottom line. A narrow terminal has no panel.
-pub fn areas(whole: Rect) -> [Rect; 3] {
-    let [upper, line] = Layout::vertical([Constraint::Fill(1), Constraint::Length(1)]).areas(whole);
-    let panel_width = if whole.width >= 2 * PANEL_WIDTH { PANEL_WIDTH + (whole.width - PANEL_WIDTH) % 2 } else { 0 };
-    let [field, panel] = Layout::horizontal([Constraint::Fill(1), Constraint::Length(panel_width)]).areas(upper);
-    [field, panel, line]
+pub struct Areas {
+    pub field: Rect,
+    /// Empty on a narrow terminal.
+    panel: Rect,
+    bottom_line: Rect,
 }
 
-pub fn draw(frame: &mut Frame<'_>, editor: &Editor, is_busy: bool) {
-    let [_, panel, line] = areas(frame.area());
-    field::draw(editor, frame.buffer_mut());
-    draw_panel(frame, panel, editor, is_busy);
-    frame.render_widget(bottom_line(editor, panel.is_empty()), line);
-    match editor.mode {
-        Mode::Help => {
-            let keys =
-                List::new(KEYS.map(|(key, effect)| Line::from(vec![format!("{key:<14}").bold(), effect.into()])));
-            let area = open_box(frame, " Keys ", 62, KEYS.len());
-            frame.render_widget(keys, area);
-        }
-        Mode::Choosing { selected, to_stamp } => {
-            let rows = BUILTINS
-                .iter()
-                .map(|builtin| format!("{:<18} {}", builtin.name(), builtin.document().comments().join(" ")));
-            let area = open_box(frame, if to_stamp { " Stamp " } else { " Open " }, 80, BUILTINS.len());
-            frame.render_stateful_widget(
-                List::new(rows).highlight_style(Style::new().reversed()),
-                area,
-                &mut ListState::default().with_selected(Some(selected)),
-            );
+impl Areas {
+    pub fn of(whole: Rect) -> Self {
+        let [upper, bottom_line] = Layout::vertical([Constraint::Fill(1), Constraint::Length(1)]).areas(whole);
+        // The panel takes an odd column, since a large cell is two wide.
+        let panel_width =
+            if whole.width >= 2 * PANEL_WIDTH { PANEL_WIDTH + (whole.width - PANEL_WIDTH) % 2 } else { 0 };
+        let [field, panel] = Layout::horizontal([Constraint::Fill(1), Constraint::Length(panel_width)]).areas(upper);
+        Self { field, panel, bottom_line }
+    }
+}
+
+pub fn draw(frame: &mut Frame<'_>, controls: &Controls, is_busy: bool) {
+    let areas = Areas::of(frame.area());
+    field::draw(controls, areas.field, frame.buffer_mut());
+    panel::draw(frame, areas.panel, controls, is_busy);
+    frame.render_widget(bottom_line(controls, areas.panel.is_empty()), areas.bottom_line);
+    match controls.mode {
+        Mode::Help => draw_keys(frame),
+        Mode::Choosing { selected, purpose } => draw_builtins(frame, selected, purpose),
+        _ => {}
+    }
+    match &controls.message {
+        Some(Message::Failure(text)) => draw_message(frame, " Not done ", text),
+        Some(Message::Note(text)) if text.chars().count() > areas.bottom_line.width.into() => {
+            draw_message(frame, " Note ", text)
         }
         _ => {}
     }
-    let (title, message) =
-        editor.now.message.as_ref().map_or_else(|failure| (" Not done ", failure), |note| (" Note ", note));
-    if editor.now.message.is_err() || message.chars().count() > line.width.into() {
-        let (message, width) = (life::printable(message), frame.area().width.min(64));
-        let area =
-            open_box(frame, title, width, message.chars().count() / usize::from(width.saturating_sub(16).max(1)) + 1);
-        frame.render_widget(Paragraph::new(message).wrap(Wrap { trim: true }), area);
-    }
+}
+
+fn draw_keys(frame: &mut Frame<'_>) {
+    let rows = KEYS.map(|(key, effect)| Line::from(vec![format!("{key:<14}").bold(), effect.into()]));
+    let area = open_box(frame, " Keys ", 62, rows.len());
+    frame.render_widget(List::new(rows), area);
+}
+
+fn draw_builtins(frame: &mut Frame<'_>, selected: usize, purpose: Purpose) {
+    let row = |builtin: &Builtin| format!("{:<18} {}", builtin.name(), builtin.document().comments().join(" "));
+    let list = List::new(Builtin::all().iter().map(row)).highlight_style(Style::new().reversed());
+    let area = open_box(frame, if purpose == Purpose::Stamp { " Stamp " } else { " Open " }, 80, list.len());
+    frame.render_stateful_widget(list, area, &mut ListState::default().with_selected(Some(selected)));
+}
+
+fn draw_message(frame: &mut Frame<'_>, title: &str, text: &str) {
+    /// What a line may lose to the border and to a word that does not fit.
+    const SLACK: u16 = 16;
+    let width = frame.area().width.min(64);
+    let lines = text.chars().count() / usize::from(width.saturating_sub(SLACK).max(1)) + 1;
+    let area = open_box(frame, title, width, lines);
+    frame.render_widget(Paragraph::new(printable(text)).wrap(Wrap { trim: true }), area);
 }
 
 /// Clears a bordered box in the middle, and returns its inside.
@@ -86,99 +106,39 @@ fn open_box(frame: &mut Frame<'_>, title: &str, width: u16, lines: usize) -> Rec
     block.inner(area)
 }
 
-fn draw_panel(frame: &mut Frame<'_>, area: Rect, editor: &Editor, is_busy: bool) {
-    let block = Block::new().borders(Borders::LEFT).padding(Padding::left(1));
-    let inner = block.inner(area);
-    frame.render_widget(block, area);
-    let (now, label) = (&editor.now, |text: &'static str| Line::from(text).dim());
-    let name =
-        format!("{}{}", if now.has_unsaved_edits { "* " } else { "" }, now.document.name().unwrap_or("untitled"));
-    let upper = vec![
-        Line::from(name).bold(),
-        now.pattern().rule_string().into(),
-        "".into(),
-        label("generation"),
-        abridged(now.pattern().generation()).into(),
-        label(if now.pattern().background_is_alive() { "population (dead cells)" } else { "population" }),
-        abridged(&now.population).into(),
-    ];
-    let pair = |a: String, between: &str, b: String| match a.len() + b.len() + between.len() <= inner.width.into() {
-        true => vec![Line::from(format!("{a}{between}{b}"))],
-        false => vec![format!("{a}{between}").into(), b.into()],
-    };
-    let size = now
-        .bounding_box
-        .as_ref()
-        .map_or(vec!["none".into()], |bounds| pair(abridged(bounds.width()), " x ", abridged(bounds.height())));
-    let state = if editor.is_playing {
-        "playing"
-    } else if is_busy {
-        "working"
-    } else {
-        "paused"
-    };
-    let zoom = match editor.camera.scale {
-        Scale::Large => "large cells".into(),
-        Scale::HalfBlocks => "half blocks".into(),
-        Scale::Braille(0) => "a cell to a dot".into(),
-        Scale::Braille(zoom @ ..10) => format!("{0}x{0} cells to a dot", 1 << zoom),
-        Scale::Braille(zoom) => format!("a dot is 2^{zoom} wide"),
-    };
-    let lower = [
-        vec![label("box")],
-        size,
-        vec![
-            now.fate.clone().unwrap_or_default().bold().into(),
-            "".into(),
-            format!("{state}, {}", editor.speed_in_words()).into(),
-        ],
-        vec![
-            now.step_time.map(|taken| format!("{} a step", time(taken))).unwrap_or_default().into(),
-            zoom.into(),
-            label("cursor"),
-        ],
-        pair(abridged(&editor.cursor.0), ", ", abridged(&editor.cursor.1)),
-    ];
-    let [top, curve, bottom] =
-        Layout::vertical([Constraint::Length(upper.len() as u16), Constraint::Length(3), Constraint::Fill(1)])
-            .areas(inner);
-    frame.render_widget(Paragraph::new(upper), top);
-    frame.render_widget(Paragraph::new(lower.concat()), bottom);
-
-    let points: Vec<f64> = now.curve.iter().skip(now.curve.len().saturating_sub(curve.width.into())).copied().collect();
-    let (least, most) =
-        points.iter().fold((f64::MAX, 0.0f64), |(least, most), &point| (least.min(point), most.max(point)));
-    let heights = points.iter().map(|point| 1 + (23.0 * (point - least) / (most - least).max(1.0)) as u64);
-    frame.render_widget(Sparkline::default().data(heights).max(24).cyan(), curve);
-}
-
-fn bottom_line(editor: &Editor, lacks_panel: bool) -> Line<'static> {
-    match &editor.mode {
+fn bottom_line(controls: &Controls, lacks_panel: bool) -> Line<'static> {
+    match &controls.mode {
         Mode::Typing { prompt, text, is_offered } => {
             let question = match prompt {
                 Prompt::Density => "Density: ",
                 Prompt::Rule => "Rule: ",
                 Prompt::Save { .. } => "Save as: ",
             };
-            let answer = if *is_offered { life::printable(text).reversed() } else { life::printable(text).into() };
+            let answer = if *is_offered { printable(text).reversed() } else { printable(text).into() };
             Line::from(vec![question.bold(), answer, "_".into(), "   enter accepts, esc cancels".dim()])
         }
         Mode::ConfirmingOverwrite { path, .. } => {
-            format!("Replace {}? y/n", life::printable(&path.to_string_lossy())).bold().into()
+            format!("Replace {}? y/n", printable(&path.to_string_lossy())).bold().into()
         }
         Mode::ConfirmingQuit => "Quit and lose your unsaved edits? y quits, s saves first, n goes back".bold().into(),
-        Mode::Stamping(_) => "arrows move   r rotates   f flips   enter places   esc cancels".into(),
         Mode::Choosing { .. } => "arrows or a first letter choose   enter accepts   esc closes".into(),
         Mode::Help => "any key closes".into(),
-        Mode::Normal => match &editor.now.message {
-            Ok(message) if !message.is_empty() => life::printable(message).into(),
-            _ if lacks_panel => format!(
-                "gen {}  pop {}  ? keys",
-                abridged(editor.now.pattern().generation()),
-                abridged(&editor.now.population)
-            )
-            .into(),
-            _ => "space play   n step   ] [ speed   + - zoom   f fit   ? keys   q quit".dim().into(),
-        },
+        Mode::Normal => usual_line(controls, lacks_panel),
+    }
+}
+
+fn usual_line(controls: &Controls, lacks_panel: bool) -> Line<'static> {
+    let summary = &controls.state.summary;
+    if controls.view.stamp.is_some() {
+        "arrows move   r rotates   f flips   enter places   esc cancels".into()
+    } else if let Some(Message::Note(text)) = &controls.message {
+        printable(text).into()
+    } else if let Some(selection) = controls.view.selection() {
+        let size = format!("{} x {}", abridged(selection.width()), abridged(selection.height()));
+        format!("{size}   y copies   x cuts   c clears   d fills   esc cancels").into()
+    } else if lacks_panel {
+        format!("gen {}  pop {}  ? keys", abridged(&summary.generation), abridged(&summary.population)).into()
+    } else {
+        "space play   n step   ] [ speed   + - zoom   f fit   ? keys   q quit".dim().into()
     }
 }

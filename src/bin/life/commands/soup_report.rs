@@ -1,0 +1,68 @@
+//! The report that `soup` and `merge` share.
+
+use crate::exit::Outcome;
+use crate::printer::{Form, Style};
+use crate::spelling::{grouped, time};
+use crate::text::{Text, object_row};
+use life::analysis::{Object, Shard, SoupCensus};
+use life::printable;
+use serde_json::{Value, json};
+use std::time::Duration;
+
+pub fn print(census: &SoupCensus, taken: Option<Duration>, style: &Style) -> Outcome<()> {
+    let columns = "rule symmetry seed count shards complete soups objects.apgcode objects.name objects.count \
+                   objects.samples objects.unsettled objects.growing";
+    let mut printer = style.printer(columns).with_a_row_for_each("objects");
+    match style.form() {
+        Form::Csv => printer.print_for_machines(&with_unsettled_row(census)),
+        _ => printer.print(census, || text(census, taken)),
+    }
+}
+
+/// In CSV a last row without an object lists the unsettled soups, which would else stand beside every object.
+fn with_unsettled_row(census: &SoupCensus) -> Value {
+    let mut json = json!(census);
+    let unsettled = census.unsettled();
+    let growing = unsettled.iter().filter_map(|(seed, apgcode)| apgcode.map(|apgcode| format!("{seed} {apgcode}")));
+    let row = json!({"unsettled": json["unsettled"], "growing": growing.collect::<Vec<_>>()});
+    if let Some(rows) = json["objects"].as_array_mut().filter(|_| !unsettled.is_empty()) {
+        rows.push(row);
+    }
+    json
+}
+
+fn text(census: &SoupCensus, taken: Option<Duration>) -> Text {
+    let mut text = Text::default();
+    text.line("rule", census.rule());
+    text.line("symmetry", census.symmetry());
+    text.line("seed", printable(census.prefix()));
+    if !census.missing_shards().is_empty() {
+        text.line("shards", shard_list(&census.shards()));
+    }
+    text.line("soups", format_args!("{} of {}", grouped(census.soups()), grouped(census.count())));
+    if let Some(taken) = taken {
+        let rate = (census.soups() as f64 / taken.as_secs_f64()) as u64;
+        text.line("time", format_args!("{}, {} soups a second", time(taken), grouped(rate)));
+    }
+    // The rare objects come first.
+    let row = |object: &Object| object_row(object, printable(&object.samples.join(" ")));
+    text.table(&["count", "object", "apgcode", "first seeds"], census.objects().iter().rev().map(row).collect());
+    let unsettled = census.unsettled();
+    if !unsettled.is_empty() {
+        let reason =
+            |apgcode: Option<&str>| apgcode.map_or("out of budget".into(), |code| format!("linear growth, {code}"));
+        let rows = unsettled.iter().map(|(seed, apgcode)| vec![printable(seed), reason(*apgcode)]);
+        text.table(&["unsettled", "reason"], rows.collect());
+    }
+    text
+}
+
+pub fn shard_list(shards: &[Shard]) -> String {
+    /// A few lines' worth.
+    const MOST_LISTED: usize = 50;
+    let listed: Vec<String> = shards.iter().take(MOST_LISTED).map(ToString::to_string).collect();
+    match shards.len() - listed.len() {
+        0 => listed.join(", "),
+        more => format!("{} and {more} more", listed.join(", ")),
+    }
+}

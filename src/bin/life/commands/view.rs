@@ -1,0 +1,43 @@
+use crate::exit::{Failure, Outcome};
+use crate::inputs::{Input, Inputs};
+use crate::options::{EngineOptions, PATTERN_HELP, PatternOptions};
+use crate::view::{Opening, interact};
+use life::edit::Editor;
+use life::format::Document;
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+
+/// Watch and edit a pattern in the terminal; ? lists the keys
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  life view
+  life view random:48x40 --edges torus")]
+pub struct View {
+    #[arg(value_name = "PATTERN", help = PATTERN_HELP)]
+    source: Option<PathBuf>,
+    #[command(flatten)]
+    pattern: PatternOptions,
+    #[command(flatten)]
+    engine: EngineOptions,
+}
+
+impl View {
+    pub fn execute(self) -> Outcome {
+        if !io::stdout().is_terminal() {
+            let advice = "the viewer needs a terminal; for a picture use `life render`, and for numbers `life run`";
+            return Err(Failure::Failed(advice.into()));
+        }
+        let document = match &self.source {
+            Some(source) => named(Inputs::load_one(source, &self.pattern, &self.engine.resources.memory)?),
+            None => Document::from_cells([], &self.pattern.read_options()?)?,
+        };
+        let opening = Opening { window: self.pattern.window, offers_builtins: self.source.is_none() };
+        interact(Editor::new(document, &self.engine.settings()?)?, &opening)
+    }
+}
+
+/// The panel has room for one name.
+fn named(Input { document, label }: Input) -> Document {
+    if document.name().is_some() { document } else { document.with_name(&label.title) }
+}

@@ -1,0 +1,29 @@
+//! Taking the terminal over for the viewer, and giving it back however the program ends.
+
+use ratatui::DefaultTerminal;
+use ratatui::crossterm::event::{DisableMouseCapture, EnableMouseCapture};
+use ratatui::crossterm::{cursor, execute};
+use std::io;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+
+static IS_TAKEN: AtomicBool = AtomicBool::new(false);
+
+pub fn take() -> io::Result<DefaultTerminal> {
+    let earlier_hook = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        restore();
+        earlier_hook(panic);
+    }));
+    IS_TAKEN.store(true, SeqCst);
+    let terminal =
+        ratatui::try_init().and_then(|terminal| execute!(io::stdout(), EnableMouseCapture).map(|()| terminal));
+    terminal.inspect_err(|_| restore())
+}
+
+/// Does nothing unless the terminal was taken.
+pub fn restore() {
+    if IS_TAKEN.swap(false, SeqCst) {
+        let _ = execute!(io::stdout(), DisableMouseCapture, cursor::Show);
+        let _ = ratatui::try_restore();
+    }
+}

@@ -1,0 +1,75 @@
+//! A report as readable lines.
+
+use crate::spelling::grouped;
+use comfy_table::{CellAlignment, Table, presets};
+use life::analysis::Object;
+use life::{Background, Rect, Summary};
+use std::fmt::{self, Display};
+
+#[derive(Default)]
+pub struct Text {
+    lines: Vec<String>,
+}
+
+impl Text {
+    pub fn line(&mut self, label: &str, text: impl Display) {
+        self.lines.push(format!("{label:<13} {text}").trim_end().into());
+    }
+
+    pub fn line_if_any(&mut self, label: &str, text: Option<impl Display>) {
+        if let Some(text) = text {
+            self.line(label, text);
+        }
+    }
+
+    pub fn blank_line(&mut self) {
+        self.lines.push(String::new());
+    }
+
+    pub fn summary(&mut self, summary: &Summary) {
+        self.line("generation", grouped(&summary.generation));
+        self.line("population", grouped(&summary.population));
+        if let Some(background) = summary.background {
+            let state = if background == Background::Alive { "alive" } else { "dead" };
+            self.line(
+                "background",
+                format_args!("{state}; the population and the box are of the cells that differ from it"),
+            );
+        }
+        self.line("bounding box", summary.bounding_box.as_ref().map_or("none".into(), describe_box));
+    }
+
+    /// Adds a table after a blank line. Columns of numbers are aligned right.
+    pub fn table(&mut self, header: &[&str], rows: Vec<Vec<String>>) {
+        let holds_numbers =
+            |column: usize| rows.iter().all(|row| row[column].starts_with(|c: char| c.is_ascii_digit()));
+        let mut table = Table::new();
+        table.load_style(presets::NOTHING).set_header(header);
+        for (number, column) in table.column_iter_mut().enumerate() {
+            column.set_padding((0, 2));
+            column.set_cell_alignment(if holds_numbers(number) { CellAlignment::Right } else { CellAlignment::Left });
+        }
+        self.blank_line();
+        self.lines.push(table.add_rows(rows).trim_fmt());
+    }
+}
+
+impl Display for Text {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.lines.iter().try_for_each(|line| writeln!(f, "{line}"))
+    }
+}
+
+pub fn describe_size(rect: &Rect) -> String {
+    format!("{} x {}", grouped(rect.width()), grouped(rect.height()))
+}
+
+pub fn describe_box(rect: &Rect) -> String {
+    let [left, top, right, bottom] = [rect.x_min(), rect.y_min(), rect.x_max(), rect.y_max()].map(grouped);
+    format!("{}, from ({left}, {top}) to ({right}, {bottom})", describe_size(rect))
+}
+
+/// A table's row for an object: its count, name and code, and one more cell.
+pub fn object_row(object: &Object, last_cell: String) -> Vec<String> {
+    vec![grouped(object.count), object.name.unwrap_or_default().into(), object.apgcode.clone(), last_cell]
+}

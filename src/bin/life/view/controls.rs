@@ -1,0 +1,199 @@
+//! The viewer's side of the editor: what it shows, what it waits for, and what it asks the worker to do.
+
+use super::mode::{Message, Mode, Prompt, Quit};
+use super::scale::{Scale, camera_for};
+use super::worker::{Reply, Request};
+use crate::values;
+use life::edit::{Action, Pace, State, View};
+use life::format::Document;
+use life::{Rect, fresh_seed};
+use ratatui::layout::Size;
+use std::path::PathBuf;
+
+pub struct Controls {
+    /// As of the worker's last reply.
+    pub state: State,
+    pub view: View,
+    pub pace: Pace,
+    pub is_playing: bool,
+    pub mode: Mode,
+    pub message: Option<Message>,
+    pub quit: Quit,
+    /// For the worker, in order.
+    pub requests: Vec<Request>,
+    /// The file of the last save.
+    saved_as: Option<PathBuf>,
+    /// Whether to fit the pattern once the worker is idle.
+    fits_next: bool,
+}
+
+impl Controls {
+    pub fn new(state: State, field: Size) -> Self {
+        let warnings = state.document.warnings().join("; ");
+        let mut controls = Self {
+            state,
+            view: View::new(camera_for(field)),
+            pace: Pace::default(),
+            is_playing: false,
+            mode: Mode::Normal,
+            message: (!warnings.is_empty()).then_some(Message::Note(warnings)),
+            quit: Quit::No,
+            requests: Vec::new(),
+            saved_as: None,
+            fits_next: false,
+        };
+        controls.fit();
+        controls
+    }
+
+    pub fn scale(&self) -> Scale {
+        Scale::of(&self.view.camera)
+    }
+
+    /// `is_idle` says that no request is left.
+    pub fn take_reply(&mut self, reply: Reply, is_idle: bool) {
+        self.is_playing &= !matches!(reply.message, Some(Message::Failure(_)));
+        self.state = reply.state;
+        self.message = reply.message;
+        if is_idle && std::mem::take(&mut self.fits_next) {
+            self.fit();
+        }
+    }
+
+    /// Whether to end, once no request is left. Unsaved edits bring a question instead.
+    pub fn is_done(&mut self) -> bool {
+        if self.quit == Quit::IfSaved && self.state.has_unsaved_edits {
+            self.quit = Quit::No;
+            self.mode = Mode::ConfirmingQuit;
+        }
+        self.quit != Quit::No
+    }
+
+    pub fn ask_to_quit(&mut self) {
+        self.quit = Quit::IfSaved;
+        self.is_playing = false;
+    }
+
+    /// Any action pauses the play.
+    pub fn apply(&mut self, action: Action) {
+        self.is_playing = false;
+        self.requests.push(Request::Apply(action));
+    }
+
+    pub fn fit(&mut self) {
+        let grid = self.state.pattern().grid().and_then(|grid| grid.rect());
+        if let Some(whole) = grid.as_ref().or(self.state.summary.bounding_box.as_ref()) {
+            self.view.fit(whole);
+        }
+    }
+
+    pub fn open(&mut self, document: Document) {
+        self.fits_next = true;
+        self.view.anchor = None;
+        self.apply(Action::Open(document));
+    }
+
+    pub fn toggle_cell(&mut self) {
+        if self.scale().shows_single_cells() {
+            let (x, y) = self.view.cursor.clone();
+            self.apply(Action::Toggle(x, y));
+        } else {
+            self.message = Some(Message::Failure("zoom in with + to edit single cells".into()));
+        }
+    }
+
+    pub fn place_stamp(&mut self) {
+        if let Some(cells) = self.view.placed_stamp() {
+            self.apply(Action::Stamp(cells));
+        }
+    }
+
+    /// Clears the selection, or else everything.
+    pub fn clear(&mut self) {
+        let action = self.take_selection().map_or(Action::Clear, Action::Erase);
+        self.apply(action);
+    }
+
+    /// Makes the selected cells the stamp. Returns the selection, if it had any.
+    pub fn copy_selection(&mut self) -> Option<Rect> {
+        let selection = self.take_selection();
+        let cells = selection.as_ref().and_then(|area| self.state.pattern().cropped(area).ok());
+        self.view.stamp = cells.filter(|cells| !cells.is_empty());
+        if self.view.stamp.is_none() {
+            self.message = Some(Message::Note("select some cells first: v, then the arrows".into()));
+            return None;
+        }
+        self.is_playing = false;
+        selection
+    }
+
+    fn take_selection(&mut self) -> Option<Rect> {
+        let selection = self.view.selection();
+        self.view.anchor = None;
+        selection
+    }
+
+    pub fn ask(&mut self, prompt: Prompt) {
+        let text = match prompt {
+            // The density at which soups of Life last longest.
+            Prompt::Density => "0.35".into(),
+            Prompt::Rule => self.state.pattern().rule_string(),
+            Prompt::Save { .. } => {
+                self.saved_as.as_ref().map_or("pattern.rle".into(), |path| path.display().to_string())
+            }
+        };
+        self.mode = Mode::Typing { prompt, text, is_offered: true };
+        self.is_playing = false;
+    }
+
+    /// A bad answer leaves the prompt open.
+    pub fn answer(&mut self, prompt: Prompt, text: String) {
+        let outcome = match prompt {
+            Prompt::Density => self.fill(&text),
+            Prompt::Rule => {
+                text.parse().map(|rule| self.apply(Action::SetRule(rule))).map_err(|error| error.to_string())
+            }
+            Prompt::Save { then_quit } => self.save_as(text.trim(), then_quit),
+        };
+        if let Err(reason) = outcome {
+            self.message = Some(Message::Failure(reason));
+            self.mode = Mode::Typing { prompt, text, is_offered: false };
+        }
+    }
+
+    /// Fills the selection, or else the grid, or else the screen.
+    fn fill(&mut self, density: &str) -> Result<(), String> {
+        let density = values::share(density)?;
+        let grid = self.state.pattern().grid().and_then(|grid| grid.rect());
+        let area = self.take_selection().or(grid).or_else(|| self.view.camera.visible());
+        self.apply(Action::Fill { area: area.ok_or("the screen is too small")?, density, seed: fresh_seed() });
+        Ok(())
+    }
+
+    fn save_as(&mut self, name: &str, then_quit: bool) -> Result<(), String> {
+        if name.is_empty() || name == "-" {
+            return Err("give a file's name".into());
+        }
+        let path = in_home(name);
+        if path.exists() && self.saved_as.as_ref() != Some(&path) {
+            self.mode = Mode::ConfirmingOverwrite { path, then_quit };
+        } else {
+            self.save(path, then_quit);
+        }
+        Ok(())
+    }
+
+    pub fn save(&mut self, path: PathBuf, then_quit: bool) {
+        self.saved_as = Some(path.clone());
+        self.requests.push(Request::Save(path));
+        self.quit = if then_quit { Quit::IfSaved } else { Quit::No };
+    }
+}
+
+/// Expands `~/`, as no shell is there to.
+fn in_home(name: &str) -> PathBuf {
+    match (name.strip_prefix("~/"), std::env::home_dir()) {
+        (Some(rest), Some(home)) => home.join(rest),
+        _ => name.into(),
+    }
+}

@@ -1,0 +1,102 @@
+//! The editor on a thread of its own, so that keys work however long an action takes.
+
+use super::mode::Message;
+use crate::exit::{Failure, Outcome, hint};
+use life::Limits;
+use life::edit::{Action, Editor, State};
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
+
+#[derive(Debug)]
+pub enum Request {
+    Apply(Action),
+    Save(PathBuf),
+}
+
+pub struct Reply {
+    pub state: State,
+    pub message: Option<Message>,
+}
+
+pub fn serve(editor: &mut Editor, request: Request, limits: &Limits) -> Reply {
+    let message = match try_serve(editor, request, limits) {
+        Ok(note) => note.map(Message::Note),
+        Err(error) => Some(Message::Failure(format!("{error}{}", hint(error.kind())))),
+    };
+    Reply { state: editor.state().clone(), message }
+}
+
+/// Returns a note for the user, if there is one.
+fn try_serve(editor: &mut Editor, request: Request, limits: &Limits) -> life::Result<Option<String>> {
+    let state = editor.state();
+    let (action, note) = match request {
+        Request::Save(path) => {
+            let mut notes = state.document.save(&path)?;
+            notes.insert(0, format!("saved {}", path.display()));
+            (Action::MarkSaved, Some(notes.join("; ")))
+        }
+        Request::Apply(action) => {
+            let note = match action {
+                Action::StepBack if !state.can_step_back => Some("this is the first generation"),
+                Action::Undo if !state.can_undo => Some("there is nothing to undo"),
+                Action::Open(_) if state.has_unsaved_edits => Some("u brings back your edits"),
+                _ => None,
+            };
+            (action, note.map(Into::into))
+        }
+    };
+    editor.apply(action, limits)?;
+    Ok(note)
+}
+
+pub struct Worker {
+    requests: mpsc::Sender<(Request, Limits)>,
+    replies: mpsc::Receiver<Reply>,
+    unanswered: usize,
+    /// Shared with the requests that were sent since the last interruption.
+    cancel: Arc<AtomicBool>,
+}
+
+impl Worker {
+    pub fn start(mut editor: Editor) -> Self {
+        let (requests, inbox) = mpsc::channel();
+        let (outbox, replies) = mpsc::channel();
+        std::thread::spawn(move || {
+            for (request, limits) in inbox {
+                let _ = outbox.send(serve(&mut editor, request, &limits));
+            }
+        });
+        Self { requests, replies, unanswered: 0, cancel: Arc::default() }
+    }
+
+    pub fn is_idle(&self) -> bool {
+        self.unanswered == 0
+    }
+
+    pub fn send(&mut self, request: Request) {
+        self.unanswered += 1;
+        let _ = self.requests.send((request, Limits::default().with_cancel(self.cancel.clone())));
+    }
+
+    /// Stops the steps that were sent so far. Edits and saves are still done.
+    pub fn interrupt(&mut self) {
+        std::mem::take(&mut self.cancel).store(true, SeqCst);
+    }
+
+    /// The next reply, if one is due and comes within `patience`.
+    pub fn receive(&mut self, patience: Duration) -> Outcome<Option<Reply>> {
+        if self.is_idle() {
+            return Ok(None);
+        }
+        match self.replies.recv_timeout(patience) {
+            Ok(reply) => {
+                self.unanswered -= 1;
+                Ok(Some(reply))
+            }
+            Err(mpsc::RecvTimeoutError::Timeout) => Ok(None),
+            Err(mpsc::RecvTimeoutError::Disconnected) => Err(Failure::Failed("the simulation has crashed".into())),
+        }
+    }
+}

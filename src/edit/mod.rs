@@ -1,0 +1,36 @@
+//! The state of an interactive editor, with no terminal, window or disk in it.
+//!
+//! An [`Editor`] holds the pattern and its past, and changes only by an [`Action`]. An action can take
+//! long, so a front end keeps the editor on another thread and draws from copies of its [`State`]. What
+//! must answer at once stays with the front end: the [`View`], with its camera, cursor and selection,
+//! and the [`Pace`] of play.
+//!
+//! ```
+//! use life::edit::{Action, Editor};
+//! use life::{Limits, Pattern, Settings};
+//!
+//! let domino: Pattern = "2o!".parse()?;
+//! let mut editor = Editor::new(domino.clone().into(), &Settings::default())?;
+//! editor.apply(Action::Toggle(2.into(), 0.into()), &Limits::default())?;
+//! assert_eq!(editor.state().summary.population, 3u8.into());
+//! editor.apply(Action::Undo, &Limits::default())?;
+//! assert_eq!(*editor.state().pattern(), domino);
+//! # Ok::<(), life::Error>(())
+//! ```
+
+mod action;
+mod camera;
+mod editor;
+mod fate;
+mod pace;
+mod state;
+mod tools;
+mod view;
+
+pub use action::Action;
+pub use camera::{Camera, Cell};
+pub use editor::Editor;
+pub use fate::Fate;
+pub use pace::Pace;
+pub use state::State;
+pub use view::View;

@@ -1,0 +1,139 @@
+//! What a run is to do.
+
+use super::checkpoint::{Checkpoint, PatternFile};
+use super::samples::{Offsets, Samples};
+use crate::error::Result;
+use crate::format::{Destination, Format};
+use crate::geometry::Rect;
+#[cfg(feature = "pictures")]
+use crate::render::{Axes, Theme};
+use num_bigint::BigUint;
+use std::time::Duration;
+
+/// Advances a pattern, reports on it, and saves it. After an early stop it does all that for the last
+/// generation that was completed.
+#[derive(Debug)]
+pub struct Run {
+    end: End,
+    samples: Option<Samples>,
+    pub(super) window: Option<Rect>,
+    pub(super) estimates_growth: bool,
+    pub(super) checkpoint: Option<Checkpoint>,
+    pub(super) output: Option<PatternFile>,
+    #[cfg(feature = "pictures")]
+    pub(super) plot: Option<Plot>,
+}
+
+#[derive(Debug)]
+enum End {
+    After(BigUint),
+    At(BigUint),
+}
+
+#[cfg(feature = "pictures")]
+#[derive(Debug)]
+pub(super) struct Plot {
+    pub destination: Destination,
+    pub title: String,
+    pub axes: Axes,
+    pub theme: Theme,
+}
+
+impl Run {
+    /// Advances by a number of generations.
+    pub fn by(generations: impl Into<BigUint>) -> Self {
+        Self::new(End::After(generations.into()))
+    }
+
+    /// Advances to a generation, which must not be before the pattern's. This is how to resume from a
+    /// checkpoint.
+    pub fn to(generation: impl Into<BigUint>) -> Self {
+        Self::new(End::At(generation.into()))
+    }
+
+    fn new(end: End) -> Self {
+        Self {
+            end,
+            samples: None,
+            window: None,
+            estimates_growth: false,
+            checkpoint: None,
+            output: None,
+            #[cfg(feature = "pictures")]
+            plot: None,
+        }
+    }
+
+    /// Reports on the way too.
+    #[must_use]
+    pub fn with_samples(self, samples: Samples) -> Self {
+        Self { samples: Some(samples), ..self }
+    }
+
+    /// Keeps every sample, to give the last report a growth exponent.
+    #[must_use]
+    pub fn with_growth_estimate(self) -> Self {
+        Self { estimates_growth: true, ..self }
+    }
+
+    /// Reports on, plots and outputs only this part. The whole is still run, and is in the checkpoint.
+    #[must_use]
+    pub fn with_window(self, window: Rect) -> Self {
+        Self { window: Some(window), ..self }
+    }
+
+    /// Saves a macrocell file after each `interval`, and at the end.
+    #[must_use]
+    pub fn with_checkpoint(self, destination: Destination, interval: Duration) -> Self {
+        Self { checkpoint: Some(Checkpoint::new(destination, interval)), ..self }
+    }
+
+    /// Saves the pattern at the end.
+    #[must_use]
+    pub fn with_output(self, destination: Destination, format: Format) -> Self {
+        Self { output: Some(PatternFile { destination, format }), ..self }
+    }
+
+    /// Draws the samples as a PNG at the end. If there are none, it takes some of its own.
+    #[cfg(feature = "pictures")]
+    #[must_use]
+    pub fn with_plot(self, destination: Destination, title: &str, axes: Axes, theme: Theme) -> Self {
+        Self { plot: Some(Plot { destination, title: title.into(), axes, theme }), ..self }
+    }
+
+    pub(super) fn target(&self, start: &BigUint) -> BigUint {
+        match &self.end {
+            End::After(generations) => start + generations,
+            End::At(generation) => generation.clone(),
+        }
+    }
+
+    /// Whether the caller asked for the samples, as opposed to a plot.
+    pub(super) fn reports_samples(&self) -> bool {
+        self.samples.is_some()
+    }
+
+    pub(super) fn keeps_samples(&self) -> bool {
+        #[cfg(feature = "pictures")]
+        if self.plot.is_some() {
+            return true;
+        }
+        self.estimates_growth
+    }
+
+    /// Where it stops to measure, in a run of some length.
+    pub(super) fn offsets(&self, length: BigUint) -> Result<Offsets> {
+        if let Some(samples) = &self.samples {
+            return samples.offsets(length);
+        }
+        #[cfg(feature = "pictures")]
+        if let Some(plot) = &self.plot {
+            /// One for every other pixel of its width.
+            const POINTS: u32 = 400;
+            let is_log = plot.axes == Axes::Log;
+            let samples = if is_log { Samples::LogSpaced(POINTS) } else { Samples::Every(&length / POINTS + 1u8) };
+            return samples.offsets(length);
+        }
+        Ok(Box::new(std::iter::once(length)))
+    }
+}

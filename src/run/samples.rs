@@ -1,0 +1,66 @@
+//! The generations that a run reports at.
+
+use crate::error::{Error, Result};
+use num_bigint::BigUint;
+use num_traits::{ToPrimitive, Zero};
+
+/// When a run reports, counted from its start. The end is always among them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Samples {
+    /// At the start, and then every so many generations.
+    Every(BigUint),
+    /// At so many generations from 1 on, evenly spaced in log scale as far as whole numbers allow.
+    LogSpaced(u32),
+}
+
+/// Rising numbers of generations, of which the last is the length of the run.
+pub(super) type Offsets = Box<dyn Iterator<Item = BigUint>>;
+
+impl Samples {
+    pub(super) fn offsets(&self, length: BigUint) -> Result<Offsets> {
+        match self {
+            Self::Every(stride) if stride.is_zero() => Err(Error::Invalid("samples must be 1 or more apart".into())),
+            Self::Every(stride) => Ok(every(stride.clone(), length)),
+            Self::LogSpaced(count) => Ok(log_spaced(*count, length)),
+        }
+    }
+}
+
+fn every(stride: BigUint, length: BigUint) -> Offsets {
+    let next = move |offset: &BigUint| (*offset < length).then(|| (offset + &stride).min(length.clone()));
+    Box::new(std::iter::successors(Some(BigUint::ZERO), next))
+}
+
+fn log_spaced(count: u32, length: BigUint) -> Offsets {
+    let count = length.to_u32().map_or(count, |length| count.min(length));
+    let gaps = count.saturating_sub(1);
+    let decades = decimal_log(&length);
+    let end = length.clone();
+    let mut previous = BigUint::ZERO;
+    let before_end = (0..gaps).map(move |number| {
+        let ideal = power_of_ten(decades * f64::from(number) / f64::from(gaps));
+        // Each is after the one before it, and leaves a generation for each that is still to come.
+        let latest = &length - (gaps - number);
+        previous = ideal.max(&previous + 1u8).min(latest);
+        previous.clone()
+    });
+    Box::new(before_end.chain([end]))
+}
+
+/// From the decimal digits, so that it is exact for a power of ten of any size.
+fn decimal_log(number: &BigUint) -> f64 {
+    const DIGITS_OF_A_FLOAT: usize = 15;
+    let digits = number.to_string();
+    let (leading, rest) = digits.split_at(digits.len().min(DIGITS_OF_A_FLOAT));
+    leading.parse::<f64>().expect("these are digits").log10() + rest.len() as f64
+}
+
+/// The nearest whole number, to ten digits. That is fewer than a float has, so a whole exponent that is a
+/// little off still gives a round number.
+fn power_of_ten(exponent: f64) -> BigUint {
+    const DIGITS: u32 = 10;
+    let zeros = (exponent as u32).saturating_sub(DIGITS - 1);
+    let leading = 10f64.powf(exponent - f64::from(zeros)).round() as u64;
+    BigUint::from(10u8).pow(zeros) * leading
+}

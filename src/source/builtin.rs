@@ -1,0 +1,60 @@
+//! The patterns that are compiled in.
+
+use crate::error::Result;
+use crate::format::{Document, ReadOptions};
+
+/// A well-known pattern that needs no file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Builtin {
+    file_name: &'static str,
+    text: &'static str,
+}
+
+macro_rules! builtins {
+    ($($file:literal),* $(,)?) => {
+        &[$(Builtin { file_name: $file, text: include_str!(concat!("../../patterns/", $file)) }),*]
+    };
+}
+
+/// Still lifes, oscillators, ships, guns, puffers and methuselahs, in that order.
+#[rustfmt::skip]
+const BUILTINS: &[Builtin] = builtins![
+    "block.cells", "beehive.cells", "loaf.cells", "boat.cells", "eater.rle", "blinker.cells", "toad.cells",
+    "beacon.cells", "pulsar.rle", "galaxy.rle", "tumbler.rle", "pentadecathlon.rle", "queen-bee-shuttle.rle",
+    "glider.cells", "lwss.rle", "mwss.rle", "hwss.rle", "loafer.rle", "weekender.rle", "copperhead.rle",
+    "sir-robin.rle", "gosper.rle", "simkin.rle", "puffer.rle", "space-rake.rle", "block-layer.rle",
+    "r-pentomino.cells", "diehard.rle", "acorn.rle", "rabbits.rle", "lidka.rle", "max.rle",
+];
+
+impl Builtin {
+    /// All of them, with those of one kind together.
+    pub fn all() -> &'static [Self] {
+        BUILTINS
+    }
+
+    /// The one of this name, in either case.
+    pub fn named(name: &str) -> Option<Self> {
+        BUILTINS.iter().copied().find(|builtin| builtin.name().eq_ignore_ascii_case(name))
+    }
+
+    /// What a mistyped name was probably meant to be.
+    pub(super) fn nearest(name: &str) -> Self {
+        let name = name.to_lowercase();
+        let likeness = |builtin: &Self| strsim::jaro_winkler(builtin.name(), &name);
+        BUILTINS.iter().copied().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).expect("there are built-ins")
+    }
+
+    /// As in `r-pentomino`.
+    pub fn name(self) -> &'static str {
+        self.file_name.split_once('.').map_or(self.file_name, |(name, _extension)| name)
+    }
+
+    /// The pattern, with its full name and one comment that describes it.
+    pub fn document(self) -> Document {
+        self.read(&ReadOptions::default().with_memory(u64::MAX)).expect("a test reads every built-in")
+    }
+
+    pub(super) fn read(self, options: &ReadOptions) -> Result<Document> {
+        Document::read(self.text.as_bytes(), options)
+    }
+}

@@ -1,0 +1,166 @@
+//! From a name to a pattern.
+
+use super::builtin::Builtin;
+use super::folder::has_pattern_extension;
+use crate::analysis::Symmetry;
+use crate::count::parse_size;
+use crate::error::{Error, Result};
+use crate::format::{Document, ReadOptions};
+use crate::platform::seed::fresh_seed;
+use std::fs::File;
+use std::io;
+use std::path::Path;
+
+/// Loads the first of these that a name can mean:
+///
+/// 1. a file;
+/// 2. a [`Builtin`], also with `.rle` or `.cells` after its name;
+/// 3. `random:WxH`, a random fill;
+/// 4. `soup:SEED`, Catagolue's soup of that seed;
+/// 5. the pattern itself, as an apgcode or as RLE.
+#[derive(Clone, Debug)]
+pub struct Loader {
+    options: ReadOptions,
+    density: f64,
+    seed: Option<u64>,
+    symmetry: Symmetry,
+}
+
+/// A pattern, with where it came from.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Loaded {
+    /// The pattern, with its name, comments and warnings.
+    pub document: Document,
+    /// What its name was taken to mean.
+    pub origin: Origin,
+}
+
+/// What a name was taken to mean.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Origin {
+    /// A file.
+    File,
+    /// A built-in.
+    Builtin(Builtin),
+    /// A built-in, since there is no file of a name such as `glider.rle`. Tell the user.
+    BuiltinForMissingFile(Builtin),
+    /// A random fill, with the seed that gives it again.
+    Random(u64),
+    /// A soup.
+    Soup,
+    /// The name is the pattern.
+    Text,
+}
+
+impl Default for Loader {
+    fn default() -> Self {
+        Self::new(ReadOptions::default())
+    }
+}
+
+impl Loader {
+    /// Applies `options` to every pattern, wherever it comes from.
+    pub fn new(options: ReadOptions) -> Self {
+        Self { options, density: 0.5, seed: None, symmetry: Symmetry::default() }
+    }
+
+    /// The share of live cells in a random fill. The default is a half.
+    #[must_use]
+    pub fn with_density(self, density: f64) -> Self {
+        Self { density, ..self }
+    }
+
+    /// The seed of a random fill. The default is a fresh one for each.
+    #[must_use]
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { seed: Some(seed), ..self }
+    }
+
+    /// The symmetry of a soup. The default is `C1`.
+    #[must_use]
+    pub fn with_symmetry(self, symmetry: Symmetry) -> Self {
+        Self { symmetry, ..self }
+    }
+
+    /// An error starts with the name. If the name means nothing, its kind is that of a file not found.
+    pub fn load(&self, name: impl AsRef<Path>) -> Result<Loaded> {
+        let path = name.as_ref();
+        // A broken link counts as a file, so that its error is the one reported.
+        if path.symlink_metadata().is_ok() {
+            return Ok(Loaded { document: Document::open(path, &self.options)?, origin: Origin::File });
+        }
+        self.load_without_file(path).map_err(|error| error.about(path.display()))
+    }
+
+    fn load_without_file(&self, path: &Path) -> Result<Loaded> {
+        let name = &*path.to_string_lossy();
+        let (document, origin) = if let Some(builtin) = Builtin::named(name) {
+            (builtin.read(&self.options)?, Origin::Builtin(builtin))
+        } else if let Some(builtin) = builtin_for_file(name) {
+            (builtin.read(&self.options)?, Origin::BuiltinForMissingFile(builtin))
+        } else if let Some(size) = name.strip_prefix("random:") {
+            let [width, height] = fill_size(size)?;
+            let seed = self.seed.unwrap_or_else(fresh_seed);
+            (Document::random(width, height, self.density, seed, &self.options)?, Origin::Random(seed))
+        } else if let Some(seed) = name.strip_prefix("soup:") {
+            (Document::from_cells(self.symmetry.soup(seed), &self.options)?, Origin::Soup)
+        } else if is_rle_without_end_mark(name) {
+            (Document::read(format!("{name}!").as_bytes(), &self.options)?, Origin::Text)
+        } else if is_apgcode(name) || is_rle(name) {
+            (Document::read(name.as_bytes(), &self.options)?, Origin::Text)
+        } else {
+            return Err(not_found(path).into());
+        };
+        Ok(Loaded { document, origin })
+    }
+}
+
+fn builtin_for_file(name: &str) -> Option<Builtin> {
+    Builtin::named(name.strip_suffix(".rle").or_else(|| name.strip_suffix(".cells"))?)
+}
+
+fn fill_size(text: &str) -> Result<[u64; 2]> {
+    let (width, height) = parse_size(text)?;
+    // A side past 64 bits is refused with all others that are too long.
+    let sides = [width, height].map(|side| u64::try_from(side).unwrap_or(u64::MAX));
+    if sides.contains(&0) {
+        return Err(Error::Invalid("its width and height must be 1 or more".into()));
+    }
+    Ok(sides)
+}
+
+/// Also the codes that name no cells, so that the reader can say so.
+fn is_apgcode(name: &str) -> bool {
+    let is_one_word = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    let has_prefix = ["xs", "xp", "xq", "yl", "ov_"].iter().any(|prefix| name.starts_with(prefix));
+    is_one_word && has_prefix && name.contains('_')
+}
+
+/// A shell makes `!` awkward to type. A word such as `bob` is more likely a mistyped name.
+fn is_rle_without_end_mark(name: &str) -> bool {
+    let is_count_or_row_end = |c: char| c.is_ascii_digit() || c == '$';
+    let is_only_cells = name.chars().all(|c| c == 'b' || c == 'o' || is_count_or_row_end(c));
+    is_only_cells && name.contains('o') && name.contains(is_count_or_row_end)
+}
+
+fn is_rle(name: &str) -> bool {
+    let looks_like_path = !name.contains('\n') && (name.contains('/') || has_pattern_extension(Path::new(name)));
+    name.contains('!') && !looks_like_path
+}
+
+fn not_found(path: &Path) -> io::Error {
+    // In a folder that may not be entered, the file may well be there.
+    if let Err(error) = File::open(path)
+        && error.kind() == io::ErrorKind::PermissionDenied
+    {
+        return error;
+    }
+    let file_name = path.file_name().unwrap_or_default().to_string_lossy();
+    let nearest = Builtin::nearest(file_name.split('.').next().unwrap_or_default()).name();
+    io::Error::new(
+        io::ErrorKind::NotFound,
+        format!("there is no such file or built-in; the nearest built-in is `{nearest}`"),
+    )
+}

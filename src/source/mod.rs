@@ -1,0 +1,19 @@
+//! Patterns by name: a file, a built-in, a code, a random fill or a soup.
+//!
+//! ```
+//! use life::source::Loader;
+//!
+//! for name in ["glider", "xq4_153", "bo$2bo$3o!"] {
+//!     let loaded = Loader::default().load(name)?;
+//!     assert_eq!(loaded.document.pattern().population(), 5u8.into());
+//! }
+//! # Ok::<(), life::Error>(())
+//! ```
+
+mod builtin;
+mod folder;
+mod loader;
+
+pub use builtin::Builtin;
+pub use folder::Folder;
+pub use loader::{Loaded, Loader, Origin};

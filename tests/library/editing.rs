@@ -1,0 +1,107 @@
+//! The editor, its camera and its pace, with no terminal.
+
+use crate::common::*;
+use fastrand::Rng;
+use life::edit::{Action, Camera, Editor, Fate, Pace, View};
+use life::{Backend, BigInt, BigUint, Limits, Pattern, Rect};
+use std::time::Duration;
+
+fn editor_on(pattern: Pattern) -> Editor {
+    Editor::new(pattern.into(), &on(Backend::Auto)).unwrap()
+}
+
+fn apply(editor: &mut Editor, action: Action) -> Pattern {
+    editor.apply(action, &Limits::default()).unwrap();
+    editor.state().pattern().clone()
+}
+
+/// The model keeps each edited pattern and how far it has run since, and steps with the sparse engine.
+#[test]
+fn any_actions_give_what_a_plain_model_gives() {
+    for seed in 0..20 {
+        let rng = &mut Rng::with_seed(seed);
+        let mut edits = vec![(random_cells(rng, [0, 0], [12, 12]), 0u32)];
+        let mut editor = editor_on(edits[0].0.clone());
+        let shown =
+            |edits: &[(Pattern, u32)]| edits.last().map(|(base, age)| run(base, &on(Backend::Sparse), *age)).unwrap();
+        for _ in 0..40 {
+            let (now, last) = (shown(&edits), edits.len() - 1);
+            let (x, y, generations) = (rng.i64(0..12), rng.i64(0..12), rng.u32(0..9));
+            let area = Rect::new(x, y, 4u8, 3u8).unwrap();
+            let actions = [
+                Action::Advance(generations.into()),
+                Action::StepBack,
+                Action::StepBack,
+                Action::Reset,
+                Action::Toggle(x.into(), y.into()),
+                Action::Erase(area.clone()),
+                Action::Undo,
+            ];
+            let action = rng.choice(actions).unwrap();
+            match action {
+                Action::Advance(_) => edits[last].1 += generations,
+                Action::StepBack => edits[last].1 = edits[last].1.saturating_sub(1),
+                Action::Reset => edits[last].1 = 0,
+                Action::Toggle(..) => edits.push((now.xor(&Pattern::from_cells([(x, y)]).unwrap()).unwrap(), 0)),
+                Action::Erase(_) => edits.push((now.xor(&now.cropped(&area).unwrap()).unwrap(), 0)),
+                _ => edits.truncate(last.max(1)),
+            }
+            assert_eq!(apply(&mut editor, action), shown(&edits), "seed {seed}");
+            let state = editor.state();
+            assert_eq!(state.summary, state.pattern().summary(), "seed {seed}");
+            assert_eq!([state.can_undo, state.has_unsaved_edits], [edits.len() > 1; 2], "seed {seed}");
+            assert_eq!(state.can_step_back, edits[edits.len() - 1].1 > 0, "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn an_edit_off_the_grid_changes_nothing() {
+    let walled = builtin("block.cells").with_grid(Some("P8,8".parse().unwrap())).unwrap();
+    let mut editor = editor_on(walled.clone());
+    let fill = Action::Fill { area: Rect::new(2, 2, 5u8, 5u8).unwrap(), density: 1.0, seed: 0 };
+    for action in [Action::Toggle(4.into(), 0.into()), Action::Stamp(builtin("gosper.rle")), fill] {
+        assert_eq!(editor.apply(action, &Limits::default()).unwrap_err().to_string(), "that lies outside the grid");
+        assert!(*editor.state().pattern() == walled && !editor.state().can_undo);
+    }
+}
+
+#[test]
+fn undoing_past_a_save_leaves_unsaved_edits() {
+    let mut editor = editor_on(builtin("glider.cells"));
+    apply(&mut editor, Action::Clear);
+    apply(&mut editor, Action::MarkSaved);
+    assert!(!editor.state().has_unsaved_edits && editor.state().fate == Some(Fate::Empty));
+    assert_eq!(apply(&mut editor, Action::Undo), builtin("glider.cells"));
+    assert!(editor.state().has_unsaved_edits);
+}
+
+#[test]
+fn a_fitted_camera_shows_the_whole_as_large_as_it_can() {
+    for seed in 0..300 {
+        let rng = &mut Rng::with_seed(seed);
+        let mut view = View::new(Camera::new(rng.u32(20..2000), rng.u32(20..2000), 3));
+        let scale = [0, 0, 30, 400][rng.usize(..4)];
+        let mut side = || BigUint::from(rng.u32(1..3000)) << scale;
+        let (width, height) = (side(), side());
+        let rect = Rect::new(BigInt::from(rng.i32(..)) << scale, rng.i32(..), width, height).unwrap();
+        let corners = [(rect.x_min().clone(), rect.y_min().clone()), (rect.x_max().clone(), rect.y_max().clone())];
+        let shows_whole = |view: &View| corners.iter().all(|corner| view.camera.dot_of(corner).is_some());
+        view.fit(&rect);
+        assert!(shows_whole(&view), "seed {seed}");
+        assert_eq!(view.camera.dot_of(&view.camera.cell_at(1, 0)), Some((1, 0)), "seed {seed}");
+        if view.camera.magnification() < 3 {
+            view.zoom(1);
+            assert!(!shows_whole(&view), "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn the_pace_doubles_from_one_generation_a_second() {
+    let slowest = Pace::default().doubled(-100);
+    assert_eq!((slowest.generations(), slowest.interval()), (1u8.into(), Duration::from_secs(1)));
+    let paces = [4, 5, 8, 45].map(|times| slowest.doubled(times).to_string());
+    assert_eq!(paces, ["16 a second", "1 a frame", "8 a frame", "2^40 a frame"]);
+    assert_eq!(slowest.doubled(45).generations(), (1u64 << 40).into());
+}
