@@ -1,11 +1,12 @@
 //! The proof that a pattern has settled: it is periodic clusters, of which no two can ever meet.
 //!
-//! Two clusters of one velocity repeat together, so it is enough that they keep apart through a
-//! window of their periods, which is how clusters are found. Any other two are judged by their boxes.
+//! Two clusters share no neighbour during the window through which they were found, so in it each runs
+//! as it would alone. If they have one velocity they repeat together, and a window of their periods shows
+//! all that they will ever do. Any other two are judged by their boxes.
 
+use super::cluster_cache::ClusterCache;
 use super::clusters::Cluster;
-use super::object_cache::ObjectCache;
-use super::orbit::PeriodicCluster;
+use super::orbit::{PeriodicCluster, Velocity};
 use crate::error::Result;
 use crate::geometry::{Area, Point, minus, plus};
 use crate::limits::Limits;
@@ -16,7 +17,7 @@ use std::sync::Arc;
 
 /// Every cluster gets at least this long to return to itself, which covers the common oscillators. A
 /// longer period shows only once the window has grown to it.
-const LEAST_MAX_PERIOD: u64 = 64;
+const PERIODS_ALWAYS_TRIED: u64 = 64;
 /// Cells this far apart share a neighbour.
 const REACH: i64 = 2;
 
@@ -53,7 +54,7 @@ pub(super) enum Verdict {
 /// A cluster's motion, in laps of some multiple of its period.
 struct Course {
     /// The box that it sweeps in the first lap.
-    first_lap: Area,
+    first_box: Area,
     /// How far that box moves from one lap to the next.
     per_lap: Point,
 }
@@ -68,49 +69,49 @@ impl PlacedCluster {
         self.cluster.orbit.cells_after(generations).map(|cell| plus(cell, self.origin))
     }
 
-    /// `lap` is a multiple of its period, if it moves.
-    fn course(&self, lap: u64) -> Course {
+    /// `lap_length` is a multiple of its period if it moves. If not, it has no displacement, and any will do.
+    fn course(&self, lap_length: u64) -> Course {
         let PeriodicCluster { orbit, swept_area, .. } = &*self.cluster;
-        let periods = (lap / orbit.period()) as i64;
+        let periods = (lap_length / orbit.period()) as i64;
         let first_period = swept_area.moved(self.origin);
         let last_period = first_period.moved(orbit.displacement_after(periods - 1));
-        Course { first_lap: first_period.union(last_period), per_lap: orbit.displacement_after(periods) }
+        Course { first_box: first_period.union(last_period), per_lap: orbit.displacement_after(periods) }
     }
 
     /// The generations from now in which this ship may touch a cluster of another velocity.
     fn meeting_with(&self, other: &Self) -> Option<RangeInclusive<u64>> {
         let period = self.cluster.orbit.period();
-        let lap = if other.moves() { period.lcm(&other.cluster.orbit.period()) } else { period };
-        let ours = self.course(lap);
-        let theirs = other.course(lap);
-        let target = theirs.first_lap.grown(REACH);
+        let lap_length = if other.moves() { period.lcm(&other.cluster.orbit.period()) } else { period };
+        let ours = self.course(lap_length);
+        let theirs = other.course(lap_length);
+        let target = theirs.first_box.grown(REACH);
         let velocity = minus(ours.per_lap, theirs.per_lap);
         if velocity == [0, 0] {
             return None;
         }
         let mut first_lap = 0;
         let mut last_lap = i64::MAX;
-        for (axis, speed) in velocity.into_iter().enumerate() {
+        for (axis, step) in velocity.into_iter().enumerate() {
             // The boxes overlap on this axis while ours has moved by between these two.
-            let least = target.start[axis] - ours.first_lap.end[axis] + 1;
-            let most = target.end[axis] - ours.first_lap.start[axis] - 1;
-            let laps = laps_within(least..=most, speed)?;
+            let least = target.start[axis] - ours.first_box.end[axis] + 1;
+            let most = target.end[axis] - ours.first_box.start[axis] - 1;
+            let laps = laps_within(least..=most, step)?;
             first_lap = first_lap.max(*laps.start());
             last_lap = last_lap.min(*laps.end());
         }
-        let start_of = |lap_number: u64| lap_number.saturating_mul(lap);
+        let start_of = |lap_number: u64| lap_number.saturating_mul(lap_length);
         (first_lap <= last_lap).then(|| start_of(first_lap as u64)..=start_of(last_lap as u64 + 1))
     }
 }
 
-/// The laps at which something that goes `speed` in each has come a distance within `distances`. `None`
+/// The laps at which something that moves by `step` in each has come a distance within `distances`. `None`
 /// if no lap from now on can be among them.
-fn laps_within(distances: RangeInclusive<i64>, speed: i64) -> Option<RangeInclusive<i64>> {
+fn laps_within(distances: RangeInclusive<i64>, step: i64) -> Option<RangeInclusive<i64>> {
     let (least, most) = distances.into_inner();
-    match speed {
+    match step {
         0 => (least <= 0 && 0 <= most).then_some(0..=i64::MAX),
-        1.. => (most >= 0).then(|| Integer::div_ceil(&least, &speed)..=most / speed),
-        _ => (least <= 0).then(|| Integer::div_ceil(&-most, &-speed)..=least / speed),
+        1.. => (most >= 0).then(|| Integer::div_ceil(&least, &step)..=most / step),
+        _ => (least <= 0).then(|| Integer::div_ceil(&-most, &-step)..=least / step),
     }
 }
 
@@ -121,12 +122,12 @@ impl Ash {
         &mut self,
         clusters: &[Cluster],
         window: u64,
-        cache: &mut ObjectCache,
+        cache: &mut ClusterCache,
         limits: &Limits,
     ) -> Result<Verdict> {
         self.clusters.clear();
         for Cluster { origin, cells } in clusters {
-            match cache.periodic(cells, window.max(LEAST_MAX_PERIOD), limits)? {
+            match cache.periodic(cells, window.max(PERIODS_ALWAYS_TRIED), limits)? {
                 Some(cluster) => self.clusters.push(PlacedCluster { origin: *origin, cluster }),
                 None => return Ok(Verdict::Active),
             }
@@ -176,17 +177,37 @@ impl Ash {
         generation as i64 - self.generation as i64
     }
 
-    /// Whether both are the same clusters on the same courses.
+    /// Whether both have the same cells at every generation. Cells of one velocity evolve as a whole, so it makes no
+    /// difference how a longer or a shorter window has grouped them.
     pub fn has_courses_of(&self, other: &Self) -> bool {
-        let clusters_now = |ash: &Self| -> BTreeSet<Vec<Point>> {
+        let moving_cells = |ash: &Self| -> BTreeSet<(Point, Velocity)> {
             let time = ash.time_to(self.generation);
-            ash.clusters.iter().map(|cluster| cluster.cells_after(time).collect()).collect()
+            let cells_of = |placed: &PlacedCluster| {
+                let velocity = placed.cluster.orbit.velocity();
+                placed.cells_after(time).map(|cell| (cell, velocity)).collect::<Vec<_>>()
+            };
+            ash.clusters.iter().flat_map(cells_of).collect()
         };
-        clusters_now(self) == clusters_now(other)
+        moving_cells(self) == moving_cells(other)
     }
 
     /// Whether its parts move at different velocities, so that the whole never repeats.
     pub fn flies_apart(&self) -> bool {
-        self.clusters.windows(2).any(|pair| !pair[0].cluster.orbit.has_velocity_of(&pair[1].cluster.orbit))
+        self.clusters.windows(2).any(|pair| pair[0].cluster.orbit.velocity() != pair[1].cluster.orbit.velocity())
     }
+}
+
+#[test]
+fn ships_in_one_lane_have_the_same_courses_as_one_cluster_or_as_two() {
+    let glider = [[0, 0], [1, 1], [-1, 2], [0, 2], [1, 2]];
+    let mut cache = ClusterCache::new(&crate::Rule::default(), &crate::Settings::default()).unwrap();
+    let mut ash_of = |clusters: &[Cluster]| {
+        let mut ash = Ash::default();
+        assert!(matches!(ash.judge(clusters, 4, &mut cache, &Limits::default()).unwrap(), Verdict::Settled));
+        ash
+    };
+    let apart = |distance: i64| [0, distance].map(|at| Cluster { origin: [at, at], cells: glider.into() });
+    let as_one = ash_of(&[Cluster { origin: [0, 0], cells: [glider, glider.map(|cell| plus(cell, [9, 9]))].concat() }]);
+    assert!(as_one.has_courses_of(&ash_of(&apart(9))));
+    assert!(!as_one.has_courses_of(&ash_of(&apart(10))));
 }

@@ -1,10 +1,11 @@
 //! Finding the period of a whole pattern, in about twice its square root of steps.
 //!
-//! A round stores the fingerprints of B generations in a row, and then looks up B more that are B
-//! apart. A hit gives a multiple of the period. The next round goes on from there with B doubled.
+//! A round stores the signatures of B generations in a row, and then takes B more that are B apart.
+//! Each is looked up among those stored, and a hit gives a multiple of the period. The next round starts
+//! from the last one, with B doubled.
 //!
 //! ~~~text
-//! B = 4:   s s s s . . . l . . . l . . . l . . . l      s: stored    l: looked up
+//! B = 4:   s s s s . . . l . . . l . . . l . . . l . . . n     s: stored   l: only looked up   n: next round
 //! ~~~
 
 use crate::collections::Map;
@@ -151,6 +152,7 @@ impl CycleSearch {
 
     /// The move that turns one state into the other, if they must then have the same future.
     fn offset_of_repeat(&self, from: &Pattern, to: &Pattern) -> Result<Option<Offset>> {
+        // With no cells left, a background that flashes is no reason for a period of 2.
         if from.background_is_alive() != to.background_is_alive() && !from.is_empty() {
             return Ok(None);
         }

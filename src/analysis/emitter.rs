@@ -1,8 +1,8 @@
 //! The gun or puffer behind linear growth: what is left when its output is taken away.
 
+use super::cluster_cache::ClusterCache;
 use super::clusters::ClusterFinder;
 use super::growth::Growth;
-use super::object_cache::ObjectCache;
 use super::orbit::translation;
 use crate::engine::{Settings, Stepper, stepper};
 use crate::error::Result;
@@ -14,7 +14,7 @@ const MAX_OUTPUT_PERIOD: u64 = 30;
 /// An emitter may take turns among mirror images, so its period can be several of the population's.
 const MAX_PERIODS_OF_POPULATION: usize = 8;
 /// The population can have a very short period, as that of a gun whose cells are as many in every phase.
-const LEAST_MAX_PERIOD: usize = 256;
+const PERIODS_ALWAYS_TRIED: usize = 256;
 
 pub(super) struct Emitter {
     pub period: u64,
@@ -29,11 +29,11 @@ pub(super) fn find_emitter(growth: &Growth, settings: &Settings, limits: &Limits
     let mut search = EmitterSearch {
         stepper: stepper(rule, None, &settings)?,
         finder: ClusterFinder::new(settings.memory()),
-        cache: ObjectCache::new(rule, &settings)?,
+        cache: ClusterCache::new(rule, &settings)?,
         cores: Vec::new(),
     };
     search.stepper.load(&growth.latest)?;
-    let max_period = (MAX_PERIODS_OF_POPULATION * growth.law.period).max(LEAST_MAX_PERIOD);
+    let max_period = (MAX_PERIODS_OF_POPULATION * growth.law.period).max(PERIODS_ALWAYS_TRIED);
     if let Some(emitter) = search.find_period(max_period, limits)? {
         return Ok(Some(emitter));
     }
@@ -45,7 +45,7 @@ pub(super) fn find_emitter(growth: &Growth, settings: &Settings, limits: &Limits
 struct EmitterSearch {
     stepper: Box<dyn Stepper>,
     finder: ClusterFinder,
-    cache: ObjectCache,
+    cache: ClusterCache,
     /// For each generation so far, the cells that are not output.
     cores: Vec<Vec<Point>>,
 }

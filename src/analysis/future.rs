@@ -29,7 +29,7 @@ pub(super) enum Future {
 pub(super) enum Question {
     /// What is it, as one object? Ash is an answer only if it never repeats as a whole.
     Identify,
-    /// Which objects does it leave? A cycle is no answer.
+    /// Which objects does it leave? That takes the settler, so no cycle is sought.
     Census,
 }
 
@@ -79,17 +79,17 @@ impl<'a> FutureSearch<'a> {
             checked_to: pattern.generation().clone(),
         };
         match question {
-            Question::Census => search.start_steppers()?,
+            Question::Census => search.start_settling_and_growth()?,
             Question::Identify => {
                 search.cycle_search = Some(Box::new(CycleSearch::new(pattern, &search.settings)?));
                 // A cycle can be found where the other two cannot run.
-                let _ = search.start_steppers();
+                let _ = search.start_settling_and_growth();
             }
         }
         Ok(search)
     }
 
-    fn start_steppers(&mut self) -> Result<()> {
+    fn start_settling_and_growth(&mut self) -> Result<()> {
         if self.pattern.grid().is_some() || self.pattern.rule().alternates() {
             let reason =
                 "a census needs the unbounded plane and a background that does not flash; identify gives the period";
@@ -150,7 +150,9 @@ impl<'a> FutureSearch<'a> {
             Method::Settling => self.seek_ash(limits),
             Method::Growth => self.seek_growth(limits),
         };
-        // Only the settler can give a census. If its parts meet too late, no growth is left to find either.
+        // In a census, `TooLarge` from the settler means a meeting past `LAST_MEETING`. The pattern is then periodic
+        // clusters for all the time that could be searched, so no growth is left to find. Lack of memory is another
+        // matter: growth is its likeliest cause.
         let is_indispensable = self.question == Question::Census && method == Method::Settling;
         match outcome {
             Err(Error::TooLarge(_)) if is_indispensable => outcome,

@@ -1,9 +1,9 @@
 //! Looking for a law of growth in the population of every generation.
 //!
 //! ~~~text
-//! generation 0       L                       4L       With L the limit on the period, a law is fitted
-//!            | skip  |          fit          |        to the last three quarters. If there is none, or
-//!                ^ since                              HashLife refutes it, L doubles.
+//! generation 0       L                       4L    A law is fitted to the populations from L on. If there
+//!            | skip  |          fit          |     is none, or HashLife refutes it, L doubles. If there is,
+//!             \_____/ since                        it is followed back to find since when it holds.
 //! ~~~
 
 use super::growth_law::{FIRST_PERIOD_LIMIT, GrowthLaw, record_populations};
@@ -14,7 +14,7 @@ use crate::pattern::Pattern;
 use num_bigint::BigUint;
 use std::time::Duration;
 
-/// Few, so that a step stays short on a large pattern. It divides the period limit.
+/// Few, so that a step stays short on a large pattern. It divides L.
 const GENERATIONS_PER_STEP: usize = 8;
 /// Ample for a true law, which HashLife runs at once. A false one can lead into endless chaos.
 const FIRST_TIME_TO_CONFIRM: Duration = Duration::from_secs(2);
@@ -36,8 +36,9 @@ pub(super) struct GrowthSearch {
     highest_degree: usize,
     stepper: Box<dyn Stepper>,
     populations: Vec<i64>,
-    period_limit: usize,
-    /// It doubles with the period limit.
+    /// L in the picture. It is also the limit on the period of a linear law.
+    skipped: usize,
+    /// It doubles with L.
     time_to_confirm: Duration,
     settings: Settings,
 }
@@ -51,7 +52,7 @@ impl GrowthSearch {
             highest_degree,
             stepper,
             populations: Vec::new(),
-            period_limit: FIRST_PERIOD_LIMIT,
+            skipped: FIRST_PERIOD_LIMIT,
             time_to_confirm: FIRST_TIME_TO_CONFIRM,
             settings: settings.clone(),
         })
@@ -62,21 +63,21 @@ impl GrowthSearch {
         // The list doubles as it grows.
         check_memory(2 * size_of_val(&*self.populations), self.settings.memory())?;
         record_populations(&mut *self.stepper, &mut self.populations, GENERATIONS_PER_STEP)?;
-        if self.populations.len() < 4 * self.period_limit {
+        if self.populations.len() < 4 * self.skipped {
             return Ok(None);
         }
-        let fitted = &self.populations[self.period_limit..];
+        let fitted = &self.populations[self.skipped..];
         let growth = match (1..=self.highest_degree).find_map(|degree| GrowthLaw::fit(fitted, degree)) {
             Some(law) => self.confirm(law, limits)?,
             None => None,
         };
-        self.period_limit *= 2;
+        self.skipped *= 2;
         self.time_to_confirm *= 2;
         Ok(growth)
     }
 
     fn confirm(&self, law: GrowthLaw, limits: &Limits) -> Result<Option<Growth>> {
-        let last_exception = (0..self.period_limit).rfind(|&start| !law.holds_at_start_of(&self.populations[start..]));
+        let last_exception = (0..self.skipped).rfind(|&start| !law.holds_at_start_of(&self.populations[start..]));
         let since = last_exception.map_or(0, |last| last + 1);
         let populations = &self.populations[since..];
         let latest = self.start.evolved(self.stepper.tree()?, self.start.generation() + self.populations.len());

@@ -10,7 +10,7 @@ use num_bigint::{BigInt, BigUint};
 /// A first search for a law tries periods below this, which covers every natural gun and puffer of Life.
 /// A linear law takes three times as many populations to fit.
 pub(super) const FIRST_PERIOD_LIMIT: usize = 1200;
-/// A law is checked this many times as far out as the pattern is large or old. By then even a slow ship
+/// One population is checked, this many times as far out as the pattern is large or old. By then even a slow ship
 /// has met whatever it was aimed at.
 const CONFIRMATION_FACTOR: u32 = 1024;
 
@@ -31,11 +31,13 @@ fn difference(series: &[i64], stride: usize, order: usize) -> i64 {
 
 impl GrowthLaw {
     /// The law with the least period that the populations of successive generations follow, if they grow.
+    ///
+    /// It is tested from each generation of the first third, or quarter for a quadratic law. The rest is room for
+    /// the test of a long period to look ahead, so a short one says nothing about it.
     pub fn fit(populations: &[i64], degree: usize) -> Option<Self> {
-        // A test at one generation looks `degree + 1` periods ahead, and there is one for each of a period.
-        let period_limit = populations.len() / (degree + 2);
-        let mut laws = (1..period_limit).map(|period| Self { period, degree });
-        let law = laws.find(|law| (0..period_limit).all(|start| law.holds_at_start_of(&populations[start..])))?;
+        let tested = populations.len() / (degree + 2);
+        let mut laws = (1..tested).map(|period| Self { period, degree });
+        let law = laws.find(|law| (0..tested).all(|start| law.holds_at_start_of(&populations[start..])))?;
         let leading_term: i64 =
             (0..law.period).map(|start| difference(&populations[start..], law.period, degree)).sum();
         (leading_term > 0).then_some(law)
@@ -45,8 +47,8 @@ impl GrowthLaw {
         difference(populations, self.period, self.degree + 1) == 0
     }
 
-    /// Checks the law far beyond the `populations` that it holds for, with HashLife. `pattern` is the state
-    /// after the last of them. Returns the generation that was checked, if the law holds there.
+    /// Checks one population far beyond those that the law holds for, with HashLife. `pattern` is the state after
+    /// the last of them. Returns the generation that was checked, if the law is right there.
     pub fn confirm(
         self,
         populations: &[i64],

@@ -80,7 +80,8 @@ pub fn identify(pattern: &Pattern, settings: &Settings, limits: &Limits) -> Resu
     drop(search);
 
     let limits = limits.without_progress();
-    // The answer is there, so the details that follow get only part of the time that is left.
+    // The answer is there, so details such as the heat get only part of the time that is left. A lifespan is
+    // no detail: it is the generation from which the answer holds.
     let limits_of_details = limits.clone().with_timeout(limits.time_left() / 2);
     let mut identity = match future {
         Ok(Future::Repeats(cycle, mut search)) => of_cycle(&cycle, &mut search, &settings, &limits_of_details)?,

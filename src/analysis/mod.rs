@@ -13,7 +13,7 @@
 // `identify` and `census` both start a `future` search, which shares its time among three others:
 //
 //   cycle     the whole pattern repeats        then `phases` measures it
-//   settle    it falls apart into `ash`        `clusters` cuts it up, `object_cache` runs each piece
+//   settle    it falls apart into `ash`        `clusters` cuts it up, `cluster_cache` runs each piece
 //                                              alone, `split` and `apgcode` name the objects, and
 //                                              `lifespan` finds when that happened
 //   growth    it follows a `growth_law`        then `emitter` finds the gun or puffer behind that
@@ -23,6 +23,7 @@
 mod apgcode;
 mod ash;
 mod census;
+mod cluster_cache;
 mod clusters;
 mod compare;
 mod cycle;
@@ -36,7 +37,6 @@ mod kind;
 mod lifespan;
 mod names;
 mod object;
-mod object_cache;
 mod orbit;
 mod phases;
 mod settle;

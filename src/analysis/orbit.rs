@@ -1,6 +1,7 @@
 //! Cells that return to themselves. Lists of cells are in reading order.
 
 use crate::geometry::{Area, Point, minus, plus};
+use num_integer::Integer;
 use std::sync::Arc;
 
 pub(super) struct Orbit {
@@ -32,9 +33,19 @@ impl Orbit {
         phase.iter().map(move |&cell| plus(cell, offset))
     }
 
-    pub fn has_velocity_of(&self, other: &Self) -> bool {
-        self.displacement_after(other.period() as i64) == other.displacement_after(self.period() as i64)
+    pub fn velocity(&self) -> Velocity {
+        let [dx, dy] = self.displacement;
+        let period = self.period() as i64;
+        let divisor = dx.gcd(&dy).gcd(&period);
+        Velocity { displacement: [dx / divisor, dy / divisor], generations: period / divisor }
     }
+}
+
+/// In lowest terms, so that equal velocities compare equal.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Velocity {
+    displacement: Point,
+    generations: i64,
 }
 
 /// What is known of a cluster that is periodic when it runs alone. Its first cell is at (0, 0).

@@ -4,9 +4,9 @@
 //! population have begun to repeat.
 
 use super::ash::{Ash, Verdict};
+use super::cluster_cache::ClusterCache;
 use super::clusters::ClusterFinder;
 use super::growth_law::record_populations;
-use super::object_cache::ObjectCache;
 use crate::engine::{Settings, SmallShips, Stepper, stepper};
 use crate::error::Result;
 use crate::geometry::Point;
@@ -16,7 +16,8 @@ use crate::rule::Rule;
 
 /// The generations between two samples of the population: a multiple of the commonest periods.
 pub(super) const STRIDE: u64 = 32;
-/// A unit of work is one unit of a stepper's activity for this many generations.
+/// A unit of work is one unit of a stepper's activity for this many generations: one visit to one tile. A soup's
+/// budget is in these units, so a change here changes results.
 const GENERATIONS_PER_WORK: u64 = 8;
 /// The period of a glider, which covers nearly all of Life's ash.
 const FIRST_WINDOW: u64 = 4;
@@ -28,7 +29,7 @@ const LONGEST_LAG: usize = 64;
 pub(super) struct Settler {
     stepper: Box<dyn Stepper>,
     finder: ClusterFinder,
-    cache: ObjectCache,
+    cache: ClusterCache,
     /// Valid once [`step`](Self::step) has returned true, or [`quiet_until`](Self::quiet_until) has moved.
     ash: Ash,
     run: RunState,
@@ -71,7 +72,7 @@ impl Settler {
         Ok(Self {
             stepper: stepper(rule, None, &share)?,
             finder: ClusterFinder::new(share.memory()),
-            cache: ObjectCache::new(rule, &share)?,
+            cache: ClusterCache::new(rule, &share)?,
             ash: Ash::default(),
             run: RunState::at(0),
             populations: Vec::new(),
@@ -186,7 +187,7 @@ impl Settler {
         /// Ships need time to get further from all else than a long window reaches.
         const WAIT_PER_WINDOW: u64 = 8;
         /// Boxes can overlap for long after the cells have met, or passed each other.
-        const LONGEST_MEETING: u64 = 8 * STRIDE;
+        const LONGEST_WAIT_INTO_MEETING: u64 = 8 * STRIDE;
         let mut window = self.run.window;
         let wait = loop {
             self.ash.generation = self.run.generation;
@@ -200,7 +201,7 @@ impl Settler {
                 }
                 Verdict::MayMeet(meeting) => {
                     self.run.quiet_until = self.ash.generation.saturating_add(*meeting.start());
-                    break meeting.start().saturating_add(LONGEST_MEETING).min(*meeting.end());
+                    break meeting.start().saturating_add(LONGEST_WAIT_INTO_MEETING).min(*meeting.end());
                 }
             }
         };

@@ -17,7 +17,8 @@ use crate::geometry::{Point, plus};
 use crate::limits::Limits;
 use crate::rule::{Rule, TruthTable, neighbour_offset};
 
-/// The most ways to deal islands into groups that are tried: a few seconds' worth.
+/// The most ways to deal islands into groups that are tried: a few seconds' worth. A cluster that would need
+/// more counts as one object.
 const MAX_ASSIGNMENTS: u64 = 1 << 20;
 /// Islands lie in a plane, so by the four-colour theorem no still life needs more groups than this.
 const MAX_GROUPS: usize = 4;

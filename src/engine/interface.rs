@@ -29,7 +29,7 @@ pub(super) trait Engine: Send {
     fn advance(&mut self, target: &BigUint, limits: &Limits, pause: Instant) -> Result<()>;
 
     /// An estimate of the work done beyond `generation`, in `unit`s of generations.
-    fn lead(&self, _unit: &BigUint) -> f64 {
+    fn work_in_flight(&self, _unit: &BigUint) -> f64 {
         0.0
     }
 

@@ -73,7 +73,7 @@ impl Simulation {
             self.engine.advance(target, limits, pause)?;
             if limits.is_observed() {
                 let completed = ratio(&(self.generation() - &first), &distance);
-                limits.report(self.generation().clone(), completed + self.engine.lead(&distance));
+                limits.report(self.generation().clone(), completed + self.engine.work_in_flight(&distance));
             }
         }
         Ok(())

@@ -31,7 +31,7 @@ pub(crate) trait Stepper: Send {
 
     /// Passes on the live cells as disjoint bitmaps, each with a key. In every call and at every
     /// generation, the same bit under the same key is the same cell.
-    fn for_each_bitmap(&mut self, visit: &mut dyn FnMut(Point, &[u64])) -> Result<(), Stop>;
+    fn for_each_bitmap(&mut self, each: &mut dyn FnMut(Point, &[u64])) -> Result<(), Stop>;
 
     /// Adds the cells that live now or within the next `generations` to `trails`, in any order. It
     /// may look less far ahead, and returns how far it did. No time passes. For the unbounded plane

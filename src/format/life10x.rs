@@ -9,6 +9,7 @@ use crate::error::Result;
 use crate::geometry::Point;
 use crate::limits::MAX_COORDINATE;
 use crate::pattern::assemble::leaf_area;
+use crate::pattern::square::Squares;
 use crate::pattern::tree::{Tree, past_memory};
 use std::io::Write;
 
@@ -102,7 +103,7 @@ pub(super) fn write_blocks(document: &Document, output: &mut dyn Write) -> Resul
     tree.for_each_band(&mut |band, leaves| {
         for &(column, leaf) in leaves {
             let [x, y] = leaf_area([column, band]).start;
-            let cells = tree.leaf(leaf);
+            let cells = tree.cells(leaf);
             let [columns, rows] = cells.shadows();
             let (left, top) = (columns.trailing_zeros(), rows.trailing_zeros());
             writeln!(output, "#P {} {}", x + i64::from(left), y + i64::from(top))?;

@@ -196,7 +196,7 @@ impl Writer<'_> {
         let quad = if id.is_leaf() { EMPTY_QUAD } else { self.tree.children(id) };
         for (corner, child) in children.iter_mut().enumerate() {
             *child = if id.is_leaf() {
-                self.sixteen(self.tree.leaf(id), corner)
+                self.sixteen(self.tree.cells(id), corner)
             } else {
                 deeper(|| self.square(quad[corner], level - 1))
             }?;

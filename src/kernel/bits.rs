@@ -154,9 +154,9 @@ pub(crate) const SALTS: [u64; 16] = {
 
 /// Where two tiles differ: for each band of eight rows, from the top, a bit for each column.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Changes(pub [u64; 6]);
+pub(crate) struct TileDifference(pub [u64; 6]);
 
-impl Changes {
+impl TileDifference {
     pub const NONE: Self = Self([0; 6]);
 
     /// The columns that differ in any band.
@@ -189,18 +189,18 @@ impl Tile {
     }
 
     #[inline(always)]
-    pub fn changes_from(&self, other: &Self) -> Changes {
+    pub fn changes_from(&self, other: &Self) -> TileDifference {
         let mut bands = [0; 6];
         for (ours, theirs) in self.0.iter().zip(&other.0) {
             for lane in 0..6 {
                 bands[lane] |= ours[lane] ^ theirs[lane];
             }
         }
-        Changes(bands)
+        TileDifference(bands)
     }
 
     pub fn is_empty(&self) -> bool {
-        self.changes_from(&Self::EMPTY) == Changes::NONE
+        self.changes_from(&Self::EMPTY) == TileDifference::NONE
     }
 
     /// A bit for each column that holds a live cell.
@@ -212,7 +212,7 @@ impl Tile {
     /// A bit for each row that holds a live cell.
     #[inline]
     pub fn occupied_rows(&self) -> u64 {
-        let Changes(bands) = self.changes_from(&Self::EMPTY);
+        let TileDifference(bands) = self.changes_from(&Self::EMPTY);
         let rows_of = |band: usize| (0..8).map(|k| u64::from(self.0[k][band] != 0) << (8 * band + k)).sum::<u64>();
         (0..6).filter(|&band| bands[band] != 0).map(rows_of).sum()
     }

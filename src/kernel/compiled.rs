@@ -1,6 +1,6 @@
 //! The kernel as the engines call it.
 
-use super::bits::{Block, Changes, Leaf, Tile};
+use super::bits::{Block, Leaf, Tile, TileDifference};
 use super::jobs::{self, Trace, Window};
 use super::logic::Program;
 use super::simd::{Machine, Simd};
@@ -52,7 +52,7 @@ impl Kernel {
     /// Writes the centre of the window, up to 8 generations later, over `tile`, and returns how
     /// the tile has changed. Cells that `clip` lacks are held dead.
     #[inline]
-    pub fn step_window(&self, window: Window<'_>, span: Span, clip: Option<&Block>, tile: &mut Tile) -> Changes {
+    pub fn step_window(&self, window: Window<'_>, span: Span, clip: Option<&Block>, tile: &mut Tile) -> TileDifference {
         self.machine.run(jobs::StepWindow { programs: &self.programs, window, span, clip, tile })
     }
 

@@ -1,7 +1,7 @@
 //! What the engines ask of the kernel: gather a block, step it, and cut out the part still valid.
 #![allow(clippy::needless_range_loop)]
 
-use super::bits::{Block, Changes, Leaf, Tile};
+use super::bits::{Block, Leaf, Tile, TileDifference};
 use super::logic::Program;
 use super::step::{Job, Registers, Span, Vector};
 
@@ -120,10 +120,10 @@ pub(super) struct StepWindow<'a> {
 }
 
 impl Job for StepWindow<'_> {
-    type Output = Changes;
+    type Output = TileDifference;
 
     #[inline(always)]
-    fn run<V: Vector, const GROUPS: usize>(self) -> Changes {
+    fn run<V: Vector, const GROUPS: usize>(self) -> TileDifference {
         let tile = centre_tile(self.window.gather::<V, GROUPS>().run(self.programs, self.span, self.clip));
         let changes = tile.changes_from(self.tile);
         *self.tile = tile;

@@ -5,7 +5,7 @@
 //! ..O.......    0b0010_0000, 0b00_000000     Each row starts a new byte.
 //! ~~~
 
-use super::square::LATTICE_ORIGIN;
+use super::square::{LATTICE_ORIGIN, Squares};
 use super::tree::Tree;
 use super::value::Pattern;
 use crate::error::{Error, Result};
@@ -62,7 +62,7 @@ impl Pattern {
             let rows = bitmap[(band * Leaf::SIDE) as usize * row_bytes..].chunks_mut(row_bytes);
             for (y, row) in rows.take(Leaf::SIDE as usize).enumerate() {
                 for &(column, leaf) in leaves {
-                    let cells = tree.leaf(leaf).row(y).reverse_bits().to_be_bytes();
+                    let cells = tree.cells(leaf).row(y).reverse_bits().to_be_bytes();
                     for (byte, cells) in row[4 * column as usize..].iter_mut().zip(cells) {
                         *byte = cells;
                     }

@@ -25,7 +25,7 @@ impl Pattern {
         let tree = Arc::clone(&self.tree);
         Ok(leaves.flat_map(move |square| {
             let [left, top] = leaf_area(square.position).start;
-            let leaf = tree.cells(square.id);
+            let leaf = *tree.cells(square.id);
             (0..32).flat_map(move |y| set_bits(leaf.row(y).into()).map(move |x| (left + x, top + y as i64)))
         }))
     }

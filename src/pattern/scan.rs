@@ -56,12 +56,12 @@ impl Tree {
     /// Calls `visit` with the first cell and the length of each unbroken run of live cells.
     pub fn for_each_run(&self, mut visit: impl FnMut(Point, i64) -> Result<()>) -> Result<()> {
         self.for_each_band(&mut |band, leaves| {
-            let rows = leaves.iter().fold(0, |rows, leaf| rows | self.leaf(leaf.1).shadows()[1]);
+            let rows = leaves.iter().fold(0, |rows, leaf| rows | self.cells(leaf.1).shadows()[1]);
             for row in set_bits(rows.into()) {
                 let y = leaf_area([0, band]).start[1] + row;
                 let (mut start, mut length) = (0, 0);
                 for &(column, leaf) in leaves {
-                    for (offset, more) in set_runs(self.leaf(leaf).row(row as usize).into()) {
+                    for (offset, more) in set_runs(self.cells(leaf).row(row as usize).into()) {
                         let x = 32 * column + offset;
                         if length > 0 && start + length != x {
                             visit([start, y], std::mem::take(&mut length))?;

@@ -129,7 +129,7 @@ pub(crate) fn four_of_nine<T: Copy>(nine: &[T; 9]) -> [[T; 4]; 4] {
 /// A store that squares can be read from. The empty id has empty children and empty cells.
 pub(crate) trait Squares {
     fn children(&self, node: Id) -> Quad;
-    fn cells(&self, leaf: Id) -> Leaf;
+    fn cells(&self, leaf: Id) -> &Leaf;
 
     #[inline(always)]
     fn sixteen(&self, quad: Quad) -> Sixteen {
@@ -144,7 +144,7 @@ pub(crate) trait Squares {
     }
 
     #[inline(always)]
-    fn leaves(&self, quad: Quad) -> [Leaf; 4] {
+    fn leaves(&self, quad: Quad) -> [&Leaf; 4] {
         [self.cells(quad[0]), self.cells(quad[1]), self.cells(quad[2]), self.cells(quad[3])]
     }
 }
@@ -164,7 +164,7 @@ pub(crate) trait Intern: Squares {
     /// The half-size square in the middle of the one of `level` that `quad` makes.
     fn centre(&mut self, quad: Quad, level: Level) -> Result<Id, Self::Full> {
         if level == LEAF_LEVEL + 1 {
-            self.leaf(&Leaf::within(self.leaves(quad).each_ref(), 16, 16))
+            self.leaf(&Leaf::within(self.leaves(quad), 16, 16))
         } else {
             self.node(self.sixteen(quad).quad(1, 1))
         }

@@ -71,7 +71,7 @@ impl Transform for Shift<'_> {
     }
 
     fn leaf(&self, quad: Quad) -> Leaf {
-        Leaf::within(quad.map(|leaf| self.tree.leaf(leaf)), self.leaf_offset[0], self.leaf_offset[1] as usize)
+        Leaf::within(quad.map(|leaf| self.tree.cells(leaf)), self.leaf_offset[0], self.leaf_offset[1] as usize)
     }
 
     fn children(&self, quad: Quad, level: Level) -> [Quad; 4] {
@@ -99,7 +99,7 @@ impl Transform for Crop<'_> {
     fn leaf(&self, (id, cuts): Self::Key) -> Leaf {
         let edge = |edge: usize, uncut: u32| i64::from(if cuts[edge] { within_leaf(&self.edges[edge]) } else { uncut });
         let [columns, rows] = [0, 1].map(|axis| (low_bits(edge(axis + 2, 31) + 1) & !low_bits(edge(axis, 0))) as u32);
-        Leaf::from_rows(|y| if rows >> y & 1 != 0 { self.tree.leaf(id).row(y) & columns } else { 0 })
+        Leaf::from_rows(|y| if rows >> y & 1 != 0 { self.tree.cells(id).row(y) & columns } else { 0 })
     }
 
     fn children(&self, (id, cuts): Self::Key, level: Level) -> [Self::Key; 4] {
@@ -132,7 +132,7 @@ impl Transform for Turn<'_> {
 
     fn leaf(&self, id: Id) -> Leaf {
         let Orientation { swap, negate } = self.orientation;
-        let leaf = if swap { self.tree.leaf(id).transposed() } else { self.tree.cells(id) };
+        let leaf = if swap { self.tree.cells(id).transposed() } else { *self.tree.cells(id) };
         let row = |y: usize| leaf.row(if negate[1] { 31 - y } else { y });
         Leaf::from_rows(|y| if negate[0] { row(y).reverse_bits() } else { row(y) })
     }
@@ -166,7 +166,7 @@ impl Transform for Combine<'_> {
     }
 
     fn leaf(&self, [a, b]: [Id; 2]) -> Leaf {
-        self.both.cells(a).merged(&self.both.cells(b), self.operation)
+        self.both.cells(a).merged(self.both.cells(b), self.operation)
     }
 
     fn children(&self, pair: [Id; 2], _: Level) -> [[Id; 2]; 4] {

@@ -56,20 +56,14 @@ impl Squares for Tree {
     }
 
     #[inline]
-    fn cells(&self, leaf: Id) -> Leaf {
-        *self.leaf(leaf)
+    fn cells(&self, leaf: Id) -> &Leaf {
+        &self.leaves[leaf.index()]
     }
 }
 
 impl Tree {
     pub fn bytes(&self) -> u64 {
         (size_of_val(&*self.leaves) + size_of_val(&*self.nodes)) as u64
-    }
-
-    /// A leaf's cells, without the copy that [`Squares::cells`] makes.
-    #[inline]
-    pub fn leaf(&self, id: Id) -> &Leaf {
-        &self.leaves[id.index()]
     }
 
     /// The share of a square's cells that live. The first call finds it for all squares.
@@ -86,7 +80,7 @@ impl Tree {
                 return copy;
             }
             let copy = if id.is_leaf() {
-                tree.leaves.push(from.cells(id));
+                tree.leaves.push(*from.cells(id));
                 Id::leaf(tree.leaves.len() - 1)
             } else {
                 let children = deeper(|| from.children(id).map(|child| copy(from, child, tree, copies)));
@@ -119,7 +113,7 @@ impl Tree {
                 Some(known) => known == theirs,
                 None if ours.is_empty() || theirs.is_empty() => ours == theirs,
                 None if self.root.level != other.root.level => false,
-                None if ours.is_leaf() => self.leaf(ours) == other.leaf(theirs),
+                None if ours.is_leaf() => self.cells(ours) == other.cells(theirs),
                 None => {
                     pending.extend(self.children(ours).into_iter().zip(other.children(theirs)));
                     true
@@ -207,7 +201,7 @@ impl Squares for Builder {
         self.tree.children(node)
     }
 
-    fn cells(&self, leaf: Id) -> Leaf {
+    fn cells(&self, leaf: Id) -> &Leaf {
         self.tree.cells(leaf)
     }
 }
@@ -223,7 +217,7 @@ impl Intern for Builder {
             tree.leaves.push(*cells);
             Id::leaf(tree.leaves.len() - 1)
         };
-        self.intern(cells.hash(), |tree, id| id.is_leaf() && tree.leaf(id) == cells, add)
+        self.intern(cells.hash(), |tree, id| id.is_leaf() && tree.cells(id) == cells, add)
     }
 
     fn node(&mut self, children: Quad) -> Result<Id> {

@@ -97,7 +97,7 @@ impl Raster {
         }
         let (zoom, dot) = (self.zoom, low_bits(1 << self.zoom) as u32);
         for row in 0..32 {
-            let mut cells = tree.leaf(id).row(row);
+            let mut cells = tree.cells(id).row(row);
             while cells != 0 {
                 let column = cells.trailing_zeros() >> zoom;
                 let within = dot << (column << zoom);

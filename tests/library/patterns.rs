@@ -69,20 +69,24 @@ fn each_orientation_moves_a_cell_as_its_name_says() {
 }
 
 #[test]
-fn a_bitmap_has_a_byte_for_each_cell_of_its_window() {
+fn a_bitmap_has_a_bit_for_each_cell_of_its_window() {
     for seed in 0..50 {
         let rng = &mut Rng::with_seed(seed);
         let pattern = random_cells(rng, [-40, -40], [80, 80]);
         let cells = BTreeSet::from_iter(pattern.cells().unwrap());
         let [left, top, width, height] = [rng.i64(-70..50), rng.i64(-70..50), rng.i64(1..90), rng.i64(1..90)];
         let window = Rect::new(left, top, width as u64, height as u64).unwrap();
-        let places = (top..top + height).flat_map(|y| (left..left + width).map(move |x| (x, y)));
-        let bitmap: Vec<u8> = places.map(|cell| cells.contains(&cell).into()).collect();
-        assert_eq!(pattern.to_bitmap(&window).unwrap(), bitmap, "seed {seed}");
+        let row_bytes = (width as usize).div_ceil(8);
+        let mut bitmap = vec![0u8; row_bytes * height as usize];
+        for (x, y) in (0..height).flat_map(|y| (0..width).map(move |x| (x, y))) {
+            bitmap[y as usize * row_bytes + x as usize / 8] |=
+                u8::from(cells.contains(&(left + x, top + y))) << (7 - x % 8);
+        }
+        assert!(pattern.to_bitmap(&window).unwrap() == bitmap, "seed {seed}");
         let back = Pattern::from_bitmap(width as usize, &bitmap).unwrap().shifted(left, top).unwrap();
         assert_eq!(back, pattern.cropped(&window).unwrap(), "seed {seed}");
     }
-    assert!(Pattern::from_bitmap(2, &[1, 0, 1]).is_err());
+    assert!(Pattern::from_bitmap(9, &[1, 0, 1]).is_err());
 }
 
 #[test]

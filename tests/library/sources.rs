@@ -41,7 +41,7 @@ fn errors_have_a_kind_and_name_no_flag() {
     let loader = Loader::new(ReadOptions::default().with_memory(1 << 20));
     let faults = [
         ("glidr", ErrorKind::Io(io::ErrorKind::NotFound)),
-        ("3o$2?!", ErrorKind::Syntax),
+        ("x=3,y=2 3o$2?!", ErrorKind::Syntax),
         ("random:0x4", ErrorKind::Invalid),
         ("random:9000x9000", ErrorKind::Memory),
         ("random:1e30x1", ErrorKind::TooLarge),

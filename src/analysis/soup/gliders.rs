@@ -6,9 +6,9 @@
 use crate::engine::SmallShips;
 use crate::geometry::{Orientation, Point, minus, plus};
 
-/// The lead of its centre, in x+y, that keeps every cell from having neighbours on both sides. Its own
-/// cells lie up to 2 behind the centre. The gap takes 5, and the phases of the glider and of the front
-/// behind it take up to 3 more. That leaves 2 to spare.
+/// The lead of its centre, in x+y, that keeps every cell from having neighbours on both sides. Two cells with a
+/// common neighbour differ by at most 4, so the gap takes 5. The glider's own cells lie up to 2 behind its centre.
+/// Neither it nor the front behind it moves evenly through the phases, which takes up to 3 more. That leaves 2 spare.
 const LEAD: i64 = 12;
 /// Two phases of the glider that heads south-east. The other two are their mirror images.
 const PHASES: [[Point; 5]; 2] = [[[1, 0], [2, 1], [0, 2], [1, 2], [2, 2]], [[0, 0], [2, 0], [1, 1], [2, 1], [1, 2]]];

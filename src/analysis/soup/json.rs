@@ -10,9 +10,8 @@ use crate::format::read_text;
 use serde::{Deserialize, Serialize, Serializer};
 use std::collections::BTreeSet;
 
-/// An object is written with its name, which is not read back.
 #[derive(Serialize, Deserialize)]
-struct Saved<SavedObject> {
+struct Saved {
     rule: String,
     symmetry: String,
     /// The prefix of every seed.
@@ -33,12 +32,20 @@ struct GrowingSoup {
     apgcode: String,
 }
 
-#[derive(Deserialize)]
-struct UnnamedObject {
+#[derive(Serialize, Deserialize)]
+struct SavedObject {
     apgcode: String,
+    /// It follows from the apgcode.
+    #[serde(skip_deserializing)]
+    name: Option<&'static str>,
     count: u64,
-    #[serde(default)]
     samples: Vec<String>,
+}
+
+impl From<Object> for SavedObject {
+    fn from(Object { apgcode, name, count, samples }: Object) -> Self {
+        Self { apgcode, name, count, samples }
+    }
 }
 
 impl Serialize for SoupCensus {
@@ -47,7 +54,7 @@ impl Serialize for SoupCensus {
         let growing = unsettled.iter().filter_map(|(seed, apgcode)| {
             apgcode.map(|apgcode| GrowingSoup { seed: seed.clone(), apgcode: apgcode.into() })
         });
-        let saved: Saved<Object> = Saved {
+        let saved = Saved {
             rule: self.rule().to_string(),
             symmetry: self.symmetry().to_string(),
             seed: self.prefix().into(),
@@ -57,7 +64,7 @@ impl Serialize for SoupCensus {
             soups: self.soups(),
             growing: growing.collect(),
             unsettled: unsettled.into_iter().map(|(seed, _)| seed).collect(),
-            objects: self.objects(),
+            objects: self.objects().into_iter().map(Into::into).collect(),
         };
         saved.serialize(serializer)
     }
@@ -74,7 +81,7 @@ impl SoupCensus {
     pub fn from_json(input: impl std::io::Read) -> Result<Self> {
         let text = read_text(input)?;
         let mut parts = Vec::new();
-        for saved in serde_json::Deserializer::from_str(&text).into_iter::<Saved<UnnamedObject>>() {
+        for saved in serde_json::Deserializer::from_str(&text).into_iter::<Saved>() {
             parts.push(saved.map_err(|error| invalid(&error.to_string()))?.into_census()?);
         }
         // A merge of one would call a finished shard incomplete.
@@ -82,7 +89,7 @@ impl SoupCensus {
     }
 }
 
-impl Saved<UnnamedObject> {
+impl Saved {
     fn into_census(self) -> Result<SoupCensus> {
         let search =
             SoupSearch::new(&self.seed, self.count).with_rule(self.rule.parse()?).with_symmetry(self.symmetry.parse()?);

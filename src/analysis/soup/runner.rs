@@ -12,7 +12,7 @@ use crate::rule::Rule;
 use std::sync::Arc;
 
 /// A soup's budget: in generations, in the stepper's size, and in the settler's work. Each is far beyond
-/// what Life's longest-lived soups take. None depends on the machine, so the results do not either.
+/// what Life's longest-lived soups take. None depends on the machine, so neither does the fate of a soup.
 const MAX_GENERATIONS: u64 = 1 << 20;
 const MAX_SIZE: usize = 1 << 14;
 const MAX_WORK: u64 = 1 << 23;
@@ -66,16 +66,14 @@ impl SoupRunner {
                 return Ok(SoupFate::Settled);
             }
             let generation = self.settler.generation();
+            // A glider takes several steps to cross a tile, so a look after every other one finds it.
+            let is_even_step = (generation / STRIDE).is_multiple_of(2);
             if generation >= next_growth_test {
                 next_growth_test = 2 * generation;
                 if let Some(apgcode) = self.linear_growth()? {
                     return Ok(SoupFate::Grows(apgcode));
                 }
-                continue;
-            }
-            // A glider takes several steps to cross a tile, so a look after every other one finds it.
-            let is_even_step = (generation / STRIDE).is_multiple_of(2);
-            if is_even_step && let Some(gliders) = &self.gliders {
+            } else if is_even_step && let Some(gliders) = &self.gliders {
                 self.settler.remove_escaped_gliders(gliders);
             }
         }

@@ -1,7 +1,8 @@
 //! What a review decides. This is arithmetic on measurements, and touches no engine and no clock.
 //!
-//! Times are in seconds, and speeds in generations a second. The thresholds were found with
-//! `cargo bench --bench peers -- auto`.
+//! Times are in seconds, and speeds in generations a second. A *leaf* is a square of 32x32 cells, and
+//! the count of those that hold cells is the size of a pattern. The *outlook* is how long the leader would
+//! take for the rest of the run. The thresholds were found with `cargo bench --bench peers -- auto`.
 
 use crate::engine::backend::Backend;
 
@@ -23,10 +24,10 @@ const TILES_PER_LEAF: f64 = 1e-10;
 const PATIENCE: f64 = 1.0;
 /// In chaos it keeps a pattern for this share of its patience, or of its outlook if that is less.
 const PATIENCE_IN_CHAOS: f64 = 0.025;
-/// Overlap alone lets its memo answer 44% of the smallest squares. Below this, little else repeats.
+/// Overlap alone lets its memo answer 44% of its base cases. Below this, little else repeats.
 const LEAST_REUSE: f64 = 0.5;
-/// Where the kernel is slow, its calls are all that counts, and HashLife has to spare more of them.
-const LEAST_REUSE_WITH_CIRCUITS: f64 = 0.62;
+/// Under a rule for which the kernel is slow, its calls are all that counts, and HashLife has to spare more of them.
+const LEAST_REUSE_WITH_SLOW_KERNEL: f64 = 0.62;
 /// The most leaf-generations a second that a thread of HashLife does without help from repeats.
 const CHAOS_PACE: f64 = 1e8;
 /// StreamLife is tried once HashLife has taken this long, since it helps only a few slow patterns.
@@ -80,7 +81,7 @@ pub(super) struct Measurements {
     pub leader: Backend,
     pub leader_seconds: f64,
     pub leader_speed: f64,
-    /// The share of its smallest squares that HashLife has lately found in its memo.
+    /// The share of its base cases that HashLife has lately found in its memo.
     pub reuse: f64,
     /// Counting them walks the whole pattern, so that is done only on request.
     pub occupied_leaves: Option<f64>,
@@ -151,12 +152,12 @@ impl Measurements {
 
     /// Whether HashLife has had time to find repeats, and has found few.
     fn is_chaos(&self) -> bool {
-        let least_reuse = if self.circumstances.has_fast_kernel { LEAST_REUSE } else { LEAST_REUSE_WITH_CIRCUITS };
+        let least_reuse = if self.circumstances.has_fast_kernel { LEAST_REUSE } else { LEAST_REUSE_WITH_SLOW_KERNEL };
         let has_had_time = self.leader_seconds > PATIENCE_IN_CHAOS * self.outlook().min(PATIENCE);
         self.reuse < least_reuse && has_had_time
     }
 
-    /// In chaos tiles step a quarter as many blocks, unless repeats at a higher level spare HashLife those.
+    /// In chaos tiles call the kernel a quarter as often, unless repeats at a higher level spare HashLife its calls.
     fn tiles_will_win(&self, leaves: f64) -> bool {
         let gains_from_repeats = leaves * self.leader_speed >= CHAOS_PACE * self.circumstances.threads as f64;
         self.is_chaos() && !gains_from_repeats && repays_handover(self.outlook(), leaves)

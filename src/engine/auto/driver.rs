@@ -120,14 +120,18 @@ impl Auto {
     }
 
     fn begin_trial(&mut self, backend: Backend, seconds: f64) -> Result<()> {
-        // The leader needs room for a copy of the pattern too, which is at most as large as itself.
-        let settings = self.settings.with_memory_less(2 * self.leader.engine.bytes());
-        if settings.memory() <= self.settings.memory() / LEAST_MEMORY_DIVISOR || self.ruled_out.contains(&backend) {
+        if self.ruled_out.contains(&backend) {
             return Ok(());
         }
-        // A GPU is slow to find and to set up, and its speed does not depend on the cells.
+        // The leader needs room for a copy of the pattern too, which is at most as large as itself.
+        let mut settings = self.settings.with_memory_less(2 * self.leader.engine.bytes());
         if backend == Backend::Gpu {
+            // It keeps its cells in memory of its own. It gets one trial, since it is slow to find and to set
+            // up, and its speed does not depend on the cells.
+            settings = self.settings.clone();
             self.ruled_out.push(backend);
+        } else if settings.memory() <= self.settings.memory() / LEAST_MEMORY_DIVISOR {
+            return Ok(());
         }
         let pattern = self.pattern()?;
         if let Ok(engine) = (self.start)(backend, &pattern, &settings) {
@@ -167,7 +171,7 @@ impl Auto {
         Ok(())
     }
 
-    /// A tree may hold what tiles or two layers cannot.
+    /// A tree may hold what tiles cannot, or StreamLife beside its caches.
     fn fall_back_on_hashlife(&mut self) -> Result<()> {
         let exhausted = self.backend();
         if exhausted != Backend::HashLife && Backend::HashLife.supports(&self.blank) {
@@ -230,8 +234,8 @@ impl Engine for Auto {
         }
     }
 
-    fn lead(&self, unit: &BigUint) -> f64 {
-        self.leader.engine.lead(unit)
+    fn work_in_flight(&self, unit: &BigUint) -> f64 {
+        self.leader.engine.work_in_flight(unit)
     }
 
     fn bytes(&self) -> u64 {

@@ -4,6 +4,8 @@
 //! may hand the pattern to another backend at once, or give a *challenger* a *trial* on a copy for a
 //! small share of the time. A challenger that is clearly faster becomes the leader.
 //!
+//! HashLife leads first, or tiles on a bounded grid.
+//!
 //! `timed` measures, `decide` chooses, and `driver` carries the choice out.
 
 mod decide;

@@ -63,7 +63,7 @@ impl TimedEngine {
 
     /// With the part of a step that is in flight.
     fn reading(&self) -> Reading {
-        Reading { seconds: self.seconds, generations: self.generations + self.engine.lead(&1u8.into()) }
+        Reading { seconds: self.seconds, generations: self.generations + self.engine.work_in_flight(&1u8.into()) }
     }
 
     /// Generations a second, over about the later half of its time.

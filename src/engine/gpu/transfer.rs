@@ -6,6 +6,7 @@ use crate::error::Result;
 use crate::geometry::Area;
 use crate::kernel::bits::low_bits;
 use crate::pattern::assemble::leaf_area;
+use crate::pattern::square::Squares;
 use crate::pattern::tree::{Tree, past_memory};
 
 /// The cells of a grid on the device: rows of whole 32-bit words, with column x as bit x.
@@ -43,7 +44,7 @@ impl DeviceGrid<'_> {
             for (y, row) in (first..).zip(rows.chunks_mut(words)) {
                 for &(column, leaf) in leaves {
                     let x = 32 * column - self.area.start[0];
-                    let cells = u64::from(tree.leaf(leaf).row((y - top) as usize)) << (x & 31);
+                    let cells = u64::from(tree.cells(leaf).row((y - top) as usize)) << (x & 31);
                     for (word, part) in [(x >> 5, cells as u32), ((x >> 5) + 1, (cells >> 32) as u32)] {
                         if let Some(word) = row.get_mut(word as usize) {
                             *word |= part;

@@ -17,7 +17,7 @@ fn quota(capacity: usize) -> usize {
 }
 
 /// Keeps the `survivors`, the results that the squares `in_flight` have so far, and the most recent
-/// other results. `tell` sees which squares survive. All claims and reservations lapse.
+/// other results. `tell` sees which squares survive. All allotments and reservations lapse.
 pub(super) fn collect(
     store: &mut Store,
     mut survivors: Survivors,
@@ -55,7 +55,8 @@ fn mark_in_flight(store: &Store, survivors: &mut Survivors, in_flight: impl Iter
 }
 
 /// Marks the squares of the most recent entries, until a quota is reached. Returns the stamp at which
-/// that happened: all entries of newer stamps have their squares marked.
+/// that happened: all entries of newer stamps have their squares marked. That is 0 if no quota was reached,
+/// and above every stamp if one was from the start.
 fn mark_recent(store: &Store, survivors: &mut Survivors, quotas: Sizes) -> Stamp {
     let is_within_quotas = |survivors: &Survivors, entries: usize| {
         let leaves = survivors.leaves.count();

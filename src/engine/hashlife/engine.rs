@@ -98,7 +98,7 @@ impl HashLife {
     }
 
     /// Works on one step until it is done, the store is full or `pause` comes.
-    fn attempt_step(&mut self, kind: StepKind, mut pause: Instant) -> Result<()> {
+    fn attempt_step(&mut self, kind: StepKind, pause: Instant) -> Result<()> {
         let began = Instant::now();
         if self.current_step.exponent != kind.exponent {
             self.current_step = CurrentStep { exponent: kind.exponent, ..CurrentStep::default() };
@@ -110,15 +110,14 @@ impl HashLife {
         let quads = self.padded_roots(level)?;
 
         let threads = if self.current_step.wants_helpers { self.heap.threads.len() } else { 1 };
-        if threads < self.heap.threads.len() {
-            pause = pause.min(began + TIME_ALONE);
-        }
-        let outcome = self.run_threads(threads, step, level, quads, pause);
+        let has_threads_to_spare = threads < self.heap.threads.len();
+        let deadline = if has_threads_to_spare { pause.min(began + TIME_ALONE) } else { pause };
+        let outcome = self.run_threads(threads, step, level, quads, deadline);
         self.schedule.record_attempt(began.elapsed());
         match outcome {
             Ok(results) => self.finish_step(results, level - 1),
             Err(Halted) => {
-                self.current_step.wants_helpers |= Instant::now() >= pause;
+                self.current_step.wants_helpers |= Instant::now() >= deadline;
                 self.prepare_next_attempt()
             }
         }
@@ -196,6 +195,7 @@ impl HashLife {
         self.heap.forget_step_in_flight();
         self.current_step.times_forgotten = 0;
         if !room.is_enough && self.batch_size > 1 {
+            // By a large factor, since each size that fails costs a collection.
             self.batch_size = self.batch_size.div_ceil(4);
             return Ok(());
         }
@@ -256,6 +256,7 @@ impl Engine for HashLife {
         let root = self.heap.with_room(expected, |interner| tree.add_to(interner))?;
         self.heap.roots = [root.id, Id::EMPTY];
         self.level = root.level;
+        self.batch_size = BATCH_SIZE;
         self.generation = pattern.generation().clone();
         Ok(())
     }
@@ -280,7 +281,7 @@ impl Engine for HashLife {
         Ok(())
     }
 
-    fn lead(&self, unit: &BigUint) -> f64 {
+    fn work_in_flight(&self, unit: &BigUint) -> f64 {
         let step_length = BigUint::one() << self.current_step.exponent;
         self.heap.threads[0].unfinished.share_done * ratio(&step_length, unit)
     }
@@ -295,6 +296,7 @@ impl Engine for HashLife {
 
     fn set_memory(&mut self, bytes: u64) {
         self.heap.set_memory(bytes);
+        self.batch_size = BATCH_SIZE;
     }
 
     fn tree(&mut self) -> Result<Tree> {

@@ -9,7 +9,8 @@ const MEBIBYTE: usize = 1 << 20;
 /// A part under this size grows fourfold: it would otherwise break off a short run many times.
 const SMALL_PART: usize = 8 * MEBIBYTE;
 const SMALL_PART_FACTOR: f64 = 4.0;
-/// But only while the budget is this many times the part, so that no other part is starved.
+/// But only while the budget is this many times the part, in whole mebibytes, so that no other part is starved.
+/// Under a budget of less than 128 MiB, nothing does.
 const BUDGET_PER_SMALL_PART: usize = 128;
 /// A table under this size doubles. It is rehashed as it grows, so it takes larger strides than an arena.
 const MEDIUM_TABLE: usize = 128 * MEBIBYTE;
@@ -24,7 +25,7 @@ const MAX_TABLE_ENTRIES: usize = u32::MAX as usize / 2;
 /// Grows the parts that are nearly full, or would be with `extra`. False if one of them cannot.
 pub(super) fn grow(store: &mut Store, extra: Sizes) -> bool {
     let used = store.used();
-    // The margin lets threads claim new places once they go on.
+    // The margin lets threads get new places once they go on.
     let needed = Sizes::from_fn(|part| used[part] + extra[part] + FIRST_CAPACITY[part] / 2);
     // No part grows past its share of the budget, so that all fill up together.
     let budget_per_need = store.budget() as f64 / store.bytes_for(needed).total() as f64;

@@ -5,8 +5,8 @@ use super::collect::collect;
 use super::growth::grow;
 use super::index::Sharing;
 use super::intern::{Interner, StoreFull};
+use super::marks::PLACES_PER_WORD;
 use super::sizes::Sizes;
-use super::squares::Claims;
 use super::step::{Step, StepKind};
 use super::store::Store;
 use super::streams::{Layers, Streams};
@@ -94,8 +94,10 @@ impl Heap {
             let capacity = self.store.capacity();
             let may_fit = expected.leaves < capacity.leaves && expected.nodes < capacity.nodes;
             if may_fit {
-                let claims = &mut self.threads[0].claims;
-                if let Ok(added) = add(&mut Interner { store: &self.store.squares, claims, sharing: Sharing::Alone }) {
+                let allotments = &mut self.threads[0].allotments;
+                if let Ok(added) =
+                    add(&mut Interner { squares: &self.store.squares, allotments, sharing: Sharing::Alone })
+                {
                     return Ok(added);
                 }
             }
@@ -105,9 +107,10 @@ impl Heap {
                     return Err(Stop::Memory);
                 }
             }
-            // If there seemed to be room all along, the estimate was too low.
+            // If there seemed to be room all along, the estimate was too low. It may have been 0, so it
+            // also gains an allotment.
             if self.store.capacity() == capacity {
-                let raised = |count: usize| 2 * count + 64;
+                let raised = |count: usize| 2 * count + PLACES_PER_WORD;
                 expected = Sizes::for_squares(raised(expected.leaves), raised(expected.nodes));
             }
         }
@@ -151,7 +154,6 @@ impl Heap {
                 streams.retain(survivors);
             }
         });
-        self.threads.iter_mut().for_each(|thread| thread.claims = Claims::default());
         self.lapse_memo_room();
         self.collections += 1;
 

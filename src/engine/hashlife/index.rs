@@ -80,8 +80,6 @@ impl IndexSlot {
 
 impl Bucket for IndexSlot {
     type Entry = IndexEntry;
-    const LOOSE_LOAD: usize = 10;
-    const DENSE_LOAD: usize = 13;
 
     #[inline(always)]
     fn hash(entry: &IndexEntry) -> u32 {

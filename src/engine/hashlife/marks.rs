@@ -1,6 +1,6 @@
 //! A set of places in an arena.
 
-/// The places that one word of marks stands for. Threads claim places a word at a time.
+/// The places that one word of marks stands for. Threads are allotted places a word at a time.
 pub(super) const PLACES_PER_WORD: usize = u64::BITS as usize;
 
 /// Bit `i` of word `w` stands for place `64 * w + i`.

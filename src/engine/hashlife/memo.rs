@@ -14,8 +14,10 @@
 //!
 //! ~~~text
 //! VACANT --claim--> WRITING_KEY --> PENDING --solve--> SOLVED + the result's id
-//!                      ^               |
-//!                      '--claim-- ABANDONED    (its thread unwound)
+//!                      ^               | abandon, as its thread unwinds
+//!                      |               v
+//!                      '---------- ABANDONED
+//!             claim, for the same key
 //! ~~~
 
 use super::index::Sharing;

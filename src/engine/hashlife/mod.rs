@@ -4,9 +4,10 @@
 //! A run is cut into *steps* of 2^k generations, and a step is the result of the padded root.
 //!
 //! A step takes one or more *attempts*. During an attempt the threads share the store, and only add
-//! to it. When a part of it is full, or it is time to report progress, they all unwind. The store
-//! then grows or collects behind `&mut`, and the next attempt starts from the root again. The memo
-//! takes it back to where it was in a few lookups a level.
+//! to it. They all unwind when a part of it is full, when it is time to report progress, or when the
+//! step has proved long enough for more threads. The store then grows or collects behind `&mut`, and
+//! the next attempt starts from the root again. The memo takes it back to where it was in a few
+//! lookups a level.
 //!
 //! ~~~text
 //! engine      steps and attempts              schedule: how long the next step is

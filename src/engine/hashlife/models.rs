@@ -6,7 +6,7 @@ use super::index::Sharing;
 use super::intern::Interner;
 use super::memo::{Label, Lookup, Memo, Miss};
 use super::sizes::Sizes;
-use super::squares::{Claims, SquareStore};
+use super::squares::{Allotments, SquareStore};
 use super::step::{BASE_LEVEL, Tag};
 use super::table::Packing;
 use crate::pattern::square::{Id, Quad, Squares};
@@ -28,13 +28,15 @@ fn race<S: 'static, A: 'static, B>(shared: S, first: fn(&S) -> A, second: impl F
     (shared, other_thread.join().unwrap(), ours)
 }
 
-/// With room for a claim by each of two threads.
+/// With room for an allotment to each of two threads.
 fn square_store() -> SquareStore {
     SquareStore::with_capacity(Sizes { leaves: 1, nodes: 128, index: 128, memo: 0 }, Packing::Dense).unwrap()
 }
 
 fn intern(store: &SquareStore, quad: Quad) -> Id {
-    Interner { store, claims: &mut Claims::default(), sharing: Sharing::Shared }.intern(&quad, Some(HASH)).unwrap()
+    Interner { squares: store, allotments: &mut Allotments::default(), sharing: Sharing::Shared }
+        .intern(&quad, Some(HASH))
+        .unwrap()
 }
 
 fn memo() -> Memo {

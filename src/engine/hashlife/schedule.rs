@@ -21,7 +21,7 @@ const SLOW_FACTOR: u32 = 4;
 
 pub(super) struct Schedule {
     longest_exponent: u32,
-    time_in_finished_steps: Duration,
+    time_of_earlier_steps: Duration,
     time_in_this_step: Duration,
 }
 
@@ -29,7 +29,7 @@ impl Default for Schedule {
     fn default() -> Self {
         Self {
             longest_exponent: FIRST_EXPONENT,
-            time_in_finished_steps: Duration::ZERO,
+            time_of_earlier_steps: Duration::ZERO,
             time_in_this_step: Duration::ZERO,
         }
     }
@@ -57,8 +57,8 @@ impl Schedule {
 
     pub fn record_finished_step(&mut self, exponent: u32) {
         let taken = std::mem::take(&mut self.time_in_this_step);
-        self.time_in_finished_steps += taken;
-        let quick = QUICK.max(self.time_in_finished_steps / RUN_PER_QUICK_STEP);
+        self.time_of_earlier_steps += taken;
+        let quick = QUICK.max(self.time_of_earlier_steps / RUN_PER_QUICK_STEP);
         if taken < quick {
             self.longest_exponent = self.longest_exponent.max(exponent + 1);
         } else if taken > SLOW_FACTOR * quick {
@@ -69,6 +69,8 @@ impl Schedule {
     /// Gives up on a step that memory cannot hold, for ones a quarter as long. False if no shorter one
     /// would help.
     pub fn shorten(&mut self, exponent: u32) -> bool {
+        // The next step is not to be judged by the time of this one.
+        self.time_of_earlier_steps += std::mem::take(&mut self.time_in_this_step);
         self.longest_exponent = exponent.saturating_sub(2).max(KERNEL_EXPONENT);
         exponent > KERNEL_EXPONENT
     }

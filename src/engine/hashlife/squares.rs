@@ -1,18 +1,16 @@
 //! Every distinct square, once: the arenas give a square by its id, and the index gives the id.
 
-use super::arena::{Arena, Claim};
+use super::arena::{Allotment, Arena};
 use super::index::Index;
 use super::sizes::Sizes;
 use super::table::Packing;
 use crate::kernel::bits::Leaf;
 use crate::pattern::square::{EMPTY_QUAD, Id, Quad, Squares, hash_quad};
-
-const LEAF_WORDS: usize = size_of::<Leaf>() / size_of::<u64>();
-const NODE_WORDS: usize = size_of::<Quad>() / size_of::<u64>();
+use crate::platform::pages::Blank;
 
 pub(super) struct SquareStore {
-    pub leaves: Arena<LEAF_WORDS>,
-    pub nodes: Arena<NODE_WORDS>,
+    pub leaves: Arena<Leaf>,
+    pub nodes: Arena<Quad>,
     /// Lists leaves and nodes alike.
     pub index: Index,
 }
@@ -31,35 +29,34 @@ impl SquareStore {
 impl Squares for SquareStore {
     #[inline(always)]
     fn children(&self, node: Id) -> Quad {
-        bytemuck::cast(self.nodes.read(node.index()))
+        *self.nodes.get(node.index())
     }
 
     #[inline(always)]
-    fn cells(&self, leaf: Id) -> Leaf {
-        bytemuck::cast(self.leaves.read(leaf.index()))
+    fn cells(&self, leaf: Id) -> &Leaf {
+        self.leaves.get(leaf.index())
     }
 }
 
 /// The places that one thread may fill. They outlast a step, and lapse in a collection.
 #[derive(Default)]
-pub(super) struct Claims {
-    leaves: Claim,
-    nodes: Claim,
+pub(super) struct Allotments {
+    leaves: Allotment,
+    nodes: Allotment,
 }
 
-/// What differs between storing a leaf and storing a node, each of `WORDS` words.
-pub(super) trait Square<const WORDS: usize> {
+/// What differs between storing a leaf and storing a node.
+pub(super) trait Square: Blank + Copy + PartialEq {
     const IS_LEAF: bool;
 
     /// `None` for the empty square, which has its id without being stored.
     fn index_hash(&self) -> Option<u32>;
-    fn to_words(&self) -> [u64; WORDS];
     fn id_at(place: usize) -> Id;
-    fn arena(store: &SquareStore) -> &Arena<WORDS>;
-    fn claim(claims: &mut Claims) -> &mut Claim;
+    fn arena(squares: &SquareStore) -> &Arena<Self>;
+    fn allotment(allotments: &mut Allotments) -> &mut Allotment;
 }
 
-impl Square<LEAF_WORDS> for Leaf {
+impl Square for Leaf {
     const IS_LEAF: bool = true;
 
     #[inline(always)]
@@ -68,27 +65,22 @@ impl Square<LEAF_WORDS> for Leaf {
     }
 
     #[inline(always)]
-    fn to_words(&self) -> [u64; LEAF_WORDS] {
-        *self.words()
-    }
-
-    #[inline(always)]
     fn id_at(place: usize) -> Id {
         Id::leaf(place)
     }
 
     #[inline(always)]
-    fn arena(store: &SquareStore) -> &Arena<LEAF_WORDS> {
-        &store.leaves
+    fn arena(squares: &SquareStore) -> &Arena<Leaf> {
+        &squares.leaves
     }
 
     #[inline(always)]
-    fn claim(claims: &mut Claims) -> &mut Claim {
-        &mut claims.leaves
+    fn allotment(allotments: &mut Allotments) -> &mut Allotment {
+        &mut allotments.leaves
     }
 }
 
-impl Square<NODE_WORDS> for Quad {
+impl Square for Quad {
     const IS_LEAF: bool = false;
 
     #[inline(always)]
@@ -97,23 +89,18 @@ impl Square<NODE_WORDS> for Quad {
     }
 
     #[inline(always)]
-    fn to_words(&self) -> [u64; NODE_WORDS] {
-        bytemuck::cast(*self)
-    }
-
-    #[inline(always)]
     fn id_at(place: usize) -> Id {
         Id::node(place)
     }
 
     #[inline(always)]
-    fn arena(store: &SquareStore) -> &Arena<NODE_WORDS> {
-        &store.nodes
+    fn arena(squares: &SquareStore) -> &Arena<Quad> {
+        &squares.nodes
     }
 
     #[inline(always)]
-    fn claim(claims: &mut Claims) -> &mut Claim {
-        &mut claims.nodes
+    fn allotment(allotments: &mut Allotments) -> &mut Allotment {
+        &mut allotments.nodes
     }
 }
 

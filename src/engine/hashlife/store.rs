@@ -70,7 +70,7 @@ impl Store {
         }
     }
 
-    /// With what threads have claimed and not yet filled.
+    /// With what threads have been allotted, or have reserved, and not yet filled.
     pub fn used(&self) -> Sizes {
         let SquareStore { leaves, nodes, index } = &self.squares;
         Sizes { leaves: leaves.used(), nodes: nodes.used(), index: index.used(), memo: self.memo.used() }

@@ -13,13 +13,13 @@ pub(super) struct Survivors {
 }
 
 impl Survivors {
-    pub fn of(store: &SquareStore, roots: impl IntoIterator<Item = Id>) -> Self {
+    pub fn of(squares: &SquareStore, roots: impl IntoIterator<Item = Id>) -> Self {
         let mut survivors = Self {
-            leaves: Marks::new(store.leaves.capacity()),
-            nodes: Marks::new(store.nodes.capacity()),
+            leaves: Marks::new(squares.leaves.capacity()),
+            nodes: Marks::new(squares.nodes.capacity()),
             unvisited: Vec::new(),
         };
-        survivors.add(store, roots);
+        survivors.add(squares, roots);
         survivors
     }
 
@@ -37,16 +37,16 @@ impl Survivors {
 
     /// Adds squares with all that is in them.
     #[inline]
-    pub fn add(&mut self, store: &SquareStore, squares: impl IntoIterator<Item = Id>) {
-        self.mark(squares);
+    pub fn add(&mut self, squares: &SquareStore, ids: impl IntoIterator<Item = Id>) {
+        self.mark(ids);
         while let Some(node) = self.unvisited.pop() {
-            self.mark(store.children(node));
+            self.mark(squares.children(node));
         }
     }
 
     #[inline]
-    fn mark(&mut self, squares: impl IntoIterator<Item = Id>) {
-        for id in squares {
+    fn mark(&mut self, ids: impl IntoIterator<Item = Id>) {
+        for id in ids {
             if id.is_leaf() {
                 self.leaves.insert(id.index());
             } else if self.nodes.insert(id.index()) {

@@ -31,9 +31,10 @@ pub(super) enum Packing {
 /// A place for one entry or a few.
 pub(super) trait Bucket: Blank {
     type Entry: Copy;
-    /// How many entries 16 buckets may hold under each [`Packing`].
-    const LOOSE_LOAD: usize;
-    const DENSE_LOAD: usize;
+    /// How many entries 16 buckets may hold under each [`Packing`]. The defaults are for buckets of one entry,
+    /// where a search that fails then takes about 4 probes, and about 15.
+    const LOOSE_LOAD: usize = 10;
+    const DENSE_LOAD: usize = 13;
 
     fn hash(entry: &Self::Entry) -> u32;
     /// Empties the bucket into `entries`.
@@ -78,7 +79,7 @@ impl<B: Bucket> Table<B> {
         self.reserved.0.load(Relaxed)
     }
 
-    /// Claims room for `entries`, if there is any. An insertion that has room always finds a vacant
+    /// Reserves room for `entries`, if there is any. An insertion that has room always finds a vacant
     /// place, so no probe goes on for ever.
     pub fn reserve(&self, entries: usize) -> bool {
         let add = |used: usize| Some(used + entries).filter(|&sum| sum <= self.capacity());

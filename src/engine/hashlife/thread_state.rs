@@ -1,7 +1,7 @@
 //! What a thread keeps from one attempt at a step to the next.
 
 use super::memo::{MemoKey, MemoSlot, Miss};
-use super::squares::Claims;
+use super::squares::Allotments;
 use crate::kernel::bits::Leaf;
 use crate::pattern::square::{Id, Quad};
 
@@ -9,7 +9,7 @@ use crate::pattern::square::{Id, Quad};
 #[derive(Default)]
 #[repr(align(128))]
 pub(super) struct ThreadState {
-    pub claims: Claims,
+    pub allotments: Allotments,
     /// How many memo entries it has reserved room for and not yet claimed.
     pub memo_room: usize,
     pub unfinished: Unfinished,
@@ -24,7 +24,8 @@ pub(super) struct ThreadState {
 /// What a thread notes as it unwinds from an attempt that was broken off.
 #[derive(Default)]
 pub(super) struct Unfinished {
-    /// The squares of every batch on its stack. A collection must keep their results.
+    /// The squares of every batch on its stack. A collection keeps their results, unless the memo
+    /// has to shrink.
     pub in_flight: Vec<MemoKey>,
     pub found_store_full: bool,
     /// The memo entries that it could not reserve room for.

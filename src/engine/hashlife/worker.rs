@@ -29,13 +29,18 @@ use crate::kernel::bits::Leaf;
 use crate::pattern::square::{EMPTY_QUAD, Id, Intern, Level, Quad, Squares, four_of_nine};
 use crate::platform::clock::Instant;
 use crate::platform::stack::deeper;
+use std::ops::Range;
 
 /// How many lookups ahead to prefetch: about the latency of memory over the cost of a lookup.
 const LOOKAHEAD: usize = 24;
 /// How many squares to solve between looks at the clock: about a tenth of a millisecond.
 const SQUARES_PER_POLL: usize = 512;
 
-/// The attempt was broken off. The memo holds what was done, and each thread's state says why.
+/// Of the recursion in a full step. Each counts as half of its work.
+pub(super) const FIRST_HALF: Range<usize> = 0..1;
+pub(super) const SECOND_HALF: Range<usize> = 1..2;
+
+/// The attempt was broken off. The memo holds what was done. If a thread found the store full, its state says so.
 pub(super) struct Halted;
 
 /// What all threads of one attempt have in common.
@@ -97,7 +102,7 @@ impl<'a> Worker<'a> {
     #[inline(always)]
     pub fn intern<T>(&mut self, add: impl FnOnce(&mut Interner<'_>) -> Result<T, StoreFull>) -> Result<T, Halted> {
         let Attempt { store, sharing, .. } = self.attempt;
-        let added = add(&mut Interner { store: &store.squares, claims: &mut self.state.claims, sharing });
+        let added = add(&mut Interner { squares: &store.squares, allotments: &mut self.state.allotments, sharing });
         added.map_err(|StoreFull| self.halt_for_room())
     }
 
@@ -195,8 +200,7 @@ impl<'a> Worker<'a> {
             outcome = if level == BASE_LEVEL { self.run_kernel(batch) } else { self.recurse(level, batch, frame) };
             outcome = outcome.and_then(|()| self.poll(batch.len()));
             if outcome.is_err() {
-                let share = &mut self.state.unfinished.share_done;
-                *share = (solved as f64 + *share * batch.len() as f64) / (solved + left.len()) as f64;
+                self.unwind_from(solved..solved + batch.len(), solved + left.len());
                 left.iter().for_each(|miss| self.attempt.store.memo.abandon(miss));
                 break;
             }
@@ -236,7 +240,7 @@ impl<'a> Worker<'a> {
             if let Some(ahead) = misses.get(number + PREFETCH_AHEAD) {
                 prefetch(ahead);
             }
-            results.push(kernel.step_leaves(store.squares.leaves(miss.quad).each_ref(), step.base_span()));
+            results.push(kernel.step_leaves(store.squares.leaves(miss.quad), step.base_span()));
         }
         let solve = |number: usize, result: Id| store.memo.solve(&misses[number], result);
         let outcome = self.intern(|interner| interner.intern_all(&results, solve));
@@ -255,7 +259,7 @@ impl<'a> Worker<'a> {
         results.clear();
         results.resize(nines.len(), Id::EMPTY);
         if is_full_step {
-            self.evaluate(level - 1, nines, results).inspect_err(|_| self.state.unfinished.share_done /= 2.0)?;
+            self.evaluate(level - 1, nines, results).inspect_err(|_| self.unwind_from(FIRST_HALF, 2))?;
         } else {
             self.take_centres(level - 1, nines, results, fours)?;
         }
@@ -266,7 +270,7 @@ impl<'a> Worker<'a> {
         results.resize(fours.len(), Id::EMPTY);
         let outcome = self.finish_second_half(level, misses, fours, results);
         if outcome.is_err() && is_full_step {
-            self.state.unfinished.share_done = self.state.unfinished.share_done.midpoint(1.0);
+            self.unwind_from(SECOND_HALF, 2);
             self.keep_in_flight(level - 1, nines);
         }
         outcome
@@ -345,6 +349,13 @@ impl<'a> Worker<'a> {
         let outcome = work(self, &mut frame);
         self.state.spare_frames.push(frame);
         outcome
+    }
+
+    /// Notes, while unwinding, which of a call's equal `parts` of work were under way. That turns the share
+    /// done of those into a share of the whole call.
+    pub fn unwind_from(&mut self, under_way: Range<usize>, parts: usize) {
+        let share = &mut self.state.unfinished.share_done;
+        *share = (under_way.start as f64 + *share * under_way.len() as f64) / parts as f64;
     }
 
     fn halt_for_room(&mut self) -> Halted {

@@ -17,7 +17,7 @@ use super::layout::Phase;
 use super::queue::{Change, Readers};
 use crate::error::Stop;
 use crate::geometry::{Area, Motion, Point};
-use crate::kernel::bits::{Changes, Tile, low_bits, set_bits};
+use crate::kernel::bits::{Tile, TileDifference, low_bits, set_bits};
 use crate::kernel::{Kernel, Span, Window};
 use crate::rule::{Edges, Grid, Rule};
 
@@ -90,9 +90,16 @@ impl Boundary {
     }
 
     /// Steps a window near an edge into the tile that covers `square`, leaving its ghosts alone.
-    pub fn step(&self, kernel: &Kernel, window: Window<'_>, span: Span, square: Area, tile: &mut Tile) -> Changes {
+    pub fn step(
+        &self,
+        kernel: &Kernel,
+        window: Window<'_>,
+        span: Span,
+        square: Area,
+        tile: &mut Tile,
+    ) -> TileDifference {
         if square.intersection(self.grid).is_empty() {
-            return Changes::NONE;
+            return TileDifference::NONE;
         }
         let clip = self.is_dead.then(|| self.mask(square.grown(Tile::HALO)));
         let mut stepped = Tile::EMPTY;
@@ -127,7 +134,7 @@ impl Boundary {
                 let old = atlas.tile(target, phase);
                 let new = with_copy(*old, ghosts.seen_from(target_corner), atlas.tile(source, phase), motion);
                 let changed = new.changes_from(old);
-                if changed != Changes::NONE {
+                if changed != TileDifference::NONE {
                     let id = if target == MISSING { atlas.add(position)? } else { target };
                     *atlas.tile_mut(id, phase) = new;
                     changes.push(Change { id, readers: Readers::of(changed, phase) });

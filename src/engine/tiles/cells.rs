@@ -9,6 +9,7 @@ use crate::error::{Result, Stop};
 use crate::geometry::{Area, Point, minus};
 use crate::kernel::bits::{Leaf, Tile, low_bits};
 use crate::pattern::assemble::{leaf_area, leaves_over};
+use crate::pattern::square::Squares;
 use crate::pattern::tree::Tree;
 use crate::pattern::{Pattern, measure};
 
@@ -34,7 +35,7 @@ impl Field {
         self.clear(pattern.generation().bit(0));
         tree.for_each_band(&mut |band, leaves| {
             for &(column, leaf) in leaves {
-                self.add_leaf(leaf_area([column, band]), tree.leaf(leaf))?;
+                self.add_leaf(leaf_area([column, band]), tree.cells(leaf))?;
             }
             Ok(())
         })

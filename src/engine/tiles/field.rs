@@ -9,7 +9,8 @@
 //! ~~~
 //!
 //! So a tile whose window has not changed in two visits is left alone, provided that both visits run
-//! the same span. Anything with a period that divides 16 generations costs nothing.
+//! the same span. Anything whose period divides the length of two visits, usually 16 generations, costs
+//! nothing.
 
 use super::atlas::{Atlas, Site, TileId};
 use super::boundary::Boundary;
@@ -47,7 +48,8 @@ pub(in crate::engine) struct Field {
     /// The phase that holds the cells now. The other holds those of one visit ago.
     pub(super) phase: Phase,
     pub(super) kernel: Kernel,
-    /// The tiles of `phase` that may differ from two visits ago.
+    /// The tiles of `phase` that may differ from two visits ago. One that was stepped and came out the same
+    /// is listed too, with no readers.
     pub(super) changes: Vec<Change>,
     pub(super) queue: Queue,
     /// Whether the rule steps even and odd generations by different tables.

@@ -16,7 +16,7 @@
 use super::atlas::{Atlas, MISSING, Site, TileId};
 use super::layout::{NEIGHBOURS, Phase};
 use crate::error::Stop;
-use crate::kernel::bits::Changes;
+use crate::kernel::bits::TileDifference;
 
 /// The columns of an aligned tile's west strip, and of a shifted tile's east strip.
 const WEST_COLUMNS: u64 = 0xffff;
@@ -43,7 +43,7 @@ impl Readers {
 
     /// For changes to a tile of `phase`.
     #[inline(always)]
-    pub fn of(changes: Changes, phase: Phase) -> Self {
+    pub fn of(changes: TileDifference, phase: Phase) -> Self {
         let (strip_columns, strip_bands) = match phase {
             Phase::Aligned => (WEST_COLUMNS, NORTH_BANDS),
             Phase::Shifted => (EAST_COLUMNS, SOUTH_BANDS),
@@ -81,7 +81,8 @@ impl Queue {
     #[inline(always)]
     pub fn wake(&mut self, atlas: &mut Atlas, change: Change, phase: Phase) -> Result<(), Stop> {
         let Site { position, neighbours, .. } = atlas.sites[change.id as usize];
-        // Those who read this phase here are the ones that it reads in the other phase.
+        // The windows that read this tile lie opposite to the tiles that its own window reads, and so where its
+        // neighbours of the other phase are.
         let [along_x, along_y, diagonal] = neighbours[phase.other()];
         let mut ids = [along_x, along_y, diagonal, change.id];
 

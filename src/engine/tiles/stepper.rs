@@ -60,13 +60,13 @@ impl Stepper for Field {
         self.to_tree()
     }
 
-    fn for_each_bitmap(&mut self, visit: &mut dyn FnMut(Point, &[u64])) -> Result<(), Stop> {
+    fn for_each_bitmap(&mut self, each: &mut dyn FnMut(Point, &[u64])) -> Result<(), Stop> {
         if self.phase != Phase::Aligned {
             // A visit of no generations only moves the cells to the other phase.
             self.visit(0)?;
         }
         for (position, tile) in self.occupied() {
-            visit(position, tile.0.as_flattened());
+            each(position, tile.0.as_flattened());
         }
         Ok(())
     }

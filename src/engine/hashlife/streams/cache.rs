@@ -20,8 +20,6 @@ struct CacheSlot<K, V> {
 
 impl<K: Blank + Copy, V: Blank + Copy> Bucket for CacheSlot<K, V> {
     type Entry = Self;
-    const LOOSE_LOAD: usize = 10;
-    const DENSE_LOAD: usize = 13;
 
     fn hash(entry: &Self) -> u32 {
         entry.hash

@@ -6,7 +6,7 @@ use crate::pattern::square::{Id, Intern, LEAF_LEVEL, Level, Squares};
 use crate::platform::stack::deeper;
 
 /// The same square in the first and in the second layer. No cell lives in both.
-pub(in crate::engine::hashlife) type Layers<Square> = [Square; 2];
+pub(in crate::engine::hashlife) type Layers<T> = [T; 2];
 
 /// The union of the layers.
 pub(in crate::engine::hashlife) fn merge_layers(
@@ -31,7 +31,7 @@ fn merge(
         return Ok(first);
     }
     if level == LEAF_LEVEL {
-        return interner.leaf(&interner.cells(first).merged(&interner.cells(second), |a, b| a | b));
+        return interner.leaf(&interner.cells(first).merged(interner.cells(second), |a, b| a | b));
     }
     if let Some(&known) = merged.get(&layers) {
         return Ok(known);

@@ -6,7 +6,7 @@ use super::traffic::{Traffic, step_and_sort};
 use crate::engine::hashlife::memo::MemoKey;
 use crate::engine::hashlife::step::BASE_LEVEL;
 use crate::engine::hashlife::survivors::Survivors;
-use crate::engine::hashlife::worker::{Attempt, Halted, Worker};
+use crate::engine::hashlife::worker::{Attempt, FIRST_HALF, Halted, SECOND_HALF, Worker};
 use crate::kernel::block_of;
 use crate::pattern::square::{EMPTY_QUAD, Id, Intern, Level, Quad, Squares, four_of_nine};
 use crate::platform::pages::Blank;
@@ -35,7 +35,7 @@ pub(in crate::engine::hashlife) struct Streams {
     /// For the squares whose layers could not be stepped apart.
     results: Cache<LayeredKey, Layers<Id>>,
     traffic: Cache<Quad, Traffic>,
-    /// The squares of the recursion that was broken off, whose results a collection must keep.
+    /// The squares of the recursion that was broken off, whose layered results a collection keeps.
     in_flight: Vec<LayeredKey>,
     /// The bytes that the two caches may take.
     pub budget: usize,
@@ -123,6 +123,7 @@ impl Streams {
             deeper(|| self.recurse(worker, level, quads))?
         };
         if !self.results.insert(key, result) {
+            // `make_room` finds the cache that is full.
             return Err(Halted);
         }
         worker.poll(1)?;
@@ -167,8 +168,9 @@ impl Streams {
         let [first, second] = quads.map(|quad| worker.attempt.store.squares.sixteen(quad).nine());
         let nine: [Layers<Quad>; 9] = std::array::from_fn(|number| [first[number], second[number]]);
         let mut halfway = [NO_RESULT; 9];
-        if worker.attempt.step.is_full_at(level) {
-            self.step_all(worker, level - 1, &nine, &mut halfway)?;
+        let is_full_step = worker.attempt.step.is_full_at(level);
+        if is_full_step {
+            self.step_all(worker, level - 1, &nine, &mut halfway).inspect_err(|_| worker.unwind_from(FIRST_HALF, 2))?;
         } else {
             for (centres, [first, second]) in halfway.iter_mut().zip(nine) {
                 *centres = worker
@@ -185,6 +187,9 @@ impl Streams {
         if result.is_err() {
             self.keep_in_flight(worker, level - 1, &nine);
             self.keep_in_flight(worker, level - 1, &four);
+            if is_full_step {
+                worker.unwind_from(SECOND_HALF, 2);
+            }
         }
         result
     }
@@ -204,9 +209,11 @@ impl Streams {
                 store.memo.prefetch(MemoKey { quad, tag: step.tag_at(level) }.hash());
             }
         }
-        for (&quads, result) in squares.iter().zip(results) {
-            let stepped = self.step(worker, level, quads);
-            *result = stepped.inspect_err(|_| self.keep_in_flight(worker, level, squares))?;
+        for (number, (&quads, result)) in squares.iter().zip(results).enumerate() {
+            *result = self.step(worker, level, quads).inspect_err(|_| {
+                self.keep_in_flight(worker, level, squares);
+                worker.unwind_from(number..number + 1, squares.len());
+            })?;
         }
         Ok(())
     }
@@ -226,7 +233,7 @@ impl Streams {
         let traffic = if level == BASE_LEVEL {
             kernel.vectorised(
                 #[inline(always)]
-                || Traffic::of_block(kernel, &block_of(store.squares.leaves(quad).each_ref())),
+                || Traffic::of_block(kernel, &block_of(store.squares.leaves(quad))),
             )
         } else {
             let nine = store.squares.sixteen(quad).nine();
@@ -252,8 +259,8 @@ fn step_together(worker: &mut Worker<'_>, quads: Layers<Quad>) -> Result<Layers<
     let [first, second] = kernel.vectorised(
         #[inline(always)]
         || {
-            let mut block = block_of(store.squares.leaves(quads[0]).each_ref());
-            let second_layer = block_of(store.squares.leaves(quads[1]).each_ref());
+            let mut block = block_of(store.squares.leaves(quads[0]));
+            let second_layer = block_of(store.squares.leaves(quads[1]));
             for (row, other) in block.as_flattened_mut().iter_mut().zip(second_layer.as_flattened()) {
                 *row |= other;
             }

@@ -8,6 +8,8 @@
 //!     31 0 1 2           0 1 2 3           1 2 3 4           1 1 1 1       Lanes wrap at 32, which can
 //!    30 31 0 1           0 1 2 3           2 3 4 5           2 2 2 2       only make two seem closer.
 //! ~~~
+//!
+//! Row y of a [`Block`] is `block[y % 8][y / 8]`, as `kernel::bits` shows.
 
 use super::layers::Layers;
 use crate::geometry::Point;
@@ -103,7 +105,7 @@ impl Traffic {
         Ok(whole)
     }
 
-    /// Whether there are only ships, which all go one way.
+    /// Whether, apart from the rim, there are only ships, which all go one way.
     pub fn has_heading(self) -> bool {
         self.headings != 0
     }

@@ -24,7 +24,7 @@ enum Behaviour {
 }
 
 /// For rules that do not alternate.
-pub(super) struct ObjectCache {
+pub(super) struct ClusterCache {
     rule: Rule,
     stepper: Box<dyn Stepper>,
     behaviours: Map<Box<[Point]>, Behaviour>,
@@ -33,7 +33,7 @@ pub(super) struct ObjectCache {
     memory: u64,
 }
 
-impl ObjectCache {
+impl ClusterCache {
     pub fn new(rule: &Rule, settings: &Settings) -> Result<Self> {
         Ok(Self {
             rule: rule.clone(),
