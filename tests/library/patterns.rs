@@ -90,6 +90,7 @@ fn a_bitmap_has_a_bit_for_each_cell_of_its_window() {
 }
 
 #[test]
+#[allow(clippy::mutable_key_type, reason = "only a cache changes, which the hash leaves out")]
 fn equal_patterns_hash_alike_and_display_as_text_that_parses_to_them() {
     let blinker = builtin("blinker.cells");
     let phases: HashSet<Pattern> =
