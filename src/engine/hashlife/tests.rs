@@ -95,7 +95,8 @@ fn nine_threads_share_a_growing_store() {
 #[test]
 fn small_run_on_two_threads() {
     // Small enough for Miri. The R-pentomino has 121 cells at generation 100, as Golly says.
-    let mut engine = engine(&"b2o$2o$bo!".parse().unwrap(), Backend::HashLife, 2, 100_000);
+    let r_pentomino = Pattern::from_cells([(1, 0), (2, 0), (0, 1), (1, 1), (1, 2)]).unwrap();
+    let mut engine = engine(&r_pentomino, Backend::HashLife, 2, 100_000);
     advance(&mut engine, 100);
     assert_eq!(engine.population().unwrap(), 121u32.into());
 }
