@@ -189,7 +189,7 @@ fn compare_does_not_pass_when_it_has_compared_nothing() {
 
 #[test]
 fn a_rule_option_reads_as_a_rule_in_a_file_does() {
-    let report = Sandbox::new().life("info 'x=3,y=1,rule=B36/S23:T9\n3o!' --rule B3/S23:T0,0 --json").exits(0).json();
+    let report = Sandbox::new().life("info x=3,y=1,rule=B36/S23:T9\n3o! --rule B3/S23:T0,0 --json").exits(0).json();
     assert_eq!(report["rule"], "B3/S23");
 }
 
