@@ -23,7 +23,7 @@ pub enum Action {
     Stamp(Pattern),
     /// Replaces the cells of a rectangle with random ones.
     Fill {
-        /// At most 4096 cells on a side.
+        /// Only its part on the grid is filled, which can be 4096 cells on a side.
         area: Rect,
         /// The share of live cells, from 0 to 1.
         density: f64,

@@ -6,7 +6,7 @@ use crate::limits::MAX_LEVEL;
 use crate::pattern::Pattern;
 use crate::render::Raster;
 use crate::rule::Grid;
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 use std::ops::Range;
 
@@ -91,15 +91,21 @@ impl Camera {
 
     /// The cells on the screen, unless it is too small for a dot.
     pub fn visible(&self) -> Option<Rect> {
-        let (x, y) = self.cell_at(0, 0);
         let (columns, rows) = self.dots();
-        Rect::new(x, y, BigUint::from(columns) << self.zoom(), BigUint::from(rows) << self.zoom())
+        let last = self.cell_at(columns.checked_sub(1)?, rows.checked_sub(1)?);
+        Some(self.whole_dots(&self.cell_at(0, 0), &last))
     }
 
     /// How dense a pattern is in each dot.
     pub fn raster(&self, pattern: &Pattern) -> Result<Raster> {
         let (columns, rows) = self.dots();
         Raster::new(pattern, &self.top_left_dot(), self.zoom(), columns, rows)
+    }
+
+    /// The cells of all dots in the rectangle that has these two cells at opposite corners.
+    pub(super) fn whole_dots(&self, corner: &Cell, opposite: &Cell) -> Rect {
+        let dot_around = |(x, y): &Cell| Raster::dot_around(x, y, self.zoom());
+        dot_around(corner).union(&dot_around(opposite))
     }
 
     pub(super) fn centre(&self) -> &Cell {

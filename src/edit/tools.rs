@@ -31,16 +31,25 @@ pub(super) fn erased(pattern: &Pattern, area: &Rect) -> Result<Pattern> {
 }
 
 pub(super) fn filled(pattern: &Pattern, area: &Rect, density: f64, seed: u64) -> Result<Pattern> {
+    let area = match pattern.grid() {
+        Some(grid) => &grid.part_of(area).ok_or_else(off_grid)?,
+        None => area,
+    };
     let sides = [area.width(), area.height()].map(|side| side.to_u64().filter(|&side| side <= LONGEST_FILL_SIDE));
     let [Some(width), Some(height)] = sides else {
-        return Err(Error::TooLarge(format!("a fill covers at most {LONGEST_FILL_SIDE} cells on a side")));
+        let limit = format!("a fill covers at most {LONGEST_FILL_SIDE} cells on a side; zoom in or select less");
+        return Err(Error::TooLarge(limit));
     };
     let random = Document::random(width, height, density, seed, &ReadOptions::default())?;
     let in_place = random.pattern().shifted(area.x_min().clone(), area.y_min().clone())?;
-    erased(pattern, area)?.union(&in_place).map_err(explain_off_grid)
+    erased(pattern, area)?.union(&in_place)
 }
 
 /// Adding cells is invalid only if some are off the grid. The usual message is about a whole file.
 fn explain_off_grid(error: Error) -> Error {
-    if error.kind() == ErrorKind::Invalid { Error::Invalid("that lies outside the grid".into()) } else { error }
+    if error.kind() == ErrorKind::Invalid { off_grid() } else { error }
+}
+
+fn off_grid() -> Error {
+    Error::Invalid("that lies outside the grid".into())
 }

@@ -53,10 +53,9 @@ impl View {
         self.cursor = self.camera.centre().clone();
     }
 
-    /// The rectangle from the anchor to the cursor, with both.
+    /// The rectangle from the anchor to the cursor, with both. Zoomed out, it has all cells of their dots.
     pub fn selection(&self) -> Option<Rect> {
-        let only = |cell: &Cell| Rect { min: cell.clone().into(), max: cell.clone().into() };
-        Some(only(self.anchor.as_ref()?).union(&only(&self.cursor)))
+        Some(self.camera.whole_dots(self.anchor.as_ref()?, &self.cursor))
     }
 
     /// Rotates or reflects the stamp. One that is too large for that stays as it is.

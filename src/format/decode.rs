@@ -68,11 +68,13 @@ fn is_utf16(bytes: &[u8]) -> bool {
 
 /// UTF-16 after its BOM, and else UTF-8 in which a bad byte becomes U+FFFD.
 fn decoded(mut bytes: Vec<u8>, memory: u64) -> Result<String> {
-    // The bytes are held beside the text, in which each can take three.
-    if bytes.len() as u64 > memory / 4 {
+    // The bytes are held beside the text, which is at most twice as long unless most of them are bad.
+    if bytes.len() as u64 > memory / 3 {
         return Err(Error::beyond_memory("the text", memory));
     } else if !is_utf16(&bytes) {
         keep_latin1_spaces(&mut bytes);
+    } else if !bytes.len().is_multiple_of(2) {
+        return Err(Error::Invalid("the UTF-16 text is cut short; fetch the file again".into()));
     }
     let (text, _encoding, _had_bad_bytes) = UTF_8.decode(&bytes);
     Ok(text.into_owned())

@@ -27,7 +27,7 @@ pub struct Destination(Target);
 
 enum Target {
     File(PathBuf),
-    Stream(Box<dyn Write + Send>),
+    Stream { name: String, output: Box<dyn Write + Send> },
 }
 
 impl Destination {
@@ -35,20 +35,20 @@ impl Destination {
     /// in `.gz`. A device or a named pipe is written through.
     pub fn file(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        check_writable(path).map_err(|error| cannot_write(path, error.into()))?;
+        check_writable(path).map_err(|error| cannot_write(path.display(), error.into()))?;
         Ok(Self(Target::File(path.into())))
     }
 
-    /// Anything else that takes bytes. Each write adds to it.
-    pub fn stream(output: impl Write + Send + 'static) -> Self {
-        Self(Target::Stream(Box::new(output)))
+    /// Anything else that takes bytes, with what errors call it. Each write adds to it.
+    pub fn stream(name: &str, output: impl Write + Send + 'static) -> Self {
+        Self(Target::Stream { name: name.into(), output: Box::new(output) })
     }
 
     /// Stores what `fill` writes. If that or the disk fails, a file keeps what it had.
     pub fn write<T>(&mut self, fill: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
         match &mut self.0 {
-            Target::File(path) => write_file(path, fill).map_err(|error| cannot_write(path, error)),
-            Target::Stream(output) => buffered(output, fill),
+            Target::File(path) => write_file(path, fill).map_err(|error| cannot_write(path.display(), error)),
+            Target::Stream { name, output } => buffered(output, fill).map_err(|error| cannot_write(name, error)),
         }
     }
 
@@ -64,13 +64,13 @@ impl fmt::Debug for Destination {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.0 {
             Target::File(path) => write!(f, "Destination({path:?})"),
-            Target::Stream(_) => f.write_str("Destination(a stream)"),
+            Target::Stream { name, .. } => write!(f, "Destination({name:?})"),
         }
     }
 }
 
-fn cannot_write(path: &Path, error: Error) -> Error {
-    error.about(format_args!("cannot write {}", path.display()))
+fn cannot_write(name: impl fmt::Display, error: Error) -> Error {
+    error.about(format_args!("cannot write {name}"))
 }
 
 fn check_writable(path: &Path) -> io::Result<()> {

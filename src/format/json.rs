@@ -10,19 +10,32 @@ use crate::error::{Error, Result};
 use crate::geometry::Area;
 use crate::pattern::assemble::Rows;
 use serde::de::{self, DeserializeSeed, Deserializer, SeqAccess, Unexpected, Visitor};
+use std::borrow::Cow;
 use std::fmt;
 use std::io::Write;
+use std::iter::repeat_n;
 
 pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     let json = text.body.trim();
     let mut matrix = Matrix { cells: Rows::within(draft.memory), width: 0, height: 0, refusal: None };
-    let mut deserializer = serde_json::Deserializer::from_str(json);
+    let plain = with_plain_spaces(json);
+    let mut deserializer = serde_json::Deserializer::from_str(&plain);
     if let Err(fault) = deserializer.deserialize_seq(&mut matrix).and_then(|()| deserializer.end()) {
         return Err(matrix.refusal.unwrap_or_else(|| located(text, json, &fault)));
     }
     draft.rectangle = Area::sized([0, 0], [matrix.width, matrix.height]).to_rect();
     draft.tree = matrix.cells.finish()?;
     Ok(())
+}
+
+/// JSON knows four kinds of space, but pasted text has others. Every byte keeps its place.
+fn with_plain_spaces(json: &str) -> Cow<'_, str> {
+    let is_odd_space = |c: char| c.is_whitespace() && !matches!(c, ' ' | '\t' | '\n' | '\r');
+    if !json.contains(is_odd_space) {
+        return json.into();
+    }
+    let spelt = |c: char| if is_odd_space(c) { repeat_n(' ', c.len_utf8()) } else { repeat_n(c, 1) };
+    json.chars().flat_map(spelt).collect()
 }
 
 /// serde counts lines within `json`, but the user counts them in the whole file.

@@ -1,6 +1,7 @@
 //! How dense a pattern is in each dot of a window, read from its tree.
 
 use crate::error::{Error, Result};
+use crate::geometry::Rect;
 use crate::kernel::bits::low_bits;
 use crate::limits::MAX_LEVEL;
 use crate::pattern::Pattern;
@@ -28,6 +29,16 @@ impl Raster {
     /// The column and row of the dot that holds the cell (`x`, `y`).
     pub fn dot_of(x: &BigInt, y: &BigInt, zoom: u32) -> (BigInt, BigInt) {
         ((x - LATTICE_ORIGIN[0]) >> zoom, (y - LATTICE_ORIGIN[1]) >> zoom)
+    }
+
+    /// All cells of the dot that holds the cell (`x`, `y`).
+    pub(crate) fn dot_around(x: &BigInt, y: &BigInt, zoom: u32) -> Rect {
+        let dot: [BigInt; 2] = Self::dot_of(x, y, zoom).into();
+        let start_of = |dot: BigInt, axis: usize| (dot << zoom) + LATTICE_ORIGIN[axis];
+        Rect {
+            min: [0, 1].map(|axis| start_of(dot[axis].clone(), axis)),
+            max: [0, 1].map(|axis| start_of(&dot[axis] + 1, axis) - 1),
+        }
     }
 
     /// Samples `columns` by `rows` dots, of which `corner` is the top-left one.

@@ -173,10 +173,18 @@ impl Grid {
     }
 
     pub(crate) fn holds(&self, rect: &Rect) -> bool {
+        self.part_of(rect).as_ref() == Some(rect)
+    }
+
+    /// The cells of a rectangle that lie on the grid, if any do.
+    pub(crate) fn part_of(&self, rect: &Rect) -> Option<Rect> {
         let Area { start, end } = self.area();
-        (0..2).all(|axis| {
-            self.size[axis] == 0 || rect.min[axis] >= start[axis].into() && rect.max[axis] < end[axis].into()
-        })
+        let Rect { mut min, mut max } = rect.clone();
+        for axis in (0..2).filter(|&axis| self.size[axis] != 0) {
+            min[axis] = min[axis].clone().max(start[axis].into());
+            max[axis] = max[axis].clone().min((end[axis] - 1).into());
+        }
+        (0..2).all(|axis| min[axis] <= max[axis]).then_some(Rect { min, max })
     }
 
     /// The motions that lay copies of the grid over everything within `depth` cells of it.

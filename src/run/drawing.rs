@@ -18,7 +18,7 @@ use std::time::Duration;
 /// use life::{format::Destination, run::Drawing};
 ///
 /// let lap = Drawing::new(Canvas::default()).with_frames(4, 1u8, std::time::Duration::from_millis(100));
-/// let mut nowhere = Destination::stream(std::io::sink());
+/// let mut nowhere = Destination::stream("nowhere", std::io::sink());
 /// let glider = "bo$2bo$3o!".parse()?;
 /// let drawn = lap.write(&glider, PictureFormat::Gif, &mut nowhere, &Default::default(), &Default::default())?;
 /// assert_eq!(drawn.generation, 3u8.into());

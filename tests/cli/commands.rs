@@ -112,6 +112,25 @@ fn wrong_usage_exits_with_2_and_bad_input_with_1() {
     sandbox.life("view").exits(1).says("needs a terminal");
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_failed_save_names_its_file_and_hides_no_warning() {
+    let sandbox = Sandbox::new();
+    sandbox.shell("life convert glider - >/dev/full").exits(1).says("cannot write -: No space");
+    sandbox.shell("life run glider --gens 1 -o - >/dev/full").exits(1).says("error: cannot write -: No space");
+    let ran = sandbox.life("run glider --gens 1 -o out.cells --checkpoint /dev/full").exits(1);
+    ran.says("cannot write /dev/full").says("does not keep the generation");
+    sandbox.life("run no-such-pattern --gens 1 -o absent/out.rle").exits(1).says("cannot write");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_broken_link_is_not_taken_for_a_mistyped_builtin() {
+    let sandbox = Sandbox::new();
+    assert!(!sandbox.shell("ln -s gone glider; life info glider").exits(1).stderr.contains("built-in"));
+    sandbox.life("info glidr").exits(1).says("`life patterns`");
+}
+
 #[test]
 fn a_saved_run_goes_on_where_it_stood() {
     let sandbox = Sandbox::new();

@@ -59,11 +59,37 @@ fn any_actions_give_what_a_plain_model_gives() {
 fn an_edit_off_the_grid_changes_nothing() {
     let walled = builtin("block.cells").with_grid(Some("P8,8".parse().unwrap())).unwrap();
     let mut editor = editor_on(walled.clone());
-    let fill = Action::Fill { area: Rect::new(2, 2, 5u8, 5u8).unwrap(), density: 1.0, seed: 0 };
+    let fill = Action::Fill { area: Rect::new(4, 2, 5u8, 5u8).unwrap(), density: 1.0, seed: 0 };
     for action in [Action::Toggle(4.into(), 0.into()), Action::Stamp(builtin("gosper.rle")), fill] {
         assert_eq!(editor.apply(action, &Limits::default()).unwrap_err().to_string(), "that lies outside the grid");
         assert!(*editor.state().pattern() == walled && !editor.state().can_undo);
     }
+}
+
+#[test]
+fn a_fill_stops_at_the_edges_of_the_grid() {
+    let filled = |grid: &str, area: &str| {
+        let mut editor = editor_on(Pattern::default().with_grid(Some(grid.parse().unwrap())).unwrap());
+        let pattern = apply(&mut editor, Action::Fill { area: area.parse().unwrap(), density: 1.0, seed: 0 });
+        pattern.bounding_box().unwrap().to_string()
+    };
+    assert_eq!(filled("P8,8", "2,3,5x5"), "2,3,2x1");
+    assert_eq!(filled("P8,6", "-9000,-9000,1e5x1e5"), "-4,-3,8x6");
+    assert_eq!(filled("T0,4", "100,-9,3x30"), "100,-2,3x4");
+}
+
+#[test]
+fn a_selection_has_every_cell_of_the_dots_that_it_covers() {
+    let mut view = View::new(Camera::new(40, 40, 0));
+    view.zoom(-3);
+    view.anchor = Some(view.cursor.clone());
+    view.move_cursor(2, -1);
+    let selection = view.selection().unwrap();
+    assert_eq!([selection.width(), selection.height()], [24u8.into(), 16u8.into()]);
+    assert_eq!(view.camera.dots_over(&selection), [20..23, 19..21]);
+    let screen = view.camera.visible().unwrap();
+    assert_eq!(view.camera.dot_of(&(screen.x_max().clone(), screen.y_max().clone())), Some((39, 39)));
+    assert_eq!([screen.width(), screen.height()], [320u16.into(), 320u16.into()]);
 }
 
 #[test]

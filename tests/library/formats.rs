@@ -3,7 +3,7 @@
 use crate::common::*;
 use fastrand::Rng;
 use life::format::{Document, Format, ReadOptions};
-use life::{BigInt, Edges, Error, Grid, Pattern, Rule};
+use life::{BigInt, Edges, Error, ErrorKind, Grid, Pattern, Rule};
 use std::io::Write;
 
 const WRITABLE: [Format; 6] =
@@ -78,6 +78,28 @@ fn a_byte_that_is_not_utf8_costs_one_character_of_a_comment_and_no_cell() {
         let latin1: Vec<u8> = str::from_utf8(&utf8).unwrap().chars().map(|c| c as u8).collect();
         assert_eq!(read(latin1).unwrap().pattern(), read(utf8).unwrap().pattern(), "{format}");
     }
+}
+
+#[test]
+fn utf16_that_ends_within_a_character_is_refused() {
+    let whole: Vec<u8> = "\u{feff}OO\n!end".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(read(&whole).unwrap().pattern().population(), 2u8.into());
+    assert!(read(&whole[..whole.len() - 1]).unwrap_err().to_string().contains("cut short"));
+}
+
+#[test]
+fn text_with_a_bad_byte_needs_three_times_its_size() {
+    let text = [b"#C \xe9", " ".repeat(100_000).as_bytes(), b"\no!"].concat();
+    let within = |memory: usize| Document::read(&text[..], &ReadOptions::default().with_memory(memory as u64));
+    assert_eq!(within(3 * text.len()).unwrap().pattern().population(), 1u8.into());
+    assert_eq!(within(3 * text.len() - 1).unwrap_err().kind(), ErrorKind::Memory);
+}
+
+#[test]
+fn a_matrix_may_have_any_kind_of_space() {
+    assert_eq!(read("[[0,\u{c}1],\u{2009}[1,\u{3000}0]]").unwrap().pattern().cells().unwrap(), [(1, 0), (0, 1)]);
+    let Err(Error::Syntax(error)) = read("\n[[0,1],\n\u{2009}[1,x]]") else { panic!() };
+    assert_eq!((error.line(), error.column()), (3, 5));
 }
 
 #[test]

@@ -161,7 +161,8 @@ impl<'a> Inputs<'a> {
             let read = Document::read(io::stdin().lock(), &self.options_within_memory());
             (read.map_err(|error| Failure::from(error).about(&argument))?, None)
         } else {
-            let loaded = self.options.loader(self.options_within_memory()).load(name).map_err(with_list_hint)?;
+            let loader = self.options.loader(self.options_within_memory());
+            let loaded = loader.load(name).map_err(|error| with_list_hint(error, name))?;
             (loaded.document, Some(loaded.origin))
         };
         if let Some(Origin::BuiltinForMissingFile(builtin)) = origin {
@@ -199,8 +200,8 @@ impl<'a> Inputs<'a> {
     }
 }
 
-fn with_list_hint(error: life::Error) -> Failure {
-    if error.kind() == ErrorKind::Io(io::ErrorKind::NotFound) {
+fn with_list_hint(error: life::Error, name: &Path) -> Failure {
+    if error.kind() == ErrorKind::Io(io::ErrorKind::NotFound) && !name.is_symlink() {
         return Failure::Failed(format!("{error}; `life patterns` lists the built-ins"));
     }
     error.into()

@@ -9,7 +9,7 @@ use std::path::Path;
 
 /// A file, or standard output for `-`.
 pub fn destination(path: &Path) -> Outcome<Destination> {
-    Ok(if is_standard_stream(path) { Destination::stream(BesideProgress) } else { Destination::file(path)? })
+    Ok(if is_standard_stream(path) { Destination::stream("-", BesideProgress) } else { Destination::file(path)? })
 }
 
 /// The format that was asked for, or else the one that the name gives.

@@ -101,6 +101,10 @@ impl RunCommand {
                 say("note", "a checkpoint is a macrocell file, whatever its name");
             }
         }
+        // Before the pattern is loaded, which can take long.
+        for path in [&self.output, &self.checkpoint, &self.plot].into_iter().flatten() {
+            destination(path)?;
+        }
         Ok(())
     }
 
@@ -147,6 +151,7 @@ impl RunCommand {
         let mut exit = Exit::Complete;
         let limits = self.timeout.start("generation");
         let ran = run.execute_with(document, &self.engine.settings()?, &limits, |report| {
+            warn(&report.warnings);
             if printed.is_ok() {
                 printed = reporter.print(report);
             }
@@ -160,7 +165,7 @@ impl RunCommand {
             exit = explain_end(report);
             ControlFlow::Continue(())
         });
-        warn(&ran.map_err(|error| label.blame(error))?.warnings);
+        ran.map_err(|error| label.blame(error))?;
         printed.map(|()| exit)
     }
 }

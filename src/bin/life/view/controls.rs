@@ -23,8 +23,14 @@ pub struct Controls {
     pub requests: Vec<Request>,
     /// The file of the last save.
     saved_as: Option<PathBuf>,
-    /// Whether to fit the pattern once the worker is idle.
-    fits_next: bool,
+    deferred: Option<Deferred>,
+}
+
+/// What must wait until the worker is idle, since only then is `state` the editor's.
+enum Deferred {
+    Fit,
+    Copy(Rect),
+    Cut(Rect),
 }
 
 impl Controls {
@@ -40,7 +46,7 @@ impl Controls {
             quit: Quit::No,
             requests: Vec::new(),
             saved_as: None,
-            fits_next: false,
+            deferred: None,
         };
         controls.fit();
         controls
@@ -50,13 +56,28 @@ impl Controls {
         Scale::of(&self.view.camera)
     }
 
-    /// `is_idle` says that no request is left.
-    pub fn take_reply(&mut self, reply: Reply, is_idle: bool) {
+    pub fn take_reply(&mut self, reply: Reply) {
         self.is_playing &= !matches!(reply.message, Some(Message::Failure(_)));
         self.state = reply.state;
         self.message = reply.message;
-        if is_idle && std::mem::take(&mut self.fits_next) {
-            self.fit();
+    }
+
+    pub fn awaits_worker(&self) -> bool {
+        self.deferred.is_some()
+    }
+
+    /// For when no request is left. It may make new ones.
+    pub fn catch_up(&mut self) {
+        match self.deferred.take() {
+            Some(Deferred::Fit) => self.fit(),
+            Some(Deferred::Copy(area)) => self.take_as_stamp(&area),
+            Some(Deferred::Cut(area)) => {
+                self.take_as_stamp(&area);
+                if self.view.stamp.is_some() {
+                    self.apply(Action::Erase(area));
+                }
+            }
+            None => {}
         }
     }
 
@@ -88,7 +109,7 @@ impl Controls {
     }
 
     pub fn open(&mut self, document: Document) {
-        self.fits_next = true;
+        self.deferred = Some(Deferred::Fit);
         self.view.anchor = None;
         self.apply(Action::Open(document));
     }
@@ -114,17 +135,33 @@ impl Controls {
         self.apply(action);
     }
 
-    /// Makes the selected cells the stamp. Returns the selection, if it had any.
-    pub fn copy_selection(&mut self) -> Option<Rect> {
-        let selection = self.take_selection();
-        let cells = selection.as_ref().and_then(|area| self.state.pattern().cropped(area).ok());
-        self.view.stamp = cells.filter(|cells| !cells.is_empty());
-        if self.view.stamp.is_none() {
-            self.message = Some(Message::Note("select some cells first: v, then the arrows".into()));
-            return None;
+    pub fn copy_selection(&mut self) {
+        self.defer_for_selection(Deferred::Copy);
+    }
+
+    pub fn cut_selection(&mut self) {
+        self.defer_for_selection(Deferred::Cut);
+    }
+
+    fn defer_for_selection(&mut self, work: fn(Rect) -> Deferred) {
+        match self.take_selection() {
+            Some(area) => {
+                self.is_playing = false;
+                self.deferred = Some(work(area));
+            }
+            None => self.ask_for_selection(),
         }
-        self.is_playing = false;
-        selection
+    }
+
+    fn take_as_stamp(&mut self, area: &Rect) {
+        self.view.stamp = self.state.pattern().cropped(area).ok().filter(|cells| !cells.is_empty());
+        if self.view.stamp.is_none() {
+            self.ask_for_selection();
+        }
+    }
+
+    fn ask_for_selection(&mut self) {
+        self.message = Some(Message::Note("select some cells first: v, then the arrows".into()));
     }
 
     fn take_selection(&mut self) -> Option<Rect> {

@@ -85,12 +85,8 @@ fn on_normal_key(controls: &mut Controls, key: KeyEvent) {
             controls.view.anchor = Some(controls.view.cursor.clone())
         }
         KeyCode::Char('v') | KeyCode::Esc => controls.view.anchor = None,
-        KeyCode::Char('y') => drop(controls.copy_selection()),
-        KeyCode::Char('x') => {
-            if let Some(selection) = controls.copy_selection() {
-                controls.apply(Action::Erase(selection));
-            }
-        }
+        KeyCode::Char('y') => controls.copy_selection(),
+        KeyCode::Char('x') => controls.cut_selection(),
         KeyCode::Char('c') => controls.clear(),
         KeyCode::Char('u') => controls.apply(Action::Undo),
         KeyCode::Char('o') => controls.mode = Mode::Choosing { selected: 0, purpose: Purpose::Open },

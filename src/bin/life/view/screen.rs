@@ -32,7 +32,7 @@ const KEYS: [(&str, &str); 19] = [
     ("d", "fill the selection, grid or screen at random"),
     ("c", "clear the selection, or all"),
     ("u", "undo an edit"),
-    ("R", "change the rule; end with : to drop the grid"),
+    ("R", "change the rule; a bare : after it drops the grid"),
     ("s", "save"),
     ("q", "quit"),
 ];

@@ -102,7 +102,7 @@ impl Session {
             while self.controls.quit == Quit::No
                 && let Ok(event) = events.recv_timeout(std::mem::take(&mut wait))
             {
-                self.take_event(event?);
+                self.take_event(event?)?;
             }
         }
     }
@@ -110,10 +110,18 @@ impl Session {
     /// Waits for at most `patience` for each.
     fn take_replies(&mut self, patience: Duration) -> Outcome<()> {
         while let Some(reply) = self.worker.receive(patience)? {
-            self.controls.take_reply(reply, self.worker.is_idle());
+            self.controls.take_reply(reply);
             self.needs_drawing = true;
         }
+        if self.worker.is_idle() {
+            self.controls.catch_up();
+            self.send_requests();
+        }
         Ok(())
+    }
+
+    fn send_requests(&mut self) {
+        self.controls.requests.drain(..).for_each(|request| self.worker.send(request));
     }
 
     fn try_to_end(&mut self) -> Outcome<bool> {
@@ -133,7 +141,7 @@ impl Session {
         }
     }
 
-    fn take_event(&mut self, event: Event) {
+    fn take_event(&mut self, event: Event) -> Outcome<()> {
         let controls = &mut self.controls;
         let playing_at = |controls: &Controls| controls.is_playing.then_some(controls.pace);
         let before = playing_at(controls);
@@ -149,7 +157,9 @@ impl Session {
             self.worker.interrupt();
             self.next_step = Instant::now();
         }
-        controls.requests.drain(..).for_each(|request| self.worker.send(request));
+        self.send_requests();
         self.needs_drawing = true;
+        // What the next key means can depend on it: Enter places a stamp that was just cut.
+        if self.controls.awaits_worker() { self.take_replies(IDLE_WAIT) } else { Ok(()) }
     }
 }

@@ -25,10 +25,16 @@ impl Session {
         Self { controls: Controls::new(editor.state().clone(), (52, 23).into()), editor }
     }
 
-    fn settle(&mut self) -> &mut Self {
+    fn serve_requests(&mut self) {
         for request in std::mem::take(&mut self.controls.requests) {
-            self.controls.take_reply(serve(&mut self.editor, request, &Limits::default()), true);
+            self.controls.take_reply(serve(&mut self.editor, request, &Limits::default()));
         }
+    }
+
+    fn settle(&mut self) -> &mut Self {
+        self.serve_requests();
+        self.controls.catch_up();
+        self.serve_requests();
         self
     }
 
@@ -59,6 +65,17 @@ fn a_selection_is_cut_copied_cleared_and_filled() {
     assert_eq!(Session::on("3o!").press("vhc").cells(), [(2, 0)]);
     assert_eq!(Session::on(".").press("vljd1\n").cells(), [(0, 0), (1, 0), (0, 1), (1, 1)]);
     assert!(Session::on("3o!").press("jvly").screen(80, 24).contains("select some cells first"));
+}
+
+#[test]
+fn a_cut_during_a_step_holds_the_cells_that_it_removes() {
+    let mut session = Session::on("3o!");
+    session.press("hkvlljj");
+    for key in ['n', 'x'] {
+        on_key(&mut session.controls, KeyCode::Char(key).into());
+    }
+    assert_eq!(session.settle().cells(), []);
+    assert_eq!(session.controls.view.stamp.as_ref().unwrap().cells().unwrap(), [(1, -1), (1, 0), (1, 1)]);
 }
 
 #[test]
@@ -100,6 +117,10 @@ fn the_rule_and_a_random_fill_are_asked_for() {
     assert_eq!(session.press("d1\n").cells().len(), 40);
     assert_eq!(session.press("Rhighlife\n").controls.state.pattern().rule_string(), "B36/S23:P8,5");
     assert!(session.press("RB9\n").screen(80, 24).contains("not a valid rule"));
+    assert_eq!(
+        Session::on("x = 0, y = 0, rule = B3/S23:P8,5\n!").press("Rlife:\n").controls.state.pattern().grid(),
+        None
+    );
 }
 
 #[test]
