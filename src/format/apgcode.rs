@@ -90,3 +90,15 @@ pub(crate) fn body(cells: &[Point]) -> String {
     body.pop();
     body
 }
+
+#[test]
+fn codes_are_spelt_again_from_their_cells() {
+    let published = ["xs31_0ca178b96z69d1d96", "xp30_w33z8kqrqk8zzzw33", "xp2_31a08zy0123cko"];
+    // By the definition, these have 3, 39, 40 and 83 empty columns.
+    let gaps = ["xs2_1x1", "xs2_1yz1", "xs2_1yz01", "xs2_1yzyzy11"];
+    for code in published.into_iter().chain(gaps) {
+        let cells = code.parse::<crate::pattern::Pattern>().unwrap().cells().unwrap();
+        let away_from_the_origin: Vec<Point> = cells.into_iter().map(|(x, y)| [x - 7, y + 3]).collect();
+        assert_eq!(body(&away_from_the_origin), code.split_once('_').unwrap().1);
+    }
+}

@@ -207,38 +207,6 @@ fn tiny_files_of_huge_patterns_load_as_trees_and_refuse_to_be_listed() {
 }
 
 #[test]
-fn rules_have_one_spelling() {
-    let spellings = [
-        ("Day & Night", "B3678/S34678"),
-        ("conway's life", "B3/S23"),
-        ("S23 / B3", "B3/S23"),
-        ("b3_s23", "B3/S23"),
-        ("/2", "B2/S"),
-        ("B2", "B2/S"),
-        ("LifeHistory", "B3/S23"),
-        ("34/2h", "B2/S34H"),
-        ("b2cekin/s12", "B2-a/S12"),
-        ("w30", "W30"),
-    ];
-    for (text, canonical) in spellings {
-        assert_eq!(text.parse::<Rule>().unwrap().to_string(), canonical);
-    }
-    let refusals = [
-        ("g3b2s", "Generations"),
-        ("B2/S/C3", "Generations"),
-        ("B2o/S2m34H", "hexagonal non-totalistic"),
-        ("WireWorld", "rule table"),
-        ("W31", "even"),
-        ("B5/S1V", "at most 4"),
-        ("", "unknown"),
-        ("B3/B3", "unknown"),
-    ];
-    for (text, reason) in refusals {
-        assert!(text.parse::<Rule>().unwrap_err().to_string().contains(reason), "{text}");
-    }
-}
-
-#[test]
 fn options_centre_a_pattern_on_their_grid_by_its_rectangle() {
     let placed = |text: &str, options: ReadOptions| {
         Document::read(text.as_bytes(), &options)

@@ -7,11 +7,14 @@ mod common;
 mod editing;
 mod engines;
 mod formats;
+mod grids;
 mod imports;
 mod limits;
 mod patterns;
 #[cfg(feature = "pictures")]
 mod pictures;
+mod reading;
 mod rules;
 mod runs;
 mod sources;
+mod writing;

@@ -29,3 +29,94 @@ fn a_rule_tells_its_counts_and_its_kind() {
     );
     assert_eq!(["Life", "B03/S23", "B0/S8"].map(|text| rule(text).has_b0()), [false, true, true]);
 }
+
+#[test]
+fn rules_have_one_spelling() {
+    let spellings = [
+        ("Day & Night", "B3678/S34678"),
+        ("conway's life", "B3/S23"),
+        ("S23 / B3", "B3/S23"),
+        ("b3_s23", "B3/S23"),
+        ("/2", "B2/S"),
+        ("B2", "B2/S"),
+        ("LifeHistory", "B3/S23"),
+        ("34/2h", "B2/S34H"),
+        ("b2cekin/s12", "B2-a/S12"),
+        ("w30", "W30"),
+        ("w110", "W110"),
+        ("s23b3", "B3/S23"),
+        ("3/S23", "B3/S23"),
+        ("B3/23", "B3/S23"),
+        ("B02a8/S0", "B02a8/S0"),
+        ("B2aceik/S08", "B2-n/S08"),
+        ("B2-ac/S", "B2-ac/S"),
+        ("B2-ace/S", "B2ikn/S"),
+        ("B3-acei/S", "B3-acei/S"),
+        ("B4-aceijk/S", "B4nqrtwyz/S"),
+    ];
+    for (text, canonical) in spellings {
+        assert_eq!(text.parse::<Rule>().unwrap().to_string(), canonical);
+    }
+    let refusals = [
+        ("g3b2s", "Generations"),
+        ("B2/S/C3", "Generations"),
+        ("B2o/S2m34H", "hexagonal non-totalistic"),
+        ("WireWorld", "rule table"),
+        ("W31", "even"),
+        ("B5/S1V", "at most 4"),
+        ("B9/S", "at most 8"),
+        ("B2a/S1V", "no letters"),
+        ("B2-/S", "letters must follow"),
+        ("B1k/S", "it has ce"),
+        ("R2,C0,S6-9,B7-8", "Larger than Life"),
+        ("5,34,45,34,58", "Larger than Life"),
+        ("345/2/4H", "Generations"),
+        ("B3/S23/x", "unknown"),
+        ("B3/S2+3", "unknown"),
+        ("Bx/S23", "unknown"),
+        ("23", "unknown"),
+        ("MAPAAAA", "not 4"),
+        ("", "unknown"),
+        ("B3/B3", "unknown"),
+    ];
+    for (text, reason) in refusals {
+        assert!(text.parse::<Rule>().unwrap_err().to_string().contains(reason), "{text}");
+    }
+}
+
+#[test]
+fn a_rule_string_has_at_most_1000_characters() {
+    assert_eq!([999, 1000].map(|digits| format!("B{}", "3".repeat(digits)).parse::<Rule>().is_ok()), [true, false]);
+}
+
+/// The rule's answer for nine cells in reading order, as the digits of a binary number.
+fn next_state(rule: &Rule, digits: usize) -> bool {
+    rule.next_state([8, 5, 2].map(|first| [0, 1, 2].map(|x| digits >> (first - x) & 1 != 0)))
+}
+
+#[test]
+fn a_map_rule_lists_its_answers_in_reading_order() {
+    // Each has one bit set, which is bit 17: the second bit of the third byte.
+    let moore = format!("MAPAABA{}", "A".repeat(82));
+    let hexagonal = format!("MAPAABA{}==", "A".repeat(18));
+    let cases = [
+        (&*moore, 0b000_010_001, 0b111_111_111),
+        (&*hexagonal, 0b000_100_001, 0b110_111_011),
+        ("MAPAABAAA", 0b010_000_010, 0b010_111_010),
+    ];
+    for (text, living, neighbourhood) in cases {
+        let rule: Rule = text.parse().unwrap();
+        for digits in 0..512 {
+            assert_eq!(next_state(&rule, digits), digits & neighbourhood == living, "{text}: {digits:09b}");
+        }
+    }
+    assert_eq!(format!("{:?}", moore.parse::<Rule>().unwrap()), format!("Rule({moore})"));
+}
+
+#[test]
+fn a_wolfram_rule_reads_the_row_above_and_keeps_live_cells() {
+    let rule: Rule = "W110".parse().unwrap();
+    let births = (0..8).map(|above| next_state(&rule, above << 6 | 0b000_101_111));
+    assert!(births.eq([false, true, true, true, false, true, true, false]));
+    assert!(next_state(&rule, 0b111_010_000));
+}
