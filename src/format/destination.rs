@@ -144,3 +144,18 @@ fn gzipped<T>(output: impl Write, fill: impl FnOnce(&mut dyn Write) -> Result<T>
     encoder.finish()?;
     Ok(filled)
 }
+
+#[test]
+fn a_save_under_way_can_be_removed_while_others_finish() {
+    let folder = tempfile::tempdir().unwrap();
+    let save =
+        |name: &str, fill: &dyn Fn() -> Result<()>| Destination::file(folder.path().join(name))?.write(|_| fill());
+    let interrupted = save("slow.rle", &|| {
+        save("quick.rle", &|| Ok(()))?;
+        Destination::remove_unfinished();
+        Ok(())
+    });
+    assert!(interrupted.is_err());
+    let left: Vec<_> = folder.path().read_dir().unwrap().map(|entry| entry.unwrap().file_name()).collect();
+    assert_eq!(left, ["quick.rle"]);
+}

@@ -125,7 +125,6 @@ impl Grid {
             Edges::Torus | Edges::Klein | Edges::Cross => {
                 for along in [0, 1] {
                     let (crossed, shift) = (crossings(cell, 1 - along), i128::from(self.shift[along]));
-                    cell[1 - along] -= crossed * size[1 - along];
                     cell[along] = match self.twist[along] {
                         true if crossed != 0 => size[along] - 1 - shift - cell[along],
                         _ => cell[along] + crossed * shift,

@@ -124,5 +124,14 @@ fn options_change_only_the_part_of_a_grid_that_they_name() {
     assert_eq!(suffix("T8,6", with_string("B36/S23")), "T8,6");
     assert_eq!(suffix("T8,6", with_string("B36/S23:C4,4")), "C4,4");
     assert_eq!(suffix("T8,6", with_string("B36/S23:")), "");
+    let highlife = Document::read(&b"o!"[..], &with_string("HighLife")).unwrap();
+    assert_eq!(highlife.pattern().rule_string(), "B36/S23");
     assert!("donut".parse::<Edges>().is_err());
+}
+
+#[test]
+fn only_a_finite_grid_without_a_shift_or_a_twist_suits_a_gpu() {
+    let suits = |text: &str| life::Backend::Gpu.supports(&Pattern::default().with_grid(Some(grid(text))).unwrap());
+    assert_eq!(["T8,8", "P8,8"].map(suits), [cfg!(feature = "gpu"); 2]);
+    assert_eq!(["T8+1,8", "T8,0", "K8*,8"].map(suits), [false; 3]);
 }

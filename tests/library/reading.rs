@@ -19,7 +19,7 @@ fn within(memory: usize, text: &str) -> life::Result<Document> {
 
 #[test]
 fn small_texts_give_their_format_and_cells_without_a_warning() {
-    let cases: [(&str, Format, &[(i64, i64)]); 21] = [
+    let cases: [(&str, Format, &[(i64, i64)]); 22] = [
         ("o$bo!\x1a", Format::Rle, &[(0, 0), (1, 1)]),
         ("x = 2, y = 1, rule =\nbo!", Format::Rle, &[(1, 0)]),
         ("x = 2, y = 1, rule = :T2,1\nbo!", Format::Rle, &[(0, 0)]),
@@ -33,6 +33,7 @@ fn small_texts_give_their_format_and_cells_without_a_warning() {
         ("O.\r\r\n.O\x1a", Format::Plaintext, &[(0, 0), (1, 1)]),
         ("#Puffer\nO O", Format::Plaintext, &[(0, 0), (2, 0)]),
         ("#####\n#a,b\nO.O", Format::Plaintext, &[(0, 0), (2, 0)]),
+        ("#no\nO.O", Format::Plaintext, &[(0, 0), (2, 0)]),
         ("1,1,,\n0,1", Format::Plaintext, &[(0, 0), (1, 0), (1, 1)]),
         ("1.1", Format::Plaintext, &[(0, 0), (2, 0)]),
         ("#P 5 -2\n.*", Format::Life105, &[(6, -2)]),
@@ -51,7 +52,7 @@ fn small_texts_give_their_format_and_cells_without_a_warning() {
 
 #[test]
 fn a_refusal_names_its_cause() {
-    let cases: [(&[u8], &str); 27] = [
+    let cases: [(&[u8], &str); 28] = [
         (b"PK\x03\x04", "zip archive"),
         (b"\x1f\x8b\x08", "gzip data is cut short"),
         (b"o!\0", "NUL"),
@@ -74,8 +75,9 @@ fn a_refusal_names_its_cause() {
         (b"x = 1, y = 1, rule = LifeSuper\nqC!", "state 51,"),
         (b"1;1\n00;1", "a separator between all"),
         (b"1,1\n0,1 # no", "expected a pattern"),
+        (b"#.#\n.O", "looks like a row"),
         (b"###\n.O.", "looks like a row"),
-        (b"[M2]\n.........*$", "outside its 8x8"),
+        (b"[M2]\n........*$", "outside its 8x8"),
         (b"[M2]\n$$$$$$$$*$", "outside its 8x8"),
         (b"[M2]\n*$\n.*$\n4 1 0 0 0", "node 2 is not part"),
         (b"[M2]\n*$\n5 1 0 0 0", "has level 3, not 4"),
@@ -91,8 +93,13 @@ fn a_refusal_names_its_cause() {
 
 #[test]
 fn a_fault_is_placed_where_the_likeliest_format_ends() {
-    let places =
-        [("3o$3o?", (1, 6)), ("..O\n.O?", (2, 3)), ("x = 1, y = 2\no \n\n", (2, 2)), ("[[1],\n [1,\n\n", (2, 4))];
+    let places = [
+        ("[M2]\n#C\n*$\n.*$\n4 1 0 0 0", (4, 1)),
+        ("3o$3o?", (1, 6)),
+        ("..O\n.O?", (2, 3)),
+        ("x = 1, y = 2\no \n\n", (2, 2)),
+        ("[[1],\n [1,\n\n", (2, 4)),
+    ];
     for (text, place) in places {
         let Error::Syntax(fault) = refusal(text) else { panic!("{text}") };
         assert_eq!((fault.line(), fault.column()), place, "{text}");

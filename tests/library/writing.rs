@@ -33,6 +33,22 @@ fn each_format_spells_a_glider_in_its_usual_way() {
 }
 
 #[test]
+fn a_matrix_is_filled_to_its_last_corner() {
+    assert_eq!(text(&cells([(3, 0), (0, 2)]), Format::Plaintext), "...O\n....\nO...\n");
+}
+
+#[test]
+fn a_name_and_comments_come_back_from_every_format_that_has_them() {
+    let document = read("#N Dot\n#C It dies.\no!").unwrap();
+    for format in [Format::Rle, Format::Macrocell, Format::Life105, Format::Life106, Format::Plaintext] {
+        let mut bytes = Vec::new();
+        document.write(&mut bytes, format).unwrap();
+        let back = read(bytes).unwrap();
+        assert_eq!((back.name(), back.comments()), (Some("Dot"), &["It dies.".into()][..]), "{format}");
+    }
+}
+
+#[test]
 fn an_rle_line_is_filled_to_70_characters() {
     let dots = Pattern::from_cells((0..40).map(|dot| (2 * dot, 0))).unwrap();
     assert!(text(&dots, Format::Rle).ends_with(&format!("\n{}\nobobobobo!\n", "ob".repeat(35))));
