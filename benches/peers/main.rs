@@ -1,7 +1,8 @@
 //! `life` beside its peers, as the tables of `docs/performance.md`.
 //!
 //! Arguments name the tables to print, and may name workloads to keep to. Without any, it prints
-//! all but `gpu` and `earlier`, which needs an earlier build of `life` in `LIFE_EARLIER`. A wrong population from `life` ends the run.
+//! all but `gpu` and `earlier`. The latter needs an earlier build of `life` in `LIFE_EARLIER`.
+//! A wrong population from `life` ends the run.
 
 #[path = "../../tests/common/mod.rs"]
 mod common;
