@@ -19,7 +19,8 @@ fn within(memory: usize, text: &str) -> life::Result<Document> {
 
 #[test]
 fn small_texts_give_their_format_and_cells_without_a_warning() {
-    let cases: [(&str, Format, &[(i64, i64)]); 22] = [
+    type Cells = &'static [(i64, i64)];
+    let cases: [(&str, Format, Cells); 22] = [
         ("o$bo!\x1a", Format::Rle, &[(0, 0), (1, 1)]),
         ("x = 2, y = 1, rule =\nbo!", Format::Rle, &[(1, 0)]),
         ("x = 2, y = 1, rule = :T2,1\nbo!", Format::Rle, &[(0, 0)]),
