@@ -76,14 +76,16 @@ pub fn draw(frame: &mut Frame<'_>, controls: &Controls, is_busy: bool) {
 
 fn draw_keys(frame: &mut Frame<'_>) {
     let rows = KEYS.map(|(key, effect)| Line::from(vec![format!("{key:<14}").bold(), effect.into()]));
-    let area = open_box(frame, " Keys ", 62, rows.len());
+    let area = open_box(frame, " Keys ", box_width(&rows), rows.len());
     frame.render_widget(List::new(rows), area);
 }
 
 fn draw_builtins(frame: &mut Frame<'_>, selected: usize, purpose: Purpose) {
     let row = |builtin: &Builtin| format!("{:<18} {}", builtin.name(), builtin.document().comments().join(" "));
-    let list = List::new(Builtin::all().iter().map(row)).highlight_style(Style::new().reversed());
-    let area = open_box(frame, if purpose == Purpose::Stamp { " Stamp " } else { " Open " }, 80, list.len());
+    let rows: Vec<Line<'_>> = Builtin::all().iter().map(row).map(Line::from).collect();
+    let title = if purpose == Purpose::Stamp { " Stamp " } else { " Open " };
+    let area = open_box(frame, title, box_width(&rows), rows.len());
+    let list = List::new(rows).highlight_style(Style::new().reversed());
     frame.render_stateful_widget(list, area, &mut ListState::default().with_selected(Some(selected)));
 }
 
@@ -94,6 +96,12 @@ fn draw_message(frame: &mut Frame<'_>, title: &str, text: &str) {
     let lines = text.chars().count() / usize::from(width.saturating_sub(SLACK).max(1)) + 1;
     let area = open_box(frame, title, width, lines);
     frame.render_widget(Paragraph::new(printable(text)).wrap(Wrap { trim: true }), area);
+}
+
+fn box_width(rows: &[Line<'_>]) -> u16 {
+    /// A border and a blank on each side.
+    const MARGINS: u16 = 4;
+    rows.iter().map(Line::width).max().unwrap_or_default() as u16 + MARGINS
 }
 
 /// Clears a bordered box in the middle, and returns its inside.

@@ -137,6 +137,14 @@ fn unsaved_edits_are_not_lost_without_a_question() {
 }
 
 #[test]
+fn boxes_are_as_wide_as_their_longest_line() {
+    for (key, longest) in [("?", "a bare : after it drops the grid"), ("p", "whose inner corners blink.")] {
+        let screen = Session::on("o!").press(key).screen(90, 24);
+        assert!(screen.contains(longest), "{screen}");
+    }
+}
+
+#[test]
 fn fitting_shows_all_of_a_universe_of_any_size_on_a_screen_of_any_size() {
     let mut session = Session::on("gosper");
     assert_eq!(session.controls.scale(), Scale::HalfBlocks);
