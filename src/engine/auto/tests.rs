@@ -151,6 +151,8 @@ struct Model {
     speed: f64,
     reuse: f64,
     bytes: u64,
+    /// The generations that it has worked on and not completed.
+    in_flight: f64,
     /// The generation from which it stops, and why.
     stop: Option<(u64, Stop)>,
     /// How often it can be started.
@@ -158,7 +160,7 @@ struct Model {
 }
 
 fn at_speed(speed: f64) -> Model {
-    Model { speed, reuse: 0.9, bytes: 10, stop: None, starts: u32::MAX }
+    Model { speed, reuse: 0.9, bytes: 10, in_flight: 0.0, stop: None, starts: u32::MAX }
 }
 
 /// What the made-up engines of one run share.
@@ -206,6 +208,10 @@ impl Engine for Fake {
         *now += Duration::from_secs_f64(generations as f64 / self.model.speed);
         self.pattern = self.pattern.clone().with_generation(self.pattern.generation() + generations)?;
         Ok(())
+    }
+
+    fn work_in_flight(&self, unit: &BigUint) -> f64 {
+        self.model.in_flight / unit.to_f64().unwrap()
     }
 
     fn reuse(&self) -> f64 {
@@ -331,6 +337,7 @@ fn a_cancelled_challenger_stops_the_run() {
 fn a_challenger_that_has_passed_a_nearer_target_is_dropped() {
     let mut rig = Rig::new(at_speed(1e4), at_speed(1e6));
     while rig.started().len() < 2 {
+        assert!(rig.seconds() < 8.0, "no trial has begun");
         rig.auto.advance(&1_000_000u32.into(), &Limits::default(), rig.began + Duration::from_secs(9)).unwrap();
     }
     let nearer = rig.auto.generation().to_u64().unwrap() + 1;
@@ -346,6 +353,38 @@ fn a_run_in_small_pieces_is_reviewed_like_a_long_one() {
         rig.advance_to(target).unwrap();
     }
     assert_eq!(rig.auto.backend(), Tiles);
+}
+
+#[test]
+fn the_generations_before_a_load_do_not_lengthen_the_outlook() {
+    let (mut rig, loaded) = (Rig::new(in_chaos(1e4), at_speed(1e5)), 1_000_000_000u64);
+    rig.auto.load(&block().with_generation(loaded).unwrap()).unwrap();
+    // These take 10 ms. With a long outlook, HashLife would keep chaos for 25 ms.
+    for target in loaded + 1..=loaded + 100 {
+        rig.advance_to(target).unwrap();
+    }
+    assert_eq!(rig.auto.backend(), Tiles);
+}
+
+#[test]
+fn questions_and_a_new_memory_limit_reach_the_leader() {
+    let mut rig = Rig::new(Model { in_flight: 50.0, ..at_speed(1e4) }, at_speed(1e5));
+    assert_eq!(rig.auto.work_in_flight(&200u8.into()), 0.25);
+    assert_eq!(rig.auto.population().unwrap(), 4u8.into());
+    assert_eq!(rig.auto.bounding_box().unwrap(), block().bounding_box());
+    rig.auto.set_memory(500);
+    assert_eq!(rig.machine.lock().unwrap().grant, Some((HashLife, 500)));
+    rig.advance_to(100_000).unwrap();
+    assert_eq!(rig.machine.lock().unwrap().grant, Some((Tiles, 500)));
+}
+
+#[test]
+fn work_in_flight_counts_towards_speed() {
+    let Rig { machine, began, .. } = Rig::new(at_speed(1.0), at_speed(1.0));
+    let (model, clock) = (Model { in_flight: 50.0, ..at_speed(100.0) }, clock_of(&machine));
+    let mut timed = TimedEngine::new(Box::new(Fake { backend: Tiles, model, pattern: block(), machine }));
+    timed.run(&1000u32.into(), &Limits::default(), 1.0, began + Duration::from_secs(9), &clock).unwrap();
+    assert_eq!(timed.speed(), 150.0);
 }
 
 #[test]
