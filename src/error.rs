@@ -1,6 +1,7 @@
 //! Why something failed, in a form that callers can tell apart and users can act on.
 
 use bytesize::ByteSize;
+use std::path::PathBuf;
 use std::{fmt, io};
 
 /// The result of anything in this crate that can fail.
@@ -31,7 +32,7 @@ pub enum Error {
     Device(String),
     /// A read or a write failed.
     #[error(transparent)]
-    Io(#[from] io::Error),
+    Io(io::Error),
     /// Another error, with the file or the pattern that it is about.
     #[error("{subject}: {cause}")]
     #[non_exhaustive]
@@ -41,6 +42,22 @@ pub enum Error {
         /// What went wrong with it.
         cause: Box<Error>,
     },
+    /// Another error, which kept a result from going where it should. The result is not lost.
+    #[error("{cause}; the result is saved in {}", printable(&path.to_string_lossy()))]
+    #[non_exhaustive]
+    Rescued {
+        /// Where it went.
+        path: PathBuf,
+        /// What went wrong.
+        cause: Box<Error>,
+    },
+}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        // A stream that is watched for limits can only stop with an `io::Error`.
+        error.downcast::<Stop>().map_or_else(Self::Io, Self::Stopped)
+    }
 }
 
 /// What a caller can do about an [`Error`].
@@ -96,7 +113,16 @@ impl Error {
             Self::Stopped(Stop::Cancelled) => ErrorKind::Cancelled,
             Self::Device(_) => ErrorKind::Device,
             Self::Io(error) => ErrorKind::Io(error.kind()),
-            Self::About { cause, .. } => cause.kind(),
+            Self::About { cause, .. } | Self::Rescued { cause, .. } => cause.kind(),
+        }
+    }
+
+    /// The limit that cut the work short, if that is what happened. Input that was refused is another matter.
+    pub fn stop(&self) -> Option<Stop> {
+        match self {
+            Self::Stopped(stop) => Some(*stop),
+            Self::About { cause, .. } | Self::Rescued { cause, .. } => cause.stop(),
+            _ => None,
         }
     }
 
@@ -173,6 +199,11 @@ impl SyntaxError {
             mark,
             has_no_format: false,
         }
+    }
+
+    /// For a text that is the part of a file after so many lines.
+    pub(crate) fn below(self, lines: usize) -> Self {
+        Self { line: self.line + lines, ..self }
     }
 
     /// The line of the fault, counted from 1.

@@ -16,6 +16,7 @@
 //! ```
 #![warn(missing_docs, missing_debug_implementations)]
 
+mod allowance;
 pub mod analysis;
 mod collections;
 mod count;
@@ -40,7 +41,7 @@ pub use engine::{Backend, Settings, Simulation};
 pub use error::{Error, ErrorKind, Result, Stop, SyntaxError, printable};
 pub use geometry::{Orientation, Rect};
 pub use kernel::Simd;
-pub use limits::{Limits, Progress};
+pub use limits::{Limits, Notice, Progress};
 pub use num_bigint::{BigInt, BigUint};
 pub use pattern::{Background, Pattern, Summary};
 pub use platform::memory::default_memory;

@@ -1,9 +1,10 @@
-//! What bounds a run: a deadline, a cancel flag, memory, and the stated limits on input.
+//! What bounds a run: a deadline, a cancel flag, and the stated limits on input.
 
 use crate::error::{Error, Result, Stop};
 use crate::platform::clock::Instant;
 use num_bigint::BigUint;
 use std::fmt;
+use std::io::{self, Read, Write};
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -21,6 +22,9 @@ pub(crate) const MAX_COORDINATE: i64 = 1 << 62;
 /// How often long work reports its progress: as often as a person can read it.
 pub(crate) const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 
+/// A few milliseconds of spelling cells or of unpacking.
+const BYTES_PER_CHECK: u64 = 256 << 10;
+
 /// Refuses a generation that has too many digits.
 pub(crate) fn check_generation(generation: &BigUint) -> Result<()> {
     let digits = MAX_GENERATION_DIGITS as u32;
@@ -30,11 +34,6 @@ pub(crate) fn check_generation(generation: &BigUint) -> Result<()> {
         return Err(Error::TooLarge(format!("a generation can have at most {digits} digits")));
     }
     Ok(())
-}
-
-/// Stops work whose lists have outgrown their share of the memory.
-pub(crate) fn check_memory(bytes: usize, share: u64) -> Result<(), Stop> {
-    if bytes as u64 <= share { Ok(()) } else { Err(Stop::Memory) }
 }
 
 /// How far a run has come.
@@ -49,14 +48,27 @@ pub struct Progress {
     pub stage: Option<&'static str>,
 }
 
-type Observer = Arc<dyn Fn(Progress) + Send + Sync>;
+/// What the user should be told while work goes on, since its end may be hours away.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Notice {
+    /// All is well, as when a run goes on from its checkpoint.
+    Note(String),
+    /// Something is not as the user may think.
+    Warning(String),
+}
+
+type Observer<T> = Arc<dyn Fn(T) + Send + Sync>;
 
 /// When to give up on a call, and whom to tell of its progress. The default is never and nobody.
 #[derive(Clone, Default)]
 pub struct Limits {
     deadline: Option<Instant>,
     cancel: Option<Arc<AtomicBool>>,
-    observer: Option<Observer>,
+    /// Before this, neither of them stops anything.
+    end_of_grace: Option<Instant>,
+    observer: Option<Observer<Progress>>,
+    listener: Option<Observer<Notice>>,
 }
 
 impl Limits {
@@ -82,15 +94,51 @@ impl Limits {
         self
     }
 
+    /// Calls `listener` with each notice as it arises.
+    #[must_use]
+    pub fn with_notices(mut self, listener: impl Fn(Notice) + Send + Sync + 'static) -> Self {
+        self.listener = Some(Arc::new(listener));
+        self
+    }
+
     /// Says whether work has to stop now.
     pub fn check(&self) -> Result<(), Stop> {
-        if self.cancel.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed)) {
-            return Err(Stop::Cancelled);
-        }
-        match self.deadline {
-            Some(deadline) if Instant::now() >= deadline => Err(Stop::Timeout),
-            _ => Ok(()),
-        }
+        let stop = if self.cancel.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+            Stop::Cancelled
+        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            Stop::Timeout
+        } else {
+            return Ok(());
+        };
+        if self.end_of_grace.is_some_and(|end| Instant::now() < end) { Ok(()) } else { Err(stop) }
+    }
+
+    /// For putting away the result of work that began at some time, which is worth doing even if that was stopped.
+    pub(crate) fn with_grace_after(&self, began: Instant) -> Self {
+        /// Short enough to wait for after Ctrl-C.
+        const LEAST: Duration = Duration::from_secs(2);
+        /// Longer work has larger results, and more to lose.
+        const SHARE_OF_WORK: f64 = 0.1;
+        let grace = LEAST.max(began.elapsed().mul_f64(SHARE_OF_WORK));
+        Self { end_of_grace: Some(Instant::now() + grace), ..self.clone() }
+    }
+
+    /// A stream that stops at these limits.
+    pub(crate) fn watch<S>(&self, stream: S) -> Watched<'_, S> {
+        self.watch_after(BYTES_PER_CHECK, stream)
+    }
+
+    /// The same, but its first `bytes` always pass.
+    pub(crate) fn watch_after<S>(&self, bytes: u64, stream: S) -> Watched<'_, S> {
+        Watched { stream, limits: self, bytes_until_check: bytes.max(BYTES_PER_CHECK) }
+    }
+
+    pub(crate) fn note(&self, message: String) {
+        self.listener.iter().for_each(|listener| listener(Notice::Note(message.clone())));
+    }
+
+    pub(crate) fn warn(&self, message: String) {
+        self.listener.iter().for_each(|listener| listener(Notice::Warning(message.clone())));
     }
 
     /// For a part of the work, whose progress would say nothing about the whole.
@@ -125,8 +173,47 @@ impl Limits {
     }
 }
 
+// Nothing in it changes after it is made, so a panic cannot leave it half changed.
+impl std::panic::UnwindSafe for Limits {}
+impl std::panic::RefUnwindSafe for Limits {}
+
 impl fmt::Debug for Limits {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Limits").field("deadline", &self.deadline).finish_non_exhaustive()
+    }
+}
+
+/// A stream that looks at the limits after every so many bytes. A short one is never stopped.
+pub(crate) struct Watched<'a, S> {
+    stream: S,
+    limits: &'a Limits,
+    bytes_until_check: u64,
+}
+
+impl<S> Watched<'_, S> {
+    fn pass(&mut self, transfer: impl FnOnce(&mut S) -> io::Result<usize>) -> io::Result<usize> {
+        if self.bytes_until_check == 0 {
+            self.limits.check().map_err(io::Error::other)?;
+            self.bytes_until_check = BYTES_PER_CHECK;
+        }
+        let bytes = transfer(&mut self.stream)?;
+        self.bytes_until_check = self.bytes_until_check.saturating_sub(bytes as u64);
+        Ok(bytes)
+    }
+}
+
+impl<S: Read> Read for Watched<'_, S> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.pass(|stream| stream.read(buffer))
+    }
+}
+
+impl<S: Write> Write for Watched<'_, S> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.pass(|stream| stream.write(bytes))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.stream.flush()
     }
 }

@@ -3,10 +3,10 @@
 use crate::count::log10;
 use crate::geometry::Rect;
 use num_bigint::BigUint;
+use std::ops::RangeInclusive;
 
 /// One report. All four are decimal logarithms, so that 10^1000 fits; zero is minus infinity.
 #[derive(Clone, Copy, Debug)]
-#[cfg_attr(not(feature = "pictures"), allow(dead_code, reason = "only plots read the size"))]
 pub(crate) struct Sample {
     pub generation: f64,
     pub population: f64,
@@ -28,20 +28,50 @@ impl Series {
         self.samples.push(Sample { generation: log10(generation), population: log10(population), width, height });
     }
 
-    /// An estimate of k in population ~ generation^k: the least-squares slope of the logarithms,
-    /// over the later half of the samples in which both are positive. It needs three in that half.
+    /// An estimate of k in population ~ generation^k at the end: the least-squares slope of the logarithms over the
+    /// *late* samples. Of the samples in which both are positive, those are in the later half, and in the last tenfold
+    /// of generations or among the last four. It needs three, and a pattern that has not died.
     pub fn growth_exponent(&self) -> Option<f64> {
-        let usable: Vec<&Sample> = self
-            .samples
-            .iter()
-            .filter(|sample| sample.generation.is_finite() && sample.population.is_finite())
-            .collect();
-        let later = &usable[usable.len() / 2..];
-        let mean =
-            |value: fn(&Sample) -> f64| later.iter().map(|sample| value(sample)).sum::<f64>() / later.len() as f64;
-        let (x, y) = (mean(|sample| sample.generation), mean(|sample| sample.population));
-        let covariance: f64 = later.iter().map(|sample| (sample.generation - x) * (sample.population - y)).sum();
-        let variance: f64 = later.iter().map(|sample| (sample.generation - x).powi(2)).sum();
-        (later.len() >= 3 && variance > 1e-20).then(|| covariance / variance)
+        slope(&self.late_samples()?)
     }
+
+    /// The least and the greatest such slope among the thirds of the late samples, if they are over 0.1 apart. Then the
+    /// growth has not settled on one exponent.
+    pub fn growth_range(&self) -> Option<RangeInclusive<f64>> {
+        const PARTS: usize = 3;
+        /// Less would not change what kind of growth a reader takes it for.
+        const AGREEMENT: f64 = 0.1;
+        let late = self.late_samples()?;
+        let border = |part: usize| part * (late.len() - 1) / PARTS;
+        let slopes = || (0..PARTS).filter_map(|part| slope(&late[border(part)..=border(part + 1)]));
+        let (least, most) = (slopes().reduce(f64::min)?, slopes().reduce(f64::max)?);
+        (most - least > AGREEMENT).then_some(least..=most)
+    }
+
+    fn late_samples(&self) -> Option<Vec<Sample>> {
+        /// Three intervals, which can agree or not.
+        const LEAST_WANTED: usize = 4;
+        let is_usable = |sample: &Sample| sample.generation.is_finite() && sample.population.is_finite();
+        self.samples.last().filter(|last| is_usable(last))?;
+        let usable: Vec<Sample> = self.samples.iter().copied().filter(is_usable).collect();
+        let tenth_of_end = usable.last()?.generation - 1.0;
+        let first_of_tenfold = usable.partition_point(|sample| sample.generation < tenth_of_end);
+        let first = first_of_tenfold.min(usable.len().saturating_sub(LEAST_WANTED)).max(usable.len() / 2);
+        (usable.len() - first >= 3).then(|| usable[first..].into())
+    }
+
+    /// Drops the samples from a generation on.
+    pub(crate) fn keep_before(&mut self, generation: &BigUint) {
+        let end = log10(generation);
+        self.samples.retain(|sample| sample.generation < end);
+    }
+}
+
+/// `None` if the generations are too close to tell apart.
+fn slope(samples: &[Sample]) -> Option<f64> {
+    let mean = |value: fn(&Sample) -> f64| samples.iter().map(value).sum::<f64>() / samples.len() as f64;
+    let (x, y) = (mean(|sample| sample.generation), mean(|sample| sample.population));
+    let covariance: f64 = samples.iter().map(|sample| (sample.generation - x) * (sample.population - y)).sum();
+    let variance: f64 = samples.iter().map(|sample| (sample.generation - x).powi(2)).sum();
+    (variance > 1e-20).then(|| covariance / variance)
 }

@@ -1,8 +1,7 @@
 //! The one code of a periodic object, whatever its phase and orientation.
 
 use crate::format::apgcode::body;
-use crate::geometry::{Area, Orientation, Point};
-use crate::rule::Rule;
+use crate::geometry::{Area, LatticeMap, Point};
 
 /// Catagolue spells out no phase whose box, with a margin of one cell, is larger than this.
 const MAX_AREA: i64 = 40_000;
@@ -12,17 +11,15 @@ const MAX_LENGTH: usize = 1280;
 const CELLS_PER_CHARACTER: usize = 5;
 
 /// Keeps the shortest body among the phases that it is shown, and of those the first in ASCII.
-pub(super) struct ApgcodeBuilder {
+pub(super) struct ApgcodeBuilder<'a> {
     /// Only those in which the object behaves the same.
-    orientations: Vec<Orientation>,
+    orientations: &'a [LatticeMap],
     best_body: Option<String>,
 }
 
-impl ApgcodeBuilder {
-    pub fn new(rule: &Rule) -> Self {
-        let is_isotropic = rule.is_isotropic();
-        let orientations = Orientation::all().filter(|&turn| is_isotropic || rule.is_symmetric_under(turn));
-        Self { orientations: orientations.collect(), best_body: None }
+impl<'a> ApgcodeBuilder<'a> {
+    pub fn new(orientations: &'a [LatticeMap]) -> Self {
+        Self { orientations, best_body: None }
     }
 
     /// Shows it a phase, whose cells are asked for only if its box is small enough.
@@ -36,7 +33,7 @@ impl ApgcodeBuilder {
         if cells.len() > CELLS_PER_CHARACTER * length_to_beat {
             return;
         }
-        for turn in &self.orientations {
+        for turn in self.orientations {
             let turned: Vec<Point> = cells.iter().map(|&cell| turn.apply(cell)).collect();
             let body = body(&turned);
             let is_best = self.best_body.as_ref().is_none_or(|best| (body.len(), &body) < (best.len(), best));

@@ -6,6 +6,7 @@
 
 use super::cluster_cache::ClusterCache;
 use super::clusters::Cluster;
+use super::meetings::first_overlap;
 use super::orbit::{PeriodicCluster, Velocity};
 use crate::error::Result;
 use crate::geometry::{Area, Point, minus, plus};
@@ -51,14 +52,6 @@ pub(super) enum Verdict {
     MayMeet(RangeInclusive<u64>),
 }
 
-/// A cluster's motion, in laps of some multiple of its period.
-struct Course {
-    /// The box that it sweeps in the first lap.
-    first_box: Area,
-    /// How far that box moves from one lap to the next.
-    per_lap: Point,
-}
-
 impl PlacedCluster {
     pub fn moves(&self) -> bool {
         self.cluster.orbit.moves()
@@ -69,49 +62,20 @@ impl PlacedCluster {
         self.cluster.orbit.cells_after(generations).map(|cell| plus(cell, self.origin))
     }
 
-    /// `lap_length` is a multiple of its period if it moves. If not, it has no displacement, and any will do.
-    fn course(&self, lap_length: u64) -> Course {
+    /// The box that it sweeps in a lap, whose length is a multiple of its period if it moves.
+    fn lap(&self, lap_length: u64) -> Area {
         let PeriodicCluster { orbit, swept_area, .. } = &*self.cluster;
-        let periods = (lap_length / orbit.period()) as i64;
         let first_period = swept_area.moved(self.origin);
-        let last_period = first_period.moved(orbit.displacement_after(periods - 1));
-        Course { first_box: first_period.union(last_period), per_lap: orbit.displacement_after(periods) }
+        if !self.moves() {
+            return first_period;
+        }
+        first_period.union(first_period.moved(orbit.displacement_after((lap_length / orbit.period()) as i64 - 1)))
     }
 
-    /// The generations from now in which this ship may touch a cluster of another velocity.
-    fn meeting_with(&self, other: &Self) -> Option<RangeInclusive<u64>> {
-        let period = self.cluster.orbit.period();
-        let lap_length = if other.moves() { period.lcm(&other.cluster.orbit.period()) } else { period };
-        let ours = self.course(lap_length);
-        let theirs = other.course(lap_length);
-        let target = theirs.first_box.grown(REACH);
-        let velocity = minus(ours.per_lap, theirs.per_lap);
-        if velocity == [0, 0] {
-            return None;
-        }
-        let mut first_lap = 0;
-        let mut last_lap = i64::MAX;
-        for (axis, step) in velocity.into_iter().enumerate() {
-            // The boxes overlap on this axis while ours has moved by between these two.
-            let least = target.start[axis] - ours.first_box.end[axis] + 1;
-            let most = target.end[axis] - ours.first_box.start[axis] - 1;
-            let laps = laps_within(least..=most, step)?;
-            first_lap = first_lap.max(*laps.start());
-            last_lap = last_lap.min(*laps.end());
-        }
-        let start_of = |lap_number: u64| lap_number.saturating_mul(lap_length);
-        (first_lap <= last_lap).then(|| start_of(first_lap as u64)..=start_of(last_lap as u64 + 1))
-    }
-}
-
-/// The laps at which something that moves by `step` in each has come a distance within `distances`. `None`
-/// if no lap from now on can be among them.
-fn laps_within(distances: RangeInclusive<i64>, step: i64) -> Option<RangeInclusive<i64>> {
-    let (least, most) = distances.into_inner();
-    match step {
-        0 => (least <= 0 && 0 <= most).then_some(0..=i64::MAX),
-        1.. => (most >= 0).then(|| Integer::div_ceil(&least, &step)..=most / step),
-        _ => (least <= 0).then(|| Integer::div_ceil(&-most, &-step)..=least / step),
+    /// Its period and how far it moves in that. All that stay in place count as alike.
+    fn pace(&self) -> (u64, Point) {
+        let orbit = &self.cluster.orbit;
+        (if orbit.moves() { orbit.period() } else { 1 }, orbit.displacement)
     }
 }
 
@@ -136,13 +100,36 @@ impl Ash {
         if needed > window {
             return Ok(Verdict::NeedsWindow(needed));
         }
-        let mut earliest = None;
-        for ship in self.clusters.iter().filter(|cluster| cluster.moves()) {
-            limits.check()?;
-            let meetings = self.clusters.iter().filter_map(|other| ship.meeting_with(other));
-            earliest = meetings.chain(earliest).min_by_key(|meeting| *meeting.start());
+        Ok(self.first_meeting(limits)?.map_or(Verdict::Settled, Verdict::MayMeet))
+    }
+
+    /// The generations from now in which two clusters of different velocities may first touch.
+    fn first_meeting(&self, limits: &Limits) -> Result<Option<RangeInclusive<u64>>> {
+        let mut paces: Vec<(u64, Point)> = Vec::new();
+        for pace in self.clusters.iter().map(PlacedCluster::pace) {
+            if !paces.contains(&pace) {
+                paces.push(pace);
+            }
         }
-        Ok(earliest.map_or(Verdict::Settled, Verdict::MayMeet))
+        let mut meetings = Vec::new();
+        for (number, &ours) in paces.iter().enumerate() {
+            for &theirs in &paces[..number] {
+                let lap_length = ours.0.lcm(&theirs.0);
+                let per_lap =
+                    |(period, displacement): (u64, Point)| displacement.map(|at| at * (lap_length / period) as i64);
+                let laps = |pace| self.clusters.iter().filter(move |it| it.pace() == pace).map(|it| it.lap(lap_length));
+                let targets = laps(theirs).map(|area| area.grown(REACH));
+                let overlap = first_overlap(
+                    laps(ours).collect(),
+                    targets.collect(),
+                    minus(per_lap(ours), per_lap(theirs)),
+                    limits,
+                )?;
+                let start_of = |lap: u64| lap.saturating_mul(lap_length);
+                meetings.extend(overlap.map(|laps| start_of(*laps.start() as u64)..=start_of(*laps.end() as u64 + 1)));
+            }
+        }
+        Ok(meetings.into_iter().min_by_key(|meeting| *meeting.start()))
     }
 
     /// A cluster that stays in place shows every cell that it ever has within its own period. Ships have

@@ -25,7 +25,7 @@ use std::collections::BTreeMap;
 pub struct Census {
     /// [`Kind::Settles`], [`Kind::Dies`], a kind of growth, or [`Kind::Unknown`].
     pub kind: Kind,
-    /// The number of generations after which it is just its final objects.
+    /// The number of generations from the start after which it is just its final objects.
     #[serde(serialize_with = "serialize::optional_text")]
     pub lifespan: Option<BigUint>,
     /// The population then, ships included.
@@ -43,6 +43,9 @@ pub struct Census {
     /// Why the kind is unknown, if it is.
     #[serde(rename = "complete", serialize_with = "serialize::is_none")]
     pub stop: Option<Stop>,
+    /// The generation that the pattern was given at.
+    #[serde(serialize_with = "serialize::text")]
+    pub start: BigUint,
 }
 
 fn proved_and_checked_to<S: Serializer>(checked_to: &Option<BigUint>, serializer: S) -> Result<S::Ok, S::Error> {
@@ -67,10 +70,11 @@ pub struct Ships {
 /// do, so set a timeout: when a limit is reached the kind is [`Kind::Unknown`].
 pub fn census(pattern: &Pattern, settings: &Settings, limits: &Limits) -> Result<Census> {
     let mut checked_to = pattern.generation().clone();
-    match take_census(pattern, &settings.resolved(), limits, &mut checked_to) {
-        Err(Error::Stopped(stop)) => Ok(Census { checked_to: Some(checked_to), stop: Some(stop), ..Census::default() }),
-        outcome => outcome,
-    }
+    let census = match take_census(pattern, &settings.resolved(), limits, &mut checked_to) {
+        Err(Error::Stopped(stop)) => Census { checked_to: Some(checked_to), stop: Some(stop), ..Census::default() },
+        outcome => outcome?,
+    };
+    Ok(Census { start: pattern.generation().clone(), ..census })
 }
 
 /// It sets `checked_to` even if it is stopped.

@@ -5,10 +5,10 @@ use super::apgcode::ApgcodeBuilder;
 use super::orbit::{Orbit, PeriodicCluster, translation};
 use super::split::split;
 use crate::collections::Map;
-use crate::engine::{Settings, Stepper, stepper};
+use crate::engine::{Claim, Settings, Stepper, stepper};
 use crate::error::Result;
-use crate::geometry::{Area, Point, minus};
-use crate::limits::{Limits, check_memory};
+use crate::geometry::{Area, LatticeMap, Point, minus};
+use crate::limits::Limits;
 use crate::rule::Rule;
 use std::sync::Arc;
 
@@ -26,21 +26,23 @@ enum Behaviour {
 /// For rules that do not alternate.
 pub(super) struct ClusterCache {
     rule: Rule,
+    orientations: Vec<LatticeMap>,
     stepper: Box<dyn Stepper>,
     behaviours: Map<Box<[Point]>, Behaviour>,
     /// In its keys and its orbits.
     cached_cells: usize,
-    memory: u64,
+    claim: Claim,
 }
 
 impl ClusterCache {
     pub fn new(rule: &Rule, settings: &Settings) -> Result<Self> {
         Ok(Self {
             rule: rule.clone(),
+            orientations: rule.symmetries(),
             stepper: stepper(rule, None, settings)?,
             behaviours: Map::default(),
             cached_cells: 0,
-            memory: settings.memory(),
+            claim: settings.claim(),
         })
     }
 
@@ -69,13 +71,20 @@ impl ClusterCache {
             periodic = Some(Arc::new(PeriodicCluster { orbit, swept_area, objects }));
         }
         self.cached_cells += cells.len();
-        if self.cached_cells > MAX_CACHED_CELLS.min(self.memory as usize / BYTES_PER_PHASE_CELL) {
-            self.behaviours = Map::default();
-            self.cached_cells = 0;
+        if self.cached_cells > MAX_CACHED_CELLS
+            || self.claim.raise_to(self.cached_cells * BYTES_PER_PHASE_CELL).is_err()
+        {
+            self.forget();
         }
         let behaviour = periodic.clone().map_or(Behaviour::NoPeriodUpTo(max_period), Behaviour::Periodic);
         self.behaviours.insert(cells.into(), behaviour);
         Ok(periodic)
+    }
+
+    fn forget(&mut self) {
+        self.behaviours = Map::default();
+        self.cached_cells = 0;
+        self.claim.set(0);
     }
 
     fn find_orbit(&mut self, cells: &[Point], max_period: u64, limits: &Limits) -> Result<Option<Orbit>> {
@@ -106,7 +115,10 @@ impl ClusterCache {
             self.stepper.advance(1)?;
             let phase = self.stepper.cells();
             bytes += phase.len() * BYTES_PER_PHASE_CELL;
-            check_memory(bytes, self.memory)?;
+            if self.claim.raise_to(self.cached_cells * BYTES_PER_PHASE_CELL + bytes).is_err() {
+                self.forget();
+                self.claim.raise_to(bytes)?;
+            }
             phases.push(phase);
         }
         Ok(phases)
@@ -116,7 +128,7 @@ impl ClusterCache {
     fn objects_of(&mut self, orbit: &Orbit, limits: &Limits) -> Result<Vec<Arc<str>>> {
         let parts = split(orbit, &self.rule, limits)?;
         if parts.len() == 1 {
-            let mut apgcode = ApgcodeBuilder::new(&self.rule);
+            let mut apgcode = ApgcodeBuilder::new(&self.orientations);
             for phase in &orbit.phases {
                 apgcode.add_phase(Area::around(phase.iter().copied()), || phase.clone());
             }

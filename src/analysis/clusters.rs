@@ -12,11 +12,11 @@
 //! Each segment is then joined with the segments near it in the two rows above.
 
 use super::disjoint_sets::DisjointSets;
-use crate::engine::{Stepper, Trail};
+use crate::engine::{Claim, Settings, Stepper, Trail};
 use crate::error::Stop;
 use crate::geometry::{Point, minus};
 use crate::kernel::bits::set_bits;
-use crate::limits::{Limits, check_memory};
+use crate::limits::Limits;
 
 /// Linked cells of one row, from the column `start` up to but not including `end`.
 #[derive(Clone, Copy)]
@@ -43,13 +43,13 @@ pub(super) struct ClusterFinder {
     /// Only the first `found` are of the last call.
     clusters: Vec<Cluster>,
     found: usize,
-    memory: u64,
+    claim: Claim,
 }
 
 impl ClusterFinder {
-    pub fn new(memory: u64) -> Self {
+    pub fn new(settings: &Settings) -> Self {
         let (trails, segment_of_trail, segments, clusters) = Default::default();
-        Self { trails, segment_of_trail, segments, clusters, found: 0, memory }
+        Self { trails, segment_of_trail, segments, clusters, found: 0, claim: settings.claim() }
     }
 
     /// What the last call of [`find`](Self::find) found.
@@ -71,22 +71,17 @@ impl ClusterFinder {
         /// Each trail, with its share of the segments, the sets and the cells.
         const BYTES_PER_TRAIL: usize = 120;
         self.trails.clear();
+        let looked_ahead = stepper.look_ahead(window, &mut self.trails)?;
         let mut advanced = 0;
-        loop {
-            let known = self.trails.len();
-            let looked_ahead = stepper.look_ahead(window - advanced, &mut self.trails)?;
-            if advanced > 0 {
-                // Later cells link clusters, but are not among their cells.
-                self.trails[known..].iter_mut().for_each(|trail| trail.alive_now = 0);
-            }
-            check_memory(self.trails.len() * BYTES_PER_TRAIL, self.memory)?;
-            if advanced + looked_ahead == window {
-                return Ok(advanced);
-            }
-            limits.check()?;
+        if looked_ahead < window {
             stepper.advance(looked_ahead)?;
-            advanced += looked_ahead;
+            // Later cells link clusters, but are not among their cells.
+            let bytes_so_far = size_of_val(&*self.trails);
+            let mut may_go_on = |bytes: usize| limits.check().and_then(|()| self.claim.raise_to(bytes_so_far + bytes));
+            advanced = looked_ahead + stepper.sweep(window - looked_ahead, &mut self.trails, &mut may_go_on)?;
         }
+        self.claim.raise_to(self.trails.len() * BYTES_PER_TRAIL)?;
+        Ok(advanced)
     }
 
     /// Puts the trails in reading order, and joins those that overlap or are linked.

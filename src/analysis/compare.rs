@@ -1,5 +1,6 @@
 //! Running one pattern on several backends, and checking that they hold the same cells.
 
+use crate::allowance::Allowance;
 use crate::engine::{Backend, Settings, Simulation};
 use crate::error::{Error, Result, early_stop};
 use crate::geometry::Rect;
@@ -197,7 +198,7 @@ impl Comparison {
         let advanced = generation - start;
         Ok(BackendRun {
             backend: finish.backend,
-            summary: finish.pattern.within(self.window.as_ref())?.summary(),
+            summary: finish.pattern.within(self.window.as_ref(), &Allowance::unlimited())?.summary(),
             complete: finish.is_complete,
             time: finish.time,
             generations_per_second: advanced * Duration::from_secs(1).as_nanos() / finish.time.as_nanos().max(1),

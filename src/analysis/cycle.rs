@@ -9,10 +9,10 @@
 //! ~~~
 
 use crate::collections::Map;
-use crate::engine::{Backend, Settings, Simulation};
+use crate::engine::{Backend, Claim, Settings, Simulation};
 use crate::error::Result;
 use crate::geometry::Orientation;
-use crate::limits::{Limits, check_memory};
+use crate::limits::Limits;
 use crate::pattern::Pattern;
 use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
@@ -79,7 +79,7 @@ pub(super) struct CycleSearch {
     /// The pattern that was asked about.
     original: Pattern,
     round: Round,
-    memory: u64,
+    claim: Claim,
 }
 
 impl CycleSearch {
@@ -91,7 +91,7 @@ impl CycleSearch {
             simulation: Simulation::new(pattern, &settings.clone().with_backend(backend))?,
             original: pattern.clone(),
             round: Round::new(pattern.clone(), FIRST_STRIDE),
-            memory: settings.memory(),
+            claim: settings.claim(),
         })
     }
 
@@ -116,7 +116,7 @@ impl CycleSearch {
         }
         if self.round.is_storing() {
             // While the map grows, it holds its old table beside one of twice the size.
-            check_memory(3 * self.round.ages.allocation_size(), self.memory)?;
+            self.claim.raise_to(3 * self.round.ages.allocation_size())?;
             self.round.ages.insert(signature, self.round.age);
         }
         self.round.steps_taken += 1;
@@ -158,7 +158,7 @@ impl CycleSearch {
         }
         // Nearer to an edge, the same cells can have another future.
         let keeps_to_edges = |offset: &Offset| (0..2).all(|axis| !self.is_bounded(axis) || offset[axis].is_zero());
-        Ok(offset_between(from, to)?.filter(keeps_to_edges))
+        Ok(from.offset_to(to)?.filter(keeps_to_edges))
     }
 
     /// How far a state moves in a period, if it has that period.
@@ -205,26 +205,13 @@ impl CycleSearch {
             }
             for turn in Orientation::all() {
                 limits.check()?;
-                if offset_between(&cycle.first, &later.oriented(turn)?)?.is_some() {
+                if cycle.first.offset_to(&later.oriented(turn)?)?.is_some() {
                     return Ok(cycle.period / times);
                 }
             }
         }
         Ok(cycle.period)
     }
-}
-
-/// The move that turns one pattern's cells into the other's.
-fn offset_between(from: &Pattern, to: &Pattern) -> Result<Option<Offset>> {
-    let (Some(from_box), Some(to_box)) = (from.bounding_box(), to.bounding_box()) else {
-        return Ok((from.is_empty() && to.is_empty()).then(Offset::default));
-    };
-    if from_box.width() != to_box.width() || from_box.height() != to_box.height() {
-        return Ok(None);
-    }
-    let [dx, dy] = [0, 1].map(|axis| &to_box.min[axis] - &from_box.min[axis]);
-    let moved = from.clone().with_grid(None)?.shifted(dx.clone(), dy.clone())?;
-    Ok(moved.same_cells(to).then_some([dx, dy]))
 }
 
 /// With repeats.

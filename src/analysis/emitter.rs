@@ -4,7 +4,7 @@ use super::cluster_cache::ClusterCache;
 use super::clusters::ClusterFinder;
 use super::growth::Growth;
 use super::orbit::translation;
-use crate::engine::{Settings, Stepper, stepper};
+use crate::engine::{Claim, Settings, Stepper, stepper};
 use crate::error::Result;
 use crate::geometry::{Point, plus};
 use crate::limits::Limits;
@@ -23,14 +23,14 @@ pub(super) struct Emitter {
 
 /// `None` if what is left does not repeat.
 pub(super) fn find_emitter(growth: &Growth, settings: &Settings, limits: &Limits) -> Result<Option<Emitter>> {
-    // A quarter each for the stepper, the finder, the cache and the cache's own stepper.
-    let settings = settings.with_memory_divided(4);
+    let settings = settings.pooled();
     let rule = growth.latest.rule();
     let mut search = EmitterSearch {
         stepper: stepper(rule, None, &settings)?,
-        finder: ClusterFinder::new(settings.memory()),
+        finder: ClusterFinder::new(&settings),
         cache: ClusterCache::new(rule, &settings)?,
         cores: Vec::new(),
+        claim: settings.claim(),
     };
     search.stepper.load(&growth.latest)?;
     let max_period = (MAX_PERIODS_OF_POPULATION * growth.law.period).max(PERIODS_ALWAYS_TRIED);
@@ -48,6 +48,7 @@ struct EmitterSearch {
     cache: ClusterCache,
     /// For each generation so far, the cells that are not output.
     cores: Vec<Vec<Point>>,
+    claim: Claim,
 }
 
 impl EmitterSearch {
@@ -78,6 +79,8 @@ impl EmitterSearch {
                     core.extend(cluster.cells.iter().map(|&cell| plus(cell, cluster.origin)));
                 }
             }
+            // They are all about as large.
+            self.claim.raise_to((self.cores.len() + 1) * size_of_val(&*core))?;
             self.cores.push(core);
             self.stepper.advance(1)?;
         }

@@ -56,7 +56,7 @@ impl Method {
 pub(super) struct FutureSearch<'a> {
     pattern: &'a Pattern,
     question: Question,
-    /// With one method's share of the memory.
+    /// The methods share its memory.
     settings: Settings,
     cycle_search: Option<Box<CycleSearch>>,
     settler: Option<Settler>,
@@ -70,8 +70,7 @@ impl<'a> FutureSearch<'a> {
         let mut search = Self {
             pattern,
             question,
-            // A quarter for each method, and one for the HashLife runs that two of them start.
-            settings: settings.with_memory_divided(4),
+            settings: settings.pooled(),
             cycle_search: None,
             settler: None,
             growth_search: None,
@@ -95,11 +94,21 @@ impl<'a> FutureSearch<'a> {
                 "a census needs the unbounded plane and a background that does not flash; identify gives the period";
             return Err(Error::Unsupported(reason.into()));
         }
+        self.start_settling()?;
+        let highest_degree = if self.question == Question::Identify { 1 } else { 2 };
+        self.growth_search = match GrowthSearch::new(self.pattern, highest_degree, &self.settings) {
+            // There may still be room to find that it settles.
+            Err(Error::Stopped(Stop::Memory)) => None,
+            search => Some(search?),
+        };
+        Ok(())
+    }
+
+    fn start_settling(&mut self) -> Result<()> {
         let mut settler = Settler::new(self.pattern.rule(), &self.settings)?;
         settler.load(self.pattern, 0)?;
-        let highest_degree = if self.question == Question::Identify { 1 } else { 2 };
-        self.growth_search = Some(GrowthSearch::new(self.pattern, highest_degree, &self.settings)?);
         self.settler = Some(settler);
+        self.quiet_spans.clear();
         Ok(())
     }
 
@@ -151,11 +160,17 @@ impl<'a> FutureSearch<'a> {
             Method::Growth => self.seek_growth(limits),
         };
         // In a census, `TooLarge` from the settler means a meeting past `LAST_MEETING`. The pattern is then periodic
-        // clusters for all the time that could be searched, so no growth is left to find. Lack of memory is another
-        // matter: growth is its likeliest cause.
+        // clusters for all the time that could be searched, so no growth is left to find.
         let is_indispensable = self.question == Question::Census && method == Method::Settling;
         match outcome {
             Err(Error::TooLarge(_)) if is_indispensable => outcome,
+            // With no sign of growth, the memory that its search holds is better spent on the settler.
+            Err(Error::Stopped(Stop::Memory))
+                if is_indispensable && self.growth_search.as_ref().is_some_and(|search| !search.has_doubled()) =>
+            {
+                self.growth_search = None;
+                self.start_settling().map(|()| None)
+            }
             Err(Error::TooLarge(_) | Error::Stopped(Stop::Memory)) => Ok(None),
             _ => outcome,
         }

@@ -7,9 +7,9 @@
 //! ~~~
 
 use super::growth_law::{FIRST_PERIOD_LIMIT, GrowthLaw, record_populations};
-use crate::engine::{Settings, Stepper, stepper};
+use crate::engine::{Claim, Settings, Stepper, stepper};
 use crate::error::{Error, Result};
-use crate::limits::{Limits, check_memory};
+use crate::limits::Limits;
 use crate::pattern::Pattern;
 use num_bigint::BigUint;
 use std::time::Duration;
@@ -41,6 +41,7 @@ pub(super) struct GrowthSearch {
     /// It doubles with L.
     time_to_confirm: Duration,
     settings: Settings,
+    claim: Claim,
 }
 
 impl GrowthSearch {
@@ -55,13 +56,19 @@ impl GrowthSearch {
             skipped: FIRST_PERIOD_LIMIT,
             time_to_confirm: FIRST_TIME_TO_CONFIRM,
             settings: settings.clone(),
+            claim: settings.claim(),
         })
+    }
+
+    /// Whether the population is twice what it was at the start.
+    pub fn has_doubled(&self) -> bool {
+        matches!(self.populations[..], [first, .., last] if last >= 2 * first)
     }
 
     /// Looks at a few more generations.
     pub fn step(&mut self, limits: &Limits) -> Result<Option<Growth>> {
         // The list doubles as it grows.
-        check_memory(2 * size_of_val(&*self.populations), self.settings.memory())?;
+        self.claim.raise_to(2 * size_of_val(&*self.populations))?;
         record_populations(&mut *self.stepper, &mut self.populations, GENERATIONS_PER_STEP)?;
         if self.populations.len() < 4 * self.skipped {
             return Ok(None);

@@ -6,6 +6,8 @@ use crate::limits::Limits;
 use crate::pattern::Pattern;
 use md5::{Digest, Md5};
 use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
+use num_traits::ToPrimitive;
 
 /// A first search for a law tries periods below this, which covers every natural gun and puffer of Life.
 /// A linear law takes three times as many populations to fit.
@@ -13,6 +15,8 @@ pub(super) const FIRST_PERIOD_LIMIT: usize = 1200;
 /// One population is checked, this many times as far out as the pattern is large or old. By then even a slow ship
 /// has met whatever it was aimed at.
 const CONFIRMATION_FACTOR: u32 = 1024;
+/// It is checked on the way too, after about the whole distance halved so many times.
+const EARLIER_CHECKS: [u32; 4] = [10, 7, 4, 0];
 
 /// Taken every `period` generations, from any start, the population lies on a polynomial of `degree`.
 #[derive(Clone, Copy)]
@@ -47,8 +51,8 @@ impl GrowthLaw {
         difference(populations, self.period, self.degree + 1) == 0
     }
 
-    /// Checks one population far beyond those that the law holds for, with HashLife. `pattern` is the state after
-    /// the last of them. Returns the generation that was checked, if the law is right there.
+    /// Checks populations far beyond those that the law holds for. `pattern` is the state after the last of them.
+    /// Returns the furthest generation that was checked, if the law is right.
     pub fn confirm(
         self,
         populations: &[i64],
@@ -57,22 +61,20 @@ impl GrowthLaw {
         limits: &Limits,
     ) -> Result<Option<BigUint>> {
         let age = populations.len();
-        let diameter = pattern.bounding_box().map_or(BigUint::ZERO, |bounds| bounds.width().max(bounds.height()));
-        let periods = (diameter + age) * CONFIRMATION_FACTOR / self.period;
-        let predicted = self.extrapolate(populations, &periods.clone().into());
-        let mut simulation = Simulation::new(pattern, &settings.clone().with_backend(Backend::HashLife))?;
-        simulation.advance(periods * self.period - age, limits)?;
-        let holds = predicted == simulation.population()?.into();
-        Ok(holds.then(|| simulation.generation().clone()))
+        let periods = reach(pattern, age as u64) / self.period;
+        let predict = |generations: &BigUint| self.extrapolate(populations, &(generations + age));
+        follows(pattern, &(periods * self.period - age), predict, settings, limits)
     }
 
-    /// The population some periods after the first, by Newton's forward differences.
-    fn extrapolate(self, populations: &[i64], periods: &BigInt) -> BigInt {
+    /// The population some generations after the first, by Newton's forward differences.
+    pub fn extrapolate(self, populations: &[i64], generations: &BigUint) -> BigInt {
+        let (periods, phase) = generations.div_rem(&self.period.into());
+        let (periods, phase) = (BigInt::from(periods), phase.to_usize().unwrap_or_default());
         let mut sum = BigInt::ZERO;
         let mut binomial = BigInt::from(1);
         for order in 0..=self.degree {
-            sum += &binomial * difference(populations, self.period, order);
-            binomial = binomial * (periods - order) / (order + 1);
+            sum += &binomial * difference(&populations[phase..], self.period, order);
+            binomial = binomial * (&periods - order) / (order + 1);
         }
         sum
     }
@@ -85,12 +87,42 @@ impl GrowthLaw {
         let gains_repeat_after =
             |&shift: &usize| (0..period).all(|start| gain(start, period) == gain((start + shift) % period, period));
         let gain_period = (1..period).find(gains_repeat_after).unwrap_or(period);
-        let moment =
-            |power: u32| (0..period).map(|start| i128::from(gain(start, gain_period)).pow(power)).sum::<i128>();
+        // apgsearch sums in 32 bits, and lets them overflow.
+        let moment = |power: u32| {
+            (0..period).map(|start| (gain(start, gain_period) as i32).wrapping_pow(power)).fold(0, i32::wrapping_add)
+        };
         let digest = Md5::digest(format!("{}#{}", moment(2), moment(3)));
         let hash: String = digest.iter().map(|byte| format!("{byte:02x}")).collect();
         format!("yl{period}_{gain_period}_{}_{hash}", moment(1))
     }
+}
+
+/// How far ahead to check a pattern that has run for `age` generations.
+pub(super) fn reach(pattern: &Pattern, age: u64) -> BigUint {
+    let diameter = pattern.bounding_box().map_or(BigUint::ZERO, |bounds| bounds.width().max(bounds.height()));
+    (diameter + age) * CONFIRMATION_FACTOR
+}
+
+/// Runs a pattern for some generations with HashLife, and returns where that ends if its population is then as predicted.
+pub(super) fn follows(
+    pattern: &Pattern,
+    generations: &BigUint,
+    predict: impl Fn(&BigUint) -> BigInt,
+    settings: &Settings,
+    limits: &Limits,
+) -> Result<Option<BigUint>> {
+    let mut simulation = Simulation::new(pattern, &settings.clone().with_backend(Backend::HashLife))?;
+    // A false law mostly fails early, and what follows it can be chaos that takes for ever.
+    for halvings in EARLIER_CHECKS {
+        // A power of two is one step.
+        let distance =
+            if halvings == 0 { generations.clone() } else { (BigUint::from(1u8) << generations.bits()) >> halvings };
+        simulation.advance_to(&(pattern.generation() + &distance), limits)?;
+        if predict(&distance) != simulation.population()?.into() {
+            return Ok(None);
+        }
+    }
+    Ok(Some(simulation.generation().clone()))
 }
 
 /// Adds the population to a list and advances one generation, so many times.

@@ -26,7 +26,7 @@ use serde::{Serialize, Serializer};
 pub struct Identity {
     /// How the pattern behaves in the long run.
     pub kind: Kind,
-    /// The generation from which that holds.
+    /// The generation from which that holds. It counts from 0, not from the start.
     #[serde(serialize_with = "serialize::optional_text")]
     pub since: Option<BigUint>,
     /// The least period. For linear growth, that of the gun or the puffer.
@@ -56,6 +56,9 @@ pub struct Identity {
     /// The furthest generation that was looked at, if the kind is not proved.
     #[serde(serialize_with = "serialize::optional_text")]
     pub checked_to: Option<BigUint>,
+    /// The generation that the pattern was given at.
+    #[serde(serialize_with = "serialize::text")]
+    pub start: BigUint,
     /// Why the kind is unknown, if it is.
     #[serde(skip)]
     pub stop: Option<Stop>,
@@ -99,6 +102,7 @@ pub fn identify(pattern: &Pattern, settings: &Settings, limits: &Limits) -> Resu
     {
         identity.speed = speed(period, displacement);
     }
+    identity.start = pattern.generation().clone();
     identity.name = identity.apgcode.as_ref().and_then(|apgcode| name(apgcode, pattern.rule()));
     Ok(identity)
 }
@@ -111,24 +115,29 @@ fn unless_cut_short<T>(outcome: Result<T>) -> Result<Option<T>> {
     }
 }
 
-/// Whether apgcodes and turned copies mean what they do in Life.
-fn has_symmetries_of_life(pattern: &Pattern) -> bool {
-    pattern.grid().is_none() && pattern.rule().is_isotropic() && !pattern.rule().has_b0()
+/// Whether Catagolue would give it a code: all rotations and reflections of its lattice leave its rule as it is.
+fn has_apgcode(pattern: &Pattern) -> bool {
+    const SYMMETRIES_OF_A_HEXAGON: usize = 12;
+    let rule = pattern.rule();
+    pattern.grid().is_none()
+        && !rule.has_b0()
+        && (rule.is_isotropic() || rule.symmetries().len() == SYMMETRIES_OF_A_HEXAGON)
 }
 
 fn of_cycle(cycle: &Cycle, search: &mut CycleSearch, settings: &Settings, limits: &Limits) -> Result<Identity> {
     let first = &cycle.first;
-    let has_symmetries = has_symmetries_of_life(first);
+    let has_apgcode = has_apgcode(first);
     let proved = Identity { since: Some(first.generation().clone()), proved: true, ..Identity::default() };
     if first.is_empty() {
-        return Ok(Identity { kind: Kind::Dies, apgcode: has_symmetries.then(|| "xs0_0".into()), ..proved });
+        return Ok(Identity { kind: Kind::Dies, apgcode: has_apgcode.then(|| "xs0_0".into()), ..proved });
     }
     let kind = match cycle.period {
         _ if cycle.moves() => Kind::Spaceship,
         1 => Kind::StillLife,
         _ => Kind::Oscillator,
     };
-    let modulus = if has_symmetries { unless_cut_short(search.modulus(cycle, limits))? } else { None };
+    let has_modulus = has_apgcode && first.rule().is_isotropic();
+    let modulus = if has_modulus { unless_cut_short(search.modulus(cycle, limits))? } else { None };
     let flashes = first.rule().alternates();
     let survey = if flashes { None } else { unless_cut_short(survey_phases(cycle, settings, limits))? };
     Ok(Identity {
@@ -138,7 +147,7 @@ fn of_cycle(cycle: &Cycle, search: &mut CycleSearch, settings: &Settings, limits
         modulus: modulus.map(BigUint::from),
         heat: survey.as_ref().map(|survey| survey.heat),
         volatility: survey.as_ref().filter(|_| !cycle.moves()).map(|survey| survey.volatility),
-        apgcode: survey.filter(|_| has_symmetries).map(|survey| survey.apgcode),
+        apgcode: survey.filter(|_| has_apgcode).map(|survey| survey.apgcode),
         ..proved
     })
 }
@@ -150,7 +159,7 @@ fn of_growth(pattern: &Pattern, growth: Growth, settings: &Settings, limits: &Li
         since: Some(pattern.generation() + growth.since),
         period: emitter.as_ref().map(|emitter| emitter.period.into()),
         displacement: emitter.map(|emitter| emitter.displacement.map(BigInt::from).into()),
-        apgcode: has_symmetries_of_life(pattern).then(|| growth.law.apgcode(&growth.populations)),
+        apgcode: has_apgcode(pattern).then(|| growth.law.apgcode(&growth.populations)),
         population_period: Some(growth.law.period.into()),
         checked_to: Some(growth.checked_to),
         ..Identity::default()

@@ -22,8 +22,11 @@ pub(super) fn lifespan(
     settings: &Settings,
     limits: &Limits,
 ) -> Result<u64> {
-    // A quarter each for the two engines, the copy that passes between them and the ash.
-    let settings = settings.with_memory_divided(4);
+    /// A cell in a set that may be half empty.
+    const BYTES_PER_CELL: usize = 40;
+    let settings = settings.pooled();
+    let mut claim = settings.claim();
+    claim.raise_to(ash.cells_at(ash.generation).count() * BYTES_PER_CELL)?;
     let mut simulation = Simulation::new(pattern, &settings)?;
     let mut stepper = stepper(pattern.rule(), None, &settings)?;
     let mut end = ash.generation;
@@ -59,8 +62,8 @@ pub(super) fn lifespan(
 
 fn equals_ash(stepper: &dyn Stepper, ash: &Ash, generation: u64) -> bool {
     let population = stepper.population() as usize;
-    // The quick tests come first. The ash lists a cell twice where objects overlap.
+    // The quick tests come first. The ash lists a cell twice where objects overlap, which takes two velocities.
     ash.cells_at(generation).count() >= population
         && ash.cells_at(generation).all(|cell| stepper.contains(cell))
-        && ash.cells_at(generation).collect::<Set<Point>>().len() == population
+        && (!ash.flies_apart() || ash.cells_at(generation).collect::<Set<Point>>().len() == population)
 }

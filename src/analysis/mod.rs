@@ -35,6 +35,7 @@ mod growth_law;
 mod identify;
 mod kind;
 mod lifespan;
+mod meetings;
 mod names;
 mod object;
 mod orbit;

@@ -65,15 +65,20 @@ impl History {
 /// Gives up early with a timeout if it would not finish within the limits.
 pub(super) fn survey_phases(cycle: &Cycle, settings: &Settings, limits: &Limits) -> Result<PhaseSurvey> {
     let Cycle { first, period, .. } = cycle;
-    // The histories take three times what the stepper does.
-    let mut stepper = stepper(first.rule(), first.grid(), &settings.with_memory_divided(4))?;
+    /// Three bitmaps of a tile, and an entry in a map that may be half empty.
+    const BYTES_PER_HISTORY: usize = 1300;
+    let settings = settings.pooled();
+    let mut claim = settings.claim();
+    let mut stepper = stepper(first.rule(), first.grid(), &settings)?;
     stepper.load(&near_origin(first)?)?;
     let mut histories: Map<Point, History> = Map::default();
-    let mut apgcode = ApgcodeBuilder::new(first.rule());
+    let orientations = first.rule().symmetries();
+    let mut apgcode = ApgcodeBuilder::new(&orientations);
     let mut births = 0u128;
     let began = Instant::now();
     // The first phase is seen twice, so that the births into it are counted.
     for time in 0..=*period {
+        claim.raise_to(histories.len().max(stepper.size()) * BYTES_PER_HISTORY)?;
         stepper.for_each_bitmap(&mut |key, bitmap| {
             let born = histories.entry(key).or_insert_with(|| History::new(bitmap.len())).record(bitmap, time);
             if time > 0 {

@@ -5,14 +5,15 @@
 
 use super::ash::{Ash, Verdict};
 use super::cluster_cache::ClusterCache;
-use super::clusters::ClusterFinder;
-use super::growth_law::record_populations;
+use super::clusters::{Cluster, ClusterFinder};
+use super::orbit::PeriodicCluster;
 use crate::engine::{Settings, SmallShips, Stepper, stepper};
 use crate::error::Result;
 use crate::geometry::Point;
 use crate::limits::Limits;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
+use std::sync::Arc;
 
 /// The generations between two samples of the population: a multiple of the commonest periods.
 pub(super) const STRIDE: u64 = 32;
@@ -25,6 +26,9 @@ const FIRST_WINDOW: u64 = 4;
 const FIRST_BLIND_TRY: u64 = 1 << 14;
 /// The longest period of the samples that is a cue. Longer ones are left to the blind tries.
 const LONGEST_LAG: usize = 64;
+
+/// A cluster with its orbit, if it has one within the window.
+pub(super) type TriedCluster<'a> = (&'a Cluster, Option<Arc<PeriodicCluster>>);
 
 pub(super) struct Settler {
     stepper: Box<dyn Stepper>,
@@ -67,12 +71,11 @@ impl RunState {
 impl Settler {
     /// For a rule that does not alternate.
     pub fn new(rule: &Rule, settings: &Settings) -> Result<Self> {
-        // A quarter each for the stepper, the finder, the cache and the cache's own stepper.
-        let share = settings.with_memory_divided(4);
+        let settings = settings.pooled();
         Ok(Self {
-            stepper: stepper(rule, None, &share)?,
-            finder: ClusterFinder::new(share.memory()),
-            cache: ClusterCache::new(rule, &share)?,
+            stepper: stepper(rule, None, &settings)?,
+            finder: ClusterFinder::new(&settings),
+            cache: ClusterCache::new(rule, &settings)?,
             ash: Ash::default(),
             run: RunState::at(0),
             populations: Vec::new(),
@@ -118,6 +121,11 @@ impl Settler {
         &*self.stepper
     }
 
+    /// The last sample of the population.
+    pub fn population(&self) -> u64 {
+        self.populations.last().copied().unwrap_or_default()
+    }
+
     /// Takes away the gliders that nothing can catch any more, so that they cost no more steps.
     pub fn remove_escaped_gliders(&mut self, gliders: &SmallShips) {
         while self.stepper.remove_leading_ship(gliders) {
@@ -130,12 +138,20 @@ impl Settler {
         self.run.escaped_gliders
     }
 
-    /// Advances one generation at a time, and returns the population before each.
-    pub fn record_populations(&mut self, generations: usize) -> Result<Vec<i64>> {
-        let mut populations = Vec::new();
-        record_populations(&mut *self.stepper, &mut populations, generations)?;
-        self.run.generation += generations as u64;
-        Ok(populations)
+    /// Cuts the pattern as it stands into clusters that keep apart for `window` generations, and advances through those.
+    pub fn clusters(&mut self, window: u64, limits: &Limits) -> Result<Vec<TriedCluster<'_>>> {
+        self.find_clusters(window, limits)?;
+        let clusters = self.finder.clusters().iter();
+        clusters.map(|cluster| Ok((cluster, self.cache.periodic(&cluster.cells, window, limits)?))).collect()
+    }
+
+    fn find_clusters(&mut self, window: u64, limits: &Limits) -> Result<()> {
+        /// A long window is traced and then stepped, and neither spares the quiet tiles.
+        const PASSES: u64 = 2;
+        let advanced = self.finder.find(&mut *self.stepper, window, limits)?;
+        self.run.generation += advanced;
+        self.run.work += PASSES * advanced / GENERATIONS_PER_WORK * self.stepper.size() as u64;
+        Ok(())
     }
 
     /// Advances a little, and says whether the pattern has settled.
@@ -191,7 +207,7 @@ impl Settler {
         let mut window = self.run.window;
         let wait = loop {
             self.ash.generation = self.run.generation;
-            self.run.generation += self.finder.find(&mut *self.stepper, window, limits)?;
+            self.find_clusters(window, limits)?;
             match self.ash.judge(self.finder.clusters(), window, &mut self.cache, limits)? {
                 Verdict::Settled => return Ok(true),
                 Verdict::NeedsWindow(needed) => window = needed,

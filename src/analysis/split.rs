@@ -39,7 +39,7 @@ struct Islands {
 
 /// The first phase of each part. A part may split further. An object that cannot be split is its only part.
 pub(super) fn split(orbit: &Orbit, rule: &Rule, limits: &Limits) -> Result<Vec<Vec<Point>>> {
-    let islands = Islands::of(orbit, limits)?;
+    let islands = Islands::of(orbit, rule.is_hexagonal(), limits)?;
     let table = rule.tables()[0];
     let mut part_of_island = islands.groups_that_could_interact(rule.least_birth_count() as usize);
     if count_of(&part_of_island) == 1
@@ -59,12 +59,13 @@ fn count_of(set_numbers: &[usize]) -> usize {
     set_numbers.iter().max().map_or(0, |last| last + 1)
 }
 
-fn neighbourhood(cell: Point) -> [Point; NEIGHBOURHOOD] {
-    std::array::from_fn(|bit| plus(cell, neighbour_offset(bit)))
+fn neighbourhood(cell: Point, is_hexagonal: bool) -> [Option<Point>; NEIGHBOURHOOD] {
+    let is_seen = |&[dx, dy]: &Point| !is_hexagonal || dx * dy >= 0;
+    std::array::from_fn(|bit| Some(neighbour_offset(bit)).filter(is_seen).map(|offset| plus(cell, offset)))
 }
 
 impl Islands {
-    fn of(orbit: &Orbit, limits: &Limits) -> Result<Self> {
+    fn of(orbit: &Orbit, is_hexagonal: bool, limits: &Limits) -> Result<Self> {
         // The live cells of all phases are numbered in a row. Until the end, a contact holds those numbers.
         let numbered = |time: usize, first_number: usize| -> Map<Point, usize> {
             orbit.cells_after(time as i64).zip(first_number..).collect()
@@ -82,11 +83,12 @@ impl Islands {
 
             let mut new_contacts: Vec<Contact> = Vec::new();
             for cell in phase {
-                for place in neighbourhood(*cell) {
+                for place in neighbourhood(*cell, is_hexagonal).into_iter().flatten() {
                     let touched = [now.get(&place), next.get(&place)];
                     touched.into_iter().flatten().for_each(|&other| sets.join(now[cell], other));
                     if touched == [None; 2] {
-                        new_contacts.push(neighbourhood(place).map(|neighbour| now.get(&neighbour).copied()));
+                        let neighbours = neighbourhood(place, is_hexagonal);
+                        new_contacts.push(neighbours.map(|neighbour| now.get(&neighbour?).copied()));
                     }
                 }
             }

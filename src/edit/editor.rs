@@ -12,8 +12,10 @@ use super::action::Action;
 use super::fate::{Fate, FateWatch};
 use super::state::State;
 use super::tools::{erased, filled, stamped, toggled};
+use crate::allowance::Allowance;
+use crate::collections::Map;
 use crate::count::to_float;
-use crate::engine::{Settings, Simulation};
+use crate::engine::{Claim, Settings, Simulation};
 use crate::error::{Error, Result, Stop};
 use crate::format::Document;
 use crate::limits::Limits;
@@ -57,11 +59,15 @@ pub struct Editor {
     /// Whether the simulation holds the pattern that is shown.
     is_loaded: bool,
     fate_watch: FateWatch,
+    /// The simulation, the patterns that are kept and each edit share the memory.
+    settings: Settings,
+    claim: Claim,
 }
 
 impl Editor {
     /// Fails if the backend of the settings cannot run the document's rule or grid.
     pub fn new(document: Document, settings: &Settings) -> Result<Self> {
+        let settings = settings.pooled();
         let pattern = document.pattern().clone();
         let state = State {
             document,
@@ -79,9 +85,11 @@ impl Editor {
             recent: VecDeque::new(),
             undo_steps: VecDeque::new(),
             // The cells are loaded at the first step, so that a huge pattern shows at once.
-            simulation: Simulation::new(&pattern.blank(), settings)?,
+            simulation: Simulation::new(&pattern.blank(), &settings)?,
             is_loaded: false,
             fate_watch: FateWatch::new(),
+            claim: settings.claim(),
+            settings,
         };
         editor.jump_to(pattern);
         Ok(editor)
@@ -96,15 +104,16 @@ impl Editor {
     /// that were completed, and is an error unless it was cancelled.
     pub fn apply(&mut self, action: Action, limits: &Limits) -> Result<()> {
         let pattern = self.state.pattern().clone();
+        let allowance = &Allowance::new(Some(self.settings.memory()), limits, Some(self.settings.threads()));
         match action {
             Action::Advance(generations) => self.advance(&pattern, &(pattern.generation() + generations), limits)?,
             Action::StepBack => self.step_back(limits)?,
             Action::Reset => self.jump_to(self.base.clone()),
-            Action::Toggle(x, y) => self.edit(toggled(&pattern, x, y)?),
-            Action::Stamp(stamp) => self.edit(stamped(&pattern, &stamp)?),
-            Action::Fill { area, density, seed } => self.edit(filled(&pattern, &area, density, seed)?),
-            Action::Erase(area) => self.edit(erased(&pattern, &area)?),
-            Action::Clear => self.edit(pattern.difference(&pattern)?),
+            Action::Toggle(x, y) => self.edit(toggled(&pattern, x, y, allowance)?),
+            Action::Stamp(stamp) => self.edit(stamped(&pattern, &stamp, allowance)?),
+            Action::Fill { area, density, seed } => self.edit(filled(&pattern, &area, density, seed, allowance)?),
+            Action::Erase(area) => self.edit(erased(&pattern, &area, allowance)?),
+            Action::Clear => self.edit(pattern.blank().with_generation(pattern.generation().clone())?),
             Action::SetRule(string) => self.edit(pattern.with_rule_string(&string)?),
             Action::Open(document) => self.open(document),
             Action::Undo => self.undo(),
@@ -212,9 +221,31 @@ impl Editor {
             let is_small = self.is_small();
             self.state.fate = self.fate_watch.examine(&pattern, self.recent.iter(), is_small);
         }
-        self.state.can_undo = !self.undo_steps.is_empty();
         self.state.can_step_back = pattern.generation() > self.base.generation();
         self.state.document = self.state.document.clone().with_pattern(pattern);
+        self.fit_past_to_memory();
+        self.state.can_undo = !self.undo_steps.is_empty();
+    }
+
+    /// Forgets recent generations, and then all but the last edit, until the patterns leave room to work in.
+    fn fit_past_to_memory(&mut self) {
+        /// The rest is for the simulation and for an edit, which each need a few copies.
+        const DIVISOR: u64 = 4;
+        while self.bytes_kept() > self.claim.most() / DIVISOR {
+            let has_forgotten = self.recent.pop_front().is_some()
+                || (self.undo_steps.len() > 1 && self.undo_steps.pop_front().is_some());
+            if !has_forgotten {
+                break;
+            }
+        }
+        self.claim.set(self.bytes_kept());
+    }
+
+    fn bytes_kept(&self) -> u64 {
+        let undone = self.undo_steps.iter().flat_map(|step| [step.document.pattern(), &step.base]);
+        let trees = undone.chain(&self.recent).chain([&self.base, self.state.pattern()]).map(Pattern::tree);
+        let distinct: Map<_, _> = trees.map(|tree| (std::ptr::from_ref(tree), tree.bytes())).collect();
+        distinct.values().sum()
     }
 
     fn is_small(&self) -> bool {

@@ -5,8 +5,13 @@ mod auto;
 mod backend;
 #[cfg(feature = "gpu")]
 mod gpu;
+#[cfg(any(feature = "gpu", test))]
+mod guarded;
 mod hashlife;
 mod interface;
+mod memory;
+mod parked;
+mod periods;
 mod settings;
 mod simulation;
 mod sparse;
@@ -15,6 +20,7 @@ mod stepper;
 mod tiles;
 
 pub use backend::Backend;
+pub(crate) use memory::Claim;
 pub use settings::Settings;
 pub use simulation::Simulation;
 pub(crate) use start::stepper;

@@ -1,9 +1,11 @@
 //! What a simulation may use.
 
 use super::backend::Backend;
+use super::memory::{Claim, MemoryPool};
 use crate::kernel::Simd;
-use crate::platform::memory::default_memory;
-use crate::platform::threads::cores;
+use crate::platform::memory::{addressable, default_memory};
+use crate::platform::threads::{affordable, cores};
+use std::sync::Arc;
 
 /// More threads than this only cost memory.
 const MAX_THREADS: usize = 1024;
@@ -15,6 +17,8 @@ pub struct Settings {
     pub(crate) simd: Option<Simd>,
     threads: Option<usize>,
     memory: Option<u64>,
+    /// What the memory comes out of, if it is shared.
+    pool: Option<Arc<MemoryPool>>,
 }
 
 impl Settings {
@@ -34,7 +38,7 @@ impl Settings {
     /// [`default_memory`].
     #[must_use]
     pub fn with_memory(self, bytes: u64) -> Self {
-        Self { memory: Some(bytes), ..self }
+        Self { memory: Some(bytes), pool: None, ..self }
     }
 
     /// The default is the best instruction set that the CPU has.
@@ -47,18 +51,36 @@ impl Settings {
         self.threads.unwrap_or_else(cores)
     }
 
+    /// Of shared memory, what is free now.
     pub(crate) fn memory(&self) -> u64 {
-        self.memory.unwrap_or_else(default_memory)
+        self.pool.as_ref().map(|pool| pool.free()).or(self.memory).unwrap_or_else(default_memory)
     }
 
-    /// With the defaults looked up, which takes system calls.
+    /// With the defaults looked up, and within what the system grants. That takes system calls.
     pub(crate) fn resolved(&self) -> Self {
-        self.clone().with_threads(self.threads()).with_memory(self.memory())
+        if self.is_pooled() {
+            return self.clone();
+        }
+        self.clone().with_threads(affordable(self.threads())).with_memory(addressable(self.memory()))
     }
 
-    /// For one of several things that share the memory equally.
-    pub(crate) fn with_memory_divided(&self, shares: u64) -> Self {
-        self.clone().with_memory(self.memory() / shares)
+    /// For several things that share the memory, each taking what it needs.
+    pub(crate) fn pooled(&self) -> Self {
+        let resolved = self.resolved();
+        Self { pool: Some(resolved.pool()), ..resolved }
+    }
+
+    pub(super) fn is_pooled(&self) -> bool {
+        self.pool.is_some()
+    }
+
+    /// An empty claim on the memory.
+    pub(crate) fn claim(&self) -> Claim {
+        Claim::on(self.pool())
+    }
+
+    fn pool(&self) -> Arc<MemoryPool> {
+        self.pool.clone().unwrap_or_else(|| MemoryPool::new(self.memory()))
     }
 
     /// For what runs beside `bytes` that are held already.

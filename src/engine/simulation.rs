@@ -3,17 +3,26 @@
 use super::auto::Auto;
 use super::backend::Backend;
 use super::interface::Engine;
+use super::memory::Claim;
+use super::periods::PeriodWatch;
 use super::settings::Settings;
 use super::start::start;
 use crate::count::ratio;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result, Stop};
 use crate::geometry::Rect;
 use crate::limits::{Limits, PROGRESS_INTERVAL, check_generation};
 use crate::pattern::fingerprint::Fingerprint;
+use crate::pattern::square::Level;
 use crate::pattern::{Pattern, Summary};
 use crate::platform::clock::Instant;
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
+use num_traits::Zero;
 use std::fmt;
+
+/// Every step goes through all levels of the tree. With more than these, a pattern is run near the origin.
+const MOST_LEVELS_IN_PLACE: Level = 128;
+/// Of memory that is shared, a simulation starts with one part in this many. An engine fills what it gets with caches.
+const FIRST_SHARE_DIVISOR: u64 = 4;
 
 /// A pattern that is being advanced. It keeps its caches between calls, and after any early stop
 /// it stands at an exact generation, from which it can go on.
@@ -31,29 +40,65 @@ pub struct Simulation {
     engine: Box<dyn Engine>,
     /// The rule and the grid, without cells.
     blank: Pattern,
+    /// Where the engine's cell (0, 0) really is.
+    offset: [BigInt; 2],
     settings: Settings,
+    /// The engine's memory limit.
+    memory: u64,
+    /// What it holds of memory that is shared.
+    claim: Claim,
+}
+
+/// The pattern as an engine gets it, and how far from there it really is.
+fn near_origin(pattern: &Pattern, backend: Backend) -> Result<(Pattern, [BigInt; 2])> {
+    let is_far = pattern.tree().root.level > MOST_LEVELS_IN_PLACE && has_any_reach(backend, pattern);
+    match is_far.then(|| pattern.bounding_box()).flatten() {
+        Some(bounds) => Ok((pattern.shifted(-bounds.x_min(), -bounds.y_min())?, bounds.min)),
+        None => Ok((pattern.clone(), Default::default())),
+    }
+}
+
+fn has_any_reach(backend: Backend, pattern: &Pattern) -> bool {
+    matches!(backend, Backend::Auto | Backend::HashLife | Backend::StreamLife) && pattern.grid().is_none()
 }
 
 impl Simulation {
     /// Loads a pattern, or says why the backend cannot hold it.
     pub fn new(pattern: &Pattern, settings: &Settings) -> Result<Self> {
         let settings = settings.resolved();
-        let engine = match settings.backend {
-            Backend::Auto => Box::new(Auto::new(pattern, &settings)?),
-            backend => start(backend, pattern, &settings)?,
+        let (near, offset) = near_origin(pattern, settings.backend)?;
+        let start_within = |memory: u64| -> Result<(Box<dyn Engine>, u64)> {
+            let settings = settings.clone().with_memory(memory);
+            match settings.backend {
+                Backend::Auto => Ok((Box::new(Auto::new(&near, &settings)?), memory)),
+                backend => Ok((start(backend, &near, &settings)?, memory)),
+            }
         };
-        Ok(Self { engine, blank: pattern.blank(), settings })
+        let (engine, memory) = match settings.is_pooled().then(|| start_within(settings.memory() / FIRST_SHARE_DIVISOR))
+        {
+            Some(Err(error)) if error.kind() == ErrorKind::Memory => start_within(settings.memory()),
+            Some(started) => started,
+            None => start_within(settings.memory()),
+        }?;
+        let mut claim = settings.claim();
+        claim.set(engine.bytes());
+        Ok(Self { engine, blank: pattern.blank(), offset, settings, memory, claim })
     }
 
     /// Replaces the pattern, keeping the caches if the rule and the grid stay the same. After an
     /// error the simulation is empty.
     pub fn load(&mut self, pattern: &Pattern) -> Result<()> {
-        let is_alike = pattern.rule() == self.blank.rule() && pattern.grid() == self.blank.grid();
-        if is_alike && self.engine.load(pattern).is_ok() {
+        if pattern.rule() == self.blank.rule()
+            && pattern.grid() == self.blank.grid()
+            && let Ok((near, offset)) = near_origin(pattern, self.settings.backend)
+            && self.engine.load(&near).is_ok()
+        {
+            self.offset = offset;
             return Ok(());
         }
         // The old engine goes first, to make room.
         self.engine = start(Backend::Sparse, &self.blank, &self.settings)?;
+        self.claim.set(0);
         *self = Self::new(pattern, &self.settings)?;
         Ok(())
     }
@@ -65,18 +110,87 @@ impl Simulation {
 
     /// Advances to a generation, which must not be an earlier one.
     pub fn advance_to(&mut self, target: &BigUint, limits: &Limits) -> Result<()> {
-        let first = self.generation().clone();
         let distance = self.distance_to(target)?;
+        let mut watch =
+            PeriodWatch::for_distance(&distance).filter(|_| has_any_reach(self.settings.backend, &self.blank));
         while self.generation() < target {
-            limits.check()?;
-            let pause = Instant::now() + PROGRESS_INTERVAL.min(limits.time_left());
-            self.engine.advance(target, limits, pause)?;
+            self.work(target, limits, watch.as_ref().map(|watch| watch.next_look))?;
+            if let Some(period) = watch.as_mut().map(|watch| watch.look(&mut *self.engine)).transpose()?.flatten() {
+                let has_skipped = self.skip_periods(&period, target, limits)?;
+                watch = PeriodWatch::for_distance(&(target - self.generation())).filter(|_| has_skipped);
+            }
             if limits.is_observed() {
-                let completed = ratio(&(self.generation() - &first), &distance);
-                limits.report(self.generation().clone(), completed + self.engine.work_in_flight(&distance));
+                let left = ratio(&(target - self.generation()), &distance);
+                limits.report(self.generation().clone(), (1.0 - left).max(0.0) + self.engine.work_in_flight(&distance));
             }
         }
         Ok(())
+    }
+
+    /// Works towards `target` until progress is due, or until `pause` if that is sooner.
+    fn work(&mut self, target: &BigUint, limits: &Limits, pause: Option<Instant>) -> Result<()> {
+        limits.check()?;
+        let due = Instant::now() + PROGRESS_INTERVAL.min(limits.time_left());
+        let pause = pause.map_or(due, |pause| pause.min(due));
+        if !self.settings.is_pooled() {
+            return self.engine.advance(target, limits, pause);
+        }
+        self.set_memory(self.memory.min(self.claim.most()));
+        self.claim.set(self.memory);
+        let outcome = self.engine.advance(target, limits, pause);
+        self.claim.set(self.engine.bytes());
+        match outcome {
+            Err(Error::Stopped(Stop::Memory)) if self.memory < self.claim.most() => {
+                self.set_memory((2 * self.memory + 1).min(self.claim.most()));
+                Ok(())
+            }
+            outcome => outcome,
+        }
+    }
+
+    fn set_memory(&mut self, bytes: u64) {
+        if std::mem::replace(&mut self.memory, bytes) != bytes {
+            self.engine.set_memory(bytes);
+        }
+    }
+
+    /// Runs one `period`. If that gives the same cells again, it skips all others before `target`, and says so.
+    fn skip_periods(&mut self, period: &BigUint, target: &BigUint, limits: &Limits) -> Result<bool> {
+        /// Two copies of the pattern and a moved one are held beside the engine, with the means to make them.
+        const MEMORY_PER_COPY: u64 = 8;
+        let end = self.generation() + period;
+        if &end + period > *target {
+            return Ok(false);
+        }
+        let before = self.cells_in_engine()?;
+        if before.tree().bytes() * MEMORY_PER_COPY > self.spare_memory() {
+            return Ok(false);
+        }
+        while *self.generation() < end {
+            self.work(&end, limits, None)?;
+        }
+        let after = self.cells_in_engine()?;
+        let Some(displacement) = before.offset_to(&after)? else {
+            return Ok(false);
+        };
+        let periods = (target - &end) / period;
+        self.engine.load(&after.with_generation(end + &periods * period)?)?;
+        let periods = BigInt::from(periods);
+        self.offset = [0, 1].map(|axis| &self.offset[axis] + &displacement[axis] * &periods);
+        Ok(true)
+    }
+
+    fn cells_in_engine(&mut self) -> Result<Pattern> {
+        Ok(self.blank.evolved(self.engine.tree()?, self.generation().clone()))
+    }
+
+    /// From the engine's coordinates to the real ones.
+    fn in_place(&self, bounds: Option<Rect>) -> Option<Rect> {
+        let moved = |corner: &[BigInt; 2]| [0, 1].map(|axis| &corner[axis] + &self.offset[axis]);
+        if self.offset.iter().all(Zero::is_zero) {
+            return bounds;
+        }
+        bounds.map(|bounds| Rect { min: moved(&bounds.min), max: moved(&bounds.max) })
     }
 
     /// The generations from here to `target`, or why it cannot go there.
@@ -106,7 +220,8 @@ impl Simulation {
 
     /// The smallest rectangle that holds the live cells, if there are any.
     pub fn bounding_box(&mut self) -> Result<Option<Rect>> {
-        self.engine.bounding_box()
+        let bounds = self.engine.bounding_box()?;
+        Ok(self.in_place(bounds))
     }
 
     /// Its generation, population and bounding box, found without copying the cells.
@@ -118,16 +233,18 @@ impl Simulation {
 
     /// A copy of the pattern as it stands.
     pub fn pattern(&mut self) -> Result<Pattern> {
-        Ok(self.blank.evolved(self.engine.tree()?, self.generation().clone()))
+        let [dx, dy] = self.offset.clone();
+        self.cells_in_engine()?.shifted(dx, dy)
     }
 
     pub(crate) fn fingerprint(&mut self) -> Result<Fingerprint> {
-        self.engine.fingerprint()
+        let Fingerprint { shape, bounding_box } = self.engine.fingerprint()?;
+        Ok(Fingerprint { shape, bounding_box: self.in_place(bounding_box) })
     }
 
     /// What the memory limit leaves beside the engine.
     pub(crate) fn spare_memory(&self) -> u64 {
-        self.settings.memory().saturating_sub(self.engine.bytes())
+        self.memory.saturating_sub(self.engine.bytes())
     }
 }
 

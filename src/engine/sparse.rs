@@ -3,6 +3,7 @@
 use super::backend::Backend;
 use super::interface::{Engine, check_reach};
 use super::settings::Settings;
+use crate::allowance::Allowance;
 use crate::collections::{Map, Set};
 use crate::error::{Result, Stop};
 use crate::geometry::{Area, Point, Rect};
@@ -114,7 +115,7 @@ impl Engine for Sparse {
     }
 
     fn tree(&mut self) -> Result<Tree> {
-        Tree::from_cells(self.cells.iter().copied().collect(), u64::MAX)
+        Tree::from_cells(self.cells.iter().copied(), &Allowance::unlimited())
     }
 
     fn population(&mut self) -> Result<BigUint> {

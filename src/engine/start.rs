@@ -30,7 +30,7 @@ pub(super) fn start(backend: Backend, pattern: &Pattern, settings: &Settings) ->
         Backend::Gpu => {
             // An emulated GPU is there for those who ask for it by name. It never pays.
             let adapters = if settings.backend == Backend::Gpu { Adapters::Any } else { Adapters::HardwareOnly };
-            Gpu::new(pattern, settings, adapters).map(boxed)
+            Gpu::new(pattern, settings, adapters).map(|gpu| boxed(super::guarded::Guarded::new(boxed(gpu), pattern)))
         }
         #[cfg(not(feature = "gpu"))]
         Backend::Gpu => Err(super::backend::built_without_gpu()),

@@ -38,6 +38,16 @@ pub(crate) trait Stepper: Send {
     /// only.
     fn look_ahead(&mut self, generations: u64, trails: &mut Vec<Trail>) -> Result<u64, Stop>;
 
+    /// Adds the cells that live within the next `generations` to `trails`, none as living now. It advances through all
+    /// but the last few, and returns by how many. `may_go_on` is asked often, with the bytes that it holds. For the
+    /// unbounded plane only.
+    fn sweep(
+        &mut self,
+        generations: u64,
+        trails: &mut Vec<Trail>,
+        may_go_on: &mut dyn FnMut(usize) -> Result<(), Stop>,
+    ) -> Result<u64, Stop>;
+
     /// Removes one ship that leads all other cells, if it finds one at little cost. For the
     /// unbounded plane only.
     fn remove_leading_ship(&mut self, ships: &SmallShips) -> bool;

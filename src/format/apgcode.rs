@@ -5,7 +5,7 @@ use super::text::{Text, after_prefix};
 use crate::error::Result;
 use crate::geometry::{Area, Point};
 use crate::kernel::bits::set_bits;
-use crate::pattern::tree::{Tree, past_memory};
+use crate::pattern::scatter::Scatter;
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 
@@ -20,20 +20,22 @@ pub(super) fn looks_like(word: &str) -> bool {
 pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     let mut code = text.body;
     for line in text.lines() {
-        if line.starts_with(['#', '!']) { draft.remark(line) } else { code = line }
+        if line.starts_with(['#', '!']) { draft.remark(line)? } else { code = line }
     }
     let (prefix, body) = code.split_once('_').filter(|_| code.starts_with(['x', 'X'])).ok_or_else(|| {
         text.error(code, "this code names a kind of pattern but holds no cells; only xs, xp and xq codes do")
     })?;
     let number = text.integer(&prefix[2..])?;
-    let (mut cells, [mut x, mut y]) = (Vec::new(), [0, 0]);
+    let (mut cells, [mut x, mut y]) = (Scatter::within(&draft.allowance), [0, 0]);
+    let mut population = 0u64;
     let mut digits = body
         .char_indices()
         .map(|(at, c)| c.to_digit(36).map(i64::from).ok_or_else(|| text.stray(&body[at..], "a digit or a letter")));
     while let Some(digit) = digits.next() {
         match digit? {
             column @ 0..32 => {
-                cells.extend(set_bits(column as u64).map(|row| [x, y + row]));
+                set_bits(column as u64).try_for_each(|row| cells.add([x, y + row]))?;
+                population += u64::from(column.count_ones());
                 x += 1;
             }
             gap @ (32 | 33) => x += gap - 30,
@@ -44,17 +46,14 @@ pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
             }
             _ => [x, y] = [0, y + 5],
         }
-        if size_of_val(&*cells) as u64 > draft.memory {
-            return Err(past_memory(draft.memory));
-        }
     }
-    if after_prefix(prefix, "xs").is_some() && number != cells.len().into() {
+    if after_prefix(prefix, "xs").is_some() && number != population.into() {
         return Err(text.error(
             code,
-            format!("the code says {number} cells but holds {}; check that all of it was copied", cells.len()),
+            format!("the code says {number} cells but holds {population}; check that all of it was copied"),
         ));
     }
-    draft.tree = Tree::from_cells(cells, draft.memory)?;
+    draft.tree = cells.finish()?;
     Ok(())
 }
 

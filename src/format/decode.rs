@@ -1,65 +1,108 @@
 //! From bytes as they were saved to text with LF line ends.
 
+use super::gzip::Unzipped;
 use crate::error::{Error, Result};
 use encoding_rs::{Encoding, UTF_8};
-use flate2::read::MultiGzDecoder;
-use std::io::{ErrorKind, Read};
+use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 
 pub(super) enum Content {
     Text(String),
+    /// What `numpy.save` writes.
+    Array(Vec<u8>),
     #[cfg(feature = "pictures")]
     Picture(Vec<u8>),
 }
 
 /// Enough of a stream to tell that it is no text, without reading all of it.
 const HEAD: u64 = 4096;
+/// Small enough to stay in the L2 cache.
+const PIECE: u64 = 128 << 10;
 
 const GZIP_START: &[u8] = b"\x1f\x8b";
 const ZIP_START: &[u8] = b"PK\x03\x04";
 const PNG_START: &[u8] = b"\x89PNG\r\n\x1a\n";
 const JPEG_START: &[u8] = b"\xff\xd8\xff";
+pub(super) const ARRAY_START: &[u8] = b"\x93NUMPY";
 
-pub(super) fn decode(mut input: impl Read, memory: u64) -> Result<Content> {
-    let head = read_head(&mut input)?;
-    if !head.starts_with(GZIP_START) {
-        return decode_plain(head, &mut input, memory);
-    }
-    let mut unzipped = MultiGzDecoder::new(head.chain(input));
-    read_head(&mut unzipped).and_then(|head| decode_plain(head, &mut unzipped, memory)).map_err(|error| match error {
-        Error::Io(error)
-            if matches!(error.kind(), ErrorKind::UnexpectedEof | ErrorKind::InvalidInput | ErrorKind::InvalidData) =>
-        {
-            Error::Invalid(format!("the gzip data is cut short or damaged ({error}); fetch the file again"))
+/// The bytes of a file, unpacked if they are gzipped.
+pub(super) struct Input<'a> {
+    /// The first of those that have not been passed on.
+    head: Vec<u8>,
+    rest: Box<dyn BufRead + 'a>,
+    is_gzipped: bool,
+}
+
+impl<'a> Input<'a> {
+    pub fn open(input: impl Read + 'a) -> Result<Self> {
+        let mut input = Self { head: Vec::new(), rest: Box::new(BufReader::new(input)), is_gzipped: false };
+        input.read_more(HEAD)?;
+        if input.head.starts_with(GZIP_START) {
+            let unzipped = Unzipped::new(io::Cursor::new(input.head).chain(input.rest));
+            input = Self { head: Vec::new(), rest: Box::new(BufReader::new(unzipped)), is_gzipped: true };
+            input.read_more(HEAD)?;
         }
-        other => other,
-    })
+        Ok(input)
+    }
+
+    /// Its first line, as far as that is plain UTF-8.
+    pub fn first_line(&self) -> &str {
+        let text = self.head.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+        text.trim_start_matches('\u{feff}').trim_start().lines().next().unwrap_or_default()
+    }
+
+    /// All of it, unless that is more than `memory` bytes.
+    pub fn into_content(mut self, memory: u64) -> Result<Content> {
+        let is_picture = self.head.starts_with(PNG_START) || self.head.starts_with(JPEG_START);
+        let is_array = self.head.starts_with(ARRAY_START);
+        if self.head.starts_with(ZIP_START) {
+            return Err(Error::Invalid("this is a zip archive; unpack it and give the pattern file inside".into()));
+        } else if !is_picture && !is_array && !is_utf16(&self.head) && self.head.contains(&0) {
+            return Err(not_text());
+        }
+        self.read_more(memory)?;
+        if self.head.len() as u64 > memory {
+            return Err(Error::beyond_memory("the text", memory));
+        } else if is_array {
+            return Ok(Content::Array(self.head));
+        } else if is_picture {
+            #[cfg(feature = "pictures")]
+            return Ok(Content::Picture(self.head));
+            #[cfg(not(feature = "pictures"))]
+            return Err(Error::Unsupported("this is a picture, which needs the Cargo feature `pictures`".into()));
+        }
+        to_text(self.head, memory).map(Content::Text)
+    }
+
+    /// The next few whole lines of a text that is not UTF-16. `None` at its end.
+    pub fn next_piece(&mut self, memory: u64) -> Result<Option<String>> {
+        self.read_more(PIECE)?;
+        let read = self.rest.by_ref().take(memory).read_until(b'\n', &mut self.head);
+        if self.explained(read)? as u64 >= memory {
+            return Err(Error::beyond_memory("the text", memory));
+        }
+        let piece = std::mem::take(&mut self.head);
+        if piece.is_empty() { Ok(None) } else { to_text(piece, memory).map(Some) }
+    }
+
+    fn read_more(&mut self, bytes: u64) -> Result<()> {
+        let read = self.rest.by_ref().take(bytes).read_to_end(&mut self.head);
+        self.explained(read).map(drop)
+    }
+
+    fn explained(&self, read: io::Result<usize>) -> Result<usize> {
+        read.map_err(|error| match error.kind() {
+            ErrorKind::UnexpectedEof | ErrorKind::InvalidInput | ErrorKind::InvalidData if self.is_gzipped => {
+                Error::Invalid(format!("the gzip data is cut short or damaged ({error}); fetch the file again"))
+            }
+            _ => error.into(),
+        })
+    }
 }
 
-fn read_head(input: &mut dyn Read) -> Result<Vec<u8>> {
-    let mut head = Vec::new();
-    input.take(HEAD).read_to_end(&mut head)?;
-    Ok(head)
-}
-
-fn decode_plain(mut bytes: Vec<u8>, rest: &mut dyn Read, memory: u64) -> Result<Content> {
-    let is_picture = bytes.starts_with(PNG_START) || bytes.starts_with(JPEG_START);
-    if bytes.starts_with(ZIP_START) {
-        return Err(Error::Invalid("this is a zip archive; unpack it and give the pattern file inside".into()));
-    } else if !is_picture && !is_utf16(&bytes) && bytes.contains(&0) {
-        return Err(not_text());
-    }
-    rest.take(memory).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > memory {
-        return Err(Error::beyond_memory("the text", memory));
-    } else if is_picture {
-        #[cfg(feature = "pictures")]
-        return Ok(Content::Picture(bytes));
-        #[cfg(not(feature = "pictures"))]
-        return Err(Error::Unsupported("this is a picture, which needs the Cargo feature `pictures`".into()));
-    }
+fn to_text(bytes: Vec<u8>, memory: u64) -> Result<String> {
     // Clean UTF-8 stays where it is, so that a huge file is not held twice.
     let text = String::from_utf8(bytes).or_else(|unclean| decoded(unclean.into_bytes(), memory))?;
-    if text.contains('\0') { Err(not_text()) } else { Ok(Content::Text(normalised(text))) }
+    if text.contains('\0') { Err(not_text()) } else { Ok(normalised(text)) }
 }
 
 fn is_utf16(bytes: &[u8]) -> bool {

@@ -1,21 +1,34 @@
 //! Telling the format from the text. A file's name is never consulted.
 
 use super::kind::Format;
+use super::plaintext::Lines;
 use super::text::{Text, after_key, after_prefix, starts_with_letter};
-use super::{apgcode, plaintext};
+use super::{apgcode, numpy};
 use crate::error::{Error, Result};
+
+/// Macrocell, Life 1.05 or Life 1.06, if the first line says so.
+pub(super) fn by_first_line(first_line: &str) -> Option<Format> {
+    if after_prefix(first_line, "[m2]").is_some() {
+        return Some(Format::Macrocell);
+    }
+    match after_prefix(first_line, "#life")?.trim_start().get(..4)? {
+        "1.05" => Some(Format::Life105),
+        "1.06" => Some(Format::Life106),
+        _ => None,
+    }
+}
 
 pub(super) fn detect(text: Text<'_>) -> Result<Format> {
     let Some(first) = text.lines().next() else {
         return Err(Error::Invalid("there is no pattern: the text is empty".into()));
     };
     let starts = |prefix: &str| after_prefix(first, prefix).is_some();
-    let version = after_prefix(first, "#life").map(str::trim_start).unwrap_or_default();
+    if let Some(format) = by_first_line(first) {
+        return Ok(format);
+    }
     match first {
-        _ if starts("[m2]") => Ok(Format::Macrocell),
+        _ if (starts("[") || starts("array(")) && numpy::looks_printed(text.body.trim()) => Ok(Format::NumPy),
         _ if starts("[") => Ok(Format::Json),
-        _ if version.starts_with("1.05") => Ok(Format::Life105),
-        _ if version.starts_with("1.06") => Ok(Format::Life106),
         _ if starts("#mcell") => {
             Err(text.error(first, "this is an MCell file, which is not supported; save it as RLE from Golly"))
         }
@@ -29,19 +42,24 @@ pub(super) fn detect(text: Text<'_>) -> Result<Format> {
 
 /// Tells apart the formats that need no header.
 fn detect_bare(text: Text<'_>) -> Result<Format> {
-    let mut rows = text.lines().filter(|line| !line.starts_with(['#', '!']));
+    let lines = Lines::of(text);
+    let rows = lines.filled();
     let Some(first) = rows.clone().next() else {
         return Err(Error::Invalid("there is no pattern: the text has only comments".into()));
     };
     if apgcode::looks_like(first) && rows.clone().nth(1).is_none() {
         return Ok(Format::Apgcode);
     }
-    let Some(not_plaintext) = rows.find_map(|row| first_stray(row, plaintext::is_allowed)) else {
+    let is_pair = |row: &str| row.split_whitespace().map(|word| word.parse::<i64>().is_ok()).eq([true; 2]);
+    let is_list = text.lines().filter(|line| !line.starts_with('#')).all(is_pair);
+    if let Some(size) = lines.size_line().filter(|_| !is_list) {
+        return Err(text.error(size, "this line looks like the size of the board, not like a row; delete it"));
+    }
+    let Some(not_plaintext) = lines.first_stray() else {
         let has_blocks = text.lines().filter_map(|line| after_prefix(line, "#p")).any(|rest| !starts_with_letter(rest));
         return Ok(if has_blocks { Format::Life105 } else { Format::Plaintext });
     };
-    let is_pair = |row: &str| row.split_whitespace().map(|word| word.parse::<i64>().is_ok()).eq([true; 2]);
-    if text.lines().filter(|line| !line.starts_with('#')).all(is_pair) {
+    if is_list {
         return Err(text.error(first, "this looks like a list of coordinates; put `#Life 1.06` on a line above it"));
     }
     let is_rle = |c: char| c.is_ascii_digit() || c.is_whitespace() || "boBO$".contains(c);

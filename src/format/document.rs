@@ -3,7 +3,13 @@
 use super::kind::Format;
 use crate::error::{Result, printable};
 use crate::pattern::Pattern;
+use num_bigint::BigInt;
 use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// Starts the comments in which a checkpoint tells which run it is of.
+pub(super) const CHECKPOINT_MARK: &str = "life-checkpoint ";
 
 /// A pattern with what its file says about it. Its texts hold no control characters.
 #[derive(Clone, Debug)]
@@ -13,11 +19,47 @@ pub struct Document {
     pub(super) name: Option<String>,
     pub(super) comments: Vec<String>,
     pub(super) warnings: Vec<String>,
+    pub(super) extras: Box<Extras>,
+    /// The file that it was read from, past all links.
+    pub(super) file: Option<PathBuf>,
+}
+
+/// What is known of a file beyond what users are shown.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Extras {
+    /// Which of the comments name an author, in rising order.
+    pub authors: Vec<usize>,
+    /// The lines after the `!` of an RLE, such as a LifeViewer script.
+    pub afterword: Vec<String>,
+    pub marks: Marks,
+    /// The comments that start with [`CHECKPOINT_MARK`], without it.
+    pub checkpoint_notes: Vec<String>,
+    /// How many of the warnings, from the first, keep its text from parsing to a [`Pattern`].
+    pub grave_warnings: usize,
+}
+
+/// The states above 1 in a History or Super file, which do not change how the pattern runs.
+#[derive(Clone, Debug, Default)]
+pub(super) enum Marks {
+    #[default]
+    None,
+    /// The file's own header and body, which hold them, and where that body starts.
+    InRle(Arc<str>, [BigInt; 2]),
+    /// There were some, and they cannot be written again.
+    Lost,
 }
 
 impl From<Pattern> for Document {
     fn from(pattern: Pattern) -> Self {
-        Self { pattern, format: None, name: None, comments: Vec::new(), warnings: Vec::new() }
+        Self {
+            pattern,
+            format: None,
+            name: None,
+            comments: Vec::new(),
+            warnings: Vec::new(),
+            extras: Box::default(),
+            file: None,
+        }
     }
 }
 
@@ -49,8 +91,12 @@ impl Document {
 
     /// The same name and comments for another pattern.
     #[must_use]
-    pub fn with_pattern(self, pattern: Pattern) -> Self {
-        Self { pattern, ..self }
+    pub fn with_pattern(mut self, pattern: Pattern) -> Self {
+        if matches!(self.extras.marks, Marks::InRle(..)) && pattern != self.pattern {
+            self.extras.marks = Marks::Lost;
+        }
+        self.extras.checkpoint_notes.clear();
+        Self { pattern, file: None, ..self }
     }
 
     /// The same under another name.
@@ -59,12 +105,41 @@ impl Document {
         Self { name: Some(printable(name)), ..self }
     }
 
-    /// Writes the name and each comment on a line after its mark.
-    pub(super) fn write_remarks(&self, output: &mut dyn Write, name_mark: &str, comment_mark: &str) -> Result<()> {
-        let name = self.name.iter().map(|name| (name_mark, name));
-        for (mark, text) in name.chain(self.comments.iter().map(|comment| (comment_mark, comment))) {
-            writeln!(output, "{}", format!("{mark} {text}").trim_end())?;
+    pub(crate) fn with_comment(mut self, comment: &str) -> Self {
+        self.comments.push(printable(comment));
+        self
+    }
+
+    pub(crate) fn file(&self) -> Option<&Path> {
+        self.file.as_deref()
+    }
+
+    /// What a checkpoint says of its run. Only a macrocell file keeps that.
+    pub(crate) fn checkpoint_notes(&self) -> &[String] {
+        &self.extras.checkpoint_notes
+    }
+
+    pub(crate) fn with_checkpoint_notes(mut self, notes: Vec<String>) -> Self {
+        self.extras.checkpoint_notes = notes;
+        self
+    }
+
+    /// Writes the name, the authors and the other comments, each on a line after its mark.
+    pub(super) fn write_remarks(&self, output: &mut dyn Write, [name, author, other]: [&str; 3]) -> Result<()> {
+        self.name.iter().try_for_each(|text| write_line(output, name, text))?;
+        for (number, text) in self.comments.iter().enumerate() {
+            write_line(output, if self.extras.authors.binary_search(&number).is_ok() { author } else { other }, text)?;
         }
         Ok(())
     }
+
+    /// For the formats in which it can only be more comments.
+    pub(super) fn write_afterword(&self, output: &mut dyn Write, mark: &str) -> Result<()> {
+        let mut lines = self.extras.afterword.iter().map(|line| line.strip_prefix("#C ").unwrap_or(line));
+        lines.try_for_each(|text| write_line(output, mark, text))
+    }
+}
+
+fn write_line(output: &mut dyn Write, mark: &str, text: &str) -> Result<()> {
+    Ok(writeln!(output, "{}", format!("{mark} {text}").trim_end())?)
 }

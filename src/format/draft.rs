@@ -1,20 +1,23 @@
 //! What a reader has found so far, and how the caller's options turn that into a pattern.
 
-use super::document::Document;
+use super::document::{CHECKPOINT_MARK, Document, Extras, Marks};
 use super::kind::Format;
 use super::options::ReadOptions;
 use super::text::{Text, after_prefix};
+use crate::allowance::Allowance;
 use crate::error::{Error, Result, printable, quoted};
 use crate::geometry::Rect;
 use crate::limits::check_generation;
 use crate::pattern::{Pattern, measure, tree::Tree};
-use crate::platform::memory::default_memory;
 use crate::rule::{Edges, Grid, Rule, RuleParts, States, parse_with_states};
 use num_bigint::{BigInt, BigUint};
 use num_traits::{ToPrimitive, Zero};
 
 /// Comments past this many are dropped: each costs far more memory than its text can.
-const MAX_COMMENTS: usize = 100_000;
+pub(super) const MAX_COMMENTS: usize = 100_000;
+
+/// A run holds the text of comments several times: in the document, in its heading and in a snapshot.
+const COPIES_OF_COMMENTS: u64 = 4;
 
 /// Where a file puts the cell that its reader calls (0, 0).
 pub(super) enum Position {
@@ -25,36 +28,43 @@ pub(super) enum Position {
 
 pub(super) struct Draft<'a> {
     pub options: &'a ReadOptions,
-    /// The bytes that the reader may still use.
-    pub memory: u64,
+    /// What the reader may still use.
+    pub allowance: Allowance,
     pub tree: Tree,
     /// The pattern as written, dead margins included, where the format has them.
     pub rectangle: Option<Rect>,
     pub position: Position,
     pub states: States,
     pub warnings: Vec<String>,
+    /// Warnings about text that parses to a [`Pattern`] all the same, as it always has.
+    pub mild_warnings: Vec<String>,
+    pub extras: Extras,
     rule: Rule,
     grid: Option<Grid>,
     generation: BigUint,
     name: Option<String>,
     comments: Vec<String>,
+    comment_bytes: u64,
 }
 
 impl<'a> Draft<'a> {
     pub fn new(options: &'a ReadOptions) -> Self {
         Self {
             options,
-            memory: options.memory.unwrap_or_else(default_memory),
+            allowance: options.allowance(),
             tree: Tree::default(),
             rectangle: None,
             position: Position::At(Default::default()),
             states: States::Two,
             warnings: Vec::new(),
+            mild_warnings: Vec::new(),
+            extras: Extras::default(),
             rule: Rule::default(),
             grid: None,
             generation: BigUint::ZERO,
             name: None,
             comments: Vec::new(),
+            comment_bytes: 0,
         }
     }
 
@@ -81,7 +91,7 @@ impl<'a> Draft<'a> {
     }
 
     /// Keeps a line that starts with `#` or `!`, as the name or as a comment.
-    pub fn remark(&mut self, line: &str) {
+    pub fn remark(&mut self, line: &str) -> Result<()> {
         let (mark, rest) = line.split_at(1);
         let (letter, rest) = match rest.as_bytes() {
             [letter] | [letter, b' ' | b'\t', ..] if mark == "#" && letter.is_ascii_alphabetic() => rest.split_at(1),
@@ -95,23 +105,55 @@ impl<'a> Draft<'a> {
             self.warnings.push(format!("the line {} is only a comment here, and does not set the rule", quoted(line)));
         }
         let name = if letter == "N" { Some(rest) } else { after_prefix(rest.trim_start(), "name:") };
-        match name.map(str::trim) {
-            Some("") => {}
-            Some(name) if self.name.is_none() => self.name = Some(printable(name)),
-            _ if self.comments.len() < MAX_COMMENTS => self.comments.push(printable(rest.trim())),
+        match (name.map(str::trim), rest.trim().strip_prefix(CHECKPOINT_MARK)) {
+            (Some(""), _) => {}
+            (Some(name), _) if self.name.is_none() => self.name = Some(self.kept(name)?),
+            (_, Some(note)) if self.extras.checkpoint_notes.len() < MAX_COMMENTS => {
+                let note = self.kept(note)?;
+                self.extras.checkpoint_notes.push(note);
+            }
+            (_, None) if self.comments.len() < MAX_COMMENTS => {
+                let comment = self.kept(rest.trim())?;
+                self.extras.authors.extend((letter == "O").then_some(self.comments.len()));
+                self.comments.push(comment);
+            }
             _ => {}
+        }
+        Ok(())
+    }
+
+    /// The text of a comment as it is kept, if there is memory for it.
+    pub fn kept(&mut self, comment: &str) -> Result<String> {
+        self.comment_bytes += comment.len() as u64;
+        match self.allowance.check_memory(COPIES_OF_COMMENTS * self.comment_bytes) {
+            Ok(()) => Ok(printable(comment)),
+            Err(_) => Err(Error::beyond_memory("the text of the comments", self.allowance.memory())),
         }
     }
 
-    pub fn finish(self, format: Option<Format>) -> Result<Document> {
+    pub fn finish(mut self, format: Option<Format>) -> Result<Document> {
         let (grid, shift) = self.layout()?;
         let tree = match shift.iter().all(Zero::is_zero) {
             true => self.tree,
-            false => self.tree.shifted(&shift, self.memory.saturating_sub(self.tree.bytes()))?,
+            false => self.tree.shifted(&shift, &self.allowance.less(self.tree.bytes()))?,
         };
         let rule = self.options.rule.clone().unwrap_or(self.rule);
+        if let Marks::InRle(_, corner) = &mut self.extras.marks {
+            *corner = shift;
+            if self.options.rule.is_some() || grid != self.grid {
+                self.extras.marks = Marks::Lost;
+            }
+        }
         let pattern = Pattern::from(tree).with_rule(rule).with_generation(self.generation)?.with_grid(grid)?;
-        Ok(Document { pattern, format, name: self.name, comments: self.comments, warnings: self.warnings })
+        let Self { name, comments, mut warnings, mild_warnings, mut extras, .. } = self;
+        extras.grave_warnings = warnings.len();
+        warnings.extend(mild_warnings);
+        let whole = Document { pattern, format, name, comments, warnings, extras: extras.into(), file: None };
+        let Some(window) = &self.options.window else {
+            return Ok(whole);
+        };
+        let part = whole.pattern.within(Some(window), &self.allowance.less(whole.pattern.tree().bytes()))?;
+        Ok(whole.with_pattern(part))
     }
 
     /// The grid, and how far the cells move to lie where they belong.

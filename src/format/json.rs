@@ -5,10 +5,9 @@ use super::document::Document;
 use super::draft::Draft;
 use super::kind::Format;
 use super::listing::{self, Spelling};
+use super::table::Matrix;
 use super::text::Text;
 use crate::error::{Error, Result};
-use crate::geometry::Area;
-use crate::pattern::assemble::Rows;
 use serde::de::{self, DeserializeSeed, Deserializer, SeqAccess, Unexpected, Visitor};
 use std::borrow::Cow;
 use std::fmt;
@@ -17,15 +16,14 @@ use std::iter::repeat_n;
 
 pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     let json = text.body.trim();
-    let mut matrix = Matrix { cells: Rows::within(draft.memory), width: 0, height: 0, refusal: None };
+    let mut rows = JsonRows { matrix: Matrix::new(draft), refusal: None };
     let plain = with_plain_spaces(json);
     let mut deserializer = serde_json::Deserializer::from_str(&plain);
-    if let Err(fault) = deserializer.deserialize_seq(&mut matrix).and_then(|()| deserializer.end()) {
-        return Err(matrix.refusal.unwrap_or_else(|| located(text, json, &fault)));
+    if let Err(fault) = deserializer.deserialize_seq(&mut rows).and_then(|()| deserializer.end()) {
+        return Err(rows.refusal.unwrap_or_else(|| located(text, json, &fault)));
     }
-    draft.rectangle = Area::sized([0, 0], [matrix.width, matrix.height]).to_rect();
-    draft.tree = matrix.cells.finish()?;
-    Ok(())
+    rows.matrix.warn_of_short_row(draft);
+    rows.matrix.finish(draft)
 }
 
 /// JSON knows four kinds of space, but pasted text has others. Every byte keeps its place.
@@ -53,15 +51,13 @@ fn located(text: Text<'_>, json: &str, fault: &serde_json::Error) -> Error {
 const LONGEST_REASON: usize = 100;
 
 /// The rows that have been read.
-struct Matrix {
-    cells: Rows,
-    width: i64,
-    height: i64,
+struct JsonRows {
+    matrix: Matrix,
     /// Why the cells took no more, which serde's own error cannot carry.
     refusal: Option<Error>,
 }
 
-impl<'de> Visitor<'de> for &mut Matrix {
+impl<'de> Visitor<'de> for &mut JsonRows {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -70,13 +66,13 @@ impl<'de> Visitor<'de> for &mut Matrix {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut rows: A) -> Result<(), A::Error> {
         while rows.next_element_seed(NextRow(self))?.is_some() {
-            self.height += 1;
+            self.matrix.end_row();
         }
         Ok(())
     }
 }
 
-struct NextRow<'a>(&'a mut Matrix);
+struct NextRow<'a>(&'a mut JsonRows);
 
 impl<'de> DeserializeSeed<'de> for NextRow<'_> {
     type Value = ();
@@ -94,16 +90,13 @@ impl<'de> Visitor<'de> for NextRow<'_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut row: A) -> Result<(), A::Error> {
-        let Self(matrix) = self;
-        let mut x = 0;
+        let Self(rows) = self;
         while let Some(is_alive) = row.next_element_seed(NextCell)? {
-            if is_alive && let Err(refusal) = matrix.cells.add([x, matrix.height], 1) {
-                matrix.refusal = Some(refusal);
+            if let Err(refusal) = rows.matrix.push(is_alive, 1) {
+                rows.refusal = Some(refusal);
                 return Err(de::Error::custom("the cells were refused"));
             }
-            x += 1;
         }
-        matrix.width = matrix.width.max(x);
         Ok(())
     }
 }
@@ -128,6 +121,14 @@ impl Visitor<'_> for NextCell {
 
     fn visit_bool<E: de::Error>(self, is_alive: bool) -> Result<bool, E> {
         Ok(is_alive)
+    }
+
+    fn visit_f64<E: de::Error>(self, state: f64) -> Result<bool, E> {
+        if state == 0.0 || state == 1.0 {
+            Ok(state == 1.0)
+        } else {
+            Err(E::invalid_value(Unexpected::Float(state), &self))
+        }
     }
 
     fn visit_u64<E: de::Error>(self, state: u64) -> Result<bool, E> {

@@ -26,6 +26,8 @@ pub enum Format {
     Apgcode,
     /// A PNG or JPEG image, whose dark pixels are alive. Read only.
     Picture,
+    /// An array of 0 and 1 as NumPy prints it, or as `numpy.save` writes it. Read only.
+    NumPy,
 }
 
 impl Format {
@@ -69,6 +71,7 @@ impl fmt::Display for Format {
             Self::Json => "json",
             Self::Apgcode => "apgcode",
             Self::Picture => "picture",
+            Self::NumPy => "numpy",
         })
     }
 }

@@ -4,37 +4,77 @@ use super::document::Document;
 use super::draft::Draft;
 use super::kind::Format;
 use super::listing;
+use super::pieces::PieceReader;
 use super::text::{Text, after_prefix, starts_with_letter};
 use crate::error::Result;
 use crate::geometry::Point;
 use crate::limits::MAX_COORDINATE;
 use crate::pattern::assemble::leaf_area;
+use crate::pattern::scatter::Scatter;
 use crate::pattern::square::Squares;
-use crate::pattern::tree::{Tree, past_memory};
 use std::io::Write;
 
-/// Handles the lines that both versions share, and passes the others to `read_line`.
-fn read_lines(
-    text: Text<'_>,
-    draft: &mut Draft<'_>,
-    mut read_line: impl FnMut(&str, &mut dyn FnMut(Point) -> Result<()>) -> Result<bool>,
-) -> Result<()> {
-    let (mut cells, memory) = (Vec::new(), draft.memory);
-    let room = |cells: &[Point]| memory.checked_sub(size_of_val(cells) as u64).ok_or_else(|| past_memory(memory));
-    for line in text.lines().filter(|line| after_prefix(line, "#life").is_none()) {
-        let mut add = |cell: Point| {
-            cells.push(cell);
-            room(&cells).map(drop)
-        };
-        if let Some(rule) = after_letter(line, "#r") {
-            draft.set_rule(text, rule)?;
-        } else if !read_line(line, &mut add)? {
-            draft.remark(line);
-        }
+/// Reads either version.
+pub(super) struct LineReader {
+    format: Format,
+    cells: Scatter,
+    /// Where the next row of a block starts.
+    corner: Point,
+    /// That of the first row, which all others must have.
+    indent: Option<usize>,
+}
+
+impl LineReader {
+    pub fn new(format: Format, draft: &Draft<'_>) -> Self {
+        Self { format, cells: Scatter::within(&draft.allowance), corner: [0, 0], indent: None }
     }
-    let memory = room(&cells)?;
-    draft.tree = Tree::from_cells(cells, memory)?;
-    Ok(())
+
+    fn read_row(&mut self, text: Text<'_>, indented: &str) -> Result<()> {
+        let indent = indented.len() - indented.trim_start().len();
+        if *self.indent.get_or_insert(indent) != indent {
+            return Err(text.error(indented, "this row is not indented as the first is; write `.` for a dead cell"));
+        }
+        let row = indented.trim();
+        for (at, c) in row.char_indices().filter(|cell| cell.1 != '.') {
+            let cell = [self.corner[0] + at as i64, self.corner[1]];
+            if !matches!(c, '*' | 'O' | 'o') {
+                return Err(text.stray(&row[at..], "`.` (dead) or `*` (alive)"));
+            } else if cell[0].max(cell[1]) > MAX_COORDINATE {
+                return Err(text.error(&row[at..], "this cell lies past 2^62; macrocell has no such limit"));
+            }
+            self.cells.add(cell)?;
+        }
+        self.corner[1] += 1;
+        Ok(())
+    }
+}
+
+impl PieceReader for LineReader {
+    fn read(&mut self, text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
+        let has_blocks = self.format == Format::Life105;
+        for indented in text.body.lines() {
+            let line = indented.trim();
+            if line.is_empty() || after_prefix(line, "#life").is_some() {
+                continue;
+            } else if let Some(rule) = after_letter(line, "#r") {
+                draft.set_rule(text, rule)?;
+            } else if let Some(place) = after_letter(line, "#p").filter(|_| has_blocks) {
+                self.corner = if place.is_empty() { [0, 0] } else { read_pair(text, place)? };
+            } else if line.starts_with('#') || has_blocks && line.starts_with('!') {
+                draft.remark(line)?;
+            } else if has_blocks {
+                self.read_row(text, indented)?;
+            } else {
+                self.cells.add(read_pair(text, line)?)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn finish(self, _: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
+        draft.tree = self.cells.finish()?;
+        Ok(())
+    }
 }
 
 /// The rest of a line like `#P 1 2`, as opposed to a comment like `#Puffer`.
@@ -51,48 +91,12 @@ fn read_pair(text: Text<'_>, line: &str) -> Result<Point> {
     }
 }
 
-pub(super) fn read_blocks(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
-    let indent = |line: &str| line.len() - line.trim_start().len();
-    let rows = text.body.lines().filter(|line| line.trim_start().starts_with(|c| c != '#' && c != '!'));
-    let shared = rows.clone().map(indent).min();
-    if let Some(row) = rows.into_iter().find(|row| Some(indent(row)) != shared) {
-        return Err(text.error(row, "this row is indented more than the others; write `.` for a dead cell"));
-    }
-    let mut corner = [0, 0];
-    read_lines(text, draft, |line, add| {
-        if let Some(place) = after_letter(line, "#p") {
-            corner = if place.is_empty() { [0, 0] } else { read_pair(text, place)? };
-            return Ok(true);
-        } else if line.starts_with(['#', '!']) {
-            return Ok(false);
-        }
-        for (at, c) in line.char_indices().filter(|cell| cell.1 != '.') {
-            let cell = [corner[0] + at as i64, corner[1]];
-            if !"*Oo".contains(c) {
-                return Err(text.stray(&line[at..], "`.` (dead) or `*` (alive)"));
-            } else if cell[0].max(cell[1]) > MAX_COORDINATE {
-                return Err(text.error(&line[at..], "this cell lies past 2^62; macrocell has no such limit"));
-            }
-            add(cell)?;
-        }
-        corner[1] += 1;
-        Ok(true)
-    })
-}
-
-pub(super) fn read_list(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
-    read_lines(
-        text,
-        draft,
-        |line, add| if line.starts_with('#') { Ok(false) } else { add(read_pair(text, line)?).map(|()| true) },
-    )
-}
-
 fn write_header(document: &Document, output: &mut dyn Write, format: Format) -> Result<()> {
     let pattern = document.pattern();
     listing::check_position(pattern, format)?;
     writeln!(output, "#Life {}", if format == Format::Life105 { "1.05" } else { "1.06" })?;
-    document.write_remarks(output, "#D Name:", "#D")?;
+    document.write_remarks(output, ["#D Name:", "#D Author:", "#D"])?;
+    document.write_afterword(output, "#D")?;
     Ok(writeln!(output, "#R {}", pattern.rule_string())?)
 }
 

@@ -1,5 +1,6 @@
 //! What the formats that list every cell have in common: their limits, and what they lose.
 
+use super::document::{Document, Marks};
 use super::kind::Format;
 use crate::error::{Error, Result};
 use crate::geometry::{Area, Rect};
@@ -84,10 +85,13 @@ pub(super) fn write_matrix(
     fill_to(width * height, spelling.dead)
 }
 
-/// A warning for what `format` does not keep of the pattern, and one if Golly cannot place it.
-pub(super) fn losses(pattern: &Pattern, format: Format) -> Vec<String> {
+/// Warnings for what `format` does not keep of the document, and for what Golly cannot read.
+pub(super) fn losses(document: &Document, format: Format) -> Vec<String> {
+    let pattern = document.pattern();
     let shape_only = matches!(format, Format::Plaintext | Format::Json);
+    let has_comments = !document.comments.is_empty() || !document.extras.afterword.is_empty();
     let losses = [
+        ("comments", format == Format::Json && has_comments),
         ("rule", shape_only && !pattern.rule().is_life()),
         ("grid", shape_only && pattern.grid().is_some()),
         ("generation", !matches!(format, Format::Rle | Format::Macrocell) && !pattern.generation().is_zero()),
@@ -100,6 +104,13 @@ pub(super) fn losses(pattern: &Pattern, format: Format) -> Vec<String> {
     }
     if !shape_only && format != Format::Macrocell && pattern.bounding_box().is_some_and(is_far) {
         warnings.push("Golly cannot read positions beyond 10^9 in this format; for Golly, save macrocell (.mc)".into());
+    }
+    if format == Format::Macrocell && pattern.rule().alternates() {
+        warnings.push("Golly refuses a macrocell file of a rule with B0 and without S8; for Golly, save rle".into());
+    }
+    if !matches!((&document.extras.marks, format), (Marks::None, _) | (Marks::InRle(..), Format::Rle)) {
+        let reason = "only an RLE that is saved as RLE, with its cells and its rule unchanged, keeps them";
+        warnings.push(format!("the History or Super marks are dropped; {reason}"));
     }
     warnings
 }

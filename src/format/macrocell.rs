@@ -1,8 +1,10 @@
 //! Golly's tree format: one distinct square to a line, children first, the root last.
 
-use super::document::Document;
+use super::document::{CHECKPOINT_MARK, Document, Marks};
 use super::draft::Draft;
+use super::pieces::PieceReader;
 use super::text::{Text, after_prefix, starts_with_letter};
+use crate::allowance::Allowance;
 use crate::collections::Map;
 use crate::error::Result;
 use crate::kernel::bits::{Leaf, set_bits};
@@ -23,71 +25,93 @@ struct Line {
     is_used: bool,
 }
 
-struct Reader<'a> {
-    text: Text<'a>,
+pub(super) struct Reader {
     builder: Builder,
     lines: Vec<Line>,
     /// The 8x8 quarters of each 16x16 square.
     sixteens: Vec<[u64; 4]>,
+    is_past_first_line: bool,
+    /// Whether a cell has a state above 1.
+    has_marks: bool,
+    /// Golly's timeline has a root for each frame.
+    has_frames: bool,
 }
 
-pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
-    let mut reader = Reader { text, builder: Builder::within(draft.memory), lines: Vec::new(), sixteens: vec![[0; 4]] };
-    let mut has_frames = false;
-    for line in text.lines().skip(1) {
-        if let Some(rule) = after_prefix(line, "#r").filter(|rest| rest.starts_with(char::is_whitespace)) {
-            draft.set_rule(text, rule)?;
-        } else if let Some(generation) = after_prefix(line, "#g").filter(|rest| !starts_with_letter(rest)) {
-            draft.set_generation(text, generation.trim_start())?;
-        } else if after_prefix(line, "#frame").is_some() {
-            has_frames = true;
-        } else if line.starts_with('#') {
-            draft.remark(line);
-        } else {
-            reader.read_line(line, draft.states)?;
-        }
-    }
-    let Some(root) = reader.lines.pop() else {
-        return Ok(());
-    };
-    if let Some(unused) = reader.lines.iter().position(|line| !line.is_used).filter(|_| !has_frames) {
-        let place = text.lines().skip(1).filter(|line| !line.starts_with('#')).nth(unused).unwrap_or(text.end());
-        return Err(text.error(
-            place,
-            format!("node {} is not part of the last node; the file is probably cut short", unused + 1),
-        ));
-    }
-    draft.tree = reader.finish(root)?;
-    Ok(())
-}
-
-impl Reader<'_> {
-    fn read_line(&mut self, line: &str, states: States) -> Result<()> {
-        let (level, content) =
-            if line.starts_with(['.', '*', '$']) { (3, self.read_leaf(line)?) } else { self.read_node(line, states)? };
-        self.lines.push(Line { content, level, is_used: false });
-        self.builder.check_memory((size_of_val(&*self.lines) + size_of_val(&*self.sixteens)) as u64)
-    }
-
-    fn read_leaf(&self, line: &str) -> Result<u64> {
-        let (mut cells, mut x, mut y) = (0, 0, 0);
-        for (at, byte) in line.bytes().enumerate() {
-            match byte {
-                b'$' => (x, y) = (0, y + 1),
-                b'.' | b'*' if x < 8 && y < 8 => (cells, x) = (cells | u64::from(byte == b'*') << (8 * y + x), x + 1),
-                b'.' | b'*' => {
-                    return Err(self
-                        .text
-                        .error(&line[at..], "this cell lies outside its 8x8 leaf; the file is damaged"));
-                }
-                _ => return Err(self.text.stray(&line[at..], "`.`, `*` or `$`")),
+impl PieceReader for Reader {
+    fn read(&mut self, text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
+        for line in text.lines() {
+            if !self.is_past_first_line {
+                self.is_past_first_line = true;
+            } else if !line.starts_with('#') {
+                self.read_square(text, line, draft.states)?;
+            } else if let Some(rule) = after_prefix(line, "#r").filter(|rest| rest.starts_with(char::is_whitespace)) {
+                draft.set_rule(text, rule)?;
+            } else if let Some(generation) = after_prefix(line, "#g").filter(|rest| !starts_with_letter(rest)) {
+                draft.set_generation(text, generation.trim_start())?;
+            } else if after_prefix(line, "#frame").is_some() {
+                self.has_frames = true;
+            } else {
+                draft.remark(line)?;
             }
         }
-        Ok(cells)
+        Ok(())
     }
 
-    fn read_node(&mut self, line: &str, states: States) -> Result<(Level, u64)> {
-        let (text, mut words) = (self.text, line.split_ascii_whitespace());
+    fn finish(mut self, text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
+        if self.has_marks {
+            draft.extras.marks = Marks::Lost;
+        }
+        let Some(root) = self.lines.pop() else {
+            return Ok(());
+        };
+        if let Some(unused) = self.lines.iter().position(|line| !line.is_used).filter(|_| !self.has_frames) {
+            let message = format!("node {} is not part of the last node; the file is probably cut short", unused + 1);
+            return Err(text.error(text.end(), message));
+        }
+        draft.tree = self.into_tree(root)?;
+        Ok(())
+    }
+}
+
+fn read_leaf(text: Text<'_>, line: &str) -> Result<u64> {
+    let (mut cells, mut x, mut y) = (0, 0, 0);
+    for (at, byte) in line.bytes().enumerate() {
+        match byte {
+            b'$' => (x, y) = (0, y + 1),
+            b'.' | b'*' if x < 8 && y < 8 => (cells, x) = (cells | u64::from(byte == b'*') << (8 * y + x), x + 1),
+            b'.' | b'*' => {
+                return Err(text.error(&line[at..], "this cell lies outside its 8x8 leaf; the file is damaged"));
+            }
+            _ => return Err(text.stray(&line[at..], "`.`, `*` or `$`")),
+        }
+    }
+    Ok(cells)
+}
+
+impl Reader {
+    pub fn new(draft: &Draft<'_>) -> Self {
+        Self {
+            builder: Builder::within(&draft.allowance),
+            lines: Vec::new(),
+            sixteens: vec![[0; 4]],
+            is_past_first_line: false,
+            has_marks: false,
+            has_frames: false,
+        }
+    }
+
+    fn read_square(&mut self, text: Text<'_>, line: &str, states: States) -> Result<()> {
+        let (level, content) = if line.starts_with(['.', '*', '$']) {
+            (3, read_leaf(text, line)?)
+        } else {
+            self.read_node(text, line, states)?
+        };
+        self.lines.push(Line { content, level, is_used: false });
+        self.builder.check((size_of_val(&*self.lines) + size_of_val(&*self.sixteens)) as u64)
+    }
+
+    fn read_node(&mut self, text: Text<'_>, line: &str, states: States) -> Result<(Level, u64)> {
+        let mut words = line.split_ascii_whitespace();
         let mut number = || {
             let word = words
                 .next()
@@ -101,6 +125,7 @@ impl Reader<'_> {
         let mut children = [0; 4];
         for child in &mut children {
             let (word, number) = number()?;
+            self.has_marks |= level == 1 && number > 1;
             *child = match self.lines.get_mut((number as usize).wrapping_sub(1)) {
                 _ if level == 1 => states.is_alive(number).map_err(|reason| text.error(word, reason))?.into(),
                 _ if number == 0 => 0,
@@ -147,7 +172,7 @@ impl Reader<'_> {
         })
     }
 
-    fn finish(mut self, Line { mut content, level, .. }: Line) -> Result<Tree> {
+    fn into_tree(mut self, Line { mut content, level, .. }: Line) -> Result<Tree> {
         if level > LEAF_LEVEL {
             return self.builder.finish(Root { id: Id(content as u32), level });
         }
@@ -157,7 +182,7 @@ impl Reader<'_> {
         }
         let (leaf, half) = (self.builder.cells(Id(content as u32)), 1 << (level - 1));
         let cells = (0..32).flat_map(|y| set_bits(leaf.row(y as usize).into()).map(move |x| [x - half, y + 1 - half]));
-        Tree::from_cells(cells.collect(), u64::MAX)
+        Tree::from_cells(cells, &Allowance::unlimited())
     }
 }
 
@@ -175,7 +200,9 @@ struct Writer<'a> {
 pub(super) fn write(document: &Document, output: &mut dyn Write, memory: u64) -> Result<()> {
     let (pattern, tree) = (document.pattern(), document.pattern().tree());
     writeln!(output, "[M2] (life)\n#R {}\n#G {}", pattern.rule_string(), pattern.generation())?;
-    document.write_remarks(output, "#N", "#C")?;
+    document.write_remarks(output, ["#N", "#O", "#C"])?;
+    document.write_afterword(output, "#C")?;
+    document.checkpoint_notes().iter().try_for_each(|note| writeln!(output, "#C {CHECKPOINT_MARK}{note}"))?;
     if pattern.is_empty() {
         return Ok(());
     }

@@ -12,22 +12,28 @@
 //! ```
 
 pub(crate) mod apgcode;
+mod board;
 mod decode;
 mod destination;
 mod detect;
 mod document;
 mod draft;
+mod gzip;
 mod json;
 mod kind;
 mod life10x;
 mod listing;
 mod macrocell;
+mod numpy;
 mod options;
 #[cfg(feature = "pictures")]
 mod picture;
+mod pieces;
 mod plaintext;
 mod read;
 mod rle;
+mod table;
+mod temporary;
 mod text;
 mod write;
 

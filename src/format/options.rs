@@ -1,5 +1,8 @@
 //! What a caller can change about a pattern as it is read.
 
+use crate::allowance::Allowance;
+use crate::geometry::Rect;
+use crate::limits::Limits;
 use crate::rule::{Edges, Grid, Rule, RuleString};
 
 /// How to read a pattern. The default takes everything from the file.
@@ -13,7 +16,10 @@ pub struct ReadOptions {
     pub(super) grid: Option<Option<Grid>>,
     pub(super) edges: Option<Edges>,
     pub(super) grid_size: Option<[u64; 2]>,
-    pub(super) memory: Option<u64>,
+    pub(super) window: Option<Rect>,
+    memory: Option<u64>,
+    threads: Option<usize>,
+    limits: Limits,
     #[cfg(feature = "pictures")]
     pub(super) picture: Conversion,
 }
@@ -64,6 +70,28 @@ impl ReadOptions {
     #[must_use]
     pub fn with_memory(self, bytes: u64) -> Self {
         Self { memory: Some(bytes), ..self }
+    }
+
+    /// Keeps only the cells inside `window`, once they are in their places.
+    #[must_use]
+    pub fn with_window(self, window: Rect) -> Self {
+        Self { window: Some(window), ..self }
+    }
+
+    /// Gives up on long reading at a deadline or a cancel flag. A small pattern is read all the same.
+    #[must_use]
+    pub fn with_limits(self, limits: Limits) -> Self {
+        Self { limits, ..self }
+    }
+
+    /// Makes large random fills and pictures on so many threads. The default is the number of cores available.
+    #[must_use]
+    pub fn with_threads(self, threads: usize) -> Self {
+        Self { threads: Some(threads), ..self }
+    }
+
+    pub(super) fn allowance(&self) -> Allowance {
+        Allowance::new(self.memory, &self.limits, self.threads)
     }
 
     pub(super) fn names_a_grid(&self) -> bool {

@@ -4,7 +4,7 @@ use super::draft::Draft;
 use super::options::Conversion;
 use crate::error::{Error, Result};
 use crate::geometry::Area;
-use crate::pattern::tree::{Tree, past_memory};
+use crate::pattern::tree::Tree;
 use image::imageops::{self, BiLevel, FilterType};
 use image::{DynamicImage, GrayImage, ImageDecoder, ImageError, ImageReader, Luma};
 use std::io::Cursor;
@@ -18,8 +18,7 @@ pub(super) fn read(bytes: &[u8], draft: &mut Draft<'_>) -> Result<()> {
     let check_size = |width: u32, height: u32| match u64::from(width) * u64::from(height) {
         0 => Err(Error::Invalid("a picture needs a width and a height above 0".into())),
         pixels if pixels > MAX_PIXELS => Err(Error::TooLarge("a picture can have at most 2^28 pixels".into())),
-        pixels if pixels * BYTES_PER_PIXEL > draft.memory => Err(past_memory(draft.memory)),
-        _ => Ok(()),
+        pixels => draft.allowance.check_memory(pixels * BYTES_PER_PIXEL + bytes.len() as u64),
     };
     let damaged = |error: ImageError| {
         Error::Invalid(format!("the picture cannot be read: {}", crate::error::printable(&error.to_string())))
@@ -50,7 +49,7 @@ pub(super) fn read(bytes: &[u8], draft: &mut Draft<'_>) -> Result<()> {
         grey.get_pixel_checked(x as u32, y as u32).is_some_and(|pixel| f64::from(pixel[0]) < threshold)
     };
     let area = Area::sized([0, 0], [grey.width().into(), grey.height().into()]);
-    draft.tree = Tree::from_bitmap(area, draft.memory, |y, n| {
+    draft.tree = Tree::from_bitmap(area, &draft.allowance, |y, n| {
         (0..64).map(|bit| u64::from(is_dark(64 * n + bit, y)) << bit).sum()
     })?;
     draft.rectangle = area.to_rect();

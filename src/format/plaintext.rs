@@ -1,96 +1,152 @@
-//! Rows of `.` and `O`, or of `0` and `1` with or without separators.
+//! Rows of cells without a header: a `board` with a character for each cell, or a `table` with separators.
 
 use super::document::Document;
 use super::draft::Draft;
 use super::kind::Format;
 use super::listing::{self, Spelling};
+use super::table::{DELIMITERS, FIRM_DELIMITERS, cell_of};
 use super::text::Text;
+use super::{board, table};
 use crate::error::Result;
-use crate::geometry::{Area, Rect};
-use crate::pattern::assemble::Rows;
+use crate::geometry::Rect;
 use std::io::Write;
 
-const DEAD: [char; 2] = ['.', '0'];
-const ALIVE: [char; 4] = ['O', 'o', '*', '1'];
-/// What spreadsheets put between cells. A space may be a separator or a dead cell.
-const DELIMITERS: [char; 3] = [',', ';', '\t'];
-
-pub(super) fn is_allowed(c: char) -> bool {
-    is_cell(c) || c == ' ' || DELIMITERS.contains(&c)
+/// The lines of a text, told apart into rows and comments.
+#[derive(Clone, Copy)]
+pub(super) struct Lines<'a> {
+    text: Text<'a>,
+    /// Whether `#` draws the live cells, so that a line of it is no comment.
+    has_hashes_as_cells: bool,
 }
 
-fn is_cell(c: char) -> bool {
-    DEAD.contains(&c) || ALIVE.contains(&c)
+fn is_drawn_with_hashes(line: &str) -> bool {
+    line.bytes().all(|byte| b"#. ,;\t".contains(&byte))
+}
+
+fn fields(row: &str) -> impl Iterator<Item = &str> + Clone {
+    row.split(DELIMITERS).map(|field| field.trim_matches('"')).filter(|field| !field.is_empty())
+}
+
+impl<'a> Lines<'a> {
+    pub fn of(text: Text<'a>) -> Self {
+        let mut others = text.lines().filter(|line| !line.starts_with(['#', '!'])).peekable();
+        let is_all_drawing = text.lines().all(|line| line.starts_with('!') || is_drawn_with_hashes(line));
+        let has_hashes_as_cells = is_all_drawing || others.peek().is_some() && others.all(is_drawn_with_hashes);
+        Self { text, has_hashes_as_cells }
+    }
+
+    fn is_comment(self, line: &str) -> bool {
+        let line = line.trim_start();
+        line.starts_with('!') || line.starts_with('#') && !(self.has_hashes_as_cells && is_drawn_with_hashes(line))
+    }
+
+    /// The rows that are not blank, trimmed.
+    pub fn filled(self) -> impl Iterator<Item = &'a str> + Clone {
+        self.text.lines().filter(move |line| !self.is_comment(line))
+    }
+
+    /// Where the rows stop being plaintext of any kind, if they do.
+    pub fn first_stray(self) -> Option<&'a str> {
+        if self.has_numbers() || board::has_counts(self.text, self.filled()) {
+            return None;
+        }
+        let is_allowed =
+            |c: char| board::is_cell(c) && (c != '#' || self.has_hashes_as_cells) || DELIMITERS.contains(&c);
+        self.filled().find_map(|row| row.find(|c| !is_allowed(c)).map(|at| &row[at..]))
+    }
+
+    /// Whether it starts as a table whose fields are more than one sign: `"1"`, `1.0` or `True`.
+    fn has_numbers(self) -> bool {
+        self.filled().next().is_some_and(|row| {
+            let is_spelt_out = row.contains('"') || fields(row).any(|field| field.len() > 1);
+            // `1.` and `0.0` could be boards, but not in several columns.
+            let is_no_board = fields(row).nth(1).is_some() || row.contains(['"', 'e', 'E']);
+            is_spelt_out && is_no_board && fields(row).all(|field| cell_of(field).is_some())
+        })
+    }
+
+    /// Whether separators stand between all cells. Spaces alone may be dead cells.
+    fn is_separated(self) -> bool {
+        self.filled().all(|row| fields(row).all(|field| field.len() == 1))
+            && self.filled().any(|row| row.contains(['.', '0', ',', ';', '\t']))
+    }
+
+    /// The first line, if it gives the size of the rows below it, as in `10 10`.
+    pub fn size_line(self) -> Option<&'a str> {
+        let mut rows = self.filled();
+        let (first, second) = (rows.next()?, rows.next()?);
+        let numbers: Vec<usize> = fields(first)
+            .flat_map(|field| field.split('x'))
+            .take(3)
+            .map(|field| field.parse().ok())
+            .collect::<Option<_>>()?;
+        let is_board = |row: &str| row.chars().all(|c| board::is_cell(c) || DELIMITERS.contains(&c));
+        let is_like_the_rest = first.len() == second.len() && fields(first).count() == fields(second).count();
+        let could_be_cells = is_board(first) && !first.contains('x') && (is_like_the_rest || first.starts_with('0'));
+        let is_size = match numbers[..] {
+            [side] => !is_board(first) || side == rows.clone().count() + 1,
+            // Rows of only 1s and spaces look like numbers too.
+            [_, _] => first.contains(|c| c != '1' && c != ' ') || self.filled().any(|row| row.contains(['0', '.'])),
+            _ => false,
+        };
+        (is_size && numbers.iter().any(|&number| number > 1) && !could_be_cells && is_board(second)).then_some(first)
+    }
+
+    /// A line that starts with `#`, and could be either a comment or a row.
+    fn doubtful_line(self) -> Option<&'a str> {
+        let width = self.filled().map(str::len).max();
+        let has_comments = self.text.lines().any(|line| line.starts_with('#') && self.is_comment(line));
+        self.text.lines().filter(|line| line.starts_with('#')).find(|line| {
+            if self.has_hashes_as_cells {
+                return has_comments && line.bytes().all(|byte| byte == b'#') && Some(line.len()) != width;
+            }
+            // As with a spreadsheet's `#DIV/0!` in the first field.
+            let others = || line.split(FIRM_DELIMITERS).skip(1);
+            let ends_in_cells = others().next().is_some() && others().all(|field| matches!(field.trim(), "0" | "1"));
+            let is_drawing = line.bytes().all(|byte| b"#.".contains(&byte));
+            ends_in_cells || is_drawing && (line.contains('.') || Some(line.len()) == width)
+        })
+    }
 }
 
 pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
-    let is_comment = |line: &&str| line.trim_start().starts_with(['#', '!']);
-    text.lines().filter(is_comment).for_each(|line| draft.remark(line));
-    let rows = text.body.trim_end().lines().filter(|line| !is_comment(line)).map(str::trim_end);
-    let filled = rows.clone().filter(|row| !row.is_empty());
-    let indent =
-        filled.clone().map(|row| row.bytes().take_while(|byte| b" \t".contains(byte)).count()).min().unwrap_or(0);
-    let is_spaced =
-        |row: &str| !row.as_bytes().windows(2).any(|pair| is_cell(pair[0].into()) && is_cell(pair[1].into()));
-    let separated = filled.clone().all(is_spaced)
-        && filled.clone().any(|row| row.contains(DEAD) || row.trim_start().contains(DELIMITERS));
-
-    if let Some(decimal) = filled.clone().find_map(decimal_number) {
-        return Err(text.error(decimal, "this looks like a decimal number; write cells as 0 and 1, without a point"));
-    } else if let Some(row) = text.lines().find(|line| is_row_in_disguise(line, filled.clone())) {
+    let lines = Lines::of(text);
+    if let Some(line) = lines.doubtful_line() {
         return Err(
-            text.error(row, "this looks like a row, but `#` starts a comment; write `O` or `1` for a live cell")
+            text.error(line, "this looks like a row, but `#` starts a comment; write `O` or `1` for a live cell")
         );
-    } else if !separated && filled.clone().any(|row| row.contains("1 ")) {
-        draft
-            .warnings
-            .push("the spaces between the 1s are read as dead cells; if they separate cells, use commas".into());
     }
+    text.lines().filter(|line| lines.is_comment(line)).try_for_each(|line| draft.remark(line))?;
+    let indented = text.body.trim_end().lines().filter(|line| !lines.is_comment(line)).map(str::trim_end);
+    let indent_of = |row: &str| row.bytes().take_while(|byte| b" \t".contains(byte)).count();
+    let indent = indented.clone().filter(|row| !row.is_empty()).map(indent_of).min().unwrap_or(0);
+    let rows = indented.map(|row| row.get(indent..).unwrap_or_default());
 
-    let (mut cells, mut size) = (Rows::within(draft.memory), [0, 0]);
-    for (y, row) in (0..).zip(rows).filter(|row| !row.1.is_empty()) {
-        let (row, mut x, mut awaits_cell) = (&row[indent..], 0, true);
-        for (at, c) in row.char_indices() {
-            if !is_allowed(c) || DELIMITERS.contains(&c) && !separated {
-                return Err(text.stray(&row[at..], "a cell; put a separator between all cells or between none"));
-            } else if DELIMITERS.contains(&c)
-                && std::mem::replace(&mut awaits_cell, true)
-                && row[at..].contains(is_cell)
-            {
-                return Err(text.error(&row[at..], "this field is empty; write 0 for a dead cell"));
-            } else if ALIVE.contains(&c) {
-                cells.add([x, y], 1)?;
-            }
-            if is_cell(c) || !separated {
-                (x, awaits_cell) = (x + 1, false);
-            }
-        }
-        size = [size[0].max(x), y + 1];
+    if lines.has_numbers() {
+        return table::read(text, rows, false, draft);
+    } else if board::has_counts(text, lines.filled()) {
+        return board::read_counted(text, rows, draft);
     }
-    (draft.tree, draft.rectangle) = (cells.finish()?, Area::sized([0, 0], size).to_rect());
-    Ok(())
-}
-
-/// Where a row has a field like `1.0` beside other fields.
-fn decimal_number(row: &str) -> Option<&str> {
-    let fields = row.split(|c| c == ' ' || DELIMITERS.contains(&c)).filter(|field| !field.is_empty());
-    fields.clone().nth(1).and(fields.into_iter().find(|field| field.starts_with("0.") || field.starts_with("1.")))
-}
-
-/// Whether a line that starts with `#` has the shape of the rows: cells drawn with `#`, or a
-/// spreadsheet's `#DIV/0!` in the first field.
-fn is_row_in_disguise<'a>(line: &str, mut rows: impl Iterator<Item = &'a str>) -> bool {
-    let is_drawing = line.chars().all(|c| c == '#' || c == '.');
-    let ends_in_cells =
-        line.split(DELIMITERS).skip(1).all(|field| matches!(field.trim(), "0" | "1")) && line.contains(DELIMITERS);
-    line.starts_with('#')
-        && (ends_in_cells
-            || is_drawing && (line.contains('.') || rows.next().is_some_and(|row| row.trim().len() == line.len())))
+    let is_separated = lines.is_separated();
+    if !is_separated && rows.clone().any(|row| row.contains(FIRM_DELIMITERS)) {
+        // Some field is more than one sign, and the reader of tables knows whether it is a cell.
+        return table::read(text, rows, false, draft);
+    }
+    board::check_signs(text, rows.clone(), is_separated)?;
+    if is_separated {
+        let has_dots = rows.clone().any(|row| row.contains('.'));
+        table::read(text, rows, has_dots, draft)
+    } else {
+        board::read(text, rows, draft)
+    }
 }
 
 pub(super) fn write(document: &Document, output: &mut dyn Write) -> Result<()> {
     let spelling = Spelling { dead: b'.', alive: b'O', between_cells: "", between_rows: "\n" };
-    let remarks = |output: &mut dyn Write| document.write_remarks(output, "!Name:", "!");
+    let remarks = |output: &mut dyn Write| {
+        document.write_remarks(output, ["!Name:", "!Author:", "!"])?;
+        document.write_afterword(output, "!")
+    };
     let frame = document.pattern().bounding_box().unwrap_or_else(Rect::origin);
     listing::write_matrix(document.pattern(), &frame, Format::Plaintext, &spelling, output, remarks)?;
     Ok(writeln!(output)?)

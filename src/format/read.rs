@@ -1,12 +1,14 @@
 //! The ways to get a document.
 
-use super::decode::{self, Content};
+use super::decode::{Content, Input};
 use super::document::Document;
 use super::draft::Draft;
 use super::kind::Format;
+use super::life10x::LineReader;
 use super::options::ReadOptions;
-use super::text::Text;
-use super::{apgcode, detect, json, life10x, macrocell, plaintext, rle};
+use super::pieces::PieceReader;
+use super::text::{Text, unquoted};
+use super::{apgcode, detect, json, macrocell, numpy, plaintext, rle};
 use crate::error::{Error, Result};
 use crate::geometry::Area;
 use crate::pattern::{Pattern, random};
@@ -20,43 +22,33 @@ impl Document {
     pub fn open(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self> {
         let path = path.as_ref();
         let document = File::open(path).map_err(Error::from).and_then(|file| Self::read(file, options));
-        document.map_err(|error| error.about(path.display()))
+        let document = document.map_err(|error| error.about(path.display()))?;
+        Ok(Self { file: path.canonicalize().ok(), ..document })
     }
 
     /// Reads a pattern in any format, gzipped or not, telling which by its content.
     pub fn read(input: impl Read, options: &ReadOptions) -> Result<Self> {
         let mut draft = Draft::new(options);
-        let format = match decode::decode(input, draft.memory)? {
-            Content::Text(whole) => {
-                draft.memory = draft.memory.saturating_sub(whole.len() as u64);
-                let text = Text::unwrapped(&whole)?;
-                let format = detect::detect(text)?;
-                let read = match format {
-                    Format::Macrocell => macrocell::read,
-                    Format::Json => json::read,
-                    Format::Life105 => life10x::read_blocks,
-                    Format::Life106 => life10x::read_list,
-                    Format::Apgcode => apgcode::read,
-                    Format::Plaintext => plaintext::read,
-                    Format::Rle | Format::Picture => rle::read,
-                };
-                read(text, &mut draft)?;
-                format
+        let limits = draft.allowance.limits().clone();
+        let input = Input::open(limits.watch(input))?;
+        let format = match detect::by_first_line(input.first_line()) {
+            Some(format @ Format::Macrocell) => {
+                macrocell::Reader::new(&draft).read_input(input, &mut draft).map(|()| format)
             }
-            #[cfg(feature = "pictures")]
-            Content::Picture(bytes) => super::picture::read(&bytes, &mut draft).map(|()| Format::Picture)?,
-        };
+            Some(format) => LineReader::new(format, &draft).read_input(input, &mut draft).map(|()| format),
+            None => read_whole(input, &mut draft),
+        }?;
         draft.finish(Some(format))
     }
 
     /// Fills a rectangle at random. One seed gives the same cells everywhere and in every release.
     pub fn random(width: u64, height: u64, density: f64, seed: u64, options: &ReadOptions) -> Result<Self> {
         let mut draft = Draft::new(options);
-        random::check_size(width, height, draft.memory)?;
+        random::check_size(width, height, &draft.allowance)?;
         // Made where a grid would put it, since moving billions of cells takes a second copy.
         let size = [width as i64, height as i64];
         let area = Area::sized(if options.names_a_grid() { size.map(|side| -(side / 2)) } else { [0, 0] }, size);
-        draft.tree = random::fill(area, density, seed, draft.memory)?;
+        draft.tree = random::fill(area, density, seed, &draft.allowance)?;
         draft.rectangle = area.to_rect();
         draft.finish(None)
     }
@@ -69,24 +61,48 @@ impl Document {
     }
 }
 
+fn read_whole(input: Input<'_>, draft: &mut Draft<'_>) -> Result<Format> {
+    let whole = match input.into_content(draft.allowance.memory())? {
+        Content::Text(whole) => unquoted(whole),
+        Content::Array(bytes) => return numpy::read_saved(&bytes, draft).map(|()| Format::NumPy),
+        #[cfg(feature = "pictures")]
+        Content::Picture(bytes) => return super::picture::read(&bytes, draft).map(|()| Format::Picture),
+    };
+    let without_text = draft.allowance.clone();
+    draft.allowance = without_text.less(whole.len() as u64);
+    let text = Text::unwrapped(&whole)?;
+    let format = detect::detect(text)?;
+    match format {
+        Format::Macrocell => macrocell::Reader::new(draft).read_whole(text, draft),
+        Format::Json => json::read(text, draft),
+        Format::NumPy => numpy::read_printed(text, draft),
+        Format::Life105 | Format::Life106 => LineReader::new(format, draft).read_whole(text, draft),
+        Format::Apgcode => apgcode::read(text, draft),
+        Format::Plaintext => plaintext::read(text, draft),
+        Format::Rle | Format::Picture => rle::read(text, draft),
+    }?;
+    draft.allowance = without_text;
+    Ok(format)
+}
+
 /// Reads text in any encoding that a pattern file can have.
 pub(crate) fn read_text(input: impl Read) -> Result<String> {
     /// What the text is parsed into takes many times its own memory.
     const SHARE_OF_MEMORY: u64 = 32;
-    match decode::decode(input, default_memory() / SHARE_OF_MEMORY)? {
+    match Input::open(input)?.into_content(default_memory() / SHARE_OF_MEMORY)? {
         Content::Text(text) => Ok(text),
-        #[cfg(feature = "pictures")]
-        Content::Picture(_) => Err(Error::Invalid("this is a picture, not text".into())),
+        _ => Err(Error::Invalid("this is a picture or an array, not text".into())),
     }
 }
 
-/// Reads a pattern from text in any format, with default options. Warnings are errors here: use
-/// [`Document::read`] to accept such text.
+/// Reads a pattern from text in any format, with default options. Warnings are errors here, but for
+/// those of a short row or of a board of zeros: use [`Document::read`] to accept such text.
 impl std::str::FromStr for Pattern {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let Document { pattern, mut warnings, .. } = Document::read(text.as_bytes(), &ReadOptions::default())?;
+        let Document { pattern, mut warnings, extras, .. } = Document::read(text.as_bytes(), &ReadOptions::default())?;
+        warnings.truncate(extras.grave_warnings);
         warnings.pop().map_or(Ok(pattern), |warning| Err(Error::Invalid(warning)))
     }
 }

@@ -1,16 +1,17 @@
 //! Run-length encoding: `bo$2bo$3o!` under a header `x = 3, y = 3, rule = B3/S23`.
 
-use super::document::Document;
-use super::draft::{Draft, Position};
+use super::document::{Document, Marks};
+use super::draft::{Draft, MAX_COMMENTS, Position};
 use super::kind::Format;
 use super::listing;
 use super::text::{Text, after_key, after_prefix};
-use crate::error::Result;
+use crate::error::{Result, printable};
 use crate::geometry::{Point, Rect};
 use crate::limits::MAX_COORDINATE;
+use crate::pattern::Pattern;
 use crate::pattern::assemble::Rows;
 use crate::rule::States;
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
 use std::io::Write;
 
@@ -44,11 +45,12 @@ pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
         (rule, rest) = (own_rule.or(rule), text.after(header));
     }
     rule.map_or(Ok(()), |string| draft.set_rule(text, string))?;
-    remarks.into_iter().for_each(|line| draft.remark(line));
+    remarks.into_iter().try_for_each(|line| draft.remark(line))?;
     let body = Body::read(rest, draft)?;
     body.check(rest, &size, draft)?;
     let [width, height] = [0, 1].map(|axis| size[axis].clone().max(body.extent[axis].unsigned_abs().into()));
     draft.rectangle = Rect::new(0, 0, width, height).filter(|_| !size.iter().any(Zero::is_zero));
+    body.keep_extras(rest, &size, rule.unwrap_or_default(), draft)?;
     draft.position = position.unwrap_or(Position::ByHeader(size));
     draft.tree = body.rows.finish()?;
     Ok(())
@@ -115,18 +117,21 @@ struct Body<'a> {
     first_capital: Option<&'a str>,
     has_state_letters: bool,
     has_lone_letters: bool,
+    /// Whether a cell has a state above 1.
+    has_marks: bool,
 }
 
 impl<'a> Body<'a> {
     fn read(text: Text<'a>, draft: &mut Draft<'_>) -> Result<Self> {
         let mut body = Self {
-            rows: Rows::within(draft.memory),
+            rows: Rows::within(&draft.allowance),
             extent: [0, 0],
             rows_written: 0,
             trailer: None,
             first_capital: None,
             has_state_letters: false,
             has_lone_letters: false,
+            has_marks: false,
         };
         let (bytes, place) = (text.body.as_bytes(), |at: usize| &text.body[at..]);
         let too_far =
@@ -146,7 +151,7 @@ impl<'a> Body<'a> {
                 b'\n' | b' ' | b'\t' => continue,
                 b'#' if text.body[..here].trim_end_matches([' ', '\t']).ends_with('\n') => {
                     let line = place(here).lines().next().unwrap_or_default();
-                    draft.remark(line);
+                    draft.remark(line)?;
                     at = here + line.len();
                     continue;
                 }
@@ -208,7 +213,37 @@ impl<'a> Body<'a> {
             }
         };
         self.has_state_letters = true;
+        self.has_marks |= state > 1;
         Ok((states.is_alive(state).map_err(|reason| text.error(place, reason))?, length))
+    }
+
+    fn has_second_pattern(&self) -> bool {
+        self.trailer.is_some_and(|rest| rest.lines().any(|line| after_key(line, "x").is_some()))
+    }
+
+    /// Keeps what the cells do not hold, for a later save: the marks, and the text after the `!`.
+    fn keep_extras(
+        &self,
+        text: Text<'_>,
+        [width, height]: &[BigUint; 2],
+        rule: &str,
+        draft: &mut Draft<'_>,
+    ) -> Result<()> {
+        let trailer = self.trailer.unwrap_or_default();
+        if self.has_marks {
+            draft.allowance.check_memory(2 * text.body.len() as u64)?;
+            let mut rle = format!("x = {width}, y = {height}, rule = {}", printable(rule.trim()));
+            let cells = text.body[..text.body.len() - trailer.len()].trim_end_matches('!');
+            for line in cells.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#')) {
+                rle.extend(["\n", line]);
+            }
+            draft.extras.marks = Marks::InRle((rle + "!").into(), Default::default());
+        }
+        if !self.has_second_pattern() {
+            let lines = trailer.lines().map(str::trim).filter(|line| !line.is_empty());
+            draft.extras.afterword = lines.take(MAX_COMMENTS).map(|line| draft.kept(line)).collect::<Result<_>>()?;
+        }
+        Ok(())
     }
 
     /// Holds the body against the header's size, for what is wrong and what is only odd.
@@ -227,11 +262,10 @@ impl<'a> Body<'a> {
         }
         let overflows =
             (0..2).any(|axis| !size[axis].is_zero() && size[axis] < self.extent[axis].unsigned_abs().into());
-        let has_more = self.trailer.is_some_and(|rest| rest.lines().any(|line| after_key(line, "x").is_some()));
         let oddities = [
             (self.trailer.is_none(), "the pattern has no closing `!`, so its end may be missing".into()),
             (overflows, format!("cells lie beyond the header's size of {width} x {height}; they are kept")),
-            (has_more, "a second pattern follows the `!`; only the first is read".into()),
+            (self.has_second_pattern(), "a second pattern follows the `!`; only the first is read".into()),
             (self.has_lone_letters, "the tags x, y and z are read as live cells".into()),
         ];
         draft.warnings.extend(oddities.into_iter().filter(|oddity| oddity.0).map(|oddity| oddity.1));
@@ -240,13 +274,27 @@ impl<'a> Body<'a> {
 }
 
 pub(super) fn write(document: &Document, output: &mut dyn Write) -> Result<()> {
-    let (pattern, bounds) = (document.pattern(), document.pattern().bounding_box());
-    listing::check_count(&pattern.population(), Format::Rle)?;
-    let (near, area) = listing::framed(pattern, bounds.as_ref(), Format::Rle)?;
-    let ([x, y], [width, height]) = (bounds.map(|bounds| bounds.min).unwrap_or_default(), area.size());
-    writeln!(output, "#CXRLE Pos={x},{y} Gen={}", pattern.generation())?;
-    document.write_remarks(output, "#N", "#C")?;
-    writeln!(output, "x = {width}, y = {height}, rule = {}", pattern.rule_string())?;
+    let pattern = document.pattern();
+    let write_preamble = |output: &mut dyn Write, [x, y]: &[BigInt; 2]| {
+        writeln!(output, "#CXRLE Pos={x},{y} Gen={}", pattern.generation())?;
+        document.write_remarks(output, ["#N", "#O", "#C"])
+    };
+    if let Marks::InRle(header_and_body, corner) = &document.extras.marks {
+        write_preamble(output, corner)?;
+        writeln!(output, "{header_and_body}")?;
+    } else {
+        let bounds = pattern.bounding_box();
+        listing::check_count(&pattern.population(), Format::Rle)?;
+        let (near, area) = listing::framed(pattern, bounds.as_ref(), Format::Rle)?;
+        let [width, height] = area.size();
+        write_preamble(output, &bounds.map(|bounds| bounds.min).unwrap_or_default())?;
+        writeln!(output, "x = {width}, y = {height}, rule = {}", pattern.rule_string())?;
+        write_body(&near, area.start, output)?;
+    }
+    Ok(document.extras.afterword.iter().try_for_each(|line| writeln!(output, "{line}"))?)
+}
+
+fn write_body(pattern: &Pattern, corner: Point, output: &mut dyn Write) -> Result<()> {
     let mut line = Vec::new();
     let mut item = |count: i64, tag: u8| -> Result<()> {
         let start = line.len();
@@ -263,10 +311,10 @@ pub(super) fn write(document: &Document, output: &mut dyn Write) -> Result<()> {
         }
         Ok(())
     };
-    let mut cursor = area.start;
-    near.tree().for_each_run(|[x, y], length| {
+    let mut cursor = corner;
+    pattern.tree().for_each_run(|[x, y], length| {
         item(y - cursor[1], b'$')?;
-        item(x - if y == cursor[1] { cursor[0] } else { area.start[0] }, b'b')?;
+        item(x - if y == cursor[1] { cursor[0] } else { corner[0] }, b'b')?;
         cursor = [x + length, y];
         item(length, b'o')
     })?;

@@ -7,22 +7,30 @@ use num_bigint::BigInt;
 #[derive(Clone, Copy)]
 pub(super) struct Text<'a> {
     whole: &'a str,
+    /// How many lines of the file come before `whole`.
+    lines_above: usize,
     /// A slice of `whole`, without blank lines at its start.
     pub body: &'a str,
 }
 
 impl<'a> Text<'a> {
-    /// Finds the pattern within forum tags or a Markdown fence, if there are any.
+    /// A piece of a file, which comes after so many lines.
+    pub fn piece(whole: &'a str, lines_above: usize) -> Self {
+        Self { whole, lines_above, body: whole }
+    }
+
+    /// Finds the pattern within forum tags, a Markdown fence or quotation marks, if there are any.
     pub fn unwrapped(whole: &'a str) -> Result<Self> {
         let start = whole.trim_start();
         if start.starts_with('<') {
             let advice = "this is a web page, not a pattern; download the raw file, or copy the pattern's text";
-            return Err(Self { whole, body: whole }.error(start, advice));
+            return Err(Self::piece(whole, 0).error(start, advice));
         }
         let wrapped = [between(whole, "[code]", "[/code]"), between(whole, "```", "```").map(without_language)];
         let body = wrapped.into_iter().flatten().min_by_key(|inside| inside.as_ptr()).unwrap_or(whole);
+        let body = rle_in_quotation_marks(body).unwrap_or(body);
         let blank = &body[..body.len() - body.trim_start().len()];
-        Ok(Self { whole, body: &body[blank.rfind('\n').map_or(0, |end| end + 1)..] })
+        Ok(Self { whole, lines_above: 0, body: &body[blank.rfind('\n').map_or(0, |end| end + 1)..] })
     }
 
     /// The lines that are not blank, trimmed.
@@ -59,7 +67,7 @@ impl<'a> Text<'a> {
 
     fn fault(self, place: &str, message: &str) -> Box<SyntaxError> {
         let offset = place.as_ptr().addr() - self.whole.as_ptr().addr();
-        Box::new(SyntaxError::at(self.whole, offset, message))
+        Box::new(SyntaxError::at(self.whole, offset, message).below(self.lines_above))
     }
 
     pub fn integer(self, word: &str) -> Result<BigInt> {
@@ -79,6 +87,25 @@ impl<'a> Text<'a> {
                 .and(Err(self.error(word, "a coordinate can be at most 2^62 here; macrocell has no such limit"))),
         }
     }
+}
+
+/// Turns the `>` that mail and Markdown put before quoted lines into spaces, so that all else keeps its column.
+pub(super) fn unquoted(text: String) -> String {
+    if !text.contains('>') {
+        return text;
+    }
+    let mut bytes = text.into_bytes();
+    for line in bytes.split_mut(|&byte| byte == b'\n') {
+        line.iter_mut().take_while(|byte| b"> ".contains(byte)).for_each(|byte| *byte = b' ');
+    }
+    String::from_utf8(bytes).expect("only whole characters were replaced")
+}
+
+/// As a string is copied from a program.
+fn rle_in_quotation_marks(text: &str) -> Option<&str> {
+    const MARKS: [char; 5] = ['"', '\'', '`', '\u{201c}', '\u{201d}'];
+    let inside = text.trim().strip_prefix(MARKS)?.strip_suffix(MARKS)?.trim_matches(MARKS);
+    inside.trim_end().ends_with('!').then_some(inside)
 }
 
 fn stray_message(place: &str, expected: &str) -> String {

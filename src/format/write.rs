@@ -44,12 +44,12 @@ impl Document {
             Format::Life105 => life10x::write_blocks(self, &mut output),
             Format::Life106 => life10x::write_list(self, &mut output),
             Format::Json => json::write(self, &mut output),
-            Format::Apgcode | Format::Picture => {
+            Format::Apgcode | Format::Picture | Format::NumPy => {
                 Err(Error::Unsupported(format!("the format {format} can only be read")))
             }
         }?;
         output.flush()?;
-        Ok(listing::losses(&self.pattern, format))
+        Ok(listing::losses(self, format))
     }
 }
 

@@ -4,13 +4,16 @@
 
 use super::square::{Id, Intern, LATTICE_ORIGIN, LEAF_LEVEL, Level, Root};
 use super::tree::{Builder, Tree, too_deep};
+use crate::allowance::Allowance;
 use crate::error::Result;
 use crate::geometry::{Area, Point};
 use crate::kernel::bits::{Leaf, low_bits};
 use crate::limits::MAX_LEVEL;
+use crate::platform::threads::on_each;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
-use rayon::prelude::*;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// One value in the columns from `start` up to `end`.
 #[derive(Clone, Copy)]
@@ -140,8 +143,8 @@ pub(crate) struct Rows {
 }
 
 impl Rows {
-    pub fn within(memory: u64) -> Self {
-        Self { builder: Builder::within(memory), leaves: Mosaic::default(), band: 0, words: Default::default() }
+    pub fn within(allowance: &Allowance) -> Self {
+        Self { builder: Builder::within(allowance), leaves: Mosaic::default(), band: 0, words: Default::default() }
     }
 
     /// Adds `length` live cells from (`x`, `y`) eastwards.
@@ -165,7 +168,7 @@ impl Rows {
             words.extend([whole, last].into_iter().filter(|run| run.start < run.end && run.value != 0));
         }
         if words.len() == words.capacity() {
-            self.builder.check_memory(self.words.iter().map(|row| size_of_val(&**row) as u64).sum())?;
+            self.builder.check(self.words.iter().map(|row| size_of_val(&**row) as u64).sum())?;
         }
         Ok(())
     }
@@ -174,7 +177,7 @@ impl Rows {
         zip_runs(self.words.each_ref().map(Vec::as_slice), |Repeat { start, end, value }| {
             let value = self.builder.leaf(&Leaf::from_rows(|y| value[y]))?;
             self.leaves.place_run(self.band, Repeat { start, end, value });
-            self.builder.check_memory(self.leaves.bytes())
+            self.builder.check(self.leaves.bytes())
         })?;
         self.words.iter_mut().for_each(Vec::clear);
         Ok(())
@@ -187,28 +190,23 @@ impl Rows {
 }
 
 impl Tree {
-    /// The cells may come in any order, and more than once.
-    pub fn from_cells(mut cells: Vec<Point>, memory: u64) -> Result<Self> {
-        cells.sort_unstable_by_key(|&[x, y]| (y, x));
-        let mut rows = Rows::within(memory);
-        cells.into_iter().try_for_each(|cell| rows.add(cell, 1))?;
-        rows.finish()
-    }
-
     /// Builds from leaves that are given in reading order by their column and row.
-    pub fn from_leaves(leaves: impl Iterator<Item = (Point, Leaf)>, memory: u64) -> Result<Self> {
-        let (mut builder, mut mosaic) = (Builder::within(memory), Mosaic::default());
+    pub fn from_leaves(leaves: impl Iterator<Item = (Point, Leaf)>, allowance: &Allowance) -> Result<Self> {
+        let (mut builder, mut mosaic) = (Builder::within(allowance), Mosaic::default());
         for (place, leaf) in leaves {
             mosaic.place(place, builder.leaf(&leaf)?);
-            builder.check_memory(mosaic.bytes())?;
+            builder.check(mosaic.bytes())?;
         }
         mosaic.into_tree(builder, LEAF_LEVEL, Default::default())
     }
 
     /// Builds from a bitmap that covers `area`, in parallel if it is large. `word(row, n)` gives
     /// columns 64n to 64n + 63, both counted from the area's corner.
-    pub fn from_bitmap(area: Area, memory: u64, word: impl Fn(u64, u64) -> u64 + Sync) -> Result<Self> {
+    pub fn from_bitmap(area: Area, allowance: &Allowance, word: impl Fn(u64, u64) -> u64 + Sync) -> Result<Self> {
+        /// Enough to dwarf the start of a thread.
         const LEAVES_PER_TASK: i64 = 1 << 12;
+        /// One thread stores the leaves, and more than this many cannot be kept busy.
+        const MOST_TASKS: usize = 16;
         let places = leaves_over(area);
         let [width, height] = area.size();
         let band = |band: i64| -> Vec<(Point, Leaf)> {
@@ -232,11 +230,18 @@ impl Tree {
         };
         let bands_per_task = (LEAVES_PER_TASK / places.size()[0].max(1)).max(1) as usize;
         let bands: Vec<i64> = (places.start[1]..places.end[1]).collect();
-        let groups = bands.chunks(16 * bands_per_task).map(|group| match group.len() > bands_per_task {
-            true => group.par_iter().map(|&row| band(row)).collect(),
-            false => group.iter().map(|&row| band(row)).collect::<Vec<_>>(),
+        let threads = if bands.len() > bands_per_task { allowance.threads().min(MOST_TASKS) } else { 1 };
+        let groups = bands.chunks(threads * bands_per_task).map(|group| {
+            let tasks: Vec<_> = group.chunks(bands_per_task).map(|bands| (bands, OnceLock::new())).collect();
+            let next_task = AtomicUsize::new(0);
+            on_each(tasks.len(), |_| {
+                while let Some((bands, made)) = tasks.get(next_task.fetch_add(1, Relaxed)) {
+                    made.get_or_init(|| bands.iter().map(|&row| band(row)).collect::<Vec<_>>());
+                }
+            });
+            tasks.into_iter().filter_map(|(_, made)| made.into_inner())
         });
-        Self::from_leaves(groups.flatten().flatten(), memory)
+        Self::from_leaves(groups.flatten().flatten().flatten(), allowance)
     }
 }
 

@@ -8,6 +8,7 @@
 use super::square::{LATTICE_ORIGIN, Squares};
 use super::tree::Tree;
 use super::value::Pattern;
+use crate::allowance::Allowance;
 use crate::error::{Error, Result};
 use crate::geometry::{Area, Rect};
 use crate::kernel::bits::Leaf;
@@ -43,7 +44,7 @@ impl Pattern {
             u64::from_be_bytes(bytes).reverse_bits()
         };
         let area = Area::sized([0, 0], [width as i64, (rows.len() / row_bytes) as i64]);
-        Ok(Tree::from_bitmap(area, u64::MAX, word)?.into())
+        Ok(Tree::from_bitmap(area, &Allowance::default(), word)?.into())
     }
 
     /// The cells of `window`, packed as [`from_bitmap`](Self::from_bitmap) takes them. More than
@@ -56,7 +57,7 @@ impl Pattern {
         };
         // With the window's corner on a leaf's corner, a row of a leaf is four whole bytes.
         let to_lattice = [0, 1].map(|axis| LATTICE_ORIGIN[axis] - &window.min[axis]);
-        let tree = self.tree.cropped(window)?.shifted(&to_lattice, u64::MAX)?;
+        let tree = self.cropped(window)?.tree.shifted(&to_lattice, &Allowance::default())?;
         let mut bitmap = vec![0; bytes];
         tree.for_each_band(&mut |band, leaves| {
             let rows = bitmap[(band * Leaf::SIDE) as usize * row_bytes..].chunks_mut(row_bytes);

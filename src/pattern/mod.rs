@@ -3,10 +3,12 @@
 pub(crate) mod assemble;
 mod bitmap;
 mod cells;
+mod digest;
 pub(crate) mod fingerprint;
 pub(crate) mod measure;
 pub(crate) mod random;
 pub(crate) mod scan;
+pub(crate) mod scatter;
 pub(crate) mod square;
 mod summary;
 mod transform;

@@ -1,6 +1,7 @@
 //! Random fills that one seed repeats on every platform and in every release.
 
-use super::tree::{Tree, past_memory};
+use super::tree::Tree;
+use crate::allowance::Allowance;
 use crate::error::{Error, Result};
 use crate::geometry::Area;
 use crate::kernel::bits::split_mix;
@@ -11,26 +12,24 @@ const MAX_CELLS: u128 = 1 << 38;
 const MAX_SIDE: u64 = 1 << 24;
 
 /// Refuses a fill that is too large, before anything is made.
-pub(crate) fn check_size(width: u64, height: u64, memory: u64) -> Result<()> {
+pub(crate) fn check_size(width: u64, height: u64, allowance: &Allowance) -> Result<()> {
     /// A leaf, its share of the nodes above it, and what building needs on top.
     const LEAF_BYTES: u64 = 232;
     if width.min(height) == 0 {
         Err(Error::Invalid("a random fill needs a width and a height above 0".into()))
     } else if width.max(height) > MAX_SIDE || u128::from(width) * u128::from(height) > MAX_CELLS {
         Err(Error::TooLarge("a random fill can have at most 2^38 cells, and 2^24 on a side".into()))
-    } else if width.div_ceil(32) * height.div_ceil(32) * LEAF_BYTES > memory {
-        Err(past_memory(memory))
     } else {
-        Ok(())
+        allowance.check_memory(width.div_ceil(32) * height.div_ceil(32) * LEAF_BYTES)
     }
 }
 
-pub(crate) fn fill(area: Area, density: f64, seed: u64, memory: u64) -> Result<Tree> {
+pub(crate) fn fill(area: Area, density: f64, seed: u64, allowance: &Allowance) -> Result<Tree> {
     if !(0.0..=1.0).contains(&density) {
         return Err(Error::Invalid(format!("a density must be from 0 to 1, not {density}")));
     }
     let threshold = (density * f64::from(1 << DIGITS)).round() as u32;
-    Tree::from_bitmap(area, memory, |row, column| word(seed, row, column, threshold))
+    Tree::from_bitmap(area, allowance, |row, column| word(seed, row, column, threshold))
 }
 
 /// 64 cells, each alive with the chance `threshold` / 2^24. `docs/formats.md` fixes this function.

@@ -4,6 +4,7 @@ use super::assemble::Mosaic;
 use super::measure::root_corner;
 use super::square::{EMPTY_QUAD, Id, Intern, LATTICE_ORIGIN, LEAF_LEVEL, Level, Quad, Root, Squares, within_leaf};
 use super::tree::{Builder, Tree};
+use crate::allowance::Allowance;
 use crate::collections::Map;
 use crate::error::Result;
 use crate::geometry::{Orientation, Rect};
@@ -28,8 +29,8 @@ struct Rebuilder<R: Transform> {
 }
 
 impl<R: Transform> Rebuilder<R> {
-    fn new(transform: R, memory: u64) -> Self {
-        Self { transform, builder: Builder::within(memory), made: Map::default() }
+    fn new(transform: R, allowance: &Allowance) -> Self {
+        Self { transform, builder: Builder::within(allowance), made: Map::default() }
     }
 
     fn make(&mut self, key: R::Key, level: Level) -> Result<Id> {
@@ -46,7 +47,7 @@ impl<R: Transform> Rebuilder<R> {
         }
         let id = self.builder.node(children)?;
         self.made.insert(key, id);
-        self.builder.check_memory(2 * self.made.allocation_size() as u64)?;
+        self.builder.check(2 * self.made.allocation_size() as u64)?;
         Ok(id)
     }
 
@@ -175,13 +176,13 @@ impl Transform for Combine<'_> {
 }
 
 impl Tree {
-    pub fn shifted(&self, by: &[BigInt; 2], memory: u64) -> Result<Self> {
+    pub fn shifted(&self, by: &[BigInt; 2], allowance: &Allowance) -> Result<Self> {
         let level = self.root.level;
         // The moved root straddles four aligned squares of its own size.
         let corner = [0, 1].map(|axis| root_corner(level, axis) - LATTICE_ORIGIN[axis] + &by[axis]);
         let offset = [0, 1].map(|axis| -&corner[axis]);
         let mut rebuilder =
-            Rebuilder::new(Shift { tree: self, leaf_offset: offset.each_ref().map(within_leaf), offset }, memory);
+            Rebuilder::new(Shift { tree: self, leaf_offset: offset.each_ref().map(within_leaf), offset }, allowance);
         let mut mosaic = Mosaic::default();
         for place in 0..4 {
             let mut quad = EMPTY_QUAD;
@@ -191,27 +192,27 @@ impl Tree {
         mosaic.into_tree(rebuilder.builder, level, corner.map(|at| (at - 1) >> level))
     }
 
-    pub fn cropped(&self, window: &Rect) -> Result<Self> {
+    pub fn cropped(&self, window: &Rect, allowance: &Allowance) -> Result<Self> {
         let Root { id, level } = self.root;
         let last: BigInt = (BigInt::from(1) << level) - 1;
         let [left, top] = [0, 1].map(|axis| (&window.min[axis] - root_corner(level, axis)).max(BigInt::ZERO));
         let [right, bottom] = [0, 1].map(|axis| (&window.max[axis] - root_corner(level, axis)).min(last.clone()));
         let id = if left > right || top > bottom { Id::EMPTY } else { id };
-        Rebuilder::new(Crop { tree: self, edges: [left, top, right, bottom] }, u64::MAX)
+        Rebuilder::new(Crop { tree: self, edges: [left, top, right, bottom] }, allowance)
             .make_tree((id, [true; 4]), level)
     }
 
     /// Turned about the lattice's origin.
-    pub fn turned(&self, orientation: Orientation) -> Result<Self> {
-        Rebuilder::new(Turn { tree: self, orientation }, u64::MAX).make_tree(self.root.id, self.root.level)
+    pub fn turned(&self, orientation: Orientation, allowance: &Allowance) -> Result<Self> {
+        Rebuilder::new(Turn { tree: self, orientation }, allowance).make_tree(self.root.id, self.root.level)
     }
 
     /// `operation` works on 32 cells at a time, and must leave dead what is dead in both.
-    pub fn combined(&self, other: &Self, operation: fn(u32, u32) -> u32) -> Result<Self> {
+    pub fn combined(&self, other: &Self, operation: fn(u32, u32) -> u32, allowance: &Allowance) -> Result<Self> {
         let level = self.root.level.max(other.root.level);
-        let mut both = Builder::default();
+        let mut both = Builder::within(allowance);
         let mut add = |tree: &Self| tree.add_to(&mut both).and_then(|root| both.padded(root, level));
         let roots = [add(self)?.id, add(other)?.id];
-        Rebuilder::new(Combine { both: &both, operation }, u64::MAX).make_tree(roots, level)
+        Rebuilder::new(Combine { both: &both, operation }, &allowance.less(both.bytes())).make_tree(roots, level)
     }
 }

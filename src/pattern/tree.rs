@@ -1,6 +1,7 @@
 //! The arena behind a pattern, and the builder that fills it.
 
 use super::square::{EMPTY_QUAD, Id, Intern, Quad, Root, Squares, hash_quad};
+use crate::allowance::Allowance;
 use crate::collections::Map;
 use crate::error::{Error, Result};
 use crate::kernel::bits::Leaf;
@@ -132,22 +133,16 @@ pub(crate) struct Builder {
     tree: Tree,
     /// Each id with the top of its hash, so that growing does not read the squares.
     index: HashTable<(u32, Id)>,
-    memory: u64,
+    allowance: Allowance,
 }
 
 /// What a square takes in the index, with the index's spare room and its copy while it grows.
 const INDEX_BYTES: u64 = 32;
 
-impl Default for Builder {
-    fn default() -> Self {
-        Self::within(u64::MAX)
-    }
-}
-
 impl Builder {
-    /// A builder that refuses to take more than `memory` bytes.
-    pub fn within(memory: u64) -> Self {
-        Self { tree: Tree::default(), index: HashTable::new(), memory }
+    /// A builder that refuses to take more memory or time than it is allowed.
+    pub fn within(allowance: &Allowance) -> Self {
+        Self { tree: Tree::default(), index: HashTable::new(), allowance: allowance.clone() }
     }
 
     pub fn finish(mut self, root: Root) -> Result<Tree> {
@@ -158,15 +153,17 @@ impl Builder {
         Ok(self.tree)
     }
 
-    /// Refuses if the squares so far and `extra` bytes pass the limit.
-    pub fn check_memory(&self, extra: u64) -> Result<()> {
-        let squares = self.index.len();
-        if squares < Id::LIMIT
-            && (self.tree.bytes() + squares as u64 * INDEX_BYTES).saturating_add(extra) <= self.memory
-        {
-            return Ok(());
+    pub fn bytes(&self) -> u64 {
+        self.tree.bytes() + self.index.len() as u64 * INDEX_BYTES
+    }
+
+    /// Refuses if the squares so far and `extra` bytes pass the limit, or if the work has to stop.
+    pub fn check(&self, extra: u64) -> Result<()> {
+        if self.index.len() >= Id::LIMIT {
+            return Err(Error::TooLarge("a pattern can have at most 2^31 distinct squares".into()));
         }
-        Err(past_memory(self.memory))
+        self.allowance.step()?;
+        self.allowance.check_memory(self.bytes().saturating_add(extra))
     }
 
     #[inline]
@@ -181,7 +178,7 @@ impl Builder {
         if let Some(entry) = self.index.find(spread(tag), |entry| entry.0 == tag && holds(&self.tree, entry.1)) {
             return Ok(entry.1);
         }
-        self.check_memory(0)?;
+        self.check(0)?;
         let id = add(&mut self.tree);
         self.index.insert_unique(spread(tag), (tag, id), |entry| spread(entry.0));
         Ok(id)
@@ -190,10 +187,6 @@ impl Builder {
 
 pub(crate) fn too_deep() -> Error {
     Error::TooLarge(format!("a pattern must fit a square of side 2^{MAX_LEVEL} around the origin"))
-}
-
-pub(crate) fn past_memory(memory: u64) -> Error {
-    Error::beyond_memory("the pattern", memory)
 }
 
 impl Squares for Builder {

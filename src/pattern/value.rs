@@ -2,9 +2,11 @@
 
 use super::fingerprint::fingerprint;
 use super::measure;
+use super::scatter::Scatter;
 use super::tree::Tree;
+use crate::allowance::Allowance;
 use crate::error::{Error, Result};
-use crate::geometry::{Orientation, Point, Rect};
+use crate::geometry::{Orientation, Rect};
 use crate::limits::{MAX_COORDINATE, check_generation};
 use crate::rule::{Grid, Rule, RuleString};
 use num_bigint::{BigInt, BigUint};
@@ -20,7 +22,8 @@ const MAX_LISTED_CELLS: u32 = 1 << 28;
 ///
 /// The cells are a tree in which equal squares are stored once, so 10^100 of them can be counted,
 /// compared, cut and saved without being listed. Under a B0 rule they are the cells that differ
-/// from the background. The default is empty, under Life, on the unbounded plane, at generation 0.
+/// from the background. An edit that would take more than [`default_memory`](crate::default_memory) is refused.
+/// The default is empty, under Life, on the unbounded plane, at generation 0.
 ///
 /// ```
 /// let blinker = life::Pattern::from_cells([(0, 0), (1, 0), (2, 0)])?;
@@ -38,11 +41,14 @@ pub struct Pattern {
 impl Pattern {
     /// A pattern of the given (x, y) cells, each at most 2^62 from the origin on either axis.
     pub fn from_cells(cells: impl IntoIterator<Item = (i64, i64)>) -> Result<Self> {
-        let cells: Vec<Point> = cells.into_iter().map(Point::from).collect();
-        if cells.as_flattened().iter().any(|at| at.unsigned_abs() > MAX_COORDINATE as u64) {
-            return Err(Error::TooLarge("a listed cell can be at most 2^62 from the origin".into()));
+        let mut scatter = Scatter::within(&Allowance::default());
+        for (x, y) in cells {
+            if x.unsigned_abs().max(y.unsigned_abs()) > MAX_COORDINATE as u64 {
+                return Err(Error::TooLarge("a listed cell can be at most 2^62 from the origin".into()));
+            }
+            scatter.add([x, y])?;
         }
-        Ok(Tree::from_cells(cells, u64::MAX)?.into())
+        Ok(scatter.finish()?.into())
     }
 
     /// The live cells as (x, y), in reading order. More than 2^28 of them are refused.
@@ -157,12 +163,15 @@ impl Pattern {
     /// Moved right by `dx` and down by `dy`. Leaving the grid is an error.
     pub fn shifted(&self, dx: impl Into<BigInt>, dy: impl Into<BigInt>) -> Result<Self> {
         let by = [dx.into(), dy.into()];
-        if by.iter().all(Zero::is_zero) { Ok(self.clone()) } else { self.edited(self.tree.shifted(&by, u64::MAX)?) }
+        if by.iter().all(Zero::is_zero) {
+            return Ok(self.clone());
+        }
+        self.edited(self.tree.shifted(&by, &Allowance::default())?)
     }
 
     /// Only the cells inside `window`.
     pub fn cropped(&self, window: &Rect) -> Result<Self> {
-        self.edited(self.tree.cropped(window)?)
+        self.within(Some(window), &Allowance::default())
     }
 
     /// Turned a quarter clockwise. The bounding box keeps its top-left corner.
@@ -177,40 +186,59 @@ impl Pattern {
 
     /// With the cells of `other` added.
     pub fn union(&self, other: &Self) -> Result<Self> {
-        self.edited(self.tree.combined(&other.tree, |ours, theirs| ours | theirs)?)
+        self.combined(other, |ours, theirs| ours | theirs, &Allowance::default())
     }
 
     /// With the cells of `other` toggled, which leaves those where the two differ.
     pub fn xor(&self, other: &Self) -> Result<Self> {
-        self.edited(self.tree.combined(&other.tree, |ours, theirs| ours ^ theirs)?)
+        self.combined(other, |ours, theirs| ours ^ theirs, &Allowance::default())
     }
 
     /// Only the cells that `other` has too.
     pub fn intersection(&self, other: &Self) -> Result<Self> {
-        self.edited(self.tree.combined(&other.tree, |ours, theirs| ours & theirs)?)
+        self.combined(other, |ours, theirs| ours & theirs, &Allowance::default())
     }
 
     /// Only the cells that `other` lacks.
     pub fn difference(&self, other: &Self) -> Result<Self> {
-        self.edited(self.tree.combined(&other.tree, |ours, theirs| ours & !theirs)?)
+        self.combined(other, |ours, theirs| ours & !theirs, &Allowance::default())
     }
 
     /// Rotated or reflected. The bounding box keeps its top-left corner.
     pub fn oriented(&self, orientation: Orientation) -> Result<Self> {
-        let turned = Self::from(self.tree.turned(orientation)?);
+        let turned = Self::from(self.tree.turned(orientation, &Allowance::default())?);
         let Some((from, to)) = turned.bounding_box().zip(self.bounding_box()) else {
             return Ok(self.clone());
         };
         let back_to_corner = [0, 1].map(|axis| &to.min[axis] - &from.min[axis]);
-        self.edited(turned.tree.shifted(&back_to_corner, u64::MAX)?)
+        self.edited(turned.tree.shifted(&back_to_corner, &Allowance::default())?)
     }
 
     /// Only the cells inside `window`, or all of them without one.
-    pub(crate) fn within(&self, window: Option<&Rect>) -> Result<Self> {
-        match window {
-            Some(window) => self.cropped(window),
+    pub(crate) fn within(&self, window: Option<&Rect>, allowance: &Allowance) -> Result<Self> {
+        let cuts = |window: &&Rect| self.bounding_box().is_some_and(|bounds| window.union(&bounds) != **window);
+        match window.filter(cuts) {
+            Some(window) => self.edited(self.tree.cropped(window, allowance)?),
             None => Ok(self.clone()),
         }
+    }
+
+    /// `operation` takes 32 of our cells and the same of `other`, and must leave dead what is dead in both.
+    pub(crate) fn combined(&self, other: &Self, operation: fn(u32, u32) -> u32, allowance: &Allowance) -> Result<Self> {
+        self.edited(self.tree.combined(&other.tree, operation, allowance)?)
+    }
+
+    /// The move that turns its cells into those of `other`, if there is one.
+    pub(crate) fn offset_to(&self, other: &Self) -> Result<Option<[BigInt; 2]>> {
+        let (Some(from), Some(to)) = (self.bounding_box(), other.bounding_box()) else {
+            return Ok((self.is_empty() && other.is_empty()).then(Default::default));
+        };
+        if from.width() != to.width() || from.height() != to.height() {
+            return Ok(None);
+        }
+        let [dx, dy] = [0, 1].map(|axis| &to.min[axis] - &from.min[axis]);
+        let moved = self.clone().with_grid(None)?.shifted(dx.clone(), dy.clone())?;
+        Ok(moved.same_cells(other).then_some([dx, dy]))
     }
 
     /// Just the rule and the grid: no cells, at generation 0.

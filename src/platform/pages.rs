@@ -3,6 +3,7 @@
 use memmap2::MmapMut;
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
+use std::sync::LazyLock;
 
 /// A type whose value in fresh memory is valid.
 pub(crate) use bytemuck::Zeroable as Blank;
@@ -13,6 +14,14 @@ const SMALL_PAGE: usize = 4 << 10;
 const HUGE_PAGE: usize = 2 << 20;
 /// Below this, rounding a mapping up to huge pages could double it.
 const LARGE_MAPPING: usize = 2 * HUGE_PAGE;
+
+/// Whether a large mapping is resized by moving its pages. If not, it is copied, and is there twice for a moment.
+/// Only Linux can, and `LIFE_PAGES=copy` makes it do as other systems do, for tests.
+pub(crate) fn can_move_pages() -> bool {
+    static CAN: LazyLock<bool> =
+        LazyLock::new(|| cfg!(target_os = "linux") && std::env::var_os("LIFE_PAGES").is_none_or(|way| way != "copy"));
+    *CAN
+}
 
 /// A slice whose new elements are zero. Elements are never dropped.
 ///
@@ -83,7 +92,7 @@ impl<T: Blank> Pages<T> {
     /// `None` if the system has no memory, and then nothing has changed.
     pub fn resize(&mut self, len: usize) -> Option<()> {
         #[cfg(target_os = "linux")]
-        if self.map.len() >= LARGE_MAPPING {
+        if self.map.len() >= LARGE_MAPPING && can_move_pages() {
             return self.remap(len);
         }
         let resized = Self::new(len)?;
@@ -91,6 +100,15 @@ impl<T: Blank> Pages<T> {
         unsafe { self.start.copy_to_nonoverlapping(resized.start, self.len.min(len)) };
         *self = resized;
         Some(())
+    }
+
+    /// Drops the elements from `len` on. If the system cannot take their memory back, it stays mapped.
+    pub fn truncate(&mut self, len: usize) {
+        if len < self.len && self.resize(len).is_none() {
+            self.map[len * size_of::<T>()..].fill(0);
+            self.start = self.map.as_mut_ptr().cast();
+            self.len = len;
+        }
     }
 
     /// Resizes by moving pages, not bytes.

@@ -4,6 +4,10 @@ use std::ops::{Deref, DerefMut};
 
 pub(crate) use std::default::Default as Blank;
 
+pub(crate) fn can_move_pages() -> bool {
+    true
+}
+
 pub(crate) struct Pages<T>(Vec<T>);
 
 impl<T: Blank> Pages<T> {
@@ -16,6 +20,10 @@ impl<T: Blank> Pages<T> {
     }
 
     pub fn touch_from(&self, _first: usize, _threads: usize) {}
+
+    pub fn truncate(&mut self, len: usize) {
+        self.0.truncate(len);
+    }
 
     pub fn resize(&mut self, len: usize) -> Option<()> {
         self.0.resize_with(len, T::default);

@@ -1,13 +1,12 @@
 //! Fitting a part of the plane to a picture.
 
+use super::dots::{aged, shaded};
 use super::picture::Picture;
-use super::raster::Raster;
 use super::theme::{Paint, Theme};
-use crate::count::ratio;
+use crate::allowance::Allowance;
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
 use crate::pattern::Pattern;
-use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 const DEFAULT_SIZE: [u32; 2] = [800, 800];
@@ -82,6 +81,10 @@ impl Canvas {
     /// Draws a pattern with each cell coloured by how long it has lived through the generations
     /// `before` it, oldest first. Ages show only if a cell is at least a pixel wide.
     pub fn draw_aged(&self, pattern: &Pattern, before: &[Pattern]) -> Result<Picture> {
+        self.draw_within(pattern, before, &Allowance::default())
+    }
+
+    pub(crate) fn draw_within(&self, pattern: &Pattern, before: &[Pattern], allowance: &Allowance) -> Result<Picture> {
         let window = self.window.clone().or_else(|| pattern.extent()).unwrap_or_else(Rect::origin);
         let (cells, room) = ([window.width(), window.height()], self.size.unwrap_or(DEFAULT_SIZE));
         check_size(room.map(u64::from))?;
@@ -92,11 +95,11 @@ impl Canvas {
         let largest = if self.size.is_some() { u32::MAX } else { LARGEST_CELL };
         let scale = self.cell_size.unwrap_or(fitting(inner).max(fitting(room).min(1)).min(largest));
         let (dots, paints) = match (scale, self.cell_size) {
-            (0, None) => shaded(&pattern.cropped(&window)?, &window, inner)?,
+            (0, None) => shaded(&pattern.within(Some(&window), allowance)?, &window, inner, allowance)?,
             _ => {
                 let dots = cells.each_ref().map(|side| side.to_u32().unwrap_or(u32::MAX));
                 check_size(dots.map(|side| u64::from(side) * u64::from(scale)))?;
-                (dots, aged(pattern, before, &window, dots)?)
+                (dots, aged(pattern, before, &window, dots, allowance)?)
             }
         };
         let scale = scale.max(1);
@@ -128,48 +131,4 @@ fn check_size([width, height]: [u64; 2]) -> Result<()> {
     } else {
         Ok(())
     }
-}
-
-/// A dot for each cell.
-fn aged(pattern: &Pattern, before: &[Pattern], window: &Rect, [columns, rows]: [u32; 2]) -> Result<Vec<Paint>> {
-    let corner = Raster::dot_of(window.x_min(), window.y_min(), 0);
-    let mut streaks = vec![0u32; columns as usize * rows as usize];
-    for state in before.iter().chain([pattern]) {
-        let raster = Raster::new(state, &corner, 0, columns, rows)?;
-        for (at, streak) in (0..).zip(&mut streaks) {
-            *streak = if raster.density(at % columns, at / columns) > 0.0 { *streak + 1 } else { 0 };
-        }
-    }
-    let paint = |streak: u32| match streak {
-        0 => Paint::Background,
-        _ if before.is_empty() => Paint::ALIVE,
-        _ => Paint::Age(Paint::step(f64::from(streak).log((before.len() + 1) as f64))),
-    };
-    Ok(streaks.into_iter().map(paint).collect())
-}
-
-/// A dot for each pixel. The tree gives dots of a power of two, one or two to a pixel, and each is
-/// counted in the pixel that it starts in.
-fn shaded(pattern: &Pattern, window: &Rect, room: [u32; 2]) -> Result<([u32; 2], Vec<Paint>)> {
-    let cells_per_pixel = [0, 1].map(|axis| window.side(axis) / room[axis]).into_iter().max().unwrap_or_default();
-    let zoom = cells_per_pixel.bits().saturating_sub(1) as u32;
-    let (first, last) =
-        (Raster::dot_of(window.x_min(), window.y_min(), zoom), Raster::dot_of(window.x_max(), window.y_max(), zoom));
-    let dots = [&last.0 - &first.0, &last.1 - &first.1].map(|span| span.to_u32().unwrap_or_default() + 1);
-    let raster = Raster::new(pattern, &first, zoom, dots[0], dots[1])?;
-    let shrink =
-        [0, 1].map(|axis| ratio(&room[axis].into(), &BigUint::from(dots[axis]))).into_iter().fold(1.0, f64::min);
-    let pixel_of = |dot: u32| (f64::from(dot) * shrink) as u32;
-    let size = dots.map(|side| pixel_of(side - 1) + 1);
-
-    let mut sums = vec![(0.0, 0.0); size[0] as usize * size[1] as usize];
-    for (column, row) in (0..dots[1]).flat_map(|row| (0..dots[0]).map(move |column| (column, row))) {
-        let (sum, count) = &mut sums[(pixel_of(row) * size[0] + pixel_of(column)) as usize];
-        (*sum, *count) = (*sum + f64::from(raster.density(column, row)), *count + 1.0);
-    }
-    let densest = sums.iter().map(|(sum, count)| sum / count).fold(0.0, f64::max);
-    let paint = |(sum, count): (f64, f64)| {
-        if sum > 0.0 { Paint::Shade(Paint::step((sum / count / densest).sqrt())) } else { Paint::Background }
-    };
-    Ok((size, sums.into_iter().map(paint).collect()))
 }

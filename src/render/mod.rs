@@ -5,6 +5,10 @@
 #[cfg(feature = "pictures")]
 mod canvas;
 #[cfg(feature = "pictures")]
+mod dots;
+#[cfg(feature = "pictures")]
+mod encode;
+#[cfg(feature = "pictures")]
 mod picture;
 #[cfg(feature = "pictures")]
 mod plot;
@@ -12,11 +16,14 @@ mod raster;
 #[cfg(feature = "pictures")]
 mod theme;
 
+#[cfg(feature = "pictures")]
+pub(crate) use encode::write_gif_within;
 pub use raster::Raster;
 #[cfg(feature = "pictures")]
 pub use {
     canvas::Canvas,
-    picture::{Picture, PictureFormat, write_gif},
+    encode::write_gif,
+    picture::{Picture, PictureFormat},
     plot::{Axes, plot},
     theme::Theme,
 };

@@ -1,16 +1,16 @@
 //! Population and size against generation.
 
-use super::picture::write_png;
-use super::theme::{Paint, Theme};
+use super::encode::write_png;
+use super::theme::{Paint, Rgb, Theme};
 use crate::error::{Error, Result, printable};
 use crate::series::{Sample, Series};
-use image::RgbImage;
 use plotters::coord::Shift;
 use plotters::prelude::*;
 use std::io::Write;
 use std::ops::Range;
 
 const SIZE: (u32, u32) = (900, 640);
+/// Our name for DejaVu Sans, which is under the Bitstream Vera and Arev licences: see `DejaVu-LICENSE.txt`.
 const FONT: &str = "life-sans";
 
 /// The scale of both axes of a plot.
@@ -95,7 +95,7 @@ pub fn plot(series: &Series, title: &str, axes: Axes, theme: Theme, output: impl
     let failed = |reason: String| Error::Io(std::io::Error::other(reason));
     plotters::style::register_font(FONT, FontStyle::Normal, dejavu::sans::regular())
         .map_err(|_| failed("the font is damaged".into()))?;
-    let mut image = RgbImage::new(SIZE.0, SIZE.1);
+    let mut image = vec![0; size_of::<Rgb>() * (SIZE.0 * SIZE.1) as usize];
     let draw = |page: DrawingArea<BitMapBackend<'_>, Shift>| -> Result<(), Box<dyn std::error::Error>> {
         page.fill(&colour(theme.colour(Paint::Background)))?;
         let title: String = printable(title).chars().take(80).collect();
@@ -116,7 +116,7 @@ pub fn plot(series: &Series, title: &str, axes: Axes, theme: Theme, output: impl
     };
     draw(BitMapBackend::with_buffer(&mut image, SIZE).into_drawing_area())
         .map_err(|error| failed(error.to_string()))?;
-    write_png(&image, output)
+    write_png(SIZE.into(), output, |stream| Ok(stream.write_all(&image)?))
 }
 
 fn colour([red, green, blue]: [u8; 3]) -> RGBColor {

@@ -87,6 +87,12 @@ impl Raster {
         self.index([column.into(), row.into()]).map_or(0.0, |at| self.densities[at])
     }
 
+    /// Of all dots, in reading order.
+    #[cfg(feature = "pictures")]
+    pub(super) fn densities(&self) -> &[f32] {
+        &self.densities
+    }
+
     fn index(&self, [x, y]: [i64; 2]) -> Option<usize> {
         ((0..self.size[0]).contains(&x) && (0..self.size[1]).contains(&y)).then(|| (y * self.size[0] + x) as usize)
     }

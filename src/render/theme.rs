@@ -14,7 +14,7 @@ pub enum Theme {
 }
 
 /// How a cell or a pixel is painted.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Paint {
     #[default]
     Background,
@@ -30,6 +30,18 @@ pub(super) enum Paint {
 impl Paint {
     pub const STEPS: u8 = 31;
     pub const ALIVE: Self = Self::Shade(Self::STEPS);
+
+    /// Its place in a [`palette`](Theme::palette).
+    pub fn index(self) -> u8 {
+        const FIRST_SHADE: u8 = 3;
+        match self {
+            Self::Background => 0,
+            Self::Outside => 1,
+            Self::Line => 2,
+            Self::Shade(step) => FIRST_SHADE + step,
+            Self::Age(step) => FIRST_SHADE + Self::STEPS + 1 + step,
+        }
+    }
 
     /// The step for a share from 0 to 1.
     pub fn step(share: f64) -> u8 {
@@ -48,6 +60,16 @@ impl Theme {
             Self::Light => [[0x00, 0x72, 0xb2], [0xd5, 0x5e, 0x00], [0x00, 0x9e, 0x73]],
             Self::Dark => [[0x56, 0xb4, 0xe9], [0xf5, 0xa6, 0x23], [0x3d, 0xd6, 0xa3]],
         }
+    }
+
+    /// The colours of all paints.
+    pub(super) fn palette(self) -> Vec<Rgb> {
+        let steps = [Paint::Shade, Paint::Age].into_iter().flat_map(|paint| (0..=Paint::STEPS).map(paint));
+        [Paint::Background, Paint::Outside, Paint::Line]
+            .into_iter()
+            .chain(steps)
+            .map(|paint| self.colour(paint))
+            .collect()
     }
 
     pub(super) fn colour(self, paint: Paint) -> Rgb {

@@ -40,7 +40,7 @@ pub(super) fn shapes(count: usize) -> impl Iterator<Item = (char, usize)> {
 /// The letter of the neighbours in a table index. None and all of them have no letter.
 pub(super) fn letter(index: usize) -> Option<char> {
     let neighbours = index & Neighbourhood::Moore.mask();
-    let images: Vec<usize> = Orientation::all().map(|turn| oriented(neighbours, turn)).collect();
+    let images: Vec<usize> = Orientation::all().map(|turn| oriented(neighbours, |cell| turn.apply(cell))).collect();
     shapes(neighbours.count_ones() as usize).find(|(_, example)| images.contains(example)).map(|shape| shape.0)
 }
 
@@ -48,7 +48,8 @@ pub(super) fn letter(index: usize) -> Option<char> {
 fn the_classes_are_disjoint_and_cover_every_neighbourhood() {
     let mut classes_of = [0; 512];
     for (_, example) in (0..=8).flat_map(shapes) {
-        let images: std::collections::BTreeSet<_> = Orientation::all().map(|turn| oriented(example, turn)).collect();
+        let images: std::collections::BTreeSet<_> =
+            Orientation::all().map(|turn| oriented(example, |cell| turn.apply(cell))).collect();
         images.into_iter().for_each(|image| classes_of[image] += 1);
     }
     for index in (1..Neighbourhood::Moore.mask()).filter(|index| index & !Neighbourhood::Moore.mask() == 0) {

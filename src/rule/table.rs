@@ -6,7 +6,7 @@
 //! 2 1 0     square: 0b010_000_111.
 //! ~~~
 
-use crate::geometry::{Orientation, Point};
+use crate::geometry::Point;
 
 /// The bit of an index that is the cell itself.
 pub(super) const CENTRE: usize = 0b000_010_000;
@@ -101,11 +101,11 @@ pub(crate) fn neighbour_offset(bit: usize) -> Point {
     [1 - bit as i64 % 3, 1 - bit as i64 / 3]
 }
 
-/// The index of the same square, rotated or reflected.
-pub(super) fn oriented(index: usize, orientation: Orientation) -> usize {
-    let moved = |bit: usize| {
-        let [x, y] = orientation.apply(neighbour_offset(bit));
-        (index >> bit & 1) << (4 - 3 * y - x)
+/// The index of the same square, rotated or reflected. Cells that leave the square are dropped.
+pub(super) fn oriented(index: usize, turn: impl Fn(Point) -> Point) -> usize {
+    let moved = |bit: usize| match turn(neighbour_offset(bit)) {
+        [x @ -1..=1, y @ -1..=1] => (index >> bit & 1) << (4 - 3 * y - x),
+        _ => 0,
     };
     (0..9).map(moved).sum()
 }

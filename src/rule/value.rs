@@ -1,7 +1,7 @@
 //! A rule, and what can be asked of it.
 
 use super::table::{self, ALL_ALIVE, CENTRE, Neighbourhood, TruthTable};
-use crate::geometry::Orientation;
+use crate::geometry::{LatticeMap, Orientation, Point};
 
 /// A two-state rule on the 3x3 neighbourhood. The default is Conway's Life.
 ///
@@ -87,14 +87,35 @@ impl Rule {
         })
     }
 
-    pub(crate) fn is_symmetric_under(&self, orientation: Orientation) -> bool {
-        (0..=ALL_ALIVE).all(|index| self.table.get(index) == self.table.get(table::oriented(index, orientation)))
+    pub(crate) fn is_symmetric_under(&self, turn: impl Fn(Point) -> Point) -> bool {
+        (0..=ALL_ALIVE).all(|index| self.table.get(index) == self.table.get(table::oriented(index, &turn)))
+    }
+
+    /// Whether it leaves out the north-east and the south-west neighbour, and no other corner.
+    pub(crate) fn is_hexagonal(&self) -> bool {
+        let sees_only = |neighbours: Neighbourhood| {
+            (0..=ALL_ALIVE).all(|index| self.table.get(index) == self.table.get(index & (neighbours.mask() | CENTRE)))
+        };
+        sees_only(Neighbourhood::Hexagonal) && !sees_only(Neighbourhood::VonNeumann)
+    }
+
+    /// The rotations and reflections of its lattice under which a pattern evolves as before.
+    pub(crate) fn symmetries(&self) -> Vec<LatticeMap> {
+        let holds = |map: &LatticeMap| self.is_life() || self.is_symmetric_under(|cell| map.apply(cell));
+        if self.is_hexagonal() {
+            LatticeMap::of_hexagon().filter(holds).collect()
+        } else {
+            LatticeMap::of_square().filter(holds).collect()
+        }
     }
 
     /// Whether every rotation and reflection of a pattern evolves as the pattern does.
     pub fn is_isotropic(&self) -> bool {
         // A reflection and a quarter turn generate all eight.
-        self.is_life() || [Orientation::FLIP_X, Orientation::ROT_90].iter().all(|&turn| self.is_symmetric_under(turn))
+        self.is_life()
+            || [Orientation::FLIP_X, Orientation::ROT_90]
+                .iter()
+                .all(|&turn| self.is_symmetric_under(|cell| turn.apply(cell)))
     }
 
     /// The least number of live neighbours that can give birth, or 9.

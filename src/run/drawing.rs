@@ -1,12 +1,14 @@
 //! Advancing a pattern and drawing it, as one picture or as an animation.
 
-use crate::engine::{Settings, Simulation};
-use crate::error::{Error, Result, Stop, early_stop};
+use crate::allowance::Allowance;
+use crate::engine::{Claim, Settings, Simulation};
+use crate::error::{Error, ErrorKind, Result, Stop, early_stop};
 use crate::format::Destination;
 use crate::geometry::Rect;
 use crate::limits::Limits;
 use crate::pattern::Pattern;
-use crate::render::{Canvas, Picture, PictureFormat, write_gif};
+use crate::platform::clock::Instant;
+use crate::render::{Canvas, Picture, PictureFormat, write_gif_within};
 use num_bigint::BigUint;
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -88,51 +90,73 @@ impl Drawing {
         if self.frames > 1 && format != PictureFormat::Gif {
             return Err(Error::Invalid("only a GIF can hold several frames".into()));
         }
-        let simulation = Simulation::new(pattern, settings)?;
-        let mut history = History { simulation, recent: VecDeque::new(), length: self.oldest_age };
+        let began = Instant::now();
+        // A plain picture is drawn when the simulation is over, so that can have all the memory.
+        let settings = if self.frames > 1 || self.oldest_age > 0 { settings.pooled() } else { settings.resolved() };
+        let mut history = History::new(pattern, self.oldest_age, &settings)?;
         let stop = early_stop(history.advance_to(&(pattern.generation() + &self.generations_before), limits))?;
         let mut drawn = Drawn { generation: history.simulation.generation().clone(), stop };
-        match format {
-            PictureFormat::Png => {
-                let picture = history.draw(&self.canvas)?;
-                destination.write(|output| picture.write_png(output))?;
-            }
-            PictureFormat::Svg => {
-                let picture = history.draw(&self.canvas)?;
-                destination.write(|output| picture.write_svg(output))?;
-            }
-            PictureFormat::Gif => self.animate(&mut history, destination, limits, &mut drawn)?,
+        if self.frames > 1 {
+            self.animate(history, destination, limits, began, &mut drawn)?;
+            return Ok(drawn);
         }
+        let limits = limits.with_grace_after(began);
+        let last = history.simulation.pattern()?;
+        let History { simulation, mut recent, .. } = history;
+        drop(simulation);
+        let allowance = allowance_beside(&last, &settings, &limits);
+        let picture = self.canvas.draw_within(&last, recent.make_contiguous(), &allowance)?;
+        match format {
+            PictureFormat::Png => destination.write_result("png", |output| picture.write_png_within(output, &limits)),
+            PictureFormat::Svg => destination.write_result("svg", |output| picture.write_svg(limits.watch(output))),
+            PictureFormat::Gif => destination
+                .write_result("gif", |output| write_gif_within([Ok(picture.clone())], self.delay, output, &allowance)),
+        }?;
         Ok(drawn)
     }
 
     /// Draws the frames from where the history stands, and notes in `drawn` how far it came.
     fn animate(
         &self,
-        history: &mut History,
+        mut history: History,
         destination: &mut Destination,
         limits: &Limits,
+        began: Instant,
         drawn: &mut Drawn,
     ) -> Result<()> {
-        let first = history.simulation.pattern()?;
+        let (first, before_first) = (history.simulation.pattern()?, history.recent.clone());
         let mut canvas = self.canvas.clone();
-        if !canvas.has_window() {
-            if let Some(window) = self.window_of_all_frames(&mut history.simulation, &first, limits)? {
-                canvas = canvas.with_window(window);
-            }
-            history.simulation.load(&first)?;
+        if !canvas.has_window()
+            && let Some(window) = self.window_of_all_frames(&mut history.simulation, &first, limits)?
+        {
+            canvas = canvas.with_window(window);
         }
-        let first_frame = history.draw(&canvas)?;
-        let later_frames = self.later_generations(&first).map_while(|generation| {
-            let advanced = history.advance_to(&generation, limits);
-            if let Err(Error::Stopped(stop)) = advanced {
-                drawn.stop = drawn.stop.or(Some(stop));
-                return None;
+        // If the file fails, this runs again for another.
+        destination.write_result("gif", |output| {
+            if history.simulation.generation() != first.generation() {
+                history.simulation.load(&first)?;
+                history.recent.clone_from(&before_first);
             }
-            drawn.generation = generation;
-            Some(advanced.and_then(|()| history.draw(&canvas)))
-        });
-        destination.write(|output| write_gif(std::iter::once(Ok(first_frame)).chain(later_frames), self.delay, output))
+            drawn.generation = first.generation().clone();
+            let first_frame = history.draw(&canvas, &limits.with_grace_after(began));
+            let allowance = allowance_beside(&first, &history.settings, limits);
+            let later_frames = self.later_generations(&first).map_while(|generation| {
+                let frame = history.advance_to(&generation, limits).and_then(|()| history.draw(&canvas, limits));
+                let is_refused = |error: &Error| error.kind() == ErrorKind::Memory;
+                match frame.as_ref().err().and_then(|error| error.stop().or(is_refused(error).then_some(Stop::Memory)))
+                {
+                    Some(stop) => {
+                        drawn.stop = drawn.stop.or(Some(stop));
+                        None
+                    }
+                    None => {
+                        drawn.generation = generation;
+                        Some(frame)
+                    }
+                }
+            });
+            write_gif_within(std::iter::once(first_frame).chain(later_frames), self.delay, output, &allowance)
+        })
     }
 
     /// Those of the frames after the first.
@@ -158,6 +182,10 @@ impl Drawing {
     }
 }
 
+fn allowance_beside(pattern: &Pattern, settings: &Settings, limits: &Limits) -> Allowance {
+    Allowance::new(Some(settings.memory()), limits, None).less(pattern.tree().bytes())
+}
+
 /// A simulation that remembers the generations just before the one that it stands at.
 struct History {
     simulation: Simulation,
@@ -165,9 +193,17 @@ struct History {
     recent: VecDeque<Pattern>,
     /// How many it remembers.
     length: u16,
+    /// For those.
+    claim: Claim,
+    settings: Settings,
 }
 
 impl History {
+    fn new(pattern: &Pattern, length: u16, settings: &Settings) -> Result<Self> {
+        let simulation = Simulation::new(pattern, settings)?;
+        Ok(Self { simulation, recent: VecDeque::new(), length, claim: settings.claim(), settings: settings.clone() })
+    }
+
     fn advance_to(&mut self, target: &BigUint, limits: &Limits) -> Result<()> {
         if self.simulation.generation() + self.length < *target {
             self.recent.clear();
@@ -175,6 +211,9 @@ impl History {
         }
         while self.simulation.generation() < target {
             let before = self.simulation.pattern()?;
+            // Drawing adds a density to each square.
+            let bytes: u64 = self.recent.iter().chain([&before]).map(|pattern| pattern.tree().bytes() / 4 * 5).sum();
+            self.claim.raise_to(bytes as usize)?;
             self.simulation.advance(1u8, limits)?;
             self.recent.push_back(before);
             if self.recent.len() > self.length.into() {
@@ -184,7 +223,8 @@ impl History {
         Ok(())
     }
 
-    fn draw(&mut self, canvas: &Canvas) -> Result<Picture> {
-        canvas.draw_aged(&self.simulation.pattern()?, self.recent.make_contiguous())
+    fn draw(&mut self, canvas: &Canvas, limits: &Limits) -> Result<Picture> {
+        let pattern = self.simulation.pattern()?;
+        canvas.draw_within(&pattern, self.recent.make_contiguous(), &allowance_beside(&pattern, &self.settings, limits))
     }
 }

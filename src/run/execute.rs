@@ -1,18 +1,20 @@
 //! Carrying a run out.
 
+use super::checkpoint::Earlier;
 use super::plan::Run;
+use super::record::Record;
+use super::save::Snapshot;
 use crate::count::ratio;
 use crate::engine::{Backend, Settings, Simulation};
-use crate::error::{Result, Stop, early_stop};
-use crate::format::Document;
+use crate::error::{Error, Result, Stop, early_stop};
+use crate::format::{Document, Format};
 use crate::limits::Limits;
 use crate::pattern::Summary;
 use crate::platform::clock::Instant;
 use crate::serialize;
-use crate::series::Series;
 use num_bigint::BigUint;
 use serde::Serialize;
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, RangeInclusive};
 use std::time::Duration;
 
 /// Where a [`Run`] stands, at a sample or at its end.
@@ -36,9 +38,12 @@ pub struct RunReport {
     /// Whether the run has ended.
     #[serde(skip)]
     pub is_last: bool,
-    /// In the last report, if it was asked for: the [`Series::growth_exponent`] of the samples.
+    /// In the last report, if it was asked for: the [`growth_exponent`](crate::Series::growth_exponent) of the samples.
     #[serde(skip)]
     pub growth_exponent: Option<f64>,
+    /// With it, the [`growth_range`](crate::Series::growth_range) of the samples.
+    #[serde(skip)]
+    pub growth_range: Option<RangeInclusive<f64>>,
     /// In the last report, what the output's format could not keep. Show them to the user.
     #[serde(skip)]
     pub warnings: Vec<String>,
@@ -54,7 +59,7 @@ impl Run {
     /// The same, with each sample's report passed to `observer`, which may end the run there as cancelled.
     ///
     /// The observer gets the last report too, once the files are written. It does so even if one of them
-    /// could not be, so that the answer is not lost with it.
+    /// could not be, so that the answer is not lost with it. That file goes elsewhere: see [`Error::Rescued`].
     pub fn execute_with(
         &mut self,
         document: Document,
@@ -62,11 +67,20 @@ impl Run {
         limits: &Limits,
         mut observer: impl FnMut(&RunReport) -> ControlFlow<()>,
     ) -> Result<RunReport> {
-        let mut job = Job::start(self, document, settings)?;
-        let mut report = job.advance(limits, &mut observer)?;
+        let mut job = Job::start(self, document, settings, limits)?;
+        let first_generation = job.simulation.generation().clone();
+        let mut report = match job.advance(limits, &mut observer) {
+            Err(failure) if *job.simulation.generation() > first_generation => {
+                return Err(job.save_after(failure, limits));
+            }
+            outcome => outcome?,
+        };
         report.is_last = true;
-        report.growth_exponent = job.series.growth_exponent().filter(|_| job.run.estimates_growth);
-        let saved = job.save_all(&mut report.warnings);
+        if job.run.estimates_growth {
+            report.growth_exponent = job.record.series.growth_exponent();
+            report.growth_range = job.record.series.growth_range();
+        }
+        let saved = job.save_all(&mut report.warnings, limits);
         let _ = observer(&report);
         saved.map(|()| report)
     }
@@ -78,27 +92,39 @@ struct Job<'a> {
     simulation: Simulation,
     /// The name and the comments, without the cells, whose memory the simulation needs.
     heading: Document,
-    target: BigUint,
-    series: Series,
+    record: Record,
     began: Instant,
 }
 
 impl<'a> Job<'a> {
-    fn start(run: &'a mut Run, document: Document, settings: &Settings) -> Result<Self> {
+    fn start(run: &'a mut Run, mut document: Document, settings: &Settings, limits: &Limits) -> Result<Self> {
         let began = Instant::now();
-        if let Some(checkpoint) = &mut run.checkpoint {
-            checkpoint.restart_clock();
+        let start = document.pattern().generation().clone();
+        let (target, kind_of_samples) = (run.target(&start), run.kind_of_samples());
+        let mut record = Record::of(&document).unwrap_or_default();
+        let finishes_series = start < record.target && record.kind_of_samples == kind_of_samples;
+        let origin = if finishes_series { record.origin.clone() } else { start };
+        let mut why_foreign = None;
+        if let Some(checkpoint) = &run.checkpoint {
+            let digest = document.pattern().digest("");
+            match checkpoint.earlier(&document, &digest, &target, settings, limits)? {
+                Earlier::NothingToLose => {}
+                Earlier::Own(saved, its_record) => (document, record) = (document.with_pattern(saved), *its_record),
+                Earlier::Foreign(reason) => why_foreign = Some(reason),
+            }
+            record.add_ancestor(digest);
         }
-        let pattern = document.pattern();
-        let blank = pattern.blank();
-        Ok(Self {
-            target: run.target(pattern.generation()),
-            simulation: Simulation::new(pattern, settings)?,
-            heading: document.with_pattern(blank),
-            run,
-            series: Series::default(),
-            began,
-        })
+        record.follow_series(origin, &target, kind_of_samples);
+        record.series.keep_before(document.pattern().generation());
+        let simulation = Simulation::new(document.pattern(), settings)?;
+        simulation.distance_to(&target)?;
+        // Only now is it sure that the run will write a file of its own.
+        if let Some(checkpoint) = &mut run.checkpoint {
+            why_foreign.map(|reason| checkpoint.destination.keep_aside(reason, limits)).transpose()?;
+            checkpoint.restart_clock(true);
+        }
+        let blank = document.pattern().blank();
+        Ok(Self { run, simulation, heading: document.with_pattern(blank), record, began })
     }
 
     /// Goes from sample to sample, and returns the last one, which the observer has not seen as such.
@@ -107,15 +133,15 @@ impl<'a> Job<'a> {
         limits: &Limits,
         observer: &mut dyn FnMut(&RunReport) -> ControlFlow<()>,
     ) -> Result<RunReport> {
-        let start = self.simulation.generation().clone();
-        let length = self.simulation.distance_to(&self.target)?;
+        let origin = self.record.origin.clone();
+        let (done, length) = (self.simulation.generation() - &origin, &self.record.target - &origin);
         let share_of_run = |offset: &BigUint| if *offset == length { 1.0 } else { ratio(offset, &length) };
-        let mut share_done = 0.0;
-        for offset in self.run.offsets(length.clone())? {
+        let mut share_done = share_of_run(&done);
+        for offset in self.run.offsets(done, length.clone())? {
             let share = share_of_run(&offset);
-            let stop = self.advance_to(&(&start + &offset), &limits.for_part(share_done..share, None))?;
+            let stop = self.advance_to(&(&origin + &offset), &limits.for_part(share_done..share, None))?;
             share_done = share;
-            let report = self.measure(stop)?;
+            let report = self.measure(stop, limits)?;
             if stop.is_some() || offset == length {
                 return Ok(report);
             }
@@ -126,47 +152,99 @@ impl<'a> Job<'a> {
         unreachable!("the last sample is the end of the run")
     }
 
+    /// Saves the checkpoint whenever that is due. Returns why it stopped early, if it did.
     fn advance_to(&mut self, generation: &BigUint, limits: &Limits) -> Result<Option<Stop>> {
-        match &mut self.run.checkpoint {
-            Some(checkpoint) => checkpoint.advance(&mut self.simulation, generation, &self.heading, limits),
-            None => early_stop(self.simulation.advance_to(generation, limits)),
+        while let Some(checkpoint) = &mut self.run.checkpoint {
+            let before = self.simulation.generation().clone();
+            let until_due = limits.clone().with_timeout(checkpoint.time_until_due());
+            match early_stop(self.simulation.advance_to(generation, &until_due))? {
+                Some(Stop::Timeout) if limits.check().is_ok() => {}
+                Some(stop) => return Ok(limits.check().err().or(Some(stop))),
+                None => return Ok(None),
+            }
+            let snapshot = Snapshot::of(&mut self.simulation, &self.heading, limits)?.as_checkpoint(&self.record);
+            if let Err(failure) = checkpoint.destination.write(|output| snapshot.write(output, Format::Macrocell)) {
+                limits.warn(format!("{failure}; the run goes on"));
+            }
+            checkpoint.restart_clock(*self.simulation.generation() > before);
         }
+        early_stop(self.simulation.advance_to(generation, limits))
     }
 
-    fn measure(&mut self, stop: Option<Stop>) -> Result<RunReport> {
-        let summary = match &self.run.window {
-            Some(window) => self.simulation.pattern()?.cropped(window)?.summary(),
+    fn snapshot(&mut self, limits: &Limits) -> Result<Snapshot> {
+        Snapshot::of(&mut self.simulation, &self.heading, &limits.with_grace_after(self.began))
+    }
+
+    fn measure(&mut self, stop: Option<Stop>, limits: &Limits) -> Result<RunReport> {
+        let summary = match self.run.window {
+            Some(_) => self.snapshot(limits)?.part_within(self.run.window.as_ref())?.summary(),
             None => self.simulation.summary()?,
         };
         if self.run.keeps_samples() {
-            self.series.push(&summary.generation, &summary.population, summary.bounding_box.as_ref());
+            self.record.series.push(&summary.generation, &summary.population, summary.bounding_box.as_ref());
         }
         Ok(RunReport {
             backend: self.simulation.backend(),
             summary,
             stop,
             time: self.began.elapsed(),
-            target: self.target.clone(),
+            target: self.record.target.clone(),
             is_last: false,
             growth_exponent: None,
+            growth_range: None,
             warnings: Vec::new(),
         })
     }
 
-    /// Tries every file, and returns the first failure.
-    fn save_all(&mut self, warnings: &mut Vec<String>) -> Result<()> {
-        let mut outcomes = Vec::new();
-        if let Some(checkpoint) = &mut self.run.checkpoint {
-            outcomes.push(checkpoint.save(&mut self.simulation, &self.heading));
-        }
-        if let Some(output) = &mut self.run.output {
-            let saved = output.save(&mut self.simulation, self.run.window.as_ref(), &self.heading);
-            outcomes.push(saved.map(|losses| warnings.extend(losses)));
+    /// Tries every file, and returns the first failure. Any other is told as a warning.
+    fn save_all(&mut self, warnings: &mut Vec<String>, limits: &Limits) -> Result<()> {
+        let mut failures = Vec::new();
+        if self.run.checkpoint.is_some() || self.run.output.is_some() {
+            let whole = self.snapshot(limits)?;
+            if let Some(checkpoint) = &mut self.run.checkpoint {
+                failures.extend(
+                    whole.as_checkpoint(&self.record).save(&mut checkpoint.destination, Format::Macrocell).err(),
+                );
+            }
+            let is_checkpoint_the_output = self.run.is_checkpoint_the_output();
+            if let Some((destination, format)) = self.run.output.as_mut().filter(|_| !is_checkpoint_the_output) {
+                let part = whole.within(self.run.window.as_ref()).map_err(|failure| whole.rescue(destination, failure));
+                failures.extend(
+                    part.and_then(|part| part.save(destination, *format)).map(|losses| warnings.extend(losses)).err(),
+                );
+            }
         }
         #[cfg(feature = "pictures")]
         if let Some(super::plan::Plot { destination, title, axes, theme }) = &mut self.run.plot {
-            outcomes.push(destination.write(|output| crate::render::plot(&self.series, title, *axes, *theme, output)));
+            let series = &self.record.series;
+            failures.extend(
+                destination
+                    .write_result("png", |output| crate::render::plot(series, title, *axes, *theme, output))
+                    .err(),
+            );
         }
-        outcomes.into_iter().collect()
+        warnings.extend(failures.iter().skip(1).map(ToString::to_string));
+        failures.into_iter().next().map_or(Ok(()), Err)
+    }
+
+    /// Keeps the generation that the run has come to before a `failure`, and returns that with where it is kept.
+    fn save_after(&mut self, failure: Error, limits: &Limits) -> Error {
+        let has_file = self.run.checkpoint.is_some() || self.run.output.is_some();
+        let Some(Ok(whole)) = has_file.then(|| self.snapshot(limits)) else {
+            return failure;
+        };
+        let whole = whole.as_checkpoint(&self.record);
+        match (&mut self.run.checkpoint, &self.run.output) {
+            (Some(checkpoint), _) => {
+                let destination = &mut checkpoint.destination;
+                match (destination.write(|output| whole.write(output, Format::Macrocell)), destination.replaced_file())
+                {
+                    (Ok(_), Some(path)) => Error::Rescued { path: path.into(), cause: Box::new(failure) },
+                    _ => whole.rescue(destination, failure),
+                }
+            }
+            (None, Some((destination, _))) => whole.rescue(destination, failure),
+            (None, None) => failure,
+        }
     }
 }

@@ -21,7 +21,9 @@ mod checkpoint;
 mod drawing;
 mod execute;
 mod plan;
+mod record;
 mod samples;
+mod save;
 
 #[cfg(feature = "pictures")]
 pub use drawing::{Drawing, Drawn};

@@ -1,6 +1,6 @@
 //! What a run is to do.
 
-use super::checkpoint::{Checkpoint, PatternFile};
+use super::checkpoint::Checkpoint;
 use super::samples::{Offsets, Samples};
 use crate::error::Result;
 use crate::format::{Destination, Format};
@@ -19,7 +19,7 @@ pub struct Run {
     pub(super) window: Option<Rect>,
     pub(super) estimates_growth: bool,
     pub(super) checkpoint: Option<Checkpoint>,
-    pub(super) output: Option<PatternFile>,
+    pub(super) output: Option<(Destination, Format)>,
     #[cfg(feature = "pictures")]
     pub(super) plot: Option<Plot>,
 }
@@ -45,8 +45,7 @@ impl Run {
         Self::new(End::After(generations.into()))
     }
 
-    /// Advances to a generation, which must not be before the pattern's. This is how to resume from a
-    /// checkpoint.
+    /// Advances to a generation, which must not be before the pattern's.
     pub fn to(generation: impl Into<BigUint>) -> Self {
         Self::new(End::At(generation.into()))
     }
@@ -83,6 +82,9 @@ impl Run {
     }
 
     /// Saves a macrocell file after each `interval`, and at the end.
+    ///
+    /// If the file holds a later generation of the same pattern already, the run goes on from there. Any other file is
+    /// kept under a new name. That, and a save on the way that fails, is told in a [`Notice`](crate::Notice).
     #[must_use]
     pub fn with_checkpoint(self, destination: Destination, interval: Duration) -> Self {
         Self { checkpoint: Some(Checkpoint::new(destination, interval)), ..self }
@@ -91,7 +93,7 @@ impl Run {
     /// Saves the pattern at the end.
     #[must_use]
     pub fn with_output(self, destination: Destination, format: Format) -> Self {
-        Self { output: Some(PatternFile { destination, format }), ..self }
+        Self { output: Some((destination, format)), ..self }
     }
 
     /// Draws the samples as a PNG at the end. If there are none, it takes some of its own.
@@ -121,10 +123,30 @@ impl Run {
         self.estimates_growth
     }
 
-    /// Where it stops to measure, in a run of some length.
-    pub(super) fn offsets(&self, length: BigUint) -> Result<Offsets> {
+    /// Then the output is not written, since it would be the same but for the record that a later run goes on from.
+    pub(super) fn is_checkpoint_the_output(&self) -> bool {
+        let (Some(checkpoint), Some((output, Format::Macrocell)), None) =
+            (&self.checkpoint, &self.output, &self.window)
+        else {
+            return false;
+        };
+        output.replaced_file().is_some_and(|path| Some(path) == checkpoint.destination.replaced_file())
+    }
+
+    /// What two runs have in common if the samples of one can follow those of the other.
+    pub(super) fn kind_of_samples(&self) -> String {
+        let spacing = match &self.samples {
+            Some(Samples::Every(stride)) => format!("every {stride}"),
+            Some(Samples::LogSpaced(count)) => format!("log {count}"),
+            None => "plain".into(),
+        };
+        self.window.as_ref().map(|window| format!("{spacing} within {window}")).unwrap_or(spacing)
+    }
+
+    /// Where it stops to measure, in a run of some length of which a part is `done`.
+    pub(super) fn offsets(&self, done: BigUint, length: BigUint) -> Result<Offsets> {
         if let Some(samples) = &self.samples {
-            return samples.offsets(length);
+            return samples.offsets(done, length);
         }
         #[cfg(feature = "pictures")]
         if let Some(plot) = &self.plot {
@@ -132,7 +154,7 @@ impl Run {
             const POINTS: u32 = 400;
             let is_log = plot.axes == Axes::Log;
             let samples = if is_log { Samples::LogSpaced(POINTS) } else { Samples::Every(&length / POINTS + 1u8) };
-            return samples.offsets(length);
+            return samples.offsets(done, length);
         }
         Ok(Box::new(std::iter::once(length)))
     }

@@ -2,6 +2,7 @@
 
 use crate::error::{Error, Result};
 use num_bigint::BigUint;
+use num_integer::Integer;
 use num_traits::{ToPrimitive, Zero};
 
 /// When a run reports, counted from its start. The end is always among them.
@@ -18,18 +19,20 @@ pub enum Samples {
 pub(super) type Offsets = Box<dyn Iterator<Item = BigUint>>;
 
 impl Samples {
-    pub(super) fn offsets(&self, length: BigUint) -> Result<Offsets> {
+    /// Those from `done` on.
+    pub(super) fn offsets(&self, done: BigUint, length: BigUint) -> Result<Offsets> {
         match self {
             Self::Every(stride) if stride.is_zero() => Err(Error::Invalid("samples must be 1 or more apart".into())),
-            Self::Every(stride) => Ok(every(stride.clone(), length)),
-            Self::LogSpaced(count) => Ok(log_spaced(*count, length)),
+            Self::Every(stride) => Ok(every(stride.clone(), &done, length)),
+            Self::LogSpaced(count) => Ok(Box::new(log_spaced(*count, length).skip_while(move |offset| *offset < done))),
         }
     }
 }
 
-fn every(stride: BigUint, length: BigUint) -> Offsets {
+fn every(stride: BigUint, done: &BigUint, length: BigUint) -> Offsets {
+    let first = done.next_multiple_of(&stride).min(length.clone());
     let next = move |offset: &BigUint| (*offset < length).then(|| (offset + &stride).min(length.clone()));
-    Box::new(std::iter::successors(Some(BigUint::ZERO), next))
+    Box::new(std::iter::successors(Some(first), next))
 }
 
 fn log_spaced(count: u32, length: BigUint) -> Offsets {

@@ -105,7 +105,8 @@ impl Loader {
             let seed = self.seed.unwrap_or_else(fresh_seed);
             (Document::random(width, height, self.density, seed, &self.options)?, Origin::Random(seed))
         } else if let Some(seed) = name.strip_prefix("soup:") {
-            (Document::from_cells(self.symmetry.soup(seed), &self.options)?, Origin::Soup)
+            let soup = Document::from_cells(self.symmetry.soup(seed), &self.options)?;
+            (soup.with_comment(&format!("From the soup of seed {seed} in symmetry {}", self.symmetry)), Origin::Soup)
         } else if is_rle_without_end_mark(name) {
             (Document::read(format!("{name}!").as_bytes(), &self.options)?, Origin::Text)
         } else if is_apgcode(name) || is_rle(name) {

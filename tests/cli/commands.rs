@@ -90,6 +90,47 @@ fn one_bad_file_in_a_folder_does_not_stop_the_rest() {
 }
 
 #[test]
+fn subfolders_are_named_and_taken_on_request() {
+    let sandbox = Sandbox::new();
+    sandbox.write("all/ships/small/glider.rle", "bo$2bo$3o!");
+    sandbox.life("info all").exits(1).says("--recursive");
+    sandbox.write("all/block.rle", "2o$2o!");
+    assert_eq!(sandbox.life("info all --json").exits(0).says("--recursive").objects().len(), 1);
+    assert_eq!(sandbox.life("info all --recursive --json").exits(0).objects()[1]["population"], "5");
+}
+
+#[test]
+fn in_a_batch_every_note_names_its_pattern() {
+    let ran = Sandbox::new().life("run gosper max --gens 1e9 --backend sparse --timeout 1ms").exits(3);
+    ran.says("note: gosper: the time limit").says("note: max: the time limit");
+}
+
+#[test]
+fn months_and_years_are_no_times() {
+    for time in ["10M", "1y", "2months", "1h30M"] {
+        Sandbox::new().life(&format!("run glider --gens 1 --timeout {time}")).exits(2).says("10m");
+    }
+    Sandbox::new().life("run glider --gens 1 --timeout 1day10m").exits(0);
+}
+
+#[test]
+fn analyses_show_the_generation_that_they_start_at() {
+    let sandbox = Sandbox::new();
+    sandbox.life("run r-pentomino --gens 1000 -o r.rle").exits(0);
+    for (command, key, value) in [("census", "lifespan", "103"), ("identify", "since", "1103")] {
+        let found = sandbox.life(&format!("{command} r.rle --json")).exits(0).json();
+        assert_eq!([&found["start"], &found[key]], ["1000", value]);
+        assert!(sandbox.life(&format!("{command} r.rle")).stdout.contains("start         generation 1,000; "));
+    }
+}
+
+#[test]
+fn the_csv_of_a_census_has_the_directions_of_its_ships() {
+    let csv = Sandbox::new().life("census glider --csv").exits(0).stdout;
+    assert!(csv.contains(",directions,start\n") && csv.ends_with(",SE 1,0\n"), "{csv}");
+}
+
+#[test]
 fn wrong_usage_exits_with_2_and_bad_input_with_1() {
     let sandbox = Sandbox::new();
     for options in [

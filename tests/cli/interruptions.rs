@@ -3,13 +3,23 @@
 use crate::common::{on, run};
 use crate::sandbox::{Ran, Sandbox};
 use life::Backend;
+use std::os::unix::process::CommandExt;
 use std::process::{Child, Stdio};
 use std::time::Duration;
 
 const SOUP: &str = "random:96x96 --seed 1 --rule B3678/S34678";
 
 fn spawn(sandbox: &Sandbox, arguments: &str) -> Child {
-    sandbox.command(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+    let mut command = sandbox.command(arguments);
+    // A shell starts its background jobs with Ctrl-C ignored, and these tests may be one.
+    let heed_ctrl_c = || {
+        // SAFETY: it sets no handler.
+        unsafe { libc::signal(libc::SIGINT, libc::SIG_DFL) };
+        Ok(())
+    };
+    // SAFETY: `signal` may be called between fork and exec.
+    unsafe { command.pre_exec(heed_ctrl_c) };
+    command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
 }
 
 pub fn wait_until(what: &str, mut has_happened: impl FnMut() -> bool) {
@@ -81,15 +91,29 @@ fn limits_exit_with_3_and_report_what_was_done() {
 }
 
 #[test]
+fn ctrl_c_ends_the_program_by_that_signal_unless_it_is_ignored() {
+    const RUN: &str = "run gosper --gens 1e9 --backend tiles --checkpoint c.mc --checkpoint-every 20ms";
+    let sandbox = Sandbox::new();
+    let mut child = spawn(&sandbox, RUN);
+    wait_until("a checkpoint", || sandbox.path("c.mc").exists());
+    sandbox.shell(&format!("kill -INT {}", child.id())).exits(0);
+    assert_eq!(std::os::unix::process::ExitStatusExt::signal(&child.wait().unwrap()), Some(2));
+
+    let script = format!(
+        "rm c.mc; trap '' INT; life {RUN} --timeout 2s & until [ -e c.mc ]; do sleep 0.01; done; kill -INT $!; wait $!"
+    );
+    sandbox.shell(&script).exits(3).says("time limit");
+}
+
+#[test]
 fn a_failed_write_leaves_the_last_checkpoint_whole() {
     let sandbox = Sandbox::new();
-    sandbox.life("run glider --gens 4 --checkpoint c.mc").exits(0);
+    sandbox.life(&format!("run {SOUP} --gens 4 --checkpoint c.mc")).exits(0);
     let before = sandbox.pattern("c.mc");
-    sandbox
-        .shell(&format!("ulimit -f 1; exec life run {SOUP} --gens 5 --checkpoint c.mc"))
-        .exits(1)
-        .says("cannot write c.mc");
-    assert_eq!((sandbox.pattern("c.mc"), sandbox.path("").read_dir().unwrap().count()), (before, 1));
+    let ran = sandbox
+        .shell(&format!("ulimit -f 1; exec life run {SOUP} --gens 900 --checkpoint c.mc --checkpoint-every 0 --json"));
+    assert_eq!(ran.exits(1).says("error: cannot write c.mc").json()["generation"], "900");
+    assert_eq!((sandbox.pattern("c.mc"), sandbox.files()), (before, vec!["c.mc".into()]));
 }
 
 #[test]

@@ -1,14 +1,20 @@
 //! The real binary, as a user calls it.
 
+mod checkpoints;
 mod commands;
 #[path = "../common/mod.rs"]
 mod common;
 #[cfg(unix)]
 mod interruptions;
+#[cfg(target_os = "linux")]
+mod limits;
 #[cfg(unix)]
 mod manual;
 #[cfg(unix)]
 mod release;
 mod sandbox;
+#[cfg(target_os = "linux")]
+mod saving;
+mod soups;
 #[cfg(unix)]
 mod viewer;

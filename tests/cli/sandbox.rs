@@ -18,7 +18,11 @@ pub struct Ran {
 impl From<std::process::Output> for Ran {
     fn from(output: std::process::Output) -> Self {
         let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Self { code: output.status.code().unwrap_or(-1), stdout, stderr }
+        #[cfg(unix)]
+        let as_a_shell_shows = std::os::unix::process::ExitStatusExt::signal(&output.status).map(|number| 128 + number);
+        #[cfg(not(unix))]
+        let as_a_shell_shows = None;
+        Self { code: output.status.code().or(as_a_shell_shows).unwrap(), stdout, stderr }
     }
 }
 
@@ -56,6 +60,18 @@ impl Sandbox {
     pub fn write(&self, name: &str, text: &str) {
         std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         std::fs::write(self.path(name), text).unwrap();
+    }
+
+    /// The names of all that it holds, in order.
+    pub fn files(&self) -> Vec<String> {
+        let entries = self.0.path().read_dir().unwrap();
+        let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
     }
 
     pub fn pattern(&self, name: &str) -> life::Pattern {

@@ -276,3 +276,18 @@ fn a_census_of_a_long_period_keeps_to_its_memory() {
         census(&pattern("56o$56o!", "B36/S125"), &on(Backend::Auto).with_memory(4 << 20), &patiently()).unwrap();
     assert_eq!((found.kind, found.stop), (Kind::Unknown, Some(Stop::Memory)));
 }
+
+#[test]
+fn a_census_of_many_objects_needs_memory_for_those_and_not_for_their_box() {
+    let row_of = |rle: &str, count: i64, y: i64| {
+        let cells = rle.parse::<Pattern>().unwrap().cells().unwrap();
+        Pattern::from_cells(
+            (0..count).flat_map(|number| cells.iter().map(move |cell| (cell.0 + 30 * number, cell.1 + y))),
+        )
+        .unwrap()
+    };
+    let blocks = census(&row_of("2o$2o!", 50_000, 0), &on(Backend::Auto).with_memory(128 << 20), &patiently()).unwrap();
+    assert_eq!(spelt(&blocks.objects), "xs4_33=50000");
+    let departing = row_of("3o!", 5000, 0).union(&row_of("bo$2bo$3o!", 5000, 30)).unwrap();
+    assert_eq!(spelt(&census_of(&departing).objects), "xp2_7=5000 xq4_153=5000");
+}

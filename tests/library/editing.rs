@@ -131,3 +131,16 @@ fn the_pace_doubles_from_one_generation_a_second() {
     assert_eq!(paces, ["16 a second", "1 a frame", "8 a frame", "2^40 a frame"]);
     assert_eq!(slowest.doubled(45).generations(), (1u64 << 40).into());
 }
+
+#[test]
+fn edits_and_their_past_keep_to_the_memory() {
+    let mut editor = Editor::new(Pattern::default().into(), &on(Backend::Auto).with_memory(2 << 20)).unwrap();
+    let fill =
+        |side: u32, seed: u64| Action::Fill { area: life::Rect::new(0, 0, side, side).unwrap(), density: 0.5, seed };
+    assert_eq!(editor.apply(fill(4096, 0), &Limits::default()).unwrap_err().kind(), life::ErrorKind::Memory);
+    // Each takes about a twentieth of the memory.
+    let filled: Vec<Pattern> = (0..30).map(|seed| apply(&mut editor, fill(800, seed))).collect();
+    assert_eq!(apply(&mut editor, Action::Undo), filled[28]);
+    (0..10).for_each(|_| drop(apply(&mut editor, Action::Undo)));
+    assert!(!editor.state().can_undo);
+}

@@ -173,3 +173,29 @@ fn every_instruction_set_of_this_cpu_is_found() {
     let found: Vec<Simd> = Simd::available().collect();
     assert!(found.len() == expected.len() && expected.iter().all(|simd| found.contains(simd)), "{found:?}");
 }
+
+#[test]
+fn a_periodic_pattern_skips_its_periods_at_any_distance_from_the_origin() {
+    // Without that, these take minutes.
+    let limits = Limits::default().with_timeout(std::time::Duration::from_secs(60));
+    let far = BigInt::from(10).pow(12_000);
+    let cases = [
+        ("glider.cells", BigInt::ZERO, "10^9000", 4u8),
+        ("lwss.rle", -&far, "3^9000", 4),
+        ("blinker.cells", far, "101", 2),
+    ];
+    for (file, place, generations, period) in cases {
+        let (near, generations) = (builtin(file), parse_count(generations).unwrap());
+        let (periods, phase) = (BigInt::from(&generations / period), &generations % period);
+        let [start, later] = [0, period].map(|time| run(&near, &on(Backend::Sparse), time).bounding_box().unwrap());
+        let [dx, dy] = [later.x_min() - start.x_min(), later.y_min() - start.y_min()].map(|step| step * &periods);
+        let expected = run(&near, &on(Backend::Sparse), phase).shifted(dx + &place, dy).unwrap();
+        let mut simulation = Simulation::new(&near.shifted(place, 0).unwrap(), &on(Backend::Auto)).unwrap();
+        simulation.advance(generations.clone(), &limits).unwrap();
+        assert!(simulation.pattern().unwrap().same_cells(&expected), "{file}");
+        assert_eq!(
+            (simulation.generation().clone(), simulation.bounding_box().unwrap()),
+            (generations, expected.bounding_box())
+        );
+    }
+}

@@ -162,8 +162,7 @@ fn doubtful_text_is_refused_rather_than_guessed_at() {
     let texts = [
         "1,,1\n0,1,0",
         "11,1",
-        "0.0 1.0\n1.0 1.0",
-        "...\n###\n...",
+        "0.0 0.5\n1.0 1.0",
         "#DIV/0!,1\n0,1",
         "#Life 1.05\n.*\n  *",
         "1 0\n2 1",

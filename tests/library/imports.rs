@@ -9,7 +9,7 @@ use syn::{Attribute, Item, UseTree};
 /// The library's modules, lowest first. One may import its own layer and those before it.
 const LAYERS: [&[&str]; 12] = [
     &["platform"],
-    &["collections", "count", "error", "geometry", "limits", "serialize", "series"],
+    &["allowance", "collections", "count", "error", "geometry", "limits", "serialize", "series"],
     &["rule"],
     &["kernel"],
     &["pattern"],

@@ -135,3 +135,39 @@ fn a_plot_of_linear_growth_is_a_rising_line_past_the_range_of_floats() {
         assert!(left > right + 100 && middle.abs_diff(left.midpoint(right)) <= 3, "{axes:?}");
     }
 }
+
+#[test]
+fn gif_delays_are_rounded_to_hundredths_and_at_least_two() {
+    for (asked, stored) in [(0, 20), (5, 20), (16, 20), (26, 30), (84, 80), (1_000_000, 655_350)] {
+        let mut gif = Vec::new();
+        write_gif(
+            [Canvas::default().draw(&builtin("glider.cells"))],
+            std::time::Duration::from_millis(asked),
+            &mut gif,
+        )
+        .unwrap();
+        let frame = image::codecs::gif::GifDecoder::new(Cursor::new(gif)).unwrap().into_frames().next().unwrap();
+        assert_eq!(frame.unwrap().delay().numer_denom_ms(), (stored, 1));
+    }
+}
+
+#[test]
+fn a_picture_does_not_depend_on_the_memory_that_it_is_drawn_in() {
+    let folder = tempfile::tempdir().unwrap();
+    let soup = random_cells(&mut fastrand::Rng::with_seed(1), [-333, -77], [700, 500]);
+    for canvas in [Canvas::default().with_size(411, 300), Canvas::default().with_cell_size(4).with_grid_lines()] {
+        let [tight, ample] = [3 << 20, 1 << 30].map(|memory| {
+            let path = folder.path().join("a.png");
+            let mut file = life::format::Destination::file(&path).unwrap();
+            let (drawing, settings) = (
+                life::run::Drawing::new(canvas.clone()).after(2u8).with_ages(2),
+                on(Backend::Tiles).with_memory(memory),
+            );
+            let drawn =
+                drawing.write(&soup, life::render::PictureFormat::Png, &mut file, &settings, &Default::default());
+            assert_eq!(drawn.unwrap().stop, None);
+            std::fs::read(path).unwrap()
+        });
+        assert!(tight == ample);
+    }
+}

@@ -20,7 +20,7 @@ fn within(memory: usize, text: &str) -> life::Result<Document> {
 #[test]
 fn small_texts_give_their_format_and_cells_without_a_warning() {
     type Cells = &'static [(i64, i64)];
-    let cases: [(&str, Format, Cells); 22] = [
+    let cases: [(&str, Format, Cells); 39] = [
         ("o$bo!\x1a", Format::Rle, &[(0, 0), (1, 1)]),
         ("x = 2, y = 1, rule =\nbo!", Format::Rle, &[(1, 0)]),
         ("x = 2, y = 1, rule = :T2,1\nbo!", Format::Rle, &[(0, 0)]),
@@ -40,8 +40,25 @@ fn small_texts_give_their_format_and_cells_without_a_warning() {
         ("#P 5 -2\n.*", Format::Life105, &[(6, -2)]),
         ("#Life 1.05\n  #D x\n  ! y\n#P\n*", Format::Life105, &[(0, 0)]),
         ("#Life 1.06\n#Rather nice\n+3 -4", Format::Life106, &[(3, -4)]),
-        ("[[false,true],[true]]", Format::Json, &[(1, 0), (0, 1)]),
+        ("[[false,true],[true,0]]", Format::Json, &[(1, 0), (0, 1)]),
         ("[M2]\n#Gosper\n#Rather\n1 0 1 1 0", Format::Macrocell, &[(0, 0), (-1, 1)]),
+        ("!glider\n2.O\n\n2O.O", Format::Plaintext, &[(2, 0), (0, 2), (1, 2), (3, 2)]),
+        ("###\n.#.", Format::Plaintext, &[(0, 0), (1, 0), (2, 0), (1, 1)]),
+        ("x.\n.X", Format::Plaintext, &[(0, 0), (1, 1)]),
+        ("1,0\n\n0,1", Format::Plaintext, &[(0, 0), (1, 1)]),
+        ("10\n\n01", Format::Plaintext, &[(0, 0), (1, 1)]),
+        ("\"1\";\"0\"\n\"0\";\"1\"", Format::Plaintext, &[(0, 0), (1, 1)]),
+        ("1,0;0,0\n0,0;1,0", Format::Plaintext, &[(0, 0), (1, 1)]),
+        ("1,0;\n0,1;", Format::Plaintext, &[(0, 0), (1, 1)]),
+        ("1 0,\n0 1", Format::Plaintext, &[(0, 0), (1, 1)]),
+        ("1\t0\n0 1", Format::Plaintext, &[(0, 0), (1, 1)]),
+        ("1, 0\t0, 1", Format::Plaintext, &[(0, 0), (3, 0)]),
+        ("#,.\n.,#", Format::Plaintext, &[(0, 0), (1, 1)]),
+        ("1.\n.O", Format::Plaintext, &[(0, 0), (1, 1)]),
+        ("array([[1., 0.],\n       [0., 1.]])", Format::NumPy, &[(0, 0), (1, 1)]),
+        ("[[ True False]\n [False  True]]", Format::NumPy, &[(0, 0), (1, 1)]),
+        ("\"o$bo!\"", Format::Rle, &[(0, 0), (1, 1)]),
+        ("> > x = 2, y = 2\n> > o$bo!", Format::Rle, &[(0, 0), (1, 1)]),
         ("#C a code\nxp2_1w1x1z1", Format::Apgcode, &[(0, 0), (3, 0), (7, 0), (0, 5)]),
     ];
     for (text, format, cells) in cases {
@@ -53,7 +70,7 @@ fn small_texts_give_their_format_and_cells_without_a_warning() {
 
 #[test]
 fn a_refusal_names_its_cause() {
-    let cases: [(&[u8], &str); 28] = [
+    let cases: [(&[u8], &str); 36] = [
         (b"PK\x03\x04", "zip archive"),
         (b"\x1f\x8b\x08", "gzip data is cut short"),
         (b"o!\0", "NUL"),
@@ -78,6 +95,14 @@ fn a_refusal_names_its_cause() {
         (b"1,1\n0,1 # no", "expected a pattern"),
         (b"#.#\n.O", "looks like a row"),
         (b"###\n.O.", "looks like a row"),
+        (b".0.\n..0", "letter O"),
+        (b"3 2\n010\n001", "size of the board"),
+        (b"10x2\n..O\nO..", "size of the board"),
+        (b"10x10\n01000\n00100", "size of the board"),
+        (b"1,,0;\n0,1,0;", "field is empty"),
+        (b"[[0 1]\n [1 0]] 1 1", "after the array"),
+        (b"[[0 1 ... 0]\n [1 0 ... 0]]", "left cells out"),
+        (b"OX\nXO", "both O and X"),
         (b"[M2]\n........*$", "outside its 8x8"),
         (b"[M2]\n$$$$$$$$*$", "outside its 8x8"),
         (b"[M2]\n*$\n.*$\n4 1 0 0 0", "node 2 is not part"),
@@ -95,7 +120,7 @@ fn a_refusal_names_its_cause() {
 #[test]
 fn a_fault_is_placed_where_the_likeliest_format_ends() {
     let places = [
-        ("[M2]\n#C\n*$\n.*$\n4 1 0 0 0", (4, 1)),
+        ("[M2]\n#C\n*$\n.*$\n4 1 0 0 0", (5, 10)),
         ("3o$3o?", (1, 6)),
         ("..O\n.O?", (2, 3)),
         ("x = 1, y = 2\no \n\n", (2, 2)),
@@ -122,6 +147,70 @@ fn an_oddity_gets_one_warning_and_keeps_its_cells() {
         assert_eq!(document.pattern().population(), population.into());
         assert!(text.parse::<Pattern>().is_err());
     }
+}
+
+#[test]
+fn a_short_row_of_numbers_and_a_board_of_zeros_get_a_warning_and_still_parse() {
+    let short = "row 2 has 2 of 3 cells";
+    let cases =
+        [("1,0,1\n0,1", short, 3u8), ("101\n01", short, 3), ("[[1,0,1],[0,1]]", short, 3), ("000\n000", "letter O", 0)];
+    for (text, oddity, population) in cases {
+        let document = read(text).unwrap();
+        assert!(matches!(document.warnings(), [warning] if warning.contains(oddity)), "{document:?}");
+        assert_eq!(text.parse::<Pattern>().unwrap().population(), population.into());
+    }
+}
+
+#[test]
+fn an_array_that_numpy_has_saved_is_read_in_either_order_of_bytes_and_of_axes() {
+    let saved = |element: &str, by_columns: &str, elements: &[u8]| {
+        let header = format!("{{'descr': '{element}', 'fortran_order': {by_columns}, 'shape': (2, 3), }}\n");
+        [b"\x93NUMPY\x01\x00", &[header.len() as u8, 0][..], header.as_bytes(), elements].concat()
+    };
+    let wide = [0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0];
+    for bytes in [
+        saved("|b1", "False", &[1, 0, 1, 0, 1, 0]),
+        saved("|u1", "True", &[1, 0, 0, 1, 1, 0]),
+        saved(">i2", "False", &wide),
+    ] {
+        assert_eq!(read(bytes).unwrap().pattern().cells().unwrap(), [(0, 0), (2, 0), (1, 1)]);
+    }
+    assert!(refusal(saved("<i2", "False", &wide)).to_string().contains("neither 0 nor 1 at [0, 0]"));
+    assert!(refusal(saved("|b1", "False", &[1, 0])).to_string().contains("cut short"));
+}
+
+#[test]
+fn zeros_after_gzip_data_are_padding() {
+    let zipped = std::fs::read(project("tests/cases/gzip-plain.rle.gz")).unwrap();
+    let expected = read(&zipped).unwrap();
+    for zeros in [1, 512, 100_000] {
+        assert_eq!(read([zipped.clone(), vec![0; zeros]].concat()).unwrap().pattern(), expected.pattern());
+    }
+    refusal([&zipped[..], b"\0\0junk"].concat());
+}
+
+#[test]
+fn life_105_and_106_take_the_memory_of_their_tree_and_not_of_their_text() {
+    let pattern = random_cells(&mut fastrand::Rng::with_seed(1), [-900, -700], [1800, 1400]);
+    for format in [Format::Life105, Format::Life106] {
+        let text = String::from_utf8(written(&pattern, format)).unwrap();
+        assert!(text.len() > 2 << 20);
+        assert_eq!(*within(2 << 20, &text).unwrap().pattern(), pattern);
+        let Error::Syntax(fault) = refusal(text.clone() + "?") else { panic!("{format}") };
+        assert_eq!(fault.line(), text.lines().count() + 1);
+    }
+}
+
+#[test]
+fn long_reading_stops_at_its_limits() {
+    let pattern = random_cells(&mut fastrand::Rng::with_seed(1), [0, 0], [1500, 1500]);
+    let too_late = ReadOptions::default().with_limits(life::Limits::default().with_timeout(std::time::Duration::ZERO));
+    for format in [Format::Rle, Format::Macrocell, Format::Plaintext, Format::Life106, Format::Json] {
+        let stopped = Document::read(&*written(&pattern, format), &too_late).unwrap_err();
+        assert_eq!(stopped.stop(), Some(life::Stop::Timeout), "{format}");
+    }
+    assert_eq!(Document::random(9000, 9000, 0.5, 1, &too_late).unwrap_err().kind(), ErrorKind::Timeout);
+    assert!(Document::read(&b"3o!"[..], &too_late).is_ok());
 }
 
 #[test]
@@ -164,9 +253,10 @@ fn each_limit_takes_its_last_value_and_refuses_the_next() {
 
 #[test]
 fn a_reader_refuses_a_pattern_that_outgrows_the_memory() {
+    let mut rng = fastrand::Rng::with_seed(1);
     let texts = [
-        format!("xp2_{}", "v".repeat(30_000)),
-        format!("#Life 1.05\n{}", "*".repeat(150_000)),
+        format!("xp2_{}", (0..300_000).map(|_| rng.digit(10)).collect::<String>()),
+        format!("#Life 1.05\n{}", (0..20_000).map(|row| format!("#P {} 0\n*\n", row * row)).collect::<String>()),
         format!("[M2]\n#FRAMES\n{}", "*\n".repeat(150_000)),
         format!("[M2]\n#FRAMES\n{}", "4 0 0 0 0\n".repeat(30_000)),
     ];

@@ -57,7 +57,7 @@ fn a_run_that_is_broken_off_goes_on_from_its_checkpoint() {
 }
 
 #[test]
-fn the_answer_is_reported_even_if_a_save_fails() {
+fn the_answer_is_reported_and_stored_elsewhere_if_a_save_fails() {
     let folder = tempfile::tempdir().unwrap();
     let mut run = Run::by(4u8).with_output(Destination::file(folder.path().join("a.rle")).unwrap(), Format::Rle);
     drop(folder);
@@ -66,7 +66,12 @@ fn the_answer_is_reported_even_if_a_save_fails() {
         last = Some((report.is_last, report.summary.population.clone()));
         ControlFlow::Continue(())
     });
-    assert_eq!(failed.unwrap_err().kind(), ErrorKind::Io(std::io::ErrorKind::NotFound));
+    let failure = failed.unwrap_err();
+    assert_eq!(failure.kind(), ErrorKind::Io(std::io::ErrorKind::NotFound));
+    let life::Error::Rescued { path, .. } = failure else { panic!("{failure}") };
+    let rescued = read_file(&path);
+    std::fs::remove_file(path).unwrap();
+    assert!(rescued.unwrap().pattern().same_cells(&builtin("glider.cells").shifted(1, 1).unwrap()));
     assert_eq!(last, Some((true, 5u8.into())));
 }
 
@@ -83,4 +88,22 @@ fn a_comparison_says_what_it_has_compared() {
     assert_eq!((both.skipped[0].backend, both.skipped[0].reason.kind()), (Backend::HashLife, ErrorKind::Unsupported));
     assert_eq!(compare(&[Backend::Tiles], ample).agree(), None);
     assert_eq!(compare(&[Backend::Sparse, Backend::Tiles], Duration::ZERO).agree(), None);
+}
+
+#[test]
+fn the_growth_estimate_is_of_the_late_samples_and_says_when_they_disagree() {
+    let series_of = |population: fn(f64) -> f64| {
+        let mut series = life::Series::default();
+        for generation in (0..=12).map(|half_decades| 10f64.powf(f64::from(half_decades) / 2.0).round()) {
+            series.push(&(generation as u64).into(), &(population(generation) as u64).into(), None);
+        }
+        series
+    };
+    // Like a breeder, whose own cells outweigh its guns' for thousands of generations.
+    let breeder = series_of(|generation| 4000.0 + generation * generation / 400.0);
+    assert!((breeder.growth_exponent().unwrap() - 2.0).abs() < 0.005 && breeder.growth_range().is_none());
+    let range = series_of(|generation| generation.min(1e5)).growth_range().unwrap();
+    assert!(range.start().abs() < 1e-9 && (range.end() - 1.0).abs() < 1e-9, "{range:?}");
+    let dying = series_of(|generation| if generation < 1e5 { generation } else { 0.0 });
+    assert_eq!(dying.growth_exponent(), None);
 }

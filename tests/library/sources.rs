@@ -86,7 +86,7 @@ fn a_document_is_saved_in_the_format_of_its_name() {
     ];
     for (name, format) in names {
         let path = folder.path().join(name);
-        assert_eq!(gun.save(&path).unwrap(), [""; 0]);
+        assert_eq!(gun.save(&path).unwrap().len(), usize::from(format == Format::Json), "{name}");
         let opened = Document::open(&path, &ReadOptions::default()).unwrap();
         assert_eq!((opened.format(), opened.pattern()), (Some(format), gun.pattern()));
         assert_eq!(std::fs::read(path).unwrap().starts_with(b"\x1f\x8b"), name.ends_with(".gz"));

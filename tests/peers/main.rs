@@ -1,7 +1,9 @@
-//! Against Golly, lifelib and public pattern collections. A missing peer or file is a failure.
+//! Against Golly, lifelib, apgsearch and public pattern collections. A missing peer or file is a failure.
 
+mod apgsearch;
 #[path = "../common/mod.rs"]
 mod common;
+mod gnu_parallel;
 #[allow(dead_code, reason = "the tests of the binary use the rest")]
 #[path = "../cli/sandbox.rs"]
 mod sandbox;
@@ -264,19 +266,4 @@ fn the_memory_cap_holds_for_the_whole_process() {
         let kibibytes: u64 = std::fs::read_to_string(sandbox.path("peak")).unwrap().trim().parse().unwrap();
         assert!(kibibytes < 110 << 10, "{arguments}: {kibibytes} KiB");
     }
-}
-
-#[test]
-#[ignore = "needs GNU parallel"]
-fn four_shards_under_gnu_parallel_equal_the_whole_search() {
-    let sandbox = Sandbox::new();
-    sandbox
-        .shell(
-            "parallel 'life soup --count 20001 --seed ci --threads 1 --shard {}/4 --json > shard{}.json' ::: 1 2 3 4",
-        )
-        .exits(0);
-    assert_eq!(
-        sandbox.shell("life merge shard*.json --json").exits(0).stdout,
-        sandbox.life("soup --count 20001 --seed ci --json").exits(0).stdout
-    );
 }

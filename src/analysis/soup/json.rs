@@ -1,9 +1,11 @@
 //! A soup census as the JSON object that shards are saved in. Every later release has to read it.
 
+use super::codes::{CodeReader, is_of_linear_growth};
 use super::plan::SoupSearch;
+use super::positions::Positions;
 use super::results::SoupCensus;
 use super::shard::Shard;
-use super::tally::{Sightings, Tally};
+use super::tally::{Sightings, Tally, Unsettled};
 use crate::analysis::object::Object;
 use crate::error::{Error, Result, printable, quoted};
 use crate::format::read_text;
@@ -22,8 +24,15 @@ struct Saved {
     soups: u64,
     /// The seeds of the soups that did not settle, with those that are `growing`.
     unsettled: Vec<String>,
+    /// A soup is there once for each of its guns and puffers.
     growing: Vec<GrowingSoup>,
     objects: Vec<SavedObject>,
+    /// Those of the unsettled soups that did not fit the memory limit.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    out_of_memory: Vec<String>,
+    /// The soups of one shard that are still to run: spans of positions in it, each from the first to after the last.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    left: Option<Vec<[u64; 2]>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -50,10 +59,7 @@ impl From<Object> for SavedObject {
 
 impl Serialize for SoupCensus {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let unsettled = self.unsettled();
-        let growing = unsettled.iter().filter_map(|(seed, apgcode)| {
-            apgcode.map(|apgcode| GrowingSoup { seed: seed.clone(), apgcode: apgcode.into() })
-        });
+        let growing = self.growing().into_iter().map(|(seed, apgcode)| GrowingSoup { seed, apgcode: apgcode.into() });
         let saved = Saved {
             rule: self.rule().to_string(),
             symmetry: self.symmetry().to_string(),
@@ -63,8 +69,10 @@ impl Serialize for SoupCensus {
             complete: self.is_complete,
             soups: self.soups(),
             growing: growing.collect(),
-            unsettled: unsettled.into_iter().map(|(seed, _)| seed).collect(),
+            unsettled: self.unsettled().into_iter().map(|(seed, _)| seed).collect(),
             objects: self.objects().into_iter().map(Into::into).collect(),
+            out_of_memory: self.out_of_memory(),
+            left: self.left.as_ref().map(Positions::spans),
         };
         saved.serialize(serializer)
     }
@@ -94,30 +102,62 @@ impl Saved {
         let search =
             SoupSearch::new(&self.seed, self.count).with_rule(self.rule.parse()?).with_symmetry(self.symmetry.parse()?);
         let shards: BTreeSet<Shard> = self.shards.iter().map(|shard| shard.parse()).collect::<Result<_>>()?;
-        let divisions: BTreeSet<u32> = shards.iter().map(|shard| shard.division()).collect();
-        if divisions.len() != 1 || self.soups > shards.iter().map(|shard| shard.share_of(self.count)).sum() {
-            return Err(invalid("its `shards` do not agree with each other or with its `soups`"));
+        if shards.len() < self.shards.len() {
+            return Err(invalid("a shard is listed twice"));
         }
-        let tally = self.tally(&search)?;
-        Ok(SoupCensus { search, shards, tally, is_complete: self.complete, stop: None })
+        let divisions: BTreeSet<u32> = shards.iter().map(|shard| shard.division()).collect();
+        if divisions.len() != 1 {
+            return Err(invalid("its `shards` do not agree with each other"));
+        }
+        let share = shards.iter().map(|shard| shard.share_of(self.count)).sum();
+        if self.soups > share || (self.complete && self.soups < share) || self.unsettled.len() as u64 > self.soups {
+            return Err(invalid("its `soups` do not agree with its `shards`, `complete` or `unsettled`"));
+        }
+        let fits = |left: &Positions| shards.len() == 1 && !self.complete && left.count() == share - self.soups;
+        let left = self.left.as_ref().map(|spans| {
+            Positions::of_spans(spans, share)
+                .filter(fits)
+                .ok_or_else(|| invalid("its `left` does not agree with its `soups`"))
+        });
+        let (left, tally) = (left.transpose()?, self.tally(&search, &shards)?);
+        Ok(SoupCensus { search, shards, tally, left, is_complete: self.complete, stop: None })
     }
 
-    fn tally(&self, search: &SoupSearch) -> Result<Tally> {
-        let number_of = |seed: &String| {
-            search.number_of(seed).ok_or_else(|| invalid(&format!("{} is not one of its seeds", quoted(seed))))
+    fn tally(&self, search: &SoupSearch, shards: &BTreeSet<Shard>) -> Result<Tally> {
+        let is_taken = |&number: &u64| {
+            number < self.count && shards.first().is_some_and(|any| shards.contains(&any.sibling_with(number)))
         };
+        let number_of = |seed: &String| {
+            search
+                .number_of(seed)
+                .filter(is_taken)
+                .ok_or_else(|| invalid(&format!("{} is not one of its seeds", quoted(seed))))
+        };
+        let no_code = |code: &str| invalid(&format!("{} is not the apgcode of an object", quoted(code)));
         let mut tally = Tally { soups: self.soups, ..Tally::default() };
-        for seed in &self.unsettled {
-            tally.unsettled.insert(number_of(seed)?, None);
+        for (seeds, reason) in
+            [(&self.unsettled, Unsettled::OutOfBudget), (&self.out_of_memory, Unsettled::OutOfMemory)]
+        {
+            for seed in seeds {
+                tally.unsettled.insert(number_of(seed)?, reason.clone());
+            }
         }
-        for soup in &self.growing {
-            tally.unsettled.insert(number_of(&soup.seed)?, Some(printable(&soup.apgcode)));
+        for GrowingSoup { seed, apgcode } in &self.growing {
+            match tally.unsettled.entry(number_of(seed)?).or_insert(Unsettled::OutOfBudget) {
+                _ if !is_of_linear_growth(apgcode) => return Err(no_code(apgcode)),
+                Unsettled::Grows(apgcodes) => apgcodes.push(apgcode.clone()),
+                reason => *reason = Unsettled::Grows(vec![apgcode.clone()]),
+            }
         }
+        let (mut codes, mut listed) = (CodeReader::new(&search.rule)?, BTreeSet::new());
         for object in &self.objects {
-            let soups = object.samples.iter().map(number_of).collect::<Result<_>>()?;
-            let sightings = Sightings { count: object.count, soups };
-            if tally.objects.insert(printable(&object.apgcode).into(), sightings).is_some() {
+            if !listed.insert(&object.apgcode) {
                 return Err(invalid("an object is listed twice"));
+            }
+            let sightings =
+                Sightings { count: object.count, soups: object.samples.iter().map(number_of).collect::<Result<_>>()? };
+            for code in codes.objects(&object.apgcode)?.ok_or_else(|| no_code(&object.apgcode))? {
+                tally.add_sightings(code, sightings.clone())?;
             }
         }
         Ok(tally)

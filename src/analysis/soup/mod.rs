@@ -1,8 +1,13 @@
 //! A census of many random soups, on all cores and across machines.
 
+mod checkpoint;
+mod codes;
 mod gliders;
+mod growth;
 mod json;
+mod merge;
 mod plan;
+mod positions;
 mod results;
 mod runner;
 mod search;

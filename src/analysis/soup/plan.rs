@@ -2,6 +2,7 @@
 
 use super::shard::Shard;
 use super::symmetry::Symmetry;
+use crate::platform::seed::fresh_seed;
 use crate::rule::Rule;
 
 /// A search of the soups whose seeds are a prefix followed by 0, 1, 2 and so on.
@@ -21,12 +22,26 @@ pub struct SoupSearch {
     pub(super) rule: Rule,
     pub(super) symmetry: Symmetry,
     pub(super) shard: Shard,
+    /// Whether any other prefix would do as well.
+    pub(super) is_prefix_drawn: bool,
 }
 
 impl SoupSearch {
     /// A search of `count` soups of B3/S23 without symmetry.
     pub fn new(prefix: &str, count: u64) -> Self {
-        Self { prefix: prefix.into(), count, rule: Rule::default(), symmetry: Symmetry::default(), shard: Shard::WHOLE }
+        Self {
+            prefix: prefix.into(),
+            count,
+            rule: Rule::default(),
+            symmetry: Symmetry::default(),
+            shard: Shard::WHOLE,
+            is_prefix_drawn: false,
+        }
+    }
+
+    /// The same with a prefix drawn at random. It goes on from an unfinished checkpoint whatever prefix that has.
+    pub fn fresh(count: u64) -> Self {
+        Self { is_prefix_drawn: true, ..Self::new(&format!("k_{}_", fresh_seed()), count) }
     }
 
     /// Under another rule.
@@ -45,6 +60,11 @@ impl SoupSearch {
     #[must_use]
     pub fn with_shard(self, shard: Shard) -> Self {
         Self { shard, ..self }
+    }
+
+    /// Just which soups all its shards take, and under which rule.
+    pub(super) fn whole(&self) -> Self {
+        Self { shard: Shard::WHOLE, is_prefix_drawn: false, ..self.clone() }
     }
 
     pub(super) fn seed(&self, number: u64) -> String {

@@ -1,13 +1,15 @@
-//! What a search has found, and adding up the shards of one.
+//! What a search has found.
 
 use super::plan::SoupSearch;
+use super::positions::Positions;
 use super::shard::Shard;
 use super::symmetry::Symmetry;
-use super::tally::Tally;
+use super::tally::{Tally, Unsettled};
 use crate::analysis::object::{Object, ranked};
-use crate::error::{Error, Result, Stop, quoted};
+use crate::error::{Result, Stop};
 use crate::rule::Rule;
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 /// The result of a [`SoupSearch`], or of some of its shards. It never depends on the threads.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,60 +19,51 @@ pub struct SoupCensus {
     /// At least one, all of the same division.
     pub(super) shards: BTreeSet<Shard>,
     pub(super) tally: Tally,
+    /// Known only for one shard that was stopped early.
+    pub(super) left: Option<Positions>,
     pub(super) is_complete: bool,
     pub(super) stop: Option<Stop>,
 }
 
 impl SoupCensus {
-    pub(super) fn of_search(search: &SoupSearch, tally: Tally, stop: Option<Stop>) -> Self {
-        let is_complete = tally.soups == search.shard.share_of(search.count);
-        Self {
-            search: search.clone().with_shard(Shard::WHOLE),
-            shards: [search.shard].into(),
-            tally,
-            is_complete,
-            stop: stop.filter(|_| !is_complete),
+    pub(super) fn of_no_soups(search: &SoupSearch) -> Self {
+        let left = Some(Positions::below(search.shard.share_of(search.count)));
+        let (shards, tally) = ([search.shard].into(), Tally::default());
+        Self { search: search.whole(), shards, tally, left, is_complete: false, stop: None }
+    }
+
+    /// Adds the tally of the soups at some positions that were left.
+    pub(super) fn add_soups(&mut self, tally: Tally, positions: Vec<Range<u64>>) -> Result<()> {
+        self.tally.add(tally)?;
+        if let Some(left) = &mut self.left {
+            positions.into_iter().for_each(|span| left.remove(span));
+        }
+        self.left.take_if(|left| left.count() == 0);
+        self.is_complete = self.left.is_none();
+        Ok(())
+    }
+
+    /// Counts the soups that did not fit the memory as still to run. It has to be of one shard.
+    pub(super) fn reopen_out_of_memory(&mut self) {
+        let shard = self.first_shard();
+        for (number, _) in self.tally.unsettled.extract_if(.., |_, reason| *reason == Unsettled::OutOfMemory) {
+            self.left.get_or_insert_default().insert(number / u64::from(shard.division()));
+            self.tally.soups -= 1;
+            self.is_complete = false;
         }
     }
 
-    /// Adds up shards. It refuses a repeated shard, and a mix of searches or of divisions. With all
-    /// of them whole, the sum equals the search run in one piece.
-    pub fn merge(parts: impl IntoIterator<Item = Self>) -> Result<Self> {
-        let mut parts = parts.into_iter();
-        let mut sum = parts.next().ok_or_else(|| Error::Invalid("there is nothing to merge".into()))?;
-        for part in parts {
-            if part.search != sum.search || part.division() != sum.division() {
-                return Err(Error::Invalid(format!(
-                    "these are different searches: {}, and {}",
-                    sum.description(),
-                    part.description()
-                )));
-            }
-            if let Some(repeated) = part.shards.intersection(&sum.shards).next() {
-                return Err(Error::Invalid(format!("the shard {repeated} is there twice; give each shard once")));
-            }
-            sum.shards.extend(part.shards);
-            sum.tally.add(part.tally)?;
+    /// Whether `search` would count the same soups.
+    pub(super) fn is_part_of(&self, search: &SoupSearch) -> bool {
+        let mut wanted = search.whole();
+        if search.is_prefix_drawn && !self.is_complete {
+            wanted.prefix.clone_from(&self.search.prefix);
         }
-        sum.stop = None;
-        sum.is_complete = sum.tally.soups == sum.search.count && sum.missing_shards().is_empty();
-        if sum.is_complete {
-            sum.shards = [Shard::WHOLE].into();
-        }
-        Ok(sum)
+        self.search == wanted && self.shards() == [search.shard]
     }
 
-    fn first_shard(&self) -> Shard {
+    pub(super) fn first_shard(&self) -> Shard {
         self.shards.first().copied().unwrap_or(Shard::WHOLE)
-    }
-
-    fn division(&self) -> u32 {
-        self.first_shard().division()
-    }
-
-    fn description(&self) -> String {
-        let SoupSearch { prefix, count, rule, symmetry, .. } = &self.search;
-        format!("{count} {symmetry} soups of {rule} from the seed {}, split {}-fold", quoted(prefix), self.division())
     }
 
     /// The rule that the soups ran under.
@@ -126,8 +119,25 @@ impl SoupCensus {
         }))
     }
 
-    /// The seeds of the soups that did not settle, each with its `yl` code if it grows linearly.
+    /// The seeds of the soups that did not settle, each with the first of its `yl` codes if it grows linearly.
     pub fn unsettled(&self) -> Vec<(String, Option<&str>)> {
-        self.tally.unsettled.iter().map(|(&number, code)| (self.search.seed(number), code.as_deref())).collect()
+        let soups = self.tally.unsettled.iter();
+        soups
+            .map(|(&number, reason)| (self.search.seed(number), reason.apgcodes().first().map(String::as_str)))
+            .collect()
+    }
+
+    /// Each gun and puffer in those soups: the soup's seed, and the object's `yl` code.
+    pub fn growing(&self) -> Vec<(String, &str)> {
+        let soups = self.tally.unsettled.iter();
+        soups
+            .flat_map(|(&number, reason)| reason.apgcodes().iter().map(move |code| (self.search.seed(number), &**code)))
+            .collect()
+    }
+
+    /// The seeds of those unsettled soups that did not fit the memory limit. With more, they might settle.
+    pub fn out_of_memory(&self) -> Vec<String> {
+        let soups = self.tally.unsettled.iter().filter(|(_, reason)| **reason == Unsettled::OutOfMemory);
+        soups.map(|(&number, _)| self.search.seed(number)).collect()
     }
 }

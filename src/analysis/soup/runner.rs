@@ -1,13 +1,14 @@
 //! Running one soup after another to its end.
 
 use super::gliders::{GLIDER_APGCODE, gliders};
-use crate::analysis::growth_law::{FIRST_PERIOD_LIMIT, GrowthLaw};
+use super::growth::linear_growth;
+use super::symmetry::Symmetry;
+use super::tally::Unsettled;
 use crate::analysis::settle::{STRIDE, Settler};
 use crate::engine::{Settings, SmallShips};
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
 use crate::geometry::{Point, plus};
 use crate::limits::Limits;
-use crate::pattern::Pattern;
 use crate::rule::Rule;
 use std::sync::Arc;
 
@@ -18,6 +19,9 @@ const MAX_SIZE: usize = 1 << 14;
 const MAX_WORK: u64 = 1 << 23;
 /// From here on, at doubling generations, a soup is tested for linear growth. Few others last so long.
 const FIRST_GROWTH_TEST: u64 = 1 << 15;
+/// A soup has *exploded* when it has this many cells, and one more for each generation. Ordinary ash has a few
+/// hundred, and a puffer adds less than one in a generation.
+const EXPLODED_POPULATION: u64 = 1 << 14;
 /// The work between looks at the clock: about a millisecond.
 const WORK_PER_POLL: u64 = 10_000;
 /// Puts a soup in the middle of a tile, where it can stay for a while.
@@ -25,14 +29,14 @@ const START_OFFSET: Point = [20, 20];
 
 pub(super) enum SoupFate {
     Settled,
-    /// Linearly, with its `yl` code.
-    Grows(String),
-    OutOfBudget,
+    Unsettled(Unsettled),
 }
 
 pub(super) struct SoupRunner {
     settler: Settler,
     rule: Rule,
+    /// Under such a rule, a soup that has exploded is given up at once.
+    is_explosive: bool,
     /// Only under B3/S23, where it is known when one has escaped.
     gliders: Option<SmallShips>,
     glider_apgcode: Arc<str>,
@@ -41,10 +45,11 @@ pub(super) struct SoupRunner {
 }
 
 impl SoupRunner {
-    pub fn new(rule: &Rule, settings: &Settings, limits: Limits) -> Result<Self> {
+    pub fn new(rule: &Rule, is_explosive: bool, settings: &Settings, limits: Limits) -> Result<Self> {
         Ok(Self {
             settler: Settler::new(rule, settings)?,
             rule: rule.clone(),
+            is_explosive,
             gliders: rule.is_life().then(gliders),
             glider_apgcode: GLIDER_APGCODE.into(),
             settings: settings.clone(),
@@ -52,12 +57,44 @@ impl SoupRunner {
         })
     }
 
-    pub fn run(&mut self, mut cells: Vec<Point>) -> Result<SoupFate> {
+    /// Whether more than one of a few fixed soups explodes early.
+    pub fn finds_rule_explosive(&mut self) -> Result<bool> {
+        /// Enough to catch a rule under which one soup in four explodes, in milliseconds.
+        const SOUPS: u32 = 16;
+        /// Slow explosions, as in B37/S23, have shown by then.
+        const GENERATIONS: u64 = 1 << 14;
+        /// Several times the largest ash of rules that are searched, such as B3/S238.
+        const MOST_ASH: u64 = 1 << 13;
+        self.is_explosive = true;
+        let mut explosions = 0;
+        for number in 0..SOUPS {
+            let fate = self.run_until(Symmetry::default().cells(&number.to_string()), GENERATIONS)?;
+            let goes_on = matches!(fate, SoupFate::Unsettled(Unsettled::OutOfBudget));
+            explosions += u32::from(goes_on && self.settler.population() > MOST_ASH);
+            if explosions > 1 {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    pub fn run(&mut self, cells: Vec<Point>) -> Result<SoupFate> {
+        self.run_until(cells, MAX_GENERATIONS)
+    }
+
+    fn run_until(&mut self, cells: Vec<Point>, last_generation: u64) -> Result<SoupFate> {
+        match self.settle(cells, last_generation) {
+            Err(error) if error.kind() == ErrorKind::Memory => Ok(SoupFate::Unsettled(Unsettled::OutOfMemory)),
+            fate => fate,
+        }
+    }
+
+    fn settle(&mut self, mut cells: Vec<Point>, last_generation: u64) -> Result<SoupFate> {
         cells.iter_mut().for_each(|cell| *cell = plus(*cell, START_OFFSET));
         self.settler.load_cells(&cells)?;
         let mut next_growth_test = FIRST_GROWTH_TEST;
         let mut next_poll = 0;
-        while self.is_within_budget() {
+        while self.settler.generation() < last_generation && self.is_within_budget() {
             if self.settler.work() >= next_poll {
                 self.limits.check()?;
                 next_poll = self.settler.work() + WORK_PER_POLL;
@@ -70,35 +107,28 @@ impl SoupRunner {
             let is_even_step = (generation / STRIDE).is_multiple_of(2);
             if generation >= next_growth_test {
                 next_growth_test = 2 * generation;
-                if let Some(apgcode) = self.linear_growth()? {
-                    return Ok(SoupFate::Grows(apgcode));
+                if let Some(apgcodes) = linear_growth(&mut self.settler, &self.rule, &self.settings, &self.limits)? {
+                    return Ok(SoupFate::Unsettled(Unsettled::Grows(apgcodes)));
                 }
             } else if is_even_step && let Some(gliders) = &self.gliders {
                 self.settler.remove_escaped_gliders(gliders);
             }
         }
-        Ok(SoupFate::OutOfBudget)
+        Ok(SoupFate::Unsettled(Unsettled::OutOfBudget))
     }
 
     fn is_within_budget(&self) -> bool {
         let settler = &self.settler;
-        settler.generation() < MAX_GENERATIONS && settler.work() < MAX_WORK && settler.stepper().size() < MAX_SIZE
+        settler.work() < MAX_WORK && settler.stepper().size() < MAX_SIZE && !(self.is_explosive && self.has_exploded())
+    }
+
+    fn has_exploded(&self) -> bool {
+        self.settler.population() > EXPLODED_POPULATION + self.settler.generation()
     }
 
     /// The apgcodes of what the last soup settled into.
     pub fn objects(&self) -> impl Iterator<Item = &Arc<str>> {
         let in_ash = self.settler.ash().clusters.iter().flat_map(|placed| &placed.cluster.objects);
         in_ash.chain(std::iter::repeat_n(&self.glider_apgcode, self.settler.escaped_gliders() as usize))
-    }
-
-    /// Runs on for a while, and returns the soup's `yl` code if it grows linearly.
-    fn linear_growth(&mut self) -> Result<Option<String>> {
-        let populations = self.settler.record_populations(3 * FIRST_PERIOD_LIMIT)?;
-        let Some(law) = GrowthLaw::fit(&populations, 1) else {
-            return Ok(None);
-        };
-        let latest = Pattern::from(self.settler.stepper().tree()?).with_rule(self.rule.clone());
-        let confirmed = law.confirm(&populations, &latest, &self.settings, &self.limits)?;
-        Ok(confirmed.map(|_| law.apgcode(&populations)))
     }
 }

@@ -27,6 +27,11 @@ impl Shard {
         (1..=self.of).map(move |index| Self { index, ..self })
     }
 
+    /// The shard of its search that takes a soup.
+    pub(super) fn sibling_with(self, soup_number: u64) -> Self {
+        Self { index: (soup_number % u64::from(self.of)) as u32 + 1, ..self }
+    }
+
     /// How many of the first `count` soups it takes.
     pub(super) fn share_of(self, count: u64) -> u64 {
         count.saturating_sub(self.soup_number(0)).div_ceil(self.of.into())

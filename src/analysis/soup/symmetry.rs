@@ -19,6 +19,8 @@ const fn motion(orientation: Orientation, offset: Point) -> Motion {
 const DIAGONAL: Motion = motion(Orientation::SWAP_XY, [0, 0]);
 const HALF_TURN_1: Motion = motion(Orientation::ROT_180, [0, 0]);
 const HALF_TURN_2: Motion = motion(Orientation::ROT_180, [0, -1]);
+/// Catagolue keeps this one for the seeds that start `l_`, which an earlier apgsearch drew.
+const OLDER_HALF_TURN_2: Motion = motion(Orientation::ROT_180, [-1, 0]);
 const HALF_TURN_4: Motion = motion(Orientation::ROT_180, [-1, -1]);
 const QUARTER_TURN_1: Motion = motion(Orientation::ROT_270, [0, 0]);
 const QUARTER_TURN_4: Motion = motion(Orientation::ROT_270, [0, -1]);
@@ -82,6 +84,8 @@ impl Symmetry {
 
     pub(super) fn cells(self, seed: &str) -> Vec<Point> {
         let Definition { width, generators, lower_half_to, .. } = DEFINITIONS[self.0];
+        let has_older_turn = generators == [HALF_TURN_2] && seed.starts_with("l_");
+        let generators = if has_older_turn { &[OLDER_HALF_TURN_2] } else { generators };
         let mut cells = hashed_cells(seed, width);
         if generators.contains(&DIAGONAL) {
             let lower_half: Vec<Point> = cells.iter().copied().filter(|[x, y]| x <= y).collect();

@@ -16,14 +16,29 @@ pub(super) struct Sightings {
     pub soups: Vec<u64>,
 }
 
+/// Why a soup did not settle.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Unsettled {
+    /// Linearly, with the `yl` code of each gun and puffer.
+    Grows(Vec<String>),
+    OutOfBudget,
+    OutOfMemory,
+}
+
+impl Unsettled {
+    pub fn apgcodes(&self) -> &[String] {
+        if let Self::Grows(apgcodes) = self { apgcodes } else { &[] }
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Tally {
     /// How many were finished, the unsettled ones included.
     pub soups: u64,
     /// By apgcode.
     pub objects: Map<Arc<str>, Sightings>,
-    /// By the soup's number, with its code if it grows linearly.
-    pub unsettled: BTreeMap<u64, Option<String>>,
+    /// By the soup's number.
+    pub unsettled: BTreeMap<u64, Unsettled>,
 }
 
 impl Tally {
@@ -43,22 +58,28 @@ impl Tally {
         }
     }
 
-    pub fn add_unsettled(&mut self, soup: u64, code: Option<String>) {
+    pub fn add_unsettled(&mut self, soup: u64, reason: Unsettled) {
         self.soups += 1;
-        self.unsettled.insert(soup, code);
+        self.unsettled.insert(soup, reason);
+    }
+
+    pub fn add_sightings(&mut self, code: Arc<str>, theirs: Sightings) -> Result<()> {
+        let ours = self.objects.entry(code).or_default();
+        ours.count = sum(ours.count, theirs.count)?;
+        ours.soups.extend(theirs.soups);
+        ours.soups.sort_unstable();
+        ours.soups.dedup();
+        ours.soups.truncate(SAMPLES);
+        Ok(())
     }
 
     pub fn add(&mut self, other: Self) -> Result<()> {
-        let sum = |a: u64, b: u64| a.checked_add(b).ok_or_else(|| Error::TooLarge("a count passes 2^64".into()));
         self.soups = sum(self.soups, other.soups)?;
         self.unsettled.extend(other.unsettled);
-        for (code, theirs) in other.objects {
-            let ours = self.objects.entry(code).or_default();
-            ours.count = sum(ours.count, theirs.count)?;
-            ours.soups.extend(theirs.soups);
-            ours.soups.sort_unstable();
-            ours.soups.truncate(SAMPLES);
-        }
-        Ok(())
+        other.objects.into_iter().try_for_each(|(code, sightings)| self.add_sightings(code, sightings))
     }
+}
+
+fn sum(ours: u64, theirs: u64) -> Result<u64> {
+    ours.checked_add(theirs).ok_or_else(|| Error::TooLarge("a count passes 2^64".into()))
 }

@@ -1,10 +1,13 @@
 //! How a command ends: its exit code, and what it says on stderr.
 
 use crate::{progress, signals};
-use life::{ErrorKind, Stop};
+use life::{ErrorKind, Notice, Stop};
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::process::ExitCode;
+use std::sync::{Mutex, PoisonError};
+
+/// In a batch, the pattern that notes and warnings are about.
+static SUBJECT: Mutex<Option<String>> = Mutex::new(None);
 
 /// With several patterns, the greatest counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,18 +34,16 @@ impl Exit {
     pub fn stopped() -> Self {
         signals::received().map_or(Self::Limit, Self::Signal)
     }
-}
 
-impl From<Exit> for ExitCode {
-    fn from(exit: Exit) -> Self {
-        Self::from(match exit {
-            Exit::Complete => 0,
-            Exit::Failed => 1,
-            Exit::Usage => 2,
-            Exit::Limit => 3,
-            Exit::Difference => 4,
-            Exit::Signal(number) => 128 + number as u8,
-        })
+    pub fn code(self) -> u8 {
+        match self {
+            Self::Complete => 0,
+            Self::Failed => 1,
+            Self::Usage => 2,
+            Self::Limit => 3,
+            Self::Difference => 4,
+            Self::Signal(number) => 128 + number as u8,
+        }
     }
 }
 
@@ -52,7 +53,7 @@ pub enum Failure {
     /// Bad input, or a failed read or write.
     Failed(String),
     /// A limit was reached with nothing to show.
-    Stopped(Stop),
+    Stopped(String),
     ClosedPipe,
 }
 
@@ -61,16 +62,17 @@ pub type Outcome<T = Exit> = Result<T, Failure>;
 impl Failure {
     /// Says which file or pattern it is about.
     pub fn about(self, subject: impl Display) -> Self {
+        let named = |message: String| format!("{}: {message}", life::printable(&subject.to_string()));
         match self {
-            Self::Failed(message) => Self::Failed(format!("{}: {message}", life::printable(&subject.to_string()))),
+            Self::Failed(message) => Self::Failed(named(message)),
+            Self::Stopped(message) => Self::Stopped(named(message)),
             other => other,
         }
     }
 
     pub fn message(&self) -> String {
         match self {
-            Self::Usage(message) | Self::Failed(message) => message.clone(),
-            Self::Stopped(stop) => stop.to_string(),
+            Self::Usage(message) | Self::Failed(message) | Self::Stopped(message) => message.clone(),
             Self::ClosedPipe => "the pipe was closed".into(),
         }
     }
@@ -89,10 +91,11 @@ impl Failure {
 
 impl From<life::Error> for Failure {
     fn from(error: life::Error) -> Self {
-        match error {
-            life::Error::Stopped(stop) => Self::Stopped(stop),
-            _ if error.kind() == ErrorKind::Io(io::ErrorKind::BrokenPipe) => Self::ClosedPipe,
-            _ => Self::Failed(format!("{error}{}", hint(error.kind()))),
+        let message = format!("{error}{}", hint(error.kind()));
+        match error.kind() {
+            _ if error.stop().is_some() => Self::Stopped(message),
+            ErrorKind::Io(io::ErrorKind::BrokenPipe) => Self::ClosedPipe,
+            _ => Self::Failed(message),
         }
     }
 }
@@ -114,5 +117,23 @@ pub fn hint(kind: ErrorKind) -> &'static str {
 
 /// Writes to stderr, which may be closed.
 pub fn say(kind: &str, message: impl Display) {
-    progress::hidden(|| drop(writeln!(io::stderr(), "{kind}: {message}")));
+    let subject = SUBJECT.lock().unwrap_or_else(PoisonError::into_inner).clone().unwrap_or_default();
+    progress::hidden(|| drop(writeln!(io::stderr(), "{kind}: {subject}{message}")));
+}
+
+/// Starts all that `work` says with a name.
+pub fn speaking_of<T>(subject: &str, work: impl FnOnce() -> T) -> T {
+    let set = |subject| *SUBJECT.lock().unwrap_or_else(PoisonError::into_inner) = subject;
+    set(Some(format!("{subject}: ")));
+    let result = work();
+    set(None);
+    result
+}
+
+pub fn tell(notice: Notice) {
+    match notice {
+        Notice::Note(message) => say("note", message),
+        Notice::Warning(message) => say("warning", message),
+        _ => {}
+    }
 }

@@ -1,13 +1,13 @@
 //! The PATTERN arguments of a command, and how reports name them.
 
-use crate::exit::{Exit, Failure, Outcome, say};
-use crate::options::{MemoryOption, PatternOptions};
+use crate::exit::{Exit, Failure, Outcome, say, speaking_of};
+use crate::options::{PatternOptions, Resources, Timeout};
 use crate::printer::Printer;
 use crate::text::Text;
-use crate::{progress, signals};
+use crate::{progress, signals, watchdog};
 use life::format::{Document, ReadOptions};
 use life::source::{Folder, Origin};
-use life::{ErrorKind, printable};
+use life::{ErrorKind, Limits, Stop, printable};
 use serde::Serialize;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -16,6 +16,8 @@ use std::path::{Path, PathBuf};
 pub struct Input {
     pub document: Document,
     pub label: Label,
+    /// With a clock that has run since its reading began.
+    pub limits: Limits,
 }
 
 /// What every report starts with.
@@ -58,13 +60,19 @@ impl Label {
     pub fn blame(&self, error: life::Error) -> Failure {
         match error {
             life::Error::About { .. } => error.into(),
+            life::Error::Rescued { ref cause, .. } if matches!(**cause, life::Error::About { .. }) => error.into(),
             _ => Failure::from(error).about(&self.pattern),
         }
     }
 
+    /// That of a random fill, unless the user gave it.
+    pub fn drawn_seed(&self, options: &PatternOptions) -> Option<&str> {
+        self.seed.as_deref().filter(|_| options.seed.is_none())
+    }
+
     /// For the commands that print no report.
     pub fn note_drawn_seed(&self, options: &PatternOptions) {
-        if let (Some(seed), None) = (&self.seed, options.seed) {
+        if let Some(seed) = self.drawn_seed(options) {
             say("note", format_args!("the seed is {seed}"));
         }
     }
@@ -82,7 +90,8 @@ pub struct Inputs<'a> {
     names: Vec<PathBuf>,
     options: &'a PatternOptions,
     read_options: ReadOptions,
-    memory: &'a MemoryOption,
+    resources: &'a Resources,
+    timeout: Timeout,
 }
 
 pub fn is_standard_stream(path: &Path) -> bool {
@@ -90,8 +99,17 @@ pub fn is_standard_stream(path: &Path) -> bool {
 }
 
 impl<'a> Inputs<'a> {
-    pub fn new(arguments: &[PathBuf], options: &'a PatternOptions, memory: &'a MemoryOption) -> Outcome<Self> {
-        let mut inputs = Self { names: Vec::new(), options, read_options: options.read_options()?, memory };
+    pub fn new(
+        arguments: &[PathBuf],
+        options: &'a PatternOptions,
+        resources: &'a Resources,
+        timeout: Timeout,
+    ) -> Outcome<Self> {
+        let mut read_options = options.read_options()?;
+        if let Some(threads) = resources.threads {
+            read_options = read_options.with_threads(threads);
+        }
+        let mut inputs = Self { names: Vec::new(), options, read_options, resources, timeout };
         for argument in arguments {
             if argument.is_dir() && !is_standard_stream(argument) {
                 inputs.add_folder(argument)?;
@@ -102,11 +120,18 @@ impl<'a> Inputs<'a> {
         Ok(inputs)
     }
 
+    /// For the commands that look only at what is within --window.
+    pub fn cropped(mut self) -> Self {
+        if let Some(window) = &self.options.window {
+            self.read_options = self.read_options.with_window(window.clone());
+        }
+        self
+    }
+
     /// For the commands that take exactly one pattern.
-    pub fn load_one(argument: &Path, options: &'a PatternOptions, memory: &'a MemoryOption) -> Outcome<Input> {
-        let inputs = Self::new(&[argument.into()], options, memory)?;
-        inputs.require_one("this command")?;
-        inputs.load(&inputs.names[0])
+    pub fn load_one(&self) -> Outcome<Input> {
+        self.require_one("this command")?;
+        self.load(&self.names[0])
     }
 
     pub fn require_one(&self, what: &str) -> Outcome<()> {
@@ -124,11 +149,14 @@ impl<'a> Inputs<'a> {
             if let Some(number) = signals::received() {
                 return Ok(Exit::Signal(number));
             }
-            let outcome = self.load(name).and_then(|input| handle(input, printer));
+            let pattern = printable(&name.to_string_lossy());
+            let is_batch = self.names.len() > 1;
+            let outcome = self.load(name).and_then(|input| {
+                if is_batch { speaking_of(&pattern, || handle(input, printer)) } else { handle(input, printer) }
+            });
             progress::clear();
             let exit = match outcome {
-                Err(failure @ (Failure::Failed(_) | Failure::Stopped(_))) if self.names.len() > 1 => {
-                    let pattern = printable(&name.to_string_lossy());
+                Err(failure @ (Failure::Failed(_) | Failure::Stopped(_))) if is_batch => {
                     printer.print_for_machines(&FailedInput { pattern, error: failure.message() })?;
                     failure.report()
                 }
@@ -140,31 +168,41 @@ impl<'a> Inputs<'a> {
     }
 
     fn add_folder(&mut self, path: &Path) -> Outcome<()> {
-        let folder = Folder::list(path, &self.options_within_memory())?;
+        let options = self.options_within(&self.timeout.start());
+        let folder = if self.options.recursive {
+            Folder::list_recursively(path, &options)
+        } else {
+            Folder::list(path, &options)
+        }?;
         for file in &folder.others {
             say("note", format_args!("skipped {}, which is no pattern file", printable(&file.to_string_lossy())));
         }
         if folder.patterns.is_empty() {
-            return Err(Failure::Failed("the folder has no pattern files".into()).about(path.display()));
+            let hint =
+                if folder.subfolders.is_empty() { "" } else { " of its own; --recursive looks in its subfolders" };
+            return Err(Failure::Failed(format!("the folder has no pattern files{hint}")).about(path.display()));
+        }
+        if !folder.subfolders.is_empty() {
+            say(
+                "note",
+                format_args!(
+                    "skipped the subfolders of {}; --recursive takes them too",
+                    printable(&path.to_string_lossy())
+                ),
+            );
         }
         self.names.extend(folder.patterns);
         Ok(())
     }
 
-    fn options_within_memory(&self) -> ReadOptions {
-        self.read_options.clone().with_memory(self.memory.left())
+    fn options_within(&self, limits: &Limits) -> ReadOptions {
+        self.read_options.clone().with_memory(self.resources.memory_left()).with_limits(limits.clone())
     }
 
     fn load(&self, name: &Path) -> Outcome<Input> {
         let argument = printable(&name.to_string_lossy());
-        let (document, origin) = if is_standard_stream(name) {
-            let read = Document::read(io::stdin().lock(), &self.options_within_memory());
-            (read.map_err(|error| Failure::from(error).about(&argument))?, None)
-        } else {
-            let loader = self.options.loader(self.options_within_memory());
-            let loaded = loader.load(name).map_err(|error| with_list_hint(error, name))?;
-            (loaded.document, Some(loaded.origin))
-        };
+        let limits = self.timeout.start();
+        let (document, origin) = self.read(name, &limits)?;
         if let Some(Origin::BuiltinForMissingFile(builtin)) = origin {
             say("note", format_args!("there is no file {argument} here, so this is the built-in {}", builtin.name()));
         }
@@ -177,10 +215,24 @@ impl<'a> Inputs<'a> {
             rule: document.pattern().rule_string(),
             seed: if let Some(Origin::Random(seed)) = origin { Some(seed.to_string()) } else { None },
         };
-        Ok(Input { document, label })
+        Ok(Input { document, label, limits })
     }
 
-    /// `origin` is `None` for standard input.
+    /// The origin is `None` for standard input.
+    fn read(&self, name: &Path, limits: &Limits) -> Outcome<(Document, Option<Origin>)> {
+        let (options, timeout) = (self.options_within(limits), self.timeout.timeout);
+        let named = |error: life::Error| Failure::from(error).about(name.display());
+        let too_late = || named(Stop::Timeout.into());
+        if is_standard_stream(name) {
+            let read = watchdog::read_within(timeout, move || Document::read(io::stdin().lock(), &options));
+            return Ok((read.ok_or_else(too_late)?.map_err(named)?, None));
+        }
+        let (loader, path) = (self.options.loader(options), name.to_owned());
+        let read = watchdog::read_within(timeout, move || loader.load(path)).ok_or_else(too_late)?;
+        let loaded = read.map_err(|error| with_list_hint(error, name))?;
+        Ok((loaded.document, Some(loaded.origin)))
+    }
+
     fn title(&self, argument: &str, document: &Document, origin: Option<Origin>) -> String {
         /// Of a pattern that is its own argument: what fits the line.
         const LONGEST_TEXT: usize = 60;

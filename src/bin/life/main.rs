@@ -15,6 +15,7 @@ mod terminal;
 mod text;
 mod values;
 mod view;
+mod watchdog;
 
 use clap::Parser;
 use std::process::ExitCode;
@@ -24,5 +25,9 @@ fn main() -> ExitCode {
     signals::install();
     let outcome = cli.execute();
     progress::clear();
-    outcome.unwrap_or_else(exit::Failure::report).into()
+    let exit = outcome.unwrap_or_else(exit::Failure::report);
+    if let exit::Exit::Signal(number) = exit {
+        signals::end_by(number);
+    }
+    exit.code().into()
 }

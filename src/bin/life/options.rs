@@ -1,17 +1,19 @@
 //! The groups of options that commands share.
 
-use crate::exit::{Failure, Outcome};
+use crate::exit::{Failure, Outcome, tell};
 use crate::{memory, progress, signals, values};
 use clap::Args;
 use life::analysis::Symmetry;
 use life::format::ReadOptions;
 use life::render::Theme;
 use life::source::Loader;
-use life::{Backend, Edges, Limits, Pattern, Rect, RuleString, Settings};
+use life::{Backend, Edges, Limits, Rect, RuleString, Settings};
 use std::time::Duration;
 
 pub const PATTERN_HELP: &str =
     "A file, a folder, - for stdin, a built-in (see `life patterns`), an apgcode, an RLE body, random:WxH or soup:SEED";
+
+pub const TIMEOUT_HELP: &str = "Stop after this long, like 30s or 10m, and report what was completed";
 
 const BACKEND_HELP: &str = if cfg!(feature = "gpu") {
     "auto, sparse, hashlife, tiles, streamlife or gpu"
@@ -52,6 +54,9 @@ pub struct PatternOptions {
     /// Scale an image to fit this many cells
     #[arg(long, value_name = "WxH", value_parser = values::picture_size)]
     image_size: Option<(u32, u32)>,
+    /// Of a folder, take the patterns in its subfolders too
+    #[arg(long)]
+    pub recursive: bool,
 }
 
 /// Not a value parser, since a bad rule is bad input and exits with 1.
@@ -88,28 +93,6 @@ impl PatternOptions {
             None => loader,
         }
     }
-
-    pub fn windowed(&self, pattern: &Pattern) -> life::Result<Pattern> {
-        match &self.window {
-            Some(window) => pattern.cropped(window),
-            None => Ok(pattern.clone()),
-        }
-    }
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "Resources")]
-pub struct MemoryOption {
-    /// A cap on the process, like 4GiB [default: 75% of what is available]
-    #[arg(long, value_name = "SIZE", value_parser = values::bytes)]
-    memory: Option<u64>,
-}
-
-impl MemoryOption {
-    /// What work may take on top of what the process holds now.
-    pub fn left(&self) -> u64 {
-        self.memory.map_or_else(life::default_memory, memory::left_of)
-    }
 }
 
 #[derive(Args)]
@@ -117,15 +100,21 @@ impl MemoryOption {
 pub struct Resources {
     /// How many threads to use [default: the cores available]
     #[arg(long, value_name = "N", value_parser = values::positive::<usize>)]
-    threads: Option<usize>,
-    #[command(flatten)]
-    pub memory: MemoryOption,
+    pub threads: Option<usize>,
+    /// A cap on the process, like 4GiB [default: 75% of what is available]
+    #[arg(long, value_name = "SIZE", value_parser = values::bytes)]
+    memory: Option<u64>,
 }
 
 impl Resources {
+    /// What work may take on top of what the process holds now.
+    pub fn memory_left(&self) -> u64 {
+        self.memory.map_or_else(life::default_memory, memory::left_of)
+    }
+
     /// Call it once the pattern is loaded, so that the memory it takes is counted.
     pub fn settings(&self) -> Outcome<Settings> {
-        let mut settings = Settings::default().with_memory(self.memory.left());
+        let mut settings = Settings::default().with_memory(self.memory_left());
         if let Some(threads) = self.threads {
             settings = settings.with_threads(threads);
         }
@@ -152,25 +141,28 @@ impl EngineOptions {
     }
 }
 
-#[derive(Args)]
+#[derive(Args, Clone, Copy, Default)]
 #[command(next_help_heading = "Resources")]
 pub struct Timeout {
-    /// Stop after this long, like 30s or 10m, and report what was completed
-    #[arg(long, value_name = "TIME", value_parser = values::duration)]
-    timeout: Option<Duration>,
+    #[arg(long, value_name = "TIME", value_parser = values::duration, help = TIMEOUT_HELP)]
+    pub timeout: Option<Duration>,
 }
 
 impl Timeout {
-    /// Starts the clock, and a progress bar that counts in a `unit`. From here on a signal stops the work
-    /// and leaves it to be reported.
-    pub fn start(&self, unit: &'static str) -> Limits {
-        signals::set_has_work_to_save(true);
-        let limits = progress::with_bar(Limits::default().with_cancel(signals::cancel_flag()), unit);
+    /// Starts the clock.
+    pub fn start(self) -> Limits {
+        let limits = Limits::default().with_cancel(signals::cancel_flag()).with_notices(tell);
         match self.timeout {
             Some(timeout) => limits.with_timeout(timeout),
             None => limits,
         }
     }
+}
+
+/// Adds a progress bar that counts in a `unit`. From here on a signal stops the work and leaves it to be reported.
+pub fn at_work(limits: &Limits, unit: &'static str) -> Limits {
+    signals::set_has_work_to_save(true);
+    progress::with_bar(limits.clone(), unit)
 }
 
 #[derive(Args)]

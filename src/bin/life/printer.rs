@@ -72,6 +72,10 @@ impl Printer {
         self.form == Form::Text
     }
 
+    pub fn is_csv(&self) -> bool {
+        self.form == Form::Csv
+    }
+
     /// Prints a result for machines, or else its `text`.
     pub fn print(&mut self, result: &impl Serialize, text: impl FnOnce() -> Text) -> Outcome<()> {
         if !self.is_text() {

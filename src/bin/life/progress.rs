@@ -55,12 +55,11 @@ fn show(progress: &Progress, unit: &str, began: Instant) {
     bar.set_prefix(stage);
     let memory = memory::resident().map(|bytes| format!(", {}", ByteSize(bytes))).unwrap_or_default();
     bar.set_message(format!("{unit} {}{memory}", abridged(&progress.reached)));
+    bar.tick();
 }
 
 fn new_bar(began: Instant) -> ProgressBar {
     let template = "{spinner} [{bar:20}] {percent:>3}% {elapsed:>3}  {prefix}{wide_msg}";
     let style = ProgressStyle::with_template(template).expect("the template is valid").progress_chars("=> ");
-    let bar = ProgressBar::new(STEPS).with_style(style).with_elapsed(began.elapsed());
-    bar.enable_steady_tick(Duration::from_millis(100));
-    bar
+    ProgressBar::new(STEPS).with_style(style).with_elapsed(began.elapsed())
 }

@@ -1,5 +1,5 @@
 //! Ctrl-C and SIGTERM. While there is work to save, the first only asks it to stop. Otherwise, and
-//! at the second, the program ends at once.
+//! at the second, the program ends at once. A signal that was ignored at the start stays ignored.
 
 use std::sync::atomic::{AtomicBool, AtomicI32, Ordering::SeqCst};
 use std::sync::{Arc, LazyLock};
@@ -22,7 +22,7 @@ pub fn install() {
     let _ = signal_hook::flag::register(signal_hook::consts::SIGINT, CANCEL.clone());
 }
 
-/// For the viewer. Elsewhere `nohup` has to keep its effect.
+/// For the viewer, which has a terminal to restore and edits to save.
 pub fn stop_on_hangup_too() {
     #[cfg(unix)]
     listen(&[signal_hook::consts::SIGHUP, signal_hook::consts::SIGQUIT]);
@@ -30,25 +30,52 @@ pub fn stop_on_hangup_too() {
 
 #[cfg(unix)]
 fn listen(numbers: &[i32]) {
+    use signal_hook::iterator::Signals;
+    /// The thread hardly calls anything, and addresses can be scarce.
+    const STACK_BYTES: usize = 128 << 10;
+    let (sender, receiver) = std::sync::mpsc::channel::<Signals>();
+    let listener = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || receiver.recv().map(handle));
+    // Without a thread the signals keep their usual effect.
+    if listener.is_ok()
+        && let Ok(signals) = Signals::new(numbers.iter().filter(|&&number| !is_ignored(number)))
+    {
+        let _ = sender.send(signals);
+    }
+}
+
+#[cfg(unix)]
+fn is_ignored(number: i32) -> bool {
+    // SAFETY: zero is a valid `sigaction`, and without a new action the call only reads the old one into it.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(number, std::ptr::null(), &mut action) == 0 && action.sa_sigaction == libc::SIG_IGN
+    }
+}
+
+#[cfg(unix)]
+fn handle(mut signals: signal_hook::iterator::Signals) {
     use std::time::{Duration, Instant};
     /// `timeout` and some job schedulers deliver one signal twice.
     const ECHO: Duration = Duration::from_millis(20);
-    let Ok(mut signals) = signal_hook::iterator::Signals::new(numbers) else {
-        return;
-    };
-    std::thread::spawn(move || {
-        let mut first = None::<Instant>;
-        for number in &mut signals {
-            let is_second = first.get_or_insert_with(Instant::now).elapsed() > ECHO;
-            if is_second || !HAS_WORK_TO_SAVE.load(SeqCst) {
-                life::format::Destination::remove_unfinished();
-                crate::terminal::restore();
-                signal_hook::low_level::exit(128 + number);
-            }
-            RECEIVED.store(number, SeqCst);
-            CANCEL.store(true, SeqCst);
+    let mut first = None::<Instant>;
+    for number in &mut signals {
+        let is_second = first.get_or_insert_with(Instant::now).elapsed() > ECHO;
+        if is_second || !HAS_WORK_TO_SAVE.load(SeqCst) {
+            life::format::Destination::remove_unfinished();
+            crate::terminal::restore();
+            end_by(number);
         }
-    });
+        RECEIVED.store(number, SeqCst);
+        CANCEL.store(true, SeqCst);
+    }
+}
+
+/// A shell stops its loop only if Ctrl-C has killed the command. It shows that as the exit code 130 all the same.
+pub fn end_by(number: i32) -> ! {
+    if cfg!(unix) && number == signal_hook::consts::SIGINT {
+        let _ = signal_hook::low_level::emulate_default_handler(number);
+    }
+    signal_hook::low_level::exit(128 + number)
 }
 
 pub fn set_has_work_to_save(has_work: bool) {

@@ -44,6 +44,10 @@ pub fn share(text: &str) -> Parsed<f64> {
 
 /// A bare number is seconds.
 pub fn duration(text: &str) -> Parsed<Duration> {
+    const TOO_LONG: [&str; 8] = ["M", "month", "months", "y", "yr", "yrs", "year", "years"];
+    if text.split(|c: char| !c.is_alphabetic()).any(|unit| TOO_LONG.contains(&unit)) {
+        return Err("months and years are not taken, and `M` would be months; ten minutes is 10m".into());
+    }
     let in_seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     let with_zero = if text.starts_with('.') { format!("0{text}") } else { text.into() };
     let duration = in_seconds.or_else(|| humantime::parse_duration(&with_zero).ok());

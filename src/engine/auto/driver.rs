@@ -1,11 +1,11 @@
 //! Running the leader and its challengers, and moving the pattern between them.
 
 use super::decide::{Choice, Circumstances, Measurements, decide, wins_trial};
-use super::parked::Parked;
 use super::timed::{Clock, TimedEngine};
 use crate::count::to_float;
 use crate::engine::backend::Backend;
 use crate::engine::interface::Engine;
+use crate::engine::parked::Parked;
 use crate::engine::settings::Settings;
 use crate::engine::start::start;
 use crate::error::{Error, Result, Stop};
@@ -165,9 +165,20 @@ impl Auto {
         match self.leader.run(target, limits, slice, pause, &self.clock) {
             Ok(taken) => self.elapsed += taken,
             Err(Error::Stopped(Stop::Memory)) => self.fall_back_on_hashlife()?,
+            Err(failure @ Error::Device(_)) => self.fall_back_on_tiles(failure, limits)?,
             Err(error) => return Err(error),
         }
         self.has_reached_a_target |= self.generation() == target;
+        Ok(())
+    }
+
+    /// A GPU that has failed still holds an earlier generation.
+    fn fall_back_on_tiles(&mut self, failure: Error, limits: &Limits) -> Result<()> {
+        self.hand_over(Backend::Tiles)?;
+        if self.backend() != Backend::Tiles {
+            return Err(failure);
+        }
+        limits.warn(format!("the GPU has failed; tiles go on from generation {}", self.generation()));
         Ok(())
     }
 

@@ -10,7 +10,6 @@
 
 mod decide;
 mod driver;
-mod parked;
 #[cfg(test)]
 mod tests;
 mod timed;

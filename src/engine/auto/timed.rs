@@ -69,6 +69,10 @@ impl TimedEngine {
     /// Generations a second, over about the later half of its time.
     pub fn speed(&self) -> f64 {
         let now = self.reading();
+        if now.generations.is_infinite() {
+            // More than a float holds, and no difference can be taken.
+            return f64::INFINITY;
+        }
         let earlier = self.readings.iter().rfind(|reading| reading.seconds <= SPEED_FROM * now.seconds);
         let earlier = earlier.copied().unwrap_or_default();
         let speed = (now.generations - earlier.generations).max(0.0) / (now.seconds - earlier.seconds);

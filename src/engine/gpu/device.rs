@@ -1,6 +1,7 @@
 //! Finding a GPU, and turning its failures into errors.
 
 use crate::error::{Error, Result, printable};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock, mpsc};
 
 /// The most bytes that cross to or from the device at once.
@@ -82,8 +83,11 @@ impl Device {
     }
 
     fn wait(&self) -> Result<()> {
-        let polled = self.device.poll(wgpu::PollType::wait_indefinitely());
         self.check()?;
+        // wgpu has no error for a device that is lost during the wait, and panics.
+        let polled = catch_unwind(AssertUnwindSafe(|| self.device.poll(wgpu::PollType::wait_indefinitely())));
+        self.check()?;
+        let polled = polled.map_err(|_| self.failed("the device was lost"))?;
         polled.map(drop).map_err(|error| self.failed(&error.to_string()))
     }
 

@@ -3,6 +3,7 @@
 use super::device::{Adapters, Device, TRANSFER};
 use super::shader::{self, HALO, Layout};
 use super::transfer::{DeviceGrid, Measures};
+use crate::allowance::Allowance;
 use crate::engine::backend::Backend;
 use crate::engine::interface::Engine;
 use crate::engine::settings::Settings;
@@ -46,6 +47,7 @@ pub(in crate::engine) struct Gpu {
     dispatches: u64,
     generation: BigUint,
     memory: u64,
+    threads: usize,
     /// The population and the box, from when they were last read back until the next step.
     measures: Option<Measures>,
 }
@@ -70,6 +72,7 @@ impl Gpu {
             engine = Self::build(device, pattern.rule(), area, layout.wraps, None)?;
         }
         engine.memory = settings.memory();
+        engine.threads = settings.threads();
         engine.load(pattern)?;
         Ok(engine)
     }
@@ -122,6 +125,7 @@ impl Gpu {
             dispatches: 1,
             generation,
             memory: 0,
+            threads: 1,
             measures: None,
         })
     }
@@ -205,7 +209,7 @@ impl Engine for Gpu {
     }
 
     fn tree(&mut self) -> Result<Tree> {
-        self.grid().download(self.memory)
+        self.grid().download(&Allowance::new(Some(self.memory), &Limits::default(), Some(self.threads)))
     }
 
     fn population(&mut self) -> Result<BigUint> {

@@ -2,12 +2,13 @@
 
 use super::device::{Device, TRANSFER};
 use super::shader::Layout;
+use crate::allowance::Allowance;
 use crate::error::Result;
 use crate::geometry::Area;
 use crate::kernel::bits::low_bits;
 use crate::pattern::assemble::leaf_area;
 use crate::pattern::square::Squares;
-use crate::pattern::tree::{Tree, past_memory};
+use crate::pattern::tree::Tree;
 
 /// The cells of a grid on the device: rows of whole 32-bit words, with column x as bit x.
 pub(super) struct DeviceGrid<'a> {
@@ -100,14 +101,15 @@ impl DeviceGrid<'_> {
         Ok(Measures { population, bounds: Area::around(corners).moved(self.area.start) })
     }
 
-    /// Takes at most `memory` bytes of the host's.
-    pub fn download(&self, memory: u64) -> Result<Tree> {
+    pub fn download(&self, allowance: &Allowance) -> Result<Tree> {
         let bytes = self.buffer.size();
         let words = u64::from(self.layout.words());
-        let room = memory.checked_sub(bytes).ok_or_else(|| past_memory(memory))?;
+        allowance.check_memory(bytes)?;
         let mut cells = Vec::with_capacity(bytes as usize / 4);
         self.for_each_row(|row| cells.extend_from_slice(row))?;
         let word = |at: u64| u64::from(cells.get(at as usize).copied().unwrap_or(0));
-        Tree::from_bitmap(self.area, room, |y, n| word(y * words + 2 * n) | word(y * words + 2 * n + 1) << 32)
+        Tree::from_bitmap(self.area, &allowance.less(bytes), |y, n| {
+            word(y * words + 2 * n) | word(y * words + 2 * n + 1) << 32
+        })
     }
 }

@@ -28,6 +28,11 @@ use std::time::Duration;
 
 /// A step gets more threads once an attempt has taken this long, which is several times what they cost.
 const TIME_ALONE: Duration = Duration::from_micros(500);
+/// Each attempt goes down through all levels before it solves anything, which takes about a tenth of this for
+/// each. If it were broken off sooner, it would do little else.
+const LEAST_TIME_PER_LEVEL: Duration = Duration::from_micros(10);
+/// So many cost next to nothing.
+const SHALLOW_LEVELS: Level = 128;
 /// How many misses recurse together: enough to hide latency, few enough to stay in the L2 cache.
 const BATCH_SIZE: usize = 128;
 /// A step that has to forget results more often than this mostly recomputes what it forgot.
@@ -112,6 +117,7 @@ impl HashLife {
         let threads = if self.current_step.wants_helpers { self.heap.threads.len() } else { 1 };
         let has_threads_to_spare = threads < self.heap.threads.len();
         let deadline = if has_threads_to_spare { pause.min(began + TIME_ALONE) } else { pause };
+        let deadline = deadline.max(began + LEAST_TIME_PER_LEVEL * level.saturating_sub(SHALLOW_LEVELS));
         let outcome = self.run_threads(threads, step, level, quads, deadline);
         self.schedule.record_attempt(began.elapsed());
         match outcome {

@@ -3,6 +3,7 @@
 use super::sizes::{Part, Sizes};
 use super::store::{FIRST_CAPACITY, Store};
 use crate::pattern::square::Id;
+use crate::platform::pages::can_move_pages;
 
 const MEBIBYTE: usize = 1 << 20;
 
@@ -52,7 +53,8 @@ fn next_capacity(store: &Store, part: Part, needed: usize, share: usize) -> Opti
 
     let mut capacity = store.capacity();
     capacity[part] = wanted.min(share).max(least).min(most);
-    let fits = |capacity: Sizes| store.bytes_for(capacity).total() <= store.budget();
+    let old_copy = if can_move_pages() { 0 } else { store.bytes()[part] };
+    let fits = |capacity: Sizes| store.bytes_for(capacity).total() + old_copy <= store.budget();
     while !fits(capacity) && capacity[part] > least {
         capacity[part] = least.midpoint(capacity[part]);
     }

@@ -10,7 +10,7 @@
 //! after    | a . b . . c . d . e . |   from the back, so entries land in emptied buckets.
 //! ~~~
 
-use crate::platform::pages::{Blank, Pages};
+use crate::platform::pages::{Blank, Pages, can_move_pages};
 use crate::platform::prefetch::{CACHE_LINE, prefetch};
 use crate::platform::sync::SharedCounter;
 use std::ops::Range;
@@ -122,15 +122,20 @@ impl<B: Bucket> Table<B> {
     }
 
     /// Lowers the capacity to `entries`, which those that `keep` accepts must fit. All reservations
-    /// lapse.
+    /// lapse. Where there is no room to copy entries to a smaller table, it keeps none.
     pub fn shrink(&mut self, entries: usize, keep: impl FnMut(&mut B::Entry) -> bool) {
         let old_len = self.buckets.len();
         let new_len = if entries < self.capacity() { buckets_for(entries, self.load) } else { old_len };
+        if new_len < old_len
+            && !can_move_pages()
+            && let Some(empty) = Pages::new(new_len)
+        {
+            self.buckets = empty;
+            return self.reserved.0.store(0, Relaxed);
+        }
         // Entries move to the left, so this pass goes from the front.
         let moved = self.move_entries(0..old_len, new_len, |last| 0..new_len.min(last + 1), keep);
-        if new_len < old_len {
-            self.buckets.resize(new_len).expect("giving memory back cannot fail");
-        }
+        self.buckets.truncate(new_len);
         self.put_anywhere(moved.left_over);
         self.reserved.0.store(moved.kept, Relaxed);
     }

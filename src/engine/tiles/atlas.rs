@@ -12,6 +12,7 @@
 
 use super::layout::{ByPhase, NEIGHBOURS, Phase};
 use crate::collections::Map;
+use crate::engine::memory::Claim;
 use crate::error::Stop;
 use crate::geometry::Point;
 use crate::kernel::Window;
@@ -24,6 +25,11 @@ pub(super) const MISSING: TileId = 0;
 
 /// Room for a soup's whole life, so that most small runs never resize.
 const FIRST_CAPACITY: usize = 64;
+/// What a position takes beside its cells: its site, the map at its emptiest, and the lists.
+const BOOKKEEPING_BYTES: usize = 176;
+const POSITION_BYTES: usize = 2 * size_of::<Tile>() + BOOKKEEPING_BYTES;
+/// The leaves that a tile's cells take when they are handed back, with the means to build them.
+const EXPORT_BYTES: usize = 640;
 
 /// All that is known about a position, but for its cells.
 #[derive(Clone, Copy, Default)]
@@ -56,15 +62,24 @@ pub(super) struct Atlas {
     ids: Map<Point, TileId>,
     /// The ids of removed positions. Their cells are empty.
     free: Vec<TileId>,
-    /// The most sites that there is memory for.
-    pub limit: usize,
+    /// For the most sites that it has had.
+    pub claim: Claim,
 }
 
 impl Atlas {
-    pub fn new() -> Result<Self, Stop> {
+    pub fn new(claim: Claim) -> Result<Self, Stop> {
         let pages = || Pages::new(FIRST_CAPACITY).ok_or(Stop::Memory);
         let cells = ByPhase([pages()?, pages()?]);
-        Ok(Self { cells, sites: vec![Site::default()], ids: Map::default(), free: Vec::new(), limit: 0 })
+        Ok(Self { cells, sites: vec![Site::default()], ids: Map::default(), free: Vec::new(), claim })
+    }
+
+    /// The most sites that there is memory for.
+    pub fn limit(&self) -> u64 {
+        self.claim.most() / (POSITION_BYTES + EXPORT_BYTES) as u64
+    }
+
+    pub fn bytes(&self) -> u64 {
+        (self.sites.len() * POSITION_BYTES) as u64
     }
 
     pub fn clear(&mut self) {
@@ -131,9 +146,10 @@ impl Atlas {
 
     fn append(&mut self) -> Result<TileId, Stop> {
         let count = self.sites.len();
-        if count >= self.limit.min(TileId::MAX as usize) {
+        if count >= TileId::MAX as usize {
             return Err(Stop::Memory);
         }
+        self.claim.raise_to((count + 1) * (POSITION_BYTES + EXPORT_BYTES))?;
         for phase in Phase::BOTH {
             if self.cells[phase].len() == count {
                 self.cells[phase].resize(2 * count).ok_or(Stop::Memory)?;

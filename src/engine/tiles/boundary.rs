@@ -51,7 +51,8 @@ impl Boundary {
         // Within a visit, ghosts are stepped like any cells. A turned copy then keeps up with its
         // source only if the rule is the same when turned. Else they are copied in every generation.
         let orientations: crate::collections::Set<_> = images.iter().map(|image| image.motion.orientation).collect();
-        let ghosts_keep_up = orientations.into_iter().all(|orientation| rule.is_symmetric_under(orientation));
+        let ghosts_keep_up =
+            orientations.into_iter().all(|orientation| rule.is_symmetric_under(|cell| orientation.apply(cell)));
         let longest_visit = if ghosts_keep_up { Tile::HALO as u32 } else { 1 };
 
         // A position's two windows reach from 8 cells before its aligned tile to 16 cells after it.

@@ -3,6 +3,7 @@
 
 use super::atlas::{MISSING, TileId};
 use super::field::Field;
+use crate::allowance::Allowance;
 use crate::engine::backend::Backend;
 use crate::engine::interface::check_reach;
 use crate::error::{Result, Stop};
@@ -29,7 +30,7 @@ impl Field {
         check_reach(pattern, Backend::Tiles)?;
         let tree = pattern.tree();
         let least_tiles = measure::occupied_leaves(tree, tree.root) / MOST_LEAVES_PER_TILE;
-        if least_tiles > self.atlas.limit.into() {
+        if least_tiles > self.atlas.limit().into() {
             return Err(Stop::Memory.into());
         }
         self.clear(pattern.generation().bit(0));
@@ -125,7 +126,7 @@ impl Field {
         leaves.dedup();
         leaves.shrink_to_fit();
         // `EXPORT_BYTES` has set the memory aside.
-        Tree::from_leaves(leaves.into_iter().map(|leaf| (leaf, self.leaf(leaf_area(leaf)))), u64::MAX)
+        Tree::from_leaves(leaves.into_iter().map(|leaf| (leaf, self.leaf(leaf_area(leaf)))), &Allowance::unlimited())
     }
 
     fn leaf(&self, area: Area) -> Leaf {

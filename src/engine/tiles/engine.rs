@@ -26,8 +26,9 @@ pub(in crate::engine) struct Tiles {
     field: Field,
     repeats: RepeatFinder,
     generation: BigUint,
+    /// How many are to be started once the field is large enough.
     threads: usize,
-    /// From when the field is first large enough.
+    /// From then on, unless the system refused them.
     pool: Option<rayon::ThreadPool>,
 }
 
@@ -94,13 +95,15 @@ impl Engine for Tiles {
     }
 
     fn advance(&mut self, target: &BigUint, _: &Limits, pause: Instant) -> Result<()> {
-        self.field.is_parallel = self.threads > 1 && self.field.active_tiles() >= PARALLEL_TILES;
-        if !self.field.is_parallel {
-            return Ok(self.run(target, pause)?);
+        let is_large = self.field.active_tiles() >= PARALLEL_TILES;
+        if is_large && self.threads > 1 && self.pool.is_none() {
+            self.pool = threads::pool(self.threads);
+            // The system is not asked again.
+            self.threads = 1;
         }
-        let pool = match self.pool.take() {
-            Some(pool) => pool,
-            None => threads::pool(self.threads)?,
+        self.field.is_parallel = is_large && self.pool.is_some();
+        let Some(pool) = self.pool.take_if(|_| is_large) else {
+            return Ok(self.run(target, pause)?);
         };
         // The whole slice runs in the pool, whose threads then stay awake from visit to visit.
         let outcome = pool.install(|| self.run(target, pause));
@@ -109,15 +112,15 @@ impl Engine for Tiles {
     }
 
     fn bytes(&self) -> u64 {
-        self.field.bytes() + self.repeats.bytes()
+        self.field.atlas.bytes() + self.repeats.bytes()
     }
 
     fn set_memory(&mut self, bytes: u64) {
-        self.field.set_memory(bytes);
+        self.field.atlas.claim = Settings::default().with_memory(bytes).claim();
     }
 
     fn tree(&mut self) -> Result<Tree> {
-        let is_over_half_full = 2 * self.field.atlas.sites.len() > self.field.atlas.limit;
+        let is_over_half_full = 2 * self.field.atlas.sites.len() as u64 > self.field.atlas.limit();
         if is_over_half_full {
             self.repeats.forget_snapshot();
         }

@@ -24,11 +24,6 @@ use crate::platform::prefetch::{CACHE_LINE, prefetch};
 use crate::rule::{Grid, Rule};
 use rayon::prelude::*;
 
-/// What a position takes beside its cells: its site, the map at its emptiest, and the lists.
-const BOOKKEEPING_BYTES: u64 = 176;
-const POSITION_BYTES: u64 = 2 * size_of::<Tile>() as u64 + BOOKKEEPING_BYTES;
-/// The leaves that a tile's cells take when they are handed back, with the means to build them.
-const EXPORT_BYTES: u64 = 640;
 /// Tiles in one thread's task: enough to dwarf the cost of handing it over.
 const TASK: usize = 128;
 /// A visit of more tiles than this is sorted, and may be split into tasks.
@@ -65,8 +60,8 @@ pub(in crate::engine) struct Field {
 
 impl Field {
     pub fn new(rule: &Rule, grid: Option<&Grid>, settings: &Settings) -> Result<Self> {
-        let mut field = Self {
-            atlas: Atlas::new()?,
+        Ok(Self {
+            atlas: Atlas::new(settings.claim())?,
             boundary: grid.map(|grid| Boundary::new(grid, rule)),
             phase: Phase::Aligned,
             kernel: Kernel::new(rule, settings.simd)?,
@@ -77,17 +72,7 @@ impl Field {
             last_spans: ByPhase::default(),
             next_sweep: SWEEP_SLACK,
             is_parallel: false,
-        };
-        field.set_memory(settings.memory());
-        Ok(field)
-    }
-
-    pub(super) fn set_memory(&mut self, bytes: u64) {
-        self.atlas.limit = usize::try_from(bytes / (POSITION_BYTES + EXPORT_BYTES)).unwrap_or(usize::MAX);
-    }
-
-    pub(super) fn bytes(&self) -> u64 {
-        self.atlas.sites.len() as u64 * POSITION_BYTES
+        })
     }
 
     /// Empties it, at an odd or an even generation.

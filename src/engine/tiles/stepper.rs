@@ -4,6 +4,7 @@ use super::atlas::TileId;
 use super::field::Field;
 use super::layout::Phase;
 use super::queue::{Change, Readers};
+use crate::collections::Map;
 use crate::engine::stepper::{SmallShips, Stepper, Trail};
 use crate::error::{Result, Stop};
 use crate::geometry::{Area, Point, minus, plus};
@@ -72,23 +73,37 @@ impl Stepper for Field {
     }
 
     fn look_ahead(&mut self, generations: u64, trails: &mut Vec<Trail>) -> Result<u64, Stop> {
-        let span = self.span(generations.min(Tile::HALO as u64) as u32);
-        // The queue stays filled for the next visit, which then steps more tiles than it has to.
-        self.queue_everything()?;
-        for &id in &self.queue.ids {
-            let site = &self.atlas.sites[id as usize];
-            let window = site.window(id, self.phase, &self.atlas.cells[self.phase]);
-            let Trace { now, ever } = self.kernel.trace_window(window, span);
-            // The centre of a window is a tile of the other phase.
-            let [left, top] = self.phase.other().area(site.position).start;
-            for y in set_bits(ever.occupied_rows()) {
-                for (x, length) in set_runs(ever.row(y as usize)) {
-                    let alive_now = now.row(y as usize) >> x & low_bits(length);
-                    trails.push(Trail { y: top + y, start: left + x, end: left + x + length, alive_now });
+        self.trace(generations, |corner, trace| add_trails(corner, trace, trails))
+    }
+
+    fn sweep(
+        &mut self,
+        generations: u64,
+        trails: &mut Vec<Trail>,
+        may_go_on: &mut dyn FnMut(usize) -> Result<(), Stop>,
+    ) -> Result<u64, Stop> {
+        // By the corner of each tile, of either phase.
+        let mut envelope: Map<Point, Tile> = Map::default();
+        let mut advanced = 0;
+        loop {
+            let looked_ahead = self.trace(generations - advanced, |corner, Trace { ever, .. }| {
+                if !ever.is_empty() {
+                    let words = envelope.entry(corner).or_default().0.as_flattened_mut();
+                    words.iter_mut().zip(ever.0.as_flattened()).for_each(|(word, more)| *word |= more);
                 }
+            })?;
+            // While the map grows, it holds its old table beside one of twice the size.
+            may_go_on(3 * envelope.allocation_size())?;
+            if advanced + looked_ahead == generations {
+                break;
             }
+            self.advance(looked_ahead)?;
+            advanced += looked_ahead;
         }
-        Ok(span.generations.into())
+        for (corner, ever) in envelope {
+            add_trails(corner, &Trace { now: Tile::EMPTY, ever }, trails);
+        }
+        Ok(advanced)
     }
 
     /// It finds only a ship that has a tile to itself.
@@ -119,7 +134,31 @@ struct Ship {
     heading: Point,
 }
 
+fn add_trails([left, top]: Point, Trace { now, ever }: &Trace, trails: &mut Vec<Trail>) {
+    for y in set_bits(ever.occupied_rows()) {
+        for (x, length) in set_runs(ever.row(y as usize)) {
+            let alive_now = now.row(y as usize) >> x & low_bits(length);
+            trails.push(Trail { y: top + y, start: left + x, end: left + x + length, alive_now });
+        }
+    }
+}
+
 impl Field {
+    /// Passes on the corner and the trace of each tile, for as many of the next `generations` as one visit can run.
+    /// Returns how many those are.
+    fn trace(&mut self, generations: u64, mut each: impl FnMut(Point, &Trace)) -> Result<u64, Stop> {
+        let span = self.span(generations.min(Tile::HALO as u64) as u32);
+        // The queue stays filled for the next visit, which then steps more tiles than it has to.
+        self.queue_everything()?;
+        for &id in &self.queue.ids {
+            let site = &self.atlas.sites[id as usize];
+            let window = site.window(id, self.phase, &self.atlas.cells[self.phase]);
+            // The centre of a window is a tile of the other phase.
+            each(self.phase.other().area(site.position).start, &self.kernel.trace_window(window, span));
+        }
+        Ok(span.generations.into())
+    }
+
     fn holds_leading_ship(&self, id: TileId, ships: &SmallShips) -> bool {
         let Some(Ship { centre, heading }) = lone_ship(self.atlas.tile(id, self.phase), ships) else {
             return false;

@@ -1,14 +1,19 @@
-use super::examine::{Examine, describe, explain_end};
+use super::examine::{Examine, add_start, describe, explain_end, timeout_help};
 use crate::exit::Outcome;
 use crate::inputs::Label;
 use crate::printer::{BOX_COLUMNS, Printer};
 use crate::spelling::grouped;
 use crate::text::{Text, describe_box, object_row};
 use life::analysis::{self, Kind, Object};
+use serde_json::json;
+use std::time::Duration;
+
+/// Enough for the longest-lived known methuselahs.
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 
 /// Say what patterns become: lifespan, final population and objects
 #[derive(clap::Args)]
-#[command(mut_arg("timeout", |timeout| timeout.default_value("1m")), after_help = "\
+#[command(mut_arg("timeout", |timeout| timeout.help(timeout_help(DEFAULT_TIMEOUT))), after_help = "\
 Examples:
   life census r-pentomino
   life census soup:k_bench929 --csv")]
@@ -21,20 +26,34 @@ impl Census {
     pub fn execute(self) -> Outcome {
         let columns = format!(
             "pattern rule kind lifespan population objects.apgcode objects.name objects.count {BOX_COLUMNS} complete \
-             proved checked_to seed error"
+             proved checked_to seed error objects.directions start"
         );
         let printer = self.arguments.style.printer(&columns).with_a_row_for_each("objects");
-        self.arguments.each(printer, analysis::census, report)
+        self.arguments.each(printer, DEFAULT_TIMEOUT, analysis::census, report)
     }
 }
 
 fn report(printer: &mut Printer, label: &Label, census: &analysis::Census) -> Outcome {
-    printer.print(&label.on(census), || text(label, census))?;
+    let mut json = json!(label.on(census));
+    // JSON has these under `ships`, and a CSV has only one list.
+    if printer.is_csv() {
+        for (number, object) in census.objects.iter().enumerate() {
+            json["objects"][number]["directions"] = json!(directions(census, object));
+        }
+    }
+    printer.print(&json, || text(label, census))?;
     Ok(explain_end(census.stop, census.checked_to.as_ref()))
+}
+
+/// How many escape each way, as in `NE 2`.
+fn directions(census: &analysis::Census, object: &Object) -> Vec<String> {
+    let escaping = census.ships.iter().filter(|ships| ships.object.apgcode == object.apgcode);
+    escaping.map(|ships| format!("{} {}", ships.direction, ships.object.count)).collect()
 }
 
 fn text(label: &Label, census: &analysis::Census) -> Text {
     let mut text = label.text();
+    add_start(&mut text, &census.start, "the lifespan counts from there");
     let grows = if matches!(census.kind, Kind::LinearGrowth | Kind::QuadraticGrowth) { "grows for ever: " } else { "" };
     text.line("kind", format_args!("{grows}{}", describe(census.kind, census.checked_to.as_ref())));
     text.line_if_any("lifespan", census.lifespan.as_ref().map(grouped));
@@ -42,12 +61,7 @@ fn text(label: &Label, census: &analysis::Census) -> Text {
     let has_ships = !census.ships.is_empty();
     let box_label = if has_ships { "without ships" } else { "bounding box" };
     text.line_if_any(box_label, census.bounding_box.as_ref().map(describe_box));
-    let row = |object: &Object| {
-        let escaping = census.ships.iter().filter(|ships| ships.object.apgcode == object.apgcode);
-        let directions: Vec<String> =
-            escaping.map(|ships| format!("{} {}", ships.direction, ships.object.count)).collect();
-        object_row(object, directions.join(", "))
-    };
+    let row = |object: &Object| object_row(object, directions(census, object).join(", "));
     if !census.objects.is_empty() {
         let header = ["count", "object", "apgcode", if has_ships { "escaping" } else { "" }];
         text.table(&header, census.objects.iter().map(row).collect());

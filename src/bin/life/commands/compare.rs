@@ -1,6 +1,6 @@
 use crate::exit::{Exit, Outcome, hint, say};
 use crate::inputs::{Inputs, Label, Labelled};
-use crate::options::{PATTERN_HELP, PatternOptions, Resources, Timeout};
+use crate::options::{PATTERN_HELP, PatternOptions, Resources, Timeout, at_work};
 use crate::printer::{BOX_COLUMNS, Style};
 use crate::spelling::{abridged, grouped, time};
 use crate::text::Text;
@@ -54,12 +54,12 @@ enum Entry<'a> {
 
 impl Compare {
     pub fn execute(self) -> Outcome {
-        let input = Inputs::load_one(&self.source, &self.pattern, &self.resources.memory)?;
+        let input = Inputs::new(&[self.source], &self.pattern, &self.resources, self.timeout)?.load_one()?;
         let mut comparison = Comparison::new(self.gens).with_backends(self.backends).with_budget(self.budget);
         if let Some(window) = self.pattern.window {
             comparison = comparison.with_window(window);
         }
-        let limits = self.timeout.start("generation");
+        let limits = at_work(&input.limits, "generation");
         let report = comparison.run(input.document.pattern(), &self.resources.settings()?, &limits)?;
         progress::clear();
 

@@ -1,13 +1,13 @@
 use crate::exit::{Exit, Outcome};
 use crate::inputs::{Input, Inputs};
-use crate::options::{MemoryOption, PATTERN_HELP, PatternOptions};
+use crate::options::{PATTERN_HELP, PatternOptions, Resources, Timeout};
 use crate::outputs::{destination, format_for, warn};
 use life::format::Format;
 use std::path::PathBuf;
 
 /// Write a pattern in another format
 #[derive(clap::Args)]
-#[command(after_help = "\
+#[command(mut_arg("timeout", |timeout| timeout.help("Give up after this long, like 30s or 10m")), after_help = "\
 Examples:
   life convert gosper gosper.mc.gz
   life convert xq4_153 - --format cells")]
@@ -22,18 +22,20 @@ pub struct Convert {
     #[command(flatten)]
     pattern: PatternOptions,
     #[command(flatten)]
-    memory: MemoryOption,
+    resources: Resources,
+    #[command(flatten)]
+    timeout: Timeout,
 }
 
 impl Convert {
     pub fn execute(self) -> Outcome {
         let format = format_for(&self.out, self.format)?;
         let mut destination = destination(&self.out)?;
-        let Input { document, label } = Inputs::load_one(&self.source, &self.pattern, &self.memory)?;
+        let inputs = Inputs::new(&[self.source], &self.pattern, &self.resources, self.timeout)?;
+        let Input { document, label, limits } = inputs.cropped().load_one()?;
         label.note_drawn_seed(&self.pattern);
-        let part = self.pattern.windowed(document.pattern())?;
-        let document = document.with_pattern(part);
-        warn(&destination.write(|output| document.write_within(output, format, self.memory.left()))?);
+        let memory = self.resources.memory_left();
+        warn(&destination.write_until(&limits, |output| document.write_within(output, format, memory))?);
         Ok(Exit::Complete)
     }
 }

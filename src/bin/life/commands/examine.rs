@@ -2,13 +2,15 @@
 
 use crate::exit::{Exit, Outcome};
 use crate::inputs::{Inputs, Label};
-use crate::options::{EngineOptions, PATTERN_HELP, PatternOptions, Timeout};
+use crate::options::{EngineOptions, PATTERN_HELP, PatternOptions, TIMEOUT_HELP, Timeout, at_work};
 use crate::printer::{Printer, Style};
 use crate::progress;
 use crate::spelling::{abridged, grouped};
+use crate::text::Text;
 use life::analysis::Kind;
 use life::{BigUint, Limits, Pattern, Settings, Stop};
 use std::path::PathBuf;
+use std::time::Duration;
 
 #[derive(clap::Args)]
 pub struct Examine {
@@ -25,20 +27,36 @@ pub struct Examine {
 }
 
 impl Examine {
-    /// Calls `analyse` on each pattern, with a timeout of its own, and `report` on what it finds.
+    /// Calls `analyse` on each pattern, with a timeout of its own, and `report` on what it finds. The default timeout
+    /// leaves out the reading, so that a huge file is examined too.
     pub fn each<T>(
         &self,
         mut printer: Printer,
+        default_timeout: Duration,
         analyse: fn(&Pattern, &Settings, &Limits) -> life::Result<T>,
         report: fn(&mut Printer, &Label, &T) -> Outcome,
     ) -> Outcome {
-        let inputs = Inputs::new(&self.patterns, &self.pattern, &self.engine.resources.memory)?;
+        let inputs = Inputs::new(&self.patterns, &self.pattern, &self.engine.resources, self.timeout)?.cropped();
         inputs.for_each(&mut printer, |input, printer| {
-            let pattern = self.pattern.windowed(input.document.pattern())?;
-            let found = analyse(&pattern, &self.engine.settings()?, &self.timeout.start("generation"));
+            let mut limits = at_work(&input.limits, "generation");
+            if self.timeout.timeout.is_none() {
+                limits = limits.with_timeout(default_timeout);
+            }
+            let found = analyse(input.document.pattern(), &self.engine.settings()?, &limits);
             progress::clear();
             report(printer, &input.label, &found.map_err(|error| input.label.blame(error))?)
         })
+    }
+}
+
+pub fn timeout_help(default: Duration) -> String {
+    format!("{TIMEOUT_HELP} [default: {}]", humantime::format_duration(default))
+}
+
+/// For a pattern that does not start at generation 0.
+pub fn add_start(text: &mut Text, start: &BigUint, meaning: &str) {
+    if *start != BigUint::ZERO {
+        text.line("start", format_args!("generation {}; {meaning}", grouped(start)));
     }
 }
 

@@ -1,4 +1,4 @@
-use super::examine::{Examine, describe, explain_end};
+use super::examine::{Examine, add_start, describe, explain_end, timeout_help};
 use crate::exit::Outcome;
 use crate::inputs::Label;
 use crate::printer::Printer;
@@ -6,10 +6,14 @@ use crate::spelling::grouped;
 use crate::text::Text;
 use life::BigInt;
 use life::analysis::{Identity, Kind, identify};
+use std::time::Duration;
+
+/// Enough for all but giant ships and very long periods.
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// Say what patterns are: kind, period, speed, heat and apgcode
 #[derive(clap::Args)]
-#[command(mut_arg("timeout", |timeout| timeout.default_value("10s")), after_help = "\
+#[command(mut_arg("timeout", |timeout| timeout.help(timeout_help(DEFAULT_TIMEOUT))), after_help = "\
 Examples:
   life identify lwss gosper
   life identify '56o$56o!' --rule B36/S125 --timeout 1m --json")]
@@ -21,8 +25,8 @@ pub struct Identify {
 impl Identify {
     pub fn execute(self) -> Outcome {
         let columns = "pattern rule kind since period dx dy mod speed apgcode name heat volatility population_period \
-                       proved checked_to seed error";
-        self.arguments.each(self.arguments.style.printer(columns), identify, report)
+                       proved checked_to seed error start";
+        self.arguments.each(self.arguments.style.printer(columns), DEFAULT_TIMEOUT, identify, report)
     }
 }
 
@@ -33,6 +37,7 @@ fn report(printer: &mut Printer, label: &Label, identity: &Identity) -> Outcome 
 
 fn text(label: &Label, identity: &Identity) -> Text {
     let mut text = label.text();
+    add_start(&mut text, &identity.start, "`since` counts from generation 0");
     let hint =
         if identity.kind == Kind::Settles { " into objects that fly apart; `life census` counts them" } else { "" };
     text.line("kind", describe(identity.kind, identity.checked_to.as_ref()) + hint);

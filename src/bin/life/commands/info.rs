@@ -1,6 +1,6 @@
 use crate::exit::{Exit, Outcome};
 use crate::inputs::{Input, Inputs, Label};
-use crate::options::{MemoryOption, PATTERN_HELP, PatternOptions};
+use crate::options::{PATTERN_HELP, PatternOptions, Resources, Timeout};
 use crate::printer::{BOX_COLUMNS, Style};
 use crate::text::Text;
 use life::Summary;
@@ -10,7 +10,7 @@ use std::path::PathBuf;
 
 /// Report on patterns as they are loaded, with their format, name and comments
 #[derive(clap::Args)]
-#[command(after_help = "\
+#[command(mut_arg("timeout", |timeout| timeout.help("Give up on a pattern after this long, like 30s or 10m")), after_help = "\
 Examples:
   life info pulsar
   life info xq4_153 'bo$2bo$3o!' soup:k_bench0 --csv")]
@@ -20,7 +20,9 @@ pub struct Info {
     #[command(flatten)]
     pattern: PatternOptions,
     #[command(flatten)]
-    memory: MemoryOption,
+    resources: Resources,
+    #[command(flatten)]
+    timeout: Timeout,
     #[command(flatten)]
     style: Style,
 }
@@ -38,9 +40,9 @@ impl Info {
     pub fn execute(self) -> Outcome {
         let columns =
             format!("pattern rule generation population {BOX_COLUMNS} format name comments background seed error");
-        let inputs = Inputs::new(&self.patterns, &self.pattern, &self.memory)?;
-        inputs.for_each(&mut self.style.printer(&columns), |Input { document, label }, printer| {
-            let summary = self.pattern.windowed(document.pattern())?.summary();
+        let inputs = Inputs::new(&self.patterns, &self.pattern, &self.resources, self.timeout)?.cropped();
+        inputs.for_each(&mut self.style.printer(&columns), |Input { document, label, .. }, printer| {
+            let summary = document.pattern().summary();
             let facts =
                 Facts { summary, format: document.format(), name: document.name(), comments: document.comments() };
             printer.print(&label.on(&facts), || text(&label, &facts))?;

@@ -24,16 +24,23 @@ pub struct Merge {
 
 impl Merge {
     pub fn execute(self) -> Outcome {
-        let parts =
-            self.files.iter().map(|path| read(path).map_err(|error| Failure::from(error).about(path.display())));
-        let sum = SoupCensus::merge(parts.collect::<Outcome<Vec<_>>>()?)?;
+        let named = |path: &PathBuf| match read(path) {
+            Ok(part) => Ok((path.display().to_string(), part)),
+            Err(error) => Err(Failure::from(error).about(path.display())),
+        };
+        let sum = SoupCensus::merge_named(self.files.iter().map(named).collect::<Outcome<Vec<_>>>()?)?;
         print(&sum, None, &self.style)?;
         if sum.is_complete() {
             return Ok(Exit::Complete);
         }
         if sum.missing_shards().is_empty() {
             let missing = grouped(sum.count() - sum.soups());
-            say("note", format_args!("{missing} soups are missing; run the incomplete shards again"));
+            say(
+                "note",
+                format_args!(
+                    "{missing} soups are missing; `life soup` with --checkpoint FILE goes on from an incomplete shard"
+                ),
+            );
         } else {
             say("note", format_args!("missing shards: {}", shard_list(&sum.missing_shards())));
         }

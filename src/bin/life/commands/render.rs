@@ -1,6 +1,6 @@
 use crate::exit::{Exit, Failure, Outcome};
 use crate::inputs::Inputs;
-use crate::options::{EngineOptions, PATTERN_HELP, PatternOptions, ThemeOption, Timeout};
+use crate::options::{EngineOptions, PATTERN_HELP, PatternOptions, ThemeOption, Timeout, at_work};
 use crate::spelling::abridged;
 use crate::values;
 use life::BigUint;
@@ -44,7 +44,7 @@ pub struct Render {
     /// The generations from one frame to the next
     #[arg(long, value_name = "N", default_value = "1", requires = "frames", value_parser = values::positive::<BigUint>)]
     every: BigUint,
-    /// How long each frame shows
+    /// How long each frame shows, in steps of 10ms from 20ms
     #[arg(long, value_name = "TIME", default_value = "80ms", requires = "frames", value_parser = values::duration)]
     delay: Duration,
     #[command(flatten)]
@@ -66,14 +66,16 @@ impl Render {
             return Err(Failure::Usage("--frames needs a name that ends in .gif".into()));
         }
         let mut file = Destination::file(&self.output)?;
-        let input = Inputs::load_one(&self.source, &self.pattern, &self.engine.resources.memory)?;
+        let input =
+            Inputs::new(std::slice::from_ref(&self.source), &self.pattern, &self.engine.resources, self.timeout)?
+                .load_one()?;
         input.label.note_drawn_seed(&self.pattern);
         let drawing = Drawing::new(self.canvas()).after(self.gens).with_ages(self.age.unwrap_or(0)).with_frames(
             self.frames.unwrap_or(1),
             self.every,
             self.delay,
         );
-        let limits = self.timeout.start("generation");
+        let limits = at_work(&input.limits, "generation");
         let drawn = drawing.write(input.document.pattern(), format, &mut file, &self.engine.settings()?, &limits)?;
         let generation = abridged(&drawn.generation);
         Ok(Exit::explained(drawn.stop, format_args!("at generation {generation}, which is the last one drawn")))

@@ -1,6 +1,6 @@
 use crate::exit::{Exit, Failure, Outcome, say};
 use crate::inputs::{Input, Inputs, Label, is_standard_stream};
-use crate::options::{EngineOptions, PATTERN_HELP, PatternOptions, ThemeOption, Timeout};
+use crate::options::{EngineOptions, PATTERN_HELP, PatternOptions, ThemeOption, Timeout, at_work};
 use crate::outputs::{destination, format_for, warn};
 use crate::printer::{BOX_COLUMNS, Printer, Style};
 use crate::spelling::{abridged, grouped, time};
@@ -38,7 +38,7 @@ pub struct RunCommand {
     /// rle, cells, mc, life105, life106 or json [default: by the extension]
     #[arg(long, requires = "output")]
     format: Option<Format>,
-    /// Save a macrocell file now and then, at any early stop and at the end; resume from it with --to
+    /// Save a macrocell file now and then, at any early stop and at the end; the same command goes on from it
     #[arg(long, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
     /// The time between checkpoints
@@ -70,7 +70,7 @@ pub struct RunCommand {
 
 impl RunCommand {
     pub fn execute(self) -> Outcome {
-        let inputs = Inputs::new(&self.patterns, &self.pattern, &self.engine.resources.memory)?;
+        let inputs = Inputs::new(&self.patterns, &self.pattern, &self.engine.resources, self.timeout)?;
         self.check_files(&inputs)?;
         let columns =
             format!("pattern rule backend generation population complete seconds {BOX_COLUMNS} background seed error");
@@ -144,12 +144,15 @@ impl RunCommand {
 
     fn run(&self, input: Input, printer: &mut Printer) -> Outcome {
         let mut run = self.plan(&input, printer.is_text())?;
-        let Input { document, label } = input;
+        let Input { document, label, limits } = input;
+        if let Some(seed) = label.drawn_seed(&self.pattern).filter(|_| self.checkpoint.is_some()) {
+            say("note", format_args!("to go on from the checkpoint, add --seed {seed}"));
+        }
         let has_files = self.output.is_some() || self.checkpoint.is_some() || self.plot.is_some();
         let mut reporter = Reporter { printer, label: &label, is_series: self.samples().is_some(), has_header: false };
         let mut printed = Ok(());
         let mut exit = Exit::Complete;
-        let limits = self.timeout.start("generation");
+        let limits = at_work(&limits, "generation");
         let ran = run.execute_with(document, &self.engine.settings()?, &limits, |report| {
             warn(&report.warnings);
             if printed.is_ok() {
@@ -215,8 +218,12 @@ fn text(label: &Label, report: &RunReport) -> Text {
     text.summary(&report.summary);
     if let Some(exponent) = report.growth_exponent {
         // Adding zero turns the -0.00 of a slight fall into 0.00.
-        let rounded = (exponent * 100.0).round() / 100.0 + 0.0;
-        text.line("growth", format_args!("population ~ generation^{rounded:.2}, an estimate"));
+        let spell = |exponent: f64| format!("{:.2}", (exponent * 100.0).round() / 100.0 + 0.0);
+        text.line("growth", format_args!("population ~ generation^{}, an estimate", spell(exponent)));
+        if let Some(range) = &report.growth_range {
+            let (least, most) = (spell(*range.start()), spell(*range.end()));
+            text.line("", format_args!("the late samples do not agree: their exponent varies from {least} to {most}"));
+        }
     }
     let peak = memory::peak().map(|bytes| format!(", {}", ByteSize(bytes))).unwrap_or_default();
     let stopped = if report.stop.is_some() { ", stopped early" } else { "" };

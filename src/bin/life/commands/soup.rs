@@ -1,18 +1,22 @@
 use super::soup_report::print;
-use crate::exit::{Exit, Failure, Outcome};
-use crate::options::{Resources, Timeout, parse_rule};
+use crate::exit::{Exit, Failure, Outcome, say};
+use crate::inputs::is_standard_stream;
+use crate::options::{Resources, Timeout, at_work, parse_rule};
 use crate::printer::Style;
 use crate::spelling::grouped;
 use crate::{progress, values};
 use life::analysis::{Shard, SoupSearch, Symmetry};
-use std::time::Instant;
+use life::format::Destination;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
 /// Take a census of many random soups, seeded as Catagolue's are
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   life soup --count 1000 --seed k_bench
-  life soup --count 1e3 --seed mine --symmetry D4_+1 --shard 1/4 --json")]
+  life soup --count 1e3 --seed mine --symmetry D4_+1 --shard 1/4 --json
+  life soup --count 1e4 --seed mine --checkpoint mine.json --timeout 8h")]
 pub struct Soup {
     /// How many soups the whole search has
     #[arg(long, value_name = "N", value_parser = values::positive::<u64>)]
@@ -29,6 +33,12 @@ pub struct Soup {
     /// Take only every Kth soup, from the Ith on; `life merge` adds up the parts
     #[arg(long, value_name = "I/K", requires = "seed")]
     shard: Option<Shard>,
+    /// Save the census as JSON now and then, at any early stop and at the end; the same command goes on from it
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
+    /// The time between checkpoints
+    #[arg(long, value_name = "TIME", default_value = "5m", requires = "checkpoint", value_parser = values::duration)]
+    checkpoint_every: Duration,
     #[command(flatten)]
     resources: Resources,
     #[command(flatten)]
@@ -43,15 +53,36 @@ impl Soup {
         if rule.grid.is_some() {
             return Err(Failure::Usage("soups run on the unbounded plane; leave out the grid suffix of --rule".into()));
         }
-        let prefix = self.seed.unwrap_or_else(|| format!("k_{}_", life::fresh_seed()));
-        let mut search = SoupSearch::new(&prefix, self.count).with_rule(rule.rule).with_symmetry(self.symmetry);
+        if self.checkpoint.as_deref().is_some_and(is_standard_stream) {
+            return Err(Failure::Usage("--checkpoint needs a file; for stdout, use --json".into()));
+        }
+        let search =
+            self.seed.map_or_else(|| SoupSearch::fresh(self.count), |prefix| SoupSearch::new(&prefix, self.count));
+        let mut search = search.with_rule(rule.rule).with_symmetry(self.symmetry);
         if let Some(shard) = self.shard {
             search = search.with_shard(shard);
         }
+        let is_resumed = self.checkpoint.as_ref().is_some_and(|path| path.exists());
         let began = Instant::now();
-        let census = search.run(&self.resources.settings()?, &self.timeout.start("soups"))?;
+        let (settings, limits) = (self.resources.settings()?, at_work(&self.timeout.start(), "soups"));
+        let census = match &self.checkpoint {
+            Some(path) => {
+                search.run_with_checkpoint(Destination::file(path)?, self.checkpoint_every, &settings, &limits)
+            }
+            None => search.run(&settings, &limits),
+        }?;
         progress::clear();
-        print(&census, Some(began.elapsed()), &self.style)?;
+        // Soups from a checkpoint took none of this time.
+        print(&census, (!is_resumed).then(|| began.elapsed()), &self.style)?;
+        if let count @ 1.. = census.out_of_memory().len() {
+            say(
+                "warning",
+                format_args!(
+                    "of the unsettled soups, {} did not fit the memory limit; --memory allows more",
+                    grouped(count)
+                ),
+            );
+        }
         Ok(Exit::explained(census.stop(), format_args!("after {} soups", grouped(census.soups()))))
     }
 }

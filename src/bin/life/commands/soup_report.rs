@@ -7,6 +7,7 @@ use crate::text::{Text, object_row};
 use life::analysis::{Object, Shard, SoupCensus};
 use life::printable;
 use serde_json::{Value, json};
+use std::collections::HashMap;
 use std::time::Duration;
 
 pub fn print(census: &SoupCensus, taken: Option<Duration>, style: &Style) -> Outcome<()> {
@@ -23,7 +24,7 @@ pub fn print(census: &SoupCensus, taken: Option<Duration>, style: &Style) -> Out
 fn with_unsettled_row(census: &SoupCensus) -> Value {
     let mut json = json!(census);
     let unsettled = census.unsettled();
-    let growing = unsettled.iter().filter_map(|(seed, apgcode)| apgcode.map(|apgcode| format!("{seed} {apgcode}")));
+    let growing = census.growing().into_iter().map(|(seed, apgcode)| format!("{seed} {apgcode}"));
     let row = json!({"unsettled": json["unsettled"], "growing": growing.collect::<Vec<_>>()});
     if let Some(rows) = json["objects"].as_array_mut().filter(|_| !unsettled.is_empty()) {
         rows.push(row);
@@ -41,17 +42,23 @@ fn text(census: &SoupCensus, taken: Option<Duration>) -> Text {
     }
     text.line("soups", format_args!("{} of {}", grouped(census.soups()), grouped(census.count())));
     if let Some(taken) = taken {
-        let rate = (census.soups() as f64 / taken.as_secs_f64()) as u64;
-        text.line("time", format_args!("{}, {} soups a second", time(taken), grouped(rate)));
+        let rate = census.soups() as f64 / taken.as_secs_f64();
+        let rate = if rate < 10.0 { format!("{rate:.2}") } else { grouped(rate as u64) };
+        text.line("time", format_args!("{}, {rate} soups a second", time(taken)));
     }
     // The rare objects come first.
     let row = |object: &Object| object_row(object, printable(&object.samples.join(" ")));
     text.table(&["count", "object", "apgcode", "first seeds"], census.objects().iter().rev().map(row).collect());
     let unsettled = census.unsettled();
     if !unsettled.is_empty() {
-        let reason =
-            |apgcode: Option<&str>| apgcode.map_or("out of budget".into(), |code| format!("linear growth, {code}"));
-        let rows = unsettled.iter().map(|(seed, apgcode)| vec![printable(seed), reason(*apgcode)]);
+        let mut reasons: HashMap<String, String> =
+            census.out_of_memory().into_iter().map(|seed| (seed, "out of memory".into())).collect();
+        for (seed, apgcode) in census.growing() {
+            *reasons.entry(seed).or_insert_with(|| "linear growth".into()) += &format!(", {apgcode}");
+        }
+        let rows = unsettled
+            .iter()
+            .map(|(seed, _)| vec![printable(seed), reasons.remove(seed).unwrap_or("out of budget".into())]);
         text.table(&["unsettled", "reason"], rows.collect());
     }
     text

@@ -1,6 +1,6 @@
 use crate::exit::{Failure, Outcome};
 use crate::inputs::{Input, Inputs};
-use crate::options::{EngineOptions, PATTERN_HELP, PatternOptions};
+use crate::options::{EngineOptions, PATTERN_HELP, PatternOptions, Timeout};
 use crate::view::{Opening, interact};
 use life::edit::Editor;
 use life::format::Document;
@@ -29,7 +29,10 @@ impl View {
             return Err(Failure::Failed(advice.into()));
         }
         let document = match &self.source {
-            Some(source) => named(Inputs::load_one(source, &self.pattern, &self.engine.resources.memory)?),
+            Some(source) => named(
+                Inputs::new(std::slice::from_ref(source), &self.pattern, &self.engine.resources, Timeout::default())?
+                    .load_one()?,
+            ),
             None => Document::from_cells([], &self.pattern.read_options()?)?,
         };
         let opening = Opening { window: self.pattern.window, offers_builtins: self.source.is_none() };
@@ -38,6 +41,6 @@ impl View {
 }
 
 /// The panel has room for one name.
-fn named(Input { document, label }: Input) -> Document {
+fn named(Input { document, label, .. }: Input) -> Document {
     if document.name().is_some() { document } else { document.with_name(&label.title) }
 }

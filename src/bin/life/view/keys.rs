@@ -14,7 +14,8 @@ const ROWS_PER_PAGE: usize = 10;
 
 pub fn on_key(controls: &mut Controls, key: KeyEvent) {
     controls.message = None;
-    if key.modifiers.contains(KeyModifiers::CONTROL) {
+    // Windows reports AltGr as both Ctrl and Alt.
+    if key.modifiers.contains(KeyModifiers::CONTROL) && !key.modifiers.contains(KeyModifiers::ALT) {
         match (key.code, &controls.mode) {
             (KeyCode::Char('c'), Mode::ConfirmingQuit) => controls.quit = Quit::Now,
             (KeyCode::Char('c'), _) => controls.ask_to_quit(),

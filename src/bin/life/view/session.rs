@@ -42,7 +42,7 @@ pub fn interact(editor: Editor, opening: &Opening) -> Outcome {
         controls.mode = Mode::Choosing { selected: 0, purpose: Purpose::Open };
     }
     let mut session =
-        Session { controls, worker: Worker::start(editor), next_step: Instant::now(), needs_drawing: true };
+        Session { controls, worker: Worker::start(editor)?, next_step: Instant::now(), needs_drawing: true };
     let outcome = session.run(&mut screen);
     terminal::restore();
     // Its `Drop` prints, and so panics, if the terminal has gone.
@@ -66,12 +66,12 @@ fn rescue(document: &Document) -> Outcome<()> {
 }
 
 /// Reads on a thread of its own, since a read never returns once the terminal has gone.
-fn events() -> mpsc::Receiver<io::Result<Event>> {
+fn events() -> io::Result<mpsc::Receiver<io::Result<Event>>> {
     /// More than is typed or pasted between two frames.
     const QUEUE: usize = 256;
     let (sender, events) = mpsc::sync_channel(QUEUE);
-    std::thread::spawn(move || while sender.send(event::read()).is_ok() {});
-    events
+    std::thread::Builder::new().spawn(move || while sender.send(event::read()).is_ok() {})?;
+    Ok(events)
 }
 
 struct Session {
@@ -84,7 +84,7 @@ struct Session {
 
 impl Session {
     fn run(&mut self, terminal: &mut DefaultTerminal) -> Outcome<()> {
-        let events = events();
+        let events = events()?;
         loop {
             self.take_replies(Duration::ZERO)?;
             if (signals::received().is_some() || self.controls.quit != Quit::No) && self.try_to_end()? {

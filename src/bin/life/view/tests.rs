@@ -10,7 +10,7 @@ use life::edit::{Action, Editor, Fate};
 use life::format::{Document, ReadOptions};
 use life::source::Builtin;
 use life::{Limits, Pattern, Settings, parse_count};
-use ratatui::crossterm::event::{KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
+use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 
 struct Session {
     editor: Editor,
@@ -161,4 +161,14 @@ fn fitting_shows_all_of_a_universe_of_any_size_on_a_screen_of_any_size() {
     {
         assert_eq!(session.press(keys).screen(size.0, size.1).lines().count(), usize::from(size.1));
     }
+}
+
+#[test]
+fn a_character_typed_with_altgr_on_windows_counts() {
+    let mut session = Session::on("glider");
+    session.press("R");
+    for (typed, modifiers) in [('@', KeyModifiers::CONTROL | KeyModifiers::ALT), ('x', KeyModifiers::CONTROL)] {
+        on_key(&mut session.controls, KeyEvent::new(KeyCode::Char(typed), modifiers));
+    }
+    assert!(matches!(&session.controls.mode, Mode::Typing { text, .. } if text == "@"));
 }

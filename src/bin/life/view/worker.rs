@@ -4,12 +4,14 @@ use super::mode::Message;
 use crate::exit::{Failure, Outcome, hint};
 use life::Limits;
 use life::edit::{Action, Editor, State};
+use std::io;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 #[derive(Debug)]
+#[expect(clippy::large_enum_variant, reason = "a person makes a few a second")]
 pub enum Request {
     Apply(Action),
     Save(PathBuf),
@@ -60,15 +62,15 @@ pub struct Worker {
 }
 
 impl Worker {
-    pub fn start(mut editor: Editor) -> Self {
+    pub fn start(mut editor: Editor) -> io::Result<Self> {
         let (requests, inbox) = mpsc::channel();
         let (outbox, replies) = mpsc::channel();
-        std::thread::spawn(move || {
+        std::thread::Builder::new().spawn(move || {
             for (request, limits) in inbox {
                 let _ = outbox.send(serve(&mut editor, request, &limits));
             }
-        });
-        Self { requests, replies, unanswered: 0, cancel: Arc::default() }
+        })?;
+        Ok(Self { requests, replies, unanswered: 0, cancel: Arc::default() })
     }
 
     pub fn is_idle(&self) -> bool {
@@ -77,7 +79,9 @@ impl Worker {
 
     pub fn send(&mut self, request: Request) {
         self.unanswered += 1;
-        let _ = self.requests.send((request, Limits::default().with_cancel(self.cancel.clone())));
+        let is_step = matches!(request, Request::Apply(Action::Advance(_) | Action::StepBack));
+        let cancel = if is_step { self.cancel.clone() } else { Arc::default() };
+        let _ = self.requests.send((request, Limits::default().with_cancel(cancel)));
     }
 
     /// Stops the steps that were sent so far. Edits and saves are still done.

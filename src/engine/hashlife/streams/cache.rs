@@ -3,7 +3,7 @@
 use crate::engine::hashlife::squares::high_half;
 use crate::engine::hashlife::table::{Bucket, Packing, Table};
 use crate::kernel::bits::SALTS;
-use crate::platform::pages::Blank;
+use crate::platform::pages::{Blank, can_move_pages};
 use bytemuck::NoUninit;
 
 /// A few pages, so that a small job stays small.
@@ -113,6 +113,7 @@ impl<K: Blank + NoUninit + Eq, V: Blank + Copy> Cache<K, V> {
         /// To grow by less than one part in this many is not worth the pass.
         const LEAST_GROWTH_DIVISOR: usize = 8;
         let capacity = self.table.capacity();
+        let spare = if can_move_pages() { spare } else { spare.saturating_sub(self.bytes()) };
         let affordable = (capacity as f64 * spare as f64 / self.bytes() as f64) as usize;
         let more = affordable.min(capacity);
         more >= capacity / LEAST_GROWTH_DIVISOR && self.table.grow(capacity + more, 1).is_some()

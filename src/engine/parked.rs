@@ -1,7 +1,7 @@
-//! Where a pattern waits between two engines, so that it is not lost if neither starts.
+//! Where a pattern waits while no engine holds it, so that it is not lost.
 
-use crate::engine::backend::Backend;
-use crate::engine::interface::Engine;
+use super::backend::Backend;
+use super::interface::Engine;
 use crate::error::{Result, Stop};
 use crate::limits::Limits;
 use crate::pattern::Pattern;

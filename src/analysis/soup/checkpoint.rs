@@ -1,0 +1,65 @@
+//! A file that is kept up to date with a search: the JSON of its census, with the soups that are left.
+
+use super::plan::SoupSearch;
+use super::results::SoupCensus;
+use crate::error::{Error, ErrorKind, Result, printable, quoted};
+use crate::format::Destination;
+use crate::limits::Limits;
+use crate::platform::clock::Instant;
+use std::fs::File;
+use std::time::Duration;
+
+pub(super) struct SoupCheckpoint {
+    destination: Destination,
+    interval: Duration,
+    last_saved: Instant,
+}
+
+impl SoupCheckpoint {
+    pub fn new(destination: Destination, interval: Duration) -> Self {
+        Self { destination, interval, last_saved: Instant::now() }
+    }
+
+    /// The census that a search goes on from.
+    pub fn resume(&self, search: &SoupSearch, limits: &Limits) -> Result<SoupCensus> {
+        let Some(path) = self.destination.earlier_file() else {
+            return Ok(SoupCensus::of_no_soups(search));
+        };
+        let reason = match File::open(path).map_err(Error::from).and_then(SoupCensus::from_json) {
+            Ok(mut saved) if saved.is_part_of(search) && (saved.left.is_some() || saved.is_complete) => {
+                // There may be more memory now.
+                saved.reopen_out_of_memory();
+                let (soups, seed) = (saved.soups(), quoted(saved.prefix()));
+                let note = format!("going on from {}, which holds {soups} soups of the seed {seed}", path.display());
+                limits.note(printable(&note));
+                return Ok(saved);
+            }
+            Ok(saved) if saved.is_part_of(search) => "does not say which soups are left",
+            Ok(_) => "is of another search",
+            // It may well be of this search.
+            Err(error) if matches!(error.kind(), ErrorKind::Memory | ErrorKind::Io(_)) => {
+                return Err(error.about(path.display()));
+            }
+            Err(_) => "is no checkpoint of a soup search",
+        };
+        self.destination.keep_aside(reason, limits)?;
+        Ok(SoupCensus::of_no_soups(search))
+    }
+
+    pub fn save_if_due(&mut self, census: &SoupCensus, limits: &Limits) {
+        if self.last_saved.elapsed() >= self.interval {
+            if let Err(error) = self.destination.write(|output| Ok(writeln!(output, "{}", census.to_json())?)) {
+                limits.warn(format!("{error}; the search goes on"));
+            }
+            self.last_saved = Instant::now();
+        }
+    }
+
+    /// A failure is only a warning, since the caller gets the census too.
+    pub fn save_last(&mut self, census: &SoupCensus, limits: &Limits) {
+        let json = census.to_json();
+        if let Err(error) = self.destination.write_result("json", |output| Ok(writeln!(output, "{json}")?)) {
+            limits.warn(error.to_string());
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! Naming the guns and puffers of a soup that does not settle.
+//!
+//! As in apgsearch, each is cut out with what it touches in a window of generations, and is run alone. So its code is
+//! the same in every soup.
+
+use crate::analysis::growth_law::{FIRST_PERIOD_LIMIT, GrowthLaw, follows, reach, record_populations};
+use crate::analysis::orbit::PeriodicCluster;
+use crate::analysis::settle::Settler;
+use crate::engine::{Settings, Stepper, stepper};
+use crate::error::{Error, Result, Stop};
+use crate::geometry::{Point, plus};
+use crate::limits::Limits;
+use crate::pattern::Pattern;
+use crate::rule::Rule;
+use num_bigint::{BigInt, BigUint};
+use num_traits::ToPrimitive;
+use std::sync::Arc;
+use std::time::Duration;
+
+/// The window is this part of the soup's age, between apgsearch's first and its longest.
+const AGE_PER_WINDOW: u64 = 32;
+const WINDOWS: [u64; 2] = [1280, 7680];
+/// Periods below the first are tried first, since that takes a quarter of the time. The last is apgsearch's limit.
+const PERIOD_LIMITS: [usize; 2] = [FIRST_PERIOD_LIMIT, 4800];
+/// In tiles stepped by a generation, for one cluster. A puffer with a long stream of gliders takes a tenth of it.
+const MAX_WORK: usize = 1 << 24;
+/// The generations between looks at the clock. It divides the number of populations that a fit takes.
+const GENERATIONS_PER_POLL: usize = 16;
+/// HashLife runs a true law in a fraction of this. A false one can lead into endless chaos.
+const TIME_TO_CONFIRM: Duration = Duration::from_secs(20);
+
+/// A cluster's population from now on, if it runs alone.
+enum Forecast {
+    Periodic(Arc<PeriodicCluster>),
+    Growing(GrowthLaw, Vec<i64>),
+}
+
+impl Forecast {
+    fn population_after(&self, generations: &BigUint) -> BigInt {
+        match self {
+            Self::Periodic(cluster) => {
+                let phase = (generations % cluster.orbit.period()).to_usize().unwrap_or_default();
+                cluster.orbit.phases[phase].len().into()
+            }
+            Self::Growing(law, populations) => law.extrapolate(populations, generations),
+        }
+    }
+}
+
+/// The `yl` codes of a soup in order, if all its clusters repeat or grow linearly, and the whole follows their sum.
+/// It advances the soup.
+pub(super) fn linear_growth(
+    settler: &mut Settler,
+    rule: &Rule,
+    settings: &Settings,
+    limits: &Limits,
+) -> Result<Option<Vec<String>>> {
+    let age = settler.generation();
+    let mut cells: Vec<Point> = Vec::new();
+    let mut forecasts = Vec::new();
+    let mut active = Vec::new();
+    for (cluster, periodic) in settler.clusters((age / AGE_PER_WINDOW).clamp(WINDOWS[0], WINDOWS[1]), limits)? {
+        cells.extend(cluster.cells.iter().map(|&cell| plus(cell, cluster.origin)));
+        match periodic {
+            Some(periodic) => forecasts.push(Forecast::Periodic(periodic)),
+            None => active.push(&cluster.cells),
+        }
+    }
+    // One without a law ends the test, and small ones are soon tried.
+    active.sort_by_key(|cells| cells.len());
+    let mut apgcodes = Vec::new();
+    for cells in active {
+        let mut alone = stepper(rule, None, settings)?;
+        alone.load_cells(cells)?;
+        let Some((law, populations)) = find_law(&mut *alone, limits)? else {
+            return Ok(None);
+        };
+        apgcodes.push(law.apgcode(&populations));
+        forecasts.push(Forecast::Growing(law, populations));
+    }
+    if apgcodes.is_empty() {
+        return Ok(None);
+    }
+    apgcodes.sort();
+    let soup = Pattern::from_cells(cells.into_iter().map(Into::into))?.with_rule(rule.clone());
+    let predict = |generations: &BigUint| forecasts.iter().map(|forecast| forecast.population_after(generations)).sum();
+    match follows(&soup, &reach(&soup, age), predict, settings, &limits.clone().with_timeout(TIME_TO_CONFIRM)) {
+        Ok(confirmed) => Ok(confirmed.map(|_| apgcodes)),
+        // Only the caller's limits end the search. The check's own time just leaves the law unconfirmed.
+        Err(Error::Stopped(Stop::Timeout)) => Ok(limits.check().map(|()| None)?),
+        Err(error) => Err(error),
+    }
+}
+
+/// The linear law of what a stepper holds, with the populations that it was fitted to.
+fn find_law(stepper: &mut dyn Stepper, limits: &Limits) -> Result<Option<(GrowthLaw, Vec<i64>)>> {
+    let mut populations = Vec::new();
+    let mut work = 0;
+    for period_limit in PERIOD_LIMITS {
+        while populations.len() < 3 * period_limit {
+            limits.check()?;
+            record_populations(stepper, &mut populations, GENERATIONS_PER_POLL)?;
+            work += GENERATIONS_PER_POLL * stepper.activity();
+            if work > MAX_WORK {
+                return Ok(None);
+            }
+        }
+        if let Some(law) = GrowthLaw::fit(&populations, 1) {
+            return Ok(Some((law, populations)));
+        }
+    }
+    Ok(None)
+}

@@ -1,0 +1,57 @@
+//! Adding up the shards of a search.
+
+use super::plan::SoupSearch;
+use super::results::SoupCensus;
+use super::shard::Shard;
+use crate::error::{Error, Result, printable, quoted};
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+impl SoupCensus {
+    /// Adds up shards. It refuses a repeated shard, and a mix of searches or of divisions. With all
+    /// of them whole, the sum equals the search run in one piece.
+    pub fn merge(parts: impl IntoIterator<Item = Self>) -> Result<Self> {
+        Self::merge_named((1..).map(|number| format!("census {number}")).zip(parts))
+    }
+
+    /// The same, with what errors call each part, such as its file's name.
+    pub fn merge_named(parts: impl IntoIterator<Item = (String, Self)>) -> Result<Self> {
+        let mut parts = parts.into_iter().map(|(name, part)| (Rc::<str>::from(printable(&name)), part));
+        let (first_name, mut sum) = parts.next().ok_or_else(|| Error::Invalid("there is nothing to merge".into()))?;
+        let mut holders: BTreeMap<Shard, Rc<str>> =
+            sum.shards.iter().map(|&shard| (shard, first_name.clone())).collect();
+        for (name, part) in parts {
+            if part.search != sum.search || part.division() != sum.division() {
+                let (ours, theirs) = (sum.description(), part.description());
+                return Err(Error::Invalid(format!(
+                    "these are different searches: {first_name} has {ours}, and {name} has {theirs}"
+                )));
+            }
+            for &shard in &part.shards {
+                if let Some(other) = holders.insert(shard, name.clone()) {
+                    return Err(Error::Invalid(format!(
+                        "the shard {shard} is there twice, in {other} and in {name}; give each shard once"
+                    )));
+                }
+            }
+            sum.shards.extend(part.shards);
+            sum.tally.add(part.tally).map_err(|error| error.about(name))?;
+        }
+        sum.stop = None;
+        sum.left = None;
+        sum.is_complete = sum.tally.soups == sum.search.count && sum.missing_shards().is_empty();
+        if sum.is_complete {
+            sum.shards = [Shard::WHOLE].into();
+        }
+        Ok(sum)
+    }
+
+    fn division(&self) -> u32 {
+        self.first_shard().division()
+    }
+
+    fn description(&self) -> String {
+        let SoupSearch { prefix, count, rule, symmetry, .. } = &self.search;
+        format!("{count} {symmetry} soups of {rule} from the seed {}, split {}-fold", quoted(prefix), self.division())
+    }
+}

@@ -1,0 +1,127 @@
+//! Arrays as NumPy prints them, and as `numpy.save` writes them. What `numpy.savetxt` writes is a `table`.
+
+use super::decode::ARRAY_START;
+use super::draft::Draft;
+use super::table::{Matrix, cell_of, not_a_cell};
+use super::text::Text;
+use crate::error::{Error, Result, quoted};
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| c.is_whitespace() || c == ',').filter(|word| !word.is_empty())
+}
+
+/// Whether a text that starts with a bracket or with `array(` has what JSON never does.
+pub(super) fn looks_printed(text: &str) -> bool {
+    let has_several_cells = || text.split(['[', ']']).flat_map(words).nth(1).is_some();
+    text.starts_with("array(")
+        || ["True", "False", ".,", ".]"].iter().any(|spelling| text.contains(spelling))
+        || !text.contains(',') && has_several_cells()
+}
+
+/// `[[0 1]\n [1 0]]`, where a long row goes on over several lines.
+pub(super) fn read_printed(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
+    const SHAPE: &str = "an array with two dimensions, like [[0 1] [1 0]]";
+    let skip_gap = |rest| str::trim_start_matches(rest, |c: char| c.is_whitespace() || c == ',');
+    let start = text.body.trim().trim_start_matches("array(");
+    let mut rest = skip_gap(start.strip_prefix('[').ok_or_else(|| text.stray(start, SHAPE))?);
+    if let Some(at) = rest.find("...") {
+        return Err(text.error(&rest[at..], "NumPy has left cells out here; save the array with numpy.save"));
+    }
+    let mut matrix = Matrix::new(draft);
+    while !rest.starts_with(']') {
+        let (row, after) =
+            rest.strip_prefix('[').and_then(|row| row.split_once(']')).ok_or_else(|| text.stray(rest, SHAPE))?;
+        words(row).try_for_each(|word| matrix.push(cell_of(word).ok_or_else(|| not_a_cell(text, word, word))?, 1))?;
+        matrix.end_row();
+        rest = skip_gap(after);
+    }
+    if let Some(at) = rest.find('[') {
+        return Err(text.error(&rest[at..], "a second array starts here; give one"));
+    }
+    // `repr` closes its bracket, perhaps after a `dtype`.
+    let after = rest[1..].trim_start();
+    if !after.is_empty() && !after.ends_with(')') {
+        return Err(text.stray(after, "the end of the text after the array"));
+    }
+    matrix.warn_of_short_row(draft);
+    matrix.finish(draft)
+}
+
+/// What the header of a `.npy` file says.
+///
+/// ~~~text
+/// \x93NUMPY  version  length  {'descr': '<i8', 'fortran_order': False, 'shape': (3, 4), }  elements
+///  6 bytes      2     2 or 4
+/// ~~~
+struct Header<'a> {
+    /// The byte order, the kind and the size of an element.
+    element: &'a str,
+    is_by_columns: bool,
+    shape: Vec<usize>,
+    elements: &'a [u8],
+}
+
+impl<'a> Header<'a> {
+    fn read(bytes: &'a [u8]) -> Option<Self> {
+        let (&[major_version, _], rest) = bytes.strip_prefix(ARRAY_START)?.split_first_chunk()?;
+        let (length, rest) = rest.split_at_checked(if major_version == 1 { 2 } else { 4 })?;
+        let length = length.iter().rfold(0, |high, &byte| high << 8 | usize::from(byte));
+        let (header, elements) = rest.split_at_checked(length)?;
+        let header = str::from_utf8(header).ok()?;
+        let value = |key: &str| Some(header.split_once(key)?.1.split_once(':')?.1.trim_start());
+        let shape = value("'shape'")?.strip_prefix('(')?.split_once(')')?.0;
+        Some(Self {
+            element: value("'descr'")?.split('\'').nth(1)?,
+            is_by_columns: value("'fortran_order'")?.starts_with("True"),
+            shape: words(shape).map(|side| side.parse().ok()).collect::<Option<_>>()?,
+            elements,
+        })
+    }
+
+    /// The bytes of a 1.
+    fn one(&self) -> Option<Vec<u8>> {
+        let (order, kind) = self.element.split_at_checked(1)?;
+        let mut bytes = match kind {
+            "b1" | "i1" | "u1" => vec![1],
+            "i2" | "u2" => 1u16.to_le_bytes().into(),
+            "i4" | "u4" => 1u32.to_le_bytes().into(),
+            "i8" | "u8" => 1u64.to_le_bytes().into(),
+            "f4" => 1f32.to_le_bytes().into(),
+            "f8" => 1f64.to_le_bytes().into(),
+            _ => return None,
+        };
+        if order == ">" {
+            bytes.reverse();
+        }
+        Some(bytes)
+    }
+}
+
+pub(super) fn read_saved(bytes: &[u8], draft: &mut Draft<'_>) -> Result<()> {
+    let invalid = |reason: String| Error::Invalid(format!("the NumPy array {reason}"));
+    let damaged = || invalid("is cut short or damaged; fetch the file again".into());
+    let header = Header::read(bytes).ok_or_else(damaged)?;
+    let one = header
+        .one()
+        .ok_or_else(|| invalid(format!("has elements of type {}; use astype(bool)", quoted(header.element))))?;
+    let [height, width] = header.shape[..] else {
+        return Err(invalid(format!("needs 2 dimensions, not {}", header.shape.len())));
+    };
+    if width.checked_mul(height).and_then(|cells| cells.checked_mul(one.len())) != Some(header.elements.len()) {
+        return Err(damaged());
+    }
+    draft.allowance = draft.allowance.less(bytes.len() as u64);
+    let mut matrix = Matrix::new(draft);
+    for y in (0..height).take_while(|_| width > 0) {
+        for x in 0..width {
+            let number = if header.is_by_columns { x * height + y } else { y * width + x };
+            let element = &header.elements[number * one.len()..][..one.len()];
+            if element != one && element.iter().any(|&byte| byte != 0) {
+                return Err(invalid(format!("has neither 0 nor 1 at [{y}, {x}]")));
+            }
+            matrix.push(element == one, 1)?;
+        }
+        matrix.end_row();
+    }
+    matrix.finish(draft)
+}

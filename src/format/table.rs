@@ -1,0 +1,164 @@
+//! Cells that come one by one in rows, as in CSV, JSON and NumPy's arrays.
+
+use super::draft::Draft;
+use super::text::Text;
+use crate::error::{Error, Result, quoted};
+use crate::geometry::Area;
+use crate::pattern::assemble::Rows;
+use std::io::{self, Read};
+
+/// What stands between fields. The first that a table has counts, since `1,0;0,0` has decimal commas.
+pub(super) const DELIMITERS: [char; 4] = ['\t', ';', ',', ' '];
+/// Those that cannot be a dead cell, and of which two in a row enclose an empty field.
+pub(super) const FIRM_DELIMITERS: [char; 3] = ['\t', ';', ','];
+/// As measured of a record of the `csv` crate, whose lists double as they grow.
+const BYTES_PER_FIELD: usize = 48;
+
+/// Takes every cell, live or dead, in reading order.
+pub(super) struct Matrix {
+    cells: Rows,
+    /// The column and the row of the next cell.
+    next: [i64; 2],
+    width: i64,
+    /// The length of the shortest row that has cells, and its number from 1.
+    shortest: Option<(i64, i64)>,
+}
+
+impl Matrix {
+    pub fn new(draft: &Draft<'_>) -> Self {
+        Self { cells: Rows::within(&draft.allowance), next: [0, 0], width: 0, shortest: None }
+    }
+
+    #[inline]
+    pub fn push(&mut self, is_alive: bool, count: i64) -> Result<()> {
+        if is_alive {
+            self.cells.add(self.next, count)?;
+        }
+        self.next[0] += count;
+        Ok(())
+    }
+
+    /// How many cells this row has so far.
+    pub fn row_length(&self) -> i64 {
+        self.next[0]
+    }
+
+    pub fn end_row(&mut self) {
+        let [length, row] = self.next;
+        self.width = self.width.max(length);
+        self.shortest = self.shortest.into_iter().chain([(length, row + 1)]).min();
+        self.next = [0, row + 1];
+    }
+
+    /// For the formats that spell out every dead cell, where a short row has most likely lost some.
+    pub fn warn_of_short_row(&self, draft: &mut Draft<'_>) {
+        if let Some((length, row)) = self.shortest.filter(|shortest| shortest.0 < self.width) {
+            let width = self.width;
+            draft.mild_warnings.push(format!("row {row} has {length} of {width} cells; the rest are taken as dead"));
+        }
+    }
+
+    pub fn finish(self, draft: &mut Draft<'_>) -> Result<()> {
+        draft.rectangle = Area::sized([0, 0], [self.width, self.next[1]]).to_rect();
+        draft.tree = self.cells.finish()?;
+        Ok(())
+    }
+}
+
+/// Whether a field is a live cell, if it is a cell.
+pub(super) fn cell_of(field: &str) -> Option<bool> {
+    match field {
+        "0" | "." | "False" | "FALSE" | "false" => Some(false),
+        "1" | "O" | "o" | "*" | "X" | "x" | "#" | "True" | "TRUE" | "true" => Some(true),
+        // Without a point, `01` is two cells.
+        _ if !field.contains(['.', ',']) || !field.starts_with(['0', '1', '-']) => None,
+        _ => field
+            .replace(',', ".")
+            .parse::<f64>()
+            .ok()
+            .filter(|&state| state == 0.0 || state == 1.0)
+            .map(|state| state == 1.0),
+    }
+}
+
+pub(super) fn not_a_cell(text: Text<'_>, place: &str, field: &str) -> Error {
+    text.error(
+        place,
+        format!("{} is not a cell; write 0 or 1, with a separator between all cells or none", quoted(field)),
+    )
+}
+
+/// Reads rows with a delimiter between their cells. An empty one is a row only if `keeps_empty_rows`.
+pub(super) fn read<'a>(
+    text: Text<'_>,
+    rows: impl Iterator<Item = &'a str> + Clone,
+    keeps_empty_rows: bool,
+    draft: &mut Draft<'_>,
+) -> Result<()> {
+    let filled = rows.clone().filter(|row| !row.is_empty());
+    let is_used = |delimiter: &char| filled.clone().any(|row| row.trim().contains(*delimiter));
+    let mut delimiters = DELIMITERS.into_iter().filter(is_used);
+    let delimiter = delimiters.next().unwrap_or(',');
+    let is_mixed = delimiters.next().is_some() && has_only_signs(filled.clone());
+    let mut reader = csv::ReaderBuilder::new()
+        .has_headers(false)
+        .flexible(true)
+        .delimiter(delimiter as u8)
+        .from_reader(Joined { pieces: filled.flat_map(|row| [row, "\n"]), piece: &[] });
+    let mut matrix = Matrix::new(draft);
+    let mut record = csv::StringRecord::new();
+    for row in rows.filter(|row| keeps_empty_rows || !row.is_empty()) {
+        draft.allowance.check_memory((BYTES_PER_FIELD * row.len().div_ceil(2)) as u64)?;
+        if !row.is_empty() && reader.read_record(&mut record).map_err(io::Error::other)? {
+            let place_of = |number: usize| row.splitn(number + 1, delimiter).last().unwrap_or(row).trim_start();
+            let mut first_empty = None;
+            let fields = record.iter().enumerate();
+            for (number, field) in
+                fields.flat_map(|(number, field)| parts(field, is_mixed).map(move |part| (number, part)))
+            {
+                if field.is_empty() {
+                    // Spaces come in any number, and spreadsheets fill short rows with empty fields.
+                    first_empty = first_empty.or((delimiter != ' ').then_some(number));
+                } else if let Some(empty) = first_empty {
+                    return Err(text.error(place_of(empty), "this field is empty; write 0 for a dead cell"));
+                } else {
+                    matrix.push(cell_of(field).ok_or_else(|| not_a_cell(text, place_of(number), field))?, 1)?;
+                }
+            }
+        }
+        matrix.end_row();
+    }
+    if !keeps_empty_rows {
+        matrix.warn_of_short_row(draft);
+    }
+    matrix.finish(draft)
+}
+
+/// Whether each cell is one sign and any delimiter separates cells, as in MATLAB's `0,1,0;`.
+fn has_only_signs<'a>(mut rows: impl Iterator<Item = &'a str> + Clone) -> bool {
+    let has_decimal_commas = |row: &str| row.split(['\t', ';']).all(|field| matches!(field.trim(), "0,0" | "1,0"));
+    rows.clone().all(|row| row.split(DELIMITERS).all(|field| field.len() <= 1)) && !rows.all(has_decimal_commas)
+}
+
+/// A field without its padding, cut at the other delimiters if the table mixes them.
+fn parts(field: &str, is_mixed: bool) -> impl Iterator<Item = &str> {
+    let firm_parts = field.split(move |c| is_mixed && FIRM_DELIMITERS.contains(&c));
+    firm_parts.map(|part| part.trim().trim_matches('"')).flat_map(move |part| {
+        part.split(move |c| is_mixed && c == ' ').filter(move |word| !word.is_empty() || part.is_empty())
+    })
+}
+
+/// Pieces of text as one stream.
+struct Joined<'a, I> {
+    pieces: I,
+    piece: &'a [u8],
+}
+
+impl<'a, I: Iterator<Item = &'a str>> Read for Joined<'a, I> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.piece.is_empty() {
+            self.piece = self.pieces.next().unwrap_or_default().as_bytes();
+        }
+        self.piece.read(buffer)
+    }
+}

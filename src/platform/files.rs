@@ -1,0 +1,41 @@
+//! What differs between systems about files.
+
+use std::fs::File;
+use std::io;
+use std::path::Path;
+
+/// Whether a path is a process's name for one of its open files, like `/dev/fd/1` or `/proc/self/fd/1`.
+pub(crate) fn names_a_descriptor(path: &Path) -> bool {
+    let is_list = |folder: &Path| folder == "/dev/fd" || (folder.starts_with("/proc") && folder.ends_with("fd"));
+    path.parent().and_then(|folder| folder.canonicalize().ok()).is_some_and(|folder| is_list(&folder))
+}
+
+/// Opens such a path so that writes go where the process's own do.
+pub(crate) fn open_descriptor(path: &Path) -> io::Result<File> {
+    #[cfg(unix)]
+    {
+        let is_ours =
+            path.parent().and_then(|folder| folder.canonicalize().ok()) == Path::new("/dev/fd").canonicalize().ok();
+        if let Some(number) = path.file_name().and_then(|name| name.to_str()?.parse().ok()).filter(|_| is_ours) {
+            path.symlink_metadata()?;
+            // SAFETY: it has just been seen to be open, and is borrowed only to be duplicated.
+            let descriptor = unsafe { std::os::fd::BorrowedFd::borrow_raw(number) };
+            // Opening it anew would give it a position of its own, and the shell's next write would overwrite ours.
+            return Ok(descriptor.try_clone_to_owned()?.into());
+        }
+    }
+    File::options().append(true).open(path)
+}
+
+/// Makes a rename in a folder outlast a power cut, where the system can.
+pub(crate) fn sync_folder(folder: &Path) {
+    // Windows and some network file systems refuse, and the file is in place all the same.
+    let _ = File::open(folder).and_then(|folder| folder.sync_all());
+}
+
+/// The name of this machine, as far as it can be part of a file's name.
+pub(crate) fn host_name() -> String {
+    /// Enough to tell the nodes of a cluster apart.
+    const LONGEST: usize = 64;
+    sysinfo::System::host_name().unwrap_or_default().chars().filter(char::is_ascii_alphanumeric).take(LONGEST).collect()
+}

@@ -1,0 +1,147 @@
+//! The paint of each dot of a picture, as its index in the palette. The tree is read in bands of rows, so the memory is
+//! little more than a byte for each dot.
+
+use super::raster::Raster;
+use super::theme::Paint;
+use crate::allowance::Allowance;
+use crate::count::ratio;
+use crate::error::{Error, Result};
+use crate::geometry::Rect;
+use crate::pattern::Pattern;
+use num_bigint::{BigInt, BigUint};
+use num_traits::ToPrimitive;
+use std::ops::Range;
+
+/// The whole of a picture of the default size, and some tens of milliseconds of work.
+const MOST_DOTS_PER_BAND: u64 = 1 << 22;
+/// A dot of a band takes up to 8 bytes, so a band takes up to an eighth of the memory.
+const MEMORY_PER_DOT_OF_BAND: u64 = 64;
+
+/// Refuses a picture that takes `bytes`, with its bands.
+pub(super) fn check_memory(bytes: u64, allowance: &Allowance) -> Result<()> {
+    allowance.check_memory(bytes + bytes / 7).map_err(|_| Error::beyond_memory("the picture", allowance.memory()))
+}
+
+fn room_for([columns, rows]: [u32; 2], allowance: &Allowance) -> Result<Vec<u8>> {
+    let count = columns as usize * rows as usize;
+    check_memory(count as u64, allowance)?;
+    Ok(Vec::with_capacity(count))
+}
+
+/// Divides the rows. From the second band on, it looks whether the work has to stop.
+fn bands([columns, rows]: [u32; 2], allowance: &Allowance) -> impl Iterator<Item = Result<Range<u32>>> {
+    let dots = (allowance.memory() / MEMORY_PER_DOT_OF_BAND).min(MOST_DOTS_PER_BAND);
+    let height = (dots as u32 / columns).max(1);
+    (0..rows).step_by(height as usize).map(move |top| {
+        if top > 0 {
+            allowance.limits().check()?;
+        }
+        Ok(top..rows.min(top + height))
+    })
+}
+
+fn raster(pattern: &Pattern, corner: &(BigInt, BigInt), zoom: u32, columns: u32, band: &Range<u32>) -> Result<Raster> {
+    Raster::new(pattern, &(corner.0.clone(), &corner.1 + band.start), zoom, columns, band.len() as u32)
+}
+
+/// A dot for each cell.
+pub(super) fn aged(
+    pattern: &Pattern,
+    before: &[Pattern],
+    window: &Rect,
+    size: [u32; 2],
+    allowance: &Allowance,
+) -> Result<Vec<u8>> {
+    let corner = Raster::dot_of(window.x_min(), window.y_min(), 0);
+    let paint = |streak: usize| match streak {
+        0 => Paint::Background,
+        _ if before.is_empty() => Paint::ALIVE,
+        _ => Paint::Age(Paint::step((streak as f64).log((before.len() + 1) as f64))),
+    };
+    let paints_by_streak: Vec<u8> = (0..=before.len() + 1).map(|streak| paint(streak).index()).collect();
+    let mut paints = room_for(size, allowance)?;
+    for band in bands(size, allowance) {
+        let band = band?;
+        let mut streaks = vec![0u32; size[0] as usize * band.len()];
+        for (number, state) in before.iter().chain([pattern]).enumerate() {
+            if number > 0 {
+                allowance.limits().check()?;
+            }
+            for (streak, &density) in streaks.iter_mut().zip(raster(state, &corner, 0, size[0], &band)?.densities()) {
+                *streak = if density > 0.0 { *streak + 1 } else { 0 };
+            }
+        }
+        paints.extend(streaks.into_iter().map(|streak| paints_by_streak[streak as usize]));
+    }
+    Ok(paints)
+}
+
+/// A dot for each pixel.
+pub(super) fn shaded(
+    pattern: &Pattern,
+    window: &Rect,
+    room: [u32; 2],
+    allowance: &Allowance,
+) -> Result<([u32; 2], Vec<u8>)> {
+    let pixels = Pixels::fitting(window, room);
+    let mut paints = room_for(pixels.size(), allowance)?;
+    let mut densest = 0.0f64;
+    pixels.for_each_density(pattern, allowance, |density| densest = densest.max(density))?;
+    let paint = |density: f64| {
+        if density > 0.0 { Paint::Shade(Paint::step((density / densest).sqrt())) } else { Paint::Background }
+    };
+    pixels.for_each_density(pattern, allowance, |density| paints.push(paint(density).index()))?;
+    Ok((pixels.size(), paints))
+}
+
+/// Pixels that hold several cells each. The tree gives dots of a power of two, one or two to a pixel, and each is
+/// counted in the pixel that it starts in.
+struct Pixels {
+    first_dot: (BigInt, BigInt),
+    zoom: u32,
+    dots: [u32; 2],
+    pixels_per_dot: f64,
+}
+
+impl Pixels {
+    fn fitting(window: &Rect, room: [u32; 2]) -> Self {
+        let cells_per_pixel = [0, 1].map(|axis| window.side(axis) / room[axis]).into_iter().max().unwrap_or_default();
+        let zoom = cells_per_pixel.bits().saturating_sub(1) as u32;
+        let first_dot = Raster::dot_of(window.x_min(), window.y_min(), zoom);
+        let last_dot = Raster::dot_of(window.x_max(), window.y_max(), zoom);
+        let dots =
+            [&last_dot.0 - &first_dot.0, &last_dot.1 - &first_dot.1].map(|span| span.to_u32().unwrap_or_default() + 1);
+        let pixels_per_dot =
+            [0, 1].map(|axis| ratio(&room[axis].into(), &BigUint::from(dots[axis]))).into_iter().fold(1.0, f64::min);
+        Self { first_dot, zoom, dots, pixels_per_dot }
+    }
+
+    fn pixel_of(&self, dot: u32) -> u32 {
+        (f64::from(dot) * self.pixels_per_dot) as u32
+    }
+
+    fn size(&self) -> [u32; 2] {
+        self.dots.map(|side| self.pixel_of(side - 1) + 1)
+    }
+
+    /// In reading order.
+    fn for_each_density(&self, pattern: &Pattern, allowance: &Allowance, mut visit: impl FnMut(f64)) -> Result<()> {
+        let [columns, rows] = self.dots;
+        let mut sums_and_counts = vec![(0.0, 0.0); self.size()[0] as usize];
+        for band in bands(self.dots, allowance) {
+            let band = band?;
+            let raster = raster(pattern, &self.first_dot, self.zoom, columns, &band)?;
+            for (row, densities) in band.zip(raster.densities().chunks(columns as usize)) {
+                for (column, &density) in (0..).zip(densities) {
+                    let (sum, count) = &mut sums_and_counts[self.pixel_of(column) as usize];
+                    *sum += f64::from(density);
+                    *count += 1.0;
+                }
+                if row + 1 == rows || self.pixel_of(row + 1) != self.pixel_of(row) {
+                    sums_and_counts.iter_mut().map(std::mem::take).for_each(|(sum, count)| visit(sum / count));
+                }
+            }
+        }
+        Ok(())
+    }
+}

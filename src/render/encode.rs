@@ -1,0 +1,142 @@
+//! Writing pictures as PNG, SVG and GIF.
+
+use super::dots::check_memory;
+use super::picture::Picture;
+use crate::allowance::Allowance;
+use crate::error::{Error, Result};
+use crate::limits::Limits;
+use std::collections::BTreeSet;
+use std::io::{self, BufWriter, Write};
+use std::time::Duration;
+
+/// The pixels of a PNG that are made at a time: a few milliseconds of packing.
+const PIXELS_PER_BAND: u32 = 1 << 17;
+
+impl Picture {
+    /// Writes it as a PNG.
+    pub fn write_png(&self, output: impl Write) -> Result<()> {
+        self.write_png_within(output, &Limits::default())
+    }
+
+    pub(crate) fn write_png_within(&self, output: impl Write, limits: &Limits) -> Result<()> {
+        let ([width, height], palette) = (self.size, self.theme.palette());
+        let rows_per_band = PIXELS_PER_BAND / width;
+        write_png(self.size, output, |stream| {
+            for top in (0..height).step_by(rows_per_band as usize) {
+                limits.check()?;
+                let paints = self.pixels(top..height.min(top + rows_per_band));
+                let colours: Vec<_> = paints.into_iter().map(|paint| palette[usize::from(paint)]).collect();
+                stream.write_all(colours.as_flattened())?;
+            }
+            Ok(())
+        })
+    }
+
+    /// Writes it as an SVG, with one path for each colour.
+    pub fn write_svg(&self, output: impl Write) -> Result<()> {
+        let ([width, height], palette) = (self.size, self.theme.palette());
+        let mut output = BufWriter::new(output);
+        writeln!(
+            output,
+            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" shape-rendering="crispEdges">"#
+        )?;
+        let mut paths = BTreeSet::new();
+        self.for_each_patch(&(0..height), |layer, paint, _| paths.extend([(layer, paint)]));
+        // A pass for each path, since the text can be many times as large as the picture.
+        for path in paths {
+            let [red, green, blue] = palette[usize::from(path.1)];
+            let mut written = write!(output, r##"<path fill="#{red:02x}{green:02x}{blue:02x}" d=""##);
+            self.for_each_patch(&(0..height), |layer, paint, [left, top, width, height]| {
+                if (layer, paint) == path && written.is_ok() {
+                    written = write!(output, "M{left} {top}h{width}v{height}h-{width}z");
+                }
+            });
+            written?;
+            writeln!(output, r#""/>"#)?;
+        }
+        writeln!(output, "</svg>")?;
+        Ok(output.flush()?)
+    }
+}
+
+/// `fill` writes the red, green and blue of each pixel.
+pub(super) fn write_png(
+    [width, height]: [u32; 2],
+    output: impl Write,
+    fill: impl FnOnce(&mut dyn Write) -> Result<()>,
+) -> Result<()> {
+    let mut output = FirstFailure { output, failure: None };
+    let mut encoder = png::Encoder::new(&mut output, width, height);
+    encoder.set_color(png::ColorType::Rgb);
+    let encode = || -> Result<()> {
+        let mut writer = encoder.write_header().map_err(io::Error::from)?;
+        let mut stream = writer.stream_writer().map_err(io::Error::from)?;
+        fill(&mut stream)?;
+        stream.finish().map_err(io::Error::from)?;
+        Ok(writer.finish().map_err(io::Error::from)?)
+    };
+    let encoded = encode();
+    output.failure.map_or(encoded, |failure| Err(failure.into()))
+}
+
+/// Keeps why a write failed. The PNG encoder turns that into text, and loses it when it writes a last chunk on drop.
+struct FirstFailure<W> {
+    output: W,
+    failure: Option<io::Error>,
+}
+
+impl<W: Write> Write for FirstFailure<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.output
+            .write_all(bytes)
+            .map(|()| bytes.len())
+            .map_err(|error| self.failure.get_or_insert(error).kind().into())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.output.flush()
+    }
+}
+
+/// Writes pictures of one size as a GIF that loops, showing each for `delay`.
+///
+/// A GIF counts in hundredths of a second. The delay is rounded to those, and is at least two, since browsers play
+/// anything shorter slowly.
+pub fn write_gif(frames: impl IntoIterator<Item = Result<Picture>>, delay: Duration, output: impl Write) -> Result<()> {
+    write_gif_within(frames, delay, output, &Allowance::default())
+}
+
+pub(crate) fn write_gif_within(
+    frames: impl IntoIterator<Item = Result<Picture>>,
+    delay: Duration,
+    output: impl Write,
+    allowance: &Allowance,
+) -> Result<()> {
+    let mut frames = frames.into_iter();
+    let first = frames.next().ok_or_else(|| Error::Invalid("a GIF needs at least one frame".into()))??;
+    let size = first.size;
+    // The pixels, and their packed form, which at worst takes as much again as the dots do.
+    check_memory(u64::from(size[0]) * u64::from(size[1]) + 3 * first.paints.len() as u64, allowance)?;
+    let [width, height] = size.map(|side| side as u16);
+    let delay = (delay.as_secs_f64() * 100.0).round().max(2.0) as u16;
+    let mut encoder = gif::Encoder::new(output, width, height, &[]).map_err(gif_failure)?;
+    encoder.set_repeat(gif::Repeat::Infinite).map_err(gif_failure)?;
+    for picture in std::iter::once(Ok(first)).chain(frames) {
+        let picture = picture?;
+        if picture.size != size {
+            return Err(Error::Invalid("the frames of a GIF need one size; draw them with one window".into()));
+        }
+        let (buffer, palette) = (picture.pixels(0..size[1]).into(), Some(picture.theme.palette().into_flattened()));
+        encoder
+            .write_frame(&gif::Frame { width, height, delay, palette, buffer, ..Default::default() })
+            .map_err(gif_failure)?;
+    }
+    encoder.into_inner().map(drop).map_err(gif_failure)
+}
+
+fn gif_failure(error: gif::EncodingError) -> Error {
+    match error {
+        gif::EncodingError::Io(error) => error.into(),
+        other => io::Error::other(other).into(),
+    }
+}

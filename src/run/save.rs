@@ -1,0 +1,75 @@
+//! Putting the pattern of a simulation away.
+
+use super::record::Record;
+use crate::allowance::Allowance;
+use crate::engine::Simulation;
+use crate::error::{Error, Result};
+use crate::format::{Destination, Document, Format};
+use crate::geometry::Rect;
+use crate::limits::Limits;
+use crate::pattern::Pattern;
+use std::io::Write;
+
+/// With less, a macrocell file would repeat even the commonest squares.
+const LEAST_MEMORY: u64 = 1 << 20;
+
+/// Of a pattern without repeats, RLE and plaintext take at most 8 bytes for each byte of its tree.
+const TEXT_PER_TREE_BYTE: u64 = 8;
+
+/// A copy of a simulation's pattern, with the memory and the time for writing it.
+pub(super) struct Snapshot {
+    document: Document,
+    memory: u64,
+    limits: Limits,
+}
+
+impl Snapshot {
+    /// Under the name and the comments of `heading`.
+    pub fn of(simulation: &mut Simulation, heading: &Document, limits: &Limits) -> Result<Self> {
+        let pattern = simulation.pattern()?;
+        let memory = simulation.spare_memory().saturating_sub(pattern.tree().bytes()).max(LEAST_MEMORY);
+        Ok(Self { document: heading.clone().with_pattern(pattern), memory, limits: limits.clone() })
+    }
+
+    pub fn part_within(&self, window: Option<&Rect>) -> Result<Pattern> {
+        self.document.pattern().within(window, &Allowance::new(Some(self.memory), &self.limits, None))
+    }
+
+    /// The part of it within a window.
+    pub fn within(&self, window: Option<&Rect>) -> Result<Self> {
+        let document = self.document.clone().with_pattern(self.part_within(window)?);
+        Ok(Self { document, memory: self.memory, limits: self.limits.clone() })
+    }
+
+    pub fn as_checkpoint(&self, record: &Record) -> Self {
+        let document = self.document.clone().with_checkpoint_notes(record.notes(self.document.pattern()));
+        Self { document, memory: self.memory, limits: self.limits.clone() }
+    }
+
+    /// Returns warnings about what the format loses. The limits stop only a file that is out of all proportion to the
+    /// tree, such as a list of a gun's gliders.
+    pub fn write(&self, output: &mut dyn Write, format: Format) -> Result<Vec<String>> {
+        let in_proportion = match format {
+            Format::Macrocell => u64::MAX,
+            _ => TEXT_PER_TREE_BYTE * self.document.pattern().tree().bytes(),
+        };
+        self.document.write_within(self.limits.watch_after(in_proportion, output), format, self.memory)
+    }
+
+    /// The same, but whatever goes wrong, it tries to store the pattern somewhere.
+    pub fn save(&self, destination: &mut Destination, format: Format) -> Result<Vec<String>> {
+        let mut losses = Vec::new();
+        let saved = destination
+            .write_result(&format.to_string(), |output| self.write(output, format).map(|found| losses = found));
+        match saved {
+            Ok(()) => Ok(losses),
+            Err(failure) if format == Format::Macrocell => Err(failure),
+            Err(failure) => Err(self.rescue(destination, failure)),
+        }
+    }
+
+    /// As a macrocell file, which holds any pattern.
+    pub fn rescue(&self, destination: &Destination, failure: Error) -> Error {
+        destination.rescue(failure, "mc", &mut |output| self.write(output, Format::Macrocell).map(drop))
+    }
+}
