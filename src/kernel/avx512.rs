@@ -1,6 +1,5 @@
 //! Eight rows to a register, with three-input gates.
 
-use super::bits::Block;
 use super::logic::{Logic, Total};
 use super::step::{Job, Vector};
 use std::arch::x86_64::*;
@@ -58,6 +57,7 @@ impl Logic for Rows {
 #[rustfmt::skip]
 impl Vector for Rows {
     const LANES: usize = 8;
+    const HAS_WIDE_GATES: bool = true;
     #[inline(always)] fn splat(row: u64) -> Self { Self(unsafe { _mm512_set1_epi64(row as i64) }) }
     #[inline(always)] fn load(rows: &[u64]) -> Self { Self(unsafe { _mm512_loadu_si512(rows[..8].as_ptr().cast()) }) }
     #[inline(always)] fn store(self, rows: &mut [u64]) { unsafe { _mm512_storeu_si512(rows[..8].as_mut_ptr().cast(), self.0) } }
@@ -65,30 +65,4 @@ impl Vector for Rows {
     #[inline(always)] fn shift_right(self, bits: u32) -> Self { Self(unsafe { _mm512_srl_epi64(self.0, _mm_cvtsi32_si128(bits as i32)) }) }
     #[inline(always)] fn lanes_before(self, previous: Self) -> Self { Self(unsafe { _mm512_alignr_epi64::<7>(self.0, previous.0) }) }
     #[inline(always)] fn lanes_after(self, next: Self) -> Self { Self(unsafe { _mm512_alignr_epi64::<1>(next.0, self.0) }) }
-
-    #[inline(always)]
-    fn lookup_stepper() -> Option<fn(&mut Block, &[u8; 64])> {
-        // SAFETY: the function is handed out only where the CPU has VBMI too.
-        is_x86_feature_detected!("avx512vbmi").then_some(|block, lookup| unsafe { step_by_lookup(block, lookup) })
-    }
-}
-
-/// Spreads a row over 64 bytes, each with a cell and the two beside it, and looks them all up at once.
-#[target_feature(enable = "avx512f,avx512bw,avx512vbmi")]
-fn step_by_lookup(block: &mut Block, lookup: &[u8; 64]) {
-    let west_of_each: [u8; 64] = std::array::from_fn(|x| (x as u8).wrapping_sub(1));
-    // SAFETY: both arrays are a vector long.
-    let (table, starts) =
-        unsafe { (_mm512_loadu_si512(lookup.as_ptr().cast()), _mm512_loadu_si512(west_of_each.as_ptr().cast())) };
-    let bits = _mm512_set1_epi64(i64::from_le_bytes([1, 2, 4, 8, 16, 32, 64, 128]));
-    let triples = |row: u64| {
-        _mm512_and_si512(_mm512_multishift_epi64_epi8(starts, _mm512_set1_epi64(row as i64)), _mm512_set1_epi8(7))
-    };
-    let (mut above, mut middle) = (_mm512_setzero_si512(), triples(block[0][0]));
-    for y in 0..63 {
-        let below = triples(block[(y + 1) % 8][(y + 1) / 8]);
-        let outcomes = _mm512_permutexvar_epi8(_mm512_or_si512(_mm512_slli_epi64::<3>(above), middle), table);
-        block[y % 8][y / 8] = _mm512_test_epi8_mask(outcomes, _mm512_shuffle_epi8(bits, below));
-        (above, middle) = (middle, below);
-    }
 }

@@ -2,7 +2,7 @@
 
 use super::bits::{Block, Leaf, Tile, TileDifference};
 use super::jobs::{self, Trace, Window};
-use super::logic::Program;
+use super::program::Program;
 use super::simd::{Machine, Simd};
 use super::step::Span;
 use crate::error::Result;
@@ -19,23 +19,22 @@ pub(crate) struct Kernel {
 impl Kernel {
     /// Uses `simd`, or else the best that the CPU has.
     pub fn new(rule: &Rule, simd: Option<Simd>) -> Result<Self> {
-        Ok(Self { machine: Machine::new(simd)?, programs: Program::both(rule) })
+        let machine = Machine::new(simd)?;
+        Ok(Self { machine, programs: rule.tables().map(|table| Program::new(&table, machine)) })
     }
 
-    /// Whether a rule steps at about the speed of Life. Any other runs as a circuit.
+    /// Whether a rule steps at about the speed of Life. Any other takes two to seven times the gates.
     pub fn is_fast_for(rule: &Rule) -> bool {
         rule.tables()[0].by_count().is_some()
     }
 
-    /// As on a CPU that cannot look up 64 bytes at once, so that any CPU can test the circuits.
+    /// As on a system that forbids new machine code.
     #[cfg(test)]
-    pub fn without_lookup(mut self) -> Self {
-        for program in &mut self.programs {
-            if let Program::Circuit(circuit) = program {
-                circuit.lookup = None;
-            }
-        }
-        self
+    pub fn interpreted(rule: &Rule, simd: Simd) -> Result<Self> {
+        Ok(Self {
+            machine: Machine::new(Some(simd))?,
+            programs: rule.tables().map(|table| Program::interpreted(&table)),
+        })
     }
 
     /// The centre of the square that four leaves make, up to 16 generations later.

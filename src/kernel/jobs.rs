@@ -2,7 +2,7 @@
 #![allow(clippy::needless_range_loop)]
 
 use super::bits::{Block, Leaf, Tile, TileDifference};
-use super::logic::Program;
+use super::program::Program;
 use super::step::{Job, Registers, Span, Vector};
 
 /// The block that four leaves make.

@@ -1,8 +1,5 @@
 //! Rules as boolean logic on many cells at once, for vector registers and shader text alike.
 
-use super::circuit::Circuit;
-use crate::rule::{Rule, TruthTable};
-
 /// A word of cells. The three-input gates have defaults for machines that lack them.
 pub(crate) trait Logic: Copy {
     fn and(self, other: Self) -> Self;
@@ -35,6 +32,14 @@ pub(crate) trait Logic: Copy {
     }
 }
 
+#[rustfmt::skip]
+impl<L: Logic, const N: usize> Logic for [L; N] {
+    #[inline(always)] fn and(mut self, other: Self) -> Self { for k in 0..N { self[k] = self[k].and(other[k]); } self }
+    #[inline(always)] fn or(mut self, other: Self) -> Self { for k in 0..N { self[k] = self[k].or(other[k]); } self }
+    #[inline(always)] fn xor(mut self, other: Self) -> Self { for k in 0..N { self[k] = self[k].xor(other[k]); } self }
+    #[inline(always)] fn and_not(mut self, other: Self) -> Self { for k in 0..N { self[k] = self[k].and_not(other[k]); } self }
+}
+
 /// The sum of three cells in a row.
 #[derive(Clone, Copy)]
 pub(crate) struct RowSum<L> {
@@ -59,11 +64,9 @@ pub(crate) struct Total<L> {
 }
 
 impl<L: Logic> Total<L> {
-    /// Adds the rows around row `y`. Each even row and the next add the same two rows first, so
-    /// that the compiler does that once.
+    /// Each even row and the next one have `a` and `b` in common, so that the compiler adds those once.
     #[inline(always)]
-    pub fn of(y: usize, above: RowSum<L>, middle: RowSum<L>, below: RowSum<L>) -> Self {
-        let (a, b, c) = if y.is_multiple_of(2) { (middle, below, above) } else { (above, middle, below) };
+    pub fn of([a, b, c]: [RowSum<L>; 3]) -> Self {
         Self {
             one: a.one.parity(b.one, c.one),
             two_a: a.one.majority(b.one, c.one),
@@ -91,34 +94,40 @@ impl<L: Logic> Total<L> {
     }
 }
 
-/// The quickest way to compute one table.
-#[derive(Clone)]
-pub(crate) enum Program {
-    Life,
-    /// All set or all clear, by the total of nine and then by the centre.
-    Totalistic([[u64; 2]; 10]),
-    Circuit(Circuit),
+/// The three rows around row `y`, beginning with the two that an even row and the next one have in common.
+#[inline(always)]
+pub(crate) fn common_first<T>(y: usize, above: T, middle: T, below: T) -> [T; 3] {
+    if y.is_multiple_of(2) { [middle, below, above] } else { [above, middle, below] }
 }
 
-impl Program {
-    /// The programs that step from an even and from an odd generation.
-    pub fn both(rule: &Rule) -> [Self; 2] {
-        let [even, odd] = rule.tables();
-        let from_even = Self::new(&even);
-        let from_odd = if odd == even { from_even.clone() } else { Self::new(&odd) };
-        [from_even, from_odd]
-    }
+/// The sum of three cells in a row, in a code that takes fewer two-input gates than binary.
+///
+/// ~~~text
+/// sum     0  1  2  3
+/// odd     0  1  0  1
+/// mixed   0  1  1  0
+/// ~~~
+#[derive(Clone, Copy)]
+pub(crate) struct CodedSum<L> {
+    pub odd: L,
+    pub mixed: L,
+}
 
-    fn new(table: &TruthTable) -> Self {
-        if *table == TruthTable::LIFE {
-            return Self::Life;
-        }
-        let Some(sides) = table.by_count() else {
-            return Self::Circuit(Circuit::new(table));
-        };
-        let outcome = |total: usize, centre: usize| {
-            if sides[centre].get(total.wrapping_sub(centre)) == Some(&true) { u64::MAX } else { 0 }
-        };
-        Self::Totalistic(std::array::from_fn(|total| [outcome(total, 0), outcome(total, 1)]))
+impl<L: Logic> CodedSum<L> {
+    /// Conway's rule in 18 gates, of which 8 read only the common rows. A search by annealing found them, so
+    /// some wires have no meaning of their own.
+    #[inline(always)]
+    pub fn life(centre: L, [a, b, c]: [Self; 3]) -> L {
+        let both_odd = a.odd.and(b.odd);
+        let one_odd = a.odd.xor(b.odd);
+        let one_mixed = a.mixed.xor(b.mixed);
+        let b_most = b.mixed.xor(b.odd);
+        let common = b_most.and_not(one_odd.xor(one_mixed)).or(both_odd.and(one_mixed));
+
+        let odd = one_odd.xor(c.odd);
+        let odd_or_alive = odd.or(centre);
+        let first_veto = c.mixed.or(c.odd).and(common);
+        let second_veto = c.odd.and_not(odd).or(both_odd).xor(one_mixed.xor(c.mixed));
+        odd_or_alive.and_not(first_veto).and_not(second_veto)
     }
 }

@@ -9,9 +9,14 @@ pub(crate) mod circuit;
 mod compiled;
 mod jobs;
 pub(crate) mod logic;
+#[cfg(target_arch = "x86_64")]
+mod lookup;
+#[cfg(target_arch = "x86_64")]
+mod machine_code;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod portable;
+mod program;
 mod simd;
 mod step;
 #[cfg(test)]

@@ -42,6 +42,7 @@ impl Logic for Rows {
 #[rustfmt::skip]
 impl Vector for Rows {
     const LANES: usize = 2;
+    const HAS_WIDE_GATES: bool = true;
     #[inline(always)] fn splat(row: u64) -> Self { Self(unsafe { vdupq_n_u64(row) }) }
     #[inline(always)] fn load(rows: &[u64]) -> Self { Self(unsafe { vld1q_u64(rows[..2].as_ptr()) }) }
     #[inline(always)] fn store(self, rows: &mut [u64]) { unsafe { vst1q_u64(rows[..2].as_mut_ptr(), self.0) } }

@@ -6,9 +6,9 @@
 #![allow(clippy::needless_range_loop)]
 
 use super::bits::Block;
-use super::circuit::{CLEAR, Circuit, SET, SLOTS};
-use super::logic::{Logic, Program, RowSum, Total};
-use std::mem::MaybeUninit;
+use super::circuit::{BAND_ROWS, Circuit};
+use super::logic::{CodedSum, Logic, RowSum, Total, common_first};
+use super::program::Program;
 
 /// A stretch of generations, which under a B0 rule depends on where it starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,6 +26,8 @@ impl Span {
 /// A register of rows, each 64 cells wide.
 pub(super) trait Vector: Logic {
     const LANES: usize;
+    /// Whether it has gates of three inputs, with which sums are cheapest in binary.
+    const HAS_WIDE_GATES: bool = false;
     fn splat(row: u64) -> Self;
     /// Loads the first `LANES` rows.
     fn load(rows: &[u64]) -> Self;
@@ -37,12 +39,6 @@ pub(super) trait Vector: Logic {
     fn lanes_before(self, previous: Self) -> Self;
     /// Every lane takes the one after it, and the last takes the first of `next`.
     fn lanes_after(self, next: Self) -> Self;
-
-    /// A way to step a block by [`Circuit::lookup`], where that beats running the gates.
-    #[inline(always)]
-    fn lookup_stepper() -> Option<fn(&mut Block, &[u8; 64])> {
-        None
-    }
 
     /// Each cell's neighbour to the west.
     #[inline(always)]
@@ -60,30 +56,57 @@ pub(super) trait Vector: Logic {
 #[derive(Clone, Copy)]
 pub(super) struct Registers<V, const GROUPS: usize>(pub [[V; 8]; GROUPS]);
 
-/// How a cell's fate follows from the total around it.
-trait Decide<V> {
-    fn decide(&self, centre: V, total: Total<V>) -> V;
+/// A rule that goes by how many cells are alive in each of three rows. Each such sum is two bits.
+trait ByRowSums<V> {
+    fn sum(row: V) -> [V; 2];
+    /// The sums are in the order of [`common_first`].
+    fn decide(&self, centre: V, sums: [[V; 2]; 3]) -> V;
 }
 
 struct Conway;
 
-impl<V: Logic> Decide<V> for Conway {
+impl<V: Vector> ByRowSums<V> for Conway {
     #[inline(always)]
-    fn decide(&self, centre: V, total: Total<V>) -> V {
-        centre.life(total)
+    fn sum(row: V) -> [V; 2] {
+        if V::HAS_WIDE_GATES {
+            return binary_sum(row);
+        }
+        // Where a cell differs from its western neighbour, that neighbour differs from its eastern one.
+        let unlike_west = row.xor(row.west());
+        let unlike_east = unlike_west.east();
+        [unlike_east.xor(row.west()), unlike_west.or(unlike_east)]
+    }
+
+    #[inline(always)]
+    fn decide(&self, centre: V, sums: [[V; 2]; 3]) -> V {
+        if V::HAS_WIDE_GATES {
+            return centre.life(binary_total(sums));
+        }
+        CodedSum::life(centre, sums.map(|[odd, mixed]| CodedSum { odd, mixed }))
     }
 }
 
-impl<V: Logic> Decide<V> for [[V; 2]; 10] {
+impl<V: Vector> ByRowSums<V> for [[V; 2]; 10] {
     #[inline(always)]
-    fn decide(&self, centre: V, total: Total<V>) -> V {
-        total.choose(centre, self)
+    fn sum(row: V) -> [V; 2] {
+        binary_sum(row)
+    }
+
+    #[inline(always)]
+    fn decide(&self, centre: V, sums: [[V; 2]; 3]) -> V {
+        binary_total(sums).choose(centre, self)
     }
 }
 
 #[inline(always)]
-fn row_sum<V: Vector>(row: V) -> RowSum<V> {
-    RowSum::of(row.west(), row, row.east())
+fn binary_sum<V: Vector>(row: V) -> [V; 2] {
+    let RowSum { one, two } = RowSum::of(row.west(), row, row.east());
+    [one, two]
+}
+
+#[inline(always)]
+fn binary_total<V: Vector>(sums: [[V; 2]; 3]) -> Total<V> {
+    Total::of(sums.map(|[one, two]| RowSum { one, two }))
 }
 
 impl<V: Vector, const GROUPS: usize> Registers<V, GROUPS> {
@@ -115,28 +138,34 @@ impl<V: Vector, const GROUPS: usize> Registers<V, GROUPS> {
         let Span { generations, from_odd } = span;
         if let ([Program::Life, Program::Life], None) = (programs, clip) {
             for _ in 0..generations {
-                self.step_by_total(&Conway);
+                self.step_by_sums(&Conway);
             }
             return self;
         }
         for generation in 0..generations as usize {
             match &programs[(generation + usize::from(from_odd)) % 2] {
-                Program::Life => self.step_by_total(&Conway),
+                Program::Life => self.step_by_sums(&Conway),
                 Program::Totalistic(words) => {
                     let mut outcomes = [[V::splat(0); 2]; 10];
                     for total in 0..10 {
                         outcomes[total] = [V::splat(words[total][0]), V::splat(words[total][1])];
                     }
-                    self.step_by_total(&outcomes);
+                    self.step_by_sums(&outcomes);
                 }
-                Program::Circuit(circuit) => match V::lookup_stepper().zip(circuit.lookup.as_ref()) {
-                    Some((step, lookup)) => {
-                        let mut block = self.store();
-                        step(&mut block, lookup);
-                        self = Self::load(&block);
+                #[cfg(target_arch = "x86_64")]
+                Program::MachineCode(code) => {
+                    let bands = self.bands();
+                    for group in 0..GROUPS {
+                        self.0[group] = code.step(&bands[group]);
                     }
-                    None => self.step_by_circuit(circuit),
-                },
+                }
+                #[cfg(target_arch = "x86_64")]
+                Program::Lookup(lookup) => {
+                    let mut block = self.store();
+                    lookup.step(&mut block);
+                    self = Self::load(&block);
+                }
+                Program::Circuit(circuit) => self.step_by_circuit(circuit),
             }
             if let Some(clip) = clip {
                 let clip = Self::load(clip);
@@ -151,66 +180,59 @@ impl<V: Vector, const GROUPS: usize> Registers<V, GROUPS> {
     }
 
     #[inline(always)]
-    fn step_by_total(&mut self, rule: &impl Decide<V>) {
-        let zero = RowSum { one: V::splat(0), two: V::splat(0) };
-        let (mut first, mut last) = ([zero; GROUPS], [zero; GROUPS]);
+    fn step_by_sums<R: ByRowSums<V>>(&mut self, rule: &R) {
+        let mut first = [[V::splat(0); 2]; GROUPS];
+        let mut last = first;
         for group in 0..GROUPS {
-            (first[group], last[group]) = (row_sum(self.0[group][0]), row_sum(self.0[group][7]));
+            (first[group], last[group]) = (R::sum(self.0[group][0]), R::sum(self.0[group][7]));
         }
         for group in 0..GROUPS {
             let (before, after) = (last[group.saturating_sub(1)], first[(group + 1).min(GROUPS - 1)]);
             let (first, last, rows) = (first[group], last[group], &mut self.0[group]);
-            let mut above = RowSum { one: last.one.lanes_before(before.one), two: last.two.lanes_before(before.two) };
+            let mut above = [last[0].lanes_before(before[0]), last[1].lanes_before(before[1])];
             let mut middle = first;
             // Written out, since the compiler keeps a loop of this size and with it the rows in memory.
             macro_rules! step_rows {
                 ($($k:literal above $below:expr),*) => {$(
                     let below = $below;
-                    rows[$k] = rule.decide(rows[$k], Total::of($k, above, middle, below));
+                    rows[$k] = rule.decide(rows[$k], common_first($k, above, middle, below));
                     (above, middle) = (middle, below);
                 )*};
             }
-            step_rows!(0 above row_sum(rows[1]), 1 above row_sum(rows[2]), 2 above row_sum(rows[3]));
-            step_rows!(3 above row_sum(rows[4]), 4 above row_sum(rows[5]), 5 above row_sum(rows[6]), 6 above last);
-            let below = RowSum { one: first.one.lanes_after(after.one), two: first.two.lanes_after(after.two) };
-            rows[7] = rule.decide(rows[7], Total::of(7, above, middle, below));
+            step_rows!(0 above R::sum(rows[1]), 1 above R::sum(rows[2]), 2 above R::sum(rows[3]));
+            step_rows!(3 above R::sum(rows[4]), 4 above R::sum(rows[5]), 5 above R::sum(rows[6]), 6 above last);
+            let below = [first[0].lanes_after(after[0]), first[1].lanes_after(after[1])];
+            rows[7] = rule.decide(rows[7], common_first(7, above, middle, below));
         }
+    }
+
+    /// Each group's rows, between the row above them and the row below.
+    #[inline(always)]
+    fn bands(&self) -> [[V; BAND_ROWS + 2]; GROUPS] {
+        let mut bands = [[V::splat(0); BAND_ROWS + 2]; GROUPS];
+        for group in 0..GROUPS {
+            bands[group][0] = self.0[group][7].lanes_before(self.0[group.saturating_sub(1)][7]);
+            bands[group][1..=BAND_ROWS].copy_from_slice(&self.0[group]);
+            bands[group][BAND_ROWS + 1] = self.0[group][0].lanes_after(self.0[(group + 1).min(GROUPS - 1)][0]);
+        }
+        bands
     }
 
     /// Runs one gate at a time over eight registers, so that each is decoded once for all.
     #[inline(always)]
     fn step_by_circuit(&mut self, circuit: &Circuit) {
-        let old = self.0;
-        let mut slots = [const { MaybeUninit::<[V; 8]>::uninit() }; SLOTS];
-        slots[usize::from(CLEAR)].write([V::splat(0); 8]);
-        slots[usize::from(SET)].write([V::splat(u64::MAX); 8]);
+        let bands = self.bands();
+        let mut values = Vec::with_capacity(circuit.inputs + circuit.gates.len());
         for group in 0..GROUPS {
-            let mut rows = [old[group][7].lanes_before(old[group.saturating_sub(1)][7]); 10];
-            rows[1..9].copy_from_slice(&old[group]);
-            rows[9] = old[group][0].lanes_after(old[(group + 1).min(GROUPS - 1)][0]);
-            let mut columns = [rows; 3];
-            for k in 0..10 {
-                (columns[0][k], columns[2][k]) = (rows[k].east(), rows[k].west());
-            }
-            for layer in circuit.layers() {
-                let mut input = old[group];
-                input.copy_from_slice(&columns[layer.input % 3][2 - layer.input / 3..][..8]);
-                for gate in &layer.gates {
-                    // SAFETY: `Circuit::new` checked that every slot is in range, and is written
-                    // before it is read. Nothing can change a circuit's gates after that.
-                    unsafe {
-                        let set = slots.get_unchecked(usize::from(gate.set)).assume_init_ref();
-                        let clear = slots.get_unchecked(usize::from(gate.clear)).assume_init_ref();
-                        let mut output = input;
-                        for k in 0..8 {
-                            output[k] = input[k].select(set[k], clear[k]);
-                        }
-                        slots.get_unchecked_mut(usize::from(gate.output)).write(output);
-                    }
+            let mut square = [self.0[group]; 9];
+            for row in 0..3 {
+                for k in 0..BAND_ROWS {
+                    let cells = bands[group][row + k];
+                    (square[3 * row][k], square[3 * row + 1][k]) = (cells.west(), cells);
+                    square[3 * row + 2][k] = cells.east();
                 }
             }
-            // SAFETY: `Circuit::new` checked that the result is a constant or the output of a gate.
-            self.0[group] = unsafe { slots[usize::from(circuit.result())].assume_init() };
+            self.0[group] = circuit.run(&square, &mut values);
         }
     }
 }

@@ -11,25 +11,63 @@ fn is_alive(block: &Block, x: usize, y: usize) -> bool {
     block[y % 8][y / 8] >> x & 1 != 0
 }
 
+/// Rules of every family, and the ones at which a search could stumble: no cell matters, or just one.
+fn rules(rng: &mut Rng) -> Vec<String> {
+    // Miri takes minutes to search for a large circuit.
+    if cfg!(miri) {
+        return vec!["W30".into(), "B3678/S34678".into()];
+    }
+    let named = ["B3/S23", "B/S", "B/S012345678", "B12345678/S012345678", "B1357/S1357", "B2/S34H", "B13/S012V", "W30"];
+    let mut rules = named.map(String::from).to_vec();
+    for _ in 0..6 {
+        let mut counts =
+            |first: u8| (first..=8).filter(|_| rng.bool()).map(|count| count.to_string()).collect::<String>();
+        rules.push(format!("B{}/S{}", counts(1), counts(0)));
+        let mut shapes = || {
+            let letters = ["ce", "aceikn", "aceijknqry", "aceijknqrtwyz", "aceijknqry", "aceikn", "ce"];
+            let some_of = |(count, letters): (u8, &str)| {
+                format!("{count}{}", letters.chars().filter(|_| rng.bool()).collect::<String>())
+            };
+            (1..).zip(letters).map(some_of).collect::<String>()
+        };
+        rules.push(format!("B{}/S{}", shapes(), shapes()));
+        // `A` is six zero bits, which keeps B0 out.
+        rules.push(format!("MAPA{}", (0..85).map(|_| rng.alphanumeric()).collect::<String>()));
+    }
+    rules
+}
+
+/// A random block shows each of the 512 squares about seven times, and each is stepped in one of eight rows of a band.
 #[test]
-fn every_instruction_set_follows_the_table_by_gates_and_by_lookup() {
+fn every_instruction_set_follows_the_table_compiled_and_interpreted() {
     let rng = &mut Rng::with_seed(1);
-    // `A` is six zero bits, which keeps B0 out.
-    let random_table = format!("MAPA{}", (0..85).map(|_| rng.alphanumeric()).collect::<String>());
-    // Miri takes minutes to compile a large circuit.
-    let circuits = if cfg!(miri) { vec!["W30"] } else { vec!["W30", "B2-a/S12", "B2/S34H", &random_table] };
-    for name in circuits.into_iter().chain(["B3/S23", "B3678/S34678"]) {
+    for name in rules(rng) {
         let rule: Rule = name.parse().unwrap();
-        let before: Block = std::array::from_fn(|_| std::array::from_fn(|_| rng.u64(..)));
         for simd in Simd::available() {
-            let kernel = Kernel::new(&rule, Some(simd)).unwrap();
-            for (way, kernel) in [("as it is", kernel.clone()), ("without lookup", kernel.without_lookup())] {
-                let after = kernel.step_block(&before, Span::from_even(1));
+            let kernels =
+                [("compiled", Kernel::new(&rule, Some(simd))), ("interpreted", Kernel::interpreted(&rule, simd))];
+            for (way, kernel) in kernels {
+                let before: Block = std::array::from_fn(|_| std::array::from_fn(|_| rng.u64(..)));
+                let after = kernel.unwrap().step_block(&before, Span::from_even(1));
                 for (x, y) in (1..63).flat_map(|x| (1..63).map(move |y| (x, y))) {
                     let square = [y - 1, y, y + 1].map(|y| [x - 1, x, x + 1].map(|x| is_alive(&before, x, y)));
                     assert_eq!(is_alive(&after, x, y), rule.next_state(square), "{name}, {simd} {way}, ({x}, {y})");
                 }
             }
+        }
+    }
+}
+
+/// Otherwise it would still be right, but several times as slow.
+#[cfg(target_arch = "x86_64")]
+#[test]
+fn no_rule_is_interpreted_where_there_are_vectors() {
+    use super::{program::Program, simd::Machine};
+    for name in rules(&mut Rng::with_seed(2)) {
+        let [table, _] = name.parse::<Rule>().unwrap().tables();
+        for simd in Simd::available().filter(|&simd| simd != Simd::Portable) {
+            let program = Program::new(&table, Machine::new(Some(simd)).unwrap());
+            assert!(!matches!(program, Program::Totalistic(_) | Program::Circuit(_)), "{name}, {simd}");
         }
     }
 }

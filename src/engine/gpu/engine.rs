@@ -10,7 +10,6 @@ use crate::engine::settings::Settings;
 use crate::error::{Error, Result};
 use crate::geometry::{Area, Rect};
 use crate::kernel::bits::Leaf;
-use crate::kernel::logic::Program;
 use crate::limits::Limits;
 use crate::pattern::Pattern;
 use crate::pattern::tree::Tree;
@@ -78,10 +77,10 @@ impl Gpu {
     }
 
     fn build(device: Device, rule: &Rule, area: Area, wraps: bool, subgroup: Option<u32>) -> Result<Self> {
-        let programs = Program::both(rule);
+        let programs = shader::Program::all(rule);
         let alternates = rule.alternates();
         let layout = Layout::new(area.size().map(|side| side as u32), wraps, subgroup, &programs);
-        let source = wgpu::ShaderSource::Wgsl(shader::source(&programs, alternates, layout).into());
+        let source = wgpu::ShaderSource::Wgsl(shader::source(&programs, layout).into());
         let module = device.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
         let descriptor = wgpu::ComputePipelineDescriptor {
             label: None,

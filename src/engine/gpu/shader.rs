@@ -6,14 +6,36 @@
 //! shuffles, so the two outer lanes only serve the others. Without, it holds 16 more cells on
 //! each side itself.
 
-use crate::geometry::Point;
-use crate::kernel::circuit::{CLEAR, SET, SLOTS};
-use crate::kernel::logic::{Logic, Program, RowSum, Total};
+use crate::kernel::circuit::RuleCircuit;
+use crate::kernel::logic::{Logic, RowSum, Total, common_first};
+use crate::rule::{Rule, TruthTable};
 use std::cell::RefCell;
 use std::fmt::Write;
 
 pub(super) const HALO: u32 = 8;
 pub(super) const WORKGROUP: u32 = 128;
+
+/// How the shader computes one table.
+pub(super) enum Program {
+    Life,
+    Circuit(RuleCircuit),
+}
+
+impl Program {
+    /// One, or under a rule that alternates, those for an even and for an odd generation.
+    pub fn all(rule: &Rule) -> Vec<Self> {
+        let of = |table: &TruthTable| {
+            if *table == TruthTable::LIFE { Self::Life } else { Self::Circuit(RuleCircuit::new(table)) }
+        };
+        rule.tables()[..1 + usize::from(rule.alternates())].iter().map(of).collect()
+    }
+
+    /// Whether it has as few values as a totalistic rule.
+    fn is_light(&self) -> bool {
+        const MOST_GATES: usize = 48;
+        !matches!(self, Self::Circuit(circuit) if circuit.square.gates.len() > MOST_GATES)
+    }
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct Layout {
@@ -27,9 +49,9 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    pub fn new([width, height]: [u32; 2], wraps: bool, subgroup: Option<u32>, programs: &[Program; 2]) -> Self {
+    pub fn new([width, height]: [u32; 2], wraps: bool, subgroup: Option<u32>, programs: &[Program]) -> Self {
         // As many as leave a thread's values in registers.
-        let is_light = subgroup.is_some() && !programs.iter().any(|program| matches!(program, Program::Circuit(_)));
+        let is_light = subgroup.is_some() && programs.iter().all(Program::is_light);
         Self { width, height, wraps, subgroup, rows: if is_light { 80 } else { 32 } }
     }
 
@@ -51,64 +73,31 @@ struct Code {
     values: u32,
 }
 
-/// A word in the shader. Constants fold away.
+/// A word in the shader, by the number in its name.
 #[derive(Clone, Copy)]
-enum Wire<'a> {
-    Constant(bool),
-    Value(&'a RefCell<Code>, u32),
-}
+struct Wire<'a>(&'a RefCell<Code>, u32);
 
 impl<'a> Wire<'a> {
     fn new(code: &'a RefCell<Code>, expression: &str) -> Self {
         let Code { text, values } = &mut *code.borrow_mut();
         *values += 1;
         let _ = writeln!(text, "let v{values} = {expression};");
-        Self::Value(code, *values)
-    }
-
-    fn not(self) -> Self {
-        match self {
-            Self::Constant(value) => Self::Constant(!value),
-            Self::Value(code, _) => Self::new(code, &format!("~{self}")),
-        }
-    }
-
-    /// `outcomes` says what a clear and a set constant make of the other operand.
-    fn gate(self, operator: char, other: Self, outcomes: [fn(Self) -> Self; 2]) -> Self {
-        match (self, other) {
-            (Self::Constant(constant), wire) | (wire, Self::Constant(constant)) => {
-                outcomes[usize::from(constant)](wire)
-            }
-            (Self::Value(code, _), _) => Self::new(code, &format!("{self} {operator} {other}")),
-        }
+        Self(code, *values)
     }
 }
 
 impl std::fmt::Display for Wire<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Constant(value) => f.write_str(if *value { "0xffffffffu" } else { "0u" }),
-            Self::Value(_, number) => write!(f, "v{number}"),
-        }
+        write!(f, "v{}", self.1)
     }
 }
 
+#[rustfmt::skip]
 impl Logic for Wire<'_> {
-    fn and(self, other: Self) -> Self {
-        self.gate('&', other, [|_| Self::Constant(false), |wire| wire])
-    }
-
-    fn or(self, other: Self) -> Self {
-        self.gate('|', other, [|wire| wire, |_| Self::Constant(true)])
-    }
-
-    fn xor(self, other: Self) -> Self {
-        self.gate('^', other, [|wire| wire, Self::not])
-    }
-
-    fn and_not(self, other: Self) -> Self {
-        self.and(other.not())
-    }
+    fn and(self, other: Self) -> Self { Self::new(self.0, &format!("{self} & {other}")) }
+    fn or(self, other: Self) -> Self { Self::new(self.0, &format!("{self} | {other}")) }
+    fn xor(self, other: Self) -> Self { Self::new(self.0, &format!("{self} ^ {other}")) }
+    fn and_not(self, other: Self) -> Self { Self::new(self.0, &format!("{self} & ~{other}")) }
 }
 
 /// A word of cells with its neighbours to the west and east, and their sum.
@@ -118,25 +107,12 @@ struct Row<'a> {
     sum: RowSum<Wire<'a>>,
 }
 
-fn next_word<'a>(program: &Program, y: usize, [above, middle, below]: [Row<'a>; 3]) -> Wire<'a> {
-    let total = || Total::of(y, above.sum, middle.sum, below.sum);
+fn next_word<'a>(program: &Program, y: usize, rows: [Row<'a>; 3]) -> Wire<'a> {
+    let [above, middle, below] = rows;
     match program {
-        Program::Life => middle.cells[1].life(total()),
-        Program::Totalistic(outcomes) => {
-            total().choose(middle.cells[1], &outcomes.map(|pair| pair.map(|word| Wire::Constant(word != 0))))
-        }
+        Program::Life => middle.cells[1].life(Total::of(common_first(y, above.sum, middle.sum, below.sum))),
         Program::Circuit(circuit) => {
-            let mut slots = [Wire::Constant(false); SLOTS];
-            (slots[usize::from(CLEAR)], slots[usize::from(SET)]) = (Wire::Constant(false), Wire::Constant(true));
-            for layer in circuit.layers() {
-                let [dx, dy]: Point = crate::rule::neighbour_offset(layer.input);
-                let input = [above, middle, below][(dy + 1) as usize].cells[(dx + 1) as usize];
-                for gate in &layer.gates {
-                    slots[usize::from(gate.output)] =
-                        input.select(slots[usize::from(gate.set)], slots[usize::from(gate.clear)]);
-                }
-            }
-            slots[usize::from(circuit.result())]
+            circuit.square.run(circuit.inputs(y, rows.map(|row| row.cells)).as_flattened(), &mut Vec::new())
         }
     }
 }
@@ -175,7 +151,7 @@ fn generation(program: &Program, layout: Layout) -> String {
     code.take().text
 }
 
-pub(super) fn source(programs: &[Program; 2], alternates: bool, layout: Layout) -> String {
+pub(super) fn source(programs: &[Program], layout: Layout) -> String {
     let Layout { width, height, wraps, rows, subgroup } = layout;
     let each =
         |rows: std::ops::Range<u32>, line: &dyn Fn(u32) -> String| rows.map(|y| line(y) + "\n").collect::<String>();
@@ -208,13 +184,13 @@ pub(super) fn source(programs: &[Program; 2], alternates: bool, layout: Layout) 
             each(HALO..rows - HALO, &|y| format!("keep(word, top + {y}, join(r{y}_0, r{y}_1));")),
         ),
     };
-    let step = match alternates {
-        true => format!(
+    let step = match programs {
+        [even, odd] => format!(
             "if ((done + span.from_odd) & 1u) == 0u {{\n{}}} else {{\n{}}}",
-            generation(&programs[0], layout),
-            generation(&programs[1], layout)
+            generation(even, layout),
+            generation(odd, layout)
         ),
-        false => generation(&programs[0], layout),
+        _ => generation(&programs[0], layout),
     };
     let [across, down] = layout.workgroups();
     format!(

@@ -1,0 +1,48 @@
+//! Looking up 64 cells at once, with AVX-512 VBMI. It beats the gates of a table that is nearly random.
+
+use super::bits::Block;
+use super::simd::Machine;
+use crate::rule::TruthTable;
+use std::arch::x86_64::*;
+
+/// Bit `below` of byte `8 * above + middle` is the outcome, where each is a row of three with west as its
+/// lowest bit. There is one only if the CPU has the instructions.
+#[derive(Clone)]
+pub(super) struct Lookup([u8; 64]);
+
+impl Lookup {
+    pub fn new(table: &TruthTable, machine: Machine) -> Option<Self> {
+        // A table's index has west as the highest bit of a row.
+        let mirrored = |row: usize| row & 2 | row >> 2 | (row & 1) << 2;
+        let outcome =
+            |byte: usize, below: usize| table.get(mirrored(byte / 8) << 6 | mirrored(byte % 8) << 3 | mirrored(below));
+        let byte = |byte: usize| (0..8).map(|below| u8::from(outcome(byte, below)) << below).sum();
+        (matches!(machine, Machine::Avx512(_)) && is_x86_feature_detected!("avx512vbmi"))
+            .then(|| Self(std::array::from_fn(byte)))
+    }
+
+    pub fn step(&self, block: &mut Block) {
+        // SAFETY: `new` found the instructions.
+        unsafe { step_by_lookup(block, &self.0) }
+    }
+}
+
+/// Spreads a row over 64 bytes, each with a cell and the two beside it, and looks them all up at once.
+#[target_feature(enable = "avx512f,avx512bw,avx512vbmi")]
+fn step_by_lookup(block: &mut Block, lookup: &[u8; 64]) {
+    let west_of_each: [u8; 64] = std::array::from_fn(|x| (x as u8).wrapping_sub(1));
+    // SAFETY: both arrays are a vector long.
+    let (table, starts) =
+        unsafe { (_mm512_loadu_si512(lookup.as_ptr().cast()), _mm512_loadu_si512(west_of_each.as_ptr().cast())) };
+    let bits = _mm512_set1_epi64(i64::from_le_bytes([1, 2, 4, 8, 16, 32, 64, 128]));
+    let triples = |row: u64| {
+        _mm512_and_si512(_mm512_multishift_epi64_epi8(starts, _mm512_set1_epi64(row as i64)), _mm512_set1_epi8(7))
+    };
+    let (mut above, mut middle) = (_mm512_setzero_si512(), triples(block[0][0]));
+    for y in 0..63 {
+        let below = triples(block[(y + 1) % 8][(y + 1) / 8]);
+        let outcomes = _mm512_permutexvar_epi8(_mm512_or_si512(_mm512_slli_epi64::<3>(above), middle), table);
+        block[y % 8][y / 8] = _mm512_test_epi8_mask(outcomes, _mm512_shuffle_epi8(bits, below));
+        (above, middle) = (middle, below);
+    }
+}

@@ -1,0 +1,57 @@
+//! A rule's circuit as x86-64 machine code, made while the program runs.
+//!
+//! `select` turns gates into instructions, `assemble` gives those their registers, and `encode` writes the bytes.
+//! The code is a straight line with no branch, and touches only the three arrays that it is given.
+
+mod assemble;
+mod encode;
+mod select;
+
+use super::circuit::{BAND_ROWS, Circuit};
+use super::simd::Machine;
+use super::step::Vector;
+use encode::Width;
+use memmap2::{Mmap, MmapMut};
+use std::mem::MaybeUninit;
+
+/// Room for the values that find no register. A random table needs about half of it.
+const MOST_SPILLS: usize = 96;
+
+/// Its arguments are ten rows to read, eight rows to write, and the room for spills.
+type Entry<V> = unsafe extern "sysv64" fn(*const V, *mut V, *mut V);
+
+pub(super) struct MachineCode {
+    pages: Mmap,
+    width: Width,
+}
+
+impl MachineCode {
+    /// `None` if the machine has no vectors, or the system forbids new code.
+    pub fn new(band: &Circuit, machine: Machine) -> Option<Self> {
+        let width = match machine {
+            Machine::Portable => return None,
+            Machine::Avx2(_) => Width::Avx2,
+            Machine::Avx512(_) => Width::Avx512,
+        };
+        let bytes = assemble::assemble(band, width)?;
+        let mut pages = MmapMut::map_anon(bytes.len()).ok()?;
+        pages.copy_from_slice(&bytes);
+        Some(Self { pages: pages.make_exec().ok()?, width })
+    }
+
+    /// The next generation of the inner rows.
+    #[inline(always)]
+    pub fn step<V: Vector>(&self, rows: &[V; BAND_ROWS + 2]) -> [V; BAND_ROWS] {
+        assert_eq!(size_of::<V>(), self.width.bytes());
+        let mut next = MaybeUninit::<[V; BAND_ROWS]>::uninit();
+        let mut spills = MaybeUninit::<[V; MOST_SPILLS]>::uninit();
+        // SAFETY: `new` had proof that the CPU has the instructions. `assemble` reads only `rows` and the spills
+        // that it has written, stays within `MOST_SPILLS`, and writes every row of `next`, all in vectors of this
+        // size. It changes no register but the vectors, which this convention lets it.
+        unsafe {
+            let entry = std::mem::transmute::<*const u8, Entry<V>>(self.pages.as_ptr());
+            entry(rows.as_ptr(), next.as_mut_ptr().cast(), spills.as_mut_ptr().cast());
+            next.assume_init()
+        }
+    }
+}
