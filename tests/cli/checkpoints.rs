@@ -11,7 +11,7 @@ fn generations(ran: &Ran) -> Vec<u64> {
 #[test]
 fn the_same_command_goes_on_from_its_checkpoint() {
     let sandbox = Sandbox::new();
-    let slow = "run gosper --gens 1e9 --backend sparse --checkpoint c.mc.gz --timeout 50ms --json";
+    let slow = "run gosper --gens 1e9 --backend sparse --checkpoint c.mc.gz --timeout 500ms --json";
     let first = generations(&sandbox.life(slow).exits(3))[0];
     let second = sandbox.life(slow).exits(3).says(&format!("going on from c.mc.gz, which is at generation {first}"));
     assert!(generations(&second)[0] >= first);
@@ -66,7 +66,7 @@ fn a_resumed_series_stays_on_its_grid() {
     for pattern in ["gosper", "c.mc"] {
         let sandbox = Sandbox::new();
         let series = "--to 1e7 --every 3000000 --checkpoint c.mc --json";
-        let stopped = sandbox.life(&format!("run gosper {series} --backend sparse --timeout 200ms")).exits(3);
+        let stopped = sandbox.life(&format!("run gosper {series} --backend sparse --timeout 500ms")).exits(3);
         assert!(matches!(generations(&stopped)[..], [0, 1..3_000_000]));
         let resumed = sandbox.life(&format!("run {pattern} {series}")).exits(0);
         assert_eq!(generations(&resumed), [3_000_000, 6_000_000, 9_000_000, 10_000_000]);
