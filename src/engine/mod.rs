@@ -17,6 +17,7 @@ mod simulation;
 mod sparse;
 mod start;
 mod stepper;
+mod teamwork;
 mod tiles;
 
 pub use backend::Backend;

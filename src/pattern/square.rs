@@ -32,7 +32,7 @@ pub(crate) struct Id(pub u32);
 impl Id {
     pub const EMPTY: Self = Self(0);
     const LEAF: u32 = 1 << 31;
-    /// How many leaves, and how many nodes, one store can name. The memo adds a few states to
+    /// How many leaves, and how many nodes, one store can name. HashLife adds a few states to
     /// an id, which must not overflow.
     pub const LIMIT: usize = Self::LEAF as usize - 64;
 
@@ -99,6 +99,12 @@ impl Root {
 pub(crate) struct Sixteen(pub [[Id; 4]; 4]);
 
 impl Sixteen {
+    /// From the children of each of four squares.
+    #[inline(always)]
+    pub fn of([a, b, c, d]: [Quad; 4]) -> Self {
+        Self([[a[0], a[1], b[0], b[1]], [a[2], a[3], b[2], b[3]], [c[0], c[1], d[0], d[1]], [c[2], c[3], d[2], d[3]]])
+    }
+
     /// The half-size square whose north-west child is at `column` and `row`, each from 0 to 2.
     #[inline(always)]
     pub fn quad(&self, column: usize, row: usize) -> Quad {
@@ -133,14 +139,7 @@ pub(crate) trait Squares {
 
     #[inline(always)]
     fn sixteen(&self, quad: Quad) -> Sixteen {
-        let [a, b, c, d] =
-            [self.children(quad[0]), self.children(quad[1]), self.children(quad[2]), self.children(quad[3])];
-        Sixteen([
-            [a[0], a[1], b[0], b[1]],
-            [a[2], a[3], b[2], b[3]],
-            [c[0], c[1], d[0], d[1]],
-            [c[2], c[3], d[2], d[3]],
-        ])
+        Sixteen::of([self.children(quad[0]), self.children(quad[1]), self.children(quad[2]), self.children(quad[3])])
     }
 
     #[inline(always)]

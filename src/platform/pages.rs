@@ -68,27 +68,6 @@ impl<T: Blank> Pages<T> {
         isize::try_from(rounded).is_ok().then_some(rounded)
     }
 
-    /// Has the system supply the pages of the elements from `first` on, on several threads. In a
-    /// virtual machine a new page can cost more than all that is then done in it.
-    pub fn touch_from(&self, first: usize, threads: usize) {
-        let start = size_of_val(&self[..first]).next_multiple_of(HUGE_PAGE);
-        let share = (self.map.len().saturating_sub(start) / threads).next_multiple_of(HUGE_PAGE);
-        #[cfg(target_os = "linux")]
-        if threads > 1 && share > HUGE_PAGE {
-            let map = &self.map;
-            let touch = move |from: usize| {
-                let _ = map.advise_range(memmap2::Advice::PopulateWrite, from, share.min(map.len() - from));
-            };
-            std::thread::scope(|scope| {
-                for from in (start..map.len()).step_by(share).skip(1) {
-                    let _ = std::thread::Builder::new().spawn_scoped(scope, move || touch(from));
-                }
-                touch(start);
-            });
-        }
-        let _ = share;
-    }
-
     /// `None` if the system has no memory, and then nothing has changed.
     pub fn resize(&mut self, len: usize) -> Option<()> {
         #[cfg(target_os = "linux")]

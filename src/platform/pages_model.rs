@@ -19,8 +19,6 @@ impl<T: Blank> Pages<T> {
         len * size_of::<T>()
     }
 
-    pub fn touch_from(&self, _first: usize, _threads: usize) {}
-
     pub fn truncate(&mut self, len: usize) {
         self.0.truncate(len);
     }

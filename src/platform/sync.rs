@@ -7,9 +7,8 @@ use loom as provider;
 use std as provider;
 
 pub(crate) use provider::hint::spin_loop;
-pub(crate) use provider::sync::Mutex;
-pub(crate) use provider::sync::atomic::{AtomicBool, AtomicU8, AtomicU32, AtomicU64, AtomicUsize};
-pub(crate) use provider::thread::yield_now;
+pub(crate) use provider::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, AtomicUsize};
+pub(crate) use provider::sync::{Condvar, Mutex, MutexGuard};
 
 /// A counter that many threads write, kept off the cache lines that they only read. It takes two
 /// lines, since processors fetch them in pairs.

@@ -2,6 +2,9 @@
 
 use super::memory::addressable;
 use std::num::NonZero;
+use std::ops::Range;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// The addresses that a thread's stack takes: Rust's default.
 const STACK_BYTES: u64 = 2 << 20;
@@ -33,4 +36,52 @@ pub(crate) fn on_each<T: Send>(threads: usize, work: impl Fn(usize) -> T + Sync)
         let joined = others.into_iter().map(|other| other.join().unwrap_or_else(|it| std::panic::resume_unwind(it)));
         std::iter::once(own).chain(joined).collect()
     })
+}
+
+/// This thread and some helpers, which start when they are first needed and sleep between jobs. If the system
+/// refuses them, this thread works alone.
+pub(crate) struct Crew {
+    helpers: usize,
+    pool: OnceLock<Option<rayon::ThreadPool>>,
+}
+
+impl Crew {
+    pub fn new(threads: usize) -> Self {
+        Self { helpers: threads - 1, pool: OnceLock::new() }
+    }
+
+    /// Runs `own` on this thread, while a helper runs `help` for each of the `parts`. Nothing may depend on those,
+    /// since there may be no helpers.
+    pub fn beside<P: Send, T>(
+        &self,
+        parts: impl Iterator<Item = P>,
+        help: impl Fn(P) + Sync,
+        own: impl FnOnce() -> T,
+    ) -> T {
+        let mut parts = parts.peekable();
+        let Some(pool) = parts.peek().and_then(|_| self.pool.get_or_init(|| pool(self.helpers)).as_ref()) else {
+            return own();
+        };
+        let help = &help;
+        pool.in_place_scope(|scope| {
+            parts.for_each(|part| scope.spawn(move |_| help(part)));
+            own()
+        })
+    }
+
+    /// Cuts `0..len` into stretches, which the threads take in turn. It is for work of some nanoseconds an element.
+    /// `work` is told whether no other thread can be at it.
+    pub fn divide(&self, len: usize, work: impl Fn(Range<usize>, bool) + Sync) {
+        /// Long enough to be worth waking a thread for.
+        const STRETCH: usize = 1 << 15;
+        let helpers = self.helpers.min(len.saturating_sub(STRETCH) / STRETCH);
+        let next = AtomicUsize::new(0);
+        let take_turns = || {
+            let starts = std::iter::repeat_with(|| next.fetch_add(STRETCH, Relaxed));
+            starts
+                .take_while(|&start| start < len)
+                .for_each(|start| work(start..len.min(start + STRETCH), helpers == 0));
+        };
+        self.beside(0..helpers, |_| take_turns(), take_turns);
+    }
 }

@@ -2,16 +2,16 @@
 
 use super::exchange::{Exchange, HaltOnExit};
 use super::heap::Heap;
-use super::index::Sharing;
 use super::schedule::Schedule;
 use super::sizes::Sizes;
-use super::step::{Step, StepKind};
+use super::step::Step;
 use super::streams::{Layers, Streams, merge_layers};
 use super::worker::{Attempt, Halted, Worker};
 use crate::count::ratio;
 use crate::engine::backend::Backend;
 use crate::engine::interface::Engine;
 use crate::engine::settings::Settings;
+use crate::engine::teamwork::Teamwork;
 use crate::error::{Result, Stop};
 use crate::geometry::Rect;
 use crate::kernel::Kernel;
@@ -26,8 +26,6 @@ use num_bigint::BigUint;
 use num_traits::One;
 use std::time::Duration;
 
-/// A step gets more threads once an attempt has taken this long, which is several times what they cost.
-const TIME_ALONE: Duration = Duration::from_micros(500);
 /// Each attempt goes down through all levels before it solves anything, which takes about a tenth of this for
 /// each. If it were broken off sooner, it would do little else.
 const LEAST_TIME_PER_LEVEL: Duration = Duration::from_micros(10);
@@ -47,6 +45,7 @@ pub(in crate::engine) struct HashLife {
     /// Whether the rule differs between even and odd generations, as one with B0 does.
     alternates: bool,
     schedule: Schedule,
+    pub(super) teamwork: Teamwork,
     /// Under [`BATCH_SIZE`] once memory has been too short for that.
     batch_size: usize,
     current_step: CurrentStep,
@@ -57,7 +56,6 @@ pub(in crate::engine) struct HashLife {
 struct CurrentStep {
     exponent: u32,
     times_forgotten: u32,
-    wants_helpers: bool,
 }
 
 /// How many of the threads that were asked for can pay.
@@ -89,6 +87,7 @@ impl HashLife {
 
     pub(super) fn in_heap(heap: Heap, pattern: &Pattern, settings: &Settings) -> Result<Self> {
         let mut engine = Self {
+            teamwork: Teamwork::new(heap.threads.len()),
             heap,
             level: Root::EMPTY.level,
             generation: BigUint::ZERO,
@@ -103,29 +102,26 @@ impl HashLife {
     }
 
     /// Works on one step until it is done, the store is full or `pause` comes.
-    fn attempt_step(&mut self, kind: StepKind, pause: Instant) -> Result<()> {
+    fn attempt_step(&mut self, step: Step, pause: Instant) -> Result<()> {
         let began = Instant::now();
-        if self.current_step.exponent != kind.exponent {
-            self.current_step = CurrentStep { exponent: kind.exponent, ..CurrentStep::default() };
+        if self.current_step.exponent != step.exponent {
+            self.current_step = CurrentStep { exponent: step.exponent, ..CurrentStep::default() };
         }
-        let step = self.heap.tagged_step(kind);
         // The pattern has to lie in the central quarter of the root, and light must not get from there out of
         // the central half, which is all that the result shows. That gap is an eighth of the side.
-        let level = (self.level + 2).max(kind.exponent + 3);
+        let level = (self.level + 2).max(step.exponent + 3);
         let quads = self.padded_roots(level)?;
 
-        let threads = if self.current_step.wants_helpers { self.heap.threads.len() } else { 1 };
-        let has_threads_to_spare = threads < self.heap.threads.len();
-        let deadline = if has_threads_to_spare { pause.min(began + TIME_ALONE) } else { pause };
+        let threads = if self.teamwork.is_helped() { self.heap.threads.len() } else { 1 };
+        let deadline = self.teamwork.time_left().map_or(pause, |left| pause.min(began + left));
         let deadline = deadline.max(began + LEAST_TIME_PER_LEVEL * level.saturating_sub(SHALLOW_LEVELS));
         let outcome = self.run_threads(threads, step, level, quads, deadline);
-        self.schedule.record_attempt(began.elapsed());
+        let taken = began.elapsed();
+        self.schedule.record_attempt(taken);
+        self.teamwork.record(self.heap.threads.iter_mut().map(|thread| std::mem::take(&mut thread.work)).sum(), taken);
         match outcome {
             Ok(results) => self.finish_step(results, level - 1),
-            Err(Halted) => {
-                self.current_step.wants_helpers |= Instant::now() >= deadline;
-                self.prepare_next_attempt()
-            }
+            Err(Halted) => self.prepare_next_attempt(),
         }
     }
 
@@ -136,9 +132,9 @@ impl HashLife {
         if level > MAX_LEVEL {
             return Err(too_deep());
         }
-        let [first, second] = self.heap.roots.map(|id| Root { id, level: self.level });
-        let expected = Sizes::for_squares(0, NODES_PER_LEVEL * (level - self.level) as usize);
-        Ok(self.heap.with_room(expected, |interner| {
+        let expected = Sizes { leaves: 0, nodes: NODES_PER_LEVEL * (level - self.level) as usize };
+        Ok(self.heap.with_room(expected, |interner, roots| {
+            let [first, second] = roots.map(|id| Root { id, level: self.level });
             let padded = [interner.padded(first, level)?, interner.padded(second, level)?];
             Ok(padded.map(|root| interner.children(root.id)))
         })?)
@@ -161,32 +157,21 @@ impl HashLife {
             exchange,
             step,
             batch_size: self.batch_size,
-            sharing: if threads > 1 { Sharing::Shared } else { Sharing::Alone },
+            has_helpers: threads > 1,
             pause,
         };
         let (own_state, helper_states) = self.heap.threads[..threads].split_first_mut().expect("there is a thread");
-        std::thread::scope(|scope| {
-            let mut helpers = Vec::new();
-            for (thread, state) in (1..).zip(helper_states) {
-                let help = move || {
-                    let _halt = HaltOnExit(exchange);
-                    Worker::new(attempt, thread, state).help();
-                };
-                // The step goes on without a helper that the system refuses.
-                helpers.extend(std::thread::Builder::new().spawn_scoped(scope, help));
-            }
-            let halt = HaltOnExit(exchange);
+        let help = |(thread, state)| {
+            let _halt = HaltOnExit(exchange);
+            Worker::new(attempt, thread, state).help();
+        };
+        self.heap.crew.beside((1..).zip(helper_states), help, || {
+            let _halt = HaltOnExit(exchange);
             let mut worker = Worker::new(attempt, 0, own_state);
-            let outcome = match &mut self.heap.streams {
+            match &mut self.heap.streams {
                 Some(streams) => streams.step(&mut worker, level, quads),
                 None => worker.evaluate_layers(level, quads),
-            };
-            drop(halt);
-            // ThreadSanitizer sees these joins, but not the scope's own.
-            for helper in helpers {
-                helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
             }
-            outcome
         })
     }
 
@@ -225,12 +210,12 @@ impl HashLife {
     /// Takes the empty border off the roots.
     fn trim_roots(&mut self) -> Result<()> {
         while self.level > Root::EMPTY.level {
-            let squares = &self.heap.store.squares;
-            let [first, second] = self.heap.roots.map(|root| squares.children(root));
-            if !(squares.sixteen(first).has_empty_rim() && squares.sixteen(second).has_empty_rim()) {
+            let store = &self.heap.store;
+            if !self.heap.roots.iter().all(|&root| store.sixteen(store.children(root)).has_empty_rim()) {
                 break;
             }
-            self.heap.roots = self.heap.with_room(Sizes::for_squares(0, 2), |interner| {
+            self.heap.roots = self.heap.with_room(Sizes { leaves: 0, nodes: 2 }, |interner, roots| {
+                let [first, second] = roots.map(|root| interner.children(root));
                 Ok([interner.centre(first, self.level)?, interner.centre(second, self.level)?])
             })?;
             self.level -= 1;
@@ -240,13 +225,11 @@ impl HashLife {
 
     /// The pattern as one tree, with room beside the store to walk or copy it.
     fn whole_root(&mut self) -> Result<Root> {
-        let layers = self.heap.roots;
-        let root = self.heap.with_room(Sizes::default(), |interner| {
+        let root = self.heap.with_room(Sizes::default(), |interner, layers| {
             let id = merge_layers(interner, self.level, layers)?;
             interner.shrunk(Root { id, level: self.level })
         })?;
-        self.heap.leave_room_to_copy(root.id);
-        Ok(root)
+        Ok(Root { id: self.heap.leave_room_to_copy(root.id), ..root })
     }
 }
 
@@ -258,8 +241,8 @@ impl Engine for HashLife {
     fn load(&mut self, pattern: &Pattern) -> Result<()> {
         self.heap.forget_step_in_flight();
         let tree = pattern.tree();
-        let expected = Sizes::for_squares(tree.leaves.len(), tree.nodes.len());
-        let root = self.heap.with_room(expected, |interner| tree.add_to(interner))?;
+        let expected = Sizes { leaves: tree.leaves.len(), nodes: tree.nodes.len() };
+        let root = self.heap.with_room(expected, |interner, _| tree.add_to(interner))?;
         self.heap.roots = [root.id, Id::EMPTY];
         self.level = root.level;
         self.batch_size = BATCH_SIZE;
@@ -307,26 +290,26 @@ impl Engine for HashLife {
 
     fn tree(&mut self) -> Result<Tree> {
         let root = self.whole_root()?;
-        Ok(Tree::copied(&self.heap.store.squares, root))
+        Ok(Tree::copied(&self.heap.store, root))
     }
 
     fn population(&mut self) -> Result<BigUint> {
         let root = self.whole_root()?;
-        Ok(measure::population(&self.heap.store.squares, root))
+        Ok(measure::population(&self.heap.store, root))
     }
 
     fn bounding_box(&mut self) -> Result<Option<Rect>> {
         let root = self.whole_root()?;
-        Ok(measure::bounding_box(&self.heap.store.squares, root))
+        Ok(measure::bounding_box(&self.heap.store, root))
     }
 
     fn fingerprint(&mut self) -> Result<Fingerprint> {
         let root = self.whole_root()?;
-        Ok(fingerprint(&self.heap.store.squares, root))
+        Ok(fingerprint(&self.heap.store, root))
     }
 
     fn occupied_leaves(&mut self) -> Result<BigUint> {
         let root = self.whole_root()?;
-        Ok(measure::occupied_leaves(&self.heap.store.squares, root))
+        Ok(measure::occupied_leaves(&self.heap.store, root))
     }
 }

@@ -1,19 +1,19 @@
 //! Everything that HashLife holds, kept within its memory: it grows, else it collects, else it says
 //! that there is no room.
 
-use super::collect::collect;
-use super::growth::grow;
-use super::index::Sharing;
+use super::collect::{mark_recent, mark_with_results, sweep};
+use super::exchange::Sharing;
+use super::growth::{grow, needed};
 use super::intern::{Interner, StoreFull};
 use super::marks::PLACES_PER_WORD;
 use super::sizes::Sizes;
-use super::step::{Step, StepKind};
-use super::store::Store;
+use super::store::{FIRST_CAPACITY, Store};
 use super::streams::{Layers, Streams};
 use super::survivors::Survivors;
 use super::thread_state::{ThreadState, Unfinished};
 use crate::error::Stop;
 use crate::pattern::square::Id;
+use crate::platform::threads::Crew;
 
 /// One part in this many of the memory stays free, for the threads' lists and for walks over the pattern.
 const FREE_DIVISOR: usize = 12;
@@ -27,6 +27,7 @@ pub(super) struct Heap {
     pub streams: Option<Streams>,
     /// The first is that of the calling thread.
     pub threads: Vec<ThreadState>,
+    pub crew: Crew,
     /// The pattern, which every collection keeps. Plain HashLife leaves the second layer empty.
     pub roots: Layers<Id>,
     /// How many collections there have been.
@@ -46,7 +47,8 @@ pub(super) struct RoomMade {
 impl Heap {
     pub fn new(memory: u64, threads: usize, streams: Option<Streams>) -> Result<Self, Stop> {
         let mut heap = Self {
-            store: Store::new(memory, threads)?,
+            store: Store::with_capacity(FIRST_CAPACITY)?,
+            crew: Crew::new(threads),
             streams,
             threads: (0..threads).map(|_| ThreadState::default()).collect(),
             roots: [Id::EMPTY; 2],
@@ -61,47 +63,33 @@ impl Heap {
         self.memory = usize::try_from(bytes).unwrap_or(usize::MAX);
         let mut budget = self.memory - self.memory / FREE_DIVISOR;
         if let Some(streams) = &mut self.streams {
-            // Its entries are over twice as large as the memo's, and more numerous.
+            // Its entries are over twice as large as nodes, and as numerous.
             streams.budget = budget / 3 * 2;
             budget -= streams.budget;
         }
-        self.store.set_budget(budget);
+        self.store.budget = budget;
     }
 
     pub fn bytes(&self) -> usize {
         self.store.bytes().total() + self.streams.as_ref().map_or(0, Streams::bytes)
     }
 
-    /// Gives a step its tag.
-    pub fn tagged_step(&mut self, kind: StepKind) -> Step {
-        loop {
-            if let Some(short_tag) = self.store.short_tags.tag_for(kind) {
-                return Step { kind, short_tag };
-            }
-            self.store.forget_short_steps();
-            self.lapse_memo_room();
-        }
-    }
-
-    /// Adds squares outside a step. `add` is tried again, with more room, until they fit. It may use
-    /// no squares but those of the roots. `expected` is about how many it adds.
+    /// Adds squares outside a step. `add` is tried again, with more room, until they fit. It may use no squares but
+    /// those of the roots, which it is given since their ids can change. `expected` is about how many it adds.
     pub fn with_room<T>(
         &mut self,
         mut expected: Sizes,
-        mut add: impl FnMut(&mut Interner<'_>) -> Result<T, StoreFull>,
+        mut add: impl FnMut(&mut Interner<'_>, Layers<Id>) -> Result<T, StoreFull>,
     ) -> Result<T, Stop> {
         loop {
             let capacity = self.store.capacity();
             let may_fit = expected.leaves < capacity.leaves && expected.nodes < capacity.nodes;
-            if may_fit {
-                let allotments = &mut self.threads[0].allotments;
-                if let Ok(added) =
-                    add(&mut Interner { squares: &self.store.squares, allotments, sharing: Sharing::Alone })
-                {
-                    return Ok(added);
-                }
+            let (store, desk) = (&self.store, &mut self.threads[0].desk);
+            let mut interner = Interner { store, desk, sharing: Sharing::Alone, stamp: store.stamp() };
+            if may_fit && let Ok(added) = add(&mut interner, self.roots) {
+                return Ok(added);
             }
-            if !grow(&mut self.store, expected) && !self.collect(expected) {
+            if !grow(&mut self.store, expected, &self.crew) && !self.collect(expected) {
                 self.forget_step_in_flight();
                 if !self.collect(expected) {
                     return Err(Stop::Memory);
@@ -110,8 +98,7 @@ impl Heap {
             // If there seemed to be room all along, the estimate was too low. It may have been 0, so it
             // also gains an allotment.
             if self.store.capacity() == capacity {
-                let raised = |count: usize| 2 * count + PLACES_PER_WORD;
-                expected = Sizes::for_squares(raised(expected.leaves), raised(expected.nodes));
+                expected = Sizes::from_fn(|part| 2 * expected[part] + PLACES_PER_WORD);
             }
         }
     }
@@ -122,12 +109,10 @@ impl Heap {
         if let Some(streams) = &mut self.streams {
             made.times_forgotten += u32::from(!streams.make_room());
         }
-        let unfinished = || self.threads.iter().map(|thread| &thread.unfinished);
-        let is_store_full = unfinished().any(|unfinished| unfinished.found_store_full);
-        let extra = Sizes { memo: unfinished().map(|unfinished| unfinished.memo_wanted).sum(), ..Sizes::default() };
-        if is_store_full && !grow(&mut self.store, extra) {
+        let is_store_full = self.threads.iter().any(|thread| thread.unfinished.found_store_full);
+        if is_store_full && !grow(&mut self.store, Sizes::default(), &self.crew) {
             made.times_forgotten += 1;
-            made.is_enough = self.collect(extra);
+            made.is_enough = self.collect(Sizes::default());
         }
         made
     }
@@ -147,53 +132,63 @@ impl Heap {
         /// With less free than one part in this many of what is kept, the next collection would come at once.
         const HEADROOM_DIVISOR: usize = 4;
         let held_by_streams = self.streams.iter().flat_map(Streams::squares_in_flight);
-        let survivors = Survivors::of(&self.store.squares, self.roots.into_iter().chain(held_by_streams));
+        let mut survivors = Survivors::of(&self.store, self.roots.into_iter().chain(held_by_streams));
         let in_flight = self.threads.iter().flat_map(|thread| &thread.unfinished.in_flight).copied();
-        collect(&mut self.store, survivors, in_flight, |survivors| {
-            if let Some(streams) = &mut self.streams {
-                streams.retain(survivors);
-            }
-        });
-        self.lapse_memo_room();
+        mark_with_results(&self.store, &mut survivors, in_flight);
+        mark_recent(&self.store, &mut survivors);
+        sweep(&mut self.store, &survivors, &self.crew);
+        if let Some(streams) = &mut self.streams {
+            streams.retain(&survivors);
+        }
         self.collections += 1;
 
         let used = self.store.used();
         let wanted = Sizes::from_fn(|part| extra[part] + used[part] / HEADROOM_DIVISOR);
-        if grow(&mut self.store, wanted) {
+        if grow(&mut self.store, wanted, &self.crew) {
             return true;
         }
-        // The pattern has outgrown its share, so it takes the memo's.
-        self.store.shrink_memo(self.store.memo.capacity() / 2);
-        grow(&mut self.store, wanted)
-    }
-
-    /// Has to follow every rebuilding of the memo, which forgets reservations.
-    fn lapse_memo_room(&mut self) {
-        self.threads.iter_mut().for_each(|thread| thread.memo_room = 0);
-    }
-
-    /// Gives up all results if a copy of `root` would not fit beside them.
-    pub fn leave_room_to_copy(&mut self, root: Id) {
-        if self.copy_fits(&[root], self.bytes(), self.memory) {
-            return;
+        // If it is the pattern's leaves that have outgrown their share, they take the spare room of the nodes.
+        if needed(&self.store, wanted).nodes >= self.store.capacity().nodes {
+            return false;
         }
+        self.shrink_to_pattern(Id::EMPTY);
+        grow(&mut self.store, wanted, &self.crew)
+    }
+
+    /// Gives up all results, and the memory of the nodes that held them. The ids of nodes change, and it returns the
+    /// new one of `kept`, which survives too.
+    fn shrink_to_pattern(&mut self, kept: Id) -> Id {
+        self.forget_step_in_flight();
         if let Some(streams) = &mut self.streams {
             streams.release();
         }
-        self.store.shrink_memo(0);
-        self.lapse_memo_room();
+        let survivors = Survivors::of(&self.store, self.roots.into_iter().chain([kept]));
+        sweep(&mut self.store, &survivors, &self.crew);
+        let capacity = needed(&self.store, Sizes::default()).nodes.min(self.store.capacity().nodes);
+        let renumbered = self.store.nodes.pack(&survivors.nodes, capacity, &self.crew);
+        self.roots = self.roots.map(&renumbered);
+        renumbered(kept)
+    }
+
+    /// Gives up all results if a copy of `root` would not fit beside them. Returns the id that it has then.
+    pub fn leave_room_to_copy(&mut self, root: Id) -> Id {
+        let fits = || self.bytes() + Survivors::of(&self.store, [root]).copy_bytes() <= self.memory;
+        if self.has_room_for_any_copy() || fits() { root } else { self.shrink_to_pattern(root) }
     }
 
     /// Whether a copy of a pattern would fit the memory once all results are given up.
     pub fn could_copy(&self, roots: Layers<Id>) -> bool {
         /// The process takes more than this anyway, so a copy is never refused to keep a lower limit.
         const NEGLIGIBLE: usize = 1 << 20;
-        let bytes = self.store.bytes();
-        self.copy_fits(&roots, bytes.total() - bytes.memo, self.memory.max(NEGLIGIBLE))
+        if self.has_room_for_any_copy() {
+            return true;
+        }
+        let pattern = Survivors::of(&self.store, roots);
+        let held = Store::bytes_for(Sizes { nodes: pattern.nodes.count(), ..self.store.capacity() });
+        held.total() + pattern.copy_bytes() <= self.memory.max(NEGLIGIBLE)
     }
 
-    fn copy_fits(&self, roots: &[Id], held: usize, memory: usize) -> bool {
-        held * MEMORY_TO_COPY_ANYTHING <= memory
-            || held + Survivors::of(&self.store.squares, roots.iter().copied()).copy_bytes() <= memory
+    fn has_room_for_any_copy(&self) -> bool {
+        self.bytes() * MEMORY_TO_COPY_ANYTHING <= self.memory
     }
 }

@@ -1,11 +1,14 @@
-//! Giving each distinct square one id, from any number of threads.
-//!
-//! A thread that does not find a square writes it to a place of its own, and then publishes the id
-//! in the vacant slot where its search ended. If another thread fills that slot first, it reads the
-//! slot again. The winner may have added the same square, and then the loser's copy is never used.
+//! Giving each distinct square one id, many at a time, so that their cache misses overlap.
 
-use super::index::{IndexEntry, Sharing};
-use super::squares::{Allotments, Square, SquareStore};
+use super::exchange::Sharing;
+use super::node::{Label, Stamp, State, is_empty};
+use super::node_index::Probe;
+use super::nodes::Wanted;
+use super::places::Allotment;
+use super::step::Tag;
+use super::store::Store;
+use super::table::high_half;
+use super::thread_state::at_least;
 use crate::kernel::bits::Leaf;
 use crate::pattern::square::{Id, Intern, Quad, Squares};
 
@@ -13,96 +16,97 @@ use crate::pattern::square::{Id, Intern, Quad, Squares};
 #[derive(Debug)]
 pub(super) struct StoreFull;
 
+/// What one thread needs to add squares. It outlasts a step.
+#[derive(Default)]
+pub(super) struct Desk {
+    leaf_places: Allotment,
+    pub node_places: Allotment,
+    /// Those of the batch that is being looked up.
+    pub probes: Vec<Probe>,
+}
+
 /// One thread's way to add squares.
 pub(super) struct Interner<'a> {
-    pub squares: &'a SquareStore,
-    pub allotments: &'a mut Allotments,
+    pub store: &'a Store,
+    pub desk: &'a mut Desk,
     pub sharing: Sharing,
+    /// For new nodes.
+    pub stamp: Stamp,
 }
 
 impl Interner<'_> {
-    /// Interns squares, and passes each one's position in the list and its id to `done`.
-    ///
-    /// It makes three passes, so that the cache misses of each overlap: it asks for the slots of the
-    /// index, then for the squares that those name, and only then compares.
-    #[inline(always)]
-    pub fn intern_all<S: Square>(&mut self, squares: &[S], mut done: impl FnMut(usize, Id)) -> Result<(), StoreFull> {
-        /// About as many cache misses as a core can have under way.
-        const GROUP: usize = 32;
-        let index = &self.squares.index;
-        for (group, squares) in squares.chunks(GROUP).enumerate() {
-            let mut hashes = [None; GROUP];
-            for (hash, square) in hashes.iter_mut().zip(squares) {
-                *hash = square.index_hash();
-                index.prefetch(hash.unwrap_or(0));
-            }
-            if squares.len() > 1 {
-                for &hash in hashes[..squares.len()].iter().flatten() {
-                    S::arena(self.squares).prefetch(index.likely_id(hash).index());
-                }
-            }
-            for (position, (square, hash)) in squares.iter().zip(hashes).enumerate() {
-                done(group * GROUP + position, self.intern(square, hash)?);
+    /// Fills in the ids of some squares above the base level.
+    pub fn all_nodes(&mut self, quads: &[Quad], ids: &mut [Id]) -> Result<(), StoreFull> {
+        let nodes = self.store.nodes.view();
+        nodes.guess_all(quads, Tag::FULL, at_least(&mut self.desk.probes, quads.len()), ids);
+        for (position, (id, &children)) in ids.iter_mut().zip(quads).enumerate() {
+            if !nodes.get(*id).is(children, Tag::FULL) {
+                *id = self.probed_node(children, self.desk.probes[position])?;
             }
         }
         Ok(())
     }
 
-    /// The id of a square, given its [`Square::index_hash`].
     #[inline(always)]
-    pub fn intern<S: Square>(&mut self, square: &S, hash: Option<u32>) -> Result<Id, StoreFull> {
+    fn probed_node(&mut self, children: Quad, probe: Probe) -> Result<Id, StoreFull> {
+        if is_empty(children) {
+            return Ok(Id::EMPTY);
+        }
+        let wanted = Wanted { children, label: Label::new(Tag::FULL, self.stamp), state: State::UNSOLVED, probe };
+        let (id, _) =
+            self.store.nodes.view().intern(wanted, &mut self.desk.node_places, self.sharing).ok_or(StoreFull)?;
+        Ok(id)
+    }
+
+    /// Passes each leaf's position in the list and its id to `done`. It asks for the slots of the
+    /// index, then for the leaves that those name, and only then compares.
+    #[inline(always)]
+    pub fn each_leaf(&mut self, leaves: &[Leaf], mut done: impl FnMut(usize, Id)) -> Result<(), StoreFull> {
+        /// About as many cache misses as a core can have under way.
+        const GROUP: usize = 32;
+        let index = &self.store.leaves.index;
+        for (group, leaves) in leaves.chunks(GROUP).enumerate() {
+            let mut hashes = [None; GROUP];
+            for (hash, leaf) in hashes.iter_mut().zip(leaves) {
+                *hash = index_hash(leaf);
+                index.prefetch(hash.unwrap_or(0));
+            }
+            if leaves.len() > 1 {
+                for &hash in hashes[..leaves.len()].iter().flatten() {
+                    self.store.leaves.prefetch(index.likely_id(hash));
+                }
+            }
+            for (position, (leaf, hash)) in leaves.iter().zip(hashes).enumerate() {
+                done(group * GROUP + position, self.hashed_leaf(leaf, hash)?);
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn hashed_leaf(&mut self, leaf: &Leaf, hash: Option<u32>) -> Result<Id, StoreFull> {
         let Some(hash) = hash else {
             return Ok(Id::EMPTY);
         };
-        let index = &self.squares.index;
-        let arena = S::arena(self.squares);
-        let mut bucket = index.home(hash);
-        let mut own_copy = None;
-        loop {
-            let slot = &index.buckets[bucket];
-            let entry = slot.load();
-            if !entry.is_vacant() {
-                let id = entry.id();
-                if entry.hash() == hash && id.is_leaf() == S::IS_LEAF && arena.get(id.index()) == square {
-                    return Ok(id);
-                }
-                bucket = index.after(bucket);
-                continue;
-            }
-            let id = match own_copy {
-                Some(id) => id,
-                None => *own_copy.insert(self.store_copy(square)?),
-            };
-            if slot.publish(IndexEntry::new(hash, id), self.sharing) {
-                return Ok(id);
-            }
-        }
+        self.store.leaves.intern(leaf, hash, &mut self.desk.leaf_places, self.sharing).ok_or(StoreFull)
     }
+}
 
-    /// Writes a square to a place that no other thread knows of.
-    #[inline(always)]
-    fn store_copy<S: Square>(&mut self, square: &S) -> Result<Id, StoreFull> {
-        let arena = S::arena(self.squares);
-        let allotment = S::allotment(self.allotments);
-        loop {
-            if let Some(place) = arena.fill(allotment, square) {
-                return Ok(S::id_at(place));
-            }
-            // Each place that is allotted comes with room in the index.
-            *allotment = arena.allot().filter(|new| self.squares.index.reserve(new.free_places())).ok_or(StoreFull)?;
-        }
-    }
+/// `None` for the empty leaf, which has its id without being listed.
+#[inline(always)]
+fn index_hash(leaf: &Leaf) -> Option<u32> {
+    (!leaf.is_empty()).then(|| high_half(leaf.hash()))
 }
 
 impl Squares for Interner<'_> {
     #[inline(always)]
     fn children(&self, node: Id) -> Quad {
-        self.squares.children(node)
+        self.store.children(node)
     }
 
     #[inline(always)]
     fn cells(&self, leaf: Id) -> &Leaf {
-        self.squares.cells(leaf)
+        self.store.cells(leaf)
     }
 }
 
@@ -110,16 +114,16 @@ impl Intern for Interner<'_> {
     type Full = StoreFull;
 
     fn leaf(&mut self, cells: &Leaf) -> Result<Id, StoreFull> {
-        self.intern(cells, cells.index_hash())
+        self.hashed_leaf(cells, index_hash(cells))
     }
 
     fn node(&mut self, children: Quad) -> Result<Id, StoreFull> {
-        self.intern(&children, children.index_hash())
+        self.probed_node(children, self.store.nodes.view().index.probe(children, Tag::FULL))
     }
 
     fn all_leaves(&mut self, leaves: &[Leaf]) -> Result<Vec<Id>, StoreFull> {
         let mut ids = Vec::with_capacity(leaves.len());
-        self.intern_all(leaves, |_, id| ids.push(id))?;
+        self.each_leaf(leaves, |_, id| ids.push(id))?;
         Ok(ids)
     }
 }

@@ -1,9 +1,12 @@
-//! A set of places in an arena.
+//! A set of places in a list.
+
+use crate::kernel::bits::{low_bits, set_bits};
 
 /// The places that one word of marks stands for. Threads are allotted places a word at a time.
 pub(super) const PLACES_PER_WORD: usize = u64::BITS as usize;
 
 /// Bit `i` of word `w` stands for place `64 * w + i`.
+#[derive(Clone)]
 pub(super) struct Marks {
     words: Vec<u64>,
     count: usize,
@@ -43,6 +46,22 @@ impl Marks {
         self.words[place / PLACES_PER_WORD] |= 1 << (place % PLACES_PER_WORD);
         self.count += usize::from(is_new);
         is_new
+    }
+
+    /// The marked ones, in order.
+    pub fn places(&self) -> impl Iterator<Item = usize> {
+        let words = self.words.iter().enumerate();
+        words.flat_map(|(number, &word)| set_bits(word).map(move |bit| number * PLACES_PER_WORD + bit as usize))
+    }
+
+    /// Tells how many places before any one are marked.
+    pub fn ranks(&self) -> impl Fn(usize) -> usize {
+        let count_on = |count: &mut u32, word: &u64| Some(std::mem::replace(count, *count + word.count_ones()));
+        let before_word: Vec<u32> = self.words.iter().scan(0, count_on).collect();
+        move |place| {
+            let (word, bit) = (place / PLACES_PER_WORD, place % PLACES_PER_WORD);
+            (before_word[word] + (self.words[word] & low_bits(bit as i64)).count_ones()) as usize
+        }
     }
 
     /// The new places are not marked.

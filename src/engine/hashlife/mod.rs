@@ -4,9 +4,9 @@
 //! A run is cut into *steps* of 2^k generations, and a step is the result of the padded root.
 //!
 //! A step takes one or more *attempts*. During an attempt the threads share the store, and only add
-//! to it. They all unwind when a part of it is full, when it is time to report progress, or when the
-//! step has proved long enough for more threads. The store then grows or collects behind `&mut`, and
-//! the next attempt starts from the root again. The memo takes it back to where it was in a few
+//! to it. They all unwind when a part of it is full, when it is time to report progress, or when a
+//! turn of `teamwork` ends. The store then grows or collects behind `&mut`, and
+//! the next attempt starts from the root again. The results so far take it back to where it was in a few
 //! lookups a level.
 //!
 //! ~~~text
@@ -14,27 +14,30 @@
 //! heap        keeps all within the memory     growth, collect: its two ways to make room
 //! streams/    StreamLife, on top of the worker
 //! worker      the recursion, on one thread    exchange: how threads pass work around
-//! store       squares + memo
-//!   memo        four ids -> result            \ both are a `table`
-//!   squares     index: square -> id           /
-//!               arena: id -> square           intern: adds to both
+//! lookups     the results of a batch          intern: the ids of a batch
+//! store       leaves + nodes
+//!   nodes       id -> children and result     node_index: children -> id
+//!   leaves      id -> cells                   leaf_index: cells -> id
 //! ~~~
 
-mod arena;
 mod collect;
 mod engine;
 mod exchange;
 mod growth;
 mod heap;
-mod index;
 mod intern;
+mod leaf_index;
+mod leaves;
+mod lookups;
 mod marks;
-mod memo;
 #[cfg(all(test, life_loom))]
 mod models;
+mod node;
+mod node_index;
+mod nodes;
+mod places;
 mod schedule;
 mod sizes;
-mod squares;
 mod step;
 mod store;
 mod streams;

@@ -1,20 +1,19 @@
 //! The protocols that threads share the store by, tried by loom in every order that the memory model
 //! allows. `.ci/loom` runs these.
 
-use super::exchange::Exchange;
-use super::index::Sharing;
-use super::intern::Interner;
-use super::memo::{Label, Lookup, Memo, Miss};
-use super::sizes::Sizes;
-use super::squares::{Allotments, SquareStore};
+use super::exchange::{Exchange, IDLE, Sharing};
+use super::leaves::Leaves;
+use super::node::{Label, State};
+use super::nodes::{Nodes, Wanted};
+use super::places::Allotment;
 use super::step::{BASE_LEVEL, Tag};
-use super::table::Packing;
-use crate::pattern::square::{Id, Quad, Squares};
+use crate::kernel::bits::Leaf;
+use crate::pattern::square::{Id, Quad};
 use loom::sync::Arc;
 use loom::thread;
 
-/// Every key gets this hash, so that all of them meet in one bucket.
-const HASH: u32 = 1;
+/// An allotment for each of two threads, and one for the test itself.
+const CAPACITY: usize = 192;
 const QUAD: Quad = [Id(1), Id(2), Id(3), Id(4)];
 /// Its first word is that of `QUAD`, so a half-written key could be taken for it.
 const OTHER_QUAD: Quad = [Id(1), Id(2), Id(0), Id(0)];
@@ -28,99 +27,103 @@ fn race<S: 'static, A: 'static, B>(shared: S, first: fn(&S) -> A, second: impl F
     (shared, other_thread.join().unwrap(), ours)
 }
 
-/// With room for an allotment to each of two threads.
-fn square_store() -> SquareStore {
-    SquareStore::with_capacity(Sizes { leaves: 1, nodes: 128, index: 128, memo: 0 }, Packing::Dense).unwrap()
+fn nodes() -> Nodes {
+    Nodes::with_capacity(CAPACITY).unwrap()
 }
 
-fn intern(store: &SquareStore, quad: Quad) -> Id {
-    Interner { squares: store, allotments: &mut Allotments::default(), sharing: Sharing::Shared }
-        .intern(&quad, Some(HASH))
-        .unwrap()
+/// Every square gets one probe, so that all of them meet in one bucket. Also says whether it is new.
+fn intern_as(nodes: &Nodes, children: Quad, sharing: Sharing) -> (Id, bool) {
+    let probe = nodes.view().index.probe(QUAD, Tag::FULL);
+    let wanted = Wanted { children, label: Label::new(Tag::FULL, 1), state: State::CLAIMED, probe };
+    nodes.view().intern(wanted, &mut Allotment::default(), sharing).unwrap()
 }
 
-fn memo() -> Memo {
-    Memo::with_capacity(2, Packing::Dense).unwrap()
-}
-
-fn look_up(memo: &Memo, quad: Quad) -> Lookup {
-    memo.look_up(quad, Label::new(Tag::FULL, 1), HASH, Sharing::Shared)
-}
-
-fn claim(memo: &Memo, quad: Quad) -> Option<Miss> {
-    if let Lookup::Claimed(slot) = look_up(memo, quad) { Some(Miss { quad, slot }) } else { None }
+fn intern(nodes: &Nodes, children: Quad) -> (Id, bool) {
+    intern_as(nodes, children, Sharing::Shared)
 }
 
 #[test]
-fn one_square_gets_one_id() {
+fn one_node_gets_one_id_and_one_maker() {
     loom::model(|| {
-        let (store, first, second) = race(square_store(), |store| intern(store, QUAD), |store| intern(store, QUAD));
-        assert_eq!(first, second);
-        assert_eq!(store.children(first), QUAD);
+        let (nodes, first, second) = race(nodes(), |nodes| intern(nodes, QUAD), |nodes| intern(nodes, QUAD));
+        assert!(first.0 == second.0 && first.1 != second.1);
+        // A copy that was left behind would be listed by the next rebuild of the index.
+        assert_eq!(nodes.all().iter().filter(|node| node.children() == QUAD).count(), 1);
     });
 }
 
 #[test]
-fn two_squares_with_one_hash_get_two_ids() {
+fn two_nodes_in_one_bucket_get_two_ids_and_are_found_again() {
     loom::model(|| {
-        let (store, first, second) =
-            race(square_store(), |store| intern(store, QUAD), |store| intern(store, OTHER_QUAD));
-        assert_eq!([store.children(first), store.children(second)], [QUAD, OTHER_QUAD]);
-        assert_eq!([intern(&store, QUAD), intern(&store, OTHER_QUAD)], [first, second]);
+        let (nodes, (first, _), (second, _)) =
+            race(nodes(), |nodes| intern(nodes, QUAD), |nodes| intern(nodes, OTHER_QUAD));
+        assert_eq!([nodes.get(first).children(), nodes.get(second).children()], [QUAD, OTHER_QUAD]);
+        assert_eq!([intern(&nodes, QUAD), intern(&nodes, OTHER_QUAD)], [(first, false), (second, false)]);
     });
 }
 
 #[test]
-fn one_thread_claims_a_key() {
+fn one_leaf_gets_one_id() {
+    fn intern(leaves: &Leaves) -> Id {
+        leaves.intern(&Leaf::from_rows(|_| 5), 1, &mut Allotment::default(), Sharing::Shared).unwrap()
+    }
     loom::model(|| {
-        let (_, first, second) = race(memo(), |memo| claim(memo, QUAD), |memo| claim(memo, QUAD));
-        assert_ne!(first.is_some(), second.is_some());
+        let (leaves, first, second) = race(Leaves::with_capacity(CAPACITY).unwrap(), intern, intern);
+        assert_eq!((first, leaves.get(first).row(0)), (second, 5));
     });
 }
 
 #[test]
-fn two_keys_in_one_line_keep_their_own_results() {
+fn one_thread_claims_an_abandoned_node() {
     loom::model(|| {
-        let (memo, (), ()) = race(
-            memo(),
-            |memo| memo.solve(&claim(memo, QUAD).unwrap(), Id(7)),
-            |memo| memo.solve(&claim(memo, OTHER_QUAD).unwrap(), Id(8)),
-        );
-        assert!(matches!(look_up(&memo, QUAD), Lookup::Solved(Id(7))));
-        assert!(matches!(look_up(&memo, OTHER_QUAD), Lookup::Solved(Id(8))));
-    });
-}
-
-#[test]
-fn one_thread_claims_an_abandoned_key() {
-    loom::model(|| {
-        let memo = memo();
-        memo.abandon(&claim(&memo, QUAD).unwrap());
-        let (_, first, second) = race(memo, |memo| claim(memo, QUAD), |memo| claim(memo, QUAD));
-        assert_ne!(first.is_some(), second.is_some());
+        let nodes = nodes();
+        let (id, _) = intern(&nodes, QUAD);
+        nodes.get(id).abandon();
+        let claim = |(nodes, id): &(Nodes, Id)| nodes.get(*id).claim(Sharing::Shared);
+        let (_, first, second) = race((nodes, id), claim, claim);
+        assert_ne!(first, second);
     });
 }
 
 #[test]
 fn a_result_is_whole_when_another_thread_sees_its_id() {
     loom::model(|| {
-        let memo = memo();
-        let miss = claim(&memo, QUAD).unwrap();
+        let nodes = nodes();
+        let (miss, _) = intern(&nodes, QUAD);
         race(
-            (square_store(), memo, miss),
-            |(store, memo, miss)| memo.solve(miss, intern(store, OTHER_QUAD)),
-            |(store, memo, _)| {
-                let result = match look_up(memo, QUAD) {
-                    Lookup::Solved(result) => Some(result),
-                    Lookup::Pending(slot) => memo.result(slot),
-                    Lookup::Claimed(_) => panic!("it was claimed twice"),
-                };
-                assert!(result.is_none_or(|result| store.children(result) == OTHER_QUAD));
+            (nodes, miss),
+            |(nodes, miss)| nodes.get(*miss).solve(intern(nodes, OTHER_QUAD).0),
+            |(nodes, miss)| {
+                let (result, doubt) = nodes.get(*miss).peek(Label::new(Tag::FULL, 1));
+                assert!(doubt != 0 || nodes.get(result).children() == OTHER_QUAD);
             },
         );
     });
 }
 
+#[test]
+fn a_giver_is_alone_again_only_once_it_can_see_all_that_its_helper_did() {
+    loom::model(|| {
+        let (_, helpers_id, own_id) = race(
+            (nodes(), Exchange::new(2)),
+            |(nodes, exchange)| {
+                exchange.offer(1, IDLE, &mut Vec::new(), || false)?;
+                let (id, _) = intern_as(nodes, QUAD, exchange.sharing());
+                exchange.finish_parcel();
+                Some(id)
+            },
+            |(nodes, exchange)| {
+                exchange.give(BASE_LEVEL, &[]);
+                let (id, _) = intern_as(nodes, QUAD, exchange.sharing());
+                exchange.halt();
+                id
+            },
+        );
+        assert!(helpers_id.is_none_or(|id| id == own_id));
+    });
+}
+
+/// Under loom a sleep has no time limit, so this also shows that no waking is lost.
 #[test]
 fn work_that_is_given_arrives_even_as_all_halt() {
     loom::model(|| {
@@ -128,16 +131,15 @@ fn work_that_is_given_arrives_even_as_all_halt() {
             Exchange::new(2),
             |exchange| {
                 let mut misses = Vec::new();
-                exchange.offer(1, BASE_LEVEL + 1, &mut misses, || false).map(|level| (level, misses[0].quad))
+                exchange.offer(1, BASE_LEVEL + 1, &mut misses, || false).map(|level| (level, misses))
             },
             |exchange| {
-                let misses = [Miss { quad: QUAD, ..Miss::default() }];
-                assert!(!exchange.give(BASE_LEVEL + 2, &misses), "work above the level on offer could deadlock");
-                let was_given = exchange.give(BASE_LEVEL, &misses);
+                assert!(!exchange.give(BASE_LEVEL + 2, &QUAD), "work above the level on offer could deadlock");
+                let was_given = exchange.give(BASE_LEVEL, &QUAD);
                 exchange.halt();
                 was_given
             },
         );
-        assert_eq!(taken, was_given.then_some((BASE_LEVEL, QUAD)));
+        assert_eq!(taken, was_given.then_some((BASE_LEVEL, QUAD.to_vec())));
     });
 }

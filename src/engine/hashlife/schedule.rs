@@ -3,7 +3,7 @@
 //! One long step is quickest, but leaves nothing to show or save until its end. So steps start
 //! short, and double for as long as one takes little time beside the run so far.
 
-use super::step::{BASE_LEVEL, StepKind, full_exponent};
+use super::step::{BASE_LEVEL, Step, full_exponent};
 use num_bigint::BigUint;
 use std::time::Duration;
 
@@ -38,9 +38,9 @@ impl Default for Schedule {
 impl Schedule {
     /// The next step from `generation`, which is before `target`. The low bits of the distance go first,
     /// while the pattern is small. A rule that `alternates` takes long steps from even generations only.
-    pub fn next_step(&self, generation: &BigUint, target: &BigUint, alternates: bool) -> StepKind {
+    pub fn next_step(&self, generation: &BigUint, target: &BigUint, alternates: bool) -> Step {
         if alternates && generation.bit(0) {
-            return StepKind { exponent: 0, from_odd: true };
+            return Step { exponent: 0, from_odd: true };
         }
         let mut distance = target - generation;
         if alternates {
@@ -48,7 +48,7 @@ impl Schedule {
             distance.set_bit(0, false);
         }
         let lowest_bit = distance.trailing_zeros().unwrap_or(0);
-        StepKind { exponent: lowest_bit.min(self.longest_exponent.into()) as u32, from_odd: false }
+        Step { exponent: lowest_bit.min(self.longest_exponent.into()) as u32, from_odd: false }
     }
 
     pub fn record_attempt(&mut self, time: Duration) {

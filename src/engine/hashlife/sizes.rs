@@ -1,4 +1,4 @@
-//! The four parts of the store, and an amount for each.
+//! The two parts of the store, and an amount for each.
 
 use std::ops::{Index, IndexMut};
 
@@ -6,41 +6,26 @@ use std::ops::{Index, IndexMut};
 pub(super) enum Part {
     Leaves,
     Nodes,
-    Index,
-    Memo,
 }
 
 impl Part {
-    pub const ALL: [Self; 4] = [Self::Leaves, Self::Nodes, Self::Index, Self::Memo];
-
-    /// Whether it is a hash table. The others are arenas.
-    pub fn is_table(self) -> bool {
-        matches!(self, Self::Index | Self::Memo)
-    }
+    pub const BOTH: [Self; 2] = [Self::Leaves, Self::Nodes];
 }
 
-/// A number of entries, or of bytes, for each part.
+/// A number of squares, or of bytes, for each part.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Sizes {
     pub leaves: usize,
     pub nodes: usize,
-    pub index: usize,
-    pub memo: usize,
 }
 
 impl Sizes {
-    /// What some new squares take: a place in an arena and an entry in the index, each.
-    pub fn for_squares(leaves: usize, nodes: usize) -> Self {
-        Self { leaves, nodes, index: leaves + nodes, memo: 0 }
-    }
-
     pub fn from_fn(amount: impl Fn(Part) -> usize) -> Self {
-        let [leaves, nodes, index, memo] = Part::ALL.map(amount);
-        Self { leaves, nodes, index, memo }
+        Self { leaves: amount(Part::Leaves), nodes: amount(Part::Nodes) }
     }
 
     pub fn total(self) -> usize {
-        self.leaves + self.nodes + self.index + self.memo
+        self.leaves + self.nodes
     }
 }
 
@@ -51,8 +36,6 @@ impl Index<Part> for Sizes {
         match part {
             Part::Leaves => &self.leaves,
             Part::Nodes => &self.nodes,
-            Part::Index => &self.index,
-            Part::Memo => &self.memo,
         }
     }
 }
@@ -62,8 +45,6 @@ impl IndexMut<Part> for Sizes {
         match part {
             Part::Leaves => &mut self.leaves,
             Part::Nodes => &mut self.nodes,
-            Part::Index => &mut self.index,
-            Part::Memo => &mut self.memo,
         }
     }
 }

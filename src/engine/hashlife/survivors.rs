@@ -1,7 +1,7 @@
 //! The squares that a collection keeps: some chosen ones, with all that is in them.
 
 use super::marks::Marks;
-use super::squares::SquareStore;
+use super::store::Store;
 use crate::kernel::bits::Leaf;
 use crate::pattern::square::{Id, Quad, Squares};
 
@@ -13,13 +13,13 @@ pub(super) struct Survivors {
 }
 
 impl Survivors {
-    pub fn of(squares: &SquareStore, roots: impl IntoIterator<Item = Id>) -> Self {
+    pub fn of(store: &Store, roots: impl IntoIterator<Item = Id>) -> Self {
         let mut survivors = Self {
-            leaves: Marks::new(squares.leaves.capacity()),
-            nodes: Marks::new(squares.nodes.capacity()),
+            leaves: Marks::new(store.capacity().leaves),
+            nodes: Marks::new(store.capacity().nodes),
             unvisited: Vec::new(),
         };
-        survivors.add(squares, roots);
+        survivors.add(store, roots);
         survivors
     }
 
@@ -37,10 +37,10 @@ impl Survivors {
 
     /// Adds squares with all that is in them.
     #[inline]
-    pub fn add(&mut self, squares: &SquareStore, ids: impl IntoIterator<Item = Id>) {
+    pub fn add(&mut self, store: &Store, ids: impl IntoIterator<Item = Id>) {
         self.mark(ids);
         while let Some(node) = self.unvisited.pop() {
-            self.mark(squares.children(node));
+            self.mark(store.children(node));
         }
     }
 

@@ -1,7 +1,7 @@
-//! What the index and the memo share: linear probing, a load limit, and resizing in place.
+//! What the index of leaves and StreamLife's caches share: linear probing, a load limit, and growing in place.
 //!
 //! An entry's *home* is the bucket where the search for it starts. It is proportional to the hash,
-//! so entries lie in nearly the same order in a table of any size. Resizing is then one sequential
+//! so entries lie in nearly the same order in a table of any size. Growing is then one sequential
 //! pass, and needs no second table:
 //!
 //! ~~~text
@@ -10,31 +10,17 @@
 //! after    | a . b . . c . d . e . |   from the back, so entries land in emptied buckets.
 //! ~~~
 
-use crate::platform::pages::{Blank, Pages, can_move_pages};
+use crate::platform::pages::{Blank, Pages};
 use crate::platform::prefetch::{CACHE_LINE, prefetch};
-use crate::platform::sync::SharedCounter;
 use std::ops::Range;
-use std::sync::atomic::Ordering::Relaxed;
 
-/// A load is a number of entries for this many buckets, which keeps it a whole number.
-const BUCKETS_PER_LOAD: usize = 16;
+/// At most `LOAD` buckets in `BUCKETS_PER_LOAD` are filled. A search that fails then takes about 4 probes.
+const LOAD: usize = 5;
+const BUCKETS_PER_LOAD: usize = 8;
 
-/// How full a table may get.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Packing {
-    /// Until probes begin to get long.
-    Loose,
-    /// Until they get very long. It trades time for memory.
-    Dense,
-}
-
-/// A place for one entry or a few.
+/// A place for one entry.
 pub(super) trait Bucket: Blank {
     type Entry: Copy;
-    /// How many entries 16 buckets may hold under each [`Packing`]. The defaults are for buckets of one entry,
-    /// where a search that fails then takes about 4 probes, and about 15.
-    const LOOSE_LOAD: usize = 10;
-    const DENSE_LOAD: usize = 13;
 
     fn hash(entry: &Self::Entry) -> u32;
     /// Empties the bucket into `entries`.
@@ -45,10 +31,6 @@ pub(super) trait Bucket: Blank {
 
 pub(super) struct Table<B> {
     pub buckets: Pages<B>,
-    /// The entries held, and those that threads have reserved room for.
-    reserved: SharedCounter,
-    /// How many entries 16 buckets may hold.
-    load: usize,
 }
 
 /// What a pass over the buckets came to.
@@ -61,29 +43,17 @@ struct Moved<Entry> {
 
 impl<B: Bucket> Table<B> {
     /// `None` if the system has no memory.
-    pub fn with_capacity(entries: usize, packing: Packing) -> Option<Self> {
-        let load = if packing == Packing::Dense { B::DENSE_LOAD } else { B::LOOSE_LOAD };
-        Some(Self { buckets: Pages::new(buckets_for(entries, load))?, reserved: SharedCounter::default(), load })
+    pub fn with_capacity(entries: usize) -> Option<Self> {
+        Some(Self { buckets: Pages::new(buckets_for(entries))? })
     }
 
-    pub fn bytes_for(&self, entries: usize) -> usize {
-        Pages::<B>::mapped_bytes(buckets_for(entries, self.load))
+    pub fn bytes_for(entries: usize) -> usize {
+        Pages::<B>::mapped_bytes(buckets_for(entries))
     }
 
+    /// Its owner must add no more entries than this, so that no probe goes on for ever.
     pub fn capacity(&self) -> usize {
-        self.buckets.len() * self.load / BUCKETS_PER_LOAD
-    }
-
-    /// The entries that are held or reserved.
-    pub fn used(&self) -> usize {
-        self.reserved.0.load(Relaxed)
-    }
-
-    /// Reserves room for `entries`, if there is any. An insertion that has room always finds a vacant
-    /// place, so no probe goes on for ever.
-    pub fn reserve(&self, entries: usize) -> bool {
-        let add = |used: usize| Some(used + entries).filter(|&sum| sum <= self.capacity());
-        self.reserved.0.fetch_update(Relaxed, Relaxed, add).is_ok()
+        self.buckets.len() * LOAD / BUCKETS_PER_LOAD
     }
 
     #[inline(always)]
@@ -105,47 +75,29 @@ impl<B: Bucket> Table<B> {
         prefetch(home.wrapping_byte_add(CACHE_LINE));
     }
 
-    /// `None` if the system has no memory. `threads` fetch the new pages.
-    pub fn grow(&mut self, entries: usize, threads: usize) -> Option<()> {
+    /// `None` if the system has no memory.
+    pub fn grow(&mut self, entries: usize) -> Option<()> {
         let old_len = self.buckets.len();
-        let new_len = buckets_for(entries, self.load);
+        let new_len = buckets_for(entries).max(old_len);
         self.buckets.resize(new_len)?;
-        self.buckets.touch_from(old_len, threads);
-        let moved = self.move_entries((0..old_len).rev(), new_len, |last| last..new_len, |_| true);
+        let moved = self.move_entries((0..old_len).rev(), |last| last..new_len, |_| true);
         self.put_anywhere(moved.left_over);
         Some(())
     }
 
-    /// Keeps the entries that `keep` accepts. All reservations lapse.
-    pub fn retain(&mut self, keep: impl FnMut(&mut B::Entry) -> bool) {
-        self.shrink(self.capacity(), keep);
-    }
-
-    /// Lowers the capacity to `entries`, which those that `keep` accepts must fit. All reservations
-    /// lapse. Where there is no room to copy entries to a smaller table, it keeps none.
-    pub fn shrink(&mut self, entries: usize, keep: impl FnMut(&mut B::Entry) -> bool) {
-        let old_len = self.buckets.len();
-        let new_len = if entries < self.capacity() { buckets_for(entries, self.load) } else { old_len };
-        if new_len < old_len
-            && !can_move_pages()
-            && let Some(empty) = Pages::new(new_len)
-        {
-            self.buckets = empty;
-            return self.reserved.0.store(0, Relaxed);
-        }
+    /// Keeps the entries that `keep` accepts, and returns their number.
+    pub fn retain(&mut self, keep: impl FnMut(&mut B::Entry) -> bool) -> usize {
         // Entries move to the left, so this pass goes from the front.
-        let moved = self.move_entries(0..old_len, new_len, |last| 0..new_len.min(last + 1), keep);
-        self.buckets.truncate(new_len);
+        let moved = self.move_entries(0..self.buckets.len(), |last| 0..last + 1, keep);
         self.put_anywhere(moved.left_over);
-        self.reserved.0.store(moved.kept, Relaxed);
+        moved.kept
     }
 
-    /// Empties the buckets in an `order`, and puts the entries to `keep` where they belong in a table
-    /// of `new_len` buckets. They may only go to the range that is `emptied` once a bucket is.
+    /// Empties the buckets in an `order`, and puts the entries to `keep` where they belong.
+    /// They may only go to the range that is `emptied` once a bucket is.
     fn move_entries(
         &mut self,
         mut order: impl Iterator<Item = usize>,
-        new_len: usize,
         emptied: impl Fn(usize) -> Range<usize>,
         mut keep: impl FnMut(&mut B::Entry) -> bool,
     ) -> Moved<B::Entry> {
@@ -168,7 +120,7 @@ impl<B: Bucket> Table<B> {
                     continue;
                 }
                 moved.kept += 1;
-                let home = scale_hash(B::hash(&entry), new_len);
+                let home = scale_hash(B::hash(&entry), buckets.len());
                 let is_placed =
                     allowed.contains(&home) && buckets[home..allowed.end].iter_mut().any(|bucket| bucket.put(entry));
                 if !is_placed {
@@ -188,13 +140,19 @@ impl<B: Bucket> Table<B> {
     }
 }
 
-fn buckets_for(entries: usize, load: usize) -> usize {
+fn buckets_for(entries: usize) -> usize {
     // A 32-bit hash can tell no more buckets apart.
-    (entries * BUCKETS_PER_LOAD).div_ceil(load).min(u32::MAX as usize)
+    (entries * BUCKETS_PER_LOAD).div_ceil(LOAD).min(u32::MAX as usize)
 }
 
 /// Maps the hashes, in order, onto the numbers below `len`.
 #[inline(always)]
 pub(super) fn scale_hash(hash: u32, len: usize) -> usize {
     ((u64::from(hash) * len as u64) >> u32::BITS) as usize
+}
+
+/// The better mixed half of a hash that ends in a multiplication.
+#[inline(always)]
+pub(super) fn high_half(hash: u64) -> u32 {
+    (hash >> 32) as u32
 }

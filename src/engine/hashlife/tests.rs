@@ -4,6 +4,7 @@ use super::engine::HashLife;
 use super::heap::Heap;
 use super::streams::Streams;
 use crate::engine::interface::Engine;
+use crate::engine::teamwork::Teamwork;
 use crate::format::{Document, ReadOptions};
 use crate::{Backend, Limits, Pattern, Settings, Simulation};
 use fastrand::Rng;
@@ -39,17 +40,15 @@ fn soup(side: u32, seed: u64, rule: &str) -> Pattern {
 /// With exactly so many threads, however few the cores and however small the memory.
 fn engine(pattern: &Pattern, backend: Backend, threads: usize, memory: u64) -> HashLife {
     let streams = (backend == Backend::StreamLife).then(|| Streams::new().unwrap());
-    HashLife::in_heap(Heap::new(memory, threads, streams).unwrap(), pattern, &settings(backend)).unwrap()
+    let mut engine =
+        HashLife::in_heap(Heap::new(memory, threads, streams).unwrap(), pattern, &settings(backend)).unwrap();
+    engine.teamwork = Teamwork::always_helped();
+    engine
 }
 
-/// How many threads have ever looked a square up.
+/// How many threads have ever needed the kernel.
 fn threads_that_worked(engine: &HashLife) -> usize {
-    engine
-        .heap
-        .threads
-        .iter()
-        .filter(|thread| thread.spare_frames.iter().any(|frame| frame.misses.capacity() > 0))
-        .count()
+    engine.heap.threads.iter().filter(|thread| thread.base_hits.share() < 1.0).count()
 }
 
 #[test]

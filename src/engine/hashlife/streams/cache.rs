@@ -1,7 +1,6 @@
 //! A map for one thread that can prefetch, and grows in place. StreamLife's two memos use it.
 
-use crate::engine::hashlife::squares::high_half;
-use crate::engine::hashlife::table::{Bucket, Packing, Table};
+use crate::engine::hashlife::table::{Bucket, Table, high_half};
 use crate::kernel::bits::SALTS;
 use crate::platform::pages::{Blank, can_move_pages};
 use bytemuck::NoUninit;
@@ -60,7 +59,7 @@ pub(super) struct Cache<K, V> {
 impl<K: Blank + NoUninit + Eq, V: Blank + Copy> Cache<K, V> {
     /// `None` if the system has no memory.
     pub fn new() -> Option<Self> {
-        Some(Self { table: Table::with_capacity(FIRST_CAPACITY, Packing::Loose)?, len: 0 })
+        Some(Self { table: Table::with_capacity(FIRST_CAPACITY)?, len: 0 })
     }
 
     pub fn bytes(&self) -> usize {
@@ -116,12 +115,11 @@ impl<K: Blank + NoUninit + Eq, V: Blank + Copy> Cache<K, V> {
         let spare = if can_move_pages() { spare } else { spare.saturating_sub(self.bytes()) };
         let affordable = (capacity as f64 * spare as f64 / self.bytes() as f64) as usize;
         let more = affordable.min(capacity);
-        more >= capacity / LEAST_GROWTH_DIVISOR && self.table.grow(capacity + more, 1).is_some()
+        more >= capacity / LEAST_GROWTH_DIVISOR && self.table.grow(capacity + more).is_some()
     }
 
     pub fn retain(&mut self, mut keep: impl FnMut(&K, &V) -> bool) {
-        self.table.retain(|slot| keep(&slot.key, &slot.value));
-        self.len = self.table.used();
+        self.len = self.table.retain(|slot| keep(&slot.key, &slot.value));
     }
 
     pub fn clear(&mut self) {

@@ -3,7 +3,6 @@
 use super::cache::Cache;
 use super::layers::Layers;
 use super::traffic::{Traffic, step_and_sort};
-use crate::engine::hashlife::memo::MemoKey;
 use crate::engine::hashlife::step::BASE_LEVEL;
 use crate::engine::hashlife::survivors::Survivors;
 use crate::engine::hashlife::worker::{Attempt, FIRST_HALF, Halted, SECOND_HALF, Worker};
@@ -102,6 +101,9 @@ impl Streams {
     pub fn release(&mut self) {
         if let Some(empty) = Self::new() {
             *self = Self { budget: self.budget, separations: self.separations, ..empty };
+        } else {
+            self.results.clear();
+            self.traffic.clear();
         }
     }
 
@@ -165,7 +167,7 @@ impl Streams {
 
     /// The two halves of HashLife's recursion, on both layers at once.
     fn recurse(&mut self, worker: &mut Worker<'_>, level: Level, quads: Layers<Quad>) -> Result<Layers<Id>, Halted> {
-        let [first, second] = quads.map(|quad| worker.attempt.store.squares.sixteen(quad).nine());
+        let [first, second] = quads.map(|quad| worker.attempt.store.sixteen(quad).nine());
         let nine: [Layers<Quad>; 9] = std::array::from_fn(|number| [first[number], second[number]]);
         let mut halfway = [NO_RESULT; 9];
         let is_full_step = worker.attempt.step.is_full_at(level);
@@ -206,7 +208,7 @@ impl Streams {
             self.results.prefetch(&LayeredKey::new(worker, level, quads));
             for &quad in quads.iter().filter(|&&quad| quad != EMPTY_QUAD) {
                 self.traffic.prefetch(&quad);
-                store.memo.prefetch(MemoKey { quad, tag: step.tag_at(level) }.hash());
+                store.nodes.view().index.probe(quad, step.tag_at(level));
             }
         }
         for (number, (&quads, result)) in squares.iter().zip(results).enumerate() {
@@ -233,10 +235,10 @@ impl Streams {
         let traffic = if level == BASE_LEVEL {
             kernel.vectorised(
                 #[inline(always)]
-                || Traffic::of_block(kernel, &block_of(store.squares.leaves(quad))),
+                || Traffic::of_block(kernel, &block_of(store.leaves(quad))),
             )
         } else {
-            let nine = store.squares.sixteen(quad).nine();
+            let nine = store.sixteen(quad).nine();
             nine.iter().for_each(|part| self.traffic.prefetch(part));
             deeper(|| Traffic::of_nine(level - 1, |number| self.traffic_of(worker, level - 1, nine[number])))?
         };
@@ -259,8 +261,8 @@ fn step_together(worker: &mut Worker<'_>, quads: Layers<Quad>) -> Result<Layers<
     let [first, second] = kernel.vectorised(
         #[inline(always)]
         || {
-            let mut block = block_of(store.squares.leaves(quads[0]));
-            let second_layer = block_of(store.squares.leaves(quads[1]));
+            let mut block = block_of(store.leaves(quads[0]));
+            let second_layer = block_of(store.leaves(quads[1]));
             for (row, other) in block.as_flattened_mut().iter_mut().zip(second_layer.as_flattened()) {
                 *row |= other;
             }

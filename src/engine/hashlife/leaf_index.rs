@@ -1,17 +1,18 @@
-//! The table that finds a square's id by the hash of its contents.
+//! The table that finds a leaf's id by the hash of its contents.
 
+use super::exchange::Sharing;
 use super::table::{Bucket, Table};
 use crate::pattern::square::Id;
 use crate::platform::pages::Blank;
 use crate::platform::sync::AtomicU64;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
-pub(super) type Index = Table<IndexSlot>;
+pub(super) type LeafIndex = Table<IndexSlot>;
 
 /// ~~~text
 ///  63            32 31             0
-/// +----------------+----------------+    With the hash here, growing never reads the squares.
-/// |      hash      |       id       |    The empty square is never listed, so all zeros can
+/// +----------------+----------------+    With the hash here, growing never reads the leaves.
+/// |      hash      |       id       |    The empty leaf is never listed, so all zeros can
 /// +----------------+----------------+    mean a vacant slot.
 /// ~~~
 #[derive(Clone, Copy)]
@@ -41,21 +42,13 @@ impl IndexEntry {
     }
 }
 
-/// Whether other threads use the store at the same time. If not, plain stores can take the place
-/// of compare-and-swap, which costs tens of cycles.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Sharing {
-    Alone,
-    Shared,
-}
-
 /// It is filled once, and then stays as it is until the table is rebuilt.
 #[derive(Blank)]
 #[repr(transparent)]
 pub(super) struct IndexSlot(AtomicU64);
 
 impl IndexSlot {
-    /// The square that the entry names can be read after this.
+    /// The leaf that the entry names can be read after this.
     #[inline(always)]
     pub fn load(&self) -> IndexEntry {
         IndexEntry(self.0.load(Acquire))
@@ -105,8 +98,8 @@ impl Bucket for IndexSlot {
     }
 }
 
-impl Index {
-    /// The square that a search for `hash` will probably end at, as a hint for a prefetch. Most
+impl LeafIndex {
+    /// The leaf that a search for `hash` will probably end at, as a hint for a prefetch. Most
     /// entries are in their home or in the slot after it.
     #[inline(always)]
     pub fn likely_id(&self, hash: u32) -> Id {

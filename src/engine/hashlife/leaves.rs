@@ -1,0 +1,141 @@
+//! Every distinct leaf, once. Threads fill free places at once, and a leaf never moves or changes.
+//!
+//! No id and no allotment, however wrong, can make a data race, because of two checks:
+//!
+//! - A place is written only by the thread that has taken it from [`Places`].
+//! - A place is read only once its flag says that the writing is over.
+//!
+//! Only a collection, which has `&mut`, makes a place free again.
+
+use super::exchange::Sharing;
+use super::leaf_index::{IndexEntry, LeafIndex};
+use super::marks::{Marks, PLACES_PER_WORD};
+use super::places::{Allotment, Places};
+use crate::kernel::bits::Leaf;
+use crate::pattern::square::Id;
+use crate::platform::pages::Pages;
+use crate::platform::prefetch::{CACHE_LINE, prefetch};
+use crate::platform::sync::AtomicBool;
+use std::cell::UnsafeCell;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+
+pub(super) struct Leaves {
+    list: Pages<UnsafeCell<Leaf>>,
+    /// A byte for each place, so that those of one allotment have a cache line to themselves.
+    is_filled: Pages<AtomicBool>,
+    places: Places,
+    pub index: LeafIndex,
+}
+
+// SAFETY: `store_copy` and `get` never touch one place at the same time, as each explains.
+unsafe impl Sync for Leaves {}
+
+impl Leaves {
+    /// Place 0 holds the empty leaf from the start. `None` if the system has no memory.
+    pub fn with_capacity(leaves: usize) -> Option<Self> {
+        let leaves = leaves.next_multiple_of(PLACES_PER_WORD);
+        let is_filled = Pages::<AtomicBool>::new(leaves)?;
+        is_filled[0].store(true, Relaxed);
+        let places = Places::around(Marks::new(leaves));
+        Some(Self { list: Pages::new(leaves)?, is_filled, places, index: LeafIndex::with_capacity(leaves)? })
+    }
+
+    pub fn bytes_for(leaves: usize) -> usize {
+        let leaves = leaves.next_multiple_of(PLACES_PER_WORD);
+        let in_list = Pages::<Leaf>::mapped_bytes(leaves) + Pages::<AtomicBool>::mapped_bytes(leaves);
+        in_list + LeafIndex::bytes_for(leaves) + Places::bytes_for(leaves)
+    }
+
+    pub fn places(&self) -> &Places {
+        &self.places
+    }
+
+    /// Panics if the place is free.
+    #[inline(always)]
+    pub fn get(&self, id: Id) -> &Leaf {
+        assert!(self.is_filled[id.index()].load(Acquire), "an id names a free place");
+        // SAFETY: the flag was set after the one write to this place, and the load has seen that write. No thread
+        // can take the place again before `keep_only`, which ends this borrow.
+        unsafe { &*self.list[id.index()].get() }
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, id: Id) {
+        prefetch(self.is_filled.as_ptr().wrapping_add(id.index()));
+        let start = self.list.as_ptr().wrapping_add(id.index());
+        for offset in (0..size_of::<Leaf>()).step_by(CACHE_LINE) {
+            prefetch(start.wrapping_byte_add(offset));
+        }
+    }
+
+    /// The id of a leaf that is not empty. `None` if it is new and no place is free.
+    ///
+    /// A thread that does not find it writes it to a place of its own, and then publishes the id in the vacant slot
+    /// where its search ended. If another thread fills that slot first, it reads the slot again. The winner may have
+    /// added the same leaf, and then the loser's copy is never used.
+    #[inline(always)]
+    pub fn intern(&self, leaf: &Leaf, hash: u32, allotment: &mut Allotment, sharing: Sharing) -> Option<Id> {
+        let mut bucket = self.index.home(hash);
+        let mut own_copy = None;
+        loop {
+            let slot = &self.index.buckets[bucket];
+            let entry = slot.load();
+            if !entry.is_vacant() {
+                if entry.hash() == hash && self.get(entry.id()) == leaf {
+                    return Some(entry.id());
+                }
+                bucket = self.index.after(bucket);
+                continue;
+            }
+            let id = match own_copy {
+                Some(id) => id,
+                None => *own_copy.insert(self.store_copy(leaf, allotment)?),
+            };
+            if slot.publish(IndexEntry::new(hash, id), sharing) {
+                return Some(id);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn store_copy(&self, leaf: &Leaf, allotment: &mut Allotment) -> Option<Id> {
+        let place = self.places.take(allotment)?;
+        // SAFETY: `take` gives a place out once between two collections, so nothing else writes it. It was free, so
+        // its flag keeps readers away.
+        unsafe { *self.list[place].get() = *leaf };
+        self.is_filled[place].store(true, Release);
+        Some(Id::leaf(place))
+    }
+
+    /// `None` if the system has no memory.
+    pub fn grow(&mut self, leaves: usize) -> Option<()> {
+        let leaves = leaves.next_multiple_of(PLACES_PER_WORD).max(self.is_filled.len());
+        self.is_filled.resize(leaves)?;
+        self.list.resize(leaves)?;
+        self.index.grow(leaves)?;
+        self.places.grow(leaves);
+        Some(())
+    }
+
+    /// Frees every place but the marked ones. All allotments lapse.
+    pub fn keep_only(&mut self, survivors: Marks) {
+        assert_eq!(survivors.words().len() * PLACES_PER_WORD, self.places.capacity());
+        for (flags, word) in self.is_filled.chunks(PLACES_PER_WORD).zip(survivors.words()) {
+            for (bit, is_filled) in flags.iter().enumerate() {
+                is_filled.store(word >> bit & 1 != 0, Relaxed);
+            }
+        }
+        self.index.retain(|entry| survivors.contains(entry.id().index()));
+        self.places = Places::around(survivors);
+    }
+}
+
+#[test]
+#[should_panic = "a free place"]
+fn small_list_refuses_to_read_a_freed_place() {
+    let mut leaves = Leaves::with_capacity(64).unwrap();
+    let id = leaves.store_copy(&Leaf::from_rows(|_| 5), &mut Allotment::default()).unwrap();
+    assert_eq!(leaves.get(id).row(0), 5);
+    leaves.keep_only(Marks::new(64));
+    leaves.get(id);
+}
