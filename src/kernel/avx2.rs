@@ -1,7 +1,7 @@
 //! Four rows to a register.
 
 use super::logic::Logic;
-use super::step::{Job, Vector};
+use super::vector::{Job, Vector};
 use std::arch::x86_64::*;
 
 /// Proof that this CPU has the instructions: `detect` is the only way to get one.
@@ -18,7 +18,7 @@ impl Avx2 {
     pub fn run<J: Job>(self, job: J) -> J::Output {
         #[target_feature(enable = "avx2,popcnt,bmi2")]
         fn enabled<J: Job>(job: J) -> J::Output {
-            job.run::<Rows, 2>()
+            job.run::<Rows, 2, 1>()
         }
         // SAFETY: `self` exists only if `detect` found what `enabled` needs.
         unsafe { enabled(job) }

@@ -1,7 +1,7 @@
 //! Eight rows to a register, with three-input gates.
 
 use super::logic::{Logic, Total};
-use super::step::{Job, Vector};
+use super::vector::{Job, Vector};
 use std::arch::x86_64::*;
 
 /// Proof that this CPU has the instructions: `detect` is the only way to get one.
@@ -20,7 +20,7 @@ impl Avx512 {
     pub fn run<J: Job>(self, job: J) -> J::Output {
         #[target_feature(enable = "avx512f,avx512vl,avx512bw,popcnt,bmi2")]
         fn enabled<J: Job>(job: J) -> J::Output {
-            job.run::<Rows, 1>()
+            job.run::<Rows, 1, 1>()
         }
         // SAFETY: `self` exists only if `detect` found what `enabled` needs.
         unsafe { enabled(job) }

@@ -1,7 +1,7 @@
 //! The kernel as the engines call it.
 
 use super::bits::{Block, Leaf, Tile, TileDifference};
-use super::jobs::{self, Trace, Window};
+use super::jobs::{self, Side, Trace, Window};
 use super::program::Program;
 use super::simd::{Machine, Simd};
 use super::step::Span;
@@ -53,6 +53,16 @@ impl Kernel {
     #[inline]
     pub fn step_window(&self, window: Window<'_>, span: Span, clip: Option<&Block>, tile: &mut Tile) -> TileDifference {
         self.machine.run(jobs::StepWindow { programs: &self.programs, window, span, clip, tile })
+    }
+
+    /// The same, if the tile is already right but for the third of it on one side. Where half a window takes fewer
+    /// registers than a whole one, that is all it steps.
+    #[inline]
+    pub fn step_side(&self, window: Window<'_>, span: Span, side: Side, tile: &mut Tile) -> TileDifference {
+        if self.machine.holds_eight_rows() {
+            return self.step_window(window, span, None, tile);
+        }
+        self.machine.run(jobs::StepSide { programs: &self.programs, window, span, side, tile })
     }
 
     /// The centre of the window now, and the union of its states through up to 8 generations.

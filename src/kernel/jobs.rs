@@ -3,7 +3,8 @@
 
 use super::bits::{Block, Leaf, Tile, TileDifference};
 use super::program::Program;
-use super::step::{Job, Registers, Span, Vector};
+use super::step::{Registers, Span};
+use super::vector::{Job, Vector};
 
 /// The block that four leaves make.
 #[inline(always)]
@@ -91,7 +92,7 @@ impl Job for StepLeaves<'_> {
     type Output = Leaf;
 
     #[inline(always)]
-    fn run<V: Vector, const GROUPS: usize>(self) -> Leaf {
+    fn run<V: Vector, const GROUPS: usize, const HALF: usize>(self) -> Leaf {
         centre_leaf(&Registers::<V, GROUPS>::load(&block_of(self.quad)).run(self.programs, self.span, None).store())
     }
 }
@@ -106,7 +107,7 @@ impl Job for StepBlock<'_> {
     type Output = Block;
 
     #[inline(always)]
-    fn run<V: Vector, const GROUPS: usize>(self) -> Block {
+    fn run<V: Vector, const GROUPS: usize, const HALF: usize>(self) -> Block {
         Registers::<V, GROUPS>::load(self.block).run(self.programs, self.span, None).store()
     }
 }
@@ -123,10 +124,78 @@ impl Job for StepWindow<'_> {
     type Output = TileDifference;
 
     #[inline(always)]
-    fn run<V: Vector, const GROUPS: usize>(self) -> TileDifference {
+    fn run<V: Vector, const GROUPS: usize, const HALF: usize>(self) -> TileDifference {
         let tile = centre_tile(self.window.gather::<V, GROUPS>().run(self.programs, self.span, self.clip));
         let changes = tile.changes_from(self.tile);
         *self.tile = tile;
+        changes
+    }
+}
+
+/// One side of a window.
+#[derive(Clone, Copy)]
+pub(crate) enum Side {
+    North,
+    South,
+    West,
+    East,
+}
+
+impl Side {
+    /// The cells of a tile that come from the half of the window on this side: a third of them.
+    #[inline(always)]
+    fn third(self) -> [u64; 6] {
+        const ALL: u64 = Tile::ROW;
+        [[ALL, ALL, 0, 0, 0, 0], [0, 0, 0, 0, ALL, ALL], [0xffff; 6], [0xffff << 32; 6]][self as usize]
+    }
+}
+
+pub(super) struct StepSide<'a> {
+    pub programs: &'a [Program; 2],
+    pub window: Window<'a>,
+    pub span: Span,
+    pub side: Side,
+    pub tile: &'a mut Tile,
+}
+
+impl Job for StepSide<'_> {
+    type Output = TileDifference;
+
+    #[inline(always)]
+    fn run<V: Vector, const GROUPS: usize, const HALF: usize>(self) -> TileDifference {
+        let west_half = V::splat(u32::MAX.into());
+        let Registers(mut whole) = self.window.gather::<V, GROUPS>();
+        let mut half = [whole[0]; HALF];
+        for group in 0..HALF {
+            let (upper, lower) = (whole[group], whole[GROUPS - HALF + group]);
+            for k in 0..8 {
+                half[group][k] = match self.side {
+                    Side::North => upper[k],
+                    Side::South => lower[k],
+                    Side::West => upper[k].and(west_half).or(lower[k].shift_left(32)),
+                    Side::East => upper[k].shift_right(32).or(lower[k].and_not(west_half)),
+                };
+            }
+        }
+        let Registers(half) = Registers(half).run(self.programs, self.span, None);
+        // Outside the side's third, anything will do.
+        let lower_shift = if let Side::West = self.side { 32 } else { 0 };
+        let upper_shift = if let Side::East = self.side { 32 } else { 0 };
+        for group in 0..HALF {
+            for k in 0..8 {
+                whole[group][k] = half[group][k].shift_left(upper_shift);
+                whole[GROUPS - HALF + group][k] = half[group][k].shift_right(lower_shift);
+            }
+        }
+        let (stepped, third) = (centre_tile(Registers(whole)), self.side.third());
+        let mut changes = TileDifference::NONE;
+        for k in 0..8 {
+            for band in 0..6 {
+                let change = (stepped.0[k][band] ^ self.tile.0[k][band]) & third[band];
+                self.tile.0[k][band] ^= change;
+                changes.0[band] |= change;
+            }
+        }
         changes
     }
 }
@@ -149,7 +218,7 @@ impl Job for TraceWindow<'_> {
     type Output = Trace;
 
     #[inline(always)]
-    fn run<V: Vector, const GROUPS: usize>(self) -> Trace {
+    fn run<V: Vector, const GROUPS: usize, const HALF: usize>(self) -> Trace {
         let mut block = self.window.gather::<V, GROUPS>();
         let now = centre_tile(block);
         let mut union = block;
@@ -170,7 +239,7 @@ impl<T, F: FnOnce() -> T> Job for Plain<F> {
     type Output = T;
 
     #[inline(always)]
-    fn run<V: Vector, const GROUPS: usize>(self) -> T {
+    fn run<V: Vector, const GROUPS: usize, const HALF: usize>(self) -> T {
         self.0()
     }
 }

@@ -21,8 +21,9 @@ mod simd;
 mod step;
 #[cfg(test)]
 mod tests;
+mod vector;
 
 pub(crate) use compiled::Kernel;
-pub(crate) use jobs::{Trace, Window, block_of, centre_leaf};
+pub(crate) use jobs::{Side, Trace, Window, block_of, centre_leaf};
 pub use simd::Simd;
 pub(crate) use step::Span;

@@ -1,7 +1,7 @@
 //! Two rows to a register, with a bitwise select.
 
 use super::logic::Logic;
-use super::step::{Job, Vector};
+use super::vector::{Job, Vector};
 use std::arch::aarch64::*;
 
 /// Proof that this CPU has the instructions: `detect` is the only way to get one.
@@ -17,7 +17,7 @@ impl Neon {
     pub fn run<J: Job>(self, job: J) -> J::Output {
         #[target_feature(enable = "neon")]
         fn enabled<J: Job>(job: J) -> J::Output {
-            job.run::<Rows, 4>()
+            job.run::<Rows, 4, 2>()
         }
         // SAFETY: `self` exists only if `detect` found what `enabled` needs.
         unsafe { enabled(job) }

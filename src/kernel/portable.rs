@@ -1,11 +1,11 @@
 //! One row to a machine word, for any CPU.
 
 use super::logic::Logic;
-use super::step::{Job, Vector};
+use super::vector::{Job, Vector};
 
 #[inline(never)]
 pub(super) fn run<J: Job>(job: J) -> J::Output {
-    job.run::<u64, 8>()
+    job.run::<u64, 8, 4>()
 }
 
 #[rustfmt::skip]

@@ -1,6 +1,6 @@
 //! The choice of instruction set.
 
-use super::step::Job;
+use super::vector::Job;
 use crate::error::{Error, Result, quoted};
 use std::fmt;
 use std::str::FromStr;
@@ -80,6 +80,16 @@ impl Machine {
             #[cfg(target_arch = "aarch64")]
             Simd::Neon => super::neon::Neon::detect().map(Self::Neon),
             _ => None,
+        }
+    }
+
+    /// In one register.
+    #[inline(always)]
+    pub fn holds_eight_rows(self) -> bool {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(_) => true,
+            _ => false,
         }
     }
 

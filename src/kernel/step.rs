@@ -7,8 +7,9 @@
 
 use super::bits::Block;
 use super::circuit::{BAND_ROWS, Circuit};
-use super::logic::{CodedSum, Logic, RowSum, Total, common_first};
+use super::logic::{CodedSum, RowSum, Total, common_first};
 use super::program::Program;
+use super::vector::Vector;
 
 /// A stretch of generations, which under a B0 rule depends on where it starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,36 +24,17 @@ impl Span {
     }
 }
 
-/// A register of rows, each 64 cells wide.
-pub(super) trait Vector: Logic {
-    const LANES: usize;
-    /// Whether it has gates of three inputs, with which sums are cheapest in binary.
-    const HAS_WIDE_GATES: bool = false;
-    fn splat(row: u64) -> Self;
-    /// Loads the first `LANES` rows.
-    fn load(rows: &[u64]) -> Self;
-    fn store(self, rows: &mut [u64]);
-    /// Moves the cells east, to higher bits.
-    fn shift_left(self, bits: u32) -> Self;
-    fn shift_right(self, bits: u32) -> Self;
-    /// Every lane takes the one before it, and the first takes the last of `previous`.
-    fn lanes_before(self, previous: Self) -> Self;
-    /// Every lane takes the one after it, and the last takes the first of `next`.
-    fn lanes_after(self, next: Self) -> Self;
-
-    /// Each cell's neighbour to the west.
-    #[inline(always)]
-    fn west(self) -> Self {
-        self.shift_left(1)
-    }
-
-    #[inline(always)]
-    fn east(self) -> Self {
-        self.shift_right(1)
-    }
-}
-
 /// A block in registers. Its eight lanes are cut into `GROUPS` vectors.
+///
+/// Half a block has four lanes. It is either 32 whole rows, or 32 columns *folded* so that the lower rows lie east
+/// of the upper ones. Both are stepped as folded, which changes only the spoilt rim of the former.
+///
+/// ~~~text
+/// bit     0 .. 31     32 .. 63
+/// lane 0  band 0      band 4       Band 4 gets the row above it from the west half of the last
+///   :                              lane, and band 3 the row below it from the east half of the first.
+/// lane 3  band 3      band 7
+/// ~~~
 #[derive(Clone, Copy)]
 pub(super) struct Registers<V, const GROUPS: usize>(pub [[V; 8]; GROUPS]);
 
@@ -110,6 +92,8 @@ fn binary_total<V: Vector>(sums: [[V; 2]; 3]) -> Total<V> {
 }
 
 impl<V: Vector, const GROUPS: usize> Registers<V, GROUPS> {
+    const IS_HALF: bool = GROUPS * V::LANES < 8;
+
     #[inline(always)]
     pub fn load(block: &Block) -> Self {
         let mut groups = [[V::splat(0); 8]; GROUPS];
@@ -187,7 +171,7 @@ impl<V: Vector, const GROUPS: usize> Registers<V, GROUPS> {
             (first[group], last[group]) = (R::sum(self.0[group][0]), R::sum(self.0[group][7]));
         }
         for group in 0..GROUPS {
-            let (before, after) = (last[group.saturating_sub(1)], first[(group + 1).min(GROUPS - 1)]);
+            let (before, after) = (Self::before(&last, group), Self::after(&first, group));
             let (first, last, rows) = (first[group], last[group], &mut self.0[group]);
             let mut above = [last[0].lanes_before(before[0]), last[1].lanes_before(before[1])];
             let mut middle = first;
@@ -206,14 +190,38 @@ impl<V: Vector, const GROUPS: usize> Registers<V, GROUPS> {
         }
     }
 
+    /// Given something of each group's last row, that of the group above `group`.
+    #[inline(always)]
+    fn before<const N: usize>(last: &[[V; N]; GROUPS], group: usize) -> [V; N] {
+        let mut before = last[(group + GROUPS - 1) % GROUPS];
+        if group == 0 && Self::IS_HALF {
+            for n in 0..N {
+                before[n] = before[n].shift_left(32);
+            }
+        }
+        before
+    }
+
+    /// Given something of each group's first row, that of the group below `group`.
+    #[inline(always)]
+    fn after<const N: usize>(first: &[[V; N]; GROUPS], group: usize) -> [V; N] {
+        let mut after = first[(group + 1) % GROUPS];
+        if group == GROUPS - 1 && Self::IS_HALF {
+            for n in 0..N {
+                after[n] = after[n].shift_right(32);
+            }
+        }
+        after
+    }
+
     /// Each group's rows, between the row above them and the row below.
     #[inline(always)]
     fn bands(&self) -> [[V; BAND_ROWS + 2]; GROUPS] {
         let mut bands = [[V::splat(0); BAND_ROWS + 2]; GROUPS];
         for group in 0..GROUPS {
-            bands[group][0] = self.0[group][7].lanes_before(self.0[group.saturating_sub(1)][7]);
+            bands[group][0] = self.0[group][7].lanes_before(Self::before(&self.0, group)[7]);
             bands[group][1..=BAND_ROWS].copy_from_slice(&self.0[group]);
-            bands[group][BAND_ROWS + 1] = self.0[group][0].lanes_after(self.0[(group + 1).min(GROUPS - 1)][0]);
+            bands[group][BAND_ROWS + 1] = self.0[group][0].lanes_after(Self::after(&self.0, group)[0]);
         }
         bands
     }
@@ -235,10 +243,4 @@ impl<V: Vector, const GROUPS: usize> Registers<V, GROUPS> {
             self.0[group] = circuit.run(&square, &mut values);
         }
     }
-}
-
-/// Work to be compiled for each instruction set.
-pub(super) trait Job {
-    type Output;
-    fn run<V: Vector, const GROUPS: usize>(self) -> Self::Output;
 }

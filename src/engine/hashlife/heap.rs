@@ -1,7 +1,7 @@
 //! Everything that HashLife holds, kept within its memory: it grows, else it collects, else it says
 //! that there is no room.
 
-use super::collect::{mark_recent, mark_with_results, sweep};
+use super::collect::{mark_promising, mark_with_results, sweep};
 use super::exchange::Sharing;
 use super::growth::{grow, needed};
 use super::intern::{Interner, StoreFull};
@@ -135,7 +135,7 @@ impl Heap {
         let mut survivors = Survivors::of(&self.store, self.roots.into_iter().chain(held_by_streams));
         let in_flight = self.threads.iter().flat_map(|thread| &thread.unfinished.in_flight).copied();
         mark_with_results(&self.store, &mut survivors, in_flight);
-        mark_recent(&self.store, &mut survivors);
+        mark_promising(&self.store, &mut survivors);
         sweep(&mut self.store, &survivors, &self.crew);
         if let Some(streams) = &mut self.streams {
             streams.retain(&survivors);

@@ -8,7 +8,7 @@ use super::places::Allotment;
 use super::step::Tag;
 use super::store::Store;
 use super::table::high_half;
-use super::thread_state::at_least;
+use crate::collections::at_least;
 use crate::kernel::bits::Leaf;
 use crate::pattern::square::{Id, Intern, Quad, Squares};
 

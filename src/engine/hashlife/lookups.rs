@@ -15,7 +15,7 @@ use super::intern::{Interner, StoreFull};
 use super::node::{Label, State, is_empty};
 use super::nodes::{NodeView, Wanted};
 use super::step::Tag;
-use super::thread_state::at_least;
+use crate::collections::at_least;
 use crate::pattern::square::{Id, Quad};
 
 /// The lists are kept for their allocations, and may be longer than the batch.
@@ -74,7 +74,7 @@ impl Lookups {
             }
             let node = view.get(*id);
             if !is_new {
-                node.note_use(label.stamp());
+                node.note_use(label.last_used());
             }
             if is_new || node.claim(sharing) {
                 self.misses.push(*id);

@@ -30,24 +30,28 @@ const UNSOLVED: u32 = 0;
 const PENDING: u32 = 1;
 const SOLVED: u32 = 2;
 
-/// When a node was last used: 0 before the last collection, and then rising from 1 to `NEWEST`.
+/// A time, on a clock that goes by the number of new nodes. Each collection sets it back.
 pub(super) type Stamp = u8;
-/// A collection reads all nodes once for each stamp that it keeps.
-pub(super) const NEWEST: Stamp = 7;
 
 /// ~~~text
-///  31          16 15      8 7     0
-/// +--------------+---------+-------+    One comparison tells that a node is of the
-/// |     tag      |         | stamp |    right step, and needs no new stamp.
-/// +--------------+---------+-------+
+///  31          16 15     8 7      0
+/// +--------------+--------+--------+    One comparison tells that a node is of the
+/// |     tag      |  used  |  made  |    right step, and needs no new stamp.
+/// +--------------+--------+--------+
 /// ~~~
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Label(u32);
 
 impl Label {
+    /// For a node that is made now.
     #[inline(always)]
-    pub const fn new(tag: Tag, stamp: Stamp) -> Self {
-        Self((tag.0 as u32) << 16 | stamp as u32)
+    pub fn new(tag: Tag, now: Stamp) -> Self {
+        Self::of(tag, now, now)
+    }
+
+    #[inline(always)]
+    fn of(tag: Tag, last_used: Stamp, made: Stamp) -> Self {
+        Self(u32::from(tag.0) << 16 | u32::from(last_used) << 8 | u32::from(made))
     }
 
     #[inline(always)]
@@ -56,8 +60,18 @@ impl Label {
     }
 
     #[inline(always)]
-    pub fn stamp(self) -> Stamp {
+    pub fn last_used(self) -> Stamp {
+        (self.0 >> 8) as Stamp
+    }
+
+    #[inline(always)]
+    pub fn made(self) -> Stamp {
         self.0 as Stamp
+    }
+
+    /// Times that would be before 0 become 0.
+    pub fn set_back(self, ticks: Stamp) -> Self {
+        Self::of(self.tag(), self.last_used().saturating_sub(ticks), self.made().saturating_sub(ticks))
     }
 }
 
@@ -121,11 +135,11 @@ impl Node {
     }
 
     /// The quick way to a result: the id counts only if the number beside it is zero, which it is if the node is
-    /// solved and has exactly this label.
+    /// solved, has this label's tag and was last used at its time.
     #[inline(always)]
     pub fn peek(&self, label: Label) -> (Id, u64) {
         let (result, is_unknown) = self.state.load(Acquire).overflowing_sub(SOLVED);
-        (Id(result), u64::from(self.label().0 ^ label.0) + u64::from(is_unknown))
+        (Id(result), u64::from((self.label().0 ^ label.0) >> Stamp::BITS) + u64::from(is_unknown))
     }
 
     /// For a place that no other thread knows of.
@@ -146,8 +160,8 @@ impl Node {
     pub fn note_use(&self, stamp: Stamp) {
         let label = self.label();
         // A store that changes nothing would still take the cache line from other cores.
-        if label.stamp() != stamp {
-            self.label.store(Label::new(label.tag(), stamp).0, Relaxed);
+        if label.last_used() != stamp {
+            self.label.store(Label::of(label.tag(), stamp, label.made()).0, Relaxed);
         }
     }
 

@@ -4,11 +4,10 @@
 
 use super::exchange::Sharing;
 use super::marks::{Marks, PLACES_PER_WORD};
-use super::node::{Label, Node, State, is_empty};
+use super::node::{Label, Node, Stamp, State, is_empty};
 use super::node_index::{IndexView, NodeIndex, Probe};
 use super::places::{Allotment, Places};
 use super::step::Tag;
-use super::survivors::Survivors;
 use crate::pattern::square::{Id, Quad};
 use crate::platform::pages::Pages;
 use crate::platform::prefetch::prefetch;
@@ -65,20 +64,20 @@ impl Nodes {
         Some(())
     }
 
-    /// Frees the nodes that are not among the survivors, forgets the results that are not, and resets every stamp.
-    /// All allotments lapse.
-    pub fn keep_only(&mut self, survivors: &Survivors, crew: &Crew) {
+    /// Frees the nodes that are not among the survivors, forgets each result unless it `survives`, and sets the stamps
+    /// back by some `ticks`. All allotments lapse.
+    pub fn keep_only(&mut self, survivors: &Marks, survives: impl Fn(Id) -> bool + Sync, ticks: Stamp, crew: &Crew) {
         crew.divide(self.places.end(), |places, _| {
             for (place, node) in places.clone().zip(&self.list[places]) {
-                if survivors.nodes.contains(place) {
-                    let result = node.result().filter(|&result| survivors.contains(result));
-                    node.write(node.children(), Label::new(node.label().tag(), 0), State::with(result));
+                if survivors.contains(place) {
+                    let result = node.result().filter(|&result| survives(result));
+                    node.write(node.children(), node.label().set_back(ticks), State::with(result));
                 } else {
                     node.free();
                 }
             }
         });
-        self.places = Places::around(survivors.nodes.clone());
+        self.places = Places::around(survivors.clone());
         self.rebuild_index(crew);
     }
 

@@ -1,7 +1,7 @@
 //! The leaves and the nodes, with the memory that they may use together.
 
 use super::leaves::Leaves;
-use super::node::{NEWEST, Stamp};
+use super::node::Stamp;
 use super::nodes::Nodes;
 use super::sizes::{Part, Sizes};
 use crate::error::Stop;
@@ -11,14 +11,17 @@ use crate::platform::threads::Crew;
 
 /// Small, since a new page costs more than the work that a small job does in it.
 pub(super) const FIRST_CAPACITY: Sizes = Sizes { leaves: 256, nodes: 1536 };
+/// The time after each collection. The rest of a stamp's range is for the past.
+pub(super) const CLOCK_START: Stamp = 224;
+/// The clock ticks for each of this many parts of the budget that is filled with nodes. A node that is used in a
+/// tick takes the slow way once, so more ticks would cost more than they tell.
+const TICKS_PER_BUDGET: usize = 16;
 /// A typical node with its share of the leaves.
 const BYTES_PER_NODE: usize = 40;
 
 pub(super) struct Store {
     pub leaves: Leaves,
     pub nodes: Nodes,
-    /// How many nodes were added between the last two collections, once there has been one.
-    pub last_gain: Option<usize>,
     /// The bytes that the leaves and the nodes may take.
     pub budget: usize,
 }
@@ -29,7 +32,6 @@ impl Store {
         Ok(Self {
             leaves: Leaves::with_capacity(capacity.leaves).ok_or(Stop::Memory)?,
             nodes: Nodes::with_capacity(capacity.nodes).ok_or(Stop::Memory)?,
-            last_gain: None,
             budget: 0,
         })
     }
@@ -60,13 +62,11 @@ impl Store {
         }
     }
 
-    /// The stamp for nodes that are used now. The time from one collection to the next is measured in new nodes,
-    /// and cut into equal parts that are numbered from 1.
+    /// The time now.
     pub fn stamp(&self) -> Stamp {
-        // The first collection is expected when the budget is used up.
-        let expected_gain = self.last_gain.unwrap_or(self.budget / BYTES_PER_NODE);
-        let parts_passed = usize::from(NEWEST) * self.nodes.places.allotted() / expected_gain.max(1);
-        (parts_passed + 1).min(NEWEST.into()) as Stamp
+        let nodes_per_tick = (self.budget / BYTES_PER_NODE / TICKS_PER_BUDGET).max(1);
+        let ticks = self.nodes.places.allotted() / nodes_per_tick;
+        CLOCK_START.saturating_add(ticks.try_into().unwrap_or(Stamp::MAX))
     }
 }
 

@@ -64,12 +64,3 @@ pub(super) struct Frame {
     /// Ids that are needed only for a moment.
     pub ids: Vec<Id>,
 }
-
-/// The first `len` elements of a list that is there to be overwritten, and so never gets shorter.
-#[inline(always)]
-pub(super) fn at_least<T: Copy + Default>(list: &mut Vec<T>, len: usize) -> &mut [T] {
-    if list.len() < len {
-        list.resize(len, T::default());
-    }
-    &mut list[..len]
-}

@@ -11,6 +11,7 @@
 //! way whether or not its neighbours exist.
 
 use super::layout::{ByPhase, NEIGHBOURS, Phase};
+use super::zones::Reach;
 use crate::collections::Map;
 use crate::engine::memory::Claim;
 use crate::error::Stop;
@@ -39,11 +40,17 @@ pub(super) struct Site {
     pub neighbours: ByPhase<[TileId; NEIGHBOURS]>,
     /// False while the id is free.
     pub is_in_use: bool,
-    /// Whether the coming visit steps it.
-    pub is_queued: bool,
+    /// Of the changes in its window, for the coming visit.
+    pub reach: Reach,
 }
 
 impl Site {
+    /// Whether the coming visit steps it.
+    #[inline(always)]
+    pub fn is_queued(&self) -> bool {
+        self.reach != Reach::NONE
+    }
+
     /// Its window in `cells`, which are the tiles of `phase`. `id` is its own.
     #[inline(always)]
     pub fn window<'a>(&self, id: TileId, phase: Phase, cells: &'a [Tile]) -> Window<'a> {
@@ -137,7 +144,7 @@ impl Atlas {
         let neighbours_in =
             |phase: Phase| std::array::from_fn(|neighbour| self.find(phase.neighbour(position, neighbour)));
         let site =
-            Site { position, neighbours: ByPhase(Phase::BOTH.map(neighbours_in)), is_in_use: true, is_queued: false };
+            Site { position, neighbours: ByPhase(Phase::BOTH.map(neighbours_in)), is_in_use: true, reach: Reach::NONE };
         self.sites[id as usize] = site;
         self.ids.insert(position, id);
         self.tell_neighbours(&site, id);
@@ -174,7 +181,7 @@ impl Atlas {
         for id in 1..self.sites.len() as TileId {
             let site = self.sites[id as usize];
             let is_empty = || Phase::BOTH.iter().all(|&phase| self.tile(id, phase).is_empty());
-            if site.is_in_use && !site.is_queued && is_empty() {
+            if site.is_in_use && !site.is_queued() && is_empty() {
                 self.sites[id as usize].is_in_use = false;
                 self.ids.remove(&site.position);
                 self.free.push(id);

@@ -14,7 +14,8 @@
 
 use super::atlas::{Atlas, MISSING, TileId};
 use super::layout::Phase;
-use super::queue::{Change, Readers};
+use super::queue::Change;
+use super::zones::Zones;
 use crate::error::Stop;
 use crate::geometry::{Area, Motion, Point};
 use crate::kernel::bits::{Tile, TileDifference, low_bits, set_bits};
@@ -138,7 +139,7 @@ impl Boundary {
                 if changed != TileDifference::NONE {
                     let id = if target == MISSING { atlas.add(position)? } else { target };
                     *atlas.tile_mut(id, phase) = new;
-                    changes.push(Change { id, readers: Readers::of(changed, phase) });
+                    changes.push(Change { id, zones: Zones::of(changed, phase) });
                 }
             }
         }

@@ -1,10 +1,11 @@
 //! The field as a backend: long runs, on threads, with jumps once everything repeats.
 
-use super::field::Field;
+use super::field::{Field, LARGE_VISIT};
 use super::repeats::RepeatFinder;
 use crate::engine::backend::Backend;
 use crate::engine::interface::Engine;
 use crate::engine::settings::Settings;
+use crate::engine::teamwork::Teamwork;
 use crate::error::{Result, Stop};
 use crate::geometry::{Area, Rect};
 use crate::limits::Limits;
@@ -14,9 +15,8 @@ use crate::platform::clock::Instant;
 use crate::platform::threads;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
+use std::sync::OnceLock;
 
-/// Threads pay from this many active tiles.
-const PARALLEL_TILES: usize = 768;
 /// How many tiles to step between looks at the clock: a few tenths of a millisecond.
 const TILES_PER_POLL: usize = 1024;
 /// A tile is 2.25 leaves large, and some of those are empty.
@@ -26,10 +26,12 @@ pub(in crate::engine) struct Tiles {
     field: Field,
     repeats: RepeatFinder,
     generation: BigUint,
-    /// How many are to be started once the field is large enough.
+    /// How many tiles this turn has stepped.
+    work: usize,
     threads: usize,
-    /// From then on, unless the system refused them.
-    pool: Option<rayon::ThreadPool>,
+    teamwork: Teamwork,
+    /// Started for the first turn with helpers, unless the system refuses the threads.
+    pool: OnceLock<Option<rayon::ThreadPool>>,
 }
 
 impl Tiles {
@@ -38,11 +40,31 @@ impl Tiles {
             field: Field::new(pattern.rule(), pattern.grid(), settings)?,
             repeats: RepeatFinder::default(),
             generation: BigUint::ZERO,
+            work: 0,
             threads: settings.threads(),
-            pool: None,
+            teamwork: Teamwork::new(settings.threads()),
+            pool: OnceLock::new(),
         };
         engine.load(pattern)?;
         Ok(engine)
+    }
+
+    /// Runs with helpers or without, until that is to be decided again.
+    fn take_turn(&mut self, target: &BigUint, pause: Instant) -> Result<(), Stop> {
+        let began = Instant::now();
+        let end = self.teamwork.time_left().map_or(pause, |left| pause.min(began + left));
+        let is_helped = self.teamwork.is_helped() && self.field.active_tiles() > LARGE_VISIT;
+        let started = std::mem::take(&mut self.pool);
+        let pool = is_helped.then(|| started.get_or_init(|| threads::pool(self.threads)).as_ref()).flatten();
+        self.field.is_parallel = pool.is_some();
+        let outcome = match pool {
+            // The whole turn runs in the pool, whose threads then stay awake from visit to visit.
+            Some(pool) => pool.install(|| self.run(target, end)),
+            None => self.run(target, end),
+        };
+        self.pool = started;
+        self.teamwork.record(std::mem::take(&mut self.work), began.elapsed());
+        outcome
     }
 
     fn run(&mut self, target: &BigUint, pause: Instant) -> Result<(), Stop> {
@@ -75,6 +97,7 @@ impl Tiles {
             tiles_stepped += self.field.active_tiles() + 1;
             self.repeats.observe(&self.field, generations, remaining - *done);
         }
+        self.work += tiles_stepped;
         Ok(())
     }
 }
@@ -95,20 +118,13 @@ impl Engine for Tiles {
     }
 
     fn advance(&mut self, target: &BigUint, _: &Limits, pause: Instant) -> Result<()> {
-        let is_large = self.field.active_tiles() >= PARALLEL_TILES;
-        if is_large && self.threads > 1 && self.pool.is_none() {
-            self.pool = threads::pool(self.threads);
-            // The system is not asked again.
-            self.threads = 1;
+        while self.generation < *target {
+            self.take_turn(target, pause)?;
+            if Instant::now() >= pause {
+                break;
+            }
         }
-        self.field.is_parallel = is_large && self.pool.is_some();
-        let Some(pool) = self.pool.take_if(|_| is_large) else {
-            return Ok(self.run(target, pause)?);
-        };
-        // The whole slice runs in the pool, whose threads then stay awake from visit to visit.
-        let outcome = pool.install(|| self.run(target, pause));
-        self.pool = Some(pool);
-        Ok(outcome?)
+        Ok(())
     }
 
     fn bytes(&self) -> u64 {

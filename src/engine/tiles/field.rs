@@ -15,7 +15,8 @@
 use super::atlas::{Atlas, Site, TileId};
 use super::boundary::Boundary;
 use super::layout::{ByPhase, Phase};
-use super::queue::{Change, Queue, Readers};
+use super::queue::{Change, Queue};
+use super::zones::{Reach, Zones};
 use crate::engine::settings::Settings;
 use crate::error::{Result, Stop};
 use crate::kernel::bits::Tile;
@@ -25,9 +26,9 @@ use crate::rule::{Grid, Rule};
 use rayon::prelude::*;
 
 /// Tiles in one thread's task: enough to dwarf the cost of handing it over.
-const TASK: usize = 128;
+const TASK: usize = 32;
 /// A visit of more tiles than this is sorted, and may be split into tasks.
-const LARGE_VISIT: usize = 2 * TASK;
+pub(super) const LARGE_VISIT: usize = 4 * TASK;
 /// A visit of more tiles than this overflows the L2 cache, so prefetching pays.
 const UNCACHED_VISIT: usize = 2048;
 /// How many tiles ahead to prefetch: about the latency of memory.
@@ -44,7 +45,7 @@ pub(in crate::engine) struct Field {
     pub(super) phase: Phase,
     pub(super) kernel: Kernel,
     /// The tiles of `phase` that may differ from two visits ago. One that was stepped and came out the same
-    /// is listed too, with no readers.
+    /// is listed too, with no zones.
     pub(super) changes: Vec<Change>,
     pub(super) queue: Queue,
     /// Whether the rule steps even and odd generations by different tables.
@@ -123,7 +124,7 @@ impl Field {
         if is_freshly_loaded {
             // Every tile has yet to be copied to its ghosts.
             self.changes.clear();
-            self.changes.extend(self.atlas.ids().map(|id| Change { id, readers: Readers::OWN }));
+            self.changes.extend(self.atlas.ids().map(|id| Change { id, zones: Zones::BODY }));
         }
         self.update_ghosts()?;
         let can_skip_tiles = self.last_spans[self.phase] == Some(span);
@@ -142,8 +143,8 @@ impl Field {
             return Ok(());
         };
         for at in 0..changes.len() {
-            let Change { id, readers } = changes[at];
-            if readers != Readers::NONE && boundary.is_near(atlas.position(id)) {
+            let Change { id, zones } = changes[at];
+            if zones != Zones::NONE && boundary.is_near(atlas.position(id)) {
                 boundary.update_ghosts(atlas, id, *phase, changes)?;
             }
         }
@@ -154,11 +155,11 @@ impl Field {
     pub(super) fn queue_everything(&mut self) -> Result<(), Stop> {
         for id in 1..self.atlas.sites.len() as TileId {
             let live_cells = self.atlas.tile(id, self.phase).changes_from(&Tile::EMPTY);
-            let mut readers = Readers::of(live_cells, self.phase);
-            if readers == Readers::NONE && !self.atlas.tile(id, self.phase.other()).is_empty() {
-                readers = Readers::OWN;
+            let mut zones = Zones::of(live_cells, self.phase);
+            if zones == Zones::NONE && !self.atlas.tile(id, self.phase.other()).is_empty() {
+                zones = Zones::BODY;
             }
-            self.queue.wake(&mut self.atlas, Change { id, readers }, self.phase)?;
+            self.queue.wake(&mut self.atlas, Change { id, zones: zones.unbounded() }, self.phase)?;
         }
         Ok(())
     }
@@ -170,7 +171,7 @@ impl Field {
             self.queue.sort(&self.atlas.sites);
         }
         self.changes.clear();
-        self.changes.extend(self.queue.ids.drain(..).map(|id| Change { id, readers: Readers::NONE }));
+        self.changes.extend(self.queue.ids.drain(..).map(|id| Change { id, zones: Zones::NONE }));
 
         let (sources, targets) = self.atlas.cells.read_and_write(self.phase);
         let visit = Visit {
@@ -189,7 +190,7 @@ impl Field {
             visit.run(whole);
         }
         for change in &self.changes {
-            self.atlas.sites[change.id as usize].is_queued = false;
+            self.atlas.sites[change.id as usize].reach = Reach::NONE;
         }
     }
 }
@@ -208,7 +209,7 @@ struct Visit<'a> {
 
 /// What one thread writes.
 struct Task<'a> {
-    /// The tiles to step, whose readers are to be filled in.
+    /// The tiles to step, whose zones are to be filled in.
     changes: &'a mut [Change],
     /// The tiles of the other phase, from `first_id` on.
     targets: &'a mut [Tile],
@@ -247,13 +248,14 @@ impl Visit<'_> {
             let site = &self.sites[id as usize];
             let window = site.window(id, self.phase, self.sources);
             let target = &mut targets[id as usize - first_id];
-            let changed = match self.boundary {
-                Some(boundary) if boundary.is_near(site.position) => {
+            let changed = match (self.boundary, site.reach.side(self.phase)) {
+                (Some(boundary), _) if boundary.is_near(site.position) => {
                     boundary.step(self.kernel, window, self.span, target_phase.area(site.position), target)
                 }
-                _ => self.kernel.step_window(window, self.span, None, target),
+                (_, Some(side)) => self.kernel.step_side(window, self.span, side, target),
+                (_, None) => self.kernel.step_window(window, self.span, None, target),
             };
-            changes[at].readers = Readers::of(changed, target_phase);
+            changes[at].zones = Zones::of(changed, target_phase);
         }
     }
 }

@@ -8,7 +8,7 @@
 //! | File | Job |
 //! |---|---|
 //! | `atlas` | The tiles that exist, and their links to each other |
-//! | `queue` | Which tiles a change wakes |
+//! | `zones`, `queue` | Which tiles a change wakes |
 //! | `boundary` | The edges of a bounded grid |
 //! | `cells` | Getting cells in and out |
 //! | `repeats` | Noticing that the whole field repeats |
@@ -23,6 +23,7 @@ mod layout;
 mod queue;
 mod repeats;
 mod stepper;
+mod zones;
 
 pub(super) use engine::Tiles;
 pub(super) use field::Field;

@@ -3,7 +3,8 @@
 use super::atlas::TileId;
 use super::field::Field;
 use super::layout::Phase;
-use super::queue::{Change, Readers};
+use super::queue::Change;
+use super::zones::Zones;
 use crate::collections::Map;
 use crate::engine::stepper::{SmallShips, Stepper, Trail};
 use crate::error::{Result, Stop};
@@ -108,14 +109,14 @@ impl Stepper for Field {
 
     /// It finds only a ship that has a tile to itself.
     fn remove_leading_ship(&mut self, ships: &SmallShips) -> bool {
-        let changed = self.changes.iter().filter(|change| change.readers != Readers::NONE);
+        let changed = self.changes.iter().filter(|change| change.zones != Zones::NONE);
         let Some(id) = changed.map(|change| change.id).find(|&id| self.holds_leading_ship(id, ships)) else {
             return false;
         };
         // The other phase still has the ship of one visit ago. Waking its readers now erases that
         // in the next visit, and that change wakes this tile for the one after.
         let erased = std::mem::take(self.atlas.tile_mut(id, self.phase));
-        self.changes.push(Change { id, readers: Readers::of(erased.changes_from(&Tile::EMPTY), self.phase) });
+        self.changes.push(Change { id, zones: Zones::of(erased.changes_from(&Tile::EMPTY), self.phase) });
         true
     }
 

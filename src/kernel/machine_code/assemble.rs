@@ -1,9 +1,11 @@
 //! Giving instructions their registers. When none is free, the value that is needed last moves to memory.
 
-use super::MOST_SPILLS;
 use super::encode::{Place, Width, Writer};
 use super::select::{Action, Instruction, instructions, ternary_table};
 use crate::kernel::circuit::{COLUMNS, Circuit, Operation, Wire};
+
+/// Room for the values that find no register. A random table needs less.
+pub(super) const MOST_SPILLS: usize = 96;
 
 /// `None` if it needs more than [`MOST_SPILLS`].
 pub(super) fn assemble(band: &Circuit, width: Width) -> Option<Vec<u8>> {

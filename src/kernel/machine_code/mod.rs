@@ -9,13 +9,11 @@ mod select;
 
 use super::circuit::{BAND_ROWS, Circuit};
 use super::simd::Machine;
-use super::step::Vector;
+use super::vector::Vector;
+use assemble::MOST_SPILLS;
 use encode::Width;
 use memmap2::{Mmap, MmapMut};
 use std::mem::MaybeUninit;
-
-/// Room for the values that find no register. A random table needs about half of it.
-const MOST_SPILLS: usize = 96;
 
 /// Its arguments are ten rows to read, eight rows to write, and the room for spills.
 type Entry<V> = unsafe extern "sysv64" fn(*const V, *mut V, *mut V);
