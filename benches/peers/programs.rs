@@ -1,7 +1,8 @@
 //! Calling `life` and its peers fairly, and timing them.
 
+use life::Simd;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 use wait4::Wait4;
@@ -21,9 +22,13 @@ pub struct Timing {
 }
 
 /// One way to run a job.
+#[derive(Clone)]
 pub struct Call {
     pub name: String,
     words: Vec<String>,
+    /// The instruction set that `life` is held to.
+    simd: Option<Simd>,
+    folder: PathBuf,
     /// Corrects the timing from what the program printed.
     read: fn(&str, &mut Timing) -> Option<()>,
 }
@@ -37,6 +42,10 @@ fn digits(text: &str) -> Option<String> {
 }
 
 impl Call {
+    fn new(name: &str, words: impl IntoIterator<Item = String>, read: fn(&str, &mut Timing) -> Option<()>) -> Self {
+        Self { name: name.into(), words: words.into_iter().collect(), simd: None, folder: ".".into(), read }
+    }
+
     pub fn life(name: &str, command: &str, pattern: Option<&Path>, options: &str) -> Self {
         let start = [env!("CARGO_BIN_EXE_life").into(), command.into()]
             .into_iter()
@@ -47,23 +56,23 @@ impl Call {
             timing.population = report["population"].as_str().filter(|_| !timing.is_cut_short).map(String::from);
             Some(())
         };
-        Self { name: name.into(), words: start.chain(words(options)).chain(["--json".into()]).collect(), read }
+        Self::new(name, start.chain(words(options)).chain(["--json".into()]), read)
+    }
+
+    pub fn with(self, simd: Simd) -> Self {
+        Self { simd: Some(simd), ..self }
     }
 
     /// The same call of `life`, to another binary.
     pub fn by_other_build(&self, name: &str, program: &str) -> Self {
-        Self { name: name.into(), words: [&[program.into()], &self.words[1..]].concat(), read: self.read }
+        Self { name: name.into(), words: [&[program.into()], &self.words[1..]].concat(), ..self.clone() }
     }
 
     pub fn bgolly(pattern: &Path, options: &str) -> Self {
         let read = |output: &str, timing: &mut Timing| {
             digits(output.lines().last()?.split_once(": ")?.1).map(|found| timing.population = Some(found))
         };
-        Self {
-            name: "bgolly".into(),
-            words: words("bgolly").chain(words(options)).chain([pattern.display().to_string()]).collect(),
-            read,
-        }
+        Self::new("bgolly", words("bgolly").chain(words(options)).chain([pattern.display().to_string()]), read)
     }
 
     /// It times itself, which leaves out starting Python and compiling.
@@ -74,13 +83,11 @@ impl Call {
             Some(())
         };
         let script = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/peers/run_lifelib.py");
-        Self {
-            name: "lifelib".into(),
-            words: ["python3", script, &pattern.display().to_string(), generations, &layers.to_string()]
-                .map(String::from)
-                .into(),
+        Self::new(
+            "lifelib",
+            ["python3", script, &pattern.display().to_string(), generations, &layers.to_string()].map(String::from),
             read,
-        }
+        )
     }
 
     /// Only its update counts, since it takes seconds to clear its table. It prints tenths of a second.
@@ -95,14 +102,30 @@ impl Call {
         };
         let files = [pattern.display().to_string(), "--output".into(), scratch.join("out.mc").display().to_string()];
         let options = format!("--gens-log2 {exponent} --workers 2 --mem-limit-gib 4 --engine hashlife --population");
-        Self {
-            name: "gol_engines".into(),
-            words: words("gol_engines_cli update").chain(files).chain(words(&options)).collect(),
-            read,
-        }
+        Self::new("gol_engines", words("gol_engines_cli update").chain(files).chain(words(&options)), read)
     }
 
-    pub fn is_installed(&self) -> bool {
+    /// `-t 1 -v 0` keeps it from contacting Catagolue. It leaves its census in a log in its folder.
+    pub fn apgluxe(folder: &Path, soups: u64, seed: &str) -> Self {
+        let options = format!("-n {soups} -t 1 -v 0 -s {seed} -p 1 -L 1");
+        let program = folder.join("apgluxe").display().to_string();
+        let read = |output: &str, _: &mut Timing| output.contains("Saving results").then_some(());
+        Self { folder: folder.into(), ..Self::new("apgluxe", [program].into_iter().chain(words(&options)), read) }
+    }
+
+    pub fn is_peer(&self) -> bool {
+        ["bgolly", "lifelib", "gol_engines", "apgluxe"].contains(&&*self.name)
+    }
+
+    /// Whether the program is installed, and the CPU has the instruction set.
+    pub fn can_run(&self) -> bool {
+        if let Some(simd) = self.simd {
+            return Simd::available().any(|available| available == simd);
+        }
+        // It has just been built, and takes any other arguments for a search without end.
+        if self.name == "apgluxe" {
+            return true;
+        }
         let probe: &[&str] = if self.name == "lifelib" { &["-c", "import lifelib"] } else { &["--help"] };
         let status = Command::new(&self.words[0]).args(probe).stdin(Stdio::null()).output().map(|output| output.status);
         status.is_ok_and(|status| status.success() || self.name != "lifelib")
@@ -114,6 +137,8 @@ impl Call {
         let mut child = Command::new("timeout")
             .arg(hang_seconds(&self.name))
             .args(&self.words)
+            .envs(self.simd.map(|simd| ("LIFE_SIMD", simd.to_string())))
+            .current_dir(&self.folder)
             .stdout(Stdio::piped())
             .stderr(Stdio::null())
             .spawn()

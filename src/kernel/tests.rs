@@ -1,7 +1,8 @@
 //! Every way to step a block, against the rule applied one cell at a time.
 
-use super::bits::Block;
+use super::bits::{Block, Tile};
 use super::compiled::Kernel;
+use super::jobs::{Side, Window};
 use super::simd::Simd;
 use super::step::Span;
 use crate::rule::Rule;
@@ -54,6 +55,38 @@ fn every_instruction_set_follows_the_table_compiled_and_interpreted() {
                     assert_eq!(is_alive(&after, x, y), rule.next_state(square), "{name}, {simd} {way}, ({x}, {y})");
                 }
             }
+        }
+    }
+}
+
+#[test]
+fn a_side_of_a_window_gives_its_third_of_the_tile_and_leaves_the_rest() {
+    let rng = &mut Rng::with_seed(3);
+    let thirds: [(Side, fn(usize, usize) -> bool); 4] = [
+        (Side::North, |_, y| y < 16),
+        (Side::South, |_, y| y >= 32),
+        (Side::West, |x, _| x < 16),
+        (Side::East, |x, _| x >= 32),
+    ];
+    for (name, simd) in
+        ["B3/S23", "B36/S23", "B2-a/S12"].into_iter().flat_map(|name| Simd::available().map(move |simd| (name, simd)))
+    {
+        let rule: Rule = name.parse().unwrap();
+        let kernels = [Kernel::new(&rule, Some(simd)).unwrap(), Kernel::interpreted(&rule, simd).unwrap()];
+        for (number, (side, is_in_third)) in thirds.into_iter().cycle().take(16).enumerate() {
+            let tiles: [Tile; 4] =
+                std::array::from_fn(|_| Tile([[(); 6]; 8].map(|rows| rows.map(|()| rng.u64(..) & Tile::ROW))));
+            let (kernel, window) =
+                (&kernels[number / 8], Window { tiles: tiles.each_ref(), in_north_west: number % 8 < 4 });
+            let mut whole = Tile::EMPTY;
+            kernel.step_window(window, Span::from_even(8), None, &mut whole);
+            let mut stale = whole;
+            for (x, y) in (0..48).flat_map(|x| (0..48).map(move |y| (x, y))).filter(|&(x, y)| is_in_third(x, y)) {
+                *stale.row_mut(y) ^= u64::from(rng.bool()) << x;
+            }
+            let expected_changes = whole.changes_from(&stale);
+            let changes = kernel.step_side(window, Span::from_even(8), side, &mut stale);
+            assert!(stale == whole && changes == expected_changes, "{name}, {simd}, case {number}");
         }
     }
 }

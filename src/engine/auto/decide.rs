@@ -24,7 +24,7 @@ const TILES_PER_LEAF: f64 = 1e-10;
 const PATIENCE: f64 = 1.0;
 /// In chaos it keeps a pattern for this share of its patience, or of its outlook if that is less.
 const PATIENCE_IN_CHAOS: f64 = 0.025;
-/// Overlap alone lets its memo answer 44% of its base cases. Below this, little else repeats.
+/// By overlap alone, 44% of its base cases are solved already. Below this, little else repeats.
 const LEAST_REUSE: f64 = 0.5;
 /// Under a rule for which the kernel is slow, its calls are all that counts, and HashLife has to spare more of them.
 const LEAST_REUSE_WITH_SLOW_KERNEL: f64 = 0.62;
@@ -41,6 +41,12 @@ const STREAMLIFE_TRIAL: f64 = 1.0 / 5.0;
 const HASHLIFE_TRIAL: f64 = 1.0 / 2.0;
 /// But it gets no more than this share of the outlook, since on chaos all of it is lost.
 const HASHLIFE_TRIAL_OF_OUTLOOK: f64 = 1.0 / 50.0;
+/// A trial that is shorter than this for each occupied leaf ends before HashLife has seen most of them, and is lost.
+const WARM_UP_PER_LEAF: f64 = 20e-6;
+/// When this share of the tiles sleeps, the rest mostly hold ships and oscillators, on which HashLife wins.
+const MOSTLY_ASLEEP: f64 = 0.6;
+/// So it may then take up to this share of the outlook to warm up.
+const WARM_UP_OF_OUTLOOK: f64 = 1.0 / 6.0;
 /// HashLife has lost to StreamLife once, so it gets another trial only if the outlook is this many
 /// times the time so far.
 const LONG_OUTLOOK: f64 = 4.0;
@@ -81,7 +87,7 @@ pub(super) struct Measurements {
     pub leader: Backend,
     pub leader_seconds: f64,
     pub leader_speed: f64,
-    /// The share of its base cases that HashLife has lately found in its memo.
+    /// The share of its base cases that HashLife has lately found solved, or the share of the tiles that sleep.
     pub reuse: f64,
     /// Counting them walks the whole pattern, so that is done only on request.
     pub occupied_leaves: Option<f64>,
@@ -141,7 +147,13 @@ impl Measurements {
             Backend::HashLife if tiles_could_keep_up => trial(Backend::Tiles, SHORT_TRIAL * self.elapsed),
             Backend::Tiles => {
                 let seconds = (HASHLIFE_TRIAL * self.elapsed).min(HASHLIFE_TRIAL_OF_OUTLOOK * self.outlook());
-                trial(Backend::HashLife, seconds)
+                let warm_up = WARM_UP_PER_LEAF * leaves;
+                let is_likely_to_win = self.reuse > MOSTLY_ASLEEP && warm_up < WARM_UP_OF_OUTLOOK * self.outlook();
+                if seconds > warm_up || is_likely_to_win {
+                    trial(Backend::HashLife, seconds.max(warm_up))
+                } else {
+                    Choice::Stay
+                }
             }
             Backend::StreamLife if self.outlook() > LONG_OUTLOOK * self.elapsed => {
                 trial(Backend::HashLife, SHORT_TRIAL * self.elapsed)

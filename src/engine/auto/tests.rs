@@ -16,7 +16,7 @@ use num_traits::ToPrimitive;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-/// HashLife, a second and a half into a run of 100 s on the plane, with a memo that works.
+/// HashLife, a second and a half into a run of 100 s on the plane, and finding most results again.
 const ORDINARY: Measurements = Measurements {
     circumstances: Circumstances { grid_cells: None, has_fast_kernel: true, can_use_streamlife: true, threads: 2 },
     can_try_gpu: false,
@@ -113,6 +113,9 @@ fn hashlife_challenges_the_other_leaders() {
             ("a long outlook", |_| (), trial(HashLife, 0.75)),
             ("a short outlook", |m| m.remaining = 1e4, trial(HashLife, 0.2)),
             ("just after a handover", |m| m.leader_seconds = 0.01, trial(HashLife, 0.75)),
+            ("too short to warm up", |m| (m.remaining, m.reuse) = (900.0, 0.5), Choice::Stay),
+            ("the same with most tiles asleep", |m| m.remaining = 900.0, trial(HashLife, 0.02)),
+            ("asleep but large", |m| (m.remaining, m.occupied_leaves) = (900.0, Some(8000.0)), Choice::Stay),
             ("streams", |m| (m.leader, m.remaining) = (StreamLife, 6100.0), trial(HashLife, 0.075)),
             ("streams near their end", |m| (m.leader, m.remaining) = (StreamLife, 5900.0), Choice::Stay),
         ],

@@ -117,8 +117,8 @@ impl Nodes {
         let mut probes = [(Id::EMPTY, Probe::default()); GROUP];
         for first in places.clone().step_by(GROUP) {
             let mut count = 0;
-            for place in first..places.end.min(first + GROUP) {
-                let (children, tag) = (list[place].children(), list[place].label().tag());
+            for (place, node) in (first..).zip(&list[first..places.end.min(first + GROUP)]) {
+                let (children, tag) = (node.children(), node.label().tag());
                 probes[count] = (Id::node(place), index.probe(children, tag));
                 count += usize::from(!is_empty(children));
             }

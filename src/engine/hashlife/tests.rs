@@ -78,6 +78,23 @@ fn constant_collections_and_more_threads_than_cores_equal_sparse() {
 }
 
 #[test]
+fn a_run_goes_on_after_its_nodes_were_packed_to_make_room_for_a_copy() {
+    for (backend, threads, memory) in [(Backend::HashLife, 2, 260_000), (Backend::StreamLife, 1, 400_000)] {
+        let mut expected = soup(400, 7, "B3/S23");
+        let mut engine = engine(&expected, backend, threads, memory);
+        let mut packings = 0;
+        for _ in 0..6 {
+            advance(&mut engine, 200);
+            expected = reference(&expected, Backend::Tiles, 200);
+            let capacity = engine.heap.store.capacity().nodes;
+            assert!(holds(&mut engine, &expected), "{backend}");
+            packings += u32::from(engine.heap.store.capacity().nodes < capacity);
+        }
+        assert!(packings > 1 || backend == Backend::StreamLife, "{packings}");
+    }
+}
+
+#[test]
 fn nine_threads_share_a_growing_store() {
     let soup = soup(700, 1, "B3/S23");
     let mut engine = engine(&soup, Backend::HashLife, 9, 1 << 30);

@@ -127,6 +127,11 @@ impl Engine for Tiles {
         Ok(())
     }
 
+    /// The share of the tiles that sleep.
+    fn reuse(&self) -> f64 {
+        1.0 - self.field.active_tiles() as f64 / self.field.atlas.len().max(1) as f64
+    }
+
     fn bytes(&self) -> u64 {
         self.field.atlas.bytes() + self.repeats.bytes()
     }

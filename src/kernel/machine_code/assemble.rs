@@ -55,7 +55,7 @@ impl Assembler<'_> {
         }
         let first = if action == Action::Ternary { self.copy_of(operands[0])? } else { self.in_register(operands[0])? };
         // A copy is nobody's value yet, but must not be given away.
-        let held = std::mem::replace(&mut self.holders[first], Some(operands[0]));
+        let held = self.holders[first].replace(operands[0]);
         let second = if action == Action::Ternary { self.in_register(operands[1])? } else { first };
         let last = self.place(operands[operands.len() - 1]);
         self.holders[first] = held;

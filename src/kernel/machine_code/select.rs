@@ -76,7 +76,7 @@ impl Listing<'_> {
             return;
         }
         let (action, operands) = match (self.band.gate_of(wire), &self.cuts[wire]) {
-            (None, _) if wire % COLUMNS == 0 => (Action::West, vec![wire + 1]),
+            (None, _) if wire.is_multiple_of(COLUMNS) => (Action::West, vec![wire + 1]),
             (None, _) if wire % COLUMNS == 2 => (Action::East, vec![wire - 1]),
             (None, _) => return,
             (Some(gate), None) => (Action::Gate(gate.operation), gate.operands.to_vec()),
