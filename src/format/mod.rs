@@ -32,6 +32,7 @@ mod pieces;
 mod plaintext;
 mod read;
 mod rle;
+mod short_runs;
 mod table;
 mod temporary;
 mod text;

@@ -4,6 +4,7 @@ use super::document::{Document, Marks};
 use super::draft::{Draft, MAX_COMMENTS, Position};
 use super::kind::Format;
 use super::listing;
+use super::short_runs::ShortRuns;
 use super::text::{Text, after_key, after_prefix};
 use crate::error::{Result, printable};
 use crate::geometry::{Point, Rect};
@@ -138,6 +139,17 @@ impl<'a> Body<'a> {
             |at: usize| text.error(place(at), "a run or an offset can be at most 2^62; macrocell has no such limit");
         let (mut at, mut x, mut y, mut count) = (0, 0i64, 0i64, None::<i64>);
         while let Some(&byte) = bytes.get(at) {
+            if count.is_none()
+                && x < MAX_COORDINATE - i64::from(u64::BITS)
+                && let Some(ShortRuns { length, cells, width }) = ShortRuns::at_start_of(&bytes[at..])
+            {
+                body.rows.add_bits([x, y], cells)?;
+                if let Some(last) = cells.checked_ilog2() {
+                    body.extent = [body.extent[0].max(x + i64::from(last) + 1), y + 1];
+                }
+                (at, x, body.rows_written) = (at + length, x + i64::from(width), y + 1);
+                continue;
+            }
             let here = at;
             at += 1;
             let alive = match byte {

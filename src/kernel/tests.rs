@@ -62,18 +62,15 @@ fn every_instruction_set_follows_the_table_compiled_and_interpreted() {
 #[test]
 fn a_side_of_a_window_gives_its_third_of_the_tile_and_leaves_the_rest() {
     let rng = &mut Rng::with_seed(3);
-    let thirds: [(Side, fn(usize, usize) -> bool); 4] = [
-        (Side::North, |_, y| y < 16),
-        (Side::South, |_, y| y >= 32),
-        (Side::West, |x, _| x < 16),
-        (Side::East, |x, _| x >= 32),
-    ];
+    let is_in_third = |side: Side, x: usize, y: usize| [y < 16, y >= 32, x < 16, x >= 32][side as usize];
     for (name, simd) in
         ["B3/S23", "B36/S23", "B2-a/S12"].into_iter().flat_map(|name| Simd::available().map(move |simd| (name, simd)))
     {
         let rule: Rule = name.parse().unwrap();
         let kernels = [Kernel::new(&rule, Some(simd)).unwrap(), Kernel::interpreted(&rule, simd).unwrap()];
-        for (number, (side, is_in_third)) in thirds.into_iter().cycle().take(16).enumerate() {
+        for (number, side) in
+            [Side::North, Side::South, Side::West, Side::East].into_iter().cycle().take(16).enumerate()
+        {
             let tiles: [Tile; 4] =
                 std::array::from_fn(|_| Tile([[(); 6]; 8].map(|rows| rows.map(|()| rng.u64(..) & Tile::ROW))));
             let (kernel, window) =
@@ -81,7 +78,7 @@ fn a_side_of_a_window_gives_its_third_of_the_tile_and_leaves_the_rest() {
             let mut whole = Tile::EMPTY;
             kernel.step_window(window, Span::from_even(8), None, &mut whole);
             let mut stale = whole;
-            for (x, y) in (0..48).flat_map(|x| (0..48).map(move |y| (x, y))).filter(|&(x, y)| is_in_third(x, y)) {
+            for (x, y) in (0..48).flat_map(|x| (0..48).map(move |y| (x, y))).filter(|&(x, y)| is_in_third(side, x, y)) {
                 *stale.row_mut(y) ^= u64::from(rng.bool()) << x;
             }
             let expected_changes = whole.changes_from(&stale);

@@ -150,22 +150,43 @@ impl Rows {
     /// Adds `length` live cells from (`x`, `y`) eastwards.
     #[inline]
     pub fn add(&mut self, [x, y]: Point, length: i64) -> Result<()> {
+        let (column, end) = (x >> 5, x + length);
+        self.add_words(
+            y,
+            Repeat { start: column, end: column + 1, value: (low_bits(length.min(32)) << (x & 31)) as u32 },
+        )?;
+        if end >> 5 > column {
+            self.add_words(y, Repeat { start: column + 1, end: end >> 5, value: u32::MAX })?;
+            self.add_words(y, Repeat { start: end >> 5, end: (end >> 5) + 1, value: low_bits(end & 31) as u32 })?;
+        }
+        Ok(())
+    }
+
+    /// Adds a live cell for each set bit, with bit 0 at (`x`, `y`).
+    #[inline]
+    pub fn add_bits(&mut self, [x, y]: Point, bits: u64) -> Result<()> {
+        let in_words = u128::from(bits) << (x & 31);
+        (0..3).try_for_each(|word| {
+            let start = (x >> 5) + word;
+            self.add_words(y, Repeat { start, end: start + 1, value: (in_words >> (32 * word)) as u32 })
+        })
+    }
+
+    /// Only a single word may be in the same column as the last one of its row.
+    #[inline(always)]
+    fn add_words(&mut self, y: i64, run: Repeat<u32>) -> Result<()> {
+        if run.start == run.end || run.value == 0 {
+            return Ok(());
+        }
         let y = y - LATTICE_ORIGIN[1];
         if y >> 5 != self.band {
             self.finish_band()?;
             self.band = y >> 5;
         }
-        let (column, end) = (x >> 5, x + length);
-        let first = (low_bits(length.min(32)) << (x & 31)) as u32;
         let words = &mut self.words[(y & 31) as usize];
         match words.last_mut() {
-            Some(last) if last.start == column => last.value |= first,
-            _ => words.push(Repeat { start: column, end: column + 1, value: first }),
-        }
-        if end >> 5 > column {
-            let whole = Repeat { start: column + 1, end: end >> 5, value: u32::MAX };
-            let last = Repeat { start: whole.end, end: whole.end + 1, value: low_bits(end & 31) as u32 };
-            words.extend([whole, last].into_iter().filter(|run| run.start < run.end && run.value != 0));
+            Some(last) if last.start == run.start => last.value |= run.value,
+            _ => words.push(run),
         }
         if words.len() == words.capacity() {
             self.builder.check(self.words.iter().map(|row| size_of_val(&**row) as u64).sum())?;

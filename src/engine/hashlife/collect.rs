@@ -15,7 +15,7 @@
 
 use super::node::{Label, Stamp};
 use super::sizes::Sizes;
-use super::store::{CLOCK_START, Store};
+use super::store::{CLOCK_START, MARGIN, Store};
 use super::survivors::Survivors;
 use crate::pattern::square::Id;
 use crate::platform::threads::Crew;
@@ -46,7 +46,7 @@ pub(super) fn mark_with_results(store: &Store, survivors: &mut Survivors, nodes:
 /// Marks the most promising results, until a quota is reached.
 pub(super) fn mark_promising(store: &Store, survivors: &mut Survivors) {
     let capacity = store.capacity();
-    let quotas = Sizes::from_fn(|part| quota(capacity[part]));
+    let quotas = Sizes::from_fn(|part| quota(capacity[part] - MARGIN[part]));
     let (nodes, now) = (store.nodes.all(), store.stamp());
     let ranks: Vec<u8> =
         nodes.iter().map(|node| node.result().map_or(WORTHLESS, |_| rank(node.label(), now))).collect();

@@ -1,7 +1,7 @@
 //! How far each part of the store grows when it is full.
 
 use super::sizes::{Part, Sizes};
-use super::store::{FIRST_CAPACITY, Store};
+use super::store::{MARGIN, Store};
 use crate::pattern::square::Id;
 use crate::platform::pages::can_move_pages;
 use crate::platform::threads::Crew;
@@ -22,8 +22,7 @@ const LEAST_GROWTH_DIVISOR: usize = 32;
 /// The capacities that would hold what the store has, and `extra`.
 pub(super) fn needed(store: &Store, extra: Sizes) -> Sizes {
     let used = store.used();
-    // The margin lets threads get new places once they go on.
-    Sizes::from_fn(|part| used[part] + extra[part] + FIRST_CAPACITY[part] / 2)
+    Sizes::from_fn(|part| used[part] + extra[part] + MARGIN[part])
 }
 
 /// Grows the parts that are nearly full, or would be with `extra`. False if one of them cannot.

@@ -127,32 +127,46 @@ impl Heap {
         }
     }
 
-    /// Collects, and says whether that left room for `extra` and for a useful amount of work.
+    /// Collects, and says whether that left room for `extra` and for a useful amount of work. As a last resort it
+    /// drops the step in flight, and then the ids of nodes change.
     fn collect(&mut self, extra: Sizes) -> bool {
         /// With less free than one part in this many of what is kept, the next collection would come at once.
         const HEADROOM_DIVISOR: usize = 4;
+        let mut wanted = extra;
+        // One kept result can hold so many squares that the quota is far exceeded. Then it tries again with none.
+        for keeps_results in [true, false] {
+            self.free_unneeded(keeps_results);
+            let used = self.store.used();
+            wanted = Sizes::from_fn(|part| extra[part] + used[part] / HEADROOM_DIVISOR);
+            if grow(&mut self.store, wanted, &self.crew) {
+                return true;
+            }
+        }
+        // If it is the leaves that have outgrown their share, they take the spare room of the nodes.
+        let room_needed = needed(&self.store, wanted);
+        if room_needed.nodes >= self.store.capacity().nodes {
+            return false;
+        }
+        self.shrink_to_pattern(Id::EMPTY);
+        // The step starts afresh, and gets further only if there is now room for all that it had in flight.
+        let held = needed(&self.store, Sizes::default());
+        grow(&mut self.store, Sizes::from_fn(|part| room_needed[part].saturating_sub(held[part])), &self.crew)
+    }
+
+    /// Frees all but the pattern, the step in flight and, if it `keeps_results`, the most promising other results.
+    fn free_unneeded(&mut self, keeps_results: bool) {
         let held_by_streams = self.streams.iter().flat_map(Streams::squares_in_flight);
         let mut survivors = Survivors::of(&self.store, self.roots.into_iter().chain(held_by_streams));
         let in_flight = self.threads.iter().flat_map(|thread| &thread.unfinished.in_flight).copied();
         mark_with_results(&self.store, &mut survivors, in_flight);
-        mark_promising(&self.store, &mut survivors);
+        if keeps_results {
+            mark_promising(&self.store, &mut survivors);
+        }
         sweep(&mut self.store, &survivors, &self.crew);
         if let Some(streams) = &mut self.streams {
             streams.retain(&survivors);
         }
         self.collections += 1;
-
-        let used = self.store.used();
-        let wanted = Sizes::from_fn(|part| extra[part] + used[part] / HEADROOM_DIVISOR);
-        if grow(&mut self.store, wanted, &self.crew) {
-            return true;
-        }
-        // If it is the pattern's leaves that have outgrown their share, they take the spare room of the nodes.
-        if needed(&self.store, wanted).nodes >= self.store.capacity().nodes {
-            return false;
-        }
-        self.shrink_to_pattern(Id::EMPTY);
-        grow(&mut self.store, wanted, &self.crew)
     }
 
     /// Gives up all results, and the memory of the nodes that held them. The ids of nodes change, and it returns the

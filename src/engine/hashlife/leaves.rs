@@ -109,10 +109,18 @@ impl Leaves {
 
     /// `None` if the system has no memory.
     pub fn grow(&mut self, leaves: usize) -> Option<()> {
-        let leaves = leaves.next_multiple_of(PLACES_PER_WORD).max(self.is_filled.len());
-        self.is_filled.resize(leaves)?;
-        self.list.resize(leaves)?;
-        self.index.grow(leaves)?;
+        let leaves = leaves.next_multiple_of(PLACES_PER_WORD);
+        if self
+            .is_filled
+            .resize(leaves)
+            .and_then(|()| self.list.resize(leaves))
+            .and_then(|()| self.index.grow(leaves))
+            .is_none()
+        {
+            self.is_filled.truncate(self.places.capacity());
+            self.list.truncate(self.places.capacity());
+            return None;
+        }
         self.places.grow(leaves);
         Some(())
     }

@@ -1,6 +1,6 @@
-//! Every distinct node, once: a list in the order of their making, and an index into it.
+//! Every distinct node, once: a list, and an index into it.
 //!
-//! What is made together is mostly used together, so the list keeps much of a lookup in the cache.
+//! A thread fills the list's free places in order. What is made together is mostly used together, so it shares cache lines.
 
 use super::exchange::Sharing;
 use super::marks::{Marks, PLACES_PER_WORD};
@@ -95,7 +95,8 @@ impl Nodes {
             packed.insert(new_place);
         }
         self.places = Places::around(packed);
-        // An index that stays larger does no harm.
+        // The index goes first, to make room where a list shrinks by being copied. If the system refuses, the old one
+        // still serves.
         let _ = self.index.resize(self.places.capacity());
         self.list.truncate(self.places.capacity());
         self.rebuild_index(crew);

@@ -11,6 +11,8 @@ use crate::platform::threads::Crew;
 
 /// Small, since a new page costs more than the work that a small job does in it.
 pub(super) const FIRST_CAPACITY: Sizes = Sizes { leaves: 256, nodes: 1536 };
+/// The room that stays free in each part, so that threads get new places once they go on.
+pub(super) const MARGIN: Sizes = Sizes { leaves: 128, nodes: 768 };
 /// The time after each collection. The rest of a stamp's range is for the past.
 pub(super) const CLOCK_START: Stamp = 224;
 /// The clock ticks for each of this many parts of the budget that is filled with nodes. A node that is used in a

@@ -79,19 +79,26 @@ fn constant_collections_and_more_threads_than_cores_equal_sparse() {
 
 #[test]
 fn a_run_goes_on_after_its_nodes_were_packed_to_make_room_for_a_copy() {
-    for (backend, threads, memory) in [(Backend::HashLife, 2, 260_000), (Backend::StreamLife, 1, 400_000)] {
-        let mut expected = soup(400, 7, "B3/S23");
-        let mut engine = engine(&expected, backend, threads, memory);
-        let mut packings = 0;
-        for _ in 0..6 {
-            advance(&mut engine, 200);
-            expected = reference(&expected, Backend::Tiles, 200);
-            let capacity = engine.heap.store.capacity().nodes;
-            assert!(holds(&mut engine, &expected), "{backend}");
-            packings += u32::from(engine.heap.store.capacity().nodes < capacity);
-        }
-        assert!(packings > 1 || backend == Backend::StreamLife, "{packings}");
+    let mut expected = soup(400, 7, "B3/S23");
+    let mut engine = engine(&expected, Backend::HashLife, 2, 260_000);
+    let mut packings = 0;
+    for _ in 0..6 {
+        advance(&mut engine, 200);
+        expected = reference(&expected, Backend::Tiles, 200);
+        let capacity = engine.heap.store.capacity().nodes;
+        assert!(holds(&mut engine, &expected));
+        packings += u32::from(engine.heap.store.capacity().nodes < capacity);
     }
+    assert!(packings > 1, "{packings}");
+}
+
+#[test]
+fn a_step_whose_leaves_cannot_fit_is_given_up_without_being_restarted_again_and_again() {
+    let mut engine = engine(&soup(1500, 1, "B3/S23"), Backend::HashLife, 1, 700_000);
+    let far = Instant::now() + Duration::from_secs(600);
+    let outcome = engine.advance(&128u8.into(), &Limits::default(), far);
+    assert_eq!(outcome.unwrap_err().kind(), crate::ErrorKind::Memory);
+    assert!((1..100).contains(&engine.heap.collections), "{}", engine.heap.collections);
 }
 
 #[test]

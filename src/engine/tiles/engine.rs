@@ -26,7 +26,7 @@ pub(in crate::engine) struct Tiles {
     field: Field,
     repeats: RepeatFinder,
     generation: BigUint,
-    /// How many tiles this turn has stepped.
+    /// How many tiles this turn has stepped, and one more for each visit.
     work: usize,
     threads: usize,
     teamwork: Teamwork,

@@ -31,8 +31,8 @@ const BODY: u8 = 8;
 /// With this, each window that it wakes is stepped whole.
 const UNBOUNDED: u8 = 16;
 
-/// The sides of a window that its changes reach away from, by more than 16 cells. The *near* sides are those that
-/// its own tile lies at.
+/// A bit for each side of a window, which is set if some change lies more than 16 cells from that side. The *near*
+/// sides are those that its own tile lies at.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Reach(u8);
 
@@ -60,7 +60,7 @@ impl Zones {
         Self(strip_rows | zone(COLUMNS, in_other_rows & strip_columns) | zone(BODY, in_other_rows & !strip_columns))
     }
 
-    /// For when the tiles that its windows write hold nothing to go by.
+    /// For when the tiles that its windows write may be stale anywhere.
     pub fn unbounded(self) -> Self {
         Self(self.0 | UNBOUNDED)
     }
@@ -111,6 +111,7 @@ impl Reach {
             Phase::Aligned => &[Side::North, Side::West, Side::South, Side::East],
             Phase::Shifted => &[Side::South, Side::East, Side::North, Side::West],
         };
+        // The first side whose bit is clear.
         sides.get(self.0.trailing_ones() as usize).copied()
     }
 }

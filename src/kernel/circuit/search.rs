@@ -4,8 +4,10 @@
 //! If a few gates do not fit a part, it is split by some wire, and each side is solved alone:
 //!
 //! ~~~text
-//! outcome = outside ^ (wire & correction)     `outside` is right where the wire is clear. `correction` has
-//! ~~~                                         only to say where else it is wrong.
+//! outcome = outside ^ (wire & correction)
+//! ~~~
+//!
+//! `outside` is right where the wire is clear, and `correction` has only to say where else it is wrong.
 //!
 //! Every gate that one part gets is free to the later ones. Choices are partly random, and the caller keeps the
 //! best of many attempts. The seed is fixed, so a rule always gets the same circuit.

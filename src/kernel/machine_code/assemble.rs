@@ -125,7 +125,7 @@ impl Assembler<'_> {
         }
     }
 
-    /// It never takes one that the next instruction reads, since others are needed later.
+    /// Until an instruction's reads are noted, it never takes one of its operands, which are needed soonest.
     fn free_register(&mut self) -> Option<usize> {
         let next_read = |holder: Option<Wire>| holder.and_then(|wire| self.values[wire].reads.last().copied());
         let register = (0..self.holders.len()).max_by_key(|&at| next_read(self.holders[at]).unwrap_or(usize::MAX))?;
