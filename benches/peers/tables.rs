@@ -32,14 +32,16 @@ impl Job {
     }
 }
 
+/// How many times as fast as the first column another one is, and its share of that one's memory.
+type Ratios = (f64, f64);
+
 struct Row {
     is_held_out: bool,
     timings: Vec<Option<Timing>>,
 }
 
 impl Row {
-    /// How many times as fast as the first column another one is, and its share of that one's memory.
-    fn ratios(&self, column: usize) -> Option<(f64, f64)> {
+    fn ratios(&self, column: usize) -> Option<Ratios> {
         let (first, timing) = (self.timings[0].as_ref()?, self.timings[column].as_ref()?);
         let ratios = (first.seconds / timing.seconds, timing.peak_bytes as f64 / first.peak_bytes as f64);
         (column > 0 && !timing.is_cut_short).then_some(ratios)
@@ -101,17 +103,17 @@ pub fn print_table(title: &str, has_ratios: bool, jobs: impl IntoIterator<Item =
 }
 
 fn print_summary(rows: &[Row]) {
-    let print = |name: &str, rows: Vec<&Row>, sum_up: fn(&[(f64, f64)]) -> (f64, f64)| {
+    let print = |name: &str, rows: Vec<&Row>, sum_up: fn(&[Ratios]) -> Ratios| {
         let cell = |column: usize| {
             let (speed, memory) = sum_up(&rows.iter().filter_map(|row| row.ratios(column)).collect::<Vec<_>>());
             format!("{memory:.2} of the memory, {}", bold_ratio(speed))
         };
         print_row([name.into(), String::new()].into_iter().chain((1..rows[0].timings.len()).map(cell)));
     };
-    let means = |ratios: &[(f64, f64)]| {
+    let means = |ratios: &[Ratios]| {
         (geometric_mean(ratios.iter().map(|ratio| ratio.0)), geometric_mean(ratios.iter().map(|ratio| ratio.1)))
     };
-    let worst = |ratios: &[(f64, f64)]| {
+    let worst = |ratios: &[Ratios]| {
         ratios.iter().fold((f64::INFINITY, 0.0f64), |worst, ratio| (worst.0.min(ratio.0), worst.1.max(ratio.1)))
     };
     print("geometric mean", rows.iter().collect(), means);

@@ -42,9 +42,9 @@ impl Teamwork {
         Self { has_helpers: threads > 1, gain: 0.0, usual_length: 1, pace_to_beat: None, time: Duration::ZERO, work: 0 }
     }
 
-    /// For tests of the threads, which would mostly lose their trials there.
+    /// One that no trial can change. It is for tests of the threads, which would mostly lose there.
     #[cfg(test)]
-    pub fn always_helped() -> Self {
+    pub fn sure_of_helpers() -> Self {
         Self { gain: f64::INFINITY, ..Self::new(2) }
     }
 

@@ -147,3 +147,19 @@ fn small_list_refuses_to_read_a_freed_place() {
     leaves.keep_only(Marks::new(64));
     leaves.get(id);
 }
+
+#[test]
+fn small_list_is_filled_and_read_by_two_threads() {
+    let leaves = Leaves::with_capacity(192).unwrap();
+    let fill = |_| {
+        let mut allotment = Allotment::default();
+        let id_of = |row: u32| {
+            let id = leaves.intern(&Leaf::from_rows(|_| row), row, &mut allotment, Sharing::Shared).unwrap();
+            assert_eq!(leaves.get(id).row(31), row);
+            id
+        };
+        (1..20).map(id_of).collect::<Vec<_>>()
+    };
+    let ids = crate::platform::threads::on_each(2, fill);
+    assert_eq!(ids[0], ids[1]);
+}

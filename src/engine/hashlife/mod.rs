@@ -5,9 +5,8 @@
 //!
 //! A step takes one or more *attempts*. During an attempt the threads share the store, and only add
 //! to it. They all unwind when a part of it is full, when it is time to report progress, or when a
-//! turn of `teamwork` ends. The store then grows or collects behind `&mut`, and
-//! the next attempt starts from the root again. The results so far take it back to where it was in a few
-//! lookups a level.
+//! turn of `teamwork` ends. The store then grows or collects behind `&mut`, and the next attempt
+//! starts from the root again. The results so far take it back to where it was in a few lookups a level.
 //!
 //! ~~~text
 //! engine      steps and attempts              schedule: how long the next step is

@@ -1,4 +1,4 @@
-//! The protocols that threads share the store by, tried by loom in every order that the memory model
+//! The protocols that threads share the store by, tried by loom in the orders that the memory model
 //! allows. `.ci/loom` runs these.
 
 use super::exchange::{Exchange, IDLE, Sharing};
@@ -103,7 +103,10 @@ fn a_result_is_whole_when_another_thread_sees_its_id() {
 
 #[test]
 fn a_giver_is_alone_again_only_once_it_can_see_all_that_its_helper_did() {
-    loom::model(|| {
+    // Two protocols together have too many orders for all to be tried.
+    let mut model = loom::model::Builder::new();
+    model.preemption_bound = Some(4);
+    model.check(|| {
         let (_, helpers_id, own_id) = race(
             (nodes(), Exchange::new(2)),
             |(nodes, exchange)| {

@@ -42,7 +42,7 @@ fn engine(pattern: &Pattern, backend: Backend, threads: usize, memory: u64) -> H
     let streams = (backend == Backend::StreamLife).then(|| Streams::new().unwrap());
     let mut engine =
         HashLife::in_heap(Heap::new(memory, threads, streams).unwrap(), pattern, &settings(backend)).unwrap();
-    engine.teamwork = Teamwork::always_helped();
+    engine.teamwork = Teamwork::sure_of_helpers();
     engine
 }
 
@@ -116,10 +116,10 @@ fn nine_threads_share_a_growing_store() {
 }
 
 #[test]
-fn small_run_on_two_threads() {
+fn small_run() {
     // Small enough for Miri. The R-pentomino has 121 cells at generation 100, as Golly says.
     let r_pentomino = Pattern::from_cells([(1, 0), (2, 0), (0, 1), (1, 1), (1, 2)]).unwrap();
-    let mut engine = engine(&r_pentomino, Backend::HashLife, 2, 100_000);
+    let mut engine = engine(&r_pentomino, Backend::HashLife, 1, 100_000);
     advance(&mut engine, 100);
     assert_eq!(engine.population().unwrap(), 121u32.into());
 }
