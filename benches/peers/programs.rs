@@ -1,11 +1,9 @@
 //! Calling `life` and its peers fairly, and timing them.
 
 use life::Simd;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
-use wait4::Wait4;
 
 /// No run takes this long unless it hangs, which gol_engines is known to.
 fn hang_seconds(program: &str) -> &'static str {
@@ -133,21 +131,19 @@ impl Call {
 
     /// `None` if it fails or hangs.
     pub fn time(&self) -> Option<Timing> {
-        let (began, mut output) = (Instant::now(), String::new());
-        let mut child = Command::new("timeout")
-            .arg(hang_seconds(&self.name))
+        let began = Instant::now();
+        // The peak memory of a child starts from its parent's, so the parent is the small GNU `time`.
+        let output = Command::new("time")
+            .args(["--format", "\\n%M", "timeout", hang_seconds(&self.name)])
             .args(&self.words)
             .envs(self.simd.map(|simd| ("LIFE_SIMD", simd.to_string())))
             .current_dir(&self.folder)
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .spawn()
-            .ok()?;
-        child.stdout.take()?.read_to_string(&mut output).ok()?;
-        let peak_bytes = child.wait4().ok()?.rusage.maxrss;
-        let mut timing =
-            Timing { seconds: began.elapsed().as_secs_f64(), peak_bytes, population: None, is_cut_short: false };
-        (self.read)(&output, &mut timing).map(|()| timing)
+            .output()
+            .expect("GNU time is installed");
+        let seconds = began.elapsed().as_secs_f64();
+        let peak_kibibytes: u64 = String::from_utf8_lossy(&output.stderr).lines().last()?.parse().ok()?;
+        let mut timing = Timing { seconds, peak_bytes: peak_kibibytes << 10, population: None, is_cut_short: false };
+        (self.read)(&String::from_utf8_lossy(&output.stdout), &mut timing).map(|()| timing)
     }
 }
 
