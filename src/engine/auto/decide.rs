@@ -24,8 +24,12 @@ const TILES_PER_LEAF: f64 = 1e-10;
 const PATIENCE: f64 = 1.0;
 /// In chaos it keeps a pattern for this share of its patience, or of its outlook if that is less.
 const PATIENCE_IN_CHAOS: f64 = 0.025;
-/// By overlap alone, 44% of its base cases are solved already. Below this, little else repeats.
+/// By overlap alone, up to 39% of its base cases are solved already. Below this, little else repeats.
 const LEAST_REUSE: f64 = 0.5;
+/// Until HashLife has run this long, it has seen most squares only once.
+const COLD: f64 = 0.1;
+/// So anything above the overlap is then a sign of repeats to come.
+const LEAST_REUSE_WHILE_COLD: f64 = 0.41;
 /// Under a rule for which the kernel is slow, its calls are all that counts, and HashLife has to spare more of them.
 const LEAST_REUSE_WITH_SLOW_KERNEL: f64 = 0.62;
 /// The most leaf-generations a second that a thread of HashLife does without help from repeats.
@@ -164,7 +168,11 @@ impl Measurements {
 
     /// Whether HashLife has had time to find repeats, and has found few.
     fn is_chaos(&self) -> bool {
-        let least_reuse = if self.circumstances.has_fast_kernel { LEAST_REUSE } else { LEAST_REUSE_WITH_SLOW_KERNEL };
+        let least_reuse = match self.circumstances.has_fast_kernel {
+            true if self.leader_seconds < COLD => LEAST_REUSE_WHILE_COLD,
+            true => LEAST_REUSE,
+            false => LEAST_REUSE_WITH_SLOW_KERNEL,
+        };
         let has_had_time = self.leader_seconds > PATIENCE_IN_CHAOS * self.outlook().min(PATIENCE);
         self.reuse < least_reuse && has_had_time
     }

@@ -91,12 +91,14 @@ fn streamlife_gets_two_turns_in_three_on_slow_runs_of_life() {
 fn chaos_goes_to_tiles_without_a_trial() {
     let to_tiles = Choice::HandOver(Tiles);
     check(
-        Measurements { reuse: 0.45, ..after(0.03) },
+        Measurements { reuse: 0.37, ..after(0.03) },
         &[
             ("as it is", |_| (), to_tiles),
             ("too early to tell", |m| m.leader_seconds = 0.02, Choice::Stay),
             ("early in a short run", |m| (m.leader_seconds, m.remaining) = (0.02, 700.0), to_tiles),
-            ("some reuse", |m| m.reuse = 0.55, Choice::Stay),
+            ("a little reuse early", |m| m.reuse = 0.45, Choice::Stay),
+            ("no more than that later", |m| (m.reuse, m.leader_seconds) = (0.45, 0.12), to_tiles),
+            ("some reuse later", |m| (m.reuse, m.leader_seconds) = (0.55, 0.12), Choice::Stay),
             ("some reuse of circuits", |m| (m.reuse, m.circumstances.has_fast_kernel) = (0.55, false), to_tiles),
             ("repeats at a higher level", |m| m.occupied_leaves = Some(2.1e5), Choice::Stay),
             ("as fast as two threads go", |m| m.occupied_leaves = Some(1.9e5), to_tiles),

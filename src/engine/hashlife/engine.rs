@@ -6,6 +6,7 @@ use super::schedule::Schedule;
 use super::sizes::Sizes;
 use super::step::Step;
 use super::streams::{Layers, Streams, merge_layers};
+use super::thread_state::HitRate;
 use super::worker::{Attempt, Halted, Worker};
 use crate::count::ratio;
 use crate::engine::backend::Backend;
@@ -46,6 +47,7 @@ pub(in crate::engine) struct HashLife {
     alternates: bool,
     schedule: Schedule,
     pub(super) teamwork: Teamwork,
+    base_hits: HitRate,
     /// Under [`BATCH_SIZE`] once memory has been too short for that.
     batch_size: usize,
     current_step: CurrentStep,
@@ -94,6 +96,7 @@ impl HashLife {
             kernel: Kernel::new(pattern.rule(), settings.simd)?,
             alternates: pattern.rule().alternates(),
             schedule: Schedule::default(),
+            base_hits: HitRate::default(),
             batch_size: BATCH_SIZE,
             current_step: CurrentStep::default(),
         };
@@ -119,6 +122,7 @@ impl HashLife {
         let taken = began.elapsed();
         self.schedule.record_attempt(taken);
         self.teamwork.record(self.heap.threads.iter_mut().map(|thread| std::mem::take(&mut thread.work)).sum(), taken);
+        self.base_hits.follow(self.heap.threads.iter_mut().map(|thread| std::mem::take(&mut thread.base_hits)));
         match outcome {
             Ok(results) => self.finish_step(results, level - 1),
             Err(Halted) => self.prepare_next_attempt(),
@@ -276,7 +280,7 @@ impl Engine for HashLife {
     }
 
     fn reuse(&self) -> f64 {
-        self.heap.threads[0].base_hits.share()
+        self.base_hits.share()
     }
 
     fn bytes(&self) -> u64 {

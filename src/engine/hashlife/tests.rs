@@ -48,7 +48,7 @@ fn engine(pattern: &Pattern, backend: Backend, threads: usize, memory: u64) -> H
 
 /// How many threads have ever needed the kernel.
 fn threads_that_worked(engine: &HashLife) -> usize {
-    engine.heap.threads.iter().filter(|thread| thread.base_hits.share() < 1.0).count()
+    engine.heap.threads.iter().filter(|thread| thread.kernel_results.capacity() > 0).count()
 }
 
 #[test]
@@ -113,6 +113,23 @@ fn nine_threads_share_a_growing_store() {
         generations += 1000;
     }
     assert!(holds(&mut engine, &reference(&soup, Backend::Tiles, generations)));
+}
+
+#[test]
+fn pauses_and_threads_are_not_taken_for_repeats() {
+    let soup = soup(512, 1, "B34/S34");
+    let reuse = |threads: usize, slice: Duration| {
+        let mut engine = engine(&soup, Backend::HashLife, threads, 1 << 30);
+        while *engine.generation() < 256u32.into() {
+            engine.advance(&256u32.into(), &Limits::default(), Instant::now() + slice).unwrap();
+        }
+        engine.reuse()
+    };
+    // Of the 13 squares that each larger one looks up, 5 are its neighbours' too.
+    for (threads, slice) in [(1, Duration::from_secs(600)), (1, Duration::ZERO), (2, Duration::from_millis(1))] {
+        let reuse = reuse(threads, slice);
+        assert!((reuse - 5.0 / 13.0).abs() < 0.05, "{reuse} on {threads} threads in slices of {slice:?}");
+    }
 }
 
 #[test]

@@ -13,6 +13,7 @@ pub(super) struct ThreadState {
     /// The misses that it has solved since this was last taken, weighted by their time.
     pub work: usize,
     pub unfinished: Unfinished,
+    /// Since this was last taken.
     pub base_hits: HitRate,
     /// The frames that no call is using.
     #[allow(clippy::vec_box, reason = "frames are moved in and out at every call")]
@@ -34,21 +35,25 @@ pub(super) struct Unfinished {
     pub share_done: f64,
 }
 
-/// How often lookups have lately found their result.
+/// How often lookups have found their result.
 #[derive(Clone, Copy, Default)]
 pub(super) struct HitRate {
-    lookups: usize,
-    misses: usize,
+    pub lookups: usize,
+    pub misses: usize,
 }
 
 impl HitRate {
-    #[inline]
-    pub fn record(&mut self, lookups: usize, misses: usize) {
-        /// Both counts are halved past this, so that they tell of the last few milliseconds.
-        const RECENT_LOOKUPS: usize = 1 << 17;
-        let halvings = usize::from(self.lookups > RECENT_LOOKUPS);
-        self.lookups = (self.lookups + lookups) >> halvings;
-        self.misses = (self.misses + misses) >> halvings;
+    /// Adds what each thread has seen in one attempt, and lets the earlier ones fade. One thread's rate would not
+    /// do, since it also finds what the others have solved.
+    pub fn follow(&mut self, threads: impl Iterator<Item = Self>) {
+        /// A few milliseconds' worth.
+        const RECENT_LOOKUPS: usize = 1 << 16;
+        let fading = self.lookups.div_ceil(RECENT_LOOKUPS).max(1);
+        *self = Self { lookups: self.lookups / fading, misses: self.misses / fading };
+        for thread in threads {
+            self.lookups += thread.lookups;
+            self.misses += thread.misses;
+        }
     }
 
     pub fn share(self) -> f64 {

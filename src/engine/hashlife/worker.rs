@@ -122,7 +122,7 @@ impl<'a> Worker<'a> {
         let interner = &mut Interner { store, desk, sharing: exchange.sharing(), stamp: self.stamp };
         let outcome = lookups.run(interner, &quads[..count], given, step.tag_at(level));
         if level == BASE_LEVEL {
-            base_hits.record(lookups.nodes().iter().filter(|id| !id.is_empty()).count(), lookups.misses().len());
+            base_hits.lookups += lookups.nodes().iter().filter(|id| !id.is_empty()).count();
         }
         let mut outcome = outcome.map_err(|StoreFull| self.halt_for_room());
         if !lookups.misses().is_empty() {
@@ -140,10 +140,15 @@ impl<'a> Worker<'a> {
                 left = self.give_away(level, left);
             }
             let (batch, rest) = left.split_at(left.len().min(self.attempt.batch_size));
+            let earlier_lookups = self.state.base_hits.lookups;
             let outcome = match level {
                 BASE_LEVEL => self.run_kernel(batch),
                 _ => self.with_frame(|worker, frame| worker.recurse(level, batch, frame)),
             };
+            if outcome.is_err() && level == BASE_LEVEL + 1 {
+                // The next attempt makes them again, and that is no sign that the pattern repeats.
+                self.state.base_hits.lookups = earlier_lookups;
+            }
             if outcome.and_then(|()| self.poll(batch.len())).is_err() {
                 self.unwind_from(solved..solved + batch.len(), solved + left.len());
                 left.iter().for_each(|&miss| self.attempt.store.nodes.get(miss).abandon());
@@ -189,6 +194,7 @@ impl<'a> Worker<'a> {
         let solve = |number: usize, result: Id| store.nodes.get(misses[number]).solve(result);
         let outcome = self.intern(|interner| interner.each_leaf(&results, solve));
         self.state.kernel_results = results;
+        self.state.base_hits.misses += misses.len();
         outcome
     }
 
