@@ -3,11 +3,12 @@
 use crate::common::project;
 use crate::sandbox::Sandbox;
 
-/// Stands in for ssh: each host is a folder, with no `life` on its path.
+/// Stands in for ssh: each host is a folder, with no `life` on its path. As sshd does, it sets `SHELL`, without which
+/// GNU parallel starts no remote job.
 const SSH: &str = r#"#!/bin/sh
 host=$1; shift
 [ "$1" != -- ] || shift
-export HOME="$(dirname "$0")/$host" PATH=/usr/bin:/bin
+export HOME="$(dirname "$0")/$host" PATH=/usr/bin:/bin SHELL=/bin/sh
 mkdir -p "$HOME" && cd "$HOME" && exec sh -c "$*"
 "#;
 

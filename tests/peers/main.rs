@@ -260,7 +260,9 @@ fn the_memory_cap_holds_for_the_whole_process() {
     let explosion = |backend: &str| {
         format!("random:999x999 --seed 1 --rule B34/S34 --gens 1e9 --memory 100MiB --timeout 20s --backend {backend}")
     };
-    for (arguments, code) in [(metacatacryst, 0), (explosion("hashlife"), 3), (explosion("tiles"), 3)] {
+    // What one thread has freed must not stay with it while another allocates.
+    let on_many_threads = explosion("tiles --threads 8");
+    for (arguments, code) in [(metacatacryst, 0), (explosion("hashlife"), 3), (on_many_threads, 3)] {
         let sandbox = Sandbox::new();
         sandbox.shell(&format!("env time -q -f %M -o peak life run {arguments} --checkpoint c.mc")).exits(code);
         let kibibytes: u64 = std::fs::read_to_string(sandbox.path("peak")).unwrap().trim().parse().unwrap();

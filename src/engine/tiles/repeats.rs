@@ -6,18 +6,28 @@ use super::layout::Phase;
 use crate::collections::Set;
 use crate::geometry::Point;
 use crate::kernel::bits::Tile;
+use crate::platform::pages::{Blank, Pages};
 
 /// The age of the first snapshot. Shorter runs would only pay for it.
 const FIRST_SNAPSHOT: u64 = 512;
 
+#[derive(Clone, Copy, Blank)]
+struct SavedTile {
+    position: Point,
+    cells: Tile,
+}
+
 struct Snapshot {
     age: u64,
     phase: Phase,
-    /// Every position that held cells, and some that did not.
-    tiles: Vec<(Point, Tile)>,
+    /// Every position that held cells. They are not in a `Vec`: the allocator would keep a dropped one for the
+    /// thread that made it, beyond the memory limit.
+    tiles: Pages<SavedTile>,
     /// The index of the tile that differed last time. It will most likely differ again, so a
     /// comparison that starts there mostly ends at once.
     witness: usize,
+    /// The same, of the positions that were empty.
+    newcomer: Option<Point>,
 }
 
 #[derive(Default)]
@@ -50,8 +60,7 @@ impl RepeatFinder {
         if self.age >= due && could_pay {
             // The old one goes first, to make room.
             self.forget_snapshot();
-            let tiles = field.occupied().collect();
-            self.snapshot = Some(Snapshot { age: self.age, phase: field.phase, tiles, witness: 0 });
+            self.snapshot = Snapshot::of(field, self.age);
         }
     }
 
@@ -66,23 +75,28 @@ impl RepeatFinder {
 }
 
 impl Snapshot {
+    /// `None` if the system has no memory.
+    fn of(field: &Field, age: u64) -> Option<Self> {
+        let mut tiles = Pages::new(field.occupied().count())?;
+        for (saved, (position, cells)) in tiles.iter_mut().zip(field.occupied()) {
+            *saved = SavedTile { position, cells };
+        }
+        Some(Self { age, phase: field.phase, tiles, witness: 0, newcomer: None })
+    }
+
     fn matches(&mut self, field: &Field) -> bool {
-        let differs = |&index: &usize| {
-            let (position, then) = &self.tiles[index];
-            field.tile_at(*position) != *then
-        };
+        if self.newcomer.is_some_and(|position| !field.tile_at(position).is_empty()) {
+            return false;
+        }
+        let differs = |&index: &usize| field.tile_at(self.tiles[index].position) != self.tiles[index].cells;
         let mut from_witness = (self.witness..self.tiles.len()).chain(0..self.witness);
         if let Some(witness) = from_witness.find(differs) {
             self.witness = witness;
             return false;
         }
-        // All old cells are back. Cells at a position that was empty then make a witness too.
-        let known: Set<Point> = self.tiles.iter().map(|&(position, _)| position).collect();
-        let Some((newcomer, _)) = field.occupied().find(|(position, _)| !known.contains(position)) else {
-            return true;
-        };
-        self.witness = self.tiles.len();
-        self.tiles.push((newcomer, Tile::EMPTY));
-        false
+        // All old cells are back.
+        let known: Set<Point> = self.tiles.iter().map(|saved| saved.position).collect();
+        self.newcomer = field.occupied().map(|(position, _)| position).find(|position| !known.contains(position));
+        self.newcomer.is_none()
     }
 }
