@@ -78,6 +78,8 @@ pub enum ErrorKind {
     Syntax,
     /// The text is in no pattern format at all.
     NotAPattern,
+    /// A History or Super pattern can be read only [with all states](crate::format::ReadOptions::with_all_states).
+    NeedsAllStates,
     /// The request is valid, but this backend, build or release cannot serve it.
     Unsupported,
     /// The input is past a fixed limit. More memory would not help.
@@ -102,8 +104,7 @@ impl Error {
     /// What sort of error it is, whichever call it came from.
     pub fn kind(&self) -> ErrorKind {
         match self {
-            Self::Syntax(fault) if fault.has_no_format => ErrorKind::NotAPattern,
-            Self::Syntax(_) => ErrorKind::Syntax,
+            Self::Syntax(fault) => fault.kind,
             Self::Invalid(_) => ErrorKind::Invalid,
             Self::Unsupported(_) => ErrorKind::Unsupported,
             Self::TooLarge(message) if message.ends_with(BEYOND_MEMORY) => ErrorKind::Memory,
@@ -176,8 +177,7 @@ pub struct SyntaxError {
     excerpt: String,
     /// How many characters of the excerpt come before the fault.
     mark: usize,
-    /// Whether no format could be told, so that the text may be no pattern at all.
-    pub(crate) has_no_format: bool,
+    pub(crate) kind: ErrorKind,
 }
 
 impl SyntaxError {
@@ -197,7 +197,7 @@ impl SyntaxError {
             column: column + 1,
             excerpt: printable(&excerpt),
             mark,
-            has_no_format: false,
+            kind: ErrorKind::Syntax,
         }
     }
 

@@ -1,7 +1,8 @@
 //! The one code of a periodic object, whatever its phase and orientation.
 
 use crate::format::apgcode::body;
-use crate::geometry::{Area, LatticeMap, Point};
+use crate::geometry::{Area, CellList, LatticeMap};
+use crate::rule::Rule;
 
 /// Catagolue spells out no phase whose box, with a margin of one cell, is larger than this.
 const MAX_AREA: i64 = 40_000;
@@ -12,18 +13,19 @@ const CELLS_PER_CHARACTER: usize = 5;
 
 /// Keeps the shortest body among the phases that it is shown, and of those the first in ASCII.
 pub(super) struct ApgcodeBuilder<'a> {
+    rule: &'a Rule,
     /// Only those in which the object behaves the same.
     orientations: &'a [LatticeMap],
     best_body: Option<String>,
 }
 
 impl<'a> ApgcodeBuilder<'a> {
-    pub fn new(orientations: &'a [LatticeMap]) -> Self {
-        Self { orientations, best_body: None }
+    pub fn new(rule: &'a Rule, orientations: &'a [LatticeMap]) -> Self {
+        Self { rule, orientations, best_body: None }
     }
 
     /// Shows it a phase, whose cells are asked for only if its box is small enough.
-    pub fn add_phase(&mut self, bounds: Area, cells: impl FnOnce() -> Vec<Point>) {
+    pub fn add_phase(&mut self, bounds: Area, cells: impl FnOnce() -> CellList) {
         let [width, height] = bounds.grown(1).size();
         if width.saturating_mul(height) > MAX_AREA {
             return;
@@ -34,8 +36,7 @@ impl<'a> ApgcodeBuilder<'a> {
             return;
         }
         for turn in self.orientations {
-            let turned: Vec<Point> = cells.iter().map(|&cell| turn.apply(cell)).collect();
-            let body = body(&turned);
+            let body = body(&cells.mapped(|cell| turn.apply(cell)), self.rule);
             let is_best = self.best_body.as_ref().is_none_or(|best| (body.len(), &body) < (best.len(), best));
             if is_best && body.len() <= MAX_LENGTH {
                 self.best_body = Some(body);

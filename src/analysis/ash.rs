@@ -58,8 +58,8 @@ impl PlacedCluster {
     }
 
     /// Its cells some generations later or earlier, if it runs alone.
-    fn cells_after(&self, generations: i64) -> impl Iterator<Item = Point> {
-        self.cluster.orbit.cells_after(generations).map(|cell| plus(cell, self.origin))
+    fn cells_after(&self, generations: i64) -> impl Iterator<Item = (Point, u8)> {
+        self.cluster.orbit.cells_after(generations).map(|(cell, state)| (plus(cell, self.origin), state))
     }
 
     /// The box that it sweeps in a lap, whose length is a multiple of its period if it moves.
@@ -149,13 +149,13 @@ impl Ash {
     }
 
     /// The cells at any generation, with each cluster run alone. Where two overlap, a cell comes twice.
-    pub fn cells_at(&self, generation: u64) -> impl Iterator<Item = Point> {
+    pub fn cells_at(&self, generation: u64) -> impl Iterator<Item = (Point, u8)> {
         let time = self.time_to(generation);
         self.clusters.iter().flat_map(move |cluster| cluster.cells_after(time))
     }
 
     /// The same without the ships.
-    pub fn stationary_cells_at(&self, generation: u64) -> impl Iterator<Item = Point> {
+    pub fn stationary_cells_at(&self, generation: u64) -> impl Iterator<Item = (Point, u8)> {
         let time = self.time_to(generation);
         self.clusters.iter().filter(|cluster| !cluster.moves()).flat_map(move |cluster| cluster.cells_after(time))
     }
@@ -167,7 +167,7 @@ impl Ash {
     /// Whether both have the same cells at every generation. Cells of one velocity evolve as a whole, so it makes no
     /// difference how a longer or a shorter window has grouped them.
     pub fn has_courses_of(&self, other: &Self) -> bool {
-        let moving_cells = |ash: &Self| -> BTreeSet<(Point, Velocity)> {
+        let moving_cells = |ash: &Self| -> BTreeSet<((Point, u8), Velocity)> {
             let time = ash.time_to(self.generation);
             let cells_of = |placed: &PlacedCluster| {
                 let velocity = placed.cluster.orbit.velocity();
@@ -193,8 +193,9 @@ fn ships_in_one_lane_have_the_same_courses_as_one_cluster_or_as_two() {
         assert!(matches!(ash.judge(clusters, 4, &mut cache, &Limits::default()).unwrap(), Verdict::Settled));
         ash
     };
-    let apart = |distance: i64| [0, distance].map(|at| Cluster { origin: [at, at], cells: glider.into() });
-    let as_one = ash_of(&[Cluster { origin: [0, 0], cells: [glider, glider.map(|cell| plus(cell, [9, 9]))].concat() }]);
+    let apart = |distance: i64| [0, distance].map(|at| Cluster { origin: [at, at], cells: glider.to_vec().into() });
+    let as_one =
+        ash_of(&[Cluster { origin: [0, 0], cells: [glider, glider.map(|cell| plus(cell, [9, 9]))].concat().into() }]);
     assert!(as_one.has_courses_of(&ash_of(&apart(9))));
     assert!(!as_one.has_courses_of(&ash_of(&apart(10))));
 }

@@ -115,10 +115,10 @@ fn count_objects(ash: &Ash, lifespan: u64, rule: &Rule) -> Census {
     Census {
         kind: if ash.clusters.is_empty() { Kind::Dies } else { Kind::Settles },
         lifespan: Some(lifespan.into()),
-        population: Some(ash.cells_at(lifespan).collect::<Set<Point>>().len().into()),
+        population: Some(ash.cells_at(lifespan).map(|(cell, _)| cell).collect::<Set<Point>>().len().into()),
         objects: ranked(objects),
         ships: ships.collect(),
-        bounding_box: Area::around(ash.stationary_cells_at(lifespan)).to_rect(),
+        bounding_box: Area::around(ash.stationary_cells_at(lifespan).map(|(cell, _)| cell)).to_rect(),
         ..Census::default()
     }
 }

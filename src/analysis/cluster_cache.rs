@@ -7,7 +7,7 @@ use super::split::split;
 use crate::collections::Map;
 use crate::engine::{Claim, Settings, Stepper, stepper};
 use crate::error::Result;
-use crate::geometry::{Area, LatticeMap, Point, minus};
+use crate::geometry::{Area, CellList, LatticeMap};
 use crate::limits::Limits;
 use crate::rule::Rule;
 use std::sync::Arc;
@@ -28,7 +28,7 @@ pub(super) struct ClusterCache {
     rule: Rule,
     orientations: Vec<LatticeMap>,
     stepper: Box<dyn Stepper>,
-    behaviours: Map<Box<[Point]>, Behaviour>,
+    behaviours: Map<CellList, Behaviour>,
     /// In its keys and its orbits.
     cached_cells: usize,
     claim: Claim,
@@ -51,7 +51,7 @@ impl ClusterCache {
     #[inline]
     pub fn periodic(
         &mut self,
-        cells: &[Point],
+        cells: &CellList,
         max_period: u64,
         limits: &Limits,
     ) -> Result<Option<Arc<PeriodicCluster>>> {
@@ -62,12 +62,14 @@ impl ClusterCache {
         }
     }
 
-    fn examine(&mut self, cells: &[Point], max_period: u64, limits: &Limits) -> Result<Option<Arc<PeriodicCluster>>> {
+    fn examine(&mut self, cells: &CellList, max_period: u64, limits: &Limits) -> Result<Option<Arc<PeriodicCluster>>> {
         let mut periodic = None;
         if let Some(orbit) = self.find_orbit(cells, max_period, limits)? {
-            let swept_area = Area::around((0..=orbit.period() as i64).flat_map(|time| orbit.cells_after(time)));
+            let swept_area = Area::around(
+                (0..=orbit.period() as i64).flat_map(|time| orbit.cells_after(time)).map(|(cell, _)| cell),
+            );
             let objects = self.objects_of(&orbit, limits)?;
-            self.cached_cells += orbit.phases.iter().map(Vec::len).sum::<usize>();
+            self.cached_cells += orbit.phases.iter().map(CellList::len).sum::<usize>();
             periodic = Some(Arc::new(PeriodicCluster { orbit, swept_area, objects }));
         }
         self.cached_cells += cells.len();
@@ -77,7 +79,7 @@ impl ClusterCache {
             self.forget();
         }
         let behaviour = periodic.clone().map_or(Behaviour::NoPeriodUpTo(max_period), Behaviour::Periodic);
-        self.behaviours.insert(cells.into(), behaviour);
+        self.behaviours.insert(cells.clone(), behaviour);
         Ok(periodic)
     }
 
@@ -87,7 +89,7 @@ impl ClusterCache {
         self.claim.set(0);
     }
 
-    fn find_orbit(&mut self, cells: &[Point], max_period: u64, limits: &Limits) -> Result<Option<Orbit>> {
+    fn find_orbit(&mut self, cells: &CellList, max_period: u64, limits: &Limits) -> Result<Option<Orbit>> {
         self.stepper.load_cells(cells)?;
         for period in 1..=max_period {
             limits.check()?;
@@ -106,9 +108,9 @@ impl ClusterCache {
     }
 
     /// A second run, since most clusters turn out to have no period and listing cells is slow.
-    fn list_phases(&mut self, cells: &[Point], period: u64, limits: &Limits) -> Result<Vec<Vec<Point>>> {
+    fn list_phases(&mut self, cells: &CellList, period: u64, limits: &Limits) -> Result<Vec<CellList>> {
         self.stepper.load_cells(cells)?;
-        let mut phases = vec![cells.to_vec()];
+        let mut phases = vec![cells.clone()];
         let mut bytes = 0;
         for _ in 1..period {
             limits.check()?;
@@ -128,16 +130,15 @@ impl ClusterCache {
     fn objects_of(&mut self, orbit: &Orbit, limits: &Limits) -> Result<Vec<Arc<str>>> {
         let parts = split(orbit, &self.rule, limits)?;
         if parts.len() == 1 {
-            let mut apgcode = ApgcodeBuilder::new(&self.orientations);
+            let mut apgcode = ApgcodeBuilder::new(&self.rule, &self.orientations);
             for phase in &orbit.phases {
-                apgcode.add_phase(Area::around(phase.iter().copied()), || phase.clone());
+                apgcode.add_phase(Area::around(phase.cells.iter().copied()), || phase.clone());
             }
             return Ok(vec![apgcode.finish(orbit.phases[0].len() as u64, orbit.period(), orbit.moves()).into()]);
         }
         let mut objects = Vec::new();
         for part in parts {
-            let cells: Vec<Point> = part.iter().map(|&cell| minus(cell, part[0])).collect();
-            let periodic = self.periodic(&cells, orbit.period(), limits)?;
+            let periodic = self.periodic(&part.anchored(), orbit.period(), limits)?;
             objects.extend_from_slice(&periodic.expect("a part that stands alone has the period of the whole").objects);
         }
         Ok(objects)

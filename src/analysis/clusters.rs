@@ -12,9 +12,10 @@
 //! Each segment is then joined with the segments near it in the two rows above.
 
 use super::disjoint_sets::DisjointSets;
+use crate::collections::Map;
 use crate::engine::{Claim, Settings, Stepper, Trail};
 use crate::error::Stop;
-use crate::geometry::{Point, minus};
+use crate::geometry::{CellList, Point, minus, plus};
 use crate::kernel::bits::set_bits;
 use crate::limits::Limits;
 
@@ -32,7 +33,14 @@ pub(super) struct Cluster {
     /// The first of them in reading order.
     pub origin: Point,
     /// All of them in reading order, as seen from the origin.
-    pub cells: Vec<Point>,
+    pub cells: CellList,
+}
+
+impl Cluster {
+    /// Its cells where they lie.
+    pub fn in_place(&self) -> CellList {
+        self.cells.mapped(|cell| plus(cell, self.origin))
+    }
 }
 
 /// Its lists are kept from one call to the next, for their allocations.
@@ -60,10 +68,17 @@ impl ClusterFinder {
     /// Finds the clusters of the cells as they are, linked through the next `window` generations.
     /// A long window advances the stepper, and it returns by how many generations.
     pub fn find(&mut self, stepper: &mut dyn Stepper, window: u64, limits: &Limits) -> Result<u64, Stop> {
+        // A long window advances the stepper, so the states are read first.
+        let states: Option<Map<Point, u8>> = stepper.has_states().then(|| stepper.cells().iter().collect());
         let advanced = self.gather_trails(stepper, window, limits)?;
         self.make_segments();
         let cluster_of_segment = self.link_segments();
         self.gather_cells(&cluster_of_segment);
+        if let Some(states) = states {
+            for Cluster { origin, cells: list } in &mut self.clusters[..self.found] {
+                list.states = list.cells.iter().map(|&cell| states[&plus(cell, *origin)]).collect();
+            }
+        }
         Ok(advanced)
     }
 
@@ -128,16 +143,16 @@ impl ClusterFinder {
                 if number == self.clusters.len() {
                     self.clusters.push(Cluster::default());
                 }
-                self.clusters[number].cells.clear();
+                self.clusters[number].cells.cells.clear();
                 self.found += 1;
             }
-            let cluster = &mut self.clusters[number];
+            let Cluster { origin, cells: CellList { cells, .. } } = &mut self.clusters[number];
             for bit in set_bits(trail.alive_now) {
                 let cell = [trail.start + bit, trail.y];
-                if cluster.cells.is_empty() {
-                    cluster.origin = cell;
+                if cells.is_empty() {
+                    *origin = cell;
                 }
-                cluster.cells.push(minus(cell, cluster.origin));
+                cells.push(minus(cell, *origin));
             }
         }
     }

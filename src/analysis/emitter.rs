@@ -6,7 +6,7 @@ use super::growth::Growth;
 use super::orbit::translation;
 use crate::engine::{Claim, Settings, Stepper, stepper};
 use crate::error::Result;
-use crate::geometry::{Point, plus};
+use crate::geometry::{CellList, Point};
 use crate::limits::Limits;
 
 /// What returns to itself within this many generations is output: common ships and ash all do.
@@ -47,7 +47,7 @@ struct EmitterSearch {
     finder: ClusterFinder,
     cache: ClusterCache,
     /// For each generation so far, the cells that are not output.
-    cores: Vec<Vec<Point>>,
+    cores: Vec<CellList>,
     claim: Claim,
 }
 
@@ -73,14 +73,14 @@ impl EmitterSearch {
     fn record_up_to(&mut self, last: usize, limits: &Limits) -> Result<()> {
         while self.cores.len() <= last {
             self.finder.find(&mut *self.stepper, 0, limits)?;
-            let mut core = Vec::new();
+            let mut core = CellList::default();
             for cluster in self.finder.clusters() {
                 if self.cache.periodic(&cluster.cells, MAX_OUTPUT_PERIOD, limits)?.is_none() {
-                    core.extend(cluster.cells.iter().map(|&cell| plus(cell, cluster.origin)));
+                    core.append(cluster.in_place());
                 }
             }
             // They are all about as large.
-            self.claim.raise_to((self.cores.len() + 1) * size_of_val(&*core))?;
+            self.claim.raise_to((self.cores.len() + 1) * (size_of_val(&*core.cells) + core.states.len()))?;
             self.cores.push(core);
             self.stepper.advance(1)?;
         }

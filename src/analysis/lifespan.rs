@@ -64,6 +64,6 @@ fn equals_ash(stepper: &dyn Stepper, ash: &Ash, generation: u64) -> bool {
     let population = stepper.population() as usize;
     // The quick tests come first. The ash lists a cell twice where objects overlap, which takes two velocities.
     ash.cells_at(generation).count() >= population
-        && ash.cells_at(generation).all(|cell| stepper.contains(cell))
-        && (!ash.flies_apart() || ash.cells_at(generation).collect::<Set<Point>>().len() == population)
+        && ash.cells_at(generation).all(|(cell, state)| stepper.state(cell) == state)
+        && (!ash.flies_apart() || ash.cells_at(generation).collect::<Set<(Point, u8)>>().len() == population)
 }

@@ -1,12 +1,12 @@
 //! Cells that return to themselves. Lists of cells are in reading order.
 
-use crate::geometry::{Area, Point, minus, plus};
+use crate::geometry::{Area, CellList, Point, minus, plus};
 use num_integer::Integer;
 use std::sync::Arc;
 
 pub(super) struct Orbit {
     /// The cells in each generation of the period.
-    pub phases: Vec<Vec<Point>>,
+    pub phases: Vec<CellList>,
     /// How far they move in a period.
     pub displacement: Point,
 }
@@ -25,12 +25,12 @@ impl Orbit {
         self.displacement.map(|distance| distance * periods)
     }
 
-    /// Its cells any number of generations later, or earlier.
-    pub fn cells_after(&self, generations: i64) -> impl Iterator<Item = Point> {
+    /// Its cells with their states, any number of generations later, or earlier.
+    pub fn cells_after(&self, generations: i64) -> impl Iterator<Item = (Point, u8)> {
         let period = self.period() as i64;
         let offset = self.displacement_after(generations.div_euclid(period));
         let phase = &self.phases[generations.rem_euclid(period) as usize];
-        phase.iter().map(move |&cell| plus(cell, offset))
+        phase.iter().map(move |(cell, state)| (plus(cell, offset), state))
     }
 
     pub fn velocity(&self) -> Velocity {
@@ -58,8 +58,8 @@ pub(super) struct PeriodicCluster {
 }
 
 /// The move that turns one list of cells into the other, if there is one and they are not empty.
-pub(super) fn translation(from: &[Point], to: &[Point]) -> Option<Point> {
-    let offset = minus(*to.first()?, *from.first()?);
-    let moved = from.iter().map(|&cell| plus(cell, offset));
-    moved.eq(to.iter().copied()).then_some(offset)
+pub(super) fn translation(from: &CellList, to: &CellList) -> Option<Point> {
+    let offset = minus(*to.cells.first()?, *from.cells.first()?);
+    let moved = from.cells.iter().map(|&cell| plus(cell, offset));
+    (moved.eq(to.cells.iter().copied()) && from.states == to.states).then_some(offset)
 }

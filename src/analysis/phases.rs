@@ -6,6 +6,7 @@ use crate::collections::Map;
 use crate::engine::{Settings, stepper};
 use crate::error::{Result, Stop};
 use crate::geometry::Point;
+use crate::kernel::Scale;
 use crate::limits::Limits;
 use crate::pattern::Pattern;
 use crate::platform::clock::Instant;
@@ -41,24 +42,29 @@ impl History {
         Self { words: vec![unseen; words], last_seen: 0, times_seen: 0 }
     }
 
-    /// Returns how many of the cells were dead in the generation before.
-    fn record(&mut self, bitmap: &[u64], time: u64) -> u64 {
+    /// Returns twice how many of the cells were empty in the generation before, and once how many had another state.
+    /// Over a period as many cells vanish as appear, so that adds up to all changes.
+    fn record(&mut self, bitmap: &[u64], time: u64, scale: Scale) -> u64 {
         let was_empty = self.last_seen + 1 != time;
-        let mut births = 0;
+        let before = |y: usize| if was_empty { 0 } else { self.words[y].latest };
+        let mut changes = 0;
+        for y in 0..bitmap.len() >> scale.0 {
+            let changed = scale.occupied(|y| bitmap[y], y) & scale.occupied(|y| bitmap[y] ^ before(y), y);
+            changes += changed.count_ones() + (changed & !scale.occupied(before, y)).count_ones();
+        }
         for (word, &cells) in self.words.iter_mut().zip(bitmap) {
-            let before = if was_empty { 0 } else { word.latest };
-            births += u64::from((cells & !before).count_ones());
             word.latest = cells;
             word.ever_alive |= cells;
             word.always_alive &= cells;
         }
         self.last_seen = time;
         self.times_seen += 1;
-        births
+        changes.into()
     }
 
-    fn count(&self, cells: fn(&WordHistory) -> u64) -> u64 {
-        self.words.iter().map(|word| u64::from(cells(word).count_ones())).sum()
+    /// Of the cells in which some of these bits are set.
+    fn count(&self, scale: Scale, bits: fn(&WordHistory) -> u64) -> u64 {
+        scale.population(|y| bits(&self.words[y]), self.words.len() as i64).into()
     }
 }
 
@@ -73,16 +79,18 @@ pub(super) fn survey_phases(cycle: &Cycle, settings: &Settings, limits: &Limits)
     stepper.load(&near_origin(first)?)?;
     let mut histories: Map<Point, History> = Map::default();
     let orientations = first.rule().symmetries();
-    let mut apgcode = ApgcodeBuilder::new(&orientations);
-    let mut births = 0u128;
+    let mut apgcode = ApgcodeBuilder::new(first.rule(), &orientations);
+    let scale = Scale::of(first.rule());
+    let mut changes = 0u128;
     let began = Instant::now();
-    // The first phase is seen twice, so that the births into it are counted.
+    // The first phase is seen twice, so that the changes into it are counted.
     for time in 0..=*period {
         claim.raise_to(histories.len().max(stepper.size()) * BYTES_PER_HISTORY)?;
         stepper.for_each_bitmap(&mut |key, bitmap| {
-            let born = histories.entry(key).or_insert_with(|| History::new(bitmap.len())).record(bitmap, time);
+            let changed =
+                histories.entry(key).or_insert_with(|| History::new(bitmap.len())).record(bitmap, time, scale);
             if time > 0 {
-                births += u128::from(born);
+                changes += u128::from(changed);
             }
         })?;
         if let Some(bounds) = stepper.bounds() {
@@ -96,13 +104,15 @@ pub(super) fn survey_phases(cycle: &Cycle, settings: &Settings, limits: &Limits)
             return Err(Stop::Timeout.into());
         }
     }
-    let ever_alive: u64 = histories.values().map(|history| history.count(|word| word.ever_alive)).sum();
-    let never_empty = histories.values().filter(|history| history.times_seen > *period);
-    let always_alive: u64 = never_empty.map(|history| history.count(|word| word.always_alive)).sum();
+    let ever_alive = |history: &History| history.count(scale, |word| word.ever_alive);
+    let changing = |history: &History| match history.times_seen > *period {
+        true => history.count(scale, |word| word.ever_alive ^ word.always_alive),
+        false => ever_alive(history),
+    };
     Ok(PhaseSurvey {
-        // Over a period as many cells die as are born.
-        heat: 2.0 * births as f64 / *period as f64,
-        volatility: (ever_alive - always_alive) as f64 / ever_alive as f64,
+        heat: changes as f64 / *period as f64,
+        volatility: histories.values().map(changing).sum::<u64>() as f64
+            / histories.values().map(ever_alive).sum::<u64>() as f64,
         apgcode: apgcode.finish(stepper.population(), *period, cycle.moves()),
     })
 }

@@ -9,7 +9,7 @@ use super::clusters::{Cluster, ClusterFinder};
 use super::orbit::PeriodicCluster;
 use crate::engine::{Settings, SmallShips, Stepper, stepper};
 use crate::error::Result;
-use crate::geometry::Point;
+use crate::geometry::CellList;
 use crate::limits::Limits;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
@@ -89,7 +89,7 @@ impl Settler {
     }
 
     /// Starts on some cells, at generation 0.
-    pub fn load_cells(&mut self, cells: &[Point]) -> Result<()> {
+    pub fn load_cells(&mut self, cells: &CellList) -> Result<()> {
         self.restart(0);
         Ok(self.stepper.load_cells(cells)?)
     }

@@ -13,20 +13,20 @@ use super::disjoint_sets::DisjointSets;
 use super::orbit::Orbit;
 use crate::collections::Map;
 use crate::error::Result;
-use crate::geometry::{Point, plus};
+use crate::geometry::{CellList, Point, plus};
 use crate::limits::Limits;
-use crate::rule::{Rule, TruthTable, neighbour_offset};
+use crate::rule::{Rule, Transition};
 
 /// The most ways to deal islands into groups that are tried: a few seconds' worth. A cluster that would need
 /// more counts as one object.
 const MAX_ASSIGNMENTS: u64 = 1 << 20;
 /// Islands lie in a plane, so by the four-colour theorem no still life needs more groups than this.
 const MAX_GROUPS: usize = 4;
-/// The cells of a 3x3 neighbourhood, which are the bits of an index into a [`TruthTable`].
+/// The cells of a 3x3 square.
 const NEIGHBOURHOOD: usize = 9;
 
-/// The island at each cell of a dead cell's neighbourhood.
-type Contact = [Option<usize>; NEIGHBOURHOOD];
+/// The island and the state of each cell around a dead cell, in reading order.
+type Contact = [Option<(usize, u8)>; NEIGHBOURHOOD];
 
 /// How the islands of an orbit touch.
 struct Islands {
@@ -38,18 +38,18 @@ struct Islands {
 }
 
 /// The first phase of each part. A part may split further. An object that cannot be split is its only part.
-pub(super) fn split(orbit: &Orbit, rule: &Rule, limits: &Limits) -> Result<Vec<Vec<Point>>> {
+pub(super) fn split(orbit: &Orbit, rule: &Rule, limits: &Limits) -> Result<Vec<CellList>> {
     let islands = Islands::of(orbit, rule.is_hexagonal(), limits)?;
-    let table = rule.tables()[0];
+    let [transition, _] = rule.transitions();
     let mut part_of_island = islands.groups_that_could_interact(rule.least_birth_count() as usize);
     if count_of(&part_of_island) == 1
-        && let Some(groups) = islands.groups_that_stand_alone(&table)
+        && let Some(groups) = islands.groups_that_stand_alone(&transition)
     {
         part_of_island = groups;
     }
-    let mut parts = vec![Vec::new(); count_of(&part_of_island)];
-    for (&cell, &island) in orbit.phases[0].iter().zip(&islands.island_of_cell) {
-        parts[part_of_island[island]].push(cell);
+    let mut parts = vec![CellList::default(); count_of(&part_of_island)];
+    for (number, &island) in islands.island_of_cell.iter().enumerate() {
+        parts[part_of_island[island]].push_from(&orbit.phases[0], number);
     }
     Ok(parts)
 }
@@ -61,16 +61,22 @@ fn count_of(set_numbers: &[usize]) -> usize {
 
 fn neighbourhood(cell: Point, is_hexagonal: bool) -> [Option<Point>; NEIGHBOURHOOD] {
     let is_seen = |&[dx, dy]: &Point| !is_hexagonal || dx * dy >= 0;
-    std::array::from_fn(|bit| Some(neighbour_offset(bit)).filter(is_seen).map(|offset| plus(cell, offset)))
+    std::array::from_fn(|place| {
+        Some([place as i64 % 3 - 1, place as i64 / 3 - 1]).filter(is_seen).map(|offset| plus(cell, offset))
+    })
 }
 
 impl Islands {
     fn of(orbit: &Orbit, is_hexagonal: bool, limits: &Limits) -> Result<Self> {
         // The live cells of all phases are numbered in a row. Until the end, a contact holds those numbers.
-        let numbered = |time: usize, first_number: usize| -> Map<Point, usize> {
-            orbit.cells_after(time as i64).zip(first_number..).collect()
+        let numbered = |time: usize, first_number: usize| -> Map<Point, (usize, u8)> {
+            orbit
+                .cells_after(time as i64)
+                .zip(first_number..)
+                .map(|((cell, state), number)| (cell, (number, state)))
+                .collect()
         };
-        let mut sets = DisjointSets::new(orbit.phases.iter().map(Vec::len).sum());
+        let mut sets = DisjointSets::new(orbit.phases.iter().map(CellList::len).sum());
         let mut contacts: Vec<Contact> = Vec::new();
         let mut first_number = 0;
         for (time, phase) in orbit.phases.iter().enumerate() {
@@ -82,10 +88,10 @@ impl Islands {
             let next = numbered(time + 1, if is_last { 0 } else { first_number });
 
             let mut new_contacts: Vec<Contact> = Vec::new();
-            for cell in phase {
+            for cell in &phase.cells {
                 for place in neighbourhood(*cell, is_hexagonal).into_iter().flatten() {
                     let touched = [now.get(&place), next.get(&place)];
-                    touched.into_iter().flatten().for_each(|&other| sets.join(now[cell], other));
+                    touched.into_iter().flatten().for_each(|&(other, _)| sets.join(now[cell].0, other));
                     if touched == [None; 2] {
                         let neighbours = neighbourhood(place, is_hexagonal);
                         new_contacts.push(neighbours.map(|neighbour| now.get(&neighbour?).copied()));
@@ -106,25 +112,25 @@ impl Islands {
     fn groups_that_could_interact(&self, least_birth_count: usize) -> Vec<usize> {
         let mut groups = DisjointSets::new(self.count);
         for contact in &self.contacts {
-            let islands = || contact.iter().flatten();
+            let islands = || islands_at(contact);
             if islands().count() >= least_birth_count {
-                islands().zip(islands().skip(1)).for_each(|(&a, &b)| groups.join(a, b));
+                islands().zip(islands().skip(1)).for_each(|(a, b)| groups.join(a, b));
             }
         }
         groups.into_set_numbers()
     }
 
     /// Each island's group, in some division into groups that all stand alone.
-    fn groups_that_stand_alone(&self, table: &TruthTable) -> Option<Vec<usize>> {
+    fn groups_that_stand_alone(&self, transition: &Transition) -> Option<Vec<usize>> {
         let singly: Vec<usize> = (0..self.count).collect();
-        if self.all_stand_alone(&singly, table) {
+        if self.all_stand_alone(&singly, transition) {
             return Some(singly);
         }
-        (2..=MAX_GROUPS).find_map(|groups| self.deal_into(groups, table))
+        (2..=MAX_GROUPS).find_map(|groups| self.deal_into(groups, transition))
     }
 
     /// The first way to deal the islands into so many groups that each stand alone.
-    fn deal_into(&self, groups: usize, table: &TruthTable) -> Option<Vec<usize>> {
+    fn deal_into(&self, groups: usize, transition: &Transition) -> Option<Vec<usize>> {
         let assignments = (groups as u64).checked_pow(self.count as u32).filter(|&ways| ways <= MAX_ASSIGNMENTS)?;
         // These are the digits of a counter. The last can stay 0, since groups have no order.
         let mut group_of = vec![0; self.count];
@@ -133,29 +139,34 @@ impl Islands {
             group_of[..digit].fill(0);
             group_of[digit] += 1;
             let uses_every_group = (1..groups).all(|group| group_of.contains(&group));
-            if uses_every_group && self.all_stand_alone(&group_of, table) {
+            if uses_every_group && self.all_stand_alone(&group_of, transition) {
                 return Some(group_of);
             }
         }
         None
     }
 
-    fn all_stand_alone(&self, group_of: &[usize], table: &TruthTable) -> bool {
+    fn all_stand_alone(&self, group_of: &[usize], transition: &Transition) -> bool {
         self.contacts.iter().all(|contact| {
-            let groups = contact.map(|island| island.map(|island| group_of[island]));
-            let cells_of = |group: usize| (0..NEIGHBOURHOOD).filter(move |&bit| groups[bit] == Some(group));
-            let gives_birth = |group: usize| table.get(cells_of(group).map(|bit| 1 << bit).sum());
-            !groups.into_iter().flatten().any(gives_birth)
+            let state_in = |group: usize, cell: Option<(usize, u8)>| {
+                cell.filter(|&(island, _)| group_of[island] == group).map_or(0, |(_, state)| state)
+            };
+            let gives_birth = |group: usize| transition.of(&contact.map(|cell| state_in(group, cell))) != 0;
+            !islands_at(contact).any(|island| gives_birth(group_of[island]))
         })
     }
 }
 
+fn islands_at(contact: &Contact) -> impl Iterator<Item = usize> {
+    contact.iter().flatten().map(|&(island, _)| island)
+}
+
 /// Gives what the contacts hold new numbers. Drops repeats, and contacts that only one island touches.
 fn renumber(contacts: &mut Vec<Contact>, mut new_number: impl FnMut(usize) -> usize) {
-    for number in contacts.iter_mut().flatten().flatten() {
+    for (number, _) in contacts.iter_mut().flatten().flatten() {
         *number = new_number(*number);
     }
-    contacts.retain(|contact| contact.iter().flatten().min() != contact.iter().flatten().max());
+    contacts.retain(|contact| islands_at(contact).min() != islands_at(contact).max());
     contacts.sort_unstable();
     contacts.dedup();
 }

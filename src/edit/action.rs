@@ -17,7 +17,7 @@ pub enum Action {
     StepBack,
     /// Goes back to the pattern as it was opened or last edited.
     Reset,
-    /// Flips the cell at (x, y).
+    /// Flips the cell at (x, y): draws it in state 1.
     Toggle(BigInt, BigInt),
     /// Adds a pattern's cells. On a torus they wrap.
     Stamp(Pattern),
@@ -42,4 +42,6 @@ pub enum Action {
     Undo,
     /// Notes that the front end has saved the document.
     MarkSaved,
+    /// An edit: gives the cell at (x, y) a state from 1 up, or empties it if it has that state.
+    Draw(BigInt, BigInt, u8),
 }

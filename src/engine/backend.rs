@@ -56,6 +56,7 @@ impl Backend {
         match self {
             Self::HashLife | Self::StreamLife if pattern.grid().is_some() => Some("on the unbounded plane"),
             Self::StreamLife if !pattern.rule().is_life() => Some("B3/S23"),
+            Self::Gpu if pattern.rule().states() > 2 => Some("rules of two states"),
             Self::Gpu if !suits_gpu => Some("on finite grids with dead edges and on tori without a shift"),
             _ => None,
         }

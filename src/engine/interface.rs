@@ -10,6 +10,7 @@ use crate::pattern::tree::Tree;
 use crate::pattern::{Pattern, measure};
 use crate::platform::clock::Instant;
 use num_bigint::BigUint;
+use std::collections::BTreeMap;
 
 /// The largest root, 2^60 each way, for an engine with 64-bit coordinates. From there the nearest
 /// overflow is thousands of years of stepping away.
@@ -50,6 +51,10 @@ pub(super) trait Engine: Send {
         self.tree().map(|tree| measure::population(&tree, tree.root))
     }
 
+    fn state_counts(&mut self) -> Result<BTreeMap<u8, BigUint>> {
+        self.tree().map(|tree| measure::state_counts(&tree, tree.root))
+    }
+
     fn bounding_box(&mut self) -> Result<Option<Rect>> {
         self.tree().map(|tree| measure::bounding_box(&tree, tree.root))
     }
@@ -69,7 +74,8 @@ pub(super) fn check_reach(pattern: &Pattern, backend: Backend) -> Result<()> {
     if pattern.tree().root.level <= MAX_NEAR_LEVEL {
         return Ok(());
     }
+    let reach = MAX_NEAR_LEVEL - 1 - pattern.tree().scale.0;
     Err(Error::TooLarge(format!(
-        "the backend {backend} holds only cells within 2^60 of the origin; hashlife has no such limit"
+        "the backend {backend} holds only cells within 2^{reach} of the origin; hashlife has no such limit"
     )))
 }

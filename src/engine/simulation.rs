@@ -228,7 +228,8 @@ impl Simulation {
     pub fn summary(&mut self) -> Result<Summary> {
         let population = self.population()?;
         let bounding_box = self.bounding_box()?;
-        Ok(Summary::new(self.blank.rule(), self.generation().clone(), population, bounding_box))
+        let states = (self.blank.rule().states() > 2).then(|| self.engine.state_counts()).transpose()?;
+        Ok(Summary { states, ..Summary::new(self.blank.rule(), self.generation().clone(), population, bounding_box) })
     }
 
     /// A copy of the pattern as it stands.

@@ -1,17 +1,19 @@
-//! The rule itself, on a set of live cells. It is the reference for every other engine.
+//! The rule itself, on a map of the cells that are not empty. It is the reference for every other engine.
 
 use super::backend::Backend;
 use super::interface::{Engine, check_reach};
 use super::settings::Settings;
 use crate::allowance::Allowance;
-use crate::collections::{Map, Set};
+use crate::collections::Map;
 use crate::error::{Result, Stop};
 use crate::geometry::{Area, Point, Rect};
+use crate::kernel::Scale;
 use crate::limits::Limits;
 use crate::pattern::Pattern;
 use crate::pattern::tree::Tree;
 use crate::platform::clock::Instant;
-use crate::rule::{Grid, TruthTable, neighbour_offset};
+use crate::rule::states::Square;
+use crate::rule::{Grid, Transition};
 use num_bigint::BigUint;
 
 /// What a cell can cost: its place in a hash table just after that has doubled, the old table, and
@@ -21,9 +23,10 @@ const BYTES_PER_CELL: u64 = 160;
 const CELLS_PER_POLL: usize = 1024;
 
 pub(super) struct Sparse {
-    cells: Set<Point>,
-    /// For even and for odd generations.
-    tables: [TruthTable; 2],
+    cells: Map<Point, u8>,
+    /// From even and from odd generations.
+    transitions: [Transition; 2],
+    scale: Scale,
     grid: Option<Grid>,
     generation: BigUint,
     memory: u64,
@@ -32,8 +35,9 @@ pub(super) struct Sparse {
 impl Sparse {
     pub fn new(pattern: &Pattern, settings: &Settings) -> Result<Self> {
         let mut engine = Self {
-            cells: Set::default(),
-            tables: pattern.rule().tables(),
+            cells: Map::default(),
+            transitions: pattern.rule().transitions(),
+            scale: Scale::of(pattern.rule()),
             grid: pattern.grid().copied(),
             generation: BigUint::ZERO,
             memory: settings.memory(),
@@ -42,35 +46,34 @@ impl Sparse {
         Ok(engine)
     }
 
-    /// The cell in the place of one bit of a cell's 3x3 neighbourhood. Dead edges have none beyond.
-    fn neighbour(&self, [x, y]: Point, bit: usize) -> Option<Point> {
-        let [dx, dy] = neighbour_offset(bit);
+    /// The cell in one place of the 3x3 square around a cell. Dead edges have none beyond.
+    fn neighbour(&self, [x, y]: Point, place: usize) -> Option<Point> {
+        let [x, y] = [x + place as i64 % 3 - 1, y + place as i64 / 3 - 1];
         match self.grid {
-            Some(grid) => grid.resolve(x + dx, y + dy).map(Point::from),
-            None => Some([x + dx, y + dy]),
+            Some(grid) => grid.resolve(x, y).map(Point::from),
+            None => Some([x, y]),
         }
     }
 
-    fn neighbourhood(&self, cell: Point) -> usize {
-        let is_alive =
-            |bit: &usize| self.neighbour(cell, *bit).is_some_and(|neighbour| self.cells.contains(&neighbour));
-        (0..9).filter(is_alive).map(|bit| 1 << bit).sum()
+    fn square_around(&self, cell: Point) -> Square {
+        let state = |place: usize| self.cells.get(&self.neighbour(cell, place)?).copied();
+        std::array::from_fn(|place| state(place).unwrap_or(0))
     }
 
-    /// Only a live cell or a neighbour of one can be alive next.
-    fn next_cells(&self, limits: &Limits) -> Result<Set<Point>, Stop> {
-        let table = &self.tables[usize::from(self.generation.bit(0))];
+    /// Empty space stays empty, so only a cell or a neighbour of one can be there next.
+    fn next_cells(&self, limits: &Limits) -> Result<Map<Point, u8>, Stop> {
+        let next_state = &self.transitions[usize::from(self.generation.bit(0))];
         let mut fates = Map::default();
-        for (done, &cell) in self.cells.iter().enumerate() {
-            for candidate in (0..9).filter_map(|bit| self.neighbour(cell, bit)) {
-                fates.entry(candidate).or_insert_with(|| table.get(self.neighbourhood(candidate)));
+        for (done, &cell) in self.cells.keys().enumerate() {
+            for candidate in (0..9).filter_map(|place| self.neighbour(cell, place)) {
+                fates.entry(candidate).or_insert_with(|| next_state.of(&self.square_around(candidate)));
             }
             if done % CELLS_PER_POLL == 0 {
                 limits.check()?;
                 self.check_memory((self.cells.len() + fates.len()).into())?;
             }
         }
-        Ok(fates.into_iter().filter_map(|(cell, lives)| lives.then_some(cell)).collect())
+        Ok(fates.into_iter().filter(|&(_, state)| state != 0).collect())
     }
 
     fn check_memory(&self, cells: BigUint) -> Result<(), Stop> {
@@ -86,7 +89,7 @@ impl Engine for Sparse {
     fn load(&mut self, pattern: &Pattern) -> Result<()> {
         check_reach(pattern, Backend::Sparse)?;
         self.check_memory(pattern.population())?;
-        self.cells = pattern.cells()?.into_iter().map(Point::from).collect();
+        self.cells = pattern.states()?.into_iter().map(|(x, y, state)| ([x, y], state)).collect();
         self.generation.clone_from(pattern.generation());
         Ok(())
     }
@@ -115,7 +118,11 @@ impl Engine for Sparse {
     }
 
     fn tree(&mut self) -> Result<Tree> {
-        Tree::from_cells(self.cells.iter().copied(), &Allowance::unlimited())
+        Tree::from_states(
+            self.scale,
+            self.cells.iter().map(|(&cell, &state)| (cell, state)).collect(),
+            &Allowance::unlimited(),
+        )
     }
 
     fn population(&mut self) -> Result<BigUint> {
@@ -123,6 +130,6 @@ impl Engine for Sparse {
     }
 
     fn bounding_box(&mut self) -> Result<Option<Rect>> {
-        Ok(Area::around(self.cells.iter().copied()).to_rect())
+        Ok(Area::around(self.cells.keys().copied()).to_rect())
     }
 }

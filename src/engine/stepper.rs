@@ -2,7 +2,7 @@
 //! the cells in between. A `Simulation` costs too much to load and to read for that.
 
 use crate::error::{Result, Stop};
-use crate::geometry::{Area, Point};
+use crate::geometry::{Area, CellList, Point};
 use crate::pattern::Pattern;
 use crate::pattern::tree::Tree;
 
@@ -12,7 +12,7 @@ pub(crate) trait Stepper: Send {
     fn load(&mut self, pattern: &Pattern) -> Result<()>;
 
     /// Replaces the cells, at an even generation. A cell may be listed twice.
-    fn load_cells(&mut self, cells: &[Point]) -> Result<(), Stop>;
+    fn load_cells(&mut self, cells: &CellList) -> Result<(), Stop>;
 
     fn advance(&mut self, generations: u64) -> Result<(), Stop>;
 
@@ -21,16 +21,18 @@ pub(crate) trait Stepper: Send {
     /// The smallest area that holds the live cells, if there are any.
     fn bounds(&self) -> Option<Area>;
 
-    /// For the unbounded plane only.
-    fn contains(&self, cell: Point) -> bool;
+    /// Beyond the edge of a grid, it may be that of a cell within.
+    fn state(&self, cell: Point) -> u8;
 
     /// The live cells in reading order.
-    fn cells(&self) -> Vec<Point>;
+    fn cells(&self) -> CellList;
+
+    fn has_states(&self) -> bool;
 
     fn tree(&self) -> Result<Tree>;
 
-    /// Passes on the live cells as disjoint bitmaps, each with a key. In every call and at every
-    /// generation, the same bit under the same key is the same cell.
+    /// Passes on the live cells as disjoint bitmaps, each with a key. A bitmap is rows of cells at the rule's scale. In
+    /// every call and at every generation, the same bit under the same key is of the same cell.
     fn for_each_bitmap(&mut self, each: &mut dyn FnMut(Point, &[u64])) -> Result<(), Stop>;
 
     /// Adds the cells that live now or within the next `generations` to `trails`, in any order. It

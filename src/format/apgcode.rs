@@ -1,11 +1,17 @@
 //! Codes like `xq4_153`: a kind, a number, and the cells in strips five rows high.
+//!
+//! With more states there are several *layers* of cells, as in `xq1_3_03`, and each has one bit of a cell's *colour*.
 
 use super::draft::Draft;
 use super::text::{Text, after_prefix};
+use crate::collections::Map;
 use crate::error::Result;
-use crate::geometry::{Area, Point};
+use crate::geometry::{Area, CellList, Point};
 use crate::kernel::bits::set_bits;
+use crate::pattern::measure;
 use crate::pattern::scatter::Scatter;
+use crate::pattern::tree::Tree;
+use crate::rule::Rule;
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 
@@ -26,16 +32,62 @@ pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
         text.error(code, "this code names a kind of pattern but holds no cells; only xs, xp and xq codes do")
     })?;
     let number = text.integer(&prefix[2..])?;
-    let (mut cells, [mut x, mut y]) = (Scatter::within(&draft.allowance), [0, 0]);
-    let mut population = 0u64;
+    let scale = draft.begin_cells()?;
+    draft.tree = match draft.rule().states() {
+        2 => {
+            let mut cells = Scatter::within(&draft.allowance);
+            read_layer(text, body, |cell| cells.add(cell))?;
+            cells.finish()?
+        }
+        _ => Tree::from_states(scale, read_layers(text, body, draft)?, &draft.allowance)?,
+    };
+    let population = measure::population(&draft.tree, draft.tree.root);
+    if after_prefix(prefix, "xs").is_some() && number != population.clone().into() {
+        return Err(text.error(
+            code,
+            format!("the code says {number} cells but holds {population}; check that all of it was copied"),
+        ));
+    }
+    Ok(())
+}
+
+/// As lifelib has it. Under Generations the second layer has the dying cells, and the later ones count the
+/// generations that each has left.
+fn colour_of(state: u8, rule: &Rule) -> u32 {
+    if state > 1 && rule.is_generations() { 4 * (rule.states() - u32::from(state)) - 2 } else { state.into() }
+}
+
+fn read_layers(text: Text<'_>, body: &str, draft: &Draft<'_>) -> Result<Vec<(Point, u8)>> {
+    /// A cell in the map while that grows, and in the list.
+    const BYTES_PER_CELL: usize = 100;
+    let mut colours: Map<Point, u32> = Map::default();
+    for (number, layer) in (0..).zip(body.split('_')) {
+        let bit = 1u32.checked_shl(number).ok_or_else(|| text.error(layer, "no rule has so many layers"))?;
+        read_layer(text, layer, |cell| {
+            *colours.entry(cell).or_default() |= bit;
+            draft.allowance.check_memory((colours.len() * BYTES_PER_CELL) as u64)
+        })?;
+    }
+    let rule = draft.rule();
+    let states: Map<u32, u8> = (1..rule.states()).map(|state| (colour_of(state as u8, rule), state as u8)).collect();
+    let cells = colours.into_iter().map(|(cell, colour)| Some((cell, *states.get(&colour)?)));
+    cells
+        .collect::<Option<_>>()
+        .ok_or_else(|| text.error(body, format!("the code has a state that {rule} lacks; check the rule")))
+}
+
+fn read_layer(text: Text<'_>, body: &str, mut add: impl FnMut(Point) -> Result<()>) -> Result<()> {
+    if let Some(at) = body.find('_') {
+        return Err(text.error(&body[at..], "this code has layers, which need a rule of more than two states"));
+    }
+    let [mut x, mut y] = [0, 0];
     let mut digits = body
         .char_indices()
         .map(|(at, c)| c.to_digit(36).map(i64::from).ok_or_else(|| text.stray(&body[at..], "a digit or a letter")));
     while let Some(digit) = digits.next() {
         match digit? {
             column @ 0..32 => {
-                set_bits(column as u64).try_for_each(|row| cells.add([x, y + row]))?;
-                population += u64::from(column.count_ones());
+                set_bits(column as u64).try_for_each(|row| add([x, y + row]))?;
                 x += 1;
             }
             gap @ (32 | 33) => x += gap - 30,
@@ -47,19 +99,20 @@ pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
             _ => [x, y] = [0, y + 5],
         }
     }
-    if after_prefix(prefix, "xs").is_some() && number != population.into() {
-        return Err(text.error(
-            code,
-            format!("the code says {number} cells but holds {population}; check that all of it was copied"),
-        ));
-    }
-    draft.tree = cells.finish()?;
     Ok(())
 }
 
-/// The part of a code after the `_`, for cells in one orientation.
-pub(crate) fn body(cells: &[Point]) -> String {
-    let area = Area::around(cells.iter().copied());
+/// The part of a code after the first `_`, for cells in one orientation.
+pub(crate) fn body(cells: &CellList, rule: &Rule) -> String {
+    let area = Area::around(cells.cells.iter().copied());
+    let colours = cells.iter().map(|(cell, state)| (cell, colour_of(state, rule)));
+    let layers = u32::BITS - colours.clone().fold(1, |all, (_, colour)| all | colour).leading_zeros();
+    let cells_of =
+        |layer: u32| colours.clone().filter(move |(_, colour)| colour >> layer & 1 != 0).map(|(cell, _)| cell);
+    (0..layers).map(|layer| spell_layer(cells_of(layer), area)).collect::<Vec<_>>().join("_")
+}
+
+fn spell_layer(cells: impl Iterator<Item = Point>, area: Area) -> String {
     let [width, height] = area.size().map(|side| side as usize);
     let mut columns = vec![0; width * height.div_ceil(5)];
     for cell in cells {
@@ -86,8 +139,9 @@ pub(crate) fn body(cells: &[Point]) -> String {
         }
         body.push('z');
     }
-    body.pop();
-    body
+    // A `z` after a `y` is a digit, but a column always follows that.
+    body.truncate(body.trim_end_matches('z').len());
+    if body.is_empty() { "0".into() } else { body }
 }
 
 #[test]
@@ -98,6 +152,6 @@ fn codes_are_spelt_again_from_their_cells() {
     for code in published.into_iter().chain(gaps) {
         let cells = code.parse::<crate::pattern::Pattern>().unwrap().cells().unwrap();
         let away_from_the_origin: Vec<Point> = cells.into_iter().map(|(x, y)| [x - 7, y + 3]).collect();
-        assert_eq!(body(&away_from_the_origin), code.split_once('_').unwrap().1);
+        assert_eq!(body(&away_from_the_origin.into(), &Rule::default()), code.split_once('_').unwrap().1);
     }
 }

@@ -50,27 +50,42 @@ impl<'a> Input<'a> {
         text.trim_start_matches('\u{feff}').trim_start().lines().next().unwrap_or_default()
     }
 
+    pub fn is_zip(&self) -> bool {
+        self.head.starts_with(ZIP_START)
+    }
+
+    /// All of it as it is, unless that is more than `memory` bytes.
+    pub fn into_bytes(mut self, memory: u64) -> Result<Vec<u8>> {
+        self.read_more(memory)?;
+        if self.head.len() as u64 > memory { Err(Error::beyond_memory("the text", memory)) } else { Ok(self.head) }
+    }
+
+    pub fn into_text(self, memory: u64) -> Result<String> {
+        match self.into_content(memory)? {
+            Content::Text(text) => Ok(text),
+            _ => Err(Error::Invalid("this is a picture or an array, not text".into())),
+        }
+    }
+
     /// All of it, unless that is more than `memory` bytes.
-    pub fn into_content(mut self, memory: u64) -> Result<Content> {
+    pub fn into_content(self, memory: u64) -> Result<Content> {
         let is_picture = self.head.starts_with(PNG_START) || self.head.starts_with(JPEG_START);
         let is_array = self.head.starts_with(ARRAY_START);
-        if self.head.starts_with(ZIP_START) {
-            return Err(Error::Invalid("this is a zip archive; unpack it and give the pattern file inside".into()));
+        if self.is_zip() {
+            return Err(Error::Invalid("this is a zip file; unpack it, and give the file inside".into()));
         } else if !is_picture && !is_array && !is_utf16(&self.head) && self.head.contains(&0) {
             return Err(not_text());
         }
-        self.read_more(memory)?;
-        if self.head.len() as u64 > memory {
-            return Err(Error::beyond_memory("the text", memory));
-        } else if is_array {
-            return Ok(Content::Array(self.head));
+        let bytes = self.into_bytes(memory)?;
+        if is_array {
+            return Ok(Content::Array(bytes));
         } else if is_picture {
             #[cfg(feature = "pictures")]
-            return Ok(Content::Picture(self.head));
+            return Ok(Content::Picture(bytes));
             #[cfg(not(feature = "pictures"))]
             return Err(Error::Unsupported("this is a picture, which needs the Cargo feature `pictures`".into()));
         }
-        to_text(self.head, memory).map(Content::Text)
+        to_text(bytes, memory).map(Content::Text)
     }
 
     /// The next few whole lines of a text that is not UTF-16. `None` at its end.

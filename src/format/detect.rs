@@ -18,7 +18,8 @@ pub(super) fn by_first_line(first_line: &str) -> Option<Format> {
     }
 }
 
-pub(super) fn detect(text: Text<'_>) -> Result<Format> {
+/// Under a rule with more states, RLE without a header `may_have_states` too.
+pub(super) fn detect(text: Text<'_>, may_have_states: bool) -> Result<Format> {
     let Some(first) = text.lines().next() else {
         return Err(Error::Invalid("there is no pattern: the text is empty".into()));
     };
@@ -29,19 +30,17 @@ pub(super) fn detect(text: Text<'_>) -> Result<Format> {
     match first {
         _ if (starts("[") || starts("array(")) && numpy::looks_printed(text.body.trim()) => Ok(Format::NumPy),
         _ if starts("[") => Ok(Format::Json),
-        _ if starts("#mcell") => {
-            Err(text.error(first, "this is an MCell file, which is not supported; save it as RLE from Golly"))
-        }
+        _ if starts("#mcell") => Ok(Format::MCell),
         _ if starts("@rule") => {
-            Err(text.error(first, "this is a rule table, not a pattern; rule tables are not supported"))
+            Err(text.error(first, "this is a rule table, not a pattern; give its name as the rule"))
         }
         _ if text.lines().any(|line| after_key(line, "x").is_some()) => Ok(Format::Rle),
-        _ => detect_bare(text),
+        _ => detect_bare(text, may_have_states),
     }
 }
 
 /// Tells apart the formats that need no header.
-fn detect_bare(text: Text<'_>) -> Result<Format> {
+fn detect_bare(text: Text<'_>, may_have_states: bool) -> Result<Format> {
     let lines = Lines::of(text);
     let rows = lines.filled();
     let Some(first) = rows.clone().next() else {
@@ -62,7 +61,8 @@ fn detect_bare(text: Text<'_>) -> Result<Format> {
     if is_list {
         return Err(text.error(first, "this looks like a list of coordinates; put `#Life 1.06` on a line above it"));
     }
-    let is_rle = |c: char| c.is_ascii_digit() || c.is_whitespace() || "boBO$".contains(c);
+    let is_state = |c: char| may_have_states && matches!(c, '.' | 'A'..='X' | 'p'..='y');
+    let is_rle = |c: char| c.is_ascii_digit() || c.is_whitespace() || "boBO$".contains(c) || is_state(c);
     let ends_at_once = |stray: &str| stray.as_ptr() < first.as_ptr();
     match text.lines().filter(|line| !line.starts_with('#')).find_map(|line| first_stray(line, is_rle)) {
         None => Ok(Format::Rle),

@@ -2,14 +2,17 @@
 
 use super::document::{CHECKPOINT_MARK, Document, Extras, Marks};
 use super::kind::Format;
-use super::options::ReadOptions;
+use super::options::{ReadOptions, Replacement};
+use super::rule_file::Found;
 use super::text::{Text, after_prefix};
 use crate::allowance::Allowance;
-use crate::error::{Error, Result, printable, quoted};
+use crate::error::{Error, ErrorKind, Result, printable, quoted};
 use crate::geometry::Rect;
+use crate::kernel::Scale;
 use crate::limits::check_generation;
 use crate::pattern::{Pattern, measure, tree::Tree};
-use crate::rule::{Edges, Grid, Rule, RuleParts, States, parse_with_states};
+use crate::rule::states::Family;
+use crate::rule::{Edges, Grid, Meaning, Rule, RuleParts, check_state, parse_rule};
 use num_bigint::{BigInt, BigUint};
 use num_traits::{ToPrimitive, Zero};
 
@@ -34,13 +37,17 @@ pub(super) struct Draft<'a> {
     /// The pattern as written, dead margins included, where the format has them.
     pub rectangle: Option<Rect>,
     pub position: Position,
-    pub states: States,
+    /// The file's own.
+    pub grid: Option<Grid>,
     pub warnings: Vec<String>,
     /// Warnings about text that parses to a [`Pattern`] all the same, as it always has.
     pub mild_warnings: Vec<String>,
     pub extras: Extras,
+    /// The file's, until that of the options has taken its place.
     rule: Rule,
-    grid: Option<Grid>,
+    is_rule_replaced: bool,
+    /// The states of the file that a two-state `rule` takes as dead or alive.
+    dropped_marks: Option<Family>,
     generation: BigUint,
     name: Option<String>,
     comments: Vec<String>,
@@ -55,7 +62,8 @@ impl<'a> Draft<'a> {
             tree: Tree::default(),
             rectangle: None,
             position: Position::At(Default::default()),
-            states: States::Two,
+            is_rule_replaced: false,
+            dropped_marks: None,
             warnings: Vec::new(),
             mild_warnings: Vec::new(),
             extras: Extras::default(),
@@ -68,13 +76,77 @@ impl<'a> Draft<'a> {
         }
     }
 
+    pub fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    /// Whether no state above 1 can occur.
+    pub fn has_plain_cells(&self) -> bool {
+        self.rule.state_rule().is_none() && self.dropped_marks.is_none()
+    }
+
+    /// Whether this state of the file is a mark, which the pattern does not keep.
+    pub fn drops(&self, state: u64) -> bool {
+        self.dropped_marks.is_some() && state > 1
+    }
+
+    /// The state of a cell that has `state` in the file, at `place`.
+    #[inline]
+    pub fn cell(&self, text: Text<'_>, place: &str, state: u64) -> Result<u8> {
+        let states = self.dropped_marks.map_or(self.rule.states(), Family::states);
+        let state = check_state(state, states).map_err(|reason| text.error(place, reason))?;
+        match (self.dropped_marks, state) {
+            (None, _) => Ok(state),
+            (Some(_), 6) => {
+                let reason = "state 6 kills its neighbours, which no two-state rule can do";
+                Err(text.error_of_kind(ErrorKind::NeedsAllStates, place, reason))
+            }
+            (Some(_), _) => Ok(state % 2),
+        }
+    }
+
+    /// Settles the rule, and says at which scale to build the tree.
+    pub fn begin_cells(&mut self) -> Result<Scale> {
+        self.replace_rule(None)?;
+        Ok(Scale::of(&self.rule))
+    }
+
+    /// Puts the rule of the options, if they have one, in the place of the file's.
+    fn replace_rule(&mut self, embedded: Option<Text<'_>>) -> Result<()> {
+        let Found { rule, dropped_marks } = match &self.options.rule {
+            _ if self.is_rule_replaced => return Ok(()),
+            Some(Replacement::Rule(rule)) => rule.clone().into(),
+            Some(Replacement::Name(name)) => self.options.look_up(name, embedded, &self.allowance)?,
+            None => return Ok(()),
+        };
+        self.dropped_marks = self.dropped_marks.or(dropped_marks).filter(|_| rule.state_rule().is_none());
+        self.rule = rule;
+        self.is_rule_replaced = true;
+        Ok(())
+    }
+
     /// Takes the file's rule string, with its grid suffix. What the options replace may be wrong.
     pub fn set_rule(&mut self, text: Text<'_>, string: &str) -> Result<()> {
+        self.set_rule_from(text, string, None)
+    }
+
+    /// The same, where the `embedded` part of the file may define the rule.
+    pub fn set_rule_from(&mut self, text: Text<'_>, string: &str, embedded: Option<Text<'_>>) -> Result<()> {
         let parts = RuleParts::of(string);
-        match parse_with_states(parts.rule) {
-            Ok(parsed) => (self.rule, self.states) = parsed,
-            Err(_) if self.options.rule.is_some() || parts.rule.trim().is_empty() => {}
-            Err(error) => return Err(text.error(parts.rule.trim_start(), error.to_string())),
+        if self.options.names_a_rule() {
+            if let Ok(Meaning::WithMarks(_, family)) = parse_rule(parts.rule) {
+                self.dropped_marks = Some(family).filter(|_| self.rule.state_rule().is_none());
+            }
+            self.replace_rule(embedded)?;
+        } else if !parts.rule.trim().is_empty() {
+            // A fault in a rule file has a place of its own.
+            let at_string = |error: Error| match error {
+                Error::Invalid(reason) | Error::Unsupported(reason) => text.error(parts.rule.trim_start(), reason),
+                other => other,
+            };
+            let found = self.options.look_up(parts.rule, embedded, &self.allowance).map_err(at_string)?;
+            self.rule = found.rule;
+            self.dropped_marks = found.dropped_marks;
         }
         self.grid = match parts.grid() {
             Ok(grid) => grid,
@@ -97,11 +169,8 @@ impl<'a> Draft<'a> {
             [letter] | [letter, b' ' | b'\t', ..] if mark == "#" && letter.is_ascii_alphabetic() => rest.split_at(1),
             _ => ("", rest),
         };
-        let names_another_rule = |(rule, _): (Rule, States)| rule != self.rule && self.options.rule.is_none();
-        if letter.eq_ignore_ascii_case("r")
-            && self.warnings.is_empty()
-            && parse_with_states(rest).is_ok_and(names_another_rule)
-        {
+        let names_another_rule = |rule: Rule| rule != self.rule && !self.options.names_a_rule();
+        if letter.eq_ignore_ascii_case("r") && self.warnings.is_empty() && rest.parse().is_ok_and(names_another_rule) {
             self.warnings.push(format!("the line {} is only a comment here, and does not set the rule", quoted(line)));
         }
         let name = if letter == "N" { Some(rest) } else { after_prefix(rest.trim_start(), "name:") };
@@ -132,19 +201,21 @@ impl<'a> Draft<'a> {
     }
 
     pub fn finish(mut self, format: Option<Format>) -> Result<Document> {
+        self.replace_rule(None)?;
         let (grid, shift) = self.layout()?;
         let tree = match shift.iter().all(Zero::is_zero) {
             true => self.tree,
             false => self.tree.shifted(&shift, &self.allowance.less(self.tree.bytes()))?,
         };
-        let rule = self.options.rule.clone().unwrap_or(self.rule);
         if let Marks::InRle(_, corner) = &mut self.extras.marks {
             *corner = shift;
-            if self.options.rule.is_some() || grid != self.grid {
+            if self.is_rule_replaced || grid != self.grid {
                 self.extras.marks = Marks::Lost;
             }
         }
-        let pattern = Pattern::from(tree).with_rule(rule).with_generation(self.generation)?.with_grid(grid)?;
+        let allowance = self.allowance.less(tree.bytes());
+        let pattern =
+            Pattern::of_tree(tree, self.rule, &allowance)?.with_generation(self.generation)?.with_grid(grid)?;
         let Self { name, comments, mut warnings, mild_warnings, mut extras, .. } = self;
         extras.grave_warnings = warnings.len();
         warnings.extend(mild_warnings);

@@ -10,11 +10,11 @@ use std::str::FromStr;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Format {
-    /// Run-length encoding. Keeps the position, generation, rule and grid.
+    /// Run-length encoding. Keeps the position, generation, rule, grid and states.
     Rle,
     /// Rows of `.` and `O`, or of `0` and `1`. Keeps only the shape.
     Plaintext,
-    /// A tree of any size. Keeps the position, generation, rule and grid.
+    /// A tree of any size. Keeps the position, generation, rule, grid and states.
     Macrocell,
     /// Blocks of `.` and `*`. Keeps all but the generation.
     Life105,
@@ -28,7 +28,12 @@ pub enum Format {
     Picture,
     /// An array of 0 and 1 as NumPy prints it, or as `numpy.save` writes it. Read only.
     NumPy,
+    /// A file of Mirek's Cellebration. Read only.
+    MCell,
 }
+
+/// A file that is named so is meant as a pattern, whatever it holds.
+const PATTERN_EXTENSIONS: [&str; 8] = ["rle", "cells", "mc", "lif", "life", "life105", "life106", "mcl"];
 
 impl Format {
     const WRITABLE: [Self; 6] = [Self::Rle, Self::Plaintext, Self::Macrocell, Self::Life105, Self::Life106, Self::Json];
@@ -48,6 +53,10 @@ pub(crate) fn extension(path: &Path) -> String {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     let unzipped = name.strip_suffix(".gz").unwrap_or(&name);
     unzipped.rsplit_once('.').map_or("", |(_, extension)| extension).into()
+}
+
+pub(crate) fn has_pattern_extension(path: &Path) -> bool {
+    PATTERN_EXTENSIONS.contains(&&*extension(path))
 }
 
 impl FromStr for Format {
@@ -72,6 +81,7 @@ impl fmt::Display for Format {
             Self::Apgcode => "apgcode",
             Self::Picture => "picture",
             Self::NumPy => "numpy",
+            Self::MCell => "mcell",
         })
     }
 }

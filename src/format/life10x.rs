@@ -103,10 +103,10 @@ fn write_header(document: &Document, output: &mut dyn Write, format: Format) -> 
 /// Writes each leaf as a block, which keeps lines short and skips empty space.
 pub(super) fn write_blocks(document: &Document, output: &mut dyn Write) -> Result<()> {
     write_header(document, output, Format::Life105)?;
-    let tree = document.pattern().tree();
+    let tree = document.pattern().silhouette()?;
     tree.for_each_band(&mut |band, leaves| {
         for &(column, leaf) in leaves {
-            let [x, y] = leaf_area([column, band]).start;
+            let [x, y] = leaf_area([column, band], tree.scale).start;
             let cells = tree.cells(leaf);
             let [columns, rows] = cells.shadows();
             let (left, top) = (columns.trailing_zeros(), rows.trailing_zeros());
@@ -125,5 +125,5 @@ pub(super) fn write_list(document: &Document, output: &mut dyn Write) -> Result<
     document
         .pattern()
         .tree()
-        .for_each_run(|[x, y], length| Ok((x..x + length).try_for_each(|x| writeln!(output, "{x} {y}"))?))
+        .for_each_run(|[x, y], length, _| Ok((x..x + length).try_for_each(|x| writeln!(output, "{x} {y}"))?))
 }

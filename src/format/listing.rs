@@ -2,6 +2,7 @@
 
 use super::document::{Document, Marks};
 use super::kind::Format;
+use super::rule_file::embedded_text;
 use crate::error::{Error, Result};
 use crate::geometry::{Area, Rect};
 use crate::limits::MAX_COORDINATE;
@@ -23,6 +24,14 @@ fn too_large(format: Format, reason: &str) -> Error {
 
 pub(super) fn check_count(cells: &BigUint, format: Format) -> Result<()> {
     if *cells > MAX_CELLS.into() { Err(too_large(format, "it would list more than 2^32 cells")) } else { Ok(()) }
+}
+
+/// Refuses states for a format that has none.
+pub(super) fn check_states(pattern: &Pattern, format: Format) -> Result<()> {
+    if matches!(format, Format::Rle | Format::Macrocell) || pattern.tree().highest_state() <= 1 {
+        return Ok(());
+    }
+    Err(Error::Unsupported(format!("the format {format} has only dead and live cells; rle and mc keep all states")))
 }
 
 /// For formats that give every cell its own coordinates.
@@ -78,7 +87,7 @@ pub(super) fn write_matrix(
         }
         Ok(())
     };
-    pattern.tree().for_each_run(|[x, y], length| {
+    pattern.tree().for_each_run(|[x, y], length, _| {
         let at = (y - area.start[1]) * width + x - area.start[0];
         fill_to(at, spelling.dead).and_then(|()| fill_to(at + length, spelling.alive))
     })?;
@@ -93,6 +102,7 @@ pub(super) fn losses(document: &Document, format: Format) -> Vec<String> {
     let losses = [
         ("comments", format == Format::Json && has_comments),
         ("rule", shape_only && !pattern.rule().is_life()),
+        ("rule's file", matches!(format, Format::Life105 | Format::Life106) && embedded_text(pattern.rule()).is_some()),
         ("grid", shape_only && pattern.grid().is_some()),
         ("generation", !matches!(format, Format::Rle | Format::Macrocell) && !pattern.generation().is_zero()),
     ];

@@ -3,20 +3,24 @@
 use super::document::{CHECKPOINT_MARK, Document, Marks};
 use super::draft::Draft;
 use super::pieces::PieceReader;
+use super::rule_file::embedded_text;
 use super::text::{Text, after_prefix, starts_with_letter};
 use crate::allowance::Allowance;
 use crate::collections::Map;
 use crate::error::Result;
-use crate::kernel::bits::{Leaf, set_bits};
+use crate::kernel::Scale;
+use crate::kernel::bits::Leaf;
 use crate::limits::MAX_LEVEL;
 use crate::pattern::square::{EMPTY_QUAD, Id, Intern, LEAF_LEVEL, Level, Root, Squares};
 use crate::pattern::tree::{Builder, Tree};
 use crate::platform::stack::deeper;
-use crate::rule::States;
 use std::hash::Hash;
 use std::io::Write;
 
-/// A square from one line. Up to level 3 its content is its cells, a byte to a row; at level 4,
+/// Starts the comments that hold the rule's file. They come before the rule's name.
+const RULE_MARK: &str = "#C life-rule ";
+
+/// A square from one line, with its level in bits. Up to level 3 its content is those bits, a byte to a row; at level 4,
 /// its index among the `sixteens`; above that, its id. Content 0 is always the empty square.
 #[derive(Clone, Copy)]
 struct Line {
@@ -31,7 +35,8 @@ pub(super) struct Reader {
     /// The 8x8 quarters of each 16x16 square.
     sixteens: Vec<[u64; 4]>,
     is_past_first_line: bool,
-    /// Whether a cell has a state above 1.
+    rule_file: String,
+    /// Whether a cell has a state that the pattern does not keep.
     has_marks: bool,
     /// Golly's timeline has a root for each frame.
     has_frames: bool,
@@ -43,9 +48,16 @@ impl PieceReader for Reader {
             if !self.is_past_first_line {
                 self.is_past_first_line = true;
             } else if !line.starts_with('#') {
-                self.read_square(text, line, draft.states)?;
+                self.read_square(text, line, draft)?;
+            } else if let Some(line) = line.strip_prefix(RULE_MARK) {
+                self.rule_file.extend([line, "\n"]);
+                draft.allowance.check_memory(2 * self.rule_file.len() as u64)?;
             } else if let Some(rule) = after_prefix(line, "#r").filter(|rest| rest.starts_with(char::is_whitespace)) {
-                draft.set_rule(text, rule)?;
+                let scale = self.builder.scale();
+                draft.set_rule_from(text, rule, Some(Text::piece(&self.rule_file, 0)))?;
+                if !self.lines.is_empty() && scale != Scale::BIT {
+                    return Err(text.error(line, "the rule must come before the nodes"));
+                }
             } else if let Some(generation) = after_prefix(line, "#g").filter(|rest| !starts_with_letter(rest)) {
                 draft.set_generation(text, generation.trim_start())?;
             } else if after_prefix(line, "#frame").is_some() {
@@ -91,26 +103,33 @@ fn read_leaf(text: Text<'_>, line: &str) -> Result<u64> {
 impl Reader {
     pub fn new(draft: &Draft<'_>) -> Self {
         Self {
-            builder: Builder::within(&draft.allowance),
+            builder: Builder::within(&draft.allowance, Scale::BIT),
             lines: Vec::new(),
             sixteens: vec![[0; 4]],
             is_past_first_line: false,
+            rule_file: String::new(),
             has_marks: false,
             has_frames: false,
         }
     }
 
-    fn read_square(&mut self, text: Text<'_>, line: &str, states: States) -> Result<()> {
-        let (level, content) = if line.starts_with(['.', '*', '$']) {
-            (3, read_leaf(text, line)?)
-        } else {
-            self.read_node(text, line, states)?
+    fn read_square(&mut self, text: Text<'_>, line: &str, draft: &mut Draft<'_>) -> Result<()> {
+        let has_two_states = line.starts_with(['.', '*', '$']);
+        if self.lines.is_empty() {
+            let scale = draft.begin_cells()?;
+            self.builder = Builder::within(&draft.allowance, if has_two_states { Scale::BIT } else { scale });
+        }
+        let (level, content) = match has_two_states {
+            true if self.builder.scale() == Scale::BIT => (3, read_leaf(text, line)?),
+            true => return Err(text.error(line, "a leaf of two states cannot follow leaves of more")),
+            false => self.read_node(text, line, draft)?,
         };
         self.lines.push(Line { content, level, is_used: false });
         self.builder.check((size_of_val(&*self.lines) + size_of_val(&*self.sixteens)) as u64)
     }
 
-    fn read_node(&mut self, text: Text<'_>, line: &str, states: States) -> Result<(Level, u64)> {
+    fn read_node(&mut self, text: Text<'_>, line: &str, draft: &Draft<'_>) -> Result<(Level, u64)> {
+        let scale = self.builder.scale();
         let mut words = line.split_ascii_whitespace();
         let mut number = || {
             let word = words
@@ -125,19 +144,27 @@ impl Reader {
         let mut children = [0; 4];
         for child in &mut children {
             let (word, number) = number()?;
-            self.has_marks |= level == 1 && number > 1;
+            self.has_marks |= level == 1 && draft.drops(number);
             *child = match self.lines.get_mut((number as usize).wrapping_sub(1)) {
-                _ if level == 1 => states.is_alive(number).map_err(|reason| text.error(word, reason))?.into(),
+                _ if level == 1 => {
+                    let mut bits = 0;
+                    scale.draw([0, 0], draft.cell(text, word, number)?, |y, row| bits |= row << (8 * y));
+                    bits
+                }
                 _ if number == 0 => 0,
                 None => {
                     return Err(
                         text.error(word, format!("node {number} is not defined above this line; the file is damaged"))
                     );
                 }
-                Some(line) if line.level + 1 != level => {
+                Some(line) if line.level + 1 != level + scale.0 => {
                     return Err(text.error(
                         word,
-                        format!("node {number} has level {}, not {}; the file is damaged", line.level, level - 1),
+                        format!(
+                            "node {number} has level {}, not {}; the file is damaged",
+                            line.level - scale.0,
+                            level - 1
+                        ),
                     ));
                 }
                 Some(line) => {
@@ -148,7 +175,7 @@ impl Reader {
         }
         match words.next() {
             Some(extra) => Err(text.stray(extra, "the end of the line after four children")),
-            None => Ok((level, self.join(level, children)?)),
+            None => Ok((level + scale.0, self.join(level + scale.0, children)?)),
         }
     }
 
@@ -180,9 +207,10 @@ impl Reader {
         for level in level + 1..=LEAF_LEVEL {
             content = self.join(level, [content, 0, 0, 0])?;
         }
-        let (leaf, half) = (self.builder.cells(Id(content as u32)), 1 << (level - 1));
-        let cells = (0..32).flat_map(|y| set_bits(leaf.row(y as usize).into()).map(move |x| [x - half, y + 1 - half]));
-        Tree::from_cells(cells, &Allowance::unlimited())
+        let (scale, leaf) = (self.builder.scale(), self.builder.cells(Id(content as u32)));
+        let half = 1 << (level - scale.0 - 1);
+        let cells = leaf.cells(scale).map(|([x, y], state)| ([x as i64 - half, y as i64 + 1 - half], state));
+        Tree::from_states(scale, cells.collect(), &Allowance::unlimited())
     }
 }
 
@@ -192,14 +220,21 @@ struct Writer<'a> {
     lines: u64,
     /// The line numbers of the tree's nodes and leaves, and of the smaller squares within those.
     numbers: [Vec<u64>; 2],
-    eights: Map<u64, u64>,
-    sixteens: Map<[u64; 4], u64>,
+    by_cells: Map<u64, u64>,
+    by_children: Map<[u64; 4], u64>,
+    /// Whether the smallest squares are 2x2 states, and not 8x8 bits. Golly needs that for any rule but a plain one.
+    lists_states: bool,
     memory: u64,
 }
 
 pub(super) fn write(document: &Document, output: &mut dyn Write, memory: u64) -> Result<()> {
     let (pattern, tree) = (document.pattern(), document.pattern().tree());
-    writeln!(output, "[M2] (life)\n#R {}\n#G {}", pattern.rule_string(), pattern.generation())?;
+    writeln!(output, "[M2] (life)")?;
+    embedded_text(pattern.rule())
+        .unwrap_or_default()
+        .lines()
+        .try_for_each(|line| writeln!(output, "{RULE_MARK}{line}"))?;
+    writeln!(output, "#R {}\n#G {}", pattern.rule_string(), pattern.generation())?;
     document.write_remarks(output, ["#N", "#O", "#C"])?;
     document.write_afterword(output, "#C")?;
     document.checkpoint_notes().iter().try_for_each(|note| writeln!(output, "#C {CHECKPOINT_MARK}{note}"))?;
@@ -207,13 +242,13 @@ pub(super) fn write(document: &Document, output: &mut dyn Write, memory: u64) ->
         return Ok(());
     }
     let numbers = [tree.nodes.len(), tree.leaves.len()].map(|count| vec![0; count]);
-    let mut writer =
-        Writer { tree, output, lines: 0, numbers, eights: Map::default(), sixteens: Map::default(), memory };
-    writer.square(tree.root.id, tree.root.level).map(drop)
+    let (by_cells, by_children, lists_states) = (Map::default(), Map::default(), pattern.rule().state_rule().is_some());
+    let mut writer = Writer { tree, output, lines: 0, numbers, by_cells, by_children, lists_states, memory };
+    writer.square(tree.root.id, tree.root.level - tree.scale.0).map(drop)
 }
 
 impl Writer<'_> {
-    /// Writes a square unless that was done before, and returns its number.
+    /// Writes a square unless that was done before, and returns its number. Levels are in cells here.
     fn square(&mut self, id: Id, level: Level) -> Result<u64> {
         let known = self.numbers[usize::from(id.is_leaf())][id.index()];
         if id.is_empty() || known != 0 {
@@ -223,7 +258,7 @@ impl Writer<'_> {
         let quad = if id.is_leaf() { EMPTY_QUAD } else { self.tree.children(id) };
         for (corner, child) in children.iter_mut().enumerate() {
             *child = if id.is_leaf() {
-                self.sixteen(self.tree.cells(id), corner)
+                self.quarter(self.tree.cells(id), [0, 0], level, corner)
             } else {
                 deeper(|| self.square(quad[corner], level - 1))
             }?;
@@ -233,14 +268,23 @@ impl Writer<'_> {
         Ok(number)
     }
 
-    fn sixteen(&mut self, leaf: &Leaf, quarter: usize) -> Result<u64> {
+    /// Writes one quarter of the part of a leaf that has this first cell and level.
+    fn quarter(&mut self, leaf: &Leaf, [x, y]: [usize; 2], level: Level, corner: usize) -> Result<u64> {
+        let level = level - 1;
+        let [x, y] = [x + ((corner % 2) << level), y + ((corner / 2) << level)];
+        if level == 3 && !self.lists_states {
+            let rows: [u8; 8] = std::array::from_fn(|row| (leaf.row(y + row) >> x) as u8);
+            return self.once(|writer| &mut writer.by_cells, u64::from_le_bytes(rows), |writer| writer.eight(rows));
+        } else if level == 1 {
+            let states = [0, 1, 2, 3].map(|corner| leaf.state(self.tree.scale, x + corner % 2, y + corner / 2));
+            let key = u32::from_le_bytes(states).into();
+            return self.once(|writer| &mut writer.by_cells, key, |writer| writer.node(1, states.map(u64::from)));
+        }
         let mut children = [0; 4];
         for (corner, child) in children.iter_mut().enumerate() {
-            let (column, row) = (quarter % 2 * 2 + corner % 2, quarter / 2 * 2 + corner / 2);
-            let rows: [u8; 8] = std::array::from_fn(|y| (leaf.row(8 * row + y) >> (8 * column)) as u8);
-            *child = self.once(|writer| &mut writer.eights, u64::from_le_bytes(rows), |writer| writer.eight(rows))?;
+            *child = self.quarter(leaf, [x, y], level, corner)?;
         }
-        self.once(|writer| &mut writer.sixteens, children, |writer| writer.node(4, children))
+        self.once(|writer| &mut writer.by_children, children, |writer| writer.node(level, children))
     }
 
     /// Writes a small square unless it is empty or remembered.

@@ -13,6 +13,7 @@
 
 pub(crate) mod apgcode;
 mod board;
+mod bundle;
 mod decode;
 mod destination;
 mod detect;
@@ -24,6 +25,7 @@ mod kind;
 mod life10x;
 mod listing;
 mod macrocell;
+mod mcell;
 mod numpy;
 mod options;
 #[cfg(feature = "pictures")]
@@ -32,15 +34,17 @@ mod pieces;
 mod plaintext;
 mod read;
 mod rle;
+mod rule_file;
 mod short_runs;
 mod table;
 mod temporary;
 mod text;
 mod write;
 
+pub(crate) use bundle::split_at_archive;
 pub use destination::Destination;
 pub use document::Document;
 pub use kind::Format;
-pub(crate) use kind::extension;
+pub(crate) use kind::{extension, has_pattern_extension};
 pub use options::ReadOptions;
 pub(crate) use read::read_text;

@@ -1,9 +1,13 @@
 //! What a caller can change about a pattern as it is read.
 
+use super::rule_file::{Found, RuleFile, RulePlaces, is_rule_file_name};
+use super::text::Text;
 use crate::allowance::Allowance;
+use crate::error::Result;
 use crate::geometry::Rect;
 use crate::limits::Limits;
-use crate::rule::{Edges, Grid, Rule, RuleString};
+use crate::rule::{Edges, Grid, Rule, RuleParts, RuleString, parse_rule};
+use std::path::{Path, PathBuf};
 
 /// How to read a pattern. The default takes everything from the file.
 ///
@@ -11,7 +15,9 @@ use crate::rule::{Edges, Grid, Rule, RuleString};
 /// own stays where the file puts it.
 #[derive(Clone, Debug, Default)]
 pub struct ReadOptions {
-    pub(super) rule: Option<Rule>,
+    pub(super) rule: Option<Replacement>,
+    pub(super) rule_places: RulePlaces,
+    keeps_marks: bool,
     /// What replaces the file's grid, which may be the unbounded plane.
     pub(super) grid: Option<Option<Grid>>,
     pub(super) edges: Option<Edges>,
@@ -22,6 +28,14 @@ pub struct ReadOptions {
     limits: Limits,
     #[cfg(feature = "pictures")]
     pub(super) picture: Conversion,
+}
+
+/// What takes the place of the file's rule.
+#[derive(Clone, Debug)]
+pub(super) enum Replacement {
+    Rule(Rule),
+    /// It is looked up for each pattern, since its file may lie beside that.
+    Name(String),
 }
 
 /// How a picture becomes cells.
@@ -37,14 +51,91 @@ impl ReadOptions {
     /// Replaces the file's rule, which then need not be a supported one. The file's grid stays.
     #[must_use]
     pub fn with_rule(self, rule: Rule) -> Self {
-        Self { rule: Some(rule), ..self }
+        Self { rule: Some(Replacement::Rule(rule)), ..self }
     }
 
     /// Replaces the file's rule, and its grid too if the string has a suffix.
     #[must_use]
     pub fn with_rule_string(self, string: &RuleString) -> Self {
         let grid = if string.has_suffix { Some(string.grid) } else { self.grid };
-        Self { rule: Some(string.rule.clone()), grid, ..self }
+        Self { grid, ..self.with_rule(string.rule.clone()) }
+    }
+
+    /// The same for any text that [`find_rule`](Self::find_rule) takes. A rule file is looked for when a pattern is
+    /// read, so it may lie beside the pattern or come with it.
+    pub fn with_rule_name(self, text: &str) -> Result<Self> {
+        let parts = RuleParts::of(text);
+        if is_rule_file_name(parts.rule) || parse_rule(parts.rule).is_err() {
+            let string = self.find_rule(text)?;
+            return Ok(self.with_rule_string(&string));
+        }
+        let grid = if parts.suffix.is_some() { Some(parts.grid()?) } else { self.grid };
+        Ok(Self { rule: Some(Replacement::Name(parts.rule.into())), grid, ..self })
+    }
+
+    /// Keeps every state of a History or Super pattern. Without this, it is read as its two-state rule.
+    #[must_use]
+    pub fn with_all_states(self) -> Self {
+        Self { keeps_marks: true, ..self }
+    }
+
+    /// Offers a rule file that is not on a disk, under a name such as `Codd.rule`.
+    #[must_use]
+    pub fn with_rule_file(mut self, file_name: &str, text: &str) -> Self {
+        self.rule_places.files.push(RuleFile { name: file_name.into(), text: text.into() });
+        self
+    }
+
+    /// Looks for rule files in this folder too, after the pattern's own and those given before.
+    #[must_use]
+    pub fn with_rule_folder(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.rule_places.folders.push(folder.into());
+        self
+    }
+
+    /// Looks for rule files last in the folders that `LIFE_RULES` lists and in those of an installed Golly. For a
+    /// pattern that is no file, it looks first in the working folder.
+    #[must_use]
+    pub fn with_usual_rule_folders(mut self) -> Self {
+        self.rule_places.has_usual_folders = true;
+        self
+    }
+
+    /// Reads a rule string in which the rule may be the name or the path of a rule file.
+    ///
+    /// ```
+    /// let table = "@RULE Slide\n@TABLE\nn_states:3\nneighborhood:oneDimensional\nsymmetries:none\n0202\n2000";
+    /// let options = life::format::ReadOptions::default().with_rule_file("Slide.rule", table);
+    /// let cell = life::Pattern::from_states(options.find_rule("Slide")?.rule, [(0, 0, 2)])?;
+    /// assert_eq!(cell.advanced(1000u32)?.states()?, [(1000, 0, 2)]);
+    /// # Ok::<(), life::Error>(())
+    /// ```
+    pub fn find_rule(&self, text: &str) -> Result<RuleString> {
+        let (parts, allowance) = (RuleParts::of(text), self.allowance());
+        if is_rule_file_name(parts.rule) {
+            let file = RuleFile::open(Path::new(parts.rule), &allowance)?;
+            return parts.with_rule(file.read(file.rule_name(), &self.rule_places, &allowance)?);
+        }
+        parts.with_rule(self.look_up(parts.rule, None, &allowance)?.rule)
+    }
+
+    pub(super) fn look_up(&self, string: &str, embedded: Option<Text<'_>>, allowance: &Allowance) -> Result<Found> {
+        self.rule_places.find(string, embedded, self.keeps_marks, allowance)
+    }
+
+    pub(super) fn names_a_rule(&self) -> bool {
+        self.rule.is_some()
+    }
+
+    /// Whether the rule that they name may have more than two states.
+    pub(super) fn may_have_states(&self) -> bool {
+        match &self.rule {
+            Some(Replacement::Rule(rule)) => rule.states() > 2,
+            Some(Replacement::Name(name)) => {
+                self.keeps_marks || !name.parse().is_ok_and(|rule: Rule| rule.states() == 2)
+            }
+            None => false,
+        }
     }
 
     /// Replaces the file's grid.

@@ -1,5 +1,6 @@
 //! The ways to get a document.
 
+use super::bundle::{Bundle, split_at_archive};
 use super::decode::{Content, Input};
 use super::document::Document;
 use super::draft::Draft;
@@ -7,8 +8,9 @@ use super::kind::Format;
 use super::life10x::LineReader;
 use super::options::ReadOptions;
 use super::pieces::PieceReader;
+use super::temporary::folder_of;
 use super::text::{Text, unquoted};
-use super::{apgcode, detect, json, macrocell, numpy, plaintext, rle};
+use super::{apgcode, detect, json, macrocell, mcell, numpy, plaintext, rle};
 use crate::error::{Error, Result};
 use crate::geometry::Area;
 use crate::pattern::{Pattern, random};
@@ -18,27 +20,24 @@ use std::io::Read;
 use std::path::Path;
 
 impl Document {
-    /// Reads a file as [`read`](Self::read) does. An error names the file.
+    /// Reads a file as [`read`](Self::read) does, and looks for its rule's file beside it too. A path such as
+    /// `demos.zip/loop.rle` names a file within a zip file. An error names the file.
     pub fn open(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self> {
-        let path = path.as_ref();
-        let document = File::open(path).map_err(Error::from).and_then(|file| Self::read(file, options));
+        let (path, member) = match split_at_archive(path.as_ref()) {
+            Some((archive, member)) => (archive, Some(member)),
+            None => (path.as_ref(), None),
+        };
+        let mut options = options.clone();
+        options.rule_places.beside = Some(folder_of(path).into());
+        let document =
+            File::open(path).map_err(Error::from).and_then(|file| read_any(file, member.as_deref(), &options));
         let document = document.map_err(|error| error.about(path.display()))?;
         Ok(Self { file: path.canonicalize().ok(), ..document })
     }
 
-    /// Reads a pattern in any format, gzipped or not, telling which by its content.
+    /// Reads a pattern in any format, gzipped or not, or the one pattern of a zip file. It tells which by the content.
     pub fn read(input: impl Read, options: &ReadOptions) -> Result<Self> {
-        let mut draft = Draft::new(options);
-        let limits = draft.allowance.limits().clone();
-        let input = Input::open(limits.watch(input))?;
-        let format = match detect::by_first_line(input.first_line()) {
-            Some(format @ Format::Macrocell) => {
-                macrocell::Reader::new(&draft).read_input(input, &mut draft).map(|()| format)
-            }
-            Some(format) => LineReader::new(format, &draft).read_input(input, &mut draft).map(|()| format),
-            None => read_whole(input, &mut draft),
-        }?;
-        draft.finish(Some(format))
+        read_any(input, None, options)
     }
 
     /// Fills a rectangle at random. One seed gives the same cells everywhere and in every release.
@@ -61,6 +60,37 @@ impl Document {
     }
 }
 
+/// `member` is the name of a file within a zip file.
+fn read_any(input: impl Read, member: Option<&str>, options: &ReadOptions) -> Result<Document> {
+    let allowance = options.allowance();
+    let input = Input::open(allowance.limits().watch(input))?;
+    if !input.is_zip() && member.is_none() {
+        return read_pattern(input, Draft::new(options));
+    }
+    let bytes = input.into_bytes(allowance.memory())?;
+    let allowance = allowance.less(bytes.len() as u64);
+    let mut bundle = Bundle::new(bytes)?;
+    let name = bundle.choose(member)?;
+    let rule_files = bundle.rule_files(&allowance)?;
+    let allowance = allowance.less(rule_files.iter().map(|file| file.text.len() as u64).sum());
+    let mut options = options.clone().with_memory(allowance.memory());
+    options.rule_places.files.splice(..0, rule_files);
+    let mut draft = Draft::new(&options);
+    draft.mild_warnings.extend(bundle.has_scripts().then(|| "the zip file's scripts are not run".into()));
+    bundle.read(&name, |member| read_pattern(Input::open(allowance.limits().watch(member))?, draft))
+}
+
+fn read_pattern(input: Input<'_>, mut draft: Draft<'_>) -> Result<Document> {
+    let format = match detect::by_first_line(input.first_line()) {
+        Some(format @ Format::Macrocell) => {
+            macrocell::Reader::new(&draft).read_input(input, &mut draft).map(|()| format)
+        }
+        Some(format) => LineReader::new(format, &draft).read_input(input, &mut draft).map(|()| format),
+        None => read_whole(input, &mut draft),
+    }?;
+    draft.finish(Some(format))
+}
+
 fn read_whole(input: Input<'_>, draft: &mut Draft<'_>) -> Result<Format> {
     let whole = match input.into_content(draft.allowance.memory())? {
         Content::Text(whole) => unquoted(whole),
@@ -71,9 +101,10 @@ fn read_whole(input: Input<'_>, draft: &mut Draft<'_>) -> Result<Format> {
     let without_text = draft.allowance.clone();
     draft.allowance = without_text.less(whole.len() as u64);
     let text = Text::unwrapped(&whole)?;
-    let format = detect::detect(text)?;
+    let format = detect::detect(text, draft.options.may_have_states())?;
     match format {
         Format::Macrocell => macrocell::Reader::new(draft).read_whole(text, draft),
+        Format::MCell => mcell::read(text, draft),
         Format::Json => json::read(text, draft),
         Format::NumPy => numpy::read_printed(text, draft),
         Format::Life105 | Format::Life106 => LineReader::new(format, draft).read_whole(text, draft),
@@ -89,10 +120,7 @@ fn read_whole(input: Input<'_>, draft: &mut Draft<'_>) -> Result<Format> {
 pub(crate) fn read_text(input: impl Read) -> Result<String> {
     /// What the text is parsed into takes many times its own memory.
     const SHARE_OF_MEMORY: u64 = 32;
-    match Input::open(input)?.into_content(default_memory() / SHARE_OF_MEMORY)? {
-        Content::Text(text) => Ok(text),
-        _ => Err(Error::Invalid("this is a picture or an array, not text".into())),
-    }
+    Input::open(input)?.into_text(default_memory() / SHARE_OF_MEMORY)
 }
 
 /// Reads a pattern from text in any format, with default options. Warnings are errors here, but for

@@ -4,14 +4,15 @@ use super::document::{Document, Marks};
 use super::draft::{Draft, MAX_COMMENTS, Position};
 use super::kind::Format;
 use super::listing;
+use super::rule_file::{embedded_text, section_start};
 use super::short_runs::ShortRuns;
 use super::text::{Text, after_key, after_prefix};
 use crate::error::{Result, printable};
 use crate::geometry::{Point, Rect};
+use crate::kernel::Scale;
 use crate::limits::MAX_COORDINATE;
 use crate::pattern::Pattern;
 use crate::pattern::assemble::Rows;
-use crate::rule::States;
 use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
 use std::io::Write;
@@ -45,7 +46,13 @@ pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
         (size, own_rule) = read_header(text, header)?;
         (rule, rest) = (own_rule.or(rule), text.after(header));
     }
-    rule.map_or(Ok(()), |string| draft.set_rule(text, string))?;
+    let rule_start = section_start(rest);
+    let embedded = rule_start.map(|line| rest.after(&line[..0]));
+    draft.set_rule_from(text, rule.unwrap_or(text.end()), embedded)?;
+    // A rule that is in use is written again from that, and any other stays a part of the text after the `!`.
+    if let Some(line) = rule_start.filter(|_| embedded_text(draft.rule()).is_some()) {
+        rest = rest.before(line);
+    }
     remarks.into_iter().try_for_each(|line| draft.remark(line))?;
     let body = Body::read(rest, draft)?;
     body.check(rest, &size, draft)?;
@@ -118,14 +125,15 @@ struct Body<'a> {
     first_capital: Option<&'a str>,
     has_state_letters: bool,
     has_lone_letters: bool,
-    /// Whether a cell has a state above 1.
+    /// Whether a cell has a state that the pattern does not keep.
     has_marks: bool,
 }
 
 impl<'a> Body<'a> {
     fn read(text: Text<'a>, draft: &mut Draft<'_>) -> Result<Self> {
+        let scale = draft.begin_cells()?;
         let mut body = Self {
-            rows: Rows::within(&draft.allowance),
+            rows: Rows::within(&draft.allowance, scale),
             extent: [0, 0],
             rows_written: 0,
             trailer: None,
@@ -140,6 +148,7 @@ impl<'a> Body<'a> {
         let (mut at, mut x, mut y, mut count) = (0, 0i64, 0i64, None::<i64>);
         while let Some(&byte) = bytes.get(at) {
             if count.is_none()
+                && scale == Scale::BIT
                 && x < MAX_COORDINATE - i64::from(u64::BITS)
                 && let Some(ShortRuns { length, cells, width }) = ShortRuns::at_start_of(&bytes[at..])
             {
@@ -152,8 +161,8 @@ impl<'a> Body<'a> {
             }
             let here = at;
             at += 1;
-            let alive = match byte {
-                b'b' | b'o' | b'$' => byte == b'o',
+            let state = match byte {
+                b'b' | b'o' | b'$' => u8::from(byte == b'o'),
                 b'0'..=b'9' => {
                     let longer =
                         count.unwrap_or(0).checked_mul(10).and_then(|tens| tens.checked_add((byte - b'0').into()));
@@ -172,9 +181,9 @@ impl<'a> Body<'a> {
                     break;
                 }
                 _ => {
-                    let (alive, length) = body.letter(text, place(here), draft.states)?;
+                    let (state, length) = body.letter(text, place(here), draft)?;
                     at = here + length;
-                    alive
+                    state
                 }
             };
             let length = count.take().unwrap_or(1);
@@ -185,8 +194,8 @@ impl<'a> Body<'a> {
             } else if byte == b'$' {
                 (x, y) = (0, y + length);
                 continue;
-            } else if alive {
-                body.rows.add([x, y], length)?;
+            } else if state != 0 {
+                body.rows.add([x, y], length, state)?;
                 body.extent = [body.extent[0].max(x + length), y + 1];
             }
             (x, body.rows_written) = (x + length, y + 1);
@@ -198,15 +207,15 @@ impl<'a> Body<'a> {
         }
     }
 
-    /// Reads any tag but `b`, `o` and `$`: whether it is alive, and its length in bytes.
-    #[cold]
-    fn letter(&mut self, text: Text<'_>, place: &'a str, states: States) -> Result<(bool, usize)> {
+    /// Reads any tag but `b`, `o` and `$`: its state, and its length in bytes.
+    #[inline(never)]
+    fn letter(&mut self, text: Text<'_>, place: &'a str, draft: &Draft<'_>) -> Result<(u8, usize)> {
         let first = place.as_bytes()[0];
         let second = place.get(1..).unwrap_or_default().trim_start();
         let (state, length) = match (first, second.bytes().next()) {
-            (b'B' | b'O', _) if states == States::Two => {
+            (b'B' | b'O', _) if draft.has_plain_cells() => {
                 self.first_capital.get_or_insert(place);
-                return Ok((first == b'O', 1));
+                return Ok(((first == b'O').into(), 1));
             }
             (b'.', _) => (0, 1),
             (b'A'..=b'X', _) => (u64::from(first - b'A') + 1, 1),
@@ -218,15 +227,18 @@ impl<'a> Body<'a> {
                 (1, 1)
             }
             _ => {
-                return Err(text.stray(
-                    place,
-                    "`b` (dead), `o` (alive) or `$` (next row), each after an optional count, or a final `!`",
-                ));
+                let cells = if draft.has_plain_cells() {
+                    "`b` (dead), `o` (alive)"
+                } else {
+                    "`.` (empty), a state from `A` on"
+                };
+                let expected = format!("{cells} or `$` (next row), each after an optional count, or a final `!`");
+                return Err(text.stray(place, &expected));
             }
         };
         self.has_state_letters = true;
-        self.has_marks |= state > 1;
-        Ok((states.is_alive(state).map_err(|reason| text.error(place, reason))?, length))
+        self.has_marks |= draft.drops(state);
+        Ok((draft.cell(text, place, state)?, length))
     }
 
     fn has_second_pattern(&self) -> bool {
@@ -263,7 +275,7 @@ impl<'a> Body<'a> {
         let [width, height] = size;
         if let Some(capital) = self.first_capital.filter(|_| self.has_state_letters) {
             let state = u64::from(capital.as_bytes()[0] - b'A') + 1;
-            States::Two.is_alive(state).map_err(|reason| text.error(capital, reason))?;
+            draft.cell(text, capital, state)?;
         }
         if self.trailer.is_none() && (BigUint::from(self.rows_written as u64) < *height || self.rows_written == 0) {
             let message = format!(
@@ -303,12 +315,22 @@ pub(super) fn write(document: &Document, output: &mut dyn Write) -> Result<()> {
         writeln!(output, "x = {width}, y = {height}, rule = {}", pattern.rule_string())?;
         write_body(&near, area.start, output)?;
     }
-    Ok(document.extras.afterword.iter().try_for_each(|line| writeln!(output, "{line}"))?)
+    document.extras.afterword.iter().try_for_each(|line| writeln!(output, "{line}"))?;
+    Ok(output.write_all(embedded_text(pattern.rule()).unwrap_or_default().as_bytes())?)
+}
+
+/// `.`, then `A` to `X`, then `pA` to `yO`.
+fn tag_of(state: u32) -> Vec<u8> {
+    match state.checked_sub(1).map(|number| [(number / 24) as u8, (number % 24) as u8]) {
+        None => vec![b'.'],
+        Some([0, low]) => vec![b'A' + low],
+        Some([high, low]) => vec![b'o' + high, b'A' + low],
+    }
 }
 
 fn write_body(pattern: &Pattern, corner: Point, output: &mut dyn Write) -> Result<()> {
     let mut line = Vec::new();
-    let mut item = |count: i64, tag: u8| -> Result<()> {
+    let mut item = |count: i64, tag: &[u8]| -> Result<()> {
         let start = line.len();
         match count {
             0 => return Ok(()),
@@ -316,21 +338,25 @@ fn write_body(pattern: &Pattern, corner: Point, output: &mut dyn Write) -> Resul
             2..10 => line.push(b'0' + count as u8),
             _ => write!(line, "{count}")?,
         }
-        line.push(tag);
+        line.extend(tag);
         if line.len() > LINE_LENGTH {
             line.insert(start, b'\n');
             output.write_all(line.drain(..=start).as_slice())?;
         }
         Ok(())
     };
+    let tags: Vec<Vec<u8>> = match pattern.rule().states() {
+        2 => vec![b"b".into(), b"o".into()],
+        states => (0..states).map(tag_of).collect(),
+    };
     let mut cursor = corner;
-    pattern.tree().for_each_run(|[x, y], length| {
-        item(y - cursor[1], b'$')?;
-        item(x - if y == cursor[1] { cursor[0] } else { corner[0] }, b'b')?;
+    pattern.tree().for_each_run(|[x, y], length, state| {
+        item(y - cursor[1], b"$")?;
+        item(x - if y == cursor[1] { cursor[0] } else { corner[0] }, &tags[0])?;
         cursor = [x + length, y];
-        item(length, b'o')
+        item(length, &tags[usize::from(state)])
     })?;
-    item(1, b'!')?;
+    item(1, b"!")?;
     line.push(b'\n');
     Ok(output.write_all(&line)?)
 }

@@ -4,6 +4,7 @@ use super::draft::Draft;
 use super::text::Text;
 use crate::error::{Error, Result, quoted};
 use crate::geometry::Area;
+use crate::kernel::Scale;
 use crate::pattern::assemble::Rows;
 use std::io::{self, Read};
 
@@ -26,13 +27,13 @@ pub(super) struct Matrix {
 
 impl Matrix {
     pub fn new(draft: &Draft<'_>) -> Self {
-        Self { cells: Rows::within(&draft.allowance), next: [0, 0], width: 0, shortest: None }
+        Self { cells: Rows::within(&draft.allowance, Scale::BIT), next: [0, 0], width: 0, shortest: None }
     }
 
     #[inline]
     pub fn push(&mut self, is_alive: bool, count: i64) -> Result<()> {
         if is_alive {
-            self.cells.add(self.next, count)?;
+            self.cells.add(self.next, count, 1)?;
         }
         self.next[0] += count;
         Ok(())

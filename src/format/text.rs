@@ -1,6 +1,6 @@
 //! The part of a file's text that holds the pattern, and errors that point into it.
 
-use crate::error::{Error, Result, SyntaxError, quoted};
+use crate::error::{Error, ErrorKind, Result, SyntaxError, quoted};
 use crate::limits::{MAX_COORDINATE, MAX_DIGITS};
 use num_bigint::BigInt;
 
@@ -43,6 +43,11 @@ impl<'a> Text<'a> {
         Self { body: &self.body[part.as_ptr().addr() + part.len() - self.body.as_ptr().addr()..], ..self }
     }
 
+    /// All that comes before `part`, which is a slice of the body.
+    pub fn before(self, part: &str) -> Self {
+        Self { body: &self.body[..part.as_ptr().addr() - self.body.as_ptr().addr()], ..self }
+    }
+
     /// The empty slice after the last character that is not blank.
     pub fn end(self) -> &'a str {
         &self.body[self.body.trim_end().len()..]
@@ -60,8 +65,12 @@ impl<'a> Text<'a> {
 
     /// The same for text that is in no format at all.
     pub fn stray_in_any_format(self, place: &str, expected: &str) -> Error {
-        let mut fault = self.fault(place, &stray_message(place, expected));
-        fault.has_no_format = true;
+        self.error_of_kind(ErrorKind::NotAPattern, place, &stray_message(place, expected))
+    }
+
+    pub fn error_of_kind(self, kind: ErrorKind, place: &str, message: &str) -> Error {
+        let mut fault = self.fault(place, message);
+        fault.kind = kind;
         Error::Syntax(fault)
     }
 

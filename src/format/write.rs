@@ -36,6 +36,7 @@ impl Document {
     /// Writes it with about `memory` bytes of working space. A macrocell file that needs more
     /// repeats some of its smallest squares.
     pub fn write_within(&self, output: impl Write, format: Format, memory: u64) -> Result<Vec<String>> {
+        listing::check_states(self.pattern(), format)?;
         let mut output = BufWriter::with_capacity(BUFFER, output);
         match format {
             Format::Rle => rle::write(self, &mut output),
@@ -44,7 +45,7 @@ impl Document {
             Format::Life105 => life10x::write_blocks(self, &mut output),
             Format::Life106 => life10x::write_list(self, &mut output),
             Format::Json => json::write(self, &mut output),
-            Format::Apgcode | Format::Picture | Format::NumPy => {
+            Format::Apgcode | Format::Picture | Format::NumPy | Format::MCell => {
                 Err(Error::Unsupported(format!("the format {format} can only be read")))
             }
         }?;

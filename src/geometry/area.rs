@@ -79,6 +79,16 @@ impl Area {
         Self { start: self.start.map(|at| at - margin), end: self.end.map(|at| at + margin) }
     }
 
+    /// In units that are 2^`halvings` times as small.
+    pub fn magnified(self, halvings: u32) -> Self {
+        Self { start: self.start.map(|at| at << halvings), end: self.end.map(|at| at << halvings) }
+    }
+
+    /// What it touches, in units that are 2^`doublings` times as large.
+    pub fn reduced(self, doublings: u32) -> Self {
+        Self { start: self.start.map(|at| at >> doublings), end: self.end.map(|at| ((at - 1) >> doublings) + 1) }
+    }
+
     pub fn moved(self, by: Point) -> Self {
         Self { start: plus(self.start, by), end: plus(self.end, by) }
     }

@@ -80,10 +80,6 @@ impl Leaf {
         self.words().iter().fold(0, |any, word| any | word) == 0
     }
 
-    pub fn population(&self) -> u32 {
-        self.words().iter().map(|word| word.count_ones()).sum()
-    }
-
     /// A bit for each column, and a bit for each row, that holds a live cell.
     pub fn shadows(&self) -> [u32; 2] {
         (0..32).fold([0, 0], |[columns, rows], y| [columns | self.row(y), rows | u32::from(self.row(y) != 0) << y])

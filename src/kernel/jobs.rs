@@ -82,6 +82,28 @@ fn centre_tile<V: Vector, const GROUPS: usize>(mut block: Registers<V, GROUPS>) 
     tile
 }
 
+pub(super) struct Gather<'a>(pub Window<'a>);
+
+impl Job for Gather<'_> {
+    type Output = Block;
+
+    #[inline(always)]
+    fn run<V: Vector, const GROUPS: usize, const HALF: usize>(self) -> Block {
+        self.0.gather::<V, GROUPS>().store()
+    }
+}
+
+pub(super) struct CentreTile<'a>(pub &'a Block);
+
+impl Job for CentreTile<'_> {
+    type Output = Tile;
+
+    #[inline(always)]
+    fn run<V: Vector, const GROUPS: usize, const HALF: usize>(self) -> Tile {
+        centre_tile(Registers::<V, GROUPS>::load(self.0))
+    }
+}
+
 pub(super) struct StepLeaves<'a> {
     pub programs: &'a [Program; 2],
     pub quad: [&'a Leaf; 4],

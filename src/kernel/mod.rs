@@ -17,7 +17,9 @@ mod machine_code;
 mod neon;
 mod portable;
 mod program;
+mod scale;
 mod simd;
+mod states;
 mod step;
 #[cfg(test)]
 mod tests;
@@ -25,5 +27,6 @@ mod vector;
 
 pub(crate) use compiled::Kernel;
 pub(crate) use jobs::{Side, Trace, Window, block_of, centre_leaf};
+pub(crate) use scale::Scale;
 pub use simd::Simd;
 pub(crate) use step::Span;

@@ -2,11 +2,12 @@
 //!
 //! Every row is a list of runs, so a line of 10^18 cells costs no more than its two ends.
 
-use super::square::{Id, Intern, LATTICE_ORIGIN, LEAF_LEVEL, Level, Root};
+use super::square::{Id, Intern, LATTICE_ORIGIN, LEAF_LEVEL, Level, Root, Squares};
 use super::tree::{Builder, Tree, too_deep};
 use crate::allowance::Allowance;
 use crate::error::Result;
 use crate::geometry::{Area, Point};
+use crate::kernel::Scale;
 use crate::kernel::bits::{Leaf, low_bits};
 use crate::limits::MAX_LEVEL;
 use crate::platform::threads::on_each;
@@ -88,7 +89,7 @@ impl Mosaic {
     /// the lattice's origin.
     pub fn into_tree(mut self, mut builder: Builder, mut level: Level, mut origin: [BigInt; 2]) -> Result<Tree> {
         while !self.runs.is_empty() {
-            if level > MAX_LEVEL {
+            if level > MAX_LEVEL + builder.scale().0 {
                 return Err(too_deep());
             }
             // Moved by one, the four squares around the origin share a parent: the root.
@@ -143,47 +144,65 @@ pub(crate) struct Rows {
 }
 
 impl Rows {
-    pub fn within(allowance: &Allowance) -> Self {
-        Self { builder: Builder::within(allowance), leaves: Mosaic::default(), band: 0, words: Default::default() }
+    pub fn within(allowance: &Allowance, scale: Scale) -> Self {
+        Self {
+            builder: Builder::within(allowance, scale),
+            leaves: Mosaic::default(),
+            band: 0,
+            words: Default::default(),
+        }
     }
 
-    /// Adds `length` live cells from (`x`, `y`) eastwards.
+    /// Adds `length` cells in one state from (`x`, `y`) eastwards.
     #[inline]
-    pub fn add(&mut self, [x, y]: Point, length: i64) -> Result<()> {
-        let (column, end) = (x >> 5, x + length);
-        self.add_words(
-            y,
-            Repeat { start: column, end: column + 1, value: (low_bits(length.min(32)) << (x & 31)) as u32 },
-        )?;
-        if end >> 5 > column {
-            self.add_words(y, Repeat { start: column + 1, end: end >> 5, value: u32::MAX })?;
-            self.add_words(y, Repeat { start: end >> 5, end: (end >> 5) + 1, value: low_bits(end & 31) as u32 })?;
+    pub fn add(&mut self, [x, y]: Point, length: i64, state: u8) -> Result<()> {
+        let scale = self.builder.scale();
+        let (leaf_size, within) = (LEAF_LEVEL - scale.0, scale.leaf_side() as i64 - 1);
+        let [column, end_column] = [x, x + length].map(|at| at >> leaf_size);
+        let in_first = low_bits(length.min(within + 1) << scale.0) << ((x & within) << scale.0);
+        let in_last = low_bits(((x + length) & within) << scale.0);
+        let y = y - LATTICE_ORIGIN[1];
+        self.move_to_band(y >> leaf_size)?;
+        for number in 0..scale.rows_used() {
+            let row = ((y & within) << scale.0) as usize + number;
+            let bits = scale.first_bits() * scale.part_of(state, number);
+            self.add_words(row, Repeat { start: column, end: column + 1, value: (bits & in_first) as u32 })?;
+            if end_column > column {
+                self.add_words(row, Repeat { start: column + 1, end: end_column, value: bits as u32 })?;
+                self.add_words(row, Repeat { start: end_column, end: end_column + 1, value: (bits & in_last) as u32 })?;
+            }
         }
         Ok(())
     }
 
-    /// Adds a live cell for each set bit, with bit 0 at (`x`, `y`).
+    /// Adds a live cell for each set bit, with bit 0 at (`x`, `y`). For two states only.
     #[inline]
     pub fn add_bits(&mut self, [x, y]: Point, bits: u64) -> Result<()> {
         let in_words = u128::from(bits) << (x & 31);
+        let y = y - LATTICE_ORIGIN[1];
+        self.move_to_band(y >> 5)?;
         (0..3).try_for_each(|word| {
             let start = (x >> 5) + word;
-            self.add_words(y, Repeat { start, end: start + 1, value: (in_words >> (32 * word)) as u32 })
+            self.add_words((y & 31) as usize, Repeat { start, end: start + 1, value: (in_words >> (32 * word)) as u32 })
         })
+    }
+
+    #[inline(always)]
+    fn move_to_band(&mut self, band: i64) -> Result<()> {
+        if band != self.band {
+            self.finish_band()?;
+            self.band = band;
+        }
+        Ok(())
     }
 
     /// Only a single word may be in the same column as the last one of its row.
     #[inline(always)]
-    fn add_words(&mut self, y: i64, run: Repeat<u32>) -> Result<()> {
+    fn add_words(&mut self, row: usize, run: Repeat<u32>) -> Result<()> {
         if run.start == run.end || run.value == 0 {
             return Ok(());
         }
-        let y = y - LATTICE_ORIGIN[1];
-        if y >> 5 != self.band {
-            self.finish_band()?;
-            self.band = y >> 5;
-        }
-        let words = &mut self.words[(y & 31) as usize];
+        let words = &mut self.words[row];
         match words.last_mut() {
             Some(last) if last.start == run.start => last.value |= run.value,
             _ => words.push(run),
@@ -212,13 +231,28 @@ impl Rows {
 
 impl Tree {
     /// Builds from leaves that are given in reading order by their column and row.
-    pub fn from_leaves(leaves: impl Iterator<Item = (Point, Leaf)>, allowance: &Allowance) -> Result<Self> {
-        let (mut builder, mut mosaic) = (Builder::within(allowance), Mosaic::default());
+    pub fn from_leaves(
+        scale: Scale,
+        leaves: impl Iterator<Item = (Point, Leaf)>,
+        allowance: &Allowance,
+    ) -> Result<Self> {
+        let (mut builder, mut mosaic) = (Builder::within(allowance, scale), Mosaic::default());
         for (place, leaf) in leaves {
             mosaic.place(place, builder.leaf(&leaf)?);
             builder.check(mosaic.bytes())?;
         }
         mosaic.into_tree(builder, LEAF_LEVEL, Default::default())
+    }
+
+    /// The cells may come in any order. Of one that comes twice, the last state counts.
+    pub fn from_states(scale: Scale, mut cells: Vec<(Point, u8)>, allowance: &Allowance) -> Result<Self> {
+        cells.sort_by_key(|&([x, y], _)| (y, x));
+        let mut rows = Rows::within(allowance, scale);
+        for same_cell in cells.chunk_by(|a, b| a.0 == b.0) {
+            let (cell, state) = same_cell[same_cell.len() - 1];
+            rows.add(cell, 1, state)?;
+        }
+        rows.finish()
     }
 
     /// Builds from a bitmap that covers `area`, in parallel if it is large. `word(row, n)` gives
@@ -228,12 +262,12 @@ impl Tree {
         const LEAVES_PER_TASK: i64 = 1 << 12;
         /// One thread stores the leaves, and more than this many cannot be kept busy.
         const MOST_TASKS: usize = 16;
-        let places = leaves_over(area);
+        let places = leaves_over(area, Scale::BIT);
         let [width, height] = area.size();
         let band = |band: i64| -> Vec<(Point, Leaf)> {
             let mut leaves: Vec<_> =
                 (places.start[0]..places.end[0]).map(|column| ([column, band], Leaf::EMPTY)).collect();
-            let top = leaf_area([0, band]).start[1] - area.start[1];
+            let top = leaf_area([0, band], Scale::BIT).start[1] - area.start[1];
             for row in top.max(0)..(top + Leaf::SIDE).min(height) {
                 let mut pending = 0u128;
                 for (n, pair) in (0..).zip(leaves.chunks_mut(2)) {
@@ -262,17 +296,17 @@ impl Tree {
             });
             tasks.into_iter().filter_map(|(_, made)| made.into_inner())
         });
-        Self::from_leaves(groups.flatten().flatten().flatten(), allowance)
+        Self::from_leaves(Scale::BIT, groups.flatten().flatten().flatten(), allowance)
     }
 }
 
 /// The columns and rows of the leaves that an area of cells touches.
-pub(crate) fn leaves_over(area: Area) -> Area {
-    let area = area.seen_from(LATTICE_ORIGIN);
-    Area { start: area.start.map(|at| at >> 5), end: area.end.map(|at| (at + 31) >> 5) }
+pub(crate) fn leaves_over(area: Area, scale: Scale) -> Area {
+    area.seen_from(LATTICE_ORIGIN).reduced(LEAF_LEVEL - scale.0)
 }
 
 /// The cells of the leaf in a column and row.
-pub(crate) fn leaf_area(place: Point) -> Area {
-    Area::sized(place.map(|at| at * Leaf::SIDE), [Leaf::SIDE; 2]).moved(LATTICE_ORIGIN)
+pub(crate) fn leaf_area(place: Point, scale: Scale) -> Area {
+    let side = scale.leaf_side() as i64;
+    Area::sized(place.map(|at| at * side), [side; 2]).moved(LATTICE_ORIGIN)
 }

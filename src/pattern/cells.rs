@@ -20,11 +20,11 @@ impl Pattern {
     /// ```
     pub fn iter_cells(&self) -> Result<impl Iterator<Item = (i64, i64)> + use<>> {
         self.tree.check_listable()?;
-        let mut leaves = Leaves { tree: Arc::clone(&self.tree), pending: Vec::new() };
-        leaves.push_children(self.tree.root.id, self.tree.root.level, [-1, -1]);
-        let tree = Arc::clone(&self.tree);
+        let tree = self.silhouette()?;
+        let mut leaves = Leaves { tree: Arc::clone(&tree), pending: Vec::new() };
+        leaves.push_children(tree.root.id, tree.root.level, [-1, -1]);
         Ok(leaves.flat_map(move |square| {
-            let [left, top] = leaf_area(square.position).start;
+            let [left, top] = leaf_area(square.position, tree.scale).start;
             let leaf = *tree.cells(square.id);
             (0..32).flat_map(move |y| set_bits(leaf.row(y).into()).map(move |x| (left + x, top + y as i64)))
         }))

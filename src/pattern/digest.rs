@@ -25,7 +25,9 @@ impl Pattern {
             nodes.push(hash(children.map(of_child).as_flattened()));
         }
         let cells = u128::from_be_bytes(nodes[tree.root.id.index()]);
-        let whole = format!("{cells:x} {} {} {context}", self.rule_string(), self.generation());
+        // Two rule files may have one name.
+        let rule_file = self.rule().state_rule().and_then(|rule| rule.file.as_deref()).unwrap_or_default();
+        let whole = format!("{cells:x} {}{rule_file} {} {context}", self.rule_string(), self.generation());
         format!("{:032x}", u128::from_be_bytes(hash(whole.as_bytes())))
     }
 }

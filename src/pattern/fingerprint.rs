@@ -78,7 +78,8 @@ pub(crate) fn fingerprint(squares: &impl Squares, root: Root) -> Fingerprint {
         return Fingerprint { shape: 0, bounding_box: None };
     };
     let corner_weight = |axis: usize| {
-        let exponent = (root_corner(root.level, axis) - &bounds.min[axis]).mod_floor(&BigInt::from(PRIME - 1));
+        let in_bits = (root_corner(root.level - squares.scale().0, axis) - &bounds.min[axis]) << squares.scale().0;
+        let exponent = in_bits.mod_floor(&BigInt::from(PRIME - 1));
         BASES[axis].power(exponent.to_u64().unwrap_or_default())
     };
     let doubled = |bases: &[Residue; 2]| Some(bases.map(|base| base.times(base)));

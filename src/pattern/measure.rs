@@ -4,6 +4,7 @@ use super::square::{Id, LATTICE_ORIGIN, LEAF_LEVEL, Level, Root, Squares, within
 use crate::collections::Map;
 use crate::geometry::Rect;
 use num_bigint::{BigInt, BigUint, Sign};
+use std::collections::BTreeMap;
 use std::ops::{AddAssign, Mul};
 
 /// Hands the root's weight down to the distinct leaves. A square that occurs in several places
@@ -45,7 +46,26 @@ fn sum_over_leaves(squares: &impl Squares, root: Root, value: impl Fn(Id) -> u32
 }
 
 pub(crate) fn population(squares: &impl Squares, root: Root) -> BigUint {
-    sum_over_leaves(squares, root, |leaf| squares.cells(leaf).population())
+    sum_over_leaves(squares, root, |leaf| squares.cells(leaf).population(squares.scale()))
+}
+
+/// For each state that occurs, from 1 up.
+pub(crate) fn state_counts(squares: &impl Squares, root: Root) -> BTreeMap<u8, BigUint> {
+    // Leaves that occur equally often are added up first, since big numbers are slow.
+    let mut leaves: Vec<_> =
+        weigh_leaves(squares, root, BigUint::from(1u8), |count, _, _| count.clone()).into_iter().collect();
+    leaves.sort_unstable_by(|a, b| a.1.cmp(&b.1));
+    let mut counts = BTreeMap::<u8, BigUint>::new();
+    for group in leaves.chunk_by(|a, b| a.1 == b.1) {
+        let mut in_group = [0u64; 256];
+        for (leaf, _) in group {
+            squares.cells(*leaf).cells(squares.scale()).for_each(|(_, state)| in_group[usize::from(state)] += 1);
+        }
+        for (state, count) in (0..=u8::MAX).zip(in_group).filter(|&(_, count)| count > 0) {
+            *counts.entry(state).or_default() += &group[0].1 * count;
+        }
+    }
+    counts
 }
 
 /// How many 32x32 squares hold cells.
@@ -53,31 +73,36 @@ pub(crate) fn occupied_leaves(squares: &impl Squares, root: Root) -> BigUint {
     sum_over_leaves(squares, root, |_| 1)
 }
 
-pub(super) fn contains(squares: &impl Squares, root: Root, cell: [BigInt; 2]) -> bool {
-    let [x, y] = [0, 1].map(|axis| &cell[axis] - root_corner(root.level, axis));
+pub(super) fn state_at(squares: &impl Squares, root: Root, cell: [BigInt; 2]) -> u8 {
+    let scale = squares.scale();
+    let [x, y] = [0, 1].map(|axis| (&cell[axis] - root_corner(root.level - scale.0, axis)) << scale.0);
     let is_outside = |offset: &BigInt| offset.sign() == Sign::Minus || offset.bits() > root.level.into();
     if is_outside(&x) || is_outside(&y) {
-        return false;
+        return 0;
     }
     let mut square = root.id;
     for level in (LEAF_LEVEL..root.level).rev() {
         let corner = usize::from(x.bit(level.into())) + 2 * usize::from(y.bit(level.into()));
         square = squares.children(square)[corner];
     }
-    squares.cells(square).row(within_leaf(&y) as usize) >> within_leaf(&x) & 1 != 0
+    let [x, y] = [x, y].map(|at| within_leaf(&at) as usize >> scale.0);
+    squares.cells(square).state(scale, x, y)
 }
 
 pub(crate) fn bounding_box(squares: &impl Squares, root: Root) -> Option<Rect> {
-    let bound = |last: bool| [0, 1].map(|axis| extreme(squares, root, axis, last) + root_corner(root.level, axis));
+    let scale = squares.scale().0;
+    let bound = |last: bool| {
+        [0, 1].map(|axis| (extreme(squares, root, axis, last) >> scale) + root_corner(root.level - scale, axis))
+    };
     (!root.id.is_empty()).then(|| Rect { min: bound(false), max: bound(true) })
 }
 
-/// The coordinate of the top-left cell of a root.
-pub(crate) fn root_corner(level: Level, axis: usize) -> BigInt {
-    (BigInt::from(-1) << (level - 1)) + LATTICE_ORIGIN[axis]
+/// The coordinate of the top-left cell of a root that is 2^`size` cells wide.
+pub(crate) fn root_corner(size: Level, axis: usize) -> BigInt {
+    (BigInt::from(-1) << (size - 1)) + LATTICE_ORIGIN[axis]
 }
 
-/// How far into the root its first or last live cell is, found a bit at a time from the squares
+/// How far into the root its first or last set bit is, found a bit at a time from the squares
 /// along that edge.
 fn extreme(squares: &impl Squares, root: Root, axis: usize, last: bool) -> BigInt {
     let mut offset = BigInt::ZERO;

@@ -12,7 +12,7 @@ const MAX_LISTED_LEVEL: Level = 63;
 
 impl Tree {
     pub fn check_listable(&self) -> Result<()> {
-        if self.root.level > MAX_LISTED_LEVEL {
+        if self.root.level - self.scale.0 > MAX_LISTED_LEVEL {
             return Err(Error::TooLarge("cells further than 2^62 from the origin cannot be listed".into()));
         }
         Ok(())
@@ -53,23 +53,29 @@ impl Tree {
         Ok(())
     }
 
-    /// Calls `visit` with the first cell and the length of each unbroken run of live cells.
-    pub fn for_each_run(&self, mut visit: impl FnMut(Point, i64) -> Result<()>) -> Result<()> {
+    /// Calls `visit` with the first cell, the length and the state of each unbroken run of cells in one state.
+    pub fn for_each_run(&self, mut visit: impl FnMut(Point, i64, u8) -> Result<()>) -> Result<()> {
+        let scale = self.scale;
         self.for_each_band(&mut |band, leaves| {
-            let rows = leaves.iter().fold(0, |rows, leaf| rows | self.cells(leaf.1).shadows()[1]);
-            for row in set_bits(rows.into()) {
-                let y = leaf_area([0, band]).start[1] + row;
-                let (mut start, mut length) = (0, 0);
+            let bit_rows = leaves.iter().fold(0, |rows, leaf| rows | self.cells(leaf.1).shadows()[1]);
+            for row in set_bits(scale.occupied(|_| bit_rows.into(), 0)).map(|bit| bit >> scale.0) {
+                let y = leaf_area([0, band], scale).start[1] + row;
+                let (mut start, mut length, mut state) = (0, 0, 0);
                 for &(column, leaf) in leaves {
-                    for (offset, more) in set_runs(self.cells(leaf).row(row as usize).into()) {
-                        let x = 32 * column + offset;
-                        if length > 0 && start + length != x {
-                            visit([start, y], std::mem::take(&mut length))?;
+                    let leaf = self.cells(leaf);
+                    // At any scale but the least, each of these is one cell.
+                    for (bit, more) in set_runs(leaf.occupied(scale, row as usize)) {
+                        let x = scale.leaf_side() as i64 * column + (bit >> scale.0);
+                        let next_state = leaf.state(scale, bit as usize >> scale.0, row as usize);
+                        if length > 0 && (start + length != x || state != next_state) {
+                            visit([start, y], std::mem::take(&mut length), state)?;
                         }
-                        (start, length) = (x - length, length + more);
+                        start = x - length;
+                        length += more;
+                        state = next_state;
                     }
                 }
-                visit([start, y], length)?;
+                visit([start, y], length, state)?;
             }
             Ok(())
         })

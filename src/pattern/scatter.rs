@@ -4,10 +4,12 @@
 //! tree so far. So memory follows the tree and not the cells, in whatever order they come.
 
 use super::assemble::Rows;
+use super::overlay::Overlay;
 use super::tree::Tree;
 use crate::allowance::Allowance;
 use crate::error::Result;
 use crate::geometry::Point;
+use crate::kernel::Scale;
 use crate::kernel::bits::set_runs;
 
 /// The least number of words in a batch: a few hundred kilobytes, which any memory limit has room for.
@@ -61,26 +63,17 @@ impl Scatter {
         let mut words = std::mem::take(&mut self.words);
         words.sort_unstable_by_key(|word| (word.y, word.column));
         let earlier_bytes = self.tree.as_ref().map_or(0, Tree::bytes);
-        let mut rows = Rows::within(&self.allowance.less(earlier_bytes + size_of_val(&*words) as u64));
+        let mut rows = Rows::within(&self.allowance.less(earlier_bytes + size_of_val(&*words) as u64), Scale::BIT);
         for Word { y, column, cells } in words {
-            set_runs(cells.into()).try_for_each(|(x, length)| rows.add([32 * column + x, y], length))?;
+            set_runs(cells.into()).try_for_each(|(x, length)| rows.add([32 * column + x, y], length, 1))?;
         }
         let batch = rows.finish()?;
         match self.tree.take() {
             Some(earlier) => {
                 let beside_both = self.allowance.less(earlier_bytes + batch.bytes());
-                earlier.combined(&batch, |ours, theirs| ours | theirs, &beside_both)
+                earlier.combined(&batch, Overlay::Union, &beside_both)
             }
             None => Ok(batch),
         }
-    }
-}
-
-impl Tree {
-    /// The cells may come in any order, and more than once.
-    pub fn from_cells(cells: impl IntoIterator<Item = Point>, allowance: &Allowance) -> Result<Self> {
-        let mut scatter = Scatter::within(allowance);
-        cells.into_iter().try_for_each(|cell| scatter.add(cell))?;
-        scatter.finish()
     }
 }

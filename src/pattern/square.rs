@@ -8,8 +8,11 @@
 //! ~~~
 //! A root is centred on the lattice point just above and left of the cell (0, 1), as in a
 //! macrocell file. *Lattice coordinates* count from there: they are (x, y - 1).
+//!
+//! Levels and leaves are measured in bits. With more than two states, a cell is a square of bits: see [`Scale`].
 
 use crate::geometry::Point;
+use crate::kernel::Scale;
 use crate::kernel::bits::{Leaf, SALTS, fold_product};
 use bytemuck::{Pod, Zeroable};
 use num_bigint::BigInt;
@@ -136,6 +139,7 @@ pub(crate) fn four_of_nine<T: Copy>(nine: &[T; 9]) -> [[T; 4]; 4] {
 pub(crate) trait Squares {
     fn children(&self, node: Id) -> Quad;
     fn cells(&self, leaf: Id) -> &Leaf;
+    fn scale(&self) -> Scale;
 
     #[inline(always)]
     fn sixteen(&self, quad: Quad) -> Sixteen {

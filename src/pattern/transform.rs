@@ -2,35 +2,38 @@
 
 use super::assemble::Mosaic;
 use super::measure::root_corner;
+use super::overlay::Overlay;
 use super::square::{EMPTY_QUAD, Id, Intern, LATTICE_ORIGIN, LEAF_LEVEL, Level, Quad, Root, Squares, within_leaf};
 use super::tree::{Builder, Tree};
 use crate::allowance::Allowance;
 use crate::collections::Map;
 use crate::error::Result;
 use crate::geometry::{Orientation, Rect};
+use crate::kernel::Scale;
 use crate::kernel::bits::{Leaf, low_bits};
 use crate::platform::stack::deeper;
 use num_bigint::BigInt;
 use std::hash::Hash;
 
 /// How one square of a new tree comes about. `Key` says which square, and must fix its level.
-trait Transform {
+pub(super) trait Transform {
     type Key: Copy + Eq + Hash;
+    fn scale(&self) -> Scale;
     fn is_empty(&self, key: Self::Key) -> bool;
     fn leaf(&self, key: Self::Key) -> Leaf;
     fn children(&self, key: Self::Key, level: Level) -> [Self::Key; 4];
 }
 
 /// Builds the tree that a transform describes, each distinct square once.
-struct Rebuilder<R: Transform> {
+pub(super) struct Rebuilder<R: Transform> {
     transform: R,
     builder: Builder,
     made: Map<R::Key, Id>,
 }
 
 impl<R: Transform> Rebuilder<R> {
-    fn new(transform: R, allowance: &Allowance) -> Self {
-        Self { transform, builder: Builder::within(allowance), made: Map::default() }
+    pub fn new(transform: R, allowance: &Allowance) -> Self {
+        Self { builder: Builder::within(allowance, transform.scale()), transform, made: Map::default() }
     }
 
     fn make(&mut self, key: R::Key, level: Level) -> Result<Id> {
@@ -51,7 +54,7 @@ impl<R: Transform> Rebuilder<R> {
         Ok(id)
     }
 
-    fn make_tree(mut self, key: R::Key, level: Level) -> Result<Tree> {
+    pub fn make_tree(mut self, key: R::Key, level: Level) -> Result<Tree> {
         let id = self.make(key, level)?;
         self.builder.finish(Root { id, level })
     }
@@ -66,6 +69,10 @@ struct Shift<'a> {
 
 impl Transform for Shift<'_> {
     type Key = Quad;
+
+    fn scale(&self) -> Scale {
+        self.tree.scale
+    }
 
     fn is_empty(&self, quad: Quad) -> bool {
         quad == EMPTY_QUAD
@@ -85,13 +92,17 @@ impl Transform for Shift<'_> {
 /// A square less what lies outside a window.
 struct Crop<'a> {
     tree: &'a Tree,
-    /// The window's left, top, right and bottom cells, counted from the root's corner.
+    /// The window's left, top, right and bottom bits, counted from the root's corner.
     edges: [BigInt; 4],
 }
 
 impl Transform for Crop<'_> {
     /// A square, and which of the window's edges run through it.
     type Key = (Id, [bool; 4]);
+
+    fn scale(&self) -> Scale {
+        self.tree.scale
+    }
 
     fn is_empty(&self, key: Self::Key) -> bool {
         key.0.is_empty()
@@ -127,12 +138,26 @@ struct Turn<'a> {
 impl Transform for Turn<'_> {
     type Key = Id;
 
+    fn scale(&self) -> Scale {
+        self.tree.scale
+    }
+
     fn is_empty(&self, id: Id) -> bool {
         id.is_empty()
     }
 
     fn leaf(&self, id: Id) -> Leaf {
         let Orientation { swap, negate } = self.orientation;
+        if self.scale() != Scale::BIT {
+            // The bits within a cell must not turn.
+            let last = self.scale().leaf_side() - 1;
+            let turned = |[x, y]: [usize; 2]| {
+                let swapped = if swap { [y, x] } else { [x, y] };
+                [0, 1].map(|axis| if negate[axis] { last - swapped[axis] } else { swapped[axis] })
+            };
+            let cells = self.tree.cells(id).cells(self.scale());
+            return Leaf::from_cells(self.scale(), cells.map(|(cell, state)| (turned(cell), state)));
+        }
         let leaf = if swap { self.tree.cells(id).transposed() } else { *self.tree.cells(id) };
         let row = |y: usize| leaf.row(if negate[1] { 31 - y } else { y });
         Leaf::from_rows(|y| if negate[0] { row(y).reverse_bits() } else { row(y) })
@@ -151,15 +176,19 @@ impl Transform for Turn<'_> {
 /// Two squares, combined cell by cell.
 struct Combine<'a> {
     both: &'a Builder,
-    operation: fn(u32, u32) -> u32,
+    overlay: Overlay,
 }
 
 impl Transform for Combine<'_> {
     type Key = [Id; 2];
 
+    fn scale(&self) -> Scale {
+        self.both.scale()
+    }
+
     fn is_empty(&self, [a, b]: [Id; 2]) -> bool {
         // Whether the squares can give a cell that lives only in `a`, only in `b`, or in both.
-        let keeps = |in_a: u32, in_b: u32| (self.operation)(in_a, in_b) != 0;
+        let keeps = |in_a: u8, in_b: u8| self.overlay.state(in_a, in_b) != 0;
         let only_in_a = keeps(1, 0) && !a.is_empty() && a != b;
         let only_in_b = keeps(0, 1) && !b.is_empty() && a != b;
         let in_both = keeps(1, 1) && !a.is_empty() && !b.is_empty();
@@ -167,7 +196,7 @@ impl Transform for Combine<'_> {
     }
 
     fn leaf(&self, [a, b]: [Id; 2]) -> Leaf {
-        self.both.cells(a).merged(self.both.cells(b), self.operation)
+        self.overlay.leaf(self.scale(), self.both.cells(a), self.both.cells(b))
     }
 
     fn children(&self, pair: [Id; 2], _: Level) -> [[Id; 2]; 4] {
@@ -179,7 +208,7 @@ impl Tree {
     pub fn shifted(&self, by: &[BigInt; 2], allowance: &Allowance) -> Result<Self> {
         let level = self.root.level;
         // The moved root straddles four aligned squares of its own size.
-        let corner = [0, 1].map(|axis| root_corner(level, axis) - LATTICE_ORIGIN[axis] + &by[axis]);
+        let corner = [0, 1].map(|axis| root_corner(level, axis) - LATTICE_ORIGIN[axis] + (&by[axis] << self.scale.0));
         let offset = [0, 1].map(|axis| -&corner[axis]);
         let mut rebuilder =
             Rebuilder::new(Shift { tree: self, leaf_offset: offset.each_ref().map(within_leaf), offset }, allowance);
@@ -195,8 +224,10 @@ impl Tree {
     pub fn cropped(&self, window: &Rect, allowance: &Allowance) -> Result<Self> {
         let Root { id, level } = self.root;
         let last: BigInt = (BigInt::from(1) << level) - 1;
-        let [left, top] = [0, 1].map(|axis| (&window.min[axis] - root_corner(level, axis)).max(BigInt::ZERO));
-        let [right, bottom] = [0, 1].map(|axis| (&window.max[axis] - root_corner(level, axis)).min(last.clone()));
+        let first_bit = |cell: &BigInt, axis: usize| (cell - root_corner(level - self.scale.0, axis)) << self.scale.0;
+        let [left, top] = [0, 1].map(|axis| first_bit(&window.min[axis], axis).max(BigInt::ZERO));
+        let [right, bottom] =
+            [0, 1].map(|axis| (first_bit(&window.max[axis], axis) + (self.scale.side() - 1)).min(last.clone()));
         let id = if left > right || top > bottom { Id::EMPTY } else { id };
         Rebuilder::new(Crop { tree: self, edges: [left, top, right, bottom] }, allowance)
             .make_tree((id, [true; 4]), level)
@@ -207,12 +238,12 @@ impl Tree {
         Rebuilder::new(Turn { tree: self, orientation }, allowance).make_tree(self.root.id, self.root.level)
     }
 
-    /// `operation` works on 32 cells at a time, and must leave dead what is dead in both.
-    pub fn combined(&self, other: &Self, operation: fn(u32, u32) -> u32, allowance: &Allowance) -> Result<Self> {
+    /// For two trees of one scale.
+    pub fn combined(&self, other: &Self, overlay: Overlay, allowance: &Allowance) -> Result<Self> {
         let level = self.root.level.max(other.root.level);
-        let mut both = Builder::within(allowance);
+        let mut both = Builder::within(allowance, self.scale);
         let mut add = |tree: &Self| tree.add_to(&mut both).and_then(|root| both.padded(root, level));
         let roots = [add(self)?.id, add(other)?.id];
-        Rebuilder::new(Combine { both: &both, operation }, &allowance.less(both.bytes())).make_tree(roots, level)
+        Rebuilder::new(Combine { both: &both, overlay }, &allowance.less(both.bytes())).make_tree(roots, level)
     }
 }

@@ -4,6 +4,7 @@ use super::square::{EMPTY_QUAD, Id, Intern, Quad, Root, Squares, hash_quad};
 use crate::allowance::Allowance;
 use crate::collections::Map;
 use crate::error::{Error, Result};
+use crate::kernel::Scale;
 use crate::kernel::bits::Leaf;
 use crate::limits::MAX_LEVEL;
 use crate::platform::stack::deeper;
@@ -17,6 +18,7 @@ pub(crate) struct Tree {
     pub leaves: Vec<Leaf>,
     pub nodes: Vec<Quad>,
     pub root: Root,
+    pub scale: Scale,
     /// From when a picture first asks.
     densities: OnceLock<Densities>,
 }
@@ -30,7 +32,7 @@ struct Densities {
 
 impl Densities {
     fn of(tree: &Tree) -> Self {
-        let of_leaf = |leaf: &Leaf| leaf.population() as f32 / (Leaf::SIDE * Leaf::SIDE) as f32;
+        let of_leaf = |leaf: &Leaf| leaf.population(tree.scale) as f32 / tree.scale.leaf_side().pow(2) as f32;
         let mut densities = Self { leaves: tree.leaves.iter().map(of_leaf).collect(), nodes: vec![0.0] };
         for children in &tree.nodes[1..] {
             let sum: f32 = children.iter().map(|&child| densities.get(child)).sum();
@@ -46,7 +48,7 @@ impl Densities {
 
 impl Default for Tree {
     fn default() -> Self {
-        Self { leaves: vec![Leaf::EMPTY], nodes: vec![EMPTY_QUAD], root: Root::EMPTY, densities: Default::default() }
+        Self::empty(Scale::BIT)
     }
 }
 
@@ -60,9 +62,23 @@ impl Squares for Tree {
     fn cells(&self, leaf: Id) -> &Leaf {
         &self.leaves[leaf.index()]
     }
+
+    fn scale(&self) -> Scale {
+        self.scale
+    }
 }
 
 impl Tree {
+    pub fn empty(scale: Scale) -> Self {
+        Self {
+            leaves: vec![Leaf::EMPTY],
+            nodes: vec![EMPTY_QUAD],
+            root: Root::EMPTY,
+            scale,
+            densities: OnceLock::new(),
+        }
+    }
+
     pub fn bytes(&self) -> u64 {
         (size_of_val(&*self.leaves) + size_of_val(&*self.nodes)) as u64
     }
@@ -91,13 +107,14 @@ impl Tree {
             copies.insert(id, copy);
             copy
         }
-        let mut tree = Self::default();
+        let mut tree = Self::empty(from.scale());
         tree.root = Root { id: copy(from, root.id, &mut tree, &mut Map::default()), ..root };
         tree
     }
 
     /// Adds every square to another store, and returns the root there.
     pub fn add_to<S: Intern>(&self, store: &mut S) -> Result<Root, S::Full> {
+        assert_eq!(self.scale, store.scale());
         let leaves = store.all_leaves(&self.leaves)?;
         let mut nodes = vec![Id::EMPTY];
         for quad in &self.nodes[1..] {
@@ -106,7 +123,9 @@ impl Tree {
         Ok(Root { id: nodes[self.root.id.index()], ..self.root })
     }
 
+    /// For two trees of one scale.
     pub fn same_cells(&self, other: &Self) -> bool {
+        assert_eq!(self.scale, other.scale);
         let mut matches = Map::default();
         let mut pending = vec![(self.root.id, other.root.id)];
         while let Some((ours, theirs)) = pending.pop() {
@@ -141,13 +160,13 @@ const INDEX_BYTES: u64 = 32;
 
 impl Builder {
     /// A builder that refuses to take more memory or time than it is allowed.
-    pub fn within(allowance: &Allowance) -> Self {
-        Self { tree: Tree::default(), index: HashTable::new(), allowance: allowance.clone() }
+    pub fn within(allowance: &Allowance, scale: Scale) -> Self {
+        Self { tree: Tree::empty(scale), index: HashTable::new(), allowance: allowance.clone() }
     }
 
     pub fn finish(mut self, root: Root) -> Result<Tree> {
         self.tree.root = self.shrunk(root)?;
-        if self.tree.root.level > MAX_LEVEL {
+        if self.tree.root.level > MAX_LEVEL + self.tree.scale.0 {
             return Err(too_deep());
         }
         Ok(self.tree)
@@ -196,6 +215,10 @@ impl Squares for Builder {
 
     fn cells(&self, leaf: Id) -> &Leaf {
         self.tree.cells(leaf)
+    }
+
+    fn scale(&self) -> Scale {
+        self.tree.scale
     }
 }
 

@@ -2,11 +2,13 @@
 
 use super::fingerprint::fingerprint;
 use super::measure;
+use super::overlay::Overlay;
 use super::scatter::Scatter;
 use super::tree::Tree;
 use crate::allowance::Allowance;
 use crate::error::{Error, Result};
 use crate::geometry::{Orientation, Rect};
+use crate::kernel::Scale;
 use crate::limits::{MAX_COORDINATE, check_generation};
 use crate::rule::{Grid, Rule, RuleString};
 use num_bigint::{BigInt, BigUint};
@@ -22,7 +24,7 @@ const MAX_LISTED_CELLS: u32 = 1 << 28;
 ///
 /// The cells are a tree in which equal squares are stored once, so 10^100 of them can be counted,
 /// compared, cut and saved without being listed. Under a B0 rule they are the cells that differ
-/// from the background. An edit that would take more than [`default_memory`](crate::default_memory) is refused.
+/// from the background. Under a rule with more states, every cell that is not in state 0 counts as live. An edit that would take more than [`default_memory`](crate::default_memory) is refused.
 /// The default is empty, under Life, on the unbounded plane, at generation 0.
 ///
 /// ```
@@ -43,22 +45,31 @@ impl Pattern {
     pub fn from_cells(cells: impl IntoIterator<Item = (i64, i64)>) -> Result<Self> {
         let mut scatter = Scatter::within(&Allowance::default());
         for (x, y) in cells {
-            if x.unsigned_abs().max(y.unsigned_abs()) > MAX_COORDINATE as u64 {
-                return Err(Error::TooLarge("a listed cell can be at most 2^62 from the origin".into()));
-            }
+            Self::check_listed(x, y)?;
             scatter.add([x, y])?;
         }
         Ok(scatter.finish()?.into())
     }
 
+    pub(super) fn check_listed(x: i64, y: i64) -> Result<()> {
+        if x.unsigned_abs().max(y.unsigned_abs()) > MAX_COORDINATE as u64 {
+            return Err(Error::TooLarge("a listed cell can be at most 2^62 from the origin".into()));
+        }
+        Ok(())
+    }
+
     /// The live cells as (x, y), in reading order. More than 2^28 of them are refused.
     pub fn cells(&self) -> Result<Vec<(i64, i64)>> {
+        self.listed(|x, y, _| (x, y))
+    }
+
+    pub(super) fn listed<T>(&self, entry: impl Fn(i64, i64, u8) -> T) -> Result<Vec<T>> {
         if self.population() > MAX_LISTED_CELLS.into() {
             return Err(Error::TooLarge("more than 2^28 cells cannot be listed; crop the pattern first".into()));
         }
         let mut cells = Vec::new();
-        self.tree.for_each_run(|[x, y], length| {
-            cells.extend((x..x + length).map(|x| (x, y)));
+        self.tree.for_each_run(|[x, y], length, state| {
+            cells.extend((x..x + length).map(|x| entry(x, y, state)));
             Ok(())
         })?;
         Ok(cells)
@@ -66,7 +77,7 @@ impl Pattern {
 
     /// Whether the cell (`x`, `y`) lives.
     pub fn get(&self, x: impl Into<BigInt>, y: impl Into<BigInt>) -> bool {
-        measure::contains(&*self.tree, self.tree.root, [x.into(), y.into()])
+        measure::state_at(&*self.tree, self.tree.root, [x.into(), y.into()]) != 0
     }
 
     /// The number of live cells.
@@ -114,15 +125,40 @@ impl Pattern {
         self.rule.background_is_alive(self.generation.bit(0))
     }
 
-    /// Whether both have the same cells in the same places, whatever their rule, grid and generation.
+    /// Whether both have the same cells in the same places and states, whatever their rule, grid and generation.
     pub fn same_cells(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.tree, &other.tree) || self.tree.same_cells(&other.tree)
+        let [narrower, wider] = if self.rule.states() < other.rule.states() { [self, other] } else { [other, self] };
+        let narrower = narrower.clone().with_rule(wider.rule.clone());
+        Arc::ptr_eq(&narrower.tree, &wider.tree) || narrower.tree.same_cells(&wider.tree)
     }
 
-    /// The same cells under another rule.
+    /// The same cells under another rule. Those in a state that it lacks get state 1.
     #[must_use]
     pub fn with_rule(self, rule: Rule) -> Self {
-        Self { rule, ..self }
+        self.under(rule, &Allowance::unlimited()).expect("nothing limits it, and the cells are as far out as before")
+    }
+
+    /// The tree is at the rule's scale, or has two states.
+    pub(crate) fn of_tree(tree: Tree, rule: Rule, allowance: &Allowance) -> Result<Self> {
+        if tree.scale == Scale::of(&rule) {
+            return Ok(Self { tree: tree.into(), rule, ..Self::default() });
+        }
+        Self::from(tree).under(rule, allowance)
+    }
+
+    pub(crate) fn under(self, rule: Rule, allowance: &Allowance) -> Result<Self> {
+        let (scale, states) = (Scale::of(&rule), rule.states());
+        let loses_states = states < self.rule.states() && u32::from(self.tree.highest_state()) >= states;
+        if scale == self.tree.scale && !loses_states {
+            return Ok(Self { rule, ..self });
+        }
+        let tree = self.tree.mapped(scale, |state| if u32::from(state) < states { state } else { 1 }, allowance)?;
+        Ok(Self { tree: tree.into(), rule, ..self })
+    }
+
+    /// Its tree with one bit for each cell that is not empty.
+    pub(crate) fn silhouette(&self) -> Result<Arc<Tree>> {
+        Ok(self.clone().under(Rule::default(), &Allowance::default())?.tree)
     }
 
     /// The same cells under another rule, and on the grid that its suffix names, if it has one.
@@ -184,34 +220,34 @@ impl Pattern {
         self.oriented(Orientation::FLIP_X)
     }
 
-    /// With the cells of `other` added.
+    /// With the cells of `other` added, in the states that they have there.
     pub fn union(&self, other: &Self) -> Result<Self> {
-        self.combined(other, |ours, theirs| ours | theirs, &Allowance::default())
+        self.combined(other, Overlay::Union, &Allowance::default())
     }
 
     /// With the cells of `other` toggled, which leaves those where the two differ.
     pub fn xor(&self, other: &Self) -> Result<Self> {
-        self.combined(other, |ours, theirs| ours ^ theirs, &Allowance::default())
+        self.combined(other, Overlay::Xor, &Allowance::default())
     }
 
     /// Only the cells that `other` has too.
     pub fn intersection(&self, other: &Self) -> Result<Self> {
-        self.combined(other, |ours, theirs| ours & theirs, &Allowance::default())
+        self.combined(other, Overlay::Intersection, &Allowance::default())
     }
 
     /// Only the cells that `other` lacks.
     pub fn difference(&self, other: &Self) -> Result<Self> {
-        self.combined(other, |ours, theirs| ours & !theirs, &Allowance::default())
+        self.combined(other, Overlay::Difference, &Allowance::default())
     }
 
     /// Rotated or reflected. The bounding box keeps its top-left corner.
     pub fn oriented(&self, orientation: Orientation) -> Result<Self> {
-        let turned = Self::from(self.tree.turned(orientation, &Allowance::default())?);
-        let Some((from, to)) = turned.bounding_box().zip(self.bounding_box()) else {
+        let turned = self.tree.turned(orientation, &Allowance::default())?;
+        let Some((from, to)) = measure::bounding_box(&turned, turned.root).zip(self.bounding_box()) else {
             return Ok(self.clone());
         };
         let back_to_corner = [0, 1].map(|axis| &to.min[axis] - &from.min[axis]);
-        self.edited(turned.tree.shifted(&back_to_corner, &Allowance::default())?)
+        self.edited(turned.shifted(&back_to_corner, &Allowance::default())?)
     }
 
     /// Only the cells inside `window`, or all of them without one.
@@ -223,9 +259,9 @@ impl Pattern {
         }
     }
 
-    /// `operation` takes 32 of our cells and the same of `other`, and must leave dead what is dead in both.
-    pub(crate) fn combined(&self, other: &Self, operation: fn(u32, u32) -> u32, allowance: &Allowance) -> Result<Self> {
-        self.edited(self.tree.combined(&other.tree, operation, allowance)?)
+    pub(crate) fn combined(&self, other: &Self, overlay: Overlay, allowance: &Allowance) -> Result<Self> {
+        let other = other.clone().under(self.rule.clone(), allowance)?;
+        self.edited(self.tree.combined(&other.tree, overlay, allowance)?)
     }
 
     /// The move that turns its cells into those of `other`, if there is one.
@@ -243,7 +279,7 @@ impl Pattern {
 
     /// Just the rule and the grid: no cells, at generation 0.
     pub(crate) fn blank(&self) -> Self {
-        self.evolved(Tree::default(), BigUint::ZERO)
+        self.evolved(Tree::empty(self.tree.scale), BigUint::ZERO)
     }
 
     fn edited(&self, tree: Tree) -> Result<Self> {
@@ -252,6 +288,7 @@ impl Pattern {
 
     /// Other cells at another generation, under the same rule and on the same grid.
     pub(crate) fn evolved(&self, tree: Tree, generation: BigUint) -> Self {
+        assert_eq!(tree.scale, self.tree.scale);
         Self { tree: Arc::new(tree), rule: self.rule.clone(), grid: self.grid, generation }
     }
 
@@ -260,9 +297,11 @@ impl Pattern {
     }
 }
 
+/// For a tree of two states.
 #[doc(hidden)]
 impl From<Tree> for Pattern {
     fn from(tree: Tree) -> Self {
+        assert_eq!(tree.scale, Scale::BIT);
         Self { tree: Arc::new(tree), ..Self::default() }
     }
 }

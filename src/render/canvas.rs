@@ -1,7 +1,8 @@
 //! Fitting a part of the plane to a picture.
 
-use super::dots::{aged, shaded};
+use super::dots::{aged, by_state, shaded};
 use super::picture::Picture;
+use super::state_colours::StatePalette;
 use super::theme::{Paint, Theme};
 use crate::allowance::Allowance;
 use crate::error::{Error, Result};
@@ -19,7 +20,8 @@ const MARGIN: u32 = 12;
 const LEAST_SIDE: u32 = 48;
 
 /// How to draw patterns. By default it fits the live cells, or the whole of a bounded grid, into at
-/// most 800 by 800 pixels. Where a pixel holds several cells it is shaded by their density.
+/// most 800 by 800 pixels. Where a pixel holds several cells it is shaded by their density. Else
+/// cells have the colours of their [states](Theme::state_colours).
 ///
 /// ```
 /// let glider: life::Pattern = "bo$2bo$3o!".parse()?;
@@ -94,12 +96,18 @@ impl Canvas {
         };
         let largest = if self.size.is_some() { u32::MAX } else { LARGEST_CELL };
         let scale = self.cell_size.unwrap_or(fitting(inner).max(fitting(room).min(1)).min(largest));
+        let by_states =
+            (pattern.rule().states() > 2 && before.is_empty()).then(|| StatePalette::new(self.theme, pattern.rule()));
+        let by_states = by_states.filter(|_| scale > 0 || self.cell_size.is_some());
         let (dots, paints) = match (scale, self.cell_size) {
             (0, None) => shaded(&pattern.within(Some(&window), allowance)?, &window, inner, allowance)?,
             _ => {
                 let dots = cells.each_ref().map(|side| side.to_u32().unwrap_or(u32::MAX));
                 check_size(dots.map(|side| u64::from(side) * u64::from(scale)))?;
-                (dots, aged(pattern, before, &window, dots, allowance)?)
+                match &by_states {
+                    Some(palette) => (dots, by_state(pattern, &palette.paints, &window, dots, allowance)?),
+                    None => (dots, aged(pattern, before, &window, dots, allowance)?),
+                }
             }
         };
         let scale = scale.max(1);
@@ -117,7 +125,8 @@ impl Canvas {
         };
         let is_whole_grid = pattern.grid().and_then(|grid| grid.rect()) == Some(window);
         let surround = if is_whole_grid { Paint::Outside } else { Paint::Background };
-        Ok(Picture { size, dots, paints, scale, surround, has_lines: self.grid_lines && scale >= 4, theme: self.theme })
+        let palette = by_states.map_or_else(|| self.theme.palette(), |by_states| by_states.colours);
+        Ok(Picture { size, dots, paints, scale, surround, has_lines: self.grid_lines && scale >= 4, palette })
     }
 }
 

@@ -76,6 +76,24 @@ pub(super) fn aged(
     Ok(paints)
 }
 
+/// A dot for each cell, in the paint of its state.
+pub(super) fn by_state(
+    pattern: &Pattern,
+    paints: &[u8],
+    window: &Rect,
+    size: [u32; 2],
+    allowance: &Allowance,
+) -> Result<Vec<u8>> {
+    let corner = Raster::dot_of(window.x_min(), window.y_min(), 0);
+    let mut dots = room_for(size, allowance)?;
+    for band in bands(size, allowance) {
+        dots.extend(
+            raster(pattern, &corner, 0, size[0], &band?)?.states().iter().map(|&state| paints[usize::from(state)]),
+        );
+    }
+    Ok(dots)
+}
+
 /// A dot for each pixel.
 pub(super) fn shaded(
     pattern: &Pattern,

@@ -19,7 +19,7 @@ impl Picture {
     }
 
     pub(crate) fn write_png_within(&self, output: impl Write, limits: &Limits) -> Result<()> {
-        let ([width, height], palette) = (self.size, self.theme.palette());
+        let ([width, height], palette) = (self.size, &self.palette);
         let rows_per_band = PIXELS_PER_BAND / width;
         write_png(self.size, output, |stream| {
             for top in (0..height).step_by(rows_per_band as usize) {
@@ -34,7 +34,7 @@ impl Picture {
 
     /// Writes it as an SVG, with one path for each colour.
     pub fn write_svg(&self, output: impl Write) -> Result<()> {
-        let ([width, height], palette) = (self.size, self.theme.palette());
+        let ([width, height], palette) = (self.size, &self.palette);
         let mut output = BufWriter::new(output);
         writeln!(
             output,
@@ -126,7 +126,7 @@ pub(crate) fn write_gif_within(
         if picture.size != size {
             return Err(Error::Invalid("the frames of a GIF need one size; draw them with one window".into()));
         }
-        let (buffer, palette) = (picture.pixels(0..size[1]).into(), Some(picture.theme.palette().into_flattened()));
+        let (buffer, palette) = (picture.pixels(0..size[1]).into(), Some(picture.palette.concat()));
         encoder
             .write_frame(&gif::Frame { width, height, delay, palette, buffer, ..Default::default() })
             .map_err(gif_failure)?;

@@ -14,6 +14,8 @@ mod picture;
 mod plot;
 mod raster;
 #[cfg(feature = "pictures")]
+mod state_colours;
+#[cfg(feature = "pictures")]
 mod theme;
 
 #[cfg(feature = "pictures")]

@@ -1,7 +1,8 @@
 //! A drawn picture, as rectangles of paint.
 
-use super::theme::{Paint, Theme};
+use super::theme::Paint;
 use crate::format::extension;
+use crate::rule::states::Rgb;
 use std::ops::Range;
 use std::path::Path;
 
@@ -40,7 +41,7 @@ pub struct Picture {
     pub(super) scale: u32,
     pub(super) surround: Paint,
     pub(super) has_lines: bool,
-    pub(super) theme: Theme,
+    pub(super) palette: Vec<Rgb>,
 }
 
 /// Left, top, width and height in pixels.

@@ -1,8 +1,9 @@
 //! Population and size against generation.
 
 use super::encode::write_png;
-use super::theme::{Paint, Rgb, Theme};
+use super::theme::{Paint, Theme};
 use crate::error::{Error, Result, printable};
+use crate::rule::states::Rgb;
 use crate::series::{Sample, Series};
 use plotters::coord::Shift;
 use plotters::prelude::*;

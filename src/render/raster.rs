@@ -2,10 +2,11 @@
 
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
+use crate::kernel::Scale;
 use crate::kernel::bits::low_bits;
 use crate::limits::MAX_LEVEL;
 use crate::pattern::Pattern;
-use crate::pattern::square::{Id, LATTICE_ORIGIN, LEAF_LEVEL, Level, Squares};
+use crate::pattern::square::{Id, LATTICE_ORIGIN, Level, Squares};
 use crate::pattern::tree::Tree;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
@@ -23,6 +24,8 @@ pub struct Raster {
     size: [i64; 2],
     zoom: Level,
     densities: Vec<f32>,
+    /// Empty unless a dot is one cell, and there are more than two states.
+    states: Vec<u8>,
 }
 
 impl Raster {
@@ -46,9 +49,11 @@ impl Raster {
         if u64::from(columns) * u64::from(rows) > MAX_DOTS || zoom > 2 * MAX_LEVEL {
             return Err(Error::TooLarge("a raster can have at most 2^28 dots".into()));
         }
-        let mut raster =
-            Self { size: [columns.into(), rows.into()], zoom, densities: vec![0.0; columns as usize * rows as usize] };
-        let (tree, mut level) = (pattern.tree(), pattern.tree().root.level - 1);
+        let (tree, dots) = (pattern.tree(), columns as usize * rows as usize);
+        let states = vec![0; if zoom == 0 && pattern.rule().states() > 2 { dots } else { 0 }];
+        let mut raster = Self { size: [columns.into(), rows.into()], zoom, densities: vec![0.0; dots], states };
+        // Levels are in cells here.
+        let mut level = tree.root.level - tree.scale.0 - 1;
         // Each quarter of the root touches the origin, so if it is below a dot it lies in one.
         let side = BigInt::from(1) << level.saturating_sub(zoom);
         let place = |corner: &BigInt, far: bool| if far { -corner } else { -corner - &side };
@@ -87,6 +92,18 @@ impl Raster {
         self.index([column.into(), row.into()]).map_or(0.0, |at| self.densities[at])
     }
 
+    /// The state of a dot that is one cell. Further out, it is 1 wherever a cell lives.
+    pub fn state(&self, column: u32, row: u32) -> u8 {
+        let known = self.index([column.into(), row.into()]).and_then(|at| self.states.get(at));
+        known.copied().unwrap_or((self.density(column, row) > 0.0).into())
+    }
+
+    /// Of all dots, in reading order, if each is a cell under a rule of more than two states.
+    #[cfg(feature = "pictures")]
+    pub(super) fn states(&self) -> &[u8] {
+        &self.states
+    }
+
     /// Of all dots, in reading order.
     #[cfg(feature = "pictures")]
     pub(super) fn densities(&self) -> &[f32] {
@@ -107,10 +124,19 @@ impl Raster {
             return;
         } else if level <= self.zoom {
             return self.add_to_dot([x, y], tree.density(id) * 0.25f32.powi((self.zoom - level) as i32));
-        } else if level > LEAF_LEVEL {
+        } else if !id.is_leaf() {
             return (0..).zip(tree.children(id)).for_each(|(at, child)| {
                 self.add(tree, child, level - 1, [x + at % 2 * side / 2, y + at / 2 * side / 2])
             });
+        } else if tree.scale != Scale::BIT {
+            for ([column, row], state) in tree.cells(id).cells(tree.scale) {
+                let dot = [x + (column as i64 >> self.zoom), y + (row as i64 >> self.zoom)];
+                self.add_to_dot(dot, 0.25f32.powi(self.zoom as i32));
+                if let Some(known) = self.index(dot).and_then(|at| self.states.get_mut(at)) {
+                    *known = state;
+                }
+            }
+            return;
         }
         let (zoom, dot) = (self.zoom, low_bits(1 << self.zoom) as u32);
         for row in 0..32 {

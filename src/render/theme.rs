@@ -1,6 +1,6 @@
 //! Colours.
 
-pub(super) type Rgb = [u8; 3];
+use crate::rule::states::{Rgb, blend};
 
 /// The colours of a picture or a plot.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -29,6 +29,9 @@ pub(super) enum Paint {
 
 impl Paint {
     pub const STEPS: u8 = 31;
+    /// How much of the ink is mixed into the background.
+    pub const OUTSIDE_INK: f64 = 0.08;
+    pub const LINE_INK: f64 = 0.14;
     pub const ALIVE: Self = Self::Shade(Self::STEPS);
 
     /// Its place in a [`palette`](Theme::palette).
@@ -49,10 +52,6 @@ impl Paint {
     }
 }
 
-fn blend(from: Rgb, to: Rgb, share: f64) -> Rgb {
-    [0, 1, 2].map(|channel| (f64::from(from[channel]) * (1.0 - share) + f64::from(to[channel]) * share).round() as u8)
-}
-
 impl Theme {
     /// Three colours that tell series apart, also for the colour-blind.
     pub(super) fn accents(self) -> [Rgb; 3] {
@@ -60,6 +59,14 @@ impl Theme {
             Self::Light => [[0x00, 0x72, 0xb2], [0xd5, 0x5e, 0x00], [0x00, 0x9e, 0x73]],
             Self::Dark => [[0x56, 0xb4, 0xe9], [0xf5, 0xa6, 0x23], [0x3d, 0xd6, 0xa3]],
         }
+    }
+
+    pub(super) fn background(self) -> Rgb {
+        if self == Self::Light { [0xff; 3] } else { [0x10, 0x13, 0x18] }
+    }
+
+    pub(super) fn ink(self) -> Rgb {
+        if self == Self::Light { [0x14, 0x18, 0x20] } else { [0xf2, 0xf4, 0xf8] }
     }
 
     /// The colours of all paints.
@@ -73,15 +80,12 @@ impl Theme {
     }
 
     pub(super) fn colour(self, paint: Paint) -> Rgb {
-        let (background, ink) = match self {
-            Self::Light => ([0xff; 3], [0x14, 0x18, 0x20]),
-            Self::Dark => ([0x10, 0x13, 0x18], [0xf2, 0xf4, 0xf8]),
-        };
+        let (background, ink) = (self.background(), self.ink());
         let ([blue, orange, _], share) = (self.accents(), |step: u8| f64::from(step) / f64::from(Paint::STEPS));
         match paint {
             Paint::Background => background,
-            Paint::Outside => blend(background, ink, 0.08),
-            Paint::Line => blend(background, ink, 0.14),
+            Paint::Outside => blend(background, ink, Paint::OUTSIDE_INK),
+            Paint::Line => blend(background, ink, Paint::LINE_INK),
             // The sparsest pixel is a full colour, so that a lone glider shows.
             Paint::Shade(step) => blend(blend(blue, background, 0.15), ink, share(step)),
             Paint::Age(step) if share(step) < 0.5 => blend(orange, blue, 2.0 * share(step)),

@@ -2,16 +2,19 @@
 
 mod grid;
 mod hensel;
+mod names;
 mod parse;
+pub(crate) mod states;
 mod string;
 mod table;
 mod value;
 mod write;
 
 pub use grid::{Edges, Grid};
-pub(crate) use parse::{States, parse_with_states};
+pub(crate) use parse::{Meaning, parse_rule};
 pub(crate) use string::RuleParts;
 pub use string::RuleString;
 pub use table::Neighbourhood;
-pub(crate) use table::{TruthTable, neighbour_offset};
+pub(crate) use table::TruthTable;
 pub use value::Rule;
+pub(crate) use value::{Transition, check_state};

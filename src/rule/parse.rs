@@ -1,108 +1,149 @@
 //! Rule strings, in every spelling that users have.
 
 use super::hensel;
+use super::names;
+use super::states::{Definition, Family, Marking, StateRule};
 use super::table::{CENTRE, Neighbourhood, TruthTable};
 use super::value::Rule;
+use super::write::{generations_name, marked_name};
 use crate::error::{Error, Result, quoted};
 use base64::Engine;
 use base64::engine::{GeneralPurpose, general_purpose::NO_PAD};
 use std::str::FromStr;
 
-/// The cell states that a file may use under its rule. Odd states are alive.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum States {
-    #[default]
-    Two,
-    History,
-    Super,
+/// No rule string comes near this length.
+const MAX_LENGTH: usize = 1000;
+
+/// What a rule string stands for.
+pub(crate) enum Meaning {
+    Rule(Rule),
+    /// A two-state rule with `History` or `Super` after it, whose marks count only on request.
+    WithMarks(Rule, Family),
+    /// The well-known name of a rule with more states, which a rule file may give to another.
+    Name(Rule),
+    /// It can only be the name of a rule file.
+    Unknown,
 }
 
-impl States {
-    /// Whether a cell in `state` is alive, or why the state cannot be run.
-    pub fn is_alive(self, state: u64) -> Result<bool, String> {
-        let highest = match self {
-            Self::Two => 1,
-            Self::History => 6,
-            Self::Super => 25,
-        };
-        match state {
-            _ if state > highest => {
-                Err(format!("this cell has state {state}, but the rule has only 0 to {highest}; check the file's rule"))
+enum Fault {
+    Unknown,
+    Unsupported(&'static str),
+    Invalid(String),
+}
+
+impl Fault {
+    fn about(self, text: &str) -> Error {
+        let text = quoted(text.trim());
+        match self {
+            Self::Unknown => {
+                Error::Unsupported(format!("{text} is an unknown rule, or a rule table that needs its file"))
             }
-            6 => Err("state 6 kills its neighbours, which no two-state rule can do; remove those cells".into()),
-            _ => Ok(state % 2 == 1),
+            Self::Unsupported(family) => Error::Unsupported(format!("{text} is {family}, which is not supported")),
+            Self::Invalid(reason) => Error::Invalid(format!("{text} is not a valid rule: {reason}")),
         }
     }
 }
 
-const NAMES: [(&str, &str); 12] = [
-    ("life", "b3/s23"),
-    ("conway", "b3/s23"),
-    ("conwayslife", "b3/s23"),
-    ("highlife", "b36/s23"),
-    ("dayandnight", "b3678/s34678"),
-    ("seeds", "b2/s"),
-    ("lifewithoutdeath", "b3/s012345678"),
-    ("maze", "b3/s12345"),
-    ("2x2", "b36/s125"),
-    ("morley", "b368/s245"),
-    ("replicator", "b1357/s1357"),
-    ("diamoeba", "b35678/s5678"),
-];
-
-/// No rule string comes near this length.
-const MAX_LENGTH: usize = 1000;
-
-enum Fault {
-    Family(&'static str),
-    Invalid(String),
-}
-
-const UNKNOWN: Fault = Fault::Family("a rule table or unknown rule");
-
 impl FromStr for Rule {
     type Err = Error;
 
-    /// Reads a rule without a grid suffix. A [`RuleString`](crate::RuleString) can have one.
+    /// Reads a rule without a grid suffix, and a History or Super rule as its two-state one.
+    /// [`ReadOptions::find_rule`](crate::format::ReadOptions::find_rule) knows suffixes, marks and rule files.
     fn from_str(text: &str) -> Result<Self> {
-        parse_with_states(text).map(|(rule, _)| rule)
+        match parse_rule(text)? {
+            Meaning::Rule(rule) | Meaning::WithMarks(rule, _) | Meaning::Name(rule) => Ok(rule),
+            Meaning::Unknown => Err(Fault::Unknown.about(text)),
+        }
     }
 }
 
-/// Reads a rule, and the states that a `History` or `Super` ending adds to it.
-pub(crate) fn parse_with_states(text: &str) -> Result<(Rule, States)> {
+impl Rule {
+    /// With the states that a family adds to this two-state rule.
+    pub(crate) fn marked(&self, family: Family) -> Result<Self> {
+        let name = marked_name(self, family.ending());
+        if self.alternates() {
+            return Err(Fault::Invalid("marks need a background that does not flash".into()).about(&name));
+        }
+        let marking = Marking { family, neighbourhood: self.neighbourhood().unwrap_or(self.written_reach()) };
+        let more = StateRule::new(name, family.states(), Definition::Marked(marking));
+        Ok(Self { table: self.tables()[0], more: Some(StateRule { colours: family.colours(), ..more }.into()) })
+    }
+
+    /// Letters are for all eight neighbours.
+    fn written_reach(&self) -> Neighbourhood {
+        if self.is_isotropic() { Neighbourhood::Moore } else { self.table.reach() }
+    }
+}
+
+pub(crate) fn parse_rule(text: &str) -> Result<Meaning> {
     let compact: String = text.split_whitespace().collect();
+    if compact.len() > MAX_LENGTH {
+        return Err(Fault::Unknown.about(text));
+    }
     let lower = compact.to_ascii_lowercase();
-    let (plain, states) = [("history", States::History), ("super", States::Super)]
-        .into_iter()
-        .find_map(|(ending, states)| Some((lower.strip_suffix(ending)?, states)))
-        .unwrap_or((&lower, States::Two));
-    let table = match plain {
-        _ if plain.len() > MAX_LENGTH => Err(UNKNOWN),
-        _ if plain.starts_with("map") => map(&compact[3..plain.len()]),
-        _ => named_or_numbered(plain),
+    let base_of = |family: Family| lower.strip_suffix(&family.ending().to_ascii_lowercase());
+    let marked = Family::ALL.into_iter().find_map(|family| Some((&compact[..base_of(family)?.len()], family)));
+    let outcome = match (marked, names::with_more_states(&lower)) {
+        (Some((base, family)), _) => match two_states(base) {
+            Ok(table) if family == Family::Investigator => Ok(Meaning::Rule(Rule::of_table(table).marked(family)?)),
+            base => base.map(|table| Meaning::WithMarks(Rule::of_table(table), family)),
+        },
+        (_, Some(names::Named::Built(rule))) => Ok(Meaning::Name(Rule::of_diagram(rule))),
+        (_, Some(names::Named::Spelt(string))) => with_any_states(string).map(Meaning::Name),
+        (None, None) => with_any_states(&compact).map(Meaning::Rule),
     };
-    let text = quoted(text.trim());
-    match table {
-        Ok(table) => Ok((Rule { table }, states)),
-        Err(Fault::Invalid(reason)) => Err(Error::Invalid(format!("{text} is not a valid rule: {reason}"))),
-        Err(Fault::Family(family)) => Err(Error::Unsupported(format!(
-            "{text} is {family}; only two-state rules on the 3x3 neighbourhood, such as B3/S23, are supported"
-        ))),
+    match outcome {
+        Err(Fault::Unknown) => Ok(Meaning::Unknown),
+        outcome => outcome.map_err(|fault| fault.about(text)),
     }
 }
 
-fn named_or_numbered(text: &str) -> Result<TruthTable, Fault> {
-    let name = text.replace(['\'', '\u{2019}', '-', '_'], "").replace('&', "and");
-    let text = NAMES.iter().find(|known| known.0 == name).map_or(text, |known| known.1);
+fn with_any_states(text: &str) -> Result<Rule, Fault> {
+    let Some((base, states)) = split_generations(text) else {
+        return two_states(text).map(Rule::of_table);
+    };
+    let table = if is_map(&base) { map(&base[3..]) } else { birth_and_survival(&base.to_ascii_lowercase()) }?;
+    match states.parse() {
+        Ok(2..=256) if table.get(0) => Err(Fault::Invalid("a Generations rule cannot have B0".into())),
+        Ok(2) => Ok(Rule::of_table(table)),
+        Ok(states @ 3..=256) => {
+            let more = StateRule::new(generations_name(&table, states), states, Definition::Generations);
+            Ok(Rule { table, more: Some(more.into()) })
+        }
+        _ => Err(Fault::Invalid(format!("a Generations rule has 2 to 256 states, not {states}"))),
+    }
+}
+
+fn is_map(text: &str) -> bool {
+    text.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("map"))
+}
+
+/// The two-state rule and the number of states, of `345/2/4H`, `B2/S345/C4`, `G4/B2/S345`, `g4b2s345` or `MAP.../4`.
+fn split_generations(text: &str) -> Option<(String, &str)> {
+    fn number(text: &str) -> Option<(&str, &str)> {
+        let digits = text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len());
+        (digits > 0).then(|| text.split_at(digits))
+    }
+    if let Some((states, base)) = text.strip_prefix(['g', 'G']).and_then(number) {
+        return Some((base.strip_prefix('/').unwrap_or(base).into(), states));
+    }
+    let (base, last) = text.rsplit_once('/')?;
+    let (states, ending) = number(last.strip_prefix(['c', 'C', 'g', 'G']).unwrap_or(last))?;
+    // The data of a MAP rule can end in a slash and digits too.
+    let has_both_sides = if is_map(text) { map(&text[3..]).is_err() } else { base.contains('/') };
+    (has_both_sides && matches!(ending, "" | "h" | "H" | "v" | "V")).then(|| (format!("{base}{ending}"), states))
+}
+
+fn two_states(text: &str) -> Result<TruthTable, Fault> {
+    if is_map(text) {
+        return map(&text[3..]);
+    }
+    let lower = text.to_ascii_lowercase();
+    let text = names::with_two_states(&lower).unwrap_or(&lower);
     let starts_numbered =
         |letter: char| text.strip_prefix(letter).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
-    let is_count = |part: &str| part.trim_start_matches(['c', 'g']).parse::<u32>().is_ok();
-    let parts: Vec<&str> = text.split('/').collect();
     if starts_numbered('r') || text.split(',').filter(|part| part.parse::<u32>().is_ok()).count() == 5 {
-        Err(Fault::Family("a Larger than Life rule"))
-    } else if starts_numbered('g') || parts.len() == 3 && is_count(parts[2].trim_end_matches(['h', 'v'])) {
-        Err(Fault::Family("a Generations rule"))
+        Err(Fault::Unsupported("a Larger than Life rule"))
     } else if starts_numbered('w') {
         match text[1..].parse::<u8>() {
             Ok(number) if number % 2 == 0 => Ok(TruthTable::wolfram(number)),
@@ -118,7 +159,7 @@ fn birth_and_survival(text: &str) -> Result<TruthTable, Fault> {
         .into_iter()
         .find_map(|(ending, neighbours)| Some((text.strip_suffix(ending)?, neighbours)))
         .unwrap_or((text, Neighbourhood::Moore));
-    let sides = split_sides(text).ok_or(UNKNOWN)?;
+    let sides = split_sides(text).ok_or(Fault::Unknown)?;
     let [birth, survival] = sides.map(|side| conditions(side, neighbours));
     let sides = [birth?, survival?];
     Ok(TruthTable::from_fn(|index| {
@@ -169,7 +210,7 @@ fn conditions(side: &str, neighbours: Neighbourhood) -> Result<Vec<Condition<'_>
         if count > most {
             invalid(format!("a cell has at most {most} neighbours, not {count}"))
         } else if neighbours == Neighbourhood::Hexagonal && !tail.is_empty() {
-            Err(Fault::Family("a hexagonal non-totalistic rule"))
+            Err(Fault::Unsupported("a hexagonal non-totalistic rule"))
         } else if neighbours == Neighbourhood::VonNeumann && !tail.is_empty() {
             invalid("a von Neumann rule takes no letters".into())
         } else if negated && letters.is_empty() {

@@ -1,7 +1,6 @@
 //! A rule with its grid, as in `B3/S23:T30,20`. Files, options and prompts all read it here.
 
 use super::grid::Grid;
-use super::parse::parse_with_states;
 use super::value::Rule;
 use crate::error::{Error, Result};
 use std::str::FromStr;
@@ -33,8 +32,7 @@ impl FromStr for RuleString {
 
     fn from_str(text: &str) -> Result<Self> {
         let parts = RuleParts::of(text);
-        let (rule, _) = parse_with_states(parts.rule)?;
-        Ok(Self { rule, grid: parts.grid()?, has_suffix: parts.suffix.is_some() })
+        parts.with_rule(parts.rule.parse()?)
     }
 }
 
@@ -50,6 +48,11 @@ impl<'a> RuleParts<'a> {
             Some((rule, suffix)) => Self { rule, suffix: Some(suffix) },
             None => Self { rule: text, suffix: None },
         }
+    }
+
+    /// With the rule that its first part stands for.
+    pub fn with_rule(&self, rule: Rule) -> Result<RuleString> {
+        Ok(RuleString { rule, grid: self.grid()?, has_suffix: self.suffix.is_some() })
     }
 
     /// `None` is the unbounded plane.

@@ -38,6 +38,11 @@ impl Neighbourhood {
         }
     }
 
+    /// Whether it counts a place of the square, in reading order.
+    pub(crate) fn has(self, place: usize) -> bool {
+        self.mask() >> (8 - place) & 1 != 0
+    }
+
     /// What ends the rule's string.
     pub(super) fn ending(self) -> &'static str {
         match self {
@@ -75,13 +80,30 @@ impl TruthTable {
         self.0[index / 64] >> (index % 64) & 1 != 0
     }
 
+    /// The outcome for a square of states, in reading order.
+    #[inline]
+    pub fn lives(&self, square: &[u8; 9], is_alive: impl Fn(u8) -> bool) -> bool {
+        self.get(square.iter().fold(0, |index, &state| index << 1 | usize::from(is_alive(state))))
+    }
+
+    /// The fewest neighbours that decide a cell's fate.
+    pub(super) fn reach(&self) -> Neighbourhood {
+        let sees_only = |neighbours: &Neighbourhood| {
+            (0..=ALL_ALIVE).all(|index| self.get(index) == self.get(index & (neighbours.mask() | CENTRE)))
+        };
+        [Neighbourhood::VonNeumann, Neighbourhood::Hexagonal]
+            .into_iter()
+            .find(sees_only)
+            .unwrap_or(Neighbourhood::Moore)
+    }
+
     /// The outcome for a dead and for a live cell by its number of live neighbours, if nothing
     /// else matters.
     pub fn by_count(&self) -> Option<[[bool; 9]; 2]> {
         self.by_count_of(Neighbourhood::Moore)
     }
 
-    pub(super) fn by_count_of(&self, neighbours: Neighbourhood) -> Option<[[bool; 9]; 2]> {
+    pub fn by_count_of(&self, neighbours: Neighbourhood) -> Option<[[bool; 9]; 2]> {
         let mut outcomes = [[None; 9]; 2];
         let consistent = (0..512).all(|index| {
             let count = (index & neighbours.mask()).count_ones() as usize;
@@ -97,7 +119,7 @@ impl TruthTable {
 }
 
 /// Where bit `bit` of an index lies, seen from the centre.
-pub(crate) fn neighbour_offset(bit: usize) -> Point {
+fn neighbour_offset(bit: usize) -> Point {
     [1 - bit as i64 % 3, 1 - bit as i64 / 3]
 }
 

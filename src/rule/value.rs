@@ -1,9 +1,11 @@
 //! A rule, and what can be asked of it.
 
+use super::states::{Definition, Square, StateRule};
 use super::table::{self, ALL_ALIVE, CENTRE, Neighbourhood, TruthTable};
 use crate::geometry::{LatticeMap, Orientation, Point};
+use std::sync::Arc;
 
-/// A two-state rule on the 3x3 neighbourhood. The default is Conway's Life.
+/// A rule on the 3x3 neighbourhood, with up to 256 states. The default is Conway's Life.
 ///
 /// Two spellings of one rule are equal, and display in the same form.
 ///
@@ -15,17 +17,80 @@ use crate::geometry::{LatticeMap, Orientation, Point};
 /// ```
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Rule {
+    /// Under Generations and marks, the rule that they extend. Under a diagram, what that does with states 0 and 1.
     pub(super) table: TruthTable,
+    /// `None` for a rule that is its table.
+    pub(super) more: Option<Arc<StateRule>>,
+}
+
+/// The plain definition of one generation. Under a B0 rule, state 1 is that of the cells that differ from the background.
+#[derive(Clone)]
+pub(crate) struct Transition {
+    table: TruthTable,
+    more: Option<Arc<StateRule>>,
+}
+
+impl Transition {
+    /// The next state of the centre.
+    #[inline]
+    pub fn of(&self, square: &Square) -> u8 {
+        match &self.more {
+            Some(more) => more.next_state(&self.table, square),
+            None => self.table.lives(square, |state| state != 0).into(),
+        }
+    }
 }
 
 impl Default for Rule {
     fn default() -> Self {
-        Self { table: TruthTable::LIFE }
+        Self::of_table(TruthTable::LIFE)
     }
 }
 
 impl Rule {
-    /// Whether a cell lives next, given the rows of the 3x3 square around it from the top down.
+    pub(super) fn of_table(table: TruthTable) -> Self {
+        Self { table, more: None }
+    }
+
+    /// For a rule that a diagram defines.
+    pub(crate) fn of_diagram(rule: StateRule) -> Self {
+        let square_of = |index: usize| std::array::from_fn(|place| (index >> (8 - place) & 1) as u8);
+        let table = TruthTable::from_fn(|index| rule.next_state(&TruthTable::LIFE, &square_of(index)) != 0);
+        Self { table, more: Some(rule.into()) }
+    }
+
+    /// How many states a cell can have, from 2 to 256. State 0 is empty space.
+    pub fn states(&self) -> u32 {
+        self.more.as_ref().map_or(2, |more| more.states)
+    }
+
+    /// The state with this number, or why a cell cannot have it.
+    #[inline]
+    pub(crate) fn check_state(&self, state: u64) -> Result<u8, String> {
+        check_state(state, self.states())
+    }
+
+    /// What it has beyond a two-state table. A rule file of two states has that too.
+    pub(crate) fn state_rule(&self) -> Option<&Arc<StateRule>> {
+        self.more.as_ref()
+    }
+
+    pub(crate) fn is_generations(&self) -> bool {
+        self.more.as_ref().is_some_and(|more| more.definition == Definition::Generations)
+    }
+
+    /// The diagram of more than two states that defines it, if one does. Its table then says little.
+    fn opaque(&self) -> Option<&StateRule> {
+        self.more.as_deref().filter(|more| more.states > 2 && matches!(more.definition, Definition::Diagram(_)))
+    }
+
+    /// From an even and from an odd generation.
+    pub(crate) fn transitions(&self) -> [Transition; 2] {
+        self.tables().map(|table| Transition { table, more: self.more.clone() })
+    }
+
+    /// Whether a cell lives next, given the rows of the 3x3 square around it from the top down. With more states, it
+    /// is for a square of states 0 and 1.
     ///
     /// ```
     /// let life = life::Rule::default();
@@ -38,7 +103,8 @@ impl Rule {
 
     /// The neighbours whose count decides a cell's fate, or `None` if their places matter too.
     pub fn neighbourhood(&self) -> Option<Neighbourhood> {
-        Neighbourhood::ALL.into_iter().find(|&neighbourhood| self.table.by_count_of(neighbourhood).is_some())
+        let decides = |&neighbourhood: &Neighbourhood| self.table.by_count_of(neighbourhood).is_some();
+        Neighbourhood::ALL.into_iter().find(decides).filter(|_| self.opaque().is_none())
     }
 
     /// The counts of live neighbours at which a dead cell is born, if counts are all that matters.
@@ -57,7 +123,7 @@ impl Rule {
     }
 
     pub(crate) fn is_life(&self) -> bool {
-        self.table == TruthTable::LIFE
+        self.table == TruthTable::LIFE && self.more.is_none()
     }
 
     /// Whether empty space comes alive.
@@ -88,15 +154,16 @@ impl Rule {
     }
 
     pub(crate) fn is_symmetric_under(&self, turn: impl Fn(Point) -> Point) -> bool {
+        if let Some(rule) = self.opaque() {
+            let keeps_axes = turn([1, 0]).contains(&0) && turn([0, 1]).contains(&0);
+            return keeps_axes && (rule.is_isotropic || turn([1, 2]) == [1, 2]);
+        }
         (0..=ALL_ALIVE).all(|index| self.table.get(index) == self.table.get(table::oriented(index, &turn)))
     }
 
     /// Whether it leaves out the north-east and the south-west neighbour, and no other corner.
     pub(crate) fn is_hexagonal(&self) -> bool {
-        let sees_only = |neighbours: Neighbourhood| {
-            (0..=ALL_ALIVE).all(|index| self.table.get(index) == self.table.get(index & (neighbours.mask() | CENTRE)))
-        };
-        sees_only(Neighbourhood::Hexagonal) && !sees_only(Neighbourhood::VonNeumann)
+        self.table.reach() == Neighbourhood::Hexagonal && self.opaque().is_none()
     }
 
     /// The rotations and reflections of its lattice under which a pattern evolves as before.
@@ -118,10 +185,22 @@ impl Rule {
                 .all(|&turn| self.is_symmetric_under(|cell| turn.apply(cell)))
     }
 
-    /// The least number of live neighbours that can give birth, or 9.
+    /// The least number of live neighbours that can give birth, or 9. With more states, it may be too low.
     pub(crate) fn least_birth_count(&self) -> u32 {
+        if self.states() > 2 && !self.is_generations() {
+            return 1;
+        }
         let table = self.tables()[0];
         let births = (0..=ALL_ALIVE).filter(|&index| index & CENTRE == 0 && table.get(index));
         births.map(usize::count_ones).min().unwrap_or(9)
     }
+}
+
+/// The state with this number, or why a cell cannot have it under a rule of so many `states`.
+#[inline]
+pub(crate) fn check_state(state: u64, states: u32) -> Result<u8, String> {
+    if state < states.into() {
+        return Ok(state as u8);
+    }
+    Err(format!("a cell has state {state}, but the rule has only 0 to {}; check the rule", states - 1))
 }

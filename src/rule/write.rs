@@ -8,6 +8,9 @@ use std::fmt;
 
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(more) = &self.more {
+            return f.write_str(&more.name);
+        }
         let table = &self.table;
         if let (Some(neighbourhood), Some(births), Some(survivals)) =
             (self.neighbourhood(), self.births(), self.survivals())
@@ -22,9 +25,32 @@ impl fmt::Display for Rule {
         if number.is_multiple_of(2) && *table == TruthTable::wolfram(number) {
             return write!(f, "W{number}");
         }
-        let byte = |at: usize| (0..8).fold(0, |byte, bit| byte << 1 | u8::from(table.get(at * 8 + bit)));
-        let bytes: [u8; 64] = std::array::from_fn(byte);
-        write!(f, "MAP{}", base64::engine::general_purpose::STANDARD_NO_PAD.encode(bytes))
+        f.write_str(&as_map(table))
+    }
+}
+
+fn as_map(table: &TruthTable) -> String {
+    let byte = |at: usize| (0..8).fold(0, |byte, bit| byte << 1 | u8::from(table.get(at * 8 + bit)));
+    let bytes: [u8; 64] = std::array::from_fn(byte);
+    format!("MAP{}", base64::engine::general_purpose::STANDARD_NO_PAD.encode(bytes))
+}
+
+/// As in `345/2/4`, which is the one form that Golly reads.
+pub(super) fn generations_name(table: &TruthTable, states: u32) -> String {
+    let base = Rule::of_table(*table).to_string();
+    let (sides, ending) = base.split_at(base.trim_end_matches(['H', 'V']).len());
+    match sides.strip_prefix('B').and_then(|sides| sides.split_once("/S")) {
+        Some((birth, survival)) => format!("{survival}/{birth}/{states}{ending}"),
+        None => format!("{}/{states}", as_map(table)),
+    }
+}
+
+/// As in `B36/S23History`. Golly has Life's under that name only.
+pub(super) fn marked_name(base: &Rule, ending: &str) -> String {
+    match base.to_string() {
+        _ if base.is_life() => format!("Life{ending}"),
+        wolfram if wolfram.starts_with('W') => format!("{}{ending}", as_map(&base.table)),
+        name => format!("{name}{ending}"),
     }
 }
 

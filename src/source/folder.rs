@@ -1,11 +1,9 @@
 //! Telling a folder's patterns from its other files.
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::format::{Document, ReadOptions, extension};
+use crate::format::{Document, ReadOptions, extension, has_pattern_extension};
 use std::path::{Path, PathBuf};
 
-/// A file that is named so is meant as a pattern, whatever it holds.
-const PATTERN_EXTENSIONS: [&str; 7] = ["rle", "cells", "mc", "lif", "life", "life105", "life106"];
 /// A pattern can be saved under these, and so can much else.
 const SHARED_EXTENSIONS: [&str; 2] = ["json", "txt"];
 /// These could be read, but beside patterns they are illustrations.
@@ -56,10 +54,6 @@ fn visible_entries(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
     }
     paths.sort();
     Ok(paths)
-}
-
-pub(super) fn has_pattern_extension(path: &Path) -> bool {
-    PATTERN_EXTENSIONS.contains(&&*extension(path))
 }
 
 fn is_meant_as_pattern(file: &Path, options: &ReadOptions) -> bool {

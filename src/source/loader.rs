@@ -1,11 +1,10 @@
 //! From a name to a pattern.
 
 use super::builtin::Builtin;
-use super::folder::has_pattern_extension;
 use crate::analysis::Symmetry;
 use crate::count::parse_size;
 use crate::error::{Error, Result};
-use crate::format::{Document, ReadOptions};
+use crate::format::{Document, ReadOptions, has_pattern_extension, split_at_archive};
 use crate::platform::seed::fresh_seed;
 use std::fs::File;
 use std::io;
@@ -13,7 +12,7 @@ use std::path::Path;
 
 /// Loads the first of these that a name can mean:
 ///
-/// 1. a file;
+/// 1. a file, or one within a zip file, as in `demos.zip/loop.rle`;
 /// 2. a [`Builtin`], also with `.rle` or `.cells` after its name;
 /// 3. `random:WxH`, a random fill;
 /// 4. `soup:SEED`, Catagolue's soup of that seed;
@@ -88,7 +87,7 @@ impl Loader {
     pub fn load(&self, name: impl AsRef<Path>) -> Result<Loaded> {
         let path = name.as_ref();
         // A broken link counts as a file, so that its error is the one reported.
-        if path.symlink_metadata().is_ok() {
+        if path.symlink_metadata().is_ok() || split_at_archive(path).is_some() {
             return Ok(Loaded { document: Document::open(path, &self.options)?, origin: Origin::File });
         }
         self.load_without_file(path).map_err(|error| error.about(path.display()))

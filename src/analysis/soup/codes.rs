@@ -3,9 +3,9 @@
 use crate::analysis::cluster_cache::ClusterCache;
 use crate::engine::Settings;
 use crate::error::Result;
-use crate::geometry::{Point, minus};
+use crate::format::{Document, ReadOptions};
+use crate::geometry::CellList;
 use crate::limits::Limits;
-use crate::pattern::Pattern;
 use crate::rule::Rule;
 use std::sync::Arc;
 
@@ -13,14 +13,16 @@ use std::sync::Arc;
 const LONGEST_PERIOD_RUN: u64 = 4096;
 
 pub(super) struct CodeReader {
+    rule: Rule,
     /// Only under a hexagonal rule, whose objects the release 9eb9d3f spelled in up to three ways each.
     respeller: Option<ClusterCache>,
 }
 
 impl CodeReader {
     pub fn new(rule: &Rule) -> Result<Self> {
-        let is_respelled = rule.is_hexagonal() && !rule.alternates();
+        let is_respelled = rule.is_hexagonal() && !rule.alternates() && rule.states() == 2;
         Ok(Self {
+            rule: rule.clone(),
             respeller: is_respelled.then(|| ClusterCache::new(rule, &Settings::default().pooled())).transpose()?,
         })
     }
@@ -30,7 +32,7 @@ impl CodeReader {
         if let Some(kind) = code.strip_prefix("ov_") {
             return Ok(period(kind).map(|_| vec![code.into()]));
         }
-        let Some((period, cells)) = period_and_cells(code) else {
+        let Some((period, cells)) = period_and_cells(code, &self.rule) else {
             return Ok(None);
         };
         match &mut self.respeller {
@@ -54,13 +56,12 @@ fn period(kind: &str) -> Option<u64> {
 }
 
 /// The cells are in reading order, and start at (0, 0).
-fn period_and_cells(code: &str) -> Option<(u64, Vec<Point>)> {
+fn period_and_cells(code: &str, rule: &Rule) -> Option<(u64, CellList)> {
     let (kind, body) = code.strip_prefix('x')?.split_once('_')?;
-    let period =
-        period(kind).filter(|_| body.bytes().all(|byte| byte.is_ascii_digit() || byte.is_ascii_lowercase()))?;
-    let cells = code.parse::<Pattern>().ok()?.cells().ok()?;
-    let first = (*cells.first()?).into();
-    Some((period, cells.into_iter().map(|cell| minus(cell.into(), first)).collect()))
+    let period = period(kind).filter(|_| !body.contains(|c: char| c.is_ascii_uppercase() || c.is_whitespace()))?;
+    let document = Document::read(code.as_bytes(), &ReadOptions::default().with_rule(rule.clone())).ok()?;
+    let cells = CellList::from(document.pattern().cells().ok()?.into_iter().map(Into::into).collect::<Vec<_>>());
+    (cells.len() > 0).then(|| (period, cells.anchored()))
 }
 
 fn is_number(text: &str) -> bool {

@@ -39,7 +39,7 @@ fn every_phase_of_a_glider_is_removed_only_when_it_leads() {
             let block = [[0, 0], [1, 0], [0, 1], [1, 1]].map(|cell| plus(cell, block_at));
             let cells: Vec<Point> =
                 PHASES[0].iter().chain(&block).map(|&cell| plus(turn.apply(cell), [30, 30])).collect();
-            stepper.load_cells(&cells).unwrap();
+            stepper.load_cells(&cells.clone().into()).unwrap();
             stepper.advance(generations).unwrap();
             assert_eq!(stepper.remove_leading_ship(&gliders), is_free, "{turn:?} {generations} {block_at:?}");
             stepper.advance(32).unwrap();

@@ -8,7 +8,7 @@ use crate::analysis::orbit::PeriodicCluster;
 use crate::analysis::settle::Settler;
 use crate::engine::{Settings, Stepper, stepper};
 use crate::error::{Error, Result, Stop};
-use crate::geometry::{Point, plus};
+use crate::geometry::CellList;
 use crate::limits::Limits;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
@@ -56,11 +56,11 @@ pub(super) fn linear_growth(
     limits: &Limits,
 ) -> Result<Option<Vec<String>>> {
     let age = settler.generation();
-    let mut cells: Vec<Point> = Vec::new();
+    let mut cells = CellList::default();
     let mut forecasts = Vec::new();
     let mut active = Vec::new();
     for (cluster, periodic) in settler.clusters((age / AGE_PER_WINDOW).clamp(WINDOWS[0], WINDOWS[1]), limits)? {
-        cells.extend(cluster.cells.iter().map(|&cell| plus(cell, cluster.origin)));
+        cells.append(cluster.in_place());
         match periodic {
             Some(periodic) => forecasts.push(Forecast::Periodic(periodic)),
             None => active.push(&cluster.cells),
@@ -82,7 +82,7 @@ pub(super) fn linear_growth(
         return Ok(None);
     }
     apgcodes.sort();
-    let soup = Pattern::from_cells(cells.into_iter().map(Into::into))?.with_rule(rule.clone());
+    let soup = Pattern::from_states(rule.clone(), cells.iter().map(|([x, y], state)| (x, y, state)))?;
     let predict = |generations: &BigUint| forecasts.iter().map(|forecast| forecast.population_after(generations)).sum();
     match follows(&soup, &reach(&soup, age), predict, settings, &limits.clone().with_timeout(TIME_TO_CONFIRM)) {
         Ok(confirmed) => Ok(confirmed.map(|_| apgcodes)),

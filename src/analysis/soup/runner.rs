@@ -91,7 +91,7 @@ impl SoupRunner {
 
     fn settle(&mut self, mut cells: Vec<Point>, last_generation: u64) -> Result<SoupFate> {
         cells.iter_mut().for_each(|cell| *cell = plus(*cell, START_OFFSET));
-        self.settler.load_cells(&cells)?;
+        self.settler.load_cells(&cells.into())?;
         let mut next_growth_test = FIRST_GROWTH_TEST;
         let mut next_poll = 0;
         while self.settler.generation() < last_generation && self.is_within_budget() {

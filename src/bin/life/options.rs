@@ -8,6 +8,7 @@ use life::format::ReadOptions;
 use life::render::Theme;
 use life::source::Loader;
 use life::{Backend, Edges, Limits, Rect, RuleString, Settings};
+use std::path::PathBuf;
 use std::time::Duration;
 
 pub const PATTERN_HELP: &str =
@@ -24,9 +25,15 @@ const BACKEND_HELP: &str = if cfg!(feature = "gpu") {
 #[derive(Args)]
 #[command(next_help_heading = "Pattern")]
 pub struct PatternOptions {
-    /// Replace the rule: B36/S23, HighLife, B2-a/S12, W30, B3/S23:T64,64, ...
+    /// Replace the rule: B36/S23, HighLife, B2-a/S12, 345/2/4, WireWorld, B3/S23:T64,64, a rule file's name, ...
     #[arg(long)]
     rule: Option<String>,
+    /// Look for rule files here too: after the pattern's folder, before LIFE_RULES and Golly's
+    #[arg(long, value_name = "DIR")]
+    rules: Vec<PathBuf>,
+    /// Keep every state of a History or Super pattern, and count all in the population
+    #[arg(long)]
+    states: bool,
     /// Put it on a bounded grid: dead, torus, mirror, klein, cross or sphere
     #[arg(long)]
     edges: Option<Edges>,
@@ -61,18 +68,32 @@ pub struct PatternOptions {
 
 /// Not a value parser, since a bad rule is bad input and exits with 1.
 pub fn parse_rule(text: &str) -> Outcome<RuleString> {
-    text.parse().map_err(|error| Failure::from(error).about("--rule"))
+    ReadOptions::default().with_usual_rule_folders().find_rule(text).map_err(about_rule)
+}
+
+fn about_rule(error: life::Error) -> Failure {
+    Failure::from(error).about("--rule")
 }
 
 impl PatternOptions {
     pub fn read_options(&self) -> Outcome<ReadOptions> {
-        let mut options = ReadOptions::default().with_threshold(self.threshold);
+        let mut options = ReadOptions::default().with_threshold(self.threshold).with_usual_rule_folders();
+        for folder in &self.rules {
+            if !folder.is_dir() {
+                return Err(Failure::Failed("there is no such folder".into())
+                    .about(format_args!("--rules {}", folder.display())));
+            }
+            options = options.with_rule_folder(folder);
+        }
+        if self.states {
+            options = options.with_all_states();
+        }
         if let Some(text) = &self.rule {
             if text.contains(':') && (self.edges.is_some() || self.grid.is_some()) {
                 let advice = "--rule names a grid already; leave out its suffix, or --edges and --grid";
                 return Err(Failure::Usage(advice.into()));
             }
-            options = options.with_rule_string(&parse_rule(text)?);
+            options = options.with_rule_name(text).map_err(about_rule)?;
         }
         if let Some(edges) = self.edges {
             options = options.with_edges(edges);

@@ -29,6 +29,15 @@ impl Text {
     pub fn summary(&mut self, summary: &Summary) {
         self.line("generation", grouped(&summary.generation));
         self.line("population", grouped(&summary.population));
+        if let Some(states) = summary.states.as_ref().filter(|states| !states.is_empty()) {
+            /// As many as a line usually has room for.
+            const PER_LINE: usize = 6;
+            let counts: Vec<String> =
+                states.iter().map(|(state, count)| format!("{state}: {}", grouped(count))).collect();
+            for (number, line) in counts.chunks(PER_LINE).enumerate() {
+                self.line(if number == 0 { "by state" } else { "" }, line.join("   "));
+            }
+        }
         if let Some(background) = summary.background {
             let state = if background == Background::Alive { "alive" } else { "dead" };
             self.line(

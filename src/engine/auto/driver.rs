@@ -17,6 +17,7 @@ use crate::pattern::fingerprint::Fingerprint;
 use crate::pattern::tree::Tree;
 use crate::platform::clock::Instant;
 use num_bigint::BigUint;
+use std::collections::BTreeMap;
 
 /// In seconds. A shorter run is over before a change of engine could pay.
 const FIRST_REVIEW: f64 = 0.003;
@@ -264,6 +265,10 @@ impl Engine for Auto {
 
     fn population(&mut self) -> Result<BigUint> {
         self.leader.engine.population()
+    }
+
+    fn state_counts(&mut self) -> Result<BTreeMap<u8, BigUint>> {
+        self.leader.engine.state_counts()
     }
 
     fn bounding_box(&mut self) -> Result<Option<Rect>> {

@@ -38,7 +38,7 @@ impl DeviceGrid<'_> {
         let mut rows = Vec::<u32>::new();
         let mut queued = 0;
         tree.for_each_band(&mut |band, leaves| {
-            let top = leaf_area([0, band]).start[1] - self.area.start[1];
+            let top = leaf_area([0, band], tree.scale).start[1] - self.area.start[1];
             let (first, end) = (top.max(0), (top + 32).min(self.layout.height.into()));
             rows.clear();
             rows.resize((end - first) as usize * words, 0);

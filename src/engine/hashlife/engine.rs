@@ -25,6 +25,7 @@ use crate::platform::clock::Instant;
 use crate::platform::threads::cores;
 use num_bigint::BigUint;
 use num_traits::One;
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 /// Each attempt goes down through all levels before it solves anything, which takes about a tenth of this for
@@ -87,7 +88,8 @@ impl HashLife {
         Self::in_heap(heap, pattern, settings)
     }
 
-    pub(super) fn in_heap(heap: Heap, pattern: &Pattern, settings: &Settings) -> Result<Self> {
+    pub(super) fn in_heap(mut heap: Heap, pattern: &Pattern, settings: &Settings) -> Result<Self> {
+        heap.store.scale = pattern.tree().scale;
         let mut engine = Self {
             teamwork: Teamwork::new(heap.threads.len()),
             heap,
@@ -110,6 +112,8 @@ impl HashLife {
         if self.current_step.exponent != step.exponent {
             self.current_step = CurrentStep { exponent: step.exponent, ..CurrentStep::default() };
         }
+        // From here on time is measured as the squares are: light crosses a bit in one unit.
+        let step = Step { exponent: step.exponent + self.kernel.scale().0, ..step };
         // The pattern has to lie in the central quarter of the root, and light must not get from there out of
         // the central half, which is all that the result shows. That gap is an eighth of the side.
         let level = (self.level + 2).max(step.exponent + 3);
@@ -133,7 +137,7 @@ impl HashLife {
     fn padded_roots(&mut self, level: Level) -> Result<Layers<Quad>> {
         /// Each level adds a root and its four children, in each of two layers.
         const NODES_PER_LEVEL: usize = 10;
-        if level > MAX_LEVEL {
+        if level > MAX_LEVEL + self.kernel.scale().0 {
             return Err(too_deep());
         }
         let expected = Sizes { leaves: 0, nodes: NODES_PER_LEVEL * (level - self.level) as usize };
@@ -300,6 +304,11 @@ impl Engine for HashLife {
     fn population(&mut self) -> Result<BigUint> {
         let root = self.whole_root()?;
         Ok(measure::population(&self.heap.store, root))
+    }
+
+    fn state_counts(&mut self) -> Result<BTreeMap<u8, BigUint>> {
+        let root = self.whole_root()?;
+        Ok(measure::state_counts(&self.heap.store, root))
     }
 
     fn bounding_box(&mut self) -> Result<Option<Rect>> {

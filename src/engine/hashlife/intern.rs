@@ -9,6 +9,7 @@ use super::step::Tag;
 use super::store::Store;
 use super::table::high_half;
 use crate::collections::at_least;
+use crate::kernel::Scale;
 use crate::kernel::bits::Leaf;
 use crate::pattern::square::{Id, Intern, Quad, Squares};
 
@@ -107,6 +108,10 @@ impl Squares for Interner<'_> {
     #[inline(always)]
     fn cells(&self, leaf: Id) -> &Leaf {
         self.store.cells(leaf)
+    }
+
+    fn scale(&self) -> Scale {
+        self.store.scale
     }
 }
 

@@ -4,7 +4,7 @@
 //! take a *full* step, whose result is the same whatever k is. Higher levels take a *short* step of
 //! 2^k, so their results are kept apart by a tag.
 
-use crate::kernel::Span;
+use crate::kernel::{Kernel, Span};
 use crate::limits::MAX_LEVEL;
 use crate::pattern::square::{LEAF_LEVEL, Level};
 
@@ -63,7 +63,7 @@ impl Step {
     }
 
     /// What the kernel runs.
-    pub fn base_span(self) -> Span {
-        Span { generations: 1 << self.exponent_at(BASE_LEVEL), from_odd: self.from_odd }
+    pub fn base_span(self, kernel: &Kernel) -> Span {
+        Span { generations: 1 << (self.exponent_at(BASE_LEVEL) - kernel.scale().0), from_odd: self.from_odd }
     }
 }

@@ -5,6 +5,7 @@ use super::node::Stamp;
 use super::nodes::Nodes;
 use super::sizes::{Part, Sizes};
 use crate::error::Stop;
+use crate::kernel::Scale;
 use crate::kernel::bits::Leaf;
 use crate::pattern::square::{Id, Quad, Squares};
 use crate::platform::threads::Crew;
@@ -26,6 +27,7 @@ pub(super) struct Store {
     pub nodes: Nodes,
     /// The bytes that the leaves and the nodes may take.
     pub budget: usize,
+    pub scale: Scale,
 }
 
 impl Store {
@@ -35,6 +37,7 @@ impl Store {
             leaves: Leaves::with_capacity(capacity.leaves).ok_or(Stop::Memory)?,
             nodes: Nodes::with_capacity(capacity.nodes).ok_or(Stop::Memory)?,
             budget: 0,
+            scale: Scale::BIT,
         })
     }
 
@@ -81,5 +84,9 @@ impl Squares for Store {
     #[inline(always)]
     fn cells(&self, leaf: Id) -> &Leaf {
         self.leaves.get(leaf)
+    }
+
+    fn scale(&self) -> Scale {
+        self.scale
     }
 }

@@ -189,7 +189,7 @@ impl<'a> Worker<'a> {
             if let Some(ahead) = misses.get(number + PREFETCH_AHEAD) {
                 prefetch(ahead);
             }
-            results.push(kernel.step_leaves(store.leaves(store.children(miss)), step.base_span()));
+            results.push(kernel.step_leaves(store.leaves(store.children(miss)), step.base_span(kernel)));
         }
         let solve = |number: usize, result: Id| store.nodes.get(misses[number]).solve(result);
         let outcome = self.intern(|interner| interner.each_leaf(&results, solve));

@@ -17,9 +17,9 @@ use super::layout::Phase;
 use super::queue::Change;
 use super::zones::Zones;
 use crate::error::Stop;
-use crate::geometry::{Area, Motion, Point};
+use crate::geometry::{Area, Motion, Orientation, Point};
 use crate::kernel::bits::{Tile, TileDifference, low_bits, set_bits};
-use crate::kernel::{Kernel, Span, Window};
+use crate::kernel::{Kernel, Scale, Span, Window};
 use crate::rule::{Edges, Grid, Rule};
 
 /// One copy of the grid beyond an edge or a corner.
@@ -31,37 +31,42 @@ struct Image {
 }
 
 pub(super) struct Boundary {
+    /// In bits.
     grid: Area,
     /// The positions whose windows, in both phases, lie wholly on the grid.
     interior: Area,
     is_dead: bool,
     images: Vec<Image>,
-    /// The most generations that one visit can run.
-    pub longest_visit: u32,
+    scale: Scale,
+    /// If not, a visit can run only one generation.
+    pub ghosts_keep_up: bool,
 }
 
 impl Boundary {
     pub fn new(grid: &Grid, rule: &Rule) -> Self {
-        let area = grid.area();
+        let scale = Scale::of(rule);
+        let depth = Tile::HALO >> scale.0;
         let image = |motion: Motion| {
-            let sources = motion.inverse().apply_to_area(area.grown(Tile::HALO)).intersection(area);
+            let sources = motion.inverse().apply_to_area(grid.area().grown(depth)).intersection(grid.area());
             Image { motion, sources }
         };
-        let images: Vec<Image> = grid.images(Tile::HALO).into_iter().map(image).collect();
+        let images: Vec<Image> = grid.images(depth).into_iter().map(image).collect();
 
         // Within a visit, ghosts are stepped like any cells. A turned copy then keeps up with its
         // source only if the rule is the same when turned. Else they are copied in every generation.
         let orientations: crate::collections::Set<_> = images.iter().map(|image| image.motion.orientation).collect();
         let ghosts_keep_up =
             orientations.into_iter().all(|orientation| rule.is_symmetric_under(|cell| orientation.apply(cell)));
-        let longest_visit = if ghosts_keep_up { Tile::HALO as u32 } else { 1 };
 
-        // A position's two windows reach from 8 cells before its aligned tile to 16 cells after it.
+        // An infinite axis is cut short, so that its ends in bits do not overflow.
+        let everywhere = Area::EMPTY.grown(1 << (61 - scale.0));
+        let area = grid.area().intersection(everywhere).magnified(scale.0);
+        // A position's two windows reach from 8 bits before its aligned tile to 16 bits after it.
         let interior = Area {
             start: area.start.map(|start| (start + Tile::HALO + Tile::SIDE - 1).div_euclid(Tile::SIDE)),
             end: area.end.map(|end| (end - 2 * Tile::HALO).div_euclid(Tile::SIDE)),
         };
-        Self { grid: area, interior, is_dead: grid.edges() == Edges::Dead, images, longest_visit }
+        Self { grid: area, interior, is_dead: grid.edges() == Edges::Dead, images, scale, ghosts_keep_up }
     }
 
     /// Whether a position is near an edge, or beyond it.
@@ -119,22 +124,24 @@ impl Boundary {
         phase: Phase,
         changes: &mut Vec<Change>,
     ) -> Result<(), Stop> {
-        let source_area = phase.area(atlas.position(source));
+        let in_cells = |bits: Area| bits.reduced(self.scale.0);
+        let source_area = in_cells(phase.area(atlas.position(source)));
         for image in &self.images {
             let cells = image.sources.intersection(source_area);
             if cells.is_empty() {
                 continue;
             }
-            for (position, ghosts) in phase.positions_over(image.motion.apply_to_area(cells)) {
+            for (position, ghosts) in phase.positions_over(image.motion.apply_to_area(cells).magnified(self.scale.0)) {
                 let target = atlas.find(position);
-                let target_corner = phase.area(position).start;
+                let target_corner = in_cells(phase.area(position)).start;
                 // The same motion, between the two tiles' own coordinates.
                 let from_source = Motion::translation(source_area.start);
                 let to_target = Motion::translation(target_corner).inverse();
                 let motion = to_target.after(image.motion).after(from_source);
 
                 let old = atlas.tile(target, phase);
-                let new = with_copy(*old, ghosts.seen_from(target_corner), atlas.tile(source, phase), motion);
+                let part = in_cells(ghosts).seen_from(target_corner);
+                let new = with_copy(*old, part, atlas.tile(source, phase), motion, self.scale);
                 let changed = new.changes_from(old);
                 if changed != TileDifference::NONE {
                     let id = if target == MISSING { atlas.add(position)? } else { target };
@@ -153,28 +160,32 @@ fn column_bits(area: Area) -> u64 {
     low_bits(width) << area.start[0]
 }
 
-/// `target` with its `part` replaced by what `motion` brings there from `source`.
-fn with_copy(mut target: Tile, part: Area, source: &Tile, motion: Motion) -> Tile {
-    for y in part.rows() {
-        *target.row_mut(y as usize) &= !column_bits(part);
+/// `target` with the cells of its `part` replaced by what `motion` brings there from `source`.
+fn with_copy(mut target: Tile, part: Area, source: &Tile, motion: Motion, scale: Scale) -> Tile {
+    let from_cells = motion.inverse().apply_to_area(part);
+    let [from, to] = [from_cells, part].map(|cells| cells.magnified(scale.0));
+    for y in to.rows() {
+        *target.row_mut(y as usize) &= !column_bits(to);
     }
-    let from = motion.inverse().apply_to_area(part);
-    let [left, _] = from.start;
-    let [width, _] = from.size();
-    for y in from.rows() {
-        let cells = source.row(y as usize) >> left & low_bits(width);
-        if motion.orientation.swap {
-            // A row becomes a column, one cell at a time.
-            for x in set_bits(cells) {
-                let [to_x, to_y] = motion.apply([left + x, y]);
-                *target.row_mut(to_y as usize) |= 1 << to_x;
+    let Orientation { swap, negate: [is_reversed, is_upside_down] } = motion.orientation;
+    if swap || (is_reversed && scale != Scale::BIT) {
+        // One cell at a time, since a row becomes a column, or the bits within a cell must keep their order.
+        let row = |y: usize| source.row(y) & column_bits(from);
+        for y in from_cells.rows() {
+            for x in set_bits(scale.occupied(row, y as usize)).map(|bit| bit >> scale.0) {
+                let cell = motion.apply([x, y]).map(|at| at as usize);
+                scale.draw(cell, scale.state(row, x as usize, y as usize), |y, bits| *target.row_mut(y) |= bits);
             }
-        } else {
-            let [is_reversed, _] = motion.orientation.negate;
-            let cells = if is_reversed { cells.reverse_bits() >> (64 - width) } else { cells };
-            let [_, to_y] = motion.apply([left, y]);
-            *target.row_mut(to_y as usize) |= cells << part.start[0];
         }
+        return target;
+    }
+    let [width, height] = from.size();
+    for y in 0..height {
+        let bits = source.row((from.start[1] + y) as usize) >> from.start[0] & low_bits(width);
+        let bits = if is_reversed { bits.reverse_bits() >> (64 - width) } else { bits };
+        // The rows within a cell keep their order.
+        let to_y = if is_upside_down { (height - 1 - y) ^ (scale.side() as i64 - 1) } else { y };
+        *target.row_mut((to.start[1] + to_y) as usize) |= bits << to.start[0];
     }
     target
 }

@@ -3,11 +3,12 @@
 
 use super::atlas::{MISSING, TileId};
 use super::field::Field;
+use super::layout::Phase;
 use crate::allowance::Allowance;
 use crate::engine::backend::Backend;
 use crate::engine::interface::check_reach;
 use crate::error::{Result, Stop};
-use crate::geometry::{Area, Point, minus};
+use crate::geometry::{Area, CellList, Point, minus};
 use crate::kernel::bits::{Leaf, Tile, low_bits};
 use crate::pattern::assemble::{leaf_area, leaves_over};
 use crate::pattern::square::Squares;
@@ -36,7 +37,7 @@ impl Field {
         self.clear(pattern.generation().bit(0));
         tree.for_each_band(&mut |band, leaves| {
             for &(column, leaf) in leaves {
-                self.add_leaf(leaf_area([column, band]), tree.cells(leaf))?;
+                self.add_leaf(leaf_area([column, band], tree.scale).magnified(tree.scale.0), tree.cells(leaf))?;
             }
             Ok(())
         })
@@ -59,21 +60,34 @@ impl Field {
     }
 
     /// Replaces the cells, at an even generation.
-    pub(super) fn load_list(&mut self, cells: &[Point]) -> Result<(), Stop> {
+    pub(super) fn load_list(&mut self, cells: &CellList) -> Result<(), Stop> {
         self.clear(false);
+        let scale = self.kernel.scale();
         // The last cell's tile, which mostly holds the next cell too.
         let mut area = Area::EMPTY;
         let mut id = MISSING;
-        for &cell in cells {
+        for (cell, state) in cells.iter() {
             if !area.contains(cell) {
-                let position = self.phase.position_of(cell);
-                area = self.phase.area(position);
+                let position = self.position_of(cell);
+                area = self.cells_at(self.phase, position);
                 id = self.atlas.find_or_add(position)?;
             }
-            let [x, y] = minus(cell, area.start);
-            *self.atlas.tile_mut(id, self.phase).row_mut(y as usize) |= 1 << x;
+            let tile = self.atlas.tile_mut(id, self.phase);
+            scale.draw(minus(cell, area.start).map(|at| at as usize), state, |y, bits| *tile.row_mut(y) |= bits);
         }
         Ok(())
+    }
+
+    /// That of the tile that holds a cell now.
+    #[inline]
+    pub(super) fn position_of(&self, cell: Point) -> Point {
+        self.phase.position_of(cell.map(|at| at << self.kernel.scale().0))
+    }
+
+    /// Those that the tile at a position covers.
+    #[inline]
+    pub(super) fn cells_at(&self, phase: Phase, position: Point) -> Area {
+        phase.area(position).reduced(self.kernel.scale().0)
     }
 
     /// The cells at a position, without ghosts.
@@ -104,7 +118,7 @@ impl Field {
             let occupied = [tile.occupied_columns(), tile.occupied_rows()];
             let first = occupied.map(|bits| i64::from(bits.trailing_zeros()));
             let last = occupied.map(|bits| i64::from(bits.ilog2()));
-            Area::around([first, last]).moved(self.phase.area(position).start)
+            Area::around([first, last]).moved(self.phase.area(position).start).reduced(self.kernel.scale().0)
         })
     }
 
@@ -121,12 +135,14 @@ impl Field {
     }
 
     pub(super) fn to_tree(&self) -> Result<Tree> {
-        let mut leaves: Vec<Point> = self.occupied_areas().flat_map(|area| leaves_over(area).points()).collect();
+        let scale = self.kernel.scale();
+        let mut leaves: Vec<Point> = self.occupied_areas().flat_map(|area| leaves_over(area, scale).points()).collect();
         leaves.sort_unstable_by_key(|&[column, row]| (row, column));
         leaves.dedup();
         leaves.shrink_to_fit();
         // `EXPORT_BYTES` has set the memory aside.
-        Tree::from_leaves(leaves.into_iter().map(|leaf| (leaf, self.leaf(leaf_area(leaf)))), &Allowance::unlimited())
+        let leaves = leaves.into_iter().map(|place| (place, self.leaf(leaf_area(place, scale).magnified(scale.0))));
+        Tree::from_leaves(scale, leaves, &Allowance::unlimited())
     }
 
     fn leaf(&self, area: Area) -> Leaf {

@@ -89,7 +89,8 @@ impl Field {
 
     /// The most generations that one visit can run.
     pub(super) fn longest_visit(&self) -> u32 {
-        self.boundary.as_ref().map_or(Tile::HALO as u32, |boundary| boundary.longest_visit)
+        let ghosts_keep_up = self.boundary.as_ref().is_none_or(|boundary| boundary.ghosts_keep_up);
+        if ghosts_keep_up { Tile::HALO as u32 >> self.kernel.scale().0 } else { 1 }
     }
 
     /// About how many tiles a visit steps now. The first visit from each phase steps all.

@@ -3,6 +3,9 @@
 //! The plane is cut into tiles of 48x48 cells, which exist only where cells do. A *visit* advances
 //! all of them by up to eight generations, and skips those whose surroundings have not changed.
 //!
+//! Lengths in these files are in bits, which are cells under a rule of two states. With more states, a tile holds fewer
+//! cells and a visit runs fewer generations, by the kernel's scale.
+//!
 //! Read `layout` first, for where tiles lie, and then `field`, for a visit.
 //!
 //! | File | Job |

@@ -8,9 +8,9 @@ use super::zones::Zones;
 use crate::collections::Map;
 use crate::engine::stepper::{SmallShips, Stepper, Trail};
 use crate::error::{Result, Stop};
-use crate::geometry::{Area, Point, minus, plus};
-use crate::kernel::Trace;
+use crate::geometry::{Area, CellList, Point, minus, plus};
 use crate::kernel::bits::{Tile, low_bits, set_bits, set_runs};
+use crate::kernel::{Scale, Trace};
 use crate::pattern::Pattern;
 use crate::pattern::tree::Tree;
 
@@ -19,7 +19,7 @@ impl Stepper for Field {
         self.load_pattern(pattern)
     }
 
-    fn load_cells(&mut self, cells: &[Point]) -> Result<(), Stop> {
+    fn load_cells(&mut self, cells: &CellList) -> Result<(), Stop> {
         self.load_list(cells)
     }
 
@@ -40,22 +40,29 @@ impl Stepper for Field {
         self.bounding_area()
     }
 
-    fn contains(&self, cell: Point) -> bool {
-        let position = self.phase.position_of(cell);
-        let [x, y] = minus(cell, self.phase.area(position).start);
-        self.atlas.tile(self.atlas.find(position), self.phase).row(y as usize) >> x & 1 != 0
+    fn state(&self, cell: Point) -> u8 {
+        let position = self.position_of(cell);
+        let [x, y] = minus(cell, self.cells_at(self.phase, position).start);
+        let tile = self.atlas.tile(self.atlas.find(position), self.phase);
+        self.kernel.scale().state(|y| tile.row(y), x as usize, y as usize)
     }
 
-    fn cells(&self) -> Vec<Point> {
+    fn has_states(&self) -> bool {
+        self.kernel.scale() != Scale::BIT
+    }
+
+    fn cells(&self) -> CellList {
         let mut cells = Vec::new();
         for (position, tile) in self.occupied() {
-            let corner = self.phase.area(position).start;
+            let corner = self.cells_at(self.phase, position).start;
+            let tile = tile.silhouette(self.kernel.scale());
             for y in set_bits(tile.occupied_rows()) {
                 cells.extend(set_bits(tile.row(y as usize)).map(|x| plus(corner, [x, y])));
             }
         }
         cells.sort_unstable_by_key(|&[x, y]| (y, x));
-        cells
+        let states = if self.has_states() { cells.iter().map(|&cell| self.state(cell)).collect() } else { Vec::new() };
+        CellList { cells, states }
     }
 
     fn tree(&self) -> Result<Tree> {
@@ -68,7 +75,7 @@ impl Stepper for Field {
             self.visit(0)?;
         }
         for (position, tile) in self.occupied() {
-            each(position, tile.0.as_flattened());
+            each(position, &std::array::from_fn::<_, { Tile::SIDE as usize }, _>(|y| tile.row(y)));
         }
         Ok(())
     }
@@ -145,17 +152,24 @@ fn add_trails([left, top]: Point, Trace { now, ever }: &Trace, trails: &mut Vec<
 }
 
 impl Field {
-    /// Passes on the corner and the trace of each tile, for as many of the next `generations` as one visit can run.
+    /// Passes on the corner and the trace of each tile, with a bit for each cell, for as many of the next `generations` as one visit can run.
     /// Returns how many those are.
     fn trace(&mut self, generations: u64, mut each: impl FnMut(Point, &Trace)) -> Result<u64, Stop> {
-        let span = self.span(generations.min(Tile::HALO as u64) as u32);
+        let span = self.span(generations.min(self.longest_visit().into()) as u32);
         // The queue stays filled for the next visit, which then steps more tiles than it has to.
         self.queue_everything()?;
         for &id in &self.queue.ids {
             let site = &self.atlas.sites[id as usize];
             let window = site.window(id, self.phase, &self.atlas.cells[self.phase]);
+            let mut trace = self.kernel.trace_window(window, span);
+            if self.has_states() {
+                trace = Trace {
+                    now: trace.now.silhouette(self.kernel.scale()),
+                    ever: trace.ever.silhouette(self.kernel.scale()),
+                };
+            }
             // The centre of a window is a tile of the other phase.
-            each(self.phase.other().area(site.position).start, &self.kernel.trace_window(window, span));
+            each(self.cells_at(self.phase.other(), site.position).start, &trace);
         }
         Ok(span.generations.into())
     }

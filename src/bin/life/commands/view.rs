@@ -35,7 +35,8 @@ impl View {
             ),
             None => Document::from_cells([], &self.pattern.read_options()?)?,
         };
-        let opening = Opening { window: self.pattern.window, offers_builtins: self.source.is_none() };
+        let read_options = self.pattern.read_options()?;
+        let opening = Opening { read_options, window: self.pattern.window, offers_builtins: self.source.is_none() };
         interact(Editor::new(document, &self.engine.settings()?)?, &opening)
     }
 }

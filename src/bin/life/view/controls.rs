@@ -5,8 +5,8 @@ use super::scale::{Scale, camera_for};
 use super::worker::{Reply, Request};
 use crate::values;
 use life::edit::{Action, Pace, State, View};
-use life::format::Document;
-use life::{Rect, fresh_seed};
+use life::format::{Document, ReadOptions};
+use life::{Rect, RuleString, fresh_seed};
 use ratatui::layout::Size;
 use std::path::PathBuf;
 
@@ -21,6 +21,10 @@ pub struct Controls {
     pub quit: Quit,
     /// For the worker, in order.
     pub requests: Vec<Request>,
+    /// Where the rules that are typed in are looked for.
+    pub read_options: ReadOptions,
+    /// The state that was last chosen to draw in.
+    pen: u8,
     /// The file of the last save.
     saved_as: Option<PathBuf>,
     deferred: Option<Deferred>,
@@ -45,6 +49,8 @@ impl Controls {
             message: (!warnings.is_empty()).then_some(Message::Note(warnings)),
             quit: Quit::No,
             requests: Vec::new(),
+            read_options: ReadOptions::default(),
+            pen: 1,
             saved_as: None,
             deferred: None,
         };
@@ -114,10 +120,21 @@ impl Controls {
         self.apply(Action::Open(document));
     }
 
+    /// The state to draw in, which the rule has.
+    pub fn pen(&self) -> u8 {
+        if u32::from(self.pen) < self.state.pattern().rule().states() { self.pen } else { 1 }
+    }
+
+    /// Goes round the rule's states, without 0.
+    pub fn change_pen(&mut self, steps: i64) {
+        let choices = i64::from(self.state.pattern().rule().states()) - 1;
+        self.pen = ((i64::from(self.pen()) - 1 + steps).rem_euclid(choices) + 1) as u8;
+    }
+
     pub fn toggle_cell(&mut self) {
         if self.scale().shows_single_cells() {
             let (x, y) = self.view.cursor.clone();
-            self.apply(Action::Toggle(x, y));
+            self.apply(Action::Draw(x, y, self.pen()));
         } else {
             self.message = Some(Message::Failure("zoom in with + to edit single cells".into()));
         }
@@ -187,15 +204,29 @@ impl Controls {
     pub fn answer(&mut self, prompt: Prompt, text: String) {
         let outcome = match prompt {
             Prompt::Density => self.fill(&text),
-            Prompt::Rule => {
-                text.parse().map(|rule| self.apply(Action::SetRule(rule))).map_err(|error| error.to_string())
-            }
+            Prompt::Rule => self.set_rule(&text).map_err(|error| error.to_string()),
             Prompt::Save { then_quit } => self.save_as(text.trim(), then_quit),
         };
         if let Err(reason) = outcome {
             self.message = Some(Message::Failure(reason));
             self.mode = Mode::Typing { prompt, text, is_offered: false };
         }
+    }
+
+    /// The name of the rule in use means that rule, wherever its file came from.
+    fn set_rule(&mut self, text: &str) -> life::Result<()> {
+        let current = self.state.pattern().rule();
+        let string =
+            match text.strip_prefix(&current.to_string()).filter(|rest| rest.is_empty() || rest.starts_with(':')) {
+                Some(suffix) => {
+                    let mut string: RuleString = format!("Life{suffix}").parse()?;
+                    string.rule = current.clone();
+                    string
+                }
+                None => self.read_options.find_rule(text)?,
+            };
+        self.apply(Action::SetRule(string));
+        Ok(())
     }
 
     /// Fills the selection, or else the grid, or else the screen.

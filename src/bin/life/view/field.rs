@@ -2,7 +2,7 @@
 
 use super::controls::Controls;
 use super::scale::Scale;
-use life::render::Raster;
+use life::render::{Raster, Theme};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::{Color, Modifier, Style};
@@ -20,6 +20,8 @@ struct Scene {
     scale: Scale,
     pattern: Option<Raster>,
     stamp: Option<Raster>,
+    /// By state, or none under a rule of two states.
+    colours: Vec<Color>,
     /// It is hidden during play.
     cursor: Option<Dot>,
     selection: Option<[Range<u32>; 2]>,
@@ -34,6 +36,7 @@ pub fn draw(controls: &Controls, area: Rect, buffer: &mut Buffer) {
         scale: controls.scale(),
         pattern: view.camera.raster(pattern).ok(),
         stamp: view.placed_stamp().and_then(|stamp| view.camera.raster(&stamp).ok()),
+        colours: state_colours(controls),
         cursor: view.camera.dot_of(&view.cursor).filter(|_| !controls.is_playing),
         selection: view.selection().map(|selection| view.camera.dots_over(&selection)),
         grid: pattern.grid().map(|grid| view.camera.dots_over_grid(grid)),
@@ -42,6 +45,13 @@ pub fn draw(controls: &Controls, area: Rect, buffer: &mut Buffer) {
         let (symbol, style) = scene.character(position.x, position.y);
         buffer[position].set_char(symbol).set_style(style);
     }
+}
+
+/// By state. Under a rule of two states there are none, and cells have the terminal's own colours.
+pub fn state_colours(controls: &Controls) -> Vec<Color> {
+    let rule = controls.state.pattern().rule();
+    let colours = if rule.states() > 2 { Theme::Dark.state_colours(rule) } else { Vec::new() };
+    colours.into_iter().map(|[red, green, blue]| Color::Rgb(red, green, blue)).collect()
 }
 
 fn is_lit(raster: Option<&Raster>, (column, row): Dot) -> bool {
@@ -58,7 +68,7 @@ impl Scene {
         let cursor = self.cursor.filter(|&cursor| self.dots_from(first).any(|dot| dot == cursor));
         let symbol = self.symbol(first, cursor, column);
         let touches = |area: &[Range<u32>; 2]| self.dots_from(first).any(|dot| covers(area, dot));
-        let mut style = Style::new();
+        let (symbol, mut style) = self.coloured(first, symbol, cursor.is_some());
         if self.selection.as_ref().is_some_and(touches) {
             style = style.bg(Color::Blue);
         }
@@ -70,6 +80,26 @@ impl Scene {
             return ('·', style.add_modifier(Modifier::DIM));
         }
         (symbol, style)
+    }
+
+    /// Where dots share one colour, it is that of the lowest state among them, which in most rules is the active one.
+    fn coloured(&self, first: Dot, symbol: char, has_cursor: bool) -> (char, Style) {
+        let (Some(&background), Some(raster)) = (self.colours.first(), &self.pattern) else {
+            return (symbol, Style::new());
+        };
+        let colour = |state: u8| self.colours[usize::from(state)];
+        let states: Vec<u8> = self.dots_from(first).map(|(column, row)| raster.state(column, row)).collect();
+        match states[..] {
+            [upper @ 1..=u8::MAX, lower @ 1..=u8::MAX] if !has_cursor => {
+                ('▀', Style::new().fg(colour(upper)).bg(colour(lower)))
+            }
+            _ => (
+                symbol,
+                Style::new()
+                    .fg(colour(states.into_iter().filter(|&state| state > 0).min().unwrap_or(1)))
+                    .bg(background),
+            ),
+        }
     }
 
     /// The dots of the character that starts at a dot.

@@ -82,6 +82,8 @@ fn on_normal_key(controls: &mut Controls, key: KeyEvent) {
         KeyCode::Char('{') => controls.pace = controls.pace.doubled(-MANY_DOUBLINGS),
         KeyCode::Char('f') => controls.fit(),
         KeyCode::Char('t') | KeyCode::Enter => controls.toggle_cell(),
+        KeyCode::Char('>') => controls.change_pen(1),
+        KeyCode::Char('<') => controls.change_pen(-1),
         KeyCode::Char('v') if controls.view.anchor.is_none() => {
             controls.view.anchor = Some(controls.view.cursor.clone())
         }

@@ -1,6 +1,7 @@
 //! The figures beside the field.
 
 use super::controls::Controls;
+use super::field::state_colours;
 use super::scale::Scale;
 use crate::spelling::{abridged, time};
 use life::edit::{Fate, State};
@@ -66,7 +67,7 @@ fn lower_lines(controls: &Controls, is_busy: bool, width: u16) -> Vec<Line<'stat
     }
     lines.extend([
         state.fate.as_ref().map(describe_fate).unwrap_or_default().bold().into(),
-        Line::default(),
+        describe_pen(controls),
         format!("{activity}, {}", controls.pace).into(),
         state.step_time.map(|taken| format!("{} a step", time(taken))).unwrap_or_default().into(),
         describe_scale(controls.scale()).into(),
@@ -75,6 +76,14 @@ fn lower_lines(controls: &Controls, is_busy: bool, width: u16) -> Vec<Line<'stat
     let (x, y) = &controls.view.cursor;
     lines.extend(pair(abridged(x), ", ", abridged(y), width));
     lines
+}
+
+/// Blank under a rule of two states.
+fn describe_pen(controls: &Controls) -> Line<'static> {
+    let Some(colour) = state_colours(controls).get(usize::from(controls.pen())).copied() else {
+        return Line::default();
+    };
+    Line::from(vec![format!("draws state {} ", controls.pen()).into(), "██".fg(colour), "  > <".dim()])
 }
 
 /// Two numbers on one line if they fit.

@@ -15,7 +15,7 @@ use ratatui::widgets::{Block, Clear, List, ListState, Padding, Paragraph, Wrap};
 /// Enough for its longest line, with the border.
 const PANEL_WIDTH: u16 = 27;
 
-const KEYS: [(&str, &str); 19] = [
+const KEYS: [(&str, &str); 20] = [
     ("space", "play or pause"),
     ("n  b", "one generation on, or back"),
     ("r", "reset to the last edit"),
@@ -25,6 +25,7 @@ const KEYS: [(&str, &str); 19] = [
     ("f", "fit the pattern"),
     ("enter  t", "toggle the cell under the cursor"),
     ("click", "toggle; right click for a lower half block"),
+    (">  <", "draw in the next state, or the one before"),
     ("v", "start or drop a selection"),
     ("y  x", "copy or cut the selection, as a stamp"),
     ("p", "stamp a built-in; r rotates, f flips"),

@@ -25,6 +25,8 @@ const WAIT_AFTER_SIGNAL: Duration = Duration::from_millis(500);
 
 /// What the viewer shows first.
 pub struct Opening {
+    /// Where the rules that are typed in are looked for.
+    pub read_options: life::format::ReadOptions,
     pub window: Option<Rect>,
     pub offers_builtins: bool,
 }
@@ -35,6 +37,7 @@ pub fn interact(editor: Editor, opening: &Opening) -> Outcome {
     let mut screen = terminal::take()?;
     let mut controls =
         Controls::new(editor.state().clone(), screen::Areas::of(screen.get_frame().area()).field.as_size());
+    controls.read_options = opening.read_options.clone();
     if let Some(window) = &opening.window {
         controls.view.fit(window);
     }

@@ -266,7 +266,7 @@ fn step_together(worker: &mut Worker<'_>, quads: Layers<Quad>) -> Result<Layers<
             for (row, other) in block.as_flattened_mut().iter_mut().zip(second_layer.as_flattened()) {
                 *row |= other;
             }
-            step_and_sort(kernel, &block, step.base_span().generations)
+            step_and_sort(kernel, &block, step.base_span(kernel).generations)
         },
     );
     worker.intern(|interner| Ok([interner.leaf(&first)?, interner.leaf(&second)?]))

@@ -1,0 +1,115 @@
+//! The files of Mirek's Cellebration: a key on each line, and the cells as RLE on the `#L` lines.
+
+use super::draft::{Draft, Position};
+use super::text::{Text, after_prefix};
+use crate::error::Result;
+use crate::geometry::Point;
+use crate::limits::MAX_COORDINATE;
+use crate::pattern::assemble::Rows;
+use crate::pattern::measure;
+use crate::rule::{Edges, Grid};
+use num_bigint::BigInt;
+
+/// The games whose `#RULE` is a rule string of ours.
+const GAMES: [&str; 3] = ["Life", "Generations", "Larger than Life"];
+
+/// What follows a key on each line that has it.
+fn values<'a>(text: Text<'a>, key: &str) -> impl Iterator<Item = &'a str> {
+    let is_whole_key = |rest: &&str| rest.is_empty() || rest.starts_with(char::is_whitespace);
+    text.lines().filter_map(move |line| after_prefix(line, key).filter(is_whole_key)).map(str::trim_start)
+}
+
+pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
+    if let Some(line) = text.lines().find(|line| !line.starts_with('#')) {
+        return Err(text.stray(line, "a key such as `#L` at the start of each line of an MCell file"));
+    }
+    let for_golly = values(text, "#golly").next();
+    let is_foreign = |game: &&str| !GAMES.iter().any(|known| known.eq_ignore_ascii_case(game));
+    if let Some(game) =
+        values(text, "#game").find(is_foreign).filter(|_| for_golly.is_none() && !draft.options.names_a_rule())
+    {
+        return Err(text.error(game, "this game of MCell is not supported; give a rule that does the same"));
+    }
+    if let Some(rule) = for_golly.or_else(|| values(text, "#rule").next()) {
+        draft.set_rule(text, rule)?;
+    }
+    for comment in values(text, "#d") {
+        draft.remark(&format!("#C {comment}"))?;
+    }
+    let scale = draft.begin_cells()?;
+    let mut cells = Cells { rows: Rows::within(&draft.allowance, scale), at: [0, 0], count: None, high_part: 0 };
+    values(text, "#l").try_for_each(|line| cells.read(text, line, draft.rule().states()))?;
+    if cells.count.is_some() || cells.high_part > 0 {
+        return Err(text.error(text.end(), "the last run has no state; the file may be cut short"));
+    }
+    draft.tree = cells.rows.finish()?;
+    values(text, "#board").next().map_or(Ok(()), |size| place_on_board(text, size, draft))
+}
+
+/// As Golly does: the middle of the board, if the first row and column hold cells.
+fn place_on_board(text: Text<'_>, size: &str, draft: &mut Draft<'_>) -> Result<()> {
+    let sides = size
+        .split_once(['x', 'X'])
+        .and_then(|(width, height)| width.trim().parse().ok().zip(height.trim().parse().ok()));
+    let (width, height) = sides.ok_or_else(|| text.error(size, "expected the size of the board, as in 60x40"))?;
+    let edges = if values(text, "#wrap").next() == Some("1") { Edges::Torus } else { Edges::Dead };
+    let board = Grid::new(edges, width, height).map_err(|error| text.error(size, error.to_string()))?;
+    draft.grid = Some(board);
+    if let Some(bounds) = measure::bounding_box(&draft.tree, draft.tree.root) {
+        let margin = |axis: usize| (BigInt::from([width, height][axis]) + 1 - BigInt::from(bounds.side(axis))) >> 1;
+        draft.position = Position::At([0, 1].map(|axis| margin(axis) + board.corner()[axis]));
+    }
+    Ok(())
+}
+
+/// A run may go on from one line to the next.
+struct Cells {
+    rows: Rows,
+    at: Point,
+    count: Option<i64>,
+    /// What a letter from `a` to `j` adds to the next state.
+    high_part: u32,
+}
+
+impl Cells {
+    fn read(&mut self, text: Text<'_>, line: &str, states: u32) -> Result<()> {
+        const LETTERS: u32 = 24;
+        for (index, byte) in line.bytes().enumerate() {
+            let too_far = || text.error(&line[index..], "a run or an offset can be at most 2^62");
+            let state = match byte {
+                b'A'..=b'X' => Some(std::mem::take(&mut self.high_part) + u32::from(byte - b'A') + 1),
+                b' ' | b'\t' => continue,
+                _ if self.high_part > 0 => return Err(text.stray(&line[index..], "a capital from A to X")),
+                b'0'..=b'9' => {
+                    let tens = self.count.unwrap_or(0).checked_mul(10);
+                    self.count =
+                        Some(tens.and_then(|tens| tens.checked_add((byte - b'0').into())).ok_or_else(too_far)?);
+                    continue;
+                }
+                b'a'..=b'j' => {
+                    self.high_part = LETTERS * u32::from(byte - b'a' + 1);
+                    continue;
+                }
+                b'.' => Some(0),
+                b'$' => None,
+                _ => {
+                    return Err(
+                        text.stray(&line[index..], "`.`, a state from `A` to `X` or `$`, each after an optional count")
+                    );
+                }
+            };
+            let (length, [x, y]) = (self.count.take().unwrap_or(1), self.at);
+            if length > MAX_COORDINATE - x.max(y) {
+                return Err(too_far());
+            }
+            match state {
+                // MCell colours the cells of a two-state rule by their age.
+                Some(state) => self.rows.add(self.at, length, if state < states { state as u8 } else { 1 })?,
+                None if length == 0 => continue,
+                None => {}
+            }
+            self.at = if state.is_some() { [x + length, y] } else { [0, y + length] };
+        }
+        Ok(())
+    }
+}

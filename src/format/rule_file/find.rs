@@ -1,0 +1,172 @@
+//! From a rule's name to the rule, by way of its file if it needs one.
+
+use super::sections::{Kind, declared_name, definition, named, read_colours, read_definition};
+use crate::allowance::Allowance;
+use crate::error::{Error, Result, printable, quoted};
+use crate::format::decode::Input;
+use crate::format::text::Text;
+use crate::rule::states::{Family, StateRule};
+use crate::rule::{Meaning, Rule, parse_rule};
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// In the order in which they are tried. The older two hold just the body of one section.
+const EXTENSIONS: [(&str, Option<Kind>); 3] =
+    [("rule", None), ("table", Some(Kind::Table)), ("tree", Some(Kind::Tree))];
+
+pub(in crate::format) fn is_rule_file_name(name: &str) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, extension)| EXTENSIONS.iter().any(|known| known.0 == extension))
+}
+
+#[derive(Clone, Debug)]
+pub(in crate::format) struct RuleFile {
+    /// Its name or its path.
+    pub name: String,
+    pub text: Arc<str>,
+}
+
+impl RuleFile {
+    pub fn open(path: &Path, allowance: &Allowance) -> Result<Self> {
+        let read = || Input::open(allowance.limits().watch(File::open(path)?))?.into_text(allowance.memory());
+        Ok(Self {
+            name: path.to_string_lossy().into(),
+            text: read().map_err(|error| error.about(path.display()))?.into(),
+        })
+    }
+
+    /// The rule's name as the file gives it.
+    pub fn rule_name(&self) -> &str {
+        let stem = Path::new(&self.name).file_stem().and_then(|stem| stem.to_str()).unwrap_or_default();
+        self.text.lines().find_map(|line| declared_name(line.trim())).filter(|name| !name.is_empty()).unwrap_or(stem)
+    }
+
+    pub fn read(&self, rule_name: &str, places: &RulePlaces, allowance: &Allowance) -> Result<Rule> {
+        let text = Text::piece(&self.text, 0);
+        let only_section = EXTENSIONS.iter().find(|known| self.name.ends_with(known.0)).and_then(|known| known.1);
+        places.read(rule_name, text, only_section, allowance).map_err(|error| error.about(&self.name))
+    }
+}
+
+/// Where rule files are looked for, in this order.
+#[derive(Clone, Debug, Default)]
+pub(in crate::format) struct RulePlaces {
+    pub files: Vec<RuleFile>,
+    /// The pattern's own folder.
+    pub beside: Option<PathBuf>,
+    pub folders: Vec<PathBuf>,
+    /// Whether `LIFE_RULES` and an installed Golly count, and the working folder for a pattern that has none.
+    pub has_usual_folders: bool,
+}
+
+/// What a rule string has turned out to be.
+pub(in crate::format) struct Found {
+    pub rule: Rule,
+    /// The states that the string adds to a two-state `rule`, if they are not to be kept.
+    pub dropped_marks: Option<Family>,
+}
+
+impl From<Rule> for Found {
+    fn from(rule: Rule) -> Self {
+        Self { rule, dropped_marks: None }
+    }
+}
+
+impl RulePlaces {
+    /// `string` has no grid suffix. `embedded` is the part of a pattern's file that may define the rule.
+    pub fn find(
+        &self,
+        string: &str,
+        embedded: Option<Text<'_>>,
+        keeps_marks: bool,
+        allowance: &Allowance,
+    ) -> Result<Found> {
+        let name = string.trim();
+        let without_file = match parse_rule(string) {
+            Ok(Meaning::Rule(rule)) => return Ok(rule.into()),
+            Ok(Meaning::WithMarks(base, family)) if keeps_marks => return base.marked(family).map(Found::from),
+            Ok(Meaning::WithMarks(rule, family)) => return Ok(Found { rule, dropped_marks: Some(family) }),
+            Ok(Meaning::Name(rule)) => Ok(Some(rule)),
+            Ok(Meaning::Unknown) => Ok(None),
+            Err(error) => Err(error),
+        };
+        if let Some(text) = embedded.and_then(|text| named(text, name)) {
+            return self.read(name, text, None, allowance).map(Found::from);
+        }
+        // Golly's own files for the well-known names define the rules that are built in here.
+        let asks_golly = !matches!(without_file, Ok(Some(_)));
+        if let Some(file) = self.file_for(name, &EXTENSIONS, asks_golly, allowance)? {
+            return file.read(name, self, allowance).map(Found::from);
+        }
+        without_file?.map(Found::from).ok_or_else(|| self.not_found(name))
+    }
+
+    fn read(&self, name: &str, text: Text<'_>, only_section: Option<Kind>, allowance: &Allowance) -> Result<Rule> {
+        let (kind, body) = only_section.map_or_else(|| definition(text), |kind| Ok((kind, text)))?;
+        let rule = read_definition(name, kind, body, allowance)?;
+        // `Foo-bar` takes the colours of `Foo-shared`.
+        let shared = || {
+            let family = format!("{}-shared", name.rsplit_once('-')?.0);
+            let file = self.file_for(&family, &EXTENSIONS[..1], true, allowance).ok()??;
+            read_colours(Text::piece(&file.text, 0), rule.states)
+        };
+        let colours = read_colours(text, rule.states).or_else(shared).unwrap_or_default();
+        Ok(Rule::of_diagram(StateRule { colours, ..rule }))
+    }
+
+    fn file_for(
+        &self,
+        name: &str,
+        extensions: &[(&str, Option<Kind>)],
+        asks_golly: bool,
+        allowance: &Allowance,
+    ) -> Result<Option<RuleFile>> {
+        let file_names: Vec<String> =
+            extensions.iter().map(|(extension, _)| format!("{}.{extension}", stem(name))).collect();
+        let has_name =
+            |file: &RuleFile, wanted: &String| Path::new(&file.name).file_name().is_some_and(|it| it == &**wanted);
+        if let Some(file) = file_names.iter().find_map(|wanted| self.files.iter().find(|file| has_name(file, wanted))) {
+            return Ok(Some(file.clone()));
+        }
+        let folders = self.folders(asks_golly);
+        let mut paths = folders.iter().flat_map(|folder| file_names.iter().map(|file_name| folder.join(file_name)));
+        paths.find(|path| path.is_file()).map(|path| RuleFile::open(&path, allowance)).transpose()
+    }
+
+    fn folders(&self, asks_golly: bool) -> Vec<PathBuf> {
+        let working_folder = self.has_usual_folders.then(|| ".".into());
+        let mut folders: Vec<PathBuf> = self.beside.clone().or(working_folder).into_iter().collect();
+        folders.extend_from_slice(&self.folders);
+        if self.has_usual_folders {
+            let listed = std::env::var_os("LIFE_RULES").unwrap_or_default();
+            folders.extend(std::env::split_paths(&listed).filter(|folder| !folder.as_os_str().is_empty()));
+            folders.extend(gollys_folders().filter(|folder| asks_golly && folder.is_dir()));
+        }
+        folders
+    }
+
+    fn not_found(&self, name: &str) -> Error {
+        let folders = self.folders(true).into_iter().map(|folder| printable(&folder.to_string_lossy()));
+        let given = (!self.files.is_empty()).then(|| "the rule files that came with it".into());
+        let places: Vec<String> = ["the pattern's own file".into()].into_iter().chain(given).chain(folders).collect();
+        let file_name = quoted(&format!("{}.rule", stem(name)));
+        Error::Unsupported(format!(
+            "{} is an unknown rule, or a rule table whose file is missing; {file_name} was looked for in {}",
+            quoted(name),
+            places.join(", ")
+        ))
+    }
+}
+
+/// As in Golly. No name can lead out of a folder.
+fn stem(rule_name: &str) -> String {
+    rule_name.replace(['/', '\\'], "_")
+}
+
+/// Those for the user's own rules on Linux, macOS and Windows, and then those of its packages.
+fn gollys_folders() -> impl Iterator<Item = PathBuf> {
+    let own = [".golly/Rules", "Library/Application Support/Golly/Rules", "AppData/Roaming/Golly/Rules"];
+    let installed = ["/usr/share/golly/Rules", "/usr/local/share/golly/Rules", "/Applications/Golly/Rules"];
+    let in_home = std::env::home_dir().into_iter().flat_map(move |home| own.map(|folder| home.join(folder)));
+    in_home.chain(installed.map(PathBuf::from))
+}

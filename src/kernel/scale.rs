@@ -1,0 +1,151 @@
+//! Cells with more than two states, as small squares of bits.
+//!
+//! ~~~text
+//! scale 0    scale 1    scale 2      The digits are the bits of a cell's state, and the dots are always clear.
+//!    0        0 1       0 1 2 3
+//!             2 3       4 5 6 7      So a pattern with states is an ordinary bitmap, 2^scale times as wide.
+//!                       . . . .      Trees, tiles and HashLife's store hold, move, cut and compare it as they
+//!                       . . . .      do any other. Only what looks into a cell has to know the scale.
+//! ~~~
+
+use super::bits::{Leaf, Tile, low_bits, set_bits};
+use crate::rule::Rule;
+
+/// A cell is 2^this bits wide.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Scale(pub u32);
+
+impl Scale {
+    /// For two states.
+    pub const BIT: Self = Self(0);
+
+    pub fn of(rule: &Rule) -> Self {
+        static FORCED: std::sync::LazyLock<u32> =
+            std::sync::LazyLock::new(|| std::env::var("SCALE").map_or(0, |it| it.parse().unwrap()));
+        match rule.states() {
+            2 => Self::BIT,
+            _ if *FORCED > 0 => Self(*FORCED),
+            ..=16 => Self(1),
+            _ => Self(2),
+        }
+    }
+
+    /// Of a cell, in bits.
+    #[inline(always)]
+    pub const fn side(self) -> usize {
+        1 << self.0
+    }
+
+    /// Of a leaf, in cells.
+    #[inline(always)]
+    pub const fn leaf_side(self) -> usize {
+        Leaf::SIDE as usize >> self.0
+    }
+
+    /// How many of a cell's rows hold a part of its state.
+    #[inline(always)]
+    pub const fn rows_used(self) -> usize {
+        let for_a_byte = 8 >> self.0;
+        if for_a_byte < self.side() { for_a_byte } else { self.side() }
+    }
+
+    /// The first bit of each cell in a row of bits.
+    #[inline(always)]
+    pub const fn first_bits(self) -> u64 {
+        u64::MAX / ((1 << self.side()) - 1)
+    }
+
+    /// The bits that a state puts in one of its cell's rows.
+    #[inline(always)]
+    pub fn part_of(self, state: u8, row: usize) -> u64 {
+        u64::from(state) >> (row << self.0) & low_bits(self.side() as i64)
+    }
+
+    /// Of the cell (`x`, `y`) of a bitmap.
+    #[inline(always)]
+    pub fn state(self, row: impl Fn(usize) -> u64, x: usize, y: usize) -> u8 {
+        let part = |number: usize| row((y << self.0) + number) >> (x << self.0) & low_bits(self.side() as i64);
+        (0..self.rows_used()).fold(0, |state, number| state | part(number) << (number << self.0)) as u8
+    }
+
+    /// The first bit of each cell in row `y` of a bitmap that is not empty.
+    #[inline(always)]
+    pub fn occupied(self, row: impl Fn(usize) -> u64, y: usize) -> u64 {
+        let any_row = (0..self.rows_used()).fold(0, |bits, number| bits | row((y << self.0) + number));
+        (0..self.0).fold(any_row, |bits, halving| bits | bits >> (1 << halving)) & self.first_bits()
+    }
+
+    /// The column, row and state of each cell that is not empty, in a bitmap of `height` bits, in reading order.
+    #[inline]
+    pub fn cells(self, row: impl Fn(usize) -> u64 + Copy, height: i64) -> impl Iterator<Item = ([usize; 2], u8)> {
+        (0..height as usize >> self.0).flat_map(move |y| {
+            let columns = set_bits(self.occupied(row, y)).map(move |bit| bit as usize >> self.0);
+            columns.map(move |x| ([x, y], self.state(row, x, y)))
+        })
+    }
+
+    /// How many cells are not empty, in a bitmap of `height` bits.
+    #[inline(always)]
+    pub fn population(self, row: impl Fn(usize) -> u64 + Copy, height: i64) -> u32 {
+        (0..height as usize >> self.0).map(|y| self.occupied(row, y).count_ones()).sum()
+    }
+
+    /// Calls `add` with the number and the bits of each row that a state has in the cell (`x`, `y`).
+    #[inline(always)]
+    pub fn draw(self, [x, y]: [usize; 2], state: u8, mut add: impl FnMut(usize, u64)) {
+        for number in 0..self.rows_used() {
+            add((y << self.0) + number, self.part_of(state, number) << (x << self.0));
+        }
+    }
+}
+
+impl Leaf {
+    #[inline(always)]
+    pub fn state(&self, scale: Scale, x: usize, y: usize) -> u8 {
+        scale.state(|y| self.row(y).into(), x, y)
+    }
+
+    /// The first bit of each cell in a row that is not empty.
+    #[inline(always)]
+    pub fn occupied(&self, scale: Scale, y: usize) -> u64 {
+        scale.occupied(|y| self.row(y).into(), y)
+    }
+
+    /// Those that are not empty, in reading order.
+    pub fn cells(&self, scale: Scale) -> impl Iterator<Item = ([usize; 2], u8)> {
+        scale.cells(|y| self.row(y).into(), Self::SIDE)
+    }
+
+    /// How many cells are not empty.
+    pub fn population(&self, scale: Scale) -> u32 {
+        match scale {
+            Scale::BIT => self.words().iter().map(|word| word.count_ones()).sum(),
+            _ => scale.population(|y| self.row(y).into(), Self::SIDE),
+        }
+    }
+
+    /// No cell may be given twice.
+    pub fn from_cells(scale: Scale, cells: impl Iterator<Item = ([usize; 2], u8)>) -> Self {
+        let mut leaf = Self::EMPTY;
+        cells.for_each(|(cell, state)| scale.draw(cell, state, |y, bits| *leaf.row_mut(y) |= bits as u32));
+        leaf
+    }
+
+    pub fn from_states(scale: Scale, state: impl Fn(usize, usize) -> u8) -> Self {
+        let places = (0..scale.leaf_side()).flat_map(|y| (0..scale.leaf_side()).map(move |x| [x, y]));
+        Self::from_cells(scale, places.map(|[x, y]| ([x, y], state(x, y))))
+    }
+}
+
+impl Tile {
+    /// With one bit for each cell that is not empty, from the same corner.
+    #[inline]
+    pub fn silhouette(&self, scale: Scale) -> Self {
+        if scale == Scale::BIT {
+            return *self;
+        }
+        let mut silhouette = Self::EMPTY;
+        scale.cells(|y| self.row(y), Self::SIDE).for_each(|([x, y], _)| *silhouette.row_mut(y) |= 1 << x);
+        silhouette
+    }
+}

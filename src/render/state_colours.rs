@@ -1,0 +1,68 @@
+//! The colours of the states of a rule that has more than two.
+
+use super::theme::{Paint, Theme};
+use crate::rule::Rule;
+use crate::rule::states::{Rgb, blend};
+
+/// A picture's palette for the states of a rule.
+pub(super) struct StatePalette {
+    /// The background, what lies outside a grid and the lines come first, as in any palette.
+    pub colours: Vec<Rgb>,
+    /// For each state, its place among the colours.
+    pub paints: Vec<u8>,
+}
+
+impl StatePalette {
+    /// A GIF has 256 colours, so of a rule with all states the last two may share the nearest.
+    pub fn new(theme: Theme, rule: &Rule) -> Self {
+        let of_states = theme.state_colours(rule);
+        let background = of_states[0];
+        let is_dark = background.iter().map(|&channel| u32::from(channel)).sum::<u32>() < 3 * 128;
+        let ink = if is_dark { Theme::Dark } else { Theme::Light }.ink();
+        let mut colours =
+            vec![background, blend(background, ink, Paint::OUTSIDE_INK), blend(background, ink, Paint::LINE_INK)];
+        let mut paints = vec![Paint::Background.index()];
+        for colour in &of_states[1..] {
+            if !colours.contains(colour) && colours.len() < 256 {
+                colours.push(*colour);
+            }
+            let distance =
+                |other: &Rgb| (0..3).map(|channel| u32::from(colour[channel].abs_diff(other[channel]))).sum::<u32>();
+            let nearest = colours.iter().enumerate().min_by_key(|(_, other)| distance(other));
+            paints.push(nearest.map_or(0, |(paint, _)| paint as u8));
+        }
+        Self { colours, paints }
+    }
+}
+
+impl Theme {
+    /// The red, green and blue of each state of a rule, from 0 on. A rule's own colours are meant for a dark ground,
+    /// so under either theme they get one.
+    pub fn state_colours(self, rule: &Rule) -> Vec<[u8; 3]> {
+        let own = rule.state_rule().map(|rule| &rule.colours).filter(|colours| !colours.is_empty());
+        let theme = if own.is_some() { Self::Dark } else { self };
+        let last = (rule.states() - 1) as u8;
+        let usual = |state: u8| match state {
+            0 => theme.background(),
+            1 => theme.ink(),
+            _ if rule.is_generations() => theme.dying(f64::from(state - 2) / f64::from(last - 1)),
+            _ => blend(hue(state), theme.ink(), 0.15),
+        };
+        (0..=last)
+            .map(|state| own.and_then(|colours| colours.get(&state)).copied().unwrap_or_else(|| usual(state)))
+            .collect()
+    }
+
+    /// From orange through blue, and fading as a cell's `age` goes from 0 towards 1.
+    fn dying(self, age: f64) -> Rgb {
+        let [blue, orange, _] = self.accents();
+        if age < 0.5 { blend(orange, blue, 2.0 * age) } else { blend(blue, self.background(), 1.5 * (age - 0.5)) }
+    }
+}
+
+/// Each lies the golden angle further round the colour wheel, so that no few states look alike.
+fn hue(state: u8) -> Rgb {
+    const GOLDEN_TURN: f64 = 0.381_966;
+    let turn = f64::from(state - 2) * GOLDEN_TURN;
+    [0.0, 1.0, 2.0].map(|third: f64| (128.0 + 120.0 * (std::f64::consts::TAU * (turn - third / 3.0)).cos()) as u8)
+}

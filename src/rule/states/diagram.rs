@@ -1,0 +1,108 @@
+//! A rule as a decision diagram: one lookup for each cell that it reads.
+//!
+//! ~~~text
+//!            state 0   1   2
+//! node at 0      | 0 | 2 | 0 |    A node has an entry for each state of one input. For the last input
+//! node at 3      | 1 | 2 | 0 |    that is the cell's next state, and for any other it is where the
+//! node at 6      | 0 | 3 | 0 |    next node starts. Equal nodes are stored once.
+//! ~~~
+
+use crate::collections::Map;
+
+/// The states of a 3x3 square, in reading order.
+pub(crate) type Square = [u8; 9];
+
+/// The indices of a [`Square`].
+pub(crate) mod place {
+    pub const NW: usize = 0;
+    pub const N: usize = 1;
+    pub const NE: usize = 2;
+    pub const W: usize = 3;
+    pub const CENTRE: usize = 4;
+    pub const E: usize = 5;
+    pub const SW: usize = 6;
+    pub const S: usize = 7;
+    pub const SE: usize = 8;
+    /// The neighbours, clockwise.
+    pub const RING: [usize; 8] = [N, NE, E, SE, S, SW, W, NW];
+}
+
+#[derive(PartialEq, Eq)]
+pub(crate) struct Diagram {
+    /// The places that it reads, in that order.
+    pub inputs: Vec<usize>,
+    /// Padded to a power of two, so that a mask can stand in for a bounds check.
+    pub entries: Vec<u32>,
+    pub root: u32,
+}
+
+impl Diagram {
+    pub fn next_state(&self, square: &Square) -> u8 {
+        self.inputs.iter().fold(self.root, |node, &place| self.entries[node as usize + usize::from(square[place])])
+            as u8
+    }
+
+    /// Tabulates `next`, which reads the centre and some `neighbours`. Of the states that have the same `look`, given
+    /// the centre's state and their place, it tries only one.
+    pub(super) fn from_fn<Look: PartialEq>(
+        states: u8,
+        neighbours: &[usize],
+        look: impl Fn(u8, usize, u8) -> Look,
+        next: impl Fn(&Square) -> u8,
+    ) -> Self {
+        let mut builder = DiagramBuilder::default();
+        let mut by_centre = Vec::new();
+        for centre in 0..states {
+            let first_alike = |place: usize, state: u8| {
+                (0..state).find(|&other| look(centre, place, other) == look(centre, place, state)).unwrap_or(state)
+            };
+            let input =
+                |&place: &usize| Input { place, stand_ins: (0..states).map(|it| first_alike(place, it)).collect() };
+            let inputs: Vec<Input> = neighbours.iter().map(input).collect();
+            by_centre.push(builder.tabulate(&inputs, &mut [centre; 9], &next));
+        }
+        let root = builder.node(&by_centre);
+        builder.finish([&[place::CENTRE], neighbours].concat(), root)
+    }
+}
+
+/// A neighbour of a cell in a known state.
+struct Input {
+    place: usize,
+    /// For each state, the lowest one that has the same effect.
+    stand_ins: Vec<u8>,
+}
+
+#[derive(Default)]
+pub(crate) struct DiagramBuilder {
+    entries: Vec<u32>,
+    starts: Map<Vec<u32>, u32>,
+}
+
+impl DiagramBuilder {
+    /// Where the node with these entries starts.
+    pub fn node(&mut self, entries: &[u32]) -> u32 {
+        *self.starts.entry_ref(entries).or_insert_with(|| {
+            self.entries.extend(entries);
+            (self.entries.len() - entries.len()) as u32
+        })
+    }
+
+    pub fn finish(mut self, inputs: Vec<usize>, root: u32) -> Diagram {
+        self.entries.resize(self.entries.len().next_power_of_two(), 0);
+        Diagram { inputs, entries: self.entries, root }
+    }
+
+    fn tabulate(&mut self, inputs: &[Input], square: &mut Square, next: &impl Fn(&Square) -> u8) -> u32 {
+        let Some((input, later)) = inputs.split_first() else {
+            return next(square).into();
+        };
+        let mut entries = Vec::with_capacity(input.stand_ins.len());
+        for &stand_in in &input.stand_ins {
+            square[input.place] = stand_in;
+            let known = entries.get(usize::from(stand_in)).copied();
+            entries.push(known.unwrap_or_else(|| self.tabulate(later, square, next)));
+        }
+        self.node(&entries)
+    }
+}

@@ -1,0 +1,25 @@
+//! Rules whose cells have more states than dead and alive.
+//!
+//! ~~~text
+//! value        what all have: a name, a number of states, and a cell's next state
+//! marked       History, Super and Investigator, which add marks to a two-state rule
+//! diagram      any rule as a decision diagram
+//! transitions  from the lines of a rule table to a diagram
+//! jvn          von Neumann's rule and its two successors, as diagrams
+//! wireworld    the same for WireWorld
+//! ~~~
+
+mod diagram;
+mod jvn;
+mod marked;
+mod transitions;
+mod value;
+mod wireworld;
+
+pub(crate) use diagram::{Diagram, DiagramBuilder, Square, place};
+pub(super) use jvn::Variant;
+pub(crate) use marked::Family;
+pub(super) use marked::Marking;
+pub(crate) use transitions::{StateSet, Transitions};
+pub(crate) use value::{Colours, Definition, Rgb, StateRule, blend};
+pub(super) use wireworld::wireworld;

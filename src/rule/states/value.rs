@@ -1,0 +1,71 @@
+//! What a rule with more states adds to its two-state table.
+
+use super::diagram::{Diagram, Square, place};
+use super::marked::Marking;
+use crate::rule::table::TruthTable;
+use std::hash::{Hash, Hasher};
+
+pub(crate) type Rgb = [u8; 3];
+/// Those of the states that have one.
+pub(crate) type Colours = std::collections::BTreeMap<u8, Rgb>;
+
+/// The colour that is a `share` of the way from one to another.
+pub(crate) fn blend(from: Rgb, to: Rgb, share: f64) -> Rgb {
+    [0, 1, 2].map(|channel| (f64::from(from[channel]) * (1.0 - share) + f64::from(to[channel]) * share).round() as u8)
+}
+
+#[derive(PartialEq, Eq)]
+pub(crate) enum Definition {
+    /// Only state 1 is alive, and a cell that dies goes through all higher states.
+    Generations,
+    Marked(Marking),
+    Diagram(Diagram),
+}
+
+pub(crate) struct StateRule {
+    /// As files spell it.
+    pub name: String,
+    /// From 2 to 256.
+    pub states: u32,
+    pub definition: Definition,
+    pub colours: Colours,
+    /// Whether a diagram is known to be the same in all eight orientations.
+    pub is_isotropic: bool,
+    /// The rule file that it was read from, without what does not matter here. A saved pattern carries it.
+    pub file: Option<String>,
+}
+
+impl StateRule {
+    pub fn new(name: String, states: u32, definition: Definition) -> Self {
+        Self { name, states, definition, colours: Colours::new(), is_isotropic: false, file: None }
+    }
+
+    /// `base` is the two-state rule under Generations or marks.
+    #[inline]
+    pub fn next_state(&self, base: &TruthTable, square: &Square) -> u8 {
+        match &self.definition {
+            Definition::Generations => match (square[place::CENTRE], base.lives(square, |state| state == 1)) {
+                (0 | 1, true) => 1,
+                (0, false) => 0,
+                (dying, _) => ((u32::from(dying) + 1) % self.states) as u8,
+            },
+            Definition::Marked(marking) => marking.next_state(base, square),
+            Definition::Diagram(diagram) => diagram.next_state(square),
+        }
+    }
+}
+
+/// Colours and comments make no other rule.
+impl PartialEq for StateRule {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.name, self.states, &self.definition) == (&other.name, other.states, &other.definition)
+    }
+}
+
+impl Eq for StateRule {}
+
+impl Hash for StateRule {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.name.hash(hasher);
+    }
+}
