@@ -11,14 +11,14 @@ mod programs;
 mod tables;
 mod workloads;
 
-use common::data_file;
+use common::{data_file, gollys_rules};
 use life::Simd;
 use programs::{Call, race};
 use std::path::Path;
 use tables::{Job, geometric_mean, print_head, print_row, print_table};
 use workloads::{Workload, save_random};
 
-const USUAL_TABLES: [&str; 13] = [
+const USUAL_TABLES: [&str; 16] = [
     "hashlife",
     "cap",
     "life",
@@ -27,6 +27,9 @@ const USUAL_TABLES: [&str; 13] = [
     "map",
     "puffer",
     "grid",
+    "tables",
+    "generations",
+    "generations-torus",
     "auto",
     "census",
     "streams",
@@ -77,6 +80,12 @@ impl Benchmark<'_> {
         let scratch = self.scratch;
         match table {
             "hashlife" => self.print_beside_golly(table, "-a HashLife -M 8000"),
+            "tables" => self.print_each("Tables, trees and von Neumann's rules", &[table, "jvn"], |workload| {
+                let algorithm = if workload.group == "jvn" { "JvN" } else { "RuleLoader" };
+                let options = format!("-a {algorithm} -M 8000 -s {}/", gollys_rules().display());
+                [workload.bgolly(&options)].into_iter().chain(ours(workload, "")).collect()
+            }),
+            "generations" | "generations-torus" => self.print_beside_golly(table, "-a Generations -M 8000"),
             "cap" => self.print_capped(),
             "auto" => self.print_auto(),
             "census" => census::print(scratch),

@@ -58,7 +58,9 @@ impl Workload {
     }
 
     pub fn bgolly(&self, options: &str) -> Call {
-        let increment = if self.group == "grid" { String::new() } else { format!("-i {}", self.generations) };
+        // On a bounded grid it has to go one generation at a time.
+        let is_bounded = ["grid", "generations-torus"].contains(&&*self.group);
+        let increment = if is_bounded { String::new() } else { format!("-i {}", self.generations) };
         Call::bgolly(&self.file, &format!("{options} -m {} {increment}", self.generations))
     }
 

@@ -23,6 +23,9 @@ pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
     if let Some(line) = text.lines().find(|line| !line.starts_with('#')) {
         return Err(text.stray(line, "a key such as `#L` at the start of each line of an MCell file"));
     }
+    if values(text, "#l").next().is_none() {
+        return Err(text.error(text.end(), "an MCell file has its cells on `#L` lines; it may be cut short"));
+    }
     let for_golly = values(text, "#golly").next();
     let is_foreign = |game: &&str| !GAMES.iter().any(|known| known.eq_ignore_ascii_case(game));
     if let Some(game) =

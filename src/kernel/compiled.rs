@@ -1,11 +1,12 @@
 //! The kernel as the engines call it.
 
 use super::bits::{Block, Leaf, Tile, TileDifference};
-use super::jobs::{self, Side, Trace, Window, block_of, centre_leaf};
+use super::cellwise::Cellwise;
+use super::generations::Generations;
+use super::jobs::{self, Side, Trace, Window};
 use super::program::Program;
 use super::scale::Scale;
 use super::simd::{Machine, Simd};
-use super::states::{StateProgram, StepStates};
 use super::step::Span;
 use crate::error::Result;
 use crate::rule::{Rule, TruthTable};
@@ -18,26 +19,53 @@ pub(crate) struct Kernel {
     /// From an even and from an odd generation.
     programs: [Program; 2],
     /// With more than two states, this takes their place.
-    states: Option<Arc<StateProgram>>,
+    states: Option<Arc<States>>,
+    scale: Scale,
+}
+
+/// What a call of the kernel is like, for choosing an engine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum KernelKind {
+    LikeLife,
+    /// Two to seven times as many as Life has.
+    ManyGates,
+    /// It takes about as long as Life's, for a few dozen cells.
+    Cellwise,
+}
+
+enum States {
+    Generations(Generations),
+    Other(Cellwise),
 }
 
 impl Kernel {
     /// Uses `simd`, or else the best that the CPU has.
     pub fn new(rule: &Rule, simd: Option<Simd>) -> Result<Self> {
         let machine = Machine::new(simd)?;
-        let states = StateProgram::new(rule).map(Arc::new);
+        let states = rule.state_rule().filter(|_| rule.states() > 2).map(|states| match rule.is_generations() {
+            true => Arc::new(States::Generations(Generations::new(rule))),
+            false => Arc::new(States::Other(Cellwise::new(rule, states))),
+        });
         let tables = if states.is_some() { [TruthTable::LIFE; 2] } else { rule.tables() };
-        Ok(Self { machine, programs: tables.map(|table| Program::new(&table, machine)), states })
+        Ok(Self {
+            machine,
+            programs: tables.map(|table| Program::new(&table, machine)),
+            states,
+            scale: Scale::of(rule),
+        })
     }
 
     #[inline(always)]
     pub fn scale(&self) -> Scale {
-        self.states.as_ref().map_or(Scale::BIT, |states| states.scale)
+        self.scale
     }
 
-    /// Whether a rule steps at about the speed of Life. Any other takes two to seven times the gates.
-    pub fn is_fast_for(rule: &Rule) -> bool {
-        rule.tables()[0].by_count().is_some() && rule.states() == 2
+    pub fn kind_for(rule: &Rule) -> KernelKind {
+        match rule.states() {
+            2 if rule.tables()[0].by_count().is_some() => KernelKind::LikeLife,
+            3.. if !rule.is_generations() => KernelKind::Cellwise,
+            _ => KernelKind::ManyGates,
+        }
     }
 
     /// As on a system that forbids new machine code.
@@ -47,6 +75,7 @@ impl Kernel {
             machine: Machine::new(Some(simd))?,
             programs: rule.tables().map(|table| Program::interpreted(&table)),
             states: None,
+            scale: Scale::BIT,
         })
     }
 
@@ -54,41 +83,28 @@ impl Kernel {
     /// each step of the scale.
     #[inline]
     pub fn step_leaves(&self, quad: [&Leaf; 4], span: Span) -> Leaf {
-        if let Some(program) = &self.states {
-            return centre_leaf(&self.step_states(program, &block_of(quad), span, None));
+        match self.states.as_deref() {
+            None => self.machine.run(jobs::StepLeaves { rule: &self.programs, quad, span }),
+            Some(States::Generations(rule)) => self.machine.run(jobs::StepLeaves { rule, quad, span }),
+            Some(States::Other(rule)) => rule.step_leaves(quad, span.generations),
         }
-        self.machine.run(jobs::StepLeaves { programs: &self.programs, quad, span })
     }
 
-    /// Steps a whole block, of which a rim as wide as the span is spoilt unless it stays empty.
+    /// Steps a whole block of two states, of which a rim as wide as the span is spoilt unless it stays empty.
     pub fn step_block(&self, block: &Block, span: Span) -> Block {
-        if let Some(program) = &self.states {
-            return self.step_states(program, block, span, None);
-        }
+        debug_assert!(self.states.is_none());
         self.machine.run(jobs::StepBlock { programs: &self.programs, block, span })
-    }
-
-    #[inline(never)]
-    fn step_states(&self, program: &StateProgram, block: &Block, span: Span, clip: Option<&Block>) -> Block {
-        self.machine.run(StepStates { program, block, generations: span.generations, clip })
-    }
-
-    /// The centre of a window of cells with states, after a span.
-    #[inline(never)]
-    fn window_of_states(&self, program: &StateProgram, window: Window<'_>, span: Span, clip: Option<&Block>) -> Tile {
-        let block = self.machine.run(jobs::Gather(window));
-        self.machine.run(jobs::CentreTile(&self.step_states(program, &block, span, clip)))
     }
 
     /// Writes the centre of the window, up to 8 generations later, over `tile`, and returns how
     /// the tile has changed. Cells that `clip` lacks are held dead.
     #[inline]
     pub fn step_window(&self, window: Window<'_>, span: Span, clip: Option<&Block>, tile: &mut Tile) -> TileDifference {
-        if let Some(program) = &self.states {
-            let old = std::mem::replace(tile, self.window_of_states(program, window, span, clip));
-            return tile.changes_from(&old);
+        match self.states.as_deref() {
+            None => self.machine.run(jobs::StepWindow { rule: &self.programs, window, span, clip, tile }),
+            Some(States::Generations(rule)) => self.machine.run(jobs::StepWindow { rule, window, span, clip, tile }),
+            Some(States::Other(rule)) => rule.step_window(window, span.generations, clip, tile),
         }
-        self.machine.run(jobs::StepWindow { programs: &self.programs, window, span, clip, tile })
     }
 
     /// The same, if the tile is already right but for the third of it on one side. Where half a window takes fewer
@@ -103,13 +119,11 @@ impl Kernel {
 
     /// The centre of the window now, and the union of its states through up to 8 generations.
     pub fn trace_window(&self, window: Window<'_>, span: Span) -> Trace {
-        if let Some(program) = &self.states {
-            let after = |generations: u32| self.window_of_states(program, window, Span::from_even(generations), None);
-            let now = after(0);
-            let ever = (1..=span.generations).fold(now, |ever, time| ever.merged(&after(time), |old, new| old | new));
-            return Trace { now, ever };
+        match self.states.as_deref() {
+            None => self.machine.run(jobs::TraceWindow { rule: &self.programs, window, span }),
+            Some(States::Generations(rule)) => self.machine.run(jobs::TraceWindow { rule, window, span }),
+            Some(States::Other(rule)) => rule.trace_window(window, span.generations),
         }
-        self.machine.run(jobs::TraceWindow { programs: &self.programs, window, span })
     }
 
     /// Runs plain code with this instruction set enabled, as far as it is inlined.
@@ -119,8 +133,9 @@ impl Kernel {
     }
 
     pub fn population(&self, tiles: &[Tile]) -> u64 {
-        if let Some(program) = &self.states {
-            return tiles.iter().map(|tile| u64::from(program.scale.population(|y| tile.row(y), Tile::SIDE))).sum();
+        if self.scale != Scale::BIT {
+            let population = |tile: &Tile| u64::from(self.scale.population(|y| tile.row(y), Tile::SIDE));
+            return self.vectorised(|| tiles.iter().map(population).sum());
         }
         self.vectorised(
             #[inline(always)]

@@ -3,7 +3,7 @@
 
 use super::bits::{Block, Leaf, Tile, TileDifference};
 use super::program::Program;
-use super::step::{Registers, Span};
+use super::step::{BitSliced, Registers, Span};
 use super::vector::{Job, Vector};
 
 /// The block that four leaves make.
@@ -47,16 +47,30 @@ impl Window<'_> {
     /// The block that starts `SKIP` times eight cells into the square, on both axes.
     #[inline(always)]
     fn block_from<V: Vector, const GROUPS: usize, const SKIP: usize>(self) -> Registers<V, GROUPS> {
-        let [nw, ne, sw, se] = self.tiles;
         let mut groups = [[V::splat(0); 8]; GROUPS];
         for k in 0..8 {
             for group in 0..GROUPS {
-                let west = stacked::<V>(&nw.0[k], &sw.0[k], SKIP + group * V::LANES).shift_right(8 * SKIP as u32);
-                let east = stacked::<V>(&ne.0[k], &se.0[k], SKIP + group * V::LANES).shift_left(48 - 8 * SKIP as u32);
-                groups[group][k] = west.or(east);
+                groups[group][k] = self.register::<V, SKIP>(k, group);
             }
         }
         Registers(groups)
+    }
+
+    #[inline(always)]
+    fn register<V: Vector, const SKIP: usize>(self, k: usize, group: usize) -> V {
+        let [nw, ne, sw, se] = self.tiles;
+        let west = stacked::<V>(&nw.0[k], &sw.0[k], SKIP + group * V::LANES).shift_right(8 * SKIP as u32);
+        let east = stacked::<V>(&ne.0[k], &se.0[k], SKIP + group * V::LANES).shift_left(48 - 8 * SKIP as u32);
+        west.or(east)
+    }
+
+    /// The first row of each band.
+    #[inline(always)]
+    pub(super) fn first_rows(self) -> [u64; 8] {
+        match self.in_north_west {
+            true => std::array::from_fn(|band| self.register::<u64, 0>(0, band)),
+            false => std::array::from_fn(|band| self.register::<u64, 4>(0, band)),
+        }
     }
 }
 
@@ -82,40 +96,18 @@ fn centre_tile<V: Vector, const GROUPS: usize>(mut block: Registers<V, GROUPS>) 
     tile
 }
 
-pub(super) struct Gather<'a>(pub Window<'a>);
-
-impl Job for Gather<'_> {
-    type Output = Block;
-
-    #[inline(always)]
-    fn run<V: Vector, const GROUPS: usize, const HALF: usize>(self) -> Block {
-        self.0.gather::<V, GROUPS>().store()
-    }
-}
-
-pub(super) struct CentreTile<'a>(pub &'a Block);
-
-impl Job for CentreTile<'_> {
-    type Output = Tile;
-
-    #[inline(always)]
-    fn run<V: Vector, const GROUPS: usize, const HALF: usize>(self) -> Tile {
-        centre_tile(Registers::<V, GROUPS>::load(self.0))
-    }
-}
-
-pub(super) struct StepLeaves<'a> {
-    pub programs: &'a [Program; 2],
+pub(super) struct StepLeaves<'a, R> {
+    pub rule: &'a R,
     pub quad: [&'a Leaf; 4],
     pub span: Span,
 }
 
-impl Job for StepLeaves<'_> {
+impl<R: BitSliced> Job for StepLeaves<'_, R> {
     type Output = Leaf;
 
     #[inline(always)]
     fn run<V: Vector, const GROUPS: usize, const HALF: usize>(self) -> Leaf {
-        centre_leaf(&Registers::<V, GROUPS>::load(&block_of(self.quad)).run(self.programs, self.span, None).store())
+        centre_leaf(&self.rule.run(Registers::<V, GROUPS>::load(&block_of(self.quad)), self.span, None).store())
     }
 }
 
@@ -130,24 +122,24 @@ impl Job for StepBlock<'_> {
 
     #[inline(always)]
     fn run<V: Vector, const GROUPS: usize, const HALF: usize>(self) -> Block {
-        Registers::<V, GROUPS>::load(self.block).run(self.programs, self.span, None).store()
+        self.programs.run(Registers::<V, GROUPS>::load(self.block), self.span, None).store()
     }
 }
 
-pub(super) struct StepWindow<'a> {
-    pub programs: &'a [Program; 2],
+pub(super) struct StepWindow<'a, R> {
+    pub rule: &'a R,
     pub window: Window<'a>,
     pub span: Span,
     pub clip: Option<&'a Block>,
     pub tile: &'a mut Tile,
 }
 
-impl Job for StepWindow<'_> {
+impl<R: BitSliced> Job for StepWindow<'_, R> {
     type Output = TileDifference;
 
     #[inline(always)]
     fn run<V: Vector, const GROUPS: usize, const HALF: usize>(self) -> TileDifference {
-        let tile = centre_tile(self.window.gather::<V, GROUPS>().run(self.programs, self.span, self.clip));
+        let tile = centre_tile(self.rule.run(self.window.gather::<V, GROUPS>(), self.span, self.clip));
         let changes = tile.changes_from(self.tile);
         *self.tile = tile;
         changes
@@ -199,7 +191,7 @@ impl Job for StepSide<'_> {
                 };
             }
         }
-        let Registers(half) = Registers(half).run(self.programs, self.span, None);
+        let Registers(half) = self.programs.run(Registers(half), self.span, None);
         // Outside the side's third, anything will do.
         let lower_shift = if let Side::West = self.side { 32 } else { 0 };
         let upper_shift = if let Side::East = self.side { 32 } else { 0 };
@@ -230,13 +222,13 @@ pub(crate) struct Trace {
     pub ever: Tile,
 }
 
-pub(super) struct TraceWindow<'a> {
-    pub programs: &'a [Program; 2],
+pub(super) struct TraceWindow<'a, R> {
+    pub rule: &'a R,
     pub window: Window<'a>,
     pub span: Span,
 }
 
-impl Job for TraceWindow<'_> {
+impl<R: BitSliced> Job for TraceWindow<'_, R> {
     type Output = Trace;
 
     #[inline(always)]
@@ -246,7 +238,7 @@ impl Job for TraceWindow<'_> {
         let mut union = block;
         for generation in 0..self.span.generations {
             let from_odd = self.span.from_odd != (generation % 2 == 1);
-            block = block.run(self.programs, Span { generations: 1, from_odd }, None);
+            block = self.rule.run(block, Span { generations: 1, from_odd }, None);
             for (all, rows) in union.0.as_flattened_mut().iter_mut().zip(block.0.as_flattened()) {
                 *all = all.or(*rows);
             }

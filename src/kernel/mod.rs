@@ -5,8 +5,10 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 pub(crate) mod bits;
+mod cellwise;
 pub(crate) mod circuit;
 mod compiled;
+mod generations;
 mod jobs;
 pub(crate) mod logic;
 #[cfg(target_arch = "x86_64")]
@@ -19,13 +21,12 @@ mod portable;
 mod program;
 mod scale;
 mod simd;
-mod states;
 mod step;
 #[cfg(test)]
 mod tests;
 mod vector;
 
-pub(crate) use compiled::Kernel;
+pub(crate) use compiled::{Kernel, KernelKind};
 pub(crate) use jobs::{Side, Trace, Window, block_of, centre_leaf};
 pub(crate) use scale::Scale;
 pub use simd::Simd;

@@ -17,9 +17,15 @@ pub(super) enum Program {
     MachineCode(Arc<MachineCode>),
     #[cfg(target_arch = "x86_64")]
     Lookup(Lookup),
-    /// Where there is no machine code: all set or all clear, by the total of nine and then by the centre.
+    Interpreted(Interpreted),
+}
+
+/// Where there is no machine code.
+#[derive(Clone)]
+pub(super) enum Interpreted {
+    /// All set or all clear, by the total of nine and then by the centre.
     Totalistic([[u64; 2]; 10]),
-    /// And any other table there, one gate at a time.
+    /// Any other table, one gate at a time.
     Circuit(Arc<Circuit>),
 }
 
@@ -61,6 +67,19 @@ impl Program {
     }
 
     pub fn interpreted(table: &TruthTable) -> Self {
+        Self::Interpreted(Interpreted::compile(table))
+    }
+}
+
+impl Interpreted {
+    pub fn new(table: &TruthTable) -> Self {
+        match Program::new(table, Machine::Portable) {
+            Program::Interpreted(kept) => kept,
+            _ => Self::compile(table),
+        }
+    }
+
+    fn compile(table: &TruthTable) -> Self {
         let Some(sides) = table.by_count() else {
             return Self::Circuit(Arc::new(RuleCircuit::new(table).square));
         };

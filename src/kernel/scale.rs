@@ -1,12 +1,15 @@
 //! Cells with more than two states, as small squares of bits.
 //!
 //! ~~~text
-//! scale 0    scale 1    scale 2      The digits are the bits of a cell's state, and the dots are always clear.
-//!    0        0 1       0 1 2 3
-//!             2 3       4 5 6 7      So a pattern with states is an ordinary bitmap, 2^scale times as wide.
-//!                       . . . .      Trees, tiles and HashLife's store hold, move, cut and compare it as they
-//!                       . . . .      do any other. Only what looks into a cell has to know the scale.
+//! scale 0    scale 1    scale 2      scale 3
+//!    0        0 1       0 1 2 3      0 1 2 3 4 5 6 7      The digits are the bits of a cell's state,
+//!             2 3       4 5 6 7      . . . . . . . .      and the dots are always clear.
+//!                       . . . .      :             :
+//!                       . . . .      . . . . . . . .
 //! ~~~
+//!
+//! So a pattern with states is an ordinary bitmap, 2^scale times as wide. Trees, tiles and HashLife's store hold, move,
+//! cut and compare it as they do any other. Only what looks into a cell has to know the scale.
 
 use super::bits::{Leaf, Tile, low_bits, set_bits};
 use crate::rule::Rule;
@@ -20,11 +23,11 @@ impl Scale {
     pub const BIT: Self = Self(0);
 
     pub fn of(rule: &Rule) -> Self {
-        static FORCED: std::sync::LazyLock<u32> =
-            std::sync::LazyLock::new(|| std::env::var("SCALE").map_or(0, |it| it.parse().unwrap()));
         match rule.states() {
             2 => Self::BIT,
-            _ if *FORCED > 0 => Self(*FORCED),
+            // These are stepped a cell at a time. That is so slow that it pays to look up squares as small as 8x8
+            // cells in HashLife, and to let tiles of 6x6 sleep.
+            _ if !rule.is_generations() => Self(3),
             ..=16 => Self(1),
             _ => Self(2),
         }

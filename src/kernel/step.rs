@@ -8,7 +8,7 @@
 use super::bits::Block;
 use super::circuit::{BAND_ROWS, Circuit};
 use super::logic::{CodedSum, RowSum, Total, common_first};
-use super::program::Program;
+use super::program::{Interpreted, Program};
 use super::vector::Vector;
 
 /// A stretch of generations, which under a B0 rule depends on where it starts.
@@ -37,6 +37,30 @@ impl Span {
 /// ~~~
 #[derive(Clone, Copy)]
 pub(super) struct Registers<V, const GROUPS: usize>(pub [[V; 8]; GROUPS]);
+
+/// A rule that steps a block in registers.
+pub(super) trait BitSliced {
+    /// Runs the span, and after each generation clears what `clip` lacks.
+    fn run<V: Vector, const GROUPS: usize>(
+        &self,
+        block: Registers<V, GROUPS>,
+        span: Span,
+        clip: Option<&Block>,
+    ) -> Registers<V, GROUPS>;
+}
+
+/// From an even and from an odd generation.
+impl BitSliced for [Program; 2] {
+    #[inline(always)]
+    fn run<V: Vector, const GROUPS: usize>(
+        &self,
+        block: Registers<V, GROUPS>,
+        span: Span,
+        clip: Option<&Block>,
+    ) -> Registers<V, GROUPS> {
+        block.run(self, span, clip)
+    }
+}
 
 /// A rule that goes by how many cells are alive in each of three rows. Each such sum is two bits.
 trait ByRowSums<V> {
@@ -116,9 +140,8 @@ impl<V: Vector, const GROUPS: usize> Registers<V, GROUPS> {
         block
     }
 
-    /// Runs the span, and after each generation clears what `clip` lacks.
     #[inline(always)]
-    pub fn run(mut self, programs: &[Program; 2], span: Span, clip: Option<&Block>) -> Self {
+    fn run(mut self, programs: &[Program; 2], span: Span, clip: Option<&Block>) -> Self {
         let Span { generations, from_odd } = span;
         if let ([Program::Life, Program::Life], None) = (programs, clip) {
             for _ in 0..generations {
@@ -129,13 +152,7 @@ impl<V: Vector, const GROUPS: usize> Registers<V, GROUPS> {
         for generation in 0..generations as usize {
             match &programs[(generation + usize::from(from_odd)) % 2] {
                 Program::Life => self.step_by_sums(&Conway),
-                Program::Totalistic(words) => {
-                    let mut outcomes = [[V::splat(0); 2]; 10];
-                    for total in 0..10 {
-                        outcomes[total] = [V::splat(words[total][0]), V::splat(words[total][1])];
-                    }
-                    self.step_by_sums(&outcomes);
-                }
+                Program::Interpreted(Interpreted::Totalistic(words)) => self.step_by_sums(&V::splat_each(words)),
                 #[cfg(target_arch = "x86_64")]
                 Program::MachineCode(code) => {
                     let bands = self.bands();
@@ -149,7 +166,7 @@ impl<V: Vector, const GROUPS: usize> Registers<V, GROUPS> {
                     lookup.step(&mut block);
                     self = Self::load(&block);
                 }
-                Program::Circuit(circuit) => self.step_by_circuit(circuit),
+                Program::Interpreted(Interpreted::Circuit(circuit)) => self.step_by_circuit(circuit),
             }
             if let Some(clip) = clip {
                 let clip = Self::load(clip);

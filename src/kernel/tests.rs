@@ -97,7 +97,7 @@ fn no_rule_is_interpreted_where_there_are_vectors() {
         let [table, _] = name.parse::<Rule>().unwrap().tables();
         for simd in Simd::available().filter(|&simd| simd != Simd::Portable) {
             let program = Program::new(&table, Machine::new(Some(simd)).unwrap());
-            assert!(!matches!(program, Program::Totalistic(_) | Program::Circuit(_)), "{name}, {simd}");
+            assert!(!matches!(program, Program::Interpreted(_)), "{name}, {simd}");
         }
     }
 }

@@ -19,6 +19,15 @@ pub(super) trait Vector: Logic {
     /// Every lane takes the one after it, and the last takes the first of `next`.
     fn lanes_after(self, next: Self) -> Self;
 
+    #[inline(always)]
+    fn splat_each(outcomes: &[[u64; 2]; 10]) -> [[Self; 2]; 10] {
+        let mut vectors = [[Self::splat(0); 2]; 10];
+        for total in 0..10 {
+            vectors[total] = [Self::splat(outcomes[total][0]), Self::splat(outcomes[total][1])];
+        }
+        vectors
+    }
+
     /// Each cell's neighbour to the west.
     #[inline(always)]
     fn west(self) -> Self {

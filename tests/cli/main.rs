@@ -16,5 +16,6 @@ mod sandbox;
 #[cfg(target_os = "linux")]
 mod saving;
 mod soups;
+mod states;
 #[cfg(unix)]
 mod viewer;

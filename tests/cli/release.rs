@@ -12,6 +12,9 @@ use std::path::PathBuf;
 /// No two runs agree on these values, and the wording of a message may improve.
 const UNSTABLE_KEYS: [&str; 4] = ["seconds", "generations_per_second", "error", "skipped"];
 
+/// These were refused as not supported yet.
+const NOW_SUPPORTED: [&str; 1] = ["life run glider --gens 1 --rule 345/2/4"];
+
 fn releases() -> Vec<PathBuf> {
     let entries = project("tests/release").read_dir().unwrap().map(|entry| entry.unwrap().path());
     let folders: Vec<PathBuf> = entries.filter(|path| path.is_dir()).collect();
@@ -81,6 +84,7 @@ fn released_commands_keep_their_flags_keys_values_and_exit_codes() {
             let mut printed = ran.stdout.lines();
             for released in lines.by_ref() {
                 if let Some(code) = released.strip_prefix("exit ") {
+                    let code = if NOW_SUPPORTED.contains(&command) { "0" } else { code };
                     assert_eq!(ran.code.to_string(), code, "{command}\n{ran:?}");
                     break;
                 }

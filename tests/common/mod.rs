@@ -1,6 +1,8 @@
 //! What the test programs share.
 #![allow(dead_code, reason = "each test program uses a part")]
 
+pub mod states;
+
 use fastrand::Rng;
 use life::format::{Document, Format, ReadOptions};
 use life::{Backend, BigUint, Grid, Limits, Pattern, Rule, Settings, Simulation};
@@ -19,6 +21,10 @@ pub fn data_file(path: &str) -> PathBuf {
         Some(rest) => folder("GOLLY_PATTERNS", "/usr/share/golly/Patterns").join(rest),
         None => folder("LIFE_DATA", "../shared").join(path),
     }
+}
+
+pub fn gollys_rules() -> PathBuf {
+    data_file("golly/../Rules")
 }
 
 /// The rows of a table with tabs and a header.

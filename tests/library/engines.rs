@@ -15,8 +15,14 @@ fn run_in_pieces(rng: &mut Rng, pattern: &Pattern, settings: &Settings, mut gene
     run(&simulation.pattern().unwrap(), settings, 0u8)
 }
 
+fn under_a_random_rule(rng: &mut Rng, pattern: Pattern) -> Pattern {
+    pattern.with_rule(random_rule(rng))
+}
+
+/// With two states for most seeds, and with more for every third.
 fn check_against_sparse(seed: u64, rng: &mut Rng, pattern: Pattern, generations: u32) {
-    let pattern = pattern.with_rule(random_rule(rng)).with_generation(rng.u8(..4)).unwrap();
+    let with_rule = if seed % 3 == 2 { states::under_a_random_rule } else { under_a_random_rule };
+    let pattern = with_rule(rng, pattern).with_generation(rng.u8(..4)).unwrap();
     let expected = run(&pattern, &on(Backend::Sparse), generations);
     for backend in [Backend::HashLife, Backend::Tiles, Backend::StreamLife, Backend::Auto]
         .into_iter()
@@ -35,7 +41,7 @@ fn check_against_sparse(seed: u64, rng: &mut Rng, pattern: Pattern, generations:
 
 #[test]
 fn engines_equal_sparse_on_the_plane() {
-    for seed in 0..120 {
+    for seed in 0..210 {
         let rng = &mut Rng::with_seed(seed);
         let reach = 1 << rng.u32(3..59);
         let (corner, size, generations) =
@@ -47,7 +53,7 @@ fn engines_equal_sparse_on_the_plane() {
 
 #[test]
 fn tiles_equal_sparse_on_every_kind_of_grid() {
-    for seed in 0..400 {
+    for seed in 0..600 {
         let rng = &mut Rng::with_seed(seed);
         let grid = random_grid(rng, "TTPKKCSM");
         let (pattern, generations) = (random_on_grid(rng, grid), rng.u32(0..50));
@@ -75,6 +81,34 @@ fn sleeping_tiles_wake_and_cycles_are_jumped_exactly() {
             run(&pattern, &on(Backend::Sparse), generations),
             "seed {seed}"
         );
+    }
+}
+
+#[test]
+fn tiles_with_states_sleep_wake_and_jump_cycles_exactly() {
+    for seed in 0..40 {
+        let rng = &mut Rng::with_seed(seed);
+        let grid = ["T17,13", "P25,9", "K14*,19", "C12,12", "S13"][seed as usize % 5].parse().unwrap();
+        let (cells, generations) = (random_on_grid(rng, grid), rng.u32(500..1000));
+        let pattern = states::under_a_random_rule(rng, cells);
+        assert_eq!(
+            run_in_pieces(rng, &pattern, &on(Backend::Tiles), generations),
+            run(&pattern, &on(Backend::Sparse), generations),
+            "seed {seed}"
+        );
+    }
+}
+
+#[test]
+fn states_survive_threads_and_a_tight_memory_cap() {
+    for (seed, rule) in [(1, "345/2/4"), (2, "2/13/21"), (3, "Nobili32"), (4, "WireWorld")] {
+        let rng = &mut Rng::with_seed(seed);
+        let cells = random_cells(rng, [-70, -200], [300, 300]);
+        let pattern = states::with_random_states(rng, &cells, rule.parse().unwrap());
+        let expected = run(&pattern, &on(Backend::Sparse), 24u8);
+        for settings in [on(Backend::Tiles), on(Backend::HashLife), on(Backend::HashLife).with_memory(12 << 20)] {
+            assert_eq!(run(&pattern, &settings.with_threads(3), 24u8), expected, "{rule}");
+        }
     }
 }
 

@@ -14,7 +14,9 @@ mod patterns;
 #[cfg(feature = "pictures")]
 mod pictures;
 mod reading;
+mod rule_files;
 mod rules;
 mod runs;
 mod sources;
+mod states;
 mod writing;

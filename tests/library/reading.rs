@@ -71,7 +71,7 @@ fn small_texts_give_their_format_and_cells_without_a_warning() {
 #[test]
 fn a_refusal_names_its_cause() {
     let cases: [(&[u8], &str); 36] = [
-        (b"PK\x03\x04", "zip archive"),
+        (b"PK\x03\x04", "zip file cannot be read"),
         (b"\x1f\x8b\x08", "gzip data is cut short"),
         (b"o!\0", "NUL"),
         (b"<html>", "web page"),

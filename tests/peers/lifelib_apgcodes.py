@@ -1,4 +1,4 @@
-"""Prints lifelib's apgcode for each RLE body on standard input."""
+"""Prints lifelib's apgcode for each line on standard input, which has a rule and the body of an RLE."""
 
 import sys
 
@@ -6,9 +6,10 @@ import lifelib
 
 
 def main() -> None:
-    tree = lifelib.load_rules("b3s23").lifetree(n_layers=1)
-    for body in sys.stdin:
-        print("code", tree.pattern(body.strip()).apgcode)
+    patterns = [line.split() for line in sys.stdin]
+    tree = lifelib.load_rules(*sorted({rule for rule, _ in patterns})).lifetree()
+    for rule, body in patterns:
+        print("code", tree.pattern(body, rule).apgcode)
 
 
 main()

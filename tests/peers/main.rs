@@ -7,6 +7,7 @@ mod gnu_parallel;
 #[allow(dead_code, reason = "the tests of the binary use the rest")]
 #[path = "../cli/sandbox.rs"]
 mod sandbox;
+mod states;
 
 use common::*;
 use fastrand::Rng;
@@ -64,11 +65,15 @@ fn every_lifewiki_file_has_gollys_populations() {
 
 #[test]
 #[ignore = "needs Golly"]
-fn every_pattern_of_golly_is_read_as_golly_reads_it_or_is_listed() {
+fn every_two_state_pattern_of_golly_is_read_as_golly_reads_it_or_is_listed() {
     let (root, unsupported) = (data_file("golly/"), table(&project("tests/peers/unsupported.tsv")));
+    let with_states = states::gollys_files();
     let mut compared = 0;
     for file in files_in(&root) {
         let name = file.strip_prefix(&root).unwrap().to_str().unwrap();
+        if with_states.iter().any(|row| row["file"] == name) {
+            continue;
+        }
         let listed = unsupported.iter().find(|row| row["file"] == name);
         let document = match (read_file(&file), listed) {
             (Ok(document), None) => document,
@@ -187,41 +192,52 @@ fn every_kind_of_edge_equals_gollys() {
     }
 }
 
+/// A periodic pattern with our code for it.
+struct Coded {
+    /// As lifelib spells it.
+    rule: &'static str,
+    pattern: Pattern,
+    code: String,
+}
+
+impl Coded {
+    /// Of what a pattern becomes, if that is periodic and found within a time.
+    fn new(rule: &'static str, pattern: &Pattern, milliseconds: u64) -> Option<Self> {
+        let limits = Limits::default().with_timeout(std::time::Duration::from_millis(milliseconds));
+        let found = life::analysis::identify(pattern, &on(Backend::Auto), &limits).unwrap();
+        let code = found.apgcode.filter(|code| code.starts_with('x') && code != "xs0_0")?;
+        Some(Self { rule, code, pattern: run(pattern, &on(Backend::Auto), found.since? - pattern.generation()) })
+    }
+}
+
 #[test]
 #[ignore = "needs lifelib and the public data"]
-fn apgcodes_of_the_periodic_lifewiki_patterns_equal_lifelibs() {
-    let (folder, mut codes, mut rles) = (lifewiki(), Vec::new(), String::new());
-    for file in files_in(&folder.path("lifewiki"))
-        .into_iter()
-        .filter(|file| file.extension().is_some_and(|extension| extension == "rle"))
-    {
-        let Some(pattern) = read_file(&file)
-            .ok()
-            .map(|document| document.pattern().clone())
-            .filter(|pattern| pattern.rule_string() == "B3/S23" && pattern.population() < 5000u32.into())
-        else {
-            continue;
-        };
-        let found = life::analysis::identify(
-            &pattern,
-            &on(Backend::Auto),
-            &Limits::default().with_timeout(std::time::Duration::from_millis(150)),
-        )
-        .unwrap();
-        if let Some(code) =
-            found.apgcode.filter(|code| code.starts_with('x') && found.since.as_ref() == Some(pattern.generation()))
-        {
-            codes.push((file, code));
-            rles += &(String::from_utf8(written(&pattern, Format::Rle)).unwrap().lines().skip(2).collect::<String>()
-                + "\n");
+fn apgcodes_of_lifewikis_patterns_and_of_generations_objects_equal_lifelibs() {
+    let folder = lifewiki();
+    let files = files_in(&folder.path("lifewiki"));
+    let rles = files.iter().filter(|file| file.extension().is_some_and(|extension| extension == "rle"));
+    let patterns = rles.filter_map(|file| read_file(file).ok()).map(|document| document.pattern().clone());
+    let small = patterns.filter(|pattern| pattern.rule_string() == "B3/S23" && pattern.population() < 5000u32.into());
+    let mut all: Vec<Coded> = small.filter_map(|pattern| Coded::new("b3s23", &pattern, 150)).collect();
+    assert!(all.len() > 700, "{}", all.len());
+    for rule in ["g3b2s", "g4b2s345", "g8b2s345"] {
+        let (rng, before) = (&mut Rng::with_seed(1), all.len());
+        for _ in 0..400 {
+            let cells = random_cells(rng, [0, 0], [4, 4]);
+            all.extend(Coded::new(rule, &common::states::with_random_states(rng, &cells, rule.parse().unwrap()), 10));
         }
+        assert!(all.len() > before + 10, "{rule}: {}", all.len() - before);
     }
-    folder.write("rles", &rles);
+    let line = |coded: &Coded| {
+        let rle = String::from_utf8(written(&coded.pattern, Format::Rle)).unwrap();
+        format!("{} {}\n", coded.rule, rle.lines().skip(2).collect::<String>())
+    };
+    folder.write("rles", &all.iter().map(line).collect::<String>());
     let ran =
         folder.shell(&format!("python3 '{}' < rles", project("tests/peers/lifelib_apgcodes.py").display())).exits(0);
     let theirs: Vec<&str> = ran.stdout.lines().filter_map(|line| line.strip_prefix("code ")).collect();
-    assert!(codes.len() > 700 && theirs.len() == codes.len(), "{} and {}", codes.len(), theirs.len());
-    codes.iter().zip(theirs).for_each(|((file, ours), theirs)| assert_eq!(ours, theirs, "{}", file.display()));
+    assert_eq!(theirs.len(), all.len());
+    all.iter().zip(theirs).for_each(|(ours, theirs)| assert_eq!(ours.code, theirs, "{}", line(ours)));
 }
 
 #[test]

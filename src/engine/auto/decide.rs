@@ -2,9 +2,11 @@
 //!
 //! Times are in seconds, and speeds in generations a second. A *leaf* is a square of 32x32 cells, and
 //! the count of those that hold cells is the size of a pattern. The *outlook* is how long the leader would
-//! take for the rest of the run. The thresholds were found with `cargo bench --bench peers -- auto`.
+//! take for the rest of the run. Where a cell is several bits wide, a generation counts as that many, so that the kernel
+//! does the same work for a leaf. The thresholds were found with `cargo bench --bench peers -- auto`.
 
 use crate::engine::backend::Backend;
+use crate::kernel::KernelKind;
 
 /// Nothing else comes near a leader of this speed, which has found that the pattern repeats.
 const UNBEATABLE_SPEED: f64 = 1e8;
@@ -32,6 +34,8 @@ const COLD: f64 = 0.1;
 const LEAST_REUSE_WHILE_COLD: f64 = 0.41;
 /// Under a rule for which the kernel is slow, its calls are all that counts, and HashLife has to spare more of them.
 const LEAST_REUSE_WITH_SLOW_KERNEL: f64 = 0.62;
+/// Squares of a few cells repeat even in chaos. Below this they may be all that does, and tiles get a trial early.
+const LEAST_REUSE_OF_FEW_CELLS: f64 = 0.9;
 /// The most leaf-generations a second that a thread of HashLife does without help from repeats.
 const CHAOS_PACE: f64 = 1e8;
 /// StreamLife is tried once HashLife has taken this long, since it helps only a few slow patterns.
@@ -73,7 +77,7 @@ const TRIAL_AGAINST_GPU: f64 = 1.0 / 4.0;
 pub(super) struct Circumstances {
     /// How many cells a bounded grid has, with 0 for a tube. `None` on the unbounded plane.
     pub grid_cells: Option<f64>,
-    pub has_fast_kernel: bool,
+    pub kernel: KernelKind,
     pub can_use_streamlife: bool,
     pub threads: usize,
 }
@@ -132,7 +136,8 @@ impl Measurements {
 
     fn on_the_plane(&self) -> Choice {
         let is_nearly_done = self.outlook() < NEARLY_DONE * self.elapsed;
-        let is_warming_up = self.leader == Backend::HashLife && self.leader_seconds < PATIENCE && !self.is_chaos();
+        let is_warming_up =
+            self.leader == Backend::HashLife && self.leader_seconds < self.patience() && !self.is_chaos();
         if is_nearly_done || is_warming_up || self.leader_speed > UNBEATABLE_SPEED {
             return Choice::Stay;
         }
@@ -166,12 +171,17 @@ impl Measurements {
         }
     }
 
+    fn patience(&self) -> f64 {
+        let is_in_doubt = self.circumstances.kernel == KernelKind::Cellwise && self.reuse < LEAST_REUSE_OF_FEW_CELLS;
+        if is_in_doubt { COLD } else { PATIENCE }
+    }
+
     /// Whether HashLife has had time to find repeats, and has found few.
     fn is_chaos(&self) -> bool {
-        let least_reuse = match self.circumstances.has_fast_kernel {
-            true if self.leader_seconds < COLD => LEAST_REUSE_WHILE_COLD,
-            true => LEAST_REUSE,
-            false => LEAST_REUSE_WITH_SLOW_KERNEL,
+        let least_reuse = match self.circumstances.kernel {
+            KernelKind::ManyGates => LEAST_REUSE_WITH_SLOW_KERNEL,
+            _ if self.leader_seconds < COLD => LEAST_REUSE_WHILE_COLD,
+            _ => LEAST_REUSE,
         };
         let has_had_time = self.leader_seconds > PATIENCE_IN_CHAOS * self.outlook().min(PATIENCE);
         self.reuse < least_reuse && has_had_time

@@ -10,7 +10,7 @@ use crate::engine::settings::Settings;
 use crate::engine::start::start;
 use crate::error::{Error, Result, Stop};
 use crate::geometry::Rect;
-use crate::kernel::Kernel;
+use crate::kernel::{Kernel, Scale};
 use crate::limits::Limits;
 use crate::pattern::Pattern;
 use crate::pattern::fingerprint::Fingerprint;
@@ -64,7 +64,7 @@ impl Auto {
     pub(super) fn with_parts(pattern: &Pattern, settings: &Settings, start: Starter, clock: Clock) -> Result<Self> {
         let circumstances = Circumstances {
             grid_cells: pattern.grid().map(|grid| grid.width() as f64 * grid.height() as f64),
-            has_fast_kernel: Kernel::is_fast_for(pattern.rule()),
+            kernel: Kernel::kind_for(pattern.rule()),
             can_use_streamlife: Backend::StreamLife.supports(pattern),
             threads: settings.threads(),
         };
@@ -97,14 +97,15 @@ impl Auto {
 
     fn review(&mut self, target: &BigUint) -> Result<()> {
         self.next_review = 2.0 * self.elapsed;
+        let cell_side = Scale::of(self.blank.rule()).side() as f64;
         let mut measurements = Measurements {
             circumstances: self.circumstances,
             can_try_gpu: Backend::Gpu.supports(&self.blank) && !self.ruled_out.contains(&Backend::Gpu),
             elapsed: self.elapsed,
-            remaining: self.expected_generations(target),
+            remaining: self.expected_generations(target) * cell_side,
             leader: self.backend(),
             leader_seconds: self.leader.seconds,
-            leader_speed: self.leader.speed(),
+            leader_speed: self.leader.speed() * cell_side,
             reuse: self.leader.engine.reuse(),
             occupied_leaves: None,
         };

@@ -7,6 +7,7 @@ use crate::engine::backend::Backend::{self, Gpu, HashLife, StreamLife, Tiles};
 use crate::engine::interface::Engine;
 use crate::engine::settings::Settings;
 use crate::error::{Error, Result, Stop};
+use crate::kernel::KernelKind::{Cellwise, LikeLife, ManyGates};
 use crate::limits::Limits;
 use crate::pattern::Pattern;
 use crate::pattern::tree::Tree;
@@ -18,7 +19,7 @@ use std::time::Duration;
 
 /// HashLife, a second and a half into a run of 100 s on the plane, and finding most results again.
 const ORDINARY: Measurements = Measurements {
-    circumstances: Circumstances { grid_cells: None, has_fast_kernel: true, can_use_streamlife: true, threads: 2 },
+    circumstances: Circumstances { grid_cells: None, kernel: LikeLife, can_use_streamlife: true, threads: 2 },
     can_try_gpu: false,
     elapsed: 1.5,
     remaining: 1e5,
@@ -72,6 +73,20 @@ fn hashlife_is_challenged_once_it_is_warm_and_far_from_done() {
 }
 
 #[test]
+fn a_table_whose_squares_seldom_repeat_is_challenged_early() {
+    let circumstances = Circumstances { kernel: Cellwise, ..ORDINARY.circumstances };
+    check(
+        Measurements { circumstances, reuse: 0.85, ..after(0.12) },
+        &[
+            ("as it is", |_| (), trial(Tiles, 0.006)),
+            ("still cold", |m| m.leader_seconds = 0.09, Choice::Stay),
+            ("more reuse", |m| m.reuse = 0.93, Choice::Stay),
+            ("two states", |m| m.circumstances.kernel = LikeLife, Choice::Stay),
+        ],
+    );
+}
+
+#[test]
 fn streamlife_gets_two_turns_in_three_on_slow_runs_of_life() {
     check(
         after(2.5),
@@ -99,7 +114,7 @@ fn chaos_goes_to_tiles_without_a_trial() {
             ("a little reuse early", |m| m.reuse = 0.45, Choice::Stay),
             ("no more than that later", |m| (m.reuse, m.leader_seconds) = (0.45, 0.12), to_tiles),
             ("some reuse later", |m| (m.reuse, m.leader_seconds) = (0.55, 0.12), Choice::Stay),
-            ("some reuse of circuits", |m| (m.reuse, m.circumstances.has_fast_kernel) = (0.55, false), to_tiles),
+            ("some reuse of circuits", |m| (m.reuse, m.circumstances.kernel) = (0.55, ManyGates), to_tiles),
             ("repeats at a higher level", |m| m.occupied_leaves = Some(2.1e5), Choice::Stay),
             ("as fast as two threads go", |m| m.occupied_leaves = Some(1.9e5), to_tiles),
             ("over before a handover", |m| (m.occupied_leaves, m.remaining) = (Some(1e5), 190.0), Choice::Stay),

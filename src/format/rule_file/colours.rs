@@ -1,6 +1,6 @@
 //! The `@COLORS` section. As in Golly, a line that makes no sense is skipped.
 
-use super::sections::statements;
+use super::lines::statements;
 use crate::format::text::Text;
 use crate::rule::states::{Colours, blend};
 

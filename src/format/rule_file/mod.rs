@@ -2,6 +2,7 @@
 
 mod colours;
 mod find;
+mod lines;
 mod sections;
 mod table;
 mod tree;

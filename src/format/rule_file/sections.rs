@@ -1,5 +1,6 @@
 //! A rule file as a whole: `@RULE Name`, and then sections that each start with a line such as `@TABLE`.
 
+use super::lines::statements;
 use super::{colours, table, tree};
 use crate::allowance::Allowance;
 use crate::error::{Error, Result, printable, quoted};
@@ -18,11 +19,6 @@ impl Kind {
     fn heading(self) -> &'static str {
         if self == Self::Table { "@TABLE" } else { "@TREE" }
     }
-}
-
-/// The lines of a section without their comments, and none that are then blank.
-pub(super) fn statements<'a>(text: Text<'a>) -> impl Iterator<Item = &'a str> {
-    text.lines().map(|line| line.split('#').next().unwrap_or_default().trim_end()).filter(|line| !line.is_empty())
 }
 
 /// Each heading's line with what lies below it.

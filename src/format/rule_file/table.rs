@@ -1,7 +1,6 @@
 //! The `@TABLE` section: a header, variables, and transitions of which the first that matches wins.
 
-use super::sections::statements;
-use super::tree::number_in;
+use super::lines::{number_in, statements};
 use crate::allowance::Allowance;
 use crate::collections::Map;
 use crate::error::{Error, ErrorKind, Result, quoted};

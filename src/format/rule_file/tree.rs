@@ -1,12 +1,11 @@
 //! The `@TREE` section: a decision diagram with one node to a line, the root last.
 
-use super::sections::statements;
+use super::lines::{number_in, statements};
 use crate::allowance::Allowance;
 use crate::error::Result;
 use crate::format::text::{Text, after_key};
 use crate::rule::states::place::{CENTRE, E, N, NE, NW, S, SE, SW, W};
 use crate::rule::states::{Definition, DiagramBuilder, StateRule};
-use std::ops::RangeInclusive;
 
 /// The order in which a tree reads the cells. With four neighbours it starts at the fifth.
 const INPUTS: [usize; 9] = [NW, NE, SW, SE, N, W, E, S, CENTRE];
@@ -14,11 +13,6 @@ const INPUTS: [usize; 9] = [NW, NE, SW, SE, N, W, E, S, CENTRE];
 struct Node {
     level: usize,
     start: u32,
-}
-
-pub(super) fn number_in(text: Text<'_>, word: &str, range: RangeInclusive<usize>, what: &str) -> Result<usize> {
-    let number = word.parse().ok().filter(|number| range.contains(number));
-    number.ok_or_else(|| text.error(word, format!("expected {what} from {} to {}", range.start(), range.end())))
 }
 
 pub(super) fn read(name: String, text: Text<'_>, allowance: &Allowance) -> Result<StateRule> {

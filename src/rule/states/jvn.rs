@@ -12,8 +12,9 @@
 //! An *input* is a neighbouring arrow that points at the cell, and an *output* is any other. An arrow's *target* is the
 //! cell that it points at.
 
+use super::colours::Rgb;
 use super::diagram::{Diagram, Square, place};
-use super::value::{Definition, Rgb, StateRule};
+use super::value::{Definition, StateRule};
 
 const ORDINARY: u8 = 9;
 const SPECIAL: u8 = 17;

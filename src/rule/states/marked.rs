@@ -1,7 +1,7 @@
 //! History, Super and Investigator: a two-state rule with states that mark cells, or act on their neighbours.
 
+use super::colours::{Colours, Rgb};
 use super::diagram::{Square, place};
-use super::value::{Colours, Rgb};
 use crate::rule::table::{Neighbourhood, TruthTable};
 
 /// Some of the states below 32.

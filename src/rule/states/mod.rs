@@ -2,6 +2,7 @@
 //!
 //! ~~~text
 //! value        what all have: a name, a number of states, and a cell's next state
+//! colours      how a rule wants its states drawn
 //! marked       History, Super and Investigator, which add marks to a two-state rule
 //! diagram      any rule as a decision diagram
 //! transitions  from the lines of a rule table to a diagram
@@ -9,6 +10,7 @@
 //! wireworld    the same for WireWorld
 //! ~~~
 
+mod colours;
 mod diagram;
 mod jvn;
 mod marked;
@@ -16,10 +18,11 @@ mod transitions;
 mod value;
 mod wireworld;
 
+pub(crate) use colours::{Colours, Rgb, blend};
 pub(crate) use diagram::{Diagram, DiagramBuilder, Square, place};
 pub(super) use jvn::Variant;
 pub(crate) use marked::Family;
 pub(super) use marked::Marking;
 pub(crate) use transitions::{StateSet, Transitions};
-pub(crate) use value::{Colours, Definition, Rgb, StateRule, blend};
+pub(crate) use value::{Definition, StateRule};
 pub(super) use wireworld::wireworld;

@@ -24,8 +24,20 @@ const WORK_TO_STORE: usize = 64;
 pub(crate) struct StateSet([u64; 4]);
 
 impl StateSet {
-    fn has(self, state: u8) -> bool {
-        self.0[usize::from(state / 64)] >> (state % 64) & 1 != 0
+    fn is_empty(self) -> bool {
+        self == Self::default()
+    }
+
+    /// Its states that `other` has too, and the rest.
+    fn split(self, other: Self) -> [Self; 2] {
+        [0, u64::MAX].map(|flip| Self(std::array::from_fn(|word| self.0[word] & (other.0[word] ^ flip))))
+    }
+
+    fn states(self) -> impl Iterator<Item = usize> {
+        let bits = |word: u64| {
+            std::iter::successors(Some(word), |bits| Some(bits & bits.wrapping_sub(1))).take_while(|&bits| bits != 0)
+        };
+        (0..4).flat_map(move |word| bits(self.0[word]).map(move |bits| 64 * word + bits.trailing_zeros() as usize))
     }
 }
 
@@ -166,23 +178,41 @@ impl Transitions {
         } else if let Some(&node) = self.nodes.get(tails) {
             return Ok(node);
         }
-        let mut entries = Vec::new();
-        for state in 0..=self.last_state {
-            self.spend(tails.len() + WORK_TO_STORE / 4, 0)?;
-            entries.push(self.entry(&self.after(tails, state))?);
+        let mut entries = vec![0; usize::from(self.last_state) + 1];
+        let ways: usize = tails.iter().map(|&id| self.tails[id as usize].ways.len()).sum();
+        for alike in self.states_alike(tails) {
+            self.spend(2 * ways + WORK_TO_STORE / 4, 0)?;
+            let entry = self.entry(&self.after(tails, alike))?;
+            alike.states().for_each(|state| entries[state] = entry);
         }
+        self.spend(entries.len(), 0)?;
         self.spend(WORK_TO_STORE, size_of::<Vec<u32>>() + size_of_val(tails) + 2 * size_of_val(&*entries))?;
         let node = self.builder.node(&entries);
         self.nodes.insert(tails.to_vec(), node);
         Ok(node)
     }
 
-    /// What is left of some tails after one more input, in a form that makes equal lists likely.
-    fn after(&self, tails: &[TailId], state: u8) -> Vec<TailId> {
+    /// All states, in sets that the tails do not tell apart as their next input.
+    fn states_alike(&self, tails: &[TailId]) -> Vec<StateSet> {
+        let mut sets = vec![self.any_state()];
+        for &(matching, _) in tails.iter().flat_map(|&id| &self.tails[id as usize].ways) {
+            for at in 0..sets.len() {
+                let [inside, outside] = sets[at].split(matching);
+                if !inside.is_empty() && !outside.is_empty() {
+                    sets[at] = inside;
+                    sets.push(outside);
+                }
+            }
+        }
+        sets
+    }
+
+    /// What is left of some tails after one more input from among states that are `alike`, in a form that makes equal lists likely.
+    fn after(&self, tails: &[TailId], alike: StateSet) -> Vec<TailId> {
         let tail = |id: TailId| &self.tails[id as usize];
         let ways = tails.iter().flat_map(|&id| &tail(id).ways);
         let mut left: Vec<TailId> = Vec::new();
-        for &(_, rest) in ways.filter(|(states, _)| states.has(state)) {
+        for &(_, rest) in ways.filter(|(states, _)| !alike.split(*states)[0].is_empty()) {
             if tail(rest).matches_anything {
                 // Those just before it make no difference if they have its output.
                 while left.pop_if(|last| tail(*last).output == tail(rest).output).is_some() {}

@@ -1,18 +1,10 @@
 //! What a rule with more states adds to its two-state table.
 
+use super::colours::Colours;
 use super::diagram::{Diagram, Square, place};
 use super::marked::Marking;
 use crate::rule::table::TruthTable;
 use std::hash::{Hash, Hasher};
-
-pub(crate) type Rgb = [u8; 3];
-/// Those of the states that have one.
-pub(crate) type Colours = std::collections::BTreeMap<u8, Rgb>;
-
-/// The colour that is a `share` of the way from one to another.
-pub(crate) fn blend(from: Rgb, to: Rgb, share: f64) -> Rgb {
-    [0, 1, 2].map(|channel| (f64::from(from[channel]) * (1.0 - share) + f64::from(to[channel]) * share).round() as u8)
-}
 
 #[derive(PartialEq, Eq)]
 pub(crate) enum Definition {

@@ -1,0 +1,198 @@
+//! Generations, bit-sliced: the two-state rule decides which cells live, and a counter ages the others.
+//!
+//! A *plane* is one bit of every cell's state. Cells stay where they are in the block, so to make a plane is to shift
+//! some of the block's rows. At scale 1:
+//!
+//! ~~~text
+//! block    a0 a1 b0 b1        plane 0    a0 .. b0 ..      The dots are bits that mean nothing. Neighbours are
+//!          a2 a3 b2 b3        plane 1    a1 .. b1 ..      a whole cell apart, so those bits never mix with
+//!                             plane 2    a2 .. b2 ..      the cells, and are cleared at the end.
+//! ~~~
+#![allow(clippy::needless_range_loop)]
+
+use super::bits::Block;
+use super::circuit::Circuit;
+use super::logic::{Logic, RowSum, Total, common_first};
+use super::program::Interpreted;
+use super::scale::Scale;
+use super::step::{BitSliced, Registers, Span};
+use super::vector::Vector;
+use crate::rule::Rule;
+
+pub(super) struct Generations {
+    base: Interpreted,
+    last_state: u8,
+}
+
+/// For each group of lanes, the rows of cells in a band.
+type Plane<V, const GROUPS: usize, const ROWS: usize> = [[V; ROWS]; GROUPS];
+
+impl Generations {
+    pub fn new(rule: &Rule) -> Self {
+        Self { base: Interpreted::new(&rule.tables()[0]), last_state: (rule.states() - 1) as u8 }
+    }
+}
+
+impl BitSliced for Generations {
+    #[inline(always)]
+    fn run<V: Vector, const GROUPS: usize>(
+        &self,
+        block: Registers<V, GROUPS>,
+        Span { generations, .. }: Span,
+        clip: Option<&Block>,
+    ) -> Registers<V, GROUPS> {
+        match self.last_state {
+            ..4 => Planes::<V, GROUPS, 4, 2>::run(self, block, generations, clip),
+            4..16 => Planes::<V, GROUPS, 4, 4>::run(self, block, generations, clip),
+            _ => Planes::<V, GROUPS, 2, 8>::run(self, block, generations, clip),
+        }
+    }
+}
+
+/// From the lowest bit of the states. A band of the block has `ROWS` rows of cells.
+struct Planes<V, const GROUPS: usize, const ROWS: usize, const BITS: usize>([Plane<V, GROUPS, ROWS>; BITS]);
+
+impl<V: Vector, const GROUPS: usize, const ROWS: usize, const BITS: usize> Planes<V, GROUPS, ROWS, BITS> {
+    /// Of a cell, in bits.
+    const SIDE: usize = 8 / ROWS;
+
+    #[inline(always)]
+    fn run(
+        rule: &Generations,
+        block: Registers<V, GROUPS>,
+        generations: u32,
+        clip: Option<&Block>,
+    ) -> Registers<V, GROUPS> {
+        let mut planes = Self::of(&block);
+        let mut values = Vec::new();
+        for _ in 0..generations {
+            let lives = match &rule.base {
+                Interpreted::Totalistic(outcomes) => Self::lives_by_count(&planes.alive(), outcomes),
+                Interpreted::Circuit(circuit) => Self::lives_by_circuit(&planes.alive(), circuit, &mut values),
+            };
+            planes.age(&lives, rule.last_state);
+            if let Some(clip) = clip {
+                let Self(allowed) = Self::of(&Registers::load(clip));
+                planes.0 = planes.0.and(allowed);
+            }
+        }
+        planes.to_block()
+    }
+
+    #[inline(always)]
+    fn of(Registers(block): &Registers<V, GROUPS>) -> Self {
+        let mut planes = [[[V::splat(0); ROWS]; GROUPS]; BITS];
+        for bit in 0..BITS {
+            for group in 0..GROUPS {
+                for row in 0..ROWS {
+                    let bits = block[group][row * Self::SIDE + bit / Self::SIDE];
+                    planes[bit][group][row] = bits.shift_right((bit % Self::SIDE) as u32);
+                }
+            }
+        }
+        Self(planes)
+    }
+
+    #[inline(always)]
+    fn to_block(&self) -> Registers<V, GROUPS> {
+        let cells = V::splat(Scale(Self::SIDE.ilog2()).first_bits());
+        let mut block = [[V::splat(0); 8]; GROUPS];
+        for bit in 0..BITS {
+            for group in 0..GROUPS {
+                for row in 0..ROWS {
+                    let bits = &mut block[group][row * Self::SIDE + bit / Self::SIDE];
+                    *bits = bits.or(self.0[bit][group][row].and(cells).shift_left((bit % Self::SIDE) as u32));
+                }
+            }
+        }
+        Registers(block)
+    }
+
+    /// The cells in state 1.
+    #[inline(always)]
+    fn alive(&self) -> Plane<V, GROUPS, ROWS> {
+        let mut alive = self.0[0];
+        for bit in 1..BITS {
+            alive = alive.and_not(self.0[bit]);
+        }
+        alive
+    }
+
+    /// The west neighbours, the cells and the east neighbours of a row, where 0 is the row above the band.
+    #[inline(always)]
+    fn columns(plane: &Plane<V, GROUPS, ROWS>, group: usize, row: usize) -> [V; 3] {
+        let cells = match row {
+            0 => plane[group][ROWS - 1].lanes_before(plane[(group + GROUPS - 1) % GROUPS][ROWS - 1]),
+            _ if row > ROWS => plane[group][0].lanes_after(plane[(group + 1) % GROUPS][0]),
+            _ => plane[group][row - 1],
+        };
+        [cells.shift_left(Self::SIDE as u32), cells, cells.shift_right(Self::SIDE as u32)]
+    }
+
+    #[inline(always)]
+    fn row_sum(plane: &Plane<V, GROUPS, ROWS>, group: usize, row: usize) -> RowSum<V> {
+        let [west, cells, east] = Self::columns(plane, group, row);
+        RowSum::of(west, cells, east)
+    }
+
+    #[inline(always)]
+    fn lives_by_count(alive: &Plane<V, GROUPS, ROWS>, outcomes: &[[u64; 2]; 10]) -> Plane<V, GROUPS, ROWS> {
+        let outcomes = V::splat_each(outcomes);
+        let mut lives = *alive;
+        for group in 0..GROUPS {
+            let (mut above, mut middle) = (Self::row_sum(alive, group, 0), Self::row_sum(alive, group, 1));
+            for row in 0..ROWS {
+                let below = Self::row_sum(alive, group, row + 2);
+                lives[group][row] =
+                    Total::of(common_first(row, above, middle, below)).choose(alive[group][row], &outcomes);
+                (above, middle) = (middle, below);
+            }
+        }
+        lives
+    }
+
+    #[inline(always)]
+    fn lives_by_circuit(
+        alive: &Plane<V, GROUPS, ROWS>,
+        circuit: &Circuit,
+        values: &mut Vec<Plane<V, GROUPS, ROWS>>,
+    ) -> Plane<V, GROUPS, ROWS> {
+        let mut square = [*alive; 9];
+        for group in 0..GROUPS {
+            for row in 0..ROWS {
+                for down in 0..3 {
+                    let columns = Self::columns(alive, group, row + down);
+                    for across in 0..3 {
+                        square[3 * down + across][group][row] = columns[across];
+                    }
+                }
+            }
+        }
+        circuit.run(&square, values)
+    }
+
+    /// `lives` has what the two-state rule says of each cell, dying or not.
+    #[inline(always)]
+    fn age(&mut self, lives: &Plane<V, GROUPS, ROWS>, last_state: u8) {
+        let mut last = [V::splat(0); BITS];
+        for bit in 0..BITS {
+            last[bit] = V::splat(if last_state >> bit & 1 != 0 { u64::MAX } else { 0 });
+        }
+        for group in 0..GROUPS {
+            for row in 0..ROWS {
+                let (mut dying, mut not_last) = (V::splat(0), self.0[0][group][row].xor(last[0]));
+                for bit in 1..BITS {
+                    dying = dying.or(self.0[bit][group][row]);
+                    not_last = not_last.or(self.0[bit][group][row].xor(last[bit]));
+                }
+                // One more for a birth, for a death, and for each cell that is dying already.
+                let mut carry = self.0[0][group][row].xor(lives[group][row]).or(dying);
+                for bit in 0..BITS {
+                    let old = self.0[bit][group][row];
+                    self.0[bit][group][row] = old.xor(carry).and(not_last);
+                    carry = carry.and(old);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! Rules with more states, and their files.
+
+use crate::sandbox::Sandbox;
+use serde_json::json;
+
+/// A rule under which a cell in state 1 takes this state.
+fn rule_file(state: u8) -> String {
+    format!("@RULE Turn\n@TABLE\nn_states:9\nneighborhood:oneDimensional\nsymmetries:none\n1,0,0,{state}\n")
+}
+
+const CELL: &str = "x = 1, y = 1, rule = Turn\nA!\n";
+
+#[test]
+fn run_and_info_count_each_state() {
+    let sandbox = Sandbox::new();
+    assert_eq!(sandbox.life("info brians-brain --json").exits(0).json()["states"], json!({"1": "4"}));
+    // The four cells are dying, and each side has given birth to two.
+    assert_eq!(sandbox.life("run brians-brain --gens 1 --json").exits(0).json()["states"], json!({"1": "8", "2": "4"}));
+    assert!(sandbox.life("run glider --gens 1 --json").exits(0).json().get("states").is_none());
+}
+
+#[test]
+fn a_rule_is_looked_for_in_order() {
+    let sandbox = Sandbox::new();
+    let run = || {
+        let mut command = sandbox.command("run own/cell.rle --gens 1 --json --rules given");
+        crate::sandbox::Ran::from(command.env("LIFE_RULES", "listed").output().unwrap())
+    };
+    sandbox.write("own/cell.rle", CELL);
+    std::fs::create_dir(sandbox.path("given")).unwrap();
+    run().exits(1).says("Turn.rule").says("own, given, listed");
+    let embedded = format!("{CELL}{}", rule_file(5));
+    let files = [
+        ("listed/Turn.rule", rule_file(2)),
+        ("given/Turn.rule", rule_file(3)),
+        ("own/Turn.rule", rule_file(4)),
+        ("own/cell.rle", embedded),
+    ];
+    for (state, (name, text)) in (2..).zip(files) {
+        sandbox.write(name, &text);
+        assert_eq!(run().exits(0).json()["states"], json!({format!("{state}"): "1"}), "{name}");
+    }
+}
+
+#[test]
+fn a_checkpoint_resumes_without_the_rule_file() {
+    let (here, there) = (Sandbox::new(), Sandbox::new());
+    here.write("Turn.rule", &(rule_file(2) + "2,0,0,3\n3,0,0,1\n"));
+    here.write("cell.rle", CELL);
+    here.life("run cell.rle --gens 1 --checkpoint c.mc").exits(0);
+    there.write("c.mc", &here.read("c.mc"));
+    // A rule of the same name there must not take its place.
+    there.write("Turn.rule", &rule_file(8));
+    assert_eq!(there.life("run c.mc --to 3002 --json").exits(0).json()["states"], json!({"3": "1"}));
+}
+
+#[test]
+fn a_checkpoint_is_not_resumed_under_a_changed_rule_of_the_same_name() {
+    let sandbox = Sandbox::new();
+    sandbox.write("cell.rle", CELL);
+    for state in [2, 3] {
+        sandbox.write("Turn.rule", &rule_file(state));
+        let ran = sandbox.life(&format!("run cell.rle --gens {state} --checkpoint c.mc --json")).exits(0);
+        assert_eq!(ran.json()["states"], json!({format!("{state}"): "1"}));
+    }
+}
+
+#[test]
+fn a_boundary_cell_names_the_flag_that_keeps_it() {
+    let (sandbox, file) = (Sandbox::new(), "x = 3, y = 1, rule = LifeHistory\nABF!");
+    sandbox.piped(file, "info -").exits(1).says("--states");
+    assert_eq!(sandbox.piped(file, "info - --states --json").exits(0).json()["population"], "3");
+}
+
+#[test]
+fn a_format_without_states_leaves_no_file() {
+    let sandbox = Sandbox::new();
+    sandbox.life("convert wireworld out.cells").exits(1).says("rle and mc");
+    sandbox.life("run wireworld --gens 1e30 --backend sparse -o out.cells").exits(1).says("rle and mc");
+    assert!(sandbox.files().is_empty());
+}
+
+#[test]
+fn the_backends_are_compared_on_states() {
+    let report = Sandbox::new().life("compare star-wars --gens 40").exits(0).stdout;
+    assert!(["sparse", "hashlife", "tiles"].iter().all(|backend| report.contains(backend)), "{report}");
+}
