@@ -5,6 +5,7 @@ use life::format::{Document, Format, ReadOptions};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let options = ReadOptions::default().with_memory(64 << 20);
+    let options = if bytes.len().is_multiple_of(2) { options.with_all_states() } else { options };
     let document = match Document::read(bytes, &options) {
         Ok(document) => document,
         Err(error) => return assert!(!error.to_string().contains(|c: char| c.is_control() && c != '\n')),

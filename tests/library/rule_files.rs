@@ -1,4 +1,4 @@
-//! Reading rule files. The peer tests hold random tables to Golly; these pin what `docs/formats.md` says of each line.
+//! Reading rule files. The peer tests hold random tables to Golly; these pin what `docs/rules.md` says of each line.
 
 use crate::common::states::{rule_of, table};
 use crate::common::*;
