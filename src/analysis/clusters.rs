@@ -12,7 +12,6 @@
 //! Each segment is then joined with the segments near it in the two rows above.
 
 use super::disjoint_sets::DisjointSets;
-use crate::collections::Map;
 use crate::engine::{Claim, Settings, Stepper, Trail};
 use crate::error::Stop;
 use crate::geometry::{CellList, Point, minus, plus};
@@ -68,21 +67,33 @@ impl ClusterFinder {
     /// Finds the clusters of the cells as they are, linked through the next `window` generations.
     /// A long window advances the stepper, and it returns by how many generations.
     pub fn find(&mut self, stepper: &mut dyn Stepper, window: u64, limits: &Limits) -> Result<u64, Stop> {
+        /// In the stepper's list while that grows, and in its cluster.
+        const BYTES_PER_CELL_WITH_STATE: usize = 64;
         // A long window advances the stepper, so the states are read first.
-        let states: Option<Map<Point, u8>> = stepper.has_states().then(|| stepper.cells().iter().collect());
-        let advanced = self.gather_trails(stepper, window, limits)?;
+        let bytes_held =
+            if stepper.has_states() { stepper.population() as usize * BYTES_PER_CELL_WITH_STATE } else { 0 };
+        self.claim.raise_to(bytes_held)?;
+        let with_states = stepper.has_states().then(|| stepper.cells());
+        let advanced = self.gather_trails(stepper, window, bytes_held, limits)?;
         self.make_segments();
         let cluster_of_segment = self.link_segments();
         self.gather_cells(&cluster_of_segment);
-        if let Some(states) = states {
+        if let Some(CellList { cells, states }) = with_states {
+            let state_at = |[x, y]: Point| states[cells.partition_point(|&[column, row]| (row, column) < (y, x))];
             for Cluster { origin, cells: list } in &mut self.clusters[..self.found] {
-                list.states = list.cells.iter().map(|&cell| states[&plus(cell, *origin)]).collect();
+                list.states = list.cells.iter().map(|&cell| state_at(plus(cell, *origin))).collect();
             }
         }
         Ok(advanced)
     }
 
-    fn gather_trails(&mut self, stepper: &mut dyn Stepper, window: u64, limits: &Limits) -> Result<u64, Stop> {
+    fn gather_trails(
+        &mut self,
+        stepper: &mut dyn Stepper,
+        window: u64,
+        bytes_held: usize,
+        limits: &Limits,
+    ) -> Result<u64, Stop> {
         /// Each trail, with its share of the segments, the sets and the cells.
         const BYTES_PER_TRAIL: usize = 120;
         self.trails.clear();
@@ -91,11 +102,11 @@ impl ClusterFinder {
         if looked_ahead < window {
             stepper.advance(looked_ahead)?;
             // Later cells link clusters, but are not among their cells.
-            let bytes_so_far = size_of_val(&*self.trails);
+            let bytes_so_far = bytes_held + size_of_val(&*self.trails);
             let mut may_go_on = |bytes: usize| limits.check().and_then(|()| self.claim.raise_to(bytes_so_far + bytes));
             advanced = looked_ahead + stepper.sweep(window - looked_ahead, &mut self.trails, &mut may_go_on)?;
         }
-        self.claim.raise_to(self.trails.len() * BYTES_PER_TRAIL)?;
+        self.claim.raise_to(bytes_held + self.trails.len() * BYTES_PER_TRAIL)?;
         Ok(advanced)
     }
 

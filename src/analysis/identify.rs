@@ -121,7 +121,6 @@ fn has_apgcode(pattern: &Pattern) -> bool {
     let rule = pattern.rule();
     pattern.grid().is_none()
         && !rule.has_b0()
-        && (rule.states() == 2 || rule.is_generations())
         && (rule.is_isotropic() || rule.symmetries().len() == SYMMETRIES_OF_A_HEXAGON)
 }
 

@@ -17,7 +17,7 @@ pub enum Action {
     StepBack,
     /// Goes back to the pattern as it was opened or last edited.
     Reset,
-    /// Flips the cell at (x, y): draws it in state 1.
+    /// Flips the cell at (x, y): empties it if it has state 1, and else gives it that.
     Toggle(BigInt, BigInt),
     /// Adds a pattern's cells. On a torus they wrap.
     Stamp(Pattern),

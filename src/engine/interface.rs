@@ -12,8 +12,8 @@ use crate::platform::clock::Instant;
 use num_bigint::BigUint;
 use std::collections::BTreeMap;
 
-/// The largest root, 2^60 each way, for an engine with 64-bit coordinates. From there the nearest
-/// overflow is thousands of years of stepping away.
+/// The largest root, 2^60 bits each way, for an engine with 64-bit coordinates. From there the
+/// nearest overflow is thousands of years of stepping away.
 const MAX_NEAR_LEVEL: Level = 61;
 
 /// Holds one pattern, always at an exact generation, and advances it.
@@ -63,7 +63,7 @@ pub(super) trait Engine: Send {
         self.tree().map(|tree| fingerprint(&tree, tree.root))
     }
 
-    /// About how many 32x32 squares hold cells.
+    /// About how many squares of 32x32 bits hold cells.
     fn occupied_leaves(&mut self) -> Result<BigUint> {
         self.tree().map(|tree| measure::occupied_leaves(&tree, tree.root))
     }

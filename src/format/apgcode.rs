@@ -1,6 +1,6 @@
 //! Codes like `xq4_153`: a kind, a number, and the cells in strips five rows high.
 //!
-//! With more states there are several *layers* of cells, as in `xq1_3_03`, and each has one bit of a cell's *colour*.
+//! With more states there are several *layers* of cells, as in `xq1_03_3`, and each has one bit of a cell's *colour*.
 
 use super::draft::Draft;
 use super::text::{Text, after_prefix};

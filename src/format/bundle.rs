@@ -5,6 +5,7 @@ use super::kind::has_pattern_extension;
 use super::rule_file::{RuleFile, is_rule_file_name};
 use crate::allowance::Allowance;
 use crate::error::{Error, Result, printable, quoted};
+use std::cmp::Reverse;
 use std::io::{Cursor, Read};
 use std::path::Path;
 use zip::ZipArchive;
@@ -32,6 +33,13 @@ fn blame_archive(error: Error) -> Error {
 }
 
 impl Bundle {
+    /// At least what the archive and its list of members take in memory.
+    pub fn memory_for(bytes: &[u8]) -> u64 {
+        /// An entry as the `zip` crate holds it, and the copies of its name.
+        const BYTES_PER_MEMBER: usize = 800;
+        (bytes.len() + BYTES_PER_MEMBER * memchr::memmem::find_iter(bytes, b"PK\x01\x02").count()) as u64
+    }
+
     pub fn new(bytes: Vec<u8>) -> Result<Self> {
         let archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
         let is_visible = |name: &String| !name.split('/').any(|part| part.starts_with('.') || part == "__MACOSX");
@@ -44,10 +52,16 @@ impl Bundle {
         self.names.iter().any(|name| SCRIPT_EXTENSIONS.iter().any(|extension| name.ends_with(extension)))
     }
 
-    pub fn rule_files(&mut self, allowance: &Allowance) -> Result<Vec<RuleFile>> {
+    /// Those nearest to the `pattern` come first.
+    pub fn rule_files(&mut self, pattern: &str, allowance: &Allowance) -> Result<Vec<RuleFile>> {
         let mut memory = allowance.memory();
         let mut files = Vec::new();
-        for name in self.names.clone().into_iter().filter(|name| is_rule_file_name(name)) {
+        let mut names: Vec<String> = self.names.iter().filter(|name| is_rule_file_name(name)).cloned().collect();
+        names.sort_by_cached_key(|name| {
+            let common_folders = name.split('/').zip(pattern.split('/')).take_while(|(a, b)| a == b).count();
+            (Reverse(common_folders), name.matches('/').count())
+        });
+        for name in names {
             let text =
                 self.read(&name, |member| Input::open(allowance.limits().watch(member))?.into_text(memory / 2))?;
             memory -= text.len() as u64;

@@ -19,7 +19,8 @@ const HEAD: u64 = 4096;
 const PIECE: u64 = 128 << 10;
 
 const GZIP_START: &[u8] = b"\x1f\x8b";
-const ZIP_START: &[u8] = b"PK\x03\x04";
+/// With members, and without.
+const ZIP_STARTS: [&[u8]; 2] = [b"PK\x03\x04", b"PK\x05\x06"];
 const PNG_START: &[u8] = b"\x89PNG\r\n\x1a\n";
 const JPEG_START: &[u8] = b"\xff\xd8\xff";
 pub(super) const ARRAY_START: &[u8] = b"\x93NUMPY";
@@ -51,7 +52,7 @@ impl<'a> Input<'a> {
     }
 
     pub fn is_zip(&self) -> bool {
-        self.head.starts_with(ZIP_START)
+        ZIP_STARTS.iter().any(|start| self.head.starts_with(start))
     }
 
     /// All of it as it is, unless that is more than `memory` bytes.

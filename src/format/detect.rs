@@ -61,12 +61,17 @@ fn detect_bare(text: Text<'_>, may_have_states: bool) -> Result<Format> {
     if is_list {
         return Err(text.error(first, "this looks like a list of coordinates; put `#Life 1.06` on a line above it"));
     }
-    let is_state = |c: char| may_have_states && matches!(c, '.' | 'A'..='X' | 'p'..='y');
-    let is_rle = |c: char| c.is_ascii_digit() || c.is_whitespace() || "boBO$".contains(c) || is_state(c);
+    let is_state = |c: char| matches!(c, '.' | 'A'..='X' | 'p'..='y');
+    let is_run = |c: char| c.is_ascii_digit() || c.is_whitespace() || c == '$';
+    let is_rle = |c: char| is_run(c) || "boBO".contains(c) || may_have_states && is_state(c);
+    let has_states = |cells: &str| cells.contains('$') && cells.chars().all(|c| is_run(c) || is_state(c));
     let ends_at_once = |stray: &str| stray.as_ptr() < first.as_ptr();
     match text.lines().filter(|line| !line.starts_with('#')).find_map(|line| first_stray(line, is_rle)) {
         None => Ok(Format::Rle),
         Some(stray) if stray.starts_with('!') && !ends_at_once(stray) => Ok(Format::Rle),
+        Some(not_rle) if first.strip_suffix('!').is_some_and(has_states) => {
+            Err(text.error(not_rle, "this looks like RLE with more than two states; give its rule"))
+        }
         Some(not_rle) => {
             let furthest = std::cmp::max_by_key(not_plaintext, not_rle, |stray| stray.as_ptr());
             Err(text.stray_in_any_format(

@@ -85,6 +85,11 @@ impl<'a> Draft<'a> {
         self.rule.state_rule().is_none() && self.dropped_marks.is_none()
     }
 
+    /// How many states the file's cells may have.
+    pub fn states_of_file(&self) -> u32 {
+        self.dropped_marks.map_or(self.rule.states(), Family::states)
+    }
+
     /// Whether this state of the file is a mark, which the pattern does not keep.
     pub fn drops(&self, state: u64) -> bool {
         self.dropped_marks.is_some() && state > 1
@@ -93,8 +98,7 @@ impl<'a> Draft<'a> {
     /// The state of a cell that has `state` in the file, at `place`.
     #[inline]
     pub fn cell(&self, text: Text<'_>, place: &str, state: u64) -> Result<u8> {
-        let states = self.dropped_marks.map_or(self.rule.states(), Family::states);
-        let state = check_state(state, states).map_err(|reason| text.error(place, reason))?;
+        let state = check_state(state, self.states_of_file()).map_err(|reason| text.error(place, reason))?;
         match (self.dropped_marks, state) {
             (None, _) => Ok(state),
             (Some(_), 6) => {
@@ -113,13 +117,14 @@ impl<'a> Draft<'a> {
 
     /// Puts the rule of the options, if they have one, in the place of the file's.
     fn replace_rule(&mut self, embedded: Option<Text<'_>>) -> Result<()> {
-        let Found { rule, dropped_marks } = match &self.options.rule {
+        let Found { rule, dropped_marks, warning } = match &self.options.rule {
             _ if self.is_rule_replaced => return Ok(()),
             Some(Replacement::Rule(rule)) => rule.clone().into(),
-            Some(Replacement::Name(name)) => self.options.look_up(name, embedded, &self.allowance)?,
+            Some(Replacement::Name(name)) => self.options.look_up_given(name, embedded, &self.allowance)?,
             None => return Ok(()),
         };
         self.dropped_marks = self.dropped_marks.or(dropped_marks).filter(|_| rule.state_rule().is_none());
+        self.mild_warnings.extend(warning);
         self.rule = rule;
         self.is_rule_replaced = true;
         Ok(())
@@ -138,13 +143,19 @@ impl<'a> Draft<'a> {
                 self.dropped_marks = Some(family).filter(|_| self.rule.state_rule().is_none());
             }
             self.replace_rule(embedded)?;
+        } else if self.rule.state_rule().is_some() {
+            return Err(text.error(string, "the file gives a second rule; delete one"));
         } else if !parts.rule.trim().is_empty() {
             // A fault in a rule file has a place of its own.
             let at_string = |error: Error| match error {
                 Error::Invalid(reason) | Error::Unsupported(reason) => text.error(parts.rule.trim_start(), reason),
                 other => other,
             };
-            let found = self.options.look_up(parts.rule, embedded, &self.allowance).map_err(at_string)?;
+            // A checkpoint names a History or Super rule only if its run has kept the marks.
+            let keeps_marks = self.options.keeps_marks || !self.extras.checkpoint_notes.is_empty();
+            let found =
+                self.options.rule_places.find(parts.rule, embedded, keeps_marks, &self.allowance).map_err(at_string)?;
+            self.mild_warnings.extend(found.warning);
             self.rule = found.rule;
             self.dropped_marks = found.dropped_marks;
         }
@@ -169,9 +180,14 @@ impl<'a> Draft<'a> {
             [letter] | [letter, b' ' | b'\t', ..] if mark == "#" && letter.is_ascii_alphabetic() => rest.split_at(1),
             _ => ("", rest),
         };
-        let names_another_rule = |rule: Rule| rule != self.rule && !self.options.names_a_rule();
-        if letter.eq_ignore_ascii_case("r") && self.warnings.is_empty() && rest.parse().is_ok_and(names_another_rule) {
-            self.warnings.push(format!("the line {} is only a comment here, and does not set the rule", quoted(line)));
+        let is_first_warning = self.warnings.is_empty() && self.mild_warnings.is_empty();
+        if letter.eq_ignore_ascii_case("r")
+            && is_first_warning
+            && let Some(other) =
+                rest.parse::<Rule>().ok().filter(|rule| *rule != self.rule && !self.options.names_a_rule())
+        {
+            let warnings = if other.states() == 2 { &mut self.warnings } else { &mut self.mild_warnings };
+            warnings.push(format!("the line {} is only a comment here, and does not set the rule", quoted(line)));
         }
         let name = if letter == "N" { Some(rest) } else { after_prefix(rest.trim_start(), "name:") };
         match (name.map(str::trim), rest.trim().strip_prefix(CHECKPOINT_MARK)) {

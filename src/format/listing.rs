@@ -119,7 +119,7 @@ pub(super) fn losses(document: &Document, format: Format) -> Vec<String> {
         warnings.push("Golly refuses a macrocell file of a rule with B0 and without S8; for Golly, save rle".into());
     }
     if !matches!((&document.extras.marks, format), (Marks::None, _) | (Marks::InRle(..), Format::Rle)) {
-        let reason = "only an RLE that is saved as RLE, with its cells and its rule unchanged, keeps them";
+        let reason = "to keep them, read it with all its states";
         warnings.push(format!("the History or Super marks are dropped; {reason}"));
     }
     warnings

@@ -138,6 +138,9 @@ impl Reader {
             word.parse::<u64>().map(|number| (word, number)).map_err(|_| text.stray(word, "a level or a node's number"))
         };
         let level = match number()? {
+            (word, 1) if scale != Scale::of(draft.rule()) => {
+                return Err(text.error(word, "a leaf of more states cannot follow leaves of two"));
+            }
             (_, level) if (1..=MAX_LEVEL.into()).contains(&level) => level as Level,
             (word, _) => return Err(text.error(word, format!("a level must be from 1 to {MAX_LEVEL}"))),
         };
@@ -234,10 +237,11 @@ pub(super) fn write(document: &Document, output: &mut dyn Write, memory: u64) ->
         .unwrap_or_default()
         .lines()
         .try_for_each(|line| writeln!(output, "{RULE_MARK}{line}"))?;
+    // Before the rule, since they bear on how that is read.
+    document.checkpoint_notes().iter().try_for_each(|note| writeln!(output, "#C {CHECKPOINT_MARK}{note}"))?;
     writeln!(output, "#R {}\n#G {}", pattern.rule_string(), pattern.generation())?;
     document.write_remarks(output, ["#N", "#O", "#C"])?;
     document.write_afterword(output, "#C")?;
-    document.checkpoint_notes().iter().try_for_each(|note| writeln!(output, "#C {CHECKPOINT_MARK}{note}"))?;
     if pattern.is_empty() {
         return Ok(());
     }

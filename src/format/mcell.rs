@@ -1,5 +1,6 @@
 //! The files of Mirek's Cellebration: a key on each line, and the cells as RLE on the `#L` lines.
 
+use super::document::Marks;
 use super::draft::{Draft, Position};
 use super::text::{Text, after_prefix};
 use crate::error::Result;
@@ -40,8 +41,14 @@ pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
         draft.remark(&format!("#C {comment}"))?;
     }
     let scale = draft.begin_cells()?;
-    let mut cells = Cells { rows: Rows::within(&draft.allowance, scale), at: [0, 0], count: None, high_part: 0 };
-    values(text, "#l").try_for_each(|line| cells.read(text, line, draft.rule().states()))?;
+    let mut cells =
+        Cells { rows: Rows::within(&draft.allowance, scale), at: [0, 0], count: None, high_part: 0, highest_state: 0 };
+    values(text, "#l").try_for_each(|line| cells.read(text, line, draft))?;
+    if cells.highest_state >= draft.states_of_file() {
+        draft.mild_warnings.push(format!("cells in states that {} lacks are taken as state 1", draft.rule()));
+    } else if draft.drops(cells.highest_state.into()) {
+        draft.extras.marks = Marks::Lost;
+    }
     if cells.count.is_some() || cells.high_part > 0 {
         return Err(text.error(text.end(), "the last run has no state; the file may be cut short"));
     }
@@ -72,10 +79,11 @@ struct Cells {
     count: Option<i64>,
     /// What a letter from `a` to `j` adds to the next state.
     high_part: u32,
+    highest_state: u32,
 }
 
 impl Cells {
-    fn read(&mut self, text: Text<'_>, line: &str, states: u32) -> Result<()> {
+    fn read(&mut self, text: Text<'_>, line: &str, draft: &Draft<'_>) -> Result<()> {
         const LETTERS: u32 = 24;
         for (index, byte) in line.bytes().enumerate() {
             let too_far = || text.error(&line[index..], "a run or an offset can be at most 2^62");
@@ -106,8 +114,12 @@ impl Cells {
                 return Err(too_far());
             }
             match state {
-                // MCell colours the cells of a two-state rule by their age.
-                Some(state) => self.rows.add(self.at, length, if state < states { state as u8 } else { 1 })?,
+                Some(state) => {
+                    self.highest_state = self.highest_state.max(state);
+                    // MCell colours the cells of a two-state rule by their age.
+                    let state = if state < draft.states_of_file() { state } else { 1 };
+                    self.rows.add(self.at, length, draft.cell(text, &line[index..], state.into())?)?;
+                }
                 None if length == 0 => continue,
                 None => {}
             }

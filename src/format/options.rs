@@ -6,8 +6,8 @@ use crate::allowance::Allowance;
 use crate::error::Result;
 use crate::geometry::Rect;
 use crate::limits::Limits;
-use crate::rule::{Edges, Grid, Rule, RuleParts, RuleString, parse_rule};
-use std::path::{Path, PathBuf};
+use crate::rule::{Edges, Grid, Meaning, Rule, RuleParts, RuleString, parse_rule};
+use std::path::PathBuf;
 
 /// How to read a pattern. The default takes everything from the file.
 ///
@@ -17,7 +17,7 @@ use std::path::{Path, PathBuf};
 pub struct ReadOptions {
     pub(super) rule: Option<Replacement>,
     pub(super) rule_places: RulePlaces,
-    keeps_marks: bool,
+    pub(super) keeps_marks: bool,
     /// What replaces the file's grid, which may be the unbounded plane.
     pub(super) grid: Option<Option<Grid>>,
     pub(super) edges: Option<Edges>,
@@ -47,6 +47,15 @@ pub(super) struct Conversion {
     pub size: Option<[u32; 2]>,
 }
 
+/// A path may have colons of its own, as on Windows.
+fn parts_of_given(text: &str) -> RuleParts<'_> {
+    match text.rsplit_once(':') {
+        _ if is_rule_file_name(text) => RuleParts { rule: text, suffix: None },
+        Some((path, suffix)) if is_rule_file_name(path) => RuleParts { rule: path, suffix: Some(suffix) },
+        _ => RuleParts::of(text),
+    }
+}
+
 impl ReadOptions {
     /// Replaces the file's rule, which then need not be a supported one. The file's grid stays.
     #[must_use]
@@ -64,8 +73,8 @@ impl ReadOptions {
     /// The same for any text that [`find_rule`](Self::find_rule) takes. A rule file is looked for when a pattern is
     /// read, so it may lie beside the pattern or come with it.
     pub fn with_rule_name(self, text: &str) -> Result<Self> {
-        let parts = RuleParts::of(text);
-        if is_rule_file_name(parts.rule) || parse_rule(parts.rule).is_err() {
+        let parts = parts_of_given(text);
+        if !is_rule_file_name(parts.rule) && parse_rule(parts.rule).is_err() {
             let string = self.find_rule(text)?;
             return Ok(self.with_rule_string(&string));
         }
@@ -111,16 +120,21 @@ impl ReadOptions {
     /// # Ok::<(), life::Error>(())
     /// ```
     pub fn find_rule(&self, text: &str) -> Result<RuleString> {
-        let (parts, allowance) = (RuleParts::of(text), self.allowance());
-        if is_rule_file_name(parts.rule) {
-            let file = RuleFile::open(Path::new(parts.rule), &allowance)?;
-            return parts.with_rule(file.read(file.rule_name(), &self.rule_places, &allowance)?);
-        }
-        parts.with_rule(self.look_up(parts.rule, None, &allowance)?.rule)
+        let parts = parts_of_given(text);
+        parts.with_rule(self.look_up_given(parts.rule, None, &self.allowance())?.rule)
     }
 
-    pub(super) fn look_up(&self, string: &str, embedded: Option<Text<'_>>, allowance: &Allowance) -> Result<Found> {
-        self.rule_places.find(string, embedded, self.keeps_marks, allowance)
+    /// Only a caller may name a path, and never a pattern's file.
+    pub(super) fn look_up_given(
+        &self,
+        string: &str,
+        embedded: Option<Text<'_>>,
+        allowance: &Allowance,
+    ) -> Result<Found> {
+        match is_rule_file_name(string) {
+            true => self.rule_places.open(string, allowance).map(Found::from),
+            false => self.rule_places.find(string, embedded, self.keeps_marks, allowance),
+        }
     }
 
     pub(super) fn names_a_rule(&self) -> bool {
@@ -132,7 +146,7 @@ impl ReadOptions {
         match &self.rule {
             Some(Replacement::Rule(rule)) => rule.states() > 2,
             Some(Replacement::Name(name)) => {
-                self.keeps_marks || !name.parse().is_ok_and(|rule: Rule| rule.states() == 2)
+                !matches!(parse_rule(name), Ok(Meaning::Rule(rule) | Meaning::Name(rule)) if rule.states() == 2)
             }
             None => false,
         }

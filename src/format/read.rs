@@ -68,10 +68,12 @@ fn read_any(input: impl Read, member: Option<&str>, options: &ReadOptions) -> Re
         return read_pattern(input, Draft::new(options));
     }
     let bytes = input.into_bytes(allowance.memory())?;
-    let allowance = allowance.less(bytes.len() as u64);
+    let memory = Bundle::memory_for(&bytes);
+    allowance.check_memory(memory).map_err(|_| Error::beyond_memory("the zip file", allowance.memory()))?;
+    let allowance = allowance.less(memory);
     let mut bundle = Bundle::new(bytes)?;
     let name = bundle.choose(member)?;
-    let rule_files = bundle.rule_files(&allowance)?;
+    let rule_files = bundle.rule_files(&name, &allowance)?;
     let allowance = allowance.less(rule_files.iter().map(|file| file.text.len() as u64).sum());
     let mut options = options.clone().with_memory(allowance.memory());
     options.rule_places.files.splice(..0, rule_files);

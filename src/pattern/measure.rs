@@ -68,7 +68,7 @@ pub(crate) fn state_counts(squares: &impl Squares, root: Root) -> BTreeMap<u8, B
     counts
 }
 
-/// How many 32x32 squares hold cells.
+/// How many squares of 32x32 bits hold cells.
 pub(crate) fn occupied_leaves(squares: &impl Squares, root: Root) -> BigUint {
     sum_over_leaves(squares, root, |_| 1)
 }

@@ -7,7 +7,7 @@ use super::value::Pattern;
 use crate::allowance::Allowance;
 use crate::error::{Error, Result};
 use crate::kernel::Scale;
-use crate::rule::Rule;
+use crate::rule::{Rule, check_state};
 use num_bigint::{BigInt, BigUint};
 use std::collections::BTreeMap;
 
@@ -23,7 +23,7 @@ impl Pattern {
     pub fn from_states(rule: Rule, cells: impl IntoIterator<Item = (i64, i64, u8)>) -> Result<Self> {
         let checked = |(x, y, state): (i64, i64, u8)| {
             Self::check_listed(x, y)?;
-            rule.check_state(state.into()).map(|state| ([x, y], state)).map_err(Error::Invalid)
+            check_state(state.into(), rule.states()).map(|state| ([x, y], state)).map_err(Error::Invalid)
         };
         let cells = cells.into_iter().map(checked).collect::<Result<_>>()?;
         let tree = Tree::from_states(Scale::of(&rule), cells, &Allowance::default())?;

@@ -24,7 +24,8 @@ const MAX_LISTED_CELLS: u32 = 1 << 28;
 ///
 /// The cells are a tree in which equal squares are stored once, so 10^100 of them can be counted,
 /// compared, cut and saved without being listed. Under a B0 rule they are the cells that differ
-/// from the background. Under a rule with more states, every cell that is not in state 0 counts as live. An edit that would take more than [`default_memory`](crate::default_memory) is refused.
+/// from the background. Under a rule with more states, every cell that is not in state 0 counts as
+/// live. An edit that would take more than [`default_memory`](crate::default_memory) is refused.
 /// The default is empty, under Life, on the unbounded plane, at generation 0.
 ///
 /// ```

@@ -125,7 +125,8 @@ impl Canvas {
         };
         let is_whole_grid = pattern.grid().and_then(|grid| grid.rect()) == Some(window);
         let surround = if is_whole_grid { Paint::Outside } else { Paint::Background };
-        let palette = by_states.map_or_else(|| self.theme.palette(), |by_states| by_states.colours);
+        let palette =
+            by_states.map_or_else(|| self.theme.suited_to(pattern.rule()).palette(), |by_states| by_states.colours);
         Ok(Picture { size, dots, paints, scale, surround, has_lines: self.grid_lines && scale >= 4, palette })
     }
 }

@@ -16,9 +16,7 @@ impl StatePalette {
     /// A GIF has 256 colours, so of a rule with all states the last two may share the nearest.
     pub fn new(theme: Theme, rule: &Rule) -> Self {
         let of_states = theme.state_colours(rule);
-        let background = of_states[0];
-        let is_dark = background.iter().map(|&channel| u32::from(channel)).sum::<u32>() < 3 * 128;
-        let ink = if is_dark { Theme::Dark } else { Theme::Light }.ink();
+        let (background, ink) = (of_states[0], theme.suited_to(rule).ink());
         let mut colours =
             vec![background, blend(background, ink, Paint::OUTSIDE_INK), blend(background, ink, Paint::LINE_INK)];
         let mut paints = vec![Paint::Background.index()];
@@ -36,11 +34,28 @@ impl StatePalette {
 }
 
 impl Theme {
-    /// The red, green and blue of each state of a rule, from 0 on. A rule's own colours are meant for a dark ground,
-    /// so under either theme they get one.
+    /// This theme, unless some of a rule's own colours would be hard to see on its ground and easier on the other.
+    pub(super) fn suited_to(self, rule: &Rule) -> Self {
+        /// In brightness, from 0 to 255. Yellow on white has 30.
+        const ENOUGH_CONTRAST: u32 = 50;
+        let Some(own) = rule.state_rule().map(|rule| &rule.colours) else {
+            return self;
+        };
+        if let Some(&ground) = own.get(&0) {
+            return if brightness(ground) < 128 { Self::Dark } else { Self::Light };
+        }
+        let contrast = |theme: Self| {
+            let each = own.values().map(|&colour| brightness(colour).abs_diff(brightness(theme.background())));
+            each.fold(ENOUGH_CONTRAST, u32::min)
+        };
+        let other = if self == Self::Dark { Self::Light } else { Self::Dark };
+        if contrast(other) > contrast(self) { other } else { self }
+    }
+
+    /// The red, green and blue of each state of a rule, from 0 on. A rule's own colours come first, and may need the
+    /// ground of the other theme.
     pub fn state_colours(self, rule: &Rule) -> Vec<[u8; 3]> {
-        let own = rule.state_rule().map(|rule| &rule.colours).filter(|colours| !colours.is_empty());
-        let theme = if own.is_some() { Self::Dark } else { self };
+        let (own, theme) = (rule.state_rule().map(|rule| &rule.colours), self.suited_to(rule));
         let last = (rule.states() - 1) as u8;
         let usual = |state: u8| match state {
             0 => theme.background(),
@@ -58,6 +73,11 @@ impl Theme {
         let [blue, orange, _] = self.accents();
         if age < 0.5 { blend(orange, blue, 2.0 * age) } else { blend(blue, self.background(), 1.5 * (age - 0.5)) }
     }
+}
+
+/// As the eye weighs the channels.
+fn brightness([red, green, blue]: Rgb) -> u32 {
+    (3 * u32::from(red) + 6 * u32::from(green) + u32::from(blue)) / 10
 }
 
 /// Each lies the golden angle further round the colour wheel, so that no few states look alike.

@@ -11,7 +11,7 @@ mod value;
 mod write;
 
 pub use grid::{Edges, Grid};
-pub(crate) use parse::{Meaning, parse_rule};
+pub(crate) use parse::{Meaning, parse_rule, parse_with_marks};
 pub(crate) use string::RuleParts;
 pub use string::RuleString;
 pub use table::Neighbourhood;

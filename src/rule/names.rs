@@ -1,6 +1,8 @@
 //! The rules that are known by a name.
 
-use super::states::{StateRule, Variant, wireworld};
+use super::states::{Variant, wireworld};
+use super::value::Rule;
+use std::sync::OnceLock;
 
 const TWO_STATES: [(&str, &str); 12] = [
     ("life", "b3/s23"),
@@ -31,7 +33,7 @@ const GENERATIONS: [(&str, &str); 9] = [
 
 pub(super) enum Named {
     Spelt(&'static str),
-    Built(StateRule),
+    Built(Rule),
 }
 
 fn without_punctuation(name: &str) -> String {
@@ -50,11 +52,15 @@ pub(super) fn with_two_states(name: &str) -> Option<&'static str> {
 
 /// `name` is in lower case, without spaces.
 pub(super) fn with_more_states(name: &str) -> Option<Named> {
-    Some(Named::Built(match &*without_punctuation(name) {
-        "wireworld" => wireworld(),
-        "jvn29" => Variant::JvN29.rule(),
-        "nobili32" | "jvn32" => Variant::Nobili32.rule(),
-        "hutton32" | "modjvn32" => Variant::Hutton32.rule(),
+    // A diagram takes milliseconds to make.
+    static BUILT: [OnceLock<Rule>; 4] = [const { OnceLock::new() }; 4];
+    let (number, variant) = match &*without_punctuation(name) {
+        "wireworld" => (0, None),
+        "jvn29" => (1, Some(Variant::JvN29)),
+        "nobili32" | "jvn32" => (2, Some(Variant::Nobili32)),
+        "hutton32" | "modjvn32" => (3, Some(Variant::Hutton32)),
         _ => return look_up(&GENERATIONS, name).map(Named::Spelt),
-    }))
+    };
+    let rule = BUILT[number].get_or_init(|| Rule::of_diagram(variant.map_or_else(wireworld, Variant::rule)));
+    Some(Named::Built(rule.clone()))
 }

@@ -5,7 +5,7 @@ use super::names;
 use super::states::{Definition, Family, Marking, StateRule};
 use super::table::{CENTRE, Neighbourhood, TruthTable};
 use super::value::Rule;
-use super::write::{generations_name, marked_name};
+use super::write::{base_of_marks, generations_name};
 use crate::error::{Error, Result, quoted};
 use base64::Engine;
 use base64::engine::{GeneralPurpose, general_purpose::NO_PAD};
@@ -19,7 +19,7 @@ pub(crate) enum Meaning {
     Rule(Rule),
     /// A two-state rule with `History` or `Super` after it, whose marks count only on request.
     WithMarks(Rule, Family),
-    /// The well-known name of a rule with more states, which a rule file may give to another.
+    /// A well-known name, which a rule file may give to another.
     Name(Rule),
     /// It can only be the name of a rule file.
     Unknown,
@@ -57,22 +57,39 @@ impl FromStr for Rule {
     }
 }
 
-impl Rule {
-    /// With the states that a family adds to this two-state rule.
-    pub(crate) fn marked(&self, family: Family) -> Result<Self> {
-        let name = marked_name(self, family.ending());
-        if self.alternates() {
-            return Err(Fault::Invalid("marks need a background that does not flash".into()).about(&name));
-        }
-        let marking = Marking { family, neighbourhood: self.neighbourhood().unwrap_or(self.written_reach()) };
-        let more = StateRule::new(name, family.states(), Definition::Marked(marking));
-        Ok(Self { table: self.tables()[0], more: Some(StateRule { colours: family.colours(), ..more }.into()) })
-    }
+/// A string such as `LifeHistory`, with the states that its family adds.
+pub(crate) fn parse_with_marks(text: &str) -> Result<Rule> {
+    let compact: String = text.split_whitespace().collect();
+    let (base, family) = split_marks(&compact).ok_or(Fault::Unknown).map_err(|fault| fault.about(text))?;
+    with_marks(base, family).map_err(|fault| fault.about(text))
+}
 
-    /// Letters are for all eight neighbours.
-    fn written_reach(&self) -> Neighbourhood {
-        if self.is_isotropic() { Neighbourhood::Moore } else { self.table.reach() }
+fn split_marks(text: &str) -> Option<(&str, Family)> {
+    let lower = text.to_ascii_lowercase();
+    let base_of = |family: Family| lower.strip_suffix(&family.ending().to_ascii_lowercase());
+    Family::ALL.into_iter().find_map(|family| Some((&text[..base_of(family)?.len()], family)))
+}
+
+fn with_marks(base: &str, family: Family) -> Result<Rule, Fault> {
+    let plain = Rule::of_table(two_states(base)?);
+    if plain.alternates() {
+        return Err(Fault::Invalid("marks need a background that does not flash".into()));
     }
+    // Marks act on all the neighbours that the string names, even on those that its table ignores.
+    let (neighbourhood, usual) = (written_neighbourhood(base), base_of_marks(&plain));
+    let spelling = if written_neighbourhood(&usual) == neighbourhood { &usual } else { base };
+    let definition = Definition::Marked(Marking { family, neighbourhood });
+    let more = StateRule::new(format!("{spelling}{}", family.ending()), family.states(), definition);
+    Ok(Rule { table: plain.tables()[0], more: Some(StateRule { colours: family.colours(), ..more }.into()) })
+}
+
+/// Of a valid two-state rule.
+fn written_neighbourhood(text: &str) -> Neighbourhood {
+    if is_map(text) {
+        return map_neighbourhood(&text[3..]).unwrap_or(Neighbourhood::Moore);
+    }
+    let lower = text.to_ascii_lowercase();
+    split_ending(names::with_two_states(&lower).unwrap_or(&lower)).1
 }
 
 pub(crate) fn parse_rule(text: &str) -> Result<Meaning> {
@@ -81,16 +98,14 @@ pub(crate) fn parse_rule(text: &str) -> Result<Meaning> {
         return Err(Fault::Unknown.about(text));
     }
     let lower = compact.to_ascii_lowercase();
-    let base_of = |family: Family| lower.strip_suffix(&family.ending().to_ascii_lowercase());
-    let marked = Family::ALL.into_iter().find_map(|family| Some((&compact[..base_of(family)?.len()], family)));
-    let outcome = match (marked, names::with_more_states(&lower)) {
-        (Some((base, family)), _) => match two_states(base) {
-            Ok(table) if family == Family::Investigator => Ok(Meaning::Rule(Rule::of_table(table).marked(family)?)),
-            base => base.map(|table| Meaning::WithMarks(Rule::of_table(table), family)),
-        },
-        (_, Some(names::Named::Built(rule))) => Ok(Meaning::Name(Rule::of_diagram(rule))),
+    // Golly ships a rule file for Life, but never uses it for that name.
+    let is_name = names::with_two_states(&lower).is_some() && lower != "life";
+    let outcome = match (split_marks(&compact), names::with_more_states(&lower)) {
+        (Some((base, Family::Investigator)), _) => with_marks(base, Family::Investigator).map(Meaning::Rule),
+        (Some((base, family)), _) => two_states(base).map(|table| Meaning::WithMarks(Rule::of_table(table), family)),
+        (_, Some(names::Named::Built(rule))) => Ok(Meaning::Name(rule)),
         (_, Some(names::Named::Spelt(string))) => with_any_states(string).map(Meaning::Name),
-        (None, None) => with_any_states(&compact).map(Meaning::Rule),
+        (None, None) => with_any_states(&compact).map(if is_name { Meaning::Name } else { Meaning::Rule }),
     };
     match outcome {
         Err(Fault::Unknown) => Ok(Meaning::Unknown),
@@ -100,6 +115,14 @@ pub(crate) fn parse_rule(text: &str) -> Result<Meaning> {
 
 fn with_any_states(text: &str) -> Result<Rule, Fault> {
     let Some((base, states)) = split_generations(text) else {
+        // As an isotropic rule, `B2/S345C4` would list the count 4 twice.
+        if let Some((base, states)) = text.rsplit_once('C')
+            && let Some((_, survival)) = base.rsplit_once('S')
+            && states.starts_with(|count: char| count.is_ascii_digit() && survival.contains(count))
+            && two_states(text).is_ok()
+        {
+            return Err(Fault::Invalid(format!("for a Generations rule, put a slash before the C{states}")));
+        }
         return two_states(text).map(Rule::of_table);
     };
     let table = if is_map(&base) { map(&base[3..]) } else { birth_and_survival(&base.to_ascii_lowercase()) }?;
@@ -142,7 +165,9 @@ fn two_states(text: &str) -> Result<TruthTable, Fault> {
     let text = names::with_two_states(&lower).unwrap_or(&lower);
     let starts_numbered =
         |letter: char| text.strip_prefix(letter).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
-    if starts_numbered('r') || text.split(',').filter(|part| part.parse::<u32>().is_ok()).count() == 5 {
+    let has_range =
+        starts_numbered('r') && text[1..].trim_start_matches(|c: char| c.is_ascii_digit()).starts_with([',', 'b']);
+    if has_range || text.split(',').filter(|part| part.parse::<u32>().is_ok()).count() == 5 {
         Err(Fault::Unsupported("a Larger than Life rule"))
     } else if starts_numbered('w') {
         match text[1..].parse::<u8>() {
@@ -154,11 +179,16 @@ fn two_states(text: &str) -> Result<TruthTable, Fault> {
     }
 }
 
-fn birth_and_survival(text: &str) -> Result<TruthTable, Fault> {
-    let (text, neighbours) = [('h', Neighbourhood::Hexagonal), ('v', Neighbourhood::VonNeumann)]
+/// The sides of a rule in lower case, and the neighbours that its last letter names.
+fn split_ending(text: &str) -> (&str, Neighbourhood) {
+    [('h', Neighbourhood::Hexagonal), ('v', Neighbourhood::VonNeumann)]
         .into_iter()
         .find_map(|(ending, neighbours)| Some((text.strip_suffix(ending)?, neighbours)))
-        .unwrap_or((text, Neighbourhood::Moore));
+        .unwrap_or((text, Neighbourhood::Moore))
+}
+
+fn birth_and_survival(text: &str) -> Result<TruthTable, Fault> {
+    let (text, neighbours) = split_ending(text);
     let sides = split_sides(text).ok_or(Fault::Unknown)?;
     let [birth, survival] = sides.map(|side| conditions(side, neighbours));
     let sides = [birth?, survival?];
@@ -231,13 +261,7 @@ fn conditions(side: &str, neighbours: Neighbourhood) -> Result<Vec<Condition<'_>
 /// Reads a table in base64. It has a bit for each state of the cell and of the neighbours that its
 /// length implies, in the order of their indices.
 fn map(data: &str) -> Result<TruthTable, Fault> {
-    let data = data.strip_suffix("==").unwrap_or(data);
-    let neighbours = match data.len() {
-        86 => Neighbourhood::Moore,
-        22 => Neighbourhood::Hexagonal,
-        6 => Neighbourhood::VonNeumann,
-        length => return Err(Fault::Invalid(format!("MAP takes 86, 22 or 6 base64 characters, not {length}"))),
-    };
+    let (data, neighbours) = (data.strip_suffix("==").unwrap_or(data), map_neighbourhood(data)?);
     let decoder = GeneralPurpose::new(&base64::alphabet::STANDARD, NO_PAD.with_decode_allow_trailing_bits(true));
     let bytes = decoder.decode(data).map_err(|_| Fault::Invalid("MAP data must be base64".into()))?;
     Ok(TruthTable::from_fn(|index| {
@@ -245,4 +269,13 @@ fn map(data: &str) -> Result<TruthTable, Fault> {
         let entry = used.fold(0, |entry, bit| entry << 1 | index >> bit & 1);
         bytes.get(entry / 8).is_some_and(|byte| byte >> (7 - entry % 8) & 1 != 0)
     }))
+}
+
+fn map_neighbourhood(data: &str) -> Result<Neighbourhood, Fault> {
+    match data.strip_suffix("==").unwrap_or(data).len() {
+        86 => Ok(Neighbourhood::Moore),
+        22 => Ok(Neighbourhood::Hexagonal),
+        6 => Ok(Neighbourhood::VonNeumann),
+        length => Err(Fault::Invalid(format!("MAP takes 86, 22 or 6 base64 characters, not {length}"))),
+    }
 }

@@ -64,12 +64,6 @@ impl Rule {
         self.more.as_ref().map_or(2, |more| more.states)
     }
 
-    /// The state with this number, or why a cell cannot have it.
-    #[inline]
-    pub(crate) fn check_state(&self, state: u64) -> Result<u8, String> {
-        check_state(state, self.states())
-    }
-
     /// What it has beyond a two-state table. A rule file of two states has that too.
     pub(crate) fn state_rule(&self) -> Option<&Arc<StateRule>> {
         self.more.as_ref()

@@ -45,12 +45,12 @@ pub(super) fn generations_name(table: &TruthTable, states: u32) -> String {
     }
 }
 
-/// As in `B36/S23History`. Golly has Life's under that name only.
-pub(super) fn marked_name(base: &Rule, ending: &str) -> String {
+/// What stands before an ending such as `History`. Golly has Life's under that name only, and takes no Wolfram rule.
+pub(super) fn base_of_marks(base: &Rule) -> String {
     match base.to_string() {
-        _ if base.is_life() => format!("Life{ending}"),
-        wolfram if wolfram.starts_with('W') => format!("{}{ending}", as_map(&base.table)),
-        name => format!("{name}{ending}"),
+        _ if base.is_life() => "Life".into(),
+        wolfram if wolfram.starts_with('W') => as_map(&base.table),
+        name => name,
     }
 }
 

@@ -50,8 +50,6 @@ impl Checkpoint {
             return Ok(Earlier::NothingToLose);
         }
         let options = ReadOptions::default().with_memory(settings.memory()).with_limits(limits.clone());
-        // It names a History or Super rule only if the run has kept its states.
-        let options = options.with_all_states();
         let saved = match Document::open(path, &options) {
             Ok(saved) => saved,
             // It may well be of this run.

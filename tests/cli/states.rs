@@ -13,9 +13,12 @@ const CELL: &str = "x = 1, y = 1, rule = Turn\nA!\n";
 #[test]
 fn run_and_info_count_each_state() {
     let sandbox = Sandbox::new();
-    assert_eq!(sandbox.life("info brians-brain --json").exits(0).json()["states"], json!({"1": "4"}));
-    // The four cells are dying, and each side has given birth to two.
-    assert_eq!(sandbox.life("run brians-brain --gens 1 --json").exits(0).json()["states"], json!({"1": "8", "2": "4"}));
+    assert_eq!(sandbox.life("info star-wars --json").exits(0).json()["states"], json!({"1": "4"}));
+    // The four cells of a block are dying, and each side has given birth to two.
+    assert_eq!(
+        sandbox.life("run block --rule /2/3 --gens 1 --json").exits(0).json()["states"],
+        json!({"1": "8", "2": "4"})
+    );
     assert!(sandbox.life("run glider --gens 1 --json").exits(0).json().get("states").is_none());
 }
 
@@ -28,7 +31,7 @@ fn a_rule_is_looked_for_in_order() {
     };
     sandbox.write("own/cell.rle", CELL);
     std::fs::create_dir(sandbox.path("given")).unwrap();
-    run().exits(1).says("Turn.rule").says("own, given, listed");
+    run().exits(1).says("Turn.rule").says("folder own, in the folder given, in the folder listed");
     let embedded = format!("{CELL}{}", rule_file(5));
     let files = [
         ("listed/Turn.rule", rule_file(2)),
@@ -84,4 +87,54 @@ fn a_format_without_states_leaves_no_file() {
 fn the_backends_are_compared_on_states() {
     let report = Sandbox::new().life("compare star-wars --gens 40").exits(0).stdout;
     assert!(["sparse", "hashlife", "tiles"].iter().all(|backend| report.contains(backend)), "{report}");
+}
+
+#[test]
+fn a_rule_file_may_have_a_name_that_means_something_else() {
+    let sandbox = Sandbox::new();
+    let states =
+        |arguments: &str| sandbox.life(&format!("run {arguments} --gens 1 --json")).exits(0).json()["states"].clone();
+    sandbox.write("cell.rle", CELL);
+    for name in ["Maze", "Life", "S", "R2D2", "WireWorld", "Other#1"] {
+        sandbox.write(&format!("rules/{name}.rule"), &rule_file(7));
+        for saved in ["saved.rle", "saved.mc"] {
+            sandbox.life(&format!("convert cell.rle {saved} --rule rules/{name}.rule")).exits(0);
+            assert_eq!(states(saved), json!({"7": "1"}), "{name}, {saved}");
+        }
+    }
+    for rule in ["Maze", "R2D2", "Maze.rule"] {
+        assert_eq!(states(&format!("cell.rle --rules rules --rule {rule}")), json!({"7": "1"}), "{rule}");
+    }
+    sandbox.life("info glider --rules rules --rule wireworlds").exits(1).says("nearest name is `WireWorld`");
+}
+
+#[test]
+fn a_rule_file_that_was_edited_after_a_save_is_pointed_out() {
+    let sandbox = Sandbox::new();
+    sandbox.write("cell.rle", CELL);
+    sandbox.write("Turn.rule", &rule_file(2));
+    sandbox.life("convert cell.rle saved.rle").exits(0);
+    assert_eq!(sandbox.life("info saved.rle").exits(0).stderr, "");
+    sandbox.write("Turn.rule", &rule_file(3));
+    let ran = sandbox.life("run saved.rle --gens 1 --csv").exits(0).says("differs from ./Turn.rule");
+    assert!(ran.stdout.ends_with(",2=1\n"), "{ran:?}");
+}
+
+#[test]
+fn a_checkpoint_keeps_its_marks_unasked() {
+    let sandbox = Sandbox::new();
+    sandbox.life("run blinker --rule LifeHistory --states --gens 1 --checkpoint c.mc").exits(0);
+    assert_eq!(sandbox.life("run c.mc --to 2 --json").exits(0).json()["states"], json!({"1": "3", "2": "2"}));
+}
+
+#[test]
+fn a_rule_file_is_read_within_the_memory_limit() {
+    let sandbox = Sandbox::new();
+    let values: Vec<String> = (0..60).map(|state| state.to_string()).collect();
+    let variables = ["a", "b", "c"].map(|name| format!("var {name}={{{}}}\n", values.join(","))).concat();
+    let header = "@RULE Big\n@TABLE\nn_states:60\nneighborhood:Moore\nsymmetries:none";
+    sandbox.write("Big.rule", &format!("{header}\n{variables}a,a,b,b,c,c,0,0,0,a"));
+    for command in ["info glider --rule Big.rule", "soup --count 1 --rule Big"] {
+        sandbox.life(&format!("{command} --memory 30MiB")).exits(1).says("--memory allows more");
+    }
 }

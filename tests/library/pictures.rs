@@ -171,3 +171,23 @@ fn a_picture_does_not_depend_on_the_memory_that_it_is_drawn_in() {
         assert!(tight == ample);
     }
 }
+
+#[test]
+fn states_have_the_colours_of_their_rule_on_a_ground_that_shows_them() {
+    let [white, near_black] = [[0xff; 3], [0x10, 0x13, 0x18]];
+    let cases = [
+        ("1 200 0 0\n2 0 0 200", Theme::Light, [white, [200, 0, 0], [0, 0, 200]]),
+        ("1 200 0 0\n2 250 250 0", Theme::Light, [near_black, [200, 0, 0], [250, 250, 0]]),
+        ("0 0 0 0 0 200", Theme::Dark, [white, [0, 0, 0], [0, 0, 200]]),
+        ("0 9 9 90\n1 1 1 1 one\n2 2 2 2\n3 3 3 3", Theme::Light, [[9, 9, 90], [1, 1, 1], [2, 2, 2]]),
+    ];
+    for (colours, theme, expected) in cases {
+        let table = "@RULE Random\n@TABLE\nn_states:3\nneighborhood:Moore\nsymmetries:none";
+        let rule = states::rule_of(&format!("{table}\n@COLORS\n{colours}")).unwrap();
+        let pattern = life::Pattern::from_states(rule, [(0, 0, 1), (2, 0, 2)]).unwrap();
+        let mut png = Vec::new();
+        Canvas::default().with_theme(theme).with_cell_size(1).draw(&pattern).unwrap().write_png(&mut png).unwrap();
+        let pixels = image::load_from_memory(&png).unwrap().into_rgb8();
+        assert_eq!([1, 0, 2].map(|x| pixels[(x, 0)].0), expected, "{colours}");
+    }
+}

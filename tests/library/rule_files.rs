@@ -65,6 +65,7 @@ fn a_fault_names_its_line_and_its_cause() {
         (one_dimensional("rotate4", ""), "line 5", "none, permute, reflect"),
         (lines("").replace("oneDimensional", "Margolus"), "line 4", "vonNeumann, Moore"),
         (lines("").replace("n_states:5", "n_states:257"), "line 3", "2 to 256"),
+        (lines("").replace("neighborhood", "neighbourhood"), "line 4", "`neighborhood:`"),
         (lines("0,0,0,1"), "Random", "changes empty space"),
         ("@RULE Random\n@COLORS\n1 2 3 4".into(), "Random.rule", "neither a @TABLE nor a @TREE"),
         (tree("4 6 7 8", "4 6 7 2"), "line 15", "an earlier node of level 3"),
@@ -112,5 +113,46 @@ fn a_saved_pattern_carries_its_rule_file() {
             let document = Document::read(&written(&pattern, format)[..], &ReadOptions::default()).unwrap();
             assert_eq!((document.pattern(), document.comments()), (&pattern, &[][..]), "seed {seed}, {format}");
         }
+    }
+}
+
+fn zipped(members: &[(&str, &str)]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, text) in members {
+        archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        std::io::Write::write_all(&mut archive, text.as_bytes()).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+#[test]
+fn a_zip_file_gives_its_pattern_the_nearest_rule_file() {
+    let [far, near] = ["1,0,0,2", "1,0,0,3"].map(|line| one_dimensional("none", line));
+    let pattern = "x = 1, y = 1, rule = Random\nA!";
+    let members = [("a/Random.rule", &*far), ("Random.rule", &far), ("b/Random.rule", &near), ("b/p.rle", pattern)];
+    assert_eq!(read(zipped(&members)).unwrap().pattern().rule(), &rule_of(&near).unwrap());
+}
+
+#[test]
+fn a_zip_file_without_exactly_one_pattern_says_what_it_has() {
+    let cases: [(&[(&str, &str)], &str); 3] = [
+        (&[], "no pattern"),
+        (&[("run.lua", "")], "only a script"),
+        (&[("a.rle", "o!"), ("b.rle", "o!")], "a.rle, b.rle"),
+    ];
+    for (members, cause) in cases {
+        let message = read(zipped(members)).unwrap_err().to_string();
+        assert!(message.contains(cause), "{message}");
+    }
+}
+
+#[test]
+fn a_zip_file_is_read_within_the_memory_limit() {
+    let names: Vec<String> = (0..3000).map(|number| format!("{number}.txt")).collect();
+    let many: Vec<_> = names.iter().map(|name| (&**name, "")).chain([("p.rle", "o!")]).collect();
+    let long = "#".repeat(2 << 20);
+    for bytes in [zipped(&many), zipped(&[("p.rle", &long)]), zipped(&[("p.rle", "o!"), ("A.rule", &long)])] {
+        let refusal = Document::read(&bytes[..], &ReadOptions::default().with_memory(1 << 20)).unwrap_err();
+        assert_eq!(refusal.kind(), life::ErrorKind::Memory, "{refusal}");
     }
 }

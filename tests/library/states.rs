@@ -87,6 +87,9 @@ fn marks_are_kept_only_on_request() {
     let file = |cells: &str| format!("x = 4, y = 1, rule = LifeHistory\n{cells}!");
     let with_all = |text: String| Document::read(text.as_bytes(), &ReadOptions::default().with_all_states()).unwrap();
     assert_eq!(read(file("ABCD")).unwrap().pattern().states().unwrap(), [(0, 0, 1), (2, 0, 1)]);
+    let mcell = |cells: &str| read(format!("#MCell 4.20\n#GOLLY LifeHistory\n#L {cells}"));
+    assert_eq!(mcell("ABCD").unwrap().pattern().states().unwrap(), [(0, 0, 1), (2, 0, 1)]);
+    assert_eq!(mcell("AF").unwrap_err().kind(), ErrorKind::NeedsAllStates);
     assert_eq!(read(file("AF")).unwrap_err().kind(), ErrorKind::NeedsAllStates);
     assert_eq!(with_all(file("ABCF")).pattern().states().unwrap(), [(0, 0, 1), (1, 0, 2), (2, 0, 3), (3, 0, 6)]);
 }
@@ -95,7 +98,7 @@ fn marks_are_kept_only_on_request() {
 #[test]
 fn super_and_investigator_mark_cells_as_described() {
     // The rule, a cell, its neighbours, and its next state.
-    let cases: [(&str, u8, &[u8], u8); 21] = [
+    let cases: [(&str, u8, &[u8], u8); 23] = [
         ("LifeSuper", 9, &[1, 1], 9),
         ("LifeSuper", 9, &[1], 10),
         ("LifeSuper", 5, &[], 4),
@@ -110,6 +113,9 @@ fn super_and_investigator_mark_cells_as_described() {
         ("LifeSuper", 0, &[9, 11, 11], 1),
         ("LifeSuper", 16, &[1], 14),
         ("LifeSuper", 24, &[18], 18),
+        // The first neighbour is a corner, which only the second string names.
+        ("B/S01234VHistory", 1, &[6], 1),
+        ("B/S012345678History", 1, &[6], 2),
         ("LifeInvestigator", 1, &[1, 2], 0),
         ("LifeInvestigator", 1, &[4, 18], 1),
         ("LifeInvestigator", 0, &[9], 1),
@@ -136,4 +142,20 @@ fn a_period_is_that_of_the_states_and_not_of_the_occupied_cells() {
     let options = ReadOptions::default().with_rule(ship.rule().clone());
     let spelt = Document::read(&b"xq1_03_3"[..], &options).unwrap();
     assert_eq!(spelt.pattern().states().unwrap(), [(0, 0, 2), (1, 0, 1), (0, 1, 2), (1, 1, 1)]);
+}
+
+#[test]
+fn doubtful_states_are_refused_or_pointed_out() {
+    let refusals = [
+        ("[M2]\n#R 345/2/4\n*$\n1 2 3 0 0\n2 2 0 0 0\n3 3 0 0 0\n4 1 4 0 0", "cannot follow leaves of two"),
+        ("[M2]\n#R Hutton32\n#R JvN29\n1 2 3 0 0", "a second rule"),
+        ("x = 1, y = 1, rule = B2S345C4\no!", "a slash before the C4"),
+        ("2B$2A!", "give its rule"),
+    ];
+    for (text, cause) in refusals {
+        let message = read(text).unwrap_err().to_string();
+        assert!(message.contains(cause), "{message}");
+    }
+    assert!(read("#MCell 4.20\n#L AB").unwrap().warnings()[0].contains("taken as state 1"));
+    assert_eq!("#R Lava\nx = 1, y = 1\no!".parse::<Pattern>().unwrap().rule_string(), "B3/S23");
 }

@@ -9,7 +9,8 @@ def main() -> None:
     patterns = [line.split() for line in sys.stdin]
     tree = lifelib.load_rules(*sorted({rule for rule, _ in patterns})).lifetree()
     for rule, body in patterns:
-        print("code", tree.pattern(body, rule).apgcode)
+        # Only below a header does it read letters as the states of a Generations rule.
+        print("code", tree.pattern(f"x = 0, y = 0, rule = {rule}\n{body}\n").apgcode)
 
 
 main()

@@ -60,6 +60,7 @@ fn period_and_cells(code: &str, rule: &Rule) -> Option<(u64, CellList)> {
     let (kind, body) = code.strip_prefix('x')?.split_once('_')?;
     let period = period(kind).filter(|_| !body.contains(|c: char| c.is_ascii_uppercase() || c.is_whitespace()))?;
     let document = Document::read(code.as_bytes(), &ReadOptions::default().with_rule(rule.clone())).ok()?;
+    // Only the codes of two-state rules were ever spelt in another way.
     let cells = CellList::from(document.pattern().cells().ok()?.into_iter().map(Into::into).collect::<Vec<_>>());
     (cells.len() > 0).then(|| (period, cells.anchored()))
 }

@@ -175,7 +175,9 @@ impl<'a> Inputs<'a> {
             Folder::list(path, &options)
         }?;
         for file in &folder.others {
-            say("note", format_args!("skipped {}, which is no pattern file", printable(&file.to_string_lossy())));
+            let is_zip = file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"));
+            let reason = if is_zip { "does not open as one pattern; name it to see why" } else { "is no pattern file" };
+            say("note", format_args!("skipped {}, which {reason}", printable(&file.to_string_lossy())));
         }
         if folder.patterns.is_empty() {
             let hint =

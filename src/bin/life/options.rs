@@ -11,8 +11,8 @@ use life::{Backend, Edges, Limits, Rect, RuleString, Settings};
 use std::path::PathBuf;
 use std::time::Duration;
 
-pub const PATTERN_HELP: &str =
-    "A file, a folder, - for stdin, a built-in (see `life patterns`), an apgcode, an RLE body, random:WxH or soup:SEED";
+pub const PATTERN_HELP: &str = "A file, FILE.zip/MEMBER, a folder, - for stdin, a built-in (see `life patterns`), an apgcode, an RLE body, \
+     random:WxH or soup:SEED";
 
 pub const TIMEOUT_HELP: &str = "Stop after this long, like 30s or 10m, and report what was completed";
 
@@ -25,10 +25,11 @@ const BACKEND_HELP: &str = if cfg!(feature = "gpu") {
 #[derive(Args)]
 #[command(next_help_heading = "Pattern")]
 pub struct PatternOptions {
-    /// Replace the rule: B36/S23, HighLife, B2-a/S12, 345/2/4, WireWorld, B3/S23:T64,64, a rule file's name, ...
+    /// Replace the rule: B36/S23, HighLife, B2-a/S12, 345/2/4, WireWorld, B3/S23:T64,64, a rule file's name or path
     #[arg(long)]
     rule: Option<String>,
-    /// Look for rule files here too: after the pattern's folder, before LIFE_RULES and Golly's
+    /// Look for rule files here too: after the pattern's folder, before LIFE_RULES and Golly's. Saved patterns carry
+    /// a copy of theirs
     #[arg(long, value_name = "DIR")]
     rules: Vec<PathBuf>,
     /// Keep every state of a History or Super pattern, and count all in the population
@@ -67,8 +68,9 @@ pub struct PatternOptions {
 }
 
 /// Not a value parser, since a bad rule is bad input and exits with 1.
-pub fn parse_rule(text: &str) -> Outcome<RuleString> {
-    ReadOptions::default().with_usual_rule_folders().find_rule(text).map_err(about_rule)
+pub fn parse_rule(text: &str, resources: &Resources, limits: &Limits) -> Outcome<RuleString> {
+    let options = ReadOptions::default().with_memory(resources.memory_left()).with_limits(limits.clone());
+    options.with_usual_rule_folders().find_rule(text).map_err(about_rule)
 }
 
 fn about_rule(error: life::Error) -> Failure {
@@ -80,7 +82,7 @@ impl PatternOptions {
         let mut options = ReadOptions::default().with_threshold(self.threshold).with_usual_rule_folders();
         for folder in &self.rules {
             if !folder.is_dir() {
-                return Err(Failure::Failed("there is no such folder".into())
+                return Err(Failure::Failed("this is no folder; to use one rule file, give it to --rule".into())
                     .about(format_args!("--rules {}", folder.display())));
             }
             options = options.with_rule_folder(folder);
@@ -89,7 +91,8 @@ impl PatternOptions {
             options = options.with_all_states();
         }
         if let Some(text) = &self.rule {
-            if text.contains(':') && (self.edges.is_some() || self.grid.is_some()) {
+            let has_suffix = text.rsplit_once(':').is_some_and(|(_, suffix)| !suffix.contains('.'));
+            if has_suffix && (self.edges.is_some() || self.grid.is_some()) {
                 let advice = "--rule names a grid already; leave out its suffix, or --edges and --grid";
                 return Err(Failure::Usage(advice.into()));
             }
@@ -188,7 +191,7 @@ pub fn at_work(limits: &Limits, unit: &'static str) -> Limits {
 
 #[derive(Args)]
 pub struct ThemeOption {
-    /// The colours of the picture
+    /// The colours of the picture, unless those of a rule with more states need the other ground
     #[arg(long, default_value = "light", value_parser = ["light", "dark"])]
     theme: String,
 }

@@ -133,6 +133,9 @@ fn csv_cell(value: &Value) -> String {
         Value::Null => String::new(),
         Value::String(text) => text.lines().next().unwrap_or_default().into(),
         Value::Array(list) => list.iter().filter_map(Value::as_str).collect::<Vec<_>>().join("; "),
+        Value::Object(counts) => {
+            counts.iter().map(|(key, count)| format!("{key}={}", csv_cell(count))).collect::<Vec<_>>().join("; ")
+        }
         other => return other.to_string(),
     };
     let text = life::printable(&text);

@@ -152,8 +152,8 @@ fn add_trails([left, top]: Point, Trace { now, ever }: &Trace, trails: &mut Vec<
 }
 
 impl Field {
-    /// Passes on the corner and the trace of each tile, with a bit for each cell, for as many of the next `generations` as one visit can run.
-    /// Returns how many those are.
+    /// Passes on the corner and the trace of each tile, with a bit for each cell, for as many of the next
+    /// `generations` as one visit can run. Returns how many those are.
     fn trace(&mut self, generations: u64, mut each: impl FnMut(Point, &Trace)) -> Result<u64, Stop> {
         let span = self.span(generations.min(self.longest_visit().into()) as u32);
         // The queue stays filled for the next visit, which then steps more tiles than it has to.

@@ -1,12 +1,12 @@
 //! From a rule's name to the rule, by way of its file if it needs one.
 
-use super::sections::{Kind, declared_name, definition, named, read_colours, read_definition};
+use super::sections::{Kind, definition, named, read_colours, read_definition};
 use crate::allowance::Allowance;
 use crate::error::{Error, Result, printable, quoted};
 use crate::format::decode::Input;
 use crate::format::text::Text;
 use crate::rule::states::{Family, StateRule};
-use crate::rule::{Meaning, Rule, parse_rule};
+use crate::rule::{Meaning, Rule, parse_rule, parse_with_marks};
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -15,8 +15,13 @@ use std::sync::Arc;
 const EXTENSIONS: [(&str, Option<Kind>); 3] =
     [("rule", None), ("table", Some(Kind::Table)), ("tree", Some(Kind::Tree))];
 
+fn known_extension(file_name: &str) -> Option<(&str, Option<Kind>)> {
+    let (_, extension) = file_name.rsplit_once('.')?;
+    EXTENSIONS.into_iter().find(|known| known.0 == extension)
+}
+
 pub(in crate::format) fn is_rule_file_name(name: &str) -> bool {
-    name.rsplit_once('.').is_some_and(|(_, extension)| EXTENSIONS.iter().any(|known| known.0 == extension))
+    known_extension(name).is_some()
 }
 
 #[derive(Clone, Debug)]
@@ -27,7 +32,7 @@ pub(in crate::format) struct RuleFile {
 }
 
 impl RuleFile {
-    pub fn open(path: &Path, allowance: &Allowance) -> Result<Self> {
+    fn open(path: &Path, allowance: &Allowance) -> Result<Self> {
         let read = || Input::open(allowance.limits().watch(File::open(path)?))?.into_text(allowance.memory());
         Ok(Self {
             name: path.to_string_lossy().into(),
@@ -35,15 +40,14 @@ impl RuleFile {
         })
     }
 
-    /// The rule's name as the file gives it.
-    pub fn rule_name(&self) -> &str {
-        let stem = Path::new(&self.name).file_stem().and_then(|stem| stem.to_str()).unwrap_or_default();
-        self.text.lines().find_map(|line| declared_name(line.trim())).filter(|name| !name.is_empty()).unwrap_or(stem)
+    /// That under which it would be found, without what a header cannot hold in a rule's name.
+    fn rule_name(&self) -> String {
+        Path::new(&self.name).file_stem().unwrap_or_default().to_string_lossy().replace([':', '#', '!', ','], "_")
     }
 
-    pub fn read(&self, rule_name: &str, places: &RulePlaces, allowance: &Allowance) -> Result<Rule> {
+    fn read(&self, rule_name: &str, places: &RulePlaces, allowance: &Allowance) -> Result<Rule> {
         let text = Text::piece(&self.text, 0);
-        let only_section = EXTENSIONS.iter().find(|known| self.name.ends_with(known.0)).and_then(|known| known.1);
+        let only_section = known_extension(&self.name).and_then(|known| known.1);
         places.read(rule_name, text, only_section, allowance).map_err(|error| error.about(&self.name))
     }
 }
@@ -64,11 +68,12 @@ pub(in crate::format) struct Found {
     pub rule: Rule,
     /// The states that the string adds to a two-state `rule`, if they are not to be kept.
     pub dropped_marks: Option<Family>,
+    pub warning: Option<String>,
 }
 
 impl From<Rule> for Found {
     fn from(rule: Rule) -> Self {
-        Self { rule, dropped_marks: None }
+        Self { rule, dropped_marks: None, warning: None }
     }
 }
 
@@ -82,23 +87,46 @@ impl RulePlaces {
         allowance: &Allowance,
     ) -> Result<Found> {
         let name = string.trim();
-        let without_file = match parse_rule(string) {
-            Ok(Meaning::Rule(rule)) => return Ok(rule.into()),
-            Ok(Meaning::WithMarks(base, family)) if keeps_marks => return base.marked(family).map(Found::from),
-            Ok(Meaning::WithMarks(rule, family)) => return Ok(Found { rule, dropped_marks: Some(family) }),
-            Ok(Meaning::Name(rule)) => Ok(Some(rule)),
-            Ok(Meaning::Unknown) => Ok(None),
-            Err(error) => Err(error),
+        let (meaning, embedded) = (parse_rule(string), embedded.and_then(|text| named(text, name)));
+        let without_file = match (meaning, embedded) {
+            (Ok(Meaning::WithMarks(rule, family)), _) if !keeps_marks => {
+                return Ok(Found { dropped_marks: Some(family), ..rule.into() });
+            }
+            (_, Some(text)) => return self.read_embedded(name, text, allowance),
+            (Ok(Meaning::WithMarks(..)), _) => return parse_with_marks(string).map(Found::from),
+            (Ok(Meaning::Rule(rule)), _) => return Ok(rule.into()),
+            (Ok(Meaning::Name(rule)), _) => Ok(Some(rule)),
+            (Ok(Meaning::Unknown), _) => Ok(None),
+            (Err(error), _) => Err(error),
         };
-        if let Some(text) = embedded.and_then(|text| named(text, name)) {
-            return self.read(name, text, None, allowance).map(Found::from);
-        }
         // Golly's own files for the well-known names define the rules that are built in here.
         let asks_golly = !matches!(without_file, Ok(Some(_)));
         if let Some(file) = self.file_for(name, &EXTENSIONS, asks_golly, allowance)? {
             return file.read(name, self, allowance).map(Found::from);
         }
         without_file?.map(Found::from).ok_or_else(|| self.not_found(name))
+    }
+
+    /// The rule of the file at a path. A bare file name that is not there is looked for as any other is.
+    pub fn open(&self, path: &str, allowance: &Allowance) -> Result<Rule> {
+        let (name, extension) = (path.rsplit_once('.').unwrap_or_default().0, known_extension(path));
+        let elsewhere = match Path::new(path).exists() || name != stem(name) {
+            true => None,
+            false => self.file_for(name, extension.as_slice(), true, allowance)?,
+        };
+        let file = elsewhere.map_or_else(|| RuleFile::open(Path::new(path), allowance), Ok)?;
+        file.read(&file.rule_name(), self, allowance)
+    }
+
+    /// Someone who has edited the rule's file since the pattern was saved is told which of the two counts.
+    fn read_embedded(&self, name: &str, text: Text<'_>, allowance: &Allowance) -> Result<Found> {
+        let rule = self.read(name, text, None, allowance)?;
+        let differs = |file: &RuleFile| file.read(name, self, allowance).is_ok_and(|other| other != rule);
+        let warning = self.file_for(name, &EXTENSIONS, false, allowance).ok().flatten().filter(differs).map(|file| {
+            let file = printable(&file.name);
+            format!("it runs under its own copy of the rule, which differs from {file}; give that path as the rule to use it")
+        });
+        Ok(Found { warning, ..rule.into() })
     }
 
     fn read(&self, name: &str, text: Text<'_>, only_section: Option<Kind>, allowance: &Allowance) -> Result<Rule> {
@@ -146,16 +174,35 @@ impl RulePlaces {
     }
 
     fn not_found(&self, name: &str) -> Error {
-        let folders = self.folders(true).into_iter().map(|folder| printable(&folder.to_string_lossy()));
-        let given = (!self.files.is_empty()).then(|| "the rule files that came with it".into());
-        let places: Vec<String> = ["the pattern's own file".into()].into_iter().chain(given).chain(folders).collect();
-        let file_name = quoted(&format!("{}.rule", stem(name)));
+        let folders = self.folders(true);
+        let own = ["the pattern's file", "the rule files that came with it"];
+        let in_folders = folders.iter().map(|folder| format!("the folder {}", printable(&folder.to_string_lossy())));
+        let places: Vec<String> =
+            own.into_iter().take(1 + usize::from(!self.files.is_empty())).map(String::from).chain(in_folders).collect();
+        let advice = match nearest_rule(name, &folders) {
+            Some(nearest) => format!("; the nearest name is {}", quoted(&nearest)),
+            None if self.has_usual_folders => "; LIFE_RULES can list more folders".into(),
+            None => String::new(),
+        };
         Error::Unsupported(format!(
-            "{} is an unknown rule, or a rule table whose file is missing; {file_name} was looked for in {}",
+            "{} is an unknown rule, or a rule table whose file is missing; {} was looked for in {}{advice}",
             quoted(name),
-            places.join(", ")
+            quoted(&format!("{}.rule", stem(name))),
+            places.join(", in ")
         ))
     }
+}
+
+/// The rule file that a mistyped name was probably meant to be.
+fn nearest_rule(name: &str, folders: &[PathBuf]) -> Option<String> {
+    const MOST_TYPOS: usize = 2;
+    /// Of a file's name, on any common system.
+    const LONGEST_NAME: usize = 255;
+    let name = Some(name.to_lowercase()).filter(|name| (2 * MOST_TYPOS..LONGEST_NAME).contains(&name.len()))?;
+    let files = folders.iter().filter_map(|folder| folder.read_dir().ok()).flatten().flatten();
+    let names = files.filter_map(|file| Some(file.file_name().to_str()?.strip_suffix(".rule")?.to_owned()));
+    let by_typos = names.map(|other| (strsim::levenshtein(&other.to_lowercase(), &name), other));
+    by_typos.min().filter(|nearest| nearest.0 <= MOST_TYPOS).map(|nearest| nearest.1)
 }
 
 /// As in Golly. No name can lead out of a folder.

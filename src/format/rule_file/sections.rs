@@ -35,7 +35,7 @@ fn is_heading(line: &str, heading: &str) -> bool {
 }
 
 /// The name on a line such as `@RULE WireWorld`.
-pub(super) fn declared_name(line: &str) -> Option<&str> {
+fn declared_name(line: &str) -> Option<&str> {
     is_heading(line, "@RULE").then(|| line["@RULE".len()..].trim())
 }
 
@@ -47,7 +47,8 @@ pub(in crate::format) fn section_start<'a>(text: Text<'a>) -> Option<&'a str> {
 
 /// Of the rules in a text, the one of this name.
 pub(super) fn named<'a>(text: Text<'a>, name: &str) -> Option<Text<'a>> {
-    let start = text.lines().find(|line| declared_name(line) == Some(name))?;
+    let is_wanted = |declared: &str| declared == name || declared.split('#').next().map(str::trim_end) == Some(name);
+    let start = text.lines().find(|line| declared_name(line).is_some_and(is_wanted))?;
     let rest = text.after(start);
     Some(section_start(rest).map_or(rest, |next| rest.before(next)))
 }

@@ -52,13 +52,16 @@ fn header_line(line: &str) -> Option<(&str, &str)> {
 
 impl Header {
     fn read(text: Text<'_>) -> Result<Self> {
+        const KEYS: [&str; 3] = ["n_states", "neighborhood", "symmetries"];
+        let is_known = |key: &str| KEYS.iter().any(|known| known.eq_ignore_ascii_case(key));
+        let misspelt = statements(text).map_while(header_line).map(|(key, _)| key).find(|key| !is_known(key));
         let value_of = |wanted: &str| {
             let found =
                 statements(text).map_while(header_line).filter(|(key, _)| key.eq_ignore_ascii_case(wanted)).last();
             let below = statements(text).find(|line| header_line(line).is_none()).unwrap_or(text.end());
             found
                 .map(|(_, value)| value)
-                .ok_or_else(|| text.error(below, format!("a table must give `{wanted}:` first")))
+                .ok_or_else(|| text.error(misspelt.unwrap_or(below), format!("a table must give `{wanted}:` first")))
         };
         let last_state = (number_in(text, value_of("n_states")?, 2..=256, "a number of states")? - 1) as u8;
         let name = value_of("neighborhood")?;
@@ -131,7 +134,7 @@ fn at_line(text: Text<'_>, line: &str, error: Error) -> Error {
 }
 
 fn words(line: &str) -> impl Iterator<Item = &str> {
-    line.split(|c: char| c.is_whitespace() || ",={}".contains(c)).filter(|word| !word.is_empty())
+    line.split(|c: char| c.is_whitespace() || ",;={}".contains(c)).filter(|word| !word.is_empty())
 }
 
 impl<'a> Reader<'a> {

@@ -14,11 +14,12 @@ use crate::allowance::Allowance;
 use crate::collections::Map;
 use crate::error::{Error, Result};
 
-/// The most steps that a table may take, each of which is a few nanoseconds and at most a few bytes. Golly's largest
-/// takes under a tenth of them.
+/// The most steps that a table may take, each of which is a few nanoseconds and at most a few bytes.
 const MAX_WORK: usize = 1 << 28;
-/// What it takes to store a tail or a list of them, in such steps.
-const WORK_TO_STORE: usize = 64;
+/// What it takes to look up a tail or a list of them, in such steps.
+const WORK_TO_FIND: usize = 16;
+/// And to store one, which mostly misses the cache.
+const WORK_TO_STORE: usize = 256;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct StateSet([u64; 4]);
@@ -105,7 +106,8 @@ impl Transitions {
 
     /// Refuses at once if so many more transitions would be too many.
     pub fn expect(&self, transitions: usize) -> Result<()> {
-        if transitions.saturating_mul(WORK_TO_STORE) > MAX_WORK - self.work { Err(too_large()) } else { Ok(()) }
+        let least_work = WORK_TO_STORE + self.inputs.len() * WORK_TO_FIND;
+        if transitions.saturating_mul(least_work) > MAX_WORK - self.work { Err(too_large()) } else { Ok(()) }
     }
 
     pub fn finish(mut self) -> Result<Diagram> {
@@ -145,9 +147,9 @@ impl Transitions {
         };
         let tail = Tail { matches_anything: ways.iter().all(is_open), ways, output };
         if let Some(&id) = self.ids.get(&tail) {
-            return self.spend(WORK_TO_STORE / 4, size_of::<TailId>()).map(|()| id);
+            return self.spend(WORK_TO_FIND, size_of::<TailId>()).map(|()| id);
         }
-        self.spend(2 * WORK_TO_STORE, 2 * (size_of::<Tail>() + size_of_val(&*tail.ways)))?;
+        self.spend(WORK_TO_STORE, 2 * (size_of::<Tail>() + size_of_val(&*tail.ways)))?;
         let id = self.tails.len() as TailId;
         self.ids.insert(tail.clone(), id);
         self.tails.push(tail);
@@ -157,7 +159,7 @@ impl Transitions {
     fn in_any_order(&mut self, sorted: Vec<StateSet>, output: u8) -> Result<TailId> {
         let key = (sorted, output);
         if let Some(&id) = self.unordered.get(&key) {
-            return self.spend(WORK_TO_STORE, 0).map(|()| id);
+            return self.spend(4 * WORK_TO_FIND, 0).map(|()| id);
         }
         let mut ways = Vec::new();
         for at in (0..key.0.len()).filter(|&at| at == 0 || key.0[at - 1] != key.0[at]) {
@@ -181,7 +183,7 @@ impl Transitions {
         let mut entries = vec![0; usize::from(self.last_state) + 1];
         let ways: usize = tails.iter().map(|&id| self.tails[id as usize].ways.len()).sum();
         for alike in self.states_alike(tails) {
-            self.spend(2 * ways + WORK_TO_STORE / 4, 0)?;
+            self.spend(2 * ways + WORK_TO_FIND, 0)?;
             let entry = self.entry(&self.after(tails, alike))?;
             alike.states().for_each(|state| entries[state] = entry);
         }

@@ -16,7 +16,7 @@ pub struct Convert {
     source: PathBuf,
     /// The file to write, or - for stdout; a final .gz compresses it
     out: PathBuf,
-    /// rle, cells, mc, life105, life106 or json [default: by the extension]
+    /// rle, cells, mc, life105, life106 or json; only rle and mc hold more than two states [default: by the extension]
     #[arg(long)]
     format: Option<Format>,
     #[command(flatten)]

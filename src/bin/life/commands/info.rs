@@ -38,8 +38,9 @@ struct Facts<'a> {
 
 impl Info {
     pub fn execute(self) -> Outcome {
-        let columns =
-            format!("pattern rule generation population {BOX_COLUMNS} format name comments background seed error");
+        let columns = format!(
+            "pattern rule generation population {BOX_COLUMNS} format name comments background seed error states"
+        );
         let inputs = Inputs::new(&self.patterns, &self.pattern, &self.resources, self.timeout)?.cropped();
         inputs.for_each(&mut self.style.printer(&columns), |Input { document, label, .. }, printer| {
             let summary = document.pattern().summary();

@@ -16,6 +16,7 @@ use std::time::Duration;
 Examples:
   life render gosper --gens 1e9 -o stream.png
   life render r-pentomino --gens 200 --age --grid-lines --theme dark -o r.svg
+  life render wireworld --frames 6 -o diodes.gif
   life render pulsar --frames 3 --delay 300ms -o pulsar.gif")]
 pub struct Render {
     #[arg(value_name = "PATTERN", help = PATTERN_HELP)]

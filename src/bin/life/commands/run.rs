@@ -22,6 +22,7 @@ Examples:
   life run gosper --gens 1e9
   life run acorn --gens 6000 --every 1000 --plot acorn.png
   life run random:256x256 --seed 1 --edges torus --gens 1e4 -o ash.rle
+  life run star-wars --gens 500 --every 100 --csv
   life run max --to 2^40 --checkpoint max.mc --timeout 8h")]
 pub struct RunCommand {
     #[arg(value_name = "PATTERN", required = true, help = PATTERN_HELP)]
@@ -72,8 +73,9 @@ impl RunCommand {
     pub fn execute(self) -> Outcome {
         let inputs = Inputs::new(&self.patterns, &self.pattern, &self.engine.resources, self.timeout)?;
         self.check_files(&inputs)?;
-        let columns =
-            format!("pattern rule backend generation population complete seconds {BOX_COLUMNS} background seed error");
+        let columns = format!(
+            "pattern rule backend generation population complete seconds {BOX_COLUMNS} background seed error states"
+        );
         let mut printer = self.style.printer(&columns);
         if self.output.as_deref().is_some_and(is_standard_stream) {
             printer.use_stderr();

@@ -27,7 +27,7 @@ pub struct Soup {
     /// C1, C2_1, C4_4, D2_x, D4_+1, D8_1, 8x32, ...
     #[arg(long, default_value = "C1")]
     symmetry: Symmetry,
-    /// The rule to run them under
+    /// The rule to run them under: one of two states, or a Generations rule such as 345/3/6
     #[arg(long, default_value = "B3/S23")]
     rule: String,
     /// Take only every Kth soup, from the Ith on; `life merge` adds up the parts
@@ -49,7 +49,8 @@ pub struct Soup {
 
 impl Soup {
     pub fn execute(self) -> Outcome {
-        let rule = parse_rule(&self.rule)?;
+        let limits = self.timeout.start();
+        let rule = parse_rule(&self.rule, &self.resources, &limits)?;
         if rule.grid.is_some() {
             return Err(Failure::Usage("soups run on the unbounded plane; leave out the grid suffix of --rule".into()));
         }
@@ -64,7 +65,7 @@ impl Soup {
         }
         let is_resumed = self.checkpoint.as_ref().is_some_and(|path| path.exists());
         let began = Instant::now();
-        let (settings, limits) = (self.resources.settings()?, at_work(&self.timeout.start(), "soups"));
+        let (settings, limits) = (self.resources.settings()?, at_work(&limits, "soups"));
         let census = match &self.checkpoint {
             Some(path) => {
                 search.run_with_checkpoint(Destination::file(path)?, self.checkpoint_every, &settings, &limits)

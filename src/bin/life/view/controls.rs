@@ -125,6 +125,15 @@ impl Controls {
         if u32::from(self.pen) < self.state.pattern().rule().states() { self.pen } else { 1 }
     }
 
+    pub fn state_at_cursor(&self) -> u8 {
+        let (x, y) = self.view.cursor.clone();
+        self.state.pattern().state(x, y)
+    }
+
+    pub fn pick_pen(&mut self) {
+        self.pen = self.state_at_cursor().max(1);
+    }
+
     /// Goes round the rule's states, without 0.
     pub fn change_pen(&mut self, steps: i64) {
         let choices = i64::from(self.state.pattern().rule().states()) - 1;

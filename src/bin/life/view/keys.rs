@@ -84,6 +84,7 @@ fn on_normal_key(controls: &mut Controls, key: KeyEvent) {
         KeyCode::Char('t') | KeyCode::Enter => controls.toggle_cell(),
         KeyCode::Char('>') => controls.change_pen(1),
         KeyCode::Char('<') => controls.change_pen(-1),
+        KeyCode::Char('i') => controls.pick_pen(),
         KeyCode::Char('v') if controls.view.anchor.is_none() => {
             controls.view.anchor = Some(controls.view.cursor.clone())
         }

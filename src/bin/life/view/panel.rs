@@ -71,7 +71,10 @@ fn lower_lines(controls: &Controls, is_busy: bool, width: u16) -> Vec<Line<'stat
         format!("{activity}, {}", controls.pace).into(),
         state.step_time.map(|taken| format!("{} a step", time(taken))).unwrap_or_default().into(),
         describe_scale(controls.scale()).into(),
-        label("cursor"),
+        match state.pattern().rule().states() {
+            2 => label("cursor"),
+            _ => Line::from(format!("cursor, on state {}", controls.state_at_cursor())).dim(),
+        },
     ]);
     let (x, y) = &controls.view.cursor;
     lines.extend(pair(abridged(x), ", ", abridged(y), width));
@@ -80,10 +83,11 @@ fn lower_lines(controls: &Controls, is_busy: bool, width: u16) -> Vec<Line<'stat
 
 /// Blank under a rule of two states.
 fn describe_pen(controls: &Controls) -> Line<'static> {
-    let Some(colour) = state_colours(controls).get(usize::from(controls.pen())).copied() else {
+    let colours = state_colours(controls);
+    let Some(&colour) = colours.get(usize::from(controls.pen())) else {
         return Line::default();
     };
-    Line::from(vec![format!("draws state {} ", controls.pen()).into(), "██".fg(colour), "  > <".dim()])
+    Line::from(vec![format!("draws state {} ", controls.pen()).into(), " ██ ".fg(colour).bg(colours[0]), " > <".dim()])
 }
 
 /// Two numbers on one line if they fit.

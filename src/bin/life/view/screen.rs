@@ -25,7 +25,7 @@ const KEYS: [(&str, &str); 20] = [
     ("f", "fit the pattern"),
     ("enter  t", "toggle the cell under the cursor"),
     ("click", "toggle; right click for a lower half block"),
-    (">  <", "draw in the next state, or the one before"),
+    (">  <  i", "draw in the next, last or cursor's state"),
     ("v", "start or drop a selection"),
     ("y  x", "copy or cut the selection, as a stamp"),
     ("p", "stamp a built-in; r rotates, f flips"),
@@ -94,9 +94,10 @@ fn draw_message(frame: &mut Frame<'_>, title: &str, text: &str) {
     /// What a line may lose to the border and to a word that does not fit.
     const SLACK: u16 = 16;
     let width = frame.area().width.min(64);
-    let lines = text.chars().count() / usize::from(width.saturating_sub(SLACK).max(1)) + 1;
-    let area = open_box(frame, title, width, lines);
-    frame.render_widget(Paragraph::new(printable(text)).wrap(Wrap { trim: true }), area);
+    let rows_for = |line: &str| line.chars().count() / usize::from(width.saturating_sub(SLACK).max(1)) + 1;
+    let area = open_box(frame, title, width, text.lines().map(rows_for).sum());
+    let lines: Vec<Line<'_>> = text.lines().map(|line| printable(line).into()).collect();
+    frame.render_widget(Paragraph::new(lines).wrap(Wrap { trim: true }), area);
 }
 
 fn box_width(rows: &[Line<'_>]) -> u16 {

@@ -172,3 +172,15 @@ fn a_character_typed_with_altgr_on_windows_counts() {
     }
     assert!(matches!(&session.controls.mode, Mode::Typing { text, .. } if text == "@"));
 }
+
+#[test]
+fn cells_are_drawn_in_the_state_that_was_chosen_or_picked_up() {
+    let mut session = Session::on("x = 1, y = 1, rule = WireWorld\nC!");
+    session.controls.view.cursor = (0.into(), 0.into());
+    session.press("ilt>lt>lt<<lt");
+    let states = |session: &Session| session.controls.state.pattern().states().unwrap();
+    assert_eq!(states(&session), [(0, 0, 3), (1, 0, 3), (2, 0, 1), (3, 0, 2), (4, 0, 3)]);
+    assert!(session.screen(80, 24).contains("cursor, on state 3"));
+    assert!(session.press("R/2/3\n").screen(80, 24).contains("now have state 1"));
+    assert_eq!(states(&session), [(0, 0, 1), (1, 0, 1), (2, 0, 1), (3, 0, 2), (4, 0, 1)]);
+}
