@@ -26,9 +26,9 @@ pub(super) fn check_count(cells: &BigUint, format: Format) -> Result<()> {
     if *cells > MAX_CELLS.into() { Err(too_large(format, "it would list more than 2^32 cells")) } else { Ok(()) }
 }
 
-/// Refuses states for a format that has none.
-pub(super) fn check_states(pattern: &Pattern, format: Format) -> Result<()> {
-    if matches!(format, Format::Rle | Format::Macrocell) || pattern.tree().highest_state() <= 1 {
+/// Refuses states for a format that has none. `has_states` is asked only then.
+pub(crate) fn check_states(format: Format, has_states: impl FnOnce() -> bool) -> Result<()> {
+    if matches!(format, Format::Rle | Format::Macrocell) || !has_states() {
         return Ok(());
     }
     Err(Error::Unsupported(format!("the format {format} has only dead and live cells; rle and mc keep all states")))

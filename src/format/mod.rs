@@ -46,5 +46,6 @@ pub use destination::Destination;
 pub use document::Document;
 pub use kind::Format;
 pub(crate) use kind::{extension, has_pattern_extension};
+pub(crate) use listing::check_states;
 pub use options::ReadOptions;
 pub(crate) use read::read_text;

@@ -36,7 +36,7 @@ impl Document {
     /// Writes it with about `memory` bytes of working space. A macrocell file that needs more
     /// repeats some of its smallest squares.
     pub fn write_within(&self, output: impl Write, format: Format, memory: u64) -> Result<Vec<String>> {
-        listing::check_states(self.pattern(), format)?;
+        listing::check_states(format, || self.pattern().tree().highest_state() > 1)?;
         let mut output = BufWriter::with_capacity(BUFFER, output);
         match format {
             Format::Rle => rle::write(self, &mut output),

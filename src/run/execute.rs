@@ -7,7 +7,7 @@ use super::save::Snapshot;
 use crate::count::ratio;
 use crate::engine::{Backend, Settings, Simulation};
 use crate::error::{Error, Result, Stop, early_stop};
-use crate::format::{Document, Format};
+use crate::format::{Document, Format, check_states};
 use crate::limits::Limits;
 use crate::pattern::Summary;
 use crate::platform::clock::Instant;
@@ -101,6 +101,10 @@ impl<'a> Job<'a> {
         let began = Instant::now();
         let start = document.pattern().generation().clone();
         let (target, kind_of_samples) = (run.target(&start), run.kind_of_samples());
+        if let Some((_, format)) = run.output {
+            // Now, and not after hours of work.
+            check_states(format, || target > start && document.pattern().rule().states() > 2)?;
+        }
         let mut record = Record::of(&document).unwrap_or_default();
         let finishes_series = start < record.target && record.kind_of_samples == kind_of_samples;
         let origin = if finishes_series { record.origin.clone() } else { start };
