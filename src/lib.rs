@@ -1,5 +1,5 @@
 //! Exact, fast cellular automata: Conway's Game of Life and every other rule on the 3x3
-//! neighbourhood with up to 256 states, on the unbounded plane and on bounded grids.
+//! neighbourhood with up to 256 states, and Larger than Life, on the unbounded plane and on bounded grids.
 //!
 //! A [`Pattern`] is read with [`format`](mod@format) or named with [`source`], advanced by a
 //! [`Simulation`], examined with [`analysis`] and drawn with [`render`]. [`run`] does whole jobs with

@@ -12,13 +12,14 @@ mod tables;
 mod workloads;
 
 use common::{data_file, gollys_rules};
-use life::Simd;
+use life::format::Format;
+use life::{Pattern, Simd};
 use programs::{Call, race};
 use std::path::Path;
 use tables::{Job, geometric_mean, print_head, print_row, print_table};
 use workloads::{Workload, save_random};
 
-const USUAL_TABLES: [&str; 16] = [
+const USUAL_TABLES: [&str; 19] = [
     "hashlife",
     "cap",
     "life",
@@ -30,6 +31,9 @@ const USUAL_TABLES: [&str; 16] = [
     "tables",
     "generations",
     "generations-torus",
+    "ranged",
+    "ranged-far",
+    "bugs",
     "auto",
     "census",
     "streams",
@@ -86,6 +90,8 @@ impl Benchmark<'_> {
                 [workload.bgolly(&options)].into_iter().chain(ours(workload, "")).collect()
             }),
             "generations" | "generations-torus" => self.print_beside_golly(table, "-a Generations -M 8000"),
+            "ranged" | "ranged-far" => self.print_beside_golly(table, "-a Larger than Life"),
+            "bugs" => self.print_bugs(),
             "cap" => self.print_capped(),
             "auto" => self.print_auto(),
             "census" => census::print(scratch),
@@ -126,6 +132,19 @@ impl Benchmark<'_> {
             }
             _ => self.print_beside_golly(table, "-a QuickLife"),
         }
+    }
+
+    /// Bugs in a column, which fly side by side.
+    fn print_bugs(&self) {
+        let bug = common::builtin("bug.rle");
+        let call = |gap: u32| {
+            let place = |flock: Pattern, number: u32| flock.union(&bug.shifted(0, number * gap).unwrap()).unwrap();
+            let file = self.scratch.join(format!("bugs-{gap}.rle"));
+            std::fs::write(&file, common::written(&(1..4).fold(bug.clone(), place), Format::Rle)).unwrap();
+            let options = "--gens 2^16 --backend ranged --threads 1";
+            Call::life(&format!("{gap} apart"), "run", Some(&file), options).with(Simd::Avx2)
+        };
+        print_table("Four bugs", true, [Job::new("2^16 generations", [30, 1000, 1_000_000].map(call).into())]);
     }
 
     /// Only the largest workloads, since the process itself takes much of a small cap.

@@ -70,7 +70,10 @@ impl Call {
         let read = |output: &str, timing: &mut Timing| {
             digits(output.lines().last()?.split_once(": ")?.1).map(|found| timing.population = Some(found))
         };
-        Self::new("bgolly", words("bgolly").chain(words(options)).chain([pattern.display().to_string()]), read)
+        // The name of an algorithm can have spaces.
+        let pairs = options.trim().split(" -").filter_map(|option| option.trim_start_matches('-').split_once(' '));
+        let options = pairs.flat_map(|(flag, value)| [format!("-{flag}"), value.into()]);
+        Self::new("bgolly", words("bgolly").chain(options).chain([pattern.display().to_string()]), read)
     }
 
     /// It times itself, which leaves out starting Python and compiling.

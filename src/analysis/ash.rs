@@ -5,7 +5,7 @@
 //! all that they will ever do. Any other two are judged by their boxes.
 
 use super::cluster_cache::ClusterCache;
-use super::clusters::Cluster;
+use super::clusters::{Cluster, link_distance};
 use super::meetings::first_overlap;
 use super::orbit::{PeriodicCluster, Velocity};
 use crate::error::Result;
@@ -19,10 +19,8 @@ use std::sync::Arc;
 /// Every cluster gets at least this long to return to itself, which covers the common oscillators. A
 /// longer period shows only once the window has grown to it.
 const PERIODS_ALWAYS_TRIED: u64 = 64;
-/// Cells this far apart share a neighbour.
-const REACH: i64 = 2;
 
-/// A periodic cluster, with its first cell at `origin`.
+/// A periodic cluster, with the anchor of its first cell at `origin`.
 #[derive(Clone)]
 pub(super) struct PlacedCluster {
     pub origin: Point,
@@ -100,11 +98,11 @@ impl Ash {
         if needed > window {
             return Ok(Verdict::NeedsWindow(needed));
         }
-        Ok(self.first_meeting(limits)?.map_or(Verdict::Settled, Verdict::MayMeet))
+        Ok(self.first_meeting(link_distance(cache.rule()), limits)?.map_or(Verdict::Settled, Verdict::MayMeet))
     }
 
     /// The generations from now in which two clusters of different velocities may first touch.
-    fn first_meeting(&self, limits: &Limits) -> Result<Option<RangeInclusive<u64>>> {
+    fn first_meeting(&self, link_distance: i64, limits: &Limits) -> Result<Option<RangeInclusive<u64>>> {
         let mut paces: Vec<(u64, Point)> = Vec::new();
         for pace in self.clusters.iter().map(PlacedCluster::pace) {
             if !paces.contains(&pace) {
@@ -118,7 +116,7 @@ impl Ash {
                 let per_lap =
                     |(period, displacement): (u64, Point)| displacement.map(|at| at * (lap_length / period) as i64);
                 let laps = |pace| self.clusters.iter().filter(move |it| it.pace() == pace).map(|it| it.lap(lap_length));
-                let targets = laps(theirs).map(|area| area.grown(REACH));
+                let targets = laps(theirs).map(|area| area.grown(link_distance));
                 let overlap = first_overlap(
                     laps(ours).collect(),
                     targets.collect(),

@@ -46,8 +46,12 @@ impl ClusterCache {
         })
     }
 
+    pub fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
     /// What is known of a cluster, if it returns to itself within `max_period` generations. Its cells
-    /// are in reading order, and start at (0, 0).
+    /// are in reading order, and the anchor of the first is (0, 0).
     #[inline]
     pub fn periodic(
         &mut self,
@@ -99,7 +103,7 @@ impl ClusterCache {
                 break;
             }
             if population == cells.len() as u64
-                && let Some(displacement) = translation(cells, &self.stepper.cells())
+                && let Some(displacement) = translation(cells, &self.stepper.cells(), &self.rule)
             {
                 return Ok(Some(Orbit { phases: self.list_phases(cells, period, limits)?, displacement }));
             }
@@ -138,7 +142,7 @@ impl ClusterCache {
         }
         let mut objects = Vec::new();
         for part in parts {
-            let periodic = self.periodic(&part.anchored(), orbit.period(), limits)?;
+            let periodic = self.periodic(&part.seen_from(self.rule.anchor(part.cells[0])), orbit.period(), limits)?;
             objects.extend_from_slice(&periodic.expect("a part that stands alone has the period of the whole").objects);
         }
         Ok(objects)

@@ -1,15 +1,15 @@
 //! Cutting a pattern into clusters that cannot act on each other.
 //!
-//! Two cells are *linked* if they are at most two apart on both axes, so that some cell has both as
-//! neighbours. To be sure over a *window* of generations, every cell that lives at any time in it
+//! Two cells are *linked* if they are at most twice the rule's reach apart on both axes, so that some cell may have both
+//! as neighbours. To be sure over a *window* of generations, every cell that lives at any time in it
 //! counts. The work goes row by row:
 //!
 //! ~~~text
 //! oo.ooo..o     three trails: cells side by side
-//! [----]  []    two segments: trails with at most one dead cell between them
+//! [----]  []    two segments: trails that are linked, here at a reach of 1
 //! ~~~
 //!
-//! Each segment is then joined with the segments near it in the two rows above.
+//! Each segment is then joined with the segments near it in the rows above.
 
 use super::disjoint_sets::DisjointSets;
 use crate::engine::{Claim, Settings, Stepper, Trail};
@@ -17,6 +17,12 @@ use crate::error::Stop;
 use crate::geometry::{CellList, Point, minus, plus};
 use crate::kernel::bits::set_bits;
 use crate::limits::Limits;
+use crate::rule::Rule;
+
+/// The furthest that two linked cells are apart.
+pub(super) fn link_distance(rule: &Rule) -> i64 {
+    2 * rule.reach()
+}
 
 /// Linked cells of one row, from the column `start` up to but not including `end`.
 #[derive(Clone, Copy)]
@@ -29,7 +35,7 @@ struct Segment {
 /// The cells of a cluster that live at the start of the window.
 #[derive(Default)]
 pub(super) struct Cluster {
-    /// The first of them in reading order.
+    /// The rule's anchor for the first of them in reading order.
     pub origin: Point,
     /// All of them in reading order, as seen from the origin.
     pub cells: CellList,
@@ -44,6 +50,7 @@ impl Cluster {
 
 /// Its lists are kept from one call to the next, for their allocations.
 pub(super) struct ClusterFinder {
+    rule: Rule,
     trails: Vec<Trail>,
     segment_of_trail: Vec<usize>,
     segments: Vec<Segment>,
@@ -54,9 +61,9 @@ pub(super) struct ClusterFinder {
 }
 
 impl ClusterFinder {
-    pub fn new(settings: &Settings) -> Self {
+    pub fn new(rule: &Rule, settings: &Settings) -> Self {
         let (trails, segment_of_trail, segments, clusters) = Default::default();
-        Self { trails, segment_of_trail, segments, clusters, found: 0, claim: settings.claim() }
+        Self { rule: rule.clone(), trails, segment_of_trail, segments, clusters, found: 0, claim: settings.claim() }
     }
 
     /// What the last call of [`find`](Self::find) found.
@@ -114,11 +121,12 @@ impl ClusterFinder {
     fn make_segments(&mut self) {
         // One wide number compares without a branch, which a pair does not.
         self.trails.sort_unstable_by_key(|trail| (i128::from(trail.y) << 64) + i128::from(trail.start));
+        let link_distance = link_distance(&self.rule);
         self.segments.clear();
         self.segment_of_trail.clear();
         for &Trail { y, start, end, .. } in &self.trails {
             match self.segments.last_mut() {
-                Some(last) if last.y == y && start <= last.end + 1 => last.end = last.end.max(end),
+                Some(last) if last.y == y && start < last.end + link_distance => last.end = last.end.max(end),
                 _ => self.segments.push(Segment { y, start, end }),
             }
             self.segment_of_trail.push(self.segments.len() - 1);
@@ -129,15 +137,16 @@ impl ClusterFinder {
     fn link_segments(&self) -> Vec<usize> {
         let segments = &self.segments;
         let mut sets = DisjointSets::new(segments.len());
-        for rows_up in [1, 2] {
+        let link_distance = link_distance(&self.rule);
+        for rows_up in 1..=link_distance {
             // The first segment that is neither above that row nor too far left in it. It only moves on.
             let mut first_near = 0;
             for (number, &Segment { y, start, end }) in segments.iter().enumerate() {
                 let row = y - rows_up;
-                while (segments[first_near].y, segments[first_near].end + 1) < (row, start) {
+                while (segments[first_near].y, segments[first_near].end + link_distance) <= (row, start) {
                     first_near += 1;
                 }
-                let is_near = |&other: &usize| segments[other].y == row && segments[other].start <= end + 1;
+                let is_near = |&other: &usize| segments[other].y == row && segments[other].start < end + link_distance;
                 for other in (first_near..number).take_while(is_near) {
                     sets.join(number, other);
                 }
@@ -161,7 +170,7 @@ impl ClusterFinder {
             for bit in set_bits(trail.alive_now) {
                 let cell = [trail.start + bit, trail.y];
                 if cells.is_empty() {
-                    *origin = cell;
+                    *origin = self.rule.anchor(cell);
                 }
                 cells.push(minus(cell, *origin));
             }

@@ -44,6 +44,8 @@ struct Signature {
     shape: u64,
     /// Only under a rule that alternates.
     is_odd_generation: bool,
+    /// Only on triangles: whether its least x and y add up to an odd number.
+    is_odd_corner: bool,
     /// Its least x and y, on each axis that is bounded.
     place: [Option<BigInt>; 2],
 }
@@ -85,8 +87,8 @@ pub(super) struct CycleSearch {
 impl CycleSearch {
     pub fn new(pattern: &Pattern, settings: &Settings) -> Result<Self> {
         // Single steps would tempt `auto` to tiles, which cannot take the long ones.
-        let prefers_hashlife = settings.backend == Backend::Auto && Backend::HashLife.supports(pattern);
-        let backend = if prefers_hashlife { Backend::HashLife } else { settings.backend };
+        let backend =
+            if settings.backend == Backend::Auto { Backend::for_long_steps(pattern) } else { settings.backend };
         Ok(Self {
             simulation: Simulation::new(pattern, &settings.clone().with_backend(backend))?,
             original: pattern.clone(),
@@ -135,6 +137,8 @@ impl CycleSearch {
         Ok(Signature {
             shape: fingerprint.shape,
             is_odd_generation: self.original.rule().alternates() && self.generation().bit(0),
+            is_odd_corner: self.original.rule().is_triangular()
+                && fingerprint.bounding_box.as_ref().is_some_and(|bounds| (bounds.x_min() + bounds.y_min()).bit(0)),
             place: [place(0), place(1)],
         })
     }

@@ -27,7 +27,7 @@ pub(super) fn find_emitter(growth: &Growth, settings: &Settings, limits: &Limits
     let rule = growth.latest.rule();
     let mut search = EmitterSearch {
         stepper: stepper(rule, None, &settings)?,
-        finder: ClusterFinder::new(&settings),
+        finder: ClusterFinder::new(rule, &settings),
         cache: ClusterCache::new(rule, &settings)?,
         cores: Vec::new(),
         claim: settings.claim(),
@@ -57,12 +57,13 @@ impl EmitterSearch {
         self.cores.clear();
         for period in 1..=max_period {
             self.record_up_to(period, limits)?;
-            let Some(displacement) = translation(&self.cores[0], &self.cores[period]) else {
+            let Some(displacement) = translation(&self.cores[0], &self.cores[period], self.cache.rule()) else {
                 continue;
             };
             self.record_up_to(2 * period, limits)?;
-            let repeats_at =
-                |time: usize| translation(&self.cores[time], &self.cores[time + period]) == Some(displacement);
+            let repeats_at = |time: usize| {
+                translation(&self.cores[time], &self.cores[time + period], self.cache.rule()) == Some(displacement)
+            };
             if (1..=period).all(repeats_at) {
                 return Ok(Some(Emitter { period: period as u64, displacement }));
             }

@@ -230,7 +230,8 @@ impl<'a> FutureSearch<'a> {
             return Err(Error::TooLarge(reason.into()));
         }
         self.quiet_spans.push(QuietSpan { ash: settler.ash().clone(), until });
-        let mut simulation = Simulation::new(self.pattern, &self.settings.clone().with_backend(Backend::HashLife))?;
+        let settings = self.settings.clone().with_backend(Backend::for_long_steps(self.pattern));
+        let mut simulation = Simulation::new(self.pattern, &settings)?;
         simulation.advance(until, limits)?;
         settler.load(&simulation.pattern()?, until)
     }

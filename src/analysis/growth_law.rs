@@ -111,7 +111,7 @@ pub(super) fn follows(
     settings: &Settings,
     limits: &Limits,
 ) -> Result<Option<BigUint>> {
-    let mut simulation = Simulation::new(pattern, &settings.clone().with_backend(Backend::HashLife))?;
+    let mut simulation = Simulation::new(pattern, &settings.clone().with_backend(Backend::for_long_steps(pattern)))?;
     // A false law mostly fails early, and what follows it can be chaos that takes for ever.
     for halvings in EARLIER_CHECKS {
         // A power of two is one step.

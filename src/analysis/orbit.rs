@@ -1,6 +1,7 @@
 //! Cells that return to themselves. Lists of cells are in reading order.
 
 use crate::geometry::{Area, CellList, Point, minus, plus};
+use crate::rule::Rule;
 use num_integer::Integer;
 use std::sync::Arc;
 
@@ -48,7 +49,7 @@ pub(super) struct Velocity {
     generations: i64,
 }
 
-/// What is known of a cluster that is periodic when it runs alone. Its first cell is at (0, 0).
+/// What is known of a cluster that is periodic when it runs alone. The anchor of its first cell is (0, 0).
 pub(super) struct PeriodicCluster {
     pub orbit: Orbit,
     /// The box of all its cells from the start of a period to the end.
@@ -57,9 +58,9 @@ pub(super) struct PeriodicCluster {
     pub objects: Vec<Arc<str>>,
 }
 
-/// The move that turns one list of cells into the other, if there is one and they are not empty.
-pub(super) fn translation(from: &CellList, to: &CellList) -> Option<Point> {
-    let offset = minus(*to.cells.first()?, *from.cells.first()?);
+/// The move that turns one list of cells into the other, if they are not empty, and the rule is the same after it.
+pub(super) fn translation(from: &CellList, to: &CellList, rule: &Rule) -> Option<Point> {
+    let offset = rule.anchor(minus(*to.cells.first()?, *from.cells.first()?));
     let moved = from.cells.iter().map(|&cell| plus(cell, offset));
     (moved.eq(to.cells.iter().copied()) && from.states == to.states).then_some(offset)
 }

@@ -119,8 +119,5 @@ pub(super) fn survey_phases(cycle: &Cycle, settings: &Settings, limits: &Limits)
 
 /// A stepper has 64-bit coordinates, and off a grid the place makes no difference.
 fn near_origin(pattern: &Pattern) -> Result<Pattern> {
-    match pattern.bounding_box() {
-        Some(bounds) if pattern.grid().is_none() => pattern.shifted(-bounds.x_min(), -bounds.y_min()),
-        _ => Ok(pattern.clone()),
-    }
+    Ok(if pattern.grid().is_none() { pattern.moved_to_origin()?.0 } else { pattern.clone() })
 }

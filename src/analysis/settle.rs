@@ -22,6 +22,8 @@ pub(super) const STRIDE: u64 = 32;
 const GENERATIONS_PER_WORK: u64 = 8;
 /// The period of a glider, which covers nearly all of Life's ash.
 const FIRST_WINDOW: u64 = 4;
+/// Under a wide rule, common oscillators and ships have periods of hundreds.
+const FIRST_WIDE_WINDOW: u64 = 256;
 /// After this long, and then at doubling generations, the proof is tried without a cue.
 const FIRST_BLIND_TRY: u64 = 1 << 14;
 /// The longest period of the samples that is a cue. Longer ones are left to the blind tries.
@@ -55,13 +57,13 @@ struct RunState {
 }
 
 impl RunState {
-    fn at(generation: u64) -> Self {
+    fn at(generation: u64, rule: &Rule) -> Self {
         Self {
             generation,
             work: 0,
             quiet_until: 0,
             escaped_gliders: 0,
-            window: FIRST_WINDOW,
+            window: if rule.is_wide() { FIRST_WIDE_WINDOW } else { FIRST_WINDOW },
             next_try: 0,
             next_blind_try: generation + FIRST_BLIND_TRY,
         }
@@ -74,10 +76,10 @@ impl Settler {
         let settings = settings.pooled();
         Ok(Self {
             stepper: stepper(rule, None, &settings)?,
-            finder: ClusterFinder::new(&settings),
+            finder: ClusterFinder::new(rule, &settings),
             cache: ClusterCache::new(rule, &settings)?,
             ash: Ash::default(),
-            run: RunState::at(0),
+            run: RunState::at(0, rule),
             populations: Vec::new(),
         })
     }
@@ -95,7 +97,7 @@ impl Settler {
     }
 
     fn restart(&mut self, generation: u64) {
-        self.run = RunState::at(generation);
+        self.run = RunState::at(generation, self.cache.rule());
         self.populations.clear();
     }
 

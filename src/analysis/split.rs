@@ -11,22 +11,28 @@
 
 use super::disjoint_sets::DisjointSets;
 use super::orbit::Orbit;
-use crate::collections::Map;
+use crate::collections::{Map, Set};
 use crate::error::Result;
-use crate::geometry::{CellList, Point, plus};
+use crate::geometry::{CellList, Orientation, Point, minus, plus};
 use crate::limits::Limits;
-use crate::rule::{Rule, Transition};
+use crate::rule::{Rule, Share, Transition};
 
 /// The most ways to deal islands into groups that are tried: a few seconds' worth. A cluster that would need
 /// more counts as one object.
 const MAX_ASSIGNMENTS: u64 = 1 << 20;
 /// Islands lie in a plane, so by the four-colour theorem no still life needs more groups than this.
 const MAX_GROUPS: usize = 4;
-/// The cells of a 3x3 square.
-const NEIGHBOURHOOD: usize = 9;
 
-/// The island and the state of each cell around a dead cell, in reading order.
-type Contact = [Option<(usize, u8)>; NEIGHBOURHOOD];
+/// What the cells of one island are to a dead cell.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Touch {
+    island: usize,
+    cells: usize,
+    share: Share,
+}
+
+/// The islands around a dead cell, in order.
+type Contact = Vec<Touch>;
 
 /// How the islands of an orbit touch.
 struct Islands {
@@ -34,13 +40,17 @@ struct Islands {
     /// For each cell of the first phase.
     island_of_cell: Vec<usize>,
     /// The distinct contacts in all phases.
-    contacts: Vec<Contact>,
+    contacts: Set<Contact>,
 }
 
 /// The first phase of each part. A part may split further. An object that cannot be split is its only part.
 pub(super) fn split(orbit: &Orbit, rule: &Rule, limits: &Limits) -> Result<Vec<CellList>> {
-    let islands = Islands::of(orbit, rule.is_hexagonal(), limits)?;
     let [transition, _] = rule.transitions();
+    let mut offsets = rule.offsets(&[Orientation::SAME, Orientation::ROT_180]);
+    if rule.is_hexagonal() {
+        offsets.retain(|[dx, dy]| dx * dy >= 0);
+    }
+    let islands = Islands::of(orbit, &offsets, &transition, limits)?;
     let mut part_of_island = islands.groups_that_could_interact(rule.least_birth_count() as usize);
     if count_of(&part_of_island) == 1
         && let Some(groups) = islands.groups_that_stand_alone(&transition)
@@ -59,62 +69,71 @@ fn count_of(set_numbers: &[usize]) -> usize {
     set_numbers.iter().max().map_or(0, |last| last + 1)
 }
 
-fn neighbourhood(cell: Point, is_hexagonal: bool) -> [Option<Point>; NEIGHBOURHOOD] {
-    let is_seen = |&[dx, dy]: &Point| !is_hexagonal || dx * dy >= 0;
-    std::array::from_fn(|place| {
-        Some([place as i64 % 3 - 1, place as i64 / 3 - 1]).filter(is_seen).map(|offset| plus(cell, offset))
+/// The live cells of a phase, each with its state and its number among those of all phases.
+type Numbered = Map<Point, (usize, u8)>;
+
+/// Each phase, with the one after it.
+fn steps(orbit: &Orbit) -> impl Iterator<Item = [Numbered; 2]> {
+    let numbered = |time: usize, first_number: usize| {
+        let cells = orbit.cells_after(time as i64).zip(first_number..);
+        cells.map(|((cell, state), number)| (cell, (number, state))).collect()
+    };
+    let mut next_number = 0;
+    orbit.phases.iter().enumerate().map(move |(time, phase)| {
+        let now = numbered(time, next_number);
+        next_number += phase.len();
+        // The phase after the last is the first again, moved.
+        [now, numbered(time + 1, if time + 1 == orbit.phases.len() { 0 } else { next_number })]
     })
 }
 
-impl Islands {
-    fn of(orbit: &Orbit, is_hexagonal: bool, limits: &Limits) -> Result<Self> {
-        // The live cells of all phases are numbered in a row. Until the end, a contact holds those numbers.
-        let numbered = |time: usize, first_number: usize| -> Map<Point, (usize, u8)> {
-            orbit
-                .cells_after(time as i64)
-                .zip(first_number..)
-                .map(|((cell, state), number)| (cell, (number, state)))
-                .collect()
-        };
-        let mut sets = DisjointSets::new(orbit.phases.iter().map(CellList::len).sum());
-        let mut contacts: Vec<Contact> = Vec::new();
-        let mut first_number = 0;
-        for (time, phase) in orbit.phases.iter().enumerate() {
+/// The island of each cell in all phases, if cells are connected at these offsets.
+fn connect(orbit: &Orbit, offsets: &[Point], limits: &Limits) -> Result<Vec<usize>> {
+    let mut sets = DisjointSets::new(orbit.phases.iter().map(CellList::len).sum());
+    for phases in steps(orbit) {
+        for (&cell, &(number, _)) in &phases[0] {
             limits.check()?;
-            let now = numbered(time, first_number);
-            first_number += phase.len();
-            // The phase after the last is the first again, moved.
-            let is_last = time + 1 == orbit.phases.len();
-            let next = numbered(time + 1, if is_last { 0 } else { first_number });
+            let touched =
+                offsets.iter().flat_map(|&offset| phases.iter().filter_map(move |it| it.get(&plus(cell, offset))));
+            touched.for_each(|&(other, _)| sets.join(number, other));
+        }
+    }
+    Ok(sets.into_set_numbers())
+}
 
-            let mut new_contacts: Vec<Contact> = Vec::new();
-            for cell in &phase.cells {
-                for place in neighbourhood(*cell, is_hexagonal).into_iter().flatten() {
-                    let touched = [now.get(&place), next.get(&place)];
-                    touched.into_iter().flatten().for_each(|&(other, _)| sets.join(now[cell].0, other));
-                    if touched == [None; 2] {
-                        let neighbours = neighbourhood(place, is_hexagonal);
-                        new_contacts.push(neighbours.map(|neighbour| now.get(&neighbour?).copied()));
-                    }
+impl Islands {
+    fn of(orbit: &Orbit, offsets: &[Point], transition: &Transition, limits: &Limits) -> Result<Self> {
+        // The nearest neighbours mostly make one island, which spares a look at all those of a wide rule.
+        let nearest: Vec<Point> =
+            offsets.iter().copied().filter(|offset| offset.map(i64::abs).iter().all(|&at| at <= 1)).collect();
+        let mut island_of_cell = connect(orbit, &nearest, limits)?;
+        if count_of(&island_of_cell) > 1 && nearest.len() < offsets.len() {
+            island_of_cell = connect(orbit, offsets, limits)?;
+        }
+        let count = count_of(&island_of_cell);
+        let mut contacts: Set<Contact> = Set::default();
+        for [now, next] in steps(orbit).take(if count > 1 { usize::MAX } else { 0 }) {
+            let mut around: Map<Point, Contact> = Map::default();
+            for (&cell, &(number, state)) in &now {
+                limits.check()?;
+                let places = offsets.iter().map(|&offset| plus(cell, offset));
+                for place in places.filter(|place| !now.contains_key(place) && !next.contains_key(place)) {
+                    let share = transition.share(place, minus(cell, place), state);
+                    add_touch(around.entry(place).or_default(), island_of_cell[number], share);
                 }
             }
-            // Most are between cells that have turned out to be one island by now.
-            renumber(&mut new_contacts, |cell| sets.root(cell));
-            contacts.append(&mut new_contacts);
+            contacts.extend(around.into_values().filter(|contact| contact.len() > 1));
         }
-        let mut island_of_cell = sets.into_set_numbers();
-        renumber(&mut contacts, |cell| island_of_cell[cell]);
         island_of_cell.truncate(orbit.phases[0].len());
-        Ok(Self { count: count_of(&island_of_cell), island_of_cell, contacts })
+        Ok(Self { count, island_of_cell, contacts })
     }
 
     /// Each island's group, where islands are grouped if a contact has enough cells for a birth.
     fn groups_that_could_interact(&self, least_birth_count: usize) -> Vec<usize> {
         let mut groups = DisjointSets::new(self.count);
         for contact in &self.contacts {
-            let islands = || islands_at(contact);
-            if islands().count() >= least_birth_count {
-                islands().zip(islands().skip(1)).for_each(|(a, b)| groups.join(a, b));
+            if contact.iter().map(|touch| touch.cells).sum::<usize>() >= least_birth_count {
+                contact.windows(2).for_each(|pair| groups.join(pair[0].island, pair[1].island));
             }
         }
         groups.into_set_numbers()
@@ -148,25 +167,18 @@ impl Islands {
 
     fn all_stand_alone(&self, group_of: &[usize], transition: &Transition) -> bool {
         self.contacts.iter().all(|contact| {
-            let state_in = |group: usize, cell: Option<(usize, u8)>| {
-                cell.filter(|&(island, _)| group_of[island] == group).map_or(0, |(_, state)| state)
-            };
-            let gives_birth = |group: usize| transition.of(&contact.map(|cell| state_in(group, cell))) != 0;
-            !islands_at(contact).any(|island| gives_birth(group_of[island]))
+            let touches_of = |group: usize| contact.iter().filter(move |touch| group_of[touch.island] == group);
+            let gives_birth = |group: usize| transition.fate(touches_of(group).map(|touch| touch.share).sum()) != 0;
+            !contact.iter().any(|touch| gives_birth(group_of[touch.island]))
         })
     }
 }
 
-fn islands_at(contact: &Contact) -> impl Iterator<Item = usize> {
-    contact.iter().flatten().map(|&(island, _)| island)
-}
-
-/// Gives what the contacts hold new numbers. Drops repeats, and contacts that only one island touches.
-fn renumber(contacts: &mut Vec<Contact>, mut new_number: impl FnMut(usize) -> usize) {
-    for (number, _) in contacts.iter_mut().flatten().flatten() {
-        *number = new_number(*number);
-    }
-    contacts.retain(|contact| islands_at(contact).min() != islands_at(contact).max());
-    contacts.sort_unstable();
-    contacts.dedup();
+fn add_touch(contact: &mut Contact, island: usize, share: Share) {
+    let at = contact.binary_search_by_key(&island, |touch| touch.island).unwrap_or_else(|at| {
+        contact.insert(at, Touch { island, cells: 0, share: 0 });
+        at
+    });
+    contact[at].cells += 1;
+    contact[at].share += share;
 }

@@ -1,8 +1,9 @@
 //! The backends by name, and which can run what.
 
 use crate::error::{Error, Result, quoted};
+use crate::kernel::Scale;
 use crate::pattern::Pattern;
-use crate::rule::Edges;
+use crate::rule::{Edges, Rule};
 use crate::serialize::serialize_as_text;
 use std::fmt;
 use std::str::FromStr;
@@ -24,17 +25,33 @@ pub enum Backend {
     StreamLife,
     /// Shaders, for huge tori and dead-edged grids. Needs the Cargo feature `gpu`.
     Gpu,
+    /// Byte tiles, for Larger than Life and HROT rules only.
+    Ranged,
 }
+
+/// The most bits that HashLife lets a rule reach. It steps squares that are four or eight times as wide, which
+/// beyond this hardly ever repeat.
+const HASHLIFE_REACH: i64 = 128;
 
 impl Backend {
     /// Every backend but [`Auto`](Self::Auto).
     pub fn all() -> impl Iterator<Item = Self> {
-        [Self::Sparse, Self::HashLife, Self::Tiles, Self::StreamLife, Self::Gpu].into_iter()
+        [Self::Sparse, Self::HashLife, Self::Tiles, Self::StreamLife, Self::Gpu, Self::Ranged].into_iter()
     }
 
     /// Whether this build has the backend, and it can run the pattern's rule and grid.
     pub fn supports(self, pattern: &Pattern) -> bool {
         self.confines(pattern).is_none() && (self != Self::Gpu || cfg!(feature = "gpu"))
+    }
+
+    /// The quicker of those that step tiles.
+    pub(super) fn tiled(rule: &Rule) -> Self {
+        if rule.is_wide() { Self::Ranged } else { Self::Tiles }
+    }
+
+    /// HashLife, unless it cannot run the pattern.
+    pub(crate) fn for_long_steps(pattern: &Pattern) -> Self {
+        if Self::HashLife.supports(pattern) { Self::HashLife } else { Self::Auto }
     }
 
     pub(crate) fn name(self) -> &'static str {
@@ -45,6 +62,7 @@ impl Backend {
             Self::Tiles => "tiles",
             Self::StreamLife => "streamlife",
             Self::Gpu => "gpu",
+            Self::Ranged => "ranged",
         }
     }
 
@@ -53,10 +71,16 @@ impl Backend {
         let suits_gpu = pattern.grid().is_some_and(|grid| {
             matches!(grid.edges(), Edges::Dead | Edges::Torus) && grid.rect().is_some() && !grid.has_shift()
         });
+        let rule = pattern.rule();
         match self {
+            Self::Ranged if rule.ranged().is_none() => Some("Larger than Life and HROT rules"),
+            Self::Tiles | Self::Gpu if rule.is_wide() => Some("rules of the 3x3 square"),
+            Self::HashLife if rule.reach() << Scale::of(rule).0 > HASHLIFE_REACH => {
+                Some("ranges up to 128, or 64 with more states, or 32 with more than 16, and half as far on triangles")
+            }
             Self::HashLife | Self::StreamLife if pattern.grid().is_some() => Some("on the unbounded plane"),
-            Self::StreamLife if !pattern.rule().is_life() => Some("B3/S23"),
-            Self::Gpu if pattern.rule().states() > 2 => Some("rules of two states"),
+            Self::StreamLife if !rule.is_life() => Some("B3/S23"),
+            Self::Gpu if rule.states() > 2 => Some("rules of two states"),
             Self::Gpu if !suits_gpu => Some("on finite grids with dead edges and on tori without a shift"),
             _ => None,
         }
@@ -95,8 +119,9 @@ impl FromStr for Backend {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        let unknown =
-            || Error::Invalid(format!("{} is not auto, sparse, hashlife, tiles, streamlife or gpu", quoted(name)));
+        let unknown = || {
+            Error::Invalid(format!("{} is not auto, sparse, hashlife, tiles, ranged, streamlife or gpu", quoted(name)))
+        };
         Self::all().chain([Self::Auto]).find(|backend| backend.name().eq_ignore_ascii_case(name)).ok_or_else(unknown)
     }
 }

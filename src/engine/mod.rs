@@ -12,12 +12,14 @@ mod interface;
 mod memory;
 mod parked;
 mod periods;
+mod ranged;
 mod settings;
 mod simulation;
 mod sparse;
 mod start;
 mod stepper;
 mod teamwork;
+mod tiled;
 mod tiles;
 
 pub use backend::Backend;

@@ -52,10 +52,7 @@ pub struct Simulation {
 /// The pattern as an engine gets it, and how far from there it really is.
 fn near_origin(pattern: &Pattern, backend: Backend) -> Result<(Pattern, [BigInt; 2])> {
     let is_far = pattern.tree().root.level > MOST_LEVELS_IN_PLACE && has_any_reach(backend, pattern);
-    match is_far.then(|| pattern.bounding_box()).flatten() {
-        Some(bounds) => Ok((pattern.shifted(-bounds.x_min(), -bounds.y_min())?, bounds.min)),
-        None => Ok((pattern.clone(), Default::default())),
-    }
+    if is_far { pattern.moved_to_origin() } else { Ok((pattern.clone(), Default::default())) }
 }
 
 fn has_any_reach(backend: Backend, pattern: &Pattern) -> bool {

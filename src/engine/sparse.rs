@@ -6,26 +6,27 @@ use super::settings::Settings;
 use crate::allowance::Allowance;
 use crate::collections::Map;
 use crate::error::{Result, Stop};
-use crate::geometry::{Area, Point, Rect};
+use crate::geometry::{Area, Orientation, Point, Rect, minus, plus};
 use crate::kernel::Scale;
 use crate::limits::Limits;
 use crate::pattern::Pattern;
 use crate::pattern::tree::Tree;
 use crate::platform::clock::Instant;
-use crate::rule::states::Square;
 use crate::rule::{Grid, Transition};
 use num_bigint::BigUint;
 
 /// What a cell can cost: its place in a hash table just after that has doubled, the old table, and
 /// the next generation's; or its own leaf and nodes when the pattern is handed back.
 const BYTES_PER_CELL: u64 = 160;
-/// How many cells to step between looks at the limits: under a millisecond.
-const CELLS_PER_POLL: usize = 1024;
+/// How many neighbours to look up between looks at the limits: under a millisecond.
+const LOOKUPS_PER_POLL: usize = 1 << 14;
 
 pub(super) struct Sparse {
     cells: Map<Point, u8>,
     /// From even and from odd generations.
     transitions: [Transition; 2],
+    /// A cell and its neighbours, in every orientation, since a twisted edge turns them.
+    offsets: Vec<Point>,
     scale: Scale,
     grid: Option<Grid>,
     generation: BigUint,
@@ -37,6 +38,7 @@ impl Sparse {
         let mut engine = Self {
             cells: Map::default(),
             transitions: pattern.rule().transitions(),
+            offsets: pattern.rule().offsets(&Orientation::all().collect::<Vec<_>>()),
             scale: Scale::of(pattern.rule()),
             grid: pattern.grid().copied(),
             generation: BigUint::ZERO,
@@ -46,29 +48,34 @@ impl Sparse {
         Ok(engine)
     }
 
-    /// The cell in one place of the 3x3 square around a cell. Dead edges have none beyond.
-    fn neighbour(&self, [x, y]: Point, place: usize) -> Option<Point> {
-        let [x, y] = [x + place as i64 % 3 - 1, y + place as i64 / 3 - 1];
-        match self.grid {
-            Some(grid) => grid.resolve(x, y).map(Point::from),
-            None => Some([x, y]),
-        }
+    /// The cells at the offsets from a cell. Dead edges have none beyond.
+    fn neighbours(&self, cell: Point) -> impl Iterator<Item = (Point, Point)> {
+        self.offsets.iter().filter_map(move |&offset| match (self.grid, plus(cell, offset)) {
+            (Some(grid), [x, y]) => Some((offset, grid.resolve(x, y)?.into())),
+            (None, neighbour) => Some((offset, neighbour)),
+        })
     }
 
-    fn square_around(&self, cell: Point) -> Square {
-        let state = |place: usize| self.cells.get(&self.neighbour(cell, place)?).copied();
-        std::array::from_fn(|place| state(place).unwrap_or(0))
+    fn next_state(&self, cell: Point, transition: &Transition) -> u8 {
+        let from_corner = minus(cell, self.grid.map_or([0, 0], |grid| grid.corner()));
+        let share =
+            |(offset, neighbour)| Some(transition.share(from_corner, offset, *self.cells.get::<Point>(&neighbour)?));
+        transition.fate(self.neighbours(cell).filter_map(share).sum())
     }
 
     /// Empty space stays empty, so only a cell or a neighbour of one can be there next.
     fn next_cells(&self, limits: &Limits) -> Result<Map<Point, u8>, Stop> {
-        let next_state = &self.transitions[usize::from(self.generation.bit(0))];
+        let transition = &self.transitions[usize::from(self.generation.bit(0))];
         let mut fates = Map::default();
-        for (done, &cell) in self.cells.keys().enumerate() {
-            for candidate in (0..9).filter_map(|place| self.neighbour(cell, place)) {
-                fates.entry(candidate).or_insert_with(|| next_state.of(&self.square_around(candidate)));
-            }
-            if done % CELLS_PER_POLL == 0 {
+        let mut lookups = LOOKUPS_PER_POLL;
+        for (_, candidate) in self.cells.keys().flat_map(|&cell| self.neighbours(cell)) {
+            lookups += 1;
+            fates.entry(candidate).or_insert_with(|| {
+                lookups += self.offsets.len();
+                self.next_state(candidate, transition)
+            });
+            if lookups >= LOOKUPS_PER_POLL {
+                lookups = 0;
                 limits.check()?;
                 self.check_memory((self.cells.len() + fates.len()).into())?;
             }

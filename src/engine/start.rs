@@ -5,27 +5,35 @@ use super::backend::Backend;
 use super::gpu::{Adapters, Gpu};
 use super::hashlife::HashLife;
 use super::interface::Engine;
+use super::ranged::RangedField;
 use super::settings::Settings;
 use super::sparse::Sparse;
 use super::stepper::Stepper;
-use super::tiles::{Field, Tiles};
+use super::tiled::Tiled;
+use super::tiles::Field;
 use crate::error::{Error, Result, Stop};
 use crate::pattern::Pattern;
 use crate::rule::{Grid, Rule};
 
 /// Starts `backend` on a pattern, or says why it cannot. For `Auto` it starts the one that goes
-/// first: HashLife wherever it can run, since only it can finish most long runs.
+/// first: HashLife wherever it can run, since only it can finish most long runs. Under a wide rule it is too slow to
+/// start, and goes first only with a pattern that tiles cannot hold.
 pub(super) fn start(backend: Backend, pattern: &Pattern, settings: &Settings) -> Result<Box<dyn Engine>> {
     fn boxed(engine: impl Engine + 'static) -> Box<dyn Engine> {
         Box::new(engine)
     }
     backend.check(pattern)?;
+    let (rule, grid) = (pattern.rule(), pattern.grid());
     let engine = match backend {
-        Backend::Auto if Backend::HashLife.supports(pattern) => start(Backend::HashLife, pattern, settings),
-        Backend::Auto => start(Backend::Tiles, pattern, settings),
+        Backend::Auto if !Backend::HashLife.supports(pattern) => start(Backend::tiled(rule), pattern, settings),
+        Backend::Auto if rule.is_wide() => {
+            start(Backend::Ranged, pattern, settings).or_else(|_| start(Backend::HashLife, pattern, settings))
+        }
+        Backend::Auto => start(Backend::HashLife, pattern, settings),
         Backend::Sparse => Sparse::new(pattern, settings).map(boxed),
         Backend::HashLife | Backend::StreamLife => HashLife::new(pattern, backend, settings).map(boxed),
-        Backend::Tiles => Tiles::new(pattern, settings).map(boxed),
+        Backend::Tiles => Field::new(rule, grid, settings).and_then(|it| Tiled::new(it, pattern, settings)).map(boxed),
+        Backend::Ranged => Tiled::new(RangedField::new(rule, grid, settings)?, pattern, settings).map(boxed),
         #[cfg(feature = "gpu")]
         Backend::Gpu => {
             // An emulated GPU is there for those who ask for it by name. It never pays.
@@ -45,5 +53,8 @@ pub(super) fn start(backend: Backend, pattern: &Pattern, settings: &Settings) ->
 
 /// An empty stepper for a rule and a grid.
 pub(crate) fn stepper(rule: &Rule, grid: Option<&Grid>, settings: &Settings) -> Result<Box<dyn Stepper>> {
+    if rule.is_wide() {
+        return Ok(Box::new(RangedField::new(rule, grid, settings)?));
+    }
     Ok(Box::new(Field::new(rule, grid, settings)?))
 }

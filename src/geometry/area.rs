@@ -30,6 +30,11 @@ impl Area {
         Self { start, end: plus(start, size) }
     }
 
+    /// The square of the offsets that are at most `reach` on both axes.
+    pub fn within(reach: i64) -> Self {
+        Self::sized([0, 0], [1, 1]).grown(reach)
+    }
+
     /// The smallest area that holds the cells.
     pub fn around(cells: impl IntoIterator<Item = Point>) -> Self {
         let areas = cells.into_iter().map(|cell| Self::sized(cell, [1, 1]));

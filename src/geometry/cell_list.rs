@@ -25,9 +25,8 @@ impl CellList {
         Self { cells: self.cells.iter().copied().map(place).collect(), states: self.states.clone() }
     }
 
-    /// With its first cell at (0, 0).
-    pub fn anchored(&self) -> Self {
-        self.mapped(|cell| minus(cell, self.cells[0]))
+    pub fn seen_from(&self, origin: Point) -> Self {
+        self.mapped(|cell| minus(cell, origin))
     }
 
     pub fn append(&mut self, mut other: Self) {

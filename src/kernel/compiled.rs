@@ -31,6 +31,8 @@ pub(crate) enum KernelKind {
     ManyGates,
     /// It takes about as long as Life's, for a few dozen cells.
     Cellwise,
+    /// That of a wide rule, on bytes.
+    Ranged,
 }
 
 enum States {
@@ -41,6 +43,7 @@ enum States {
 impl Kernel {
     /// Uses `simd`, or else the best that the CPU has.
     pub fn new(rule: &Rule, simd: Option<Simd>) -> Result<Self> {
+        assert!(!rule.is_wide(), "the backend was checked");
         let machine = Machine::new(simd)?;
         let states = rule.state_rule().filter(|_| rule.states() > 2).map(|states| match rule.is_generations() {
             true => Arc::new(States::Generations(Generations::new(rule))),
@@ -62,6 +65,7 @@ impl Kernel {
 
     pub fn kind_for(rule: &Rule) -> KernelKind {
         match rule.states() {
+            _ if rule.is_wide() => KernelKind::Ranged,
             2 if rule.tables()[0].by_count().is_some() => KernelKind::LikeLife,
             3.. if !rule.is_generations() => KernelKind::Cellwise,
             _ => KernelKind::ManyGates,

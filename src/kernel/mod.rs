@@ -19,6 +19,7 @@ mod machine_code;
 mod neon;
 mod portable;
 mod program;
+mod ranged;
 mod scale;
 mod simd;
 mod step;
@@ -28,6 +29,7 @@ mod vector;
 
 pub(crate) use compiled::{Kernel, KernelKind};
 pub(crate) use jobs::{Side, Trace, Window, block_of, centre_leaf};
+pub(crate) use ranged::{Parity, RangedKernel, Sheet, pack_leaf, unpack_leaf};
 pub(crate) use scale::Scale;
 pub use simd::Simd;
 pub(crate) use step::Span;

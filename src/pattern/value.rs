@@ -265,7 +265,14 @@ impl Pattern {
         self.edited(self.tree.combined(&other.tree, overlay, allowance)?)
     }
 
-    /// The move that turns its cells into those of `other`, if there is one.
+    /// With its box at (0, 0), or beside it if the rule tells the two apart, and the move that takes it back.
+    pub(crate) fn moved_to_origin(&self) -> Result<(Self, [BigInt; 2])> {
+        let [mut x, y] = self.bounding_box().map(|bounds| bounds.min).unwrap_or_default();
+        x -= u8::from(self.rule.is_triangular() && (&x + &y).bit(0));
+        Ok((self.shifted(-&x, -&y)?, [x, y]))
+    }
+
+    /// The move that turns its cells into those of `other`, if there is one after which they evolve as before.
     pub(crate) fn offset_to(&self, other: &Self) -> Result<Option<[BigInt; 2]>> {
         let (Some(from), Some(to)) = (self.bounding_box(), other.bounding_box()) else {
             return Ok((self.is_empty() && other.is_empty()).then(Default::default));
@@ -274,6 +281,9 @@ impl Pattern {
             return Ok(None);
         }
         let [dx, dy] = [0, 1].map(|axis| &to.min[axis] - &from.min[axis]);
+        if self.rule.is_triangular() && (&dx + &dy).bit(0) {
+            return Ok(None);
+        }
         let moved = self.clone().with_grid(None)?.shifted(dx.clone(), dy.clone())?;
         Ok(moved.same_cells(other).then_some([dx, dy]))
     }

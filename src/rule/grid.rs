@@ -1,7 +1,7 @@
-//! Bounded grids: their suffixes, and what lies just beyond their edges.
+//! Bounded grids: their suffixes, and what lies beyond their edges.
 
 use crate::error::{Error, Result, quoted};
-use crate::geometry::{Area, Motion, Orientation, Point, Rect};
+use crate::geometry::{Area, Motion, Orientation, Point, Rect, minus};
 use std::fmt;
 use std::str::FromStr;
 
@@ -18,7 +18,7 @@ pub enum Edges {
     Dead,
     /// Opposite edges are joined.
     Torus,
-    /// A cell just outside equals the edge cell beside it.
+    /// Each edge reflects the grid, so a cell just outside equals the edge cell beside it.
     Mirror,
     /// Opposite edges are joined, one pair with a twist.
     Klein,
@@ -106,34 +106,43 @@ impl Grid {
         self.area().to_rect().filter(|_| !self.size.contains(&0))
     }
 
-    /// The cell of the grid that (`x`, `y`) stands for: itself if inside, `None` beyond a dead
-    /// edge. It is exact anywhere on a torus, and one cell beyond the other kinds of edge.
+    /// The cell of the grid that (`x`, `y`) stands for: itself if inside, `None` beyond a dead edge.
     pub fn resolve(&self, x: i64, y: i64) -> Option<(i64, i64)> {
-        if self.area().contains([x, y]) {
-            return Some((x, y));
+        self.fold([x, y]).map(|(cell, _)| cell.into())
+    }
+
+    /// Unless the edges are dead, copies of the grid cover the plane. This is the cell that a cell is a copy of, and how
+    /// its copy has to be turned to lie like the grid.
+    fn fold(&self, cell: Point) -> Option<(Point, Orientation)> {
+        let mut turn = Orientation::SAME;
+        if self.area().contains(cell) {
+            return Some((cell, turn));
         }
-        let corner = self.corner().map(i128::from);
-        let mut cell = [i128::from(x) - corner[0], i128::from(y) - corner[1]];
-        let size = self.size.map(i128::from);
+        let (corner, size) = (self.corner().map(i128::from), self.size.map(i128::from));
+        let mut cell = [0, 1].map(|axis| i128::from(cell[axis]) - corner[axis]);
         let crossings = |cell: [i128; 2], axis: usize| cell[axis].checked_div_euclid(size[axis]).unwrap_or(0);
-        let clamped = |cell: [i128; 2]| [0, 1].map(|axis| cell[axis].clamp(0, size[axis] - 1));
+        let crosses_oddly = [0, 1].map(|axis| crossings(cell, axis) % 2 != 0);
         match self.edges {
             Edges::Dead => return None,
-            Edges::Mirror => cell = clamped(cell),
-            Edges::Cross | Edges::Sphere if crossings(cell, 0) != 0 && crossings(cell, 1) != 0 => cell = clamped(cell),
-            Edges::Sphere => cell = clamped([cell[1], cell[0]]),
+            Edges::Mirror => turn.negate = crosses_oddly,
+            // Four copies lie around the top-left corner, each a quarter turn from the next.
+            Edges::Sphere => {
+                let [x, y] = crosses_oddly;
+                turn = Orientation { swap: x != y, negate: [y, x] };
+            }
             Edges::Torus | Edges::Klein | Edges::Cross => {
-                for along in [0, 1] {
-                    let (crossed, shift) = (crossings(cell, 1 - along), i128::from(self.shift[along]));
-                    cell[along] = match self.twist[along] {
-                        true if crossed != 0 => size[along] - 1 - shift - cell[along],
-                        _ => cell[along] + crossed * shift,
-                    };
-                }
-                cell = [0, 1].map(|axis| cell[axis] - crossings(cell, axis) * size[axis]);
+                turn.negate = [0, 1].map(|along| self.twist[along] && crosses_oddly[1 - along]);
+                let slides = |along: usize| {
+                    if self.twist[along] { turn.negate[along].into() } else { crossings(cell, 1 - along) }
+                };
+                cell = [0, 1].map(|along| cell[along] + slides(along) * i128::from(self.shift[along]));
             }
         }
-        Some(((cell[0] + corner[0]) as i64, (cell[1] + corner[1]) as i64))
+        if turn.swap {
+            cell.reverse();
+        }
+        cell = [0, 1].map(|axis| if turn.negate[axis] { -1 - cell[axis] } else { cell[axis] });
+        Some(([0, 1].map(|axis| (cell[axis] - crossings(cell, axis) * size[axis] + corner[axis]) as i64), turn))
     }
 
     /// The same kind of grid, with its twist and shift, in another size.
@@ -186,48 +195,35 @@ impl Grid {
         (0..2).all(|axis| min[axis] <= max[axis]).then_some(Rect { min, max })
     }
 
-    /// The motions that lay copies of the grid over everything within `depth` cells of it.
-    pub(crate) fn images(&self, depth: i64) -> Vec<Motion> {
-        let to_corner = Motion::translation(self.corner());
-        let steps = self.copies_next_door().into_iter().map(|step| to_corner.after(step).after(to_corner.inverse()));
-        let steps: Vec<Motion> = steps.flat_map(|step| [step, step.inverse()]).collect();
-        let (area, mut images, mut next) = (self.area(), vec![Motion::default()], 0);
-        while let Some(&from) = images.get(next) {
-            for image in steps.iter().map(|&step| from.after(step)) {
-                if !image.apply_to_area(area).intersection(area.grown(depth)).is_empty() && !images.contains(&image) {
-                    images.push(image);
-                }
+    /// Cuts an area into parts of the grid and of its copies, and passes each on with the motion that takes it to the grid.
+    pub(crate) fn for_each_copy(&self, area: Area, mut each: impl FnMut(Area, Motion)) {
+        let (mut next, mut later) = (Some(area), Vec::new());
+        while let Some(mut area) = next.take().or_else(|| later.pop()) {
+            for axis in (0..2).filter(|&axis| self.edges == Edges::Dead || self.size[axis] == 0) {
+                area.start[axis] = area.start[axis].max(self.area().start[axis]);
+                area.end[axis] = area.end[axis].min(self.area().end[axis]);
             }
-            next += 1;
+            let Some((cell, orientation)) = self.fold(area.start).filter(|_| !area.is_empty()) else {
+                continue;
+            };
+            let motion = Motion { orientation, offset: minus(cell, orientation.apply(area.start)) };
+            let part = motion.inverse().apply_to_area(self.area()).intersection(area);
+            each(part, motion);
+            let beside = Area { start: [part.end[0], part.start[1]], end: [area.end[0], part.end[1]] };
+            let below = Area { start: [area.start[0], part.end[1]], end: area.end };
+            later.extend([below, beside].into_iter().filter(|rest| !rest.is_empty()));
         }
-        images.split_off(1)
     }
 
-    /// With their inverses, the motions to the adjoining copies, counted from the top-left cell.
-    fn copies_next_door(&self) -> Vec<Motion> {
-        let flips = [Orientation::FLIP_X, Orientation::FLIP_Y];
-        let on_axis = |axis: usize, along: i64, across: i64| if axis == 0 { [along, across] } else { [across, along] };
-        match self.edges {
-            Edges::Dead => Vec::new(),
-            Edges::Sphere => {
-                [-1, 2 * self.size[0] - 1].map(|x| Motion { orientation: Orientation::ROT_90, offset: [x, 0] }).into()
+    /// The motions that lay copies of the grid over everything within `depth` cells of it.
+    pub(crate) fn images(&self, depth: i64) -> Vec<Motion> {
+        let mut images = Vec::new();
+        self.for_each_copy(self.area().grown(depth), |_, motion| {
+            if motion != Motion::default() && !images.contains(&motion.inverse()) {
+                images.push(motion.inverse());
             }
-            Edges::Mirror => (0..2)
-                .flat_map(|axis| {
-                    [-1, 2 * self.size[axis] - 1]
-                        .map(|at| Motion { orientation: flips[axis], offset: on_axis(axis, at, 0) })
-                })
-                .collect(),
-            Edges::Torus | Edges::Klein | Edges::Cross => (0..2)
-                .filter(|&axis| self.size[1 - axis] != 0)
-                .map(|axis| match (self.twist[axis], self.shift[axis], -self.size[1 - axis]) {
-                    (true, shift, across) => {
-                        Motion { orientation: flips[axis], offset: on_axis(axis, self.size[axis] - 1 - shift, across) }
-                    }
-                    (false, shift, across) => Motion::translation(on_axis(axis, shift, across)),
-                })
-                .collect(),
-        }
+        });
+        images
     }
 }
 

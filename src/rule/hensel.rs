@@ -1,7 +1,7 @@
-//! Hensel's letters, which name the shapes that a number of neighbours can form.
+//! Hensel's letters, which name the shapes that a number of neighbours can form, and their hexagonal kin.
 
 use super::table::{Neighbourhood, oriented};
-use crate::geometry::Orientation;
+use crate::geometry::LatticeMap;
 
 const NW: usize = 256;
 const N: usize = 128;
@@ -29,30 +29,44 @@ const EXAMPLES: [(char, [usize; 4]); 13] = [
     ('z', [0, 0, 0, N | NE | S | SW]),
 ];
 
-/// The letters that `count` neighbours have, in alphabetical order, each with an example.
-pub(super) fn shapes(count: usize) -> impl Iterator<Item = (char, usize)> {
-    EXAMPLES.into_iter().filter_map(move |(letter, examples)| {
-        let example = examples[count.min(8 - count).checked_sub(1)?];
-        (example != 0).then_some((letter, if count > 4 { Neighbourhood::Moore.mask() ^ example } else { example }))
+/// The same for the ring N, E, SE, S, W, NW: ortho, meta and para, as chemists name the places on one.
+const HEXAGONAL_EXAMPLES: [(char, [usize; 4]); 3] =
+    [('o', [0, N | E, N | E | SE, 0]), ('m', [0, N | SE, N | E | S, 0]), ('p', [0, N | S, N | SE | W, 0])];
+
+/// The letters that `count` neighbours have, in their usual order, each with an example.
+pub(super) fn shapes(neighbours: Neighbourhood, count: usize) -> impl Iterator<Item = (char, usize)> {
+    let examples: &[_] = if neighbours == Neighbourhood::Hexagonal { &HEXAGONAL_EXAMPLES } else { &EXAMPLES };
+    let dead = neighbours.mask().count_ones() as usize - count;
+    examples.iter().filter_map(move |&(letter, examples)| {
+        // Where most neighbours live, the letter is that of the dead ones.
+        let example = examples[count.min(dead).checked_sub(1)?];
+        (example != 0).then_some((letter, if count > dead { neighbours.mask() ^ example } else { example }))
     })
 }
 
-/// The letter of the neighbours in a table index. None and all of them have no letter.
-pub(super) fn letter(index: usize) -> Option<char> {
-    let neighbours = index & Neighbourhood::Moore.mask();
-    let images: Vec<usize> = Orientation::all().map(|turn| oriented(neighbours, |cell| turn.apply(cell))).collect();
-    shapes(neighbours.count_ones() as usize).find(|(_, example)| images.contains(example)).map(|shape| shape.0)
+/// The live neighbours of a table index, in all rotations and reflections.
+fn images(neighbours: Neighbourhood, index: usize) -> Vec<usize> {
+    let image = |map: LatticeMap| oriented(index & neighbours.mask(), |cell| map.apply(cell));
+    match neighbours {
+        Neighbourhood::Hexagonal => LatticeMap::of_hexagon().map(image).collect(),
+        _ => LatticeMap::of_square().map(image).collect(),
+    }
+}
+
+/// The letter of the neighbours in a table index. A count with only one shape has none.
+pub(super) fn letter(neighbours: Neighbourhood, index: usize) -> Option<char> {
+    let images = images(neighbours, index);
+    let count = (index & neighbours.mask()).count_ones() as usize;
+    shapes(neighbours, count).find(|(_, example)| images.contains(example)).map(|shape| shape.0)
 }
 
 #[test]
 fn the_classes_are_disjoint_and_cover_every_neighbourhood() {
-    let mut classes_of = [0; 512];
-    for (_, example) in (0..=8).flat_map(shapes) {
-        let images: std::collections::BTreeSet<_> =
-            Orientation::all().map(|turn| oriented(example, |cell| turn.apply(cell))).collect();
-        images.into_iter().for_each(|image| classes_of[image] += 1);
-    }
-    for index in (1..Neighbourhood::Moore.mask()).filter(|index| index & !Neighbourhood::Moore.mask() == 0) {
-        assert_eq!(classes_of[index], 1, "{index:09b}");
+    for (neighbours, counts) in [(Neighbourhood::Moore, 1..=7), (Neighbourhood::Hexagonal, 2..=4)] {
+        let has_letter = |index: &usize| index & !neighbours.mask() == 0 && counts.contains(&index.count_ones());
+        for index in (0..512).filter(has_letter) {
+            let classes = shapes(neighbours, index.count_ones() as usize);
+            assert_eq!(classes.filter(|shape| images(neighbours, shape.1).contains(&index)).count(), 1, "{index:09b}");
+        }
     }
 }

@@ -19,7 +19,8 @@ const TWO_STATES: [(&str, &str); 12] = [
     ("diamoeba", "b35678/s5678"),
 ];
 
-const GENERATIONS: [(&str, &str); 9] = [
+/// Generations and Larger than Life.
+const OTHERS: [(&str, &str); 16] = [
     ("briansbrain", "/2/3"),
     ("starwars", "345/2/4"),
     ("frogs", "12/34/3"),
@@ -29,6 +30,13 @@ const GENERATIONS: [(&str, &str); 9] = [
     ("bloomerang", "234/34678/24"),
     ("caterpillars", "124567/378/4"),
     ("lava", "12345/45678/8"),
+    ("boscosrule", "5,34,45,34,58"),
+    ("bosco", "5,34,45,34,58"),
+    ("bugs", "5,34,45,34,58"),
+    ("bugsmovie", "10,123,170,123,212"),
+    ("majority", "4,41,81,41,81"),
+    ("waffle", "7,75,170,100,200"),
+    ("gnarl", "R1,C0,M1,S1..1,B1..1,NN"),
 ];
 
 pub(super) enum Named {
@@ -51,7 +59,7 @@ pub(super) fn with_two_states(name: &str) -> Option<&'static str> {
 }
 
 /// `name` is in lower case, without spaces.
-pub(super) fn with_more_states(name: &str) -> Option<Named> {
+pub(super) fn of_another_family(name: &str) -> Option<Named> {
     // A diagram takes milliseconds to make.
     static BUILT: [OnceLock<Rule>; 4] = [const { OnceLock::new() }; 4];
     let (number, variant) = match &*without_punctuation(name) {
@@ -59,7 +67,7 @@ pub(super) fn with_more_states(name: &str) -> Option<Named> {
         "jvn29" => (1, Some(Variant::JvN29)),
         "nobili32" | "jvn32" => (2, Some(Variant::Nobili32)),
         "hutton32" | "modjvn32" => (3, Some(Variant::Hutton32)),
-        _ => return look_up(&GENERATIONS, name).map(Named::Spelt),
+        _ => return look_up(&OTHERS, name).map(Named::Spelt),
     };
     let rule = BUILT[number].get_or_init(|| Rule::of_diagram(variant.map_or_else(wireworld, Variant::rule)));
     Some(Named::Built(rule.clone()))

@@ -2,17 +2,20 @@
 
 use super::hensel;
 use super::names;
+use super::ranged;
 use super::states::{Definition, Family, Marking, StateRule};
 use super::table::{CENTRE, Neighbourhood, TruthTable};
 use super::value::Rule;
-use super::write::{base_of_marks, generations_name};
+use super::write::{base_of_marks, generations_name, hexagonal_name};
 use crate::error::{Error, Result, quoted};
 use base64::Engine;
 use base64::engine::{GeneralPurpose, general_purpose::NO_PAD};
 use std::str::FromStr;
 
-/// No rule string comes near this length.
+/// No 3x3 rule comes near this length.
 const MAX_LENGTH: usize = 1000;
+/// Twice that of the weights for range 500.
+const MAX_RANGED_LENGTH: usize = 1 << 22;
 
 /// What a rule string stands for.
 pub(crate) enum Meaning {
@@ -27,7 +30,6 @@ pub(crate) enum Meaning {
 
 enum Fault {
     Unknown,
-    Unsupported(&'static str),
     Invalid(String),
 }
 
@@ -38,7 +40,6 @@ impl Fault {
             Self::Unknown => {
                 Error::Unsupported(format!("{text} is an unknown rule, or a rule table that needs its file"))
             }
-            Self::Unsupported(family) => Error::Unsupported(format!("{text} is {family}, which is not supported")),
             Self::Invalid(reason) => Error::Invalid(format!("{text} is not a valid rule: {reason}")),
         }
     }
@@ -80,7 +81,7 @@ fn with_marks(base: &str, family: Family) -> Result<Rule, Fault> {
     let spelling = if written_neighbourhood(&usual) == neighbourhood { &usual } else { base };
     let definition = Definition::Marked(Marking { family, neighbourhood });
     let more = StateRule::new(format!("{spelling}{}", family.ending()), family.states(), definition);
-    Ok(Rule { table: plain.tables()[0], more: Some(StateRule { colours: family.colours(), ..more }.into()) })
+    Ok(Rule::of_table(plain.tables()[0]).with_states(StateRule { colours: family.colours(), ..more }))
 }
 
 /// Of a valid two-state rule.
@@ -94,15 +95,17 @@ fn written_neighbourhood(text: &str) -> Neighbourhood {
 
 pub(crate) fn parse_rule(text: &str) -> Result<Meaning> {
     let compact: String = text.split_whitespace().collect();
-    if compact.len() > MAX_LENGTH {
+    let lower = compact.to_ascii_lowercase();
+    if compact.len() > if ranged::is_ranged(&lower) { MAX_RANGED_LENGTH } else { MAX_LENGTH } {
         return Err(Fault::Unknown.about(text));
     }
-    let lower = compact.to_ascii_lowercase();
     // Golly ships a rule file for Life, but never uses it for that name.
     let is_name = names::with_two_states(&lower).is_some() && lower != "life";
-    let outcome = match (split_marks(&compact), names::with_more_states(&lower)) {
+    let outcome = match (split_marks(&compact), names::of_another_family(&lower)) {
         (Some((base, Family::Investigator)), _) => with_marks(base, Family::Investigator).map(Meaning::Rule),
-        (Some((base, family)), _) => two_states(base).map(|table| Meaning::WithMarks(Rule::of_table(table), family)),
+        (Some((base, family)), _) => {
+            two_states(base).map(|table| Meaning::WithMarks(spelt_like(base, Rule::of_table(table)), family))
+        }
         (_, Some(names::Named::Built(rule))) => Ok(Meaning::Name(rule)),
         (_, Some(names::Named::Spelt(string))) => with_any_states(string).map(Meaning::Name),
         (None, None) => with_any_states(&compact).map(if is_name { Meaning::Name } else { Meaning::Rule }),
@@ -114,27 +117,42 @@ pub(crate) fn parse_rule(text: &str) -> Result<Meaning> {
 }
 
 fn with_any_states(text: &str) -> Result<Rule, Fault> {
+    let lower = text.to_ascii_lowercase();
+    if ranged::is_ranged(&lower) {
+        let (rule, spelling) = ranged::parse(&lower).map_err(Fault::Invalid)?;
+        let states = rule.states();
+        return Ok(Rule { spelling: Some(spelling.into()), ..decaying(Rule::of_ranged(rule), states) });
+    }
     let Some((base, states)) = split_generations(text) else {
         // As an isotropic rule, `B2/S345C4` would list the count 4 twice.
         if let Some((base, states)) = text.rsplit_once('C')
             && let Some((_, survival)) = base.rsplit_once('S')
             && states.starts_with(|count: char| count.is_ascii_digit() && survival.contains(count))
+            && !is_map(text)
             && two_states(text).is_ok()
         {
             return Err(Fault::Invalid(format!("for a Generations rule, put a slash before the C{states}")));
         }
-        return two_states(text).map(Rule::of_table);
+        return two_states(text).map(|table| spelt_like(text, Rule::of_table(table)));
     };
     let table = if is_map(&base) { map(&base[3..]) } else { birth_and_survival(&base.to_ascii_lowercase()) }?;
     match states.parse() {
         Ok(2..=256) if table.get(0) => Err(Fault::Invalid("a Generations rule cannot have B0".into())),
-        Ok(2) => Ok(Rule::of_table(table)),
-        Ok(states @ 3..=256) => {
-            let more = StateRule::new(generations_name(&table, states), states, Definition::Generations);
-            Ok(Rule { table, more: Some(more.into()) })
-        }
+        Ok(states @ 2..=256) => Ok(spelt_like(&base, decaying(Rule::of_table(table), states))),
         _ => Err(Fault::Invalid(format!("a Generations rule has 2 to 256 states, not {states}"))),
     }
+}
+
+fn decaying(rule: Rule, states: u32) -> Rule {
+    let name = generations_name(&rule.table, states);
+    if states == 2 { rule } else { rule.with_states(StateRule::new(name, states, Definition::Generations)) }
+}
+
+/// Hexagonal letters stay letters, and the same rule as a MAP stays one, which is all that Golly reads.
+fn spelt_like(text: &str, rule: Rule) -> Rule {
+    let has_letters =
+        !is_map(text) && written_neighbourhood(text) == Neighbourhood::Hexagonal && rule.neighbourhood().is_none();
+    Rule { spelling: has_letters.then(|| hexagonal_name(&rule.table, rule.states()).into()), ..rule }
 }
 
 fn is_map(text: &str) -> bool {
@@ -163,13 +181,9 @@ fn two_states(text: &str) -> Result<TruthTable, Fault> {
     }
     let lower = text.to_ascii_lowercase();
     let text = names::with_two_states(&lower).unwrap_or(&lower);
-    let starts_numbered =
-        |letter: char| text.strip_prefix(letter).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
-    let has_range =
-        starts_numbered('r') && text[1..].trim_start_matches(|c: char| c.is_ascii_digit()).starts_with([',', 'b']);
-    if has_range || text.split(',').filter(|part| part.parse::<u32>().is_ok()).count() == 5 {
-        Err(Fault::Unsupported("a Larger than Life rule"))
-    } else if starts_numbered('w') {
+    if ranged::is_ranged(text) {
+        Err(Fault::Invalid("History, Super and Investigator need a rule of the 3x3 square".into()))
+    } else if text.strip_prefix('w').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit())) {
         match text[1..].parse::<u8>() {
             Ok(number) if number % 2 == 0 => Ok(TruthTable::wolfram(number)),
             _ => Err(Fault::Invalid("a Wolfram rule needs an even number from 0 to 254".into())),
@@ -193,8 +207,7 @@ fn birth_and_survival(text: &str) -> Result<TruthTable, Fault> {
     let [birth, survival] = sides.map(|side| conditions(side, neighbours));
     let sides = [birth?, survival?];
     Ok(TruthTable::from_fn(|index| {
-        let count = (index & neighbours.mask()).count_ones() as usize;
-        sides[usize::from(index & CENTRE != 0)].iter().any(|condition| condition.holds(count, index))
+        sides[usize::from(index & CENTRE != 0)].iter().any(|condition| condition.holds(neighbours, index))
     }))
 }
 
@@ -224,8 +237,9 @@ struct Condition<'a> {
 }
 
 impl Condition<'_> {
-    fn holds(&self, count: usize, index: usize) -> bool {
-        let is_listed = || hensel::letter(index).is_some_and(|letter| self.letters.contains(letter));
+    fn holds(&self, neighbours: Neighbourhood, index: usize) -> bool {
+        let count = (index & neighbours.mask()).count_ones() as usize;
+        let is_listed = || hensel::letter(neighbours, index).is_some_and(|letter| self.letters.contains(letter));
         self.count == count && (self.letters.is_empty() || is_listed() != self.negated)
     }
 }
@@ -239,14 +253,14 @@ fn conditions(side: &str, neighbours: Neighbourhood) -> Result<Vec<Condition<'_>
         let invalid = |reason: String| Err(Fault::Invalid(reason));
         if count > most {
             invalid(format!("a cell has at most {most} neighbours, not {count}"))
-        } else if neighbours == Neighbourhood::Hexagonal && !tail.is_empty() {
-            Err(Fault::Unsupported("a hexagonal non-totalistic rule"))
         } else if neighbours == Neighbourhood::VonNeumann && !tail.is_empty() {
             invalid("a von Neumann rule takes no letters".into())
         } else if negated && letters.is_empty() {
             invalid(format!("letters must follow `{count}-`"))
-        } else if let Some(stray) = letters.chars().find(|&c| hensel::shapes(count).all(|shape| shape.0 != c)) {
-            let known: String = hensel::shapes(count).map(|shape| shape.0).collect();
+        } else if let Some(stray) =
+            letters.chars().find(|&c| hensel::shapes(neighbours, count).all(|shape| shape.0 != c))
+        {
+            let known: String = hensel::shapes(neighbours, count).map(|shape| shape.0).collect();
             invalid(format!(
                 "{count} has no letter `{stray}` (it has {})",
                 if known.is_empty() { "none" } else { &known }

@@ -1,13 +1,17 @@
 //! A rule, and what can be asked of it.
 
-use super::states::{Definition, Square, StateRule};
+use super::ranged::RangedRule;
+use super::states::{Definition, StateRule};
 use super::table::{self, ALL_ALIVE, CENTRE, Neighbourhood, TruthTable};
-use crate::geometry::{LatticeMap, Orientation, Point};
+use super::transition::Transition;
+use crate::geometry::{Area, LatticeMap, Orientation, Point};
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-/// A rule on the 3x3 neighbourhood, with up to 256 states. The default is Conway's Life.
+/// A rule on the 3x3 neighbourhood or on a wider one, with up to 256 states. The default is Conway's Life.
 ///
-/// Two spellings of one rule are equal, and display in the same form.
+/// Two spellings of one rule are equal, and display in the same form. Larger than Life, HROT and hexagonal letters are
+/// kept as notations, since other programs read only some of them.
 ///
 /// ```
 /// let rule: life::Rule = "HighLife".parse()?;
@@ -15,29 +19,29 @@ use std::sync::Arc;
 /// assert_eq!(rule.to_string(), "B36/S23");
 /// # Ok::<(), life::Error>(())
 /// ```
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone)]
 pub struct Rule {
     /// Under Generations and marks, the rule that they extend. Under a diagram, what that does with states 0 and 1.
+    /// Under a ranged rule, what that does with nothing beyond the 3x3 square.
     pub(super) table: TruthTable,
-    /// `None` for a rule that is its table.
+    /// `None` for a rule of two states without a file.
     pub(super) more: Option<Arc<StateRule>>,
+    pub(super) ranged: Option<Arc<RangedRule>>,
+    /// In a notation that it was given in, and would not get by itself.
+    pub(super) spelling: Option<Arc<str>>,
 }
 
-/// The plain definition of one generation. Under a B0 rule, state 1 is that of the cells that differ from the background.
-#[derive(Clone)]
-pub(crate) struct Transition {
-    table: TruthTable,
-    more: Option<Arc<StateRule>>,
+impl PartialEq for Rule {
+    fn eq(&self, other: &Self) -> bool {
+        (self.table, &self.more, self.wide()) == (other.table, &other.more, other.wide())
+    }
 }
 
-impl Transition {
-    /// The next state of the centre.
-    #[inline]
-    pub fn of(&self, square: &Square) -> u8 {
-        match &self.more {
-            Some(more) => more.next_state(&self.table, square),
-            None => self.table.lives(square, |state| state != 0).into(),
-        }
+impl Eq for Rule {}
+
+impl Hash for Rule {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (self.table, &self.more).hash(hasher);
     }
 }
 
@@ -49,14 +53,29 @@ impl Default for Rule {
 
 impl Rule {
     pub(super) fn of_table(table: TruthTable) -> Self {
-        Self { table, more: None }
+        Self { table, more: None, ranged: None, spelling: None }
+    }
+
+    /// With two states.
+    pub(super) fn of_ranged(rule: RangedRule) -> Self {
+        let rule = Arc::new(rule);
+        let literal = Transition::Ranged(rule.clone(), rule.lives([false; 2]));
+        let table = TruthTable::from_fn(|index| {
+            let states = Area::within(1).points().zip((0..9).rev().map(|bit| (index >> bit & 1) as u8));
+            literal.fate(states.map(|(offset, state)| literal.share([0, 0], offset, state)).sum()) == 1
+        });
+        Self { ranged: Some(rule), ..Self::of_table(table) }
+    }
+
+    pub(super) fn with_states(self, more: StateRule) -> Self {
+        Self { more: Some(more.into()), ..self }
     }
 
     /// For a rule that a diagram defines.
     pub(crate) fn of_diagram(rule: StateRule) -> Self {
         let square_of = |index: usize| std::array::from_fn(|place| (index >> (8 - place) & 1) as u8);
         let table = TruthTable::from_fn(|index| rule.next_state(&TruthTable::LIFE, &square_of(index)) != 0);
-        Self { table, more: Some(rule.into()) }
+        Self::of_table(table).with_states(rule)
     }
 
     /// How many states a cell can have, from 2 to 256. State 0 is empty space.
@@ -78,13 +97,52 @@ impl Rule {
         self.more.as_deref().filter(|more| more.states > 2 && matches!(more.definition, Definition::Diagram(_)))
     }
 
+    /// If it was written as one, even of range 1.
+    pub(crate) fn ranged(&self) -> Option<&RangedRule> {
+        self.ranged.as_deref()
+    }
+
+    /// The ranged rule, if its table does not do the same.
+    fn wide(&self) -> Option<&Arc<RangedRule>> {
+        self.ranged.as_ref().filter(|rule| !rule.fits_a_table())
+    }
+
+    /// Whether it is beyond what steps 3x3 squares.
+    pub(crate) fn is_wide(&self) -> bool {
+        self.wide().is_some()
+    }
+
+    /// No neighbour is further from a cell on either axis.
+    pub(crate) fn reach(&self) -> i64 {
+        self.ranged().map_or(1, RangedRule::reach)
+    }
+
+    /// The offset [0, 0], and those that one of the `turns` takes to a neighbour. A 3x3 rule has all nine.
+    pub(crate) fn offsets(&self, turns: &[Orientation]) -> Vec<Point> {
+        let is_seen = |offset: Point| self.wide().is_none_or(|rule| turns.iter().any(|it| rule.sees(it.apply(offset))));
+        Area::within(self.reach()).points().filter(|&offset| offset == [0, 0] || is_seen(offset)).collect()
+    }
+
+    /// Whether cells are of two kinds, so that a pattern evolves as before only after a move with an even x+y.
+    pub(crate) fn is_triangular(&self) -> bool {
+        self.ranged().is_some_and(RangedRule::is_triangular)
+    }
+
+    /// This cell, or else the one west of it: whichever is of the same kind as (0, 0).
+    pub(crate) fn anchor(&self, [x, y]: Point) -> Point {
+        [x - ((x ^ y) & i64::from(self.is_triangular())), y]
+    }
+
     /// From an even and from an odd generation.
     pub(crate) fn transitions(&self) -> [Transition; 2] {
-        self.tables().map(|table| Transition { table, more: self.more.clone() })
+        match self.wide() {
+            Some(rule) => [false, true].map(|odd| Transition::Ranged(rule.clone(), rule.lives(self.backgrounds(odd)))),
+            None => self.tables().map(|table| Transition::Square(table, self.more.clone())),
+        }
     }
 
     /// Whether a cell lives next, given the rows of the 3x3 square around it from the top down. With more states, it
-    /// is for a square of states 0 and 1.
+    /// is for a square of states 0 and 1. With a wider neighbourhood, it is for one with nothing around it.
     ///
     /// ```
     /// let life = life::Rule::default();
@@ -95,10 +153,10 @@ impl Rule {
         self.table.get(index)
     }
 
-    /// The neighbours whose count decides a cell's fate, or `None` if their places matter too.
+    /// The neighbours whose count decides a cell's fate, or `None` if their places matter too, or more cells do.
     pub fn neighbourhood(&self) -> Option<Neighbourhood> {
         let decides = |&neighbourhood: &Neighbourhood| self.table.by_count_of(neighbourhood).is_some();
-        Neighbourhood::ALL.into_iter().find(decides).filter(|_| self.opaque().is_none())
+        Neighbourhood::ALL.into_iter().find(decides).filter(|_| self.opaque().is_none() && !self.is_wide())
     }
 
     /// The counts of live neighbours at which a dead cell is born, if counts are all that matters.
@@ -117,7 +175,7 @@ impl Rule {
     }
 
     pub(crate) fn is_life(&self) -> bool {
-        self.table == TruthTable::LIFE && self.more.is_none()
+        self.table == TruthTable::LIFE && self.more.is_none() && !self.is_wide()
     }
 
     /// Whether empty space comes alive.
@@ -127,11 +185,16 @@ impl Rule {
 
     /// Whether the background is alive at even generations and dead at odd ones, or the reverse.
     pub(crate) fn alternates(&self) -> bool {
-        self.has_b0() && !self.table.get(ALL_ALIVE)
+        self.has_b0() && !self.ranged().map_or(self.table.get(ALL_ALIVE), RangedRule::keeps_full_plane)
     }
 
     pub(crate) fn background_is_alive(&self, odd: bool) -> bool {
         self.has_b0() && (odd || !self.alternates())
+    }
+
+    /// Whether the background is alive in an even or an odd generation, and in the next.
+    pub(crate) fn backgrounds(&self, odd: bool) -> [bool; 2] {
+        [odd, !odd].map(|odd| self.background_is_alive(odd))
     }
 
     /// The tables that step the cells that differ from the background, from an even and from an
@@ -141,13 +204,15 @@ impl Rule {
             return [self.table; 2];
         }
         [false, true].map(|odd| {
-            let before = self.background_is_alive(odd);
-            let after = self.background_is_alive(!odd);
+            let [before, after] = self.backgrounds(odd);
             TruthTable::from_fn(|index| self.table.get(if before { ALL_ALIVE - index } else { index }) != after)
         })
     }
 
     pub(crate) fn is_symmetric_under(&self, turn: impl Fn(Point) -> Point) -> bool {
+        if let Some(rule) = self.wide() {
+            return rule.is_symmetric_under(turn);
+        }
         if let Some(rule) = self.opaque() {
             let keeps_axes = turn([1, 0]).contains(&0) && turn([0, 1]).contains(&0);
             return keeps_axes && (rule.is_isotropic || turn([1, 2]) == [1, 2]);
@@ -155,18 +220,20 @@ impl Rule {
         (0..=ALL_ALIVE).all(|index| self.table.get(index) == self.table.get(table::oriented(index, &turn)))
     }
 
-    /// Whether it leaves out the north-east and the south-west neighbour, and no other corner.
+    /// Whether it is a 3x3 rule that leaves out the north-east and the south-west neighbour, and no other corner.
     pub(crate) fn is_hexagonal(&self) -> bool {
-        self.table.reach() == Neighbourhood::Hexagonal && self.opaque().is_none()
+        self.table.reach() == Neighbourhood::Hexagonal && self.opaque().is_none() && !self.is_wide()
     }
 
     /// The rotations and reflections of its lattice under which a pattern evolves as before.
     pub(crate) fn symmetries(&self) -> Vec<LatticeMap> {
         let holds = |map: &LatticeMap| self.is_life() || self.is_symmetric_under(|cell| map.apply(cell));
-        if self.is_hexagonal() {
-            LatticeMap::of_hexagon().filter(holds).collect()
-        } else {
-            LatticeMap::of_square().filter(holds).collect()
+        let of_square = || LatticeMap::of_square().filter(holds).collect::<Vec<_>>();
+        let of_hexagon = || LatticeMap::of_hexagon().filter(holds).collect::<Vec<_>>();
+        match self.is_hexagonal() {
+            true => of_hexagon(),
+            false if self.is_wide() => std::cmp::max_by_key(of_hexagon(), of_square(), Vec::len),
+            false => of_square(),
         }
     }
 
@@ -179,9 +246,9 @@ impl Rule {
                 .all(|&turn| self.is_symmetric_under(|cell| turn.apply(cell)))
     }
 
-    /// The least number of live neighbours that can give birth, or 9. With more states, it may be too low.
+    /// The least number of live neighbours that can give birth, or 9. With more states or neighbours, it may be too low.
     pub(crate) fn least_birth_count(&self) -> u32 {
-        if self.states() > 2 && !self.is_generations() {
+        if self.is_wide() || self.states() > 2 && !self.is_generations() {
             return 1;
         }
         let table = self.tables()[0];

@@ -8,8 +8,8 @@ use std::fmt;
 
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(more) = &self.more {
-            return f.write_str(&more.name);
+        if let Some(name) = self.spelling.as_deref().or(self.more.as_ref().map(|more| &*more.name)) {
+            return f.write_str(name);
         }
         let table = &self.table;
         if let (Some(neighbourhood), Some(births), Some(survivals)) =
@@ -19,7 +19,8 @@ impl fmt::Display for Rule {
             return write!(f, "B{}/S{}{}", digits(births), digits(survivals), neighbourhood.ending());
         }
         if self.is_isotropic() {
-            return write!(f, "B{}/S{}", lettered(table, 0), lettered(table, CENTRE));
+            let [births, survivals] = lettered(table, Neighbourhood::Moore);
+            return write!(f, "B{births}/S{survivals}");
         }
         let number: u8 = (0..8).map(|above| u8::from(table.get(above << 6)) << above).sum();
         if number.is_multiple_of(2) && *table == TruthTable::wolfram(number) {
@@ -45,6 +46,12 @@ pub(super) fn generations_name(table: &TruthTable, states: u32) -> String {
     }
 }
 
+/// Of an isotropic hexagonal rule.
+pub(super) fn hexagonal_name(table: &TruthTable, states: u32) -> String {
+    let [births, survivals] = lettered(table, Neighbourhood::Hexagonal);
+    if states == 2 { format!("B{births}/S{survivals}H") } else { format!("{survivals}/{births}/{states}H") }
+}
+
 /// What stands before an ending such as `History`. Golly has Life's under that name only, and takes no Wolfram rule.
 pub(super) fn base_of_marks(base: &Rule) -> String {
     match base.to_string() {
@@ -60,24 +67,22 @@ impl fmt::Debug for Rule {
     }
 }
 
-/// One side of an isotropic rule, each digit with the shorter of its two lists of letters.
-fn lettered(table: &TruthTable, centre: usize) -> String {
-    let condition = |count: usize| {
+/// The births and the survivals of an isotropic rule, each digit with the shorter of its two lists of letters.
+fn lettered(table: &TruthTable, neighbours: Neighbourhood) -> [String; 2] {
+    let condition = |centre: usize, count: usize| {
         let letters = |lives: bool| -> String {
-            hensel::shapes(count).filter(|shape| table.get(shape.1 | centre) == lives).map(|shape| shape.0).collect()
+            let shapes = hensel::shapes(neighbours, count);
+            shapes.filter(|shape| table.get(shape.1 | centre) == lives).map(|shape| shape.0).collect()
         };
         let (with, without) = (letters(true), letters(false));
-        let lives = match count {
-            0 => table.get(centre),
-            8 => table.get(Neighbourhood::Moore.mask() | centre),
-            _ => !with.is_empty(),
-        };
-        match lives {
+        let has_count = |index: &usize| index & !neighbours.mask() == 0 && index.count_ones() as usize == count;
+        match (0..=neighbours.mask()).filter(has_count).any(|index| table.get(index | centre)) {
             false => String::new(),
             true if without.is_empty() => count.to_string(),
             true if without.len() + 1 < with.len() => format!("{count}-{without}"),
             true => format!("{count}{with}"),
         }
     };
-    (0..=8).map(condition).collect()
+    let counts = 0..=neighbours.mask().count_ones() as usize;
+    [0, CENTRE].map(|centre| counts.clone().map(|count| condition(centre, count)).collect())
 }

@@ -16,7 +16,7 @@ macro_rules! builtins {
     };
 }
 
-/// Still lifes, oscillators, ships, guns, puffers, methuselahs and rules with more states, in that order.
+/// Still lifes, oscillators, ships, guns, puffers, methuselahs, rules with more states and wider rules, in that order.
 #[rustfmt::skip]
 const BUILTINS: &[Builtin] = builtins![
     "block.cells", "beehive.cells", "loaf.cells", "boat.cells", "eater.rle", "blinker.cells", "toad.cells",
@@ -24,7 +24,7 @@ const BUILTINS: &[Builtin] = builtins![
     "glider.cells", "lwss.rle", "mwss.rle", "hwss.rle", "loafer.rle", "weekender.rle", "copperhead.rle",
     "sir-robin.rle", "gosper.rle", "simkin.rle", "puffer.rle", "space-rake.rle", "block-layer.rle",
     "r-pentomino.cells", "diehard.rle", "acorn.rle", "rabbits.rle", "lidka.rle", "max.rle",
-    "brians-brain.rle", "star-wars.rle", "wireworld.rle",
+    "brians-brain.rle", "star-wars.rle", "wireworld.rle", "bosco.rle", "bug.rle",
 ];
 
 impl Builtin {

@@ -146,7 +146,7 @@ fn wrong_usage_exits_with_2_and_bad_input_with_1() {
     ] {
         sandbox.life(&format!("run glider {options}")).exits(2);
     }
-    sandbox.life("run glider --gens 1 --rule R2,C0,S6-9,B7-8").exits(1).says("Larger than Life");
+    sandbox.life("run glider --gens 1 --rule R2,C0,S6-9,B7-25").exits(1).says("from 0 to 24");
     sandbox.life("run gosper --gens 1 --grid 10x10").exits(1).says("do not fit");
     sandbox.life("run max --gens 1e99 --backend sparse -o absent/out.rle").exits(1).says("cannot write");
     sandbox.life("run glider --gens 1 --grid 9x9 --backend hashlife").exits(1).says("tiles");

@@ -1,6 +1,7 @@
 //! What the test programs share.
 #![allow(dead_code, reason = "each test program uses a part")]
 
+pub mod ranged;
 pub mod states;
 
 use fastrand::Rng;

@@ -78,7 +78,7 @@ pub fn with_marks(name: &str) -> Rule {
 
 /// Gives each cell a state. Under Generations half of them are alive, since no others count.
 pub fn with_random_states(rng: &mut Rng, pattern: &Pattern, rule: Rule) -> Pattern {
-    let (last, is_generations) = ((rule.states() - 1) as u8, rule.to_string().contains('/'));
+    let (last, is_generations) = ((rule.states() - 1) as u8, rule.to_string().contains(['/', ',']));
     let mut state = || if is_generations && rng.bool() { 1 } else { rng.u8(1..=last) };
     let cells = pattern.cells().unwrap().into_iter().map(|(x, y)| (x, y, state()));
     Pattern::from_states(rule, cells).unwrap().with_grid(pattern.grid().copied()).unwrap()

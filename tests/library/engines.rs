@@ -5,7 +5,7 @@ use fastrand::Rng;
 use life::{Backend, BigInt, BigUint, Limits, Pattern, Settings, Simd, Simulation, parse_count};
 
 /// Advances in random pieces, which must not matter.
-fn run_in_pieces(rng: &mut Rng, pattern: &Pattern, settings: &Settings, mut generations: u32) -> Pattern {
+pub fn run_in_pieces(rng: &mut Rng, pattern: &Pattern, settings: &Settings, mut generations: u32) -> Pattern {
     let mut simulation = Simulation::new(pattern, settings).unwrap();
     while generations > 0 {
         let piece = if rng.bool() { generations } else { rng.u32(0..=generations) };

@@ -13,6 +13,7 @@ mod limits;
 mod patterns;
 #[cfg(feature = "pictures")]
 mod pictures;
+mod ranged;
 mod reading;
 mod rule_files;
 mod rules;

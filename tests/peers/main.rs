@@ -4,6 +4,7 @@ mod apgsearch;
 #[path = "../common/mod.rs"]
 mod common;
 mod gnu_parallel;
+mod ranged;
 #[allow(dead_code, reason = "the tests of the binary use the rest")]
 #[path = "../cli/sandbox.rs"]
 mod sandbox;
@@ -67,11 +68,11 @@ fn every_lifewiki_file_has_gollys_populations() {
 #[ignore = "needs Golly"]
 fn every_two_state_pattern_of_golly_is_read_as_golly_reads_it_or_is_listed() {
     let (root, unsupported) = (data_file("golly/"), table(&project("tests/peers/unsupported.tsv")));
-    let with_states = states::gollys_files();
+    let tested_elsewhere = [states::gollys_files(), ranged::gollys_files()].concat();
     let mut compared = 0;
     for file in files_in(&root) {
         let name = file.strip_prefix(&root).unwrap().to_str().unwrap();
-        if with_states.iter().any(|row| row["file"] == name) {
+        if tested_elsewhere.iter().any(|row| row["file"] == name) {
             continue;
         }
         let listed = unsupported.iter().find(|row| row["file"] == name);

@@ -62,7 +62,7 @@ fn period_and_cells(code: &str, rule: &Rule) -> Option<(u64, CellList)> {
     let document = Document::read(code.as_bytes(), &ReadOptions::default().with_rule(rule.clone())).ok()?;
     // Only the codes of two-state rules were ever spelt in another way.
     let cells = CellList::from(document.pattern().cells().ok()?.into_iter().map(Into::into).collect::<Vec<_>>());
-    (cells.len() > 0).then(|| (period, cells.anchored()))
+    (cells.len() > 0).then(|| (period, cells.seen_from(cells.cells[0])))
 }
 
 fn is_number(text: &str) -> bool {

@@ -17,15 +17,16 @@ pub const PATTERN_HELP: &str = "A file, FILE.zip/MEMBER, a folder, - for stdin, 
 pub const TIMEOUT_HELP: &str = "Stop after this long, like 30s or 10m, and report what was completed";
 
 const BACKEND_HELP: &str = if cfg!(feature = "gpu") {
-    "auto, sparse, hashlife, tiles, streamlife or gpu"
+    "auto, sparse, hashlife, tiles, ranged, streamlife or gpu"
 } else {
-    "auto, sparse, hashlife, tiles or streamlife"
+    "auto, sparse, hashlife, tiles, ranged or streamlife"
 };
 
 #[derive(Args)]
 #[command(next_help_heading = "Pattern")]
 pub struct PatternOptions {
-    /// Replace the rule: B36/S23, HighLife, B2-a/S12, 345/2/4, WireWorld, B3/S23:T64,64, a rule file's name or path
+    /// Replace the rule: B36/S23, HighLife, B2-a/S12, 345/2/4, R2,C2,S6-9,B7-8, Bugs, WireWorld, B3/S23:T64,64, a rule
+    /// file's name or path
     #[arg(long)]
     rule: Option<String>,
     /// Look for rule files here too: after the pattern's folder, before LIFE_RULES and Golly's. Saved patterns carry

@@ -134,6 +134,11 @@ impl Measurements {
         self.remaining / self.leader_speed
     }
 
+    /// The backend that steps tiles under this rule.
+    fn tiled(&self) -> Backend {
+        if self.circumstances.kernel == KernelKind::Ranged { Backend::Ranged } else { Backend::Tiles }
+    }
+
     fn on_the_plane(&self) -> Choice {
         let is_nearly_done = self.outlook() < NEARLY_DONE * self.elapsed;
         let is_warming_up =
@@ -153,8 +158,8 @@ impl Measurements {
             Backend::HashLife if self.is_turn_of_streamlife() => {
                 trial(Backend::StreamLife, STREAMLIFE_TRIAL * self.elapsed)
             }
-            Backend::HashLife if tiles_could_keep_up => trial(Backend::Tiles, SHORT_TRIAL * self.elapsed),
-            Backend::Tiles => {
+            Backend::HashLife if tiles_could_keep_up => trial(self.tiled(), SHORT_TRIAL * self.elapsed),
+            Backend::Tiles | Backend::Ranged => {
                 let seconds = (HASHLIFE_TRIAL * self.elapsed).min(HASHLIFE_TRIAL_OF_OUTLOOK * self.outlook());
                 let warm_up = WARM_UP_PER_LEAF * leaves;
                 let is_likely_to_win = self.reuse > MOSTLY_ASLEEP && warm_up < WARM_UP_OF_OUTLOOK * self.outlook();
@@ -179,6 +184,8 @@ impl Measurements {
     /// Whether HashLife has had time to find repeats, and has found few.
     fn is_chaos(&self) -> bool {
         let least_reuse = match self.circumstances.kernel {
+            // Under a wide rule HashLife leads only by having won a trial.
+            KernelKind::Ranged => 0.0,
             KernelKind::ManyGates => LEAST_REUSE_WITH_SLOW_KERNEL,
             _ if self.leader_seconds < COLD => LEAST_REUSE_WHILE_COLD,
             _ => LEAST_REUSE,

@@ -4,7 +4,7 @@
 //! may hand the pattern to another backend at once, or give a *challenger* a *trial* on a copy for a
 //! small share of the time. A challenger that is clearly faster becomes the leader.
 //!
-//! HashLife leads first, or tiles on a bounded grid.
+//! HashLife leads first, or tiles on a bounded grid. Under a wide rule, `ranged` takes the place of tiles, and leads first.
 //!
 //! `timed` measures, `decide` chooses, and `driver` carries the choice out.
 

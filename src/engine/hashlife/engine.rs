@@ -1,5 +1,6 @@
 //! HashLife as a backend: a run as steps, and a step as attempts.
 
+use super::base::Base;
 use super::exchange::{Exchange, HaltOnExit};
 use super::heap::Heap;
 use super::schedule::Schedule;
@@ -15,7 +16,6 @@ use crate::engine::settings::Settings;
 use crate::engine::teamwork::Teamwork;
 use crate::error::{Result, Stop};
 use crate::geometry::Rect;
-use crate::kernel::Kernel;
 use crate::limits::{Limits, MAX_LEVEL};
 use crate::pattern::fingerprint::{Fingerprint, fingerprint};
 use crate::pattern::square::{Id, Intern, Level, Quad, Root, Squares};
@@ -43,7 +43,7 @@ pub(in crate::engine) struct HashLife {
     /// The level of the heap's roots.
     level: Level,
     generation: BigUint,
-    kernel: Kernel,
+    base: Base,
     /// Whether the rule differs between even and odd generations, as one with B0 does.
     alternates: bool,
     schedule: Schedule,
@@ -95,7 +95,7 @@ impl HashLife {
             heap,
             level: Root::EMPTY.level,
             generation: BigUint::ZERO,
-            kernel: Kernel::new(pattern.rule(), settings.simd)?,
+            base: Base::new(pattern.rule(), settings.simd)?,
             alternates: pattern.rule().alternates(),
             schedule: Schedule::default(),
             base_hits: HitRate::default(),
@@ -113,7 +113,7 @@ impl HashLife {
             self.current_step = CurrentStep { exponent: step.exponent, ..CurrentStep::default() };
         }
         // From here on time is measured as the squares are: light crosses a bit in one unit.
-        let step = Step { exponent: step.exponent + self.kernel.scale().0, ..step };
+        let step = Step { exponent: step.exponent + self.base.doublings, ..step };
         // The pattern has to lie in the central quarter of the root, and light must not get from there out of
         // the central half, which is all that the result shows. That gap is an eighth of the side.
         let level = (self.level + 2).max(step.exponent + 3);
@@ -137,7 +137,7 @@ impl HashLife {
     fn padded_roots(&mut self, level: Level) -> Result<Layers<Quad>> {
         /// Each level adds a root and its four children, in each of two layers.
         const NODES_PER_LEVEL: usize = 10;
-        if level > MAX_LEVEL + self.kernel.scale().0 {
+        if level > MAX_LEVEL + self.heap.store.scale.0 {
             return Err(too_deep());
         }
         let expected = Sizes { leaves: 0, nodes: NODES_PER_LEVEL * (level - self.level) as usize };
@@ -161,7 +161,7 @@ impl HashLife {
         let exchange = &Exchange::new(threads);
         let attempt = Attempt {
             store: &self.heap.store,
-            kernel: &self.kernel,
+            base: &self.base,
             exchange,
             step,
             batch_size: self.batch_size,

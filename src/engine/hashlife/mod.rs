@@ -13,12 +13,14 @@
 //! heap        keeps all within the memory     growth, collect: its two ways to make room
 //! streams/    StreamLife, on top of the worker
 //! worker      the recursion, on one thread    exchange: how threads pass work around
+//! base        where the recursion ends        ranged: that end under a rule with a range
 //! lookups     the results of a batch          intern: the ids of a batch
 //! store       leaves + nodes
 //!   nodes       id -> children and result     node_index: children -> id
 //!   leaves      id -> cells                   leaf_index: cells -> id
 //! ~~~
 
+mod base;
 mod collect;
 mod engine;
 mod exchange;
@@ -35,6 +37,7 @@ mod node;
 mod node_index;
 mod nodes;
 mod places;
+mod ranged;
 mod schedule;
 mod sizes;
 mod step;

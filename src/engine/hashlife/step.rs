@@ -4,11 +4,10 @@
 //! take a *full* step, whose result is the same whatever k is. Higher levels take a *short* step of
 //! 2^k, so their results are kept apart by a tag.
 
-use crate::kernel::{Kernel, Span};
 use crate::limits::MAX_LEVEL;
 use crate::pattern::square::{LEAF_LEVEL, Level};
 
-/// The level that the kernel solves: four leaves.
+/// Four leaves. The kernel solves this level, unless a rule reaches too far for it.
 pub(super) const BASE_LEVEL: Level = LEAF_LEVEL + 1;
 
 /// The exponent of the longest step that a square of `level` can take.
@@ -60,10 +59,5 @@ impl Step {
     #[inline(always)]
     pub fn exponent_at(self, level: Level) -> u32 {
         self.exponent.min(full_exponent(level))
-    }
-
-    /// What the kernel runs.
-    pub fn base_span(self, kernel: &Kernel) -> Span {
-        Span { generations: 1 << (self.exponent_at(BASE_LEVEL) - kernel.scale().0), from_odd: self.from_odd }
     }
 }

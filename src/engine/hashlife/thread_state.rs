@@ -2,6 +2,7 @@
 
 use super::intern::Desk;
 use super::lookups::Lookups;
+use crate::kernel::Sheet;
 use crate::kernel::bits::Leaf;
 use crate::pattern::square::{Id, Quad};
 
@@ -22,6 +23,8 @@ pub(super) struct ThreadState {
     pub quads: Vec<Quad>,
     /// What the kernel made of one batch.
     pub kernel_results: Vec<Leaf>,
+    /// For the kernel of a ranged rule.
+    pub sheet: Sheet,
 }
 
 /// What a thread notes as it unwinds from an attempt that was broken off.

@@ -18,16 +18,18 @@
 //! result is not known. HashLife waits on memory, so each call handles a whole batch of misses and lets their
 //! reads overlap.
 
+use super::base::{Base, BaseKernel};
 use super::exchange::{Exchange, IDLE};
 use super::intern::{Interner, StoreFull};
 use super::lookups::Lookups;
 use super::node::Stamp;
+use super::ranged;
 use super::step::{BASE_LEVEL, Step};
 use super::store::Store;
 use super::thread_state::{Frame, ThreadState};
 use crate::collections::at_least;
-use crate::kernel::Kernel;
 use crate::kernel::bits::Leaf;
+use crate::kernel::{Kernel, RangedKernel};
 use crate::pattern::square::{EMPTY_QUAD, Id, Intern, Level, Quad, Sixteen, Squares, four_of_nine};
 use crate::platform::clock::Instant;
 use crate::platform::stack::deeper;
@@ -50,7 +52,7 @@ pub(super) struct Halted;
 #[derive(Clone, Copy)]
 pub(super) struct Attempt<'a> {
     pub store: &'a Store,
-    pub kernel: &'a Kernel,
+    pub base: &'a Base,
     pub exchange: &'a Exchange,
     pub step: Step,
     /// How many misses recurse together.
@@ -117,11 +119,11 @@ impl<'a> Worker<'a> {
 
     /// Finds the results of the first `count` of the state's `quads`, and then of the `given` nodes. All are of `level`.
     fn evaluate(&mut self, level: Level, count: usize, given: &[Id], lookups: &mut Lookups) -> Result<(), Halted> {
-        let Attempt { store, exchange, step, .. } = self.attempt;
+        let Attempt { store, base, exchange, step, .. } = self.attempt;
         let ThreadState { desk, quads, base_hits, .. } = &mut *self.state;
         let interner = &mut Interner { store, desk, sharing: exchange.sharing(), stamp: self.stamp };
         let outcome = lookups.run(interner, &quads[..count], given, step.tag_at(level));
-        if level == BASE_LEVEL {
+        if level == base.level {
             base_hits.lookups += lookups.nodes().iter().filter(|id| !id.is_empty()).count();
         }
         let mut outcome = outcome.map_err(|StoreFull| self.halt_for_room());
@@ -134,6 +136,7 @@ impl<'a> Worker<'a> {
 
     /// Solves misses a batch at a time, or gives them away. If halted, it abandons those that it still holds.
     fn solve_misses(&mut self, level: Level, mut left: &[Id]) -> Result<(), Halted> {
+        let base = self.attempt.base;
         let mut solved = 0;
         while !left.is_empty() {
             if self.attempt.has_helpers {
@@ -141,11 +144,12 @@ impl<'a> Worker<'a> {
             }
             let (batch, rest) = left.split_at(left.len().min(self.attempt.batch_size));
             let earlier_lookups = self.state.base_hits.lookups;
-            let outcome = match level {
-                BASE_LEVEL => self.run_kernel(batch),
-                _ => self.with_frame(|worker, frame| worker.recurse(level, batch, frame)),
+            let outcome = match &base.kernel {
+                _ if level > base.level => self.with_frame(|worker, frame| worker.recurse(level, batch, frame)),
+                BaseKernel::Bits(kernel) => self.run_kernel(kernel, batch),
+                BaseKernel::Ranged(kernel) => self.run_ranged_kernel(kernel, batch),
             };
-            if outcome.is_err() && level == BASE_LEVEL + 1 {
+            if outcome.is_err() && level == base.level + 1 {
                 // The next attempt makes them again, and that is no sign that the pattern repeats.
                 self.state.base_hits.lookups = earlier_lookups;
             }
@@ -154,7 +158,7 @@ impl<'a> Worker<'a> {
                 left.iter().for_each(|&miss| self.attempt.store.nodes.get(miss).abandon());
                 return Err(Halted);
             }
-            self.state.work += batch.len() * if level == BASE_LEVEL { WORK_PER_BASE_CASE } else { 1 };
+            self.state.work += batch.len() * if level == base.level { WORK_PER_BASE_CASE } else { 1 };
             solved += batch.len();
             left = rest;
         }
@@ -177,10 +181,11 @@ impl<'a> Worker<'a> {
     }
 
     /// The base case.
-    fn run_kernel(&mut self, misses: &[Id]) -> Result<(), Halted> {
+    fn run_kernel(&mut self, kernel: &Kernel, misses: &[Id]) -> Result<(), Halted> {
         /// The kernel takes about a third as long as a fetch from memory.
         const PREFETCH_AHEAD: usize = 3;
-        let Attempt { store, kernel, step, .. } = self.attempt;
+        let Attempt { store, base, step, .. } = self.attempt;
+        let span = base.span(step);
         let prefetch = |&miss: &Id| store.children(miss).into_iter().for_each(|leaf| store.leaves.prefetch(leaf));
         misses.iter().take(PREFETCH_AHEAD).for_each(prefetch);
         let mut results: Vec<Leaf> = std::mem::take(&mut self.state.kernel_results);
@@ -189,12 +194,29 @@ impl<'a> Worker<'a> {
             if let Some(ahead) = misses.get(number + PREFETCH_AHEAD) {
                 prefetch(ahead);
             }
-            results.push(kernel.step_leaves(store.leaves(store.children(miss)), step.base_span(kernel)));
+            results.push(kernel.step_leaves(store.leaves(store.children(miss)), span));
         }
         let solve = |number: usize, result: Id| store.nodes.get(misses[number]).solve(result);
         let outcome = self.intern(|interner| interner.each_leaf(&results, solve));
         self.state.kernel_results = results;
         self.state.base_hits.misses += misses.len();
+        outcome
+    }
+
+    /// The base case under a wide rule. One can take long, so it looks at the clock in between.
+    #[inline(never)]
+    fn run_ranged_kernel(&mut self, kernel: &RangedKernel, misses: &[Id]) -> Result<(), Halted> {
+        let Attempt { store, base, step, .. } = self.attempt;
+        let mut sheet = std::mem::take(&mut self.state.sheet);
+        let outcome = misses.iter().try_for_each(|&miss| {
+            let square = (miss, base.level);
+            let result =
+                self.intern(|interner| ranged::result(kernel, &mut sheet, interner, square, base.span(step)))?;
+            store.nodes.get(miss).solve(result);
+            self.state.base_hits.misses += 1;
+            self.poll(SQUARES_PER_POLL)
+        });
+        self.state.sheet = sheet;
         outcome
     }
 

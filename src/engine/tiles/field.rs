@@ -88,7 +88,7 @@ impl Field {
     }
 
     /// The most generations that one visit can run.
-    pub(super) fn longest_visit(&self) -> u32 {
+    pub(super) fn generations_per_visit(&self) -> u32 {
         let ghosts_keep_up = self.boundary.as_ref().is_none_or(|boundary| boundary.ghosts_keep_up);
         if ghosts_keep_up { Tile::HALO as u32 >> self.kernel.scale().0 } else { 1 }
     }
@@ -103,7 +103,7 @@ impl Field {
         Span { generations, from_odd: self.alternates && self.is_odd }
     }
 
-    /// Runs up to [`longest_visit`](Self::longest_visit) generations. If memory is short, the cells
+    /// Runs up to [`generations_per_visit`](Self::generations_per_visit) generations. If memory is short, the cells
     /// stay as they were, and the visit can be tried again.
     pub(super) fn visit(&mut self, generations: u32) -> Result<(), Stop> {
         let span = self.span(generations);

@@ -14,19 +14,16 @@
 //! | `zones`, `queue` | Which tiles a change wakes |
 //! | `boundary` | The edges of a bounded grid |
 //! | `cells` | Getting cells in and out |
-//! | `repeats` | Noticing that the whole field repeats |
-//! | `engine`, `stepper` | The field as a backend, and as analysis uses it |
+//! | `tiling`, `stepper` | The field as a long run uses it, and as analysis does |
 
 mod atlas;
 mod boundary;
 mod cells;
-mod engine;
 mod field;
 mod layout;
 mod queue;
-mod repeats;
 mod stepper;
+mod tiling;
 mod zones;
 
-pub(super) use engine::Tiles;
 pub(super) use field::Field;

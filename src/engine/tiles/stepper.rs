@@ -25,7 +25,7 @@ impl Stepper for Field {
 
     fn advance(&mut self, mut generations: u64) -> Result<(), Stop> {
         while generations > 0 {
-            let in_visit = generations.min(self.longest_visit().into());
+            let in_visit = generations.min(self.generations_per_visit().into());
             self.visit(in_visit as u32)?;
             generations -= in_visit;
         }
@@ -155,7 +155,7 @@ impl Field {
     /// Passes on the corner and the trace of each tile, with a bit for each cell, for as many of the next
     /// `generations` as one visit can run. Returns how many those are.
     fn trace(&mut self, generations: u64, mut each: impl FnMut(Point, &Trace)) -> Result<u64, Stop> {
-        let span = self.span(generations.min(self.longest_visit().into()) as u32);
+        let span = self.span(generations.min(self.generations_per_visit().into()) as u32);
         // The queue stays filled for the next visit, which then steps more tiles than it has to.
         self.queue_everything()?;
         for &id in &self.queue.ids {

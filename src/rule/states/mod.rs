@@ -24,5 +24,5 @@ pub(super) use jvn::Variant;
 pub(crate) use marked::Family;
 pub(super) use marked::Marking;
 pub(crate) use transitions::{StateSet, Transitions};
-pub(crate) use value::{Definition, StateRule};
+pub(crate) use value::{Definition, StateRule, decayed};
 pub(super) use wireworld::wireworld;

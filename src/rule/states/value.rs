@@ -36,14 +36,22 @@ impl StateRule {
     #[inline]
     pub fn next_state(&self, base: &TruthTable, square: &Square) -> u8 {
         match &self.definition {
-            Definition::Generations => match (square[place::CENTRE], base.lives(square, |state| state == 1)) {
-                (0 | 1, true) => 1,
-                (0, false) => 0,
-                (dying, _) => ((u32::from(dying) + 1) % self.states) as u8,
-            },
+            Definition::Generations => {
+                decayed(square[place::CENTRE], base.lives(square, |state| state == 1), self.states)
+            }
             Definition::Marked(marking) => marking.next_state(base, square),
             Definition::Diagram(diagram) => diagram.next_state(square),
         }
+    }
+}
+
+/// The next state under Generations, given whether the two-state rule has the cell alive next.
+#[inline]
+pub(crate) fn decayed(state: u8, lives: bool, states: u32) -> u8 {
+    match (state, lives) {
+        (0 | 1, true) => 1,
+        (0, false) => 0,
+        (dying, _) => ((u32::from(dying) + 1) % states) as u8,
     }
 }
 

@@ -231,7 +231,7 @@ impl Streams {
         if let Some(known) = self.traffic.get(&quad) {
             return Ok(known);
         }
-        let Attempt { store, kernel, .. } = worker.attempt;
+        let (store, kernel) = (worker.attempt.store, worker.attempt.base.life_kernel());
         let traffic = if level == BASE_LEVEL {
             kernel.vectorised(
                 #[inline(always)]
@@ -257,7 +257,8 @@ fn quads_of(children: [Layers<Id>; 4]) -> Layers<Quad> {
 
 /// The base case: runs both layers as one, and sorts the result into layers again.
 fn step_together(worker: &mut Worker<'_>, quads: Layers<Quad>) -> Result<Layers<Id>, Halted> {
-    let Attempt { store, kernel, step, .. } = worker.attempt;
+    let Attempt { store, base, step, .. } = worker.attempt;
+    let kernel = base.life_kernel();
     let [first, second] = kernel.vectorised(
         #[inline(always)]
         || {
@@ -266,7 +267,7 @@ fn step_together(worker: &mut Worker<'_>, quads: Layers<Quad>) -> Result<Layers<
             for (row, other) in block.as_flattened_mut().iter_mut().zip(second_layer.as_flattened()) {
                 *row |= other;
             }
-            step_and_sort(kernel, &block, step.base_span(kernel).generations)
+            step_and_sort(kernel, &block, base.span(step).generations)
         },
     );
     worker.intern(|interner| Ok([interner.leaf(&first)?, interner.leaf(&second)?]))

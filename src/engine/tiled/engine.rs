@@ -1,7 +1,7 @@
-//! The field as a backend: long runs, on threads, with jumps once everything repeats.
+//! A field of tiles as a backend.
 
-use super::field::{Field, LARGE_VISIT};
 use super::repeats::RepeatFinder;
+use super::tiling::Tiling;
 use crate::engine::backend::Backend;
 use crate::engine::interface::Engine;
 use crate::engine::settings::Settings;
@@ -17,16 +17,14 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use std::sync::OnceLock;
 
-/// How many tiles to step between looks at the clock: a few tenths of a millisecond.
-const TILES_PER_POLL: usize = 1024;
-/// A tile is 2.25 leaves large, and some of those are empty.
-const LEAVES_PER_TILE: usize = 2;
+/// How much activity there is between looks at the clock: a few tenths of a millisecond.
+const ACTIVITY_PER_POLL: usize = 1024;
 
-pub(in crate::engine) struct Tiles {
-    field: Field,
-    repeats: RepeatFinder,
+pub(in crate::engine) struct Tiled<F: Tiling> {
+    field: F,
+    repeats: RepeatFinder<F>,
     generation: BigUint,
-    /// How many tiles this turn has stepped, and one more for each visit.
+    /// The activity of this turn, and one more for each visit.
     work: usize,
     threads: usize,
     teamwork: Teamwork,
@@ -34,11 +32,12 @@ pub(in crate::engine) struct Tiles {
     pool: OnceLock<Option<rayon::ThreadPool>>,
 }
 
-impl Tiles {
-    pub fn new(pattern: &Pattern, settings: &Settings) -> Result<Self> {
+impl<F: Tiling> Tiled<F> {
+    /// `field` has the pattern's rule and grid.
+    pub fn new(field: F, pattern: &Pattern, settings: &Settings) -> Result<Self> {
         let mut engine = Self {
-            field: Field::new(pattern.rule(), pattern.grid(), settings)?,
-            repeats: RepeatFinder::default(),
+            field,
+            repeats: RepeatFinder::new(),
             generation: BigUint::ZERO,
             work: 0,
             threads: settings.threads(),
@@ -50,24 +49,24 @@ impl Tiles {
     }
 
     /// Runs with helpers or without, until that is to be decided again.
-    fn take_turn(&mut self, target: &BigUint, pause: Instant) -> Result<(), Stop> {
+    fn take_turn(&mut self, target: &BigUint, limits: &Limits, pause: Instant) -> Result<(), Stop> {
         let began = Instant::now();
         let end = self.teamwork.time_left().map_or(pause, |left| pause.min(began + left));
-        let is_helped = self.teamwork.is_helped() && self.field.active_tiles() > LARGE_VISIT;
+        let is_helped = self.teamwork.is_helped() && self.field.is_worth_threads();
         let started = std::mem::take(&mut self.pool);
         let pool = is_helped.then(|| started.get_or_init(|| threads::pool(self.threads)).as_ref()).flatten();
-        self.field.is_parallel = pool.is_some();
+        self.field.set_parallel(pool.is_some());
         let outcome = match pool {
             // The whole turn runs in the pool, whose threads then stay awake from visit to visit.
-            Some(pool) => pool.install(|| self.run(target, end)),
-            None => self.run(target, end),
+            Some(pool) => pool.install(|| self.run(target, limits, end)),
+            None => self.run(target, limits, end),
         };
         self.pool = started;
         self.teamwork.record(std::mem::take(&mut self.work), began.elapsed());
         outcome
     }
 
-    fn run(&mut self, target: &BigUint, pause: Instant) -> Result<(), Stop> {
+    fn run(&mut self, target: &BigUint, limits: &Limits, pause: Instant) -> Result<(), Stop> {
         while self.generation < *target {
             if let Some(period) = self.repeats.period {
                 // Whole periods change nothing.
@@ -76,7 +75,7 @@ impl Tiles {
             let remaining = (target - &self.generation).to_u64().unwrap_or(u64::MAX);
             // A big number is too slow to add to after every visit.
             let mut done = 0;
-            let outcome = self.visit_until_poll(remaining, &mut done);
+            let outcome = self.visit_until_poll(remaining, limits, &mut done);
             self.generation += done;
             outcome?;
             if Instant::now() >= pause {
@@ -87,39 +86,39 @@ impl Tiles {
     }
 
     /// Runs up to `remaining` generations, and counts them in `done`.
-    fn visit_until_poll(&mut self, remaining: u64, done: &mut u64) -> Result<(), Stop> {
-        let mut tiles_stepped = 0;
-        while *done < remaining && tiles_stepped < TILES_PER_POLL {
+    fn visit_until_poll(&mut self, remaining: u64, limits: &Limits, done: &mut u64) -> Result<(), Stop> {
+        let mut activity = 0;
+        while *done < remaining && activity < ACTIVITY_PER_POLL {
             let generations = (remaining - *done).min(self.field.longest_visit().into()) as u32;
-            self.field.visit(generations)?;
+            self.field.visit_within(generations, limits)?;
             *done += u64::from(generations);
             // A visit of no tiles takes time too.
-            tiles_stepped += self.field.active_tiles() + 1;
+            activity += self.field.activity() + 1;
             self.repeats.observe(&self.field, generations, remaining - *done);
         }
-        self.work += tiles_stepped;
+        self.work += activity;
         Ok(())
     }
 }
 
-impl Engine for Tiles {
+impl<F: Tiling> Engine for Tiled<F> {
     fn backend(&self) -> Backend {
-        Backend::Tiles
+        F::BACKEND
     }
 
     fn load(&mut self, pattern: &Pattern) -> Result<()> {
-        self.repeats = RepeatFinder::default();
+        self.repeats = RepeatFinder::new();
         self.generation = pattern.generation().clone();
-        self.field.load_pattern(pattern)
+        self.field.load(pattern)
     }
 
     fn generation(&self) -> &BigUint {
         &self.generation
     }
 
-    fn advance(&mut self, target: &BigUint, _: &Limits, pause: Instant) -> Result<()> {
+    fn advance(&mut self, target: &BigUint, limits: &Limits, pause: Instant) -> Result<()> {
         while self.generation < *target {
-            self.take_turn(target, pause)?;
+            self.take_turn(target, limits, pause)?;
             if Instant::now() >= pause {
                 break;
             }
@@ -127,36 +126,34 @@ impl Engine for Tiles {
         Ok(())
     }
 
-    /// The share of the tiles that sleep.
     fn reuse(&self) -> f64 {
-        1.0 - self.field.active_tiles() as f64 / self.field.atlas.len().max(1) as f64
+        self.field.share_asleep()
     }
 
     fn bytes(&self) -> u64 {
-        self.field.atlas.bytes() + self.repeats.bytes()
+        self.field.bytes() + self.repeats.bytes()
     }
 
     fn set_memory(&mut self, bytes: u64) {
-        self.field.atlas.claim = Settings::default().with_memory(bytes).claim();
+        self.field.set_claim(Settings::default().with_memory(bytes).claim());
     }
 
     fn tree(&mut self) -> Result<Tree> {
-        let is_over_half_full = 2 * self.field.atlas.sites.len() as u64 > self.field.atlas.limit();
-        if is_over_half_full {
+        if self.field.is_over_half_full() {
             self.repeats.forget_snapshot();
         }
-        self.field.to_tree()
+        self.field.tree()
     }
 
     fn population(&mut self) -> Result<BigUint> {
-        Ok(self.field.count_cells().into())
+        Ok(self.field.population().into())
     }
 
     fn bounding_box(&mut self) -> Result<Option<Rect>> {
-        Ok(self.field.bounding_area().and_then(Area::to_rect))
+        Ok(self.field.bounds().and_then(Area::to_rect))
     }
 
     fn occupied_leaves(&mut self) -> Result<BigUint> {
-        Ok((LEAVES_PER_TILE * self.field.atlas.len()).into())
+        Ok(self.field.occupied_leaves().into())
     }
 }

@@ -1,0 +1,49 @@
+//! The smallest squares that have a result, and how time is measured.
+//!
+//! The recursion takes it that nothing crosses more than a bit in a unit of time. Where a cell is several bits wide, or a
+//! rule reaches further, a generation counts as a power of two of such units.
+
+use super::step::{BASE_LEVEL, Step};
+use crate::error::Result;
+use crate::kernel::{Kernel, RangedKernel, Scale, Simd, Span};
+use crate::pattern::square::Level;
+use crate::rule::Rule;
+
+pub(super) enum BaseKernel {
+    Bits(Kernel),
+    Ranged(RangedKernel),
+}
+
+pub(super) struct Base {
+    pub kernel: BaseKernel,
+    /// The level that the kernel solves.
+    pub level: Level,
+    /// A generation is 2^this units of time.
+    pub doublings: u32,
+}
+
+impl Base {
+    pub fn new(rule: &Rule, simd: Option<Simd>) -> Result<Self> {
+        let doublings = rule.reach().cast_unsigned().next_power_of_two().ilog2() + Scale::of(rule).0;
+        let kernel = match rule.is_wide() {
+            true => BaseKernel::Ranged(RangedKernel::new(rule, simd)?),
+            false => BaseKernel::Bits(Kernel::new(rule, simd)?),
+        };
+        // A full step is a quarter of the side. If the rule alternates, every full step has to end on an even generation.
+        let level = BASE_LEVEL.max(doublings + 2 + u32::from(rule.alternates()));
+        Ok(Self { kernel, level, doublings })
+    }
+
+    /// What the kernel runs in a step.
+    pub fn span(&self, step: Step) -> Span {
+        Span { generations: 1 << (step.exponent_at(self.level) - self.doublings), from_odd: step.from_odd }
+    }
+
+    /// For StreamLife.
+    pub fn life_kernel(&self) -> &Kernel {
+        match &self.kernel {
+            BaseKernel::Bits(kernel) => kernel,
+            BaseKernel::Ranged(_) => unreachable!("StreamLife runs only Life"),
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! The tiles that exist.
+//!
+//! ~~~text
+//! +--------------+     A tile is a square of bytes in reading order, twice: for this generation
+//! |   +-----+    |     and for the one before. It knows the box of the cells in each.
+//! |   |o  oo|    |
+//! |   +-----+    |     Tiles lie on the lattice of a tree, so each leaf is within one.
+//! +--------------+
+//! ~~~
+
+use super::rows::{Rows, STRIP};
+use crate::collections::Map;
+use crate::engine::memory::Claim;
+use crate::error::Stop;
+use crate::geometry::{Area, Point, minus};
+use crate::kernel::Scale;
+use crate::pattern::square::LATTICE_ORIGIN;
+
+/// A larger tile has less rim to count, and a smaller one is asleep more often.
+const LEAST_SIDE: i64 = 128;
+/// With this many times the reach for a side, a tile and its rim are at most 2.25 times its size.
+const SIDE_PER_REACH: i64 = 4;
+
+/// One generation of a tile.
+#[derive(Default)]
+pub(super) struct Layer {
+    pub bytes: Box<[u8]>,
+    /// The smallest box around its cells.
+    pub occupied: Option<Area>,
+}
+
+pub(super) struct Tile {
+    pub position: Point,
+    /// For even and for odd generations.
+    pub layers: [Layer; 2],
+    /// What the next visit has to step.
+    pub due: Option<Area>,
+}
+
+pub(super) struct Atlas {
+    /// Those that are not listed in `ids` are empty, and can be used again.
+    pub tiles: Vec<Tile>,
+    ids: Map<Point, usize>,
+    unused: Vec<usize>,
+    /// A tile's side is 2^this.
+    level: u32,
+    /// A row without cells.
+    blank_row: Box<[u8]>,
+    /// What a tile takes, with its share of the tree that is handed back.
+    bytes_per_tile: usize,
+    /// What the sheets take.
+    other_bytes: usize,
+    pub claim: Claim,
+}
+
+impl Atlas {
+    pub fn new(reach: i64, scale: Scale, claim: Claim) -> Self {
+        /// A leaf of 128 bytes, with its share of the nodes and of the index, in lists that double.
+        const BYTES_PER_LEAF: usize = 512;
+        let side = (LEAST_SIDE.max(SIDE_PER_REACH * reach) as usize).next_power_of_two();
+        Self {
+            tiles: Vec::new(),
+            ids: Map::default(),
+            unused: Vec::new(),
+            level: side.ilog2(),
+            blank_row: vec![0; side + STRIP].into(),
+            bytes_per_tile: 2 * side * side + (side / scale.leaf_side()).pow(2) * BYTES_PER_LEAF,
+            other_bytes: 0,
+            claim,
+        }
+    }
+
+    pub fn side(&self) -> usize {
+        1 << self.level
+    }
+
+    pub fn len(&self) -> usize {
+        self.ids.len()
+    }
+
+    /// With what is set aside for handing the pattern back.
+    pub fn bytes(&self) -> usize {
+        self.tiles.len() * self.bytes_per_tile + self.other_bytes
+    }
+
+    /// Makes room for at least so many bytes beside the tiles.
+    pub fn set_aside(&mut self, bytes: usize) -> Result<(), Stop> {
+        self.claim.raise_to(self.bytes() + bytes.saturating_sub(self.other_bytes))?;
+        self.other_bytes = self.other_bytes.max(bytes);
+        Ok(())
+    }
+
+    pub fn area(&self, position: Point) -> Area {
+        Area::sized(position, [1, 1]).magnified(self.level).moved(LATTICE_ORIGIN)
+    }
+
+    pub fn position_of(&self, cell: Point) -> Point {
+        minus(cell, LATTICE_ORIGIN).map(|at| at >> self.level)
+    }
+
+    /// Those of the tiles that an area touches.
+    pub fn positions_over(&self, area: Area) -> impl Iterator<Item = Point> + use<> {
+        area.seen_from(LATTICE_ORIGIN).reduced(self.level).points()
+    }
+
+    pub fn find(&self, position: Point) -> Option<&Tile> {
+        self.ids.get(&position).map(|&id| &self.tiles[id])
+    }
+
+    pub fn find_or_add(&mut self, position: Point) -> Result<usize, Stop> {
+        if let Some(&id) = self.ids.get(&position) {
+            return Ok(id);
+        }
+        if self.unused.is_empty() {
+            self.claim.raise_to(self.bytes() + self.bytes_per_tile)?;
+            let layer = |()| Layer { bytes: vec![0; self.side().pow(2) + STRIP].into(), occupied: None };
+            let tile = Tile { position, layers: [(); 2].map(layer), due: None };
+            self.unused.push(self.tiles.len());
+            self.tiles.push(tile);
+        }
+        let id = self.unused.pop().expect("one was just made");
+        self.tiles[id].position = position;
+        self.ids.insert(position, id);
+        Ok(id)
+    }
+
+    pub fn remove_if_empty(&mut self, id: usize) {
+        let Tile { position, layers, .. } = &self.tiles[id];
+        if layers.iter().all(|layer| layer.occupied.is_none()) {
+            self.ids.remove(position);
+            self.unused.push(id);
+        }
+    }
+
+    /// Empties it, and keeps its memory.
+    pub fn clear(&mut self) {
+        for (_, id) in std::mem::take(&mut self.ids) {
+            let (corner, side) = (self.area(self.tiles[id].position).start, self.side());
+            for Layer { bytes, occupied } in &mut self.tiles[id].layers {
+                let rows = occupied.take().unwrap_or(Area::sized(corner, [0, 0])).seen_from(corner).rows();
+                bytes[rows.start as usize * side..rows.end as usize * side].fill(0);
+            }
+            self.tiles[id].due = None;
+            self.unused.push(id);
+        }
+    }
+
+    pub fn rows<'a>(&self, position: Point, layer: &'a Layer) -> Rows<'a> {
+        Rows { bytes: &layer.bytes, stride: self.side(), corner: self.area(position).start }
+    }
+
+    /// Where a cell is in the bytes of its tile.
+    pub fn index_of(&self, cell: Point) -> usize {
+        let [x, y] = minus(cell, LATTICE_ORIGIN).map(|at| at as usize & (self.side() - 1));
+        y * self.side() + x
+    }
+
+    /// The smallest box around the cells that a layer has within an area of its tile.
+    pub fn cells_within(&self, area: Area, layer: &Layer) -> Option<Area> {
+        let blank = Rows { bytes: &self.blank_row, stride: 0, corner: area.start };
+        self.rows(self.position_of(area.start), layer).differences(blank, area)
+    }
+}

@@ -1,0 +1,190 @@
+//! One ranged rule, planned for one instruction set.
+
+use super::count::{Counter, counter_bytes};
+use super::fates::Fates;
+use super::lanes::{BAND, Band, Lane};
+use super::plan::Plan;
+use super::rings::CacheLine;
+use super::sheet::{MARGIN, Sheet, make_room, sheet_bytes, stride_for};
+use crate::error::{Result, Stop};
+use crate::kernel::jobs::Plain;
+use crate::kernel::simd::{Machine, Simd};
+use crate::limits::Limits;
+use crate::rule::{RangedRule, Rule};
+use bytemuck::Zeroable;
+
+/// The bands of terms to sum between looks at the limits: about a millisecond.
+const TERMS_PER_POLL: usize = 1 << 14;
+
+/// What a step depends on beside the cells.
+#[derive(Clone, Copy)]
+pub(crate) struct Parity {
+    pub is_odd_generation: bool,
+    /// Whether x+y is odd for the sheet's first cell.
+    pub is_odd_corner: bool,
+}
+
+pub(crate) struct RangedKernel {
+    machine: Machine,
+    /// For each mask.
+    plans: Vec<Plan>,
+    /// From an even and from an odd generation.
+    fates: [Fates; 2],
+    /// For each state. `None` if only live cells count.
+    values: Option<Box<[i8; 256]>>,
+    /// The bytes of a change, and of a total.
+    lane_bytes: [usize; 2],
+    pub reach: i64,
+    /// No cell is born further than this outside the box of the cells that it sees.
+    pub growth: i64,
+}
+
+impl RangedKernel {
+    /// For a rule that was written as a ranged one.
+    pub fn new(rule: &Rule, simd: Option<Simd>) -> Result<Self> {
+        let ranged = rule.ranged().expect("the backend was checked");
+        let plans: Vec<Plan> = ranged.masks.iter().map(Plan::new).collect();
+        let fates = [false, true].map(|is_odd| Fates {
+            lives: ranged.lives(rule.backgrounds(is_odd)),
+            least_total: ranged.totals[0],
+            last_state: (ranged.states() - 1) as u8,
+        });
+        let value = |state: usize| ranged.values.get(state).copied().unwrap_or(0);
+        Ok(Self {
+            machine: Machine::new(simd)?,
+            values: (!ranged.counts_live_cells()).then(|| Box::new(std::array::from_fn(value))),
+            lane_bytes: lane_bytes(ranged, &plans),
+            reach: ranged.reach(),
+            growth: growth(ranged, &fates),
+            plans,
+            fates,
+        })
+    }
+
+    /// The most that a sheet of this size takes.
+    pub fn bytes_for(&self, [width, height]: [usize; 2]) -> usize {
+        let stride = stride_for(width);
+        let counter = |plan: &Plan| counter_bytes(plan, self.reach as usize, stride, self.lane_bytes);
+        (1 + self.plans.len()) * sheet_bytes(stride, height) + self.plans.iter().map(counter).max().unwrap_or(0)
+    }
+
+    /// Advances a sheet by a generation, which leaves all but its rim. If it is stopped, the sheet is spoilt.
+    pub fn step(&self, sheet: &mut Sheet, parity: Parity, limits: &Limits) -> Result<(), Stop> {
+        let Sheet { cells, next, rings, size, stride } = sheet;
+        let (reach, stride) = (self.reach as usize, *stride);
+        let [width, height] = size.map(|side| side - 2 * reach);
+        for (plan, next) in self.plans.iter().zip(&mut *next) {
+            let lines = counter_bytes(plan, reach, stride, self.lane_bytes) / size_of::<CacheLine>();
+            make_room(rings, lines);
+            rings[..lines].fill(CacheLine::zeroed());
+            make_room(next, sheet_bytes(stride, height));
+            let bands = ((height - 1) * stride + width).div_ceil(BAND);
+            let pass = Pass {
+                kernel: self,
+                plan,
+                fates: &self.fates[usize::from(parity.is_odd_generation)],
+                cells,
+                stride,
+                rings,
+                next: &mut next[MARGIN..].as_chunks_mut().0[..bands],
+                limits,
+            };
+            match self.lane_bytes {
+                [1, 1] => pass.run::<u8, u8>(),
+                [1, 2] => pass.run::<u8, u16>(),
+                [2, 4] => pass.run::<u16, u32>(),
+                _ => pass.run::<u32, u32>(),
+            }?;
+        }
+        if let ([of_even_cells, of_odd_cells], 2) = (&mut *next, self.plans.len()) {
+            // The rim is as wide as it is high, so the corner keeps its parity.
+            for y in 0..height {
+                let first_odd = (y + usize::from(!parity.is_odd_corner)) % 2;
+                for at in (first_odd..width).step_by(2).map(|x| MARGIN + y * stride + x) {
+                    of_even_cells[at] = of_odd_cells[at];
+                }
+            }
+        }
+        std::mem::swap(cells, &mut next[0]);
+        *size = [width, height];
+        Ok(())
+    }
+}
+
+/// One mask's way through a sheet.
+struct Pass<'a> {
+    kernel: &'a RangedKernel,
+    plan: &'a Plan,
+    fates: &'a Fates,
+    cells: &'a [u8],
+    stride: usize,
+    rings: &'a mut [CacheLine],
+    next: &'a mut [Band<u8>],
+    limits: &'a Limits,
+}
+
+impl Pass<'_> {
+    fn run<N: Lane, W: Lane>(self) -> Result<(), Stop> {
+        let Self { kernel, plan, fates, cells, stride, rings, next, limits } = self;
+        let reach = kernel.reach as usize;
+        // From a mask's north-west corner to its middle, and from there to the opposite corner.
+        let half_mask = reach * stride + reach;
+        // The bands that are read before the first mask is whole.
+        let lead = (2 * half_mask).div_ceil(BAND);
+        let first = MARGIN + 2 * half_mask - lead * BAND;
+        let bands_per_poll = TERMS_PER_POLL.div_ceil(plan.terms.len());
+        kernel.machine.run(Plain(
+            #[inline(always)]
+            || {
+                let band_at = |at: usize| cells[at..].first_chunk().expect("a margin follows");
+                let mut counter = Counter::<N, W>::new(plan, kernel.values.as_deref(), reach, stride, rings);
+                let mut next_poll = bands_per_poll;
+                for band in 0..lead + next.len() {
+                    let corners = first + band * BAND;
+                    let totals = counter.count(band_at(corners));
+                    if band >= lead {
+                        fates.decide(band_at(corners - half_mask), totals, &mut next[band - lead]);
+                    }
+                    if band == next_poll {
+                        limits.check()?;
+                        next_poll += bands_per_poll;
+                    }
+                }
+                Ok(())
+            },
+        ))
+    }
+}
+
+/// The narrowest lanes that hold every change and every total. An interval of all totals has to fit too.
+fn lane_bytes(rule: &RangedRule, plans: &[Plan]) -> [usize; 2] {
+    let gain = plans.iter().map(|plan| plan.gain).max().unwrap_or(0);
+    let greatest_change = rule.totals_of_part([-gain, gain])[1];
+    match rule.totals[1] + 1 - rule.totals[0] {
+        ..=0xff => [1, 1],
+        ..=0xffff if greatest_change <= i8::MAX.into() => [1, 2],
+        _ if greatest_change <= i16::MAX.into() => [2, 4],
+        _ => [4, 4],
+    }
+}
+
+/// A cell outside a box sees it through a few of the mask's outer rows or columns, which may not be enough for a birth.
+fn growth(rule: &RangedRule, fates: &[Fates; 2]) -> i64 {
+    let reach = rule.reach();
+    // For each side and each distance from the middle, the sums of the negative and of the positive weights.
+    let mut sums = vec![[[0; 2]; 4]; reach as usize + 1];
+    for ([x, y], weight) in rule.masks[0].neighbours() {
+        for (side, distance) in [x, -x, y, -y].into_iter().enumerate().filter(|&(_, distance)| distance > 0) {
+            sums[distance as usize][side][usize::from(weight > 0)] += weight;
+        }
+    }
+    let mut outer_parts = [[0; 2]; 4];
+    let can_give_birth = |&distance: &i64| {
+        for (sum, more) in outer_parts.as_flattened_mut().iter_mut().zip(sums[distance as usize].as_flattened()) {
+            *sum += more;
+        }
+        let has_birth = |part| fates.iter().any(|fates| fates.lives[0].has_any_within(rule.totals_of_part(part)));
+        outer_parts.into_iter().any(has_birth)
+    };
+    (1..=reach).rev().find(can_give_birth).unwrap_or(0)
+}

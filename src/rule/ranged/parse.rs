@@ -1,0 +1,188 @@
+//! The notations of ranged rules.
+//!
+//! ~~~text
+//! Larger than Life   R5,C0,M1,S34..58,B34..45,NM
+//! Evans              5,34,45,34,58                    These two are spelt as Larger than Life,
+//! Catagolue          r5b34t45s34t58                   which is what Golly saves.
+//! HROT               R5,C2,S33-57,B34-45
+//! ~~~
+
+use super::counts::Counts;
+use super::shapes::{Neighbours, neighbours};
+use super::value::RangedRule;
+use crate::error::quoted;
+
+/// Whether the text, in lower case, is meant as a ranged rule.
+pub(in crate::rule) fn is_ranged(text: &str) -> bool {
+    let after_number = |text: &'_ str, letter: char| {
+        let digits = text.strip_prefix(letter)?;
+        Some(digits.trim_start_matches(|c: char| c.is_ascii_digit()).len()).filter(|&rest| rest < digits.len())
+    };
+    let without_states = after_number(text, 'g').map_or(text, |rest| &text[text.len() - rest..]);
+    let is_catagolues =
+        after_number(without_states, 'r').is_some_and(|rest| text[text.len() - rest..].starts_with('b'));
+    let is_evanss = text.bytes().all(|byte| byte.is_ascii_digit() || byte == b',');
+    is_catagolues || (text.contains(',') && (text.starts_with('r') || is_evanss))
+}
+
+/// The rule and its spelling, or what is wrong. `text` is in lower case, without spaces.
+pub(in crate::rule) fn parse(text: &str) -> Result<(RangedRule, String), String> {
+    let written = match text.contains(',') {
+        true if text.starts_with('r') => with_letters(text),
+        true => evans(text),
+        false => catagolue(text),
+    }?;
+    Ok((written.rule()?, written.spelling()))
+}
+
+/// What a string says.
+struct Written<'a> {
+    range: i64,
+    states: u32,
+    /// `M1` or `M0`. HROT has neither.
+    counts_itself: Option<bool>,
+    births: Counts,
+    survivals: Counts,
+    /// What follows the `N`.
+    neighbourhood: &'a str,
+}
+
+fn number(text: &str, part: &str) -> Result<i64, String> {
+    /// More than any part allows.
+    const MOST_DIGITS: usize = 12;
+    let is_plain = text.bytes().all(|byte| byte.is_ascii_digit()) && text.len() <= MOST_DIGITS;
+    text.parse().ok().filter(|_| is_plain).ok_or_else(|| match text {
+        "" => format!("{part} lacks a number"),
+        _ => format!("{part} takes a whole number of up to {MOST_DIGITS} digits, not {}", quoted(text)),
+    })
+}
+
+fn interval([first, last]: [&str; 2], part: &str) -> Result<[i64; 2], String> {
+    match [number(first, part)?, number(last, part)?] {
+        [first, last] if first > last => {
+            Err(format!("{part} goes from {first} down to {last}; put the lower count first"))
+        }
+        ends => Ok(ends),
+    }
+}
+
+/// `C0`, `C1` and `C2` all mean two.
+fn states(text: &str) -> Result<u32, String> {
+    match number(text, "C")? {
+        states @ ..=256 => Ok(states.max(2) as u32),
+        states => Err(format!("the number of states C must be from 0 to 256, not {states}")),
+    }
+}
+
+impl<'a> Written<'a> {
+    /// As both of the short notations have it: the range, and then the ends of the births and of the survivals.
+    fn of_five([range, birth @ .., first, last]: [&str; 5], states: u32) -> Result<Self, String> {
+        Ok(Self {
+            range: number(range, "the range")?,
+            states,
+            counts_itself: Some(true),
+            births: [interval(birth, "B")?].into_iter().collect(),
+            survivals: [interval([first, last], "S")?].into_iter().collect(),
+            neighbourhood: "m",
+        })
+    }
+
+    fn rule(&self) -> Result<RangedRule, String> {
+        let Neighbours { mask, is_triangular, own_weight, multipliers, heeds_m } =
+            neighbours(self.neighbourhood, self.range, self.states)?;
+        let counts_itself = heeds_m && self.counts_itself == Some(true);
+        if counts_itself && self.survivals.contains(0) {
+            return Err("with M1 a live cell counts itself, so S must start at 1 or more, not 0".into());
+        }
+        let multipliers = multipliers.unwrap_or_else(|| (0..self.states).map(|state| (state == 1).into()).collect());
+        // What the mask adds to a live cell's total, beyond what the string does.
+        let own_surplus = mask.weight([0, 0]) - own_weight - i64::from(counts_itself);
+        let [negative, positive] = mask.sums();
+        // In this notation Golly allows a count of one more, with the cell itself or without.
+        let tolerance = i64::from(heeds_m && self.counts_itself == Some(false));
+        let most = (positive - own_surplus) * i64::from(*multipliers.iter().max().unwrap_or(&1)) + tolerance;
+        for (part, counts) in [("S", &self.survivals), ("B", &self.births)] {
+            if let Some(&[_, count]) = counts.intervals().last().filter(|last| last[1] > most) {
+                return Err(format!("with this range and neighbourhood, {part} must be from 0 to {most}, not {count}"));
+            }
+        }
+        // Totals are counted from that of empty space.
+        let empty_space = (negative + positive) * i64::from(multipliers[0]);
+        let values = multipliers.iter().map(|multiplier| multiplier - multipliers[0]).collect();
+        let lives = [self.births.plus(-empty_space), self.survivals.plus(own_surplus - empty_space)];
+        let rule = RangedRule::new(mask, is_triangular, values, lives);
+        if rule.has_b0() && self.states > 2 {
+            return Err("a rule with more than two states cannot give birth in empty space, as B0 does".into());
+        }
+        Ok(rule)
+    }
+
+    fn spelling(&self) -> String {
+        let Self { range, states, neighbourhood, .. } = *self;
+        // Golly writes digits in lower case.
+        let (letter, data) = neighbourhood.split_at(1);
+        let neighbourhood = format!(",N{}{}", letter.to_ascii_uppercase(), data.replace('h', "H").replace('l', "L"));
+        if let (Some(counts_itself), [[s_first, s_last]], [[b_first, b_last]]) =
+            (self.counts_itself, self.survivals.intervals(), self.births.intervals())
+        {
+            let (states, middle) = (if states == 2 { 0 } else { states }, u8::from(counts_itself));
+            return format!("R{range},C{states},M{middle},S{s_first}..{s_last},B{b_first}..{b_last}{neighbourhood}");
+        }
+        let list = |counts: &Counts| {
+            let item =
+                |&[first, last]: &[i64; 2]| if first < last { format!("{first}-{last}") } else { first.to_string() };
+            counts.intervals().iter().map(item).collect::<Vec<_>>().join(",")
+        };
+        let (survivals, births) = (list(&self.survivals), list(&self.births));
+        format!("R{range},C{states},S{survivals},B{births}{}", if letter == "m" { "" } else { &neighbourhood })
+    }
+}
+
+fn evans(text: &str) -> Result<Written<'_>, String> {
+    let numbers = text.split(',').collect::<Vec<_>>().try_into();
+    let malformed = |_| "write five numbers: the range, the least and the most for a birth, and those for survival";
+    Written::of_five(numbers.map_err(malformed)?, 2)
+}
+
+fn catagolue(text: &str) -> Result<Written<'_>, String> {
+    let parts = || {
+        let (states, rest) = text.split_once('r')?;
+        let (range, rest) = rest.split_once('b')?;
+        let (births, survivals) = rest.split_once('s')?;
+        let (births, survivals) = (births.split_once('t')?, survivals.split_once('t')?);
+        Some((states.strip_prefix('g').unwrap_or("2"), [range, births.0, births.1, survivals.0, survivals.1]))
+    };
+    let (count, numbers) = parts().ok_or("write the range, the births and the survivals as in r5b34t45s34t58")?;
+    Written::of_five(numbers, states(count)?)
+}
+
+/// Larger than Life and HROT.
+fn with_letters(text: &str) -> Result<Written<'_>, String> {
+    let (text, neighbourhood) = text.split_once(",n").unwrap_or((text, "m"));
+    let mut fields = text.split(',').peekable();
+    let mut field = |letter: char| fields.next_if(|field| field.starts_with(letter)).map(|field| &field[1..]);
+    let range = number(field('r').unwrap_or_default(), "the range R")?;
+    let states = field('c').map_or(Ok(2), states)?;
+    let counts_itself = match field('m') {
+        Some(digit @ ("0" | "1")) => Some(digit == "1"),
+        Some(other) => return Err(format!("M must be 0 or 1, not {}", quoted(other))),
+        None => None,
+    };
+    let mut list = |part: &str| -> Result<Counts, String> {
+        let next = fields.next().ok_or_else(|| format!("it lacks its {part} part, as in R2,C2,S4-6,9,B5-6"))?;
+        let out_of_place = || format!("expected the {part} part, not {}; the order is R, C, M, S, B, N", quoted(next));
+        let first = next.strip_prefix(&part.to_ascii_lowercase()).ok_or_else(out_of_place)?;
+        let others = std::iter::from_fn(|| fields.next_if(|field| field.starts_with(|c: char| c.is_ascii_digit())));
+        let ends = |item| str::split_once(item, "..").or(item.split_once('-')).unwrap_or((item, item));
+        let items = Some(first).filter(|first| !first.is_empty()).into_iter().chain(others);
+        items.map(|item| interval(ends(item).into(), part)).collect()
+    };
+    let (survivals, births) = (list("S")?, list("B")?);
+    if counts_itself.is_some() && [&survivals, &births].iter().any(|counts| counts.intervals().len() != 1) {
+        return Err("after M, S and B take one interval each, as in S34..58; for lists, leave M out".into());
+    }
+    match fields.next() {
+        Some(stray) => Err(format!("only N and a neighbourhood can follow the B part, not {}", quoted(stray))),
+        None => Ok(Written { range, states, counts_itself, births, survivals, neighbourhood }),
+    }
+}
