@@ -97,7 +97,7 @@ impl ClusterCache {
         self.stepper.load_cells(cells)?;
         for period in 1..=max_period {
             limits.check()?;
-            self.stepper.advance(1)?;
+            self.stepper.advance(1, limits)?;
             let population = self.stepper.population();
             if population == 0 {
                 break;
@@ -118,7 +118,7 @@ impl ClusterCache {
         let mut bytes = 0;
         for _ in 1..period {
             limits.check()?;
-            self.stepper.advance(1)?;
+            self.stepper.advance(1, limits)?;
             let phase = self.stepper.cells();
             bytes += phase.len() * BYTES_PER_PHASE_CELL;
             if self.claim.raise_to(self.cached_cells * BYTES_PER_PHASE_CELL + bytes).is_err() {
@@ -132,7 +132,8 @@ impl ClusterCache {
 
     /// Splits an orbit, and its parts in turn, until each is one object.
     fn objects_of(&mut self, orbit: &Orbit, limits: &Limits) -> Result<Vec<Arc<str>>> {
-        let parts = split(orbit, &self.rule, limits)?;
+        let mut may_hold = |bytes: usize| self.claim.raise_to(self.cached_cells * BYTES_PER_PHASE_CELL + bytes);
+        let parts = split(orbit, &self.rule, limits, &mut may_hold)?;
         if parts.len() == 1 {
             let mut apgcode = ApgcodeBuilder::new(&self.rule, &self.orientations);
             for phase in &orbit.phases {

@@ -107,11 +107,11 @@ impl ClusterFinder {
         let looked_ahead = stepper.look_ahead(window, &mut self.trails)?;
         let mut advanced = 0;
         if looked_ahead < window {
-            stepper.advance(looked_ahead)?;
+            stepper.advance(looked_ahead, limits)?;
             // Later cells link clusters, but are not among their cells.
             let bytes_so_far = bytes_held + size_of_val(&*self.trails);
-            let mut may_go_on = |bytes: usize| limits.check().and_then(|()| self.claim.raise_to(bytes_so_far + bytes));
-            advanced = looked_ahead + stepper.sweep(window - looked_ahead, &mut self.trails, &mut may_go_on)?;
+            let mut may_hold = |bytes: usize| self.claim.raise_to(bytes_so_far + bytes);
+            advanced = looked_ahead + stepper.sweep(window - looked_ahead, &mut self.trails, limits, &mut may_hold)?;
         }
         self.claim.raise_to(bytes_held + self.trails.len() * BYTES_PER_TRAIL)?;
         Ok(advanced)

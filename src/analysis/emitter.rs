@@ -38,7 +38,7 @@ pub(super) fn find_emitter(growth: &Growth, settings: &Settings, limits: &Limits
         return Ok(Some(emitter));
     }
     // Debris may still be burning near it, though the population does not show that. Try once more, later.
-    search.stepper.advance(growth.populations.len() as u64)?;
+    search.stepper.advance(growth.populations.len() as u64, limits)?;
     search.find_period(max_period, limits)
 }
 
@@ -83,7 +83,7 @@ impl EmitterSearch {
             // They are all about as large.
             self.claim.raise_to((self.cores.len() + 1) * (size_of_val(&*core.cells) + core.states.len()))?;
             self.cores.push(core);
-            self.stepper.advance(1)?;
+            self.stepper.advance(1, limits)?;
         }
         Ok(())
     }

@@ -69,7 +69,7 @@ impl GrowthSearch {
     pub fn step(&mut self, limits: &Limits) -> Result<Option<Growth>> {
         // The list doubles as it grows.
         self.claim.raise_to(2 * size_of_val(&*self.populations))?;
-        record_populations(&mut *self.stepper, &mut self.populations, GENERATIONS_PER_STEP)?;
+        record_populations(&mut *self.stepper, &mut self.populations, GENERATIONS_PER_STEP, limits)?;
         if self.populations.len() < 4 * self.skipped {
             return Ok(None);
         }

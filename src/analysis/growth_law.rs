@@ -130,10 +130,11 @@ pub(super) fn record_populations(
     stepper: &mut dyn Stepper,
     populations: &mut Vec<i64>,
     generations: usize,
+    limits: &Limits,
 ) -> Result<()> {
     for _ in 0..generations {
         populations.push(stepper.population() as i64);
-        stepper.advance(1)?;
+        stepper.advance(1, limits)?;
     }
     Ok(())
 }

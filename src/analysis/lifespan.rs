@@ -42,7 +42,7 @@ pub(super) fn lifespan(
             if !equals_ash(&*stepper, ash, generation) {
                 last_mismatch = Some(generation);
             }
-            stepper.advance(1)?;
+            stepper.advance(1, limits)?;
         }
         if let Some(generation) = last_mismatch {
             return Ok(generation + 1);

@@ -96,7 +96,7 @@ pub(super) fn survey_phases(cycle: &Cycle, settings: &Settings, limits: &Limits)
         if let Some(bounds) = stepper.bounds() {
             apgcode.add_phase(bounds, || stepper.cells());
         }
-        stepper.advance(1)?;
+        stepper.advance(1, limits)?;
         limits.check()?;
         let taken = began.elapsed();
         let seconds_to_come = taken.as_secs_f64() / (time + 1) as f64 * (period - time) as f64;

@@ -159,7 +159,7 @@ impl Settler {
     /// Advances a little, and says whether the pattern has settled.
     #[inline]
     pub fn step(&mut self, limits: &Limits) -> Result<bool> {
-        self.stepper.advance(STRIDE)?;
+        self.stepper.advance(STRIDE, limits)?;
         self.run.generation += STRIDE;
         self.run.work += STRIDE / GENERATIONS_PER_WORK * self.stepper.activity() as u64;
         self.sample_population();

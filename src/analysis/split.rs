@@ -12,7 +12,7 @@
 use super::disjoint_sets::DisjointSets;
 use super::orbit::Orbit;
 use crate::collections::{Map, Set};
-use crate::error::Result;
+use crate::error::{Result, Stop};
 use crate::geometry::{CellList, Orientation, Point, minus, plus};
 use crate::limits::Limits;
 use crate::rule::{Rule, Share, Transition};
@@ -22,6 +22,8 @@ use crate::rule::{Rule, Share, Transition};
 const MAX_ASSIGNMENTS: u64 = 1 << 20;
 /// Islands lie in a plane, so by the four-colour theorem no still life needs more groups than this.
 const MAX_GROUPS: usize = 4;
+/// A list of a few touches, in a map that is growing.
+const BYTES_PER_CONTACT: usize = 256;
 
 /// What the cells of one island are to a dead cell.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -30,6 +32,9 @@ struct Touch {
     cells: usize,
     share: Share,
 }
+
+/// Is asked with the bytes that the contacts take.
+type MayHold<'a> = &'a mut dyn FnMut(usize) -> Result<(), Stop>;
 
 /// The islands around a dead cell, in order.
 type Contact = Vec<Touch>;
@@ -44,13 +49,13 @@ struct Islands {
 }
 
 /// The first phase of each part. A part may split further. An object that cannot be split is its only part.
-pub(super) fn split(orbit: &Orbit, rule: &Rule, limits: &Limits) -> Result<Vec<CellList>> {
+pub(super) fn split(orbit: &Orbit, rule: &Rule, limits: &Limits, may_hold: MayHold<'_>) -> Result<Vec<CellList>> {
     let [transition, _] = rule.transitions();
     let mut offsets = rule.offsets(&[Orientation::SAME, Orientation::ROT_180]);
     if rule.is_hexagonal() {
         offsets.retain(|[dx, dy]| dx * dy >= 0);
     }
-    let islands = Islands::of(orbit, &offsets, &transition, limits)?;
+    let islands = Islands::of(orbit, &offsets, &transition, limits, may_hold)?;
     let mut part_of_island = islands.groups_that_could_interact(rule.least_birth_count() as usize);
     if count_of(&part_of_island) == 1
         && let Some(groups) = islands.groups_that_stand_alone(&transition)
@@ -102,7 +107,13 @@ fn connect(orbit: &Orbit, offsets: &[Point], limits: &Limits) -> Result<Vec<usiz
 }
 
 impl Islands {
-    fn of(orbit: &Orbit, offsets: &[Point], transition: &Transition, limits: &Limits) -> Result<Self> {
+    fn of(
+        orbit: &Orbit,
+        offsets: &[Point],
+        transition: &Transition,
+        limits: &Limits,
+        may_hold: MayHold<'_>,
+    ) -> Result<Self> {
         // The nearest neighbours mostly make one island, which spares a look at all those of a wide rule.
         let nearest: Vec<Point> =
             offsets.iter().copied().filter(|offset| offset.map(i64::abs).iter().all(|&at| at <= 1)).collect();
@@ -116,6 +127,7 @@ impl Islands {
             let mut around: Map<Point, Contact> = Map::default();
             for (&cell, &(number, state)) in &now {
                 limits.check()?;
+                may_hold((around.len() + offsets.len() + contacts.len()) * BYTES_PER_CONTACT)?;
                 let places = offsets.iter().map(|&offset| plus(cell, offset));
                 for place in places.filter(|place| !now.contains_key(place) && !next.contains_key(place)) {
                     let share = transition.share(place, minus(cell, place), state);

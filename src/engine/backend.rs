@@ -96,9 +96,11 @@ impl Backend {
         };
         let able: Vec<String> =
             Self::all().filter(|other| other.supports(pattern)).map(|other| other.to_string()).collect();
+        /// Room for a MAP rule, but not for the weights of a wide one.
+        const LONGEST_RULE: usize = 120;
+        let rule = Some(pattern.rule_string()).filter(|rule| rule.len() <= LONGEST_RULE).unwrap_or("this rule".into());
         Err(Error::Unsupported(format!(
-            "the backend {self} runs only {confines}; for {}, use auto, {}",
-            pattern.rule_string(),
+            "the backend {self} runs only {confines}; for {rule}, use auto, {}",
             able.join(", ")
         )))
     }

@@ -75,7 +75,7 @@ pub(super) fn check_reach(pattern: &Pattern, backend: Backend) -> Result<()> {
         return Ok(());
     }
     let reach = MAX_NEAR_LEVEL - 1 - pattern.tree().scale.0;
-    Err(Error::TooLarge(format!(
-        "the backend {backend} holds only cells within 2^{reach} of the origin; hashlife has no such limit"
-    )))
+    let hint =
+        if Backend::HashLife.supports(&pattern.blank().with_grid(None)?) { "; hashlife has no such limit" } else { "" };
+    Err(Error::TooLarge(format!("the backend {backend} holds only cells within 2^{reach} of the origin{hint}")))
 }

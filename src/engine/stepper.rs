@@ -3,10 +3,11 @@
 
 use crate::error::{Result, Stop};
 use crate::geometry::{Area, CellList, Point};
+use crate::limits::Limits;
 use crate::pattern::Pattern;
 use crate::pattern::tree::Tree;
 
-/// Holds cells under one rule, on one thread. Nothing interrupts a call, so keep each one short.
+/// Holds cells under one rule, on one thread. Keep each call short, since only a slow rule looks at the limits within one.
 pub(crate) trait Stepper: Send {
     /// Replaces the cells.
     fn load(&mut self, pattern: &Pattern) -> Result<()>;
@@ -14,7 +15,7 @@ pub(crate) trait Stepper: Send {
     /// Replaces the cells, at an even generation. A cell may be listed twice.
     fn load_cells(&mut self, cells: &CellList) -> Result<(), Stop>;
 
-    fn advance(&mut self, generations: u64) -> Result<(), Stop>;
+    fn advance(&mut self, generations: u64, limits: &Limits) -> Result<(), Stop>;
 
     fn population(&self) -> u64;
 
@@ -41,13 +42,14 @@ pub(crate) trait Stepper: Send {
     fn look_ahead(&mut self, generations: u64, trails: &mut Vec<Trail>) -> Result<u64, Stop>;
 
     /// Adds the cells that live within the next `generations` to `trails`, none as living now. It advances through all
-    /// but the last few, and returns by how many. `may_go_on` is asked often, with the bytes that it holds. For the
+    /// but the last few, and returns by how many. `may_hold` is asked often, with the bytes that it holds. For the
     /// unbounded plane only.
     fn sweep(
         &mut self,
         generations: u64,
         trails: &mut Vec<Trail>,
-        may_go_on: &mut dyn FnMut(usize) -> Result<(), Stop>,
+        limits: &Limits,
+        may_hold: &mut dyn FnMut(usize) -> Result<(), Stop>,
     ) -> Result<u64, Stop>;
 
     /// Removes one ship that leads all other cells, if it finds one at little cost. For the

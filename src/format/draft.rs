@@ -186,7 +186,12 @@ impl<'a> Draft<'a> {
             && let Some(other) =
                 rest.parse::<Rule>().ok().filter(|rule| *rule != self.rule && !self.options.names_a_rule())
         {
-            let warnings = if other.states() == 2 { &mut self.warnings } else { &mut self.mild_warnings };
+            // Only rules that the release 9eb9d3f knew can make the text an error.
+            let warnings = if other.states() == 2 && !other.keeps_its_notation() {
+                &mut self.warnings
+            } else {
+                &mut self.mild_warnings
+            };
             warnings.push(format!("the line {} is only a comment here, and does not set the rule", quoted(line)));
         }
         let name = if letter == "N" { Some(rest) } else { after_prefix(rest.trim_start(), "name:") };
@@ -218,7 +223,10 @@ impl<'a> Draft<'a> {
 
     pub fn finish(mut self, format: Option<Format>) -> Result<Document> {
         self.replace_rule(None)?;
-        let (grid, shift) = self.layout()?;
+        let (grid, mut shift) = self.layout()?;
+        if let Some(grid) = grid.filter(|_| self.grid.is_none() && self.rule.is_triangular()) {
+            shift = self.keeping_triangles(shift, &grid);
+        }
         let tree = match shift.iter().all(Zero::is_zero) {
             true => self.tree,
             false => self.tree.shifted(&shift, &self.allowance.less(self.tree.bytes()))?,
@@ -263,6 +271,23 @@ impl<'a> Draft<'a> {
             }
         };
         Ok((grid, shift))
+    }
+
+    /// The shift onto a grid that the file lacks, or one next to it that leaves every triangle the same way up.
+    fn keeping_triangles(&mut self, shift: [BigInt; 2], grid: &Grid) -> [BigInt; 2] {
+        let in_file = if let Position::At([x, y]) = &self.position { x + y } else { BigInt::ZERO };
+        let flips = (&shift[0] + &shift[1] - in_file - grid.corner().iter().sum::<i64>()).bit(0);
+        let Some(Rect { min, max }) = measure::bounding_box(&self.tree, self.tree.root).filter(|_| flips) else {
+            return shift;
+        };
+        let moved = |cell: &[BigInt; 2], by: &[BigInt; 2]| [0, 1].map(|axis| &cell[axis] + &by[axis]);
+        let beside = [[1, 0], [-1, 0], [0, 1], [0, -1]].map(|step| moved(&shift, &step.map(BigInt::from)));
+        beside.into_iter().find(|by| grid.holds(&Rect { min: moved(&min, by), max: moved(&max, by) })).unwrap_or_else(
+            || {
+                self.warnings.push("on a grid of this size every triangle is upside down; make it a cell wider".into());
+                shift
+            },
+        )
     }
 
     fn chosen_grid(&self, rectangle: impl Fn() -> Option<Rect>) -> Result<Option<Grid>> {

@@ -10,8 +10,8 @@ use std::sync::Arc;
 
 /// A rule on the 3x3 neighbourhood or on a wider one, with up to 256 states. The default is Conway's Life.
 ///
-/// Two spellings of one rule are equal, and display in the same form. Larger than Life, HROT and hexagonal letters are
-/// kept as notations, since other programs read only some of them.
+/// Two spellings of one 3x3 rule are equal, and so are those of a wider one that name its neighbourhood alike. They
+/// display in the same form, but Larger than Life, HROT and hexagonal letters are kept: other programs read only some.
 ///
 /// ```
 /// let rule: life::Rule = "HighLife".parse()?;
@@ -95,6 +95,10 @@ impl Rule {
     /// The diagram of more than two states that defines it, if one does. Its table then says little.
     fn opaque(&self) -> Option<&StateRule> {
         self.more.as_deref().filter(|more| more.states > 2 && matches!(more.definition, Definition::Diagram(_)))
+    }
+
+    pub(crate) fn keeps_its_notation(&self) -> bool {
+        self.spelling.is_some()
     }
 
     /// If it was written as one, even of range 1.

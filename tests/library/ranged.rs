@@ -6,7 +6,7 @@ use crate::common::*;
 use crate::engines::run_in_pieces;
 use fastrand::Rng;
 use life::analysis::{Kind, census, identify};
-use life::format::Format;
+use life::format::{Document, Format, ReadOptions};
 use life::{Backend, BigUint, Error, Limits, Pattern, Rule, Settings, Simd, Simulation, Stop};
 use std::collections::BTreeSet;
 use std::time::Duration;
@@ -330,9 +330,14 @@ fn objects_are_identified_and_split_by_the_range() {
 #[test]
 fn on_triangles_only_an_even_move_is_a_repeat() {
     // Each cell copies the one west of it, so a cell is itself again on a triangle of its own kind in two steps.
-    let cell = under("R1,C2,S,B1,N@10L", [(3, 0)]);
+    let cell = under("R1,C2,S,B1,NW020100000L", [(3, 0)]);
     let identity = identify(&cell, &Settings::default(), &Limits::default()).unwrap();
     assert_eq!((identity.period, identity.displacement), (Some(2u8.into()), Some((2.into(), 0.into()))));
+    let same_both_ways_up = under("R1,C2,S,B1,N@10L", [(3, 0)]);
+    assert_eq!(
+        identify(&same_both_ways_up, &Settings::default(), &Limits::default()).unwrap().period,
+        Some(1u8.into())
+    );
     let far = BigUint::from(1u8) << 200u8;
     for x in [0, 1] {
         let near = under("R1,C2,S1-2,B1,NL", [(x, 0)]);
@@ -360,4 +365,32 @@ fn a_backend_that_cannot_run_a_rule_says_which_can() {
     assert!(refusal(BOSCOS_RULE, Backend::Tiles).ends_with("use auto, sparse, hashlife, ranged"));
     assert!(refusal("R129,C2,S,B9", Backend::HashLife).ends_with("use auto, sparse, ranged"));
     assert!(refusal("B36/S23", Backend::Ranged).ends_with("use auto, sparse, hashlife, tiles"));
+}
+
+#[test]
+fn a_grid_leaves_every_triangle_the_same_way_up() {
+    for position in ["0,0", "4,-1"] {
+        let file = format!("#CXRLE Pos={position}\nx = 2, y = 1, rule = R1,C2,S,B1,NL\n2o!");
+        let shape = |options: ReadOptions| {
+            let end = run(Document::read(file.as_bytes(), &options).unwrap().pattern(), &on(Backend::Sparse), 2u8);
+            let cells = end.cells().unwrap();
+            cells.iter().map(|(x, y)| (x - cells[0].0, y - cells[0].1)).collect::<Vec<_>>()
+        };
+        for width in 30..34 {
+            assert_eq!(
+                shape(ReadOptions::default().with_grid_size(width, 30)),
+                shape(ReadOptions::default()),
+                "{width}"
+            );
+        }
+    }
+}
+
+#[test]
+fn analysis_under_a_wide_rule_stops_at_its_limits() {
+    let (explosion, began) = (under("R300,C2,S1-9999,B1-9999,NC", [(0, 0)]), std::time::Instant::now());
+    let in_time = census(&explosion, &Settings::default(), &Limits::default().with_timeout(Duration::from_millis(100)));
+    assert_eq!(in_time.unwrap().stop, Some(Stop::Timeout));
+    // Its first 32 generations would take many minutes.
+    assert!(began.elapsed() < Duration::from_secs(60));
 }

@@ -40,9 +40,9 @@ fn every_phase_of_a_glider_is_removed_only_when_it_leads() {
             let cells: Vec<Point> =
                 PHASES[0].iter().chain(&block).map(|&cell| plus(turn.apply(cell), [30, 30])).collect();
             stepper.load_cells(&cells.clone().into()).unwrap();
-            stepper.advance(generations).unwrap();
+            stepper.advance(generations, &crate::Limits::default()).unwrap();
             assert_eq!(stepper.remove_leading_ship(&gliders), is_free, "{turn:?} {generations} {block_at:?}");
-            stepper.advance(32).unwrap();
+            stepper.advance(32, &crate::Limits::default()).unwrap();
             assert_eq!(stepper.population(), if is_free { 4 } else { 9 });
         }
     }

@@ -99,7 +99,7 @@ fn find_law(stepper: &mut dyn Stepper, limits: &Limits) -> Result<Option<(Growth
     for period_limit in PERIOD_LIMITS {
         while populations.len() < 3 * period_limit {
             limits.check()?;
-            record_populations(stepper, &mut populations, GENERATIONS_PER_POLL)?;
+            record_populations(stepper, &mut populations, GENERATIONS_PER_POLL, limits)?;
             work += GENERATIONS_PER_POLL * stepper.activity();
             if work > MAX_WORK {
                 return Ok(None);

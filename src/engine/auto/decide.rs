@@ -184,7 +184,7 @@ impl Measurements {
     /// Whether HashLife has had time to find repeats, and has found few.
     fn is_chaos(&self) -> bool {
         let least_reuse = match self.circumstances.kernel {
-            // Under a wide rule HashLife leads only by having won a trial.
+            // HashLife has won a trial, or the pattern is too large for `ranged`.
             KernelKind::Ranged => 0.0,
             KernelKind::ManyGates => LEAST_REUSE_WITH_SLOW_KERNEL,
             _ if self.leader_seconds < COLD => LEAST_REUSE_WHILE_COLD,

@@ -7,7 +7,7 @@ use super::step::{BASE_LEVEL, Step, full_exponent};
 use num_bigint::BigUint;
 use std::time::Duration;
 
-/// The kernel's own step. Shorter ones need no less memory.
+/// The kernel's own step under a 3x3 rule of two states. Shorter ones need little less memory.
 const KERNEL_EXPONENT: u32 = full_exponent(BASE_LEVEL);
 /// A first step this short ends soon on a pattern of any size.
 const FIRST_EXPONENT: u32 = KERNEL_EXPONENT + 1;

@@ -48,7 +48,7 @@ pub(super) struct Atlas {
     blank_row: Box<[u8]>,
     /// What a tile takes, with its share of the tree that is handed back.
     bytes_per_tile: usize,
-    /// What the sheets take.
+    /// What the kernel and its sheets take.
     other_bytes: usize,
     pub claim: Claim,
 }
@@ -57,7 +57,9 @@ impl Atlas {
     pub fn new(reach: i64, scale: Scale, claim: Claim) -> Self {
         /// A leaf of 128 bytes, with its share of the nodes and of the index, in lists that double.
         const BYTES_PER_LEAF: usize = 512;
-        let side = (LEAST_SIDE.max(SIDE_PER_REACH * reach) as usize).next_power_of_two();
+        let side = (std::env::var("SIDE").map_or(LEAST_SIDE, |s| s.parse().unwrap()).max(SIDE_PER_REACH * reach)
+            as usize)
+            .next_power_of_two();
         Self {
             tiles: Vec::new(),
             ids: Map::default(),

@@ -116,7 +116,8 @@ impl RangedField {
             let window = due.grown(self.kernel.reach).size();
             self.sheet_size = [0, 1].map(|axis| self.sheet_size[axis].max(window[axis] as usize));
         }
-        self.atlas.set_aside(threads.min(self.queue.len()) * self.kernel.bytes_for(self.sheet_size))
+        self.atlas
+            .set_aside(self.kernel.bytes() + threads.min(self.queue.len()) * self.kernel.bytes_for(self.sheet_size))
     }
 
     /// In reading order, so that a tile's neighbours are in the cache, and it mostly stays with one thread.

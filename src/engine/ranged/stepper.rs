@@ -103,9 +103,8 @@ impl Stepper for RangedField {
         })
     }
 
-    fn advance(&mut self, generations: u64) -> Result<(), Stop> {
-        let limits = Limits::default();
-        (0..generations).try_for_each(|_| self.step(&limits))
+    fn advance(&mut self, generations: u64, limits: &Limits) -> Result<(), Stop> {
+        (0..generations).try_for_each(|_| limits.check().and_then(|()| self.step(limits)))
     }
 
     fn population(&self) -> u64 {
@@ -162,14 +161,15 @@ impl Stepper for RangedField {
         &mut self,
         generations: u64,
         trails: &mut Vec<Trail>,
-        may_go_on: &mut dyn FnMut(usize) -> Result<(), Stop>,
+        limits: &Limits,
+        may_hold: &mut dyn FnMut(usize) -> Result<(), Stop>,
     ) -> Result<u64, Stop> {
         let mut envelope = Map::default();
         for _ in 0..generations {
-            self.advance(1)?;
+            self.advance(1, limits)?;
             self.add_to_words(&mut envelope);
             // While the map grows, it holds its old table beside one of twice the size.
-            may_go_on(3 * envelope.allocation_size())?;
+            may_hold(3 * envelope.allocation_size())?;
         }
         add_trails(envelope, false, trails);
         Ok(generations)

@@ -11,6 +11,7 @@ use crate::error::{Result, Stop};
 use crate::geometry::{Area, CellList, Point, minus, plus};
 use crate::kernel::bits::{Tile, low_bits, set_bits, set_runs};
 use crate::kernel::{Scale, Trace};
+use crate::limits::Limits;
 use crate::pattern::Pattern;
 use crate::pattern::tree::Tree;
 
@@ -23,7 +24,7 @@ impl Stepper for Field {
         self.load_list(cells)
     }
 
-    fn advance(&mut self, mut generations: u64) -> Result<(), Stop> {
+    fn advance(&mut self, mut generations: u64, _: &Limits) -> Result<(), Stop> {
         while generations > 0 {
             let in_visit = generations.min(self.generations_per_visit().into());
             self.visit(in_visit as u32)?;
@@ -88,7 +89,8 @@ impl Stepper for Field {
         &mut self,
         generations: u64,
         trails: &mut Vec<Trail>,
-        may_go_on: &mut dyn FnMut(usize) -> Result<(), Stop>,
+        limits: &Limits,
+        may_hold: &mut dyn FnMut(usize) -> Result<(), Stop>,
     ) -> Result<u64, Stop> {
         // By the corner of each tile, of either phase.
         let mut envelope: Map<Point, Tile> = Map::default();
@@ -101,11 +103,12 @@ impl Stepper for Field {
                 }
             })?;
             // While the map grows, it holds its old table beside one of twice the size.
-            may_go_on(3 * envelope.allocation_size())?;
+            limits.check()?;
+            may_hold(3 * envelope.allocation_size())?;
             if advanced + looked_ahead == generations {
                 break;
             }
-            self.advance(looked_ahead)?;
+            self.advance(looked_ahead, limits)?;
             advanced += looked_ahead;
         }
         for (corner, ever) in envelope {

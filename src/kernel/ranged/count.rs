@@ -108,10 +108,12 @@ impl<'a, N: Lane, W: Lane> Counter<'a, N, W> {
     #[inline(always)]
     fn sum_terms(&mut self) {
         let (tables, stride) = (&self.tables, self.stride as i64);
-        let band = |Tap { table, back: [x, y] }: Tap| tables[table as usize].band((y * stride + x) as usize);
+        let band = |Tap { table, back: [x, y] }: Tap| {
+            tables[table as usize].band((i64::from(y) * stride + i64::from(x)) as usize)
+        };
         for (number, &Term { weight, added, taken }) in self.plan.terms.iter().enumerate() {
             let taps = [band(added[0]), band(added[1]), band(taken[0]), band(taken[1])];
-            let factor = N::wrapped(weight);
+            let factor = N::wrapped(weight.into());
             match (number, weight) {
                 (0, 1) => add_term(taps, &mut self.changes, |_, sum| sum),
                 (0, _) => add_term(taps, &mut self.changes, |_, sum| sum.times(factor)),

@@ -9,8 +9,7 @@
 //! . . 1 . .       . . + . .       direction. A cell in no line is one tap on the values themselves.
 //! ~~~
 
-use crate::collections::Map;
-use crate::geometry::{Area, Point, minus, plus};
+use crate::geometry::{Point, minus, plus};
 use crate::rule::Mask;
 
 /// A number for each cell.
@@ -35,12 +34,12 @@ pub(super) const DIRECTIONS: [(Table, Point, i64); 4] =
 pub(super) struct Tap {
     pub table: Table,
     /// How far it is west and north of the mask's south-east corner.
-    pub back: Point,
+    pub back: [i16; 2],
 }
 
 /// The weight, times two taps less two others.
 pub(super) struct Term {
-    pub weight: i64,
+    pub weight: i16,
     pub added: [Tap; 2],
     pub taken: [Tap; 2],
 }
@@ -57,52 +56,40 @@ pub(super) struct Plan {
 struct Line {
     first: Point,
     length: i64,
-    weight: i64,
+    weight: i16,
 }
 
-/// The weights of a change that have no taps yet, and their offsets in reading order.
-struct Untapped {
-    weights: Map<Point, i64>,
-    offsets: Vec<Point>,
-}
-
-impl Untapped {
-    /// Those that are worth two taps.
-    fn lines(&self, step: Point) -> Vec<Line> {
-        let line_from = |&first: &Point| {
-            let weight = *self.weights.get(&first)?;
-            let is_alike = |offset: &Point| self.weights.get(offset) == Some(&weight);
-            let onward = std::iter::successors(Some(first), |&offset| Some(plus(offset, step)));
-            let length = if is_alike(&minus(first, step)) { 0 } else { onward.take_while(is_alike).count() as i64 };
-            (length > 2).then_some(Line { first, length, weight })
-        };
-        self.offsets.iter().filter_map(line_from).collect()
-    }
+/// Those that are worth two taps.
+fn lines(change: &Mask, step: Point) -> impl Iterator<Item = Line> {
+    change.neighbours().filter_map(move |(first, weight)| {
+        let is_alike = |&offset: &Point| change.weight(offset) == weight;
+        let onward = std::iter::successors(Some(first), |&offset| Some(plus(offset, step)));
+        let length = if is_alike(&minus(first, step)) { 0 } else { onward.take_while(is_alike).count() as i64 };
+        (length > 2).then_some(Line { first, length, weight: weight as i16 })
+    })
 }
 
 impl Plan {
     pub fn new(mask: &Mask) -> Self {
-        let change = |offset: Point| mask.weight(offset) - mask.weight(plus(offset, [0, 1]));
-        let offsets: Vec<Point> = Area::within(mask.reach + 1).points().filter(|&offset| change(offset) != 0).collect();
-        let gain = offsets.iter().map(|&offset| change(offset).max(0)).sum();
-        let mut untapped =
-            Untapped { weights: offsets.iter().map(|&offset| (offset, change(offset))).collect(), offsets };
+        let change = |offset: Point| (mask.weight(offset) - mask.weight(plus(offset, [0, 1]))) as i16;
+        // A weight is taken out of this once it has its taps.
+        let mut change = Mask::from_fn(mask.reach + 1, change);
+        let gain = change.sums()[1];
 
-        let tap = |table: Table, offset: Point| Tap { table, back: minus([mask.reach; 2], offset) };
-        let mut taps: Vec<(i64, Tap)> = Vec::new();
+        let tap = |table: Table, offset: Point| Tap { table, back: offset.map(|at| (mask.reach - at) as i16) };
+        let mut taps: Vec<(i16, Tap)> = Vec::new();
         for (table, step, cost) in DIRECTIONS {
-            let lines = untapped.lines(step);
+            let lines: Vec<Line> = lines(&change, step).collect();
             if lines.iter().map(|line| line.length - 2).sum::<i64>() <= cost {
                 continue;
             }
             for Line { first, length, weight } in lines {
                 let along = |steps: i64| plus(first, step.map(|at| at * steps));
                 taps.extend([(weight, tap(table, along(length - 1))), (-weight, tap(table, along(-1)))]);
-                (0..length).for_each(|steps| _ = untapped.weights.remove(&along(steps)));
+                (0..length).for_each(|steps| change.erase(along(steps)));
             }
         }
-        let single = |&offset: &Point| Some((*untapped.weights.get(&offset)?, tap(Table::Values, offset)));
-        taps.extend(untapped.offsets.iter().filter_map(single));
+        taps.extend(change.neighbours().map(|(offset, weight)| (weight as i16, tap(Table::Values, offset))));
 
         let mut is_tapped = [false; TABLES];
         taps.iter().for_each(|(_, tap)| is_tapped[tap.table as usize] = true);
@@ -111,14 +98,14 @@ impl Plan {
 }
 
 /// There is at least one.
-fn terms(mut taps: Vec<(i64, Tap)>) -> Vec<Term> {
+fn terms(mut taps: Vec<(i16, Tap)>) -> Vec<Term> {
     const NOTHING: Tap = Tap { table: Table::Zeros, back: [0, 0] };
     taps.sort_by_key(|&(weight, _)| (weight.abs(), weight));
     let mut terms = Vec::new();
     for alike in taps.chunk_by(|a, b| a.0.abs() == b.0.abs()) {
         let (taken, added) = alike.split_at(alike.partition_point(|&(weight, _)| weight < 0));
         for first in (0..taken.len().max(added.len())).step_by(2) {
-            let pair = |taps: &[(i64, Tap)]| [first, first + 1].map(|at| taps.get(at).map_or(NOTHING, |tap| tap.1));
+            let pair = |taps: &[(i16, Tap)]| [first, first + 1].map(|at| taps.get(at).map_or(NOTHING, |tap| tap.1));
             terms.push(Term { weight: alike[0].0.abs(), added: pair(added), taken: pair(taken) });
         }
     }

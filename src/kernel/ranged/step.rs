@@ -7,11 +7,12 @@ use super::plan::Plan;
 use super::rings::CacheLine;
 use super::sheet::{MARGIN, Sheet, make_room, sheet_bytes, stride_for};
 use crate::error::{Result, Stop};
-use crate::kernel::jobs::Plain;
 use crate::kernel::simd::{Machine, Simd};
+use crate::kernel::vector::{Job, Vector};
 use crate::limits::Limits;
 use crate::rule::{RangedRule, Rule};
 use bytemuck::Zeroable;
+use std::marker::PhantomData;
 
 /// The bands of terms to sum between looks at the limits: about a millisecond.
 const TERMS_PER_POLL: usize = 1 << 14;
@@ -61,6 +62,11 @@ impl RangedKernel {
         })
     }
 
+    /// What its plans take.
+    pub fn bytes(&self) -> usize {
+        self.plans.iter().map(|plan| size_of_val(&*plan.terms)).sum()
+    }
+
     /// The most that a sheet of this size takes.
     pub fn bytes_for(&self, [width, height]: [usize; 2]) -> usize {
         let stride = stride_for(width);
@@ -73,6 +79,8 @@ impl RangedKernel {
         let Sheet { cells, next, rings, size, stride } = sheet;
         let (reach, stride) = (self.reach as usize, *stride);
         let [width, height] = size.map(|side| side - 2 * reach);
+        let is_empty = |row: &&[u8]| row[..size[0]].iter().fold(0, |any, state| any | state) == 0;
+        let empty_rows = cells[MARGIN..].chunks(stride).take(2 * reach).take_while(is_empty).count();
         for (plan, next) in self.plans.iter().zip(&mut *next) {
             let lines = counter_bytes(plan, reach, stride, self.lane_bytes) / size_of::<CacheLine>();
             make_room(rings, lines);
@@ -85,6 +93,7 @@ impl RangedKernel {
                 fates: &self.fates[usize::from(parity.is_odd_generation)],
                 cells,
                 stride,
+                empty_rows,
                 rings,
                 next: &mut next[MARGIN..].as_chunks_mut().0[..bands],
                 limits,
@@ -118,6 +127,8 @@ struct Pass<'a> {
     fates: &'a Fates,
     cells: &'a [u8],
     stride: usize,
+    /// At the top.
+    empty_rows: usize,
     rings: &'a mut [CacheLine],
     next: &'a mut [Band<u8>],
     limits: &'a Limits,
@@ -125,34 +136,40 @@ struct Pass<'a> {
 
 impl Pass<'_> {
     fn run<N: Lane, W: Lane>(self) -> Result<(), Stop> {
-        let Self { kernel, plan, fates, cells, stride, rings, next, limits } = self;
+        self.kernel.machine.run(InLanes::<N, W>(self, PhantomData))
+    }
+}
+
+struct InLanes<'a, N, W>(Pass<'a>, PhantomData<(N, W)>);
+
+impl<N: Lane, W: Lane> Job for InLanes<'_, N, W> {
+    type Output = Result<(), Stop>;
+
+    #[inline(always)]
+    fn run<V: Vector, const GROUPS: usize, const HALF: usize>(self) -> Self::Output {
+        let Pass { kernel, plan, fates, cells, stride, empty_rows, rings, next, limits } = self.0;
         let reach = kernel.reach as usize;
         // From a mask's north-west corner to its middle, and from there to the opposite corner.
         let half_mask = reach * stride + reach;
-        // The bands that are read before the first mask is whole.
-        let lead = (2 * half_mask).div_ceil(BAND);
+        // The bands that are read before the first mask is whole. Empty rows are the same as the zeros before the stream.
+        let lead = (2 * half_mask).saturating_sub(empty_rows * stride).div_ceil(BAND);
         let first = MARGIN + 2 * half_mask - lead * BAND;
+        let band_at = |at: usize| cells[at..].first_chunk().expect("a margin follows");
+        let mut counter = Counter::<N, W>::new(plan, kernel.values.as_deref(), reach, stride, rings);
         let bands_per_poll = TERMS_PER_POLL.div_ceil(plan.terms.len());
-        kernel.machine.run(Plain(
-            #[inline(always)]
-            || {
-                let band_at = |at: usize| cells[at..].first_chunk().expect("a margin follows");
-                let mut counter = Counter::<N, W>::new(plan, kernel.values.as_deref(), reach, stride, rings);
-                let mut next_poll = bands_per_poll;
-                for band in 0..lead + next.len() {
-                    let corners = first + band * BAND;
-                    let totals = counter.count(band_at(corners));
-                    if band >= lead {
-                        fates.decide(band_at(corners - half_mask), totals, &mut next[band - lead]);
-                    }
-                    if band == next_poll {
-                        limits.check()?;
-                        next_poll += bands_per_poll;
-                    }
-                }
-                Ok(())
-            },
-        ))
+        let mut next_poll = bands_per_poll;
+        for band in 0..lead + next.len() {
+            let corners = first + band * BAND;
+            let totals = counter.count(band_at(corners));
+            if band >= lead {
+                fates.decide(band_at(corners - half_mask), totals, &mut next[band - lead]);
+            }
+            if band == next_poll {
+                limits.check()?;
+                next_poll += bands_per_poll;
+            }
+        }
+        Ok(())
     }
 }
 

@@ -30,13 +30,28 @@ impl Mask {
         if x.abs().max(y.abs()) > self.reach {
             return 0;
         }
-        self.weights[((y + self.reach) * (2 * self.reach + 1) + x + self.reach) as usize].into()
+        self.weights[self.index([x, y])].into()
+    }
+
+    #[inline]
+    fn index(&self, [x, y]: Point) -> usize {
+        ((y + self.reach) * (2 * self.reach + 1) + x + self.reach) as usize
+    }
+
+    pub fn erase(&mut self, offset: Point) {
+        let index = self.index(offset);
+        self.weights[index] = 0;
     }
 
     /// The offsets that weigh something, each with its weight.
     pub fn neighbours(&self) -> impl Iterator<Item = (Point, i64)> {
-        let all = Area::within(self.reach).points().zip(self.weights.iter().map(|&weight| i64::from(weight)));
-        all.filter(|&(_, weight)| weight != 0)
+        let reach = self.reach;
+        self.weights.chunks(2 * reach as usize + 1).zip(-reach..).flat_map(move |(row, y)| {
+            row.iter()
+                .zip(-reach..)
+                .filter(|(weight, _)| **weight != 0)
+                .map(move |(&weight, x)| ([x, y], weight.into()))
+        })
     }
 
     /// The sum of the negative weights, and that of the positive ones.

@@ -9,7 +9,7 @@ use crate::geometry::Point;
 
 #[derive(PartialEq, Eq)]
 pub(crate) struct RangedRule {
-    /// One for all cells. On triangles there are two: for cells whose x+y is even, and odd.
+    /// One for all cells. On triangles there are two, if they differ: for cells whose x+y is even, and odd.
     pub masks: Vec<Mask>,
     /// For each state. That of state 0 is 0.
     pub values: Vec<i8>,
@@ -22,7 +22,7 @@ pub(crate) struct RangedRule {
 impl RangedRule {
     pub fn new(mask: Mask, is_triangular: bool, values: Vec<i8>, lives: [Counts; 2]) -> Self {
         let totals = total_bounds(mask.sums(), &values);
-        let for_odd_cells = is_triangular.then(|| mask.upside_down());
+        let for_odd_cells = is_triangular.then(|| mask.upside_down()).filter(|flipped| *flipped != mask);
         let masks = std::iter::once(mask).chain(for_odd_cells).collect();
         Self { masks, values, totals, lives: lives.map(|counts| counts.within(totals)) }
     }
