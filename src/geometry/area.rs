@@ -45,6 +45,11 @@ impl Area {
         minus(self.end, self.start)
     }
 
+    /// How many cells it has.
+    pub fn cells(self) -> i64 {
+        self.size().iter().product()
+    }
+
     pub fn columns(self) -> Range<i64> {
         self.start[0]..self.end[0]
     }

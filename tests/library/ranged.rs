@@ -234,8 +234,8 @@ fn ranged_and_hashlife_equal_sparse_on_the_plane() {
     let check = |&seed: &u64| {
         let rng = &mut Rng::with_seed(seed);
         let range = if seed % 16 == 0 { rng.i64(5..=9) } else { rng.i64(1..=4) };
-        // A tile's corner lies on the origin, and on every power of two.
-        let far = rng.i64(-1..=1) << rng.u32(10..55);
+        // Four tiles meet there.
+        let far = 128 + (rng.i64(-1..=1) << rng.u32(10..55));
         let (corner, size) = ([(); 2].map(|()| far + rng.i64(-20..8)), [(); 2].map(|()| rng.i64(8..20)));
         let (cells, generations) = (random_cells(rng, corner, size), rng.u32(1..=(12 / range) as u32 + 1));
         check_against_sparse(seed, rng, &cells, range, generations)

@@ -4,11 +4,12 @@
 //! +--------------+     A tile is a square of bytes in reading order, twice: for this generation
 //! |   +-----+    |     and for the one before. It knows the box of the cells in each.
 //! |   |o  oo|    |
-//! |   +-----+    |     Tiles lie on the lattice of a tree, so each leaf is within one.
-//! +--------------+
+//! |   +-----+    |     Each leaf of a tree is within one tile. The origin is in the middle of one,
+//! +--------------+     so that a small pattern is not cut in four.
 //! ~~~
 
-use super::rows::{Rows, STRIP};
+use super::boxes::Boxes;
+use super::rows::Rows;
 use crate::collections::Map;
 use crate::engine::memory::Claim;
 use crate::error::Stop;
@@ -16,10 +17,12 @@ use crate::geometry::{Area, Point, minus};
 use crate::kernel::Scale;
 use crate::pattern::square::LATTICE_ORIGIN;
 
-/// A larger tile has less rim to count, and a smaller one is asleep more often.
-const LEAST_SIDE: i64 = 128;
-/// With this many times the reach for a side, a tile and its rim are at most 2.25 times its size.
-const SIDE_PER_REACH: i64 = 4;
+/// A larger tile has less rim to count, but this one and its sheet still fit the L2 cache.
+const LEAST_SIDE: i64 = 256;
+/// With this many times the reach for a side, a tile and its rim are at most 1.6 times its size.
+const SIDE_PER_REACH: i64 = 8;
+/// After each row. Rows that are a power of two apart would compete for the same few sets of the cache.
+const PADDING: usize = 64;
 
 /// One generation of a tile.
 #[derive(Default)]
@@ -34,7 +37,7 @@ pub(super) struct Tile {
     /// For even and for odd generations.
     pub layers: [Layer; 2],
     /// What the next visit has to step.
-    pub due: Option<Area>,
+    pub due: Boxes,
 }
 
 pub(super) struct Atlas {
@@ -57,16 +60,14 @@ impl Atlas {
     pub fn new(reach: i64, scale: Scale, claim: Claim) -> Self {
         /// A leaf of 128 bytes, with its share of the nodes and of the index, in lists that double.
         const BYTES_PER_LEAF: usize = 512;
-        let side = (std::env::var("SIDE").map_or(LEAST_SIDE, |s| s.parse().unwrap()).max(SIDE_PER_REACH * reach)
-            as usize)
-            .next_power_of_two();
+        let side = (LEAST_SIDE.max(SIDE_PER_REACH * reach) as usize).next_power_of_two();
         Self {
             tiles: Vec::new(),
             ids: Map::default(),
             unused: Vec::new(),
             level: side.ilog2(),
-            blank_row: vec![0; side + STRIP].into(),
-            bytes_per_tile: 2 * side * side + (side / scale.leaf_side()).pow(2) * BYTES_PER_LEAF,
+            blank_row: vec![0; side + PADDING].into(),
+            bytes_per_tile: 2 * side * (side + PADDING) + (side / scale.leaf_side()).pow(2) * BYTES_PER_LEAF,
             other_bytes: 0,
             claim,
         }
@@ -74,6 +75,15 @@ impl Atlas {
 
     pub fn side(&self) -> usize {
         1 << self.level
+    }
+
+    pub fn stride(&self) -> usize {
+        self.side() + PADDING
+    }
+
+    /// Of the tile at position (0, 0).
+    fn corner(&self) -> Point {
+        LATTICE_ORIGIN.map(|at| at - (1 << (self.level - 1)))
     }
 
     pub fn len(&self) -> usize {
@@ -93,16 +103,16 @@ impl Atlas {
     }
 
     pub fn area(&self, position: Point) -> Area {
-        Area::sized(position, [1, 1]).magnified(self.level).moved(LATTICE_ORIGIN)
+        Area::sized(position, [1, 1]).magnified(self.level).moved(self.corner())
     }
 
     pub fn position_of(&self, cell: Point) -> Point {
-        minus(cell, LATTICE_ORIGIN).map(|at| at >> self.level)
+        minus(cell, self.corner()).map(|at| at >> self.level)
     }
 
     /// Those of the tiles that an area touches.
     pub fn positions_over(&self, area: Area) -> impl Iterator<Item = Point> + use<> {
-        area.seen_from(LATTICE_ORIGIN).reduced(self.level).points()
+        area.seen_from(self.corner()).reduced(self.level).points()
     }
 
     pub fn find(&self, position: Point) -> Option<&Tile> {
@@ -115,8 +125,8 @@ impl Atlas {
         }
         if self.unused.is_empty() {
             self.claim.raise_to(self.bytes() + self.bytes_per_tile)?;
-            let layer = |()| Layer { bytes: vec![0; self.side().pow(2) + STRIP].into(), occupied: None };
-            let tile = Tile { position, layers: [(); 2].map(layer), due: None };
+            let layer = |()| Layer { bytes: vec![0; self.side() * self.stride()].into(), occupied: None };
+            let tile = Tile { position, layers: [(); 2].map(layer), due: Boxes::default() };
             self.unused.push(self.tiles.len());
             self.tiles.push(tile);
         }
@@ -137,24 +147,24 @@ impl Atlas {
     /// Empties it, and keeps its memory.
     pub fn clear(&mut self) {
         for (_, id) in std::mem::take(&mut self.ids) {
-            let (corner, side) = (self.area(self.tiles[id].position).start, self.side());
+            let (corner, stride) = (self.area(self.tiles[id].position).start, self.stride());
             for Layer { bytes, occupied } in &mut self.tiles[id].layers {
                 let rows = occupied.take().unwrap_or(Area::sized(corner, [0, 0])).seen_from(corner).rows();
-                bytes[rows.start as usize * side..rows.end as usize * side].fill(0);
+                bytes[rows.start as usize * stride..rows.end as usize * stride].fill(0);
             }
-            self.tiles[id].due = None;
+            self.tiles[id].due = Boxes::default();
             self.unused.push(id);
         }
     }
 
     pub fn rows<'a>(&self, position: Point, layer: &'a Layer) -> Rows<'a> {
-        Rows { bytes: &layer.bytes, stride: self.side(), corner: self.area(position).start }
+        Rows { bytes: &layer.bytes, stride: self.stride(), corner: self.area(position).start }
     }
 
     /// Where a cell is in the bytes of its tile.
     pub fn index_of(&self, cell: Point) -> usize {
-        let [x, y] = minus(cell, LATTICE_ORIGIN).map(|at| at as usize & (self.side() - 1));
-        y * self.side() + x
+        let [x, y] = minus(cell, self.corner()).map(|at| at as usize & (self.side() - 1));
+        y * self.stride() + x
     }
 
     /// The smallest box around the cells that a layer has within an area of its tile.

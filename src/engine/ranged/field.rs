@@ -4,7 +4,7 @@
 //! ago, its next state is there already. So still lifes and oscillators of period 2 cost nothing.
 
 use super::atlas::Atlas;
-use super::job::{Job, Visit, for_each_view, joined};
+use super::job::{Job, Visit, for_each_view};
 use crate::engine::settings::Settings;
 use crate::error::{Result, Stop};
 use crate::geometry::Area;
@@ -68,7 +68,7 @@ impl RangedField {
         self.changes = self.atlas.tiles.iter().filter_map(|tile| tile.layers[usize::from(is_odd)].occupied).collect();
         self.next_changes.clone_from(&self.changes);
         self.jobs = self.changes.len();
-        self.work = self.changes.iter().map(|area| area.size().iter().product::<i64>() as usize).sum();
+        self.work = self.changes.iter().map(|area| area.cells() as usize).sum();
         outcome
     }
 
@@ -92,7 +92,7 @@ impl RangedField {
 
     /// Makes the cells that an area shows due.
     fn wake(&mut self, area: Area) -> Result<(), Stop> {
-        let Self { atlas, queue, grid, .. } = self;
+        let Self { atlas, queue, grid, kernel, .. } = self;
         let mut outcome = Ok(());
         for_each_view(grid.as_ref(), area, |view, motion| {
             let shown = motion.apply_to_area(view);
@@ -100,10 +100,10 @@ impl RangedField {
                 for position in atlas.positions_over(shown) {
                     let (id, part) = (atlas.find_or_add(position)?, shown.intersection(atlas.area(position)));
                     let due = &mut atlas.tiles[id].due;
-                    if due.is_none() {
+                    if due.is_empty() {
                         queue.push(id);
                     }
-                    *due = joined(*due, part);
+                    due.add(part, kernel.reach);
                 }
                 Ok(())
             });
@@ -112,7 +112,7 @@ impl RangedField {
     }
 
     fn set_sheets_aside(&mut self, threads: usize) -> Result<(), Stop> {
-        for due in self.queue.iter().filter_map(|&id| self.atlas.tiles[id].due) {
+        for due in self.queue.iter().flat_map(|&id| self.atlas.tiles[id].due.as_slice()) {
             let window = due.grown(self.kernel.reach).size();
             self.sheet_size = [0, 1].map(|axis| self.sheet_size[axis].max(window[axis] as usize));
         }
@@ -127,14 +127,14 @@ impl RangedField {
         let job = |id: usize| {
             let tile = &mut tiles[id];
             let layer = std::mem::take(&mut tile.layers[usize::from(!self.is_odd)]);
-            Job { id, position: tile.position, due: tile.due, layer, changed: None, work: 0 }
+            Job { id, position: tile.position, due: std::mem::take(&mut tile.due), layer, changed: Vec::new(), work: 0 }
         };
         self.queue.drain(..).map(job).collect()
     }
 
     fn run(&self, jobs: &mut [Job], is_parallel: bool, limits: &Limits) -> Result<(), Stop> {
         /// Each takes some microseconds at least.
-        const JOBS_PER_POLL: usize = 16;
+        const JOBS_PER_POLL: usize = 8;
         let visit =
             Visit { atlas: &self.atlas, grid: self.grid.as_ref(), kernel: &self.kernel, is_odd: self.is_odd, limits };
         let sheets = || self.sheets.lock().expect("nothing panics while it holds the list");
@@ -157,9 +157,6 @@ impl RangedField {
         let tile = &mut self.atlas.tiles[id];
         (tile.due, tile.layers[usize::from(!self.is_odd)]) = (due, layer);
         self.next_changes.extend(changed);
-        match due {
-            Some(_) => self.queue.push(id),
-            None => self.atlas.remove_if_empty(id),
-        }
+        if tile.due.is_empty() { self.atlas.remove_if_empty(id) } else { self.queue.push(id) }
     }
 }

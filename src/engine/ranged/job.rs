@@ -1,6 +1,7 @@
-//! Stepping one box of one tile.
+//! Stepping the boxes of one tile.
 
 use super::atlas::{Atlas, Layer};
+use super::boxes::Boxes;
 use super::rows::Rows;
 use crate::error::Stop;
 use crate::geometry::{Area, Motion, Orientation, Point, minus};
@@ -11,12 +12,12 @@ use crate::rule::Grid;
 pub(super) struct Job {
     pub id: usize,
     pub position: Point,
-    /// Outside this, the next generation equals the one before this. `None` once it is stepped.
-    pub due: Option<Area>,
+    /// Outside these, the next generation equals the one before this. Each goes once it is stepped.
+    pub due: Boxes,
     /// The tile's layer of the generation before this, which becomes that of the next.
     pub layer: Layer,
-    /// The box of the cells in which the layer has changed.
-    pub changed: Option<Area>,
+    /// Around the cells in which the layer has changed.
+    pub changed: Vec<Area>,
     /// How many cells the kernel has read.
     pub work: usize,
 }
@@ -43,19 +44,33 @@ pub(super) fn joined(ours: Option<Area>, theirs: Area) -> Option<Area> {
 }
 
 impl Visit<'_> {
-    /// If it is stopped, the job is as it was.
+    /// If it is stopped, what is left stays due.
     pub fn run(&self, job: &mut Job, sheet: &mut Sheet) -> Result<(), Stop> {
-        if let Some(area) = job.due.and_then(|due| self.unsettled_part(due, &job.layer)) {
-            let window = area.grown(self.kernel.reach);
-            self.gather(window, sheet);
-            let first_cell = minus(window.start, self.grid.map_or([0, 0], Grid::corner));
-            let parity =
-                Parity { is_odd_generation: self.is_odd, is_odd_corner: (first_cell[0] ^ first_cell[1]) & 1 == 1 };
-            self.kernel.step(sheet, parity, self.limits)?;
-            self.write(area, Rows { bytes: sheet.bytes_from([0, 0]), stride: sheet.stride(), corner: area.start }, job);
-            job.work = window.size().iter().product::<i64>() as usize;
+        let outcome = self.step_boxes(job, sheet);
+        if let Some(changed) = job.changed.iter().copied().reduce(Area::union) {
+            let may_have_cells = joined(job.layer.occupied, changed);
+            job.layer.occupied = may_have_cells.and_then(|area| self.atlas.cells_within(area, &job.layer));
         }
-        job.due = None;
+        outcome
+    }
+
+    fn step_boxes(&self, job: &mut Job, sheet: &mut Sheet) -> Result<(), Stop> {
+        while let Some(&due) = job.due.as_slice().last() {
+            if let Some(area) = self.unsettled_part(due, &job.layer) {
+                let window = area.grown(self.kernel.reach);
+                self.gather(window, sheet);
+                let [x, y] = minus(window.start, self.grid.map_or([0, 0], Grid::corner));
+                let parity = Parity { is_odd_generation: self.is_odd, is_odd_corner: (x ^ y) & 1 == 1 };
+                self.kernel.step(sheet, parity, self.limits)?;
+                self.write(
+                    area,
+                    Rows { bytes: sheet.bytes_from([0, 0]), stride: sheet.stride(), corner: area.start },
+                    job,
+                );
+                job.work += window.cells() as usize;
+            }
+            job.due.remove_last();
+        }
         Ok(())
     }
 
@@ -94,12 +109,23 @@ impl Visit<'_> {
         });
     }
 
+    /// Changes are looked for a block at a time, so that objects that have drawn apart get boxes of their own.
     fn write(&self, area: Area, next: Rows<'_>, job: &mut Job) {
-        let Job { position, layer, changed, .. } = job;
-        *changed = next.differences(self.atlas.rows(*position, layer), area);
-        if let Some(changed) = *changed {
-            next.copy(changed, &mut layer.bytes[self.atlas.index_of(changed.start)..], self.atlas.side());
-            layer.occupied = joined(layer.occupied, changed).and_then(|area| self.atlas.cells_within(area, layer));
+        const BLOCKS_PER_SIDE: usize = 4;
+        let (block_side, old) = (self.atlas.side() / BLOCKS_PER_SIDE, self.atlas.rows(job.position, &job.layer));
+        let mut changed = Boxes::default();
+        for corner in
+            area.rows().step_by(block_side).flat_map(|y| area.columns().step_by(block_side).map(move |x| [x, y]))
+        {
+            let block = Area::sized(corner, [block_side as i64; 2]).intersection(area);
+            if let Some(differences) = next.differences(old, block) {
+                // What is within reach of a change is stepped, and what is within reach of that is read.
+                changed.add(differences, 2 * self.kernel.reach);
+            }
+        }
+        for &part in changed.as_slice() {
+            next.copy(part, &mut job.layer.bytes[self.atlas.index_of(part.start)..], self.atlas.stride());
+            job.changed.push(part);
         }
     }
 }

@@ -1,17 +1,19 @@
 //! Byte tiles, for rules with a range.
 //!
 //! The plane is cut into large tiles, which exist only where cells do. A *visit* advances them by one generation. It
-//! steps only the box in each tile that is within reach of a change.
+//! steps only the boxes in each tile that are within reach of a change.
 //!
 //! | File | Job |
 //! |---|---|
 //! | `field` | A visit: which boxes are due, and on which threads |
-//! | `job` | Stepping one box |
+//! | `job` | Stepping the boxes of one tile |
+//! | `boxes` | When two boxes become one |
 //! | `atlas` | The tiles that exist |
 //! | `rows` | Comparing and copying rectangles of bytes |
 //! | `stepper` | Getting cells in and out, for a run and for analysis |
 
 mod atlas;
+mod boxes;
 mod field;
 mod job;
 mod rows;

@@ -3,7 +3,7 @@
 use crate::geometry::{Area, Point};
 
 /// So many columns are compared or copied at once. As many bytes have to follow a rectangle's last cell.
-pub(super) const STRIP: usize = 32;
+const STRIP: usize = 32;
 
 /// Rows that start a `stride` apart, from the cell `corner` on.
 #[derive(Clone, Copy)]
@@ -53,19 +53,25 @@ impl<'a> Rows<'a> {
             let left = area.start[0] + (number * STRIP) as i64;
             Area { start: [left, top], end: [area.end[0].min(left + STRIP as i64), area.end[1]] }
         });
-        let left = strips.clone().find_map(|strip| self.columns_that_differ(other, strip).next())?;
-        let right = strips.rev().find_map(|strip| self.columns_that_differ(other, strip).next_back())?;
+        let left = strips.clone().find_map(|strip| self.columns_that_differ(other, strip, 0).next())?;
+        let right =
+            strips.rev().find_map(|strip| self.columns_that_differ(other, strip, strip.size()[0] - 1).next_back())?;
         Some(Area { start: [left, top], end: [right + 1, bottom + 1] })
     }
 
-    /// In an area that is at most a strip wide.
+    /// In an area that is at most a strip wide. Once the `outermost` is found to differ, others may be missed.
     #[inline]
-    fn columns_that_differ(self, other: Self, area: Area) -> impl DoubleEndedIterator<Item = i64> {
+    fn columns_that_differ(self, other: Self, area: Area, outermost: i64) -> impl DoubleEndedIterator<Item = i64> {
+        /// In chaos, one look is mostly enough.
+        const ROWS_PER_LOOK: usize = 8;
         let (ours, theirs) = (self.bytes_from(area.start), other.bytes_from(area.start));
         let mut differences: Strip = [0; _];
         for y in 0..area.size()[1] as usize {
             let (ours, theirs) = (strip(ours, y * self.stride), strip(theirs, y * other.stride));
             differences = std::array::from_fn(|word| differences[word] | ours[word] ^ theirs[word]);
+            if y % ROWS_PER_LOOK == ROWS_PER_LOOK - 1 && bytemuck::bytes_of(&{ differences })[outermost as usize] != 0 {
+                break;
+            }
         }
         let differences: [u8; STRIP] = bytemuck::cast(differences);
         area.columns().filter(move |x| differences[(x - area.start[0]) as usize] != 0)

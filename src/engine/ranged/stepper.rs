@@ -43,8 +43,8 @@ impl RangedField {
     /// Has `draw` put cells in an area of one tile, given the bytes from its corner on and their stride.
     fn add(&mut self, area: Area, draw: impl FnOnce(&mut [u8], usize)) -> Result<(), Stop> {
         let id = self.atlas.find_or_add(self.atlas.position_of(area.start))?;
-        let (index, side, now) = (self.atlas.index_of(area.start), self.atlas.side(), usize::from(self.is_odd));
-        draw(&mut self.atlas.tiles[id].layers[now].bytes[index..], side);
+        let (index, stride, now) = (self.atlas.index_of(area.start), self.atlas.stride(), usize::from(self.is_odd));
+        draw(&mut self.atlas.tiles[id].layers[now].bytes[index..], stride);
         if let Some(cells) = self.atlas.cells_within(area, &self.atlas.tiles[id].layers[now]) {
             let occupied = &mut self.atlas.tiles[id].layers[now].occupied;
             *occupied = joined(*occupied, cells);
@@ -181,8 +181,7 @@ impl Stepper for RangedField {
 
     /// In tiles of bits that would hold as many cells.
     fn size(&self) -> usize {
-        let in_bit_tiles =
-            |area: Area| (area.size().iter().product::<i64>() as usize).div_ceil(Tile::SIDE.pow(2) as usize);
+        let in_bit_tiles = |area: Area| (area.cells() as usize).div_ceil(Tile::SIDE.pow(2) as usize);
         self.occupied().map(|(area, _)| in_bit_tiles(area)).sum()
     }
 
@@ -241,6 +240,6 @@ impl Tiling for RangedField {
 
     fn piece_at(&self, place: Point) -> Leaf {
         let bytes = self.bytes_from(leaf_area(place, self.scale).start);
-        bytes.map_or(Leaf::EMPTY, |bytes| pack_leaf(self.scale, bytes, self.atlas.side()))
+        bytes.map_or(Leaf::EMPTY, |bytes| pack_leaf(self.scale, bytes, self.atlas.stride()))
     }
 }

@@ -97,8 +97,7 @@ impl<'a, N: Lane, W: Lane> Counter<'a, N, W> {
             self.sixteens.advance();
             sum_of_four([fours.band(0), fours.band(4), fours.band(8), fours.band(12)], self.sixteens.newest());
             let (later, earlier) = (self.sixteens.band(0), self.sixteens.band(RUN / 2));
-            sums.run_on(
-                RUN,
+            sums.run_on_from_last_run(
                 #[inline(always)]
                 |at| later[at].plus(earlier[at]),
             );

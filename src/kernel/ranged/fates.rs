@@ -45,27 +45,29 @@ impl Fates {
         }
     }
 
-    /// The start and the length of the births' interval with this number, and of the survivals'.
+    /// For the births' interval with this number and for the survivals': what to take from a total so that the interval
+    /// starts at the least signed number, and where it then ends.
     #[inline(always)]
     fn intervals<W: Lane>(&self, number: usize) -> [[W; 2]; 2] {
         self.lives.each_ref().map(|counts| {
             let [first, last] = counts.intervals().get(number).copied().unwrap_or([0, -1]);
-            [W::wrapped(first), W::wrapped(last + 1 - first)]
+            let least = -1 << (8 * size_of::<W>() - 1);
+            [W::wrapped(first - least), W::wrapped(least + last + 1 - first)]
         })
     }
 }
 
 #[inline(always)]
 fn test<W: Lane>(
-    [[first_birth, births], [first_survival, survivals]]: [[W; 2]; 2],
+    [[birth_shift, birth_end], [survival_shift, survival_end]]: [[W; 2]; 2],
     states: &Band<u8>,
     totals: &Band<W>,
     lives: &mut Band<u8>,
     join: impl Fn(u8, u8) -> u8,
 ) {
     for at in 0..BAND {
-        let is_born = totals[at].minus(first_birth) < births;
-        let survives = totals[at].minus(first_survival) < survivals;
+        let is_born = totals[at].minus(birth_shift).is_below(birth_end);
+        let survives = totals[at].minus(survival_shift).is_below(survival_end);
         let is_empty = states[at] == 0;
         lives[at] = join(lives[at], ((is_empty & is_born) | (!is_empty & survives)).into());
     }

@@ -9,6 +9,7 @@
 
 use super::lanes::{BAND, Band, Lane};
 use bytemuck::{Pod, Zeroable};
+use std::cell::Cell;
 
 /// A running sum is made so many at a time: an AVX2 register of bytes. It has to look back at least this far.
 pub(super) const RUN: usize = 32;
@@ -57,12 +58,31 @@ impl<'a, T: Lane> Ring<'a, T> {
     #[inline(always)]
     pub fn run_on(&mut self, back: usize, addend: impl Fn(usize) -> T) {
         let start = self.start(back);
-        for at in (0..BAND / RUN).map(|run| run * RUN) {
-            let mut sums: [T; RUN] = *self.slots[start + at..].first_chunk().expect("a slot follows");
+        // The two bands may overlap.
+        let slots = Cell::from_mut(&mut *self.slots).as_slice_of_cells();
+        let band_at = |at: usize| -> &Band<Cell<T>> { slots[at..].first_chunk().expect("a slot follows") };
+        let (earlier, newest) = (band_at(start), band_at(self.head));
+        for run in 0..BAND / RUN {
+            let mut sums = [T::wrapped(0); RUN];
             for lane in 0..RUN {
-                sums[lane] = sums[lane].plus(addend(at + lane));
+                sums[lane] = earlier[run * RUN + lane].get().plus(addend(run * RUN + lane));
             }
-            *self.slots[self.head + at..].first_chunk_mut().expect("it is in a slot") = sums;
+            for lane in 0..RUN {
+                newest[run * RUN + lane].set(sums[lane]);
+            }
+        }
+    }
+
+    /// The same from one run back, which stays in registers.
+    #[inline(always)]
+    pub fn run_on_from_last_run(&mut self, addend: impl Fn(usize) -> T) {
+        let mut sums: [T; RUN] = *self.band(RUN).first_chunk().expect("a band has runs");
+        let newest = self.newest();
+        for run in 0..BAND / RUN {
+            for lane in 0..RUN {
+                sums[lane] = sums[lane].plus(addend(run * RUN + lane));
+            }
+            newest[run * RUN..][..RUN].copy_from_slice(&sums);
         }
     }
 
