@@ -25,7 +25,7 @@ pub enum Backend {
     StreamLife,
     /// Shaders, for huge tori and dead-edged grids. Needs the Cargo feature `gpu`.
     Gpu,
-    /// Byte tiles, for Larger than Life and HROT rules only.
+    /// Large tiles, for Larger than Life and HROT rules only.
     Ranged,
 }
 

@@ -65,6 +65,11 @@ impl Leaf {
         self.0[y % 8][y / 8]
     }
 
+    /// From the top.
+    pub fn rows(&self) -> [u32; 32] {
+        std::array::from_fn(|y| self.row(y))
+    }
+
     #[inline(always)]
     pub fn row_mut(&mut self, y: usize) -> &mut u32 {
         &mut self.0[y % 8][y / 8]

@@ -29,7 +29,7 @@ mod vector;
 
 pub(crate) use compiled::{Kernel, KernelKind};
 pub(crate) use jobs::{Side, Trace, Window, block_of, centre_leaf};
-pub(crate) use ranged::{Parity, RangedKernel, Sheet, pack_leaf, unpack_leaf};
+pub(crate) use ranged::{Parity, RangedKernel, Sheet, Strip};
 pub(crate) use scale::Scale;
 pub use simd::Simd;
 pub(crate) use step::Span;

@@ -2,6 +2,9 @@
 
 use super::logic::Logic;
 
+/// The lowest bit of each of a word's bytes.
+const LOW_BITS: u64 = u64::MAX / 0xff;
+
 /// A register of rows, each 64 cells wide.
 pub(super) trait Vector: Logic {
     const LANES: usize;
@@ -26,6 +29,25 @@ pub(super) trait Vector: Logic {
             vectors[total] = [Self::splat(outcomes[total][0]), Self::splat(outcomes[total][1])];
         }
         vectors
+    }
+
+    /// Sets bit `plane` of each byte whose own bit in `bits` is set.
+    #[inline(always)]
+    fn add_plane(bits: u32, plane: u32, bytes: &mut [u8; 32]) {
+        for (bits, eight) in bits.to_le_bytes().into_iter().zip(bytes.as_chunks_mut().0) {
+            // Byte i keeps bit i of its copy, which the sum then carries into its top bit.
+            let spread = ((u64::from(bits) * LOW_BITS) & 0x8040_2010_0804_0201) + 0x7f * LOW_BITS;
+            *eight = (u64::from_le_bytes(*eight) | (spread >> 7 & LOW_BITS) << plane).to_le_bytes();
+        }
+    }
+
+    /// Bit `plane` of each byte.
+    #[inline(always)]
+    fn plane_of(bytes: &[u8; 32], plane: u32) -> u32 {
+        // The product has the lowest bit of byte i as bit i of its top byte.
+        let bits =
+            |&eight| ((u64::from_le_bytes(eight) >> plane & LOW_BITS).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u32;
+        bytes.as_chunks().0.iter().rfold(0, |higher, eight| higher << 8 | bits(eight))
     }
 
     /// Each cell's neighbour to the west.

@@ -1,7 +1,8 @@
 //! The base case under a rule with a range: a square goes to a sheet of bytes, and its centre comes back.
 
 use super::intern::{Interner, StoreFull};
-use crate::kernel::{Parity, RangedKernel, Sheet, Span, pack_leaf, unpack_leaf};
+use crate::kernel::bits::Leaf;
+use crate::kernel::{Parity, RangedKernel, Scale, Sheet, Span, Strip};
 use crate::limits::Limits;
 use crate::pattern::square::{Id, Intern, LATTICE_ORIGIN, LEAF_LEVEL, Level, Squares};
 
@@ -15,7 +16,7 @@ pub(super) fn result(
 ) -> Result<Id, StoreFull> {
     let side = 1 << (level - interner.scale().0);
     sheet.clear([side; 2]);
-    draw(interner, square, level, [0, 0], sheet);
+    draw(kernel, interner, square, level, [0, 0], sheet);
     // Every square starts an even way from the lattice's origin, on both axes.
     let is_odd_corner = LATTICE_ORIGIN.iter().sum::<i64>() % 2 != 0;
     for generation in 0..span.generations {
@@ -23,7 +24,7 @@ pub(super) fn result(
         kernel.step(sheet, parity, &Limits::default()).expect("there are no limits");
     }
     let rim_left = side / 4 - span.generations as usize * kernel.reach as usize;
-    read(interner, level - 1, [rim_left; 2], sheet)
+    read(kernel, interner, level - 1, [rim_left; 2], sheet)
 }
 
 /// Those of the children of a square of `level`.
@@ -32,21 +33,40 @@ fn corners(store: &impl Squares, level: Level, [x, y]: [usize; 2]) -> [[usize; 2
     [[x, y], [x + half, y], [x, y + half], [x + half, y + half]]
 }
 
-fn draw(store: &impl Squares, square: Id, level: Level, corner: [usize; 2], sheet: &mut Sheet) {
-    if square.is_leaf() {
-        let stride = sheet.stride();
-        unpack_leaf(store.cells(square), store.scale(), sheet.bytes_from_mut(corner), stride);
-    } else if !square.is_empty() {
-        for (child, corner) in store.children(square).into_iter().zip(corners(store, level, corner)) {
-            draw(store, child, level - 1, corner, sheet);
-        }
+fn draw(kernel: &RangedKernel, store: &impl Squares, square: Id, level: Level, corner: [usize; 2], sheet: &mut Sheet) {
+    if square.is_empty() {
+        return;
+    }
+    if level > LEAF_LEVEL {
+        let children = store.children(square).into_iter().zip(corners(store, level, corner));
+        return children.for_each(|(child, corner)| draw(kernel, store, child, level - 1, corner, sheet));
+    }
+    let leaf = store.cells(square);
+    match store.scale() {
+        Scale::BIT => kernel.draw(sheet, Strip { corner, plane: 0 }, &leaf.rows(), u32::MAX),
+        scale => leaf.cells(scale).for_each(|([x, y], state)| sheet.set_state([corner[0] + x, corner[1] + y], state)),
     }
 }
 
-fn read(interner: &mut Interner<'_>, level: Level, corner: [usize; 2], sheet: &Sheet) -> Result<Id, StoreFull> {
-    if level == LEAF_LEVEL {
-        return interner.leaf(&pack_leaf(interner.scale(), sheet.bytes_from(corner), sheet.stride()));
+fn read(
+    kernel: &RangedKernel,
+    interner: &mut Interner<'_>,
+    level: Level,
+    corner: [usize; 2],
+    sheet: &Sheet,
+) -> Result<Id, StoreFull> {
+    if level > LEAF_LEVEL {
+        let [nw, ne, sw, se] =
+            corners(interner, level, corner).map(|corner| read(kernel, interner, level - 1, corner, sheet));
+        return interner.node([nw?, ne?, sw?, se?]);
     }
-    let [nw, ne, sw, se] = corners(interner, level, corner).map(|corner| read(interner, level - 1, corner, sheet));
-    interner.node([nw?, ne?, sw?, se?])
+    let leaf = match interner.scale() {
+        Scale::BIT => {
+            let mut rows = [0; Leaf::SIDE as usize];
+            kernel.read(sheet, Strip { corner, plane: 0 }, &mut rows);
+            Leaf::from_rows(|y| rows[y])
+        }
+        scale => Leaf::from_states(scale, |x, y| sheet.state([corner[0] + x, corner[1] + y])),
+    };
+    interner.leaf(&leaf)
 }

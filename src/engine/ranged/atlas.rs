@@ -1,36 +1,21 @@
 //! The tiles that exist.
 //!
-//! ~~~text
-//! +--------------+     A tile is a square of bytes in reading order, twice: for this generation
-//! |   +-----+    |     and for the one before. It knows the box of the cells in each.
-//! |   |o  oo|    |
-//! |   +-----+    |     Each leaf of a tree is within one tile. The origin is in the middle of one,
-//! +--------------+     so that a small pattern is not cut in four.
-//! ~~~
+//! Each leaf of a tree is within one tile. The origin is in the middle of one, so that a small pattern is not cut in four.
 
 use super::boxes::Boxes;
-use super::rows::Rows;
+use super::layer::Layer;
 use crate::collections::Map;
 use crate::engine::memory::Claim;
 use crate::error::Stop;
 use crate::geometry::{Area, Point, minus};
 use crate::kernel::Scale;
 use crate::pattern::square::LATTICE_ORIGIN;
+use crate::rule::Rule;
 
-/// A larger tile has less rim to count, but this one and its sheet still fit the L2 cache.
+/// A larger tile has less rim to count, but the sheet of this one still fits the L2 cache.
 const LEAST_SIDE: i64 = 256;
 /// With this many times the reach for a side, a tile and its rim are at most 1.6 times its size.
 const SIDE_PER_REACH: i64 = 8;
-/// After each row. Rows that are a power of two apart would compete for the same few sets of the cache.
-const PADDING: usize = 64;
-
-/// One generation of a tile.
-#[derive(Default)]
-pub(super) struct Layer {
-    pub bytes: Box<[u8]>,
-    /// The smallest box around its cells.
-    pub occupied: Option<Area>,
-}
 
 pub(super) struct Tile {
     pub position: Point,
@@ -47,8 +32,7 @@ pub(super) struct Atlas {
     unused: Vec<usize>,
     /// A tile's side is 2^this.
     level: u32,
-    /// A row without cells.
-    blank_row: Box<[u8]>,
+    planes: u32,
     /// What a tile takes, with its share of the tree that is handed back.
     bytes_per_tile: usize,
     /// What the kernel and its sheets take.
@@ -57,17 +41,19 @@ pub(super) struct Atlas {
 }
 
 impl Atlas {
-    pub fn new(reach: i64, scale: Scale, claim: Claim) -> Self {
+    pub fn new(rule: &Rule, claim: Claim) -> Self {
         /// A leaf of 128 bytes, with its share of the nodes and of the index, in lists that double.
         const BYTES_PER_LEAF: usize = 512;
-        let side = (LEAST_SIDE.max(SIDE_PER_REACH * reach) as usize).next_power_of_two();
+        let side = (LEAST_SIDE.max(SIDE_PER_REACH * rule.reach()) as usize).next_power_of_two();
+        let planes = (rule.states() - 1).ilog2() + 1;
         Self {
             tiles: Vec::new(),
             ids: Map::default(),
             unused: Vec::new(),
             level: side.ilog2(),
-            blank_row: vec![0; side + PADDING].into(),
-            bytes_per_tile: 2 * side * (side + PADDING) + (side / scale.leaf_side()).pow(2) * BYTES_PER_LEAF,
+            planes,
+            bytes_per_tile: 2 * Layer::bytes(side, planes)
+                + (side / Scale::of(rule).leaf_side()).pow(2) * BYTES_PER_LEAF,
             other_bytes: 0,
             claim,
         }
@@ -75,10 +61,6 @@ impl Atlas {
 
     pub fn side(&self) -> usize {
         1 << self.level
-    }
-
-    pub fn stride(&self) -> usize {
-        self.side() + PADDING
     }
 
     /// Of the tile at position (0, 0).
@@ -125,13 +107,15 @@ impl Atlas {
         }
         if self.unused.is_empty() {
             self.claim.raise_to(self.bytes() + self.bytes_per_tile)?;
-            let layer = |()| Layer { bytes: vec![0; self.side() * self.stride()].into(), occupied: None };
-            let tile = Tile { position, layers: [(); 2].map(layer), due: Boxes::default() };
+            let layers = [(); 2].map(|()| Layer::new(self.side(), self.planes));
+            let tile = Tile { position, layers, due: Boxes::default() };
             self.unused.push(self.tiles.len());
             self.tiles.push(tile);
         }
         let id = self.unused.pop().expect("one was just made");
+        let corner = self.area(position).start;
         self.tiles[id].position = position;
+        self.tiles[id].layers.iter_mut().for_each(|layer| layer.corner = corner);
         self.ids.insert(position, id);
         Ok(id)
     }
@@ -147,29 +131,9 @@ impl Atlas {
     /// Empties it, and keeps its memory.
     pub fn clear(&mut self) {
         for (_, id) in std::mem::take(&mut self.ids) {
-            let (corner, stride) = (self.area(self.tiles[id].position).start, self.stride());
-            for Layer { bytes, occupied } in &mut self.tiles[id].layers {
-                let rows = occupied.take().unwrap_or(Area::sized(corner, [0, 0])).seen_from(corner).rows();
-                bytes[rows.start as usize * stride..rows.end as usize * stride].fill(0);
-            }
+            self.tiles[id].layers.iter_mut().for_each(Layer::clear);
             self.tiles[id].due = Boxes::default();
             self.unused.push(id);
         }
-    }
-
-    pub fn rows<'a>(&self, position: Point, layer: &'a Layer) -> Rows<'a> {
-        Rows { bytes: &layer.bytes, stride: self.stride(), corner: self.area(position).start }
-    }
-
-    /// Where a cell is in the bytes of its tile.
-    pub fn index_of(&self, cell: Point) -> usize {
-        let [x, y] = minus(cell, self.corner()).map(|at| at as usize & (self.side() - 1));
-        y * self.stride() + x
-    }
-
-    /// The smallest box around the cells that a layer has within an area of its tile.
-    pub fn cells_within(&self, area: Area, layer: &Layer) -> Option<Area> {
-        let blank = Rows { bytes: &self.blank_row, stride: 0, corner: area.start };
-        self.rows(self.position_of(area.start), layer).differences(blank, area)
     }
 }

@@ -14,7 +14,7 @@ use crate::rule::{Grid, Rule};
 use rayon::prelude::*;
 use std::sync::Mutex;
 
-/// The cells of a universe, in tiles of bytes.
+/// The cells of a universe, in large tiles.
 pub(in crate::engine) struct RangedField {
     pub(super) atlas: Atlas,
     grid: Option<Grid>,
@@ -42,7 +42,7 @@ impl RangedField {
     pub fn new(rule: &Rule, grid: Option<&Grid>, settings: &Settings) -> Result<Self> {
         let (kernel, scale) = (RangedKernel::new(rule, settings.simd)?, Scale::of(rule));
         Ok(Self {
-            atlas: Atlas::new(kernel.reach, scale, settings.claim()),
+            atlas: Atlas::new(rule, settings.claim()),
             grid: grid.copied(),
             kernel,
             scale,
@@ -64,6 +64,7 @@ impl RangedField {
         self.queue.clear();
         self.is_odd = is_odd;
         let outcome = draw(self);
+        self.atlas.tiles.iter_mut().for_each(|tile| tile.layers[usize::from(is_odd)].tighten());
         // Nothing is known of the generations before, so all cells count as changed in this one and in the next.
         self.changes = self.atlas.tiles.iter().filter_map(|tile| tile.layers[usize::from(is_odd)].occupied).collect();
         self.next_changes.clone_from(&self.changes);
@@ -127,7 +128,7 @@ impl RangedField {
         let job = |id: usize| {
             let tile = &mut tiles[id];
             let layer = std::mem::take(&mut tile.layers[usize::from(!self.is_odd)]);
-            Job { id, position: tile.position, due: std::mem::take(&mut tile.due), layer, changed: Vec::new(), work: 0 }
+            Job { id, due: std::mem::take(&mut tile.due), layer, changed: Vec::new(), work: 0 }
         };
         self.queue.drain(..).map(job).collect()
     }

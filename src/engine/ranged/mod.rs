@@ -1,6 +1,6 @@
-//! Byte tiles, for rules with a range.
+//! Large tiles, for rules with a range.
 //!
-//! The plane is cut into large tiles, which exist only where cells do. A *visit* advances them by one generation. It
+//! The plane is cut into tiles, which exist only where cells do. A *visit* advances them by one generation. It
 //! steps only the boxes in each tile that are within reach of a change.
 //!
 //! | File | Job |
@@ -9,14 +9,14 @@
 //! | `job` | Stepping the boxes of one tile |
 //! | `boxes` | When two boxes become one |
 //! | `atlas` | The tiles that exist |
-//! | `rows` | Comparing and copying rectangles of bytes |
+//! | `layer` | The cells of one |
 //! | `stepper` | Getting cells in and out, for a run and for analysis |
 
 mod atlas;
 mod boxes;
 mod field;
 mod job;
-mod rows;
+mod layer;
 mod stepper;
 
 pub(super) use field::RangedField;

@@ -1,8 +1,7 @@
 //! The field as a run and as analysis use it.
 
 use super::field::RangedField;
-use super::job::joined;
-use super::rows::Rows;
+use super::layer::{Column, Layer};
 use crate::allowance::Allowance;
 use crate::collections::Map;
 use crate::engine::backend::Backend;
@@ -11,9 +10,9 @@ use crate::engine::memory::Claim;
 use crate::engine::stepper::{SmallShips, Stepper, Trail};
 use crate::engine::tiled::Tiling;
 use crate::error::{Result, Stop};
-use crate::geometry::{Area, CellList, Point};
-use crate::kernel::bits::{Leaf, Tile, set_runs};
-use crate::kernel::{Scale, pack_leaf, unpack_leaf};
+use crate::geometry::{Area, CellList, Point, plus};
+use crate::kernel::Scale;
+use crate::kernel::bits::{Leaf, Tile, low_bits, set_bits, set_runs};
 use crate::limits::Limits;
 use crate::pattern::Pattern;
 use crate::pattern::assemble::{leaf_area, leaves_over};
@@ -26,28 +25,43 @@ const CELLS_PER_ACTIVITY: usize = 256;
 const LEAST_CELLS_FOR_THREADS: usize = 1 << 15;
 
 impl RangedField {
-    /// The box of each tile's cells, with its rows.
-    fn occupied(&self) -> impl Iterator<Item = (Area, Rows<'_>)> {
-        self.atlas.tiles.iter().filter_map(|tile| {
-            let layer = &tile.layers[usize::from(self.is_odd)];
-            Some((layer.occupied?, self.atlas.rows(tile.position, layer)))
+    /// The box of each tile's cells, with its layer.
+    fn occupied(&self) -> impl Iterator<Item = (Area, &Layer)> {
+        let layers = self.atlas.tiles.iter().map(|tile| &tile.layers[usize::from(self.is_odd)]);
+        layers.filter_map(|layer| Some((layer.occupied?, layer)))
+    }
+
+    /// Those that may hold cells.
+    fn columns(&self) -> impl Iterator<Item = (Column, &Layer)> {
+        self.occupied().flat_map(|(area, layer)| layer.columns(area).map(move |column| (column, layer)))
+    }
+
+    /// Each row of a strip that holds cells: its first cell, and a bit for each that is not empty.
+    fn words(&self) -> impl Iterator<Item = (Point, u32)> {
+        self.columns().flat_map(|(column, layer)| {
+            let left = column.area.start[0] - i64::from(column.shift);
+            column.area.rows().map(move |y| [left, y]).zip(layer.silhouette(column)).filter(|&(_, bits)| bits != 0)
         })
     }
 
-    /// The bytes from a cell on, if it has a tile.
-    fn bytes_from(&self, cell: Point) -> Option<&[u8]> {
-        let tile = self.atlas.find(self.atlas.position_of(cell))?;
-        Some(&tile.layers[usize::from(self.is_odd)].bytes[self.atlas.index_of(cell)..])
+    fn layer_at(&self, cell: Point) -> Option<&Layer> {
+        Some(&self.atlas.find(self.atlas.position_of(cell))?.layers[usize::from(self.is_odd)])
     }
 
-    /// Has `draw` put cells in an area of one tile, given the bytes from its corner on and their stride.
-    fn add(&mut self, area: Area, draw: impl FnOnce(&mut [u8], usize)) -> Result<(), Stop> {
-        let id = self.atlas.find_or_add(self.atlas.position_of(area.start))?;
-        let (index, stride, now) = (self.atlas.index_of(area.start), self.atlas.stride(), usize::from(self.is_odd));
-        draw(&mut self.atlas.tiles[id].layers[now].bytes[index..], stride);
-        if let Some(cells) = self.atlas.cells_within(area, &self.atlas.tiles[id].layers[now]) {
-            let occupied = &mut self.atlas.tiles[id].layers[now].occupied;
-            *occupied = joined(*occupied, cells);
+    fn layer_for(&mut self, cell: Point) -> Result<&mut Layer, Stop> {
+        let id = self.atlas.find_or_add(self.atlas.position_of(cell))?;
+        Ok(&mut self.atlas.tiles[id].layers[usize::from(self.is_odd)])
+    }
+
+    fn add_leaf(&mut self, place: Point, leaf: &Leaf) -> Result<(), Stop> {
+        let (scale, area) = (self.scale, leaf_area(place, self.scale));
+        let layer = self.layer_for(area.start)?;
+        if scale == Scale::BIT {
+            // Such a leaf is as wide as a strip.
+            layer.columns(area).for_each(|column| layer.rows_mut(column, 0).copy_from_slice(&leaf.rows()));
+            layer.cover(area);
+        } else {
+            leaf.cells(scale).for_each(|(cell, state)| layer.add(plus(area.start, cell.map(|at| at as i64)), state));
         }
         Ok(())
     }
@@ -56,27 +70,12 @@ impl RangedField {
     fn leaf_places(&self) -> impl Iterator<Item = Point> {
         self.occupied().flat_map(|(area, _)| leaves_over(area, self.scale).points())
     }
-
-    /// Sets a bit for each cell, in words of 64 columns. The key of a word is its first cell.
-    fn add_to_words(&self, words: &mut Map<Point, u64>) {
-        for (area, rows) in self.occupied() {
-            for (left, y) in
-                area.rows().flat_map(|y| (area.start[0] & !63..area.end[0]).step_by(64).map(move |x| (x, y)))
-            {
-                let part = area.intersection(Area::sized([left, y], [64, 1]));
-                let bits = rows.row(part, y).iter().rfold(0, |bits, &state| bits << 1 | u64::from(state != 0));
-                if bits != 0 {
-                    *words.entry([left, y]).or_default() |= bits << (part.start[0] - left);
-                }
-            }
-        }
-    }
 }
 
-fn add_trails(words: Map<Point, u64>, are_alive_now: bool, trails: &mut Vec<Trail>) {
+fn add_trails(words: impl Iterator<Item = (Point, u32)>, are_alive_now: bool, trails: &mut Vec<Trail>) {
     for ([left, y], bits) in words {
-        trails.extend(set_runs(bits).map(|(x, length)| {
-            let alive_now = if are_alive_now { u64::MAX >> (64 - length) } else { 0 };
+        trails.extend(set_runs(bits.into()).map(|(x, length)| {
+            let alive_now = if are_alive_now { low_bits(length) } else { 0 };
             Trail { y, start: left + x, end: left + x + length, alive_now }
         }));
     }
@@ -88,18 +87,14 @@ impl Stepper for RangedField {
         let tree = pattern.tree();
         self.replace(pattern.generation().bit(0), |field| {
             tree.for_each_band(&mut |band, leaves| {
-                for &(column, leaf) in leaves {
-                    let draw = |bytes: &mut [u8], stride| unpack_leaf(tree.cells(leaf), tree.scale, bytes, stride);
-                    field.add(leaf_area([column, band], tree.scale), draw)?;
-                }
-                Ok(())
+                Ok(leaves.iter().try_for_each(|&(column, leaf)| field.add_leaf([column, band], tree.cells(leaf)))?)
             })
         })
     }
 
     fn load_cells(&mut self, cells: &CellList) -> Result<(), Stop> {
         self.replace(false, |field| {
-            cells.iter().try_for_each(|(cell, state)| field.add(Area::sized(cell, [1, 1]), |bytes, _| bytes[0] = state))
+            cells.iter().try_for_each(|(cell, state)| field.layer_for(cell).map(|layer| layer.add(cell, state)))
         })
     }
 
@@ -108,8 +103,10 @@ impl Stepper for RangedField {
     }
 
     fn population(&self) -> u64 {
-        let in_row = |row: &[u8]| u64::from(row.iter().map(|&state| u16::from(state != 0)).sum::<u16>());
-        self.occupied().map(|(area, rows)| area.rows().map(|y| in_row(rows.row(area, y))).sum::<u64>()).sum()
+        self.columns()
+            .flat_map(|(column, layer)| layer.silhouette(column))
+            .map(|bits| u64::from(bits.count_ones()))
+            .sum()
     }
 
     fn bounds(&self) -> Option<Area> {
@@ -117,14 +114,12 @@ impl Stepper for RangedField {
     }
 
     fn state(&self, cell: Point) -> u8 {
-        self.bytes_from(cell).map_or(0, |bytes| bytes[0])
+        self.layer_at(cell).map_or(0, |layer| layer.state(cell))
     }
 
     fn cells(&self) -> CellList {
-        let mut cells = Vec::new();
-        for (area, rows) in self.occupied() {
-            cells.extend(area.points().filter(|&cell| rows.bytes_from(cell)[0] != 0));
-        }
+        let in_word = |([left, y], bits): (Point, u32)| set_bits(bits.into()).map(move |x| [left + x, y]);
+        let mut cells: Vec<Point> = self.words().flat_map(in_word).collect();
         cells.sort_unstable_by_key(|&[x, y]| (y, x));
         let states = if self.has_states() { cells.iter().map(|&cell| self.state(cell)).collect() } else { Vec::new() };
         CellList { cells, states }
@@ -151,9 +146,7 @@ impl Stepper for RangedField {
 
     /// It does not look ahead at all.
     fn look_ahead(&mut self, _: u64, trails: &mut Vec<Trail>) -> Result<u64, Stop> {
-        let mut words = Map::default();
-        self.add_to_words(&mut words);
-        add_trails(words, true, trails);
+        add_trails(self.words(), true, trails);
         Ok(0)
     }
 
@@ -164,14 +157,14 @@ impl Stepper for RangedField {
         limits: &Limits,
         may_hold: &mut dyn FnMut(usize) -> Result<(), Stop>,
     ) -> Result<u64, Stop> {
-        let mut envelope = Map::default();
+        let mut envelope: Map<Point, u32> = Map::default();
         for _ in 0..generations {
             self.advance(1, limits)?;
-            self.add_to_words(&mut envelope);
+            self.words().for_each(|(first_cell, bits)| *envelope.entry(first_cell).or_default() |= bits);
             // While the map grows, it holds its old table beside one of twice the size.
             may_hold(3 * envelope.allocation_size())?;
         }
-        add_trails(envelope, false, trails);
+        add_trails(envelope.into_iter(), false, trails);
         Ok(generations)
     }
 
@@ -239,7 +232,20 @@ impl Tiling for RangedField {
     }
 
     fn piece_at(&self, place: Point) -> Leaf {
-        let bytes = self.bytes_from(leaf_area(place, self.scale).start);
-        bytes.map_or(Leaf::EMPTY, |bytes| pack_leaf(self.scale, bytes, self.atlas.stride()))
+        let area = leaf_area(place, self.scale);
+        let Some((layer, column)) =
+            self.layer_at(area.start).and_then(|layer| Some((layer, layer.columns(area).next()?)))
+        else {
+            return Leaf::EMPTY;
+        };
+        if self.scale == Scale::BIT {
+            return Leaf::from_rows(|y| layer.rows(column, 0)[y]);
+        }
+        let rows = layer.silhouette(column).enumerate();
+        let cells = rows.flat_map(|(y, bits)| set_bits((bits >> column.shift).into()).map(move |x| [x, y as i64]));
+        Leaf::from_cells(
+            self.scale,
+            cells.map(|cell| (cell.map(|at| at as usize), layer.state(plus(area.start, cell)))),
+        )
     }
 }

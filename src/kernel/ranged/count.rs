@@ -23,7 +23,10 @@ pub(super) struct Counter<'a, N, W> {
 
 /// How far back each table is read.
 fn histories(plan: &Plan, reach: usize, stride: usize) -> [usize; TABLES] {
-    plan.is_tapped.map(|is_tapped| if is_tapped { (2 * reach + 2) * (stride + 1) } else { RUN })
+    let mut histories = plan.is_tapped.map(|is_tapped| if is_tapped { (2 * reach + 2) * (stride + 1) } else { RUN });
+    // It never advances, so its newest band is of the past.
+    histories[Table::Zeros as usize] = BAND;
+    histories
 }
 
 /// What a counter takes, given the bytes of `N` and of `W`.
@@ -33,7 +36,6 @@ pub(super) fn counter_bytes(plan: &Plan, reach: usize, stride: usize, [narrow, w
 }
 
 impl<'a, N: Lane, W: Lane> Counter<'a, N, W> {
-    /// `memory` holds zeros.
     #[inline(always)]
     pub fn new(
         plan: &'a Plan,

@@ -6,7 +6,7 @@
 //!
 //! ~~~text
 //! step    the kernel of one rule
-//! sheet   the cells that it steps
+//! sheet   the cells that it steps, which `transfer` gets in and out
 //! plan    the lines of a mask
 //! count   from cells to totals, in `rings` of `lanes`
 //! fates   from totals to cells
@@ -22,6 +22,8 @@ mod plan;
 mod rings;
 mod sheet;
 mod step;
+mod transfer;
 
-pub(crate) use sheet::{Sheet, pack_leaf, unpack_leaf};
+pub(crate) use sheet::Sheet;
 pub(crate) use step::{Parity, RangedKernel};
+pub(crate) use transfer::Strip;

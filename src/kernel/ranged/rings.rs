@@ -31,11 +31,14 @@ pub(super) fn ring_bytes(history: usize, lane_bytes: usize) -> usize {
 }
 
 impl<'a, T: Lane> Ring<'a, T> {
-    /// Takes its room from the start of `memory`, which holds zeros.
+    /// Takes its room from the start of `memory`. Its past is zeros, and it has to advance before it is written.
     #[inline(always)]
     pub fn new(memory: &mut &'a mut [CacheLine], history: usize) -> Self {
         let lines = ring_bytes(history, size_of::<T>()) / size_of::<CacheLine>();
-        Self { slots: bytemuck::cast_slice_mut(memory.split_off_mut(..lines).expect("it was measured")), head: BAND }
+        let slots: &mut [T] = bytemuck::cast_slice_mut(memory.split_off_mut(..lines).expect("it was measured"));
+        let last_slot = slots.len() - BAND;
+        slots[last_slot - history..last_slot].fill(T::wrapped(0));
+        Self { slots, head: last_slot - BAND }
     }
 
     #[inline(always)]

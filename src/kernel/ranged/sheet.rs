@@ -9,8 +9,6 @@
 
 use super::lanes::BAND;
 use super::rings::{CacheLine, RUN};
-use crate::kernel::Scale;
-use crate::kernel::bits::Leaf;
 
 /// The stream is read in whole bands, so it starts before the first cell and ends after the last.
 pub(super) const MARGIN: usize = BAND;
@@ -52,49 +50,22 @@ impl Sheet {
         self.cells[MARGIN..][..self.stride * size[1]].fill(0);
     }
 
-    pub fn stride(&self) -> usize {
-        self.stride
+    pub fn state(&self, cell: [usize; 2]) -> u8 {
+        self.bytes_from(cell)[0]
+    }
+
+    pub fn set_state(&mut self, cell: [usize; 2], state: u8) {
+        self.bytes_from_mut(cell)[0] = state;
     }
 
     /// The bytes from a cell on. A few hundred follow the last cell.
     #[inline]
-    pub fn bytes_from(&self, [x, y]: [usize; 2]) -> &[u8] {
+    pub(super) fn bytes_from(&self, [x, y]: [usize; 2]) -> &[u8] {
         &self.cells[MARGIN + y * self.stride + x..]
     }
 
     #[inline]
-    pub fn bytes_from_mut(&mut self, [x, y]: [usize; 2]) -> &mut [u8] {
+    pub(super) fn bytes_from_mut(&mut self, [x, y]: [usize; 2]) -> &mut [u8] {
         &mut self.cells[MARGIN + y * self.stride + x..]
     }
-}
-
-/// The lowest bit of each of a word's bytes.
-const LOW_BITS: u64 = u64::MAX / 0xff;
-
-/// Draws a leaf into empty rows of bytes that start a `stride` apart.
-pub(crate) fn unpack_leaf(leaf: &Leaf, scale: Scale, cells: &mut [u8], stride: usize) {
-    if scale != Scale::BIT {
-        return leaf.cells(scale).for_each(|([x, y], state)| cells[y * stride + x] = state);
-    }
-    for y in (0..Leaf::SIDE as usize).filter(|&y| leaf.row(y) != 0) {
-        let words = leaf.row(y).to_le_bytes().map(|bits| {
-            // Byte i keeps bit i of its copy, which the sum then carries into its top bit.
-            let spread = (u64::from(bits) * LOW_BITS) & 0x8040_2010_0804_0201;
-            ((spread + 0x7f * LOW_BITS) >> 7 & LOW_BITS).to_le_bytes()
-        });
-        cells[y * stride..][..Leaf::SIDE as usize].copy_from_slice(words.as_flattened());
-    }
-}
-
-/// The leaf at the start of rows of bytes that start a `stride` apart.
-pub(crate) fn pack_leaf(scale: Scale, cells: &[u8], stride: usize) -> Leaf {
-    if scale != Scale::BIT {
-        return Leaf::from_states(scale, |x, y| cells[y * stride + x]);
-    }
-    Leaf::from_rows(|y| {
-        let words = cells[y * stride..][..Leaf::SIDE as usize].as_chunks().0;
-        // The product has the lowest bit of byte i as bit i of its top byte.
-        let bits = |word: usize| (u64::from_le_bytes(words[word]).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
-        u32::from_le_bytes(std::array::from_fn(bits))
-    })
 }

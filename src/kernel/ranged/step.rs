@@ -6,12 +6,12 @@ use super::lanes::{BAND, Band, Lane};
 use super::plan::Plan;
 use super::rings::CacheLine;
 use super::sheet::{MARGIN, Sheet, make_room, sheet_bytes, stride_for};
+use super::transfer::{Draw, Read, Strip};
 use crate::error::{Result, Stop};
 use crate::kernel::simd::{Machine, Simd};
 use crate::kernel::vector::{Job, Vector};
 use crate::limits::Limits;
 use crate::rule::{RangedRule, Rule};
-use bytemuck::Zeroable;
 use std::marker::PhantomData;
 
 /// The bands of terms to sum between looks at the limits: about a millisecond.
@@ -74,17 +74,24 @@ impl RangedKernel {
         (1 + self.plans.len()) * sheet_bytes(stride, height) + self.plans.iter().map(counter).max().unwrap_or(0)
     }
 
+    /// Adds the bits of `mask` from some rows to a sheet. The lowest of them comes to the strip's corner.
+    pub fn draw(&self, sheet: &mut Sheet, strip: Strip, rows: &[u32], mask: u32) {
+        self.machine.run(Draw { sheet, strip, rows, mask });
+    }
+
+    /// Fills some rows from a sheet. Beyond its last column, the bits mean nothing.
+    pub fn read(&self, sheet: &Sheet, strip: Strip, rows: &mut [u32]) {
+        self.machine.run(Read { sheet, strip, rows });
+    }
+
     /// Advances a sheet by a generation, which leaves all but its rim. If it is stopped, the sheet is spoilt.
     pub fn step(&self, sheet: &mut Sheet, parity: Parity, limits: &Limits) -> Result<(), Stop> {
         let Sheet { cells, next, rings, size, stride } = sheet;
         let (reach, stride) = (self.reach as usize, *stride);
         let [width, height] = size.map(|side| side - 2 * reach);
-        let is_empty = |row: &&[u8]| row[..size[0]].iter().fold(0, |any, state| any | state) == 0;
-        let empty_rows = cells[MARGIN..].chunks(stride).take(2 * reach).take_while(is_empty).count();
         for (plan, next) in self.plans.iter().zip(&mut *next) {
             let lines = counter_bytes(plan, reach, stride, self.lane_bytes) / size_of::<CacheLine>();
             make_room(rings, lines);
-            rings[..lines].fill(CacheLine::zeroed());
             make_room(next, sheet_bytes(stride, height));
             let bands = ((height - 1) * stride + width).div_ceil(BAND);
             let pass = Pass {
@@ -93,7 +100,6 @@ impl RangedKernel {
                 fates: &self.fates[usize::from(parity.is_odd_generation)],
                 cells,
                 stride,
-                empty_rows,
                 rings,
                 next: &mut next[MARGIN..].as_chunks_mut().0[..bands],
                 limits,
@@ -127,8 +133,6 @@ struct Pass<'a> {
     fates: &'a Fates,
     cells: &'a [u8],
     stride: usize,
-    /// At the top.
-    empty_rows: usize,
     rings: &'a mut [CacheLine],
     next: &'a mut [Band<u8>],
     limits: &'a Limits,
@@ -147,12 +151,20 @@ impl<N: Lane, W: Lane> Job for InLanes<'_, N, W> {
 
     #[inline(always)]
     fn run<V: Vector, const GROUPS: usize, const HALF: usize>(self) -> Self::Output {
-        let Pass { kernel, plan, fates, cells, stride, empty_rows, rings, next, limits } = self.0;
+        let Pass { kernel, plan, fates, cells, stride, rings, next, limits } = self.0;
         let reach = kernel.reach as usize;
         // From a mask's north-west corner to its middle, and from there to the opposite corner.
         let half_mask = reach * stride + reach;
-        // The bands that are read before the first mask is whole. Empty rows are the same as the zeros before the stream.
-        let lead = (2 * half_mask).saturating_sub(empty_rows * stride).div_ceil(BAND);
+        // Empty cells at the start are the same as the zeros before the stream.
+        let mut skipped = 0;
+        for run in cells[MARGIN..][..2 * half_mask].as_chunks::<64>().0 {
+            if *run != [0; 64] {
+                break;
+            }
+            skipped += run.len();
+        }
+        // The bands that are read before the first mask is whole.
+        let lead = (2 * half_mask - skipped).div_ceil(BAND);
         let first = MARGIN + 2 * half_mask - lead * BAND;
         let band_at = |at: usize| cells[at..].first_chunk().expect("a margin follows");
         let mut counter = Counter::<N, W>::new(plan, kernel.values.as_deref(), reach, stride, rings);

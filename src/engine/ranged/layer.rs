@@ -1,0 +1,164 @@
+//! One generation of one tile, as bits. Bytes would overflow the cache, and most time would go to moving them.
+//!
+//! ~~~text
+//! strip 0    strip 1
+//! +--------+--------+     A tile is cut into *strips* of 32 columns. The rows of a strip lie one after another,
+//! | word 0 | word 4 |     a word each, and bit x is column x.
+//! | word 1 | word 5 |
+//! | word 2 | word 6 |     That is one *plane*, which has one bit of each cell's state. With more than
+//! | word 3 | word 7 |     two states, more planes follow.
+//! +--------+--------+
+//! ~~~
+
+use crate::geometry::{Area, Point};
+use crate::kernel::bits::low_bits;
+
+/// In columns.
+const STRIP: i64 = u32::BITS as i64;
+/// So many rows of a sheet stay in the L1 cache while one strip after another goes through them.
+pub(super) const BLOCK_ROWS: usize = 64;
+
+/// Cells are named by their place in the universe.
+#[derive(Default)]
+pub(super) struct Layer {
+    words: Box<[u32]>,
+    /// Its top-left cell.
+    pub corner: Point,
+    side: usize,
+    pub planes: u32,
+    /// The smallest box around its cells.
+    pub occupied: Option<Area>,
+}
+
+/// The part of an area that lies in one strip.
+#[derive(Clone, Copy)]
+pub(super) struct Column {
+    pub area: Area,
+    /// The bit of its first cell, in each row.
+    pub shift: u32,
+    /// The bits of all its cells.
+    pub mask: u32,
+    /// In the first plane.
+    first_word: usize,
+}
+
+impl Column {
+    /// Of the tile with this corner and side.
+    #[inline]
+    fn all_in(area: Area, corner: Point, side: usize) -> impl Iterator<Item = Self> {
+        let Area { start: [left, top], end: [right, bottom] } = area.seen_from(corner);
+        (left / STRIP..(right - 1) / STRIP + 1).map(move |strip| {
+            let (start, end) = (left.max(strip * STRIP), right.min((strip + 1) * STRIP));
+            let shift = (start % STRIP) as u32;
+            Self {
+                area: Area { start: [start, top], end: [end, bottom] }.moved(corner),
+                shift,
+                mask: (low_bits(end - start) << shift) as u32,
+                first_word: strip as usize * side + top as usize,
+            }
+        })
+    }
+
+    /// The smallest box around the set bits of its rows.
+    #[inline]
+    pub fn box_of(self, rows: &[u32]) -> Option<Area> {
+        let columns = rows.iter().fold(0, |columns, row| columns | row) & self.mask;
+        let has_cells = |row: &u32| row & self.mask != 0;
+        let last = [columns.checked_ilog2()? as usize, rows.iter().rposition(has_cells)?];
+        let first = [columns.trailing_zeros() as usize, rows.iter().position(has_cells)?];
+        let [left, top] = self.area.start;
+        Some(
+            Area::around([first, last].map(|cell| cell.map(|at| at as i64))).moved([left - i64::from(self.shift), top]),
+        )
+    }
+}
+
+impl Layer {
+    pub fn bytes(side: usize, planes: u32) -> usize {
+        side * side / 8 * planes as usize
+    }
+
+    pub fn new(side: usize, planes: u32) -> Self {
+        let words = vec![0; Self::bytes(side, planes) / size_of::<u32>()].into();
+        Self { words, corner: [0, 0], side, planes, occupied: None }
+    }
+
+    /// Cuts up an area of the tile.
+    pub fn columns(&self, area: Area) -> impl Iterator<Item = Column> + use<> {
+        Column::all_in(area, self.corner, self.side)
+    }
+
+    /// The same in reading order, with at most [`BLOCK_ROWS`] rows each.
+    pub fn blocks(&self, area: Area) -> impl Iterator<Item = Column> + use<> {
+        let (corner, side) = (self.corner, self.side);
+        area.rows().step_by(BLOCK_ROWS).flat_map(move |top| {
+            let band = Area::sized([area.start[0], top], [area.size()[0], BLOCK_ROWS as i64]);
+            Column::all_in(band.intersection(area), corner, side)
+        })
+    }
+
+    fn words_of(&self, column: Column, plane: u32) -> std::ops::Range<usize> {
+        let first = column.first_word + plane as usize * self.side * (self.side / STRIP as usize);
+        first..first + column.area.size()[1] as usize
+    }
+
+    /// They hold the other cells of the strip too.
+    #[inline]
+    pub fn rows(&self, column: Column, plane: u32) -> &[u32] {
+        &self.words[self.words_of(column, plane)]
+    }
+
+    #[inline]
+    pub fn rows_mut(&mut self, column: Column, plane: u32) -> &mut [u32] {
+        let words = self.words_of(column, plane);
+        &mut self.words[words]
+    }
+
+    /// For each row, a bit for each of the column's cells that is not empty.
+    #[inline]
+    pub fn silhouette(&self, column: Column) -> impl Iterator<Item = u32> {
+        let (words, plane_size) = (self.words_of(column, 0), self.words.len() / self.planes as usize);
+        words.map(move |word| {
+            (0..self.planes as usize).fold(0, |any, plane| any | self.words[word + plane * plane_size]) & column.mask
+        })
+    }
+
+    fn column_of(&self, cell: Point) -> Column {
+        self.columns(Area::sized(cell, [1, 1])).next().expect("it has a cell")
+    }
+
+    pub fn state(&self, cell: Point) -> u8 {
+        let column = self.column_of(cell);
+        (0..self.planes).map(|plane| u8::from(self.rows(column, plane)[0] & column.mask != 0) << plane).sum()
+    }
+
+    /// For a cell that is empty, or has that state already.
+    pub fn add(&mut self, cell: Point, state: u8) {
+        let column = self.column_of(cell);
+        for plane in (0..self.planes).filter(|plane| state >> plane & 1 == 1) {
+            self.rows_mut(column, plane)[0] |= column.mask;
+        }
+        self.cover(column.area);
+    }
+
+    /// Widens the box around its cells.
+    pub fn cover(&mut self, area: Area) {
+        self.occupied = Some(self.occupied.map_or(area, |occupied| occupied.union(area)));
+    }
+
+    /// Makes that box as small as it can be.
+    pub fn tighten(&mut self) {
+        let columns = self.occupied.into_iter().flat_map(|area| self.columns(area));
+        let boxes = columns.flat_map(|column| (0..self.planes).map(move |plane| (column, plane)));
+        self.occupied = boxes.filter_map(|(column, plane)| column.box_of(self.rows(column, plane))).reduce(Area::union);
+    }
+
+    pub fn clear(&mut self) {
+        let Some(occupied) = self.occupied.take() else {
+            return;
+        };
+        for column in self.columns(occupied) {
+            (0..self.planes).for_each(|plane| self.rows_mut(column, plane).fill(0));
+        }
+    }
+}
