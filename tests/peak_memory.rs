@@ -35,6 +35,7 @@ fn the_memory_cap_holds_in_every_phase() {
         ("convert random:13000x13000 --window 1,1,12000x12000 a.mc", 1, "move"),
         (&format!("run {explosion} hashlife"), 3, "copy"),
         (&format!("run {explosion} tiles"), 3, "copy"),
+        ("run block --rule R90,C2,S1-9999,B1-9999 --gens 1e9 --timeout 3s --backend ranged", 3, "move"),
     ];
     for (arguments, code, pages) in cases {
         let (ended_with, peak) = measure(&sandbox, &format!("{arguments} --memory 48MiB"), pages);

@@ -10,6 +10,7 @@ mod interruptions;
 mod limits;
 #[cfg(unix)]
 mod manual;
+mod ranged;
 #[cfg(unix)]
 mod release;
 mod sandbox;
