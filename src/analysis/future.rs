@@ -89,10 +89,11 @@ impl<'a> FutureSearch<'a> {
     }
 
     fn start_settling_and_growth(&mut self) -> Result<()> {
-        if self.pattern.grid().is_some() || self.pattern.rule().alternates() {
-            let reason =
-                "a census needs the unbounded plane and a background that does not flash; identify gives the period";
-            return Err(Error::Unsupported(reason.into()));
+        let refuse = |need: &str| Err(Error::Unsupported(format!("a census needs {need}; identify gives the period")));
+        if self.pattern.grid().is_some() {
+            return refuse("the unbounded plane, which a rule that ends in a colon gives it");
+        } else if self.pattern.rule().alternates() {
+            return refuse("a background that does not flash");
         }
         self.start_settling()?;
         let highest_degree = if self.question == Question::Identify { 1 } else { 2 };

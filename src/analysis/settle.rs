@@ -56,6 +56,10 @@ struct RunState {
     next_blind_try: u64,
 }
 
+fn first_window(rule: &Rule) -> u64 {
+    if rule.is_wide() { FIRST_WIDE_WINDOW } else { FIRST_WINDOW }
+}
+
 impl RunState {
     fn at(generation: u64, rule: &Rule) -> Self {
         Self {
@@ -63,7 +67,7 @@ impl RunState {
             work: 0,
             quiet_until: 0,
             escaped_gliders: 0,
-            window: if rule.is_wide() { FIRST_WIDE_WINDOW } else { FIRST_WINDOW },
+            window: first_window(rule),
             next_try: 0,
             next_blind_try: generation + FIRST_BLIND_TRY,
         }
@@ -165,6 +169,11 @@ impl Settler {
         self.sample_population();
         if self.run.generation >= self.run.next_blind_try {
             self.run.next_blind_try = self.run.generation.saturating_mul(2);
+            // Ships that part slowly are linked by every window that has kept up with the pattern's age.
+            let first_window = first_window(self.cache.rule());
+            if self.run.window > first_window && matches!(self.judge(first_window, limits)?, Verdict::Settled) {
+                return Ok(true);
+            }
             return self.try_proof(limits);
         }
         if self.run.generation >= self.run.next_try && self.has_cue() {
@@ -200,27 +209,33 @@ impl Settler {
             || (count.is_multiple_of(SAMPLES_PER_FULL_LOOK) && (2..=LONGEST_LAG).any(|lag| repeats(lag, 8)))
     }
 
+    /// With this window, or with a longer one if the clusters need that.
+    fn judge(&mut self, mut window: u64, limits: &Limits) -> Result<Verdict> {
+        loop {
+            self.ash.generation = self.run.generation;
+            self.find_clusters(window, limits)?;
+            match self.ash.judge(self.finder.clusters(), window, &mut self.cache, limits)? {
+                Verdict::NeedsWindow(needed) => window = needed,
+                verdict => return Ok(verdict),
+            }
+        }
+    }
+
     /// If it fails, it sets when to try again.
     fn try_proof(&mut self, limits: &Limits) -> Result<bool> {
         /// Ships need time to get further from all else than a long window reaches.
         const WAIT_PER_WINDOW: u64 = 8;
         /// Boxes can overlap for long after the cells have met, or passed each other.
         const LONGEST_WAIT_INTO_MEETING: u64 = 8 * STRIDE;
-        let mut window = self.run.window;
-        let wait = loop {
-            self.ash.generation = self.run.generation;
-            self.find_clusters(window, limits)?;
-            match self.ash.judge(self.finder.clusters(), window, &mut self.cache, limits)? {
-                Verdict::Settled => return Ok(true),
-                Verdict::NeedsWindow(needed) => window = needed,
-                Verdict::Active => {
-                    self.run.window *= 2;
-                    break self.run.window.saturating_mul(WAIT_PER_WINDOW);
-                }
-                Verdict::MayMeet(meeting) => {
-                    self.run.quiet_until = self.ash.generation.saturating_add(*meeting.start());
-                    break meeting.start().saturating_add(LONGEST_WAIT_INTO_MEETING).min(*meeting.end());
-                }
+        let wait = match self.judge(self.run.window, limits)? {
+            Verdict::Settled => return Ok(true),
+            Verdict::MayMeet(meeting) => {
+                self.run.quiet_until = self.ash.generation.saturating_add(*meeting.start());
+                meeting.start().saturating_add(LONGEST_WAIT_INTO_MEETING).min(*meeting.end())
+            }
+            Verdict::Active | Verdict::NeedsWindow(_) => {
+                self.run.window *= 2;
+                self.run.window.saturating_mul(WAIT_PER_WINDOW)
             }
         };
         self.run.next_try = self.ash.generation.saturating_add(wait);

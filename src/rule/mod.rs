@@ -13,6 +13,7 @@ mod value;
 mod write;
 
 pub use grid::{Edges, Grid};
+pub(crate) use names::well_known_names;
 pub(crate) use parse::{Meaning, parse_rule, parse_with_marks};
 pub(crate) use ranged::{Counts, Mask, RangedRule};
 pub(crate) use string::RuleParts;

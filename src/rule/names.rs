@@ -44,6 +44,11 @@ pub(super) enum Named {
     Built(Rule),
 }
 
+/// In lower case, without spaces.
+pub(crate) fn well_known_names() -> impl Iterator<Item = &'static str> {
+    TWO_STATES.iter().chain(&OTHERS).map(|known| known.0)
+}
+
 fn without_punctuation(name: &str) -> String {
     name.replace(['\'', '\u{2019}', '-', '_'], "").replace('&', "and")
 }

@@ -261,8 +261,10 @@ fn conditions(side: &str, neighbours: Neighbourhood) -> Result<Vec<Condition<'_>
             letters.chars().find(|&c| hensel::shapes(neighbours, count).all(|shape| shape.0 != c))
         {
             let known: String = hensel::shapes(neighbours, count).map(|shape| shape.0).collect();
+            let is_hexagonal_letter = neighbours == Neighbourhood::Moore && "omp".contains(stray);
+            let hint = if is_hexagonal_letter { "; a hexagonal rule ends in H" } else { "" };
             invalid(format!(
-                "{count} has no letter `{stray}` (it has {})",
+                "{count} has no letter `{stray}` (it has {}){hint}",
                 if known.is_empty() { "none" } else { &known }
             ))
         } else {

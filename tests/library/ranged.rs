@@ -328,6 +328,16 @@ fn objects_are_identified_and_split_by_the_range() {
 }
 
 #[test]
+fn bugs_that_part_slowly_are_proved_to_settle() {
+    let faster = "162b3o$161b6o$160b9o$159b2o3b5o$159bo4b5o$159bo4b5o$159b2o3b5o$160b9o$161b6o$162b3o";
+    let slower = "4b3o$4b4o$3b7o$2b2o2b5o$bo5b5o$2o6b4o$bo5b5o$2b2o2b5o$3b7o$4b4o$4b3o";
+    let pair = read(format!("x = 169, y = 22, rule = Bugs\n{faster}2${slower}!")).unwrap().pattern().clone();
+    let census =
+        census(&pair, &Settings::default(), &Limits::default().with_timeout(Duration::from_secs(100))).unwrap();
+    assert_eq!((census.kind, census.ships.len()), (Kind::Settles, 2));
+}
+
+#[test]
 fn on_triangles_only_an_even_move_is_a_repeat() {
     // Each cell copies the one west of it, so a cell is itself again on a triangle of its own kind in two steps.
     let cell = under("R1,C2,S,B1,NW020100000L", [(3, 0)]);

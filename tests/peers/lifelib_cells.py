@@ -11,7 +11,7 @@ def main() -> None:
     tree = lifelib.load_rules(*sorted({soup[0] for soup in soups})).lifetree()
     for rule, generations, *cells in soups:
         pattern = tree.pattern("", rule)
-        pattern[numpy.array([cell.split(",") for cell in cells], dtype=numpy.int64)] = 1
+        pattern[numpy.array([cell.split(",") for cell in cells], dtype=numpy.int64)] = [1] * len(cells)
         in_reading_order = sorted((y, x) for x, y in pattern[int(generations)].coords().tolist())
         print("cells", *(f"{x},{y}" for y, x in in_reading_order))
 

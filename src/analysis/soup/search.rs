@@ -44,7 +44,7 @@ impl SoupSearch {
 
     fn check_rule(&self) -> Result<()> {
         if self.rule.alternates() {
-            let reason = "a soup search needs a background that does not flash, so B0 needs survival among live neighbours only, as by S8";
+            let reason = "a soup search needs a background that does not flash, so B0 needs the highest count in S";
             return Err(Error::Unsupported(reason.into()));
         } else if self.rule.state_rule().is_some() && !self.rule.is_generations() {
             let reason = "a soup search needs a rule of two states or a Generations rule, and no rule file";

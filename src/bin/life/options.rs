@@ -26,7 +26,7 @@ const BACKEND_HELP: &str = if cfg!(feature = "gpu") {
 #[command(next_help_heading = "Pattern")]
 pub struct PatternOptions {
     /// Replace the rule: B36/S23, HighLife, B2-a/S12, 345/2/4, R2,C2,S6-9,B7-8, Bugs, WireWorld, B3/S23:T64,64, a rule
-    /// file's name or path
+    /// file's name or path. A colon at its end drops the file's grid
     #[arg(long)]
     rule: Option<String>,
     /// Look for rule files here too: after the pattern's folder, before LIFE_RULES and Golly's. Saved patterns carry

@@ -6,7 +6,7 @@ use crate::error::{Error, Result, printable, quoted};
 use crate::format::decode::Input;
 use crate::format::text::Text;
 use crate::rule::states::{Family, StateRule};
-use crate::rule::{Meaning, Rule, parse_rule, parse_with_marks};
+use crate::rule::{Meaning, Rule, parse_rule, parse_with_marks, well_known_names};
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -193,7 +193,7 @@ impl RulePlaces {
     }
 }
 
-/// The rule file that a mistyped name was probably meant to be.
+/// The rule file or the well-known rule that a mistyped name was probably meant to be.
 fn nearest_rule(name: &str, folders: &[PathBuf]) -> Option<String> {
     const MOST_TYPOS: usize = 2;
     /// Of a file's name, on any common system.
@@ -201,7 +201,9 @@ fn nearest_rule(name: &str, folders: &[PathBuf]) -> Option<String> {
     let name = Some(name.to_lowercase()).filter(|name| (2 * MOST_TYPOS..LONGEST_NAME).contains(&name.len()))?;
     let files = folders.iter().filter_map(|folder| folder.read_dir().ok()).flatten().flatten();
     let names = files.filter_map(|file| Some(file.file_name().to_str()?.strip_suffix(".rule")?.to_owned()));
-    let by_typos = names.map(|other| (strsim::levenshtein(&other.to_lowercase(), &name), other));
+    let by_typos = names
+        .chain(well_known_names().map(String::from))
+        .map(|other| (strsim::levenshtein(&other.to_lowercase(), &name), other));
     by_typos.min().filter(|nearest| nearest.0 <= MOST_TYPOS).map(|nearest| nearest.1)
 }
 

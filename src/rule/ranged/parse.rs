@@ -47,13 +47,18 @@ struct Written<'a> {
     neighbourhood: &'a str,
 }
 
+/// A part of the string, in the case that is usual.
+fn shown(part: &str) -> String {
+    quoted(&part.to_ascii_uppercase())
+}
+
 fn number(text: &str, part: &str) -> Result<i64, String> {
     /// More than any part allows.
     const MOST_DIGITS: usize = 12;
     let is_plain = text.bytes().all(|byte| byte.is_ascii_digit()) && text.len() <= MOST_DIGITS;
     text.parse().ok().filter(|_| is_plain).ok_or_else(|| match text {
         "" => format!("{part} lacks a number"),
-        _ => format!("{part} takes a whole number of up to {MOST_DIGITS} digits, not {}", quoted(text)),
+        _ => format!("{part} takes a whole number of up to {MOST_DIGITS} digits, not {}", shown(text)),
     })
 }
 
@@ -103,7 +108,10 @@ impl<'a> Written<'a> {
         let most = (positive - own_surplus) * i64::from(*multipliers.iter().max().unwrap_or(&1)) + tolerance;
         for (part, counts) in [("S", &self.survivals), ("B", &self.births)] {
             if let Some(&[_, count]) = counts.intervals().last().filter(|last| last[1] > most) {
-                return Err(format!("with this range and neighbourhood, {part} must be from 0 to {most}, not {count}"));
+                let least = u8::from(counts_itself && part == "S");
+                return Err(format!(
+                    "with this range and neighbourhood, {part} must be from {least} to {most}, not {count}"
+                ));
             }
         }
         // Totals are counted from that of empty space.
@@ -165,12 +173,12 @@ fn with_letters(text: &str) -> Result<Written<'_>, String> {
     let states = field('c').map_or(Ok(2), states)?;
     let counts_itself = match field('m') {
         Some(digit @ ("0" | "1")) => Some(digit == "1"),
-        Some(other) => return Err(format!("M must be 0 or 1, not {}", quoted(other))),
+        Some(other) => return Err(format!("M must be 0 or 1, not {}", shown(other))),
         None => None,
     };
     let mut list = |part: &str| -> Result<Counts, String> {
         let next = fields.next().ok_or_else(|| format!("it lacks its {part} part, as in R2,C2,S4-6,9,B5-6"))?;
-        let out_of_place = || format!("expected the {part} part, not {}; the order is R, C, M, S, B, N", quoted(next));
+        let out_of_place = || format!("expected the {part} part, not {}; the order is R, C, M, S, B, N", shown(next));
         let first = next.strip_prefix(&part.to_ascii_lowercase()).ok_or_else(out_of_place)?;
         let others = std::iter::from_fn(|| fields.next_if(|field| field.starts_with(|c: char| c.is_ascii_digit())));
         let ends = |item| str::split_once(item, "..").or(item.split_once('-')).unwrap_or((item, item));
@@ -182,7 +190,8 @@ fn with_letters(text: &str) -> Result<Written<'_>, String> {
         return Err("after M, S and B take one interval each, as in S34..58; for lists, leave M out".into());
     }
     match fields.next() {
-        Some(stray) => Err(format!("only N and a neighbourhood can follow the B part, not {}", quoted(stray))),
+        Some("") => Err("it ends in a comma".into()),
+        Some(stray) => Err(format!("only N and a neighbourhood can follow the B part, not {}", shown(stray))),
         None => Ok(Written { range, states, counts_itself, births, survivals, neighbourhood }),
     }
 }

@@ -19,7 +19,7 @@ pub fn draw(frame: &mut Frame<'_>, area: Rect, controls: &Controls, is_busy: boo
     let block = Block::new().borders(Borders::LEFT).padding(Padding::left(1));
     let inner = block.inner(area);
     frame.render_widget(block, area);
-    let upper = upper_lines(&controls.state);
+    let upper = upper_lines(&controls.state, inner.width.into());
     let rows = [Constraint::Length(upper.len() as u16), Constraint::Length(CURVE_ROWS), Constraint::Fill(1)];
     let [top, curve, bottom] = Layout::vertical(rows).areas(inner);
     frame.render_widget(Paragraph::new(upper), top);
@@ -31,12 +31,20 @@ fn label(text: &'static str) -> Line<'static> {
     Line::from(text).dim()
 }
 
-fn upper_lines(state: &State) -> Vec<Line<'static>> {
+fn upper_lines(state: &State, width: usize) -> Vec<Line<'static>> {
     let mark = if state.has_unsaved_edits { "* " } else { "" };
+    // A long rule goes on in the blank line below.
+    let rule = state.pattern().rule_string();
+    let mut signs = rule.chars();
+    let [first, mut second] = [(); 2].map(|()| signs.by_ref().take(width).collect::<String>());
+    if signs.next().is_some() {
+        second.pop();
+        second.push('\u{2026}');
+    }
     vec![
         Line::from(format!("{mark}{}", state.document.name().unwrap_or("untitled"))).bold(),
-        state.pattern().rule_string().into(),
-        Line::default(),
+        first.into(),
+        second.into(),
         label("generation"),
         abridged(&state.summary.generation).into(),
         label(if state.pattern().background_is_alive() { "population (dead cells)" } else { "population" }),
