@@ -90,7 +90,13 @@ impl Benchmark<'_> {
                 [workload.bgolly(&options)].into_iter().chain(ours(workload, "")).collect()
             }),
             "generations" | "generations-torus" => self.print_beside_golly(table, "-a Generations -M 8000"),
-            "ranged" | "ranged-far" => self.print_beside_golly(table, "-a Larger than Life"),
+            // These rules use AVX2 under AVX-512 too.
+            "ranged" | "ranged-far" => self.print_each("Larger than Life", &[table], |workload| {
+                [workload.bgolly("-a Larger than Life")]
+                    .into_iter()
+                    .chain(ours(workload, "").into_iter().take(2))
+                    .collect()
+            }),
             "bugs" => self.print_bugs(),
             "cap" => self.print_capped(),
             "auto" => self.print_auto(),

@@ -131,19 +131,23 @@ impl Ash {
     }
 
     /// A cluster that stays in place shows every cell that it ever has within its own period. Ships have
-    /// to be seen through a common period of them all.
+    /// to be seen through a common period of all that have their velocity.
     fn window_needed(&self) -> u64 {
         let mut longest_in_place = 1;
-        let mut common_to_ships = 1u64;
-        for placed in &self.clusters {
-            let period = placed.cluster.orbit.period();
-            if placed.moves() {
-                common_to_ships = (common_to_ships / common_to_ships.gcd(&period)).saturating_mul(period);
-            } else {
+        let mut common_to_ships: Vec<(Velocity, u64)> = Vec::new();
+        for orbit in self.clusters.iter().map(|placed| &placed.cluster.orbit) {
+            let period = orbit.period();
+            if !orbit.moves() {
                 longest_in_place = longest_in_place.max(period);
+                continue;
+            }
+            let velocity = orbit.velocity();
+            match common_to_ships.iter_mut().find(|ships| ships.0 == velocity) {
+                Some((_, common)) => *common = (*common / common.gcd(&period)).saturating_mul(period),
+                None => common_to_ships.push((velocity, period)),
             }
         }
-        longest_in_place.max(common_to_ships)
+        common_to_ships.iter().map(|ships| ships.1).fold(longest_in_place, u64::max)
     }
 
     /// The cells at any generation, with each cluster run alone. Where two overlap, a cell comes twice.

@@ -13,7 +13,7 @@ use super::disjoint_sets::DisjointSets;
 use super::orbit::Orbit;
 use crate::collections::{Map, Set};
 use crate::error::{Result, Stop};
-use crate::geometry::{CellList, Orientation, Point, minus, plus};
+use crate::geometry::{Area, CellList, Orientation, Point, minus, plus};
 use crate::limits::Limits;
 use crate::rule::{Rule, Share, Transition};
 
@@ -114,13 +114,16 @@ impl Islands {
         limits: &Limits,
         may_hold: MayHold<'_>,
     ) -> Result<Self> {
-        // The nearest neighbours mostly make one island, which spares a look at all those of a wide rule.
-        let nearest: Vec<Point> =
-            offsets.iter().copied().filter(|offset| offset.map(i64::abs).iter().all(|&at| at <= 1)).collect();
-        let mut island_of_cell = connect(orbit, &nearest, limits)?;
-        if count_of(&island_of_cell) > 1 && nearest.len() < offsets.len() {
-            island_of_cell = connect(orbit, offsets, limits)?;
-        }
+        // The nearer neighbours mostly make one island, which spares a look at all those of a wide rule.
+        let mut distance = 1;
+        let mut island_of_cell = loop {
+            let near: Vec<Point> = offsets.iter().copied().filter(|&it| Area::within(distance).contains(it)).collect();
+            let island_of_cell = connect(orbit, &near, limits)?;
+            if count_of(&island_of_cell) == 1 || near.len() == offsets.len() {
+                break island_of_cell;
+            }
+            distance *= 2;
+        };
         let count = count_of(&island_of_cell);
         let mut contacts: Set<Contact> = Set::default();
         for [now, next] in steps(orbit).take(if count > 1 { usize::MAX } else { 0 }) {

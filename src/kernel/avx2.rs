@@ -38,36 +38,8 @@ impl Logic for Rows {
     #[inline(always)] fn and_not(self, other: Self) -> Self { Self(unsafe { _mm256_andnot_si256(other.0, self.0) }) }
 }
 
-/// The methods of a [`Vector`] that go between bits and bytes, for any whose instruction set includes AVX2.
-macro_rules! planes_by_avx2 {
-    () => {
-        #[inline(always)]
-        fn add_plane(bits: u32, plane: u32, bytes: &mut [u8; 32]) {
-            const EACH_BYTE: i64 = 0x0101_0101_0101_0101;
-            unsafe {
-                let own_byte = _mm256_setr_epi64x(0, EACH_BYTE, 2 * EACH_BYTE, 3 * EACH_BYTE);
-                let own_bit = _mm256_set1_epi64x(0x8040_2010_0804_0201_u64 as i64);
-                let copies = _mm256_shuffle_epi8(_mm256_set1_epi32(bits as i32), own_byte);
-                let is_set = _mm256_cmpeq_epi8(_mm256_and_si256(copies, own_bit), own_bit);
-                let added = _mm256_and_si256(is_set, _mm256_set1_epi8(1 << plane));
-                *bytes = bytemuck::cast(_mm256_or_si256(bytemuck::cast(*bytes), added));
-            }
-        }
-
-        #[inline(always)]
-        fn plane_of(bytes: &[u8; 32], plane: u32) -> u32 {
-            unsafe {
-                _mm256_movemask_epi8(_mm256_sll_epi16(bytemuck::cast(*bytes), _mm_cvtsi32_si128(7 - plane as i32)))
-                    as u32
-            }
-        }
-    };
-}
-pub(super) use planes_by_avx2;
-
 #[rustfmt::skip]
 impl Vector for Rows {
-    planes_by_avx2!();
     const LANES: usize = 4;
     #[inline(always)] fn splat(row: u64) -> Self { Self(unsafe { _mm256_set1_epi64x(row as i64) }) }
     #[inline(always)] fn load(rows: &[u64]) -> Self { Self(unsafe { _mm256_loadu_si256(rows[..4].as_ptr().cast()) }) }
@@ -76,4 +48,22 @@ impl Vector for Rows {
     #[inline(always)] fn shift_right(self, bits: u32) -> Self { Self(unsafe { _mm256_srl_epi64(self.0, _mm_cvtsi32_si128(bits as i32)) }) }
     #[inline(always)] fn lanes_before(self, previous: Self) -> Self { Self(unsafe { _mm256_permute4x64_epi64::<0x93>(_mm256_blend_epi32::<0xc0>(self.0, previous.0)) }) }
     #[inline(always)] fn lanes_after(self, next: Self) -> Self { Self(unsafe { _mm256_permute4x64_epi64::<0x39>(_mm256_blend_epi32::<0x03>(self.0, next.0)) }) }
+
+    #[inline(always)]
+    fn add_plane(bits: u32, plane: u32, bytes: &mut [u8; 32]) {
+        const EACH_BYTE: i64 = 0x0101_0101_0101_0101;
+        unsafe {
+            let own_byte = _mm256_setr_epi64x(0, EACH_BYTE, 2 * EACH_BYTE, 3 * EACH_BYTE);
+            let own_bit = _mm256_set1_epi64x(0x8040_2010_0804_0201_u64 as i64);
+            let copies = _mm256_shuffle_epi8(_mm256_set1_epi32(bits as i32), own_byte);
+            let is_set = _mm256_cmpeq_epi8(_mm256_and_si256(copies, own_bit), own_bit);
+            let added = _mm256_and_si256(is_set, _mm256_set1_epi8(1 << plane));
+            *bytes = bytemuck::cast(_mm256_or_si256(bytemuck::cast(*bytes), added));
+        }
+    }
+
+    #[inline(always)]
+    fn plane_of(bytes: &[u8; 32], plane: u32) -> u32 {
+        unsafe { _mm256_movemask_epi8(_mm256_sll_epi16(bytemuck::cast(*bytes), _mm_cvtsi32_si128(7 - plane as i32))) as u32 }
+    }
 }

@@ -56,7 +56,6 @@ impl Logic for Rows {
 
 #[rustfmt::skip]
 impl Vector for Rows {
-    super::avx2::planes_by_avx2!();
     const LANES: usize = 8;
     const HAS_WIDE_GATES: bool = true;
     #[inline(always)] fn splat(row: u64) -> Self { Self(unsafe { _mm512_set1_epi64(row as i64) }) }

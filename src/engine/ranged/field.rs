@@ -149,7 +149,7 @@ impl RangedField {
             outcome
         };
         match is_parallel {
-            true => jobs.par_iter_mut().enumerate().try_for_each(run),
+            true => jobs.par_iter_mut().enumerate().with_max_len(1).try_for_each(run),
             false => jobs.iter_mut().enumerate().try_for_each(run),
         }
     }

@@ -51,8 +51,10 @@ impl RangedKernel {
             last_state: (ranged.states() - 1) as u8,
         });
         let value = |state: usize| ranged.values.get(state).copied().unwrap_or(0);
+        let machine = Machine::new(simd)?;
         Ok(Self {
-            machine: Machine::new(simd)?,
+            // Nearly every read of 64 bytes would straddle two cache lines, which makes AVX-512 the slower here.
+            machine: if machine.holds_eight_rows() { Machine::new(Some(Simd::Avx2))? } else { machine },
             values: (!ranged.counts_live_cells()).then(|| Box::new(std::array::from_fn(value))),
             lane_bytes: lane_bytes(ranged, &plans),
             reach: ranged.reach(),
