@@ -62,5 +62,5 @@ pub(super) struct PeriodicCluster {
 pub(super) fn translation(from: &CellList, to: &CellList, rule: &Rule) -> Option<Point> {
     let offset = rule.anchor(minus(*to.cells.first()?, *from.cells.first()?));
     let moved = from.cells.iter().map(|&cell| plus(cell, offset));
-    (moved.eq(to.cells.iter().copied()) && from.states == to.states).then_some(offset)
+    (moved.eq(to.cells.iter().copied()) && from.has_states_of(to)).then_some(offset)
 }

@@ -1,9 +1,10 @@
 //! A few cells with their states.
 
 use super::area::{Point, minus};
+use std::hash::{Hash, Hasher};
 
 /// Two lists side by side, so that cells of two states pay nothing for the second.
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Default)]
 pub(crate) struct CellList {
     pub cells: Vec<Point>,
     /// Empty under a rule of two states.
@@ -18,6 +19,12 @@ impl CellList {
     #[inline]
     pub fn iter(&self) -> impl Iterator<Item = (Point, u8)> + Clone {
         self.cells.iter().enumerate().map(|(number, &cell)| (cell, self.states.get(number).copied().unwrap_or(1)))
+    }
+
+    /// A call to compare two empty lists costs a soup search over 1%.
+    #[inline]
+    pub fn has_states_of(&self, other: &Self) -> bool {
+        self.states.iter().eq(&other.states)
     }
 
     /// The same states in other places.
@@ -38,6 +45,21 @@ impl CellList {
     pub fn push_from(&mut self, other: &Self, number: usize) {
         self.cells.push(other.cells[number]);
         self.states.extend(other.states.get(number));
+    }
+}
+
+impl PartialEq for CellList {
+    fn eq(&self, other: &Self) -> bool {
+        self.cells == other.cells && self.has_states_of(other)
+    }
+}
+
+impl Eq for CellList {}
+
+impl Hash for CellList {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.cells.hash(hasher);
+        self.states.iter().for_each(|state| state.hash(hasher));
     }
 }
 

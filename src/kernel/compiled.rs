@@ -102,7 +102,7 @@ impl Kernel {
 
     /// Writes the centre of the window, up to 8 generations later, over `tile`, and returns how
     /// the tile has changed. Cells that `clip` lacks are held dead.
-    #[inline]
+    #[inline(always)]
     pub fn step_window(&self, window: Window<'_>, span: Span, clip: Option<&Block>, tile: &mut Tile) -> TileDifference {
         match self.states.as_deref() {
             None => self.machine.run(jobs::StepWindow { rule: &self.programs, window, span, clip, tile }),
