@@ -18,7 +18,9 @@ mod transitions;
 mod value;
 mod wireworld;
 
-pub(crate) use colours::{Colours, Rgb, blend};
+#[cfg(feature = "pictures")]
+pub(crate) use colours::Rgb;
+pub(crate) use colours::{Colours, blend};
 pub(crate) use diagram::{Diagram, DiagramBuilder, Square, place};
 pub(super) use jvn::Variant;
 pub(crate) use marked::Family;
