@@ -156,3 +156,10 @@ fn a_zip_file_is_read_within_the_memory_limit() {
         assert_eq!(refusal.kind(), life::ErrorKind::Memory, "{refusal}");
     }
 }
+
+#[test]
+fn a_table_with_odd_spaces_survives_being_saved() {
+    let file = "@RULE Random\n@TABLE\nn_states:3\nneighborhood:oneDimensional\nsymmetries:none\n1\x0c0\u{2028}0\x0b2\n";
+    let cell = Pattern::from_states(rule_of(file).unwrap(), [(0, 0, 1)]).unwrap();
+    assert_eq!(read(written(&cell, Format::Rle)).unwrap().pattern(), &cell);
+}

@@ -84,7 +84,7 @@ fn hrot_and_hexagonal_soups_run_as_in_lifelib() {
         ("R2,C2,S4-6,9,B5-6", "r2b000030s000138"),
         ("R3,C2,S0,8-11,20,B9-10,13", "r3b000000001300s000000080780z"),
         ("B2o/S2m34H", "b2os2m34h"),
-        ("B2-m3p4o/S2p3-o4mp5H", "b2-m3p4os2p3-o4-o5h"),
+        ("B2-m3p4o/S2-o3-o4mp5H", "b2-m3p4os2-o3-o4-o5h"),
     ];
     let (sandbox, rng) = (Sandbox::new(), &mut Rng::with_seed(1));
     let mut lines = String::new();

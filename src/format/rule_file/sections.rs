@@ -74,7 +74,7 @@ pub(super) fn read_definition(name: &str, kind: Kind, body: Text<'_>, allowance:
         return Err(Error::Unsupported(format!("the rule table {} {reason}", quoted(name))));
     }
     let mut file = format!("@RULE {}\n{}\n", rule.name, kind.heading());
-    statements(body).for_each(|line| file.extend([&*printable(line), "\n"]));
+    statements(body).for_each(|line| file.extend([&*printable(&line.replace(char::is_whitespace, " ")), "\n"]));
     rule.file = Some(file);
     Ok(rule)
 }
