@@ -17,9 +17,15 @@ fn main() -> life::Result<()> {
     let mut time = Duration::from_millis(20);
     loop {
         let saved = Document::open(&path, &ReadOptions::default())?;
-        let report = run.execute(saved, &Settings::default(), &Limits::default().with_timeout(time))?;
-        println!("generation {}, population {}", report.summary.generation, report.summary.population);
-        match report.stop {
+        let stop = match run.execute(saved, &Settings::default(), &Limits::default().with_timeout(time)) {
+            Ok(report) => {
+                println!("generation {}, population {}", report.summary.generation, report.summary.population);
+                report.stop
+            }
+            // The time can run out while it still reads the checkpoint.
+            Err(error) => Some(error.stop().ok_or(error)?),
+        };
+        match stop {
             None => return Ok(()),
             Some(life::Stop::Timeout) => time *= 2,
             Some(stop) => return Err(stop.into()),
