@@ -25,8 +25,16 @@ pub(crate) trait Stepper: Send {
     /// Beyond the edge of a grid, it may be that of a cell within.
     fn state(&self, cell: Point) -> u8;
 
+    /// The live cells in any order.
+    fn places(&self) -> Vec<Point>;
+
     /// The live cells in reading order.
-    fn cells(&self) -> CellList;
+    fn cells(&self) -> CellList {
+        let mut cells = self.places();
+        cells.sort_unstable_by_key(|&[x, y]| (y, x));
+        let states = if self.has_states() { cells.iter().map(|&cell| self.state(cell)).collect() } else { Vec::new() };
+        CellList { cells, states }
+    }
 
     fn has_states(&self) -> bool;
 

@@ -144,8 +144,11 @@ fn with_any_states(text: &str) -> Result<Rule, Fault> {
 }
 
 fn decaying(rule: Rule, states: u32) -> Rule {
+    if states == 2 {
+        return rule;
+    }
     let name = generations_name(&rule.table, states);
-    if states == 2 { rule } else { rule.with_states(StateRule::new(name, states, Definition::Generations)) }
+    rule.with_states(StateRule::new(name, states, Definition::Generations))
 }
 
 /// Hexagonal letters stay letters, and the same rule as a MAP stays one, which is all that Golly reads.

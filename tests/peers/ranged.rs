@@ -54,7 +54,7 @@ fn random_rules_of_every_size_run_as_in_golly() {
         let (rng, sandbox) = (&mut Rng::with_seed(seed), Sandbox::new());
         let range = [rng.i64(1..=7), rng.i64(8..=20), rng.i64(21..=140)][seed as usize % 3];
         let letter = rng.choice(['M', 'N', 'C']).unwrap();
-        // Golly 3.3 takes nearly a minute over a wide circle.
+        // Golly 3.3 is slow on a wide circle.
         let range = if letter == 'C' { range.min(70) } else { range };
         let states = [0, 0, 3, 30][rng.usize(..4)];
         let mut interval = || {

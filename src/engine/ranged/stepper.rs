@@ -117,12 +117,9 @@ impl Stepper for RangedField {
         self.layer_at(cell).map_or(0, |layer| layer.state(cell))
     }
 
-    fn cells(&self) -> CellList {
+    fn places(&self) -> Vec<Point> {
         let in_word = |([left, y], bits): (Point, u32)| set_bits(bits.into()).map(move |x| [left + x, y]);
-        let mut cells: Vec<Point> = self.words().flat_map(in_word).collect();
-        cells.sort_unstable_by_key(|&[x, y]| (y, x));
-        let states = if self.has_states() { cells.iter().map(|&cell| self.state(cell)).collect() } else { Vec::new() };
-        CellList { cells, states }
+        self.words().flat_map(in_word).collect()
     }
 
     fn has_states(&self) -> bool {

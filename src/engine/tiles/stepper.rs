@@ -52,7 +52,7 @@ impl Stepper for Field {
         self.kernel.scale() != Scale::BIT
     }
 
-    fn cells(&self) -> CellList {
+    fn places(&self) -> Vec<Point> {
         let mut cells = Vec::new();
         for (position, tile) in self.occupied() {
             let corner = self.cells_at(self.phase, position).start;
@@ -61,9 +61,7 @@ impl Stepper for Field {
                 cells.extend(set_bits(tile.row(y as usize)).map(|x| plus(corner, [x, y])));
             }
         }
-        cells.sort_unstable_by_key(|&[x, y]| (y, x));
-        let states = if self.has_states() { cells.iter().map(|&cell| self.state(cell)).collect() } else { Vec::new() };
-        CellList { cells, states }
+        cells
     }
 
     fn tree(&self) -> Result<Tree> {

@@ -14,13 +14,12 @@ use crate::error::quoted;
 
 /// Whether the text, in lower case, is meant as a ranged rule.
 pub(in crate::rule) fn is_ranged(text: &str) -> bool {
-    let after_number = |text: &'_ str, letter: char| {
+    fn after_number(text: &str, letter: char) -> Option<&str> {
         let digits = text.strip_prefix(letter)?;
-        Some(digits.trim_start_matches(|c: char| c.is_ascii_digit()).len()).filter(|&rest| rest < digits.len())
-    };
-    let without_states = after_number(text, 'g').map_or(text, |rest| &text[text.len() - rest..]);
-    let is_catagolues =
-        after_number(without_states, 'r').is_some_and(|rest| text[text.len() - rest..].starts_with('b'));
+        Some(digits.trim_start_matches(|c: char| c.is_ascii_digit())).filter(|rest| rest.len() < digits.len())
+    }
+    let without_states = after_number(text, 'g').unwrap_or(text);
+    let is_catagolues = after_number(without_states, 'r').is_some_and(|rest| rest.starts_with('b'));
     let is_evanss = text.bytes().all(|byte| byte.is_ascii_digit() || byte == b',');
     is_catagolues || (text.contains(',') && (text.starts_with('r') || is_evanss))
 }
@@ -127,7 +126,7 @@ impl<'a> Written<'a> {
 
     fn spelling(&self) -> String {
         let Self { range, states, neighbourhood, .. } = *self;
-        // Golly writes digits in lower case.
+        // Hex digits stay in lower case.
         let (letter, data) = neighbourhood.split_at(1);
         let neighbourhood = format!(",N{}{}", letter.to_ascii_uppercase(), data.replace('h', "H").replace('l', "L"));
         if let (Some(counts_itself), [[s_first, s_last]], [[b_first, b_last]]) =

@@ -61,8 +61,10 @@ impl RangedRule {
         total_bounds(sums, &self.values)
     }
 
+    /// With two states, one bound is what the negative weights give, and the other what the positive ones do.
     fn total_among_live_cells(&self) -> i64 {
-        self.masks[0].sums().iter().sum::<i64>() * i64::from(self.values[1])
+        debug_assert_eq!(self.states(), 2, "only a rule of two states has B0");
+        self.totals.iter().sum()
     }
 
     pub fn has_b0(&self) -> bool {
