@@ -51,6 +51,9 @@ pub enum Error {
         /// What went wrong.
         cause: Box<Error>,
     },
+    /// Patterns that are to be put together have these two rules, each with its grid.
+    #[error("the patterns have different rules, {} and {}", quoted(&.0[0]), quoted(&.0[1]))]
+    DifferentRules([String; 2]),
 }
 
 impl From<io::Error> for Error {
@@ -94,6 +97,8 @@ pub enum ErrorKind {
     Device,
     /// A read or a write failed.
     Io(io::ErrorKind),
+    /// Patterns that are to be put together have different rules or grids.
+    DifferentRules,
 }
 
 /// Ends the message of [`Error::beyond_memory`], and no other. Released programs expect that refusal
@@ -106,6 +111,7 @@ impl Error {
         match self {
             Self::Syntax(fault) => fault.kind,
             Self::Invalid(_) => ErrorKind::Invalid,
+            Self::DifferentRules(_) => ErrorKind::DifferentRules,
             Self::Unsupported(_) => ErrorKind::Unsupported,
             Self::TooLarge(message) if message.ends_with(BEYOND_MEMORY) => ErrorKind::Memory,
             Self::TooLarge(_) => ErrorKind::TooLarge,
@@ -127,6 +133,11 @@ impl Error {
         }
     }
 
+    /// The same for work that has something to show, to which a refusal for lack of memory is just an end.
+    pub(crate) fn stop_or_refusal(&self) -> Option<Stop> {
+        self.stop().or((self.kind() == ErrorKind::Memory).then_some(Stop::Memory))
+    }
+
     /// Refuses input, as in "the pattern", that takes more than `memory` bytes.
     pub(crate) fn beyond_memory(input: &str, memory: u64) -> Self {
         Self::TooLarge(format!("{input} does not fit the {}{BEYOND_MEMORY}", ByteSize(memory)))
@@ -144,6 +155,14 @@ pub(crate) fn early_stop(outcome: Result<()>) -> Result<Option<Stop>> {
         Ok(()) => Ok(None),
         Err(Error::Stopped(stop)) => Ok(Some(stop)),
         Err(error) => Err(error),
+    }
+}
+
+/// A detail that a limit cuts short is left out.
+pub(crate) fn unless_cut_short<T>(outcome: Result<T>) -> Result<Option<T>> {
+    match outcome {
+        Err(Error::Stopped(_) | Error::TooLarge(_)) => Ok(None),
+        outcome => outcome.map(Some),
     }
 }
 

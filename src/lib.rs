@@ -18,6 +18,7 @@
 
 mod allowance;
 pub mod analysis;
+mod builtin;
 mod collections;
 mod count;
 pub mod edit;

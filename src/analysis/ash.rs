@@ -7,7 +7,8 @@
 use super::cluster_cache::ClusterCache;
 use super::clusters::{Cluster, link_distance};
 use super::meetings::first_overlap;
-use super::orbit::{PeriodicCluster, Velocity};
+use super::object::Tally;
+use super::orbit::{PERIODS_ALWAYS_TRIED, PeriodicCluster, Velocity};
 use crate::error::Result;
 use crate::geometry::{Area, Point, minus, plus};
 use crate::limits::Limits;
@@ -15,10 +16,6 @@ use num_integer::Integer;
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
-
-/// Every cluster gets at least this long to return to itself, which covers the common oscillators. A
-/// longer period shows only once the window has grown to it.
-const PERIODS_ALWAYS_TRIED: u64 = 64;
 
 /// A periodic cluster, with the anchor of its first cell at `origin`.
 #[derive(Clone)]
@@ -148,6 +145,14 @@ impl Ash {
             }
         }
         common_to_ships.iter().map(|ships| ships.1).fold(longest_in_place, u64::max)
+    }
+
+    pub fn tally(&self) -> Tally {
+        let mut tally = Tally::new();
+        for apgcode in self.clusters.iter().flat_map(|placed| &placed.cluster.objects) {
+            *tally.entry(apgcode.clone()).or_default() += 1;
+        }
+        tally
     }
 
     /// The cells at any generation, with each cluster run alone. Where two overlap, a cell comes twice.

@@ -3,11 +3,12 @@
 use super::ash::Ash;
 use super::future::{Future, FutureSearch, Question};
 use super::kind::Kind;
-use super::lifespan::lifespan;
-use super::object::{Object, ranked};
+use super::lifespan::Replay;
+use super::object::{Object, ranked_tally};
+use super::output::{Output, ash_so_far};
 use crate::collections::Set;
 use crate::engine::Settings;
-use crate::error::{Error, Result, Stop};
+use crate::error::{Error, Result, Stop, unless_cut_short};
 use crate::geometry::{Area, Point, Rect};
 use crate::limits::Limits;
 use crate::pattern::Pattern;
@@ -18,6 +19,7 @@ use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 /// What [`census`] found. Only a pattern that settles or dies has a lifespan and objects.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -46,6 +48,35 @@ pub struct Census {
     /// The generation that the pattern was given at.
     #[serde(serialize_with = "serialize::text")]
     pub start: BigUint,
+    /// What could be told of a pattern that has not settled.
+    pub partial: Option<PartialCensus>,
+}
+
+/// The ash so far, of a pattern that is still active. Later generations may change any of it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct PartialCensus {
+    /// When it was taken: where the growth becomes regular, or as far as the search came.
+    #[serde(serialize_with = "serialize::text")]
+    pub generation: BigUint,
+    /// The ships, and the objects that nothing active is near, the most common first.
+    pub objects: Vec<Object>,
+    /// The number of all other cells.
+    #[serde(serialize_with = "serialize::text")]
+    pub active_population: BigUint,
+    /// The generations in which `emits` are added.
+    #[serde(serialize_with = "serialize::optional_text")]
+    pub period: Option<BigUint>,
+    /// For linear growth, the objects that are added in each period from then on.
+    pub emits: Option<Vec<Object>>,
+}
+
+impl PartialCensus {
+    fn of(state: &Pattern, settings: &Settings, limits: &Limits) -> Result<Self> {
+        let (objects, active_cells) = ash_so_far(state, settings, limits)?;
+        let generation = state.generation().clone();
+        Ok(Self { generation, objects, active_population: active_cells.into(), period: None, emits: None })
+    }
 }
 
 fn proved_and_checked_to<S: Serializer>(checked_to: &Option<BigUint>, serializer: S) -> Result<S::Ok, S::Error> {
@@ -79,36 +110,53 @@ pub fn census(pattern: &Pattern, settings: &Settings, limits: &Limits) -> Result
 
 /// It sets `checked_to` even if it is stopped.
 fn take_census(pattern: &Pattern, settings: &Settings, limits: &Limits, checked_to: &mut BigUint) -> Result<Census> {
+    /// One part in so many of the time is kept for a partial census, in case there is no other.
+    const PARTS_OF_TIME: u32 = 10;
+    /// Nobody waits longer for what is only a part of the answer.
+    const LONGEST_FOR_PARTIAL: Duration = Duration::from_secs(10);
     let mut search = FutureSearch::new(pattern, Question::Census, settings)?;
-    let future = search.run(limits);
+    let time_for_partial = (limits.time_left() / PARTS_OF_TIME).min(LONGEST_FOR_PARTIAL);
+    let future = search.run(&limits.clone().with_timeout(limits.time_left().saturating_sub(time_for_partial)));
     checked_to.clone_from(search.checked_to());
+    let is_out_of_time = matches!(future, Err(Error::Stopped(Stop::Timeout))) && limits.check().is_ok();
+    let latest = if is_out_of_time { search.latest_state()? } else { None };
     // What follows needs its memory.
     drop(search);
+    let limits = limits.without_progress();
+    let limits_of_partial = limits.clone().with_timeout(LONGEST_FOR_PARTIAL);
+    let partial_of = |state: Result<Pattern>| {
+        unless_cut_short(state.and_then(|state| PartialCensus::of(&state, settings, &limits_of_partial)))
+    };
+    if let Some(latest) = latest {
+        let (checked_to, partial) = (Some(checked_to.clone()), partial_of(Ok(latest))?);
+        return Ok(Census { checked_to, stop: Some(Stop::Timeout), partial, ..Census::default() });
+    }
     match future? {
         Future::Settles(ash, quiet_spans) => {
-            let lifespan = lifespan(pattern, &ash, &quiet_spans, settings, &limits.without_progress())?;
+            let lifespan = Replay::new(pattern.rule(), settings)?.lifespan(pattern, &ash, &quiet_spans, &limits)?;
             Ok(count_objects(&ash, lifespan, pattern.rule()))
         }
         Future::Grows(growth) => {
-            let kind = if growth.law.degree == 1 { Kind::LinearGrowth } else { Kind::QuadraticGrowth };
-            Ok(Census { kind, checked_to: Some(growth.checked_to), ..Census::default() })
+            let mut partial = partial_of(pattern.advanced_within(&growth.since.into(), settings, &limits_of_partial))?;
+            if let Some(partial) = &mut partial {
+                let Output { period, emits, .. } = Output::of(pattern, &growth, settings, &limits_of_partial)?;
+                partial.period = emits.is_some().then(|| period.into());
+                partial.emits = emits;
+            }
+            let kind = Kind::of_growth(growth.law.degree);
+            Ok(Census { kind, checked_to: Some(growth.checked_to), partial, ..Census::default() })
         }
         Future::Repeats(..) => unreachable!("a census does not look for cycles"),
     }
 }
 
 fn count_objects(ash: &Ash, lifespan: u64, rule: &Rule) -> Census {
-    let mut counts: BTreeMap<&str, u64> = BTreeMap::new();
     let mut ship_counts: BTreeMap<(&str, &'static str), u64> = BTreeMap::new();
-    for placed in &ash.clusters {
+    for placed in ash.clusters.iter().filter(|placed| placed.moves()) {
         for apgcode in &placed.cluster.objects {
-            *counts.entry(apgcode).or_default() += 1;
-            if placed.moves() {
-                *ship_counts.entry((apgcode, direction(placed.cluster.orbit.displacement))).or_default() += 1;
-            }
+            *ship_counts.entry((apgcode, direction(placed.cluster.orbit.displacement))).or_default() += 1;
         }
     }
-    let objects = counts.into_iter().map(|(apgcode, count)| Object::new(apgcode, count, rule));
     let ships = ship_counts
         .into_iter()
         .map(|((apgcode, direction), count)| Ships { object: Object::new(apgcode, count, rule), direction });
@@ -116,7 +164,7 @@ fn count_objects(ash: &Ash, lifespan: u64, rule: &Rule) -> Census {
         kind: if ash.clusters.is_empty() { Kind::Dies } else { Kind::Settles },
         lifespan: Some(lifespan.into()),
         population: Some(ash.cells_at(lifespan).map(|(cell, _)| cell).collect::<Set<Point>>().len().into()),
-        objects: ranked(objects),
+        objects: ranked_tally(&ash.tally(), rule),
         ships: ships.collect(),
         bounding_box: Area::around(ash.stationary_cells_at(lifespan).map(|(cell, _)| cell)).to_rect(),
         ..Census::default()

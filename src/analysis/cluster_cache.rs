@@ -7,7 +7,7 @@ use super::split::split;
 use crate::collections::Map;
 use crate::engine::{Claim, Settings, Stepper, stepper};
 use crate::error::Result;
-use crate::geometry::{Area, CellList, LatticeMap};
+use crate::geometry::{Area, CellList, LatticeMap, Point};
 use crate::limits::Limits;
 use crate::rule::Rule;
 use std::sync::Arc;
@@ -72,9 +72,13 @@ impl ClusterCache {
             let swept_area = Area::around(
                 (0..=orbit.period() as i64).flat_map(|time| orbit.cells_after(time)).map(|(cell, _)| cell),
             );
-            let objects = self.objects_of(&orbit, limits)?;
+            let parts = self.parts_of(&orbit, limits)?;
+            let objects = match &parts[..] {
+                [] => vec![self.apgcode_of(&orbit).into()],
+                _ => parts.iter().flat_map(|(_, part)| part.objects.iter().cloned()).collect(),
+            };
             self.cached_cells += orbit.phases.iter().map(CellList::len).sum::<usize>();
-            periodic = Some(Arc::new(PeriodicCluster { orbit, swept_area, objects }));
+            periodic = Some(Arc::new(PeriodicCluster { orbit, swept_area, objects, parts }));
         }
         self.cached_cells += cells.len();
         if self.cached_cells > MAX_CACHED_CELLS
@@ -130,22 +134,26 @@ impl ClusterCache {
         Ok(phases)
     }
 
-    /// Splits an orbit, and its parts in turn, until each is one object.
-    fn objects_of(&mut self, orbit: &Orbit, limits: &Limits) -> Result<Vec<Arc<str>>> {
+    /// Each with its anchor. One object has none.
+    fn parts_of(&mut self, orbit: &Orbit, limits: &Limits) -> Result<Vec<(Point, Arc<PeriodicCluster>)>> {
         let mut may_hold = |bytes: usize| self.claim.raise_to(self.cached_cells * BYTES_PER_PHASE_CELL + bytes);
         let parts = split(orbit, &self.rule, limits, &mut may_hold)?;
         if parts.len() == 1 {
-            let mut apgcode = ApgcodeBuilder::new(&self.rule, &self.orientations);
-            for phase in &orbit.phases {
-                apgcode.add_phase(Area::around(phase.cells.iter().copied()), || phase.clone());
-            }
-            return Ok(vec![apgcode.finish(orbit.phases[0].len() as u64, orbit.period(), orbit.moves()).into()]);
+            return Ok(Vec::new());
         }
-        let mut objects = Vec::new();
-        for part in parts {
-            let periodic = self.periodic(&part.seen_from(self.rule.anchor(part.cells[0])), orbit.period(), limits)?;
-            objects.extend_from_slice(&periodic.expect("a part that stands alone has the period of the whole").objects);
+        let examined = parts.into_iter().map(|part| {
+            let anchor = self.rule.anchor(part.cells[0]);
+            let periodic = self.periodic(&part.seen_from(anchor), orbit.period(), limits)?;
+            Ok((anchor, periodic.expect("a part that stands alone has the period of the whole")))
+        });
+        examined.collect()
+    }
+
+    fn apgcode_of(&self, object: &Orbit) -> String {
+        let mut apgcode = ApgcodeBuilder::new(&self.rule, &self.orientations);
+        for phase in &object.phases {
+            apgcode.add_phase(Area::around(phase.cells.iter().copied()), || phase.clone());
         }
-        Ok(objects)
+        apgcode.finish(object.phases[0].len() as u64, object.period(), object.moves())
     }
 }

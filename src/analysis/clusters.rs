@@ -24,6 +24,15 @@ pub(super) fn link_distance(rule: &Rule) -> i64 {
     2 * rule.reach()
 }
 
+/// The shortest window that is worth trying.
+pub(super) fn first_window(rule: &Rule) -> u64 {
+    /// The period of a glider, which covers nearly all of Life's ash.
+    const USUAL: u64 = 4;
+    /// Under a wide rule, common oscillators and ships have periods of hundreds.
+    const WIDE: u64 = 256;
+    if rule.is_wide() { WIDE } else { USUAL }
+}
+
 /// Linked cells of one row, from the column `start` up to but not including `end`.
 #[derive(Clone, Copy)]
 struct Segment {

@@ -24,7 +24,7 @@ const FIRST_STRIDE: u64 = 16;
 type Offset = [BigInt; 2];
 
 /// A pattern's least period.
-pub(super) struct Cycle {
+pub(crate) struct Cycle {
     /// The first state that repeats.
     pub first: Pattern,
     pub period: u64,
@@ -218,8 +218,27 @@ impl CycleSearch {
     }
 }
 
+/// The cycle of a pattern that is periodic from its own generation on, with a period of up to 2^14. The answer does not
+/// depend on the machine, and a pattern that grows is soon given up.
+pub(crate) fn short_cycle(pattern: &Pattern, settings: &Settings, limits: &Limits) -> Result<Option<Cycle>> {
+    /// A round finds periods up to the square of its stride.
+    const LAST_STRIDE: u64 = 128;
+    /// No known oscillator or ship varies by so large a factor, or else by so many cells.
+    const MOST_GROWTH: u32 = 16;
+    const FEW_CELLS: u32 = 4096;
+    let most_cells = pattern.population() * MOST_GROWTH + FEW_CELLS;
+    let limits = limits.without_progress();
+    let mut search = CycleSearch::new(pattern, &settings.pooled())?;
+    while search.round.stride <= LAST_STRIDE && search.simulation.population()? <= most_cells {
+        if let Some(cycle) = search.step(&limits)? {
+            return Ok((cycle.first.generation() == pattern.generation()).then_some(cycle));
+        }
+    }
+    Ok(None)
+}
+
 /// With repeats.
-fn prime_factors(mut number: u64) -> Vec<u64> {
+pub(super) fn prime_factors(mut number: u64) -> Vec<u64> {
     let mut factors = Vec::new();
     let mut divisor = 2;
     while divisor <= number / divisor {

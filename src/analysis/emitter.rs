@@ -2,12 +2,13 @@
 
 use super::cluster_cache::ClusterCache;
 use super::clusters::ClusterFinder;
-use super::growth::Growth;
 use super::orbit::translation;
+use super::phases::Pace;
 use crate::engine::{Claim, Settings, Stepper, stepper};
 use crate::error::Result;
 use crate::geometry::{CellList, Point};
 use crate::limits::Limits;
+use crate::pattern::Pattern;
 
 /// What returns to itself within this many generations is output: common ships and ash all do.
 const MAX_OUTPUT_PERIOD: u64 = 30;
@@ -15,30 +16,38 @@ const MAX_OUTPUT_PERIOD: u64 = 30;
 const MAX_PERIODS_OF_POPULATION: usize = 8;
 /// The population can have a very short period, as that of a gun whose cells are as many in every phase.
 const PERIODS_ALWAYS_TRIED: usize = 256;
+/// The generations before a second try.
+const LATER: u64 = 4800;
 
 pub(super) struct Emitter {
     pub period: u64,
     pub displacement: Point,
 }
 
-/// `None` if what is left does not repeat.
-pub(super) fn find_emitter(growth: &Growth, settings: &Settings, limits: &Limits) -> Result<Option<Emitter>> {
+/// For a pattern whose law of growth is under way. `None` if what is left does not repeat.
+pub(super) fn find_emitter(
+    pattern: &Pattern,
+    population_period: usize,
+    settings: &Settings,
+    limits: &Limits,
+) -> Result<Option<Emitter>> {
     let settings = settings.pooled();
-    let rule = growth.latest.rule();
+    let rule = pattern.rule();
     let mut search = EmitterSearch {
         stepper: stepper(rule, None, &settings)?,
         finder: ClusterFinder::new(rule, &settings),
         cache: ClusterCache::new(rule, &settings)?,
         cores: Vec::new(),
+        pace: Pace::new(2 * population_period as u64),
         claim: settings.claim(),
     };
-    search.stepper.load(&growth.latest)?;
-    let max_period = (MAX_PERIODS_OF_POPULATION * growth.law.period).max(PERIODS_ALWAYS_TRIED);
+    search.stepper.load(&pattern.moved_to_origin()?.0)?;
+    let max_period = (MAX_PERIODS_OF_POPULATION * population_period).max(PERIODS_ALWAYS_TRIED);
     if let Some(emitter) = search.find_period(max_period, limits)? {
         return Ok(Some(emitter));
     }
     // Debris may still be burning near it, though the population does not show that. Try once more, later.
-    search.stepper.advance(growth.populations.len() as u64, limits)?;
+    search.stepper.advance(LATER, limits)?;
     search.find_period(max_period, limits)
 }
 
@@ -48,6 +57,8 @@ struct EmitterSearch {
     cache: ClusterCache,
     /// For each generation so far, the cells that are not output.
     cores: Vec<CellList>,
+    /// It mostly takes two periods of the population.
+    pace: Pace,
     claim: Claim,
 }
 
@@ -84,6 +95,7 @@ impl EmitterSearch {
             self.claim.raise_to((self.cores.len() + 1) * (size_of_val(&*core.cells) + core.states.len()))?;
             self.cores.push(core);
             self.stepper.advance(1, limits)?;
+            self.pace.step(limits)?;
         }
         Ok(())
     }

@@ -3,10 +3,11 @@
 use super::ash::{Ash, QuietSpan};
 use super::cycle::{Cycle, CycleSearch};
 use super::growth::{Growth, GrowthSearch};
+use super::inventory::check_separable;
 use super::settle::Settler;
 use crate::engine::{Backend, Settings, Simulation};
 use crate::error::{Error, Result, Stop};
-use crate::limits::{Limits, PROGRESS_INTERVAL};
+use crate::limits::{Limits, TimeBar};
 use crate::pattern::Pattern;
 use crate::platform::clock::Instant;
 use num_bigint::BigUint;
@@ -78,31 +79,21 @@ impl<'a> FutureSearch<'a> {
             checked_to: pattern.generation().clone(),
         };
         match question {
-            Question::Census => search.start_settling_and_growth()?,
+            Question::Census => {
+                check_separable(pattern, "a census")?;
+                search.start_settling()?;
+            }
             Question::Identify => {
                 search.cycle_search = Some(Box::new(CycleSearch::new(pattern, &search.settings)?));
-                // A cycle can be found where the other two cannot run.
-                let _ = search.start_settling_and_growth();
+                // A cycle can be found where nothing can settle.
+                let _ = check_separable(pattern, "settling").and_then(|()| search.start_settling());
             }
         }
-        Ok(search)
-    }
-
-    fn start_settling_and_growth(&mut self) -> Result<()> {
-        let refuse = |need: &str| Err(Error::Unsupported(format!("a census needs {need}; identify gives the period")));
-        if self.pattern.grid().is_some() {
-            return refuse("the unbounded plane, which a rule that ends in a colon gives it");
-        } else if self.pattern.rule().alternates() {
-            return refuse("a background that does not flash");
+        // Nothing on the plane grows faster than an area does, and nothing on a finite grid grows for ever.
+        if pattern.grid().is_none_or(|grid| grid.rect().is_none()) {
+            search.growth_search = Some(GrowthSearch::new(pattern, 1..=2, &search.settings)?);
         }
-        self.start_settling()?;
-        let highest_degree = if self.question == Question::Identify { 1 } else { 2 };
-        self.growth_search = match GrowthSearch::new(self.pattern, highest_degree, &self.settings) {
-            // There may still be room to find that it settles.
-            Err(Error::Stopped(Stop::Memory)) => None,
-            search => Some(search?),
-        };
-        Ok(())
+        Ok(search)
     }
 
     fn start_settling(&mut self) -> Result<()> {
@@ -118,11 +109,18 @@ impl<'a> FutureSearch<'a> {
         &self.checked_to
     }
 
+    /// What the settler has come to, if it is still running.
+    pub fn latest_state(&self) -> Result<Option<Pattern>> {
+        let Some(settler) = &self.settler else {
+            return Ok(None);
+        };
+        Ok(Some(self.pattern.evolved(settler.stepper().tree()?, self.pattern.generation() + settler.generation())))
+    }
+
     /// Ends with an answer, at one of the limits, or when every method has run out of memory.
     pub fn run(&mut self, limits: &Limits) -> Result<Future> {
         let unobserved = limits.without_progress();
-        let began = Instant::now();
-        let mut last_report = began;
+        let mut bar = TimeBar::start(limits);
         let mut time_spent = [Duration::ZERO; 3];
         loop {
             limits.check()?;
@@ -133,13 +131,7 @@ impl<'a> FutureSearch<'a> {
                 return Ok(future);
             }
             time_spent[method as usize] += turn_began.elapsed();
-            if turn_began > last_report + PROGRESS_INTERVAL {
-                // Nobody knows how far the answer is, so progress is the share of the time that has passed.
-                let taken = began.elapsed();
-                limits
-                    .report(self.checked_to.clone(), taken.div_duration_f64(taken.saturating_add(limits.time_left())));
-                last_report = turn_began;
-            }
+            bar.report(&self.checked_to);
         }
     }
 
@@ -219,7 +211,7 @@ impl<'a> FutureSearch<'a> {
         if let Some(growth) = search.step(limits)? {
             return Ok(Some(Future::Grows(Box::new(growth))));
         }
-        self.growth_search = Some(search);
+        self.growth_search = Some(search).filter(|search| !search.is_exhausted());
         Ok(None)
     }
 

@@ -1,6 +1,6 @@
 //! A population that grows by a polynomial, and the evidence that it will go on doing so.
 
-use crate::engine::{Backend, Settings, Simulation, Stepper};
+use crate::engine::{Backend, Settings, Simulation};
 use crate::error::Result;
 use crate::limits::Limits;
 use crate::pattern::Pattern;
@@ -26,7 +26,7 @@ pub(super) struct GrowthLaw {
 }
 
 /// The finite difference of an order, between values `stride` apart, at the start of a series.
-fn difference(series: &[i64], stride: usize, order: usize) -> i64 {
+pub(super) fn difference(series: &[i64], stride: usize, order: usize) -> i64 {
     match order {
         0 => series[0],
         _ => difference(&series[stride..], stride, order - 1) - difference(series, stride, order - 1),
@@ -34,36 +34,26 @@ fn difference(series: &[i64], stride: usize, order: usize) -> i64 {
 }
 
 impl GrowthLaw {
-    /// The law with the least period that the populations of successive generations follow, if they grow.
+    /// The law with the least period that the populations of successive generations follow. Unless its degree is 0,
+    /// they have to grow.
     ///
     /// It is tested from each generation of the first third, or quarter for a quadratic law. The rest is room for
     /// the test of a long period to look ahead, so a short one says nothing about it.
     pub fn fit(populations: &[i64], degree: usize) -> Option<Self> {
         let tested = populations.len() / (degree + 2);
-        let mut laws = (1..tested).map(|period| Self { period, degree });
-        let law = laws.find(|law| (0..tested).all(|start| law.holds_at_start_of(&populations[start..])))?;
-        let leading_term: i64 =
-            (0..law.period).map(|start| difference(&populations[start..], law.period, degree)).sum();
-        (leading_term > 0).then_some(law)
+        // What has refuted one period mostly refutes the next.
+        let mut last_exception = 0;
+        let law = (1..tested).map(|period| Self { period, degree }).find(|law| {
+            let mut starts = std::iter::once(last_exception).chain(0..tested);
+            starts.find(|&start| !law.holds_at_start_of(&populations[start..])).map(|it| last_exception = it).is_none()
+        })?;
+        let leading_term: i128 =
+            (0..law.period).map(|start| i128::from(difference(&populations[start..], law.period, degree))).sum();
+        (leading_term > 0 || degree == 0).then_some(law)
     }
 
     pub fn holds_at_start_of(self, populations: &[i64]) -> bool {
         difference(populations, self.period, self.degree + 1) == 0
-    }
-
-    /// Checks populations far beyond those that the law holds for. `pattern` is the state after the last of them.
-    /// Returns the furthest generation that was checked, if the law is right.
-    pub fn confirm(
-        self,
-        populations: &[i64],
-        pattern: &Pattern,
-        settings: &Settings,
-        limits: &Limits,
-    ) -> Result<Option<BigUint>> {
-        let age = populations.len();
-        let periods = reach(pattern, age as u64) / self.period;
-        let predict = |generations: &BigUint| self.extrapolate(populations, &(generations + age));
-        follows(pattern, &(periods * self.period - age), predict, settings, limits)
     }
 
     /// The population some generations after the first, by Newton's forward differences.
@@ -103,14 +93,14 @@ pub(super) fn reach(pattern: &Pattern, age: u64) -> BigUint {
     (diameter + age) * CONFIRMATION_FACTOR
 }
 
-/// Runs a pattern for some generations with HashLife, and returns where that ends if its population is then as predicted.
+/// Runs a pattern for some generations with HashLife, and returns it if its population is then as predicted.
 pub(super) fn follows(
     pattern: &Pattern,
     generations: &BigUint,
     predict: impl Fn(&BigUint) -> BigInt,
     settings: &Settings,
     limits: &Limits,
-) -> Result<Option<BigUint>> {
+) -> Result<Option<Pattern>> {
     let mut simulation = Simulation::new(pattern, &settings.clone().with_backend(Backend::for_long_steps(pattern)))?;
     // A false law mostly fails early, and what follows it can be chaos that takes for ever.
     for halvings in EARLIER_CHECKS {
@@ -122,19 +112,5 @@ pub(super) fn follows(
             return Ok(None);
         }
     }
-    Ok(Some(simulation.generation().clone()))
-}
-
-/// Adds the population to a list and advances one generation, so many times.
-pub(super) fn record_populations(
-    stepper: &mut dyn Stepper,
-    populations: &mut Vec<i64>,
-    generations: usize,
-    limits: &Limits,
-) -> Result<()> {
-    for _ in 0..generations {
-        populations.push(stepper.population() as i64);
-        stepper.advance(1, limits)?;
-    }
-    Ok(())
+    simulation.pattern().map(Some)
 }

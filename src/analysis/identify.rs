@@ -1,17 +1,23 @@
 //! What a pattern is.
 
 use super::cycle::{Cycle, CycleSearch};
-use super::emitter::find_emitter;
+use super::formula::mean_leading;
 use super::future::{Future, FutureSearch, Question};
 use super::growth::Growth;
+use super::infobox::{cells_at_full_period, rule_range, symmetry};
 use super::kind::Kind;
-use super::lifespan::lifespan;
-use super::names::name;
+use super::lifespan::Replay;
+use super::names::{name, name_of_builtin};
+use super::object::Object;
+use super::output::Output;
 use super::phases::survey_phases;
+use super::soup::Symmetry;
 use crate::engine::Settings;
-use crate::error::{Error, Result, Stop};
+use crate::error::{Error, Result, Stop, unless_cut_short};
+use crate::geometry::Rect;
 use crate::limits::Limits;
 use crate::pattern::Pattern;
+use crate::rule::Rule;
 use crate::serialize;
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
@@ -42,13 +48,13 @@ pub struct Identity {
     pub speed: Option<String>,
     /// Its code, as Catagolue has it.
     pub apgcode: Option<String>,
-    /// Its name, if it is a common object of B3/S23.
+    /// Its name, if it is a built-in, or a well-known object of Life that behaves as it does there.
     pub name: Option<&'static str>,
     /// The mean number of cells that change in a generation.
     pub heat: Option<f64>,
     /// Among an oscillator's cells that ever live, the share that change.
     pub volatility: Option<f64>,
-    /// For linear growth, the period of the population's pattern of gains.
+    /// For growth, the period of the population's [formula](super::formula).
     #[serde(serialize_with = "serialize::optional_text")]
     pub population_period: Option<BigUint>,
     /// Whether the kind is certain. Growth rests on evidence up to `checked_to`.
@@ -59,6 +65,35 @@ pub struct Identity {
     /// The generation that the pattern was given at.
     #[serde(serialize_with = "serialize::text")]
     pub start: BigUint,
+    /// The fewest cells in any phase.
+    #[serde(serialize_with = "serialize::optional_text")]
+    pub min_population: Option<BigUint>,
+    /// The most cells in any phase.
+    #[serde(serialize_with = "serialize::optional_text")]
+    pub max_population: Option<BigUint>,
+    /// The box of all phases. For a ship it is the widest phase by the tallest, from the corner of the first.
+    pub bounding_box: Option<Rect>,
+    /// How many cells of an oscillator change.
+    #[serde(serialize_with = "serialize::optional_text")]
+    pub rotor: Option<BigUint>,
+    /// How many live all the time.
+    #[serde(serialize_with = "serialize::optional_text")]
+    pub stator: Option<BigUint>,
+    /// Among its cells that ever live, the share that have the period of the whole.
+    pub strict_volatility: Option<f64>,
+    /// That which every phase has.
+    #[serde(serialize_with = "serialize::optional_text")]
+    pub symmetry: Option<Symmetry>,
+    /// The isotropic rule with the fewest transitions under which it has the same phases.
+    #[serde(serialize_with = "serialize::optional_text")]
+    pub min_rule: Option<Rule>,
+    /// The one with the most. Any rule between the two will do as well.
+    #[serde(serialize_with = "serialize::optional_text")]
+    pub max_rule: Option<Rule>,
+    /// The objects that a gun, a puffer or a rake adds in each `period`, or else in each `population_period`.
+    pub emits: Option<Vec<Object>>,
+    /// For growth, the [leading coefficient](super::Formula::leading) of the population's formula.
+    pub leading: Option<String>,
     /// Why the kind is unknown, if it is.
     #[serde(skip)]
     pub stop: Option<Stop>,
@@ -90,7 +125,10 @@ pub fn identify(pattern: &Pattern, settings: &Settings, limits: &Limits) -> Resu
         Ok(Future::Repeats(cycle, mut search)) => of_cycle(&cycle, &mut search, &settings, &limits_of_details)?,
         Ok(Future::Grows(growth)) => of_growth(pattern, *growth, &settings, &limits_of_details)?,
         Ok(Future::Settles(ash, quiet_spans)) => {
-            let lifespan = unless_cut_short(lifespan(pattern, &ash, &quiet_spans, &settings, &limits))?;
+            let lifespan = unless_cut_short(
+                Replay::new(pattern.rule(), &settings)
+                    .and_then(|mut it| it.lifespan(pattern, &ash, &quiet_spans, &limits)),
+            )?;
             let since = lifespan.map(|lifespan| pattern.generation() + lifespan);
             Identity { kind: Kind::Settles, since, proved: true, ..Identity::default() }
         }
@@ -103,16 +141,9 @@ pub fn identify(pattern: &Pattern, settings: &Settings, limits: &Limits) -> Resu
         identity.speed = speed(period, displacement);
     }
     identity.start = pattern.generation().clone();
-    identity.name = identity.apgcode.as_ref().and_then(|apgcode| name(apgcode, pattern.rule()));
+    let by_code = identity.apgcode.as_ref().and_then(|apgcode| name(apgcode, pattern.rule()));
+    identity.name = by_code.or_else(|| name_of_builtin(pattern));
     Ok(identity)
-}
-
-/// A detail that a limit cuts short is left out.
-fn unless_cut_short<T>(outcome: Result<T>) -> Result<Option<T>> {
-    match outcome {
-        Err(Error::Stopped(_) | Error::TooLarge(_)) => Ok(None),
-        outcome => outcome.map(Some),
-    }
 }
 
 /// Whether Catagolue would give it a code: all rotations and reflections of its lattice leave its rule as it is.
@@ -136,34 +167,62 @@ fn of_cycle(cycle: &Cycle, search: &mut CycleSearch, settings: &Settings, limits
         1 => Kind::StillLife,
         _ => Kind::Oscillator,
     };
-    let has_modulus = has_apgcode && first.rule().is_isotropic();
-    let modulus = if has_modulus { unless_cut_short(search.modulus(cycle, limits))? } else { None };
-    let flashes = first.rule().alternates();
-    let survey = if flashes { None } else { unless_cut_short(survey_phases(cycle, settings, limits))? };
-    Ok(Identity {
+    let mut identity = Identity {
         kind,
         period: Some(cycle.period.into()),
         displacement: Some(cycle.displacement.clone().into()),
-        modulus: modulus.map(BigUint::from),
-        heat: survey.as_ref().map(|survey| survey.heat),
-        volatility: survey.as_ref().filter(|_| !cycle.moves()).map(|survey| survey.volatility),
-        apgcode: survey.filter(|_| has_apgcode).map(|survey| survey.apgcode),
         ..proved
-    })
+    };
+    let is_isotropic_plane = first.grid().is_none() && first.rule().is_isotropic();
+    if has_apgcode && is_isotropic_plane {
+        identity.modulus = unless_cut_short(search.modulus(cycle, limits))?.map(BigUint::from);
+    }
+    let mut ever_alive = None;
+    if let Some(survey) = unless_cut_short(survey_phases(cycle, settings, limits))? {
+        identity.apgcode = has_apgcode.then_some(survey.apgcode);
+        identity.min_population = Some((*survey.populations.start()).into());
+        identity.max_population = Some((*survey.populations.end()).into());
+        identity.bounding_box = survey.bounding_box;
+        // Where the background flashes, every cell changes.
+        if !first.rule().alternates() {
+            identity.heat = Some(survey.heat);
+            ever_alive = (!cycle.moves()).then_some(survey.ever_alive);
+        }
+        identity.volatility = ever_alive.map(|cells| survey.rotor as f64 / cells as f64);
+        identity.rotor = ever_alive.map(|_| survey.rotor.into());
+        identity.stator = ever_alive.map(|cells| (cells - survey.rotor).into());
+    }
+    if is_isotropic_plane && !first.rule().is_triangular() {
+        identity.symmetry = unless_cut_short(symmetry(first, settings, limits))?;
+    }
+    if let Some(cells) = ever_alive {
+        let at_full_period = unless_cut_short(cells_at_full_period(cycle, settings, limits))?;
+        identity.strict_volatility = at_full_period.map(|count| count as f64 / cells as f64);
+    }
+    // It is the dearest, and is not tried where the survey has been too dear.
+    if is_isotropic_plane && first.rule().has_range() && identity.min_population.is_some() {
+        let range = unless_cut_short(rule_range(cycle, settings, limits))?;
+        (identity.min_rule, identity.max_rule) = range.map(<(Rule, Rule)>::from).unzip();
+    }
+    Ok(identity)
 }
 
 fn of_growth(pattern: &Pattern, growth: Growth, settings: &Settings, limits: &Limits) -> Result<Identity> {
-    let emitter = unless_cut_short(find_emitter(&growth, settings, limits))?.flatten();
-    Ok(Identity {
-        kind: Kind::LinearGrowth,
+    let law = growth.law;
+    let mut identity = Identity {
+        kind: Kind::of_growth(law.degree),
         since: Some(pattern.generation() + growth.since),
-        period: emitter.as_ref().map(|emitter| emitter.period.into()),
-        displacement: emitter.map(|emitter| emitter.displacement.map(BigInt::from).into()),
-        apgcode: has_apgcode(pattern).then(|| growth.law.apgcode(&growth.populations)),
-        population_period: Some(growth.law.period.into()),
-        checked_to: Some(growth.checked_to),
+        apgcode: (law.degree == 1 && has_apgcode(pattern)).then(|| law.apgcode(&growth.gains)),
+        population_period: Some(law.period.into()),
+        leading: Some(mean_leading(&growth).to_string()),
+        checked_to: Some(growth.checked_to.clone()),
         ..Identity::default()
-    })
+    };
+    let Output { emitter, emits, .. } = Output::of(pattern, &growth, settings, limits)?;
+    identity.emits = emits;
+    identity.period = emitter.as_ref().map(|emitter| emitter.period.into());
+    identity.displacement = emitter.map(|emitter| emitter.displacement.map(BigInt::from).into());
+    Ok(identity)
 }
 
 /// In lowest terms. `None` for what does not move.

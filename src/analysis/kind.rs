@@ -15,7 +15,7 @@ pub enum Kind {
     Spaceship,
     /// A gun or a puffer. This rests on evidence, not on proof.
     LinearGrowth,
-    /// A breeder or a spacefiller. This rests on evidence, and only a census reports it.
+    /// A breeder or a spacefiller. This rests on evidence too.
     QuadraticGrowth,
     /// No cell is left.
     Dies,
@@ -24,6 +24,12 @@ pub enum Kind {
     /// A limit was reached first.
     #[default]
     Unknown,
+}
+
+impl Kind {
+    pub(super) fn of_growth(degree: usize) -> Self {
+        if degree == 1 { Self::LinearGrowth } else { Self::QuadraticGrowth }
+    }
 }
 
 /// The name in JSON: `still_life`, `linear_growth` and so on.

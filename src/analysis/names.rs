@@ -1,48 +1,64 @@
-//! The names of Life's common objects, by their apgcodes.
+//! The names of Life's well-known objects, and of the built-ins.
 
+use super::diff::pose_of;
+use super::influence::Influence;
+use crate::allowance::Allowance;
+use crate::builtin::Builtin;
+use crate::collections::Map;
+use crate::geometry::{CellList, Orientation};
+use crate::pattern::Pattern;
 use crate::rule::Rule;
+use std::sync::LazyLock;
 
-const NAMES: [(&str, &str); 37] = [
-    ("xs4_33", "block"),
-    ("xs4_252", "tub"),
-    ("xs5_253", "boat"),
-    ("xs6_696", "beehive"),
-    ("xs6_356", "ship"),
-    ("xs6_25a4", "barge"),
-    ("xs6_39c", "aircraft carrier"),
-    ("xs6_bd", "snake"),
-    ("xs7_2596", "loaf"),
-    ("xs7_25ac", "long boat"),
-    ("xs7_178c", "eater 1"),
-    ("xs8_6996", "pond"),
-    ("xs8_69ic", "mango"),
-    ("xs8_25ak8", "long barge"),
-    ("xs8_35ac", "long ship"),
-    ("xs8_3pm", "shillelagh"),
-    ("xs8_178k8", "tub with tail"),
-    ("xs8_312ko", "canoe"),
-    ("xs9_31ego", "integral sign"),
-    ("xs9_4aar", "hat"),
-    ("xs10_g8o652z01", "boat-tie"),
-    ("xs12_g8o653z11", "ship-tie"),
-    ("xs14_g88m952z121", "half-bakery"),
-    ("xs14_69bqic", "paperclip"),
-    ("xs14_g88b96z123", "big S"),
-    ("xs16_g88m996z1221", "bipond"),
-    ("xp2_7", "blinker"),
-    ("xp2_7e", "toad"),
-    ("xp2_318c", "beacon"),
-    ("xp2_2a54", "clock"),
-    ("xp8_gk2gb3z11", "figure eight"),
-    ("xp15_4r4z4r4", "pentadecathlon"),
-    ("xq4_153", "glider"),
-    ("xq4_6frc", "LWSS"),
-    ("xq4_27dee6", "MWSS"),
-    ("xq4_27deee6", "HWSS"),
-    ("xp3_co9nas0san9oczgoldlo0oldlogz1047210127401", "pulsar"),
-];
+/// By apgcode, as the Life community has named them.
+static NAMES: LazyLock<Map<&str, &str>> =
+    LazyLock::new(|| include_str!("names.tsv").lines().filter_map(|line| line.split_once('\t')).collect());
 
+/// Of an object that has this code under a rule, if it goes through the same phases as in Life.
 pub(super) fn name(apgcode: &str, rule: &Rule) -> Option<&'static str> {
-    let (_, name) = NAMES.iter().find(|(code, _)| *code == apgcode)?;
-    rule.is_life().then_some(name)
+    NAMES.get(apgcode).copied().filter(|_| rule.is_life() || behaves_as_in_life(apgcode, rule))
+}
+
+fn behaves_as_in_life(apgcode: &str, rule: &Rule) -> bool {
+    if rule.has_b0() || !rule.is_isotropic() {
+        return false;
+    }
+    let (kind, _) = apgcode.split_once('_').expect("it is in the list");
+    let period = if kind.starts_with("xs") { 1 } else { kind[2..].parse().expect("a test reads every code") };
+    let cells = apgcode.parse::<Pattern>().and_then(|object| object.cells()).expect("a test reads every code");
+    let mut phase = CellList::from(cells.into_iter().map(Into::into).collect::<Vec<_>>());
+    let (life, other) = (Influence::new(&Rule::default()), Influence::new(rule));
+    (0..period).all(|_: u32| {
+        let next = other.next(&phase);
+        phase = life.next(&phase);
+        next.iter().eq(phase.iter())
+    })
+}
+
+/// If it is one under its own rule, in any place and orientation.
+pub(super) fn name_of_builtin(pattern: &Pattern) -> Option<&'static str> {
+    /// No built-in has more, and reading them all takes longer than identifying a small object does.
+    const MOST_CELLS: u32 = 1000;
+    if pattern.grid().is_some() || pattern.population() > MOST_CELLS.into() {
+        return None;
+    }
+    let is_it = |builtin: &&Builtin| {
+        let document = builtin.document();
+        let pose = || pose_of(document.pattern(), pattern, Orientation::all(), &Allowance::default());
+        document.pattern().rule() == pattern.rule() && pose().is_ok_and(|pose| pose.is_some())
+    };
+    Builtin::all().iter().find(is_it).map(|builtin| builtin.full_name())
+}
+
+#[test]
+fn every_name_is_of_an_object_that_has_its_code() {
+    assert_eq!(NAMES.len(), include_str!("names.tsv").lines().count());
+    let highlife = "HighLife".parse().unwrap();
+    let mut also_in_highlife = 0;
+    for (&apgcode, &name) in NAMES.iter() {
+        let identity = super::identify(&apgcode.parse().unwrap(), &Default::default(), &Default::default()).unwrap();
+        assert_eq!((identity.apgcode.as_deref(), identity.name), (Some(apgcode), Some(name)));
+        also_in_highlife += usize::from(behaves_as_in_life(apgcode, &highlife));
+    }
+    assert!((100..NAMES.len()).contains(&also_in_highlife), "{also_in_highlife}");
 }

@@ -3,6 +3,11 @@
 use super::names::name;
 use crate::rule::Rule;
 use serde::Serialize;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// How many objects there are of each apgcode.
+pub(super) type Tally = BTreeMap<Arc<str>, u64>;
 
 /// One kind of object in a census.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -10,7 +15,7 @@ use serde::Serialize;
 pub struct Object {
     /// Its code, as Catagolue has it.
     pub apgcode: String,
-    /// Its name, if it is a common object of B3/S23.
+    /// Its name, if it is a well-known object of Life and behaves as it does there.
     pub name: Option<&'static str>,
     /// How many there are.
     pub count: u64,
@@ -30,4 +35,8 @@ pub(super) fn ranked(objects: impl Iterator<Item = Object>) -> Vec<Object> {
     let mut objects: Vec<Object> = objects.collect();
     objects.sort_unstable_by(|a, b| b.count.cmp(&a.count).then_with(|| a.apgcode.cmp(&b.apgcode)));
     objects
+}
+
+pub(super) fn ranked_tally(tally: &Tally, rule: &Rule) -> Vec<Object> {
+    ranked(tally.iter().map(|(apgcode, &count)| Object::new(apgcode, count, rule)))
 }

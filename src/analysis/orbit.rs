@@ -1,9 +1,17 @@
 //! Cells that return to themselves. Lists of cells are in reading order.
 
+use crate::engine::{Settings, stepper};
+use crate::error::Result;
 use crate::geometry::{Area, CellList, Point, minus, plus};
+use crate::limits::Limits;
+use crate::pattern::Pattern;
 use crate::rule::Rule;
 use num_integer::Integer;
 use std::sync::Arc;
+
+/// Every cluster gets at least this long to return to itself, which covers the common oscillators. A
+/// longer period shows only once the window has grown to it.
+pub(super) const PERIODS_ALWAYS_TRIED: u64 = 64;
 
 pub(super) struct Orbit {
     /// The cells in each generation of the period.
@@ -42,6 +50,30 @@ impl Orbit {
     }
 }
 
+/// The cells of a pattern near the origin, now and in the generations that make up `count`.
+pub(super) fn first_phases(
+    pattern: &Pattern,
+    count: u64,
+    settings: &Settings,
+    limits: &Limits,
+) -> Result<Vec<CellList>> {
+    /// In its list, and in the copies that callers make of that.
+    const BYTES_PER_CELL: usize = 64;
+    let settings = settings.pooled();
+    let mut claim = settings.claim();
+    let mut stepper = stepper(pattern.rule(), None, &settings)?;
+    stepper.load(&pattern.off_grid())?;
+    let (mut phases, mut cells) = (Vec::new(), 0);
+    for phase in 0..count {
+        limits.check()?;
+        stepper.advance(phase.min(1), limits)?;
+        cells += stepper.population() as usize;
+        claim.raise_to(cells * BYTES_PER_CELL)?;
+        phases.push(stepper.cells());
+    }
+    Ok(phases)
+}
+
 /// In lowest terms, so that equal velocities compare equal.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Velocity {
@@ -56,6 +88,8 @@ pub(super) struct PeriodicCluster {
     pub swept_area: Area,
     /// The apgcodes of the objects that it splits into.
     pub objects: Vec<Arc<str>>,
+    /// If there are several, its parts, each with its anchor. A part may split further.
+    pub parts: Vec<(Point, Arc<Self>)>,
 }
 
 /// The move that turns one list of cells into the other, if they are not empty, and the rule is the same after it.

@@ -1,23 +1,52 @@
-//! What takes a look at every phase of a cycle: heat, volatility and the apgcode.
+//! What takes a look at every phase of a cycle: heat, rotor, sizes and the apgcode.
 
 use super::apgcode::ApgcodeBuilder;
 use super::cycle::Cycle;
 use crate::collections::Map;
-use crate::engine::{Settings, stepper};
+use crate::engine::{Settings, Stepper, stepper};
 use crate::error::{Result, Stop};
-use crate::geometry::Point;
+use crate::geometry::{Area, Point, Rect};
 use crate::kernel::Scale;
 use crate::limits::Limits;
 use crate::pattern::Pattern;
 use crate::platform::clock::Instant;
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 /// After this long, the pace so far tells whether the rest will fit the time that is left.
 const TIME_TO_JUDGE_PACE: Duration = Duration::from_millis(200);
 
+/// Gives up early on steps that would not be finished within the limits.
+pub(super) struct Pace {
+    began: Instant,
+    taken: u64,
+    total: u64,
+}
+
+impl Pace {
+    pub fn new(steps: u64) -> Self {
+        Self { began: Instant::now(), taken: 0, total: steps }
+    }
+
+    /// Counts one that is done.
+    pub fn step(&mut self, limits: &Limits) -> Result<(), Stop> {
+        limits.check()?;
+        self.taken += 1;
+        let time = self.began.elapsed();
+        let seconds_to_come = time.as_secs_f64() / self.taken as f64 * self.total.saturating_sub(self.taken) as f64;
+        let is_too_slow = time > TIME_TO_JUDGE_PACE && seconds_to_come > limits.time_left().as_secs_f64();
+        if is_too_slow { Err(Stop::Timeout) } else { Ok(()) }
+    }
+}
+
 pub(super) struct PhaseSurvey {
     pub heat: f64,
-    pub volatility: f64,
+    /// The cells that ever live, and those of them that change.
+    pub ever_alive: u64,
+    pub rotor: u64,
+    pub populations: RangeInclusive<u64>,
+    /// For a ship, the widest phase by the tallest, from the corner of the first.
+    pub bounding_box: Option<Rect>,
     pub apgcode: String,
 }
 
@@ -75,14 +104,16 @@ pub(super) fn survey_phases(cycle: &Cycle, settings: &Settings, limits: &Limits)
     const BYTES_PER_HISTORY: usize = 1300;
     let settings = settings.pooled();
     let mut claim = settings.claim();
-    let mut stepper = stepper(first.rule(), first.grid(), &settings)?;
-    stepper.load(&near_origin(first)?)?;
+    let mut stepper = stepper_at(first, first, &settings)?;
     let mut histories: Map<Point, History> = Map::default();
     let orientations = first.rule().symmetries();
     let mut apgcode = ApgcodeBuilder::new(first.rule(), &orientations);
     let scale = Scale::of(first.rule());
     let mut changes = 0u128;
-    let began = Instant::now();
+    let (mut least_population, mut most_population) = (u64::MAX, 0);
+    let first_area = stepper.bounds().unwrap_or(Area::EMPTY);
+    let mut area = first_area;
+    let mut pace = Pace::new(period + 1);
     // The first phase is seen twice, so that the changes into it are counted.
     for time in 0..=*period {
         claim.raise_to(histories.len().max(stepper.size()) * BYTES_PER_HISTORY)?;
@@ -95,14 +126,13 @@ pub(super) fn survey_phases(cycle: &Cycle, settings: &Settings, limits: &Limits)
         })?;
         if let Some(bounds) = stepper.bounds() {
             apgcode.add_phase(bounds, || stepper.cells());
+            area = area.union(if cycle.moves() { Area::sized(first_area.start, bounds.size()) } else { bounds });
         }
+        let population = stepper.population();
+        least_population = least_population.min(population);
+        most_population = most_population.max(population);
         stepper.advance(1, limits)?;
-        limits.check()?;
-        let taken = began.elapsed();
-        let seconds_to_come = taken.as_secs_f64() / (time + 1) as f64 * (period - time) as f64;
-        if taken > TIME_TO_JUDGE_PACE && seconds_to_come > limits.time_left().as_secs_f64() {
-            return Err(Stop::Timeout.into());
-        }
+        pace.step(limits)?;
     }
     let ever_alive = |history: &History| history.count(scale, |word| word.ever_alive);
     let changing = |history: &History| match history.times_seen > *period {
@@ -111,13 +141,18 @@ pub(super) fn survey_phases(cycle: &Cycle, settings: &Settings, limits: &Limits)
     };
     Ok(PhaseSurvey {
         heat: changes as f64 / *period as f64,
-        volatility: histories.values().map(changing).sum::<u64>() as f64
-            / histories.values().map(ever_alive).sum::<u64>() as f64,
+        ever_alive: histories.values().map(ever_alive).sum(),
+        rotor: histories.values().map(changing).sum(),
+        populations: least_population..=most_population,
+        bounding_box: area.seen_from(first_area.start).to_rect().map(|bounds| bounds.moved(&first.corner())),
         apgcode: apgcode.finish(stepper.population(), *period, cycle.moves()),
     })
 }
 
-/// A stepper has 64-bit coordinates, and off a grid the place makes no difference.
-fn near_origin(pattern: &Pattern) -> Result<Pattern> {
-    Ok(if pattern.grid().is_none() { pattern.moved_to_origin()?.0 } else { pattern.clone() })
+/// A stepper that holds a phase. It has 64-bit coordinates, so off a grid it counts from the corner of the `first` one.
+pub(super) fn stepper_at(phase: &Pattern, first: &Pattern, settings: &Settings) -> Result<Box<dyn Stepper>> {
+    let [x, y] = if first.grid().is_none() { first.moved_to_origin()?.1 } else { Default::default() };
+    let mut stepper = stepper(first.rule(), first.grid(), settings)?;
+    stepper.load(&phase.shifted(-x, -y)?)?;
+    Ok(stepper)
 }

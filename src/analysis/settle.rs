@@ -5,7 +5,7 @@
 
 use super::ash::{Ash, Verdict};
 use super::cluster_cache::ClusterCache;
-use super::clusters::{Cluster, ClusterFinder};
+use super::clusters::{Cluster, ClusterFinder, first_window};
 use super::orbit::PeriodicCluster;
 use crate::engine::{Settings, SmallShips, Stepper, stepper};
 use crate::error::Result;
@@ -20,10 +20,6 @@ pub(super) const STRIDE: u64 = 32;
 /// A unit of work is one unit of a stepper's activity for this many generations: one visit to one tile. A soup's
 /// budget is in these units, so a change here changes results.
 const GENERATIONS_PER_WORK: u64 = 8;
-/// The period of a glider, which covers nearly all of Life's ash.
-const FIRST_WINDOW: u64 = 4;
-/// Under a wide rule, common oscillators and ships have periods of hundreds.
-const FIRST_WIDE_WINDOW: u64 = 256;
 /// After this long, and then at doubling generations, the proof is tried without a cue.
 const FIRST_BLIND_TRY: u64 = 1 << 14;
 /// The longest period of the samples that is a cue. Longer ones are left to the blind tries.
@@ -54,10 +50,6 @@ struct RunState {
     /// Before this generation, a cue is ignored.
     next_try: u64,
     next_blind_try: u64,
-}
-
-fn first_window(rule: &Rule) -> u64 {
-    if rule.is_wide() { FIRST_WIDE_WINDOW } else { FIRST_WINDOW }
 }
 
 impl RunState {

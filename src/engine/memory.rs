@@ -31,6 +31,10 @@ impl Claim {
         Self { pool, bytes: 0 }
     }
 
+    pub fn bytes(&self) -> u64 {
+        self.bytes
+    }
+
     /// The most that it could be now.
     pub fn most(&self) -> u64 {
         self.bytes.saturating_add(self.pool.free())

@@ -1,8 +1,9 @@
-//! The engines that advance a pattern, and the two ways to use them: a [`Simulation`] for one run
-//! of any length, and a [`Stepper`] for many small ones.
+//! The engines that advance a pattern, and the ways to use them: a [`Simulation`] for one run of any length,
+//! a [`Stepper`] for many small ones, and a [`chronicle`] of every generation on the way.
 
 mod auto;
 mod backend;
+pub(crate) mod chronicle;
 #[cfg(feature = "gpu")]
 mod gpu;
 #[cfg(any(feature = "gpu", test))]

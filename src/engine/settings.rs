@@ -2,7 +2,9 @@
 
 use super::backend::Backend;
 use super::memory::{Claim, MemoryPool};
+use crate::allowance::Allowance;
 use crate::kernel::Simd;
+use crate::limits::Limits;
 use crate::platform::memory::{addressable, default_memory};
 use crate::platform::threads::{affordable, cores};
 use std::sync::Arc;
@@ -72,6 +74,11 @@ impl Settings {
 
     pub(super) fn is_pooled(&self) -> bool {
         self.pool.is_some()
+    }
+
+    /// For an edit of a pattern.
+    pub(crate) fn allowance(&self, limits: &Limits) -> Allowance {
+        Allowance::new(self.pool.as_ref().map(|pool| pool.free()).or(self.memory), limits, self.threads)
     }
 
     /// An empty claim on the memory.

@@ -183,11 +183,10 @@ impl Simulation {
 
     /// From the engine's coordinates to the real ones.
     fn in_place(&self, bounds: Option<Rect>) -> Option<Rect> {
-        let moved = |corner: &[BigInt; 2]| [0, 1].map(|axis| &corner[axis] + &self.offset[axis]);
         if self.offset.iter().all(Zero::is_zero) {
             return bounds;
         }
-        bounds.map(|bounds| Rect { min: moved(&bounds.min), max: moved(&bounds.max) })
+        bounds.map(|bounds| bounds.moved(&self.offset))
     }
 
     /// The generations from here to `target`, or why it cannot go there.
@@ -255,8 +254,15 @@ impl Pattern {
     /// # Ok::<(), life::Error>(())
     /// ```
     pub fn advanced(&self, generations: impl Into<BigUint>) -> Result<Self> {
-        let mut simulation = Simulation::new(self, &Settings::default())?;
-        simulation.advance(generations, &Limits::default())?;
+        self.advanced_within(&generations.into(), &Settings::default(), &Limits::default())
+    }
+
+    pub(crate) fn advanced_within(&self, generations: &BigUint, settings: &Settings, limits: &Limits) -> Result<Self> {
+        if generations.is_zero() {
+            return Ok(self.clone());
+        }
+        let mut simulation = Simulation::new(self, settings)?;
+        simulation.advance(generations.clone(), limits)?;
         simulation.pattern()
     }
 }

@@ -40,8 +40,8 @@ pub(crate) trait Stepper: Send {
 
     fn tree(&self) -> Result<Tree>;
 
-    /// Passes on the live cells as disjoint bitmaps, each with a key. A bitmap is rows of cells at the rule's scale. In
-    /// every call and at every generation, the same bit under the same key is of the same cell.
+    /// Passes on the live cells as disjoint bitmaps, each with its top-left cell. A bitmap is rows of cells at the rule's
+    /// scale. In every call and at every generation, the plane is cut into bitmaps in the same way.
     fn for_each_bitmap(&mut self, each: &mut dyn FnMut(Point, &[u64])) -> Result<(), Stop>;
 
     /// Adds the cells that live now or within the next `generations` to `trails`, in any order. It

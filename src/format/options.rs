@@ -195,7 +195,12 @@ impl ReadOptions {
         Self { threads: Some(threads), ..self }
     }
 
-    pub(super) fn allowance(&self) -> Allowance {
+    /// The window, and the options that read all of a pattern.
+    pub(crate) fn without_window(&self) -> (Option<Rect>, Self) {
+        (self.window.clone(), Self { window: None, ..self.clone() })
+    }
+
+    pub(crate) fn allowance(&self) -> Allowance {
         Allowance::new(self.memory, &self.limits, self.threads)
     }
 

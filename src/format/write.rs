@@ -15,6 +15,19 @@ const BUFFER: usize = 64 << 10;
 /// A pattern with more cells is displayed as a macrocell, whose length follows its distinct squares.
 const MOST_CELLS_DISPLAYED_AS_RLE: u32 = 1 << 20;
 
+impl Format {
+    /// RLE, unless that would be huge and out of all proportion to the pattern's tree. Then it is macrocell.
+    pub fn suited_to(pattern: &Pattern) -> Self {
+        /// Their RLE takes tens of megabytes.
+        const MANY_CELLS: u64 = 1 << 24;
+        /// A tree without repeats has at most a cell for each of its bits.
+        const CELLS_PER_BYTE: u64 = 8;
+        let most = MANY_CELLS.max(CELLS_PER_BYTE * pattern.tree().bytes());
+        let is_listable = pattern.population() <= most.into() && pattern.tree().check_listable().is_ok();
+        if is_listable { Self::Rle } else { Self::Macrocell }
+    }
+}
+
 impl Document {
     /// Saves it in the format that the file's name asks for, gzipped if that ends in `.gz`. A failure
     /// leaves an older file whole. It returns warnings as [`write`](Self::write) does.

@@ -108,6 +108,12 @@ impl Area {
         Self { start: minus(self.start, origin), end: minus(self.end, origin) }
     }
 
+    /// `None` if it is too far out.
+    pub fn of_rect(rect: &Rect) -> Option<Self> {
+        let point = |[x, y]: &[BigInt; 2]| Some([i64::try_from(x).ok()?, i64::try_from(y).ok()?]);
+        Some(Self { start: point(&rect.min)?, end: point(&rect.grown(1).max)? })
+    }
+
     pub fn to_rect(self) -> Option<Rect> {
         let rect = || Rect { min: self.start.map(BigInt::from), max: self.end.map(|at| (at - 1).into()) };
         (!self.is_empty()).then(rect)

@@ -36,6 +36,14 @@ impl CellList {
         self.mapped(|cell| minus(cell, origin))
     }
 
+    pub fn in_reading_order(&self) -> Self {
+        let mut numbers: Vec<usize> = (0..self.len()).collect();
+        numbers.sort_unstable_by_key(|&number| [self.cells[number][1], self.cells[number][0]]);
+        let mut sorted = Self::default();
+        numbers.into_iter().for_each(|number| sorted.push_from(self, number));
+        sorted
+    }
+
     pub fn append(&mut self, mut other: Self) {
         self.cells.append(&mut other.cells);
         self.states.append(&mut other.states);

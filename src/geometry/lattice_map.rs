@@ -16,7 +16,7 @@ pub(crate) struct LatticeMap([Point; 2]);
 impl LatticeMap {
     /// All eight.
     pub fn of_square() -> impl Iterator<Item = Self> {
-        Orientation::all().map(|turn| Self([turn.apply([1, 0]), turn.apply([0, 1])]))
+        Orientation::all().map(Self::from)
     }
 
     /// All twelve.
@@ -30,5 +30,11 @@ impl LatticeMap {
     pub fn apply(self, [x, y]: Point) -> Point {
         let Self([x_step, y_step]) = self;
         [x * x_step[0] + y * y_step[0], x * x_step[1] + y * y_step[1]]
+    }
+}
+
+impl From<Orientation> for LatticeMap {
+    fn from(turn: Orientation) -> Self {
+        Self([turn.apply([1, 0]), turn.apply([0, 1])])
     }
 }

@@ -12,3 +12,4 @@ pub(crate) use lattice_map::LatticeMap;
 pub(crate) use motion::Motion;
 pub use motion::Orientation;
 pub use rect::Rect;
+pub(crate) use rect::parse_coordinate;

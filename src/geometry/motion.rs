@@ -1,8 +1,14 @@
 //! Rotations, reflections and translations.
 
 use super::area::{Area, Point, plus};
+use crate::error::{Error, Result, quoted};
+use crate::serialize::serialize_as_text;
+use std::fmt;
+use std::str::FromStr;
 
 /// One of the eight symmetries of a square. Rotations are clockwise, with y growing down.
+///
+/// It is read from and displayed as `same`, `rot90`, `rot180`, `rot270`, `flipx`, `flipy`, `swap` or `antiswap`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Orientation {
     /// Whether x and y change places, which happens first.
@@ -36,15 +42,50 @@ impl Orientation {
         unswapped.into_iter().chain(swapped)
     }
 
+    /// With their names. Where several give the same cells, reports name the first.
+    const NAMED: [(Self, &str); 8] = [
+        (Self::SAME, "same"),
+        (Self::ROT_90, "rot90"),
+        (Self::ROT_180, "rot180"),
+        (Self::ROT_270, "rot270"),
+        (Self::FLIP_X, "flipx"),
+        (Self::FLIP_Y, "flipy"),
+        (Self::SWAP_XY, "swap"),
+        (Self::SWAP_XY_FLIP, "antiswap"),
+    ];
+
+    /// All eight, with the rotations first.
+    pub(crate) fn by_preference() -> impl Iterator<Item = Self> + Clone {
+        Self::NAMED.into_iter().map(|named| named.0)
+    }
+
     pub(crate) fn apply(self, [x, y]: Point) -> Point {
         let [x, y] = if self.swap { [y, x] } else { [x, y] };
         [if self.negate[0] { -x } else { x }, if self.negate[1] { -y } else { y }]
     }
 
-    fn inverse(self) -> Self {
+    pub(crate) fn inverse(self) -> Self {
         if self.swap { Self { swap: true, negate: [self.negate[1], self.negate[0]] } } else { self }
     }
 }
+
+impl fmt::Display for Orientation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(Self::NAMED.iter().find(|named| named.0 == *self).expect("all eight have a name").1)
+    }
+}
+
+impl FromStr for Orientation {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        let named = Self::NAMED.iter().find(|named| named.1.eq_ignore_ascii_case(name.trim()));
+        let names = "same, rot90, rot180, rot270, flipx, flipy, swap or antiswap";
+        named.map(|named| named.0).ok_or_else(|| Error::Invalid(format!("{} is not {names}", quoted(name))))
+    }
+}
+
+serialize_as_text!(Orientation);
 
 /// An orientation about the cell (0, 0), followed by a translation.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -80,6 +80,15 @@ impl Rect {
         Self { min: Default::default(), max: Default::default() }
     }
 
+    pub(crate) fn grown(&self, margin: i64) -> Self {
+        Self { min: self.min.each_ref().map(|at| at - margin), max: self.max.each_ref().map(|at| at + margin) }
+    }
+
+    pub(crate) fn moved(&self, by: &[BigInt; 2]) -> Self {
+        let moved = |corner: &[BigInt; 2]| [0, 1].map(|axis| &corner[axis] + &by[axis]);
+        Self { min: moved(&self.min), max: moved(&self.max) }
+    }
+
     pub(crate) fn side(&self, axis: usize) -> BigUint {
         (&self.max[axis] - &self.min[axis] + 1u8).into_parts().1
     }
@@ -104,7 +113,7 @@ impl FromStr for Rect {
     }
 }
 
-fn parse_coordinate(text: &str) -> Result<BigInt> {
+pub(crate) fn parse_coordinate(text: &str) -> Result<BigInt> {
     match text.trim().strip_prefix('-') {
         Some(distance) => Ok(-BigInt::from(parse_count(distance)?)),
         None => Ok(parse_count(text)?.into()),

@@ -199,11 +199,34 @@ impl Pattern {
 
     /// Moved right by `dx` and down by `dy`. Leaving the grid is an error.
     pub fn shifted(&self, dx: impl Into<BigInt>, dy: impl Into<BigInt>) -> Result<Self> {
-        let by = [dx.into(), dy.into()];
+        self.moved(&[dx.into(), dy.into()], &Allowance::default())
+    }
+
+    pub(crate) fn moved(&self, by: &[BigInt; 2], allowance: &Allowance) -> Result<Self> {
         if by.iter().all(Zero::is_zero) {
             return Ok(self.clone());
         }
-        self.edited(self.tree.shifted(&by, &Allowance::default())?)
+        self.edited(self.tree.shifted(by, allowance)?)
+    }
+
+    /// The top-left corner of its bounding box, or (0, 0) if it is empty.
+    pub(crate) fn corner(&self) -> [BigInt; 2] {
+        self.bounding_box().map(|bounds| bounds.min).unwrap_or_default()
+    }
+
+    /// Turned, and with the top-left corner of its bounding box at `corner`.
+    pub(crate) fn placed(&self, orientation: Orientation, corner: &[BigInt; 2], allowance: &Allowance) -> Result<Self> {
+        let mut turned = self.off_grid();
+        if orientation != Orientation::SAME {
+            turned.tree = self.tree.turned(orientation, allowance)?.into();
+        }
+        let from = turned.corner();
+        turned.moved(&[0, 1].map(|axis| &corner[axis] - &from[axis]), allowance)?.with_grid(self.grid)
+    }
+
+    /// The same cells on the unbounded plane.
+    pub(crate) fn off_grid(&self) -> Self {
+        Self { grid: None, ..self.clone() }
     }
 
     /// Only the cells inside `window`.
@@ -243,12 +266,7 @@ impl Pattern {
 
     /// Rotated or reflected. The bounding box keeps its top-left corner.
     pub fn oriented(&self, orientation: Orientation) -> Result<Self> {
-        let turned = self.tree.turned(orientation, &Allowance::default())?;
-        let Some((from, to)) = measure::bounding_box(&turned, turned.root).zip(self.bounding_box()) else {
-            return Ok(self.clone());
-        };
-        let back_to_corner = [0, 1].map(|axis| &to.min[axis] - &from.min[axis]);
-        self.edited(turned.shifted(&back_to_corner, &Allowance::default())?)
+        self.placed(orientation, &self.corner(), &Allowance::default())
     }
 
     /// Only the cells inside `window`, or all of them without one.
@@ -267,7 +285,7 @@ impl Pattern {
 
     /// With its box at (0, 0), or beside it if the rule tells the two apart, and the move that takes it back.
     pub(crate) fn moved_to_origin(&self) -> Result<(Self, [BigInt; 2])> {
-        let [mut x, y] = self.bounding_box().map(|bounds| bounds.min).unwrap_or_default();
+        let [mut x, y] = self.corner();
         x -= u8::from(self.rule.is_triangular() && (&x + &y).bit(0));
         Ok((self.shifted(-&x, -&y)?, [x, y]))
     }
@@ -284,7 +302,7 @@ impl Pattern {
         if self.rule.is_triangular() && (&dx + &dy).bit(0) {
             return Ok(None);
         }
-        let moved = self.clone().with_grid(None)?.shifted(dx.clone(), dy.clone())?;
+        let moved = self.off_grid().shifted(dx.clone(), dy.clone())?;
         Ok(moved.same_cells(other).then_some([dx, dy]))
     }
 

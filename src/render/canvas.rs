@@ -1,5 +1,6 @@
 //! Fitting a part of the plane to a picture.
 
+use super::counter::Counter;
 use super::dots::{aged, by_state, shaded};
 use super::picture::Picture;
 use super::state_colours::StatePalette;
@@ -38,6 +39,7 @@ pub struct Canvas {
     window: Option<Rect>,
     theme: Theme,
     grid_lines: bool,
+    counter: Option<Counter>,
 }
 
 impl Canvas {
@@ -71,6 +73,11 @@ impl Canvas {
         Self { grid_lines: true, ..self }
     }
 
+    /// It takes its room out of a size that is set, and else adds to the picture.
+    pub(crate) fn with_counter(self, counter: Counter) -> Self {
+        Self { counter: Some(counter), ..self }
+    }
+
     pub(crate) fn has_window(&self) -> bool {
         self.window.is_some()
     }
@@ -87,6 +94,22 @@ impl Canvas {
     }
 
     pub(crate) fn draw_within(&self, pattern: &Pattern, before: &[Pattern], allowance: &Allowance) -> Result<Picture> {
+        let Some(counter) = self.counter.clone() else {
+            return self.draw_cells(pattern, before, allowance).map(|(picture, _)| picture);
+        };
+        if self.size.is_some_and(|[width, height]| width < counter.width || height <= Counter::HEIGHT) {
+            let [width, height] = [counter.width, Counter::HEIGHT + 1];
+            return Err(Error::Invalid(format!("with its counter the picture needs at least {width}x{height} pixels")));
+        }
+        let above = Self { size: self.size.map(|[width, height]| [width, height - Counter::HEIGHT]), ..self.clone() };
+        let (picture, ink) = above.draw_cells(pattern, before, allowance)?;
+        let size = [picture.size[0].max(counter.width), picture.size[1] + Counter::HEIGHT];
+        check_size(size.map(u64::from))?;
+        Ok(Picture { size, counter: Some((counter, ink)), ..picture })
+    }
+
+    /// With the paint that text would have in it.
+    fn draw_cells(&self, pattern: &Pattern, before: &[Pattern], allowance: &Allowance) -> Result<(Picture, u8)> {
         let window = self.window.clone().or_else(|| pattern.extent()).unwrap_or_else(Rect::origin);
         let (cells, room) = ([window.width(), window.height()], self.size.unwrap_or(DEFAULT_SIZE));
         check_size(room.map(u64::from))?;
@@ -125,9 +148,11 @@ impl Canvas {
         };
         let is_whole_grid = pattern.grid().and_then(|grid| grid.rect()) == Some(window);
         let surround = if is_whole_grid { Paint::Outside } else { Paint::Background };
+        let ink = by_states.as_ref().map_or(Paint::ALIVE.index(), |by_states| by_states.ink);
+        let has_lines = self.grid_lines && scale >= 4;
         let palette =
             by_states.map_or_else(|| self.theme.suited_to(pattern.rule()).palette(), |by_states| by_states.colours);
-        Ok(Picture { size, dots, paints, scale, surround, has_lines: self.grid_lines && scale >= 4, palette })
+        Ok((Picture { size, dots, paints, scale, surround, has_lines, palette, counter: None }, ink))
     }
 }
 

@@ -5,6 +5,8 @@
 #[cfg(feature = "pictures")]
 mod canvas;
 #[cfg(feature = "pictures")]
+mod counter;
+#[cfg(feature = "pictures")]
 mod dots;
 #[cfg(feature = "pictures")]
 mod encode;
@@ -18,8 +20,6 @@ mod state_colours;
 #[cfg(feature = "pictures")]
 mod theme;
 
-#[cfg(feature = "pictures")]
-pub(crate) use encode::write_gif_within;
 pub use raster::Raster;
 #[cfg(feature = "pictures")]
 pub use {
@@ -29,3 +29,5 @@ pub use {
     plot::{Axes, plot},
     theme::Theme,
 };
+#[cfg(feature = "pictures")]
+pub(crate) use {counter::Counter, encode::write_gif_within};

@@ -1,5 +1,6 @@
 //! A drawn picture, as rectangles of paint.
 
+use super::counter::Counter;
 use super::theme::Paint;
 use crate::format::extension;
 use crate::rule::states::Rgb;
@@ -42,6 +43,8 @@ pub struct Picture {
     pub(super) surround: Paint,
     pub(super) has_lines: bool,
     pub(super) palette: Vec<Rgb>,
+    /// With its paint. It has the bottom rows to itself.
+    pub(super) counter: Option<(Counter, u8)>,
 }
 
 /// Left, top, width and height in pixels.
@@ -57,7 +60,8 @@ impl Picture {
     /// the front. Those of cells never overlap.
     pub(super) fn for_each_patch(&self, rows: &Range<u32>, mut fill: impl FnMut(u8, u8, Patch)) {
         let [width, height] = self.dots.map(|side| side * self.scale);
-        let (left, top, scale) = ((self.size[0] - width) / 2, (self.size[1] - height) / 2, self.scale);
+        let above_counter = self.size[1] - self.counter.as_ref().map_or(0, |_| Counter::HEIGHT);
+        let (left, top, scale) = ((self.size[0] - width) / 2, (above_counter - height) / 2, self.scale);
         let [first_row, last_row] = [rows.start, rows.end].map(|y| (y.saturating_sub(top) / scale).min(self.dots[1]));
         let (background, line) = (Paint::Background.index(), Paint::Line.index());
         fill(0, self.surround.index(), [0, 0, self.size[0], self.size[1]]);
@@ -82,6 +86,9 @@ impl Picture {
             for row in first_row..=last_row {
                 fill(3, line, [left, (top + row * scale).min(bottom), (width + 1).min(self.size[0] - left), 1]);
             }
+        }
+        if let Some((counter, paint)) = &self.counter {
+            counter.patches().for_each(|[x, y, width, height]| fill(4, *paint, [x, above_counter + y, width, height]));
         }
     }
 

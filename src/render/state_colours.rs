@@ -10,6 +10,8 @@ pub(super) struct StatePalette {
     pub colours: Vec<Rgb>,
     /// For each state, its place among the colours.
     pub paints: Vec<u8>,
+    /// That of text.
+    pub ink: u8,
 }
 
 impl StatePalette {
@@ -20,7 +22,7 @@ impl StatePalette {
         let mut colours =
             vec![background, blend(background, ink, Paint::OUTSIDE_INK), blend(background, ink, Paint::LINE_INK)];
         let mut paints = vec![Paint::Background.index()];
-        for colour in &of_states[1..] {
+        for colour in of_states[1..].iter().chain([&ink]) {
             if !colours.contains(colour) && colours.len() < 256 {
                 colours.push(*colour);
             }
@@ -29,7 +31,8 @@ impl StatePalette {
             let nearest = colours.iter().enumerate().min_by_key(|(_, other)| distance(other));
             paints.push(nearest.map_or(0, |(paint, _)| paint as u8));
         }
-        Self { colours, paints }
+        let ink = paints.pop().expect("it came last");
+        Self { colours, paints, ink }
     }
 }
 

@@ -23,7 +23,19 @@ pub(crate) enum Transition {
     Ranged(Arc<RangedRule>, [Counts; 2]),
 }
 
+/// Under a 3x3 rule.
+#[inline]
+pub(super) fn square_of(shares: Share) -> Square {
+    std::array::from_fn(|place| (shares >> (8 * place)) as u8)
+}
+
 impl Transition {
+    /// Whether two sums of shares are seen to have one from the same cell, so that they cannot be added.
+    pub fn have_a_cell_in_common(&self, a: Share, b: Share) -> bool {
+        let places = if matches!(self, Self::Square(..)) { 9 } else { 1 };
+        square_of(a).into_iter().zip(square_of(b)).take(places).any(|(a, b)| a != 0 && b != 0)
+    }
+
     /// That of a state at an offset from `cell`, which is counted from the corner of a bounded grid. Empty space has none.
     #[inline]
     pub fn share(&self, cell: Point, offset: Point, state: u8) -> Share {
@@ -39,7 +51,7 @@ impl Transition {
     /// The next state, given the sum of all shares, the cell's own included.
     #[inline]
     pub fn fate(&self, shares: Share) -> u8 {
-        let square: Square = std::array::from_fn(|place| (shares >> (8 * place)) as u8);
+        let square = square_of(shares);
         match self {
             Self::Square(table, Some(more)) => more.next_state(table, &square),
             Self::Square(table, None) => table.lives(&square, |state| state != 0).into(),

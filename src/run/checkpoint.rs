@@ -34,11 +34,11 @@ impl Checkpoint {
         Self { destination, interval, last_saved: Instant::now(), wait: interval }
     }
 
-    /// For a run to `target` from a document with this digest.
+    /// For a run to `target` from a document that is this ancestor.
     pub fn earlier(
         &self,
         given: &Document,
-        digest: &str,
+        ancestor: &str,
         target: &BigUint,
         settings: &Settings,
         limits: &Limits,
@@ -62,7 +62,7 @@ impl Checkpoint {
         Ok(match Record::of(&saved) {
             _ if saved.pattern() == given.pattern() => Earlier::NothingToLose,
             None => Earlier::Foreign("is not known to be of this run"),
-            Some(record) if !record.has_ancestor(digest) => Earlier::Foreign("is of another run"),
+            Some(record) if !record.has_ancestor(ancestor) => Earlier::Foreign("is of another run"),
             Some(_) if generation > target => Earlier::Foreign("is past the end of this run"),
             Some(record) => {
                 limits

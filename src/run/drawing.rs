@@ -1,16 +1,20 @@
 //! Advancing a pattern and drawing it, as one picture or as an animation.
 
+use super::history::History;
+use super::plan::End;
 use crate::allowance::Allowance;
-use crate::engine::{Claim, Settings, Simulation};
-use crate::error::{Error, ErrorKind, Result, Stop, early_stop};
+use crate::analysis::{box_without_ships, short_cycle};
+use crate::engine::{Settings, Simulation};
+use crate::error::{Error, Result, Stop, early_stop, unless_cut_short};
 use crate::format::Destination;
 use crate::geometry::Rect;
 use crate::limits::Limits;
 use crate::pattern::Pattern;
 use crate::platform::clock::Instant;
-use crate::render::{Canvas, Picture, PictureFormat, write_gif_within};
-use num_bigint::BigUint;
-use std::collections::VecDeque;
+use crate::render::{Canvas, Counter, Picture, PictureFormat, write_gif_within};
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
+use num_traits::ToPrimitive;
 use std::time::Duration;
 
 /// A picture of a pattern's future.
@@ -29,9 +33,12 @@ use std::time::Duration;
 #[derive(Clone, Debug)]
 pub struct Drawing {
     canvas: Canvas,
-    generations_before: BigUint,
+    start: End,
     oldest_age: u16,
-    frames: u16,
+    has_counter: bool,
+    leaves_out_ships: bool,
+    /// `None` is one period.
+    frames: Option<u16>,
     generations_per_frame: BigUint,
     delay: Duration,
 }
@@ -51,9 +58,11 @@ impl Drawing {
     pub fn new(canvas: Canvas) -> Self {
         Self {
             canvas,
-            generations_before: BigUint::ZERO,
+            start: End::After(BigUint::ZERO),
             oldest_age: 0,
-            frames: 1,
+            has_counter: false,
+            leaves_out_ships: false,
+            frames: Some(1),
             generations_per_frame: 1u8.into(),
             delay: Duration::ZERO,
         }
@@ -62,7 +71,26 @@ impl Drawing {
     /// Advances so many generations first.
     #[must_use]
     pub fn after(self, generations: impl Into<BigUint>) -> Self {
-        Self { generations_before: generations.into(), ..self }
+        Self { start: End::After(generations.into()), ..self }
+    }
+
+    /// Advances to a generation first, which must not be before the pattern's.
+    #[must_use]
+    pub fn at(self, generation: impl Into<BigUint>) -> Self {
+        Self { start: End::At(generation.into()), ..self }
+    }
+
+    /// Writes the generation below the cells.
+    #[must_use]
+    pub fn with_counter(self) -> Self {
+        Self { has_counter: true, ..self }
+    }
+
+    /// Unless the canvas has a window, it fits all but the ships, so that those which have escaped do
+    /// not make the rest a speck.
+    #[must_use]
+    pub fn without_ships(self) -> Self {
+        Self { leaves_out_ships: true, ..self }
     }
 
     /// Colours each cell by how long it has lived, up to so many generations.
@@ -75,7 +103,14 @@ impl Drawing {
     /// has a window, they share one that holds them all.
     #[must_use]
     pub fn with_frames(self, count: u16, generations: impl Into<BigUint>, delay: Duration) -> Self {
-        Self { frames: count, generations_per_frame: generations.into(), delay, ..self }
+        Self { frames: Some(count), generations_per_frame: generations.into(), delay, ..self }
+    }
+
+    /// The same with as many frames as make a GIF loop without a seam, if the pattern is an oscillator or a ship and
+    /// that takes at most 1,000. Unless the canvas has a window, the frames follow a ship. Anything else gets one frame.
+    #[must_use]
+    pub fn with_one_period(self, generations: impl Into<BigUint>, delay: Duration) -> Self {
+        Self { frames: None, generations_per_frame: generations.into(), delay, ..self }
     }
 
     /// Runs, draws and writes. After an early stop it writes what was completed.
@@ -87,17 +122,25 @@ impl Drawing {
         settings: &Settings,
         limits: &Limits,
     ) -> Result<Drawn> {
-        if self.frames > 1 && format != PictureFormat::Gif {
+        let may_move = self.frames.is_none_or(|frames| frames > 1);
+        if may_move && format != PictureFormat::Gif {
             return Err(Error::Invalid("only a GIF can hold several frames".into()));
         }
         let began = Instant::now();
         // A plain picture is drawn when the simulation is over, so that can have all the memory.
-        let settings = if self.frames > 1 || self.oldest_age > 0 { settings.pooled() } else { settings.resolved() };
+        let settings = if may_move || self.oldest_age > 0 { settings.pooled() } else { settings.resolved() };
         let mut history = History::new(pattern, self.oldest_age, &settings)?;
-        let stop = early_stop(history.advance_to(&(pattern.generation() + &self.generations_before), limits))?;
+        let start = self.start.generation(pattern.generation());
+        history.simulation.distance_to(&start)?;
+        let stop = early_stop(history.advance_to(&start, limits))?;
         let mut drawn = Drawn { generation: history.simulation.generation().clone(), stop };
-        if self.frames > 1 {
-            self.animate(history, destination, limits, began, &mut drawn)?;
+        let frames = match self.frames {
+            Some(count) => Frames::standing(count),
+            None if stop.is_some() => Frames::standing(1),
+            None => self.one_period(&mut history, limits)?,
+        };
+        if frames.count > 1 {
+            self.animate(history, &frames, destination, limits, began, &mut drawn)?;
             return Ok(drawn);
         }
         let limits = limits.with_grace_after(began);
@@ -105,7 +148,14 @@ impl Drawing {
         let History { simulation, mut recent, .. } = history;
         drop(simulation);
         let allowance = allowance_beside(&last, &settings, &limits);
-        let picture = self.canvas.draw_within(&last, recent.make_contiguous(), &allowance)?;
+        let mut canvas = self.counted(&self.canvas, last.generation(), last.generation());
+        if self.leaves_out_ships
+            && !canvas.has_window()
+            && let Some(window) = box_without_ships(&last, &settings, &limits)?
+        {
+            canvas = canvas.with_window(window);
+        }
+        let picture = canvas.draw_within(&last, recent.make_contiguous(), &allowance)?;
         match format {
             PictureFormat::Png => destination.write_result("png", |output| picture.write_png_within(output, &limits)),
             PictureFormat::Svg => destination.write_result("svg", |output| picture.write_svg(limits.watch(output))),
@@ -115,10 +165,44 @@ impl Drawing {
         Ok(drawn)
     }
 
+    fn counted(&self, canvas: &Canvas, generation: &BigUint, last: &BigUint) -> Canvas {
+        if self.has_counter { canvas.clone().with_counter(Counter::new(generation, last)) } else { canvas.clone() }
+    }
+
+    /// It may advance the history by whole periods.
+    fn one_period(&self, history: &mut History, limits: &Limits) -> Result<Frames> {
+        /// Nobody watches a longer loop.
+        const MOST_FRAMES: u64 = 1000;
+        /// An oscillator that suits a GIF shows far sooner, and a large soup would take minutes to show that it is none.
+        const TIME_FOR_PERIOD: Duration = Duration::from_secs(2);
+        let first = history.simulation.pattern()?;
+        let cycle = short_cycle(&first, &history.settings, &limits.clone().with_timeout(TIME_FOR_PERIOD));
+        let Some(cycle) = unless_cut_short(cycle)?.flatten() else {
+            limits.note("it shows no short period, so the GIF has one frame unless their number is given".into());
+            return Ok(Frames::standing(1));
+        };
+        let stride = (&self.generations_per_frame % cycle.period).to_u64().expect("it is below the period");
+        let count = cycle.period / cycle.period.gcd(&stride);
+        if count > MOST_FRAMES {
+            limits.note(format!("a period takes {count} frames, so the GIF has one unless their number is given"));
+            return Ok(Frames::standing(1));
+        }
+        // The first frame needs as long a past as the last one has.
+        if history.recent.len() < self.oldest_age.into() {
+            history.advance_to(
+                &(first.generation() + u64::from(self.oldest_age).next_multiple_of(cycle.period)),
+                limits,
+            )?;
+        }
+        let displacement = if self.canvas.has_window() { Default::default() } else { cycle.displacement };
+        Ok(Frames { count: count as u16, displacement, period: cycle.period })
+    }
+
     /// Draws the frames from where the history stands, and notes in `drawn` how far it came.
     fn animate(
         &self,
         mut history: History,
+        frames: &Frames,
         destination: &mut Destination,
         limits: &Limits,
         began: Instant,
@@ -127,10 +211,21 @@ impl Drawing {
         let (first, before_first) = (history.simulation.pattern()?, history.recent.clone());
         let mut canvas = self.canvas.clone();
         if !canvas.has_window()
-            && let Some(window) = self.window_of_all_frames(&mut history.simulation, &first, limits)?
+            && let Some(window) =
+                self.window_of_all_frames(&mut history.simulation, frames, &history.settings, limits)?
         {
             canvas = canvas.with_window(window);
         }
+        let last_generation = first.generation() + &self.generations_per_frame * (frames.count - 1);
+        let draw = |history: &mut History, limits: &Limits| -> Result<Picture> {
+            let generation = history.simulation.generation().clone();
+            let back = frames.way_back(&(&generation - first.generation()));
+            let pattern = history.simulation.pattern()?;
+            let allowance = allowance_beside(&pattern, &history.settings, limits);
+            let before = history.recent.iter().map(|it| it.moved(&back, &allowance)).collect::<Result<Vec<_>>>()?;
+            let canvas = self.counted(&canvas, &generation, &last_generation);
+            canvas.draw_within(&pattern.moved(&back, &allowance)?, &before, &allowance)
+        };
         // If the file fails, this runs again for another.
         destination.write_result("gif", |output| {
             if history.simulation.generation() != first.generation() {
@@ -138,13 +233,12 @@ impl Drawing {
                 history.recent.clone_from(&before_first);
             }
             drawn.generation = first.generation().clone();
-            let first_frame = history.draw(&canvas, &limits.with_grace_after(began));
+            let first_frame = draw(&mut history, &limits.with_grace_after(began));
             let allowance = allowance_beside(&first, &history.settings, limits);
-            let later_frames = self.later_generations(&first).map_while(|generation| {
-                let frame = history.advance_to(&generation, limits).and_then(|()| history.draw(&canvas, limits));
-                let is_refused = |error: &Error| error.kind() == ErrorKind::Memory;
-                match frame.as_ref().err().and_then(|error| error.stop().or(is_refused(error).then_some(Stop::Memory)))
-                {
+            let later_frames = self.later_offsets(frames).map_while(|offset| {
+                let generation = first.generation() + offset;
+                let frame = history.advance_to(&generation, limits).and_then(|()| draw(&mut history, limits));
+                match frame.as_ref().err().and_then(Error::stop_or_refusal) {
                     Some(stop) => {
                         drawn.stop = drawn.stop.or(Some(stop));
                         None
@@ -159,72 +253,57 @@ impl Drawing {
         })
     }
 
-    /// Those of the frames after the first.
-    fn later_generations(&self, first: &Pattern) -> impl Iterator<Item = BigUint> {
-        (1..self.frames).map(|frame| first.generation() + &self.generations_per_frame * frame)
+    /// The generations from the first frame to each later one.
+    fn later_offsets(&self, frames: &Frames) -> impl Iterator<Item = BigUint> {
+        (1..frames.count).map(|frame| &self.generations_per_frame * frame)
     }
 
     /// It takes a run through the frames of its own.
     fn window_of_all_frames(
         &self,
         simulation: &mut Simulation,
-        first: &Pattern,
+        frames: &Frames,
+        settings: &Settings,
         limits: &Limits,
     ) -> Result<Option<Rect>> {
-        let mut window = first.extent();
-        for generation in self.later_generations(first) {
-            if early_stop(simulation.advance_to(&generation, limits))?.is_some() {
+        let first = simulation.pattern()?;
+        let is_ship = frames.displacement != <[BigInt; 2]>::default();
+        let leaves_out_ships = self.leaves_out_ships && !is_ship;
+        let mut window = if leaves_out_ships { box_without_ships(&first, settings, limits)? } else { first.extent() };
+        for offset in self.later_offsets(frames) {
+            if early_stop(simulation.advance_to(&(first.generation() + &offset), limits))?.is_some() {
                 break;
             }
-            window = [window, simulation.bounding_box()?].into_iter().flatten().reduce(|a, b| a.union(&b));
+            let bounds = match leaves_out_ships {
+                true => unless_cut_short(box_without_ships(&simulation.pattern()?, settings, limits))?.flatten(),
+                false => simulation.bounding_box()?.map(|bounds| bounds.moved(&frames.way_back(&offset))),
+            };
+            window = [window, bounds].into_iter().flatten().reduce(|a, b| a.union(&b));
         }
-        Ok(window)
+        Ok(window.or_else(|| first.extent()))
+    }
+}
+
+/// How many there are, and how the camera moves.
+struct Frames {
+    count: u16,
+    displacement: [BigInt; 2],
+    /// The generations that the displacement takes.
+    period: u64,
+}
+
+impl Frames {
+    fn standing(count: u16) -> Self {
+        Self { count, displacement: Default::default(), period: 1 }
+    }
+
+    /// The move that brings the cells back before the camera after so many generations, to the nearest cell.
+    fn way_back(&self, generations: &BigUint) -> [BigInt; 2] {
+        let (generations, period) = (BigInt::from(generations.clone()), BigInt::from(self.period));
+        self.displacement.each_ref().map(|distance| -(distance * &generations + &period / 2u8).div_floor(&period))
     }
 }
 
 fn allowance_beside(pattern: &Pattern, settings: &Settings, limits: &Limits) -> Allowance {
     Allowance::new(Some(settings.memory()), limits, None).less(pattern.tree().bytes())
-}
-
-/// A simulation that remembers the generations just before the one that it stands at.
-struct History {
-    simulation: Simulation,
-    /// Oldest first.
-    recent: VecDeque<Pattern>,
-    /// How many it remembers.
-    length: u16,
-    /// For those.
-    claim: Claim,
-    settings: Settings,
-}
-
-impl History {
-    fn new(pattern: &Pattern, length: u16, settings: &Settings) -> Result<Self> {
-        let simulation = Simulation::new(pattern, settings)?;
-        Ok(Self { simulation, recent: VecDeque::new(), length, claim: settings.claim(), settings: settings.clone() })
-    }
-
-    fn advance_to(&mut self, target: &BigUint, limits: &Limits) -> Result<()> {
-        if self.simulation.generation() + self.length < *target {
-            self.recent.clear();
-            self.simulation.advance_to(&(target - self.length), limits)?;
-        }
-        while self.simulation.generation() < target {
-            let before = self.simulation.pattern()?;
-            // Drawing adds a density to each square.
-            let bytes: u64 = self.recent.iter().chain([&before]).map(|pattern| pattern.tree().bytes() / 4 * 5).sum();
-            self.claim.raise_to(bytes as usize)?;
-            self.simulation.advance(1u8, limits)?;
-            self.recent.push_back(before);
-            if self.recent.len() > self.length.into() {
-                self.recent.pop_front();
-            }
-        }
-        Ok(())
-    }
-
-    fn draw(&mut self, canvas: &Canvas, limits: &Limits) -> Result<Picture> {
-        let pattern = self.simulation.pattern()?;
-        canvas.draw_within(&pattern, self.recent.make_contiguous(), &allowance_beside(&pattern, &self.settings, limits))
-    }
 }

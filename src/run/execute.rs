@@ -4,6 +4,7 @@ use super::checkpoint::Earlier;
 use super::plan::Run;
 use super::record::Record;
 use super::save::Snapshot;
+use crate::analysis::Wait;
 use crate::count::ratio;
 use crate::engine::{Backend, Settings, Simulation};
 use crate::error::{Error, Result, Stop, early_stop};
@@ -32,6 +33,9 @@ pub struct RunReport {
     /// The time since the run began.
     #[serde(rename = "seconds", serialize_with = "serialize::seconds")]
     pub time: Duration,
+    /// If it waits for a condition, whether that holds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub met: Option<bool>,
     /// The generation that the run is heading for.
     #[serde(skip)]
     pub target: BigUint,
@@ -90,6 +94,7 @@ impl Run {
 struct Job<'a> {
     run: &'a mut Run,
     simulation: Simulation,
+    wait: Option<Wait>,
     /// The name and the comments, without the cells, whose memory the simulation needs.
     heading: Document,
     record: Record,
@@ -100,7 +105,7 @@ impl<'a> Job<'a> {
     fn start(run: &'a mut Run, mut document: Document, settings: &Settings, limits: &Limits) -> Result<Self> {
         let began = Instant::now();
         let start = document.pattern().generation().clone();
-        let (target, kind_of_samples) = (run.target(&start), run.kind_of_samples());
+        let (target, kind_of_samples) = (run.end.generation(&start), run.kind_of_samples());
         if let Some((_, format)) = run.output {
             // Now, and not after hours of work.
             check_states(format, || target > start && document.pattern().rule().states() > 2)?;
@@ -111,16 +116,21 @@ impl<'a> Job<'a> {
         let mut why_foreign = None;
         if let Some(checkpoint) = &run.checkpoint {
             let digest = document.pattern().digest("");
-            match checkpoint.earlier(&document, &digest, &target, settings, limits)? {
+            let ancestor = Record::ancestor(&digest, run.condition.as_ref());
+            match checkpoint.earlier(&document, &ancestor, &target, settings, limits)? {
                 Earlier::NothingToLose => {}
                 Earlier::Own(saved, its_record) => (document, record) = (document.with_pattern(saved), *its_record),
                 Earlier::Foreign(reason) => why_foreign = Some(reason),
             }
             record.add_ancestor(digest);
+            record.add_ancestor(ancestor);
         }
+        record.keep_ancestors_of(run.condition.as_ref());
         record.follow_series(origin, &target, kind_of_samples);
         record.series.keep_before(document.pattern().generation());
+        let settings = &if run.condition.is_some() { settings.pooled() } else { settings.clone() };
         let simulation = Simulation::new(document.pattern(), settings)?;
+        let wait = run.condition.as_ref().map(|it| Wait::new(it, document.pattern(), settings)).transpose()?;
         simulation.distance_to(&target)?;
         // Only now is it sure that the run will write a file of its own.
         if let Some(checkpoint) = &mut run.checkpoint {
@@ -128,7 +138,7 @@ impl<'a> Job<'a> {
             checkpoint.restart_clock(true);
         }
         let blank = document.pattern().blank();
-        Ok(Self { run, simulation, heading: document.with_pattern(blank), record, began })
+        Ok(Self { run, simulation, wait, heading: document.with_pattern(blank), record, began })
     }
 
     /// Goes from sample to sample, and returns the last one, which the observer has not seen as such.
@@ -146,7 +156,7 @@ impl<'a> Job<'a> {
             let stop = self.advance_to(&(&origin + &offset), &limits.for_part(share_done..share, None))?;
             share_done = share;
             let report = self.measure(stop, limits)?;
-            if stop.is_some() || offset == length {
+            if stop.is_some() || offset == length || report.met == Some(true) {
                 return Ok(report);
             }
             if self.run.reports_samples() && observer(&report).is_break() {
@@ -158,10 +168,14 @@ impl<'a> Job<'a> {
 
     /// Saves the checkpoint whenever that is due. Returns why it stopped early, if it did.
     fn advance_to(&mut self, generation: &BigUint, limits: &Limits) -> Result<Option<Stop>> {
+        let mut advance = |simulation: &mut Simulation, limits: &Limits| match &mut self.wait {
+            Some(wait) => early_stop(wait.advance_to(simulation, generation, limits)),
+            None => early_stop(simulation.advance_to(generation, limits)),
+        };
         while let Some(checkpoint) = &mut self.run.checkpoint {
             let before = self.simulation.generation().clone();
             let until_due = limits.clone().with_timeout(checkpoint.time_until_due());
-            match early_stop(self.simulation.advance_to(generation, &until_due))? {
+            match advance(&mut self.simulation, &until_due)? {
                 Some(Stop::Timeout) if limits.check().is_ok() => {}
                 Some(stop) => return Ok(limits.check().err().or(Some(stop))),
                 None => return Ok(None),
@@ -172,7 +186,7 @@ impl<'a> Job<'a> {
             }
             checkpoint.restart_clock(*self.simulation.generation() > before);
         }
-        early_stop(self.simulation.advance_to(generation, limits))
+        advance(&mut self.simulation, limits)
     }
 
     fn snapshot(&mut self, limits: &Limits) -> Result<Snapshot> {
@@ -192,6 +206,7 @@ impl<'a> Job<'a> {
             summary,
             stop,
             time: self.began.elapsed(),
+            met: self.wait.as_ref().map(Wait::is_met),
             target: self.record.target.clone(),
             is_last: false,
             growth_exponent: None,

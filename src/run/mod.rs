@@ -20,6 +20,8 @@ mod checkpoint;
 #[cfg(feature = "pictures")]
 mod drawing;
 mod execute;
+#[cfg(feature = "pictures")]
+mod history;
 mod plan;
 mod record;
 mod samples;
@@ -30,3 +32,4 @@ pub use drawing::{Drawing, Drawn};
 pub use execute::RunReport;
 pub use plan::Run;
 pub use samples::Samples;
+pub use save::save_result;

@@ -1,7 +1,10 @@
 //! What a run is to do.
 
 use super::checkpoint::Checkpoint;
+#[cfg(feature = "pictures")]
+use super::samples::ever_wider;
 use super::samples::{Offsets, Samples};
+use crate::analysis::Condition;
 use crate::error::Result;
 use crate::format::{Destination, Format};
 use crate::geometry::Rect;
@@ -14,7 +17,8 @@ use std::time::Duration;
 /// generation that was completed.
 #[derive(Debug)]
 pub struct Run {
-    end: End,
+    pub(super) end: End,
+    pub(super) condition: Option<Condition>,
     samples: Option<Samples>,
     pub(super) window: Option<Rect>,
     pub(super) estimates_growth: bool,
@@ -24,10 +28,19 @@ pub struct Run {
     pub(super) plot: Option<Plot>,
 }
 
-#[derive(Debug)]
-enum End {
+#[derive(Clone, Debug)]
+pub(super) enum End {
     After(BigUint),
     At(BigUint),
+}
+
+impl End {
+    pub fn generation(&self, start: &BigUint) -> BigUint {
+        match self {
+            Self::After(generations) => start + generations,
+            Self::At(generation) => generation.clone(),
+        }
+    }
 }
 
 #[cfg(feature = "pictures")]
@@ -53,6 +66,7 @@ impl Run {
     fn new(end: End) -> Self {
         Self {
             end,
+            condition: None,
             samples: None,
             window: None,
             estimates_growth: false,
@@ -61,6 +75,12 @@ impl Run {
             #[cfg(feature = "pictures")]
             plot: None,
         }
+    }
+
+    /// Ends sooner, at the first generation at which a condition holds of the whole pattern. That may be its own.
+    #[must_use]
+    pub fn until(self, condition: Condition) -> Self {
+        Self { condition: Some(condition), ..self }
     }
 
     /// Reports on the way too.
@@ -101,13 +121,6 @@ impl Run {
     #[must_use]
     pub fn with_plot(self, destination: Destination, title: &str, axes: Axes, theme: Theme) -> Self {
         Self { plot: Some(Plot { destination, title: title.into(), axes, theme }), ..self }
-    }
-
-    pub(super) fn target(&self, start: &BigUint) -> BigUint {
-        match &self.end {
-            End::After(generations) => start + generations,
-            End::At(generation) => generation.clone(),
-        }
     }
 
     /// Whether the caller asked for the samples, as opposed to a plot.
@@ -152,6 +165,11 @@ impl Run {
         if let Some(plot) = &self.plot {
             /// One for every other pixel of its width.
             const POINTS: u32 = 400;
+            /// As many as can be told apart on a line, and each has a cost.
+            const POINTS_OF_A_WAIT: u32 = 50;
+            if self.condition.is_some() {
+                return Ok(ever_wider(POINTS_OF_A_WAIT, done, length));
+            }
             let is_log = plot.axes == Axes::Log;
             let samples = if is_log { Samples::LogSpaced(POINTS) } else { Samples::Every(&length / POINTS + 1u8) };
             return samples.offsets(done, length);

@@ -2,11 +2,13 @@
 //!
 //! ~~~text
 //! from DIGEST                    A pattern that has led here. There may be several.
+//! from DIGEST?CONDITION          The same, and the condition has not held on the way.
 //! series ORIGIN TARGET KIND      The generations that its samples count from and to, and which they are.
 //! sample G P W H                 One that was taken, as logarithms.
 //! seal DIGEST                    Of the saved pattern and the lines above, so that an edited file has no record.
 //! ~~~
 
+use crate::analysis::Condition;
 use crate::format::Document;
 use crate::pattern::Pattern;
 use crate::series::{Sample, Series};
@@ -74,6 +76,18 @@ impl Record {
             }
             self.ancestors.push(digest);
         }
+    }
+
+    /// The ancestor that a pattern is to a run, which may wait for a condition.
+    pub fn ancestor(digest: &str, condition: Option<&Condition>) -> String {
+        condition.map_or(digest.into(), |condition| format!("{digest}?{condition}"))
+    }
+
+    /// From here on, no other condition is watched.
+    pub fn keep_ancestors_of(&mut self, condition: Option<&Condition>) {
+        let watched = condition.map(ToString::to_string);
+        self.ancestors
+            .retain(|ancestor| ancestor.split_once('?').is_none_or(|(_, its)| Some(its) == watched.as_deref()));
     }
 
     /// Keeps the samples only if they are of this kind, and count from this generation.

@@ -35,6 +35,13 @@ fn every(stride: BigUint, done: &BigUint, length: BigUint) -> Offsets {
     Box::new(std::iter::successors(Some(first), next))
 }
 
+/// For a run whose length is not known: wherever it ends, its last gap is a part in `parts` of it.
+#[cfg(feature = "pictures")]
+pub(super) fn ever_wider(parts: u32, done: BigUint, length: BigUint) -> Offsets {
+    let next = move |offset: &BigUint| (*offset < length).then(|| (offset + offset / parts + 1u8).min(length.clone()));
+    Box::new(std::iter::successors(Some(done), next))
+}
+
 fn log_spaced(count: u32, length: BigUint) -> Offsets {
     let count = length.to_u32().map_or(count, |length| count.min(length));
     let gaps = count.saturating_sub(1);

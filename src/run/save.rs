@@ -1,13 +1,14 @@
-//! Putting the pattern of a simulation away.
+//! Putting the result of long work away.
 
 use super::record::Record;
 use crate::allowance::Allowance;
-use crate::engine::Simulation;
+use crate::engine::{Settings, Simulation};
 use crate::error::{Error, Result};
 use crate::format::{Destination, Document, Format};
 use crate::geometry::Rect;
 use crate::limits::Limits;
 use crate::pattern::Pattern;
+use crate::platform::clock::Instant;
 use std::io::Write;
 
 /// With less, a macrocell file would repeat even the commonest squares.
@@ -15,6 +16,21 @@ const LEAST_MEMORY: u64 = 1 << 20;
 
 /// Of a pattern without repeats, RLE and plaintext take at most 8 bytes for each byte of its tree.
 const TEXT_PER_TREE_BYTE: u64 = 8;
+
+/// Saves a pattern that has taken long to make, as a [`Run`](super::Run) saves its output, and returns warnings about
+/// what the format loses. If that fails, the pattern goes elsewhere: see [`Error::Rescued`]. The limits stop only a
+/// file that is out of all proportion to the pattern in memory.
+pub fn save_result(
+    document: &Document,
+    destination: &mut Destination,
+    format: Format,
+    settings: &Settings,
+    limits: &Limits,
+) -> Result<Vec<String>> {
+    let memory = settings.memory().saturating_sub(document.pattern().tree().bytes()).max(LEAST_MEMORY);
+    let limits = limits.with_grace_after(Instant::now());
+    Snapshot { document: document.clone(), memory, limits }.save(destination, format)
+}
 
 /// A copy of a simulation's pattern, with the memory and the time for writing it.
 pub(super) struct Snapshot {

@@ -1,10 +1,12 @@
 //! From a name to a pattern.
 
-use super::builtin::Builtin;
-use crate::analysis::Symmetry;
+use crate::analysis::{Placing, Symmetry};
+use crate::builtin::Builtin;
 use crate::count::parse_size;
+use crate::engine::Settings;
 use crate::error::{Error, Result};
 use crate::format::{Document, ReadOptions, has_pattern_extension, split_at_archive};
+use crate::geometry::Rect;
 use crate::platform::seed::fresh_seed;
 use std::fs::File;
 use std::io;
@@ -17,6 +19,8 @@ use std::path::Path;
 /// 3. `random:WxH`, a random fill;
 /// 4. `soup:SEED`, Catagolue's soup of that seed;
 /// 5. the pattern itself, as an apgcode or as RLE.
+///
+/// Any of them may end in `@` and a [`Placing`], as in `glider@rot90,10,-3`. A file of the whole name comes first.
 #[derive(Clone, Debug)]
 pub struct Loader {
     options: ReadOptions,
@@ -86,11 +90,42 @@ impl Loader {
     /// An error starts with the name. If the name means nothing, its kind is that of a file not found.
     pub fn load(&self, name: impl AsRef<Path>) -> Result<Loaded> {
         let path = name.as_ref();
+        let about_name = |error: Error| error.about(path.display());
         // A broken link counts as a file, so that its error is the one reported.
-        if path.symlink_metadata().is_ok() || split_at_archive(path).is_some() {
-            return Ok(Loaded { document: Document::open(path, &self.options)?, origin: Origin::File });
+        if path.symlink_metadata().is_ok() {
+            return self.open(path);
         }
-        self.load_without_file(path).map_err(|error| error.about(path.display()))
+        let name = path.to_string_lossy();
+        let is_in_archive = split_at_archive(path).is_some();
+        match name.rsplit_once('@').map(|(base, steps)| (base, steps, steps.parse::<Placing>())) {
+            Some((base, _, Ok(placing))) => {
+                let (window, options) = self.options.without_window();
+                let Loaded { document, origin } = Self { options, ..self.clone() }.load(base)?;
+                Ok(Loaded { document: self.placed(document, &placing, window).map_err(about_name)?, origin })
+            }
+            Some((base, steps, Err(fault))) if !is_in_archive && is_meant_as_placing(base, steps) => {
+                Err(about_name(fault))
+            }
+            _ if is_in_archive => self.open(path),
+            _ => self.load_without_file(path).map_err(about_name),
+        }
+    }
+
+    /// Reads a pattern from a stream, and places it. A window is cut out after that.
+    pub fn read_placed(&self, input: impl io::Read, placing: &Placing) -> Result<Document> {
+        let (window, options) = self.options.without_window();
+        self.placed(Document::read(input, &options)?, placing, window)
+    }
+
+    fn open(&self, path: &Path) -> Result<Loaded> {
+        Ok(Loaded { document: Document::open(path, &self.options)?, origin: Origin::File })
+    }
+
+    fn placed(&self, document: Document, placing: &Placing, window: Option<Rect>) -> Result<Document> {
+        let allowance = self.options.allowance();
+        let settings = Settings::default().with_memory(allowance.memory()).with_threads(allowance.threads());
+        let pattern = placing.apply(document.pattern(), &settings, allowance.limits())?;
+        Ok(document.with_pattern(pattern.within(window.as_ref(), &allowance)?))
     }
 
     fn load_without_file(&self, path: &Path) -> Result<Loaded> {
@@ -115,6 +150,11 @@ impl Loader {
         };
         Ok(Loaded { document, origin })
     }
+}
+
+/// A seed, a file's name and the comments of a pattern may have an `@` of their own.
+fn is_meant_as_placing(base: &str, steps: &str) -> bool {
+    !base.starts_with("soup:") && !steps.contains(['!', '\n', '/']) && !has_pattern_extension(Path::new(steps))
 }
 
 fn builtin_for_file(name: &str) -> Option<Builtin> {

@@ -10,10 +10,9 @@
 //! # Ok::<(), life::Error>(())
 //! ```
 
-mod builtin;
 mod folder;
 mod loader;
 
-pub use builtin::Builtin;
+pub use crate::builtin::Builtin;
 pub use folder::Folder;
 pub use loader::{Loaded, Loader, Origin};

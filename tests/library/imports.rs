@@ -14,7 +14,7 @@ const LAYERS: [&[&str]; 12] = [
     &["kernel"],
     &["pattern"],
     &["format"],
-    &["render"],
+    &["builtin", "render"],
     &["engine"],
     &["analysis"],
     &["source"],

@@ -3,7 +3,7 @@
 //! As in apgsearch, each is cut out with what it touches in a window of generations, and is run alone. So its code is
 //! the same in every soup.
 
-use crate::analysis::growth_law::{FIRST_PERIOD_LIMIT, GrowthLaw, follows, reach, record_populations};
+use crate::analysis::growth_law::{FIRST_PERIOD_LIMIT, GrowthLaw, follows, reach};
 use crate::analysis::orbit::PeriodicCluster;
 use crate::analysis::settle::Settler;
 use crate::engine::{Settings, Stepper, stepper};
@@ -99,7 +99,10 @@ fn find_law(stepper: &mut dyn Stepper, limits: &Limits) -> Result<Option<(Growth
     for period_limit in PERIOD_LIMITS {
         while populations.len() < 3 * period_limit {
             limits.check()?;
-            record_populations(stepper, &mut populations, GENERATIONS_PER_POLL, limits)?;
+            for _ in 0..GENERATIONS_PER_POLL {
+                populations.push(stepper.population() as i64);
+                stepper.advance(1, limits)?;
+            }
             work += GENERATIONS_PER_POLL * stepper.activity();
             if work > MAX_WORK {
                 return Ok(None);

@@ -1,6 +1,9 @@
 //! The list of commands.
 
-use crate::commands::{census, compare, convert, identify, info, manual, merge, patterns, render, run, soup, view};
+use crate::commands::{
+    census, collide, combine, compare, convert, diff, envelope, find, formula, identify, info, manual, merge, objects,
+    patterns, render, run, soup, view,
+};
 use crate::exit::Outcome;
 use clap::{CommandFactory, Parser, Subcommand};
 
@@ -14,11 +17,17 @@ use clap::{CommandFactory, Parser, Subcommand};
 Examples:
   life run gosper --gens 1e9
   life identify xq4_153
+  life combine glider block@5,5 | life census -
   life view acorn
+
+Placing:
+  Any pattern may end in @ and steps, applied from left to right, as in glider@gen2,rot90,10,-3.
+  genN advances it, and X,Y puts the top-left corner of its box there. These turn it and keep that corner:
+  rot90, rot180, rot270 (clockwise), flipx, flipy, swap, antiswap, same.
 
 Exit codes:
   0 complete and right    1 bad input, or a failed read or write    2 wrong usage
-  3 stopped by a time or memory limit    4 compare found a difference    130, 143 interrupted"
+  3 stopped by a limit    4 compare or diff found a difference    130, 143 interrupted"
 )]
 pub struct Cli {
     #[command(subcommand)]
@@ -32,8 +41,15 @@ enum Command {
     Info(info::Info),
     Convert(convert::Convert),
     Patterns(patterns::Patterns),
+    Combine(combine::Combine),
+    Diff(diff::Diff),
+    Find(find::Find),
     Identify(identify::Identify),
     Census(census::Census),
+    Objects(objects::Objects),
+    Envelope(envelope::Envelope),
+    Formula(formula::Formula),
+    Collide(collide::Collide),
     Soup(soup::Soup),
     Merge(merge::Merge),
     Render(render::Render),
@@ -50,8 +66,15 @@ impl Cli {
             Command::Info(command) => command.execute(),
             Command::Convert(command) => command.execute(),
             Command::Patterns(command) => command.execute(),
+            Command::Combine(command) => command.execute(),
+            Command::Diff(command) => command.execute(),
+            Command::Find(command) => command.execute(),
             Command::Identify(command) => command.execute(),
             Command::Census(command) => command.execute(),
+            Command::Objects(command) => command.execute(),
+            Command::Envelope(command) => command.execute(),
+            Command::Formula(command) => command.execute(),
+            Command::Collide(command) => command.execute(),
             Command::Soup(command) => command.execute(),
             Command::Merge(command) => command.execute(),
             Command::Render(command) => command.execute(),

@@ -111,6 +111,7 @@ pub fn hint(kind: ErrorKind) -> &'static str {
     match kind {
         ErrorKind::Timeout => "; --timeout allows more",
         ErrorKind::Memory => "; --memory allows more",
+        ErrorKind::DifferentRules => "; --rule gives them all the same",
         ErrorKind::NeedsAllStates => "\n  --states runs it with every state",
         _ => "",
     }

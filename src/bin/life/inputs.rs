@@ -7,8 +7,9 @@ use crate::text::Text;
 use crate::{progress, signals, watchdog};
 use life::format::{Document, ReadOptions};
 use life::source::{Folder, Origin};
-use life::{ErrorKind, Limits, Stop, printable};
+use life::{ErrorKind, Limits, Pattern, Stop, printable};
 use serde::Serialize;
+use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -44,6 +45,12 @@ pub struct Labelled<'a, T> {
 }
 
 impl Label {
+    /// Of a pattern that the command has written.
+    pub fn of_output(path: &Path, pattern: &Pattern) -> Self {
+        let name = printable(&path.to_string_lossy());
+        Self { title: name.clone(), pattern: name, rule: pattern.rule_string(), seed: None }
+    }
+
     pub fn on<T>(&self, result: T) -> Labelled<'_, T> {
         Labelled { label: self, result }
     }
@@ -98,6 +105,28 @@ pub fn is_standard_stream(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
+/// An argument such as `-@rot90` would be taken for an option, so it gets a space before it.
+pub fn disguised(argument: OsString) -> OsString {
+    if argument.as_encoded_bytes().starts_with(b"-@") {
+        OsString::from_iter([" ".as_ref(), &*argument])
+    } else {
+        argument
+    }
+}
+
+/// The steps of standard input with a placing.
+fn steps_of_stdin(name: &Path) -> Option<&str> {
+    name.to_str()?.strip_prefix(" -@")
+}
+
+/// Standard input can be read only once.
+pub fn check_one_stdin<'a>(names: impl IntoIterator<Item = &'a PathBuf>) -> Outcome<()> {
+    match names.into_iter().filter(|name| is_standard_stream(name) || steps_of_stdin(name).is_some()).count() {
+        0 | 1 => Ok(()),
+        _ => Err(Failure::Usage("only one pattern can come from standard input".into())),
+    }
+}
+
 impl<'a> Inputs<'a> {
     pub fn new(
         arguments: &[PathBuf],
@@ -132,6 +161,25 @@ impl<'a> Inputs<'a> {
     pub fn load_one(&self) -> Outcome<Input> {
         self.require_one("this command")?;
         self.load(&self.names[0])
+    }
+
+    /// For the commands that need all of them at once.
+    pub fn load_all(&self) -> Outcome<Vec<Input>> {
+        check_one_stdin(&self.names)?;
+        self.names.iter().map(|name| self.load(name)).collect()
+    }
+
+    pub fn load_two(&self) -> Outcome<[Input; 2]> {
+        let miscount = |count| Failure::Usage(format!("this command takes two patterns, not {count}"));
+        if self.names.len() != 2 {
+            return Err(miscount(self.names.len()));
+        }
+        self.load_all()?.try_into().map_err(|all: Vec<Input>| miscount(all.len()))
+    }
+
+    /// A pattern that an option names, to which the grid and the window do not apply.
+    pub fn load_object(&self, name: &Path) -> Outcome<Input> {
+        Self { names: Vec::new(), read_options: self.options.read_options_off_grid()?, ..*self }.load(name)
     }
 
     pub fn require_one(&self, what: &str) -> Outcome<()> {
@@ -202,9 +250,13 @@ impl<'a> Inputs<'a> {
     }
 
     fn load(&self, name: &Path) -> Outcome<Input> {
-        let argument = printable(&name.to_string_lossy());
+        let argument = steps_of_stdin(name).map_or(name.to_string_lossy(), |steps| format!("-@{steps}").into());
+        let argument = printable(&argument);
         let limits = self.timeout.start();
-        let (document, origin) = self.read(name, &limits)?;
+        // A placing can advance it for long.
+        let read = self.read(name, &progress::with_bar(limits.clone(), "generation"));
+        progress::clear();
+        let (document, origin) = read?;
         if let Some(Origin::BuiltinForMissingFile(builtin)) = origin {
             say("note", format_args!("there is no file {argument} here, so this is the built-in {}", builtin.name()));
         }
@@ -230,6 +282,11 @@ impl<'a> Inputs<'a> {
             return Ok((read.ok_or_else(too_late)?.map_err(named)?, None));
         }
         let (loader, path) = (self.options.loader(options), name.to_owned());
+        if let Some(steps) = steps_of_stdin(name) {
+            let placing = steps.parse().map_err(named)?;
+            let read = watchdog::read_within(timeout, move || loader.read_placed(io::stdin().lock(), &placing));
+            return Ok((read.ok_or_else(too_late)?.map_err(named)?, None));
+        }
         let read = watchdog::read_within(timeout, move || loader.load(path)).ok_or_else(too_late)?;
         let loaded = read.map_err(|error| with_list_hint(error, name))?;
         Ok((loaded.document, Some(loaded.origin)))
@@ -240,6 +297,7 @@ impl<'a> Inputs<'a> {
         const LONGEST_TEXT: usize = 60;
         let origin = match origin {
             None => "standard input".into(),
+            Some(Origin::Builtin(_) | Origin::BuiltinForMissingFile(_)) if argument.contains('@') => argument.into(),
             Some(Origin::Builtin(_) | Origin::BuiltinForMissingFile(_)) => "built in".into(),
             Some(Origin::Random(seed)) => format!("{argument}, density {}, seed {seed}", self.options.density),
             Some(Origin::Soup) => format!("{argument}, {}", self.options.symmetry),

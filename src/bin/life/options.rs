@@ -12,9 +12,14 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 pub const PATTERN_HELP: &str = "A file, FILE.zip/MEMBER, a folder, - for stdin, a built-in (see `life patterns`), an apgcode, an RLE body, \
-     random:WxH or soup:SEED";
+     random:WxH or soup:SEED. It may end in a placing, like @gen2,rot90,10,-3 (see `life --help`)";
 
 pub const TIMEOUT_HELP: &str = "Stop after this long, like 30s or 10m, and report what was completed";
+
+/// For the commands that have nothing to show for a part of their work.
+pub fn give_up_help(timeout: clap::Arg) -> clap::Arg {
+    timeout.help("Give up after this long, like 30s or 10m")
+}
 
 const BACKEND_HELP: &str = if cfg!(feature = "gpu") {
     "auto, sparse, hashlife, tiles, ranged, streamlife or gpu"
@@ -42,7 +47,7 @@ pub struct PatternOptions {
     /// The grid's size [default: the file's grid, or the pattern's rectangle]
     #[arg(long, value_name = "WxH", value_parser = values::grid_size)]
     grid: Option<(u64, u64)>,
-    /// Report, save or draw only this part; identify and census examine only this part
+    /// Report, save or draw only this part; the commands that examine a pattern take it as if nothing lay outside
     #[arg(long, value_name = "X,Y,WxH", allow_hyphen_values = true)]
     pub window: Option<Rect>,
     /// The share of live cells in random:WxH
@@ -80,6 +85,18 @@ fn about_rule(error: life::Error) -> Failure {
 
 impl PatternOptions {
     pub fn read_options(&self) -> Outcome<ReadOptions> {
+        let mut options = self.read_options_off_grid()?;
+        if let Some(edges) = self.edges {
+            options = options.with_edges(edges);
+        }
+        if let Some((width, height)) = self.grid {
+            options = options.with_grid_size(width, height);
+        }
+        Ok(options)
+    }
+
+    /// Without --edges and --grid.
+    pub fn read_options_off_grid(&self) -> Outcome<ReadOptions> {
         let mut options = ReadOptions::default().with_threshold(self.threshold).with_usual_rule_folders();
         for folder in &self.rules {
             if !folder.is_dir() {
@@ -98,12 +115,6 @@ impl PatternOptions {
                 return Err(Failure::Usage(advice.into()));
             }
             options = options.with_rule_name(text).map_err(about_rule)?;
-        }
-        if let Some(edges) = self.edges {
-            options = options.with_edges(edges);
-        }
-        if let Some((width, height)) = self.grid {
-            options = options.with_grid_size(width, height);
         }
         if let Some((width, height)) = self.image_size {
             options = options.with_picture_size(width, height);

@@ -87,12 +87,13 @@ impl Printer {
 
     /// Prints nothing in the readable form.
     pub fn print_for_machines(&mut self, result: &impl Serialize) -> Outcome<()> {
-        let json = serde_json::to_value(result).expect("results have only strings as keys");
-        match self.form {
-            Form::Text => Ok(()),
-            Form::Json => self.write(format!("{json}\n").as_bytes()),
-            Form::Csv => self.write(&self.csv(&json).map_err(io::Error::other)?),
-        }
+        const ALWAYS_JSON: &str = "results have only strings as keys";
+        let bytes = match self.form {
+            Form::Text => return Ok(()),
+            Form::Json => (serde_json::to_string(result).expect(ALWAYS_JSON) + "\n").into_bytes(),
+            Form::Csv => self.csv(&serde_json::to_value(result).expect(ALWAYS_JSON)).map_err(io::Error::other)?,
+        };
+        self.write(&bytes)
     }
 
     /// One line of a readable table that is printed as it grows.

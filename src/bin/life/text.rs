@@ -22,6 +22,11 @@ impl Text {
         }
     }
 
+    /// A line without a label.
+    pub fn remark(&mut self, text: impl Display) {
+        self.lines.push(text.to_string());
+    }
+
     pub fn blank_line(&mut self) {
         self.lines.push(String::new());
     }
@@ -50,8 +55,8 @@ impl Text {
 
     /// Adds a table after a blank line. Columns of numbers are aligned right.
     pub fn table(&mut self, header: &[&str], rows: Vec<Vec<String>>) {
-        let holds_numbers =
-            |column: usize| rows.iter().all(|row| row[column].starts_with(|c: char| c.is_ascii_digit()));
+        let is_number = |text: &str| text.chars().all(|c| c.is_ascii_digit() || ",.-".contains(c));
+        let holds_numbers = |column: usize| rows.iter().all(|row| is_number(&row[column]));
         let mut table = Table::new();
         table.load_style(presets::NOTHING).set_header(header);
         for (number, column) in table.column_iter_mut().enumerate() {
@@ -81,4 +86,15 @@ pub fn describe_box(rect: &Rect) -> String {
 /// A table's row for an object: its count, name and code, and one more cell.
 pub fn object_row(object: &Object, last_cell: String) -> Vec<String> {
     vec![grouped(object.count), object.name.unwrap_or_default().into(), object.apgcode.clone(), last_cell]
+}
+
+/// As in `2 block, 1 xs9_178ko`.
+pub fn counted_names(objects: &[Object]) -> String {
+    let spelt = |object: &Object| format!("{} {}", grouped(object.count), object.name.unwrap_or(&object.apgcode));
+    if objects.is_empty() { "nothing".into() } else { objects.iter().map(spelt).collect::<Vec<_>>().join(", ") }
+}
+
+/// For a cell of a CSV, each as in `2 xs4_33`.
+pub fn counted_codes(objects: &[Object]) -> Vec<String> {
+    objects.iter().map(|object| format!("{} {}", object.count, object.apgcode)).collect()
 }

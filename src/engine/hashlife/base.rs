@@ -9,12 +9,12 @@ use crate::kernel::{Kernel, RangedKernel, Scale, Simd, Span};
 use crate::pattern::square::Level;
 use crate::rule::Rule;
 
-pub(super) enum BaseKernel {
+pub(in crate::engine) enum BaseKernel {
     Bits(Kernel),
     Ranged(RangedKernel),
 }
 
-pub(super) struct Base {
+pub(in crate::engine) struct Base {
     pub kernel: BaseKernel,
     /// The level that the kernel solves.
     pub level: Level,

@@ -50,4 +50,7 @@ mod tests;
 mod thread_state;
 mod worker;
 
+pub(super) use base::{Base, BaseKernel};
 pub(super) use engine::HashLife;
+pub(super) use ranged::ranged_result;
+pub(super) use step::{Step, Tag};

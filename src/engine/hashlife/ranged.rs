@@ -1,22 +1,21 @@
 //! The base case under a rule with a range: a square goes to a sheet of bytes, and its centre comes back.
 
-use super::intern::{Interner, StoreFull};
 use crate::kernel::bits::Leaf;
 use crate::kernel::{Parity, RangedKernel, Scale, Sheet, Span, Strip};
 use crate::limits::Limits;
 use crate::pattern::square::{Id, Intern, LATTICE_ORIGIN, LEAF_LEVEL, Level, Squares};
 
 /// The result of a square of `level`, after a span in which nothing crosses more than a quarter of it.
-pub(super) fn result(
+pub(in crate::engine) fn ranged_result<S: Intern>(
     kernel: &RangedKernel,
     sheet: &mut Sheet,
-    interner: &mut Interner<'_>,
+    store: &mut S,
     (square, level): (Id, Level),
     span: Span,
-) -> Result<Id, StoreFull> {
-    let side = 1 << (level - interner.scale().0);
+) -> Result<Id, S::Full> {
+    let side = 1 << (level - store.scale().0);
     sheet.clear([side; 2]);
-    draw(kernel, interner, square, level, [0, 0], sheet);
+    draw(kernel, store, square, level, [0, 0], sheet);
     // Every square starts an even way from the lattice's origin, on both axes.
     let is_odd_corner = LATTICE_ORIGIN.iter().sum::<i64>() % 2 != 0;
     for generation in 0..span.generations {
@@ -24,7 +23,7 @@ pub(super) fn result(
         kernel.step(sheet, parity, &Limits::default()).expect("there are no limits");
     }
     let rim_left = side / 4 - span.generations as usize * kernel.reach as usize;
-    read(kernel, interner, level - 1, [rim_left; 2], sheet)
+    read(kernel, store, level - 1, [rim_left; 2], sheet)
 }
 
 /// Those of the children of a square of `level`.
@@ -48,19 +47,19 @@ fn draw(kernel: &RangedKernel, store: &impl Squares, square: Id, level: Level, c
     }
 }
 
-fn read(
+fn read<S: Intern>(
     kernel: &RangedKernel,
-    interner: &mut Interner<'_>,
+    store: &mut S,
     level: Level,
     corner: [usize; 2],
     sheet: &Sheet,
-) -> Result<Id, StoreFull> {
+) -> Result<Id, S::Full> {
     if level > LEAF_LEVEL {
         let [nw, ne, sw, se] =
-            corners(interner, level, corner).map(|corner| read(kernel, interner, level - 1, corner, sheet));
-        return interner.node([nw?, ne?, sw?, se?]);
+            corners(store, level, corner).map(|corner| read(kernel, store, level - 1, corner, sheet));
+        return store.node([nw?, ne?, sw?, se?]);
     }
-    let leaf = match interner.scale() {
+    let leaf = match store.scale() {
         Scale::BIT => {
             let mut rows = [0; Leaf::SIDE as usize];
             kernel.read(sheet, Strip { corner, plane: 0 }, &mut rows);
@@ -68,5 +67,5 @@ fn read(
         }
         scale => Leaf::from_states(scale, |x, y| sheet.state([corner[0] + x, corner[1] + y])),
     };
-    interner.leaf(&leaf)
+    store.leaf(&leaf)
 }

@@ -17,8 +17,8 @@ pub(super) const fn full_exponent(level: Level) -> u32 {
 }
 
 /// Which step a result is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Tag(pub u16);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(in crate::engine) struct Tag(pub u16);
 
 impl Tag {
     /// The full step of the square's own level.
@@ -32,7 +32,7 @@ const _: () = assert!(MAX_LEVEL < (u16::MAX - Tag::FIRST_SHORT) as Level);
 
 /// All that a step's results depend on.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Step {
+pub(in crate::engine) struct Step {
     /// It takes 2^`exponent` generations.
     pub exponent: u32,
     /// Whether it starts at an odd generation of a rule that alternates. Such a step is one

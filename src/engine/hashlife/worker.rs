@@ -23,7 +23,7 @@ use super::exchange::{Exchange, IDLE};
 use super::intern::{Interner, StoreFull};
 use super::lookups::Lookups;
 use super::node::Stamp;
-use super::ranged;
+use super::ranged::ranged_result;
 use super::step::{BASE_LEVEL, Step};
 use super::store::Store;
 use super::thread_state::{Frame, ThreadState};
@@ -211,7 +211,7 @@ impl<'a> Worker<'a> {
         let outcome = misses.iter().try_for_each(|&miss| {
             let square = (miss, base.level);
             let result =
-                self.intern(|interner| ranged::result(kernel, &mut sheet, interner, square, base.span(step)))?;
+                self.intern(|interner| ranged_result(kernel, &mut sheet, interner, square, base.span(step)))?;
             store.nodes.get(miss).solve(result);
             self.state.base_hits.misses += 1;
             self.poll(SQUARES_PER_POLL)

@@ -136,7 +136,8 @@ impl Stepper for RangedField {
 
     fn for_each_bitmap(&mut self, each: &mut dyn FnMut(Point, &[u64])) -> Result<(), Stop> {
         for (place, leaf) in self.pieces() {
-            each(place, &std::array::from_fn::<_, { Leaf::SIDE as usize }, _>(|y| leaf.row(y).into()));
+            let corner = leaf_area(place, self.scale).start;
+            each(corner, &std::array::from_fn::<_, { Leaf::SIDE as usize }, _>(|y| leaf.row(y).into()));
         }
         Ok(())
     }

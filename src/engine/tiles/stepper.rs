@@ -74,7 +74,8 @@ impl Stepper for Field {
             self.visit(0)?;
         }
         for (position, tile) in self.occupied() {
-            each(position, &std::array::from_fn::<_, { Tile::SIDE as usize }, _>(|y| tile.row(y)));
+            let corner = self.cells_at(self.phase, position).start;
+            each(corner, &std::array::from_fn::<_, { Tile::SIDE as usize }, _>(|y| tile.row(y)));
         }
         Ok(())
     }

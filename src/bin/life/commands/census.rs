@@ -3,8 +3,8 @@ use crate::exit::Outcome;
 use crate::inputs::Label;
 use crate::printer::{BOX_COLUMNS, Printer};
 use crate::spelling::grouped;
-use crate::text::{Text, describe_box, object_row};
-use life::analysis::{self, Kind, Object};
+use crate::text::{Text, counted_codes, counted_names, describe_box, object_row};
+use life::analysis::{self, Kind, Object, PartialCensus};
 use serde_json::json;
 use std::time::Duration;
 
@@ -16,6 +16,7 @@ const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 #[command(mut_arg("timeout", |timeout| timeout.help(timeout_help(DEFAULT_TIMEOUT))), after_help = "\
 Examples:
   life census r-pentomino
+  life census block-layer
   life census soup:k_bench929 --csv")]
 pub struct Census {
     #[command(flatten)]
@@ -26,7 +27,7 @@ impl Census {
     pub fn execute(self) -> Outcome {
         let columns = format!(
             "pattern rule kind lifespan population objects.apgcode objects.name objects.count {BOX_COLUMNS} complete \
-             proved checked_to seed error objects.directions start"
+             proved checked_to seed error objects.directions start partial_generation partial_objects partial_period partial_emits"
         );
         let printer = self.arguments.style.printer(&columns).with_a_row_for_each("objects");
         self.arguments.each(printer, DEFAULT_TIMEOUT, analysis::census, report)
@@ -39,6 +40,12 @@ fn report(printer: &mut Printer, label: &Label, census: &analysis::Census) -> Ou
     if printer.is_csv() {
         for (number, object) in census.objects.iter().enumerate() {
             json["objects"][number]["directions"] = json!(directions(census, object));
+        }
+        if let Some(partial) = &census.partial {
+            json["partial_generation"] = json["partial"]["generation"].take();
+            json["partial_period"] = json["partial"]["period"].take();
+            json["partial_objects"] = json!(counted_codes(&partial.objects));
+            json["partial_emits"] = json!(partial.emits.as_deref().map(counted_codes));
         }
     }
     printer.print(&json, || text(label, census))?;
@@ -66,5 +73,21 @@ fn text(label: &Label, census: &analysis::Census) -> Text {
         let header = ["count", "object", "apgcode", if has_ships { "escaping" } else { "" }];
         text.table(&header, census.objects.iter().map(row).collect());
     }
+    if let Some(partial) = &census.partial {
+        add_partial(&mut text, partial);
+    }
     text
+}
+
+fn add_partial(text: &mut Text, partial: &PartialCensus) {
+    let [generation, active] = [&partial.generation, &partial.active_population].map(grouped);
+    let others = if partial.objects.is_empty() { "no ash" } else { "the objects below" };
+    text.line("partial", format_args!("at generation {generation}, {others} and {active} cells that are still active"));
+    if let (Some(period), Some(emits)) = (&partial.period, &partial.emits) {
+        text.line("emits", format_args!("{} every {} generations", counted_names(emits), grouped(period)));
+    }
+    if !partial.objects.is_empty() {
+        let rows = partial.objects.iter().map(|object| object_row(object, String::new()));
+        text.table(&["count", "object", "apgcode", ""], rows.collect());
+    }
 }

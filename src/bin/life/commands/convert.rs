@@ -1,16 +1,19 @@
 use crate::exit::{Exit, Outcome};
 use crate::inputs::{Input, Inputs};
-use crate::options::{PATTERN_HELP, PatternOptions, Resources, Timeout};
+use crate::options::{PATTERN_HELP, PatternOptions, Resources, Timeout, give_up_help};
 use crate::outputs::{destination, format_for, warn};
 use life::format::Format;
 use std::path::PathBuf;
 
 /// Write a pattern in another format
 #[derive(clap::Args)]
-#[command(mut_arg("timeout", |timeout| timeout.help("Give up after this long, like 30s or 10m")), after_help = "\
+#[command(
+    mut_arg("timeout", give_up_help),
+    after_help = "\
 Examples:
   life convert gosper gosper.mc.gz
-  life convert xq4_153 - --format cells")]
+  life convert xq4_153 - --format cells"
+)]
 pub struct Convert {
     #[arg(value_name = "PATTERN", help = PATTERN_HELP)]
     source: PathBuf,

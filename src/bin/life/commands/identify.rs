@@ -1,17 +1,19 @@
 use super::examine::{Examine, add_start, describe, explain_end, timeout_help};
+use super::formula::spelt;
 use crate::exit::Outcome;
 use crate::inputs::Label;
 use crate::printer::Printer;
 use crate::spelling::grouped;
-use crate::text::Text;
+use crate::text::{Text, counted_codes, counted_names, describe_size};
 use life::BigInt;
 use life::analysis::{Identity, Kind, identify};
+use serde_json::json;
 use std::time::Duration;
 
 /// Enough for all but giant ships and very long periods.
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 
-/// Say what patterns are: kind, period, speed, heat and apgcode
+/// Say what patterns are: kind, period, speed, apgcode and the rest of a wiki's infobox
 #[derive(clap::Args)]
 #[command(mut_arg("timeout", |timeout| timeout.help(timeout_help(DEFAULT_TIMEOUT))), after_help = "\
 Examples:
@@ -25,13 +27,18 @@ pub struct Identify {
 impl Identify {
     pub fn execute(self) -> Outcome {
         let columns = "pattern rule kind since period dx dy mod speed apgcode name heat volatility population_period \
-                       proved checked_to seed error start";
+                       proved checked_to seed error start min_population max_population bounding_box.width \
+                       bounding_box.height rotor stator strict_volatility symmetry min_rule max_rule emits leading";
         self.arguments.each(self.arguments.style.printer(columns), DEFAULT_TIMEOUT, identify, report)
     }
 }
 
 fn report(printer: &mut Printer, label: &Label, identity: &Identity) -> Outcome {
-    printer.print(&label.on(identity), || text(label, identity))?;
+    let mut json = json!(label.on(identity));
+    if printer.is_csv() {
+        json["emits"] = json!(identity.emits.as_deref().map(counted_codes));
+    }
+    printer.print(&json, || text(label, identity))?;
     Ok(explain_end(identity.stop, identity.checked_to.as_ref()))
 }
 
@@ -50,11 +57,41 @@ fn text(label: &Label, identity: &Identity) -> Text {
     text.line_if_any("apgcode", identity.apgcode.as_ref());
     text.line_if_any("name", identity.name);
     text.line_if_any("heat", identity.heat.map(|heat| format!("{heat:.2}")));
-    text.line_if_any("volatility", identity.volatility.map(|volatility| format!("{volatility:.2}")));
-    if let Some(period) = &identity.population_period
-        && identity.population_period != identity.period
-    {
-        text.line("population", format_args!("gains repeat every {} generations", grouped(period)));
-    }
+    add_infobox(&mut text, identity);
+    add_growth(&mut text, identity);
     text
+}
+
+fn add_infobox(text: &mut Text, identity: &Identity) {
+    if identity.kind != Kind::StillLife {
+        let strict = identity.strict_volatility.map(|strict| format!(", strict {strict:.2}")).unwrap_or_default();
+        text.line_if_any("volatility", identity.volatility.map(|volatility| format!("{volatility:.2}{strict}")));
+        let parts = identity.rotor.as_ref().zip(identity.stator.as_ref());
+        text.line_if_any(
+            "rotor",
+            parts.map(|(rotor, stator)| format!("{}, stator {}", grouped(rotor), grouped(stator))),
+        );
+    }
+    if let (Some(least), Some(most)) = (&identity.min_population, &identity.max_population) {
+        let upwards = if least == most { String::new() } else { format!(" to {}", grouped(most)) };
+        text.line("population", grouped(least) + &upwards);
+    }
+    text.line_if_any("bounding box", identity.bounding_box.as_ref().map(describe_size));
+    text.line_if_any("symmetry", identity.symmetry);
+    text.line_if_any("min rule", identity.min_rule.as_ref());
+    text.line_if_any("max rule", identity.max_rule.as_ref());
+}
+
+fn add_growth(text: &mut Text, identity: &Identity) {
+    let (Some(period), Some(leading)) = (&identity.population_period, &identity.leading) else {
+        return;
+    };
+    if let Some(emits) = &identity.emits {
+        let period = grouped(identity.period.as_ref().unwrap_or(period));
+        text.line("emits", format_args!("{} every {period} generations", counted_names(emits)));
+    }
+    let mut coefficients = vec!["0".into(); if identity.kind == Kind::LinearGrowth { 1 } else { 2 }];
+    coefficients.push(leading.clone());
+    let about = format!("about {} at generation g, by a formula of period {}", spelt(&coefficients), grouped(period));
+    text.line("population", about);
 }

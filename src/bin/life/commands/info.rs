@@ -4,7 +4,7 @@ use crate::options::{PATTERN_HELP, PatternOptions, Resources, Timeout};
 use crate::printer::{BOX_COLUMNS, Style};
 use crate::text::Text;
 use life::Summary;
-use life::format::Format;
+use life::format::{Document, Format};
 use serde::Serialize;
 use std::path::PathBuf;
 
@@ -28,7 +28,7 @@ pub struct Info {
 }
 
 #[derive(Serialize)]
-struct Facts<'a> {
+pub struct Facts<'a> {
     #[serde(flatten)]
     summary: Summary,
     format: Option<Format>,
@@ -36,23 +36,28 @@ struct Facts<'a> {
     comments: &'a [String],
 }
 
+impl<'a> Facts<'a> {
+    pub fn of(document: &'a Document, format: Option<Format>) -> Self {
+        Self { summary: document.pattern().summary(), format, name: document.name(), comments: document.comments() }
+    }
+}
+
+pub fn columns() -> String {
+    format!("pattern rule generation population {BOX_COLUMNS} format name comments background seed error states")
+}
+
 impl Info {
     pub fn execute(self) -> Outcome {
-        let columns = format!(
-            "pattern rule generation population {BOX_COLUMNS} format name comments background seed error states"
-        );
         let inputs = Inputs::new(&self.patterns, &self.pattern, &self.resources, self.timeout)?.cropped();
-        inputs.for_each(&mut self.style.printer(&columns), |Input { document, label, .. }, printer| {
-            let summary = document.pattern().summary();
-            let facts =
-                Facts { summary, format: document.format(), name: document.name(), comments: document.comments() };
+        inputs.for_each(&mut self.style.printer(&columns()), |Input { document, label, .. }, printer| {
+            let facts = Facts::of(&document, document.format());
             printer.print(&label.on(&facts), || text(&label, &facts))?;
             Ok(Exit::Complete)
         })
     }
 }
 
-fn text(label: &Label, facts: &Facts<'_>) -> Text {
+pub fn text(label: &Label, facts: &Facts<'_>) -> Text {
     let mut text = label.text();
     text.summary(&facts.summary);
     text.line_if_any("format", facts.format);

@@ -10,14 +10,18 @@ use life::run::Drawing;
 use std::path::PathBuf;
 use std::time::Duration;
 
+/// Slow enough to follow a glider.
+const DEFAULT_DELAY: Duration = Duration::from_millis(80);
+
 /// Draw a pattern as a PNG, an SVG or an animated GIF
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   life render gosper --gens 1e9 -o stream.png
   life render r-pentomino --gens 200 --age --grid-lines --theme dark -o r.svg
-  life render wireworld --frames 6 -o diodes.gif
-  life render pulsar --frames 3 --delay 300ms -o pulsar.gif")]
+  life render wireworld -o diodes.gif
+  life render acorn --to 5206 --without-ships -o ash.png
+  life render copperhead --counter --grid-lines --delay 200ms -o copperhead.gif")]
 pub struct Render {
     #[arg(value_name = "PATTERN", help = PATTERN_HELP)]
     source: PathBuf,
@@ -27,6 +31,15 @@ pub struct Render {
     /// Advance this many generations first
     #[arg(long, value_name = "N", default_value = "0", value_parser = values::count, allow_negative_numbers = true)]
     gens: BigUint,
+    /// Advance to this generation first
+    #[arg(long, value_name = "G", conflicts_with = "gens", value_parser = values::count, allow_negative_numbers = true)]
+    to: Option<BigUint>,
+    /// Fit the picture to all but the ships, so that escaping gliders do not shrink it
+    #[arg(long, conflicts_with = "window")]
+    without_ships: bool,
+    /// Write the generation below the cells
+    #[arg(long)]
+    counter: bool,
     /// The picture's size in pixels [default: to suit the pattern, up to 800x800]
     #[arg(long, value_name = "WxH", value_parser = values::picture_size)]
     size: Option<(u32, u32)>,
@@ -39,15 +52,15 @@ pub struct Render {
     /// Colour cells by their age over the last N generations [default N: 32]
     #[arg(long, value_name = "N", num_args = 0..=1, default_missing_value = "32", value_parser = clap::value_parser!(u16).range(1..=1000))]
     age: Option<u16>,
-    /// The number of frames of a GIF
+    /// The number of frames of a GIF [default: one period of an oscillator or a ship, which the camera follows; else 1]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=10_000))]
     frames: Option<u16>,
-    /// The generations from one frame to the next
-    #[arg(long, value_name = "N", default_value = "1", requires = "frames", value_parser = values::positive::<BigUint>)]
-    every: BigUint,
-    /// How long each frame shows, in steps of 10ms from 20ms
-    #[arg(long, value_name = "TIME", default_value = "80ms", requires = "frames", value_parser = values::duration)]
-    delay: Duration,
+    /// The generations from one frame to the next [default: 1]
+    #[arg(long, value_name = "N", value_parser = values::positive::<BigUint>)]
+    every: Option<BigUint>,
+    /// How long each frame shows, in steps of 10ms from 20ms [default: 80ms]
+    #[arg(long, value_name = "TIME", value_parser = values::duration)]
+    delay: Option<Duration>,
     #[command(flatten)]
     theme: ThemeOption,
     #[command(flatten)]
@@ -63,23 +76,39 @@ impl Render {
         let Some(format) = PictureFormat::for_path(&self.output) else {
             return Err(Failure::Usage("the picture's name must end in .png, .svg or .gif".into()));
         };
-        if self.frames.is_some() && format != PictureFormat::Gif {
-            return Err(Failure::Usage("--frames needs a name that ends in .gif".into()));
+        let is_animated = self.frames.is_some() || self.every.is_some() || self.delay.is_some();
+        if is_animated && format != PictureFormat::Gif {
+            return Err(Failure::Usage("--frames, --every and --delay need a name that ends in .gif".into()));
         }
         let mut file = Destination::file(&self.output)?;
         let input =
             Inputs::new(std::slice::from_ref(&self.source), &self.pattern, &self.engine.resources, self.timeout)?
                 .load_one()?;
         input.label.note_drawn_seed(&self.pattern);
-        let drawing = Drawing::new(self.canvas()).after(self.gens).with_ages(self.age.unwrap_or(0)).with_frames(
-            self.frames.unwrap_or(1),
-            self.every,
-            self.delay,
-        );
+        let drawing = self.drawing(format);
         let limits = at_work(&input.limits, "generation");
         let drawn = drawing.write(input.document.pattern(), format, &mut file, &self.engine.settings()?, &limits)?;
         let generation = abridged(&drawn.generation);
         Ok(Exit::explained(drawn.stop, format_args!("at generation {generation}, which is the last one drawn")))
+    }
+
+    fn drawing(&self, format: PictureFormat) -> Drawing {
+        let mut drawing = Drawing::new(self.canvas()).after(self.gens.clone()).with_ages(self.age.unwrap_or(0));
+        if let Some(generation) = &self.to {
+            drawing = drawing.at(generation.clone());
+        }
+        if self.counter {
+            drawing = drawing.with_counter();
+        }
+        if self.without_ships {
+            drawing = drawing.without_ships();
+        }
+        let (every, delay) = (self.every.clone().unwrap_or(1u8.into()), self.delay.unwrap_or(DEFAULT_DELAY));
+        match self.frames {
+            Some(frames) => drawing.with_frames(frames, every, delay),
+            None if format == PictureFormat::Gif => drawing.with_one_period(every, delay),
+            None => drawing,
+        }
     }
 
     fn canvas(&self) -> Canvas {

@@ -8,21 +8,26 @@ use crate::text::{Text, describe_size};
 use crate::{memory, progress, values};
 use bytesize::ByteSize;
 use life::BigUint;
+use life::analysis::Condition;
 use life::format::Format;
 use life::render::{Axes, PictureFormat};
 use life::run::{Run, RunReport, Samples};
 use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
+
+/// Longer than anything in a real pattern takes, and little work for one that has settled.
+const DECADES_OF_A_WAIT: u32 = 100;
 
 /// Advance patterns, and report their population and bounding box
 #[derive(clap::Args)]
-#[command(group = clap::ArgGroup::new("length").required(true), after_help = "\
+#[command(group = clap::ArgGroup::new("length").required(true).multiple(true), after_help = "\
 Examples:
   life run gosper --gens 1e9
   life run acorn --gens 6000 --every 1000 --plot acorn.png
   life run random:256x256 --seed 1 --edges torus --gens 1e4 -o ash.rle
   life run star-wars --gens 500 --every 100 --csv
+  life run acorn --until 'population>1000'
   life run max --to 2^40 --checkpoint max.mc --timeout 8h")]
 pub struct RunCommand {
     #[arg(value_name = "PATTERN", required = true, help = PATTERN_HELP)]
@@ -31,8 +36,12 @@ pub struct RunCommand {
     #[arg(long, value_name = "N", group = "length", value_parser = values::count, allow_negative_numbers = true)]
     gens: Option<BigUint>,
     /// Advance to this generation
-    #[arg(long, value_name = "G", group = "length", value_parser = values::count, allow_negative_numbers = true)]
+    #[arg(long, value_name = "G", group = "length", conflicts_with = "gens", value_parser = values::count, allow_negative_numbers = true)]
     to: Option<BigUint>,
+    /// Stop at the first generation at which this holds of the whole pattern: empty, 'population>N', 'population<N',
+    /// 'width>N', 'height>N' or live:X,Y,WxH. --gens or --to bounds the wait [default bound: 10^100]
+    #[arg(long, value_name = "CONDITION", group = "length")]
+    until: Option<Condition>,
     /// Save the result; - is stdout, and the report then goes to stderr
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -57,6 +66,9 @@ pub struct RunCommand {
     /// The plot's axes [default: log with --log-samples, else linear]
     #[arg(long, requires = "plot", value_parser = ["linear", "log"])]
     axes: Option<String>,
+    /// The plot's title [default: the pattern's name and rule]
+    #[arg(long, value_name = "TEXT", requires = "plot")]
+    title: Option<String>,
     #[command(flatten)]
     theme: ThemeOption,
     #[command(flatten)]
@@ -74,7 +86,7 @@ impl RunCommand {
         let inputs = Inputs::new(&self.patterns, &self.pattern, &self.engine.resources, self.timeout)?;
         self.check_files(&inputs)?;
         let columns = format!(
-            "pattern rule backend generation population complete seconds {BOX_COLUMNS} background seed error states"
+            "pattern rule backend generation population complete seconds {BOX_COLUMNS} background seed error states met"
         );
         let mut printer = self.style.printer(&columns);
         if self.output.as_deref().is_some_and(is_standard_stream) {
@@ -117,8 +129,11 @@ impl RunCommand {
     fn plan(&self, input: &Input, is_text: bool) -> Outcome<Run> {
         let mut run = match &self.to {
             Some(generation) => Run::to(generation.clone()),
-            None => Run::by(self.gens.clone().unwrap_or_default()),
+            None => Run::by(self.gens.clone().unwrap_or_else(|| BigUint::from(10u8).pow(DECADES_OF_A_WAIT))),
         };
+        if let Some(condition) = &self.until {
+            run = run.until(condition.clone());
+        }
         if let Some(samples) = self.samples() {
             run = run.with_samples(samples);
             if is_text {
@@ -135,8 +150,7 @@ impl RunCommand {
             run = run.with_checkpoint(destination(path)?, self.checkpoint_every);
         }
         if let Some(path) = &self.plot {
-            let name = input.document.name().unwrap_or(&input.label.title);
-            let title = format!("{name}, {}", input.document.pattern().rule_string());
+            let title = self.title.clone().unwrap_or_else(|| default_title(input));
             let is_log = self.axes.as_ref().map_or(self.log_samples.is_some(), |axes| axes == "log");
             let axes = if is_log { Axes::Log } else { Axes::Linear };
             run = run.with_plot(destination(path)?, &title, axes, self.theme.get());
@@ -151,7 +165,13 @@ impl RunCommand {
             say("note", format_args!("to go on from the checkpoint, add --seed {seed}"));
         }
         let has_files = self.output.is_some() || self.checkpoint.is_some() || self.plot.is_some();
-        let mut reporter = Reporter { printer, label: &label, is_series: self.samples().is_some(), has_header: false };
+        let mut reporter = Reporter {
+            printer,
+            label: &label,
+            condition: self.until.as_ref(),
+            is_series: self.samples().is_some(),
+            has_header: false,
+        };
         let mut printed = Ok(());
         let mut exit = Exit::Complete;
         let limits = at_work(&limits, "generation");
@@ -175,6 +195,12 @@ impl RunCommand {
     }
 }
 
+/// A file without a name of its own has the last part of its path.
+fn default_title(Input { document, label, .. }: &Input) -> String {
+    let file_name = || Path::new(&label.title).file_name()?.to_str();
+    format!("{}, {}", document.name().or_else(file_name).unwrap_or(&label.title), document.pattern().rule_string())
+}
+
 fn explain_end(report: &RunReport) -> Exit {
     match report.stop {
         None => Exit::Complete,
@@ -185,6 +211,7 @@ fn explain_end(report: &RunReport) -> Exit {
 struct Reporter<'a> {
     printer: &'a mut Printer,
     label: &'a Label,
+    condition: Option<&'a Condition>,
     is_series: bool,
     has_header: bool,
 }
@@ -198,12 +225,13 @@ impl Reporter<'_> {
             return self.printer.print_for_machines(&self.label.on(report));
         }
         progress::clear();
-        self.printer.print(&self.label.on(report), || text(self.label, report))
+        self.printer.print(&self.label.on(report), || text(self.label, self.condition, report))
     }
 
-    /// The rows come one by one, so the widths are set by the target.
+    /// The rows come one by one, so the widths are set by the target. A wait mostly ends far short of that.
     fn print_row(&mut self, report: &RunReport) -> Outcome<()> {
-        let width = grouped(&report.target).len().clamp("generation".len(), 30);
+        let widest = if self.condition.is_some() { 15 } else { 30 };
+        let width = grouped(&report.target).len().clamp("generation".len(), widest);
         let row =
             |generation: &str, population: &str, size: &str| format!("{generation:>width$}  {population:>14}  {size}");
         if !std::mem::replace(&mut self.has_header, true) {
@@ -215,8 +243,10 @@ impl Reporter<'_> {
     }
 }
 
-fn text(label: &Label, report: &RunReport) -> Text {
+fn text(label: &Label, condition: Option<&Condition>, report: &RunReport) -> Text {
     let mut text = label.text();
+    let verdict = if report.met == Some(true) { "met" } else { "not met up to this generation" };
+    text.line_if_any("until", condition.map(|condition| format!("{condition}: {verdict}")));
     text.summary(&report.summary);
     if let Some(exponent) = report.growth_exponent {
         // Adding zero turns the -0.00 of a slight fall into 0.00.

@@ -12,7 +12,7 @@ pub struct Builtin {
 
 macro_rules! builtins {
     ($($file:literal),* $(,)?) => {
-        &[$(Builtin { file_name: $file, text: include_str!(concat!("../../patterns/", $file)) }),*]
+        &[$(Builtin { file_name: $file, text: include_str!(concat!("../patterns/", $file)) }),*]
     };
 }
 
@@ -39,7 +39,7 @@ impl Builtin {
     }
 
     /// What a mistyped name was probably meant to be.
-    pub(super) fn nearest(name: &str) -> Self {
+    pub(crate) fn nearest(name: &str) -> Self {
         let name = name.to_lowercase();
         let likeness = |builtin: &Self| strsim::jaro_winkler(builtin.name(), &name);
         BUILTINS.iter().copied().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).expect("there are built-ins")
@@ -50,12 +50,18 @@ impl Builtin {
         self.file_name.split_once('.').map_or(self.file_name, |(name, _extension)| name)
     }
 
+    /// As in `R-pentomino`.
+    pub(crate) fn full_name(self) -> &'static str {
+        let first_line = self.text.lines().next().unwrap_or_default();
+        first_line.trim_start_matches("#N").trim_start_matches("!Name:").trim()
+    }
+
     /// The pattern, with its full name and one comment that describes it.
     pub fn document(self) -> Document {
         self.read(&ReadOptions::default().with_memory(u64::MAX)).expect("a test reads every built-in")
     }
 
-    pub(super) fn read(self, options: &ReadOptions) -> Result<Document> {
+    pub(crate) fn read(self, options: &ReadOptions) -> Result<Document> {
         Document::read(self.text.as_bytes(), options)
     }
 }

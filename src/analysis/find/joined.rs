@@ -1,0 +1,71 @@
+//! A grid with joined edges is searched with copies of it all around, and its copies are listed.
+
+use super::forms::Form;
+use super::spots::Spot;
+use crate::allowance::Allowance;
+use crate::collections::Set;
+use crate::error::Result;
+use crate::geometry::{Area, CellList, Motion, Point, plus};
+use crate::pattern::Pattern;
+use crate::pattern::overlay::Overlay;
+use crate::pattern::tree::Tree;
+use crate::rule::{Edges, Grid};
+
+/// Beyond a mirror lie no other cells.
+pub(super) fn has_joined_edges(grid: &Grid) -> bool {
+    !matches!(grid.edges(), Edges::Dead | Edges::Mirror)
+}
+
+/// A larger form would overlap itself.
+pub(super) fn has_room_for(grid: &Grid, form: &Form) -> bool {
+    (0..2).all(|axis| form.size[axis].cast_unsigned() <= grid.area().end[axis].abs_diff(grid.area().start[axis]))
+}
+
+/// The cells on the plane, with what lies up to `depth` beyond the edges.
+pub(super) fn unrolled(pattern: &Pattern, grid: &Grid, depth: i64, allowance: &Allowance) -> Result<Pattern> {
+    let mut parts: Vec<(Area, Motion)> = Vec::new();
+    grid.for_each_copy(grid.area().grown(depth), |part, motion| parts.push((part, motion)));
+    pattern.tree().check_listable()?;
+    let mut unrolled = pattern.off_grid();
+    for (part, to_grid) in parts.into_iter().filter(|(_, motion)| *motion != Motion::default()) {
+        let cells = pattern.off_grid().within(to_grid.apply_to_area(part).to_rect().as_ref(), allowance)?;
+        if let Some(bounds) = cells.bounding_box().as_ref().and_then(Area::of_rect) {
+            let back = to_grid.inverse();
+            let copy = cells.placed(back.orientation, &back.apply_to_area(bounds).start.map(Into::into), allowance)?;
+            unrolled = unrolled.combined(&copy, Overlay::Union, allowance)?;
+        }
+    }
+    Ok(unrolled)
+}
+
+fn wrapped<'a>(grid: &'a Grid, cells: &'a CellList, corner: Point) -> impl Iterator<Item = (Point, u8)> + 'a {
+    cells.iter().filter_map(move |(cell, state)| {
+        let [x, y] = plus(cell, corner);
+        Some((grid.resolve(x, y)?.into(), state))
+    })
+}
+
+/// Of the copies in the unrolled pattern, one for each set of cells. If it can, that has its corner in the grid.
+pub(super) fn distinct(mut spots: Vec<Spot>, forms: &[Form], grid: &Grid) -> Vec<Spot> {
+    let area = grid.area();
+    // One that is wholly outside may have been cut from something larger.
+    spots.retain(|spot| forms[spot.form].cells.cells.iter().any(|&cell| area.contains(plus(cell, spot.corner))));
+    spots.sort_by_key(|spot| !area.contains(spot.corner));
+    let mut seen = Set::default();
+    spots.retain(|spot| {
+        let mut cells: Vec<_> = wrapped(grid, &forms[spot.form].cells, spot.corner).collect();
+        cells.sort_unstable();
+        let lies_on_itself = cells.windows(2).any(|pair| pair[0].0 == pair[1].0);
+        !lies_on_itself && seen.insert(cells)
+    });
+    spots
+}
+
+/// A tree with the stamp of its form at each copy.
+pub(super) fn painted(spots: &[Spot], stamps: &[CellList], pattern: &Pattern, allowance: &Allowance) -> Result<Tree> {
+    let grid = pattern.grid().expect("its edges are joined");
+    let count: usize = spots.iter().map(|spot| stamps[spot.form].len()).sum();
+    allowance.check_memory((2 * count * size_of::<(Point, u8)>()) as u64)?;
+    let cells = spots.iter().flat_map(|spot| wrapped(grid, &stamps[spot.form], spot.corner));
+    Tree::from_states(pattern.tree().scale, cells.collect(), allowance)
+}

@@ -1,0 +1,235 @@
+//! Finding the copies in a tree.
+//!
+//! A copy is sought by its *first cell* in reading order. Nothing touches a copy, so that cell has no neighbour before
+//! it, which rules out most cells a row at a time. At the rest, each form's *probe* is compared: the part of it that is
+//! within a leaf's size of the first cell.
+//!
+//! ~~~text
+//! ? . . . ?      F   the first cell      . must be empty
+//! ? . F . .      o   the other cells     ? may be anything
+//! . . . o .
+//! . o o o .      A probe that starts in one square ends within the three beside it and below it. So the copies that
+//! . . . . .      belong to a square depend on that group of four alone.
+//! ~~~
+//!
+//! If a form is larger than its probe, the hits are checked cell by cell at a level whose squares hold it.
+
+use super::forms::Form;
+use super::spots::{Spot, Spots};
+use crate::allowance::Allowance;
+use crate::collections::Map;
+use crate::error::Result;
+use crate::geometry::{Area, Point, minus, plus};
+use crate::kernel::Scale;
+use crate::kernel::bits::{Leaf, low_bits, set_bits};
+use crate::pattern::square::{EMPTY_QUAD, Id, LEAF_LEVEL, Level, Quad, Squares};
+use crate::pattern::tree::Tree;
+use crate::platform::stack::deeper;
+
+/// The neighbours that come after a cell in reading order.
+const LATER_NEIGHBOURS: [Point; 4] = [[1, 0], [-1, 1], [0, 1], [1, 1]];
+
+/// One row of bits in a probe.
+struct ProbeRow {
+    y: usize,
+    matters: u32,
+    bits: u32,
+}
+
+struct Probe {
+    form: usize,
+    rows: Vec<ProbeRow>,
+    /// The corner of the form's box, as seen from that of the probe.
+    corner: Point,
+}
+
+struct Outline {
+    first_cell: Point,
+    states: Vec<(Point, u8)>,
+}
+
+/// The forms, made ready for one scale.
+pub(super) struct Probes {
+    scale: Scale,
+    /// By which of the later neighbours of the first cell are there, a bit each.
+    by_neighbours: [Vec<Probe>; 16],
+    /// The first cell is in this column of a probe, and in its second row.
+    first_column: i64,
+    /// Each form's cells and the empty ones that touch them, if any form is larger than its probe.
+    outlines: Option<Vec<Outline>>,
+    /// How far some form, with what touches it, reaches left of its first cell.
+    left: i64,
+    /// How far any reaches right from there, or down.
+    pub extent: i64,
+}
+
+fn outline(form: &Form) -> Vec<(Point, u8)> {
+    let mut states: Map<Point, u8> = Map::default();
+    states.extend(form.cells.cells.iter().flat_map(|&cell| Area::within(1).moved(cell).points()).map(|cell| (cell, 0)));
+    states.extend(form.cells.iter());
+    states.into_iter().collect()
+}
+
+impl Probes {
+    pub fn new(forms: &[Form], scale: Scale, allowance: &Allowance) -> Result<Self> {
+        /// Nine for each cell at worst, in a map and in a list.
+        const BYTES_PER_CELL: usize = 9 * 24;
+        allowance.check_memory(forms.iter().map(|form| form.cells.len() * BYTES_PER_CELL).sum::<usize>() as u64)?;
+        let side = scale.leaf_side() as i64;
+        let most = |measure: fn(&Form) -> i64| forms.iter().map(measure).max().unwrap_or(1);
+        let left = most(|form| form.cells.cells[0][0] + 1);
+        let right = most(|form| form.size[0] - form.cells.cells[0][0] + 1);
+        let extent = (left + right).max(most(|form| form.size[1] + 2));
+        let first_column = if extent <= side { left } else { left.min(side / 2) };
+        let mut by_neighbours: [Vec<Probe>; 16] = Default::default();
+        let mut outlines = Vec::new();
+        for (number, form) in forms.iter().enumerate() {
+            allowance.limits().check()?;
+            let (first, outline) = (form.cells.cells[0], outline(form));
+            let corner = minus([first_column, 1], first);
+            let in_probe = outline.iter().map(|&(cell, state)| (plus(cell, corner), state));
+            let in_probe = in_probe.filter(|&(cell, _)| Area::sized([0, 0], [side; 2]).contains(cell));
+            let in_probe = in_probe.map(|(cell, state)| (cell.map(|at| at as usize), state));
+            let all_bits = low_bits(1 << (2 * scale.0).min(3)) as u8;
+            let matters = Leaf::from_cells(scale, in_probe.clone().map(|(cell, _)| (cell, all_bits)));
+            let bits = Leaf::from_cells(scale, in_probe);
+            // The first row is known to be empty near the first cell, so it comes last.
+            let rows = (scale.side()..32).chain(0..scale.side()).filter(|&y| matters.row(y) != 0);
+            let rows = rows.map(|y| ProbeRow { y, matters: matters.row(y), bits: bits.row(y) }).collect();
+            let has = |offset: Point| outline.iter().any(|&(cell, state)| cell == plus(first, offset) && state != 0);
+            by_neighbours[neighbour_bits(has)].push(Probe { form: number, rows, corner });
+            outlines.push(Outline { first_cell: first, states: outline });
+        }
+        let outlines = (extent > side).then_some(outlines);
+        Ok(Self { scale, by_neighbours, first_column, outlines, left, extent })
+    }
+
+    /// The level of the squares that copies belong to.
+    pub fn level(&self) -> Level {
+        if self.outlines.is_some() { level_for(self.extent, self.scale) } else { LEAF_LEVEL }
+    }
+
+    /// The probes that fit with their corner in the north-west leaf.
+    fn hits(&self, [nw, ne, sw, se]: [&Leaf; 4]) -> Vec<Spot> {
+        let scale = self.scale;
+        let mut rows = [0; 64];
+        for y in 0..32 {
+            rows[y] = u64::from(nw.row(y)) | u64::from(ne.row(y)) << 32;
+            rows[y + 32] = u64::from(sw.row(y)) | u64::from(se.row(y)) << 32;
+        }
+        let occupied = |y: usize| scale.occupied(|y| rows[y], y);
+        let (side, first_bit) = (scale.side(), self.first_column << scale.0);
+        let mut hits = Vec::new();
+        for y in 0..scale.leaf_side() {
+            let (above, own) = (occupied(y), occupied(y + 1));
+            let first_cells = own & !(own << side | above | above << side | above >> side);
+            for bit in set_bits(first_cells >> first_bit & low_bits(Leaf::SIDE)) {
+                let has =
+                    |[dx, dy]: Point| occupied(y + 1 + dy as usize) >> (first_bit + bit + (dx << scale.0)) & 1 != 0;
+                let rows = &rows[y << scale.0..];
+                let fits =
+                    |probe: &&Probe| probe.rows.iter().all(|row| (rows[row.y] >> bit) as u32 & row.matters == row.bits);
+                for probe in self.by_neighbours[neighbour_bits(has)].iter().filter(fits) {
+                    hits.push(Spot { corner: plus([bit >> scale.0, y as i64], probe.corner), form: probe.form });
+                }
+            }
+        }
+        hits
+    }
+}
+
+#[inline]
+fn neighbour_bits(has: impl Fn(Point) -> bool) -> usize {
+    LATER_NEIGHBOURS.into_iter().fold(0, |bits, offset| bits << 1 | usize::from(has(offset)))
+}
+
+/// The least level whose squares are wider than a leaf by so many cells.
+pub(super) fn level_for(cells: i64, scale: Scale) -> Level {
+    (cells as u64 + scale.leaf_side() as u64).next_power_of_two().ilog2() + scale.0
+}
+
+pub(super) struct Matcher<'a> {
+    tree: &'a Tree,
+    probes: &'a Probes,
+    pub spots: Spots,
+    /// By a group of four squares, and whether the hits in it have been checked.
+    known: Map<(Quad, bool), Id>,
+    allowance: &'a Allowance,
+}
+
+impl<'a> Matcher<'a> {
+    pub fn new(tree: &'a Tree, probes: &'a Probes, allowance: &'a Allowance) -> Self {
+        Self { tree, probes, spots: Spots::new(tree.scale), known: Map::default(), allowance }
+    }
+
+    /// The copies in a square of twice the root's size, which has the root as its south-east quarter. The root must be
+    /// no smaller than the level of the probes.
+    pub fn all(&mut self) -> Result<Id> {
+        let root = self.tree.root;
+        let mut quarters = EMPTY_QUAD;
+        for (place, quarter) in quarters.iter_mut().enumerate() {
+            let mut quad = EMPTY_QUAD;
+            quad[3 - place] = root.id;
+            *quarter = self.copies(quad, root.level, self.probes.outlines.is_some())?;
+        }
+        Ok(self.spots.joined(quarters))
+    }
+
+    /// Those that belong to the north-west square of four.
+    fn copies(&mut self, quad: Quad, level: Level, are_checked: bool) -> Result<Id> {
+        if quad == EMPTY_QUAD {
+            return Ok(Id::EMPTY);
+        } else if level == LEAF_LEVEL {
+            return Ok(self.spots.listed(self.probes.hits(self.tree.leaves(quad))));
+        } else if let Some(&id) = self.known.get(&(quad, are_checked)) {
+            return Ok(id);
+        }
+        let id = if are_checked && level == self.probes.level() {
+            self.checked(quad, level)?
+        } else {
+            let sixteen = self.tree.sixteen(quad);
+            let mut quarters = EMPTY_QUAD;
+            for (corner, quarter) in quarters.iter_mut().enumerate() {
+                *quarter = deeper(|| self.copies(sixteen.quad(corner % 2, corner / 2), level - 1, are_checked))?;
+            }
+            self.spots.joined(quarters)
+        };
+        self.known.insert((quad, are_checked), id);
+        self.allowance.step()?;
+        // While the map grows, it holds its old table beside one of twice the size.
+        self.allowance.check_memory(self.spots.bytes() + 3 * self.known.allocation_size() as u64)?;
+        Ok(id)
+    }
+
+    /// Here a copy belongs to the square in which the place `left` of the cell above its first one lies.
+    fn checked(&mut self, quad: Quad, level: Level) -> Result<Id> {
+        let Probes { scale, outlines, left, .. } = self.probes;
+        let (outlines, side) = (outlines.as_ref().expect("they are checked"), 1 << (level - scale.0));
+        let mut spots = Vec::new();
+        for (x, half) in [(0, quad), (side, [quad[1], Id::EMPTY, quad[3], Id::EMPTY])] {
+            let hits = self.copies(half, level, false)?;
+            for Spot { corner, form } in self.spots.all_in((hits, level), self.allowance)? {
+                self.allowance.step()?;
+                let (corner, outline) = (plus(corner, [x, 0]), &outlines[form]);
+                if (0..side).contains(&(corner[0] + outline.first_cell[0] - left))
+                    && outline.states.iter().all(|&(cell, state)| self.state(quad, level, plus(corner, cell)) == state)
+                {
+                    spots.push(Spot { corner, form });
+                }
+            }
+        }
+        Ok(self.spots.listed(spots))
+    }
+
+    /// Of a cell in a group of four squares.
+    fn state(&self, quad: Quad, level: Level, [x, y]: Point) -> u8 {
+        let scale = self.tree.scale;
+        let corner_at =
+            |level: Level| (x >> (level - scale.0) & 1) as usize + 2 * (y >> (level - scale.0) & 1) as usize;
+        let mut square = quad[corner_at(level)];
+        for level in (LEAF_LEVEL..level).rev() {
+            square = self.tree.children(square)[corner_at(level)];
+        }
+        self.tree.cells(square).state(scale, x as usize % scale.leaf_side(), y as usize % scale.leaf_side())
+    }
+}

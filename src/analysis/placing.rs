@@ -1,0 +1,144 @@
+//! Steps that advance, turn and move a pattern, as they are written after `@`.
+
+use crate::count::parse_count;
+use crate::engine::Settings;
+use crate::error::{Error, Result, quoted};
+use crate::geometry::{Orientation, parse_coordinate};
+use crate::limits::Limits;
+use crate::pattern::Pattern;
+use crate::serialize::{self, serialize_as_text};
+use num_bigint::{BigInt, BigUint};
+use num_traits::Zero;
+use serde::Serialize;
+use std::fmt;
+use std::str::FromStr;
+
+/// Steps with commas between them, which are applied from left to right.
+///
+/// | Step | Does |
+/// |---|---|
+/// | `genN` | Advances N generations |
+/// | An [`Orientation`] | Turns it. The bounding box keeps its top-left corner |
+/// | `X,Y` | Puts that corner at (X, Y) |
+///
+/// ```
+/// let placing: life::analysis::Placing = "gen1,10,-3".parse()?;
+/// let blinker = placing.apply(&"3o!".parse()?, &Default::default(), &Default::default())?;
+/// assert_eq!(blinker.cells()?, [(10, -3), (10, -2), (10, -1)]);
+/// # Ok::<(), life::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Placing(Vec<Step>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Step {
+    Advance(BigUint),
+    Turn(Orientation),
+    MoveTo([BigInt; 2]),
+}
+
+impl Placing {
+    /// The placing that changes nothing.
+    pub(super) fn same() -> Self {
+        Self(vec![Step::Turn(Orientation::SAME)])
+    }
+
+    /// On a grid, the pattern has to lie within it whenever it is advanced, and at the end.
+    pub fn apply(&self, pattern: &Pattern, settings: &Settings, limits: &Limits) -> Result<Pattern> {
+        let (grid, allowance) = (pattern.grid().copied(), settings.allowance(limits));
+        let mut placed = pattern.off_grid();
+        for step in &self.0 {
+            placed = match step {
+                Step::Advance(generations) => {
+                    placed.with_grid(grid)?.advanced_within(generations, settings, limits)?.off_grid()
+                }
+                Step::Turn(orientation) => placed.placed(*orientation, &placed.corner(), &allowance)?,
+                Step::MoveTo(corner) => placed.placed(Orientation::SAME, corner, &allowance)?,
+            };
+        }
+        placed.with_grid(grid)
+    }
+}
+
+impl FromStr for Placing {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let mut words = text.split(',').map(str::trim);
+        let mut steps = Vec::new();
+        while let Some(word) = words.next() {
+            let lower = word.to_ascii_lowercase();
+            steps.push(if let Some(count) = lower.strip_prefix("gen") {
+                Step::Advance(parse_count(count)?)
+            } else if is_number(word) {
+                let lone = || Error::Invalid(format!("{} needs a second number: write a place as X,Y", quoted(word)));
+                let y = words.next().filter(|y| is_number(y)).ok_or_else(lone)?;
+                Step::MoveTo([coordinate(word)?, coordinate(y)?])
+            } else {
+                Step::Turn(word.parse().map_err(|_| {
+                    let steps = "genN, X,Y, same, rot90, rot180, rot270, flipx, flipy, swap or antiswap";
+                    Error::Invalid(format!("{} is no step; after `@` write {steps}", quoted(word)))
+                })?)
+            });
+        }
+        Ok(Self(steps))
+    }
+}
+
+fn is_number(word: &str) -> bool {
+    word.trim_start_matches(['-', '+']).starts_with(|c: char| c.is_ascii_digit())
+}
+
+fn coordinate(word: &str) -> Result<BigInt> {
+    // `gen1,000,000` must not be read as one generation and the place (0, 0).
+    if word.len() == 3 && word.starts_with('0') {
+        return Err(Error::Invalid("commas separate the steps after `@`; write 1000000, 1_000_000 or 1e6".into()));
+    }
+    parse_coordinate(word.strip_prefix('+').unwrap_or(word))
+}
+
+impl fmt::Display for Placing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let spell = |step: &Step| match step {
+            Step::Advance(generations) => format!("gen{generations}"),
+            Step::Turn(orientation) => orientation.to_string(),
+            Step::MoveTo([x, y]) => format!("{x},{y}"),
+        };
+        f.pad(&self.0.iter().map(spell).collect::<Vec<_>>().join(","))
+    }
+}
+
+serialize_as_text!(Placing);
+
+/// Where and how a copy of a pattern lies: it is `PATTERN@genPHASE,ORIENTATION,X,Y`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[non_exhaustive]
+pub struct Pose {
+    /// The leftmost column of the copy.
+    #[serde(serialize_with = "serialize::text")]
+    pub x: BigInt,
+    /// Its top row.
+    #[serde(serialize_with = "serialize::text")]
+    pub y: BigInt,
+    /// How the pattern is turned, once it has been advanced.
+    pub orientation: Orientation,
+    /// By how many generations it is advanced.
+    #[serde(serialize_with = "serialize::text")]
+    pub phase: u64,
+}
+
+impl Pose {
+    pub(super) fn new([x, y]: [impl Into<BigInt>; 2], orientation: Orientation, phase: u64) -> Self {
+        Self { x: x.into(), y: y.into(), orientation, phase }
+    }
+
+    /// The steps that make the copy, without any that would do nothing.
+    pub fn placing(&self) -> Placing {
+        let steps = [
+            (!self.phase.is_zero()).then(|| Step::Advance(self.phase.into())),
+            (self.orientation != Orientation::SAME).then_some(Step::Turn(self.orientation)),
+            Some(Step::MoveTo([self.x.clone(), self.y.clone()])),
+        ];
+        Placing(steps.into_iter().flatten().collect())
+    }
+}

@@ -1,0 +1,107 @@
+use super::product::ProductOptions;
+use crate::exit::{Exit, Outcome, say};
+use crate::inputs::{Inputs, Label, check_one_stdin};
+use crate::options::{PATTERN_HELP, PatternOptions, Resources, Timeout, at_work};
+use crate::printer::Style;
+use crate::progress;
+use crate::spelling::grouped;
+use crate::text::{Text, counted_codes, counted_names};
+use life::analysis::{Collider, Collision, Collisions};
+use serde_json::json;
+use std::path::PathBuf;
+
+/// List every way in which a ship can meet another object, and what each leaves
+#[derive(clap::Args)]
+#[command(
+    mut_arg("output", |it| it.help("Save the collisions side by side, as a stamp collection")),
+    after_help = "\
+`life combine SHIP OTHER@PLACING` makes a collision again. Those that are mirror images count once.
+
+Examples:
+  life collide glider glider
+  life collide glider eater --makes eater --clean
+  life collide glider lwss --makes xs8_6996 -o ponds.rle"
+)]
+pub struct Collide {
+    #[arg(value_name = "SHIP", help = PATTERN_HELP)]
+    ship: PathBuf,
+    /// A still life, an oscillator or another ship
+    other: PathBuf,
+    /// Keep only those that leave this, which may be any pattern; xs0_0 keeps those that leave nothing
+    #[arg(long, value_name = "APGCODE")]
+    makes: Option<PathBuf>,
+    /// And only those that leave nothing else
+    #[arg(long, requires = "makes")]
+    clean: bool,
+    #[command(flatten)]
+    product: ProductOptions,
+    #[command(flatten)]
+    pattern: PatternOptions,
+    #[command(flatten)]
+    resources: Resources,
+    #[command(flatten)]
+    timeout: Timeout,
+    #[command(flatten)]
+    style: Style,
+}
+
+impl Collide {
+    pub fn execute(self) -> Outcome {
+        check_one_stdin([&self.ship, &self.other].into_iter().chain(&self.makes))?;
+        let product = self.product.if_asked()?;
+        let inputs = Inputs::new(&[self.ship, self.other], &self.pattern, &self.resources, self.timeout)?.cropped();
+        let [ship, other] = inputs.load_two()?;
+        let mut collider = Collider::new(ship.document.pattern(), other.document.pattern());
+        if let Some(name) = &self.makes {
+            collider = collider.making(inputs.load_object(name)?.document.pattern());
+        }
+        if self.clean {
+            collider = collider.cleanly();
+        }
+        let (settings, limits) = (self.resources.settings()?, at_work(&ship.limits, "collision"));
+        let found = collider.run(&settings, &limits)?;
+        let columns =
+            "pattern other rule collisions.placing collisions.lifespan collisions.objects collisions.rle complete";
+        let mut printer = self.style.printer(columns).with_a_row_for_each("collisions");
+        if let Some(mut product) = product {
+            product.make_room(&mut printer);
+            product.write(&found.stamp_collection(&settings)?.into(), &settings, &limits)?;
+        }
+        progress::clear();
+        let mut json = json!(ship.label.on(&found));
+        json["other"] = json!(other.label.pattern);
+        if printer.is_csv() {
+            for (number, collision) in found.collisions.iter().enumerate() {
+                json["collisions"][number]["objects"] = json!(counted_codes(&collision.objects));
+            }
+        }
+        printer.print(&json, || text(&ship.label, &other.label, &found, self.makes.is_some()))?;
+        if found.unsettled > 0 {
+            say(
+                "note",
+                format_args!("{} of the ways had not settled when they were given up", grouped(found.unsettled)),
+            );
+        }
+        Ok(Exit::explained(found.stop, "before all collisions were run"))
+    }
+}
+
+fn text(ship: &Label, other: &Label, found: &Collisions, is_filtered: bool) -> Text {
+    let mut text = ship.text();
+    text.line("meets", &other.title);
+    let ways = grouped(found.ways);
+    let is_part = is_filtered || found.stop.is_some();
+    text.line("collisions", if is_part { format!("{} of {ways}", grouped(found.collisions.len())) } else { ways });
+    if !found.collisions.is_empty() {
+        text.table(&["placing", "lifespan", "leaves"], found.collisions.iter().map(row).collect());
+    }
+    text
+}
+
+fn row(collision: &Collision) -> Vec<String> {
+    let placing = collision.placing.as_ref().map_or(collision.rle.clone(), |placing| format!("@{placing}"));
+    match &collision.lifespan {
+        Some(lifespan) => vec![placing, grouped(lifespan), counted_names(&collision.objects)],
+        None => vec![placing, String::new(), "unsettled".into()],
+    }
+}

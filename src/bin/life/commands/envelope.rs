@@ -1,0 +1,57 @@
+use super::product::{ProductOptions, report_product};
+use crate::exit::{Exit, Outcome};
+use crate::inputs::Inputs;
+use crate::options::{PATTERN_HELP, PatternOptions, Resources, Timeout, at_work};
+use crate::printer::Style;
+use crate::spelling::abridged;
+use crate::values;
+use life::BigUint;
+use life::analysis::envelope;
+use life::format::Document;
+use serde_json::json;
+use std::path::PathBuf;
+
+/// Write every cell that is alive at some time in a run
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  life envelope pentadecathlon --gens 15
+  life envelope gosper --gens 1e9 -o lane.mc
+  life envelope r-pentomino --gens 300 | life render - -o footprint.png")]
+pub struct Envelope {
+    #[arg(value_name = "PATTERN", help = PATTERN_HELP)]
+    source: PathBuf,
+    /// Take in this many generations after the first
+    #[arg(long, value_name = "N", value_parser = values::count, allow_negative_numbers = true)]
+    gens: BigUint,
+    #[command(flatten)]
+    product: ProductOptions,
+    #[command(flatten)]
+    pattern: PatternOptions,
+    #[command(flatten)]
+    resources: Resources,
+    #[command(flatten)]
+    timeout: Timeout,
+    #[command(flatten)]
+    style: Style,
+}
+
+impl Envelope {
+    pub fn execute(self) -> Outcome {
+        let mut product = self.product.or_stdout()?;
+        let input = Inputs::new(&[self.source], &self.pattern, &self.resources, self.timeout)?.load_one()?;
+        input.label.note_drawn_seed(&self.pattern);
+        let (settings, limits) = (self.resources.settings()?, at_work(&input.limits, "generation"));
+        let found = envelope(input.document.pattern(), self.gens, &settings, &limits);
+        let found = found.map_err(|error| input.label.blame(error))?;
+        let document = Document::from(match &self.pattern.window {
+            Some(window) => found.pattern.cropped(window)?,
+            None => found.pattern,
+        });
+        let format = product.write(&document, &settings, &limits)?;
+        let more = json!({"last_generation": found.last_generation.to_string(), "complete": found.stop.is_none()});
+        report_product(&self.style, &product, &document, format, more)?;
+        let last = abridged(&found.last_generation);
+        Ok(Exit::explained(found.stop, format_args!("at generation {last}, which is the last one in the envelope")))
+    }
+}

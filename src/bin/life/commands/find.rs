@@ -1,0 +1,122 @@
+use super::product::ProductOptions;
+use crate::exit::{Exit, Outcome};
+use crate::inputs::{Inputs, Label, check_one_stdin};
+use crate::options::{EngineOptions, PATTERN_HELP, PatternOptions, Timeout, at_work, give_up_help};
+use crate::printer::Style;
+use crate::spelling::grouped;
+use crate::text::Text;
+use crate::{progress, values};
+use life::BigUint;
+use life::analysis::{Found, Pose, Search};
+use std::path::PathBuf;
+
+/// Find the copies of a small pattern in others, and count, list or replace them
+#[derive(clap::Args)]
+#[command(
+    mut_arg("timeout", give_up_help),
+    mut_arg("output", |it| it.requires("replace").help("Save the pattern with its replacements [default: stdout, and the report goes to stderr]")),
+    mut_arg("format", |it| it.requires("replace")),
+    after_help = "\
+A copy counts if no other cell touches it. It is NEEDLE@genPHASE,ORIENTATION,X,Y.
+
+Examples:
+  life find glider r-pentomino --gens 1103
+  life find glider gosper --gens 1e12 --count
+  life find block queen-bee-shuttle --replace beehive -o changed.rle
+  life find glider acorn --gens 6000 --replace '!' -o ash.rle"
+)]
+pub struct Find {
+    /// What to look for, in any form that PATTERN has. It takes the rule of each pattern
+    needle: PathBuf,
+    #[arg(value_name = "PATTERN", required = true, help = PATTERN_HELP)]
+    patterns: Vec<PathBuf>,
+    /// Advance each pattern this many generations first
+    #[arg(long, value_name = "N", default_value = "0", value_parser = values::count, allow_negative_numbers = true)]
+    gens: BigUint,
+    /// Only count the copies, of which there may then be any number
+    #[arg(long)]
+    count: bool,
+    /// Take the needle only as given, not in all its phases and orientations
+    #[arg(long)]
+    exact: bool,
+    /// Swap each copy for NEW@genPHASE,ORIENTATION,X,Y, and count them; '!' deletes them
+    #[arg(long, value_name = "NEW")]
+    replace: Option<PathBuf>,
+    /// Keep NEW where it lies beside the needle, in place of giving it the copy's top-left corner
+    #[arg(long, requires = "replace")]
+    rigid: bool,
+    #[command(flatten)]
+    product: ProductOptions,
+    #[command(flatten)]
+    pattern: PatternOptions,
+    #[command(flatten)]
+    engine: EngineOptions,
+    #[command(flatten)]
+    timeout: Timeout,
+    #[command(flatten)]
+    style: Style,
+}
+
+impl Find {
+    pub fn execute(self) -> Outcome {
+        check_one_stdin(self.patterns.iter().chain([&self.needle]).chain(&self.replace))?;
+        let inputs = Inputs::new(&self.patterns, &self.pattern, &self.engine.resources, self.timeout)?;
+        let columns =
+            "pattern rule generation count phases matches.x matches.y matches.orientation matches.phase seed error";
+        let mut printer = self.style.printer(columns).with_a_row_for_each("matches");
+        let mut product = None;
+        if self.replace.is_some() {
+            inputs.require_one("--replace")?;
+            product.insert(self.product.or_stdout()?).make_room(&mut printer);
+        }
+        let needle = inputs.load_object(&self.needle)?;
+        let search = self.search(&inputs, Search::new(needle.document.pattern()))?;
+        inputs.for_each(&mut printer, |input, printer| {
+            let (settings, limits) = (self.engine.settings()?, at_work(&input.limits, "generation"));
+            let found = search.run(input.document.pattern(), &settings, &limits);
+            let found = found.map_err(|error| input.label.blame(error))?;
+            if let Some(product) = &mut product {
+                product.write(&input.document.with_pattern(found.pattern.clone()), &settings, &limits)?;
+            }
+            progress::clear();
+            printer.print(&input.label.on(&found), || self.text(&input.label, &needle.label, &found))?;
+            Ok(Exit::Complete)
+        })
+    }
+
+    fn search(&self, inputs: &Inputs<'_>, search: Search) -> Outcome<Search> {
+        let mut search = search.after(self.gens.clone());
+        if let Some(window) = &self.pattern.window {
+            search = search.with_window(window.clone());
+        }
+        if let Some(name) = &self.replace {
+            search = search.replacing_with(inputs.load_object(name)?.document.pattern());
+        }
+        if self.count || self.replace.is_some() {
+            search = search.counting_only();
+        }
+        if self.exact {
+            search = search.exact();
+        }
+        Ok(if self.rigid { search.rigid() } else { search })
+    }
+
+    fn text(&self, label: &Label, needle: &Label, found: &Found) -> Text {
+        let mut text = label.text();
+        text.line("generation", grouped(&found.generation));
+        let forms = match found.phases {
+            _ if self.exact => "as given".into(),
+            1 => "in any orientation".into(),
+            phases => format!("in any orientation and {} phases", grouped(phases)),
+        };
+        text.line("needle", format_args!("{}, {forms}", needle.title));
+        text.line(if self.replace.is_some() { "replaced" } else { "count" }, grouped(&found.count));
+        if let Some(matches) = found.matches.as_ref().filter(|matches| !matches.is_empty()) {
+            let row = |Pose { x, y, orientation, phase, .. }: &Pose| {
+                vec![x.to_string(), y.to_string(), orientation.to_string(), phase.to_string()]
+            };
+            text.table(&["x", "y", "orientation", "phase"], matches.iter().map(row).collect());
+        }
+        text
+    }
+}

@@ -1,0 +1,92 @@
+use super::examine::{Examine, timeout_help};
+use crate::exit::{Exit, Outcome, say};
+use crate::inputs::Label;
+use crate::printer::Printer;
+use crate::spelling::{abridged, grouped};
+use crate::text::Text;
+use life::analysis::{self, formula};
+use serde_json::json;
+use std::time::Duration;
+
+/// Enough for Golly's breeders.
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
+
+/// Fit the population with exact polynomials in the generation; exit with 3 if none fits
+#[derive(clap::Args)]
+#[command(mut_arg("timeout", |timeout| timeout.help(timeout_help(DEFAULT_TIMEOUT))), after_help = "\
+There is a polynomial for each remainder of the generation g by a period. They are fitted to some generations and
+confirmed on far later ones, which is evidence and no proof.
+
+Examples:
+  life formula max
+  life formula gosper --json")]
+pub struct Formula {
+    #[command(flatten)]
+    arguments: Examine,
+}
+
+impl Formula {
+    pub fn execute(self) -> Outcome {
+        let columns = "pattern rule degree period since leading checked_to polynomials.remainder polynomials.polynomial seed error";
+        let printer = self.arguments.style.printer(columns).with_a_row_for_each("polynomials");
+        self.arguments.each(printer, DEFAULT_TIMEOUT, formula, report)
+    }
+}
+
+fn report(printer: &mut Printer, label: &Label, formula: &analysis::Formula) -> Outcome {
+    let mut json = json!(label.on(formula));
+    if printer.is_csv() {
+        let rows = formula.polynomials.iter().enumerate();
+        json["polynomials"] =
+            rows.map(|(remainder, it)| json!({"remainder": remainder, "polynomial": spelt(it)})).collect();
+    }
+    printer.print(&json, || text(label, formula))?;
+    let how_far = format!("at generation {}", abridged(&formula.checked_to));
+    if formula.degree.is_none() && formula.stop.is_none() {
+        say("note", format_args!("the search ends {how_far}; PATTERN@genN starts it later"));
+        return Ok(Exit::Limit);
+    }
+    Ok(Exit::explained(formula.stop, how_far))
+}
+
+/// As in `g^2/4 - 3g + 7/2`, from the coefficients of the powers from 0 up.
+pub fn spelt(coefficients: &[String]) -> String {
+    let mut text = String::new();
+    for (power, coefficient) in coefficients.iter().enumerate().rev().filter(|(_, it)| *it != "0") {
+        let magnitude = coefficient.trim_start_matches('-');
+        let (numerator, denominator) = magnitude.split_at(magnitude.find('/').unwrap_or(magnitude.len()));
+        let sign = match (text.is_empty(), coefficient.starts_with('-')) {
+            (true, false) => "",
+            (true, true) => "-",
+            (false, false) => " + ",
+            (false, true) => " - ",
+        };
+        let factor = if numerator == "1" && power > 0 { "" } else { numerator };
+        let variable = if power > 1 { format!("g^{power}") } else { "g".repeat(power) };
+        text += &format!("{sign}{factor}{variable}{denominator}");
+    }
+    if text.is_empty() { "0".into() } else { text }
+}
+
+fn text(label: &Label, formula: &analysis::Formula) -> Text {
+    /// A screenful or two.
+    const MOST_ROWS: usize = 64;
+    let mut text = label.text();
+    let checked_to = grouped(&formula.checked_to);
+    let (Some(degree), Some(period)) = (formula.degree, &formula.period) else {
+        text.line("formula", format_args!("none fits up to generation {checked_to}"));
+        return text;
+    };
+    text.line("degree", degree);
+    text.line("period", grouped(period));
+    text.line_if_any("since", formula.since.as_ref().map(grouped));
+    text.line_if_any("leading", formula.leading.as_ref());
+    text.line("evidence", format_args!("confirmed at generation {checked_to}; not proved"));
+    let rows = formula.polynomials.iter().take(MOST_ROWS).enumerate();
+    let rows = rows.map(|(remainder, polynomial)| vec![remainder.to_string(), spelt(polynomial)]);
+    text.table(&[&format!("g mod {period}"), "population at generation g"], rows.collect());
+    if formula.polynomials.len() > MOST_ROWS {
+        text.remark(format_args!("and {} more, which --csv and --json list", grouped(period - MOST_ROWS)));
+    }
+    text
+}

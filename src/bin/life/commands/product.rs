@@ -1,0 +1,93 @@
+//! What the commands that make a pattern share.
+
+use super::info::{self, Facts};
+use crate::exit::{Outcome, say};
+use crate::inputs::{Label, is_standard_stream};
+use crate::outputs::{destination, format_for, warn};
+use crate::printer::{Form, Printer, Style};
+use crate::progress;
+use life::format::{Destination, Document, Format};
+use life::{Limits, Settings};
+use serde::Serialize;
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+pub struct ProductOptions {
+    /// Save the pattern, and report on it [default: stdout, without a report]
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// rle, cells, mc, life105, life106 or json [default: by the extension; on stdout rle, or mc if that would be huge]
+    #[arg(long)]
+    pub format: Option<Format>,
+}
+
+/// Where a pattern will go.
+pub struct Product {
+    path: PathBuf,
+    destination: Destination,
+    /// `None` leaves it to the pattern.
+    format: Option<Format>,
+}
+
+impl ProductOptions {
+    /// Call it before the work, so that a bad path is refused at once.
+    pub fn or_stdout(&self) -> Outcome<Product> {
+        let path = self.output.clone().unwrap_or("-".into());
+        let format = if is_standard_stream(&path) { self.format } else { Some(format_for(&path, self.format)?) };
+        Ok(Product { destination: destination(&path)?, path, format })
+    }
+
+    /// For a command that makes one only on request.
+    pub fn if_asked(&self) -> Outcome<Option<Product>> {
+        self.output.as_ref().map(|_| self.or_stdout()).transpose()
+    }
+}
+
+impl Product {
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Moves a report out of the pattern's way.
+    pub fn make_room(&self, printer: &mut Printer) {
+        if is_standard_stream(&self.path) {
+            printer.use_stderr();
+        }
+    }
+
+    pub fn write(&mut self, document: &Document, settings: &Settings, limits: &Limits) -> Outcome<Format> {
+        let format = self.format.unwrap_or_else(|| Format::suited_to(document.pattern()));
+        if self.format.is_none() && format != Format::Rle {
+            say("note", "the pattern is written as macrocell, since its RLE would be huge");
+        }
+        let warnings = life::run::save_result(document, &mut self.destination, format, settings, limits)?;
+        progress::clear();
+        warn(&warnings);
+        Ok(format)
+    }
+}
+
+#[derive(Serialize)]
+struct Report<'a, T> {
+    #[serde(flatten)]
+    facts: &'a Facts<'a>,
+    #[serde(flatten)]
+    more: T,
+}
+
+/// As `info` would on the file, with the keys of `more`. Beside a pattern on stdout, only a machine gets a report.
+pub fn report_product(
+    style: &Style,
+    product: &Product,
+    document: &Document,
+    format: Format,
+    more: impl Serialize,
+) -> Outcome<()> {
+    if is_standard_stream(product.path()) && style.form() == Form::Text {
+        return Ok(());
+    }
+    let mut printer = style.printer(&info::columns());
+    product.make_room(&mut printer);
+    let (label, facts) = (Label::of_output(product.path(), document.pattern()), Facts::of(document, Some(format)));
+    printer.print(&label.on(Report { facts: &facts, more }), || info::text(&label, &facts))
+}
