@@ -10,7 +10,7 @@ use crate::pattern::Pattern;
 use crate::rule::Rule;
 use std::sync::LazyLock;
 
-/// By apgcode, as the Life community has named them.
+/// By apgcode, as the Life community has named them on LifeWiki (conwaylife.com).
 static NAMES: LazyLock<Map<&str, &str>> =
     LazyLock::new(|| include_str!("names.tsv").lines().filter_map(|line| line.split_once('\t')).collect());
 

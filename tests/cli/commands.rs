@@ -261,7 +261,7 @@ fn analyses_have_their_keys_and_exit_codes() {
         ["kind", "period", "dx", "dy", "mod", "apgcode", "heat", "volatility"].map(|key| ship[key].clone()).to_vec(),
         *json!(["spaceship", "4", "1", "1", "2", "xq4_153", 4.0, null]).as_array().unwrap()
     );
-    let unknown = sandbox.life("identify max --timeout 50ms --json").exits(3).json();
+    let unknown = sandbox.life("identify acorn --rule B2/S --timeout 50ms --json").exits(3).json();
     assert!(unknown["kind"] == "unknown" && unknown["proved"] == false && unknown["checked_to"].is_string());
     assert_eq!(
         sandbox.life("census r-pentomino --json").exits(0).json()["objects"][0],

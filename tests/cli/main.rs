@@ -18,5 +18,6 @@ mod sandbox;
 mod saving;
 mod soups;
 mod states;
+mod toolkit;
 #[cfg(unix)]
 mod viewer;

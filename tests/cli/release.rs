@@ -15,6 +15,9 @@ const UNSTABLE_KEYS: [&str; 4] = ["seconds", "generations_per_second", "error", 
 /// These were refused as not supported yet.
 const NOW_SUPPORTED: [&str; 1] = ["life run glider --gens 1 --rule 345/2/4"];
 
+/// This stood for a question that has no answer in time. Max has one now, so chaos takes its place.
+const NOW_ANSWERED: [&str; 2] = ["identify max --timeout", "identify acorn --rule B2/S --timeout"];
+
 fn releases() -> Vec<PathBuf> {
     let entries = project("tests/release").read_dir().unwrap().map(|entry| entry.unwrap().path());
     let folders: Vec<PathBuf> = entries.filter(|path| path.is_dir()).collect();
@@ -79,7 +82,7 @@ fn released_commands_keep_their_flags_keys_values_and_exit_codes() {
         while let Some(heading) = lines.next() {
             let (mark, command) = heading.split_at(2);
             let keep = if mark == "~ " { Keep::Types } else { Keep::Values };
-            let ran = sandbox.shell(command);
+            let ran = sandbox.shell(&command.replace(NOW_ANSWERED[0], NOW_ANSWERED[1]));
             // New lines, such as new flags, may come between the released ones.
             let mut printed = ran.stdout.lines();
             for released in lines.by_ref() {

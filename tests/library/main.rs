@@ -20,4 +20,5 @@ mod rules;
 mod runs;
 mod sources;
 mod states;
+mod toolkit;
 mod writing;

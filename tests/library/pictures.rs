@@ -2,8 +2,9 @@
 
 use crate::common::*;
 use image::{AnimationDecoder, RgbImage};
-use life::format::{Document, ReadOptions};
-use life::render::{Axes, Canvas, Picture, Raster, Theme, plot, write_gif};
+use life::format::{Destination, Document, ReadOptions};
+use life::render::{Axes, Canvas, Picture, PictureFormat, Raster, Theme, plot, write_gif};
+use life::run::Drawing;
 use life::{Backend, BigInt, Pattern, Rect, Series, parse_count};
 use std::io::Cursor;
 
@@ -190,4 +191,47 @@ fn states_have_the_colours_of_their_rule_on_a_ground_that_shows_them() {
         let pixels = image::load_from_memory(&png).unwrap().into_rgb8();
         assert_eq!([1, 0, 2].map(|x| pixels[(x, 0)].0), expected, "{colours}");
     }
+}
+
+/// The frames of a drawing as a GIF.
+fn frames(drawing: Drawing, file: &str) -> Vec<RgbImage> {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.gif");
+    let mut destination = Destination::file(&path).unwrap();
+    drawing
+        .write(&builtin(file), PictureFormat::Gif, &mut destination, &on(Backend::Auto), &Default::default())
+        .unwrap();
+    let decoder = image::codecs::gif::GifDecoder::new(Cursor::new(std::fs::read(path).unwrap())).unwrap();
+    decoder.into_frames().map(|frame| image::DynamicImage::from(frame.unwrap().into_buffer()).into_rgb8()).collect()
+}
+
+#[test]
+fn one_period_loops_without_a_seam_and_follows_a_ship() {
+    let delay = std::time::Duration::ZERO;
+    let one_period = |every: u8| Drawing::new(Canvas::default().with_cell_size(1)).with_one_period(every, delay);
+    let cases = [
+        ("pulsar.rle", 1, 3),
+        ("copperhead.rle", 1, 10),
+        ("copperhead.rle", 4, 5),
+        ("block.cells", 1, 1),
+        ("acorn.rle", 1, 1),
+    ];
+    for (file, every, count) in cases {
+        assert_eq!(frames(one_period(every), file).len(), count, "{file}");
+    }
+    for ages in [0, 5] {
+        let (first_lap, later_lap) = (one_period(1).with_ages(ages), one_period(1).with_ages(ages).at(4000u32));
+        assert_eq!(frames(first_lap, "lwss.rle"), frames(later_lap, "lwss.rle"));
+    }
+    // It is five cells long, and moves two in a period.
+    assert_eq!(frames(one_period(1), "lwss.rle")[0].width(), 6);
+}
+
+#[test]
+fn a_picture_can_leave_out_ships_and_count_generations() {
+    let plain = Drawing::new(Canvas::default().with_cell_size(1)).at(1103u32);
+    assert_eq!(frames(plain.clone().without_ships(), "r-pentomino.cells")[0].dimensions(), (109, 51));
+    let blinks = Drawing::new(Canvas::default().with_size(90, 90)).with_frames(3, 1u8, Default::default());
+    let (bare, counted) = (frames(blinks.clone(), "blinker.cells"), frames(blinks.with_counter(), "blinker.cells"));
+    assert!(bare[0] == bare[2] && counted[0] != counted[2] && counted[0].dimensions() == (90, 90));
 }

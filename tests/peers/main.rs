@@ -9,6 +9,7 @@ mod ranged;
 #[path = "../cli/sandbox.rs"]
 mod sandbox;
 mod states;
+mod toolkit;
 
 use common::*;
 use fastrand::Rng;

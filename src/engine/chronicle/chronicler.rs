@@ -206,3 +206,37 @@ impl<T: Topic> Chronicler<T> {
         Ok(Span { end, account })
     }
 }
+
+#[test]
+fn each_method_alone_agrees_with_the_sparse_engine() {
+    use super::{Envelope, Populations};
+    use crate::engine::Simulation;
+    fn only<T: Topic>(topic: T, pattern: &Pattern, is_memo: bool) -> Chronicler<T> {
+        let chronicler = Chronicler::new(topic, pattern, &Settings::default()).unwrap();
+        Chronicler { seconds_per_leaf: f64::INFINITY, memo: chronicler.memo.filter(|_| is_memo), ..chronicler }
+    }
+    let limits = &Limits::default();
+    for rule in ["B3/S23", "B02a8/S012ae4", "345/2/4", "23/3/40", "WireWorld", "R2,C2,S6-9,B7-8", "R20,C2,S0-9,B900"] {
+        let start = "2b2o$o2b2o$2o2bo$b3o$40bo!".parse::<Pattern>().unwrap().with_rule(rule.parse().unwrap());
+        for is_memo in [false, true] {
+            let mut populations = only(Populations::listed(), &start, is_memo);
+            let mut envelopes = only(Envelope::default(), &start, is_memo);
+            let mut sparse = Simulation::new(&start, &Settings::default().with_backend(Backend::Sparse)).unwrap();
+            for most in [1u8, 3, 1, 16, 32] {
+                let from = sparse.pattern().unwrap();
+                let Span { end, account: gains } = populations.span(&from, &most.into(), limits).unwrap();
+                let mut later = Vec::new();
+                for gain in gains.list {
+                    sparse.advance(1u8, limits).unwrap();
+                    later.push(sparse.pattern().unwrap());
+                    assert_eq!(sparse.population().unwrap().to_i64(), from.population().to_i64().map(|it| it + gain));
+                }
+                assert_eq!(later.last(), Some(&end), "{rule}");
+                let Span { end, account } = envelopes.span(&from, &later.len().into(), limits).unwrap();
+                later.retain(|state| state.generation() <= end.generation());
+                let ever = later.iter().fold(Pattern::default(), |ever, state| ever.union(state).unwrap());
+                assert!(ever.same_cells(&from.evolved(account, BigUint::ZERO)), "{rule}");
+            }
+        }
+    }
+}

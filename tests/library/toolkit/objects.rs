@@ -1,0 +1,88 @@
+//! What is there now, and the ash of what has not settled.
+
+use super::*;
+use life::analysis::{Kind, Object, PlacedObject, census, objects};
+use life::format::ReadOptions;
+use life::{BigUint, ErrorKind};
+use std::time::Duration;
+
+fn listed(pattern: &Pattern, generations: impl Into<BigUint>) -> Vec<PlacedObject> {
+    objects(pattern, generations, None, &settings(), &Limits::default()).unwrap().objects
+}
+
+fn names(objects: &[PlacedObject]) -> Vec<&str> {
+    objects.iter().map(|object| object.name.unwrap_or(&object.apgcode)).collect()
+}
+
+fn counted(objects: &[Object]) -> Vec<(u64, &str)> {
+    objects.iter().map(|object| (object.count, object.name.unwrap_or(&object.apgcode))).collect()
+}
+
+#[test]
+fn the_objects_of_ash_are_those_of_its_census_and_their_placings_make_it_again() {
+    let mut compared = 0;
+    for (seed, rule) in (0..24).zip(["B3/S23", "B36/S23", "B3/S2-i34q", "23/3/3", "B2-a/S12"].into_iter().cycle()) {
+        let soup = random_cells(&mut Rng::with_seed(seed), [0, 0], [12, 12]).with_rule(rule.parse().unwrap());
+        let limits = Limits::default().with_timeout(Duration::from_secs(2));
+        let census = census(&soup, &settings(), &limits).unwrap();
+        let Some(generation) = census.lifespan.map(|lifespan| lifespan + 200u8) else {
+            continue;
+        };
+        let found = listed(&soup, generation.clone());
+        for object in &census.objects {
+            assert_eq!(
+                found.iter().filter(|it| it.apgcode == object.apgcode).count() as u64,
+                object.count,
+                "seed {seed}"
+            );
+        }
+        let loader = Loader::new(ReadOptions::default().with_rule(soup.rule().clone()));
+        let place = |it: &PlacedObject| loader.load(format!("{}@{}", it.apgcode, it.placing().unwrap())).unwrap();
+        let mut rebuilt: Vec<_> = found.iter().flat_map(|it| cells_of(place(it).document.pattern())).collect();
+        rebuilt.sort_unstable();
+        assert!(rebuilt.into_iter().eq(cells_of(&soup.advanced(generation).unwrap())), "seed {seed}");
+        compared += found.len();
+    }
+    assert!(compared > 50, "{compared}");
+}
+
+#[test]
+fn an_oscillator_stays_whole_in_every_phase_beside_something_active() {
+    for (name, period) in [("queen-bee-shuttle", 30), ("pentadecathlon", 15), ("pulsar", 3), ("galaxy", 8)] {
+        for phase in 0..period {
+            let both = load(&format!("{name}@gen{phase}")).union(&load("r-pentomino@600,600")).unwrap();
+            let found = listed(&both, 0u8);
+            assert!(found.len() == 2 && found[0].apgcode.starts_with(&format!("xp{period}_")), "{name}: {found:?}");
+            assert_eq!((found[1].name, &found[1].x, &found[1].population), (Some("active"), &600.into(), &5u8.into()));
+        }
+    }
+}
+
+#[test]
+fn objects_that_have_yet_to_meet_and_those_any_distance_apart_are_listed() {
+    assert_eq!(names(&listed(&load("glider").union(&load("block@9,9")).unwrap(), 0u8)), ["glider", "block"]);
+    let far = listed(&load("r-pentomino"), life::parse_count("10^40").unwrap());
+    assert_eq!((far.len(), names(&far).iter().filter(|&&name| name == "glider").count()), (25, 6));
+    assert_eq!(names(&listed(&load("bug"), 1000u32)).len(), 1);
+    let refusal = |name: &str| objects(&load(name), 0u8, None, &settings(), &Limits::default()).unwrap_err().kind();
+    assert_eq!(refusal("gosper@gen1e12"), ErrorKind::TooLarge);
+    assert_eq!(refusal("x=0,y=0,rule=B02/S\no!"), ErrorKind::Unsupported);
+}
+
+#[test]
+fn a_census_of_growth_tells_what_is_emitted() {
+    let partial = |name: &str| {
+        let found = census(&load(name), &settings(), &Limits::default()).unwrap();
+        assert!(found.kind == Kind::LinearGrowth && found.objects.is_empty());
+        found.partial.unwrap()
+    };
+    let beside_ash = partial(&load("gosper").union(&load("pulsar@-40,0")).unwrap().to_string());
+    assert_eq!((counted(&beside_ash.objects), beside_ash.active_population), (vec![(1, "pulsar")], 36u8.into()));
+    // As the Life Lexicon has them.
+    for (name, period, emits) in
+        [("gosper", 30u32, (1, "glider")), ("block-layer", 288, (8, "block")), ("space-rake", 20, (1, "glider"))]
+    {
+        let partial = partial(name);
+        assert_eq!((partial.period, counted(&partial.emits.unwrap())), (Some(period.into()), vec![emits]));
+    }
+}
