@@ -116,7 +116,7 @@ fn take_census(pattern: &Pattern, settings: &Settings, limits: &Limits, checked_
     const LONGEST_FOR_PARTIAL: Duration = Duration::from_secs(10);
     let mut search = FutureSearch::new(pattern, Question::Census, settings)?;
     let time_for_partial = (limits.time_left() / PARTS_OF_TIME).min(LONGEST_FOR_PARTIAL);
-    let future = search.run(&limits.clone().with_timeout(limits.time_left().saturating_sub(time_for_partial)));
+    let future = search.run_sparing(time_for_partial, limits);
     checked_to.clone_from(search.checked_to());
     let is_out_of_time = matches!(future, Err(Error::Stopped(Stop::Timeout))) && limits.check().is_ok();
     let latest = if is_out_of_time { search.latest_state()? } else { None };

@@ -68,7 +68,7 @@ pub fn combine(patterns: &[Pattern], operation: Operation, settings: &Settings, 
 }
 
 /// The cells of one would be live ones, and those of the other dead ones.
-pub(super) fn check_backgrounds(first: &Pattern, second: &Pattern) -> Result<()> {
+fn check_backgrounds(first: &Pattern, second: &Pattern) -> Result<()> {
     if first.background_is_alive() != second.background_is_alive() {
         return Err(Error::Invalid("the background is alive in one of the patterns and dead in the other".into()));
     }

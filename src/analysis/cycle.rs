@@ -32,6 +32,11 @@ pub(crate) struct Cycle {
 }
 
 impl Cycle {
+    /// Whether the pattern that was asked about is one of its phases, and does not only lead to them.
+    pub fn starts_with(&self, pattern: &Pattern) -> bool {
+        self.first.generation() == pattern.generation()
+    }
+
     pub fn moves(&self) -> bool {
         !self.displacement.iter().all(Zero::is_zero)
     }
@@ -218,7 +223,7 @@ impl CycleSearch {
     }
 }
 
-/// The cycle of a pattern that is periodic from its own generation on, with a period of up to 2^14. The answer does not
+/// The cycle of a pattern that has one now or soon, with a period of up to 2^14. The answer does not
 /// depend on the machine, and a pattern that grows is soon given up.
 pub(crate) fn short_cycle(pattern: &Pattern, settings: &Settings, limits: &Limits) -> Result<Option<Cycle>> {
     /// A round finds periods up to the square of its stride.
@@ -231,7 +236,7 @@ pub(crate) fn short_cycle(pattern: &Pattern, settings: &Settings, limits: &Limit
     let mut search = CycleSearch::new(pattern, &settings.pooled())?;
     while search.round.stride <= LAST_STRIDE && search.simulation.population()? <= most_cells {
         if let Some(cycle) = search.step(&limits)? {
-            return Ok((cycle.first.generation() == pattern.generation()).then_some(cycle));
+            return Ok(Some(cycle));
         }
     }
     Ok(None)

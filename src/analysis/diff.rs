@@ -1,8 +1,7 @@
 //! Whether two patterns are the same, and where they are not.
 
-use super::combine::check_backgrounds;
 use super::future::{Future, FutureSearch, Question};
-use super::placing::{Placing, Pose};
+use super::placing::{Placing, Pose, note_unlike_copies};
 use crate::allowance::Allowance;
 use crate::engine::{Settings, Simulation};
 use crate::error::{Error, Result, quoted};
@@ -76,6 +75,9 @@ pub fn diff(first: &Pattern, second: &Pattern, up_to: UpTo, settings: &Settings,
     if first.rule() != second.rule() {
         limits.warn("the patterns have different rules; only their cells are compared".into());
     }
+    if up_to >= if first.rule().is_triangular() { UpTo::Shift } else { UpTo::Symmetry } {
+        note_unlike_copies(first.rule(), limits);
+    }
     let mut placing = match up_to {
         _ if is_same(first, second) => Some(Placing::same()),
         UpTo::Nothing => None,
@@ -90,7 +92,10 @@ pub fn diff(first: &Pattern, second: &Pattern, up_to: UpTo, settings: &Settings,
         UpTo::Nothing => first.off_grid(),
         _ => first.off_grid().placed(Orientation::SAME, &second.corner(), &allowance)?,
     };
-    check_backgrounds(&first, second)?;
+    if first.background_is_alive() != second.background_is_alive() {
+        limits
+            .warn("only one has a live background; the counts are of the cells that differ from each one's own".into());
+    }
     let rule = if first.rule().states() > second.rule().states() { first.rule() } else { second.rule() }.clone();
     let sides = [first.under(rule.clone(), &allowance)?, second.off_grid().under(rule, &allowance)?];
     let difference = sides[1].combined(&sides[0], Overlay::Xor, &allowance)?;
@@ -133,7 +138,7 @@ fn pose_in_later_phase(
     limits: &Limits,
 ) -> Result<Option<Pose>> {
     let period = match FutureSearch::new(first, Question::Identify, &settings.resolved())?.run(limits)? {
-        Future::Repeats(cycle, _) if cycle.first.generation() == first.generation() => cycle.period,
+        Future::Repeats(cycle, _) if cycle.starts_with(first) => cycle.period,
         _ => {
             limits.note("the first pattern is not periodic, so it has no other phases".into());
             return Ok(None);

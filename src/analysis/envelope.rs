@@ -67,7 +67,7 @@ impl Envelope {
             // A span that was completed is kept, whatever the time.
             self.pattern = self.pattern.combined(&more, Overlay::Union, &settings.allowance(&Limits::default()))?;
             state = end;
-            self.last_generation.clone_from(if recurrence.repeats(&state, false)? {
+            self.last_generation.clone_from(if recurrence.repeat_of(&state, false)?.is_some() {
                 target
             } else {
                 state.generation()

@@ -1,5 +1,6 @@
 //! The population as a function of the generation.
 
+use super::audit::{Audit, audit};
 use super::growth::{Growth, GrowthSearch};
 use super::growth_law::difference;
 use crate::engine::Settings;
@@ -33,6 +34,10 @@ pub struct Formula {
     /// It has been confirmed for a whole period from this generation. If nothing fits, this is how far that was tried.
     #[serde(serialize_with = "serialize::text")]
     pub checked_to: BigUint,
+    /// Up to this one it has been compared with every generation. That is `checked_to`, unless the growth is more than
+    /// linear or that would take long.
+    #[serde(serialize_with = "serialize::optional_text")]
+    pub every_generation_to: Option<BigUint>,
     /// The limit that ended the search, if one did.
     #[serde(skip)]
     pub stop: Option<Stop>,
@@ -50,18 +55,46 @@ pub struct Formula {
 /// # Ok::<(), life::Error>(())
 /// ```
 pub fn formula(pattern: &Pattern, settings: &Settings, limits: &Limits) -> Result<Formula> {
-    let mut search = GrowthSearch::new(pattern, 0..=HIGHEST_DEGREE, &settings.pooled())?;
-    let (unobserved, mut bar) = (limits.without_progress(), TimeBar::start(limits));
-    let mut stop = None;
-    while stop.is_none() && !search.is_exhausted() {
-        bar.report(search.generation());
-        match search.step(&unobserved) {
-            Ok(Some(growth)) => return Ok(Formula::of(pattern, growth)),
-            Ok(None) => {}
-            Err(error) => stop = Some(error.stop_or_refusal().ok_or(error)?),
+    let (settings, unobserved) = (settings.pooled(), limits.without_progress());
+    let mut bar = TimeBar::start(limits);
+    let mut checked_to = pattern.generation().clone();
+    let mut note_reached = |generation: &BigUint| {
+        bar.report(generation);
+        checked_to.clone_from(generation);
+    };
+    let stop = match fit(pattern.clone(), &mut note_reached, &settings, &unobserved) {
+        Ok(Some(formula)) => return Ok(formula),
+        Ok(None) => None,
+        Err(error) => Some(error.stop_or_refusal().ok_or(error)?),
+    };
+    Ok(Formula { checked_to, stop, ..Formula::default() })
+}
+
+/// Where an audit finds an exception to a law, the search starts again from there.
+fn fit(
+    mut start: Pattern,
+    note_reached: &mut dyn FnMut(&BigUint),
+    settings: &Settings,
+    limits: &Limits,
+) -> Result<Option<Formula>> {
+    loop {
+        let mut search = GrowthSearch::new(&start, 0..=HIGHEST_DEGREE, settings)?;
+        let growth = loop {
+            let found = search.step(limits)?;
+            note_reached(search.generation());
+            match found {
+                Some(growth) => break growth,
+                None if search.is_exhausted() => return Ok(None),
+                None => {}
+            }
+        };
+        match audit(&growth, search.into_latest(), settings, limits)? {
+            Audit::HoldsTo(generation) => {
+                return Ok(Some(Formula { every_generation_to: Some(generation), ..Formula::of(&start, growth) }));
+            }
+            Audit::FailsAfter(state) => start = state,
         }
     }
-    Ok(Formula { checked_to: search.generation().clone(), stop, ..Formula::default() })
 }
 
 impl Formula {
@@ -83,7 +116,7 @@ impl Formula {
             leading: Some((mean_leading(&growth) + constant).to_string()),
             polynomials,
             checked_to: growth.checked_to,
-            stop: None,
+            ..Self::default()
         }
     }
 }

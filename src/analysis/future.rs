@@ -119,11 +119,19 @@ impl<'a> FutureSearch<'a> {
 
     /// Ends with an answer, at one of the limits, or when every method has run out of memory.
     pub fn run(&mut self, limits: &Limits) -> Result<Future> {
+        self.run_sparing(Duration::ZERO, limits)
+    }
+
+    /// The same, but it starts no turn once only so much time is left.
+    pub fn run_sparing(&mut self, time: Duration, limits: &Limits) -> Result<Future> {
         let unobserved = limits.without_progress();
         let mut bar = TimeBar::start(limits);
         let mut time_spent = [Duration::ZERO; 3];
         loop {
             limits.check()?;
+            if limits.time_left() < time {
+                return Err(Stop::Timeout.into());
+            }
             let most_behind = self.methods().min_by_key(|&method| time_spent[method as usize] / method.weight());
             let method = most_behind.ok_or(Stop::Memory)?;
             let turn_began = Instant::now();

@@ -76,6 +76,11 @@ impl GrowthSearch {
         self.latest.generation()
     }
 
+    /// Once it has found a law, this is the state after the last of its gains.
+    pub fn into_latest(self) -> Pattern {
+        self.latest
+    }
+
     /// Whether the population is twice what it was at the start.
     pub fn has_doubled(&self) -> bool {
         self.gains.last().is_some_and(|&gain| BigInt::from(gain) >= self.first_population)

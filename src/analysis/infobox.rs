@@ -70,6 +70,8 @@ pub(super) fn rule_range(cycle: &Cycle, settings: &Settings, limits: &Limits) ->
     let mut stepper = stepper_at(&cycle.first, &cycle.first, &settings)?;
     let mut pace = Pace::new(cycle.period);
     let mut squares = Squares::default();
+    // Even where no empty square is left, it is B0 that has made the background.
+    squares.add(0, false);
     for time in 0..cycle.period {
         claim.raise_to(stepper.population() as usize * BYTES_PER_CELL)?;
         let is_odd = cycle.first.generation().bit(0) != (time % 2 == 1);

@@ -1,17 +1,17 @@
 //! Taking a pattern apart as it stands, whether or not it has settled.
 //!
 //! Clusters are first linked through a short window. One that is not periodic alone may be a part of something that
-//! is, as a queen bee is. So ever longer windows are tried, and a larger cluster that is periodic takes the place of
-//! its pieces.
+//! is, as a queen bee is. So ever longer windows are tried on the pieces around it, and a larger cluster that is
+//! periodic takes the place of its pieces.
 
 use super::cluster_cache::ClusterCache;
 use super::clusters::{Cluster, ClusterFinder, first_window};
 use super::orbit::{PERIODS_ALWAYS_TRIED, PeriodicCluster};
 use crate::allowance::Allowance;
-use crate::collections::Map;
+use crate::collections::{Map, Set};
 use crate::engine::{Settings, Stepper, stepper};
 use crate::error::{Error, Result};
-use crate::geometry::{Area, Point, Rect, plus};
+use crate::geometry::{Area, CellList, Point, Rect, plus};
 use crate::limits::Limits;
 use crate::pattern::Pattern;
 use num_bigint::BigInt;
@@ -23,42 +23,60 @@ const MAX_CELLS: u32 = 1 << 26;
 const WINDOW_RATIO: u64 = 4;
 /// A window beyond the periods that are always tried may take so many tiles times generations: about a second.
 const MAX_WORK: u64 = 1 << 21;
+/// The pieces around one are those in the same square of 2^this cells a side, or in one beside it. No known oscillator
+/// has a wider gap without a ship in it.
+const SURROUNDINGS: u32 = 7;
+
+enum Body {
+    Periodic(Arc<PeriodicCluster>),
+    Active(CellList),
+}
 
 /// One object, or a cluster that is not periodic.
 pub(super) struct Piece {
     /// The anchor of its first cell.
-    pub origin: Point,
-    /// As seen from there.
-    pub area: Area,
-    pub population: usize,
-    pub periodic: Option<Arc<PeriodicCluster>>,
+    origin: Point,
+    body: Body,
     /// Whether something that is not periodic comes near it in a longer window.
     pub is_disturbed: bool,
-    first_cell: Point,
 }
 
 impl Piece {
-    pub fn moves(&self) -> bool {
-        self.periodic.as_ref().is_some_and(|periodic| periodic.orbit.moves())
+    pub fn periodic(&self) -> Option<&Arc<PeriodicCluster>> {
+        match &self.body {
+            Body::Periodic(cluster) => Some(cluster),
+            Body::Active(_) => None,
+        }
     }
 
-    fn new(origin: Point, cells: &[Point], periodic: Option<Arc<PeriodicCluster>>) -> Self {
-        let (area, first_cell) = (Area::around(cells.iter().copied()), plus(origin, cells[0]));
-        Self { origin, area, population: cells.len(), periodic, is_disturbed: false, first_cell }
+    /// As seen from its origin.
+    pub fn cells(&self) -> &CellList {
+        match &self.body {
+            Body::Periodic(cluster) => &cluster.orbit.phases[0],
+            Body::Active(cells) => cells,
+        }
+    }
+
+    fn places(&self) -> impl Iterator<Item = Point> {
+        self.cells().cells.iter().map(|&cell| plus(cell, self.origin))
+    }
+
+    pub fn moves(&self) -> bool {
+        self.periodic().is_some_and(|periodic| periodic.orbit.moves())
     }
 
     /// Whether a longer window may show it to be a part of something else.
     fn is_doubtful(&self, window: u64) -> bool {
-        self.periodic.as_ref().is_none_or(|periodic| periodic.orbit.period() > window)
+        self.periodic().is_none_or(|periodic| periodic.orbit.period() > window)
     }
 
     fn add_objects_to(self, objects: &mut Vec<Self>) {
-        let Some(whole) = self.periodic.as_ref().filter(|periodic| !periodic.parts.is_empty()) else {
+        let Some(whole) = self.periodic().filter(|periodic| !periodic.parts.is_empty()) else {
             return objects.push(self);
         };
         for (offset, part) in &whole.parts {
-            let piece = Self::new(plus(self.origin, *offset), &part.orbit.phases[0].cells, Some(part.clone()));
-            Self { is_disturbed: self.is_disturbed, ..piece }.add_objects_to(objects);
+            let body = Body::Periodic(part.clone());
+            Self { origin: plus(self.origin, *offset), body, is_disturbed: self.is_disturbed }.add_objects_to(objects);
         }
     }
 }
@@ -72,7 +90,7 @@ pub(super) struct Region {
 
 impl Region {
     pub fn bounds_of(&self, piece: &Piece) -> Rect {
-        piece.area.moved(piece.origin).to_rect().expect("a piece has cells").moved(&self.offset)
+        Area::around(piece.places()).to_rect().expect("a piece has cells").moved(&self.offset)
     }
 }
 
@@ -154,31 +172,44 @@ struct Tools {
 
 impl Tools {
     fn pieces(&mut self, pattern: &Pattern, longest: u64, settings: &Settings, limits: &Limits) -> Result<Vec<Piece>> {
+        /// In a piece, in the list that is loaded, and in the set of squares.
+        const BYTES_PER_CELL: usize = 64;
         let mut claim = settings.claim();
         let mut window = first_window(pattern.rule());
-        let mut pieces = Vec::new();
+        let (mut pieces, mut objects) = (Vec::new(), Vec::new());
+        self.stepper.load(pattern)?;
         loop {
             limits.report(pattern.generation().clone(), window as f64 / longest as f64);
-            self.stepper.load(pattern)?;
+            let cell_bytes = self.stepper.population() as usize * BYTES_PER_CELL;
             self.finder.find(&mut *self.stepper, window, limits)?;
-            // There are two lists of them, which double as they grow, and a map.
-            claim.raise_to(5 * pieces.len().max(self.finder.clusters().len()) * size_of::<Piece>())?;
+            // There are three lists of them, which double as they grow, and a map.
+            claim.raise_to(cell_bytes + 8 * self.finder.clusters().len() * size_of::<Piece>())?;
             pieces = self.regrouped(pieces, window, limits)?;
-            let is_sure = !pieces.iter().any(|piece| piece.is_doubtful(window));
-            window *= WINDOW_RATIO;
-            let is_too_dear = window > PERIODS_ALWAYS_TRIED && window * self.stepper.size() as u64 > MAX_WORK;
-            if is_sure || window > longest || is_too_dear {
+            let square_of = |cell: Point| cell.map(|at| at >> SURROUNDINGS);
+            let doubtful = pieces.iter().filter(|piece| piece.is_doubtful(window));
+            let in_doubt: Set<Point> = doubtful.flat_map(Piece::places).map(square_of).collect();
+            if in_doubt.is_empty() || window * WINDOW_RATIO > longest {
+                break;
+            } else if window >= PERIODS_ALWAYS_TRIED && window * WINDOW_RATIO * self.stepper.size() as u64 > MAX_WORK {
+                limits.note(format!("so much is active that periods above {window} were not sought"));
                 break;
             }
+            let around: Set<Point> = in_doubt.into_iter().flat_map(|it| Area::within(1).moved(it).points()).collect();
+            let far = pieces.extract_if(.., |piece| !piece.places().any(|cell| around.contains(&square_of(cell))));
+            far.for_each(|piece| piece.add_objects_to(&mut objects));
+            let mut cells = CellList::default();
+            pieces.iter().for_each(|piece| cells.append(piece.cells().mapped(|cell| plus(cell, piece.origin))));
+            self.stepper.load_cells(&cells)?;
+            window *= WINDOW_RATIO;
         }
-        let mut objects = Vec::with_capacity(pieces.len());
         pieces.into_iter().for_each(|piece| piece.add_objects_to(&mut objects));
         Ok(objects)
     }
 
     /// From the pieces of the last window, if there was one, and the clusters of this.
     fn regrouped(&mut self, earlier: Vec<Piece>, window: u64, limits: &Limits) -> Result<Vec<Piece>> {
-        let mut by_first_cell: Map<Point, Piece> = earlier.into_iter().map(|piece| (piece.first_cell, piece)).collect();
+        let mut by_first_cell: Map<Point, Piece> =
+            earlier.into_iter().map(|piece| (plus(piece.cells().cells[0], piece.origin), piece)).collect();
         let mut pieces = Vec::new();
         for Cluster { origin, cells } in self.finder.clusters() {
             let first_member = pieces.len();
@@ -190,7 +221,8 @@ impl Tools {
             let periodic = self.cache.periodic(cells, window.max(PERIODS_ALWAYS_TRIED), limits)?;
             if periodic.is_some() || members.is_empty() {
                 pieces.truncate(first_member);
-                pieces.push(Piece::new(*origin, &cells.cells, periodic));
+                let body = periodic.map_or_else(|| Body::Active(cells.clone()), Body::Periodic);
+                pieces.push(Piece { origin: *origin, body, is_disturbed: false });
             } else {
                 members.iter_mut().for_each(|piece| piece.is_disturbed = true);
             }

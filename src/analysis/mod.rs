@@ -22,6 +22,7 @@
 
 mod apgcode;
 mod ash;
+mod audit;
 mod census;
 mod cluster_cache;
 mod clusters;

@@ -98,7 +98,7 @@ pub fn objects(
     for region in &regions {
         for piece in &region.pieces {
             allowance.step()?;
-            let label = match &piece.periodic {
+            let label = match piece.periodic() {
                 Some(object) => labels.entry(Arc::as_ptr(object)).or_insert_with(|| Label::of(object, pattern.rule())),
                 None => &Label { apgcode: ACTIVE.into(), name: Some(ACTIVE), turn: None },
             };
@@ -144,7 +144,7 @@ impl Label {
     fn on(&self, piece: &Piece, bounds: Rect) -> PlacedObject {
         let (orientation, phase) = self.turn.unzip();
         let (width, height, [x, y]) = (bounds.width(), bounds.height(), bounds.min);
-        let (apgcode, population) = (self.apgcode.to_string(), piece.population.into());
+        let (apgcode, population) = (self.apgcode.to_string(), piece.cells().len().into());
         PlacedObject { apgcode, name: self.name, x, y, orientation, phase, width, height, population }
     }
 }

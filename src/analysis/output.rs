@@ -31,7 +31,10 @@ impl Output {
             let emitter = find_emitter(&under_way, growth.law.period, settings, &half_the_time);
             output.emitter = unless_cut_short(emitter)?.flatten();
             output.period = output.emitter.as_ref().map_or(output.period, |emitter| emitter.period);
-            output.emits = unless_cut_short(emitted(&under_way, output.period, settings, limits))?.flatten();
+            match unless_cut_short(emitted(&under_way, output.period, settings, limits))? {
+                Some(emits) => output.emits = emits,
+                None => limits.note("what it emits is left out, since a limit was reached first".into()),
+            }
         }
         Ok(output)
     }
@@ -41,9 +44,9 @@ impl Output {
 fn tally(pattern: &Pattern, counts: fn(&Piece) -> bool, settings: &Settings, limits: &Limits) -> Result<(Tally, u64)> {
     let (mut tally, mut other_cells) = (Tally::new(), 0);
     for piece in take_apart(pattern, PERIODS_ALWAYS_TRIED, settings, limits)?.iter().flat_map(|region| &region.pieces) {
-        match piece.periodic.as_ref().filter(|_| counts(piece)) {
+        match piece.periodic().filter(|_| counts(piece)) {
             Some(object) => *tally.entry(object.objects[0].clone()).or_default() += 1,
-            None => other_cells += piece.population as u64,
+            None => other_cells += piece.cells().len() as u64,
         }
     }
     Ok((tally, other_cells))

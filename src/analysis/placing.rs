@@ -6,6 +6,7 @@ use crate::error::{Error, Result, quoted};
 use crate::geometry::{Orientation, parse_coordinate};
 use crate::limits::Limits;
 use crate::pattern::Pattern;
+use crate::rule::Rule;
 use crate::serialize::{self, serialize_as_text};
 use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
@@ -109,6 +110,20 @@ impl fmt::Display for Placing {
 }
 
 serialize_as_text!(Placing);
+
+/// A placing only moves cells about on the square lattice, whatever the rule makes of that.
+pub(super) fn note_unlike_copies(rule: &Rule, limits: &Limits) {
+    let caveat = if rule.is_triangular() {
+        "on triangles, a copy that is turned or moved by an odd x+y is another shape"
+    } else if rule.symmetries().len() > Orientation::all().count() {
+        "on hexagons, turns by a sixth are not tried, and only rot180, swap and antiswap keep a shape"
+    } else if !rule.is_isotropic() {
+        "under this rule, a copy that is turned may evolve otherwise"
+    } else {
+        return;
+    };
+    limits.warn(format!("cells are compared as on the square lattice; {caveat}"));
+}
 
 /// Where and how a copy of a pattern lies: it is `PATTERN@genPHASE,ORIENTATION,X,Y`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]

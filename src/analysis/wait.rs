@@ -100,7 +100,7 @@ impl Wait {
             }
             self.is_met = may_hold;
             self.is_hopeless =
-                !may_hold && self.recurrence.repeats(&end, !matches!(self.condition, Condition::Live(_)))?;
+                !may_hold && self.recurrence.repeat_of(&end, !matches!(self.condition, Condition::Live(_)))?.is_some();
             self.state = end;
         }
         Ok(())

@@ -137,7 +137,11 @@ impl Drawing {
         let frames = match self.frames {
             Some(count) => Frames::standing(count),
             None if stop.is_some() => Frames::standing(1),
-            None => self.one_period(&mut history, limits)?,
+            None => {
+                let frames = self.one_period(&mut history, limits);
+                drawn.stop = frames.as_ref().err().and_then(Error::stop);
+                if drawn.stop.is_some() { Frames::standing(1) } else { frames? }
+            }
         };
         if frames.count > 1 {
             self.animate(history, &frames, destination, limits, began, &mut drawn)?;
@@ -169,30 +173,38 @@ impl Drawing {
         if self.has_counter { canvas.clone().with_counter(Counter::new(generation, last)) } else { canvas.clone() }
     }
 
-    /// It may advance the history by whole periods.
     fn one_period(&self, history: &mut History, limits: &Limits) -> Result<Frames> {
         /// Nobody watches a longer loop.
         const MOST_FRAMES: u64 = 1000;
         /// An oscillator that suits a GIF shows far sooner, and a large soup would take minutes to show that it is none.
-        const TIME_FOR_PERIOD: Duration = Duration::from_secs(2);
+        const TIME_FOR_PERIOD: Duration = Duration::from_secs(1);
         let first = history.simulation.pattern()?;
         let cycle = short_cycle(&first, &history.settings, &limits.clone().with_timeout(TIME_FOR_PERIOD));
-        let Some(cycle) = unless_cut_short(cycle)?.flatten() else {
-            limits.note("it shows no short period, so the GIF has one frame unless their number is given".into());
-            return Ok(Frames::standing(1));
+        limits.check()?;
+        let one_frame = |reason: String| {
+            limits.note(format!("{reason}, so the GIF has one frame unless their number is given"));
+            Ok(Frames::standing(1))
         };
+        let Some(cycle) = unless_cut_short(cycle)?.flatten() else {
+            return one_frame("a quick look finds no period".into());
+        };
+        if !cycle.starts_with(&first) {
+            return one_frame(format!("it is periodic only from generation {}", cycle.first.generation()));
+        }
         let stride = (&self.generations_per_frame % cycle.period).to_u64().expect("it is below the period");
         let count = cycle.period / cycle.period.gcd(&stride);
         if count > MOST_FRAMES {
-            limits.note(format!("a period takes {count} frames, so the GIF has one unless their number is given"));
-            return Ok(Frames::standing(1));
+            return one_frame(format!("a period takes {count} frames"));
         }
-        // The first frame needs as long a past as the last one has.
-        if history.recent.len() < self.oldest_age.into() {
-            history.advance_to(
-                &(first.generation() + u64::from(self.oldest_age).next_multiple_of(cycle.period)),
-                limits,
-            )?;
+        // The first frame needs as long a past as the last one has. A later lap gives it one.
+        if count > 1 && history.recent.len() < self.oldest_age.into() {
+            let laps = u64::from(self.oldest_age).div_ceil(cycle.period);
+            let ran = history.advance_to(&(first.generation() + laps * cycle.period), limits);
+            history.simulation.load(&first)?;
+            let back = cycle.displacement.each_ref().map(|distance| -distance * laps);
+            let allowance = history.settings.allowance(limits);
+            let past = std::mem::take(&mut history.recent);
+            history.recent = ran.and_then(|()| past.iter().map(|it| it.moved(&back, &allowance)).collect())?;
         }
         let displacement = if self.canvas.has_window() { Default::default() } else { cycle.displacement };
         Ok(Frames { count: count as u16, displacement, period: cycle.period })

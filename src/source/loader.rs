@@ -91,40 +91,35 @@ impl Loader {
     pub fn load(&self, name: impl AsRef<Path>) -> Result<Loaded> {
         let path = name.as_ref();
         let about_name = |error: Error| error.about(path.display());
-        // A broken link counts as a file, so that its error is the one reported.
-        if path.symlink_metadata().is_ok() {
-            return self.open(path);
+        let (base, placings) = without_placings(path).map_err(about_name)?;
+        if placings.is_empty() {
+            return self.load_whole(base);
         }
-        let name = path.to_string_lossy();
-        let is_in_archive = split_at_archive(path).is_some();
-        match name.rsplit_once('@').map(|(base, steps)| (base, steps, steps.parse::<Placing>())) {
-            Some((base, _, Ok(placing))) => {
-                let (window, options) = self.options.without_window();
-                let Loaded { document, origin } = Self { options, ..self.clone() }.load(base)?;
-                Ok(Loaded { document: self.placed(document, &placing, window).map_err(about_name)?, origin })
-            }
-            Some((base, steps, Err(fault))) if !is_in_archive && is_meant_as_placing(base, steps) => {
-                Err(about_name(fault))
-            }
-            _ if is_in_archive => self.open(path),
-            _ => self.load_without_file(path).map_err(about_name),
-        }
+        let (window, options) = self.options.without_window();
+        let Loaded { document, origin } = Self { options, ..self.clone() }.load_whole(base)?;
+        Ok(Loaded { document: self.placed(document, &placings, window).map_err(about_name)?, origin })
     }
 
     /// Reads a pattern from a stream, and places it. A window is cut out after that.
     pub fn read_placed(&self, input: impl io::Read, placing: &Placing) -> Result<Document> {
         let (window, options) = self.options.without_window();
-        self.placed(Document::read(input, &options)?, placing, window)
+        self.placed(Document::read(input, &options)?, std::slice::from_ref(placing), window)
     }
 
-    fn open(&self, path: &Path) -> Result<Loaded> {
-        Ok(Loaded { document: Document::open(path, &self.options)?, origin: Origin::File })
+    fn load_whole(&self, path: &Path) -> Result<Loaded> {
+        if is_file(path) || split_at_archive(path).is_some() {
+            return Ok(Loaded { document: Document::open(path, &self.options)?, origin: Origin::File });
+        }
+        self.load_without_file(path).map_err(|error| error.about(path.display()))
     }
 
-    fn placed(&self, document: Document, placing: &Placing, window: Option<Rect>) -> Result<Document> {
+    fn placed(&self, document: Document, placings: &[Placing], window: Option<Rect>) -> Result<Document> {
         let allowance = self.options.allowance();
         let settings = Settings::default().with_memory(allowance.memory()).with_threads(allowance.threads());
-        let pattern = placing.apply(document.pattern(), &settings, allowance.limits())?;
+        let mut pattern = document.pattern().clone();
+        for placing in placings {
+            pattern = placing.apply(&pattern, &settings, allowance.limits())?;
+        }
         Ok(document.with_pattern(pattern.within(window.as_ref(), &allowance)?))
     }
 
@@ -141,6 +136,9 @@ impl Loader {
         } else if let Some(seed) = name.strip_prefix("soup:") {
             let soup = Document::from_cells(self.symmetry.soup(seed), &self.options)?;
             (soup.with_comment(&format!("From the soup of seed {seed} in symmetry {}", self.symmetry)), Origin::Soup)
+        } else if name == "!" {
+            // In a file, that would start a comment.
+            (Document::read(&b"x = 0, y = 0\n!"[..], &self.options)?, Origin::Text)
         } else if is_rle_without_end_mark(name) {
             (Document::read(format!("{name}!").as_bytes(), &self.options)?, Origin::Text)
         } else if is_apgcode(name) || is_rle(name) {
@@ -150,6 +148,26 @@ impl Loader {
         };
         Ok(Loaded { document, origin })
     }
+}
+
+/// A broken link counts, so that its error is the one reported.
+fn is_file(path: &Path) -> bool {
+    path.symlink_metadata().is_ok()
+}
+
+/// What is left of a name without the placings at its end, and those in order.
+fn without_placings(mut name: &Path) -> Result<(&Path, Vec<Placing>)> {
+    let mut placings = Vec::new();
+    while let Some((base, steps)) = name.to_str().and_then(|name| name.rsplit_once('@')).filter(|_| !is_file(name)) {
+        match steps.parse() {
+            Ok(placing) => placings.push(placing),
+            Err(fault) if is_meant_as_placing(base, steps) => return Err(fault),
+            Err(_) => break,
+        }
+        name = Path::new(base);
+    }
+    placings.reverse();
+    Ok((name, placings))
 }
 
 /// A seed, a file's name and the comments of a pattern may have an `@` of their own.

@@ -147,7 +147,7 @@ impl Collider {
 
 fn orbit(pattern: &Pattern, which: &str, settings: &Settings, limits: &Limits) -> Result<Orbit> {
     let cycle = if pattern.is_empty() { None } else { short_cycle(pattern, settings, limits)? };
-    let Some(cycle) = cycle else {
+    let Some(cycle) = cycle.filter(|cycle| cycle.starts_with(pattern)) else {
         let kinds = "still life, oscillator or ship with a period of up to 2^14";
         return Err(Error::Invalid(format!("the {which} pattern is no {kinds}")));
     };

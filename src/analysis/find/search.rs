@@ -7,7 +7,7 @@ use super::spots::{Spot, Spots};
 use crate::allowance::Allowance;
 use crate::analysis::cycle::short_cycle;
 use crate::analysis::listing::check_listable;
-use crate::analysis::placing::Pose;
+use crate::analysis::placing::{Pose, note_unlike_copies};
 use crate::engine::Settings;
 use crate::error::{Error, Result};
 use crate::geometry::{Area, CellList, Orientation, Point, Rect, minus};
@@ -119,11 +119,16 @@ impl Search {
     /// An early stop is an error, since a part of the copies would be no answer.
     pub fn run(&self, pattern: &Pattern, settings: &Settings, limits: &Limits) -> Result<Found> {
         let allowance = settings.allowance(limits);
-        let needle = self.needle.clone().under(pattern.rule().clone(), &allowance)?;
+        let adopted = |object: &Pattern, name: &str| {
+            if u32::from(object.tree().highest_state()) >= pattern.rule().states() {
+                return Err(Error::Invalid(format!("the {name} has states that the rule of the pattern lacks")));
+            }
+            object.clone().under(pattern.rule().clone(), &allowance)
+        };
+        let needle = adopted(&self.needle, "needle")?;
+        let replacement = self.replacement.as_ref().map(|it| adopted(it, "replacement")).transpose()?;
         if needle.is_empty() {
             return Err(Error::Invalid("the needle has no cells".into()));
-        } else if u32::from(self.needle.tree().highest_state()) >= pattern.rule().states() {
-            return Err(Error::Invalid("the needle has states that the rule of the pattern lacks".into()));
         }
         let (_, origin) = needle.moved_to_origin()?;
         let (mut forms, period) =
@@ -134,8 +139,7 @@ impl Search {
             forms.retain(|form| joined::has_room_for(grid, form));
         }
         let mut new_stamps = None;
-        if let Some(replacement) = &self.replacement {
-            let replacement = replacement.clone().under(pattern.rule().clone(), &allowance)?;
+        if let Some(replacement) = replacement {
             let origin = if self.is_rigid { origin } else { replacement.moved_to_origin()?.1 };
             let phases = phases(&replacement, &origin, period, settings, limits)?;
             new_stamps = Some(forms.iter().map(|form| form.replacement(&phases, self.is_rigid)).collect::<Vec<_>>());
@@ -165,19 +169,22 @@ impl Search {
         limits: &Limits,
     ) -> Result<(Vec<Form>, u64)> {
         // What is too large is refused before it is run.
-        let as_given = phases(needle, origin, 1, settings, limits)?;
-        if self.is_exact {
-            return Ok((Form::all((0..).zip(&as_given), [Orientation::SAME].into_iter(), limits)?, 1));
+        phases(needle, origin, 1, settings, limits)?;
+        if !self.is_exact || needle.rule().is_triangular() {
+            note_unlike_copies(needle.rule(), limits);
         }
-        if !needle.rule().is_isotropic() {
-            limits.note("the rule is not the same in all orientations, so a turned copy may evolve otherwise".into());
-        }
-        let period = short_cycle(needle, settings, limits)?.map_or(1, |cycle| cycle.period);
+        let cycle = if self.is_exact { None } else { short_cycle(needle, settings, limits)? };
+        let period = cycle.filter(|cycle| cycle.starts_with(needle)).map_or(1, |cycle| cycle.period);
         let phases = phases(needle, origin, period, settings, limits)?;
         // Where the background flashes, the cells of every other phase would stand for their opposite.
-        let flashes = needle.rule().alternates() && period > 1;
-        let can_occur = |&(phase, _): &(u64, _)| !flashes || (needle.generation() + phase).bit(0) == generation.bit(0);
-        Ok((Form::all((0..).zip(&phases).filter(can_occur), Orientation::by_preference(), limits)?, period))
+        let is_alike =
+            |phase: u64| !needle.rule().alternates() || (needle.generation() + phase).bit(0) == generation.bit(0);
+        if period == 1 && !is_alike(0) {
+            limits.warn("only one of the two has a live background, so the copies are the needle's opposite".into());
+        }
+        let phases = (0..).zip(&phases).filter(|&(phase, _)| period == 1 || is_alike(phase));
+        let orientations = Orientation::by_preference().take(if self.is_exact { 1 } else { usize::MAX });
+        Ok((Form::all(phases, orientations, limits)?, period))
     }
 }
 

@@ -160,13 +160,14 @@ impl<'a> Inputs<'a> {
     /// For the commands that take exactly one pattern.
     pub fn load_one(&self) -> Outcome<Input> {
         self.require_one("this command")?;
-        self.load(&self.names[0])
+        self.load(&self.names[0], self.timeout.start())
     }
 
-    /// For the commands that need all of them at once.
+    /// For the commands that need all of them at once. They share one clock.
     pub fn load_all(&self) -> Outcome<Vec<Input>> {
         check_one_stdin(&self.names)?;
-        self.names.iter().map(|name| self.load(name)).collect()
+        let limits = self.timeout.start();
+        self.names.iter().map(|name| self.load(name, limits.clone())).collect()
     }
 
     pub fn load_two(&self) -> Outcome<[Input; 2]> {
@@ -179,7 +180,8 @@ impl<'a> Inputs<'a> {
 
     /// A pattern that an option names, to which the grid and the window do not apply.
     pub fn load_object(&self, name: &Path) -> Outcome<Input> {
-        Self { names: Vec::new(), read_options: self.options.read_options_off_grid()?, ..*self }.load(name)
+        Self { names: Vec::new(), read_options: self.options.read_options_off_grid()?, ..*self }
+            .load(name, self.timeout.start())
     }
 
     pub fn require_one(&self, what: &str) -> Outcome<()> {
@@ -199,7 +201,7 @@ impl<'a> Inputs<'a> {
             }
             let pattern = printable(&name.to_string_lossy());
             let is_batch = self.names.len() > 1;
-            let outcome = self.load(name).and_then(|input| {
+            let outcome = self.load(name, self.timeout.start()).and_then(|input| {
                 if is_batch { speaking_of(&pattern, || handle(input, printer)) } else { handle(input, printer) }
             });
             progress::clear();
@@ -249,10 +251,9 @@ impl<'a> Inputs<'a> {
         self.read_options.clone().with_memory(self.resources.memory_left()).with_limits(limits.clone())
     }
 
-    fn load(&self, name: &Path) -> Outcome<Input> {
+    fn load(&self, name: &Path, limits: Limits) -> Outcome<Input> {
         let argument = steps_of_stdin(name).map_or(name.to_string_lossy(), |steps| format!("-@{steps}").into());
         let argument = printable(&argument);
-        let limits = self.timeout.start();
         // A placing can advance it for long.
         let read = self.read(name, &progress::with_bar(limits.clone(), "generation"));
         progress::clear();

@@ -75,6 +75,10 @@ impl<T: Topic> Chronicler<T> {
         })
     }
 
+    pub fn topic(&self) -> &T {
+        &self.topic
+    }
+
     /// Runs a pattern for at least one generation, and for at most `most`.
     pub fn span(&mut self, from: &Pattern, most: &BigUint, limits: &Limits) -> Result<Span<T::Account>> {
         limits.check()?;

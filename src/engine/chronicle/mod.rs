@@ -15,4 +15,4 @@ mod topic;
 
 pub(crate) use chronicler::{Chronicler, Span};
 pub(crate) use envelope::Envelope;
-pub(crate) use populations::{Populations, check_gain};
+pub(crate) use populations::{Populations, Rhythm, check_gain};

@@ -13,7 +13,7 @@
 
 use super::topic::Topic;
 use crate::allowance::Allowance;
-use crate::collections::Map;
+use crate::collections::{Map, Set};
 use crate::engine::stepper::Stepper;
 use crate::error::{Error, Result};
 use crate::kernel::Scale;
@@ -21,7 +21,7 @@ use crate::kernel::bits::Leaf;
 use crate::pattern::square::{Level, Squares};
 use crate::pattern::tree::Builder;
 use crate::platform::stack::deeper;
-use num_bigint::BigInt;
+use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 use std::hash::Hash;
 
@@ -78,6 +78,27 @@ pub(crate) struct Gains {
     last: BigInt,
     /// For each generation, if the topic [lists](Populations::listed) them.
     pub list: Vec<i64>,
+    /// Where there is no list.
+    changes: Changes,
+}
+
+/// Changes of the population that repeat, as seen from some generation.
+#[derive(Clone, Copy)]
+pub(crate) struct Rhythm<'a> {
+    pub changes: &'a [i64],
+    /// The number of the next one.
+    pub phase: usize,
+}
+
+impl Rhythm<'_> {
+    pub fn after(self, generations: &BigUint) -> Self {
+        let phase = ((generations + self.phase) % self.changes.len()).to_usize().expect("it is below the period");
+        Self { phase, ..self }
+    }
+
+    fn iter(self) -> impl Iterator<Item = i64> {
+        self.changes[self.phase..].iter().chain(self.changes.iter().cycle()).copied()
+    }
 }
 
 #[derive(Default)]
@@ -142,7 +163,7 @@ impl Populations {
     fn gains(&self, changes: Changes, known: &mut Map<u32, Gains>) -> Gains {
         let Changes::Halves(number) = changes else {
             let last = self.value(changes);
-            return Gains { least: last.clone(), most: last.clone(), last, list: Vec::new() };
+            return Gains { least: last.clone(), most: last.clone(), last, list: Vec::new(), changes };
         };
         if let Some(gains) = known.get(&number) {
             return gains.clone();
@@ -153,9 +174,42 @@ impl Populations {
             most: first.most.max(second.most + &first.last),
             last: first.last + second.last,
             list: Vec::new(),
+            changes,
         };
         known.insert(number, gains.clone());
         gains
+    }
+
+    /// For how many of its `generations` the last span has kept to a rhythm, if not for all.
+    pub fn first_exception(&self, gains: &Gains, generations: &BigUint, rhythm: Rhythm<'_>) -> Option<BigUint> {
+        if gains.list.is_empty() {
+            return self.exception_in(gains.changes, generations, rhythm, &mut Set::default());
+        }
+        let changes = gains.list.iter().zip([&0].into_iter().chain(&gains.list)).map(|(now, before)| now - before);
+        changes.zip(rhythm.iter()).position(|(change, expected)| change != expected).map(BigUint::from)
+    }
+
+    /// `kept` has the stretches that are known to keep to it from a phase.
+    fn exception_in(
+        &self,
+        changes: Changes,
+        generations: &BigUint,
+        rhythm: Rhythm<'_>,
+        kept: &mut Set<(u32, usize)>,
+    ) -> Option<BigUint> {
+        let Changes::Halves(number) = changes else {
+            let length = generations.to_usize().unwrap_or(usize::MAX).min(rhythm.changes.len());
+            let change = self.value(changes).to_i64();
+            return rhythm.iter().take(length).position(|expected| Some(expected) != change).map(BigUint::from);
+        };
+        if !kept.insert((number, rhythm.phase)) {
+            return None;
+        }
+        let ([first, second], half) = (self.halves.values[number as usize], generations >> 1u8);
+        deeper(|| {
+            let in_second = |kept: &mut _| Some(self.exception_in(second, &half, rhythm.after(&half), kept)? + &half);
+            self.exception_in(first, &half, rhythm, kept).or_else(|| in_second(kept))
+        })
     }
 
     /// For gains that have been seen to fit.
@@ -235,6 +289,6 @@ impl Topic for Populations {
         let list: Vec<i64> = notes.into_iter().map(|population| population as i64 - first_population as i64).collect();
         let [least, most, last] =
             [list.iter().min(), list.iter().max(), list.last()].map(|gain| gain.copied().unwrap_or_default().into());
-        Ok(Gains { least, most, last, list })
+        Ok(Gains { least, most, last, list, changes: Changes::NONE })
     }
 }

@@ -53,7 +53,7 @@ fn first_contact(alone: [&[Cells]; 2], like: &Pattern) -> Option<Cells> {
 
 #[test]
 fn the_ways_are_those_that_trying_every_start_finds() {
-    const LONG_ENOUGH: u64 = 90;
+    const LONG_ENOUGH: u64 = 170;
     for (rule, other, period) in
         [("B3/S23", "block", 1), ("B3/S23", "blinker", 2), ("B36/S23", "boat", 1), ("B3/S23", "lwss", 4)]
     {
@@ -64,7 +64,7 @@ fn the_ways_are_those_that_trying_every_start_finds() {
             for (_, turn) in TURNS {
                 let course = history(&pattern_of(&mapped(&phase, turn), &other), LONG_ENOUGH);
                 // It is near the glider halfway through.
-                let (middle, target) = (corner(&course[45]), corner(&flight[45]));
+                let (middle, target) = (corner(&course[85]), corner(&flight[85]));
                 for (x, y) in (-11..=9).flat_map(|x| (-11..=9).map(move |y| (x, y))) {
                     let by = (target.0 - middle.0 + x, target.1 - middle.1 + y);
                     let course: Vec<Cells> =

@@ -98,7 +98,7 @@ fn periodic_needles_are_found_in_every_phase_and_orientation() {
         ("pentadecathlon", 15),
         ("acorn", 1),
         ("gosper", 1),
-        ("wireworld", 6),
+        ("wireworld@gen30", 6),
     ];
     for (seed, (name, period)) in (0..).zip(needles) {
         let needle = load(name);

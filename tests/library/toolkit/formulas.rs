@@ -84,3 +84,16 @@ fn identify_knows_growth_of_either_degree_under_any_background() {
         assert_eq!((found.kind, found.leading.as_deref(), found.proved), (kind, Some(leading), false));
     }
 }
+
+#[test]
+fn an_exception_between_the_fit_and_the_far_check_is_seen() {
+    // A glider on its way to a Snark, which turns it and is whole again.
+    let snark = "6b2o3b2o$6b2o2bob3o$10bo4bo$6b4ob2o2bo$6bo2bobobob2o$9bobobobo$10b2obobo$14bo2$2o$bo7b2o$bobo5b2o$2b2o7$\
+                 12b2o$12bo$13b3o$15bo!";
+    let turning = load(snark).union(&load("b2o$obo$2bo!@-4998,5020")).unwrap();
+    let formula = fitted(&turning);
+    assert_eq!((formula.leading.as_deref(), formula.every_generation_to), (Some("57"), Some(formula.checked_to)));
+    let since = formula.since.unwrap();
+    let around = history(&turning.advanced(since - 1u8).unwrap(), 1);
+    assert!(around[0].len() != 57 && around[1].len() == 57);
+}

@@ -24,7 +24,8 @@ fn periodic() -> Vec<(Pattern, u64)> {
         ("glider", 4),
         ("lwss", 4),
     ];
-    let others = [(mixed_periods, 30), (load("wireworld"), 6), (under("B0/S", "o!"), 2)];
+    let others =
+        [(mixed_periods, 30), (load("wireworld@gen30"), 6), (under("B0/S", "o!"), 2), (under("AntiLife", "toad"), 2)];
     of_life.map(|(name, period)| (load(name), period)).into_iter().chain(others).collect()
 }
 
@@ -46,7 +47,7 @@ fn the_figures_are_those_of_the_phases_as_sets() {
             continue;
         }
         assert_eq!(Some(bounds), pattern_of(&ever, &pattern).bounding_box());
-        if pattern.rule().has_b0() {
+        if pattern.rule().to_string() == "B0/S" {
             continue;
         }
         let period_of = |cell: &(i64, i64)| {
@@ -151,9 +152,7 @@ fn every_builtin_has_a_name_wherever_it_lies() {
 fn an_object_keeps_its_name_only_where_it_behaves_alike() {
     let name = |rule: &str, object: &str| identity(&under(rule, object)).name;
     assert_eq!([name("tlife", "block"), name("HighLife", "glider")], [Some("block"), Some("glider")]);
-    // Its middle cell dies and is born again, so this is another oscillator with the blinker's code.
-    let unlike = identity(&under("B2i/S01e", "blinker"));
-    assert_eq!((unlike.apgcode.as_deref(), unlike.name), (Some("xp2_5"), None));
-    let wider = identity(&under("B3i4e/S1e2i3i", "blinker"));
-    println!("{wider:?}");
+    // A line of three has the blinker's code wherever it has period 2, but here its other phase is a pair.
+    let unlike = identity(&under("B2i3i/S1e", "blinker"));
+    assert_eq!(unlike.name, None, "{unlike:?}");
 }

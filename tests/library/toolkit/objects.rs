@@ -86,3 +86,18 @@ fn a_census_of_growth_tells_what_is_emitted() {
         assert_eq!((partial.period, counted(&partial.emits.unwrap())), (Some(period.into()), vec![emits]));
     }
 }
+
+#[test]
+fn a_long_period_is_found_however_much_lies_elsewhere() {
+    let block = |number: i64| {
+        [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(x, y)| (x + number % 100 * 60, y + 500 + number / 100 * 60))
+    };
+    let field = Pattern::from_cells((0..10_000).flat_map(block)).unwrap();
+    // Achim's p144.
+    let oscillator = load(
+        "2o24b2o$2o24b2o$18b2o$17bo2bo$18b2o$14bo$13bobo$12bo3bo$12bo2bo2$12bo2bo$11bo3bo$12bobo$13bo$8b2o$7bo2bo$8b2o$\
+         2o24b2o$2o24b2o!",
+    );
+    let found = listed(&oscillator.union(&field).unwrap(), 0u8);
+    assert_eq!((found.len(), found[0].name), (10_001, Some("Achim's p144")));
+}

@@ -57,7 +57,8 @@ fn a_faulty_placing_names_its_fault() {
 
 #[test]
 fn combining_is_the_operation_on_sets() {
-    let operations: [(Operation, fn(bool, bool) -> bool); 4] = [
+    type Keeps = fn(bool, bool) -> bool;
+    let operations: [(Operation, Keeps); 4] = [
         (Operation::Or, |a, b| a || b),
         (Operation::And, |a, b| a && b),
         (Operation::Xor, |a, b| a != b),
@@ -86,7 +87,7 @@ fn patterns_of_different_rules_grids_or_backgrounds_are_not_combined() {
 #[test]
 fn each_level_of_diff_allows_those_before_it_and_gives_the_placing() {
     let levels = [UpTo::Nothing, UpTo::Shift, UpTo::Symmetry, UpTo::Phase];
-    for name in ["glider", "loafer", "wireworld", "bug"] {
+    for name in ["glider", "loafer", "wireworld@gen30", "bug"] {
         for (least, steps) in ["same", "1e30,-7", "rot90,5,5", "gen1,flipy,-9,1e20"].into_iter().enumerate() {
             let (first, second) = (load(name), load(&format!("{name}@{steps}")));
             for (level, up_to) in levels.into_iter().enumerate() {

@@ -26,7 +26,8 @@ fn check_against_history(rng: &mut Rng, pattern: &Pattern, last: u64) {
     let (population, (width, height)) = (sample.len(), size(sample));
     let (x, y) = rng.choice(ever.keys().copied()).unwrap_or_default();
     let spot: BTreeSet<_> = [(x, y), (x + 1, y)].into();
-    let conditions: [(String, &dyn Fn(&Cells) -> bool); 7] = [
+    type Holds<'a> = &'a dyn Fn(&Cells) -> bool;
+    let conditions: [(String, Holds); 7] = [
         ("empty".into(), &|cells| cells.is_empty()),
         (format!("population>{population}"), &|cells| cells.len() > population),
         (format!("population>={}", population.max(1)), &|cells| cells.len() >= population.max(1)),

@@ -4,9 +4,9 @@ use crate::exit::{Exit, Outcome};
 use crate::inputs::{Inputs, Label};
 use crate::options::{EngineOptions, PATTERN_HELP, PatternOptions, TIMEOUT_HELP, Timeout, at_work};
 use crate::printer::{Printer, Style};
-use crate::progress;
 use crate::spelling::{abridged, grouped};
 use crate::text::Text;
+use crate::{progress, signals};
 use life::analysis::Kind;
 use life::{BigUint, Limits, Pattern, Settings, Stop};
 use std::path::PathBuf;
@@ -44,7 +44,9 @@ impl Examine {
             }
             let found = analyse(input.document.pattern(), &self.engine.settings()?, &limits);
             progress::clear();
-            report(printer, &input.label, &found.map_err(|error| input.label.blame(error))?)
+            let exit = report(printer, &input.label, &found.map_err(|error| input.label.blame(error))?)?;
+            // A signal may have cost only the details.
+            Ok(signals::received().map_or(exit, Exit::Signal))
         })
     }
 }

@@ -27,7 +27,7 @@ pub struct Formula {
 
 impl Formula {
     pub fn execute(self) -> Outcome {
-        let columns = "pattern rule degree period since leading checked_to polynomials.remainder polynomials.polynomial seed error";
+        let columns = "pattern rule degree period since leading checked_to polynomials.remainder polynomials.polynomial seed error every_generation_to";
         let printer = self.arguments.style.printer(columns).with_a_row_for_each("polynomials");
         self.arguments.each(printer, DEFAULT_TIMEOUT, formula, report)
     }
@@ -81,7 +81,11 @@ fn text(label: &Label, formula: &analysis::Formula) -> Text {
     text.line("period", grouped(period));
     text.line_if_any("since", formula.since.as_ref().map(grouped));
     text.line_if_any("leading", formula.leading.as_ref());
-    text.line("evidence", format_args!("confirmed at generation {checked_to}; not proved"));
+    let evidence = match formula.every_generation_to.as_ref().filter(|&last| *last != formula.checked_to) {
+        Some(last) => format!("every generation up to {}, and a period at {checked_to}", grouped(last)),
+        None => format!("every generation up to {checked_to}"),
+    };
+    text.line("evidence", format_args!("{evidence}; not proved"));
     let rows = formula.polynomials.iter().take(MOST_ROWS).enumerate();
     let rows = rows.map(|(remainder, polynomial)| vec![remainder.to_string(), spelt(polynomial)]);
     text.table(&[&format!("g mod {period}"), "population at generation g"], rows.collect());

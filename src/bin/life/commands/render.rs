@@ -19,7 +19,7 @@ const DEFAULT_DELAY: Duration = Duration::from_millis(80);
 Examples:
   life render gosper --gens 1e9 -o stream.png
   life render r-pentomino --gens 200 --age --grid-lines --theme dark -o r.svg
-  life render wireworld -o diodes.gif
+  life render wireworld --gens 30 -o diodes.gif
   life render acorn --to 5206 --without-ships -o ash.png
   life render copperhead --counter --grid-lines --delay 200ms -o copperhead.gif")]
 pub struct Render {

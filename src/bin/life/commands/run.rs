@@ -17,7 +17,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 /// Longer than anything in a real pattern takes, and little work for one that has settled.
-const DECADES_OF_A_WAIT: u32 = 100;
+const DECADES_OF_A_WAIT: u32 = 30;
 
 /// Advance patterns, and report their population and bounding box
 #[derive(clap::Args)]
@@ -39,7 +39,7 @@ pub struct RunCommand {
     #[arg(long, value_name = "G", group = "length", conflicts_with = "gens", value_parser = values::count, allow_negative_numbers = true)]
     to: Option<BigUint>,
     /// Stop at the first generation at which this holds of the whole pattern: empty, 'population>N', 'population<N',
-    /// 'width>N', 'height>N' or live:X,Y,WxH. --gens or --to bounds the wait [default bound: 10^100]
+    /// 'width>N', 'height>N' or live:X,Y,WxH. --gens or --to bounds the wait [default bound: 10^30]
     #[arg(long, value_name = "CONDITION", group = "length")]
     until: Option<Condition>,
     /// Save the result; - is stdout, and the report then goes to stderr
