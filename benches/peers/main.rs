@@ -9,6 +9,7 @@ mod census;
 mod common;
 mod programs;
 mod tables;
+mod toolkit;
 mod workloads;
 
 use common::{data_file, gollys_rules};
@@ -19,7 +20,7 @@ use std::path::Path;
 use tables::{Job, geometric_mean, print_head, print_row, print_table};
 use workloads::{Workload, save_random};
 
-const USUAL_TABLES: [&str; 19] = [
+const USUAL_TABLES: [&str; 20] = [
     "hashlife",
     "cap",
     "life",
@@ -36,6 +37,7 @@ const USUAL_TABLES: [&str; 19] = [
     "bugs",
     "auto",
     "census",
+    "toolkit",
     "streams",
     "load",
     "torus",
@@ -101,6 +103,7 @@ impl Benchmark<'_> {
             "cap" => self.print_capped(),
             "auto" => self.print_auto(),
             "census" => census::print(scratch),
+            "toolkit" => toolkit::print(scratch),
             "earlier" => self.print_beside_earlier_build(),
             "others" => self.print_each("Other HashLife programs", &["hashlife"], |workload| {
                 let file = workload.as_macrocell(scratch);

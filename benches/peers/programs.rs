@@ -49,9 +49,10 @@ impl Call {
             .into_iter()
             .chain(pattern.map(|path| path.display().to_string()));
         let read = |output: &str, timing: &mut Timing| {
-            let report: serde_json::Value = serde_json::from_str(output).ok()?;
+            let report: serde_json::Value = serde_json::from_str(output.lines().last()?).ok()?;
             timing.is_cut_short = report["complete"] == false;
-            timing.population = report["population"].as_str().filter(|_| !timing.is_cut_short).map(String::from);
+            let answer = if report["phases"].is_string() { &report["count"] } else { &report["population"] };
+            timing.population = answer.as_str().filter(|_| !timing.is_cut_short).map(String::from);
             Some(())
         };
         Self::new(name, start.chain(words(options)).chain(["--json".into()]), read)
@@ -78,17 +79,22 @@ impl Call {
 
     /// It times itself, which leaves out starting Python and compiling.
     pub fn lifelib(pattern: &Path, generations: &str, layers: i32) -> Self {
+        Self::lifelib_script("benches/peers/run_lifelib.py", pattern, &format!("{generations} {layers}"))
+    }
+
+    /// Its count of gliders stands in for the population.
+    pub fn lifelib_matches(pattern: &Path) -> Self {
+        Self::lifelib_script("tests/peers/lifelib_matches.py", pattern, "")
+    }
+
+    fn lifelib_script(script: &str, pattern: &Path, arguments: &str) -> Self {
         let read = |output: &str, timing: &mut Timing| {
             let (seconds, population) = output.lines().last()?.split_once(' ')?;
             (timing.seconds, timing.population) = (seconds.parse().ok()?, digits(population));
             Some(())
         };
-        let script = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/peers/run_lifelib.py");
-        Self::new(
-            "lifelib",
-            ["python3", script, &pattern.display().to_string(), generations, &layers.to_string()].map(String::from),
-            read,
-        )
+        let files = [&crate::common::project(script), pattern].map(|path| path.display().to_string());
+        Self::new("lifelib", words("python3").chain(files).chain(words(arguments)), read)
     }
 
     /// Only its update counts, since it takes seconds to clear its table. It prints tenths of a second.

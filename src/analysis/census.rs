@@ -59,7 +59,7 @@ pub struct PartialCensus {
     /// When it was taken: where the growth becomes regular, or as far as the search came.
     #[serde(serialize_with = "serialize::text")]
     pub generation: BigUint,
-    /// The ships, and the objects that nothing active is near, the most common first.
+    /// The objects that nothing active is near, ships included, the most common first.
     pub objects: Vec<Object>,
     /// The number of all other cells.
     #[serde(serialize_with = "serialize::text")]

@@ -159,21 +159,22 @@ fn pose_in_later_phase(
     Ok(None)
 }
 
-/// States 1, 2 and 3 are grey, orange and blue, which the colour-blind can tell apart.
+/// States 1 to 4 are grey, orange, blue and green, which the colour-blind can tell apart.
 const COLOURS: &str = "@RULE Difference
 @TABLE
-n_states:4
+n_states:5
 neighborhood:vonNeumann
 symmetries:none
 @COLORS
 1 150 150 150
 2 213 94 0
 3 0 114 178
+4 0 158 115
 ";
 
 impl Diff {
-    /// A pattern to be drawn: grey where the two agree, orange where only the first has a cell, and blue where the second
-    /// has another. Of what they agree on it has as much as leaves the differences in sight.
+    /// A pattern to be drawn: grey where the two agree, orange where only the first has a cell, blue where only the
+    /// second has, and green where their states differ. Of what they agree on it has as much as leaves the differences in sight.
     pub fn for_drawing(&self, settings: &Settings, limits: &Limits) -> Result<Pattern> {
         /// A picture of the default size shows so many cells a side in their colours.
         const WIDEST: u32 = 700;
@@ -193,8 +194,9 @@ impl Diff {
             }
         }
         let in_second = self.difference.combined(second, Overlay::Intersection, &allowance)?;
+        let in_both = in_second.combined(first, Overlay::Intersection, &allowance)?;
         let mut drawn = blank.clone();
-        for (state, layer) in (1..).zip([&shown, &self.difference, &in_second]) {
+        for (state, layer) in (1..).zip([&shown, &self.difference, &in_second, &in_both]) {
             let tree = layer.tree().mapped(blank.tree().scale, |_| state, &allowance)?;
             drawn = drawn.combined(&blank.evolved(tree, BigUint::ZERO), Overlay::Union, &allowance)?;
         }

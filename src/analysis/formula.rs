@@ -31,7 +31,7 @@ pub struct Formula {
     pub leading: Option<String>,
     /// For each remainder of the generation by the period, the coefficients of its powers from 0 up.
     pub polynomials: Vec<Vec<String>>,
-    /// It has been confirmed for a whole period from this generation. If nothing fits, this is how far that was tried.
+    /// The furthest generation that it has been confirmed at. If nothing fits, this is how far that was tried.
     #[serde(serialize_with = "serialize::text")]
     pub checked_to: BigUint,
     /// Up to this one it has been compared with every generation. That is `checked_to`, unless the growth is more than

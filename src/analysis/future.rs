@@ -42,13 +42,13 @@ enum Method {
 }
 
 impl Method {
-    /// Its share of the time. A cycle is the commonest answer. Growth can never be proved, and takes
-    /// thousands of generations to show.
-    fn weight(self) -> u32 {
-        match self {
-            Self::Cycle => 4,
-            Self::Settling => 2,
-            Self::Growth => 1,
+    /// Its share of the time. A cycle is the commonest answer. Growth can never be proved, and takes thousands of
+    /// generations to show. The two change places once the population keeps growing.
+    fn weight(self, keeps_growing: bool) -> u32 {
+        match (self, keeps_growing) {
+            (Self::Cycle, false) | (Self::Growth, true) => 4,
+            (Self::Settling, _) => 2,
+            (Self::Growth, false) | (Self::Cycle, true) => 1,
         }
     }
 }
@@ -81,7 +81,11 @@ impl<'a> FutureSearch<'a> {
         match question {
             Question::Census => {
                 check_separable(pattern, "a census")?;
-                search.start_settling()?;
+                match search.start_settling() {
+                    // Growth can show in a pattern of any size, if its tree is small.
+                    Err(Error::Stopped(Stop::Memory)) if pattern.is_mostly_repeats() => {}
+                    started => started?,
+                }
             }
             Question::Identify => {
                 search.cycle_search = Some(Box::new(CycleSearch::new(pattern, &search.settings)?));
@@ -126,19 +130,21 @@ impl<'a> FutureSearch<'a> {
     pub fn run_sparing(&mut self, time: Duration, limits: &Limits) -> Result<Future> {
         let unobserved = limits.without_progress();
         let mut bar = TimeBar::start(limits);
+        // Each divided by its weight.
         let mut time_spent = [Duration::ZERO; 3];
         loop {
             limits.check()?;
             if limits.time_left() < time {
                 return Err(Stop::Timeout.into());
             }
-            let most_behind = self.methods().min_by_key(|&method| time_spent[method as usize] / method.weight());
+            let most_behind = self.methods().min_by_key(|&method| time_spent[method as usize]);
             let method = most_behind.ok_or(Stop::Memory)?;
             let turn_began = Instant::now();
             if let Some(future) = self.take_turn(method, &unobserved)? {
                 return Ok(future);
             }
-            time_spent[method as usize] += turn_began.elapsed();
+            let keeps_growing = self.growth_search.as_ref().is_some_and(GrowthSearch::keeps_growing);
+            time_spent[method as usize] += turn_began.elapsed() / method.weight(keeps_growing);
             bar.report(&self.checked_to);
         }
     }

@@ -86,6 +86,13 @@ impl GrowthSearch {
         self.gains.last().is_some_and(|&gain| BigInt::from(gain) >= self.first_population)
     }
 
+    /// Whether it has gained much, and a good part of that lately. Few methuselahs are like that for long.
+    pub fn keeps_growing(&self) -> bool {
+        const MANY_CELLS: i64 = 100;
+        let (latest, halfway) = (self.gains[self.gains.len() - 1], self.gains[self.gains.len() / 2]);
+        self.gains.len() > 2 * FIRST_PERIOD_LIMIT && latest > MANY_CELLS && 2 * latest > 3 * halfway
+    }
+
     /// Whether it has looked as far as it ever will.
     pub fn is_exhausted(&self) -> bool {
         self.skipped > LAST_PERIOD_LIMIT
@@ -114,7 +121,8 @@ impl GrowthSearch {
             return Ok(None);
         }
         let fitted = &self.gains[self.skipped..4 * self.skipped];
-        let growth = match self.degrees.clone().find_map(|degree| GrowthLaw::fit(fitted, degree)) {
+        let mut laws = self.degrees.clone().map(|degree| GrowthLaw::fit(fitted, degree, limits));
+        let growth = match laws.find_map(Result::transpose).transpose()? {
             Some(law) => self.confirm(law, limits)?,
             None => None,
         };
@@ -139,28 +147,14 @@ impl GrowthSearch {
         }
     }
 
-    /// Checks populations far beyond those that the law was fitted to, and there a whole period. Returns the generation
-    /// at which that starts, if the law is right.
-    fn check_far_ahead(&mut self, law: GrowthLaw, since: usize, limits: &Limits) -> Result<Option<BigUint>> {
+    /// Checks populations far beyond those that the law was fitted to. Returns the furthest generation, if it is right.
+    fn check_far_ahead(&self, law: GrowthLaw, since: usize, limits: &Limits) -> Result<Option<BigUint>> {
         let (gains, age) = (&self.gains[since..], self.gains.len() - 1 - since);
-        let predict = |generations: &BigUint| law.extrapolate(gains, &(generations + age)) + &self.first_population;
         if !(0..gains.len() - (law.degree + 1) * law.period).all(|start| law.holds_at_start_of(&gains[start..])) {
             return Ok(None);
         }
+        let predict = |generations: &BigUint| law.extrapolate(gains, &(generations + age)) + &self.first_population;
         let distance = reach(&self.latest, age as u64) / law.period * law.period - age;
-        let Some(mut far) = follows(&self.latest, &distance, predict, &self.settings, limits)? else {
-            return Ok(None);
-        };
-        let checked_to = far.generation().clone();
-        let end = &checked_to + (law.period - 1);
-        while *far.generation() < end {
-            let Span { end, account } = self.chronicler.span(&far, &(&end - far.generation()), limits)?;
-            let (population, ahead) = (BigInt::from(far.population()), far.generation() - self.latest.generation());
-            if !(1u64..).zip(account.list).all(|(step, gain)| predict(&(&ahead + step)) == &population + gain) {
-                return Ok(None);
-            }
-            far = end;
-        }
-        Ok(Some(checked_to))
+        follows(&self.latest, &distance, predict, &self.settings, limits)
     }
 }

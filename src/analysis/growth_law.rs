@@ -39,17 +39,31 @@ impl GrowthLaw {
     ///
     /// It is tested from each generation of the first third, or quarter for a quadratic law. The rest is room for
     /// the test of a long period to look ahead, so a short one says nothing about it.
-    pub fn fit(populations: &[i64], degree: usize) -> Option<Self> {
+    pub fn fit(populations: &[i64], degree: usize, limits: &Limits) -> Result<Option<Self>> {
+        /// Exceptions come in stretches, so a long series is first tested at so many starts all over it.
+        const PROBES: usize = 4096;
+        /// A test that gets through so many starts has taken a good part of a millisecond.
+        const STARTS_PER_CHECK: usize = 1 << 12;
         let tested = populations.len() / (degree + 2);
         // What has refuted one period mostly refutes the next.
         let mut last_exception = 0;
-        let law = (1..tested).map(|period| Self { period, degree }).find(|law| {
-            let mut starts = std::iter::once(last_exception).chain(0..tested);
-            starts.find(|&start| !law.holds_at_start_of(&populations[start..])).map(|it| last_exception = it).is_none()
-        })?;
-        let leading_term: i128 =
-            (0..law.period).map(|start| i128::from(difference(&populations[start..], law.period, degree))).sum();
-        (leading_term > 0 || degree == 0).then_some(law)
+        for law in (1..tested).map(|period| Self { period, degree }) {
+            let probes = (0..tested).step_by(tested.div_ceil(PROBES)).rev();
+            let starts = std::iter::once(last_exception).chain(probes).chain(0..tested);
+            match starts.enumerate().find(|&(_, start)| !law.holds_at_start_of(&populations[start..])) {
+                Some((tries, exception)) => {
+                    last_exception = exception;
+                    if tries >= STARTS_PER_CHECK || law.period % STARTS_PER_CHECK == 0 {
+                        limits.check()?;
+                    }
+                }
+                None => {
+                    let leading = (0..law.period).map(|start| difference(&populations[start..], law.period, degree));
+                    return Ok((degree == 0 || leading.map(i128::from).sum::<i128>() > 0).then_some(law));
+                }
+            }
+        }
+        Ok(None)
     }
 
     pub fn holds_at_start_of(self, populations: &[i64]) -> bool {
@@ -93,14 +107,14 @@ pub(super) fn reach(pattern: &Pattern, age: u64) -> BigUint {
     (diameter + age) * CONFIRMATION_FACTOR
 }
 
-/// Runs a pattern for some generations with HashLife, and returns it if its population is then as predicted.
+/// Runs a pattern for some generations with HashLife, and returns where that ends if its population is then as predicted.
 pub(super) fn follows(
     pattern: &Pattern,
     generations: &BigUint,
     predict: impl Fn(&BigUint) -> BigInt,
     settings: &Settings,
     limits: &Limits,
-) -> Result<Option<Pattern>> {
+) -> Result<Option<BigUint>> {
     let mut simulation = Simulation::new(pattern, &settings.clone().with_backend(Backend::for_long_steps(pattern)))?;
     // A false law mostly fails early, and what follows it can be chaos that takes for ever.
     for halvings in EARLIER_CHECKS {
@@ -112,5 +126,5 @@ pub(super) fn follows(
             return Ok(None);
         }
     }
-    simulation.pattern().map(Some)
+    Ok(Some(simulation.generation().clone()))
 }

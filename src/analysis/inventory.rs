@@ -61,6 +61,7 @@ impl Piece {
         self.cells().cells.iter().map(|&cell| plus(cell, self.origin))
     }
 
+    #[cfg(feature = "pictures")]
     pub fn moves(&self) -> bool {
         self.periodic().is_some_and(|periodic| periodic.orbit.moves())
     }
@@ -97,13 +98,13 @@ impl Region {
 /// Refuses a rule or a grid under which nothing can be taken apart. `work` is as in "a census".
 pub(super) fn check_separable(pattern: &Pattern, work: &str) -> Result<()> {
     let need = if pattern.grid().is_some() {
-        "the unbounded plane, which a rule that ends in a colon gives it"
+        "the unbounded plane; leave out the grid, or drop that of a file with a rule that ends in a colon"
     } else if pattern.rule().alternates() {
         "a background that does not flash"
     } else {
         return Ok(());
     };
-    Err(Error::Unsupported(format!("{work} needs {need}; identify gives the period")))
+    Err(Error::Unsupported(format!("{work} needs {need}")))
 }
 
 /// With windows of up to `longest_window`, and so with periods up to that.
@@ -116,7 +117,7 @@ pub(super) fn take_apart(
     check_separable(pattern, "telling objects apart")?;
     let population = pattern.population();
     if population > MAX_CELLS.into() {
-        let advice = "at most 2^26 can be taken apart; give a window, or count with find";
+        let advice = "at most 2^26 can be taken apart; give a window";
         return Err(Error::TooLarge(format!("there are {population} cells, and {advice}")));
     }
     let settings = settings.pooled();

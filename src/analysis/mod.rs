@@ -72,6 +72,7 @@ pub use find::{Found, Search};
 pub use formula::{Formula, formula};
 pub use identify::{Identity, identify};
 pub use kind::Kind;
+pub(crate) use names::apgcode_of;
 pub use object::Object;
 pub use objects::{Inventory, PlacedObject, objects};
 pub use placing::{Placing, Pose};

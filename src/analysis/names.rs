@@ -19,6 +19,13 @@ pub(super) fn name(apgcode: &str, rule: &Rule) -> Option<&'static str> {
     NAMES.get(apgcode).copied().filter(|_| rule.is_life() || behaves_as_in_life(apgcode, rule))
 }
 
+/// Of the object with this name, in either case and with any of a space, `-` and `_` between its words.
+pub(crate) fn apgcode_of(name: &str) -> Option<&'static str> {
+    let plain = |name: &str| name.to_lowercase().replace([' ', '_'], "-");
+    let wanted = plain(name);
+    NAMES.iter().find(|(_, name)| plain(name) == wanted).map(|(apgcode, _)| *apgcode)
+}
+
 fn behaves_as_in_life(apgcode: &str, rule: &Rule) -> bool {
     if rule.has_b0() || !rule.is_isotropic() {
         return false;
@@ -58,7 +65,15 @@ fn every_name_is_of_an_object_that_has_its_code() {
     for (&apgcode, &name) in NAMES.iter() {
         let identity = super::identify(&apgcode.parse().unwrap(), &Default::default(), &Default::default()).unwrap();
         assert_eq!((identity.apgcode.as_deref(), identity.name), (Some(apgcode), Some(name)));
+        assert_eq!(apgcode_of(name), Some(apgcode), "{name}");
         also_in_highlife += usize::from(behaves_as_in_life(apgcode, &highlife));
     }
     assert!((100..NAMES.len()).contains(&also_in_highlife), "{also_in_highlife}");
+}
+
+#[test]
+fn the_code_alone_gives_no_name() {
+    // There, the middle of three cells in a line dies.
+    let tlife = "tlife".parse().unwrap();
+    assert_eq!(["xp2_7", "xq4_153"].map(|apgcode| name(apgcode, &tlife)), [None, Some("glider")]);
 }

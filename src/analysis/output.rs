@@ -52,9 +52,9 @@ fn tally(pattern: &Pattern, counts: fn(&Piece) -> bool, settings: &Settings, lim
     Ok((tally, other_cells))
 }
 
-/// The ships and the objects that nothing active is near, and the number of all other cells.
+/// The objects that nothing active is near, and the number of all other cells.
 pub(super) fn ash_so_far(pattern: &Pattern, settings: &Settings, limits: &Limits) -> Result<(Vec<Object>, u64)> {
-    let (tally, active_cells) = tally(pattern, |piece| piece.moves() || !piece.is_disturbed, settings, limits)?;
+    let (tally, active_cells) = tally(pattern, |piece| !piece.is_disturbed, settings, limits)?;
     Ok((ranked_tally(&tally, pattern.rule()), active_cells))
 }
 

@@ -6,7 +6,7 @@ use crate::error::{Error, Result, quoted};
 use crate::geometry::{Orientation, parse_coordinate};
 use crate::limits::Limits;
 use crate::pattern::Pattern;
-use crate::rule::Rule;
+use crate::rule::{Grid, Rule};
 use crate::serialize::{self, serialize_as_text};
 use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
@@ -44,21 +44,31 @@ impl Placing {
         Self(vec![Step::Turn(Orientation::SAME)])
     }
 
-    /// On a grid, the pattern has to lie within it whenever it is advanced, and at the end.
+    /// On a grid, cells that are put beyond a joined edge wrap around. Any other edge is an error to pass.
     pub fn apply(&self, pattern: &Pattern, settings: &Settings, limits: &Limits) -> Result<Pattern> {
         let (grid, allowance) = (pattern.grid().copied(), settings.allowance(limits));
         let mut placed = pattern.off_grid();
         for step in &self.0 {
             placed = match step {
                 Step::Advance(generations) => {
-                    placed.with_grid(grid)?.advanced_within(generations, settings, limits)?.off_grid()
+                    on_grid(placed, grid)?.advanced_within(generations, settings, limits)?.off_grid()
                 }
                 Step::Turn(orientation) => placed.placed(*orientation, &placed.corner(), &allowance)?,
                 Step::MoveTo(corner) => placed.placed(Orientation::SAME, corner, &allowance)?,
             };
         }
-        placed.with_grid(grid)
+        on_grid(placed, grid)
     }
+}
+
+fn on_grid(pattern: Pattern, grid: Option<Grid>) -> Result<Pattern> {
+    let sticks_out = |grid: &Grid| pattern.bounding_box().is_some_and(|bounds| !grid.holds(&bounds));
+    let Some(joined) = grid.filter(|grid| grid.has_joined_edges() && sticks_out(grid)) else {
+        return pattern.with_grid(grid);
+    };
+    let wrap = |(x, y, state)| joined.resolve(x, y).map(|(x, y)| (x, y, state));
+    let wrapped = Pattern::from_states(pattern.rule().clone(), pattern.states()?.into_iter().filter_map(wrap))?;
+    wrapped.with_generation(pattern.generation().clone())?.with_grid(grid)
 }
 
 impl FromStr for Placing {
@@ -78,7 +88,8 @@ impl FromStr for Placing {
             } else {
                 Step::Turn(word.parse().map_err(|_| {
                     let steps = "genN, X,Y, same, rot90, rot180, rot270, flipx, flipy, swap or antiswap";
-                    Error::Invalid(format!("{} is no step; after `@` write {steps}", quoted(word)))
+                    let fault = if word.is_empty() { "a step is missing".into() } else { quoted(word) + " is no step" };
+                    Error::Invalid(format!("{fault}; after `@` write {steps}"))
                 })?)
             });
         }

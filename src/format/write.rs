@@ -20,11 +20,8 @@ impl Format {
     pub fn suited_to(pattern: &Pattern) -> Self {
         /// Their RLE takes tens of megabytes.
         const MANY_CELLS: u64 = 1 << 24;
-        /// A tree without repeats has at most a cell for each of its bits.
-        const CELLS_PER_BYTE: u64 = 8;
-        let most = MANY_CELLS.max(CELLS_PER_BYTE * pattern.tree().bytes());
-        let is_listable = pattern.population() <= most.into() && pattern.tree().check_listable().is_ok();
-        if is_listable { Self::Rle } else { Self::Macrocell }
+        let is_huge = pattern.population() > MANY_CELLS.into() && pattern.is_mostly_repeats();
+        if is_huge || pattern.tree().check_listable().is_err() { Self::Macrocell } else { Self::Rle }
     }
 }
 

@@ -224,6 +224,11 @@ impl Pattern {
         turned.moved(&[0, 1].map(|axis| &corner[axis] - &from[axis]), allowance)?.with_grid(self.grid)
     }
 
+    /// Whether it has more cells than its tree has bits, so that it is far smaller than any list of them.
+    pub(crate) fn is_mostly_repeats(&self) -> bool {
+        self.population() > (8 * self.tree.bytes()).into()
+    }
+
     /// The same cells on the unbounded plane.
     pub(crate) fn off_grid(&self) -> Self {
         Self { grid: None, ..self.clone() }

@@ -2,22 +2,24 @@
 
 use num_bigint::BigUint;
 
-const CHARACTERS: &str = "0123456789.egn";
+const CHARACTERS: &str = "0123456789.e";
 /// Five by seven dots for each, and a column between them.
 const GLYPHS: [&str; 7] = [
-    ".###. ..#.. .###. ####. ...#. ##### ..##. ##### .###. .###. ..... ..... .#### .....",
-    "#...# .##.. #...# ....# ..##. #.... .#... ....# #...# #...# ..... .###. #...# #.##.",
-    "#...# ..#.. ....# ....# .#.#. ####. #.... ...#. #...# #...# ..... #...# #...# ##..#",
-    "#...# ..#.. ...#. .###. #..#. ....# ####. ..#.. .###. .#### ..... ##### #...# #...#",
-    "#...# ..#.. ..#.. ....# ##### ....# #...# .#... #...# ....# ..... #.... .#### #...#",
-    "#...# ..#.. .#... ....# ...#. #...# #...# .#... #...# ...#. .##.. #...# ....# #...#",
-    ".###. .###. ##### ####. ...#. .###. .###. .#... .###. .##.. .##.. .###. .###. #...#",
+    ".###. ..#.. .###. ####. ...#. ##### ..##. ##### .###. .###. ..... .....",
+    "#...# .##.. #...# ....# ..##. #.... .#... ....# #...# #...# ..... .###.",
+    "#...# ..#.. ....# ....# .#.#. ####. #.... ...#. #...# #...# ..... #...#",
+    "#...# ..#.. ...#. .###. #..#. ....# ####. ..#.. .###. .#### ..... #####",
+    "#...# ..#.. ..#.. ....# ##### ....# #...# .#... #...# ....# ..... #....",
+    "#...# ..#.. .#... ....# ...#. #...# #...# .#... #...# ...#. .##.. #...#",
+    ".###. .###. ##### ####. ...#. .###. .###. .#... .###. .##.. .##.. .###.",
 ];
 /// In dots, from one character to the next.
 const ADVANCE: u32 = 6;
 /// Large enough to read in a forum post.
 const PIXELS_PER_DOT: u32 = 2;
 const MARGIN: u32 = 6;
+/// More would be wider than most pictures.
+const MOST_DIGITS: usize = 32;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Counter {
@@ -27,12 +29,10 @@ pub(crate) struct Counter {
 }
 
 fn spelt(generation: &BigUint) -> String {
-    /// More would be wider than most pictures.
-    const MOST_DIGITS: usize = 15;
     let digits = generation.to_string();
     match digits.len() {
-        ..=MOST_DIGITS => format!("gen {digits}"),
-        length => format!("gen {}.{}e{}", &digits[..1], &digits[1..MOST_DIGITS - 4], length - 1),
+        ..=MOST_DIGITS => digits,
+        length => format!("{}.{}e{}", &digits[..1], &digits[1..MOST_DIGITS / 2], length - 1),
     }
 }
 
@@ -41,7 +41,7 @@ impl Counter {
 
     /// With room for all generations up to the `last`.
     pub fn new(generation: &BigUint, last: &BigUint) -> Self {
-        let characters = spelt(last).len() as u32;
+        let characters = last.to_string().len().min(MOST_DIGITS) as u32;
         Self { text: spelt(generation), width: characters * ADVANCE * PIXELS_PER_DOT + 2 * MARGIN }
     }
 

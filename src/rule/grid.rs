@@ -166,6 +166,11 @@ impl Grid {
         Ok(Self { shift, ..self })
     }
 
+    /// Whether other cells lie beyond them, which is not so of a mirror.
+    pub(crate) fn has_joined_edges(&self) -> bool {
+        !matches!(self.edges, Edges::Dead | Edges::Mirror)
+    }
+
     pub(crate) fn has_shift(&self) -> bool {
         self.shift != [0, 0]
     }

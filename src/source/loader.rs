@@ -1,6 +1,6 @@
 //! From a name to a pattern.
 
-use crate::analysis::{Placing, Symmetry};
+use crate::analysis::{Placing, Symmetry, apgcode_of};
 use crate::builtin::Builtin;
 use crate::count::parse_size;
 use crate::engine::Settings;
@@ -18,7 +18,8 @@ use std::path::Path;
 /// 2. a [`Builtin`], also with `.rle` or `.cells` after its name;
 /// 3. `random:WxH`, a random fill;
 /// 4. `soup:SEED`, Catagolue's soup of that seed;
-/// 5. the pattern itself, as an apgcode or as RLE.
+/// 5. the pattern itself, as an apgcode or as RLE;
+/// 6. an object that [`identify`](crate::analysis::identify) has a name for, as in `pond` or `ship-tie`.
 ///
 /// Any of them may end in `@` and a [`Placing`], as in `glider@rot90,10,-3`. A file of the whole name comes first.
 #[derive(Clone, Debug)]
@@ -143,6 +144,8 @@ impl Loader {
             (Document::read(format!("{name}!").as_bytes(), &self.options)?, Origin::Text)
         } else if is_apgcode(name) || is_rle(name) {
             (Document::read(name.as_bytes(), &self.options)?, Origin::Text)
+        } else if let Some(apgcode) = apgcode_of(name) {
+            (Document::read(apgcode.as_bytes(), &self.options)?, Origin::Text)
         } else {
             return Err(not_found(path).into());
         };

@@ -21,7 +21,8 @@ fn a_file_of_the_whole_name_wins_over_a_placing() {
     assert_eq!(json!([piped["pattern"], piped["bounding_box"]["y_max"]]), json!(["-@gen1,3,3", "5"]));
     sandbox.life("info glider@rot45").exits(1).says("glider@rot45: `rot45` is no step");
     sandbox.life("info me@home.rle").exits(1).says("no such file");
-    sandbox.life("info glider@20,20 --grid 8x8").exits(1).says("do not fit the grid");
+    assert_eq!(box_of("info blinker@19,20 --grid 8x8 --json"), json!(["-4", "-4", "8"]));
+    sandbox.life("info glider@20,20 --grid 8x8 --edges dead").exits(1).says("do not fit the grid");
 }
 
 #[test]
@@ -31,6 +32,9 @@ fn combine_writes_to_a_pipe_or_reports_on_a_file() {
     assert_eq!(sandbox.piped(&both, "census - --json").json()["objects"][0]["name"], "eater 1");
     let report = sandbox.life("combine glider eater@5,5 -o both.rle --json").exits(0).json();
     assert_eq!(report, sandbox.life("info both.rle --json").json());
+    sandbox.life("combine glider eater@5,5 --grid 20x20 -o torus.rle").exits(0);
+    sandbox.life("diff torus.rle both.rle --up-to shift").exits(0);
+    assert_eq!(sandbox.pattern("torus.rle").rule_string(), "B3/S23:T20,20");
     sandbox.life("combine glider bug").exits(1).says("different rules").says("--rule");
     sandbox.life("combine glider bug --rule Life").exits(0);
     sandbox.life("combine - -").exits(2);
@@ -73,6 +77,8 @@ fn find_lists_counts_and_replaces() {
     let swapped = sandbox.life("find block queen-bee-shuttle --replace !").exits(0).says("replaced      2").stdout;
     assert_eq!(sandbox.piped(&swapped, "info - --json").json()["population"], "12");
     sandbox.life("find glider gosper --gens 1e12").exits(1).says("33333333333 copies");
+    sandbox.write("signal.rle", "x = 5, y = 1, rule = WireWorld\nBA.BC!");
+    assert_eq!(sandbox.life("find BA! signal.rle --exact --json").exits(0).json()["count"], "1");
     sandbox.life("find glider gosper -o out.rle").exits(2);
 }
 
@@ -93,7 +99,7 @@ fn the_other_reports_have_their_keys() {
     assert_eq!(json("run diehard --gens 9").get("met"), None);
     assert_eq!(picked(&json("envelope blinker --gens 5 -o e.rle"), "population format"), json!(["5", "rle"]));
     assert_eq!(picked(&json("formula gosper"), "degree period since leading"), json!([1, "30", "0", "1/6"]));
-    let eaten = json("collide glider eater --makes xs7_178c --clean -o eaten.rle");
+    let eaten = json("collide glider eater --makes eater_1 --clean -o eaten.rle");
     assert_eq!(eaten["collisions"][0]["objects"], json!([{"apgcode": "xs7_178c", "name": "eater 1", "count": 1}]));
     assert_eq!(sandbox.pattern("eaten.rle").population(), 12u8.into());
     assert_eq!(json("identify gosper")["emits"], json!([{"apgcode": "xq4_153", "name": "glider", "count": 1}]));

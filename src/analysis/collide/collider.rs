@@ -48,7 +48,9 @@ pub struct Collider {
 pub struct Collisions {
     /// How many ways to collide there are, wanted or not.
     pub ways: u64,
-    /// How many of them were given up before they had settled.
+    /// How many of them were run, which is all unless a limit was reached.
+    pub tried: u64,
+    /// How many of those were given up before they had settled.
     pub unsettled: u64,
     /// Why some were not run, if some were not.
     #[serde(rename = "complete", serialize_with = "serialize::is_none")]
@@ -117,9 +119,9 @@ impl Collider {
         let mut claim = settings.claim();
         let approaches = approaches(&orbits, blank.rule(), &mut claim, limits)?;
         let ways = approaches.len() as u64;
-        let (mut collisions, mut unsettled) = (Vec::new(), 0);
-        let stop = early_stop((0u64..).zip(approaches).try_for_each(|(number, approach)| {
-            limits.report(number.into(), number as f64 / ways as f64);
+        let (mut collisions, mut tried, mut unsettled) = (Vec::new(), 0u64, 0);
+        let stop = early_stop(approaches.into_iter().try_for_each(|approach| {
+            limits.report(tried.into(), tried as f64 / ways as f64);
             bench.settler.load_cells(&approach.cells)?;
             let ash = bench.settle()?;
             unsettled += u64::from(ash.is_none());
@@ -127,6 +129,7 @@ impl Collider {
             if wanted.as_ref().is_none_or(|wanted| tally.as_ref().is_some_and(|left| self.accepts(left, wanted))) {
                 collisions.push(bench.describe(approach, ash.as_ref())?);
             }
+            tried += 1;
             Ok(())
         }))?;
         collisions.sort_by_cached_key(|collision| {
@@ -134,7 +137,7 @@ impl Collider {
             let codes: Vec<String> = collision.objects.iter().map(|object| object.apgcode.clone()).collect();
             (collision.lifespan.is_none(), count, codes, collision.lifespan.clone())
         });
-        Ok(Collisions { ways, unsettled, stop, collisions, blank })
+        Ok(Collisions { ways, tried, unsettled, stop, collisions, blank })
     }
 
     fn accepts(&self, left: &Tally, wanted: &Tally) -> bool {

@@ -9,12 +9,7 @@ use crate::geometry::{Area, CellList, Motion, Point, plus};
 use crate::pattern::Pattern;
 use crate::pattern::overlay::Overlay;
 use crate::pattern::tree::Tree;
-use crate::rule::{Edges, Grid};
-
-/// Beyond a mirror lie no other cells.
-pub(super) fn has_joined_edges(grid: &Grid) -> bool {
-    !matches!(grid.edges(), Edges::Dead | Edges::Mirror)
-}
+use crate::rule::Grid;
 
 /// A larger form would overlap itself.
 pub(super) fn has_room_for(grid: &Grid, form: &Form) -> bool {

@@ -204,7 +204,7 @@ struct CopyTree {
 impl Copies {
     fn find(pattern: &Pattern, forms: &[Form], stamps: &[CellList], allowance: &Allowance) -> Result<Self> {
         let probes = Probes::new(forms, pattern.tree().scale, allowance)?;
-        let Some(grid) = pattern.grid().filter(|grid| joined::has_joined_edges(grid)) else {
+        let Some(grid) = pattern.grid().filter(|grid| grid.has_joined_edges()) else {
             return Ok(Self::InTree(CopyTree::find(pattern.tree(), &probes, stamps, allowance)?));
         };
         let unrolled = joined::unrolled(pattern, grid, probes.extent, allowance)?;

@@ -108,7 +108,7 @@ fn find_law(stepper: &mut dyn Stepper, limits: &Limits) -> Result<Option<(Growth
                 return Ok(None);
             }
         }
-        if let Some(law) = GrowthLaw::fit(&populations, 1) {
+        if let Some(law) = GrowthLaw::fit(&populations, 1, limits)? {
             return Ok(Some((law, populations)));
         }
     }

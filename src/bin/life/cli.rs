@@ -22,8 +22,11 @@ Examples:
 
 Placing:
   Any pattern may end in @ and steps, applied from left to right, as in glider@gen2,rot90,10,-3.
-  genN advances it, and X,Y puts the top-left corner of its box there. These turn it and keep that corner:
-  rot90, rot180, rot270 (clockwise), flipx, flipy, swap, antiswap, same.
+  genN                   advances N generations
+  rot90, rot180, rot270  turn it clockwise; its box keeps its top-left corner
+  flipx, flipy           reflect it left to right, and top to bottom
+  swap, antiswap, same   exchange x with y, x with -y, and nothing
+  X,Y                    puts that corner at (X, Y)
 
 Exit codes:
   0 complete and right    1 bad input, or a failed read or write    2 wrong usage

@@ -7,7 +7,7 @@ use crate::text::Text;
 use crate::{progress, signals, watchdog};
 use life::format::{Document, ReadOptions};
 use life::source::{Folder, Origin};
-use life::{ErrorKind, Limits, Pattern, Stop, printable};
+use life::{ErrorKind, Limits, Pattern, Rect, Stop, printable};
 use serde::Serialize;
 use std::ffi::OsString;
 use std::io;
@@ -97,6 +97,8 @@ pub struct Inputs<'a> {
     names: Vec<PathBuf>,
     options: &'a PatternOptions,
     read_options: ReadOptions,
+    /// That which reports are of.
+    window: Option<&'a Rect>,
     resources: &'a Resources,
     timeout: Timeout,
 }
@@ -119,9 +121,13 @@ fn steps_of_stdin(name: &Path) -> Option<&str> {
     name.to_str()?.strip_prefix(" -@")
 }
 
+pub fn reads_stdin(name: &Path) -> bool {
+    is_standard_stream(name) || steps_of_stdin(name).is_some()
+}
+
 /// Standard input can be read only once.
 pub fn check_one_stdin<'a>(names: impl IntoIterator<Item = &'a PathBuf>) -> Outcome<()> {
-    match names.into_iter().filter(|name| is_standard_stream(name) || steps_of_stdin(name).is_some()).count() {
+    match names.into_iter().filter(|name| reads_stdin(name)).count() {
         0 | 1 => Ok(()),
         _ => Err(Failure::Usage("only one pattern can come from standard input".into())),
     }
@@ -138,7 +144,8 @@ impl<'a> Inputs<'a> {
         if let Some(threads) = resources.threads {
             read_options = read_options.with_threads(threads);
         }
-        let mut inputs = Self { names: Vec::new(), options, read_options, resources, timeout };
+        let mut inputs =
+            Self { names: Vec::new(), options, read_options, window: options.window.as_ref(), resources, timeout };
         for argument in arguments {
             if argument.is_dir() && !is_standard_stream(argument) {
                 inputs.add_folder(argument)?;
@@ -178,10 +185,15 @@ impl<'a> Inputs<'a> {
         self.load_all()?.try_into().map_err(|all: Vec<Input>| miscount(all.len()))
     }
 
-    /// A pattern that an option names, to which the grid and the window do not apply.
-    pub fn load_object(&self, name: &Path) -> Outcome<Input> {
-        Self { names: Vec::new(), read_options: self.options.read_options_off_grid()?, ..*self }
-            .load(name, self.timeout.start())
+    /// For a command that puts its result on the grid and within the window, in place of each pattern.
+    pub fn into_parts(self) -> Outcome<Self> {
+        Ok(Self { read_options: self.options.read_options_off_grid()?, window: None, ..self })
+    }
+
+    /// A small pattern that goes with another, whose rule it takes. The grid and the window do not apply to it.
+    pub fn load_object(&self, name: &Path, beside: &Input) -> Outcome<Input> {
+        let read_options = self.options.read_options_off_grid()?.with_rule(beside.document.pattern().rule().clone());
+        Self { names: Vec::new(), read_options, window: None, ..*self }.load(name, beside.limits.clone())
     }
 
     pub fn require_one(&self, what: &str) -> Outcome<()> {
@@ -305,7 +317,7 @@ impl<'a> Inputs<'a> {
             Some(Origin::Text) => argument.chars().take(LONGEST_TEXT).collect(),
             Some(_) => argument.to_owned(),
         };
-        let part = self.options.window.as_ref().map(|window| format!(", within {window}")).unwrap_or_default();
+        let part = self.window.map(|window| format!(", within {window}")).unwrap_or_default();
         match document.name() {
             Some(name) => format!("{name} ({origin}){part}"),
             None => format!("{origin}{part}"),

@@ -7,11 +7,11 @@ use life::analysis::Symmetry;
 use life::format::ReadOptions;
 use life::render::Theme;
 use life::source::Loader;
-use life::{Backend, Edges, Limits, Rect, RuleString, Settings};
+use life::{Backend, Edges, Limits, Pattern, Rect, RuleString, Settings};
 use std::path::PathBuf;
 use std::time::Duration;
 
-pub const PATTERN_HELP: &str = "A file, FILE.zip/MEMBER, a folder, - for stdin, a built-in (see `life patterns`), an apgcode, an RLE body, \
+pub const PATTERN_HELP: &str = "A file, FILE.zip/MEMBER, a folder, - for stdin, a built-in (see `life patterns`), an object's name or apgcode, an RLE body, \
      random:WxH or soup:SEED. It may end in a placing, like @gen2,rot90,10,-3 (see `life --help`)";
 
 pub const TIMEOUT_HELP: &str = "Stop after this long, like 30s or 10m, and report what was completed";
@@ -85,7 +85,11 @@ fn about_rule(error: life::Error) -> Failure {
 
 impl PatternOptions {
     pub fn read_options(&self) -> Outcome<ReadOptions> {
-        let mut options = self.read_options_off_grid()?;
+        let mut options = self.read_options_with(self.rule.as_deref())?;
+        if self.rule_and_suffix().is_some() && (self.edges.is_some() || self.grid.is_some()) {
+            let advice = "--rule names a grid already; leave out its suffix, or --edges and --grid";
+            return Err(Failure::Usage(advice.into()));
+        }
         if let Some(edges) = self.edges {
             options = options.with_edges(edges);
         }
@@ -95,8 +99,21 @@ impl PatternOptions {
         Ok(options)
     }
 
-    /// Without --edges and --grid.
+    fn rule_and_suffix(&self) -> Option<(&str, &str)> {
+        self.rule.as_ref()?.rsplit_once(':').filter(|(_, suffix)| !suffix.contains('.'))
+    }
+
+    pub fn name_a_grid(&self) -> bool {
+        self.edges.is_some() || self.grid.is_some() || self.rule_and_suffix().is_some()
+    }
+
+    /// Without the grid that they name.
     pub fn read_options_off_grid(&self) -> Outcome<ReadOptions> {
+        let rule = self.rule_and_suffix().map(|(rule, _)| format!("{rule}:"));
+        self.read_options_with(rule.as_deref().or(self.rule.as_deref()))
+    }
+
+    fn read_options_with(&self, rule: Option<&str>) -> Outcome<ReadOptions> {
         let mut options = ReadOptions::default().with_threshold(self.threshold).with_usual_rule_folders();
         for folder in &self.rules {
             if !folder.is_dir() {
@@ -108,18 +125,18 @@ impl PatternOptions {
         if self.states {
             options = options.with_all_states();
         }
-        if let Some(text) = &self.rule {
-            let has_suffix = text.rsplit_once(':').is_some_and(|(_, suffix)| !suffix.contains('.'));
-            if has_suffix && (self.edges.is_some() || self.grid.is_some()) {
-                let advice = "--rule names a grid already; leave out its suffix, or --edges and --grid";
-                return Err(Failure::Usage(advice.into()));
-            }
+        if let Some(text) = rule {
             options = options.with_rule_name(text).map_err(about_rule)?;
         }
         if let Some((width, height)) = self.image_size {
             options = options.with_picture_size(width, height);
         }
         Ok(if self.dither { options.with_dithering() } else { options })
+    }
+
+    /// The part of a result that --window asks for.
+    pub fn within_window(&self, pattern: Pattern) -> Outcome<Pattern> {
+        Ok(self.window.as_ref().map(|window| pattern.cropped(window)).transpose()?.unwrap_or(pattern))
     }
 
     pub fn loader(&self, read_options: ReadOptions) -> Loader {

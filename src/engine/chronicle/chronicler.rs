@@ -27,8 +27,10 @@ const FIRST_SECONDS_PER_LEAF: f64 = 1e-7;
 const GENERATIONS_PER_LOAD: f64 = 32.0;
 /// The memo starts cold, so it may fall behind by this many seconds in all. That covers a gun.
 const HEAD_START: f64 = 0.03;
-/// The share of a stepper's time that the memo earns.
+/// The share of a stepper's time that the memo earns. It earns as much as the stepper has had if that would need so many
+/// more spans that it can hardly finish.
 const SHARE_FOR_TRIES: f64 = 0.2;
+const SPANS_TO_BE_HOPELESS: u64 = 1 << 16;
 /// A span may lead into chaos. It is shortened if it takes longer than this, and than all earlier ones several times over.
 const LEAST_PATIENCE: Duration = Duration::from_millis(100);
 const PATIENCE_PER_TIME_SPENT: u32 = 4;
@@ -73,6 +75,11 @@ impl<T: Topic> Chronicler<T> {
             seconds_per_leaf: FIRST_SECONDS_PER_LEAF,
             time_spent: Duration::ZERO,
         })
+    }
+
+    /// For a run that HashLife is known to be good at.
+    pub fn trusting_the_memo(self) -> Self {
+        Self { credit: f64::INFINITY, ..self }
     }
 
     pub fn topic(&self) -> &T {
@@ -152,7 +159,7 @@ impl<T: Topic> Chronicler<T> {
     /// The memo's next try is a longer one, since it gains on a stepper with the length of the span.
     fn lose(&mut self, exponent: u32) {
         /// What it has learned of chaos is of no use, so no more than this is kept.
-        const MOST_BYTES_KEPT: u64 = 64 << 20;
+        const MOST_BYTES_KEPT: u64 = 512 << 20;
         self.is_memo_winning = false;
         self.credit = 0.0;
         self.exponent = exponent + 1;
@@ -205,7 +212,8 @@ impl<T: Topic> Chronicler<T> {
         drop(stepper);
         let allowance = Allowance::new(Some(self.settings.memory()), &Limits::default(), None);
         let account = self.topic.account_of_notes(notes, first_population, from.tree().scale, &allowance)?;
-        self.credit += SHARE_FOR_TRIES * began.elapsed().as_secs_f64();
+        let share = if most / generations > SPANS_TO_BE_HOPELESS { 1.0 } else { SHARE_FOR_TRIES };
+        self.credit += share * began.elapsed().as_secs_f64();
         self.time_spent += began.elapsed();
         Ok(Span { end, account })
     }

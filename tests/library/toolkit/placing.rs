@@ -43,7 +43,7 @@ fn a_quarter_turn_is_clockwise_and_every_source_can_be_placed() {
 #[test]
 fn a_faulty_placing_names_its_fault() {
     let faults = [
-        ("", "no step"),
+        ("", "missing"),
         ("rot45", "no step"),
         ("5", "second number"),
         ("gen", "whole number"),

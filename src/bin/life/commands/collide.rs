@@ -20,7 +20,7 @@ use std::path::PathBuf;
 Examples:
   life collide glider glider
   life collide glider eater --makes eater --clean
-  life collide glider lwss --makes xs8_6996 -o ponds.rle"
+  life collide glider lwss --makes pond -o ponds.rle"
 )]
 pub struct Collide {
     #[arg(value_name = "SHIP", help = PATTERN_HELP)]
@@ -53,7 +53,7 @@ impl Collide {
         let [ship, other] = inputs.load_two()?;
         let mut collider = Collider::new(ship.document.pattern(), other.document.pattern());
         if let Some(name) = &self.makes {
-            collider = collider.making(inputs.load_object(name)?.document.pattern());
+            collider = collider.making(inputs.load_object(name, &ship)?.document.pattern());
         }
         if self.clean {
             collider = collider.cleanly();
@@ -89,9 +89,9 @@ impl Collide {
 fn text(ship: &Label, other: &Label, found: &Collisions, is_filtered: bool) -> Text {
     let mut text = ship.text();
     text.line("meets", &other.title);
-    let ways = grouped(found.ways);
-    let is_part = is_filtered || found.stop.is_some();
-    text.line("collisions", if is_part { format!("{} of {ways}", grouped(found.collisions.len())) } else { ways });
+    text.line("ways", grouped(found.ways));
+    text.line_if_any("run", found.stop.map(|_| grouped(found.tried)));
+    text.line_if_any("wanted", is_filtered.then(|| grouped(found.collisions.len())));
     if !found.collisions.is_empty() {
         text.table(&["placing", "lifespan", "leaves"], found.collisions.iter().map(row).collect());
     }

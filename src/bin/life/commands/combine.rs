@@ -5,6 +5,7 @@ use crate::options::{PATTERN_HELP, PatternOptions, Resources, Timeout, at_work, 
 use crate::printer::Style;
 use life::Pattern;
 use life::analysis::{Operation, combine};
+use life::format::Document;
 use std::path::PathBuf;
 
 /// Put patterns together, and write the result
@@ -12,7 +13,7 @@ use std::path::PathBuf;
 #[command(
     mut_arg("timeout", give_up_help),
     after_help = "\
-Each pattern lies where its file or its placing puts it.
+Each pattern lies where its file or its placing puts it. A grid and a window apply to the result.
 
 Examples:
   life combine glider eater@12,13 | life census -
@@ -40,11 +41,19 @@ pub struct Combine {
 impl Combine {
     pub fn execute(self) -> Outcome {
         let mut product = self.product.or_stdout()?;
-        let inputs = Inputs::new(&self.patterns, &self.pattern, &self.resources, self.timeout)?.cropped().load_all()?;
-        inputs.iter().for_each(|input| input.label.note_drawn_seed(&self.pattern));
-        let patterns: Vec<Pattern> = inputs.iter().map(|input| input.document.pattern().clone()).collect();
-        let (settings, limits) = (self.resources.settings()?, at_work(&inputs[0].limits, "pattern"));
-        let document = combine(&patterns, self.op, &settings, &limits)?.into();
+        let parts =
+            Inputs::new(&self.patterns, &self.pattern, &self.resources, self.timeout)?.into_parts()?.load_all()?;
+        parts.iter().for_each(|part| part.label.note_drawn_seed(&self.pattern));
+        let patterns: Vec<Pattern> = parts.iter().map(|part| part.document.pattern().clone()).collect();
+        let (settings, limits) = (self.resources.settings()?, at_work(&parts[0].limits, "pattern"));
+        let mut whole = combine(&patterns, self.op, &settings, &limits)?;
+        if self.pattern.name_a_grid() {
+            // It is put on the grid as its file would be.
+            let options = self.pattern.read_options()?.with_memory(self.resources.memory_left());
+            whole =
+                Document::read(whole.to_string().as_bytes(), &options.with_limits(limits.clone()))?.pattern().clone();
+        }
+        let document = self.pattern.within_window(whole)?.into();
         let format = product.write(&document, &settings, &limits)?;
         report_product(&self.style, &product, &document, format, ())?;
         Ok(Exit::Complete)

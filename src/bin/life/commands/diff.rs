@@ -21,7 +21,7 @@ const DEFAULT_TIMEOUT_FOR_PHASES: Duration = Duration::from_secs(60);
 #[derive(clap::Args)]
 #[command(
     mut_arg("timeout", |it| it.help("Give up after this long, like 30s or 10m [default: 1m with --up-to phase]")),
-    mut_arg("output", |it| it.help("Save the cells that differ, or draw them as .png, .svg or .gif: orange in the first, blue in the second, grey in both")),
+    mut_arg("output", |it| it.help("Save the cells that differ, or draw them as .png, .svg or .gif: orange in the first, blue in the second, grey in both, green in different states")),
     after_help = "\
 Examples:
   life diff glider@gen4 glider@1,1

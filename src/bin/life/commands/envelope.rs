@@ -44,10 +44,7 @@ impl Envelope {
         let (settings, limits) = (self.resources.settings()?, at_work(&input.limits, "generation"));
         let found = envelope(input.document.pattern(), self.gens, &settings, &limits);
         let found = found.map_err(|error| input.label.blame(error))?;
-        let document = Document::from(match &self.pattern.window {
-            Some(window) => found.pattern.cropped(window)?,
-            None => found.pattern,
-        });
+        let document = Document::from(self.pattern.within_window(found.pattern)?);
         let format = product.write(&document, &settings, &limits)?;
         let more = json!({"last_generation": found.last_generation.to_string(), "complete": found.stop.is_none()});
         report_product(&self.style, &product, &document, format, more)?;

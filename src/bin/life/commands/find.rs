@@ -1,13 +1,13 @@
 use super::product::ProductOptions;
 use crate::exit::{Exit, Outcome};
-use crate::inputs::{Inputs, Label, check_one_stdin};
+use crate::inputs::{Inputs, Label, check_one_stdin, reads_stdin};
 use crate::options::{EngineOptions, PATTERN_HELP, PatternOptions, Timeout, at_work, give_up_help};
 use crate::printer::Style;
 use crate::spelling::grouped;
 use crate::text::Text;
 use crate::{progress, values};
-use life::BigUint;
 use life::analysis::{Found, Pose, Search};
+use life::{BigUint, Pattern};
 use std::path::PathBuf;
 
 /// Find the copies of a small pattern in others, and count, list or replace them
@@ -69,9 +69,15 @@ impl Find {
             inputs.require_one("--replace")?;
             product.insert(self.product.or_stdout()?).make_room(&mut printer);
         }
-        let needle = inputs.load_object(&self.needle)?;
-        let search = self.search(&inputs, Search::new(needle.document.pattern()))?;
+        if reads_stdin(&self.needle) {
+            inputs.require_one("a needle from standard input")?;
+        }
         inputs.for_each(&mut printer, |input, printer| {
+            let needle = inputs.load_object(&self.needle, &input)?;
+            let mut search = self.search(needle.document.pattern());
+            if let Some(name) = &self.replace {
+                search = search.replacing_with(inputs.load_object(name, &input)?.document.pattern());
+            }
             let (settings, limits) = (self.engine.settings()?, at_work(&input.limits, "generation"));
             let found = search.run(input.document.pattern(), &settings, &limits);
             let found = found.map_err(|error| input.label.blame(error))?;
@@ -84,13 +90,10 @@ impl Find {
         })
     }
 
-    fn search(&self, inputs: &Inputs<'_>, search: Search) -> Outcome<Search> {
-        let mut search = search.after(self.gens.clone());
+    fn search(&self, needle: &Pattern) -> Search {
+        let mut search = Search::new(needle).after(self.gens.clone());
         if let Some(window) = &self.pattern.window {
             search = search.with_window(window.clone());
-        }
-        if let Some(name) = &self.replace {
-            search = search.replacing_with(inputs.load_object(name)?.document.pattern());
         }
         if self.count || self.replace.is_some() {
             search = search.counting_only();
@@ -98,7 +101,7 @@ impl Find {
         if self.exact {
             search = search.exact();
         }
-        Ok(if self.rigid { search.rigid() } else { search })
+        if self.rigid { search.rigid() } else { search }
     }
 
     fn text(&self, label: &Label, needle: &Label, found: &Found) -> Text {

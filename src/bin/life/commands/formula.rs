@@ -14,7 +14,7 @@ const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 /// Fit the population with exact polynomials in the generation; exit with 3 if none fits
 #[derive(clap::Args)]
 #[command(mut_arg("timeout", |timeout| timeout.help(timeout_help(DEFAULT_TIMEOUT))), after_help = "\
-There is a polynomial for each remainder of the generation g by a period. They are fitted to some generations and
+There is a polynomial for each remainder of the generation g by a period. They are fitted to some generations and \
 confirmed on far later ones, which is evidence and no proof.
 
 Examples:
@@ -74,18 +74,24 @@ fn text(label: &Label, formula: &analysis::Formula) -> Text {
     let mut text = label.text();
     let checked_to = grouped(&formula.checked_to);
     let (Some(degree), Some(period)) = (formula.degree, &formula.period) else {
-        text.line("formula", format_args!("none fits up to generation {checked_to}"));
+        text.line("formula", format_args!("none found; the search came to generation {checked_to}"));
         return text;
     };
     text.line("degree", degree);
     text.line("period", grouped(period));
     text.line_if_any("since", formula.since.as_ref().map(grouped));
-    text.line_if_any("leading", formula.leading.as_ref());
+    let is_shared = formula.polynomials.iter().all(|polynomial| polynomial.last() == formula.leading.as_ref());
+    let of_which = if is_shared { "" } else { ", the mean of the polynomials" };
+    text.line_if_any("leading", formula.leading.as_ref().map(|leading| format!("{leading}{of_which}")));
     let evidence = match formula.every_generation_to.as_ref().filter(|&last| *last != formula.checked_to) {
-        Some(last) => format!("every generation up to {}, and a period at {checked_to}", grouped(last)),
+        Some(last) => format!("every generation up to {}, and generation {checked_to}", grouped(last)),
         None => format!("every generation up to {checked_to}"),
     };
     text.line("evidence", format_args!("{evidence}; not proved"));
+    if let [polynomial] = &formula.polynomials[..] {
+        text.line("population", spelt(polynomial));
+        return text;
+    }
     let rows = formula.polynomials.iter().take(MOST_ROWS).enumerate();
     let rows = rows.map(|(remainder, polynomial)| vec![remainder.to_string(), spelt(polynomial)]);
     text.table(&[&format!("g mod {period}"), "population at generation g"], rows.collect());

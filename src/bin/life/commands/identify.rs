@@ -92,6 +92,10 @@ fn add_growth(text: &mut Text, identity: &Identity) {
     }
     let mut coefficients = vec!["0".into(); if identity.kind == Kind::LinearGrowth { 1 } else { 2 }];
     coefficients.push(leading.clone());
-    let about = format!("about {} at generation g, by a formula of period {}", spelt(&coefficients), grouped(period));
+    let about = format!(
+        "on average about {} at generation g, by a formula of period {}",
+        spelt(&coefficients),
+        grouped(period)
+    );
     text.line("population", about);
 }

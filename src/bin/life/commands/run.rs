@@ -39,7 +39,7 @@ pub struct RunCommand {
     #[arg(long, value_name = "G", group = "length", conflicts_with = "gens", value_parser = values::count, allow_negative_numbers = true)]
     to: Option<BigUint>,
     /// Stop at the first generation at which this holds of the whole pattern: empty, 'population>N', 'population<N',
-    /// 'width>N', 'height>N' or live:X,Y,WxH. --gens or --to bounds the wait [default bound: 10^30]
+    /// 'width>N', 'height>N' or live:X,Y,WxH. --gens or --to bounds the wait, and it is no error to reach that [default bound: 10^30]
     #[arg(long, value_name = "CONDITION", group = "length")]
     until: Option<Condition>,
     /// Save the result; - is stdout, and the report then goes to stderr
@@ -85,6 +85,9 @@ impl RunCommand {
     pub fn execute(self) -> Outcome {
         let inputs = Inputs::new(&self.patterns, &self.pattern, &self.engine.resources, self.timeout)?;
         self.check_files(&inputs)?;
+        if self.log_samples.is_some() && self.gens.is_none() && self.to.is_none() {
+            return Err(Failure::Usage("--log-samples needs --gens or --to, up to which it spaces them".into()));
+        }
         let columns = format!(
             "pattern rule backend generation population complete seconds {BOX_COLUMNS} background seed error states met"
         );
@@ -165,13 +168,10 @@ impl RunCommand {
             say("note", format_args!("to go on from the checkpoint, add --seed {seed}"));
         }
         let has_files = self.output.is_some() || self.checkpoint.is_some() || self.plot.is_some();
-        let mut reporter = Reporter {
-            printer,
-            label: &label,
-            condition: self.until.as_ref(),
-            is_series: self.samples().is_some(),
-            has_header: false,
-        };
+        let of_which = if self.pattern.window.is_some() { " of the whole pattern" } else { "" };
+        let condition = self.until.as_ref().map(|condition| format!("{condition}{of_which}"));
+        let mut reporter =
+            Reporter { printer, label: &label, condition, is_series: self.samples().is_some(), has_header: false };
         let mut printed = Ok(());
         let mut exit = Exit::Complete;
         let limits = at_work(&limits, "generation");
@@ -211,7 +211,8 @@ fn explain_end(report: &RunReport) -> Exit {
 struct Reporter<'a> {
     printer: &'a mut Printer,
     label: &'a Label,
-    condition: Option<&'a Condition>,
+    /// What it waits for.
+    condition: Option<String>,
     is_series: bool,
     has_header: bool,
 }
@@ -225,7 +226,7 @@ impl Reporter<'_> {
             return self.printer.print_for_machines(&self.label.on(report));
         }
         progress::clear();
-        self.printer.print(&self.label.on(report), || text(self.label, self.condition, report))
+        self.printer.print(&self.label.on(report), || text(self.label, self.condition.as_deref(), report))
     }
 
     /// The rows come one by one, so the widths are set by the target. A wait mostly ends far short of that.
@@ -243,7 +244,7 @@ impl Reporter<'_> {
     }
 }
 
-fn text(label: &Label, condition: Option<&Condition>, report: &RunReport) -> Text {
+fn text(label: &Label, condition: Option<&str>, report: &RunReport) -> Text {
     let mut text = label.text();
     let verdict = if report.met == Some(true) { "met" } else { "not met up to this generation" };
     text.line_if_any("until", condition.map(|condition| format!("{condition}: {verdict}")));
