@@ -25,12 +25,13 @@ pub(super) enum Audit {
 /// From the `state` after the last of the growth's gains.
 pub(super) fn audit(growth: &Growth, mut state: Pattern, settings: &Settings, limits: &Limits) -> Result<Audit> {
     let Growth { law, gains, checked_to, .. } = growth;
-    // Only then do the changes repeat, and take less room than their list.
-    if law.degree > 1 {
+    let changes: Vec<i64> = gains[..=2 * law.period].windows(2).map(|pair| pair[1] - pair[0]).collect();
+    let (changes, next_changes) = changes.split_at(law.period);
+    // Changes that grow, as those of a trail of pulsars do, take as much room as their list.
+    if law.degree > 1 || changes != next_changes {
         return Ok(Audit::HoldsTo(state.generation().clone()));
     }
-    let changes: Vec<i64> = gains[..=law.period].windows(2).map(|pair| pair[1] - pair[0]).collect();
-    let mut rhythm = Rhythm { changes: &changes, phase: gains.len() % law.period };
+    let mut rhythm = Rhythm { changes, phase: gains.len() % law.period };
     let own_limits = limits.clone().with_timeout(LONGEST.min(limits.time_left() / 2));
     let mut chronicler = Chronicler::new(Populations::default(), &state, settings)?.trusting_the_memo();
     let mut recurrence = Recurrence::default();

@@ -34,8 +34,8 @@ pub struct Formula {
     /// The furthest generation that it has been confirmed at. If nothing fits, this is how far that was tried.
     #[serde(serialize_with = "serialize::text")]
     pub checked_to: BigUint,
-    /// Up to this one it has been compared with every generation. That is `checked_to`, unless the growth is more than
-    /// linear or that would take long.
+    /// Up to this one it has been compared with every generation. That is `checked_to`, unless that would take long, as it
+    /// does where the changes from one generation to the next keep growing.
     #[serde(serialize_with = "serialize::optional_text")]
     pub every_generation_to: Option<BigUint>,
     /// The limit that ended the search, if one did.

@@ -1,4 +1,4 @@
-//! What a pattern is, what it becomes, what random soups make, and whether the backends agree.
+//! What a pattern is, what it becomes, what is in it, what random soups make, and whether the backends agree.
 //!
 //! ```
 //! use life::analysis::{Kind, identify};
@@ -18,7 +18,12 @@
 //                                              `lifespan` finds when that happened
 //   growth    it follows a `growth_law`        then `emitter` finds the gun or puffer behind that
 //
-// A `soup` search uses only `settle` and `growth_law`.
+// A `soup` search uses only `settle` and `growth_law`. The toolkit is:
+//
+//   placing, combine, diff, find/    on trees
+//   envelope, wait, formula          on the engine's chronicle; `audit` compares a formula with it
+//   objects, output                  on an `inventory`, which takes a pattern apart without waiting for it to settle
+//   collide/                         on `influence`, the rule's plain definition, and on `settle`
 
 mod apgcode;
 mod ash;

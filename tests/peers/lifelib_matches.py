@@ -23,7 +23,9 @@ def main(path: str, is_listed: bool) -> None:
     count = sum(corners.population for corners in matches)
     print(time.perf_counter() - began, count)
     if is_listed:
-        print("corners", *(f"{x},{y}" for corners in matches if corners.nonempty() for x, y in corners.coords().tolist()))
+        print(
+            "corners", *(f"{x},{y}" for corners in matches if corners.nonempty() for x, y in corners.coords().tolist())
+        )
 
 
 main(sys.argv[1], len(sys.argv) > 2)
