@@ -38,7 +38,7 @@ fn the_memory_cap_holds_in_every_phase() {
         ("run acorn --rule B2/S --until population>1e12 --timeout 3s", 3, "move"),
         ("envelope acorn --rule B2/S --gens 1e9 --timeout 3s -o a.mc", 3, "move"),
         ("formula acorn --rule B2/S --timeout 3s", 3, "move"),
-        ("find block random:6000x6000 --seed 1 --density 0.1", 1, "move"),
+        ("find o! random:6000x6000 --seed 1 --density 0.1", 1, "move"),
         ("objects gosper --gens 2e7", 3, "move"),
         ("run block --rule R90,C2,S1-9999,B1-9999 --gens 1e9 --timeout 3s --backend ranged", 3, "move"),
     ];

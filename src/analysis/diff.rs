@@ -1,8 +1,7 @@
 //! Whether two patterns are the same, and where they are not.
 
 use super::future::{Future, FutureSearch, Question};
-use super::placing::{Placing, Pose, note_unlike_copies};
-use crate::allowance::Allowance;
+use super::placing::{Placing, Pose, is_same, note_unlike_copies, pose_of};
 use crate::engine::{Settings, Simulation};
 use crate::error::{Error, Result, quoted};
 use crate::format::ReadOptions;
@@ -102,33 +101,6 @@ pub fn diff(first: &Pattern, second: &Pattern, up_to: UpTo, settings: &Settings,
     let count = |side: &Pattern| difference.combined(side, Overlay::Intersection, &allowance).map(|it| it.population());
     let (only_in_first, only_in_second) = (count(&sides[0])?, count(&sides[1])?);
     Ok(Diff { same: placing.is_some(), only_in_first, only_in_second, placing, difference, sides })
-}
-
-fn is_same(first: &Pattern, second: &Pattern) -> bool {
-    first.background_is_alive() == second.background_is_alive() && first.same_cells(second)
-}
-
-/// The pose in phase 0 that turns one pattern into another, with the first of the `turns` that can.
-pub(super) fn pose_of(
-    first: &Pattern,
-    second: &Pattern,
-    turns: impl IntoIterator<Item = Orientation>,
-    allowance: &Allowance,
-) -> Result<Option<Pose>> {
-    let (Some(ours), Some(theirs)) = (first.bounding_box(), second.bounding_box()) else {
-        return Ok(None);
-    };
-    let fits = |turn: &Orientation| (0..2).all(|axis| ours.side(axis ^ usize::from(turn.swap)) == theirs.side(axis));
-    let mut turns = turns.into_iter().filter(fits).peekable();
-    if turns.peek().is_none() || first.population() != second.population() {
-        return Ok(None);
-    }
-    for turn in turns {
-        if is_same(&first.off_grid().placed(turn, &theirs.min, allowance)?, second) {
-            return Ok(Some(Pose::new(theirs.min, turn, 0)));
-        }
-    }
-    Ok(None)
 }
 
 fn pose_in_later_phase(

@@ -1,9 +1,9 @@
 //! The figures of a wiki's infobox that take a pass through the phases of their own.
 
 use super::cycle::{Cycle, prime_factors};
-use super::diff::pose_of;
 use super::influence::Influence;
 use super::phases::{Pace, stepper_at};
+use super::placing::pose_of;
 use super::soup::Symmetry;
 use crate::collections::Map;
 use crate::engine::Settings;
@@ -89,7 +89,7 @@ pub(super) fn rule_range(cycle: &Cycle, settings: &Settings, limits: &Limits) ->
 pub(super) fn symmetry(pattern: &Pattern, settings: &Settings, limits: &Limits) -> Result<Symmetry> {
     let allowance = settings.allowance(limits);
     let bounds = pattern.bounding_box().expect("it has cells");
-    let has = |turn: Orientation| Ok::<_, crate::Error>(pose_of(pattern, pattern, [turn], &allowance)?.is_some());
+    let has = |turn: Orientation| pose_of(pattern, pattern, [turn], &allowance).map(|pose| pose.is_some());
     let [is_width_even, is_height_even] = [0, 1].map(|axis| !bounds.side(axis).bit(0));
     // How many cells its centre touches, and how many its mirror does side by side.
     let at_centre = (1 + u8::from(is_width_even)) * (1 + u8::from(is_height_even));

@@ -1,7 +1,7 @@
 //! The names of Life's well-known objects, and of the built-ins.
 
-use super::diff::pose_of;
 use super::influence::Influence;
+use super::placing::pose_of;
 use crate::allowance::Allowance;
 use crate::builtin::Builtin;
 use crate::collections::Map;

@@ -1,5 +1,6 @@
 //! Steps that advance, turn and move a pattern, as they are written after `@`.
 
+use crate::allowance::Allowance;
 use crate::count::parse_count;
 use crate::engine::Settings;
 use crate::error::{Error, Result, quoted};
@@ -167,4 +168,31 @@ impl Pose {
         ];
         Placing(steps.into_iter().flatten().collect())
     }
+}
+
+pub(super) fn is_same(first: &Pattern, second: &Pattern) -> bool {
+    first.background_is_alive() == second.background_is_alive() && first.same_cells(second)
+}
+
+/// The pose in phase 0 that turns one pattern into another, with the first of the `turns` that can.
+pub(super) fn pose_of(
+    first: &Pattern,
+    second: &Pattern,
+    turns: impl IntoIterator<Item = Orientation>,
+    allowance: &Allowance,
+) -> Result<Option<Pose>> {
+    let (Some(ours), Some(theirs)) = (first.bounding_box(), second.bounding_box()) else {
+        return Ok(None);
+    };
+    let fits = |turn: &Orientation| (0..2).all(|axis| ours.side(axis ^ usize::from(turn.swap)) == theirs.side(axis));
+    let mut turns = turns.into_iter().filter(fits).peekable();
+    if turns.peek().is_none() || first.population() != second.population() {
+        return Ok(None);
+    }
+    for turn in turns {
+        if is_same(&first.off_grid().placed(turn, &theirs.min, allowance)?, second) {
+            return Ok(Some(Pose::new(theirs.min, turn, 0)));
+        }
+    }
+    Ok(None)
 }

@@ -127,7 +127,7 @@ fn analyses_show_the_generation_that_they_start_at() {
 #[test]
 fn the_csv_of_a_census_has_the_directions_of_its_ships() {
     let csv = Sandbox::new().life("census glider --csv").exits(0).stdout;
-    assert!(csv.contains(",directions,start\n") && csv.ends_with(",SE 1,0\n"), "{csv}");
+    assert!(csv.contains(",directions,start,") && csv.contains(",SE 1,0,"), "{csv}");
 }
 
 #[test]

@@ -49,11 +49,14 @@ fn keeps(now: &Value, released: &Value, keep: Keep) -> bool {
     }
 }
 
-/// A line that is not JSON is a flag, or a row of CSV, which may gain columns at its end.
+/// A line that is not JSON is a flag, or a row of CSV, which may gain columns at its end, and values where it had none.
 fn keeps_line(now: &str, released: &str, keep: Keep) -> bool {
     match serde_json::from_str::<Value>(released) {
         Ok(released) => serde_json::from_str(now).is_ok_and(|now| keeps(&now, &released, keep)),
-        Err(_) => now.strip_prefix(released).is_some_and(|added| added.is_empty() || added.starts_with(',')),
+        Err(_) => {
+            let mut cells = now.split(',');
+            released.split(',').all(|cell| cells.next().is_some_and(|now| now == cell || cell.is_empty()))
+        }
     }
 }
 
@@ -66,6 +69,7 @@ fn a_lost_key_or_a_changed_value_would_be_noticed() {
     assert!(!is_kept(json!({"population": "5", "seconds": 7, "objects": []}), Keep::Values));
     assert!(!is_kept(json!({"population": 5, "seconds": 7, "objects": [{"count": 1}]}), Keep::Types));
     assert!(!is_kept(json!({"population": "5", "seconds": 7, "objects": [{}]}), Keep::Types));
+    assert!(keeps_line("a,b,c,d", "a,,c", Keep::Values) && !keeps_line("a,,c", "a,b,c", Keep::Values));
     assert!(!keeps_line(" --token", " --to", Keep::Values));
 }
 

@@ -88,8 +88,9 @@ impl RunCommand {
         if self.log_samples.is_some() && self.gens.is_none() && self.to.is_none() {
             return Err(Failure::Usage("--log-samples needs --gens or --to, up to which it spaces them".into()));
         }
+        let met = if self.until.is_some() { "met" } else { "" };
         let columns = format!(
-            "pattern rule backend generation population complete seconds {BOX_COLUMNS} background seed error states met"
+            "pattern rule backend generation population complete seconds {BOX_COLUMNS} background seed error states {met}"
         );
         let mut printer = self.style.printer(&columns);
         if self.output.as_deref().is_some_and(is_standard_stream) {
