@@ -3,7 +3,7 @@
 use super::inventory::{Piece, check_separable, take_apart};
 use super::listing::check_listable;
 use super::names::name;
-use super::orbit::{PERIODS_ALWAYS_TRIED, PeriodicCluster};
+use super::orbit::PeriodicCluster;
 use super::placing::{Placing, Pose};
 use crate::collections::Map;
 use crate::engine::Settings;
@@ -112,7 +112,7 @@ pub fn objects(
 /// The box of all but the ships, if anything else is there.
 #[cfg(feature = "pictures")]
 pub(crate) fn box_without_ships(pattern: &Pattern, settings: &Settings, limits: &Limits) -> Result<Option<Rect>> {
-    let regions = take_apart(pattern, PERIODS_ALWAYS_TRIED, settings, &limits.without_progress())?;
+    let regions = take_apart(pattern, super::orbit::PERIODS_ALWAYS_TRIED, settings, &limits.without_progress())?;
     let boxes =
         regions.iter().flat_map(|it| it.pieces.iter().filter(|piece| !piece.moves()).map(|piece| it.bounds_of(piece)));
     Ok(boxes.reduce(|a, b| a.union(&b)))
