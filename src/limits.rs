@@ -2,6 +2,7 @@
 
 use crate::error::{Error, Result, Stop};
 use crate::platform::clock::Instant;
+use crate::platform::stack;
 use num_bigint::BigUint;
 use std::fmt;
 use std::io::{self, Read, Write};
@@ -11,9 +12,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 /// A generation has at most this many digits.
-pub(crate) const MAX_GENERATION_DIGITS: usize = 10_001;
+pub(crate) const MAX_GENERATION_DIGITS: usize = if stack::CAN_GROW { 10_001 } else { 401 };
 /// The deepest tree: room for light to travel for the longest run, many times over.
-pub(crate) const MAX_LEVEL: u32 = 40_000;
+pub(crate) const MAX_LEVEL: u32 = if stack::CAN_GROW { 40_000 } else { 1400 };
 /// The longest number in a file: enough for any coordinate in the deepest tree.
 pub(crate) const MAX_DIGITS: usize = 12_100;
 /// The largest coordinate of a cell that is listed, as opposed to held in a tree.

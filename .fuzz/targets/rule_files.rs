@@ -6,7 +6,7 @@ use life::{Backend, Limits, Pattern, Settings, Simulation};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let options = ReadOptions::default().with_memory(64 << 20);
-    let rule = match options.clone().with_rule_file("Fuzz.rule", text).find_rule("Fuzz") {
+    let rule = match options.clone().with_rule_file("Fuzz.rule", text).and_then(|options| options.find_rule("Fuzz")) {
         Ok(found) => found.rule,
         Err(error) => return assert!(!error.to_string().contains(|c: char| c.is_control() && c != '\n')),
     };

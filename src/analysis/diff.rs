@@ -153,7 +153,7 @@ impl Diff {
         /// Enough to recognise the place.
         const SURROUNDINGS: i64 = 40;
         let allowance = settings.allowance(limits);
-        let rule = ReadOptions::default().with_rule_file("Difference.rule", COLOURS).find_rule("Difference")?.rule;
+        let rule = ReadOptions::default().with_rule_file("Difference.rule", COLOURS)?.find_rule("Difference")?.rule;
         let blank = Pattern::default().with_rule(rule);
         let [first, second] = &self.sides;
         let is_narrow =

@@ -11,30 +11,50 @@ use num_traits::ToPrimitive;
 use std::ops::Range;
 
 /// From this far out, every pattern lies within two dots each way.
-const FURTHEST: i32 = -(MAX_LEVEL as i32);
+pub(super) const FURTHEST: i32 = -(MAX_LEVEL as i32);
+/// The widths of a cell on a [fine](Camera::fine) screen, by magnification. Whole numbers keep the cells sharp.
+pub(super) const FINE_WIDTHS: [u32; 12] = [1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64];
+/// The bits of a [`Point`] below the cell: far finer than a pixel.
+pub(super) const POINT_BITS: u32 = 16;
 
 /// A cell anywhere on the plane: (x, y).
 pub type Cell = (BigInt, BigInt);
 
-/// Shows the plane as *dots*. At a magnification of m, a cell is 2^m pixels wide:
+/// A place on the plane, in 2^-[`POINT_BITS`] of a cell.
+pub(super) type Point = [BigInt; 2];
+
+/// Shows the plane as *dots*, at a magnification of m:
 ///
 /// | m | A dot is |
 /// |---|---|
-/// | above 0 | one cell, drawn 2^m pixels wide |
+/// | above 0 | one cell, drawn 2^m pixels wide, or in smaller steps on a [fine](Self::fine) screen |
 /// | 0 or below | one pixel, which holds a square of cells 2^-m wide |
 #[derive(Clone, Debug)]
 pub struct Camera {
-    centre: Cell,
-    magnification: i32,
-    closest: i32,
+    /// What lies in the middle of the screen.
+    pub(super) focus: Point,
+    pub(super) magnification: i32,
+    pub(super) closest: i32,
     /// In pixels.
-    size: (u32, u32),
+    pub(super) size: (u32, u32),
+    /// `None` for a screen of whole dots, like a terminal.
+    pub(super) fine: Option<FineScreen>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct FineScreen {
+    /// The pixels across the smallest dot.
+    pub grain: u32,
+    /// The pixels that fitting leaves free, at each side and at the top and the bottom.
+    pub margins: [u32; 2],
+    pub has_hexagons: bool,
 }
 
 impl Camera {
     /// For a screen of so many pixels. It starts at the origin, at the `closest` magnification that it allows.
     pub fn new(width: u32, height: u32, closest: u8) -> Self {
-        Self { centre: Cell::default(), magnification: closest.into(), closest: closest.into(), size: (width, height) }
+        let (focus, closest) = (middle_of(&Rect::origin()), closest.into());
+        Self { focus, magnification: closest, closest, size: (width, height), fine: None }
     }
 
     /// Keeps the centre and the magnification.
@@ -47,10 +67,23 @@ impl Camera {
         self.magnification
     }
 
+    /// The width and the height of a dot, in pixels.
+    pub fn dot_size(&self) -> (u32, u32) {
+        /// From one row of regular hexagons to the next, beside their width.
+        const ROW_OF_HEXAGONS: f64 = 0.866;
+        let steps = self.magnification.max(0) as u32;
+        let Some(screen) = self.fine else {
+            let side = 2u32.saturating_pow(steps);
+            return (side, side);
+        };
+        let width = FINE_WIDTHS[steps as usize] * screen.grain;
+        (width, if screen.has_hexagons { (f64::from(width) * ROW_OF_HEXAGONS).round() as u32 } else { width })
+    }
+
     /// The columns and the rows of whole dots on the screen.
     pub fn dots(&self) -> (u32, u32) {
-        let in_dots = |pixels: u32| pixels.checked_shr(self.magnification.max(0) as u32).unwrap_or(0);
-        (in_dots(self.size.0), in_dots(self.size.1))
+        let (width, height) = self.dot_size();
+        (self.size.0 / width, self.size.1 / height)
     }
 
     /// The dot that shows a cell, by its column and row, if it is on the screen.
@@ -63,30 +96,17 @@ impl Camera {
     /// A cell that a dot shows: the one as far into that dot as the centre is into its own.
     pub fn cell_at(&self, column: u32, row: u32) -> Cell {
         let (columns, rows) = self.dots();
-        self.moved(&self.centre, i64::from(column) - i64::from(columns / 2), i64::from(row) - i64::from(rows / 2))
+        self.moved(&self.centre(), i64::from(column) - i64::from(columns / 2), i64::from(row) - i64::from(rows / 2))
     }
 
     /// The columns and the rows of the dots that show part of a rectangle.
     pub fn dots_over(&self, rect: &Rect) -> [Range<u32>; 2] {
-        let first = self.place_of(&rect.min.clone().into());
-        let last = self.place_of(&rect.max.clone().into());
-        let on_screen: [u32; 2] = self.dots().into();
-        [0, 1].map(|axis| {
-            let clamped =
-                |place: BigInt| place.clamp(BigInt::ZERO, on_screen[axis].into()).to_u32().unwrap_or_default();
-            clamped(first[axis].clone())..clamped(&last[axis] + 1)
-        })
+        self.window().dots_over(rect)
     }
 
     /// The same for a grid, which may be infinite one way.
     pub fn dots_over_grid(&self, grid: &Grid) -> [Range<u32>; 2] {
-        let on_screen: [u32; 2] = self.dots().into();
-        let is_infinite = [grid.width() == 0, grid.height() == 0];
-        let mut dots = self.dots_over(&grid.area().to_rect().expect("a grid has cells"));
-        for axis in (0..2).filter(|&axis| is_infinite[axis]) {
-            dots[axis] = 0..on_screen[axis];
-        }
-        dots
+        self.window().dots_over_grid(grid)
     }
 
     /// The cells on the screen, unless it is too small for a dot.
@@ -98,8 +118,7 @@ impl Camera {
 
     /// How dense a pattern is in each dot.
     pub fn raster(&self, pattern: &Pattern) -> Result<Raster> {
-        let (columns, rows) = self.dots();
-        Raster::new(pattern, &self.top_left_dot(), self.zoom(), columns, rows)
+        self.window().raster(pattern)
     }
 
     /// The cells of all dots in the rectangle that has these two cells at opposite corners.
@@ -108,32 +127,16 @@ impl Camera {
         dot_around(corner).union(&dot_around(opposite))
     }
 
-    pub(super) fn centre(&self) -> &Cell {
-        &self.centre
+    pub(super) fn centre(&self) -> Cell {
+        cell_of(&self.focus)
     }
 
-    pub(super) fn look_at(&mut self, cell: Cell) {
-        self.centre = cell;
+    pub(super) fn look_at(&mut self, (x, y): Cell) {
+        self.focus = middle_of(&Rect { min: [x.clone(), y.clone()], max: [x, y] });
     }
 
     pub(super) fn magnify(&mut self, steps: i32) {
         self.magnification = self.magnification.saturating_add(steps).clamp(FURTHEST, self.closest);
-    }
-
-    /// Centres on a rectangle, as close as shows all of it.
-    pub(super) fn fit(&mut self, rect: &Rect) {
-        /// No screen is 2^32 dots wide, so from this many steps in, the whole cannot fit.
-        const SEARCHED: i32 = 34;
-        self.centre = [0, 1].map(|axis| (&rect.min[axis] + &rect.max[axis] + 1) >> 1u8).into();
-        let corners: [Cell; 2] = [rect.min.clone().into(), rect.max.clone().into()];
-        // Here a dot is over twice as wide as the rectangle.
-        let far_enough = (-(rect.width().max(rect.height()).bits() as i32) - 1).max(FURTHEST);
-        for magnification in (far_enough..=self.closest.min(far_enough + SEARCHED)).rev() {
-            self.magnification = magnification;
-            if corners.iter().all(|corner| self.dot_of(corner).is_some()) {
-                break;
-            }
-        }
     }
 
     /// A cell, moved by a number of dots.
@@ -142,21 +145,70 @@ impl Camera {
     }
 
     /// A dot is 2^this cells wide.
-    fn zoom(&self) -> u32 {
+    pub(super) fn zoom(&self) -> u32 {
         self.magnification.min(0).unsigned_abs()
     }
 
-    /// Among all dots of the plane, as a raster numbers them.
-    fn top_left_dot(&self) -> (BigInt, BigInt) {
-        let (column, row) = Raster::dot_of(&self.centre.0, &self.centre.1, self.zoom());
-        let (columns, rows) = self.dots();
-        (column - columns / 2, row - rows / 2)
+    /// So many columns and rows of dots, with the centre's dot in the middle.
+    pub(super) fn window_of(&self, (columns, rows): (u32, u32)) -> Window {
+        let (x, y) = self.centre();
+        let (column, row) = Raster::dot_of(&x, &y, self.zoom());
+        Window { corner: (column - columns / 2, row - rows / 2), size: [columns, rows], zoom: self.zoom() }
     }
 
-    /// The column and the row of a cell's dot, which may be off the screen.
+    fn window(&self) -> Window {
+        self.window_of(self.dots())
+    }
+
+    fn place_of(&self, cell: &Cell) -> [BigInt; 2] {
+        self.window().place_of(cell)
+    }
+}
+
+pub(super) fn middle_of(rect: &Rect) -> Point {
+    [0, 1].map(|axis| (&rect.min[axis] + &rect.max[axis] + 1) << (POINT_BITS - 1))
+}
+
+pub(super) fn cell_of(point: &Point) -> Cell {
+    (&point[0] >> POINT_BITS, &point[1] >> POINT_BITS)
+}
+
+/// A rectangle of dots.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Window {
+    /// The top-left one among all dots of the plane, as a raster numbers them.
+    corner: (BigInt, BigInt),
+    pub size: [u32; 2],
+    zoom: u32,
+}
+
+impl Window {
+    pub fn raster(&self, pattern: &Pattern) -> Result<Raster> {
+        Raster::new(pattern, &self.corner, self.zoom, self.size[0], self.size[1])
+    }
+
+    /// The column and the row of a cell's dot, which may be outside.
     fn place_of(&self, (x, y): &Cell) -> [BigInt; 2] {
-        let (column, row) = Raster::dot_of(x, y, self.zoom());
-        let (left, top) = self.top_left_dot();
-        [column - left, row - top]
+        let (column, row) = Raster::dot_of(x, y, self.zoom);
+        [column - &self.corner.0, row - &self.corner.1]
+    }
+
+    fn dots_over(&self, rect: &Rect) -> [Range<u32>; 2] {
+        let first = self.place_of(&rect.min.clone().into());
+        let last = self.place_of(&rect.max.clone().into());
+        [0, 1].map(|axis| {
+            let clamped =
+                |place: BigInt| place.clamp(BigInt::ZERO, self.size[axis].into()).to_u32().unwrap_or_default();
+            clamped(first[axis].clone())..clamped(&last[axis] + 1)
+        })
+    }
+
+    pub fn dots_over_grid(&self, grid: &Grid) -> [Range<u32>; 2] {
+        let is_infinite = [grid.width() == 0, grid.height() == 0];
+        let mut dots = self.dots_over(&grid.area().to_rect().expect("a grid has cells"));
+        for axis in (0..2).filter(|&axis| is_infinite[axis]) {
+            dots[axis] = 0..self.size[axis];
+        }
+        dots
     }
 }

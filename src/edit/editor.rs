@@ -1,30 +1,31 @@
 //! The pattern that is being edited, with its past.
 //!
 //! ~~~text
-//!   undo steps          base                recent        now
+//!   undo steps          start               recent        now
 //!   [ ] [ ] [ ]  edit   [ ] ---- runs ----> [ ] [ ] [ ]   [ ]
 //! ~~~
 //!
-//! Undo goes back over an edit. Reset goes back to the base. Stepping back runs forward again, from the
-//! nearest recent generation or else from the base.
+//! Undo goes back over an edit. Reset goes back to the start. Going to an earlier generation runs forward again, from
+//! the nearest recent generation or else from the start.
 
 use super::action::Action;
 use super::fate::{Fate, FateWatch};
 use super::state::State;
-use super::tools::{erased, filled, stamped, toggled};
+use super::tools::{Carried, erased, filled, painted, ruled, stamped, toggled};
 use crate::allowance::Allowance;
 use crate::collections::Map;
 use crate::count::to_float;
-use crate::engine::{Claim, Settings, Simulation};
+use crate::engine::{Claim, Journey, Settings, Simulation};
 use crate::error::{Error, Result, Stop};
 use crate::format::Document;
-use crate::limits::Limits;
+use crate::limits::{Limits, Progress};
 use crate::pattern::Pattern;
 use crate::platform::clock::Instant;
 use crate::render::Raster;
 use num_bigint::BigUint;
 use std::collections::VecDeque;
 use std::fmt;
+use std::time::Duration;
 
 /// More than a population curve is wide.
 const POPULATIONS_KEPT: usize = 256;
@@ -40,24 +41,29 @@ struct Depths {
 const WHILE_SMALL: Depths = Depths { undo: 256, recent: 64 };
 const WHILE_LARGE: Depths = Depths { undo: 4, recent: 1 };
 
-/// What an edit replaced.
+/// What an edit replaced, or what undoing it did.
 struct UndoStep {
     document: Document,
-    base: Pattern,
+    start: Pattern,
     had_unsaved_edits: bool,
 }
 
 /// A pattern that can be run, stepped back, edited, and have its edits undone.
 pub struct Editor {
     state: State,
-    /// The pattern as it was opened or last edited.
-    base: Pattern,
     /// Generations that were shown before this one, oldest first.
     recent: VecDeque<Pattern>,
     undo_steps: VecDeque<UndoStep>,
+    redo_steps: VecDeque<UndoStep>,
+    /// What was moved, if that is the last thing that happened.
+    carried: Option<Carried>,
     simulation: Simulation,
-    /// Whether the simulation holds the pattern that is shown.
+    /// Whether the simulation holds a generation that follows from the start.
     is_loaded: bool,
+    /// Where the simulation is being taken in slices.
+    journey: Option<Journey>,
+    /// The time spent on steps that are not shown yet.
+    time_worked: Duration,
     fate_watch: FateWatch,
     /// The simulation, the patterns that are kept and each edit share the memory.
     settings: Settings,
@@ -72,27 +78,40 @@ impl Editor {
         let state = State {
             document,
             summary: pattern.blank().summary(),
+            start: pattern.clone(),
             populations: VecDeque::new(),
             step_time: None,
             fate: None,
             has_unsaved_edits: false,
             can_undo: false,
+            can_redo: false,
             can_step_back: false,
         };
         let mut editor = Self {
             state,
-            base: pattern.clone(),
             recent: VecDeque::new(),
             undo_steps: VecDeque::new(),
+            redo_steps: VecDeque::new(),
+            carried: None,
             // The cells are loaded at the first step, so that a huge pattern shows at once.
             simulation: Simulation::new(&pattern.blank(), &settings)?,
             is_loaded: false,
-            fate_watch: FateWatch::new(),
+            journey: None,
+            time_worked: Duration::ZERO,
+            fate_watch: FateWatch::new(&BigUint::ZERO),
             claim: settings.claim(),
             settings,
         };
         editor.jump_to(pattern);
         Ok(editor)
+    }
+
+    /// For an editor that goes on from an earlier one: the pattern that that one's was run from.
+    #[must_use]
+    pub fn with_start(mut self, start: Pattern) -> Self {
+        self.state.start = start;
+        self.jump_to(self.state.pattern().clone());
+        self
     }
 
     /// All that there is to show.
@@ -106,76 +125,158 @@ impl Editor {
         let pattern = self.state.pattern().clone();
         let allowance = &Allowance::new(Some(self.settings.memory()), limits, Some(self.settings.threads()));
         match action {
-            Action::Advance(generations) => self.advance(&pattern, &(pattern.generation() + generations), limits)?,
-            Action::StepBack => self.step_back(limits)?,
-            Action::Reset => self.jump_to(self.base.clone()),
-            Action::Toggle(x, y) => self.edit(toggled(&pattern, x, y, 1, allowance)?),
+            Action::Advance(generations) => self.go_to(&(pattern.generation() + generations), limits)?,
+            Action::GoTo(generation) => self.go_to(&generation, limits)?,
+            Action::StepBack if self.state.can_step_back => self.go_to(&(pattern.generation() - 1u8), limits)?,
+            Action::StepBack => {}
+            Action::Reset => self.jump_to(self.state.start.clone()),
             Action::Draw(x, y, state) => self.edit(toggled(&pattern, x, y, state, allowance)?),
+            Action::Paint(cells, state) => self.edit(painted(&pattern, &cells, state, allowance)?),
+            Action::Move { area, orientation, to } => {
+                let carried = self.carried.clone().filter(|carried| carried.area == area);
+                let carried = carried.map_or_else(|| Carried::lifted(&pattern, area, allowance), Ok)?;
+                let carried = carried.moved(orientation, to, allowance)?;
+                self.edit(carried.put_down(allowance)?);
+                self.carried = Some(carried);
+                self.fit_past_to_memory();
+            }
             Action::Stamp(stamp) => self.edit(stamped(&pattern, &stamp, allowance)?),
             Action::Fill { area, density, seed } => self.edit(filled(&pattern, &area, density, seed, allowance)?),
             Action::Erase(area) => self.edit(erased(&pattern, &area, allowance)?),
             Action::Clear => self.edit(pattern.blank().with_generation(pattern.generation().clone())?),
-            Action::SetRule(string) => self.edit(pattern.with_rule_string(&string)?),
+            Action::SetRule(string) => self.edit(ruled(&pattern, &string, allowance)?),
             Action::Open(document) => self.open(document),
             Action::Undo => self.undo(),
+            Action::Redo => self.redo(),
             Action::MarkSaved => self.mark_saved(),
         }
         Ok(())
     }
 
+    /// Works towards a generation for about a `slice` of time, and says how far that has come. The state changes only
+    /// when it arrives, or when it fails as a step does. Going to the generation reached shows that, and loses no work.
+    pub fn approach(&mut self, generation: &BigUint, slice: Duration) -> Result<Progress> {
+        let began = Instant::now();
+        self.load_for(generation)?;
+        let mut journey = match self.journey.take().filter(|journey| journey.target == *generation) {
+            Some(journey) => journey,
+            None => self.simulation.journey_to(generation)?,
+        };
+        let mut outcome = Ok(());
+        while outcome.is_ok() && self.simulation.generation() < generation {
+            outcome = self.simulation.travel(&mut journey, slice.saturating_sub(began.elapsed()), &Limits::default());
+            if began.elapsed() >= slice {
+                break;
+            }
+        }
+        let reached = self.simulation.generation().clone();
+        if outcome.is_err() || reached == *generation {
+            self.show_simulation(outcome, began)?;
+            return Ok(Progress { reached, share: 1.0, stage: None });
+        }
+        let share = self.simulation.share_of(&journey);
+        self.journey = Some(journey);
+        self.time_worked += began.elapsed();
+        Ok(Progress { reached, share, stage: None })
+    }
+
+    /// The generations that were shown before this one and are still kept, oldest first.
+    pub(super) fn recent(&self) -> impl Iterator<Item = &Pattern> {
+        self.recent.iter()
+    }
+
     fn edit(&mut self, edited: Pattern) {
-        self.replace_base(edited);
+        self.replace_start(edited);
         self.state.has_unsaved_edits = true;
     }
 
     /// Edits that were not saved are then one undo away, so they can still be lost.
     fn open(&mut self, document: Document) {
-        self.replace_base(document.pattern().clone());
+        self.replace_start(document.pattern().clone());
         self.state.document = document;
     }
 
-    fn replace_base(&mut self, pattern: Pattern) {
-        let step = UndoStep {
-            document: self.state.document.clone(),
-            base: std::mem::replace(&mut self.base, pattern.clone()),
-            had_unsaved_edits: self.state.has_unsaved_edits,
-        };
-        let depth = self.depths().undo;
-        push_bounded(&mut self.undo_steps, step, depth);
+    fn replace_start(&mut self, pattern: Pattern) {
+        self.redo_steps.clear();
+        self.remember_for_undo();
+        self.state.start = pattern.clone();
         self.jump_to(pattern);
     }
 
+    fn remember_for_undo(&mut self) {
+        let (step, depth) = (self.present(), self.depths().undo);
+        push_bounded(&mut self.undo_steps, step, depth);
+    }
+
+    fn present(&self) -> UndoStep {
+        let State { document, start, has_unsaved_edits, .. } = &self.state;
+        UndoStep { document: document.clone(), start: start.clone(), had_unsaved_edits: *has_unsaved_edits }
+    }
+
     fn undo(&mut self) {
-        let Some(step) = self.undo_steps.pop_back() else {
-            return;
-        };
-        self.base = step.base;
-        self.state.has_unsaved_edits = step.had_unsaved_edits;
-        self.state.document = step.document;
+        if let Some(step) = self.undo_steps.pop_back() {
+            self.redo_steps.push_back(self.present());
+            self.restore(step);
+        }
+    }
+
+    fn redo(&mut self) {
+        if let Some(step) = self.redo_steps.pop_back() {
+            self.remember_for_undo();
+            self.restore(step);
+        }
+    }
+
+    fn restore(&mut self, step: UndoStep) {
+        let UndoStep { document, start, had_unsaved_edits } = step;
+        self.state.start = start;
+        self.state.has_unsaved_edits = had_unsaved_edits;
+        self.state.document = document;
         self.jump_to(self.state.pattern().clone());
     }
 
     fn mark_saved(&mut self) {
         self.state.has_unsaved_edits = false;
-        // The file no longer holds any earlier state.
-        self.undo_steps.iter_mut().for_each(|step| step.had_unsaved_edits = true);
+        // The file no longer holds any other state.
+        self.undo_steps.iter_mut().chain(&mut self.redo_steps).for_each(|step| step.had_unsaved_edits = true);
     }
 
-    /// Advances `from`, which is the pattern shown or an earlier generation of it. It shows where that ends,
-    /// unless it was stopped on the way to a generation before the one shown.
-    fn advance(&mut self, from: &Pattern, target: &BigUint, limits: &Limits) -> Result<()> {
+    fn go_to(&mut self, target: &BigUint, limits: &Limits) -> Result<()> {
         let began = Instant::now();
-        if !std::mem::take(&mut self.is_loaded) {
-            self.simulation.load(from)?;
-        }
+        self.load_for(target)?;
         let outcome = self.simulation.advance_to(target, limits);
-        let reached = self.simulation.pattern()?;
-        let shown_generation = self.state.pattern().generation();
-        self.is_loaded = outcome.is_ok() || reached.generation() >= shown_generation;
-        if self.is_loaded && reached.generation() != shown_generation {
-            self.state.step_time = Some(began.elapsed());
-            let depth = self.depths().recent;
-            push_bounded(&mut self.recent, from.clone(), depth);
+        self.show_simulation(outcome, began)
+    }
+
+    /// Puts the simulation at the latest generation that is known, up to `target`.
+    fn load_for(&mut self, target: &BigUint) -> Result<()> {
+        self.state.check_reachable(target)?;
+        let mut known = self.recent.iter().chain([self.state.pattern()]);
+        let nearest = known.rfind(|pattern| pattern.generation() <= target).unwrap_or(&self.state.start);
+        if !self.is_loaded || !(nearest.generation()..=target).contains(&self.simulation.generation()) {
+            self.is_loaded = false;
+            self.journey = None;
+            self.time_worked = Duration::ZERO;
+            self.simulation.load(nearest)?;
+            self.is_loaded = true;
+        }
+        Ok(())
+    }
+
+    /// Shows where work ended that `began` at some time, unless it was stopped on the way to an earlier generation.
+    fn show_simulation(&mut self, outcome: Result<()>, began: Instant) -> Result<()> {
+        let order = self.simulation.generation().cmp(self.state.pattern().generation());
+        if order.is_gt() || order.is_lt() && outcome.is_ok() {
+            let reached = self.simulation.pattern()?;
+            self.state.step_time = Some(std::mem::take(&mut self.time_worked) + began.elapsed());
+            if order.is_gt() {
+                let depth = self.depths().recent;
+                push_bounded(&mut self.recent, self.state.pattern().clone(), depth);
+            } else {
+                self.recent.retain(|earlier| earlier.generation() < reached.generation());
+                self.state.populations.retain(|(generation, _)| generation < reached.generation());
+                self.forget_fate(&reached);
+            }
             self.show(reached);
         }
         match outcome {
@@ -184,48 +285,38 @@ impl Editor {
         }
     }
 
-    fn step_back(&mut self, limits: &Limits) -> Result<()> {
-        if !self.state.can_step_back {
-            return Ok(());
-        }
-        let target = self.state.pattern().generation() - 1u8;
-        self.recent.retain(|earlier| *earlier.generation() <= target);
-        // The population now goes, and so does the one before, which is about to be shown again.
-        self.state.populations.truncate(self.state.populations.len().saturating_sub(2));
-        self.forget_future();
-        let from = self.recent.pop_back().unwrap_or_else(|| self.base.clone());
-        self.advance(&from, &target, limits)
-    }
-
     /// Shows a pattern that does not follow from the last one.
     fn jump_to(&mut self, pattern: Pattern) {
         self.recent.clear();
         self.state.populations.clear();
-        self.forget_future();
+        self.state.step_time = None;
+        self.is_loaded = false;
+        self.forget_fate(&pattern);
         self.show(pattern);
     }
 
-    fn forget_future(&mut self) {
-        self.is_loaded = false;
+    fn forget_fate(&mut self, next: &Pattern) {
         self.state.fate = None;
-        self.fate_watch = FateWatch::new();
+        self.fate_watch = FateWatch::new(&next.population());
     }
 
     fn show(&mut self, pattern: Pattern) {
+        self.carried = None;
         Raster::prepare_for(&pattern);
         self.state.summary = pattern.summary();
         let population = to_float(&self.state.summary.population).min(f64::MAX);
-        push_bounded(&mut self.state.populations, population, POPULATIONS_KEPT);
+        push_bounded(&mut self.state.populations, (pattern.generation().clone(), population), POPULATIONS_KEPT);
         if pattern.is_empty() {
-            self.state.fate = Some(if self.base.is_empty() { Fate::Empty } else { Fate::Died });
+            self.state.fate = Some(if self.state.start.is_empty() { Fate::Empty } else { Fate::Died });
         } else if self.state.fate.is_none() {
             let is_small = self.is_small();
             self.state.fate = self.fate_watch.examine(&pattern, self.recent.iter(), is_small);
         }
-        self.state.can_step_back = pattern.generation() > self.base.generation();
+        self.state.can_step_back = pattern.generation() > self.state.start.generation();
         self.state.document = self.state.document.clone().with_pattern(pattern);
         self.fit_past_to_memory();
         self.state.can_undo = !self.undo_steps.is_empty();
+        self.state.can_redo = !self.redo_steps.is_empty();
     }
 
     /// Forgets recent generations, and then all but the last edit, until the patterns leave room to work in.
@@ -233,8 +324,10 @@ impl Editor {
         /// The rest is for the simulation and for an edit, which each need a few copies.
         const DIVISOR: u64 = 4;
         while self.bytes_kept() > self.claim.most() / DIVISOR {
+            let forget_furthest = |steps: &mut VecDeque<UndoStep>| steps.len() > 1 && steps.pop_front().is_some();
             let has_forgotten = self.recent.pop_front().is_some()
-                || (self.undo_steps.len() > 1 && self.undo_steps.pop_front().is_some());
+                || forget_furthest(&mut self.redo_steps)
+                || forget_furthest(&mut self.undo_steps);
             if !has_forgotten {
                 break;
             }
@@ -243,8 +336,11 @@ impl Editor {
     }
 
     fn bytes_kept(&self) -> u64 {
-        let undone = self.undo_steps.iter().flat_map(|step| [step.document.pattern(), &step.base]);
-        let trees = undone.chain(&self.recent).chain([&self.base, self.state.pattern()]).map(Pattern::tree);
+        let undone =
+            self.undo_steps.iter().chain(&self.redo_steps).flat_map(|step| [step.document.pattern(), &step.start]);
+        let carried = self.carried.iter().flat_map(|carried| [&carried.beneath, &carried.cells]);
+        let present = [&self.state.start, self.state.pattern()];
+        let trees = undone.chain(&self.recent).chain(carried).chain(present).map(Pattern::tree);
         let distinct: Map<_, _> = trees.map(|tree| (std::ptr::from_ref(tree), tree.bytes())).collect();
         distinct.values().sum()
     }

@@ -7,12 +7,15 @@ use crate::pattern::Pattern;
 use crate::platform::clock::Instant;
 use num_bigint::BigUint;
 use num_traits::One;
+use std::fmt;
 use std::time::Duration;
 
 /// How long to look for a period: about a frame, which hardly shows.
 const LOOK: Duration = Duration::from_millis(40);
 /// This keeps looking to under a tenth of the time.
-const BETWEEN_LOOKS: Duration = Duration::from_millis(600);
+const FIRST_GAP: Duration = Duration::from_millis(600);
+/// Each look makes play stutter, so the gaps grow to this while they find nothing.
+const LONGEST_GAP: Duration = Duration::from_secs(5);
 
 /// What a pattern is known to do from now on.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,13 +35,31 @@ pub enum Fate {
     RepeatsWithin(BigUint),
 }
 
+/// As in `has died` or `repeats, period 3`.
+impl fmt::Display for Fate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Empty => f.write_str("empty"),
+            Self::Died => f.write_str("has died"),
+            Self::Still => f.write_str("is still"),
+            Self::Oscillates(period) => write!(f, "repeats, period {period}"),
+            Self::Moves(period) => write!(f, "moves, period {period}"),
+            Self::RepeatsWithin(_) => f.write_str("repeats"),
+        }
+    }
+}
+
 pub(super) struct FateWatch {
     next_look: Instant,
+    gap: Duration,
 }
 
 impl FateWatch {
-    pub fn new() -> Self {
-        Self { next_look: Instant::now() }
+    /// The first look at a pattern of many cells would seldom find anything, and would hold up its first frame.
+    pub fn new(population: &BigUint) -> Self {
+        const FEW_CELLS: u32 = 1000;
+        let wait = if *population <= FEW_CELLS.into() { Duration::ZERO } else { FIRST_GAP };
+        Self { next_look: Instant::now() + wait, gap: FIRST_GAP }
     }
 
     /// The fate of a pattern that has cells, given some `earlier` generations of it, oldest first. Only one
@@ -57,7 +78,8 @@ impl FateWatch {
         let repeats_after = earlier.rfind(is_same_state).map(|other| pattern.generation() - other.generation());
         if is_small && (repeats_after.is_some() || Instant::now() >= self.next_look) {
             let fate = look_ahead(pattern);
-            self.next_look = Instant::now() + BETWEEN_LOOKS;
+            self.next_look = Instant::now() + self.gap;
+            self.gap = (self.gap + FIRST_GAP).min(LONGEST_GAP);
             if fate.is_some() {
                 return fate;
             }

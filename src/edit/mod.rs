@@ -3,7 +3,8 @@
 //! An [`Editor`] holds the pattern and its past, and changes only by an [`Action`]. An action can take
 //! long, so a front end keeps the editor on another thread and draws from copies of its [`State`]. What
 //! must answer at once stays with the front end: the [`View`], with its camera, cursor and selection,
-//! and the [`Pace`] of play.
+//! and the [`Pace`] of play. Where a thread cannot be interrupted, it goes to a generation in
+//! [slices](Editor::approach). A [`Painter`] makes the picture for a screen of pixels.
 //!
 //! ```
 //! use life::edit::{Action, Editor};
@@ -11,7 +12,7 @@
 //!
 //! let domino: Pattern = "2o!".parse()?;
 //! let mut editor = Editor::new(domino.clone().into(), &Settings::default())?;
-//! editor.apply(Action::Toggle(2.into(), 0.into()), &Limits::default())?;
+//! editor.apply(Action::Draw(2.into(), 0.into(), 1), &Limits::default())?;
 //! assert_eq!(editor.state().summary.population, 3u8.into());
 //! editor.apply(Action::Undo, &Limits::default())?;
 //! assert_eq!(*editor.state().pattern(), domino);
@@ -23,6 +24,8 @@ mod camera;
 mod editor;
 mod fate;
 mod pace;
+mod painter;
+mod projection;
 mod state;
 mod tools;
 mod view;
@@ -32,5 +35,7 @@ pub use camera::{Camera, Cell};
 pub use editor::Editor;
 pub use fate::Fate;
 pub use pace::Pace;
+pub use painter::{Frame, Painter};
+pub use projection::Pixel;
 pub use state::State;
 pub use view::View;

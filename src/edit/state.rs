@@ -1,8 +1,11 @@
 //! What a front end shows of an editor.
 
 use super::fate::Fate;
-use crate::format::Document;
+use crate::error::{Error, Result};
+use crate::format::{Document, ReadOptions};
 use crate::pattern::{Pattern, Summary};
+use crate::rule::RuleString;
+use num_bigint::BigUint;
 use std::collections::VecDeque;
 use std::time::Duration;
 
@@ -14,8 +17,10 @@ pub struct State {
     pub document: Document,
     /// Its generation, population and bounding box.
     pub summary: Summary,
-    /// The last few hundred populations that were shown since the last edit, oldest first.
-    pub populations: VecDeque<f64>,
+    /// The pattern as it was opened or last edited.
+    pub start: Pattern,
+    /// The last few hundred generations that were shown since then, oldest first, each with its population.
+    pub populations: VecDeque<(BigUint, f64)>,
     /// How long the last step took.
     pub step_time: Option<Duration>,
     /// What it does from now on, once that is known.
@@ -24,6 +29,8 @@ pub struct State {
     pub has_unsaved_edits: bool,
     /// Whether there is an edit to take back.
     pub can_undo: bool,
+    /// Whether there is one to make again.
+    pub can_redo: bool,
     /// Whether it is at a later generation than the last edit.
     pub can_step_back: bool,
 }
@@ -32,5 +39,25 @@ impl State {
     /// The pattern of the document.
     pub fn pattern(&self) -> &Pattern {
         self.document.pattern()
+    }
+
+    /// Fails for a generation before the last edit.
+    pub fn check_reachable(&self, generation: &BigUint) -> Result<()> {
+        let first = self.start.generation();
+        if generation < first {
+            return Err(Error::Invalid(format!(
+                "it was opened or edited at generation {first}, and cannot go further back"
+            )));
+        }
+        Ok(())
+    }
+
+    /// Reads a rule string as `options` do. The name of the rule in use means that rule, wherever its file came from.
+    pub fn find_rule(&self, text: &str, options: &ReadOptions) -> Result<RuleString> {
+        let current = self.pattern().rule();
+        match text.strip_prefix(&current.to_string()).filter(|rest| rest.is_empty() || rest.starts_with(':')) {
+            Some(suffix) => Ok(RuleString { rule: current.clone(), ..format!("Life{suffix}").parse()? }),
+            None => options.find_rule(text),
+        }
     }
 }

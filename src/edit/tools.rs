@@ -1,12 +1,13 @@
 //! What each edit makes of a pattern.
 
+use super::camera::Cell;
 use crate::allowance::Allowance;
 use crate::error::{Error, ErrorKind, Result};
-use crate::geometry::{Area, Rect};
+use crate::geometry::{Area, Orientation, Rect};
 use crate::pattern::overlay::Overlay;
 use crate::pattern::scatter::Scatter;
 use crate::pattern::{Pattern, random};
-use crate::rule::{Edges, Grid};
+use crate::rule::{Edges, Grid, Rule, RuleString};
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 use std::collections::BTreeMap;
@@ -20,7 +21,80 @@ pub(super) fn toggled(pattern: &Pattern, x: BigInt, y: BigInt, state: u8, allowa
     pattern.combined(&cell, Overlay::Xor, allowance).map_err(explain_off_grid)
 }
 
+pub(super) fn painted(pattern: &Pattern, cells: &[Cell], state: u8, allowance: &Allowance) -> Result<Pattern> {
+    let (left, top) = cells.first().cloned().unwrap_or_default();
+    let from_first = |(x, y): &Cell| Some(((x - &left).to_i64()?, (y - &top).to_i64()?, state.max(1)));
+    let too_far = || Error::TooLarge("the cells of one stroke must lie within 2^62 of each other".into());
+    let near: Vec<_> = cells.iter().map(from_first).collect::<Option<_>>().ok_or_else(too_far)?;
+    let stroke = Pattern::from_states(pattern.rule().clone(), near)?.shifted(left, top)?;
+    let on_grid = stroke.within(pattern.grid().and_then(|grid| grid.area().to_rect()).as_ref(), allowance)?;
+    if on_grid.is_empty() && !stroke.is_empty() {
+        return Err(off_grid());
+    }
+    pattern.combined(&on_grid, if state == 0 { Overlay::Difference } else { Overlay::Union }, allowance)
+}
+
+/// Cells that float above the rest, so that what they pass over stays whole.
+#[derive(Clone)]
+pub(super) struct Carried {
+    pub area: Rect,
+    pub beneath: Pattern,
+    /// On no grid, so that they keep their shape beyond the edge of a torus.
+    pub cells: Pattern,
+}
+
+impl Carried {
+    pub fn lifted(pattern: &Pattern, area: Rect, allowance: &Allowance) -> Result<Self> {
+        let cells = pattern.within(Some(&area), allowance)?.off_grid();
+        Ok(Self { beneath: erased(pattern, &area, &allowance.less(cells.tree().bytes()))?, cells, area })
+    }
+
+    pub fn moved(self, orientation: Orientation, to: Cell, allowance: &Allowance) -> Result<Self> {
+        let Self { area, beneath, mut cells } = self;
+        let to: [BigInt; 2] = to.into();
+        let from = |axis: usize| axis ^ usize::from(orientation.swap);
+        if let Some(bounds) = cells.bounding_box() {
+            // The cells keep their distance from the sides of the rectangle, wherever those go.
+            let corner = [0, 1].map(|axis| match orientation.negate[axis] {
+                true => &to[axis] + &area.max[from(axis)] - &bounds.max[from(axis)],
+                false => &to[axis] + &bounds.min[from(axis)] - &area.min[from(axis)],
+            });
+            cells =
+                cells.placed(orientation, &corner, &allowance.less(beneath.tree().bytes() + cells.tree().bytes()))?;
+        }
+        let max = [0, 1].map(|axis| &to[axis] + &area.max[from(axis)] - &area.min[from(axis)]);
+        Ok(Self { area: Rect { min: to, max }, beneath, cells })
+    }
+
+    pub fn put_down(&self, allowance: &Allowance) -> Result<Pattern> {
+        stamped(&self.beneath, &self.cells, &allowance.less(self.beneath.tree().bytes() + self.cells.tree().bytes()))
+    }
+}
+
+pub(super) fn ruled(pattern: &Pattern, string: &RuleString, allowance: &Allowance) -> Result<Pattern> {
+    let cells = without_marks_for(&string.rule, pattern, allowance)?;
+    let (Some(grid), Some(bounds)) = (string.grid, cells.bounding_box()) else {
+        return cells.with_rule_string(string);
+    };
+    if grid.holds(&bounds) {
+        return cells.with_rule_string(string);
+    }
+    let corner = [bounds.width(), bounds.height()].map(|side| -BigInt::from(side / 2u8));
+    cells.off_grid().placed(Orientation::SAME, &corner, allowance)?.with_rule_string(string)
+}
+
+/// A mark that became state 1 would come alive.
+fn without_marks_for(rule: &Rule, pattern: &Pattern, allowance: &Allowance) -> Result<Pattern> {
+    if !pattern.rule().has_passive_marks() || rule.states() >= pattern.rule().states() && rule.has_passive_marks() {
+        return Ok(pattern.clone());
+    }
+    let states = if rule.has_passive_marks() { rule.states() } else { 2 };
+    let kept = |state: u8| if u32::from(state) < states { state } else { state % 2 };
+    Ok(pattern.evolved(pattern.tree().mapped(pattern.tree().scale, kept, allowance)?, pattern.generation().clone()))
+}
+
 pub(super) fn stamped(pattern: &Pattern, stamp: &Pattern, allowance: &Allowance) -> Result<Pattern> {
+    let stamp = &without_marks_for(pattern.rule(), stamp, allowance)?;
     let cells = match pattern.grid() {
         Some(torus) if torus.edges() == Edges::Torus => wrapped(stamp, torus, allowance)?,
         _ => stamp.clone(),

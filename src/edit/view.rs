@@ -1,11 +1,13 @@
 //! Where the user is looking and pointing, and what they hold.
 
+use super::action::Action;
 use super::camera::{Camera, Cell};
 use crate::geometry::{Orientation, Rect};
 use crate::pattern::Pattern;
 use num_bigint::BigInt;
+use num_traits::ToPrimitive;
 
-/// A camera, a cursor, a selection and a stamp. None of them changes the pattern.
+/// A camera, a cursor, a selection, a stroke and a stamp. None of them changes the pattern.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct View {
@@ -13,8 +15,12 @@ pub struct View {
     pub camera: Camera,
     /// The cell that is pointed at.
     pub cursor: Cell,
-    /// While there is a selection, its corner opposite the cursor.
+    /// While a selection is being made, its corner opposite the cursor.
     pub anchor: Option<Cell>,
+    /// A selection that stays where it is when the cursor moves.
+    pub selected: Option<Rect>,
+    /// The cells that a pen has gone over, and that are not yet drawn.
+    pub stroke: Vec<Cell>,
     /// The cells that are about to be placed at the cursor.
     pub stamp: Option<Pattern>,
 }
@@ -22,13 +28,13 @@ pub struct View {
 impl View {
     /// With the cursor in the middle of the screen.
     pub fn new(camera: Camera) -> Self {
-        Self { cursor: camera.centre().clone(), camera, anchor: None, stamp: None }
+        Self { cursor: camera.centre(), camera, anchor: None, selected: None, stroke: Vec::new(), stamp: None }
     }
 
     /// Moves the cursor by a number of dots. If it would leave the screen, the camera goes along.
     pub fn move_cursor(&mut self, right: i64, down: i64) {
         let moved = self.camera.moved(&self.cursor, right, down);
-        if self.camera.dot_of(&moved).is_some() {
+        if self.camera.shows(&self.camera.whole_dots(&moved, &moved)) {
             self.cursor = moved;
         } else {
             self.pan(right, down);
@@ -38,7 +44,7 @@ impl View {
     /// Moves the camera and the cursor by a number of dots.
     pub fn pan(&mut self, right: i64, down: i64) {
         self.cursor = self.camera.moved(&self.cursor, right, down);
-        self.camera.look_at(self.camera.moved(self.camera.centre(), right, down));
+        self.camera.look_at(self.camera.moved(&self.camera.centre(), right, down));
     }
 
     /// Changes the magnification by some steps, and centres on the cursor.
@@ -50,12 +56,57 @@ impl View {
     /// Shows all of a rectangle as large as it can, with the cursor in its middle.
     pub fn fit(&mut self, rect: &Rect) {
         self.camera.fit(rect);
-        self.cursor = self.camera.centre().clone();
+        self.cursor = self.camera.centre();
     }
 
-    /// The rectangle from the anchor to the cursor, with both. Zoomed out, it has all cells of their dots.
+    /// The rectangle from the anchor to the cursor, with both. Zoomed out, it has all cells of their dots. Without an
+    /// anchor, it is what is `selected`.
     pub fn selection(&self) -> Option<Rect> {
-        Some(self.camera.whole_dots(self.anchor.as_ref()?, &self.cursor))
+        self.anchor
+            .as_ref()
+            .map(|anchor| self.camera.whole_dots(anchor, &self.cursor))
+            .or_else(|| self.selected.clone())
+    }
+
+    /// What a random fill covers: the selection, or else the pattern's grid, or else the screen.
+    pub fn area_to_fill(&self, pattern: &Pattern) -> Option<Rect> {
+        self.selection().or_else(|| pattern.grid()?.rect()).or_else(|| self.camera.visible())
+    }
+
+    /// Turns the selection about its middle and moves it by some cells. It gives the action that does so with its cells.
+    pub fn move_selection(&mut self, orientation: Orientation, by: Cell) -> Option<Action> {
+        let area = self.selection()?;
+        let [width, height] =
+            if orientation.swap { [area.height(), area.width()] } else { [area.width(), area.height()] };
+        // Rounding towards zero brings it back after four turns.
+        let shift = (BigInt::from(area.width()) - BigInt::from(width.clone())) / 2;
+        let to: Cell = (area.x_min() + &shift + by.0, area.y_min() - &shift + by.1);
+        self.anchor = None;
+        self.selected = Rect::new(to.0.clone(), to.1.clone(), width, height);
+        Some(Action::Move { area, orientation, to })
+    }
+
+    /// Adds to the stroke the cursor, and the cells on a straight line up to it.
+    pub fn extend_stroke(&mut self) {
+        let Some((x, y)) = self.stroke.last().cloned() else {
+            return self.stroke.push(self.cursor.clone());
+        };
+        // A pen that has gone further than any screen is wide was lifted.
+        let Some((right, down)) = (&self.cursor.0 - &x).to_i16().zip((&self.cursor.1 - &y).to_i16()) else {
+            return self.stroke.push(self.cursor.clone());
+        };
+        let steps = right.unsigned_abs().max(down.unsigned_abs());
+        let part = |distance: i16, step: u16| (f64::from(distance) * f64::from(step) / f64::from(steps)).round() as i32;
+        self.stroke.extend((1..=steps).map(|step| (&x + part(right, step), &y + part(down, step))));
+    }
+
+    /// Ends the stroke, and gives the action that draws it in a state. A stroke of one cell that has the state empties it.
+    pub fn end_stroke(&mut self, state: u8) -> Action {
+        match <[Cell; 1]>::try_from(std::mem::take(&mut self.stroke)) {
+            Ok([(x, y)]) if state > 0 => Action::Draw(x, y, state),
+            Ok(cell) => Action::Paint(cell.into(), state),
+            Err(cells) => Action::Paint(cells, state),
+        }
     }
 
     /// Rotates or reflects the stamp. One that is too large for that stays as it is.

@@ -26,6 +26,7 @@ mod tiles;
 pub use backend::Backend;
 pub(crate) use memory::Claim;
 pub use settings::Settings;
+pub(crate) use simulation::Journey;
 pub use simulation::Simulation;
 pub(crate) use start::stepper;
 pub(crate) use stepper::{SmallShips, Stepper, Trail};

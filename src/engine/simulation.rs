@@ -18,6 +18,7 @@ use crate::platform::clock::Instant;
 use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
 use std::fmt;
+use std::time::Duration;
 
 /// Every step goes through all levels of the tree. With more than these, a pattern is run near the origin.
 const MOST_LEVELS_IN_PLACE: Level = 128;
@@ -47,6 +48,13 @@ pub struct Simulation {
     memory: u64,
     /// What it holds of memory that is shared.
     claim: Claim,
+}
+
+/// The way to one generation, which may be gone in many slices.
+pub(crate) struct Journey {
+    pub target: BigUint,
+    distance: BigUint,
+    watch: Option<PeriodWatch>,
 }
 
 /// The pattern as an engine gets it, and how far from there it really is.
@@ -107,28 +115,44 @@ impl Simulation {
 
     /// Advances to a generation, which must not be an earlier one.
     pub fn advance_to(&mut self, target: &BigUint, limits: &Limits) -> Result<()> {
-        let distance = self.distance_to(target)?;
-        let mut watch =
-            PeriodWatch::for_distance(&distance).filter(|_| has_any_reach(self.settings.backend, &self.blank));
+        let mut journey = self.journey_to(target)?;
         while self.generation() < target {
-            self.work(target, limits, watch.as_ref().map(|watch| watch.next_look))?;
-            if let Some(period) = watch.as_mut().map(|watch| watch.look(&mut *self.engine)).transpose()?.flatten() {
-                let has_skipped = self.skip_periods(&period, target, limits)?;
-                watch = PeriodWatch::for_distance(&(target - self.generation())).filter(|_| has_skipped);
-            }
+            self.travel(&mut journey, PROGRESS_INTERVAL, limits)?;
             if limits.is_observed() {
-                let left = ratio(&(target - self.generation()), &distance);
-                limits.report(self.generation().clone(), (1.0 - left).max(0.0) + self.engine.work_in_flight(&distance));
+                limits.report(self.generation().clone(), self.share_of(&journey));
             }
         }
         Ok(())
     }
 
-    /// Works towards `target` until progress is due, or until `pause` if that is sooner.
-    fn work(&mut self, target: &BigUint, limits: &Limits, pause: Option<Instant>) -> Result<()> {
+    pub(crate) fn journey_to(&self, target: &BigUint) -> Result<Journey> {
+        let distance = self.distance_to(target)?;
+        let watch = PeriodWatch::for_distance(&distance).filter(|_| has_any_reach(self.settings.backend, &self.blank));
+        Ok(Journey { target: target.clone(), distance, watch })
+    }
+
+    /// Goes on for about a `slice` of time, or through one period if it has just seen one. No work is lost between two calls.
+    pub(crate) fn travel(&mut self, journey: &mut Journey, slice: Duration, limits: &Limits) -> Result<()> {
+        let Journey { target, watch, .. } = journey;
+        let until_look = watch.as_ref().map(|watch| watch.next_look.saturating_duration_since(Instant::now()));
+        self.work(target, limits, until_look.map_or(slice, |until_look| until_look.min(slice)))?;
+        if let Some(period) = watch.as_mut().map(|watch| watch.look(&mut *self.engine)).transpose()?.flatten() {
+            let has_skipped = self.skip_periods(&period, target, limits)?;
+            *watch = PeriodWatch::for_distance(&(&*target - self.generation())).filter(|_| has_skipped);
+        }
+        Ok(())
+    }
+
+    /// An estimate of how much of it is done.
+    pub(crate) fn share_of(&self, journey: &Journey) -> f64 {
+        let left = ratio(&(&journey.target - self.generation()), &journey.distance);
+        ((1.0 - left).max(0.0) + self.engine.work_in_flight(&journey.distance)).min(1.0)
+    }
+
+    /// Works towards `target` for about a `slice` of time at most.
+    fn work(&mut self, target: &BigUint, limits: &Limits, slice: Duration) -> Result<()> {
         limits.check()?;
-        let due = Instant::now() + PROGRESS_INTERVAL.min(limits.time_left());
-        let pause = pause.map_or(due, |pause| pause.min(due));
+        let pause = Instant::now() + slice.min(limits.time_left());
         if !self.settings.is_pooled() {
             return self.engine.advance(target, limits, pause);
         }
@@ -164,7 +188,7 @@ impl Simulation {
             return Ok(false);
         }
         while *self.generation() < end {
-            self.work(&end, limits, None)?;
+            self.work(&end, limits, PROGRESS_INTERVAL)?;
         }
         let after = self.cells_in_engine()?;
         let Some(displacement) = before.offset_to(&after)? else {

@@ -70,9 +70,13 @@ impl Bundle {
         Ok(files)
     }
 
+    pub fn patterns(&self) -> Vec<&String> {
+        self.names.iter().filter(|name| has_pattern_extension(Path::new(name))).collect()
+    }
+
     /// `wanted` if it is there, or else the only pattern.
     pub fn choose(&self, wanted: Option<&str>) -> Result<String> {
-        let patterns: Vec<&String> = self.names.iter().filter(|name| has_pattern_extension(Path::new(name))).collect();
+        let patterns = self.patterns();
         let listed = || {
             let first = patterns.iter().take(MOST_LISTED).map(|name| printable(name));
             first.chain((patterns.len() > MOST_LISTED).then(|| "...".into())).collect::<Vec<_>>().join(", ")

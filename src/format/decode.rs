@@ -2,6 +2,7 @@
 
 use super::gzip::Unzipped;
 use crate::error::{Error, Result};
+use crate::platform::text::decode_text;
 use encoding_rs::{Encoding, UTF_8};
 use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 
@@ -135,8 +136,7 @@ fn decoded(mut bytes: Vec<u8>, memory: u64) -> Result<String> {
     } else if !bytes.len().is_multiple_of(2) {
         return Err(Error::Invalid("the UTF-16 text is cut short; fetch the file again".into()));
     }
-    let (text, _encoding, _had_bad_bytes) = UTF_8.decode(&bytes);
-    Ok(text.into_owned())
+    decode_text(&bytes).ok_or_else(|| Error::beyond_memory("the text", memory))
 }
 
 /// The two spaces of Latin-1 are the only bad bytes that can stand among a pattern's cells.

@@ -3,7 +3,7 @@
 use super::temporary::{self, Temporary, folder_of, move_aside};
 use crate::error::{Error, ErrorKind, Result, printable};
 use crate::limits::Limits;
-use crate::platform::files::{names_a_descriptor, open_descriptor};
+use crate::platform::files::{HAS_DISK, names_a_descriptor, open_descriptor};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use std::fmt;
@@ -77,7 +77,8 @@ impl Destination {
         fill: &mut dyn FnMut(&mut dyn Write) -> Result<()>,
     ) -> Error {
         // Whoever closes a pipe wants no more.
-        if matches!(failure, Error::Rescued { .. }) || failure.kind() == ErrorKind::Io(io::ErrorKind::BrokenPipe) {
+        let is_unwanted = failure.kind() == ErrorKind::Io(io::ErrorKind::BrokenPipe);
+        if matches!(failure, Error::Rescued { .. }) || is_unwanted || !HAS_DISK {
             return failure;
         }
         let own = self.replaced_file();

@@ -148,7 +148,7 @@ impl Reader {
         for child in &mut children {
             let (word, number) = number()?;
             self.has_marks |= level == 1 && draft.drops(number);
-            *child = match self.lines.get_mut((number as usize).wrapping_sub(1)) {
+            *child = match self.lines.get_mut(usize::try_from(number).unwrap_or(usize::MAX).wrapping_sub(1)) {
                 _ if level == 1 => {
                     let mut bits = 0;
                     scale.draw([0, 0], draft.cell(text, word, number)?, |y, row| bits |= row << (8 * y));

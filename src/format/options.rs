@@ -88,11 +88,11 @@ impl ReadOptions {
         Self { keeps_marks: true, ..self }
     }
 
-    /// Offers a rule file that is not on a disk, under a name such as `Codd.rule`.
-    #[must_use]
-    pub fn with_rule_file(mut self, file_name: &str, text: &str) -> Self {
-        self.rule_places.files.push(RuleFile { name: file_name.into(), text: text.into() });
-        self
+    /// Offers a rule file that is not on a disk, under a name such as `Codd.rule`. It comes before those offered earlier.
+    pub fn with_rule_file(mut self, file_name: &str, content: impl AsRef<[u8]>) -> Result<Self> {
+        let file = RuleFile::decode(file_name, content.as_ref(), &self.allowance());
+        self.rule_places.files.insert(0, file.map_err(|error| error.about(file_name))?);
+        Ok(self)
     }
 
     /// Looks for rule files in this folder too, after the pattern's own and those given before.
@@ -114,7 +114,7 @@ impl ReadOptions {
     ///
     /// ```
     /// let table = "@RULE Slide\n@TABLE\nn_states:3\nneighborhood:oneDimensional\nsymmetries:none\n0202\n2000";
-    /// let options = life::format::ReadOptions::default().with_rule_file("Slide.rule", table);
+    /// let options = life::format::ReadOptions::default().with_rule_file("Slide.rule", table)?;
     /// let cell = life::Pattern::from_states(options.find_rule("Slide")?.rule, [(0, 0, 2)])?;
     /// assert_eq!(cell.advanced(1000u32)?.states()?, [(1000, 0, 2)]);
     /// # Ok::<(), life::Error>(())

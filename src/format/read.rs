@@ -11,6 +11,7 @@ use super::pieces::PieceReader;
 use super::temporary::folder_of;
 use super::text::{Text, unquoted};
 use super::{apgcode, detect, json, macrocell, mcell, numpy, plaintext, rle};
+use crate::allowance::Allowance;
 use crate::error::{Error, Result};
 use crate::geometry::Area;
 use crate::pattern::{Pattern, random};
@@ -40,6 +41,20 @@ impl Document {
         read_any(input, None, options)
     }
 
+    /// The names of the patterns in a zip file. Any other file has none.
+    pub fn list_members(input: impl Read, options: &ReadOptions) -> Result<Vec<String>> {
+        let input = Input::open(input)?;
+        if !input.is_zip() {
+            return Ok(Vec::new());
+        }
+        Ok(unpack(input, &options.allowance())?.0.patterns().into_iter().cloned().collect())
+    }
+
+    /// Reads one of [those](Self::list_members).
+    pub fn read_member(input: impl Read, member: &str, options: &ReadOptions) -> Result<Self> {
+        read_any(input, Some(member), options)
+    }
+
     /// Fills a rectangle at random. One seed gives the same cells everywhere and in every release.
     pub fn random(width: u64, height: u64, density: f64, seed: u64, options: &ReadOptions) -> Result<Self> {
         let mut draft = Draft::new(options);
@@ -67,11 +82,7 @@ fn read_any(input: impl Read, member: Option<&str>, options: &ReadOptions) -> Re
     if !input.is_zip() && member.is_none() {
         return read_pattern(input, Draft::new(options));
     }
-    let bytes = input.into_bytes(allowance.memory())?;
-    let memory = Bundle::memory_for(&bytes);
-    allowance.check_memory(memory).map_err(|_| Error::beyond_memory("the zip file", allowance.memory()))?;
-    let allowance = allowance.less(memory);
-    let mut bundle = Bundle::new(bytes)?;
+    let (mut bundle, allowance) = unpack(input, &allowance)?;
     let name = bundle.choose(member)?;
     let rule_files = bundle.rule_files(&name, &allowance)?;
     let allowance = allowance.less(rule_files.iter().map(|file| file.text.len() as u64).sum());
@@ -80,6 +91,14 @@ fn read_any(input: impl Read, member: Option<&str>, options: &ReadOptions) -> Re
     let mut draft = Draft::new(&options);
     draft.mild_warnings.extend(bundle.has_scripts().then(|| "the zip file's scripts are not run".into()));
     bundle.read(&name, |member| read_pattern(Input::open(allowance.limits().watch(member))?, draft))
+}
+
+/// With what it leaves of the allowance.
+fn unpack(input: Input<'_>, allowance: &Allowance) -> Result<(Bundle, Allowance)> {
+    let bytes = input.into_bytes(allowance.memory())?;
+    let memory = Bundle::memory_for(&bytes);
+    allowance.check_memory(memory).map_err(|_| Error::beyond_memory("the zip file", allowance.memory()))?;
+    Ok((Bundle::new(bytes)?, allowance.less(memory)))
 }
 
 fn read_pattern(input: Input<'_>, mut draft: Draft<'_>) -> Result<Document> {

@@ -131,6 +131,10 @@ impl PartialEq for Leaf {
 /// Both halves of the full product: a quick way to mix two words.
 #[inline(always)]
 pub(crate) fn fold_product(a: u64, b: u64) -> u64 {
+    // WebAssembly has no such product, so the high halves get a plain one of their own.
+    if cfg!(target_family = "wasm") {
+        return a.wrapping_mul(b) ^ a.rotate_left(32).wrapping_mul(b.rotate_left(32)).rotate_left(32);
+    }
     let product = u128::from(a) * u128::from(b);
     product as u64 ^ (product >> 64) as u64
 }

@@ -22,6 +22,8 @@ mod program;
 mod ranged;
 mod scale;
 mod simd;
+#[cfg(target_feature = "simd128")]
+mod simd128;
 mod step;
 #[cfg(test)]
 mod tests;

@@ -17,10 +17,12 @@ pub enum Simd {
     Avx512,
     /// 64-bit Arm.
     Neon,
+    /// WebAssembly, where the library was built with that feature.
+    Simd128,
 }
 
 /// Slowest first.
-const ALL: [Simd; 4] = [Simd::Portable, Simd::Neon, Simd::Avx2, Simd::Avx512];
+const ALL: [Simd; 5] = [Simd::Portable, Simd::Simd128, Simd::Neon, Simd::Avx2, Simd::Avx512];
 
 impl Simd {
     /// Those that this CPU has, slowest first.
@@ -36,6 +38,7 @@ impl fmt::Display for Simd {
             Self::Avx2 => "avx2",
             Self::Avx512 => "avx512",
             Self::Neon => "neon",
+            Self::Simd128 => "simd128",
         })
     }
 }
@@ -59,6 +62,8 @@ pub(super) enum Machine {
     Avx512(super::avx512::Avx512),
     #[cfg(target_arch = "aarch64")]
     Neon(super::neon::Neon),
+    #[cfg(target_feature = "simd128")]
+    Simd128,
 }
 
 impl Machine {
@@ -72,13 +77,16 @@ impl Machine {
 
     fn detect(simd: Simd) -> Option<Self> {
         match simd {
-            Simd::Portable => Some(Self::Portable),
+            // There it would only make the module larger.
+            Simd::Portable if !cfg!(target_feature = "simd128") => Some(Self::Portable),
             #[cfg(target_arch = "x86_64")]
             Simd::Avx2 => super::avx2::Avx2::detect().map(Self::Avx2),
             #[cfg(target_arch = "x86_64")]
             Simd::Avx512 => super::avx512::Avx512::detect().map(Self::Avx512),
             #[cfg(target_arch = "aarch64")]
             Simd::Neon => super::neon::Neon::detect().map(Self::Neon),
+            #[cfg(target_feature = "simd128")]
+            Simd::Simd128 => Some(Self::Simd128),
             _ => None,
         }
     }
@@ -96,6 +104,7 @@ impl Machine {
     #[inline(always)]
     pub fn run<J: Job>(self, job: J) -> J::Output {
         match self {
+            Self::Portable if cfg!(target_feature = "simd128") => unreachable!("it is never detected"),
             Self::Portable => super::portable::run(job),
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(machine) => machine.run(job),
@@ -103,6 +112,8 @@ impl Machine {
             Self::Avx512(machine) => machine.run(job),
             #[cfg(target_arch = "aarch64")]
             Self::Neon(machine) => machine.run(job),
+            #[cfg(target_feature = "simd128")]
+            Self::Simd128 => super::simd128::run(job),
         }
     }
 }

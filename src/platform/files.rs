@@ -37,5 +37,12 @@ pub(crate) fn sync_folder(folder: &Path) {
 pub(crate) fn host_name() -> String {
     /// Enough to tell the nodes of a cluster apart.
     const LONGEST: usize = 64;
-    sysinfo::System::host_name().unwrap_or_default().chars().filter(char::is_ascii_alphanumeric).take(LONGEST).collect()
+    #[cfg(not(target_family = "wasm"))]
+    let name = sysinfo::System::host_name().unwrap_or_default();
+    #[cfg(target_family = "wasm")]
+    let name = "browser";
+    name.chars().filter(char::is_ascii_alphanumeric).take(LONGEST).collect()
 }
+
+/// In a browser, even asking for the folder of temporary files panics.
+pub(crate) const HAS_DISK: bool = cfg!(not(target_family = "wasm"));

@@ -1,5 +1,8 @@
 //! Zeroed memory straight from the system, which can grow without a copy.
 
+#[cfg(target_family = "wasm")]
+use super::heap_mapping::MmapMut;
+#[cfg(not(target_family = "wasm"))]
 use memmap2::MmapMut;
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};

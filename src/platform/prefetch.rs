@@ -18,3 +18,12 @@ pub(crate) fn prefetch<T>(value: *const T) {
     }
     let _ = value;
 }
+
+/// WebAssembly cannot prefetch. A loop of nothing but loads also has many cache misses under way at once, so there this
+/// reads the `words`. Elsewhere it does nothing.
+#[inline(always)]
+pub(crate) fn load_early(words: impl Iterator<Item = u32>) {
+    if cfg!(target_family = "wasm") {
+        std::hint::black_box(words.fold(0, |all, word| all ^ word));
+    }
+}

@@ -1,6 +1,6 @@
 //! Pictures of patterns, and plots of runs. The cost follows the pixels, not the cells.
 //!
-//! All but [`Raster`] needs the Cargo feature `pictures`.
+//! All but [`Raster`] and [`Theme`] needs the Cargo feature `pictures`.
 
 #[cfg(feature = "pictures")]
 mod canvas;
@@ -15,19 +15,21 @@ mod picture;
 #[cfg(feature = "pictures")]
 mod plot;
 mod raster;
-#[cfg(feature = "pictures")]
+mod screen_colours;
+#[cfg_attr(not(feature = "pictures"), allow(dead_code, reason = "a screen needs only part of what pictures do"))]
 mod state_colours;
-#[cfg(feature = "pictures")]
+#[cfg_attr(not(feature = "pictures"), allow(dead_code, reason = "as above"))]
 mod theme;
 
 pub use raster::Raster;
+pub(crate) use screen_colours::ScreenColours;
+pub use theme::Theme;
 #[cfg(feature = "pictures")]
 pub use {
     canvas::Canvas,
     encode::write_gif,
     picture::{Picture, PictureFormat},
     plot::{Axes, plot},
-    theme::Theme,
 };
 #[cfg(feature = "pictures")]
 pub(crate) use {counter::Counter, encode::write_gif_within};

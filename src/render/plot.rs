@@ -91,11 +91,22 @@ fn power_of_ten(exponent: f64) -> String {
 
 type Curve = (&'static str, fn(&Sample) -> f64, usize);
 
+#[cfg(not(target_family = "wasm"))]
+fn load_font() -> Result<(), &'static str> {
+    let font = dejavu::sans::regular();
+    plotters::style::register_font(FONT, plotters::style::FontStyle::Normal, font).map_err(|_| "the font is damaged")
+}
+
+/// There, plotters can draw text only on a page.
+#[cfg(target_family = "wasm")]
+fn load_font() -> Result<(), &'static str> {
+    Err("plots cannot be drawn in WebAssembly")
+}
+
 /// Writes a PNG of a run's population, and of the width and height of its bounding box.
 pub fn plot(series: &Series, title: &str, axes: Axes, theme: Theme, output: impl Write) -> Result<()> {
     let failed = |reason: String| Error::Io(std::io::Error::other(reason));
-    plotters::style::register_font(FONT, FontStyle::Normal, dejavu::sans::regular())
-        .map_err(|_| failed("the font is damaged".into()))?;
+    load_font().map_err(|reason| failed(reason.into()))?;
     let mut image = vec![0; size_of::<Rgb>() * (SIZE.0 * SIZE.1) as usize];
     let draw = |page: DrawingArea<BitMapBackend<'_>, Shift>| -> Result<(), Box<dyn std::error::Error>> {
         page.fill(&colour(theme.colour(Paint::Background)))?;

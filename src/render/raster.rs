@@ -99,14 +99,12 @@ impl Raster {
     }
 
     /// Of all dots, in reading order, if each is a cell under a rule of more than two states.
-    #[cfg(feature = "pictures")]
-    pub(super) fn states(&self) -> &[u8] {
+    pub(crate) fn states(&self) -> &[u8] {
         &self.states
     }
 
     /// Of all dots, in reading order.
-    #[cfg(feature = "pictures")]
-    pub(super) fn densities(&self) -> &[f32] {
+    pub(crate) fn densities(&self) -> &[f32] {
         &self.densities
     }
 

@@ -1,7 +1,7 @@
 //! A rule, and what can be asked of it.
 
 use super::ranged::RangedRule;
-use super::states::{Definition, StateRule};
+use super::states::{Definition, Family, StateRule, place};
 use super::table::{self, ALL_ALIVE, CENTRE, Neighbourhood, TruthTable};
 use super::transition::Transition;
 use crate::geometry::{Area, LatticeMap, Orientation, Point};
@@ -227,6 +227,22 @@ impl Rule {
     /// Whether it is a 3x3 rule that leaves out the north-east and the south-west neighbour, and no other corner.
     pub(crate) fn is_hexagonal(&self) -> bool {
         self.table.reach() == Neighbourhood::Hexagonal && self.opaque().is_none() && !self.is_wide()
+    }
+
+    /// Whether its cells are best drawn as hexagons: it is a hexagonal rule of any family.
+    pub fn has_hexagonal_cells(&self) -> bool {
+        if let Some(Definition::Diagram(diagram)) = self.opaque().map(|rule| &rule.definition) {
+            let reads = |place: usize| diagram.depends_on(place, self.states());
+            return !reads(place::NE) && !reads(place::SW) && (reads(place::NW) || reads(place::SE));
+        }
+        let third_of_a_turn = |[x, y]: Point| [-y, x - y];
+        self.is_hexagonal() || self.is_wide() && self.is_symmetric_under(third_of_a_turn)
+    }
+
+    /// Whether it is a History or a Super rule, under which the odd states are alive.
+    pub(crate) fn has_passive_marks(&self) -> bool {
+        let definition = self.more.as_ref().map(|more| &more.definition);
+        matches!(definition, Some(Definition::Marked(marking)) if marking.family != Family::Investigator)
     }
 
     /// The rotations and reflections of its lattice under which a pattern evolves as before.

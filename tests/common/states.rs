@@ -68,7 +68,7 @@ pub fn table(rng: &mut Rng) -> String {
 
 /// The rule of a file whose name is `Random`.
 pub fn rule_of(file: &str) -> life::Result<Rule> {
-    Ok(ReadOptions::default().with_rule_file("Random.rule", file).find_rule("Random")?.rule)
+    Ok(ReadOptions::default().with_rule_file("Random.rule", file)?.find_rule("Random")?.rule)
 }
 
 /// Such as `LifeHistory`, which alone would be read as its two-state rule.

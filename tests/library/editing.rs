@@ -1,9 +1,10 @@
 //! The editor, its camera and its pace, with no terminal.
 
+use crate::common::states::with_marks;
 use crate::common::*;
 use fastrand::Rng;
 use life::edit::{Action, Camera, Editor, Fate, Pace, View};
-use life::{Backend, BigInt, BigUint, Limits, Pattern, Rect};
+use life::{Backend, BigInt, BigUint, Limits, Orientation, Pattern, Rect};
 use std::time::Duration;
 
 fn editor_on(pattern: Pattern) -> Editor {
@@ -21,6 +22,7 @@ fn any_actions_give_what_a_plain_model_gives() {
     for seed in 0..20 {
         let rng = &mut Rng::with_seed(seed);
         let mut edits = vec![(random_cells(rng, [0, 0], [12, 12]), 0u32)];
+        let mut undone = Vec::new();
         let mut editor = editor_on(edits[0].0.clone());
         let shown =
             |edits: &[(Pattern, u32)]| edits.last().map(|(base, age)| run(base, &on(Backend::Sparse), *age)).unwrap();
@@ -33,23 +35,42 @@ fn any_actions_give_what_a_plain_model_gives() {
                 Action::StepBack,
                 Action::StepBack,
                 Action::Reset,
-                Action::Toggle(x.into(), y.into()),
+                Action::Draw(x.into(), y.into(), 1),
                 Action::Erase(area.clone()),
+                Action::GoTo(edits[last].0.generation() + generations),
+                Action::Paint(vec![(x.into(), y.into()), (y.into(), x.into())], rng.u8(0..2)),
+                Action::Move { area: area.clone(), orientation: Orientation::default(), to: (y.into(), x.into()) },
                 Action::Undo,
+                Action::Undo,
+                Action::Redo,
             ];
             let action = rng.choice(actions).unwrap();
             match action {
                 Action::Advance(_) => edits[last].1 += generations,
                 Action::StepBack => edits[last].1 = edits[last].1.saturating_sub(1),
                 Action::Reset => edits[last].1 = 0,
-                Action::Toggle(..) => edits.push((now.xor(&Pattern::from_cells([(x, y)]).unwrap()).unwrap(), 0)),
+                Action::Draw(..) => edits.push((now.xor(&Pattern::from_cells([(x, y)]).unwrap()).unwrap(), 0)),
                 Action::Erase(_) => edits.push((now.xor(&now.cropped(&area).unwrap()).unwrap(), 0)),
-                _ => edits.truncate(last.max(1)),
+                Action::GoTo(_) => edits[last].1 = generations,
+                Action::Paint(_, state) => {
+                    let painted = now.with_cell(x, y, state > 0).and_then(|it| it.with_cell(y, x, state > 0));
+                    edits.push((painted.unwrap(), 0));
+                }
+                Action::Move { .. } => {
+                    let part = now.cropped(&area).unwrap();
+                    edits.push((now.xor(&part).unwrap().union(&part.shifted(y - x, x - y).unwrap()).unwrap(), 0));
+                }
+                Action::Redo => edits.extend(undone.pop()),
+                _ => undone.extend(edits.drain(last.max(1)..)),
+            }
+            if edits.len() > last + 1 && !matches!(action, Action::Redo) {
+                undone.clear();
             }
             assert_eq!(apply(&mut editor, action), shown(&edits), "seed {seed}");
             let state = editor.state();
             assert_eq!(state.summary, state.pattern().summary(), "seed {seed}");
             assert_eq!([state.can_undo, state.has_unsaved_edits], [edits.len() > 1; 2], "seed {seed}");
+            assert_eq!(state.can_redo, !undone.is_empty(), "seed {seed}");
             assert_eq!(state.can_step_back, edits[edits.len() - 1].1 > 0, "seed {seed}");
         }
     }
@@ -60,7 +81,7 @@ fn an_edit_off_the_grid_changes_nothing() {
     let walled = builtin("block.cells").with_grid(Some("P8,8".parse().unwrap())).unwrap();
     let mut editor = editor_on(walled.clone());
     let fill = Action::Fill { area: Rect::new(4, 2, 5u8, 5u8).unwrap(), density: 1.0, seed: 0 };
-    for action in [Action::Toggle(4.into(), 0.into()), Action::Stamp(builtin("gosper.rle")), fill] {
+    for action in [Action::Draw(4.into(), 0.into(), 1), Action::Stamp(builtin("gosper.rle")), fill] {
         assert_eq!(editor.apply(action, &Limits::default()).unwrap_err().to_string(), "that lies outside the grid");
         assert!(*editor.state().pattern() == walled && !editor.state().can_undo);
     }
@@ -143,4 +164,95 @@ fn edits_and_their_past_keep_to_the_memory() {
     assert_eq!(apply(&mut editor, Action::Undo), filled[28]);
     (0..10).for_each(|_| drop(apply(&mut editor, Action::Undo)));
     assert!(!editor.state().can_undo);
+}
+
+#[test]
+fn slices_lead_where_one_step_does_whatever_is_shown_on_the_way() {
+    for seed in 0..12 {
+        let rng = &mut Rng::with_seed(seed);
+        let soup = random_cells(rng, [0, 0], [40, 40]);
+        let backend = rng.choice([Backend::Auto, Backend::HashLife, Backend::Tiles]).unwrap();
+        let mut editor = Editor::new(soup.clone().into(), &on(backend)).unwrap();
+        // Later ones may lie before earlier ones.
+        for target in [rng.u32(0..400), rng.u32(0..400), rng.u32(0..400)] {
+            loop {
+                let progress = editor.approach(&target.into(), Duration::from_micros(rng.u64(1..300))).unwrap();
+                if progress.reached == target.into() {
+                    break;
+                }
+                if rng.u8(..8) == 0 {
+                    apply(&mut editor, Action::GoTo(progress.reached));
+                }
+            }
+            assert_eq!(*editor.state().pattern(), run(&soup, &on(Backend::Sparse), target), "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn an_editor_that_goes_on_from_another_can_go_back_to_its_start() {
+    let start = builtin("acorn.rle").with_generation(5u8).unwrap();
+    let at = |generations: u8| run(&start, &on(Backend::Sparse), generations);
+    let mut editor = editor_on(at(50)).with_start(start.clone());
+    assert_eq!(apply(&mut editor, Action::StepBack), at(49));
+    let refusal = editor.apply(Action::GoTo(4u8.into()), &Limits::default()).unwrap_err();
+    assert!(refusal.to_string().contains("generation 5"), "{refusal}");
+    assert_eq!(apply(&mut editor, Action::Reset), start);
+}
+
+#[test]
+fn a_selection_turns_with_its_cells_and_four_turns_bring_both_back() {
+    for seed in 0..30 {
+        let rng = &mut Rng::with_seed(seed);
+        let [width, height] = [rng.i64(1..9), rng.i64(1..9)];
+        let cells = random_cells(rng, [-3, 2], [width, height]);
+        let area = Rect::new(-3, 2, width as u8, height as u8);
+        let (mut editor, mut view) = (editor_on(cells.clone()), View::new(Camera::new(9, 9, 0)));
+        view.selected = area.clone();
+        let mut turn = |view: &mut View| {
+            apply(&mut editor, view.move_selection("rot90".parse().unwrap(), Default::default()).unwrap())
+        };
+        let turned = turn(&mut view);
+        let corner = view.selection().unwrap();
+        let clockwise = cells.cells().unwrap().into_iter().map(|(x, y)| (height - 1 - (y - 2), x + 3));
+        let expected = Pattern::from_cells(clockwise).unwrap().shifted(corner.x_min().clone(), corner.y_min().clone());
+        assert_eq!(turned, expected.unwrap(), "seed {seed}");
+        assert_eq!((0..3).map(|_| turn(&mut view)).last(), Some(cells), "seed {seed}");
+        assert_eq!(view.selection(), area, "seed {seed}");
+    }
+}
+
+#[test]
+fn a_stroke_has_no_gaps_and_one_cell_flips() {
+    let (mut editor, mut view) = (editor_on(Pattern::default()), View::new(Camera::new(9, 9, 0)));
+    let mut stroke = |cells: &[(i32, i32)]| {
+        for &(x, y) in cells {
+            view.cursor = (x.into(), y.into());
+            view.extend_stroke();
+        }
+        apply(&mut editor, view.end_stroke(1)).cells().unwrap()
+    };
+    assert_eq!(stroke(&[(0, 0), (2, 2), (2, 2), (0, 2)]), [(0, 0), (1, 1), (0, 2), (1, 2), (2, 2)]);
+    assert_eq!(stroke(&[(1, 1), (1, 1)]), [(0, 0), (0, 2), (1, 2), (2, 2)]);
+}
+
+#[test]
+fn a_new_rule_drops_marks_and_a_new_grid_takes_in_the_cells() {
+    let history = Pattern::from_states(with_marks("LifeHistory"), [(100, 0, 1), (101, 0, 2), (102, 0, 3), (103, 0, 4)]);
+    let mut editor = editor_on(history.unwrap());
+    let mut set_rule = |rule: &str| apply(&mut editor, Action::SetRule(rule.parse().unwrap())).cells().unwrap();
+    assert_eq!(set_rule("Life"), [(100, 0), (102, 0)]);
+    assert_eq!(set_rule("Life:T8,8"), [(-1, 0), (1, 0)]);
+}
+
+#[test]
+fn cells_that_are_moved_on_and_on_leave_whole_what_they_pass_over() {
+    let blocks: Pattern = "2o2b2o$2o2b2o!".parse().unwrap();
+    let mut editor = editor_on(blocks.clone().with_grid(Some("T20,20".parse().unwrap())).unwrap());
+    let mut view = View::new(Camera::new(9, 9, 0));
+    view.selected = Rect::new(0, 0, 2u8, 2u8);
+    let mut nudge = |_| apply(&mut editor, view.move_selection(Orientation::default(), (1.into(), 0.into())).unwrap());
+    let steps: Vec<Pattern> = (0..20).map(&mut nudge).collect();
+    assert_eq!(steps[3].population(), 4u8.into());
+    assert_eq!(steps[19].cells().unwrap(), blocks.cells().unwrap());
 }

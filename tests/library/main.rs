@@ -18,6 +18,7 @@ mod reading;
 mod rule_files;
 mod rules;
 mod runs;
+mod screens;
 mod sources;
 mod states;
 mod toolkit;

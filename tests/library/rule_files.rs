@@ -45,7 +45,7 @@ fn a_tree_is_read_from_a_rule_file_and_from_the_older_kind() {
     for (name, text) in
         [("East.rule", format!("@RULE East\nWords.\n@TREE\n{TREE}@ICONS\nXPM")), ("East.tree", TREE.into())]
     {
-        let rule = ReadOptions::default().with_rule_file(name, &text).find_rule("East").unwrap().rule;
+        let rule = ReadOptions::default().with_rule_file(name, &text).unwrap().find_rule("East").unwrap().rule;
         let cells = Pattern::from_states(rule, [(0, 0, 2), (0, 1, 1)]).unwrap();
         assert_eq!(run(&cells, &on(Backend::Auto), 1000u32).states().unwrap(), [(1000, 0, 2), (1000, 1, 1)], "{name}");
     }

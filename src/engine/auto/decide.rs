@@ -26,6 +26,9 @@ const TILES_PER_LEAF: f64 = 1e-10;
 const PATIENCE: f64 = 1.0;
 /// In chaos it keeps a pattern for this share of its patience, or of its outlook if that is less.
 const PATIENCE_IN_CHAOS: f64 = 0.025;
+/// But at least for this share of a very long outlook. That costs nothing, and after a slow start, as on a busy machine,
+/// it may not have come to the repeats that make it a million times as fast as tiles.
+const PATIENCE_OF_OUTLOOK: f64 = 1e-4;
 /// By overlap alone, up to 39% of its base cases are solved already. Below this, little else repeats.
 const LEAST_REUSE: f64 = 0.5;
 /// Until HashLife has run this long, it has seen most squares only once.
@@ -190,8 +193,9 @@ impl Measurements {
             _ if self.leader_seconds < COLD => LEAST_REUSE_WHILE_COLD,
             _ => LEAST_REUSE,
         };
-        let has_had_time = self.leader_seconds > PATIENCE_IN_CHAOS * self.outlook().min(PATIENCE);
-        self.reuse < least_reuse && has_had_time
+        let usual = PATIENCE_IN_CHAOS * self.outlook().min(PATIENCE);
+        let patience = usual.max(PATIENCE.min(PATIENCE_OF_OUTLOOK * self.outlook()));
+        self.reuse < least_reuse && self.leader_seconds > patience
     }
 
     /// In chaos tiles call the kernel a quarter as often, unless repeats at a higher level spare HashLife its calls.

@@ -110,6 +110,8 @@ fn chaos_goes_to_tiles_without_a_trial() {
         &[
             ("as it is", |_| (), to_tiles),
             ("too early to tell", |m| m.leader_seconds = 0.02, Choice::Stay),
+            ("too early for a run of a day", |m| (m.leader_seconds, m.remaining) = (0.9, 1e8), Choice::Stay),
+            ("late enough for that", |m| (m.leader_seconds, m.remaining) = (1.1, 1e8), to_tiles),
             ("early in a short run", |m| (m.leader_seconds, m.remaining) = (0.02, 700.0), to_tiles),
             ("a little reuse early", |m| m.reuse = 0.45, Choice::Stay),
             ("no more than that later", |m| (m.reuse, m.leader_seconds) = (0.45, 0.12), to_tiles),

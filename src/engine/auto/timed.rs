@@ -4,7 +4,7 @@ use crate::count::to_float;
 use crate::engine::interface::Engine;
 use crate::error::Result;
 use crate::limits::Limits;
-use crate::platform::clock::Instant;
+use crate::platform::clock::{Instant, SLOWNESS};
 use num_bigint::BigUint;
 use std::time::Duration;
 
@@ -26,7 +26,7 @@ pub(super) type Clock = Box<dyn Fn() -> Instant + Send>;
 
 pub(super) struct TimedEngine {
     pub engine: Box<dyn Engine>,
-    /// How long it has worked.
+    /// How long it has worked. These, like all seconds of `auto`, are those that native code would take.
     pub seconds: f64,
     /// The generations that it has completed in that time.
     generations: f64,
@@ -51,8 +51,8 @@ impl TimedEngine {
         let began = clock();
         let from = self.engine.generation().clone();
         let until_pause = pause.saturating_duration_since(began).as_secs_f64();
-        self.engine.advance(target, limits, began + Duration::from_secs_f64(seconds.min(until_pause)))?;
-        let taken = (clock() - began).as_secs_f64();
+        self.engine.advance(target, limits, began + Duration::from_secs_f64(until_pause.min(seconds * SLOWNESS)))?;
+        let taken = (clock() - began).as_secs_f64() / SLOWNESS;
         self.seconds += taken;
         self.generations += to_float(&(self.engine.generation() - from));
         if self.readings.last().is_some_and(|last| self.seconds > READING_RATIO * last.seconds) {

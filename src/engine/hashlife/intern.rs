@@ -76,6 +76,9 @@ impl Interner<'_> {
                 for &hash in hashes[..leaves.len()].iter().flatten() {
                     self.store.leaves.prefetch(index.likely_id(hash));
                 }
+                self.store
+                    .leaves
+                    .load_early(hashes[..leaves.len()].iter().flatten().map(|&hash| index.likely_id(hash)));
             }
             for (position, (leaf, hash)) in leaves.iter().zip(hashes).enumerate() {
                 done(group * GROUP + position, self.hashed_leaf(leaf, hash)?);

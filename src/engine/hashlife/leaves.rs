@@ -14,7 +14,7 @@ use super::places::{Allotment, Places};
 use crate::kernel::bits::Leaf;
 use crate::pattern::square::Id;
 use crate::platform::pages::Pages;
-use crate::platform::prefetch::{CACHE_LINE, prefetch};
+use crate::platform::prefetch::{CACHE_LINE, load_early, prefetch};
 use crate::platform::sync::AtomicBool;
 use std::cell::UnsafeCell;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
@@ -66,6 +66,12 @@ impl Leaves {
         for offset in (0..size_of::<Leaf>()).step_by(CACHE_LINE) {
             prefetch(start.wrapping_byte_add(offset));
         }
+    }
+
+    /// A word from each of a leaf's two cache lines.
+    #[inline(always)]
+    pub fn load_early(&self, ids: impl Iterator<Item = Id>) {
+        load_early(ids.map(|id| self.get(id).words()).map(|words| (words[0] ^ words[words.len() - 1]) as u32));
     }
 
     /// The id of a leaf that is not empty. `None` if it is new and no place is free.

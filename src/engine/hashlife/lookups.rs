@@ -119,14 +119,19 @@ fn read_results(
     doubts: &mut [u32],
 ) -> usize {
     let mut count = 0;
-    let mut read = |position: usize, children: Option<Quad>| {
+    for (position, &children) in quads.iter().enumerate() {
         let node = view.get(nodes[position]);
         let (result, doubt) = node.peek(label);
         results[position] = result;
         doubts[count] = position as u32;
-        count += usize::from(doubt | children.map_or(0, |children| node.difference_from(children)) != 0);
-    };
-    quads.iter().enumerate().for_each(|(position, &children)| read(position, Some(children)));
-    (quads.len()..nodes.len()).for_each(|position| read(position, None));
+        count += usize::from(doubt | node.difference_from(children) != 0);
+    }
+    // One closure for both loops would be a call in WebAssembly.
+    for position in quads.len()..nodes.len() {
+        let (result, doubt) = view.get(nodes[position]).peek(label);
+        results[position] = result;
+        doubts[count] = position as u32;
+        count += usize::from(doubt != 0);
+    }
     count
 }

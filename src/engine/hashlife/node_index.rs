@@ -22,7 +22,7 @@ use super::step::Tag;
 use crate::kernel::bits::SALTS;
 use crate::pattern::square::{Id, Quad};
 use crate::platform::pages::{Blank, Pages};
-use crate::platform::prefetch::prefetch;
+use crate::platform::prefetch::{load_early, prefetch};
 use crate::platform::sync::{AtomicU32, AtomicU64};
 use std::ops::Range;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
@@ -65,6 +65,15 @@ fn first_of(ways: u64) -> usize {
 pub(super) struct Probe(u64);
 
 impl Probe {
+    #[inline(always)]
+    fn among(buckets: u64, hash: u64) -> Self {
+        // WebAssembly has no wide product. Its tables are so small that half of the hash is enough.
+        if cfg!(target_family = "wasm") {
+            return Self((hash >> 32) * buckets);
+        }
+        Self(((u128::from(hash) * u128::from(buckets << 32)) >> 64) as u64)
+    }
+
     #[inline(always)]
     fn home(self) -> usize {
         (self.0 >> 32) as usize
@@ -126,9 +135,14 @@ impl IndexView<'_> {
         let odd_for_tag = 2 * u64::from(tag.0) + 1;
         let [north_factor, south_factor] = [SALTS[0], SALTS[1]].map(|salt| salt.wrapping_mul(odd_for_tag));
         let hash = north.wrapping_mul(north_factor).wrapping_add(south.wrapping_mul(south_factor));
-        let probe = Probe(((u128::from(hash) * u128::from((self.buckets.len() as u64) << 32)) >> 64) as u64);
+        let probe = Probe::among(self.buckets.len() as u64, hash);
         prefetch(self.buckets.as_ptr().wrapping_add(probe.home()));
         probe
+    }
+
+    #[inline(always)]
+    pub fn load_early(self, probes: impl Iterator<Item = Probe>) {
+        load_early(probes.map(|probe| self.buckets[probe.home()].prints.load(Relaxed) as u32));
     }
 
     /// The id that a search will most likely end at. If no print fits, it is that of the last way. It takes no branch.

@@ -10,7 +10,7 @@ use super::places::{Allotment, Places};
 use super::step::Tag;
 use crate::pattern::square::{Id, Quad};
 use crate::platform::pages::Pages;
-use crate::platform::prefetch::prefetch;
+use crate::platform::prefetch::{load_early, prefetch};
 use crate::platform::threads::Crew;
 use std::convert::Infallible;
 use std::ops::Range;
@@ -123,6 +123,7 @@ impl Nodes {
                 probes[count] = (Id::node(place), index.probe(children, tag));
                 count += usize::from(!is_empty(children));
             }
+            index.load_early(probes[..count].iter().map(|&(_, probe)| probe));
             for &(id, probe) in &probes[..count] {
                 let Ok(_) = index.find_or_add(probe, sharing, |_| false, || Ok::<_, Infallible>(id));
             }
@@ -161,6 +162,12 @@ impl<'a> NodeView<'a> {
         prefetch(node.wrapping_add(1).wrapping_byte_sub(1));
     }
 
+    /// The first and the last word of each.
+    #[inline(always)]
+    pub fn load_early(self, ids: &[Id]) {
+        load_early(ids.iter().map(|&id| self.get(id).children()[0].0 ^ u32::from(self.get(id).label().made())));
+    }
+
     /// For each square its probe, and the id of a node that is most likely it. It asks for all the buckets of the
     /// index, and then for all those nodes, so that their cache misses overlap.
     #[inline(never)]
@@ -168,10 +175,12 @@ impl<'a> NodeView<'a> {
         for (probe, &quad) in probes.iter_mut().zip(quads) {
             *probe = self.index.probe(quad, tag);
         }
+        self.index.load_early(probes.iter().copied());
         for (id, &probe) in ids.iter_mut().zip(&*probes) {
             *id = self.index.likely_id(probe);
             self.prefetch(*id);
         }
+        self.load_early(ids);
     }
 
     /// Its id, and whether it is new. `None` if it is new and no place is free.

@@ -188,6 +188,7 @@ impl<'a> Worker<'a> {
         let span = base.span(step);
         let prefetch = |&miss: &Id| store.children(miss).into_iter().for_each(|leaf| store.leaves.prefetch(leaf));
         misses.iter().take(PREFETCH_AHEAD).for_each(prefetch);
+        store.leaves.load_early(misses.iter().flat_map(|&miss| store.children(miss)));
         let mut results: Vec<Leaf> = std::mem::take(&mut self.state.kernel_results);
         results.clear();
         for (number, &miss) in misses.iter().enumerate() {
@@ -252,6 +253,7 @@ impl<'a> Worker<'a> {
             *children = nodes.get(miss).children();
             children.iter().for_each(|&child| nodes.prefetch(child));
         }
+        nodes.load_early(children);
         let quads = at_least(&mut self.state.quads, BETWEEN * misses.len());
         for (children, between) in children.as_chunks::<4>().0.iter().zip(quads.as_chunks_mut().0) {
             let sixteen = Sixteen::of(children.map(|child| nodes.get(child).children()));

@@ -5,9 +5,11 @@ use crate::allowance::Allowance;
 use crate::error::{Error, Result, printable, quoted};
 use crate::format::decode::Input;
 use crate::format::text::Text;
+use crate::platform::files::HAS_DISK;
 use crate::rule::states::{Family, StateRule};
 use crate::rule::{Meaning, Rule, parse_rule, parse_with_marks, well_known_names};
 use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -33,11 +35,13 @@ pub(in crate::format) struct RuleFile {
 
 impl RuleFile {
     fn open(path: &Path, allowance: &Allowance) -> Result<Self> {
-        let read = || Input::open(allowance.limits().watch(File::open(path)?))?.into_text(allowance.memory());
-        Ok(Self {
-            name: path.to_string_lossy().into(),
-            text: read().map_err(|error| error.about(path.display()))?.into(),
-        })
+        let read = || Self::decode(&path.to_string_lossy(), File::open(path)?, allowance);
+        read().map_err(|error| error.about(path.display()))
+    }
+
+    pub fn decode(name: &str, content: impl Read, allowance: &Allowance) -> Result<Self> {
+        let text = Input::open(allowance.limits().watch(content))?.into_text(allowance.memory())?;
+        Ok(Self { name: name.into(), text: text.into() })
     }
 
     /// That under which it would be found, without what a header cannot hold in a rule's name.
@@ -184,11 +188,14 @@ impl RulePlaces {
             None if self.has_usual_folders => "; LIFE_RULES can list more folders".into(),
             None => String::new(),
         };
+        let file = quoted(&format!("{}.rule", stem(name)));
+        let search = match HAS_DISK {
+            true => format!("{file} was looked for in {}", places.join(", in ")),
+            false => format!("open or drop {file} too"),
+        };
+        let name = quoted(name);
         Error::Unsupported(format!(
-            "{} is an unknown rule, or a rule table whose file is missing; {} was looked for in {}{advice}",
-            quoted(name),
-            quoted(&format!("{}.rule", stem(name))),
-            places.join(", in ")
+            "{name} is an unknown rule, or a rule table whose file is missing; {search}{advice}"
         ))
     }
 }

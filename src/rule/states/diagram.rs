@@ -7,7 +7,7 @@
 //! node at 6      | 0 | 3 | 0 |    next node starts. Equal nodes are stored once.
 //! ~~~
 
-use crate::collections::Map;
+use crate::collections::{Map, Set};
 
 /// The states of a 3x3 square, in reading order.
 pub(crate) type Square = [u8; 9];
@@ -40,6 +40,19 @@ impl Diagram {
     pub fn next_state(&self, square: &Square) -> u8 {
         self.inputs.iter().fold(self.root, |node, &place| self.entries[node as usize + usize::from(square[place])])
             as u8
+    }
+
+    /// Whether the state at a place ever makes a difference, under a rule of so many `states`.
+    pub fn depends_on(&self, place: usize, states: u32) -> bool {
+        let entries = |node: u32| &self.entries[node as usize..][..states as usize];
+        let mut nodes = Set::from_iter([self.root]);
+        for &input in &self.inputs {
+            if input == place {
+                return nodes.iter().any(|&node| entries(node).iter().any(|&entry| entry != entries(node)[0]));
+            }
+            nodes = nodes.iter().flat_map(|&node| entries(node)).copied().collect();
+        }
+        false
     }
 
     /// Tabulates `next`, which reads the centre and some `neighbours`. Of the states that have the same `look`, given

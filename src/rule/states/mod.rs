@@ -18,7 +18,6 @@ mod transitions;
 mod value;
 mod wireworld;
 
-#[cfg(feature = "pictures")]
 pub(crate) use colours::Rgb;
 pub(crate) use colours::{Colours, blend};
 pub(crate) use diagram::{Diagram, DiagramBuilder, Square, place};

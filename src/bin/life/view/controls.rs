@@ -6,7 +6,7 @@ use super::worker::{Reply, Request};
 use crate::values;
 use life::edit::{Action, Pace, State, View};
 use life::format::{Document, ReadOptions};
-use life::{Rect, RuleString, fresh_seed};
+use life::{Rect, fresh_seed};
 use ratatui::layout::Size;
 use std::path::PathBuf;
 
@@ -222,18 +222,8 @@ impl Controls {
         }
     }
 
-    /// The name of the rule in use means that rule, wherever its file came from.
     fn set_rule(&mut self, text: &str) -> life::Result<()> {
-        let current = self.state.pattern().rule();
-        let string =
-            match text.strip_prefix(&current.to_string()).filter(|rest| rest.is_empty() || rest.starts_with(':')) {
-                Some(suffix) => {
-                    let mut string: RuleString = format!("Life{suffix}").parse()?;
-                    string.rule = current.clone();
-                    string
-                }
-                None => self.read_options.find_rule(text)?,
-            };
+        let string = self.state.find_rule(text, &self.read_options)?;
         self.apply(Action::SetRule(string));
         Ok(())
     }
@@ -241,8 +231,8 @@ impl Controls {
     /// Fills the selection, or else the grid, or else the screen.
     fn fill(&mut self, density: &str) -> Result<(), String> {
         let density = values::share(density)?;
-        let grid = self.state.pattern().grid().and_then(|grid| grid.rect());
-        let area = self.take_selection().or(grid).or_else(|| self.view.camera.visible());
+        let area = self.view.area_to_fill(self.state.pattern());
+        self.view.anchor = None;
         self.apply(Action::Fill { area: area.ok_or("the screen is too small")?, density, seed: fresh_seed() });
         Ok(())
     }

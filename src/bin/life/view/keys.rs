@@ -93,6 +93,7 @@ fn on_normal_key(controls: &mut Controls, key: KeyEvent) {
         KeyCode::Char('x') => controls.cut_selection(),
         KeyCode::Char('c') => controls.clear(),
         KeyCode::Char('u') => controls.apply(Action::Undo),
+        KeyCode::Char('U') => controls.apply(Action::Redo),
         KeyCode::Char('o') => controls.mode = Mode::Choosing { selected: 0, purpose: Purpose::Open },
         KeyCode::Char('p') => controls.mode = Mode::Choosing { selected: 0, purpose: Purpose::Stamp },
         KeyCode::Char('d') => controls.ask(Prompt::Density),

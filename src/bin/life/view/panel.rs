@@ -54,7 +54,13 @@ fn upper_lines(state: &State, width: usize) -> Vec<Line<'static>> {
 
 /// From the least to the greatest of the latest populations. The least still shows.
 fn population_curve(state: &State, width: u16) -> Sparkline<'static> {
-    let latest = || state.populations.iter().copied().skip(state.populations.len().saturating_sub(width.into()));
+    let latest = || {
+        state
+            .populations
+            .iter()
+            .map(|(_, population)| *population)
+            .skip(state.populations.len().saturating_sub(width.into()))
+    };
     let least = latest().fold(f64::MAX, f64::min);
     let range = (latest().fold(0.0, f64::max) - least).max(1.0);
     let heights = latest().map(|population| 1 + ((population - least) / range * (CURVE_HEIGHTS - 1) as f64) as u64);
@@ -106,13 +112,8 @@ fn pair(first: String, between: &str, second: String, width: u16) -> Vec<Line<'s
 
 fn describe_fate(fate: &Fate) -> String {
     match fate {
-        Fate::Empty => "empty".into(),
-        Fate::Died => "has died".into(),
-        Fate::Still => "is still".into(),
-        Fate::Oscillates(period) => format!("repeats, period {period}"),
-        Fate::Moves(period) => format!("moves, period {period}"),
         Fate::RepeatsWithin(generations) => format!("repeats within {}", abridged(generations)),
-        _ => String::new(),
+        _ => fate.to_string(),
     }
 }
 

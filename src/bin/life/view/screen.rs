@@ -32,7 +32,7 @@ const KEYS: [(&str, &str); 20] = [
     ("o", "open a built-in"),
     ("d", "fill the selection, grid or screen at random"),
     ("c", "clear the selection, or all"),
-    ("u", "undo an edit"),
+    ("u U", "undo an edit, redo it"),
     ("R", "change the rule; a bare : after it drops the grid"),
     ("s", "save"),
     ("q", "quit"),

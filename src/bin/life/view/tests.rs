@@ -181,6 +181,6 @@ fn cells_are_drawn_in_the_state_that_was_chosen_or_picked_up() {
     let states = |session: &Session| session.controls.state.pattern().states().unwrap();
     assert_eq!(states(&session), [(0, 0, 3), (1, 0, 3), (2, 0, 1), (3, 0, 2), (4, 0, 3)]);
     assert!(session.screen(80, 24).contains("cursor, on state 3"));
-    assert!(session.press("R/2/3\n").screen(80, 24).contains("now have state 1"));
+    assert!(session.press("R/2/3\n").screen(80, 24).contains("have changed"));
     assert_eq!(states(&session), [(0, 0, 1), (1, 0, 1), (2, 0, 1), (3, 0, 2), (4, 0, 1)]);
 }

@@ -43,10 +43,11 @@ fn try_serve(editor: &mut Editor, request: Request, limits: &Limits) -> life::Re
             let highest_state = state.summary.states.as_ref().and_then(|counts| counts.keys().max().copied());
             let note = match action {
                 Action::SetRule(ref string) if u32::from(highest_state.unwrap_or(0)) >= string.rule.states() => {
-                    Some("cells in states that this rule lacks now have state 1; u undoes that")
+                    Some("cells in states that this rule lacks have changed; u undoes that")
                 }
                 Action::StepBack if !state.can_step_back => Some("this is the first generation"),
                 Action::Undo if !state.can_undo => Some("there is nothing to undo"),
+                Action::Redo if !state.can_redo => Some("there is nothing to redo"),
                 Action::Open(_) if state.has_unsaved_edits => Some("u brings back your edits"),
                 _ => None,
             };

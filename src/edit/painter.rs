@@ -1,0 +1,183 @@
+//! The picture on a fine screen: a colour for each dot, laid out as squares or as hexagons.
+
+use super::camera::{Camera, Window};
+use super::editor::Editor;
+use super::view::View;
+use crate::error::Result;
+use crate::pattern::Pattern;
+use crate::render::{Raster, ScreenColours, Theme};
+use std::ops::Range;
+
+type Rgba = [u8; 4];
+
+/// The steps that a dot's life story goes back: a bit for each.
+const STEPS_REMEMBERED: usize = u8::BITS as usize;
+/// A frame reaches so many dots past each edge, since the camera may stand anywhere within its middle dot.
+const SPARE_DOTS: u32 = 2;
+
+/// Paints what a [`View`] shows of an [`Editor`].
+#[derive(Debug, Default)]
+pub struct Painter {
+    theme: Theme,
+    shows_ages: bool,
+    has_lines: bool,
+    stories: Option<Stories>,
+}
+
+/// The picture for one camera. [`Camera::place`] says where it goes under that or any other.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Frame {
+    /// Red, green, blue and opacity, in reading order.
+    pub pixels: Vec<[u8; 4]>,
+    /// The columns and the rows of those. A square dot is one of them, however large it is on the screen.
+    pub size: (u32, u32),
+    /// What it covers on the screen, for [`Camera::place`].
+    pub area: [f64; 4],
+    /// The colour of what lies around it.
+    pub surround: [u8; 3],
+    /// The colour of lines between cells, if square ones are to have them.
+    pub lines: Option<[u8; 3]>,
+}
+
+/// In which of the last steps each cell of a window lived.
+///
+/// ~~~text
+/// 0000 0111   born three steps ago        0011 1100   died two steps ago
+/// ~~~
+#[derive(Debug)]
+struct Stories {
+    window: Window,
+    last: Pattern,
+    bits: Vec<u8>,
+}
+
+impl Stories {
+    /// What is not known of the past is taken to be like the first step.
+    fn starting(window: &Window, pattern: &Pattern) -> Result<Self> {
+        let bits = window.raster(pattern)?.densities().iter().map(|&it| if it > 0.0 { u8::MAX } else { 0 }).collect();
+        Ok(Self { window: window.clone(), last: pattern.clone(), bits })
+    }
+
+    fn add(&mut self, pattern: &Pattern) -> Result<()> {
+        let raster = self.window.raster(pattern)?;
+        self.bits.iter_mut().zip(raster.densities()).for_each(|(bits, &it)| *bits = *bits << 1 | u8::from(it > 0.0));
+        self.last = pattern.clone();
+        Ok(())
+    }
+}
+
+impl Painter {
+    /// With `shows_ages`, cells are coloured by how many steps they have lived, and leave a trail. Else they have the
+    /// colours of their states. With `has_lines`, large cells are drawn apart.
+    pub fn new(theme: Theme, shows_ages: bool, has_lines: bool) -> Self {
+        Self { theme, shows_ages, has_lines, stories: None }
+    }
+
+    /// The pattern, with the stamp over it.
+    pub fn paint(&mut self, editor: &Editor, view: &View) -> Result<Frame> {
+        /// Of 6 pixels. Lines would hide narrower cells.
+        const LEAST_MAGNIFICATION_FOR_LINES: i32 = 4;
+        let (camera, pattern) = (&view.camera, editor.state().pattern());
+        let colours = ScreenColours::new(self.theme, pattern.rule());
+        let (columns, rows) = camera.dots();
+        let slant = if camera.has_hexagons() { rows / 2 + SPARE_DOTS } else { 0 };
+        let window = camera.window_of((columns + 2 * SPARE_DOTS + slant, rows + 2 * SPARE_DOTS));
+        let mut dots = match camera.zoom() {
+            0 if self.shows_ages => self.stories_in(&window, editor)?.iter().map(colours.by_story()).collect(),
+            0 => by_state(&window.raster(pattern)?, &colours),
+            _ => by_density(&window.raster(pattern)?, &colours),
+        };
+        if let Some(grid) = pattern.grid() {
+            shade_outside(&mut dots, &window, window.dots_over_grid(grid), colours.outside);
+        }
+        if let Some(stamp) = view.placed_stamp() {
+            let raster = window.raster(&stamp)?;
+            dots.iter_mut().zip(raster.densities()).filter(|it| *it.1 > 0.0).for_each(|it| *it.0 = colours.stamp);
+        }
+        let rgb = |[red, green, blue, _]: Rgba| [red, green, blue];
+        let surround = rgb(if pattern.grid().is_some() { colours.outside } else { colours.by_state[0] });
+        let lines = (self.has_lines && camera.magnification() >= LEAST_MAGNIFICATION_FOR_LINES).then_some(colours.line);
+        if camera.has_hexagons() {
+            let (pixels, size, area) = hexagons(&dots, &window, camera, lines);
+            return Ok(Frame { pixels, size, area, surround, lines: None });
+        }
+        let [width, height] = <[u32; 2]>::from(camera.dot_size()).map(f64::from);
+        let [columns, rows] = window.size;
+        let [left, top] = [columns, rows].map(|dots| -f64::from(dots / 2));
+        let area = [left * width, top * height, f64::from(columns) * width, f64::from(rows) * height];
+        Ok(Frame { pixels: dots, size: (columns, rows), area, surround, lines: lines.map(rgb) })
+    }
+
+    /// While the camera stands still, each step is rastered once.
+    fn stories_in(&mut self, window: &Window, editor: &Editor) -> Result<&[u8]> {
+        let shown: Vec<&Pattern> = editor.recent().chain([editor.state().pattern()]).collect();
+        let steps = &shown[shown.len().saturating_sub(STEPS_REMEMBERED)..];
+        let known = self.stories.take().filter(|stories| stories.window == *window).and_then(|stories| {
+            let is_last = |step: &&Pattern| {
+                std::ptr::eq(step.tree(), stories.last.tree()) && step.generation() == stories.last.generation()
+            };
+            steps.iter().rposition(is_last).map(|place| (stories, place))
+        });
+        let (mut stories, place) = match known {
+            Some(known) => known,
+            None => (Stories::starting(window, steps[0])?, 0),
+        };
+        steps[place + 1..].iter().try_for_each(|step| stories.add(step))?;
+        Ok(&self.stories.insert(stories).bits)
+    }
+}
+
+fn by_state(raster: &Raster, colours: &ScreenColours) -> Vec<Rgba> {
+    match raster.states() {
+        [] => raster.densities().iter().map(|&density| colours.by_state[usize::from(density > 0.0)]).collect(),
+        states => states.iter().map(|&state| colours.by_state[usize::from(state)]).collect(),
+    }
+}
+
+fn by_density(raster: &Raster, colours: &ScreenColours) -> Vec<Rgba> {
+    let densest = raster.densities().iter().copied().fold(0.0, |most, it| if it > most { it } else { most });
+    let colour = |&density: &f32| if density > 0.0 { colours.shade(density / densest) } else { colours.by_state[0] };
+    raster.densities().iter().map(colour).collect()
+}
+
+fn shade_outside(dots: &mut [Rgba], window: &Window, [columns, rows]: [Range<u32>; 2], shade: Rgba) {
+    for (row, dots) in (0..).zip(dots.chunks_mut(window.size[0] as usize)) {
+        let inside = if rows.contains(&row) { columns.start as usize..columns.end as usize } else { 0..0 };
+        dots[..inside.start].fill(shade);
+        dots[inside.end..].fill(shade);
+    }
+}
+
+/// Every pixel of the screen, with their size and their area.
+fn hexagons(dots: &[Rgba], window: &Window, camera: &Camera, line: Option<Rgba>) -> (Vec<Rgba>, (u32, u32), [f64; 4]) {
+    let (width, height) = camera.dot_size();
+    // A tile of one dot by two rows repeats all over, and each step down by one leads a column further.
+    let tile: Vec<Option<[i64; 2]>> = (0..width * 2 * height)
+        .map(|at| {
+            let [nearest, next] = camera.nearest_dots([at % width, at / width].map(|pixel| f64::from(pixel) + 0.5));
+            // The two squares differ by this much at half a pixel from the edge.
+            (line.is_none() || next.1 - nearest.1 > f64::from(width)).then_some(nearest.0)
+        })
+        .collect();
+    let (columns, rows) = camera.dots();
+    let tiles = |dots: u32| -i64::from(dots / 2 + 1)..i64::from(dots / 2 + 2);
+    let (across, down) = (tiles(columns + 1), tiles(rows / 2 + 1));
+    let [window_columns, window_rows] = window.size.map(i64::from);
+    let mut pixels = Vec::new();
+    for (tile_row, pixels_of_tile) in down.clone().flat_map(|row| tile.chunks(width as usize).map(move |it| (row, it)))
+    {
+        for tile_column in across.clone() {
+            pixels.extend(pixels_of_tile.iter().map(|&dot| {
+                let Some([column, row]) = dot else { return line.unwrap_or_default() };
+                let column = (column + tile_column + tile_row + window_columns / 2).clamp(0, window_columns - 1);
+                let row = (row + 2 * tile_row + window_rows / 2).clamp(0, window_rows - 1);
+                dots[(row * window_columns + column) as usize]
+            }));
+        }
+    }
+    let [left, right] = [across.start, across.end].map(|tiles| tiles * i64::from(width));
+    let [top, bottom] = [down.start, down.end].map(|tiles| tiles * 2 * i64::from(height));
+    let area = [left, top, right - left, bottom - top];
+    (pixels, (area[2] as u32, area[3] as u32), area.map(|pixels| pixels as f64))
+}

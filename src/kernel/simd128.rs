@@ -1,0 +1,34 @@
+//! Two rows to a register of WebAssembly. A module is built with these instructions or without, so nothing is detected.
+
+use super::logic::Logic;
+use super::vector::{Job, Vector};
+use std::arch::wasm32::*;
+
+#[inline(never)]
+pub(super) fn run<J: Job>(job: J) -> J::Output {
+    job.run::<Rows, 4, 2>()
+}
+
+#[derive(Clone, Copy)]
+struct Rows(v128);
+
+// Its bitwise select is three instructions on x86-64, so the gates of two inputs serve better.
+#[rustfmt::skip]
+impl Logic for Rows {
+    #[inline(always)] fn and(self, other: Self) -> Self { Self(v128_and(self.0, other.0)) }
+    #[inline(always)] fn or(self, other: Self) -> Self { Self(v128_or(self.0, other.0)) }
+    #[inline(always)] fn xor(self, other: Self) -> Self { Self(v128_xor(self.0, other.0)) }
+    #[inline(always)] fn and_not(self, other: Self) -> Self { Self(v128_andnot(self.0, other.0)) }
+}
+
+#[rustfmt::skip]
+impl Vector for Rows {
+    const LANES: usize = 2;
+    #[inline(always)] fn splat(row: u64) -> Self { Self(u64x2_splat(row)) }
+    #[inline(always)] fn load(rows: &[u64]) -> Self { Self(bytemuck::pod_read_unaligned(bytemuck::cast_slice(&rows[..2]))) }
+    #[inline(always)] fn store(self, rows: &mut [u64]) { bytemuck::cast_slice_mut(&mut rows[..2]).copy_from_slice(bytemuck::bytes_of(&self.0)) }
+    #[inline(always)] fn shift_left(self, bits: u32) -> Self { Self(u64x2_shl(self.0, bits)) }
+    #[inline(always)] fn shift_right(self, bits: u32) -> Self { Self(u64x2_shr(self.0, bits)) }
+    #[inline(always)] fn lanes_before(self, previous: Self) -> Self { Self(u64x2_shuffle::<1, 2>(previous.0, self.0)) }
+    #[inline(always)] fn lanes_after(self, next: Self) -> Self { Self(u64x2_shuffle::<1, 2>(self.0, next.0)) }
+}

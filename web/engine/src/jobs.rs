@@ -1,0 +1,120 @@
+//! Work on a snapshot, which may take long.
+
+use crate::buffer::Buffer;
+use crate::failure::Outcome;
+use crate::reader;
+use base64::prelude::*;
+use flate2::{Compression, write::GzEncoder};
+use life::format::{Destination, Document, Format, ReadOptions};
+use life::render::{Canvas, PictureFormat, Theme};
+use life::run::Drawing;
+use life::source::Builtin;
+use life::{Limits, Notice, Settings, analysis, parse_count};
+use std::sync::mpsc;
+use std::time::Duration;
+use wasm_bindgen::prelude::*;
+
+/// Fifteen frames a second are slow enough to follow.
+const GIF_DELAY: Duration = Duration::from_millis(70);
+/// Browsers take addresses of 2 MB, and most places that one would be pasted in take far less.
+const LONGEST_LINK: usize = 1 << 20;
+
+#[wasm_bindgen]
+pub struct Snapshot {
+    document: Document,
+    memory: u64,
+}
+
+#[wasm_bindgen(getter_with_clone)]
+pub struct Saved {
+    pub bytes: Vec<u8>,
+    pub warnings: Vec<String>,
+}
+
+#[wasm_bindgen]
+impl Snapshot {
+    #[wasm_bindgen(constructor)]
+    pub fn new(macrocell: &[u8], memory: f64) -> Outcome<Self> {
+        Ok(Self { document: reader::read_snapshot(macrocell)?, memory: memory as u64 })
+    }
+
+    /// The trail that a ship leaves would make it a puffer. Only a boundary cannot be left out.
+    #[wasm_bindgen(js_name = withoutMarks)]
+    pub fn without_marks(macrocell: &[u8], memory: f64) -> Outcome<Self> {
+        match Document::read(macrocell, &ReadOptions::default().with_memory(reader::ALL_MEMORY)) {
+            Ok(document) => Ok(Self { document, memory: memory as u64 }),
+            Err(_) => Self::new(macrocell, memory),
+        }
+    }
+
+    pub fn identify(&self, seconds: u32) -> Outcome<String> {
+        Ok(serde_json::to_string(&analysis::identify(self.document.pattern(), &self.settings(), &within(seconds))?)?)
+    }
+
+    pub fn census(&self, seconds: u32) -> Outcome<String> {
+        Ok(serde_json::to_string(&analysis::census(self.document.pattern(), &self.settings(), &within(seconds))?)?)
+    }
+
+    /// Without a format, in the one that suits it.
+    pub fn write(&self, format: Option<String>) -> Outcome<Saved> {
+        let format = format.map_or(Ok(Format::suited_to(self.document.pattern())), |name| name.parse())?;
+        let buffer = Buffer::default();
+        let warnings = self.document.write(buffer.clone(), format)?;
+        Ok(Saved { bytes: buffer.take(), warnings })
+    }
+
+    pub fn png(&self, is_dark: bool) -> Outcome<Saved> {
+        self.draw(Drawing::new(canvas(is_dark)), PictureFormat::Png)
+    }
+
+    /// Without a number of frames, it is one period.
+    pub fn gif(&self, is_dark: bool, frames: Option<u16>, generations: &str) -> Outcome<Saved> {
+        let (drawing, generations) = (Drawing::new(canvas(is_dark)), parse_count(generations)?);
+        let drawing = match frames {
+            Some(frames) => drawing.with_frames(frames, generations, GIF_DELAY),
+            None => drawing.with_one_period(generations, GIF_DELAY),
+        };
+        self.draw(drawing, PictureFormat::Gif)
+    }
+
+    /// The part of a link that holds it: a key and its value.
+    pub fn link(&self) -> Outcome<Vec<String>> {
+        let pattern = self.document.pattern();
+        let is_it = |builtin: Document| builtin.pattern() == pattern && builtin.name() == self.document.name();
+        if let Some(builtin) = Builtin::all().iter().find(|builtin| is_it(builtin.document())) {
+            return Ok(vec!["pattern".into(), builtin.name().into()]);
+        }
+        let refusal = "the pattern is too large for a link; save it as a file";
+        let buffer = Buffer::within(LONGEST_LINK / 4 * 3, refusal);
+        let mut packer = GzEncoder::new(buffer.clone(), Compression::best());
+        self.document.write(&mut packer, Format::suited_to(pattern))?;
+        packer.finish().map_err(life::Error::from)?;
+        Ok(vec!["data".into(), BASE64_URL_SAFE_NO_PAD.encode(buffer.take())])
+    }
+
+    fn draw(&self, drawing: Drawing, format: PictureFormat) -> Outcome<Saved> {
+        let buffer = Buffer::default();
+        let mut destination = Destination::stream("the picture", buffer.clone());
+        let (sender, notices) = mpsc::channel();
+        let limits = Limits::default().with_notices(move |notice| {
+            if let Notice::Note(text) | Notice::Warning(text) = notice {
+                sender.send(text).ok();
+            }
+        });
+        let drawn = drawing.write(self.document.pattern(), format, &mut destination, &self.settings(), &limits)?;
+        let ending = drawn.stop.map(|stop| format!("it ends at generation {}, since {stop}", drawn.generation));
+        Ok(Saved { bytes: buffer.take(), warnings: notices.try_iter().chain(ending).collect() })
+    }
+
+    fn settings(&self) -> Settings {
+        Settings::default().with_memory(self.memory)
+    }
+}
+
+fn within(seconds: u32) -> Limits {
+    Limits::default().with_timeout(Duration::from_secs(seconds.into()))
+}
+
+pub fn canvas(is_dark: bool) -> Canvas {
+    Canvas::default().with_theme(if is_dark { Theme::Dark } else { Theme::Light })
+}

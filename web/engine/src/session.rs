@@ -1,0 +1,252 @@
+//! The editor, in the worker.
+
+use crate::buffer::Buffer;
+use crate::failure::Outcome;
+use crate::reader::{self, Reading};
+use crate::report;
+use crate::sight::{Screen, Sight, cell};
+use js_sys::{Uint8Array, Uint8ClampedArray};
+use life::edit::{Action, Editor, Painter, View};
+use life::format::{Document, Format, ReadOptions};
+use life::render::Theme;
+use life::{Limits, Pattern, Settings, fresh_seed, parse_count};
+use serde::Deserialize;
+use serde_json::json;
+use std::time::Duration;
+use wasm_bindgen::prelude::*;
+
+/// Those that need a place take it from the view.
+#[derive(Deserialize)]
+#[serde(tag = "do", rename_all = "camelCase", rename_all_fields = "camelCase")]
+enum Edit {
+    Reset,
+    Undo,
+    Redo,
+    Stroke {
+        state: u8,
+    },
+    Stamp,
+    Fill {
+        density: f64,
+    },
+    Erase,
+    Move {
+        orientation: String,
+        by: [String; 2],
+    },
+    /// A file that has just come may define the rule in use anew.
+    SetRule {
+        rule: String,
+        is_from_file: Option<bool>,
+    },
+}
+
+#[wasm_bindgen]
+pub struct Session {
+    editor: Editor,
+    view: View,
+    painter: Painter,
+    theme: Theme,
+    options: ReadOptions,
+    memory: u64,
+    grain: u8,
+}
+
+#[wasm_bindgen(getter_with_clone)]
+pub struct Picture {
+    pub pixels: Uint8ClampedArray,
+    /// JSON of all else.
+    pub layout: String,
+}
+
+fn settings(memory: u64) -> Settings {
+    Settings::default().with_memory(memory)
+}
+
+#[wasm_bindgen]
+impl Session {
+    #[wasm_bindgen(constructor)]
+    pub fn new(memory: f64) -> Outcome<Self> {
+        Ok(Self {
+            editor: Editor::new(Pattern::default().into(), &settings(memory as u64))?,
+            view: Screen::default().blank_view(),
+            painter: Painter::default(),
+            theme: Theme::default(),
+            options: reader::options(memory as u64),
+            memory: memory as u64,
+            grain: 1,
+        })
+    }
+
+    /// The past of edits is lost.
+    #[wasm_bindgen(js_name = setMemory)]
+    pub fn set_memory(&mut self, memory: f64) -> Outcome {
+        let state = self.editor.state();
+        self.editor = Editor::new(state.document.clone(), &settings(memory as u64))?.with_start(state.start.clone());
+        self.options = self.options.clone().with_memory(memory as u64);
+        self.memory = memory as u64;
+        Ok(())
+    }
+
+    /// If one of them is faulty, the earlier ones stay.
+    #[wasm_bindgen(js_name = setRuleFiles)]
+    pub fn set_rule_files(&mut self, names: Vec<String>, contents: Vec<Uint8Array>) -> Outcome {
+        let add = |options: ReadOptions, (name, content): (&String, Uint8Array)| {
+            options.with_rule_file(name, content.to_vec())
+        };
+        self.options = names.iter().zip(contents).try_fold(reader::options(self.memory), add)?;
+        Ok(())
+    }
+
+    #[wasm_bindgen(js_name = listMembers)]
+    pub fn list_members(&self, bytes: &[u8]) -> Outcome<Vec<String>> {
+        Ok(Document::list_members(bytes, &self.options)?)
+    }
+
+    /// Returns the file's warnings.
+    pub fn open(&mut self, reading: &str, bytes: &[u8]) -> Outcome<Vec<String>> {
+        let document = serde_json::from_str::<Reading>(reading)?.read(bytes, &self.options)?;
+        let warnings = document.warnings().into();
+        self.apply(Action::Open(document))?;
+        Ok(warnings)
+    }
+
+    /// Leaves nothing to undo.
+    #[wasm_bindgen(js_name = beginHere)]
+    pub fn begin_here(&mut self) -> Outcome {
+        self.editor = Editor::new(self.editor.state().document.clone(), &settings(self.memory))?;
+        Ok(())
+    }
+
+    /// Takes up snapshots of the start, and of a later generation if there is one.
+    pub fn resume(&mut self, start: &[u8], later: Option<Vec<u8>>) -> Outcome {
+        let start = reader::read_snapshot(start)?;
+        let shown = later.map_or_else(|| Ok(start.clone()), |later| reader::read_snapshot(&later))?;
+        self.editor = Editor::new(shown, &settings(self.memory))?.with_start(start.pattern().clone());
+        Ok(())
+    }
+
+    /// Takes a pattern as the stamp, and returns its warnings. One that `is_pasted` was most likely meant with its rule.
+    pub fn hold(&mut self, reading: &str, bytes: &[u8], is_pasted: bool) -> Outcome<Vec<String>> {
+        let document = serde_json::from_str::<Reading>(reading)?.read(bytes, &self.options)?;
+        if document.pattern().is_empty() {
+            return Err("that pattern has no cells to stamp".into());
+        }
+        self.view.stamp = Some(document.pattern().clone());
+        let (its, ours) = (document.pattern().rule(), self.editor.state().pattern().rule());
+        let other_rule =
+            (is_pasted && its != ours).then(|| format!("it is a pattern of {its}, and the rule here stays {ours}"));
+        Ok(document.warnings().iter().cloned().chain(other_rule).collect())
+    }
+
+    #[wasm_bindgen(js_name = turnStamp)]
+    pub fn turn_stamp(&mut self, orientation: &str) -> Outcome {
+        self.view.turn_stamp(orientation.parse()?);
+        Ok(())
+    }
+
+    pub fn edit(&mut self, edit: &str) -> Outcome {
+        let state = self.editor.state();
+        let action = match serde_json::from_str(edit)? {
+            Edit::Reset => Action::Reset,
+            Edit::Undo => Action::Undo,
+            Edit::Redo => Action::Redo,
+            Edit::Stroke { state } => self.view.end_stroke(state),
+            Edit::Stamp => Action::Stamp(self.view.placed_stamp().ok_or("choose a pattern to stamp first")?),
+            Edit::Fill { density } => {
+                let area = self.view.area_to_fill(state.pattern()).ok_or("the window is too small")?;
+                Action::Fill { area, density, seed: fresh_seed() }
+            }
+            Edit::Erase => Action::Erase(self.view.selection().ok_or("select some cells first")?),
+            Edit::Move { orientation, by } => {
+                self.view.move_selection(orientation.parse()?, cell(&by)?).ok_or("select some cells first")?
+            }
+            Edit::SetRule { rule, is_from_file: Some(true) } => Action::SetRule(self.options.find_rule(&rule)?),
+            Edit::SetRule { rule, .. } => Action::SetRule(state.find_rule(rule.trim(), &self.options)?),
+        };
+        self.apply(action)
+    }
+
+    /// Returns the generation that was reached, and the share of the way that it is.
+    pub fn approach(&mut self, generation: &str, milliseconds: u32) -> Outcome<String> {
+        let progress = self.editor.approach(&parse_count(generation)?, Duration::from_millis(milliseconds.into()))?;
+        Ok(json!({ "reached": progress.reached.to_string(), "share": progress.share }).to_string())
+    }
+
+    /// For a generation that has been reached.
+    pub fn show(&mut self, generation: &str) -> Outcome {
+        self.apply(Action::GoTo(parse_count(generation)?))
+    }
+
+    pub fn generation(&self) -> String {
+        self.editor.state().summary.generation.to_string()
+    }
+
+    pub fn start(&self) -> String {
+        self.editor.state().start.generation().to_string()
+    }
+
+    /// Gives a generation as it was typed in plain digits, if that can be gone to.
+    #[wasm_bindgen(js_name = checkTarget)]
+    pub fn check_target(&self, text: &str) -> Outcome<String> {
+        let generation = parse_count(text.trim())?;
+        self.editor.state().check_reachable(&generation)?;
+        Ok(generation.to_string())
+    }
+
+    pub fn about(&self) -> String {
+        report::about(self.editor.state(), self.theme).to_string()
+    }
+
+    pub fn figures(&self) -> String {
+        report::figures(self.editor.state()).to_string()
+    }
+
+    /// A macrocell file of the `start`, of the `selection`, or else of what is shown.
+    pub fn snapshot(&self, part: &str) -> Outcome<Vec<u8>> {
+        let state = self.editor.state();
+        let document = match (part, self.view.selection()) {
+            ("start", _) => state.document.clone().with_pattern(state.start.clone()),
+            ("selection", Some(area)) => state.pattern().cropped(&area)?.into(),
+            _ => state.document.clone(),
+        };
+        let buffer = Buffer::default();
+        document.write(buffer.clone(), Format::Macrocell)?;
+        Ok(buffer.take())
+    }
+
+    pub fn look(&mut self, sight: &str) -> Outcome {
+        let sight: Sight = serde_json::from_str(sight)?;
+        self.grain = sight.screen.grain;
+        sight.apply_to(&mut self.view)
+    }
+
+    #[wasm_bindgen(js_name = setStyle)]
+    pub fn set_style(&mut self, is_dark: bool, shows_ages: bool, has_lines: bool) {
+        self.theme = if is_dark { Theme::Dark } else { Theme::Light };
+        self.painter = Painter::new(self.theme, shows_ages, has_lines);
+    }
+
+    pub fn paint(&mut self, shows_stamp: bool, is_following: bool) -> Outcome<Picture> {
+        self.view.camera.set_hexagons(self.editor.state().pattern().rule().has_hexagonal_cells());
+        if let Some(bounds) = self.editor.state().summary.bounding_box.as_ref().filter(|_| is_following) {
+            self.view.camera.follow(bounds);
+        }
+        let mut view = self.view.clone();
+        view.stamp = view.stamp.filter(|_| shows_stamp);
+        let frame = self.painter.paint(&self.editor, &view)?;
+        let layout = json!({
+            "size": frame.size,
+            "area": frame.area,
+            "surround": frame.surround,
+            "lines": frame.lines,
+            "viewpoint": view.camera.viewpoint(),
+            "grain": self.grain,
+        });
+        Ok(Picture { pixels: frame.pixels.as_flattened().into(), layout: layout.to_string() })
+    }
+
+    fn apply(&mut self, action: Action) -> Outcome {
+        Ok(self.editor.apply(action, &Limits::default())?)
+    }
+}
