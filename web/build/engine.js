@@ -1,0 +1,70 @@
+// Compiles the engine to WebAssembly, and leaves it with its bindings in engine/pkg. `--names` keeps function names
+// for a profiler.
+
+import { execFileSync, spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+
+const TARGET = "wasm32-unknown-unknown";
+/** The least that the library builds with. */
+const CONDA_RUST = "1.94.0";
+/** A level of HashLife's recursion takes about a kilobyte, and there are up to 1,400. */
+const STACK_BYTES = 8 << 20;
+const root = resolve(import.meta.dirname, "../..");
+const targetFolder = resolve(root, process.env.CARGO_TARGET_DIR ?? "target");
+const output = join(root, "web/engine/pkg");
+
+/** @param {string} program @param {string[]} words */
+function succeeds(program, words) {
+  return spawnSync(program, words, { stdio: "inherit" }).status === 0;
+}
+
+/** @param {string} rustc */
+function hasTarget(rustc) {
+  const { status, stdout } = spawnSync(rustc, ["--print", "target-libdir", "--target", TARGET], { encoding: "utf8" });
+  return status === 0 && existsSync(stdout.trim());
+}
+
+/** One that has the standard library for the target. */
+function findRustc() {
+  const folder = join(process.env.LIFE_CI_TOOLS ?? join(homedir(), ".cache/life-ci"), "rust-wasm");
+  const fromConda = join(folder, "bin/rustc");
+  const known = ["rustc", fromConda].find(hasTarget);
+  if (known) return known;
+  if (succeeds("rustup", ["target", "add", TARGET])) return "rustc";
+  const packages = [`rust=${CONDA_RUST}`, `rust-std-${TARGET}=${CONDA_RUST}`];
+  if (succeeds("micromamba", ["create", "-q", "-y", "-p", folder, "-c", "conda-forge", ...packages])) return fromConda;
+  console.error(`The page needs Rust with the target ${TARGET}. Install Rust from https://rustup.rs and try again.`);
+  process.exit(1);
+}
+
+/** @param {string[]} words @param {Record<string, string>} environment */
+function cargo(words, environment = {}) {
+  execFileSync("cargo", words, { cwd: root, stdio: "inherit", env: { ...process.env, ...environment } });
+}
+
+const flags = [
+  "-Ctarget-feature=+simd128",
+  `-Clink-arg=-zstack-size=${STACK_BYTES}`,
+  // The module is published, and names its source files.
+  `--remap-path-prefix=${homedir()}=~`,
+];
+// In a folder of its own, since it may come from another compiler.
+const folder = join(targetFolder, "browser");
+cargo(["build", "--locked", "--package", "life-web", "--profile", "web", "--target", TARGET, "--target-dir", folder], {
+  RUSTC: findRustc(),
+  CARGO_ENCODED_RUSTFLAGS: flags.join("\x1f"),
+});
+const module = join(folder, TARGET, "web/life_web.wasm");
+cargo([
+  "run",
+  "--locked",
+  "--package",
+  "life-bindgen",
+  "--example",
+  "bindgen",
+  module,
+  output,
+  ...process.argv.slice(2),
+]);

@@ -1,0 +1,109 @@
+// The keyboard.
+
+import { STEPS_AT_ONCE } from "../player/gestures";
+import type { Point } from "../player/stage";
+import { groups } from "./commands";
+import { dismiss, notice } from "./notices";
+import { panel } from "./screen";
+import * as tools from "./tools";
+import { player, stop } from "./work";
+
+const ARROWS: Record<string, Point> = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+/** In pixels of the page. */
+const PAN = 64;
+/** With the shift key, as a multiple. */
+const LONG_PAN = 5;
+const { tool, selection, cursor } = tools;
+const { stage } = player;
+const { viewport } = stage;
+
+export function attachKeys(): void {
+  addEventListener("keydown", (event) => {
+    const action = event.isComposing ? undefined : actionFor(event);
+    if (!action) return;
+    event.preventDefault();
+    void action();
+  });
+  // After a click, space plays. After a key, the focus stays on the button.
+  addEventListener("click", ({ detail }) => {
+    const button = document.activeElement;
+    if (detail === 0 || !button?.matches("button")) return;
+    (button.closest<HTMLElement>(".body") ?? stage.canvas).focus({ focusVisible: false, preventScroll: true });
+  });
+}
+
+function nameOf({ key, ctrlKey, metaKey, shiftKey }: KeyboardEvent): string {
+  const isLetter = /^[a-z]$/i.test(key);
+  const name = key === " " ? "Space" : isLetter ? key.toUpperCase() : key;
+  return `${ctrlKey || metaKey ? "Ctrl+" : ""}${shiftKey && isLetter ? "Shift+" : ""}${name}`;
+}
+
+function actionFor(event: KeyboardEvent): (() => unknown) | undefined {
+  // Some keyboards need AltGr for brackets.
+  const hasAltGraph = event.getModifierState("AltGraph");
+  const name = hasAltGraph ? event.key : nameOf(event);
+  const target = event.target instanceof HTMLElement ? event.target : document.body;
+  if (name === "Escape") return () => escape(target);
+  if ((event.altKey && /^[a-z]|^Arrow/i.test(event.key)) || target.matches("input, textarea, select")) return undefined;
+  const isOnPattern = target === stage.canvas || target === document.body;
+  // Buttons and panels have their own use for these.
+  if (!isOnPattern && /^(Enter|Arrow|Page)/.test(name)) return undefined;
+  if (name === "Space" && target.matches("button, summary")) return undefined;
+  if (name === "Ctrl+C" && getSelection()?.toString()) return undefined;
+  const arrow = ARROWS[name];
+  if (arrow) return () => steer(arrow, event.shiftKey);
+  if (name === "Enter") return useTool;
+  if (name === "PageUp" || name === "PageDown")
+    return () => player.zoom(name === "PageUp" ? STEPS_AT_ONCE : -STEPS_AT_ONCE);
+  const command = Object.values(groups)
+    .flat()
+    .find(({ keys, isNative }) => keys?.includes(name) && !isNative);
+  return command && (() => (command.canRun?.() ?? true) && command.run());
+}
+
+/** Ends the innermost thing. */
+function escape(target: HTMLElement): void {
+  if (target.closest(".panel")) panel.value = undefined;
+  else if (player.journey.value) stop();
+  else if (target.matches("input, select")) stage.canvas.focus();
+  else if (notice.value) dismiss();
+  else if (selection.value) tools.deselect();
+  else if (panel.value) panel.value = undefined;
+  else tools.chooseTool("move");
+}
+
+function steer([right, down]: Point, hasShift: boolean): void {
+  if (tool.value === "move") {
+    const distance = PAN * stage.grain * (hasShift ? LONG_PAN : 1);
+    player.drag([-right * distance, -down * distance]);
+    return;
+  }
+  tools.showCursor();
+  const from = viewport.cursor();
+  const strokes = hasShift && (tool.value === "draw" || tool.value === "erase") && tools.canDraw();
+  if (strokes) viewport.extendStroke();
+  if (tool.value === "select" && hasShift) viewport.startSelection();
+  else viewport.endSelection();
+  viewport.moveCursor(right, down);
+  if (strokes) {
+    viewport.extendStroke();
+    tools.endStroke();
+  } else if (tool.value === "select" && !hasShift && selection.value) {
+    void tools.moveSelectionFrom(from);
+  }
+  tools.refresh();
+  player.look();
+}
+
+function useTool(): void {
+  if (tool.value === "move") return;
+  if (!cursor.value) tools.showCursor();
+  if (tool.value === "stamp") {
+    void tools.edit({ do: "stamp" });
+  } else if (tool.value === "select") {
+    tools.deselect();
+  } else if (tools.canDraw()) {
+    viewport.extendStroke();
+    tools.endStroke();
+  }
+}

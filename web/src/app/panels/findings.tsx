@@ -1,0 +1,103 @@
+// The answers of `identify` and `census`.
+
+import type { Census, Counted, Identity, Kind } from "../../engine/types";
+import { brief, grouped, sizeOf } from "../../player/spelling";
+import { Facts } from "../ui/controls";
+
+const KINDS: Record<Kind, string> = {
+  still_life: "Still life",
+  oscillator: "Oscillator",
+  spaceship: "Spaceship",
+  linear_growth: "Linear growth",
+  quadratic_growth: "Quadratic growth",
+  dies: "It dies",
+  settles: "It settles",
+  unknown: "No answer yet",
+};
+/** The ash of a large soup has hundreds of kinds. */
+const MOST_ROWS = 200;
+
+const nameOf = ({ name, apgcode }: Counted) => name ?? apgcode;
+const ifAny = (number: string | null) => number && grouped(number);
+
+function Verdict({ kind, start, checked_to: checkedTo }: Identity | Census) {
+  const evidence = kind === "unknown" ? "Looked as far as generation" : "Not proved: on evidence up to generation";
+  return (
+    <>
+      <h3>{KINDS[kind]}</h3>
+      {start !== "0" && <p class="note">Asked at generation {brief(start)}.</p>}
+      {checkedTo && (
+        <p class="note">
+          {evidence} {brief(checkedTo)}.
+        </p>
+      )}
+    </>
+  );
+}
+
+export function IdentityResult({ identity }: { identity: Identity }) {
+  const { min_population: least, max_population: most, emits, period, population_period } = identity;
+  const emitted = emits?.map((object) => `${object.count} ${nameOf(object)}`).join(", ");
+  return (
+    <>
+      <Verdict {...identity} />
+      <Facts
+        rows={[
+          ["Name", identity.name],
+          ["Since generation", identity.since !== identity.start && ifAny(identity.since)],
+          ["Period", ifAny(period)],
+          ["Speed", identity.speed],
+          ["Emits", emitted && `${emitted} every ${grouped(period ?? population_period ?? 1)} generations`],
+          ["Mod", ifAny(identity.mod)],
+          ["Heat", identity.heat?.toFixed(2)],
+          ["Volatility", identity.volatility?.toFixed(2)],
+          ["Cells", least && most && [...new Set([least, most])].map(grouped).join(" to ")],
+          ["Size", identity.bounding_box && sizeOf(identity.bounding_box)],
+          ["Symmetry", identity.symmetry],
+          ["Apgcode", identity.apgcode],
+          ["Least rule", identity.min_rule],
+          ["Greatest rule", identity.max_rule],
+        ]}
+      />
+    </>
+  );
+}
+
+export function CensusResult({ census }: { census: Census }) {
+  const { partial, ships } = census;
+  const escapes = ships.map((ship) => `${ship.count} ${nameOf(ship)} ${ship.direction}`);
+  const objects = partial?.objects ?? census.objects;
+  return (
+    <>
+      <Verdict {...census} />
+      <Facts
+        rows={[
+          ["Lifespan", ifAny(census.lifespan)],
+          ["Final cells", ifAny(census.population)],
+          ["Escaping", escapes.join(", ")],
+          ["Ash as of", partial && `generation ${grouped(partial.generation)}`],
+          ["Active cells", partial && grouped(partial.active_population)],
+        ]}
+      />
+      {objects.length > 0 && (
+        <table>
+          <thead>
+            <tr>
+              <th>Object</th>
+              <th>Count</th>
+            </tr>
+          </thead>
+          <tbody>
+            {objects.slice(0, MOST_ROWS).map((object) => (
+              <tr key={object.apgcode}>
+                <td title={object.apgcode}>{nameOf(object)}</td>
+                <td>{grouped(object.count)}</td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      )}
+      {objects.length > MOST_ROWS && <p class="note">And {grouped(objects.length - MOST_ROWS)} rarer kinds.</p>}
+    </>
+  );
+}

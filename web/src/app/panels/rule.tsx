@@ -1,0 +1,171 @@
+// The rule and the edges.
+
+import { signal, useSignal } from "@preact/signals";
+import { FolderOpen, Trash2 } from "lucide-preact";
+import { useEffect } from "preact/hooks";
+import { parseCount } from "../../../engine/pkg/life_web";
+import { IconButton } from "../../player/icon-button";
+import { forgetRule, pickFiles } from "../bring";
+import { reported } from "../notices";
+import { runJob } from "../thread";
+import { Button, Form, Problem, Section, useAttempt, VERBATIM } from "../ui/controls";
+import { player, ruleFiles } from "../work";
+import { PRESETS } from "./presets";
+
+/** By the letter that follows a rule's colon. */
+const EDGES = {
+  "": "None: an endless plane",
+  P: "Dead beyond the edges",
+  T: "Torus",
+  K: "Klein bottle",
+  C: "Cross-surface",
+  S: "Sphere",
+  M: "Mirrors",
+};
+const USUAL_SIDE = "128";
+
+/** Of each preset, as the library displays it. */
+const spellings = signal<Map<string, string>>();
+
+const setRule = (rule: string) => player.edit({ do: "setRule", rule });
+
+export function Rule() {
+  const attempt = useAttempt();
+  const { rule = "", grid = null } = player.about.value ?? {};
+  const typed = useSignal(rule);
+  useEffect(() => void (typed.value = rule), [rule]);
+  return (
+    <>
+      <Form attempt={attempt} submit={(fields) => setRule(fields("rule"))}>
+        <div class="row">
+          <label class="field">
+            Rule
+            <input
+              name="rule"
+              class="code"
+              value={typed.value}
+              onInput={(event) => (typed.value = event.currentTarget.value)}
+              required
+              {...VERBATIM}
+              {...attempt.marks}
+            />
+          </label>
+          <Button isPrimary>Apply</Button>
+        </div>
+        <Problem attempt={attempt} />
+        <p class="note">
+          A name, or a rule such as B36/S23, B2-a/S12, B2/S34H, 345/2/4 or R5,C0,M1,S34..58,B34..45,NM.
+        </p>
+      </Form>
+      <Edges key={grid} rule={rule} grid={grid ?? ""} />
+      <Presets rule={rule} />
+      <RuleFiles />
+    </>
+  );
+}
+
+function Edges({ rule, grid }: { rule: string; grid: string }) {
+  const attempt = useAttempt();
+  const letter = useSignal(grid.charAt(0));
+  // A side may have a twist or a shift after its length.
+  const [width = USUAL_SIDE, height = width] = grid ? grid.slice(1).split(",") : [];
+  const apply = (fields: (name: string) => string) => {
+    const spelt = (name: string) =>
+      fields(name)
+        .trim()
+        .replace(/^[^*+-]+/, (length) => parseCount(length));
+    const [across, down] = [spelt("width"), spelt("height")];
+    const twist = letter.value === "K" && !`${across}${down}`.includes("*") ? "*" : "";
+    const sides = `${across}${twist},${down}`.replaceAll("*", letter.value === "K" ? "*" : "");
+    return setRule(`${rule}:${letter.value}${letter.value === "" ? "" : letter.value === "S" ? across : sides}`);
+  };
+  const side = (name: string, label: string, value: string) => (
+    <label class="field">
+      {label}
+      <input name={name} inputMode="numeric" defaultValue={value} required {...VERBATIM} {...attempt.marks} />
+    </label>
+  );
+  return (
+    <Section title="Edges">
+      <Form attempt={attempt} submit={apply}>
+        <select
+          aria-label="Edges"
+          value={letter.value}
+          onChange={(event) => (letter.value = event.currentTarget.value)}
+        >
+          {Object.entries(EDGES).map(([value, label]) => (
+            <option key={value} value={value}>
+              {label}
+            </option>
+          ))}
+        </select>
+        {(letter.value || grid) && (
+          <div class="row">
+            {letter.value && side("width", "Width", width)}
+            {letter.value && letter.value !== "S" && side("height", "Height", height)}
+            <Button>Set edges</Button>
+          </div>
+        )}
+        <Problem attempt={attempt} />
+      </Form>
+    </Section>
+  );
+}
+
+function Presets({ rule }: { rule: string }) {
+  useEffect(() => {
+    if (spellings.value) return;
+    const names = Object.values(PRESETS).flatMap((presets) => presets.map(([label, name = label]) => name));
+    void reported("Could not read the presets", async () => {
+      const spelt = await runJob((services) => services.spellRules(names));
+      spellings.value = new Map(names.map((name, at) => [name, spelt[at] ?? name]));
+    });
+  }, []);
+  return Object.entries(PRESETS).map(([family, presets]) => (
+    <Section key={family} title={family}>
+      <div class="chips">
+        {presets.map(([label, name = label]) => (
+          <button
+            key={name}
+            type="button"
+            title={spellings.value?.get(name)}
+            aria-pressed={spellings.value?.get(name) === rule}
+            onClick={() => void reported(`Could not use ${label}`, () => setRule(name))}
+          >
+            {label}
+          </button>
+        ))}
+      </div>
+    </Section>
+  ));
+}
+
+function RuleFiles() {
+  const item = ({ name }: File) => (
+    <li key={name}>
+      <button
+        type="button"
+        onClick={() => void reported(`Could not use ${name}`, () => setRule(name.replace(/\.\w+$/, "")))}
+      >
+        {name}
+      </button>
+      <IconButton
+        icon={Trash2}
+        label="Forget"
+        onClick={() => void reported("Could not forget that", () => forgetRule(name))}
+      />
+    </li>
+  );
+  return (
+    <Section title="Rule files">
+      {ruleFiles.value.length > 0 ? (
+        <ul class="list">{ruleFiles.value.map(item)}</ul>
+      ) : (
+        <p class="note">Golly's tables and trees run here too. This browser remembers those that you open or drop.</p>
+      )}
+      <Button icon={FolderOpen} onClick={() => pickFiles(".rule,.table,.tree")}>
+        Open a rule file
+      </Button>
+    </Section>
+  );
+}

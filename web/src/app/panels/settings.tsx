@@ -1,0 +1,69 @@
+import { change, settings } from "../settings";
+import { Choice, Problem, Section, useAttempt } from "../ui/controls";
+import { player } from "../work";
+
+/** In mebibytes. WebAssembly has addresses for no more. */
+const MEMORY_LIMITS = [8, 64, 256, 512, 1024, 2048];
+
+export function Settings() {
+  const { theme, colour, hasLines, mebibytes } = settings.value;
+  const attempt = useAttempt();
+  const limitMemory = async (mebibytes: number) => {
+    await player.ask((runner) => runner.setMemory(mebibytes * 2 ** 20));
+    change({ mebibytes });
+  };
+  return (
+    <>
+      <Choice
+        label="Theme"
+        options={
+          [
+            ["system", "System"],
+            ["light", "Light"],
+            ["dark", "Dark"],
+          ] as const
+        }
+        value={theme}
+        onChange={(theme) => change({ theme })}
+      />
+      <Choice
+        label="Colour cells by"
+        options={
+          [
+            ["state", "State"],
+            ["age", "Age"],
+          ] as const
+        }
+        value={colour}
+        onChange={(colour) => change({ colour })}
+      />
+      <p class="note">By age, a cell is born orange and leaves a trail. Far out, the colour shows density.</p>
+      <Choice
+        label="Grid lines"
+        options={[
+          [true, "Shown"],
+          [false, "Hidden"],
+        ]}
+        value={hasLines}
+        onChange={(hasLines) => change({ hasLines })}
+      />
+      <Section title="Memory limit">
+        <select
+          aria-label="Memory limit"
+          value={mebibytes}
+          onChange={({ currentTarget }) => attempt.start(() => limitMemory(Number(currentTarget.value)))}
+        >
+          {MEMORY_LIMITS.map((limit) => (
+            <option key={limit} value={limit}>
+              {limit < 1024 ? `${limit} MiB` : `${limit / 1024} GiB`}
+            </option>
+          ))}
+        </select>
+        <Problem attempt={attempt} />
+        <p class="note">
+          A run that needs more stops at an exact generation. After a change, earlier edits can no longer be undone.
+        </p>
+      </Section>
+    </>
+  );
+}

@@ -1,0 +1,140 @@
+// The page as a test sees it. Every test also checks that it raises no error and asks no other host for anything.
+
+import { readFileSync } from "node:fs";
+import { test as plain, expect, type Locator, type Page } from "@playwright/test";
+import { cellsIn } from "./command-line";
+
+export { expect };
+export type Cell = [x: number, y: number];
+export interface Upload {
+  name: string;
+  buffer: Buffer;
+  mimeType?: string;
+}
+
+/** The width of a cell in `EDITING_VIEW`, which has the cell (0, 0) in its middle. */
+export const CELL = 12;
+export const EDITING_VIEW = `0,0,${CELL}`;
+
+export class Site {
+  readonly canvas: Locator;
+  readonly notice: Locator;
+
+  constructor(readonly page: Page) {
+    this.canvas = page.locator("canvas");
+    this.notice = page.locator(".notice");
+  }
+
+  button(name: string): Locator {
+    return this.page.getByRole("button", { name, exact: true });
+  }
+
+  figure(name: string): Locator {
+    return this.page.locator(`[data-figure=${name}]`);
+  }
+
+  /** Follows a link to a pattern. */
+  async open(pattern: string, others: Record<string, string> = {}): Promise<void> {
+    const link = Object.entries({ pattern, ...others }).map(([key, value]) => `${key}=${encodeURIComponent(value)}`);
+    await this.page.goto("about:blank");
+    await this.page.goto(`./#${link.join("&")}`);
+    await expect(this.figure("generation")).toBeVisible();
+    if (others.gen) await this.reaches(others.gen);
+  }
+
+  async reaches(generation: string | number | bigint): Promise<void> {
+    await expect(this.figure("generation")).toHaveAttribute("title", BigInt(generation).toLocaleString("en"));
+  }
+
+  async exact(figure: "generation" | "population"): Promise<string> {
+    return ((await this.figure(figure).getAttribute("title")) ?? "").replaceAll(",", "");
+  }
+
+  async passes(generation: number): Promise<void> {
+    await expect.poll(async () => Number(await this.exact("generation"))).toBeGreaterThan(generation);
+  }
+
+  async goTo(generation: string): Promise<void> {
+    await this.page.getByLabel("Go to generation").fill(generation);
+    await this.page.keyboard.press("Enter");
+  }
+
+  async download(start: () => Promise<unknown>): Promise<Buffer> {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), start()]);
+    return readFileSync(await download.path());
+  }
+
+  /** By saving them. */
+  async cells(): Promise<string> {
+    await this.canvas.focus();
+    const file = await this.download(() => this.page.keyboard.press("Control+s"));
+    // On a phone it would cover the tools.
+    await this.notice.getByText("Saved").waitFor();
+    await this.page.keyboard.press("Escape");
+    return cellsIn(file);
+  }
+
+  async pick(start: () => Promise<unknown>, ...files: Upload[]): Promise<void> {
+    const chooser = this.page.waitForEvent("filechooser");
+    // By its end, the browser has been told to hold back its own dialog.
+    await this.page.evaluate(() => new Promise(requestAnimationFrame));
+    await start();
+    await (await chooser).setFiles(files.map((file) => ({ mimeType: "", ...file })));
+  }
+
+  async drop(...files: Upload[]): Promise<void> {
+    const parts = files.map((file) => ({ ...file, buffer: file.buffer.toString("base64") }));
+    await this.page.evaluate((parts) => {
+      const dataTransfer = new DataTransfer();
+      for (const { name, buffer, mimeType } of parts) {
+        const bytes = Uint8Array.from(atob(buffer), (character) => character.charCodeAt(0));
+        dataTransfer.items.add(new File([bytes], name, { type: mimeType }));
+      }
+      document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+    }, parts);
+  }
+
+  async paste(text: string): Promise<void> {
+    await this.page.evaluate((text) => navigator.clipboard.writeText(text), text);
+    await this.canvas.focus();
+    await this.page.keyboard.press("Control+v");
+  }
+
+  clipboard(): Promise<string> {
+    return this.page.evaluate(() => navigator.clipboard.readText());
+  }
+
+  /** In pixels of the page, under `EDITING_VIEW`. */
+  async pointOf([x, y]: Cell): Promise<{ x: number; y: number }> {
+    const { width = 0, height = 0 } = (await this.canvas.boundingBox()) ?? {};
+    return { x: width / 2 + x * CELL, y: height / 2 + y * CELL };
+  }
+
+  /** As "r,g,b", at pixels of the page that are counted from the middle of the canvas. */
+  coloursAt(points: [right: number, down: number][]): Promise<string[]> {
+    return this.canvas.evaluate((canvas: HTMLCanvasElement, points) => {
+      const { width, height } = canvas;
+      const copy = new OffscreenCanvas(width, height).getContext("2d");
+      copy?.drawImage(canvas, 0, 0);
+      const pixels = copy?.getImageData(0, 0, width, height).data;
+      return points.map(([right, down]) => {
+        const at =
+          Math.floor(height / 2 + down * devicePixelRatio) * width + Math.floor(width / 2 + right * devicePixelRatio);
+        return String(pixels?.subarray(4 * at, 4 * at + 3));
+      });
+    }, points);
+  }
+}
+
+export const test = plain.extend<{ site: Site }>({
+  async site({ page, context }, use) {
+    const faults: string[] = [];
+    context.on("weberror", (error) => faults.push(String(error.error())));
+    context.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+    context.on("request", (request) => {
+      if (!/^(blob:|data:|http:\/\/(localhost|127\.0\.0\.1):)/.test(request.url())) faults.push(request.url());
+    });
+    await use(new Site(page));
+    expect(faults).toEqual([]);
+  },
+});
