@@ -2,45 +2,40 @@
 
 import { AxeBuilder } from "@axe-core/playwright";
 import { cellsAfter, liveCells } from "./command-line";
-import { PHONE } from "./hands";
+import { onEachScreen, PANELS } from "./screens";
 import { type Cell, expect, test } from "./site";
 
 const [WHITE, INK] = ["255,255,255", "20,24,32"];
-const PANELS = ["Patterns", "Rule", "Inspect", "Share", "Settings", "Help"];
 
-for (const [size, device] of Object.entries({ desktop: {}, phone: PHONE })) {
-  for (const colorScheme of ["light", "dark"] as const) {
-    test.describe(`${size}, ${colorScheme}`, () => {
-      test.use({ ...device, colorScheme, reducedMotion: "reduce" });
+onEachScreen(() => {
+  test.use({ reducedMotion: "reduce" });
 
-      test("axe finds no serious violation in any panel, and nothing sticks out", async ({ site, page }) => {
-        await site.open("pulsar", { rule: "LifeHistory" });
-        await site.paste("nonsense");
-        await expect(site.notice).toBeVisible();
-        await site.goTo("soon");
-        for (const name of ["Select", "Stamp", "Draw", ...PANELS]) {
-          await site.button(name).dispatchEvent("click");
-          if (name === "Patterns") await page.locator(".gallery img").first().waitFor();
-          if (name === "Inspect")
-            await site
-              .button("Take a census")
-              .click()
-              .then(() => page.locator("table").waitFor());
-          const { violations } = await new AxeBuilder({ page }).analyze();
-          const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-          expect(
-            serious.map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.html).join()}`),
-            name,
-          ).toEqual([]);
-          const outside = await page
-            .locator("button, input, select")
-            .evaluateAll((all) => all.filter((control) => control.getBoundingClientRect().right > innerWidth).length);
-          expect(outside, name).toBe(0);
-        }
-      });
-    });
-  }
-}
+  test("axe finds no serious violation in any panel, and nothing sticks out", async ({ site, page }) => {
+    await site.open("pulsar", { rule: "LifeHistory" });
+    await site.paste("nonsense");
+    await expect(site.notice).toBeVisible();
+    await site.goTo("soon");
+    for (const name of ["Select", "Stamp", "Draw", ...PANELS]) {
+      await site.button(name).dispatchEvent("click");
+      if (name === "Patterns") await page.locator(".gallery img").first().waitFor();
+      if (name === "Inspect")
+        await site
+          .button("Take a census")
+          .click()
+          .then(() => page.locator("table").waitFor());
+      const { violations } = await new AxeBuilder({ page }).analyze();
+      const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+      expect(
+        serious.map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.html).join()}`),
+        name,
+      ).toEqual([]);
+      const outside = await page
+        .locator("button, input, select")
+        .evaluateAll((all) => all.filter((control) => control.getBoundingClientRect().right > innerWidth).length);
+      expect(outside, name).toBe(0);
+    }
+  });
+});
 
 for (const deviceScaleFactor of [1, 1.25, 1.5, 3]) {
   test.describe(`at a pixel ratio of ${deviceScaleFactor}`, () => {

@@ -1,49 +1,43 @@
 // Pictures of every panel, in test-results/screenshots, for a person to look at.
 
-import { PHONE } from "./hands";
+import { onEachScreen, PANELS } from "./screens";
 import { test } from "./site";
 
-for (const [size, device] of Object.entries({ desktop: {}, phone: PHONE })) {
-  for (const colorScheme of ["light", "dark"] as const) {
-    test.describe(`${size}, ${colorScheme}`, () => {
-      test.use({ ...device, colorScheme });
-
-      test("screenshots", async ({ site, page }) => {
-        const shoot = async (name: string) => {
-          // For the frame of the new size, and for hovering to fade.
-          await page.waitForTimeout(300);
-          await page.screenshot({ path: `test-results/screenshots/${size}-${colorScheme}-${name.toLowerCase()}.png` });
-        };
-        await page.goto("./");
-        await site.passes(5);
-        await page.keyboard.type("]");
-        await site.passes(100);
-        await shoot("start");
-        await site.button("Pause").click();
-        for (const name of ["Patterns", "Rule", "Inspect", "Share", "Settings", "Help"]) {
-          await site.button(name).click();
-          if (name === "Patterns") await page.locator(".gallery img").first().waitFor();
-          if (name === "Inspect")
-            await site
-              .button("Identify")
-              .click()
-              .then(() => page.locator(".answer").waitFor());
-          await shoot(name);
-        }
-        await site.open("random:24x24", { rule: "B2/S34H", gen: "4" });
-        await page.keyboard.type("as");
-        await page.keyboard.press("Control+a");
-        await site.paste("x = 3, y = 1\n3?!");
-        await site.goTo("soon");
-        await shoot("errors");
-        await site.open("r-pentomino", { rule: "B34/S234History" });
-        await page.keyboard.type("d");
-        await page.keyboard.press("Shift+F");
-        await site.goTo("10^100");
-        await page.getByRole("progressbar").waitFor();
-        await site.passes(0);
-        await shoot("jump");
-      });
-    });
-  }
-}
+onEachScreen((screen) => {
+  test("screenshots", async ({ site, page }) => {
+    const shoot = async (name: string) => {
+      // For the frame of the new size, and for hovering to fade.
+      await page.waitForTimeout(300);
+      await page.screenshot({ path: `test-results/screenshots/${screen}-${name.toLowerCase()}.png` });
+    };
+    await page.goto("./");
+    await site.passes(5);
+    await page.keyboard.type("]");
+    await site.passes(100);
+    await shoot("start");
+    await site.button("Pause").click();
+    for (const name of PANELS) {
+      await site.button(name).click();
+      if (name === "Patterns") await page.locator(".gallery img").first().waitFor();
+      if (name === "Inspect")
+        await site
+          .button("Identify")
+          .click()
+          .then(() => page.locator(".answer").waitFor());
+      await shoot(name);
+    }
+    await site.open("random:24x24", { rule: "B2/S34H", gen: "4" });
+    await page.keyboard.type("as");
+    await page.keyboard.press("Control+a");
+    await site.paste("x = 3, y = 1\n3?!");
+    await site.goTo("soon");
+    await shoot("errors");
+    await site.open("r-pentomino", { rule: "B34/S234History" });
+    await page.keyboard.type("d");
+    await page.keyboard.press("Shift+F");
+    await site.goTo("10^100");
+    await page.getByRole("progressbar").waitFor();
+    await site.passes(0);
+    await shoot("jump");
+  });
+});

@@ -1,7 +1,7 @@
 //! What there is to choose from.
 
+use crate::choices::canvas;
 use crate::failure::Outcome;
-use crate::jobs::canvas;
 use life::format::ReadOptions;
 use life::source::Builtin;
 use serde_json::{Value, json};

@@ -1,15 +1,16 @@
 //! Work on a snapshot, which may take long.
 
 use crate::buffer::Buffer;
+use crate::choices::{canvas, settings};
 use crate::failure::Outcome;
 use crate::reader;
 use base64::prelude::*;
 use flate2::{Compression, write::GzEncoder};
 use life::format::{Destination, Document, Format, ReadOptions};
-use life::render::{Canvas, PictureFormat, Theme};
+use life::render::PictureFormat;
 use life::run::Drawing;
 use life::source::Builtin;
-use life::{Limits, Notice, Settings, analysis, parse_count};
+use life::{Limits, Notice, analysis, parse_count};
 use std::sync::mpsc;
 use std::time::Duration;
 use wasm_bindgen::prelude::*;
@@ -48,11 +49,19 @@ impl Snapshot {
     }
 
     pub fn identify(&self, seconds: u32) -> Outcome<String> {
-        Ok(serde_json::to_string(&analysis::identify(self.document.pattern(), &self.settings(), &within(seconds))?)?)
+        Ok(serde_json::to_string(&analysis::identify(
+            self.document.pattern(),
+            &settings(self.memory),
+            &within(seconds),
+        )?)?)
     }
 
     pub fn census(&self, seconds: u32) -> Outcome<String> {
-        Ok(serde_json::to_string(&analysis::census(self.document.pattern(), &self.settings(), &within(seconds))?)?)
+        Ok(serde_json::to_string(&analysis::census(
+            self.document.pattern(),
+            &settings(self.memory),
+            &within(seconds),
+        )?)?)
     }
 
     /// Without a format, in the one that suits it.
@@ -101,20 +110,13 @@ impl Snapshot {
                 sender.send(text).ok();
             }
         });
-        let drawn = drawing.write(self.document.pattern(), format, &mut destination, &self.settings(), &limits)?;
+        let drawn =
+            drawing.write(self.document.pattern(), format, &mut destination, &settings(self.memory), &limits)?;
         let ending = drawn.stop.map(|stop| format!("it ends at generation {}, since {stop}", drawn.generation));
         Ok(Saved { bytes: buffer.take(), warnings: notices.try_iter().chain(ending).collect() })
-    }
-
-    fn settings(&self) -> Settings {
-        Settings::default().with_memory(self.memory)
     }
 }
 
 fn within(seconds: u32) -> Limits {
     Limits::default().with_timeout(Duration::from_secs(seconds.into()))
-}
-
-pub fn canvas(is_dark: bool) -> Canvas {
-    Canvas::default().with_theme(if is_dark { Theme::Dark } else { Theme::Light })
 }

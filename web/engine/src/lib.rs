@@ -7,6 +7,7 @@
 //! | `jobs.rs`, `gallery.rs` | A worker that is ended to stop them | Work on a copy of the pattern |
 
 mod buffer;
+mod choices;
 mod failure;
 mod gallery;
 mod jobs;

@@ -23,6 +23,7 @@ pub fn about(state: &State, theme: Theme) -> Value {
 
 /// What changes with each step.
 pub fn figures(state: &State) -> Value {
+    // `Pattern::extent` would walk the tree again, for a box that the summary has.
     let extent = state.pattern().grid().and_then(|grid| grid.rect()).or_else(|| state.summary.bounding_box.clone());
     json!({
         "summary": state.summary,

@@ -1,6 +1,7 @@
 //! The editor, in the worker.
 
 use crate::buffer::Buffer;
+use crate::choices::{settings, theme};
 use crate::failure::Outcome;
 use crate::reader::{self, Reading};
 use crate::report;
@@ -9,7 +10,7 @@ use js_sys::{Uint8Array, Uint8ClampedArray};
 use life::edit::{Action, Editor, Painter, View};
 use life::format::{Document, Format, ReadOptions};
 use life::render::Theme;
-use life::{Limits, Pattern, Settings, fresh_seed, parse_count};
+use life::{Limits, Pattern, fresh_seed, parse_count};
 use serde::Deserialize;
 use serde_json::json;
 use std::time::Duration;
@@ -57,10 +58,6 @@ pub struct Picture {
     pub pixels: Uint8ClampedArray,
     /// JSON of all else.
     pub layout: String,
-}
-
-fn settings(memory: u64) -> Settings {
-    Settings::default().with_memory(memory)
 }
 
 #[wasm_bindgen]
@@ -123,6 +120,7 @@ impl Session {
         let start = reader::read_snapshot(start)?;
         let shown = later.map_or_else(|| Ok(start.clone()), |later| reader::read_snapshot(&later))?;
         self.editor = Editor::new(shown, &settings(self.memory))?.with_start(start.pattern().clone());
+        self.lay_out_cells();
         Ok(())
     }
 
@@ -175,7 +173,7 @@ impl Session {
 
     /// For a generation that has been reached.
     pub fn show(&mut self, generation: &str) -> Outcome {
-        self.apply(Action::GoTo(parse_count(generation)?))
+        Ok(self.editor.apply(Action::GoTo(parse_count(generation)?), &Limits::default())?)
     }
 
     pub fn generation(&self) -> String {
@@ -223,12 +221,11 @@ impl Session {
 
     #[wasm_bindgen(js_name = setStyle)]
     pub fn set_style(&mut self, is_dark: bool, shows_ages: bool, has_lines: bool) {
-        self.theme = if is_dark { Theme::Dark } else { Theme::Light };
+        self.theme = theme(is_dark);
         self.painter = Painter::new(self.theme, shows_ages, has_lines);
     }
 
     pub fn paint(&mut self, shows_stamp: bool, is_following: bool) -> Outcome<Picture> {
-        self.view.camera.set_hexagons(self.editor.state().pattern().rule().has_hexagonal_cells());
         if let Some(bounds) = self.editor.state().summary.bounding_box.as_ref().filter(|_| is_following) {
             self.view.camera.follow(bounds);
         }
@@ -247,6 +244,13 @@ impl Session {
     }
 
     fn apply(&mut self, action: Action) -> Outcome {
-        Ok(self.editor.apply(action, &Limits::default())?)
+        self.editor.apply(action, &Limits::default())?;
+        self.lay_out_cells();
+        Ok(())
+    }
+
+    /// After whatever may change the rule. It walks a table's whole diagram, which is too slow for each frame.
+    fn lay_out_cells(&mut self) {
+        self.view.camera.set_hexagons(self.editor.state().pattern().rule().has_hexagonal_cells());
     }
 }

@@ -22,7 +22,6 @@ export interface Command {
   isOn?: () => boolean;
 }
 
-export const isRunning = () => player.isPlaying.value || player.journey.value !== undefined;
 const hasRun = () => player.figures.value?.summary.generation !== player.about.value?.start;
 const canChangeSpeed = (by: number) => changedSpeed(player.speed.value, by) !== player.speed.value;
 const hasSelection = () => selection.value !== undefined;
@@ -55,7 +54,7 @@ export const running = {
     label: "Play or pause",
     icon: icons.Play,
     keys: ["Space"],
-    run: () => (isRunning() ? stop() : player.play()),
+    run: () => (player.isRunning ? stop() : player.play()),
   },
   step: { label: "Step", icon: icons.StepForward, keys: [".", "N"], run: () => player.step(1) },
   back: { label: "Step back", icon: icons.StepBack, keys: [",", "B"], run: () => player.step(-1), canRun: hasRun },
@@ -64,7 +63,7 @@ export const running = {
     icon: icons.RotateCcw,
     keys: ["Home", "0"],
     run: () => reported("Could not reset", () => player.reset()),
-    canRun: () => hasRun() || isRunning(),
+    canRun: () => hasRun() || player.isRunning,
   },
   slower: {
     label: "Slower",

@@ -5,7 +5,7 @@
 import { effect, signal } from "@preact/signals";
 import { CRASH } from "../engine/errors";
 import type { Copy } from "../engine/jobs";
-import { forgetOldWork, forgetWork, getRuleFiles, getWork } from "../engine/shelf";
+import { forgetOldWork, forgetWork, getLabel, getRuleFiles, hasWork } from "../engine/shelf";
 import type { Source } from "../engine/types";
 import { Player } from "../player/player";
 import { brief } from "../player/spelling";
@@ -93,7 +93,7 @@ export async function openKept(id: string, copyId = newId()): Promise<void> {
 /** Returns whether the tab had work. */
 export async function resumeTab(): Promise<boolean> {
   const { id, hasClosed, generation, viewpoint, speed, isPlaying, isFollowing } = tabAtLoad;
-  if (!id || !(await getWork(id).catch(() => undefined))) return false;
+  if (!id || !(await hasWork(id).catch(() => false))) return false;
   return reported("Could not restore your work", async () => {
     await openKept(id, hasClosed ? id : undefined);
     player.changeSpeed(speed ?? 0);
@@ -150,8 +150,8 @@ function moveTo(id: string): void {
   const earlier = workId.value;
   workId.value = id;
   if (earlier === undefined || earlier === id) return;
-  getWork(earlier)
-    .then((work) => (work?.label.isOwn ? undefined : forgetWork(earlier)))
+  getLabel(earlier)
+    .then((label) => (label?.isOwn ? undefined : forgetWork(earlier)))
     .catch(() => undefined);
 }
 

@@ -132,7 +132,7 @@ class LifeViewer extends HTMLElement {
 
   #view(player: Player, link: string) {
     const summary = player.figures.value?.summary;
-    const isRunning = player.isPlaying.value || player.journey.value !== undefined;
+    const { isRunning } = player;
     const reset = () => {
       this.#message.value = undefined;
       player.reset().catch((error: unknown) => this.#report(error));

@@ -42,6 +42,7 @@ export async function getWork(id: string): Promise<(Work & { label: Label }) | u
   return label && start ? ({ label, start, later } as Work & { label: Label }) : undefined;
 }
 
+export const getLabel = (id: string) => get<Label>(`label/${id}`, store);
 export const hasWork = async (id: string) => (await keysOf("start")).includes(`start/${id}`);
 export const forgetWork = (id: string) => delMany(partsOf(id), store);
 

@@ -52,6 +52,11 @@ export class Player {
     );
   }
 
+  /** Whether it plays, or is on its way to a generation. */
+  get isRunning(): boolean {
+    return this.isPlaying.value || this.journey.value !== undefined;
+  }
+
   /** Starts afresh in a worker. */
   connect(thread: Thread, memory: number): void {
     const listener: Listener = {

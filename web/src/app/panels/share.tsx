@@ -29,11 +29,9 @@ export function Share() {
 }
 
 async function embedding(stop: AbortSignal): Promise<string> {
-  const script = Object.assign(document.createElement("script"), {
-    src: new URL("life-viewer.js", pageAddress()).href,
-  });
+  const script = new URL("life-viewer.js", pageAddress());
   const text = (await textOf("now", stop)).replaceAll("&", "&amp;").replaceAll("<", "&lt;");
-  return `<script src="${script.src}" defer></script>\n<life-viewer autoplay>\n${text}</life-viewer>\n`;
+  return `<script src="${script.href}" defer></script>\n<life-viewer autoplay>\n${text}</life-viewer>\n`;
 }
 
 interface CopierProps {

@@ -5,7 +5,7 @@ import { ArrowRightToLine, Pause, Play } from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import { describeSpeed } from "../../../engine/pkg/life_web";
 import { brief } from "../../player/spelling";
-import { isRunning, running } from "../commands";
+import { running } from "../commands";
 import { player, stop } from "../work";
 import { Button, CommandButton, Form, Problem, useAttempt, VERBATIM } from "./controls";
 
@@ -19,7 +19,9 @@ export function Transport() {
     await player.jump(fields("generation"));
     player.stage.focus();
   };
-  const play = useComputed(isRunning).value ? { label: "Pause", icon: Pause } : { label: "Play", icon: Play };
+  const play = useComputed(() => player.isRunning).value
+    ? { label: "Pause", icon: Pause }
+    : { label: "Play", icon: Play };
   return (
     <>
       <Progress />

@@ -1,0 +1,18 @@
+// Every way that the page can look.
+
+import { PHONE } from "./hands";
+import { test } from "./site";
+
+export const PANELS = ["Patterns", "Rule", "Inspect", "Share", "Settings", "Help"];
+
+/** Declares some tests for each size and theme. */
+export function onEachScreen(declare: (name: string) => void): void {
+  for (const [size, device] of Object.entries({ desktop: {}, phone: PHONE })) {
+    for (const colorScheme of ["light", "dark"] as const) {
+      test.describe(`${size}, ${colorScheme}`, () => {
+        test.use({ ...device, colorScheme });
+        declare(`${size}-${colorScheme}`);
+      });
+    }
+  }
+}
