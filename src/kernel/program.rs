@@ -38,11 +38,18 @@ impl Program {
         if *table == TruthTable::LIFE {
             return Self::Life;
         }
-        let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
+        let key = (*table, std::mem::discriminant(&machine));
+        let lock = || KEPT.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(program) = lock().get(&key) {
+            return program.clone();
+        }
+        // Without the lock, which a `fork` in the meantime would leave locked for good.
+        let program = Self::compile(table, machine);
+        let mut kept = lock();
         if kept.len() == MOST_KEPT {
             kept.clear();
         }
-        kept.entry((*table, std::mem::discriminant(&machine))).or_insert_with(|| Self::compile(table, machine)).clone()
+        kept.entry(key).or_insert(program).clone()
     }
 
     #[cfg(target_arch = "x86_64")]

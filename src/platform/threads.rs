@@ -20,9 +20,20 @@ pub(crate) fn affordable(threads: usize) -> usize {
     (addressable(threads as u64 * STACK_BYTES * DIVISOR) / (STACK_BYTES * DIVISOR)).max(1) as usize
 }
 
-/// `None` if the system refuses the threads.
-pub(crate) fn pool(threads: usize) -> Option<rayon::ThreadPool> {
-    rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok()
+/// Threads that start when they are first needed, and sleep between jobs.
+#[derive(Default)]
+pub(crate) struct Pool {
+    /// With the process that has them.
+    started: OnceLock<Option<(rayon::ThreadPool, u32)>>,
+}
+
+impl Pool {
+    /// The first call says how many. `None` if the system refuses them, or if a `fork` has left them behind.
+    pub fn get(&self, threads: usize) -> Option<&rayon::ThreadPool> {
+        let start = || Some((rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok()?, std::process::id()));
+        let (pool, process) = self.started.get_or_init(start).as_ref()?;
+        (*process == std::process::id()).then_some(pool)
+    }
 }
 
 /// Runs `work` on each of so many threads at once, and gives it the thread's number. Number 0 is this thread, so the
@@ -38,16 +49,15 @@ pub(crate) fn on_each<T: Send>(threads: usize, work: impl Fn(usize) -> T + Sync)
     })
 }
 
-/// This thread and some helpers, which start when they are first needed and sleep between jobs. If the system
-/// refuses them, this thread works alone.
+/// This thread and some helpers. Where those cannot be had, this thread works alone.
 pub(crate) struct Crew {
     helpers: usize,
-    pool: OnceLock<Option<rayon::ThreadPool>>,
+    pool: Pool,
 }
 
 impl Crew {
     pub fn new(threads: usize) -> Self {
-        Self { helpers: threads - 1, pool: OnceLock::new() }
+        Self { helpers: threads - 1, pool: Pool::default() }
     }
 
     /// Runs `own` on this thread, while a helper runs `help` for each of the `parts`. Nothing may depend on those,
@@ -59,7 +69,7 @@ impl Crew {
         own: impl FnOnce() -> T,
     ) -> T {
         let mut parts = parts.peekable();
-        let Some(pool) = parts.peek().and_then(|_| self.pool.get_or_init(|| pool(self.helpers)).as_ref()) else {
+        let Some(pool) = parts.peek().and_then(|_| self.pool.get(self.helpers)) else {
             return own();
         };
         let help = &help;

@@ -12,10 +12,9 @@ use crate::limits::Limits;
 use crate::pattern::Pattern;
 use crate::pattern::tree::Tree;
 use crate::platform::clock::Instant;
-use crate::platform::threads;
+use crate::platform::threads::Pool;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
-use std::sync::OnceLock;
 
 /// How much activity there is between looks at the clock: a few tenths of a millisecond.
 const ACTIVITY_PER_POLL: usize = 1024;
@@ -28,8 +27,7 @@ pub(in crate::engine) struct Tiled<F: Tiling> {
     work: usize,
     threads: usize,
     teamwork: Teamwork,
-    /// Started for the first turn with helpers, unless the system refuses the threads.
-    pool: OnceLock<Option<rayon::ThreadPool>>,
+    pool: Pool,
 }
 
 impl<F: Tiling> Tiled<F> {
@@ -42,7 +40,7 @@ impl<F: Tiling> Tiled<F> {
             work: 0,
             threads: settings.threads(),
             teamwork: Teamwork::new(settings.threads()),
-            pool: OnceLock::new(),
+            pool: Pool::default(),
         };
         engine.load(pattern)?;
         Ok(engine)
@@ -54,7 +52,7 @@ impl<F: Tiling> Tiled<F> {
         let end = self.teamwork.time_left().map_or(pause, |left| pause.min(began + left));
         let is_helped = self.teamwork.is_helped() && self.field.is_worth_threads();
         let started = std::mem::take(&mut self.pool);
-        let pool = is_helped.then(|| started.get_or_init(|| threads::pool(self.threads)).as_ref()).flatten();
+        let pool = is_helped.then(|| started.get(self.threads)).flatten();
         self.field.set_parallel(pool.is_some());
         let outcome = match pool {
             // The whole turn runs in the pool, whose threads then stay awake from visit to visit.
