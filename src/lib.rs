@@ -38,7 +38,7 @@ mod series;
 pub mod source;
 
 pub use count::{parse_count, parse_size};
-pub use engine::{Backend, Settings, Simulation};
+pub use engine::{Advanced, Backend, Settings, Simulation, advance_all};
 pub use error::{Error, ErrorKind, Result, Stop, SyntaxError, printable};
 pub use geometry::{Orientation, Rect};
 pub use kernel::Simd;

@@ -66,7 +66,9 @@ type Observer<T> = Arc<dyn Fn(T) + Send + Sync>;
 pub struct Limits {
     deadline: Option<Instant>,
     cancel: Option<Arc<AtomicBool>>,
-    /// Before this, neither of them stops anything.
+    /// For work that is no longer needed.
+    abandon: Option<Arc<AtomicBool>>,
+    /// Before this, none of them stops anything.
     end_of_grace: Option<Instant>,
     observer: Option<Observer<Progress>>,
     listener: Option<Observer<Notice>>,
@@ -104,7 +106,7 @@ impl Limits {
 
     /// Says whether work has to stop now.
     pub fn check(&self) -> Result<(), Stop> {
-        let stop = if self.cancel.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+        let stop = if self.cancel.iter().chain(&self.abandon).any(|flag| flag.load(Ordering::Relaxed)) {
             Stop::Cancelled
         } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             Stop::Timeout
@@ -112,6 +114,11 @@ impl Limits {
             return Ok(());
         };
         if self.end_of_grace.is_some_and(|end| Instant::now() < end) { Ok(()) } else { Err(stop) }
+    }
+
+    /// For parts of the work that stop as cancelled once `flag` is true, too.
+    pub(crate) fn abandoned_by(self, flag: Arc<AtomicBool>) -> Self {
+        Self { abandon: Some(flag), ..self }
     }
 
     /// For putting away the result of work that began at some time, which is worth doing even if that was stopped.

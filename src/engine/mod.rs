@@ -1,6 +1,7 @@
 //! The engines that advance a pattern, and the ways to use them: a [`Simulation`] for one run of any length,
-//! a [`Stepper`] for many small ones, and a [`chronicle`] of every generation on the way.
+//! a [`Stepper`] for many small ones, and a [`chronicle`] of every generation on the way. [`advance`] does it in one call.
 
+mod advance;
 mod auto;
 mod backend;
 pub(crate) mod chronicle;
@@ -15,6 +16,7 @@ mod parked;
 mod periods;
 mod ranged;
 mod settings;
+mod short;
 mod simulation;
 mod sparse;
 mod start;
@@ -23,6 +25,7 @@ mod teamwork;
 mod tiled;
 mod tiles;
 
+pub use advance::{Advanced, advance_all};
 pub use backend::Backend;
 pub(crate) use memory::Claim;
 pub use settings::Settings;

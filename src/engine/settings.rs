@@ -55,7 +55,16 @@ impl Settings {
 
     /// Of shared memory, what is free now.
     pub(crate) fn memory(&self) -> u64 {
-        self.pool.as_ref().map(|pool| pool.free()).or(self.memory).unwrap_or_else(default_memory)
+        self.given_memory().unwrap_or_else(default_memory)
+    }
+
+    /// Whether the memory is at least `bytes`, which are so few that any machine has them.
+    pub(super) fn allows(&self, bytes: u64) -> bool {
+        self.given_memory().is_none_or(|memory| memory >= bytes)
+    }
+
+    fn given_memory(&self) -> Option<u64> {
+        self.pool.as_ref().map(|pool| pool.free()).or(self.memory)
     }
 
     /// With the defaults looked up, and within what the system grants. That takes system calls.
@@ -78,7 +87,7 @@ impl Settings {
 
     /// For an edit of a pattern.
     pub(crate) fn allowance(&self, limits: &Limits) -> Allowance {
-        Allowance::new(self.pool.as_ref().map(|pool| pool.free()).or(self.memory), limits, self.threads)
+        Allowance::new(self.given_memory(), limits, self.threads)
     }
 
     /// An empty claim on the memory.

@@ -269,28 +269,6 @@ impl Simulation {
     }
 }
 
-impl Pattern {
-    /// The pattern some generations later, by a [`Simulation`] with default settings and no limits.
-    ///
-    /// ```
-    /// let glider: life::Pattern = "bo$2bo$3o!".parse()?;
-    /// assert!(glider.advanced(4u32)?.same_cells(&glider.shifted(1, 1)?));
-    /// # Ok::<(), life::Error>(())
-    /// ```
-    pub fn advanced(&self, generations: impl Into<BigUint>) -> Result<Self> {
-        self.advanced_within(&generations.into(), &Settings::default(), &Limits::default())
-    }
-
-    pub(crate) fn advanced_within(&self, generations: &BigUint, settings: &Settings, limits: &Limits) -> Result<Self> {
-        if generations.is_zero() {
-            return Ok(self.clone());
-        }
-        let mut simulation = Simulation::new(self, settings)?;
-        simulation.advance(generations.clone(), limits)?;
-        simulation.pattern()
-    }
-}
-
 impl fmt::Debug for Simulation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Simulation")

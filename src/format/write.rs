@@ -64,7 +64,8 @@ impl Document {
     }
 }
 
-/// The text of a file that parses to an equal pattern: RLE, or macrocell for a huge one.
+/// The text of a file that parses to an equal pattern: RLE, or macrocell for a huge one. Under a History or Super rule,
+/// read it [with all states](super::ReadOptions::with_all_states).
 ///
 /// ```
 /// let blinker = life::Pattern::from_cells([(0, 0), (1, 0), (2, 0)])?;

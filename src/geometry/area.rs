@@ -41,6 +41,15 @@ impl Area {
         areas.reduce(Self::union).unwrap_or(Self::EMPTY)
     }
 
+    /// The same for a bitmap, given a bit for each column and for each row that holds a cell. It must hold one.
+    #[inline]
+    pub fn around_shadows(shadows: [u64; 2]) -> Self {
+        Self {
+            start: shadows.map(|bits| bits.trailing_zeros().into()),
+            end: shadows.map(|bits| i64::from(bits.ilog2()) + 1),
+        }
+    }
+
     pub fn size(self) -> [i64; 2] {
         minus(self.end, self.start)
     }

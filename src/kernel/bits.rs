@@ -101,7 +101,7 @@ impl Leaf {
 
     #[inline(always)]
     pub fn merged(&self, other: &Self, operation: impl Fn(u32, u32) -> u32) -> Self {
-        Self::from_rows(|y| operation(self.row(y), other.row(y)))
+        Self(std::array::from_fn(|k| std::array::from_fn(|lane| operation(self.0[k][lane], other.0[k][lane]))))
     }
 
     pub fn transposed(&self) -> Self {

@@ -1,5 +1,6 @@
 //! The value that formats, engines, analysis and pictures exchange.
 
+mod array;
 pub(crate) mod assemble;
 mod bitmap;
 mod cells;
@@ -7,6 +8,7 @@ mod digest;
 pub(crate) mod fingerprint;
 pub(crate) mod measure;
 pub(crate) mod overlay;
+pub(crate) mod patchwork;
 pub(crate) mod random;
 mod recode;
 pub(crate) mod scan;
@@ -16,6 +18,7 @@ mod states;
 mod summary;
 mod transform;
 pub(crate) mod tree;
+mod universe;
 mod value;
 
 pub use summary::{Background, Summary};

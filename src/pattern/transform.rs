@@ -3,6 +3,7 @@
 use super::assemble::Mosaic;
 use super::measure::root_corner;
 use super::overlay::Overlay;
+use super::patchwork::FewLeaves;
 use super::square::{EMPTY_QUAD, Id, Intern, LATTICE_ORIGIN, LEAF_LEVEL, Level, Quad, Root, Squares, within_leaf};
 use super::tree::{Builder, Tree};
 use crate::allowance::Allowance;
@@ -206,6 +207,9 @@ impl Transform for Combine<'_> {
 
 impl Tree {
     pub fn shifted(&self, by: &[BigInt; 2], allowance: &Allowance) -> Result<Self> {
+        if let ([Ok(dx), Ok(dy)], Some(few)) = (by.each_ref().map(i16::try_from), FewLeaves::of(self)) {
+            return Ok(few.shifted([dx, dy]));
+        }
         let level = self.root.level;
         // The moved root straddles four aligned squares of its own size.
         let corner = [0, 1].map(|axis| root_corner(level, axis) - LATTICE_ORIGIN[axis] + (&by[axis] << self.scale.0));
@@ -240,6 +244,9 @@ impl Tree {
 
     /// For two trees of one scale.
     pub fn combined(&self, other: &Self, overlay: Overlay, allowance: &Allowance) -> Result<Self> {
+        if let (Some(ours), Some(theirs)) = (FewLeaves::of(self), FewLeaves::of(other)) {
+            return Ok(ours.combined(&theirs, overlay));
+        }
         let level = self.root.level.max(other.root.level);
         let mut both = Builder::within(allowance, self.scale);
         let mut add = |tree: &Self| tree.add_to(&mut both).and_then(|root| both.padded(root, level));

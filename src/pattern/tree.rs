@@ -70,13 +70,15 @@ impl Squares for Tree {
 
 impl Tree {
     pub fn empty(scale: Scale) -> Self {
-        Self {
-            leaves: vec![Leaf::EMPTY],
-            nodes: vec![EMPTY_QUAD],
-            root: Root::EMPTY,
-            scale,
-            densities: OnceLock::new(),
-        }
+        Self::with_room(scale, 0, 0)
+    }
+
+    /// An empty one, to which so many leaves and nodes are about to be added.
+    pub fn with_room(scale: Scale, leaves: usize, nodes: usize) -> Self {
+        let (mut leaves, mut nodes) = (Vec::with_capacity(1 + leaves), Vec::with_capacity(1 + nodes));
+        leaves.push(Leaf::EMPTY);
+        nodes.push(EMPTY_QUAD);
+        Self { leaves, nodes, root: Root::EMPTY, scale, densities: OnceLock::new() }
     }
 
     pub fn bytes(&self) -> u64 {

@@ -3,11 +3,13 @@
 use super::fingerprint::fingerprint;
 use super::measure;
 use super::overlay::Overlay;
+use super::patchwork::FewLeaves;
 use super::scatter::Scatter;
 use super::tree::Tree;
+use super::universe::Universe;
 use crate::allowance::Allowance;
 use crate::error::{Error, Result};
-use crate::geometry::{Orientation, Rect};
+use crate::geometry::{Area, Orientation, Rect};
 use crate::kernel::Scale;
 use crate::limits::{MAX_COORDINATE, check_generation};
 use crate::rule::{Grid, Rule, RuleString};
@@ -36,8 +38,7 @@ const MAX_LISTED_CELLS: u32 = 1 << 28;
 #[derive(Clone, Default)]
 pub struct Pattern {
     pub(super) tree: Arc<Tree>,
-    rule: Rule,
-    grid: Option<Grid>,
+    universe: Universe,
     generation: BigUint,
 }
 
@@ -83,17 +84,23 @@ impl Pattern {
 
     /// The number of live cells.
     pub fn population(&self) -> BigUint {
-        measure::population(&*self.tree, self.tree.root)
+        match FewLeaves::of(&self.tree) {
+            Some(few) => few.population().into(),
+            None => measure::population(&*self.tree, self.tree.root),
+        }
     }
 
     /// The smallest rectangle that holds the live cells, if there are any.
     pub fn bounding_box(&self) -> Option<Rect> {
-        measure::bounding_box(&*self.tree, self.tree.root)
+        match FewLeaves::of(&self.tree) {
+            Some(few) => few.bounds().and_then(Area::to_rect),
+            None => measure::bounding_box(&*self.tree, self.tree.root),
+        }
     }
 
     /// What shows all of it: its grid if that is finite, and else its bounding box.
     pub fn extent(&self) -> Option<Rect> {
-        self.grid.and_then(|grid| grid.rect()).or_else(|| self.bounding_box())
+        self.grid().and_then(|grid| grid.rect()).or_else(|| self.bounding_box())
     }
 
     /// Whether no cell lives.
@@ -103,17 +110,17 @@ impl Pattern {
 
     /// The rule that it runs under.
     pub fn rule(&self) -> &Rule {
-        &self.rule
+        self.universe.rule()
     }
 
     /// The bounded grid that it lies on, or `None` on the unbounded plane.
     pub fn grid(&self) -> Option<&Grid> {
-        self.grid.as_ref()
+        self.universe.grid()
     }
 
     /// The rule with its grid suffix, as files name it: `B3/S23:T30,20`.
     pub fn rule_string(&self) -> String {
-        self.grid.map_or_else(|| self.rule.to_string(), |grid| format!("{}:{grid}", self.rule))
+        self.grid().map_or_else(|| self.rule().to_string(), |grid| format!("{}:{grid}", self.rule()))
     }
 
     /// The generation that it stands at.
@@ -123,48 +130,79 @@ impl Pattern {
 
     /// Whether a B0 rule has made the background alive, so that the pattern's cells are dead ones.
     pub fn background_is_alive(&self) -> bool {
-        self.rule.background_is_alive(self.generation.bit(0))
+        self.rule().background_is_alive(self.generation.bit(0))
     }
 
     /// Whether both have the same cells in the same places and states, whatever their rule, grid and generation.
     pub fn same_cells(&self, other: &Self) -> bool {
-        let [narrower, wider] = if self.rule.states() < other.rule.states() { [self, other] } else { [other, self] };
-        let narrower = narrower.clone().with_rule(wider.rule.clone());
-        Arc::ptr_eq(&narrower.tree, &wider.tree) || narrower.tree.same_cells(&wider.tree)
+        let [narrower, wider] =
+            if self.rule().states() < other.rule().states() { [self, other] } else { [other, self] };
+        let widened = narrower.tree_under(wider.rule(), &Allowance::unlimited());
+        let widened = widened.expect("nothing limits it, and the cells are as far out as before");
+        Arc::ptr_eq(&widened, &wider.tree) || widened.same_cells(&wider.tree)
     }
 
-    /// The same cells under another rule. Those in a state that it lacks get state 1.
+    /// Hashes the cells alone, so that patterns with the [same cells](Self::same_cells) hash alike.
+    pub fn hash_cells(&self, hasher: &mut impl Hasher) {
+        // Rules hold the same states at different scales. This is the least that has room for all 256.
+        let scale = if self.tree.highest_state() > 1 { Scale(2) } else { Scale::BIT };
+        let rescaled =
+            (scale != self.tree.scale).then(|| self.tree.mapped(scale, |state| state, &Allowance::unlimited()));
+        let rescaled = rescaled.transpose().expect("nothing limits it, and the cells are as far out as before");
+        let tree = rescaled.as_ref().unwrap_or(&self.tree);
+        let cells = fingerprint(tree, tree.root);
+        (cells.shape, cells.bounding_box).hash(hasher);
+    }
+
+    /// The memory that its cells take. Its clones share that.
+    pub fn bytes(&self) -> u64 {
+        self.tree.bytes()
+    }
+
+    /// The same cells under another rule. Those in a state that it lacks get state 1. But from History or Super to two
+    /// states, the marks of dead cells are dropped.
     #[must_use]
     pub fn with_rule(self, rule: Rule) -> Self {
-        self.under(rule, &Allowance::unlimited()).expect("nothing limits it, and the cells are as far out as before")
+        let allowance = Allowance::unlimited();
+        let changed = if self.rule().has_passive_marks() && rule.states() == 2 {
+            let unmarked = self.tree.mapped(Scale::BIT, |state| state % 2, &allowance);
+            unmarked.map(|tree| Self { tree: tree.into(), universe: self.universe.with_rule(rule), ..self })
+        } else {
+            self.under(rule, &allowance)
+        };
+        changed.expect("nothing limits it, and the cells are as far out as before")
     }
 
     /// The tree is at the rule's scale, or has two states.
     pub(crate) fn of_tree(tree: Tree, rule: Rule, allowance: &Allowance) -> Result<Self> {
         if tree.scale == Scale::of(&rule) {
-            return Ok(Self { tree: tree.into(), rule, ..Self::default() });
+            return Ok(Self { tree: tree.into(), universe: Universe::new(rule, None), generation: BigUint::ZERO });
         }
         Self::from(tree).under(rule, allowance)
     }
 
     pub(crate) fn under(self, rule: Rule, allowance: &Allowance) -> Result<Self> {
-        let (scale, states) = (Scale::of(&rule), rule.states());
-        let loses_states = states < self.rule.states() && u32::from(self.tree.highest_state()) >= states;
+        Ok(Self { tree: self.tree_under(&rule, allowance)?, universe: self.universe.with_rule(rule), ..self })
+    }
+
+    /// Its cells as another rule holds them. Those in a state that the rule lacks get state 1.
+    fn tree_under(&self, rule: &Rule, allowance: &Allowance) -> Result<Arc<Tree>> {
+        let (scale, states) = (Scale::of(rule), rule.states());
+        let loses_states = states < self.rule().states() && u32::from(self.tree.highest_state()) >= states;
         if scale == self.tree.scale && !loses_states {
-            return Ok(Self { rule, ..self });
+            return Ok(self.tree.clone());
         }
-        let tree = self.tree.mapped(scale, |state| if u32::from(state) < states { state } else { 1 }, allowance)?;
-        Ok(Self { tree: tree.into(), rule, ..self })
+        Ok(self.tree.mapped(scale, |state| if u32::from(state) < states { state } else { 1 }, allowance)?.into())
     }
 
     /// Its tree with one bit for each cell that is not empty.
     pub(crate) fn silhouette(&self) -> Result<Arc<Tree>> {
-        Ok(self.clone().under(Rule::default(), &Allowance::default())?.tree)
+        self.tree_under(&Rule::default(), &Allowance::default())
     }
 
     /// The same cells under another rule, and on the grid that its suffix names, if it has one.
     pub fn with_rule_string(self, string: &RuleString) -> Result<Self> {
-        let grid = if string.has_suffix { string.grid } else { self.grid };
+        let grid = if string.has_suffix { string.grid } else { self.grid().copied() };
         self.with_rule(string.rule.clone()).with_grid(grid)
     }
 
@@ -194,7 +232,7 @@ impl Pattern {
                 min[0], min[1], max[0], max[1]
             )));
         }
-        Ok(Self { grid, ..self })
+        Ok(Self { universe: self.universe.with_grid(grid), ..self })
     }
 
     /// Moved right by `dx` and down by `dy`. Leaving the grid is an error.
@@ -221,7 +259,7 @@ impl Pattern {
             turned.tree = self.tree.turned(orientation, allowance)?.into();
         }
         let from = turned.corner();
-        turned.moved(&[0, 1].map(|axis| &corner[axis] - &from[axis]), allowance)?.with_grid(self.grid)
+        turned.moved(&[0, 1].map(|axis| &corner[axis] - &from[axis]), allowance)?.with_grid(self.grid().copied())
     }
 
     /// Whether it has more cells than its tree has bits, so that it is far smaller than any list of them.
@@ -231,7 +269,7 @@ impl Pattern {
 
     /// The same cells on the unbounded plane.
     pub(crate) fn off_grid(&self) -> Self {
-        Self { grid: None, ..self.clone() }
+        Self { universe: self.universe.clone().with_grid(None), ..self.clone() }
     }
 
     /// Only the cells inside `window`.
@@ -284,14 +322,14 @@ impl Pattern {
     }
 
     pub(crate) fn combined(&self, other: &Self, overlay: Overlay, allowance: &Allowance) -> Result<Self> {
-        let other = other.clone().under(self.rule.clone(), allowance)?;
-        self.edited(self.tree.combined(&other.tree, overlay, allowance)?)
+        let other = other.tree_under(self.rule(), allowance)?;
+        self.edited(self.tree.combined(&other, overlay, allowance)?)
     }
 
     /// With its box at (0, 0), or beside it if the rule tells the two apart, and the move that takes it back.
     pub(crate) fn moved_to_origin(&self) -> Result<(Self, [BigInt; 2])> {
         let [mut x, y] = self.corner();
-        x -= u8::from(self.rule.is_triangular() && (&x + &y).bit(0));
+        x -= u8::from(self.rule().is_triangular() && (&x + &y).bit(0));
         Ok((self.shifted(-&x, -&y)?, [x, y]))
     }
 
@@ -304,7 +342,7 @@ impl Pattern {
             return Ok(None);
         }
         let [dx, dy] = [0, 1].map(|axis| &to.min[axis] - &from.min[axis]);
-        if self.rule.is_triangular() && (&dx + &dy).bit(0) {
+        if self.rule().is_triangular() && (&dx + &dy).bit(0) {
             return Ok(None);
         }
         let moved = self.off_grid().shifted(dx.clone(), dy.clone())?;
@@ -317,13 +355,13 @@ impl Pattern {
     }
 
     fn edited(&self, tree: Tree) -> Result<Self> {
-        self.evolved(tree, self.generation.clone()).with_grid(self.grid)
+        self.evolved(tree, self.generation.clone()).with_grid(self.grid().copied())
     }
 
     /// Other cells at another generation, under the same rule and on the same grid.
     pub(crate) fn evolved(&self, tree: Tree, generation: BigUint) -> Self {
         assert_eq!(tree.scale, self.tree.scale);
-        Self { tree: Arc::new(tree), rule: self.rule.clone(), grid: self.grid, generation }
+        Self { tree: Arc::new(tree), universe: self.universe.clone(), generation }
     }
 
     pub(crate) fn tree(&self) -> &Tree {
@@ -343,7 +381,7 @@ impl From<Tree> for Pattern {
 /// Patterns are equal when their cells, rule, grid and generation are.
 impl PartialEq for Pattern {
     fn eq(&self, other: &Self) -> bool {
-        (&self.rule, self.grid, &self.generation) == (&other.rule, other.grid, &other.generation)
+        (self.rule(), self.grid(), &self.generation) == (other.rule(), other.grid(), &other.generation)
             && self.same_cells(other)
     }
 }
@@ -353,7 +391,7 @@ impl Eq for Pattern {}
 impl Hash for Pattern {
     fn hash<H: Hasher>(&self, state: &mut H) {
         let cells = fingerprint(&*self.tree, self.tree.root);
-        (&self.rule, self.grid, &self.generation, cells.shape, cells.bounding_box).hash(state);
+        (self.rule(), self.grid(), &self.generation, cells.shape, cells.bounding_box).hash(state);
     }
 }
 

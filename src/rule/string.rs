@@ -16,7 +16,7 @@ use std::str::FromStr;
 /// assert_eq!(string.grid.map(|grid| grid.width()), Some(30));
 /// # Ok::<(), life::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct RuleString {
     /// What stands before the colon.

@@ -47,13 +47,20 @@ impl Hash for Rule {
 
 impl Default for Rule {
     fn default() -> Self {
-        Self::of_table(TruthTable::LIFE)
+        Self::PLAIN_LIFE
     }
 }
 
 impl Rule {
-    pub(super) fn of_table(table: TruthTable) -> Self {
+    pub(crate) const PLAIN_LIFE: Self = Self::of_table(TruthTable::LIFE);
+
+    pub(super) const fn of_table(table: TruthTable) -> Self {
         Self { table, more: None, ranged: None, spelling: None }
+    }
+
+    /// Whether it is Life and is also written as B3/S23. Equal rules may be written differently.
+    pub(crate) fn is_plain_life(&self) -> bool {
+        matches!(self, Self { table: TruthTable::LIFE, more: None, ranged: None, spelling: None })
     }
 
     /// With two states.

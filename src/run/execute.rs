@@ -10,7 +10,7 @@ use crate::engine::{Backend, Settings, Simulation};
 use crate::error::{Error, Result, Stop, early_stop};
 use crate::format::{Document, Format, check_states};
 use crate::limits::Limits;
-use crate::pattern::Summary;
+use crate::pattern::{Pattern, Summary};
 use crate::platform::clock::Instant;
 use crate::serialize;
 use num_bigint::BigUint;
@@ -51,6 +51,9 @@ pub struct RunReport {
     /// In the last report, what the output's format could not keep. Show them to the user.
     #[serde(skip)]
     pub warnings: Vec<String>,
+    /// In the report that is returned, if it was asked for: the whole pattern.
+    #[serde(skip)]
+    pub pattern: Option<Pattern>,
 }
 
 impl Run {
@@ -86,7 +89,11 @@ impl Run {
         }
         let saved = job.save_all(&mut report.warnings, limits);
         let _ = observer(&report);
-        saved.map(|()| report)
+        saved?;
+        if job.run.keeps_pattern {
+            report.pattern = Some(job.simulation.pattern()?);
+        }
+        Ok(report)
     }
 }
 
@@ -212,6 +219,7 @@ impl<'a> Job<'a> {
             growth_exponent: None,
             growth_range: None,
             warnings: Vec::new(),
+            pattern: None,
         })
     }
 

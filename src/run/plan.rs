@@ -22,6 +22,7 @@ pub struct Run {
     samples: Option<Samples>,
     pub(super) window: Option<Rect>,
     pub(super) estimates_growth: bool,
+    pub(super) keeps_pattern: bool,
     pub(super) checkpoint: Option<Checkpoint>,
     pub(super) output: Option<(Destination, Format)>,
     #[cfg(feature = "pictures")]
@@ -70,6 +71,7 @@ impl Run {
             samples: None,
             window: None,
             estimates_growth: false,
+            keeps_pattern: false,
             checkpoint: None,
             output: None,
             #[cfg(feature = "pictures")]
@@ -93,6 +95,12 @@ impl Run {
     #[must_use]
     pub fn with_growth_estimate(self) -> Self {
         Self { estimates_growth: true, ..self }
+    }
+
+    /// Returns a copy of the pattern with the report.
+    #[must_use]
+    pub fn keeping_pattern(self) -> Self {
+        Self { keeps_pattern: true, ..self }
     }
 
     /// Reports on, plots and outputs only this part. The whole is still run, and is in the checkpoint.

@@ -19,6 +19,7 @@ mod rule_files;
 mod rules;
 mod runs;
 mod screens;
+mod small_patterns;
 mod sources;
 mod states;
 mod toolkit;

@@ -115,10 +115,8 @@ impl Field {
     /// The smallest area around each tile's cells.
     fn occupied_areas(&self) -> impl Iterator<Item = Area> + '_ {
         self.occupied().map(|(position, tile)| {
-            let occupied = [tile.occupied_columns(), tile.occupied_rows()];
-            let first = occupied.map(|bits| i64::from(bits.trailing_zeros()));
-            let last = occupied.map(|bits| i64::from(bits.ilog2()));
-            Area::around([first, last]).moved(self.phase.area(position).start).reduced(self.kernel.scale().0)
+            let shadows = [tile.occupied_columns(), tile.occupied_rows()];
+            Area::around_shadows(shadows).moved(self.phase.area(position).start).reduced(self.kernel.scale().0)
         })
     }
 

@@ -11,7 +11,6 @@ use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 #[derive(Debug)]
-#[expect(clippy::large_enum_variant, reason = "a person makes a few a second")]
 pub enum Request {
     Apply(Action),
     Save(PathBuf),

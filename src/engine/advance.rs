@@ -1,0 +1,167 @@
+//! Advancing patterns in one call: one of them, or many on all cores.
+
+use super::settings::Settings;
+use super::short::head_start;
+use super::simulation::Simulation;
+use crate::error::{Error, Result, Stop, early_stop};
+use crate::limits::{Limits, PROGRESS_INTERVAL, check_generation};
+use crate::pattern::Pattern;
+use crate::platform::clock::Instant;
+use crate::platform::threads::on_each;
+use num_bigint::BigUint;
+use num_traits::Zero;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+/// How far a pattern was advanced.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Advanced {
+    /// The pattern at the last generation that was completed.
+    pub pattern: Pattern,
+    /// Why that is not the one asked for, if it is not.
+    pub stop: Option<Stop>,
+}
+
+impl Pattern {
+    /// The pattern some generations later, with default settings and no limits.
+    ///
+    /// ```
+    /// let glider: life::Pattern = "bo$2bo$3o!".parse()?;
+    /// assert!(glider.advanced(4u32)?.same_cells(&glider.shifted(1, 1)?));
+    /// # Ok::<(), life::Error>(())
+    /// ```
+    pub fn advanced(&self, generations: impl Into<BigUint>) -> Result<Self> {
+        self.advanced_within(&generations.into(), &Settings::default(), &Limits::default())
+    }
+
+    /// The same with settings and limits. An early stop is no error.
+    ///
+    /// On the backend [`Auto`](super::Backend::Auto), a short run of a small pattern starts no [`Simulation`] and takes
+    /// microseconds. For those, each thread keeps a few megabytes.
+    pub fn advanced_with(
+        &self,
+        generations: impl Into<BigUint>,
+        settings: &Settings,
+        limits: &Limits,
+    ) -> Result<Advanced> {
+        self.advance(&generations.into(), settings, limits, early_stop)
+    }
+
+    /// An early stop is an error, which spares the copy of what was reached.
+    pub(crate) fn advanced_within(&self, generations: &BigUint, settings: &Settings, limits: &Limits) -> Result<Self> {
+        Ok(self.advance(generations, settings, limits, |outcome| outcome.map(|()| None))?.pattern)
+    }
+
+    /// `judge` says whether an early stop is an error.
+    fn advance(
+        &self,
+        generations: &BigUint,
+        settings: &Settings,
+        limits: &Limits,
+        judge: fn(Result<()>) -> Result<Option<Stop>>,
+    ) -> Result<Advanced> {
+        if generations.is_zero() {
+            return Ok(Advanced { pattern: self.clone(), stop: None });
+        } else if let Err(stop) = limits.check() {
+            return Ok(Advanced { pattern: self.clone(), stop: judge(Err(stop.into()))? });
+        }
+        let (start, left) = match head_start(self, generations, settings)? {
+            Some((pattern, 0)) => {
+                check_generation(pattern.generation())?;
+                return Ok(Advanced { pattern, stop: None });
+            }
+            Some((pattern, left)) => (pattern, left.into()),
+            None => (self.clone(), generations.clone()),
+        };
+        let mut simulation = Simulation::new(&start, settings)?;
+        let stop = judge(simulation.advance(left, limits))?;
+        Ok(Advanced { pattern: simulation.pattern()?, stop })
+    }
+}
+
+/// Advances each pattern, several at once, and returns them in their order. The threads and the memory of the
+/// settings are for all of them together. After an early stop, those that were not begun come back as they are.
+/// Progress counts the patterns.
+///
+/// ```
+/// use life::{Limits, Pattern, Settings, advance_all};
+///
+/// let rows = (1..=4).map(|length| Pattern::from_cells((0..length).map(|x| (x, 0))).unwrap());
+/// let later = advance_all(rows, 100u8, &Settings::default(), &Limits::default())?;
+/// let populations: Vec<String> = later.iter().map(|row| row.pattern.population().to_string()).collect();
+/// assert_eq!(populations, ["0", "0", "3", "6"]);
+/// # Ok::<(), life::Error>(())
+/// ```
+pub fn advance_all(
+    patterns: impl IntoIterator<Item = Pattern, IntoIter: Send>,
+    generations: impl Into<BigUint>,
+    settings: &Settings,
+    limits: &Limits,
+) -> Result<Vec<Advanced>> {
+    let shared = settings.pooled();
+    let patterns = patterns.into_iter();
+    let total = patterns.size_hint().1;
+    let threads = shared.threads().min(total.unwrap_or(usize::MAX)).max(1);
+    let has_failed = Arc::new(AtomicBool::new(false));
+    let batch = Batch {
+        waiting: Mutex::new(patterns.fuse().enumerate()),
+        generations: generations.into(),
+        settings: shared.clone().with_threads(shared.threads() / threads),
+        limits: limits.without_progress().abandoned_by(has_failed.clone()),
+        has_failed,
+    };
+    let (finished, last_report) = (AtomicUsize::new(0), Mutex::new(Instant::now()));
+    let count = |more: usize| {
+        let finished = finished.fetch_add(more, Relaxed) + more;
+        if let Some(mut last_report) = last_report.try_lock().ok().filter(|last| last.elapsed() > PROGRESS_INTERVAL) {
+            limits.report(finished.into(), total.map_or(0.0, |total| finished as f64 / total as f64));
+            *last_report = Instant::now();
+        }
+    };
+    let mut handfuls: Vec<_> = on_each(threads, |_| batch.work(&count)).into_iter().flatten().collect();
+    handfuls.sort_unstable_by_key(|&(first, _)| first);
+    let mut all = Vec::with_capacity(handfuls.iter().flat_map(|(_, handful)| handful).map(Vec::len).sum());
+    for (_, handful) in handfuls {
+        all.extend(handful?);
+    }
+    Ok(all)
+}
+
+struct Batch<I> {
+    /// Each with its number.
+    waiting: Mutex<I>,
+    generations: BigUint,
+    /// For each pattern.
+    settings: Settings,
+    limits: Limits,
+    has_failed: Arc<AtomicBool>,
+}
+
+impl<I: Iterator<Item = (usize, Pattern)>> Batch<I> {
+    /// Takes patterns a handful at a time. Returns what came of each handful, with the number of its first.
+    fn work(&self, count_finished: &dyn Fn(usize)) -> Vec<(usize, Result<Vec<Advanced>>)> {
+        /// A handful that takes less is hardly worth the lock.
+        const QUICK: Duration = Duration::from_micros(100);
+        /// Few enough that all threads end at about the same time.
+        const MOST_AT_ONCE: usize = 64;
+        let (mut done, mut handful, mut count) = (Vec::new(), Vec::new(), 1);
+        while !self.has_failed.load(Relaxed) {
+            handful.extend(self.waiting.lock().unwrap_or_else(PoisonError::into_inner).by_ref().take(count));
+            let Some(&(first, _)) = handful.first() else { break };
+            let (began, taken) = (Instant::now(), handful.len());
+            done.push((first, handful.drain(..).map(|(number, pattern)| self.advance(number, &pattern)).collect()));
+            count = if began.elapsed() < QUICK { MOST_AT_ONCE.min(2 * count) } else { count.div_ceil(2) };
+            count_finished(taken);
+        }
+        done
+    }
+
+    fn advance(&self, number: usize, pattern: &Pattern) -> Result<Advanced> {
+        pattern.advance(&self.generations, &self.settings, &self.limits, early_stop).map_err(|error: Error| {
+            self.has_failed.store(true, Relaxed);
+            error.about(format_args!("the pattern at index {number}"))
+        })
+    }
+}
