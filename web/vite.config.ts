@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { defineConfig, type Plugin } from "vite";
 
 /** A script is read in the encoding of the page that loads it, which may be any. */
@@ -11,11 +12,20 @@ const onlyAscii: Plugin = {
   },
 };
 
+/** Vite lists only those of the npm packages. */
+const engineLicences: Plugin = {
+  name: "engine-licences",
+  generateBundle() {
+    const source = readFileSync(`${import.meta.dirname}/engine/pkg/licences.txt`);
+    this.emitFile({ type: "asset", fileName: "licences-of-engine.txt", source });
+  },
+};
+
 // The mode `embed` adds the one script that another site needs.
 export default defineConfig(({ mode }) => ({
   base: "./",
   appType: "mpa",
-  plugins: mode === "embed" ? [onlyAscii] : [],
+  plugins: mode === "embed" ? [onlyAscii] : [engineLicences],
   assetsInclude: ["**/*.bin"],
   build:
     mode === "embed"

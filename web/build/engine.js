@@ -1,10 +1,11 @@
-// Compiles the engine to WebAssembly, and leaves it with its bindings in engine/pkg. `--names` keeps function names
-// for a profiler.
+// Compiles the engine to WebAssembly, and leaves it with its bindings and licences in engine/pkg. `--names` keeps
+// function names for a profiler.
 
 import { execFileSync, spawnSync } from "node:child_process";
-import { existsSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
+import { licencesOfEngine } from "./licences.js";
 
 const TARGET = "wasm32-unknown-unknown";
 /** The least that the library builds with. */
@@ -68,3 +69,4 @@ cargo([
   output,
   ...process.argv.slice(2),
 ]);
+writeFileSync(join(output, "licences.txt"), licencesOfEngine(root, TARGET));

@@ -109,3 +109,10 @@ test("the view follows the pointer while the worker does not answer", async ({ s
     )
     .toEqual([WHITE, INK]);
 });
+
+test("the site carries the notices of what is built into it", async ({ request }) => {
+  expect(await (await request.get("licences.md")).text()).toContain("preact");
+  const ofEngine = await (await request.get("licences-of-engine.txt")).text();
+  for (const notice of ["num-bigint", "Apache License", "Bitstream"]) expect(ofEngine).toContain(notice);
+  expect(ofEngine).not.toContain("ratatui");
+});
