@@ -1,0 +1,20 @@
+"""Pictures in memory."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Picture:
+    """What `Pattern.picture` has drawn. A notebook shows it.
+
+    Attributes:
+        format: "png", "svg" or "gif".
+        data: the content of such a file.
+    """
+
+    format: Literal["png", "svg", "gif"]
+    data: bytes = field(repr=False)
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, bytes | str]:
+        return {"image/svg+xml": self.data.decode()} if self.format == "svg" else {f"image/{self.format}": self.data}

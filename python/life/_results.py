@@ -1,0 +1,455 @@
+"""What runs, questions and searches return. Each is immutable, and pickles."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Generic, Literal, TypeVar, overload
+
+from . import _native
+from ._native import Pattern, Rect, Rule
+from ._record import BESIDE, IF_ANY, Record
+
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True)
+class Progress:
+    """How far a long call has come.
+
+    Attributes:
+        reached: the last generation that was completed, or the number of soups, collisions or patterns.
+        share: an estimate of the share done, from 0 to 1.
+        stage: in work of several stages, the one under way.
+    """
+
+    reached: int
+    share: float
+    stage: str | None
+
+
+class _Listing(Generic[Item]):
+    """A result that can stand for the list that it has."""
+
+    def _items(self) -> tuple[Item, ...]:
+        raise NotImplementedError
+
+    def __len__(self) -> int:
+        return len(self._items())
+
+    def __iter__(self) -> Iterator[Item]:
+        return iter(self._items())
+
+    @overload
+    def __getitem__(self, index: int) -> Item: ...
+    @overload
+    def __getitem__(self, index: slice) -> tuple[Item, ...]: ...
+    def __getitem__(self, index: int | slice) -> Item | tuple[Item, ...]:
+        return self._items()[index]
+
+
+@dataclass(frozen=True, kw_only=True)
+class _About(Record):
+    source: str | None = field(metadata={"key": "pattern"})
+    rule: Rule
+    seed: int | None = field(default=None, repr=False, metadata=IF_ANY)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sample(Record):
+    """A pattern's figures at one generation.
+
+    Attributes:
+        states: under a rule with more than two, the number of cells in each state that occurs.
+        background: under a B0 rule, whether empty space is "dead" or "alive".
+    """
+
+    generation: int
+    population: int
+    states: dict[int, int] | None = field(default=None, hash=False, metadata=IF_ANY)
+    background: Literal["dead", "alive"] | None = field(default=None, metadata=IF_ANY)
+    bounding_box: Rect | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Info(Sample, _About):
+    format: str | None
+    name: str | None
+    comments: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Run(Sample, _About):
+    """Where `Pattern.run` ended.
+
+    Attributes:
+        met: whether the condition `until` holds, if there was one.
+        pattern: the whole pattern there.
+        samples: those that were asked for. The end is always the last.
+        growth_exponent: from the late samples, an estimate of k in population ~ generation ** k.
+    """
+
+    backend: str
+    complete: bool
+    seconds: float
+    met: bool | None = field(default=None, metadata=IF_ANY)
+    pattern: Pattern = field(repr=False, metadata=BESIDE)
+    samples: tuple[Sample, ...] = field(repr=False, metadata=BESIDE)
+    growth_exponent: float | None = field(repr=False, metadata=BESIDE)
+
+
+@dataclass(frozen=True, kw_only=True)
+class BackendRun(_About):
+    """How far one backend came in a comparison.
+
+    Attributes:
+        checked_generation: where its cells were compared with another backend's, if they were.
+        skipped: why it could not run, if it could not. Its figures are then None.
+    """
+
+    backend: str
+    generation: int | None = field(default=None, metadata=IF_ANY)
+    population: int | None = field(default=None, metadata=IF_ANY)
+    states: dict[int, int] | None = field(default=None, hash=False, metadata=IF_ANY)
+    background: Literal["dead", "alive"] | None = field(default=None, metadata=IF_ANY)
+    bounding_box: Rect | None = None
+    complete: bool | None = field(default=None, metadata=IF_ANY)
+    seconds: float | None = field(default=None, metadata=IF_ANY)
+    generations_per_second: float | None = field(default=None, metadata=IF_ANY)
+    checked_generation: int | None = None
+    skipped: str | None = field(default=None, metadata=IF_ANY)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Comparison(Record):
+    """What `Pattern.compare` found.
+
+    Attributes:
+        agree: None if nothing was compared.
+        difference: where two backends part ways, which would be a fault in this package.
+    """
+
+    agree: bool | None
+    backends: tuple[BackendRun, ...]
+    difference: str | None = field(repr=False, metadata=BESIDE)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Object(Record):
+    """One kind of object in a census.
+
+    Attributes:
+        apgcode: its code, as Catagolue has it. `load` takes that.
+        name: if it is a well-known object of Life.
+        samples: in a soup search, the seeds of the first few soups that make it.
+    """
+
+    apgcode: str
+    name: str | None
+    count: int
+    samples: tuple[str, ...] | None = field(default=None, metadata=IF_ANY)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ships(Object):
+    """The escaping ships of one kind that go in one `direction`, such as "NE". North is up."""
+
+    direction: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Counted(Record):
+    listing: tuple[Object, ...] = field(metadata={"key": "objects"})
+
+    @property
+    def objects(self) -> dict[str, int]:
+        """How many there are of each apgcode, the most common first. `listing` has their names too."""
+        return {kind.apgcode: kind.count for kind in self.listing}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Identity(_About):
+    """What `Pattern.identify` found. A field is None where it does not apply.
+
+    Attributes:
+        since: the generation from which the kind holds.
+        period, dx, dy: the least period, and how far it moves in that.
+        mod: the least time after which it is itself again, moved, turned or reflected.
+        heat: the mean number of cells that change in a generation.
+        proved: whether the kind is certain. Growth rests on evidence up to the generation `checked_to`.
+        start: the generation that the pattern was given at.
+        bounding_box: that of all phases.
+        min_rule, max_rule: it has the same phases under any isotropic rule between the two.
+        emits: the objects that a gun, a puffer or a rake adds in each period.
+        leading: for growth, the leading coefficient of the population's formula.
+    """
+
+    kind: Literal[
+        "still_life", "oscillator", "spaceship", "linear_growth", "quadratic_growth", "dies", "settles", "unknown"
+    ]
+    since: int | None
+    period: int | None
+    dx: int | None
+    dy: int | None
+    mod: int | None
+    speed: str | None
+    apgcode: str | None
+    name: str | None
+    heat: float | None
+    volatility: float | None
+    population_period: int | None
+    proved: bool
+    checked_to: int | None
+    start: int
+    min_population: int | None
+    max_population: int | None
+    bounding_box: Rect | None
+    rotor: int | None
+    stator: int | None
+    strict_volatility: float | None
+    symmetry: str | None
+    min_rule: str | None
+    max_rule: str | None
+    emits: tuple[Object, ...] | None
+    leading: Fraction | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class PartialCensus(_Counted):
+    """The ash so far of a pattern that is still active. Later generations may change any of it.
+
+    Attributes:
+        active_population: the number of cells that are in none of the objects.
+        period, emits: for linear growth, the objects that are added in each period from then on.
+    """
+
+    generation: int
+    active_population: int
+    period: int | None
+    emits: tuple[Object, ...] | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Census(_Counted, _About):
+    """What `Pattern.census` found. Only a pattern whose `kind` is "settles" or "dies" has a lifespan and objects.
+
+    Attributes:
+        lifespan: the generations from the start after which it is just its final objects.
+        population: the population then, ships included.
+        ships: those of the objects that escape.
+        bounding_box: that of all but the ships.
+        proved: whether the kind is certain. Growth rests on evidence up to the generation `checked_to`.
+        partial: what could be told of a pattern that has not settled.
+    """
+
+    kind: Literal["settles", "dies", "linear_growth", "quadratic_growth", "unknown"]
+    lifespan: int | None
+    population: int | None
+    ships: tuple[Ships, ...]
+    bounding_box: Rect | None
+    proved: bool
+    checked_to: int | None
+    complete: bool
+    start: int
+    partial: PartialCensus | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Formula(_About):
+    """What `Pattern.formula` found. It rests on evidence, and is never proved. If nothing fits, `degree` is None.
+
+    Attributes:
+        since: the first generation that it holds for.
+        polynomials: for each remainder of the generation by the period, the coefficients of its powers from 0 up.
+        checked_to: the furthest generation that it has been confirmed at.
+        every_generation_to: up to this one it has been compared with every generation.
+    """
+
+    degree: int | None
+    period: int | None
+    since: int | None
+    leading: Fraction | None
+    polynomials: tuple[tuple[Fraction, ...], ...]
+    checked_to: int
+    every_generation_to: int | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Match(Record):
+    """A copy of a needle: that is advanced by `phase`, turned, and put with its top-left corner at (x, y)."""
+
+    x: int
+    y: int
+    orientation: str
+    phase: int
+
+    @property
+    def placing(self) -> str:
+        """The same as `Pattern.placed` takes it."""
+        return f"gen{self.phase},{self.orientation},{self.x},{self.y}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Matches(_About, _Listing[Match]):
+    """What `Pattern.find` found. It can be counted, indexed and iterated as its `matches`, which are in reading order.
+
+    Attributes:
+        generation: the one that was searched.
+        phases: how many the needle has.
+    """
+
+    generation: int
+    phases: int
+    count: int
+    matches: tuple[Match, ...]
+
+    def _items(self) -> tuple[Match, ...]:
+        return self.matches
+
+
+@dataclass(frozen=True, kw_only=True)
+class PlacedObject(Record):
+    """An object where it lies. A cluster of cells that is not periodic has the apgcode "active".
+
+    Attributes:
+        x, y: the top-left corner of its box.
+        orientation, phase: what makes it from the cells of its code, as in a `Match`.
+    """
+
+    apgcode: str
+    name: str | None
+    x: int
+    y: int
+    orientation: str | None
+    phase: int | None
+    width: int
+    height: int
+    population: int
+
+    @property
+    def placing(self) -> str | None:
+        """With it, `load(apgcode, rule).placed(placing)` has its cells. None if it has no orientation."""
+        if self.orientation is None or self.phase is None:
+            return None
+        return Match(x=self.x, y=self.y, orientation=self.orientation, phase=self.phase).placing
+
+
+@dataclass(frozen=True, kw_only=True)
+class Inventory(_About, _Listing[PlacedObject]):
+    """What `Pattern.objects` found. It can be counted, indexed and iterated as its `objects`. Each cell is in exactly one."""
+
+    generation: int
+    objects: tuple[PlacedObject, ...]
+
+    def _items(self) -> tuple[PlacedObject, ...]:
+        return self.objects
+
+
+@dataclass(frozen=True, kw_only=True)
+class Diff(Record):
+    """What `Pattern.diff` found. It is true if they differ.
+
+    Attributes:
+        only_in_first, only_in_second: numbers of cells.
+        placing: if they are the same, what `Pattern.placed` takes to turn the first into the second.
+        difference: the cells in which they differ.
+    """
+
+    first: str | None
+    second: str | None
+    same: bool
+    only_in_first: int
+    only_in_second: int
+    placing: str | None
+    difference: Pattern = field(repr=False, metadata=BESIDE)
+
+    def __bool__(self) -> bool:
+        return not self.same
+
+
+@dataclass(frozen=True, kw_only=True)
+class Collision(_Counted):
+    """One way for two objects to meet, and the `objects` that it leaves.
+
+    Attributes:
+        pattern, rle: the two shortly before they meet.
+        placing: what `Pattern.placed` takes to put the second in its place beside the first.
+        lifespan: None if it had not settled when it was given up.
+    """
+
+    rle: str
+    placing: str | None
+    lifespan: int | None
+    pattern: Pattern = field(repr=False, metadata=BESIDE)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Collisions(_About, _Listing[Collision]):
+    """What `collide` found. It can be counted, indexed and iterated as its `collisions`, with the fewest objects first.
+
+    Attributes:
+        ways: how many there are, wanted or not. Mirror images count once.
+        tried, unsettled: how many were run, and how many of those were given up.
+        stamp_collection: all the collisions side by side.
+    """
+
+    other: str | None
+    ways: int
+    tried: int
+    unsettled: int
+    complete: bool
+    collisions: tuple[Collision, ...]
+    stamp_collection: Pattern = field(repr=False, metadata=BESIDE)
+
+    def _items(self) -> tuple[Collision, ...]:
+        return self.collisions
+
+
+@dataclass(frozen=True, kw_only=True)
+class GrowingSoup(Record):
+    """A gun or a puffer, by its code and the seed of the soup that makes it."""
+
+    seed: str
+    apgcode: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class SoupCensus(_Counted):
+    """What `soup_search` found. `load("soup:" + seed, symmetry=...)` gives any of its soups.
+
+    Attributes:
+        seed: what every soup's seed starts with.
+        count, soups: the number of soups in the whole search, and of those that were finished.
+        unsettled: the seeds of the soups that did not settle. Their objects are not counted.
+        growing, out_of_memory: those among them that grow linearly, and those that did not fit the memory.
+        left: the stretches of its shard that a stopped search has yet to run.
+    """
+
+    rule: Rule
+    symmetry: str
+    seed: str
+    count: int
+    shards: tuple[str, ...]
+    complete: bool
+    soups: int
+    unsettled: tuple[str, ...]
+    growing: tuple[GrowingSoup, ...]
+    out_of_memory: tuple[str, ...] | None = field(default=None, metadata=IF_ANY)
+    left: tuple[tuple[int, ...], ...] | None = field(default=None, metadata=IF_ANY)
+    _json: str = field(repr=False, metadata=BESIDE)
+
+    def to_json(self) -> str:
+        """What `life soup --json` prints, which `life merge` and every later release read."""
+        return self._json
+
+    @staticmethod
+    def from_json(text: str | bytes) -> "SoupCensus":
+        """Reads what `to_json` or `life soup --json` wrote. Several in a row are merged."""
+        return _native._read_census(text.encode() if isinstance(text, str) else bytes(memoryview(text)))
+
+
+def merge(parts: Iterable[SoupCensus]) -> SoupCensus:
+    """Adds up the shards of a soup search. With all of them, the sum equals the search run in one piece."""
+    censuses = list(parts)
+    if not all(isinstance(part, SoupCensus) for part in censuses):
+        raise TypeError("merge takes SoupCensus objects; SoupCensus.from_json reads one")
+    return _native._merge_censuses([part.to_json() for part in censuses])

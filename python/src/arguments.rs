@@ -1,0 +1,102 @@
+//! From Python's values to the library's.
+
+use crate::errors::{Outcome, bad_input};
+use bytesize::ByteSize;
+use life::{BigInt, BigUint, parse_count};
+use pyo3::prelude::*;
+use pyo3::types::{PyFloat, PyString};
+use std::path::PathBuf;
+use std::str::FromStr;
+use std::time::Duration;
+
+pub type Value<'py> = Bound<'py, PyAny>;
+
+/// Whatever PyO3 converts by itself.
+pub fn plain<'py, T: FromPyObjectOwned<'py>>(value: &Value<'py>) -> Outcome<T> {
+    Ok(value.extract().map_err(Into::<PyErr>::into)?)
+}
+
+/// A name or a short text that the library reads.
+pub fn parsed<T: FromStr<Err = life::Error>>(value: &Value<'_>) -> Outcome<T> {
+    Ok(plain::<String>(value)?.parse()?)
+}
+
+/// Of any size.
+pub fn integer(value: &Value<'_>) -> Outcome<BigInt> {
+    // That of a big number takes several calls into Python.
+    value.extract::<i64>().map(BigInt::from).or_else(|_| plain(value))
+}
+
+/// An int from 0 up, a text such as "2^64", or a float such as 1e9.
+pub fn count(value: &Value<'_>) -> Outcome<BigUint> {
+    /// Above it, a float is seldom the number that was typed: 1e23 is not 10**23.
+    const LAST_EXACT: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
+    if value.is_instance_of::<PyString>() {
+        return Ok(parse_count(&plain::<String>(value)?)?);
+    } else if value.is_instance_of::<PyFloat>() {
+        let number: f64 = plain(value)?;
+        if number.fract() != 0.0 || !(0.0..=LAST_EXACT).contains(&number) {
+            return Err(bad_input(format_args!("{value} is no exact count; write an int from 0 up, like 10**100")));
+        }
+        return Ok((number as u64).into());
+    }
+    integer(value)?.try_into().map_err(|_| bad_input("the number cannot be negative"))
+}
+
+/// A [`count`] that fits its type.
+pub fn narrow<T: TryFrom<BigUint>>(value: &Value<'_>) -> Outcome<T> {
+    count(value)?.try_into().map_err(|_| bad_input("the number is too large"))
+}
+
+pub fn positive<T: TryFrom<BigUint>>(value: &Value<'_>) -> Outcome<T> {
+    if count(value)? == BigUint::ZERO { Err(bad_input("the number must be 1 or more")) } else { narrow(value) }
+}
+
+/// The items of a tuple, a list or an array that has just so many. `meaning` names them.
+pub fn items<'py, const N: usize>(value: &Value<'py>, meaning: &str) -> Outcome<[Value<'py>; N]> {
+    let items: Vec<_> = value.try_iter()?.take(N + 1).collect::<PyResult<_>>()?;
+    items.try_into().map_err(|_| bad_input(format_args!("{N} numbers are needed: {meaning}")))
+}
+
+/// A list of names or of paths, or just one.
+pub fn one_or_many<'py>(value: &Value<'py>) -> Outcome<Vec<Value<'py>>> {
+    if path(value).is_ok() { Ok(vec![value.clone()]) } else { plain(value) }
+}
+
+pub fn cell(value: &Value<'_>) -> Outcome<(BigInt, BigInt)> {
+    let [x, y] = items(value, "x and y")?;
+    Ok((integer(&x)?, integer(&y)?))
+}
+
+pub fn picture_size(value: &Value<'_>) -> Outcome<(u32, u32)> {
+    let [width, height] = items(value, "a width and a height")?;
+    Ok((positive(&width)?, positive(&height)?))
+}
+
+pub fn share(value: &Value<'_>) -> Outcome<f64> {
+    let share = plain(value)?;
+    if (0.0..=1.0).contains(&share) { Ok(share) } else { Err(bad_input(format_args!("{value} is not from 0 to 1"))) }
+}
+
+/// Infinity is never.
+pub fn seconds(value: &Value<'_>) -> Outcome<Duration> {
+    match plain::<f64>(value)? {
+        seconds @ 0.0.. => Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)),
+        _ => Err(bad_input(format_args!("{value} is not a number of seconds from 0 up"))),
+    }
+}
+
+/// A number of them, or a text with a unit.
+pub fn bytes(value: &Value<'_>) -> Outcome<u64> {
+    let size = match value.extract::<String>() {
+        Ok(text) => text.parse().ok(),
+        Err(_) => Some(ByteSize(narrow(value)?)),
+    };
+    // Other programs mean megabytes by a bare number.
+    let size = size.filter(|&size| size >= ByteSize::mb(1)).map(|size| size.as_u64());
+    size.ok_or_else(|| bad_input("write a size of a megabyte or more, in bytes or with its unit, like \"4GiB\""))
+}
+
+pub fn path(value: &Value<'_>) -> Outcome<PathBuf> {
+    plain(value)
+}

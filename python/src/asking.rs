@@ -1,0 +1,132 @@
+//! Questions about patterns.
+
+use crate::arguments::{count, parsed, plain};
+use crate::errors::{Outcome, bad_input, stopped, unless_stopped};
+use crate::keywords::{Keywords, Options};
+use crate::pattern::Pattern;
+use crate::rect::window;
+use crate::results::Fields;
+use crate::work::Work;
+use life::analysis::{self, Collider, Found, Search};
+use life::{BigUint, Limits, Settings, Stop};
+use pyo3::prelude::*;
+use serde::Serialize;
+
+// Some patterns never show what they are, so these have a time limit. Each is the command line's, in seconds.
+const IDENTIFY_TIMEOUT: u64 = 10;
+const FORMULA_TIMEOUT: u64 = 30;
+const CENSUS_TIMEOUT: u64 = 60;
+const PHASE_TIMEOUT: u64 = 60;
+
+/// A question whose answer says whether a limit cut it short.
+struct Question<T> {
+    result: &'static str,
+    timeout: u64,
+    answer: fn(&life::Pattern, &Settings, &Limits) -> life::Result<T>,
+    stop: fn(&T) -> Option<Stop>,
+}
+
+impl<T: Serialize + Send + 'static> Question<T> {
+    fn ask(self, py: Python<'_>, pattern: &Pattern, options: Option<&Options<'_>>) -> Outcome<Py<PyAny>> {
+        let (work, cells) = (Work::without_backend(Keywords::new(options))?, pattern.cells.clone());
+        let report =
+            work.or_timeout(self.timeout).run(py, move |settings, limits| (self.answer)(&cells, settings, limits))?;
+        unless_stopped(Fields::about(py, pattern)?.result(self.result, &report)?, (self.stop)(&report))
+    }
+}
+
+pub fn identify(py: Python<'_>, pattern: &Pattern, options: Option<&Options<'_>>) -> Outcome<Py<PyAny>> {
+    Question { result: "Identity", timeout: IDENTIFY_TIMEOUT, answer: analysis::identify, stop: |it| it.stop }
+        .ask(py, pattern, options)
+}
+
+pub fn census(py: Python<'_>, pattern: &Pattern, options: Option<&Options<'_>>) -> Outcome<Py<PyAny>> {
+    Question { result: "Census", timeout: CENSUS_TIMEOUT, answer: analysis::census, stop: |it| it.stop }
+        .ask(py, pattern, options)
+}
+
+pub fn formula(py: Python<'_>, pattern: &Pattern, options: Option<&Options<'_>>) -> Outcome<Py<PyAny>> {
+    Question { result: "Formula", timeout: FORMULA_TIMEOUT, answer: analysis::formula, stop: |it| it.stop }
+        .ask(py, pattern, options)
+}
+
+pub fn objects(py: Python<'_>, pattern: &Pattern, options: Option<&Options<'_>>) -> Outcome<Py<PyAny>> {
+    let (mut keywords, cells) = (Keywords::new(options), pattern.cells.clone());
+    let generations = keywords.take("generations", count)?.unwrap_or_default();
+    let window = keywords.take("window", window)?;
+    let inventory = Work::of(keywords)?
+        .run(py, move |settings, limits| analysis::objects(&cells, generations, window.as_ref(), settings, limits))?;
+    Fields::about(py, pattern)?.result("Inventory", &inventory)
+}
+
+/// Takes the keywords that every search has. No keyword may be left then.
+pub fn search(py: Python<'_>, pattern: &Pattern, mut search: Search, mut keywords: Keywords<'_, '_>) -> Outcome<Found> {
+    search = keywords.apply(search, "generations", count, Search::after)?;
+    search = keywords.apply(search, "window", window, Search::with_window)?;
+    search = keywords.switch(search, "exact", Search::exact)?;
+    let cells = pattern.cells.clone();
+    Work::of(keywords)?.run(py, move |settings, limits| search.run(&cells, settings, limits))
+}
+
+pub fn envelope(
+    py: Python<'_>,
+    pattern: &Pattern,
+    generations: BigUint,
+    options: Option<&Options<'_>>,
+) -> Outcome<Pattern> {
+    let cells = pattern.cells.clone();
+    let envelope = Work::without_backend(Keywords::new(options))?
+        .run(py, move |settings, limits| analysis::envelope(&cells, generations, settings, limits))?;
+    match envelope.stop {
+        None => Ok(envelope.pattern.into()),
+        Some(stop) => {
+            let so_far = Pattern::from(envelope.pattern.with_generation(envelope.last_generation)?);
+            Err(stopped(stop, None, Some(Py::new(py, so_far)?.into_any())))
+        }
+    }
+}
+
+pub fn diff(py: Python<'_>, first: &Pattern, second: &Pattern, options: Option<&Options<'_>>) -> Outcome<Py<PyAny>> {
+    let (mut keywords, cells) = (Keywords::new(options), [first, second].map(|pattern| pattern.cells.clone()));
+    let (up_to, is_coloured) = (keywords.take("up_to", parsed)?.unwrap_or_default(), keywords.flag("coloured")?);
+    let mut work = Work::without_backend(keywords)?;
+    if up_to == analysis::UpTo::Phase {
+        work = work.or_timeout(PHASE_TIMEOUT);
+    }
+    let (diff, difference) = work.run(py, move |settings, limits| {
+        let diff = analysis::diff(&cells[0], &cells[1], up_to, settings, limits)?;
+        let difference = if is_coloured { diff.for_drawing(settings, limits)? } else { diff.difference.clone() };
+        Ok((diff, difference))
+    })?;
+    let fields = Fields::new(py).with("first", first.source())?.with("second", second.source())?;
+    fields.with("difference", Pattern::from(difference))?.result("Diff", &diff)
+}
+
+/// Finds every distinct way in which a ship can meet another object, and what each leaves. Returns `Collisions`.
+///
+/// Options:
+///     makes: keeps only those that leave all the objects of this Pattern, or nothing if it is empty.
+///     clean: and only those that leave nothing else.
+///     threads, memory, timeout, progress: as for `Pattern.advanced`.
+#[pyfunction]
+#[pyo3(signature = (ship, other, **options))]
+pub fn collide(py: Python<'_>, ship: &Pattern, other: &Pattern, options: Option<&Options<'_>>) -> Outcome<Py<PyAny>> {
+    let mut keywords = Keywords::new(options);
+    let mut collider = Collider::new(&ship.cells, &other.cells);
+    collider = match (keywords.take("makes", plain::<Bound<'_, Pattern>>)?, keywords.flag("clean")?) {
+        (Some(product), true) => collider.making(&product.get().cells).cleanly(),
+        (Some(product), false) => collider.making(&product.get().cells),
+        (None, true) => return Err(bad_input("clean= needs makes=")),
+        (None, false) => collider,
+    };
+    let (stamps, found) = Work::without_backend(keywords)?.run(py, move |settings, limits| {
+        let found = collider.run(settings, limits)?;
+        Ok((found.stamp_collection(settings)?, found))
+    })?;
+    let one = |way: &analysis::Collision| {
+        Fields::new(py).with("pattern", Pattern::from(way.pattern.clone()))?.result("Collision", way)
+    };
+    let collisions = pyo3::types::PyTuple::new(py, found.collisions.iter().map(one).collect::<Outcome<Vec<_>>>()?)?;
+    let fields = Fields::about(py, ship)?.with("other", other.source())?.with("collisions", collisions)?;
+    unless_stopped(fields.with("stamp_collection", Pattern::from(stamps))?.result("Collisions", &found)?, found.stop)
+}

@@ -1,0 +1,94 @@
+//! From the library's errors to the exceptions in `_errors.py`.
+
+use crate::pattern::Pattern;
+use life::{ErrorKind, Stop};
+use pyo3::import_exception;
+use pyo3::prelude::*;
+use std::fmt::Display;
+use std::io;
+
+import_exception!(life, Error);
+import_exception!(life, FileError);
+import_exception!(life, InputError);
+import_exception!(life, NotFoundError);
+import_exception!(life, Stopped);
+
+/// An exception that `?` can make of the library's errors too.
+pub struct Failure(pub PyErr);
+
+pub type Outcome<T> = Result<T, Failure>;
+
+impl From<Failure> for PyErr {
+    fn from(failure: Failure) -> Self {
+        failure.0
+    }
+}
+
+impl From<PyErr> for Failure {
+    fn from(error: PyErr) -> Self {
+        Self(error)
+    }
+}
+
+impl From<life::Error> for Failure {
+    fn from(error: life::Error) -> Self {
+        // Only a text that was given as it is can have been meant as a name.
+        let is_of_a_file = matches!(error, life::Error::About { .. }) && error.kind() == ErrorKind::NotAPattern;
+        let message = format!("{error}{}", if is_of_a_file { "" } else { hint(error.kind()) });
+        Self(match error.kind() {
+            kind @ (ErrorKind::Timeout | ErrorKind::Memory | ErrorKind::Cancelled) => {
+                Stopped::new_err((message, reason(kind)))
+            }
+            ErrorKind::Io(io::ErrorKind::NotFound) => NotFoundError::new_err(message),
+            ErrorKind::Io(_) => FileError::new_err(message),
+            ErrorKind::Device => Error::new_err(message),
+            _ => InputError::new_err(message),
+        })
+    }
+}
+
+/// The keyword or the call that helps, which the library's messages know nothing of.
+fn hint(kind: ErrorKind) -> &'static str {
+    match kind {
+        ErrorKind::Timeout => "; timeout= allows more",
+        ErrorKind::Memory => "; memory= allows more",
+        ErrorKind::DifferentRules => "; with_rule() gives them the same",
+        ErrorKind::NeedsAllStates => "\n  all_states=True reads it with every state",
+        ErrorKind::NotAPattern => "\n  load() takes the name of a file or of a built-in",
+        _ => "",
+    }
+}
+
+fn reason(kind: ErrorKind) -> &'static str {
+    match kind {
+        ErrorKind::Timeout => "timeout",
+        ErrorKind::Memory => "memory",
+        _ => "interrupt",
+    }
+}
+
+pub fn bad_input(message: impl Display) -> Failure {
+    Failure(InputError::new_err(message.to_string()))
+}
+
+/// For work that has something to show: the `pattern` that it reached, or a partial `result`.
+pub fn stopped(stop: Stop, pattern: Option<life::Pattern>, result: Option<Py<PyAny>>) -> Failure {
+    let kind = life::Error::from(stop).kind();
+    let how_far =
+        pattern.as_ref().map(|pattern| format!(" at generation {}", pattern.generation())).unwrap_or_default();
+    let message = format!("{stop}{how_far}{}", hint(kind));
+    Failure(Stopped::new_err((message, reason(kind), pattern.map(Pattern::from), result)))
+}
+
+/// A partial result is raised, so that no script takes it for the answer.
+pub fn unless_stopped(result: Py<PyAny>, stop: Option<Stop>) -> Outcome<Py<PyAny>> {
+    match stop {
+        None => Ok(result),
+        Some(stop) => Err(stopped(stop, None, Some(result))),
+    }
+}
+
+/// Shows what the library has to warn of.
+pub fn warn(py: Python<'_>, warnings: &[String]) -> PyResult<()> {
+    warnings.iter().try_for_each(|warning| py.import("warnings")?.call_method1("warn", (warning,)).map(drop))
+}

@@ -1,0 +1,47 @@
+//! The Python package's native half. It turns arguments into calls of the library, and results into Python objects.
+//!
+//! `pattern` has the class that most calls start from, and passes them on to `reading`, `writing`, `arrays`, `running`,
+//! `asking` and `drawing`. `work` runs each long call. Doc comments on exported items are the docstrings.
+
+mod arguments;
+mod arrays;
+mod asking;
+mod cells;
+mod drawing;
+mod errors;
+mod keywords;
+mod pattern;
+mod reading;
+mod rect;
+mod results;
+mod rule;
+mod running;
+mod simulation;
+mod soup;
+mod work;
+mod writing;
+
+use pyo3::prelude::*;
+
+#[pymodule]
+mod _native {
+    #[pymodule_export]
+    use super::{
+        asking::collide,
+        pattern::Pattern,
+        reading::{builtins, load, pattern_of_pickle},
+        rect::Rect,
+        rule::Rule,
+        running::advance_all,
+        simulation::Simulation,
+        soup::{merge_censuses, read_census, soup_search},
+    };
+    use pyo3::prelude::*;
+
+    #[pymodule_init]
+    fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
+        let orientations: Vec<_> = life::Orientation::all().map(|orientation| orientation.to_string()).collect();
+        module.add("ORIENTATIONS", pyo3::types::PyTuple::new(module.py(), orientations)?)?;
+        module.add("__version__", env!("CARGO_PKG_VERSION"))
+    }
+}

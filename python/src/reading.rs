@@ -1,0 +1,135 @@
+//! Patterns from names, texts and pickles.
+
+use crate::arguments::{Value, items, narrow, one_or_many, parsed, path, picture_size, plain, share};
+use crate::errors::{Outcome, warn};
+use crate::keywords::{Keywords, Options};
+use crate::pattern::{File, Pattern};
+use crate::rect::window;
+use crate::rule::{Rule, rule_name, rule_string};
+use crate::work::Work;
+use life::Limits;
+use life::format::{Document, ReadOptions};
+use life::source::{Builtin, Loader, Origin};
+use pyo3::exceptions::PyTypeError;
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyString};
+use std::path::PathBuf;
+
+/// Takes `rule_folders`.
+pub fn rule_places(keywords: &mut Keywords<'_, '_>) -> Outcome<ReadOptions> {
+    let paths = |value: &Value<'_>| one_or_many(value)?.iter().map(path).collect();
+    let folders: Vec<PathBuf> = keywords.take("rule_folders", paths)?.unwrap_or_default();
+    Ok(folders.into_iter().fold(ReadOptions::default().with_usual_rule_folders(), ReadOptions::with_rule_folder))
+}
+
+/// Takes the keywords that say how to read. No keyword may be left then.
+fn reading(
+    rule: Option<&Value<'_>>,
+    mut keywords: Keywords<'_, '_>,
+) -> Outcome<(Work, impl FnOnce(&Limits) -> ReadOptions + Send + use<>)> {
+    let mut options = rule_places(&mut keywords)?;
+    options = keywords.switch(options, "all_states", ReadOptions::with_all_states)?;
+    options = match rule {
+        Some(rule) if rule.is_instance_of::<Rule>() => options.with_rule_string(&rule_string(rule)?),
+        // Its file may lie beside the pattern's.
+        Some(name) => options.with_all_states().with_rule_name(&rule_name(name)?)?,
+        None => options,
+    };
+    let grid_size = |value: &Value<'_>| {
+        let [width, height] = items(value, "a width and a height")?;
+        Ok((narrow(&width)?, narrow(&height)?))
+    };
+    options = keywords.apply(options, "edges", parsed, ReadOptions::with_edges)?;
+    options = keywords.apply(options, "grid", grid_size, |it, (width, height)| it.with_grid_size(width, height))?;
+    options = keywords.apply(options, "window", window, ReadOptions::with_window)?;
+    options = keywords.apply(options, "threshold", share, ReadOptions::with_threshold)?;
+    options = keywords.switch(options, "dither", ReadOptions::with_dithering)?;
+    options = keywords
+        .apply(options, "image_size", picture_size, |it, (width, height)| it.with_picture_size(width, height))?;
+    let work = Work::without_backend(keywords)?;
+    options = work.memory.into_iter().fold(options, ReadOptions::with_memory);
+    options = work.threads.into_iter().fold(options, ReadOptions::with_threads);
+    Ok((work, move |limits: &Limits| options.with_limits(limits.clone())))
+}
+
+/// Loads a pattern by any name that the command line takes for one. A `rule` replaces the file's.
+///
+/// That is a file in any format, one in a zip file ("demos.zip/loop.rle"), a built-in ("gosper"), a named object
+/// ("pond"), an apgcode, RLE, "random:WxH" or "soup:SEED". Any of them may end in a placing: "glider@rot90,10,-3".
+///
+/// Options:
+///     all_states: keeps the marks of a History or Super pattern, which is else read under its two-state rule.
+///     rule_folders: a list of more places for rule files.
+///     grid, edges: puts it in the middle of a grid of (width, height), which is a "torus", or has "dead" or "mirror"
+///         edges, or is a "klein", a "cross" or a "sphere".
+///     window: keeps only the cells in this Rect.
+///     density, seed: of a random fill.
+///     symmetry: of a soup.
+///     threshold, dither, image_size: how a picture's pixels become cells.
+///     threads, memory, timeout, progress: as for `Pattern.advanced`.
+#[pyfunction]
+#[pyo3(signature = (source, rule=None, **options))]
+pub fn load(
+    py: Python<'_>,
+    source: &Value<'_>,
+    rule: Option<&Value<'_>>,
+    options: Option<&Options<'_>>,
+) -> Outcome<Pattern> {
+    let (name, mut keywords) = (path(source)?, Keywords::new(options));
+    let (density, seed) = (keywords.take("density", share)?, keywords.take("seed", narrow)?);
+    let symmetry = keywords.take("symmetry", parsed)?.unwrap_or_default();
+    let (work, options) = reading(rule, keywords)?;
+    let source = life::printable(&name.to_string_lossy());
+    let loaded = work.run(py, move |_, limits| {
+        let loader = density.into_iter().fold(Loader::new(options(limits)), Loader::with_density);
+        seed.into_iter().fold(loader, Loader::with_seed).with_symmetry(symmetry).load(name)
+    })?;
+    if let Origin::BuiltinForMissingFile(builtin) = loaded.origin {
+        warn(py, &[format!("there is no file {source}, so this is the built-in {}", builtin.name())])?;
+    }
+    warn(py, loaded.document.warnings())?;
+    let seed = if let Origin::Random(seed) = loaded.origin { Some(seed) } else { None };
+    Ok(Pattern::read_from(Some(source), seed, loaded.document))
+}
+
+/// The content of a file.
+pub fn read(content: &Value<'_>, rule: Option<&Value<'_>>, options: Option<&Options<'_>>) -> Outcome<Pattern> {
+    let bytes = if content.is_instance_of::<PyString>() {
+        plain::<String>(content)?.into_bytes()
+    } else if let Ok(bytes) = content.cast::<PyBytes>() {
+        bytes.as_bytes().to_vec()
+    } else {
+        let others = "load(), Pattern.from_cells() and Pattern.from_numpy() take others";
+        let message = format!("a pattern's text is a str or bytes, not {}; {others}", content.get_type().name()?);
+        return Err(PyTypeError::new_err(message).into());
+    };
+    let (work, options) = reading(rule, Keywords::new(options))?;
+    let document = work.run(content.py(), move |_, limits| Document::read(&*bytes, &options(limits)))?;
+    warn(content.py(), document.warnings())?;
+    Ok(Pattern::read_from(None, None, document))
+}
+
+/// The names of the patterns that `load` has without a file.
+#[pyfunction]
+pub fn builtins() -> Vec<&'static str> {
+    Builtin::all().iter().map(|builtin| builtin.name()).collect()
+}
+
+/// What a pickle has of a [`File`]: the text of an empty pattern with its name and comments, its source, its format
+/// and its seed.
+pub type PickledFile = (String, Option<String>, Option<String>, Option<u64>);
+
+/// Saved pickles call it by this name and with these arguments, so neither may change. The cells are the text of a
+/// pattern file.
+#[pyfunction(name = "_unpickle")]
+pub fn pattern_of_pickle(py: Python<'_>, cells: String, file: Option<PickledFile>) -> Outcome<Pattern> {
+    let read = |text: String| Document::read(text.as_bytes(), &ReadOptions::default().with_all_states());
+    Work::default().run(py, move |_, _| {
+        let mut pattern = Pattern::from(read(cells)?.pattern().clone());
+        if let Some((heading, source, format, seed)) = file {
+            let document = read(heading)?.with_pattern(pattern.cells.clone());
+            pattern.file = Some(Box::new(File { source, format, seed, document }));
+        }
+        Ok(pattern)
+    })
+}

@@ -1,0 +1,124 @@
+//! Rules, with their grids.
+
+use crate::arguments::{Value, path, plain};
+use crate::errors::Outcome;
+use crate::keywords::{Keywords, Options};
+use crate::pattern::Pattern;
+use crate::reading::rule_places;
+use crate::rect::Rect;
+use crate::work::Work;
+use life::{Grid, RuleString};
+use pyo3::prelude::*;
+use pyo3::types::PyString;
+
+/// A rule of any family, and the bounded grid that its suffix names, if it has one.
+///
+/// The text is a rule string ("B36/S23", "345/3/6", "B3/S23:T64,64"), a name ("HighLife", "WireWorld", "LifeHistory"),
+/// or the name or the path of a rule file. Those are also looked for in the list `rule_folders`.
+/// Wherever a rule is needed, its text will do. Two spellings of one rule are equal.
+#[pyclass(module = "life", frozen, eq, hash)]
+#[derive(PartialEq, Hash)]
+pub struct Rule(RuleString);
+
+/// A `Rule`, or what one is made from.
+pub fn rule_string(value: &Value<'_>) -> Outcome<RuleString> {
+    if value.is_instance_of::<Rule>() {
+        return Ok(plain::<Bound<'_, Rule>>(value)?.get().0.clone());
+    }
+    find(value, &mut Keywords::new(None))
+}
+
+fn find(text: &Value<'_>, keywords: &mut Keywords<'_, '_>) -> Outcome<RuleString> {
+    let (name, places) = (rule_name(text)?, rule_places(keywords)?.with_all_states());
+    Work::default().run(text.py(), move |_, limits| places.with_limits(limits.clone()).find_rule(&name))
+}
+
+/// The text of a rule, or the path of its file.
+pub fn rule_name(value: &Value<'_>) -> Outcome<String> {
+    if value.is_instance_of::<PyString>() { plain(value) } else { Ok(path(value)?.to_string_lossy().into()) }
+}
+
+impl Rule {
+    pub fn of(pattern: &life::Pattern) -> Self {
+        let mut string = RuleString::default();
+        (string.rule, string.grid) = (pattern.rule().clone(), pattern.grid().copied());
+        Self::whole(string)
+    }
+
+    /// Unlike a text without a suffix, it always says what the grid is. So equal ones act alike.
+    fn whole(mut string: RuleString) -> Self {
+        string.has_suffix = true;
+        Self(string)
+    }
+
+    fn blank(&self) -> life::Result<life::Pattern> {
+        life::Pattern::default().with_rule_string(&self.0)
+    }
+}
+
+#[pymethods]
+impl Rule {
+    #[new]
+    #[pyo3(signature = (text=None, **options))]
+    fn new(text: Option<&Value<'_>>, options: Option<&Options<'_>>) -> Outcome<Self> {
+        let mut keywords = Keywords::new(options);
+        let string = text.map(|text| find(text, &mut keywords)).transpose()?;
+        keywords.finish()?;
+        Ok(Self::whole(string.unwrap_or_default()))
+    }
+
+    /// How many states a cell can have, from 2 to 256.
+    #[getter]
+    fn states(&self) -> u32 {
+        self.0.rule.states()
+    }
+
+    /// The counts of live neighbours at which a cell is born, or None if more than counts matters.
+    #[getter]
+    fn births(&self) -> Option<Vec<u32>> {
+        self.0.rule.births()
+    }
+
+    /// The counts of live neighbours at which a cell survives, or None if more than counts matters.
+    #[getter]
+    fn survivals(&self) -> Option<Vec<u32>> {
+        self.0.rule.survivals()
+    }
+
+    /// Whether empty space comes alive.
+    #[getter]
+    fn has_b0(&self) -> bool {
+        self.0.rule.has_b0()
+    }
+
+    /// Whether every rotation and reflection of a pattern evolves as the pattern does.
+    #[getter]
+    fn is_isotropic(&self) -> bool {
+        self.0.rule.is_isotropic()
+    }
+
+    /// The suffix that names its grid, as in "T64,64", or None on the unbounded plane.
+    #[getter]
+    fn grid(&self) -> Option<String> {
+        self.0.grid.as_ref().map(Grid::to_string)
+    }
+
+    /// The cells of its grid, or None if there are infinitely many.
+    #[getter]
+    fn grid_rect(&self) -> Option<Rect> {
+        self.0.grid?.rect().map(Rect)
+    }
+
+    /// A pattern carries its rule's file with it.
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Outcome<(Value<'py>, (Pattern, &'static str))> {
+        Ok((py.import("builtins")?.getattr("getattr")?, (self.blank()?.into(), "rule")))
+    }
+
+    fn __str__(&self) -> Outcome<String> {
+        Ok(self.blank()?.rule_string())
+    }
+
+    fn __repr__(&self) -> Outcome<String> {
+        Ok(format!("Rule({:?})", self.__str__()?))
+    }
+}

@@ -1,0 +1,208 @@
+//! Runs: of one pattern, of many, with reports on the way, and on all backends.
+
+use crate::arguments::{Value, count, one_or_many, parsed, path, plain, positive, seconds};
+use crate::drawing::theme;
+use crate::errors::{Outcome, bad_input, stopped, warn};
+use crate::keywords::{Keywords, Options};
+use crate::pattern::Pattern;
+use crate::rect::window;
+use crate::results::Fields;
+use crate::work::{Work, in_place, is_light};
+use life::analysis::Comparison;
+use life::format::Destination;
+use life::render::{Axes, PictureFormat};
+use life::run::{Run, RunReport, Samples};
+use life::{Advanced, Backend, BigUint, Limits, Stop, default_memory};
+use pyo3::prelude::*;
+use pyo3::types::{PyList, PyTuple};
+use serde_json::json;
+use std::ops::ControlFlow;
+use std::sync::mpsc::{Sender, channel};
+use std::time::Duration;
+
+/// As on the command line.
+pub const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(300);
+
+pub fn advanced(
+    py: Python<'_>,
+    start: &life::Pattern,
+    generations: BigUint,
+    options: Option<&Options<'_>>,
+) -> Outcome<Pattern> {
+    let work = Work::of(Keywords::new(options))?;
+    let at_length = |work: Work, from: life::Pattern| {
+        let left = start.generation() + &generations - from.generation();
+        work.run(py, move |settings, limits| from.advanced_with(left, settings, limits))
+    };
+    let advanced = if is_light(start) && !work.wants_gpu {
+        let (settings, limits) = (&work.settings, work.brief_limits());
+        match py.detach(|| in_place(|| start.advanced_with(generations.clone(), settings, &limits)))? {
+            ended @ Advanced { stop: None | Some(Stop::Memory), .. } => ended,
+            begun => at_length(work.after_brief(), begun.pattern)?,
+        }
+    } else {
+        at_length(work, start.clone())?
+    };
+    match advanced.stop {
+        None => Ok(advanced.pattern.into()),
+        Some(stop) => Err(stopped(stop, Some(advanced.pattern), None)),
+    }
+}
+
+/// Advances each of the patterns by a number of generations, on every core, and returns them in a list.
+///
+/// Given a generator, it begins with the first patterns while the generator makes the rest. The options are those of
+/// `Pattern.advanced`, and hold for all patterns together. `progress` counts the patterns. At a limit,
+/// `Stopped.result` has those that it has taken, each as far as it came.
+#[pyfunction]
+#[pyo3(signature = (patterns, generations, **options))]
+pub fn advance_all<'py>(
+    patterns: &Value<'py>,
+    generations: &Value<'py>,
+    options: Option<&Options<'py>>,
+) -> Outcome<Bound<'py, PyList>> {
+    let (py, generations) = (patterns.py(), count(generations)?);
+    let (sender, bundles) = channel::<Vec<life::Pattern>>();
+    let is_listed = patterns.is_exact_instance_of::<PyList>() || patterns.is_exact_instance_of::<PyTuple>();
+    // With that, a few patterns get several threads each.
+    let known_count = if is_listed { Some(patterns.len()?) } else { None };
+    let running = Work::of(Keywords::new(options))?.start(move |settings, limits| {
+        let patterns = bundles.into_iter().flatten();
+        match known_count {
+            Some(count) => life::advance_all(patterns.take(count), generations, settings, limits),
+            None => life::advance_all(patterns, generations, settings, limits),
+        }
+    })?;
+    // A generator may never end.
+    let stops = if is_listed { Limits::default() } else { running.stops.clone() };
+    let stop_in_feeding = match feed(patterns, sender, &stops) {
+        Ok(stop) => stop,
+        Err(failure) => return running.cancel(py).map_err(Into::into).and(Err(failure)),
+    };
+    let all = running.wait(py)?;
+    let first_stop = all.iter().find_map(|advanced| Some((advanced.stop?, Some(advanced.pattern.clone()))));
+    let list = PyList::new(py, all.into_iter().map(|advanced| Pattern::from(advanced.pattern)))?;
+    match first_stop.or(stop_in_feeding.map(|stop| (stop, None))) {
+        None => Ok(list),
+        Some((stop, pattern)) => Err(stopped(stop, pattern, Some(list.into_any().unbind()))),
+    }
+}
+
+/// Sends the patterns in ever larger bundles, so that work starts at once but threads are seldom woken. Returns why it
+/// has not sent all, if it has not.
+fn feed(patterns: &Value<'_>, sender: Sender<Vec<life::Pattern>>, stops: &Limits) -> Outcome<Option<Stop>> {
+    /// Some hundred microseconds of the smallest runs.
+    const LARGEST_BUNDLE: usize = 256;
+    let (mut patterns, mut size) = (patterns.try_iter()?, 1);
+    loop {
+        patterns.py().check_signals()?;
+        let mut bundle = Vec::with_capacity(size);
+        for pattern in patterns.by_ref().take(size) {
+            bundle.push(plain::<Bound<'_, Pattern>>(&pattern?)?.get().cells.clone());
+        }
+        let is_last = bundle.len() < size;
+        // If nobody receives it, a pattern has failed.
+        if sender.send(bundle).is_err() || is_last {
+            return Ok(None);
+        } else if let Err(stop) = stops.check() {
+            return Ok(Some(stop));
+        }
+        size = LARGEST_BUNDLE.min(2 * size);
+    }
+}
+
+fn plan(generations: Option<&Value<'_>>, keywords: &mut Keywords<'_, '_>, title: &str) -> Outcome<Run> {
+    /// As on the command line: a wait ends after 10 to the power of this.
+    const LONGEST_WAIT: u32 = 30;
+    let until = keywords.take("until", parsed)?;
+    let mut run = match (generations.map(count).transpose()?, keywords.take("to", count)?) {
+        (Some(generations), None) => Run::by(generations),
+        (None, Some(generation)) => Run::to(generation),
+        (None, None) if until.is_some() => Run::by(10u128.pow(LONGEST_WAIT)),
+        (None, None) => return Err(bad_input("a run needs a number of generations, to= or until=")),
+        (Some(_), Some(_)) => return Err(bad_input("give either a number of generations or to=")),
+    };
+    run = until.into_iter().fold(run, Run::until);
+    run = match (keywords.take("every", positive)?, keywords.take("samples", positive)?) {
+        (Some(_), Some(_)) => return Err(bad_input("give either every= or samples=")),
+        (Some(stride), None) => run.with_samples(Samples::Every(stride)).with_growth_estimate(),
+        (None, Some(count)) => run.with_samples(Samples::LogSpaced(count)).with_growth_estimate(),
+        (None, None) => run,
+    };
+    run = keywords.apply(run, "window", window, Run::with_window)?;
+    let file = |value: &Value<'_>| Ok(Destination::file(path(value)?)?);
+    let interval = keywords.take("checkpoint_every", seconds)?.unwrap_or(CHECKPOINT_INTERVAL);
+    run = keywords.apply(run, "checkpoint", file, |run, file| run.with_checkpoint(file, interval))?;
+    let axes = if keywords.flag("log")? { Axes::Log } else { Axes::Linear };
+    let theme = keywords.take("theme", theme)?.unwrap_or_default();
+    let png_file = |value: &Value<'_>| match PictureFormat::for_path(path(value)?) {
+        Some(PictureFormat::Png) => file(value),
+        _ => Err(bad_input("a plot needs a name that ends in .png")),
+    };
+    keywords.apply(run, "plot", png_file, |run, file| run.with_plot(file, title, axes, theme))
+}
+
+pub fn run(
+    py: Python<'_>,
+    start: &Pattern,
+    generations: Option<&Value<'_>>,
+    options: Option<&Options<'_>>,
+) -> Outcome<Py<PyAny>> {
+    let (mut keywords, document) = (Keywords::new(options), start.document());
+    let title = document.name().or(start.source()).unwrap_or("pattern");
+    let mut run = plan(generations, &mut keywords, title)?.keeping_pattern();
+    let work = Work::of(keywords)?.saving();
+    let memory = work.memory;
+    let (mut report, samples) = work.run(py, move |settings, limits| {
+        /// A sample takes about a kilobyte on its way into Python, and the samples get a quarter of the memory.
+        const MEMORY_PER_SAMPLE: u64 = 4 << 10;
+        let (mut samples, most) = (Vec::new(), (memory.unwrap_or_else(default_memory) / MEMORY_PER_SAMPLE) as usize);
+        let mut report = run.execute_with(document, settings, limits, |sample: &RunReport| {
+            if samples.len() >= most && !sample.is_last {
+                return ControlFlow::Break(());
+            }
+            samples.push(sample.summary.clone());
+            ControlFlow::Continue(())
+        })?;
+        if report.stop == Some(Stop::Cancelled) && samples.len() > most {
+            report.stop = Some(Stop::Memory);
+        }
+        Ok((report, samples))
+    })?;
+    warn(py, &report.warnings)?;
+    let (reached, no_fields) = (report.pattern.take(), Fields::new(py));
+    let samples = samples.into_iter().map(|sample| no_fields.result("Sample", &sample)).collect::<Outcome<Vec<_>>>()?;
+    let fields = Fields::about(py, start)?.with("pattern", reached.clone().map(Pattern::from))?;
+    let fields = fields.with("samples", PyTuple::new(py, samples)?)?.with("growth_exponent", report.growth_exponent)?;
+    let result = fields.result("Run", &report)?;
+    match report.stop {
+        None => Ok(result),
+        Some(stop) => Err(stopped(stop, reached, Some(result))),
+    }
+}
+
+pub fn compare(
+    py: Python<'_>,
+    start: &Pattern,
+    generations: BigUint,
+    options: Option<&Options<'_>>,
+) -> Outcome<Py<PyAny>> {
+    let backends = |value: &Value<'_>| one_or_many(value)?.iter().map(parsed).collect::<Outcome<Vec<Backend>>>();
+    let mut keywords = Keywords::new(options);
+    let mut comparison =
+        keywords.apply(Comparison::new(generations), "backends", backends, Comparison::with_backends)?;
+    comparison = keywords.apply(comparison, "budget", seconds, Comparison::with_budget)?;
+    comparison = keywords.apply(comparison, "window", window, Comparison::with_window)?;
+    let cells = start.cells.clone();
+    let report =
+        Work::without_backend(keywords)?.run(py, move |settings, limits| comparison.run(&cells, settings, limits))?;
+    let reports = report.runs.iter().map(|run| json!(run)).chain(report.skipped.iter().map(|skipped| json!(skipped)));
+    let about = Fields::about(py, start)?;
+    let backends = PyTuple::new(py, reports.map(|run| about.result("BackendRun", &run)).collect::<Outcome<Vec<_>>>()?)?;
+    let difference = report.difference.as_ref().map(|difference| {
+        let ([first, second], (x, y)) = (difference.backends, &difference.cell);
+        format!("{first} and {second} differ in the cell ({x}, {y}) at generation {}", difference.generation)
+    });
+    let fields = Fields::new(py).with("backends", backends)?.with("difference", difference)?;
+    fields.result("Comparison", &json!({"agree": report.agree()}))
+}

@@ -1,0 +1,69 @@
+//! Soup searches.
+
+use crate::arguments::{Value, parsed, path, plain, positive, seconds};
+use crate::errors::{Outcome, bad_input, unless_stopped};
+use crate::keywords::{Keywords, Options};
+use crate::results::Fields;
+use crate::rule::{Rule, rule_string};
+use crate::running::CHECKPOINT_INTERVAL;
+use crate::work::Work;
+use life::analysis::{SoupCensus, SoupSearch};
+use life::format::Destination;
+use pyo3::prelude::*;
+
+fn result(py: Python<'_>, census: &SoupCensus) -> Outcome<Py<PyAny>> {
+    let rule = Rule::of(&life::Pattern::default().with_rule(census.rule().clone()));
+    Fields::new(py).with("rule", rule)?.with("_json", census.to_json())?.result("SoupCensus", census)
+}
+
+/// Takes a census of so many random soups, seeded as Catagolue's are. Returns a `SoupCensus`.
+///
+/// Options:
+///     seed: the soups' seeds are this text followed by 0, 1, 2 and so on. By default it is drawn.
+///     symmetry: "C1", "D4_+1", "8x32" and the others that Catagolue has.
+///     rule: one of two states, or a Generations rule.
+///     shard: "2/4" takes every fourth soup from the second on. `merge` adds up the shards.
+///     checkpoint: a file that the census is saved to now and then. The same call goes on from it.
+///     checkpoint_every: the seconds between those saves, 300 by default.
+///     threads, memory, timeout, progress: as for `Pattern.advanced`.
+#[pyfunction]
+#[pyo3(signature = (count, **options))]
+pub fn soup_search(py: Python<'_>, count: &Value<'_>, options: Option<&Options<'_>>) -> Outcome<Py<PyAny>> {
+    let (count, mut keywords) = (positive(count)?, Keywords::new(options));
+    let mut search = match (keywords.take("seed", plain::<String>)?, keywords.take("shard", parsed)?) {
+        (Some(prefix), shard) => shard.into_iter().fold(SoupSearch::new(&prefix, count), SoupSearch::with_shard),
+        (None, None) => SoupSearch::fresh(count),
+        (None, Some(_)) => return Err(bad_input("shard= needs seed=, so that all shards are of one search")),
+    };
+    let on_the_plane = |value: &Value<'_>| match rule_string(value)? {
+        string if string.grid.is_some() => {
+            Err(bad_input("soups run on the unbounded plane; leave out the grid suffix"))
+        }
+        string => Ok(string.rule),
+    };
+    search = keywords.apply(search, "rule", on_the_plane, SoupSearch::with_rule)?;
+    search = keywords.apply(search, "symmetry", parsed, SoupSearch::with_symmetry)?;
+    let checkpoint = keywords.take("checkpoint", path)?;
+    let interval = keywords.take("checkpoint_every", seconds)?.unwrap_or(CHECKPOINT_INTERVAL);
+    let census = Work::without_backend(keywords)?.saving().run(py, move |settings, limits| match checkpoint {
+        Some(path) => search.run_with_checkpoint(Destination::file(path)?, interval, settings, limits),
+        None => search.run(settings, limits),
+    })?;
+    unless_stopped(result(py, &census)?, census.stop())
+}
+
+/// Reads a census as `to_json` writes it.
+#[pyfunction(name = "_read_census")]
+pub fn read_census(py: Python<'_>, json: Vec<u8>) -> Outcome<Py<PyAny>> {
+    result(py, &Work::default().run(py, move |_, _| SoupCensus::from_json(&*json))?)
+}
+
+/// Adds up several of those.
+#[pyfunction(name = "_merge_censuses")]
+pub fn merge_censuses(py: Python<'_>, texts: Vec<String>) -> Outcome<Py<PyAny>> {
+    let census = Work::default().run(py, move |_, _| {
+        let parts = texts.iter().map(|text| SoupCensus::from_json(text.as_bytes()));
+        SoupCensus::merge(parts.collect::<life::Result<Vec<_>>>()?)
+    })?;
+    result(py, &census)
+}

@@ -1,0 +1,245 @@
+//! Long calls. Each runs on a thread of its own, while the caller's waits without the GIL and watches for Ctrl-C.
+
+use crate::arguments::{self, Value, parsed, positive, seconds};
+use crate::errors::{Error, Failure, Outcome, bad_input, warn};
+use crate::keywords::Keywords;
+use crate::results;
+use life::{Backend, Limits, Notice, Progress, Settings, Simd};
+use pyo3::prelude::*;
+use pyo3::types::PyCFunction;
+use std::cell::Cell;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+/// How often a waiting caller looks for signals and for progress.
+const POLL: Duration = Duration::from_millis(100);
+/// How long Ctrl-C waits for work to stop. What has not stopped by then ends in the background.
+const WAIT_FOR_STOP: Duration = Duration::from_millis(400);
+/// As much as a program's main thread has.
+const STACK_BYTES: usize = 8 << 20;
+/// A thread takes longer to start than most small calls do. So a run has the caller's own for this long.
+pub const BRIEF: Duration = Duration::from_millis(5);
+
+/// Whether any edit of it is over in milliseconds, and so is not worth a thread.
+pub fn is_small(pattern: &life::Pattern) -> bool {
+    pattern.bytes() <= 256 << 10
+}
+
+/// Whether any engine also loads it in milliseconds. A small tree can hold any number of cells.
+pub fn is_light(pattern: &life::Pattern) -> bool {
+    is_small(pattern) && pattern.population().bits() <= 16
+}
+
+fn fault() -> Failure {
+    Error::new_err("life has a fault, which it has described on stderr; please report it").into()
+}
+
+/// For brief work on the caller's own thread.
+pub fn in_place<T>(job: impl FnOnce() -> life::Result<T>) -> Outcome<T> {
+    Ok(catch_unwind(AssertUnwindSafe(job)).map_err(|_| fault())??)
+}
+
+thread_local! {
+    /// Whether this thread is in a `progress` function, so that the work which it is told of cannot end meanwhile.
+    pub static IS_TOLD_OF_PROGRESS: Cell<bool> = const { Cell::new(false) };
+}
+
+/// What a call runs on, and when it gives up.
+#[derive(Default)]
+pub struct Work {
+    pub settings: Settings,
+    pub threads: Option<usize>,
+    pub memory: Option<u64>,
+    /// That takes a second to start, so it is never brief.
+    pub wants_gpu: bool,
+    timeout: Option<Duration>,
+    progress: Option<Py<PyAny>>,
+    saves: bool,
+}
+
+impl Work {
+    /// Takes `timeout` and `progress`, and all that [`engine`](Self::engine) does. No keyword may be left then.
+    pub fn of(mut keywords: Keywords<'_, '_>) -> Outcome<Self> {
+        Self::engine(&mut keywords)?.limited(keywords)
+    }
+
+    /// The same without `backend`, for work that picks its own.
+    pub fn without_backend(mut keywords: Keywords<'_, '_>) -> Outcome<Self> {
+        Self::resources(&mut keywords)?.limited(keywords)
+    }
+
+    /// Takes `backend`, `threads` and `memory`.
+    pub fn engine(keywords: &mut Keywords<'_, '_>) -> Outcome<Self> {
+        let mut work = Self::resources(keywords)?;
+        let backend = keywords.take("backend", parsed)?.unwrap_or_default();
+        work.settings = work.settings.with_backend(backend);
+        work.wants_gpu = backend == Backend::Gpu;
+        Ok(work)
+    }
+
+    fn resources(keywords: &mut Keywords<'_, '_>) -> Outcome<Self> {
+        let (threads, memory) = (keywords.take("threads", positive)?, keywords.take("memory", arguments::bytes)?);
+        let settings = simd()?.into_iter().fold(Settings::default(), Settings::with_simd);
+        let settings = threads.into_iter().fold(settings, Settings::with_threads);
+        let settings = memory.into_iter().fold(settings, Settings::with_memory);
+        Ok(Self { settings, threads, memory, ..Self::default() })
+    }
+
+    /// Takes `timeout` and `progress`. No keyword may be left then.
+    pub fn limited(self, mut keywords: Keywords<'_, '_>) -> Outcome<Self> {
+        let timeout = keywords.take("timeout", seconds)?;
+        let progress = keywords.take("progress", |callback: &Value<'_>| {
+            callback.getattr("__call__").map_err(|_| pyo3::exceptions::PyTypeError::new_err("a function is needed"))?;
+            Ok(callback.clone().unbind())
+        })?;
+        keywords.finish()?;
+        Ok(Self { timeout, progress, ..self })
+    }
+
+    /// For work that may never end by itself.
+    pub fn or_timeout(self, seconds: u64) -> Self {
+        Self { timeout: self.timeout.or(Some(Duration::from_secs(seconds))), ..self }
+    }
+
+    /// For work that writes files, which Python then waits for before it exits.
+    pub fn saving(self) -> Self {
+        Self { saves: true, ..self }
+    }
+
+    /// Those of a first try on the caller's thread.
+    pub fn brief_limits(&self) -> Limits {
+        Limits::default().with_timeout(self.timeout.map_or(BRIEF, |timeout| timeout.min(BRIEF)))
+    }
+
+    /// What is left to do after that try.
+    pub fn after_brief(self) -> Self {
+        Self { timeout: self.timeout.map(|timeout| timeout.saturating_sub(BRIEF)), ..self }
+    }
+
+    pub fn run<T: Send + 'static>(
+        self,
+        py: Python<'_>,
+        job: impl FnOnce(&Settings, &Limits) -> life::Result<T> + Send + 'static,
+    ) -> Outcome<T> {
+        self.start(job)?.wait(py)
+    }
+
+    pub fn start<T: Send + 'static>(
+        self,
+        job: impl FnOnce(&Settings, &Limits) -> life::Result<T> + Send + 'static,
+    ) -> Outcome<Running<T>> {
+        let Self { settings, timeout, progress, saves, .. } = self;
+        let (sender, messages) = channel();
+        let cancel = Arc::new(AtomicBool::new(false));
+        let (for_notices, latest) = (sender.clone(), Arc::new(Mutex::new(None)));
+        let stops = timeout.into_iter().fold(Limits::default(), Limits::with_timeout).with_cancel(cancel.clone());
+        let mut limits = stops.clone().with_notices(move |notice| drop(for_notices.send(Message::Notice(notice))));
+        if progress.is_some() {
+            let latest = latest.clone();
+            limits =
+                limits.with_progress(move |now| *latest.lock().unwrap_or_else(PoisonError::into_inner) = Some(now));
+        }
+        let thread = std::thread::Builder::new().name("life".into()).stack_size(STACK_BYTES).spawn(move || {
+            let _ = sender.send(Message::End(catch_unwind(AssertUnwindSafe(|| job(&settings, &limits)))));
+        });
+        let thread = thread.map_err(|error| Error::new_err(format!("cannot start a thread: {error}")))?;
+        Ok(Running { stops, thread, messages, cancel, progress, latest, saves })
+    }
+}
+
+/// The instruction set that `LIFE_SIMD` names when it is first needed.
+fn simd() -> Outcome<Option<Simd>> {
+    static NAMED: OnceLock<Option<Result<Simd, String>>> = OnceLock::new();
+    let read = || {
+        let name = std::env::var("LIFE_SIMD").ok().filter(|name| !name.is_empty())?;
+        Some(name.parse().map_err(|error| format!("LIFE_SIMD: {error}")))
+    };
+    NAMED.get_or_init(read).clone().transpose().map_err(bad_input)
+}
+
+enum Message<T> {
+    Notice(Notice),
+    End(std::thread::Result<life::Result<T>>),
+}
+
+/// Work under way. Its thread never touches Python, so it cannot trouble an interpreter that is ending.
+pub struct Running<T> {
+    /// Its deadline and its cancel flag.
+    pub stops: Limits,
+    thread: JoinHandle<()>,
+    messages: Receiver<Message<T>>,
+    cancel: Arc<AtomicBool>,
+    progress: Option<Py<PyAny>>,
+    /// Reports do not queue up, or a slow `progress` would fall ever further behind.
+    latest: Arc<Mutex<Option<Progress>>>,
+    saves: bool,
+}
+
+impl<T: Send> Running<T> {
+    pub fn wait(mut self, py: Python<'_>) -> Outcome<T> {
+        loop {
+            let messages = &mut self.messages;
+            let passed_on = match py.detach(move || messages.recv_timeout(POLL)) {
+                Ok(Message::End(Ok(outcome))) => return Ok(outcome?),
+                Ok(Message::End(Err(_))) | Err(RecvTimeoutError::Disconnected) => return Err(fault()),
+                Ok(Message::Notice(notice)) => tell(py, notice),
+                Err(RecvTimeoutError::Timeout) => self.report(py),
+            };
+            if let Err(error) = passed_on.and_then(|()| py.check_signals()) {
+                self.cancel(py)?;
+                return Err(error.into());
+            }
+        }
+    }
+
+    fn report(&self, py: Python<'_>) -> PyResult<()> {
+        let latest = self.latest.lock().unwrap_or_else(PoisonError::into_inner).take();
+        let (Some(callback), Some(Progress { reached, share, stage, .. })) = (&self.progress, latest) else {
+            return Ok(());
+        };
+        let progress = results::class(py, "Progress")?.call1((reached, share, stage))?;
+        let was_told = IS_TOLD_OF_PROGRESS.replace(true);
+        let outcome = callback.call1(py, (progress,));
+        IS_TOLD_OF_PROGRESS.set(was_told);
+        outcome.map(drop)
+    }
+
+    pub fn cancel(self, py: Python<'_>) -> PyResult<()> {
+        self.cancel.store(true, Relaxed);
+        let thread = self.thread;
+        if !ends_within(py, &thread, WAIT_FOR_STOP) && self.saves {
+            let wait_for_files = PyCFunction::new_closure(py, None, None, move |arguments, _| {
+                while !ends_within(arguments.py(), &thread, POLL) {
+                    arguments.py().check_signals()?;
+                }
+                PyResult::Ok(())
+            })?;
+            py.import("atexit")?.call_method1("register", (wait_for_files,))?;
+        }
+        Ok(())
+    }
+}
+
+fn ends_within(py: Python<'_>, thread: &JoinHandle<()>, time: Duration) -> bool {
+    let end = Instant::now() + time;
+    py.detach(|| {
+        while !thread.is_finished() && Instant::now() < end {
+            std::thread::sleep(BRIEF);
+        }
+        thread.is_finished()
+    })
+}
+
+fn tell(py: Python<'_>, notice: Notice) -> PyResult<()> {
+    match notice {
+        Notice::Warning(warning) => warn(py, &[warning]),
+        Notice::Note(note) => {
+            py.import("logging")?.call_method1("getLogger", ("life",))?.call_method1("info", (note,)).map(drop)
+        }
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,74 @@
+//! Patterns as files and as text.
+
+use crate::errors::{Outcome, warn};
+use crate::work::Work;
+use life::Limits;
+use life::format::{Destination, Document, Format};
+use pyo3::prelude::*;
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
+
+/// A file in memory.
+#[derive(Clone, Default)]
+pub struct Sink(Arc<Mutex<Vec<u8>>>);
+
+impl Write for Sink {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        /// It is copied twice on its way into Python.
+        const MOST_BYTES: usize = 1 << 30;
+        let mut written = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if written.len() > MOST_BYTES || written.try_reserve(bytes.len()).is_err() {
+            return Err(io::Error::other("it is too long to be held in memory; save it to a file"));
+        }
+        written.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl Sink {
+    /// What `fill` writes, with what it returns. Errors call the destination by its `name`.
+    pub fn collect<T>(
+        name: &str,
+        fill: impl FnOnce(&mut Destination) -> life::Result<T>,
+    ) -> life::Result<(Vec<u8>, T)> {
+        let sink = Self::default();
+        let returned = fill(&mut Destination::stream(name, sink.clone()))?;
+        Ok((std::mem::take(&mut *sink.0.lock().unwrap_or_else(PoisonError::into_inner)), returned))
+    }
+}
+
+fn write(
+    document: &Document,
+    format: Format,
+    destination: &mut Destination,
+    limits: &Limits,
+) -> life::Result<Vec<String>> {
+    destination.write_until(limits, |output| document.write(output, format))
+}
+
+pub fn to_text(py: Python<'_>, document: Document, format: Format) -> Outcome<String> {
+    let (text, losses) = Work::default()
+        .run(py, move |_, limits| Sink::collect("the text", |text| write(&document, format, text, limits)))?;
+    warn(py, &losses)?;
+    Ok(String::from_utf8_lossy(&text).into())
+}
+
+pub fn save(py: Python<'_>, document: Document, path: PathBuf, format: Option<Format>) -> Outcome<()> {
+    let losses = Work::default().saving().run(py, move |_, limits| match format.or(Format::for_path(&path)) {
+        Some(format) => write(&document, format, &mut Destination::file(path)?, limits),
+        // It says which names there are.
+        None => document.save(path),
+    })?;
+    Ok(warn(py, &losses)?)
+}
+
+/// The text of a document without its cells.
+pub fn heading(document: &Document) -> life::Result<String> {
+    let mut text = Vec::new();
+    document.clone().with_pattern(life::Pattern::default()).write(&mut text, Format::Rle)?;
+    Ok(String::from_utf8_lossy(&text).into())
+}
