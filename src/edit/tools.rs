@@ -7,7 +7,7 @@ use crate::geometry::{Area, Orientation, Rect};
 use crate::pattern::overlay::Overlay;
 use crate::pattern::scatter::Scatter;
 use crate::pattern::{Pattern, random};
-use crate::rule::{Edges, Grid, Rule, RuleString};
+use crate::rule::{Edges, Grid, RuleString};
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 use std::collections::BTreeMap;
@@ -72,7 +72,7 @@ impl Carried {
 }
 
 pub(super) fn ruled(pattern: &Pattern, string: &RuleString, allowance: &Allowance) -> Result<Pattern> {
-    let cells = without_marks_for(&string.rule, pattern, allowance)?;
+    let cells = pattern.without_marks_for(&string.rule, allowance)?;
     let (Some(grid), Some(bounds)) = (string.grid, cells.bounding_box()) else {
         return cells.with_rule_string(string);
     };
@@ -83,18 +83,8 @@ pub(super) fn ruled(pattern: &Pattern, string: &RuleString, allowance: &Allowanc
     cells.off_grid().placed(Orientation::SAME, &corner, allowance)?.with_rule_string(string)
 }
 
-/// A mark that became state 1 would come alive.
-fn without_marks_for(rule: &Rule, pattern: &Pattern, allowance: &Allowance) -> Result<Pattern> {
-    if !pattern.rule().has_passive_marks() || rule.states() >= pattern.rule().states() && rule.has_passive_marks() {
-        return Ok(pattern.clone());
-    }
-    let states = if rule.has_passive_marks() { rule.states() } else { 2 };
-    let kept = |state: u8| if u32::from(state) < states { state } else { state % 2 };
-    Ok(pattern.evolved(pattern.tree().mapped(pattern.tree().scale, kept, allowance)?, pattern.generation().clone()))
-}
-
 pub(super) fn stamped(pattern: &Pattern, stamp: &Pattern, allowance: &Allowance) -> Result<Pattern> {
-    let stamp = &without_marks_for(pattern.rule(), stamp, allowance)?;
+    let stamp = &stamp.without_marks_for(pattern.rule(), allowance)?;
     let cells = match pattern.grid() {
         Some(torus) if torus.edges() == Edges::Torus => wrapped(stamp, torus, allowance)?,
         _ => stamp.clone(),

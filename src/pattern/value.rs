@@ -164,13 +164,19 @@ impl Pattern {
     #[must_use]
     pub fn with_rule(self, rule: Rule) -> Self {
         let allowance = Allowance::unlimited();
-        let changed = if self.rule().has_passive_marks() && rule.states() == 2 {
-            let unmarked = self.tree.mapped(Scale::BIT, |state| state % 2, &allowance);
-            unmarked.map(|tree| Self { tree: tree.into(), universe: self.universe.with_rule(rule), ..self })
-        } else {
-            self.under(rule, &allowance)
-        };
+        let unmarked = if rule.states() == 2 { self.without_marks_for(&rule, &allowance) } else { Ok(self) };
+        let changed = unmarked.and_then(|unmarked| unmarked.under(rule, &allowance));
         changed.expect("nothing limits it, and the cells are as far out as before")
+    }
+
+    /// Without the History or Super marks that `rule` lacks. A mark that became state 1 would come alive.
+    pub(crate) fn without_marks_for(&self, rule: &Rule, allowance: &Allowance) -> Result<Self> {
+        if !self.rule().has_passive_marks() || rule.states() >= self.rule().states() && rule.has_passive_marks() {
+            return Ok(self.clone());
+        }
+        let states = if rule.has_passive_marks() { rule.states() } else { 2 };
+        let kept = |state: u8| if u32::from(state) < states { state } else { state % 2 };
+        Ok(self.evolved(self.tree.mapped(self.tree.scale, kept, allowance)?, self.generation.clone()))
     }
 
     /// The tree is at the rule's scale, or has two states.
