@@ -15,14 +15,15 @@ pub fn run_in_pieces(rng: &mut Rng, pattern: &Pattern, settings: &Settings, mut 
     run(&simulation.pattern().unwrap(), settings, 0u8)
 }
 
-fn under_a_random_rule(rng: &mut Rng, pattern: Pattern) -> Pattern {
-    pattern.with_rule(random_rule(rng))
+/// At an early generation under a random rule, which has two states for most seeds, and more for every third.
+pub fn random_start(seed: u64, rng: &mut Rng, cells: Pattern) -> Pattern {
+    let pattern =
+        if seed % 3 == 2 { states::under_a_random_rule(rng, cells) } else { cells.with_rule(random_rule(rng)) };
+    pattern.with_generation(rng.u8(..4)).unwrap()
 }
 
-/// With two states for most seeds, and with more for every third.
-fn check_against_sparse(seed: u64, rng: &mut Rng, pattern: Pattern, generations: u32) {
-    let with_rule = if seed % 3 == 2 { states::under_a_random_rule } else { under_a_random_rule };
-    let pattern = with_rule(rng, pattern).with_generation(rng.u8(..4)).unwrap();
+fn check_against_sparse(seed: u64, rng: &mut Rng, cells: Pattern, generations: u32) {
+    let pattern = random_start(seed, rng, cells);
     let expected = run(&pattern, &on(Backend::Sparse), generations);
     for backend in [Backend::HashLife, Backend::Tiles, Backend::StreamLife, Backend::Auto]
         .into_iter()

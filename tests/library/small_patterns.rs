@@ -1,9 +1,10 @@
 //! The quick ways for small patterns and short runs, arrays, and many runs at once.
 
 use crate::common::*;
+use crate::engines::random_start;
+use crate::toolkit::{Cells, cells_of};
 use fastrand::Rng;
 use life::{Backend, BigInt, ErrorKind, Limits, Pattern, Rect, RuleString, Settings, Simd, Stop, advance_all};
-use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hasher};
 use std::time::Duration;
 
@@ -55,9 +56,7 @@ fn short_runs_equal_sparse_under_any_rule_and_on_any_grid() {
         let rng = &mut Rng::with_seed(seed);
         let grid = random_grid(rng, "TPKCSM");
         let cells = if seed % 4 == 3 { random_on_grid(rng, grid) } else { placing(rng) };
-        let pattern =
-            if seed % 3 == 2 { states::under_a_random_rule(rng, cells) } else { cells.with_rule(random_rule(rng)) };
-        check_short_run(seed, &pattern.with_generation(rng.u8(..4)).unwrap(), rng.u32(0..40));
+        check_short_run(seed, &random_start(seed, rng, cells), rng.u32(0..40));
     }
 }
 
@@ -104,10 +103,6 @@ fn more_shapes_than_a_thread_keeps_change_no_result() {
     }
 }
 
-fn cells_of(pattern: &Pattern) -> BTreeMap<(i64, i64), u8> {
-    pattern.states().unwrap().into_iter().map(|(x, y, state)| ((x, y), state)).collect()
-}
-
 fn hash_of(pattern: &Pattern) -> u64 {
     let mut hasher = DefaultHasher::new();
     pattern.hash_cells(&mut hasher);
@@ -120,12 +115,12 @@ fn edits_of_small_patterns_equal_those_of_their_lists_of_cells() {
         let rng = &mut Rng::with_seed(seed);
         let first = placing(rng);
         let first = if seed % 2 == 0 { first } else { states::under_a_random_rule(rng, first) };
-        let of_cells = |cells: &BTreeMap<(i64, i64), u8>| {
+        let of_cells = |cells: &Cells| {
             Pattern::from_states(first.rule().clone(), cells.iter().map(|(&(x, y), &state)| (x, y, state))).unwrap()
         };
         let [dx, dy] = [(); 2].map(|()| rng.i64(-40..40) << (rng.u32(..3) * 5));
         let ours = cells_of(&first);
-        let theirs: BTreeMap<_, _> = ours.iter().map(|(&(x, y), &state)| ((x + dx, y + dy), state)).collect();
+        let theirs: Cells = ours.iter().map(|(&(x, y), &state)| ((x + dx, y + dy), state)).collect();
         let second = first.shifted(dx, dy).unwrap();
         assert_eq!(second, of_cells(&theirs), "seed {seed}");
 
@@ -240,8 +235,7 @@ fn one_that_fails_ends_the_others_that_are_under_way() {
 fn marks_are_no_live_cells_under_two_states() {
     let glider: Pattern = "bo$2bo$3o!".parse().unwrap();
     for name in ["LifeHistory", "LifeSuper"] {
-        let rule = life::format::ReadOptions::default().with_all_states().find_rule(name).unwrap().rule;
-        let with_trail = glider.clone().with_rule(rule).advanced(8u8).unwrap();
+        let with_trail = glider.clone().with_rule(states::with_marks(name)).advanced(8u8).unwrap();
         assert!(with_trail.population() > glider.population());
         assert!(with_trail.with_rule(glider.rule().clone()).same_cells(&glider.shifted(2, 2).unwrap()), "{name}");
     }

@@ -17,7 +17,7 @@ use life::{Backend, Limits, Pattern, Settings, Simulation};
 use std::collections::BTreeMap;
 
 /// States by (x, y).
-type Cells = BTreeMap<(i64, i64), u8>;
+pub type Cells = BTreeMap<(i64, i64), u8>;
 
 /// Each orientation's name, and where it takes a cell.
 type Turn = (&'static str, fn(i64, i64) -> (i64, i64));
@@ -44,7 +44,7 @@ fn under(rule: &str, name: &str) -> Pattern {
     load(name).with_rule(rule.parse().unwrap())
 }
 
-fn cells_of(pattern: &Pattern) -> Cells {
+pub fn cells_of(pattern: &Pattern) -> Cells {
     pattern.states().unwrap().into_iter().map(|(x, y, state)| ((x, y), state)).collect()
 }
 
