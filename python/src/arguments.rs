@@ -45,11 +45,16 @@ pub fn count(value: &Value<'_>) -> Outcome<BigUint> {
 
 /// A [`count`] that fits its type.
 pub fn narrow<T: TryFrom<BigUint>>(value: &Value<'_>) -> Outcome<T> {
-    count(value)?.try_into().map_err(|_| bad_input("the number is too large"))
+    fitted(count(value)?)
 }
 
 pub fn positive<T: TryFrom<BigUint>>(value: &Value<'_>) -> Outcome<T> {
-    if count(value)? == BigUint::ZERO { Err(bad_input("the number must be 1 or more")) } else { narrow(value) }
+    let number = count(value)?;
+    if number == BigUint::ZERO { Err(bad_input("the number must be 1 or more")) } else { fitted(number) }
+}
+
+fn fitted<T: TryFrom<BigUint>>(number: BigUint) -> Outcome<T> {
+    number.try_into().map_err(|_| bad_input("the number is too large"))
 }
 
 /// The items of a tuple, a list or an array that has just so many. `meaning` names them.
@@ -68,9 +73,18 @@ pub fn cell(value: &Value<'_>) -> Outcome<(BigInt, BigInt)> {
     Ok((integer(&x)?, integer(&y)?))
 }
 
-pub fn picture_size(value: &Value<'_>) -> Outcome<(u32, u32)> {
+fn size<T>(value: &Value<'_>, side: fn(&Value<'_>) -> Outcome<T>) -> Outcome<(T, T)> {
     let [width, height] = items(value, "a width and a height")?;
-    Ok((positive(&width)?, positive(&height)?))
+    Ok((side(&width)?, side(&height)?))
+}
+
+pub fn picture_size(value: &Value<'_>) -> Outcome<(u32, u32)> {
+    size(value, positive)
+}
+
+/// A side of 0 is unbounded.
+pub fn grid_size(value: &Value<'_>) -> Outcome<(u64, u64)> {
+    size(value, narrow)
 }
 
 pub fn share(value: &Value<'_>) -> Outcome<f64> {

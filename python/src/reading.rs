@@ -1,6 +1,6 @@
 //! Patterns from names, texts and pickles.
 
-use crate::arguments::{Value, items, narrow, one_or_many, parsed, path, picture_size, plain, share};
+use crate::arguments::{Value, grid_size, narrow, one_or_many, parsed, path, picture_size, plain, share};
 use crate::errors::{Outcome, warn};
 use crate::keywords::{Keywords, Options};
 use crate::pattern::{File, Pattern};
@@ -34,10 +34,6 @@ fn reading(
         // Its file may lie beside the pattern's.
         Some(name) => options.with_all_states().with_rule_name(&rule_name(name)?)?,
         None => options,
-    };
-    let grid_size = |value: &Value<'_>| {
-        let [width, height] = items(value, "a width and a height")?;
-        Ok((narrow(&width)?, narrow(&height)?))
     };
     options = keywords.apply(options, "edges", parsed, ReadOptions::with_edges)?;
     options = keywords.apply(options, "grid", grid_size, |it, (width, height)| it.with_grid_size(width, height))?;
