@@ -164,8 +164,12 @@ impl Pattern {
     #[must_use]
     pub fn with_rule(self, rule: Rule) -> Self {
         let allowance = Allowance::unlimited();
-        let unmarked = if rule.states() == 2 { self.without_marks_for(&rule, &allowance) } else { Ok(self) };
-        let changed = unmarked.and_then(|unmarked| unmarked.under(rule, &allowance));
+        let changed = if self.rule().has_passive_marks() && rule.states() == 2 {
+            let unmarked = self.unmarked_tree(2, Scale::BIT, &allowance);
+            unmarked.map(|tree| Self { tree: tree.into(), universe: self.universe.with_rule(rule), ..self })
+        } else {
+            self.under(rule, &allowance)
+        };
         changed.expect("nothing limits it, and the cells are as far out as before")
     }
 
@@ -175,8 +179,12 @@ impl Pattern {
             return Ok(self.clone());
         }
         let states = if rule.has_passive_marks() { rule.states() } else { 2 };
-        let kept = |state: u8| if u32::from(state) < states { state } else { state % 2 };
-        Ok(self.evolved(self.tree.mapped(self.tree.scale, kept, allowance)?, self.generation.clone()))
+        Ok(self.evolved(self.unmarked_tree(states, self.tree.scale, allowance)?, self.generation.clone()))
+    }
+
+    /// Its tree with only the first `states`. A cell with a higher mark is just alive or dead.
+    fn unmarked_tree(&self, states: u32, scale: Scale, allowance: &Allowance) -> Result<Tree> {
+        self.tree.mapped(scale, |state| if u32::from(state) < states { state } else { state % 2 }, allowance)
     }
 
     /// The tree is at the rule's scale, or has two states.
