@@ -33,9 +33,11 @@ mod platform;
 pub mod render;
 mod rule;
 pub mod run;
+mod search;
 mod serialize;
 mod series;
 pub mod source;
+mod toolkit;
 
 pub use count::{parse_count, parse_size};
 pub use engine::{Advanced, Backend, Settings, Simulation, advance_all};

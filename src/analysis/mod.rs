@@ -10,78 +10,28 @@
 //! # Ok::<(), life::Error>(())
 //! ```
 
-// `identify` and `census` both start a `future` search, which shares its time among three others:
-//
-//   cycle     the whole pattern repeats        then `phases` measures it
-//   settle    it falls apart into `ash`        `clusters` cuts it up, `cluster_cache` runs each piece
-//                                              alone, `split` and `apgcode` name the objects, and
-//                                              `lifespan` finds when that happened
-//   growth    it follows a `growth_law`        then `emitter` finds the gun or puffer behind that
-//
-// A `soup` search uses only `settle` and `growth_law`. The toolkit is:
-//
-//   placing, combine, diff, find/    on trees
-//   envelope, wait, formula          on the engine's chronicle; `audit` compares a formula with it
-//   objects, output                  on an `inventory`, which takes a pattern apart without waiting for it to settle
-//   collide/                         on `influence`, the rule's plain definition, and on `settle`
-
-mod apgcode;
-mod ash;
-mod audit;
-mod census;
-mod cluster_cache;
-mod clusters;
-mod collide;
-mod combine;
+pub(crate) mod census;
 mod compare;
-mod condition;
-mod cycle;
-mod diff;
-mod disjoint_sets;
-mod emitter;
-mod envelope;
-mod find;
-mod formula;
-mod future;
-mod growth;
-mod growth_law;
+pub(crate) mod growth;
 mod identify;
-mod influence;
-mod infobox;
-mod inventory;
-mod kind;
-mod lifespan;
-mod listing;
-mod meetings;
-mod names;
-mod object;
-mod objects;
-mod orbit;
-mod output;
-mod phases;
-mod placing;
-mod recurrence;
-mod settle;
+pub(crate) mod objects;
+pub(crate) mod period;
 mod soup;
-mod split;
-mod wait;
 
-pub use census::{Census, PartialCensus, Ships, census};
-pub use collide::{Collider, Collision, Collisions};
-pub use combine::{Operation, combine};
+pub use census::kind::Kind;
+pub use census::report::{Census, PartialCensus, Ships, census};
 pub use compare::{BackendRun, Comparison, ComparisonReport, Difference, SkippedBackend};
-pub use condition::Condition;
-pub use diff::{Diff, UpTo, diff};
-pub use envelope::{Envelope, envelope};
-pub use find::{Found, Search};
-pub use formula::{Formula, formula};
-pub use identify::{Identity, identify};
-pub use kind::Kind;
-pub(crate) use names::apgcode_of;
-pub use object::Object;
-pub use objects::{Inventory, PlacedObject, objects};
-pub use placing::{Placing, Pose};
+pub use growth::formula::{Formula, formula};
+pub use identify::identity::{Identity, identify};
+pub use objects::object::Object;
 pub use soup::{Shard, SoupCensus, SoupSearch, Symmetry};
-pub(crate) use wait::Wait;
-#[cfg(feature = "pictures")]
-pub(crate) use {cycle::short_cycle, objects::box_without_ships};
+
+// The toolkit and the searches are built on the modules above, and share their public path.
+pub use crate::search::collide::{Collider, Collision, Collisions};
+pub use crate::toolkit::combine::{Operation, combine};
+pub use crate::toolkit::condition::Condition;
+pub use crate::toolkit::diff::{Diff, UpTo, diff};
+pub use crate::toolkit::envelope::{Envelope, envelope};
+pub use crate::toolkit::find::{Found, Search};
+pub use crate::toolkit::objects::{Inventory, PlacedObject, objects};
+pub use crate::toolkit::placing::{Placing, Pose};

@@ -1,6 +1,7 @@
 //! Noticing, at little cost, that the pattern has stopped doing anything new.
 
-use crate::analysis::{Kind, identify};
+use crate::analysis::Kind;
+use crate::analysis::identify;
 use crate::engine::Settings;
 use crate::limits::Limits;
 use crate::pattern::Pattern;

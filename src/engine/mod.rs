@@ -14,7 +14,6 @@ mod interface;
 mod memory;
 mod parked;
 mod periods;
-mod ranged;
 mod settings;
 mod short;
 mod simulation;
@@ -22,7 +21,6 @@ mod sparse;
 mod start;
 mod stepper;
 mod teamwork;
-mod tiled;
 mod tiles;
 
 pub use advance::{Advanced, advance_all};

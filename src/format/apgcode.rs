@@ -2,8 +2,8 @@
 //!
 //! With more states there are several *layers* of cells, as in `xq1_03_3`, and each has one bit of a cell's *colour*.
 
-use super::draft::Draft;
-use super::text::{Text, after_prefix};
+use super::reading::builder::DocumentBuilder;
+use super::reading::text::{Text, after_prefix};
 use crate::collections::Map;
 use crate::error::Result;
 use crate::geometry::{Area, CellList, Point};
@@ -23,7 +23,7 @@ pub(super) fn looks_like(word: &str) -> bool {
     has_prefix && word.contains('_') && !word.contains(char::is_whitespace)
 }
 
-pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
+pub(super) fn read(text: Text<'_>, draft: &mut DocumentBuilder<'_>) -> Result<()> {
     let mut code = text.body;
     for line in text.lines() {
         if line.starts_with(['#', '!']) { draft.remark(line)? } else { code = line }
@@ -57,7 +57,7 @@ fn colour_of(state: u8, rule: &Rule) -> u32 {
     if state > 1 && rule.is_generations() { 4 * (rule.states() - u32::from(state)) - 2 } else { state.into() }
 }
 
-fn read_layers(text: Text<'_>, body: &str, draft: &Draft<'_>) -> Result<Vec<(Point, u8)>> {
+fn read_layers(text: Text<'_>, body: &str, draft: &DocumentBuilder<'_>) -> Result<Vec<(Point, u8)>> {
     /// A cell in the map while that grows, and in the list.
     const BYTES_PER_CELL: usize = 100;
     let mut colours: Map<Point, u32> = Map::default();

@@ -1,8 +1,8 @@
 //! Rows with a character for each cell, in any of the signs that people draw them with.
 
-use super::draft::Draft;
+use super::reading::builder::DocumentBuilder;
+use super::reading::text::Text;
 use super::table::Matrix;
-use super::text::Text;
 use crate::error::Result;
 use crate::limits::MAX_COORDINATE;
 
@@ -39,7 +39,7 @@ pub(super) fn has_counts<'a>(text: Text<'_>, rows: impl Iterator<Item = &'a str>
 pub(super) fn read_counted<'a>(
     text: Text<'_>,
     rows: impl Iterator<Item = &'a str>,
-    draft: &mut Draft<'_>,
+    draft: &mut DocumentBuilder<'_>,
 ) -> Result<()> {
     let mut matrix = Matrix::new(draft);
     for row in rows {
@@ -59,7 +59,7 @@ pub(super) fn read_counted<'a>(
 pub(super) fn read<'a>(
     text: Text<'_>,
     rows: impl Iterator<Item = &'a str> + Clone,
-    draft: &mut Draft<'_>,
+    draft: &mut DocumentBuilder<'_>,
 ) -> Result<()> {
     // Rows of 0 and 1 spell out their dead cells, so an empty line among them is no row.
     let has_zeros = rows.clone().any(|row| row.contains('0'));

@@ -2,7 +2,7 @@
 
 use super::kind::Format;
 use super::plaintext::Lines;
-use super::text::{Text, after_key, after_prefix, starts_with_letter};
+use super::reading::text::{Text, after_key, after_prefix, starts_with_letter};
 use super::{apgcode, numpy};
 use crate::error::{Error, Result};
 

@@ -2,11 +2,11 @@
 //! the memory of the text.
 
 use super::document::Document;
-use super::draft::Draft;
 use super::kind::Format;
-use super::listing::{self, Spelling};
+use super::reading::builder::DocumentBuilder;
+use super::reading::text::Text;
 use super::table::Matrix;
-use super::text::Text;
+use super::writing::listing::{self, Spelling};
 use crate::error::{Error, Result};
 use serde::de::{self, DeserializeSeed, Deserializer, SeqAccess, Unexpected, Visitor};
 use std::borrow::Cow;
@@ -14,7 +14,7 @@ use std::fmt;
 use std::io::Write;
 use std::iter::repeat_n;
 
-pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
+pub(super) fn read(text: Text<'_>, draft: &mut DocumentBuilder<'_>) -> Result<()> {
     let json = text.body.trim();
     let mut rows = JsonRows { matrix: Matrix::new(draft), refusal: None };
     let plain = with_plain_spaces(json);

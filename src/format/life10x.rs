@@ -1,11 +1,11 @@
 //! Life 1.05, which has blocks of rows, and Life 1.06, which has a cell to a line.
 
 use super::document::Document;
-use super::draft::Draft;
 use super::kind::Format;
-use super::listing;
-use super::pieces::PieceReader;
-use super::text::{Text, after_prefix, starts_with_letter};
+use super::reading::builder::DocumentBuilder;
+use super::reading::pieces::PieceReader;
+use super::reading::text::{Text, after_prefix, starts_with_letter};
+use super::writing::listing;
 use crate::error::Result;
 use crate::geometry::Point;
 use crate::limits::MAX_COORDINATE;
@@ -25,7 +25,7 @@ pub(super) struct LineReader {
 }
 
 impl LineReader {
-    pub fn new(format: Format, draft: &Draft<'_>) -> Self {
+    pub fn new(format: Format, draft: &DocumentBuilder<'_>) -> Self {
         Self { format, cells: Scatter::within(&draft.allowance), corner: [0, 0], indent: None }
     }
 
@@ -50,7 +50,7 @@ impl LineReader {
 }
 
 impl PieceReader for LineReader {
-    fn read(&mut self, text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
+    fn read(&mut self, text: Text<'_>, draft: &mut DocumentBuilder<'_>) -> Result<()> {
         let has_blocks = self.format == Format::Life105;
         for indented in text.body.lines() {
             let line = indented.trim();
@@ -71,7 +71,7 @@ impl PieceReader for LineReader {
         Ok(())
     }
 
-    fn finish(self, _: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
+    fn finish(self, _: Text<'_>, draft: &mut DocumentBuilder<'_>) -> Result<()> {
         draft.tree = self.cells.finish()?;
         Ok(())
     }

@@ -1,10 +1,10 @@
 //! Golly's tree format: one distinct square to a line, children first, the root last.
 
 use super::document::{CHECKPOINT_MARK, Document, Marks};
-use super::draft::Draft;
-use super::pieces::PieceReader;
-use super::rule_file::embedded_text;
-use super::text::{Text, after_prefix, starts_with_letter};
+use super::reading::builder::DocumentBuilder;
+use super::reading::pieces::PieceReader;
+use super::reading::rule_file::embedded_text;
+use super::reading::text::{Text, after_prefix, starts_with_letter};
 use crate::allowance::Allowance;
 use crate::collections::Map;
 use crate::error::Result;
@@ -43,7 +43,7 @@ pub(super) struct Reader {
 }
 
 impl PieceReader for Reader {
-    fn read(&mut self, text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
+    fn read(&mut self, text: Text<'_>, draft: &mut DocumentBuilder<'_>) -> Result<()> {
         for line in text.lines() {
             if !self.is_past_first_line {
                 self.is_past_first_line = true;
@@ -69,7 +69,7 @@ impl PieceReader for Reader {
         Ok(())
     }
 
-    fn finish(mut self, text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
+    fn finish(mut self, text: Text<'_>, draft: &mut DocumentBuilder<'_>) -> Result<()> {
         if self.has_marks {
             draft.extras.marks = Marks::Lost;
         }
@@ -101,7 +101,7 @@ fn read_leaf(text: Text<'_>, line: &str) -> Result<u64> {
 }
 
 impl Reader {
-    pub fn new(draft: &Draft<'_>) -> Self {
+    pub fn new(draft: &DocumentBuilder<'_>) -> Self {
         Self {
             builder: Builder::within(&draft.allowance, Scale::BIT),
             lines: Vec::new(),
@@ -113,7 +113,7 @@ impl Reader {
         }
     }
 
-    fn read_square(&mut self, text: Text<'_>, line: &str, draft: &mut Draft<'_>) -> Result<()> {
+    fn read_square(&mut self, text: Text<'_>, line: &str, draft: &mut DocumentBuilder<'_>) -> Result<()> {
         let has_two_states = line.starts_with(['.', '*', '$']);
         if self.lines.is_empty() {
             let scale = draft.begin_cells()?;
@@ -128,7 +128,7 @@ impl Reader {
         self.builder.check((size_of_val(&*self.lines) + size_of_val(&*self.sixteens)) as u64)
     }
 
-    fn read_node(&mut self, text: Text<'_>, line: &str, draft: &Draft<'_>) -> Result<(Level, u64)> {
+    fn read_node(&mut self, text: Text<'_>, line: &str, draft: &DocumentBuilder<'_>) -> Result<(Level, u64)> {
         let scale = self.builder.scale();
         let mut words = line.split_ascii_whitespace();
         let mut number = || {

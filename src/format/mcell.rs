@@ -1,8 +1,8 @@
 //! The files of Mirek's Cellebration: a key on each line, and the cells as RLE on the `#L` lines.
 
 use super::document::Marks;
-use super::draft::{Draft, Position};
-use super::text::{Text, after_prefix};
+use super::reading::builder::{DocumentBuilder, Position};
+use super::reading::text::{Text, after_prefix};
 use crate::error::Result;
 use crate::geometry::Point;
 use crate::limits::MAX_COORDINATE;
@@ -20,7 +20,7 @@ fn values<'a>(text: Text<'a>, key: &str) -> impl Iterator<Item = &'a str> {
     text.lines().filter_map(move |line| after_prefix(line, key).filter(is_whole_key)).map(str::trim_start)
 }
 
-pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
+pub(super) fn read(text: Text<'_>, draft: &mut DocumentBuilder<'_>) -> Result<()> {
     if let Some(line) = text.lines().find(|line| !line.starts_with('#')) {
         return Err(text.stray(line, "a key such as `#L` at the start of each line of an MCell file"));
     }
@@ -57,7 +57,7 @@ pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
 }
 
 /// As Golly does: the middle of the board, if the first row and column hold cells.
-fn place_on_board(text: Text<'_>, size: &str, draft: &mut Draft<'_>) -> Result<()> {
+fn place_on_board(text: Text<'_>, size: &str, draft: &mut DocumentBuilder<'_>) -> Result<()> {
     let sides = size
         .split_once(['x', 'X'])
         .and_then(|(width, height)| width.trim().parse().ok().zip(height.trim().parse().ok()));
@@ -83,7 +83,7 @@ struct Cells {
 }
 
 impl Cells {
-    fn read(&mut self, text: Text<'_>, line: &str, draft: &Draft<'_>) -> Result<()> {
+    fn read(&mut self, text: Text<'_>, line: &str, draft: &DocumentBuilder<'_>) -> Result<()> {
         const LETTERS: u32 = 24;
         for (index, byte) in line.bytes().enumerate() {
             let too_far = || text.error(&line[index..], "a run or an offset can be at most 2^62");

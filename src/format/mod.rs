@@ -13,39 +13,30 @@
 
 pub(crate) mod apgcode;
 mod board;
-mod bundle;
-mod decode;
-mod destination;
 mod detect;
+mod disk;
 mod document;
-mod draft;
-mod gzip;
 mod json;
 mod kind;
 mod life10x;
-mod listing;
 mod macrocell;
 mod mcell;
 mod numpy;
-mod options;
 #[cfg(feature = "pictures")]
 mod picture;
-mod pieces;
 mod plaintext;
 mod read;
+mod reading;
 mod rle;
-mod rule_file;
-mod short_runs;
 mod table;
-mod temporary;
-mod text;
 mod write;
+mod writing;
 
-pub(crate) use bundle::split_at_archive;
-pub use destination::Destination;
+pub use disk::destination::Destination;
 pub use document::Document;
 pub use kind::Format;
 pub(crate) use kind::{extension, has_pattern_extension};
-pub(crate) use listing::check_states;
-pub use options::ReadOptions;
 pub(crate) use read::read_text;
+pub(crate) use reading::bundle::split_at_archive;
+pub use reading::options::ReadOptions;
+pub(crate) use writing::listing::check_states;

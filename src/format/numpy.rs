@@ -1,9 +1,9 @@
 //! Arrays as NumPy prints them, and as `numpy.save` writes them. What `numpy.savetxt` writes is a `table`.
 
-use super::decode::ARRAY_START;
-use super::draft::Draft;
+use super::reading::builder::DocumentBuilder;
+use super::reading::decode::ARRAY_START;
+use super::reading::text::Text;
 use super::table::{Matrix, cell_of, not_a_cell};
-use super::text::Text;
 use crate::error::{Error, Result, quoted};
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
@@ -19,7 +19,7 @@ pub(super) fn looks_printed(text: &str) -> bool {
 }
 
 /// `[[0 1]\n [1 0]]`, where a long row goes on over several lines.
-pub(super) fn read_printed(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
+pub(super) fn read_printed(text: Text<'_>, draft: &mut DocumentBuilder<'_>) -> Result<()> {
     const SHAPE: &str = "an array with two dimensions, like [[0 1] [1 0]]";
     let skip_gap = |rest| str::trim_start_matches(rest, |c: char| c.is_whitespace() || c == ',');
     let start = text.body.trim().trim_start_matches("array(");
@@ -97,7 +97,7 @@ impl<'a> Header<'a> {
     }
 }
 
-pub(super) fn read_saved(bytes: &[u8], draft: &mut Draft<'_>) -> Result<()> {
+pub(super) fn read_saved(bytes: &[u8], draft: &mut DocumentBuilder<'_>) -> Result<()> {
     let invalid = |reason: String| Error::Invalid(format!("the NumPy array {reason}"));
     let damaged = || invalid("is cut short or damaged; fetch the file again".into());
     let header = Header::read(bytes).ok_or_else(damaged)?;

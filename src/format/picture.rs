@@ -1,7 +1,7 @@
 //! PNG and JPEG images as patterns: dark pixels are alive.
 
-use super::draft::Draft;
-use super::options::Conversion;
+use super::reading::builder::DocumentBuilder;
+use super::reading::options::Conversion;
 use crate::error::{Error, Result};
 use crate::geometry::Area;
 use crate::pattern::tree::Tree;
@@ -13,7 +13,7 @@ const MAX_PIXELS: u64 = 1 << 28;
 /// The decoded pixel, and the copies that turning and scaling make.
 const BYTES_PER_PIXEL: u64 = 16;
 
-pub(super) fn read(bytes: &[u8], draft: &mut Draft<'_>) -> Result<()> {
+pub(super) fn read(bytes: &[u8], draft: &mut DocumentBuilder<'_>) -> Result<()> {
     let Conversion { threshold, dither, size } = draft.options.picture;
     let check_size = |width: u32, height: u32| match u64::from(width) * u64::from(height) {
         0 => Err(Error::Invalid("a picture needs a width and a height above 0".into())),

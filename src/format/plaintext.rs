@@ -1,11 +1,11 @@
 //! Rows of cells without a header: a `board` with a character for each cell, or a `table` with separators.
 
 use super::document::Document;
-use super::draft::Draft;
 use super::kind::Format;
-use super::listing::{self, Spelling};
+use super::reading::builder::DocumentBuilder;
+use super::reading::text::Text;
 use super::table::{DELIMITERS, FIRM_DELIMITERS, cell_of};
-use super::text::Text;
+use super::writing::listing::{self, Spelling};
 use super::{board, table};
 use crate::error::Result;
 use crate::geometry::Rect;
@@ -109,7 +109,7 @@ impl<'a> Lines<'a> {
     }
 }
 
-pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
+pub(super) fn read(text: Text<'_>, draft: &mut DocumentBuilder<'_>) -> Result<()> {
     let lines = Lines::of(text);
     if let Some(line) = lines.doubtful_line() {
         return Err(

@@ -1,15 +1,15 @@
 //! The ways to get a document.
 
-use super::bundle::{Bundle, split_at_archive};
-use super::decode::{Content, Input};
+use super::disk::temporary::folder_of;
 use super::document::Document;
-use super::draft::Draft;
 use super::kind::Format;
 use super::life10x::LineReader;
-use super::options::ReadOptions;
-use super::pieces::PieceReader;
-use super::temporary::folder_of;
-use super::text::{Text, unquoted};
+use super::reading::builder::DocumentBuilder;
+use super::reading::bundle::{Bundle, split_at_archive};
+use super::reading::decode::{Content, Input};
+use super::reading::options::ReadOptions;
+use super::reading::pieces::PieceReader;
+use super::reading::text::{Text, unquoted};
 use super::{apgcode, detect, json, macrocell, mcell, numpy, plaintext, rle};
 use crate::allowance::Allowance;
 use crate::error::{Error, Result};
@@ -57,7 +57,7 @@ impl Document {
 
     /// Fills a rectangle at random. One seed gives the same cells everywhere and in every release.
     pub fn random(width: u64, height: u64, density: f64, seed: u64, options: &ReadOptions) -> Result<Self> {
-        let mut draft = Draft::new(options);
+        let mut draft = DocumentBuilder::new(options);
         random::check_size(width, height, &draft.allowance)?;
         // Made where a grid would put it, since moving billions of cells takes a second copy.
         let size = [width as i64, height as i64];
@@ -69,7 +69,7 @@ impl Document {
 
     /// Lists (x, y) cells under the rule and on the grid that `options` give.
     pub fn from_cells(cells: impl IntoIterator<Item = (i64, i64)>, options: &ReadOptions) -> Result<Self> {
-        let mut draft = Draft::new(options);
+        let mut draft = DocumentBuilder::new(options);
         draft.tree = Pattern::from_cells(cells)?.tree().clone();
         draft.finish(None)
     }
@@ -80,7 +80,7 @@ fn read_any(input: impl Read, member: Option<&str>, options: &ReadOptions) -> Re
     let allowance = options.allowance();
     let input = Input::open(allowance.limits().watch(input))?;
     if !input.is_zip() && member.is_none() {
-        return read_pattern(input, Draft::new(options));
+        return read_pattern(input, DocumentBuilder::new(options));
     }
     let (mut bundle, allowance) = unpack(input, &allowance)?;
     let name = bundle.choose(member)?;
@@ -88,7 +88,7 @@ fn read_any(input: impl Read, member: Option<&str>, options: &ReadOptions) -> Re
     let allowance = allowance.less(rule_files.iter().map(|file| file.text.len() as u64).sum());
     let mut options = options.clone().with_memory(allowance.memory());
     options.rule_places.files.splice(..0, rule_files);
-    let mut draft = Draft::new(&options);
+    let mut draft = DocumentBuilder::new(&options);
     draft.mild_warnings.extend(bundle.has_scripts().then(|| "the zip file's scripts are not run".into()));
     bundle.read(&name, |member| read_pattern(Input::open(allowance.limits().watch(member))?, draft))
 }
@@ -101,7 +101,7 @@ fn unpack(input: Input<'_>, allowance: &Allowance) -> Result<(Bundle, Allowance)
     Ok((Bundle::new(bytes)?, allowance.less(memory)))
 }
 
-fn read_pattern(input: Input<'_>, mut draft: Draft<'_>) -> Result<Document> {
+fn read_pattern(input: Input<'_>, mut draft: DocumentBuilder<'_>) -> Result<Document> {
     let format = match detect::by_first_line(input.first_line()) {
         Some(format @ Format::Macrocell) => {
             macrocell::Reader::new(&draft).read_input(input, &mut draft).map(|()| format)
@@ -112,7 +112,7 @@ fn read_pattern(input: Input<'_>, mut draft: Draft<'_>) -> Result<Document> {
     draft.finish(Some(format))
 }
 
-fn read_whole(input: Input<'_>, draft: &mut Draft<'_>) -> Result<Format> {
+fn read_whole(input: Input<'_>, draft: &mut DocumentBuilder<'_>) -> Result<Format> {
     let whole = match input.into_content(draft.allowance.memory())? {
         Content::Text(whole) => unquoted(whole),
         Content::Array(bytes) => return numpy::read_saved(&bytes, draft).map(|()| Format::NumPy),

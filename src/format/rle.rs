@@ -1,12 +1,12 @@
 //! Run-length encoding: `bo$2bo$3o!` under a header `x = 3, y = 3, rule = B3/S23`.
 
 use super::document::{Document, Marks};
-use super::draft::{Draft, MAX_COMMENTS, Position};
 use super::kind::Format;
-use super::listing;
-use super::rule_file::{embedded_text, section_start};
-use super::short_runs::ShortRuns;
-use super::text::{Text, after_key, after_prefix};
+use super::reading::builder::{DocumentBuilder, MAX_COMMENTS, Position};
+use super::reading::rule_file::{embedded_text, section_start};
+use super::reading::short_runs::ShortRuns;
+use super::reading::text::{Text, after_key, after_prefix};
+use super::writing::listing;
 use crate::error::{Result, printable};
 use crate::geometry::{Point, Rect};
 use crate::kernel::Scale;
@@ -19,7 +19,7 @@ use std::io::Write;
 
 const LINE_LENGTH: usize = 70;
 
-pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
+pub(super) fn read(text: Text<'_>, draft: &mut DocumentBuilder<'_>) -> Result<()> {
     let header = text.lines().find(|line| after_key(line, "x").is_some());
     let is_preamble = |line: &&str| header.map_or(line.starts_with('#'), |header| line.as_ptr() < header.as_ptr());
     let (mut rest, mut size, mut rule) = (text, <[BigUint; 2]>::default(), None);
@@ -65,7 +65,12 @@ pub(super) fn read(text: Text<'_>, draft: &mut Draft<'_>) -> Result<()> {
 }
 
 /// Reads the fields of a `#CXRLE` line, with any spacing around `=` and `,`.
-fn read_extension(text: Text<'_>, fields: &str, position: &mut Option<Position>, draft: &mut Draft<'_>) -> Result<()> {
+fn read_extension(
+    text: Text<'_>,
+    fields: &str,
+    position: &mut Option<Position>,
+    draft: &mut DocumentBuilder<'_>,
+) -> Result<()> {
     fn word(text: &str) -> (&str, &str) {
         let text = text.trim_start();
         text.split_at(text.find(|c: char| c.is_whitespace() || c == ',').unwrap_or(text.len()))
@@ -130,7 +135,7 @@ struct Body<'a> {
 }
 
 impl<'a> Body<'a> {
-    fn read(text: Text<'a>, draft: &mut Draft<'_>) -> Result<Self> {
+    fn read(text: Text<'a>, draft: &mut DocumentBuilder<'_>) -> Result<Self> {
         let scale = draft.begin_cells()?;
         let mut body = Self {
             rows: Rows::within(&draft.allowance, scale),
@@ -209,7 +214,7 @@ impl<'a> Body<'a> {
 
     /// Reads any tag but `b`, `o` and `$`: its state, and its length in bytes.
     #[inline(never)]
-    fn letter(&mut self, text: Text<'_>, place: &'a str, draft: &Draft<'_>) -> Result<(u8, usize)> {
+    fn letter(&mut self, text: Text<'_>, place: &'a str, draft: &DocumentBuilder<'_>) -> Result<(u8, usize)> {
         let first = place.as_bytes()[0];
         let second = place.get(1..).unwrap_or_default().trim_start();
         let (state, length) = match (first, second.bytes().next()) {
@@ -251,7 +256,7 @@ impl<'a> Body<'a> {
         text: Text<'_>,
         [width, height]: &[BigUint; 2],
         rule: &str,
-        draft: &mut Draft<'_>,
+        draft: &mut DocumentBuilder<'_>,
     ) -> Result<()> {
         let trailer = self.trailer.unwrap_or_default();
         if self.has_marks {
@@ -271,7 +276,7 @@ impl<'a> Body<'a> {
     }
 
     /// Holds the body against the header's size, for what is wrong and what is only odd.
-    fn check(&self, text: Text<'_>, size: &[BigUint; 2], draft: &mut Draft<'_>) -> Result<()> {
+    fn check(&self, text: Text<'_>, size: &[BigUint; 2], draft: &mut DocumentBuilder<'_>) -> Result<()> {
         let [width, height] = size;
         if let Some(capital) = self.first_capital.filter(|_| self.has_state_letters) {
             let state = u64::from(capital.as_bytes()[0] - b'A') + 1;

@@ -1,7 +1,7 @@
 //! Cells that come one by one in rows, as in CSV, JSON and NumPy's arrays.
 
-use super::draft::Draft;
-use super::text::Text;
+use super::reading::builder::DocumentBuilder;
+use super::reading::text::Text;
 use crate::error::{Error, Result, quoted};
 use crate::geometry::Area;
 use crate::kernel::Scale;
@@ -26,7 +26,7 @@ pub(super) struct Matrix {
 }
 
 impl Matrix {
-    pub fn new(draft: &Draft<'_>) -> Self {
+    pub fn new(draft: &DocumentBuilder<'_>) -> Self {
         Self { cells: Rows::within(&draft.allowance, Scale::BIT), next: [0, 0], width: 0, shortest: None }
     }
 
@@ -52,14 +52,14 @@ impl Matrix {
     }
 
     /// For the formats that spell out every dead cell, where a short row has most likely lost some.
-    pub fn warn_of_short_row(&self, draft: &mut Draft<'_>) {
+    pub fn warn_of_short_row(&self, draft: &mut DocumentBuilder<'_>) {
         if let Some((length, row)) = self.shortest.filter(|shortest| shortest.0 < self.width) {
             let width = self.width;
             draft.mild_warnings.push(format!("row {row} has {length} of {width} cells; the rest are taken as dead"));
         }
     }
 
-    pub fn finish(self, draft: &mut Draft<'_>) -> Result<()> {
+    pub fn finish(self, draft: &mut DocumentBuilder<'_>) -> Result<()> {
         draft.rectangle = Area::sized([0, 0], [self.width, self.next[1]]).to_rect();
         draft.tree = self.cells.finish()?;
         Ok(())
@@ -94,7 +94,7 @@ pub(super) fn read<'a>(
     text: Text<'_>,
     rows: impl Iterator<Item = &'a str> + Clone,
     keeps_empty_rows: bool,
-    draft: &mut Draft<'_>,
+    draft: &mut DocumentBuilder<'_>,
 ) -> Result<()> {
     let filled = rows.clone().filter(|row| !row.is_empty());
     let is_used = |delimiter: &char| filled.clone().any(|row| row.trim().contains(*delimiter));

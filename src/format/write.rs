@@ -1,9 +1,10 @@
 //! The ways to put a document away.
 
-use super::destination::Destination;
+use super::disk::destination::Destination;
 use super::document::Document;
 use super::kind::Format;
-use super::{json, life10x, listing, macrocell, plaintext, rle};
+use super::writing::listing;
+use super::{json, life10x, macrocell, plaintext, rle};
 use crate::error::{Error, Result};
 use crate::pattern::Pattern;
 use std::fmt;

@@ -3,7 +3,7 @@
 use super::history::History;
 use super::plan::End;
 use crate::allowance::Allowance;
-use crate::analysis::{box_without_ships, short_cycle};
+use crate::analysis::period::cycle::short_cycle;
 use crate::engine::{Settings, Simulation};
 use crate::error::{Error, Result, Stop, early_stop, unless_cut_short};
 use crate::format::Destination;
@@ -12,6 +12,7 @@ use crate::limits::Limits;
 use crate::pattern::Pattern;
 use crate::platform::clock::Instant;
 use crate::render::{Canvas, Counter, Picture, PictureFormat, write_gif_within};
+use crate::toolkit::objects::box_without_ships;
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::ToPrimitive;

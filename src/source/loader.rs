@@ -1,6 +1,7 @@
 //! From a name to a pattern.
 
-use crate::analysis::{Placing, Symmetry, apgcode_of};
+use crate::analysis::objects::names::apgcode_of;
+use crate::analysis::{Placing, Symmetry};
 use crate::builtin::Builtin;
 use crate::count::parse_size;
 use crate::engine::Settings;
@@ -19,7 +20,7 @@ use std::path::Path;
 /// 3. `random:WxH`, a random fill;
 /// 4. `soup:SEED`, Catagolue's soup of that seed;
 /// 5. the pattern itself, as an apgcode or as RLE;
-/// 6. an object that [`identify`](crate::analysis::identify) has a name for, as in `pond` or `ship-tie`.
+/// 6. an object that [`identify`](crate::analysis::identify::identity) has a name for, as in `pond` or `ship-tie`.
 ///
 /// Any of them may end in `@` and a [`Placing`], as in `glider@rot90,10,-3`. A file of the whole name comes first.
 #[derive(Clone, Debug)]

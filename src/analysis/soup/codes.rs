@@ -1,6 +1,6 @@
 //! Checking the apgcodes in a saved census.
 
-use crate::analysis::cluster_cache::ClusterCache;
+use crate::analysis::objects::cluster_cache::ClusterCache;
 use crate::engine::Settings;
 use crate::error::Result;
 use crate::format::{Document, ReadOptions};

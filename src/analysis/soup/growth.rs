@@ -3,9 +3,9 @@
 //! As in apgsearch, each is cut out with what it touches in a window of generations, and is run alone. So its code is
 //! the same in every soup.
 
-use crate::analysis::growth_law::{FIRST_PERIOD_LIMIT, GrowthLaw, follows, reach};
-use crate::analysis::orbit::PeriodicCluster;
-use crate::analysis::settle::Settler;
+use crate::analysis::census::settle::Settler;
+use crate::analysis::growth::law::{FIRST_PERIOD_LIMIT, GrowthLaw, follows, reach};
+use crate::analysis::objects::orbit::PeriodicCluster;
 use crate::engine::{Settings, Stepper, stepper};
 use crate::error::{Error, Result, Stop};
 use crate::geometry::CellList;

@@ -6,7 +6,7 @@ use super::positions::Positions;
 use super::results::SoupCensus;
 use super::shard::Shard;
 use super::tally::{Sightings, Tally, Unsettled};
-use crate::analysis::object::Object;
+use crate::analysis::objects::object::Object;
 use crate::error::{Error, Result, printable, quoted};
 use crate::format::read_text;
 use serde::{Deserialize, Serialize, Serializer};

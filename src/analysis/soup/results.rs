@@ -5,7 +5,7 @@ use super::positions::Positions;
 use super::shard::Shard;
 use super::symmetry::Symmetry;
 use super::tally::{Tally, Unsettled};
-use crate::analysis::object::{Object, ranked};
+use crate::analysis::objects::object::{Object, ranked};
 use crate::error::{Result, Stop};
 use crate::rule::Rule;
 use std::collections::BTreeSet;

@@ -4,7 +4,7 @@ use super::gliders::{GLIDER_APGCODE, gliders};
 use super::growth::linear_growth;
 use super::symmetry::Symmetry;
 use super::tally::Unsettled;
-use crate::analysis::settle::{STRIDE, Settler};
+use crate::analysis::census::settle::{STRIDE, Settler};
 use crate::engine::{Settings, SmallShips};
 use crate::error::{ErrorKind, Result};
 use crate::geometry::{Point, plus};

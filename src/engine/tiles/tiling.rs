@@ -1,67 +1,49 @@
-//! The field as a long run uses it.
+//! What a long run needs of a field of tiles.
 
-use super::field::{Field, LARGE_VISIT};
-use super::layout::Phase;
 use crate::engine::backend::Backend;
 use crate::engine::memory::Claim;
-use crate::engine::tiled::Tiling;
+use crate::engine::stepper::Stepper;
 use crate::error::Stop;
 use crate::geometry::Point;
-use crate::kernel::bits::Tile;
 use crate::limits::Limits;
+use crate::platform::pages::Blank;
 
-/// A tile is 2.25 leaves large, and some of those are empty.
-const LEAVES_PER_TILE: usize = 2;
+/// A *visit* advances all of its tiles by a few generations.
+pub(in crate::engine) trait Tiling: Stepper {
+    const BACKEND: Backend;
+    /// A small square of cells, by which the field is compared with its past. The default is empty.
+    type Piece: Blank + Copy + Default + PartialEq + Send;
 
-impl Tiling for Field {
-    const BACKEND: Backend = Backend::Tiles;
-    type Piece = Tile;
+    /// The most generations that one visit can run.
+    fn longest_visit(&self) -> u32;
 
-    fn longest_visit(&self) -> u32 {
-        self.generations_per_visit()
-    }
+    /// If it is stopped, the cells stay as they were, and the same visit can be tried again.
+    fn visit_within(&mut self, generations: u32, limits: &Limits) -> Result<(), Stop>;
 
-    fn visit_within(&mut self, generations: u32, _: &Limits) -> Result<(), Stop> {
-        self.visit(generations)
-    }
+    /// Whether the next visit is large enough to be shared.
+    fn is_worth_threads(&self) -> bool;
 
-    fn is_worth_threads(&self) -> bool {
-        self.active_tiles() > LARGE_VISIT
-    }
+    /// Says whether visits run on the current thread pool.
+    fn set_parallel(&mut self, is_parallel: bool);
 
-    fn set_parallel(&mut self, is_parallel: bool) {
-        self.is_parallel = is_parallel;
-    }
+    /// The share of its cells that a visit leaves alone.
+    fn share_asleep(&self) -> f64;
 
-    fn share_asleep(&self) -> f64 {
-        1.0 - self.active_tiles() as f64 / self.atlas.len().max(1) as f64
-    }
+    fn bytes(&self) -> u64;
 
-    fn bytes(&self) -> u64 {
-        self.atlas.bytes()
-    }
+    fn set_claim(&mut self, claim: Claim);
 
-    fn set_claim(&mut self, claim: Claim) {
-        self.atlas.claim = claim;
-    }
+    /// Of the memory that it may have.
+    fn is_over_half_full(&self) -> bool;
 
-    fn is_over_half_full(&self) -> bool {
-        2 * self.atlas.sites.len() as u64 > self.atlas.limit()
-    }
+    /// About how many leaves its tree would have.
+    fn occupied_leaves(&self) -> usize;
 
-    fn occupied_leaves(&self) -> usize {
-        LEAVES_PER_TILE * self.atlas.len()
-    }
+    /// Pieces can lie on two lattices. Only those on the same one can be compared.
+    fn is_shifted(&self) -> bool;
 
-    fn is_shifted(&self) -> bool {
-        self.phase != Phase::Aligned
-    }
+    /// Those that hold cells, each with its position.
+    fn pieces(&self) -> impl Iterator<Item = (Point, Self::Piece)>;
 
-    fn pieces(&self) -> impl Iterator<Item = (Point, Tile)> {
-        self.occupied()
-    }
-
-    fn piece_at(&self, position: Point) -> Tile {
-        self.tile_at(position)
-    }
+    fn piece_at(&self, position: Point) -> Self::Piece;
 }

@@ -1,0 +1,208 @@
+//! The proof that a pattern has settled: it is periodic clusters, of which no two can ever meet.
+//!
+//! Two clusters share no neighbour during the window through which they were found, so in it each runs
+//! as it would alone. If they have one velocity they repeat together, and a window of their periods shows
+//! all that they will ever do. Any other two are judged by their boxes.
+
+use super::meetings::first_overlap;
+use crate::analysis::objects::cluster_cache::ClusterCache;
+use crate::analysis::objects::clusters::{Cluster, link_distance};
+use crate::analysis::objects::object::Tally;
+use crate::analysis::objects::orbit::{PERIODS_ALWAYS_TRIED, PeriodicCluster, Velocity};
+use crate::error::Result;
+use crate::geometry::{Area, Point, minus, plus};
+use crate::limits::Limits;
+use num_integer::Integer;
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+/// A periodic cluster, with the anchor of its first cell at `origin`.
+#[derive(Clone)]
+pub(crate) struct PlacedCluster {
+    pub origin: Point,
+    pub cluster: Arc<PeriodicCluster>,
+}
+
+/// All that is left of a pattern, as it stands at `generation`.
+#[derive(Clone, Default)]
+pub(crate) struct Ash {
+    pub generation: u64,
+    pub clusters: Vec<PlacedCluster>,
+}
+
+/// The generations from that of `ash` to `until`, in which its clusters were proved to keep apart.
+pub(crate) struct QuietSpan {
+    pub ash: Ash,
+    pub until: u64,
+}
+
+pub(crate) enum Verdict {
+    Settled,
+    /// Some cluster did not return to itself.
+    Active,
+    /// Clusters of one velocity are only known to keep apart if they are linked through this long a window.
+    NeedsWindow(u64),
+    /// Two clusters may touch within these generations from now, and none do earlier.
+    MayMeet(RangeInclusive<u64>),
+}
+
+impl PlacedCluster {
+    pub fn moves(&self) -> bool {
+        self.cluster.orbit.moves()
+    }
+
+    /// Its cells some generations later or earlier, if it runs alone.
+    fn cells_after(&self, generations: i64) -> impl Iterator<Item = (Point, u8)> {
+        self.cluster.orbit.cells_after(generations).map(|(cell, state)| (plus(cell, self.origin), state))
+    }
+
+    /// The box that it sweeps in a lap, whose length is a multiple of its period if it moves.
+    fn lap(&self, lap_length: u64) -> Area {
+        let PeriodicCluster { orbit, swept_area, .. } = &*self.cluster;
+        let first_period = swept_area.moved(self.origin);
+        if !self.moves() {
+            return first_period;
+        }
+        first_period.union(first_period.moved(orbit.displacement_after((lap_length / orbit.period()) as i64 - 1)))
+    }
+
+    /// Its period and how far it moves in that. All that stay in place count as alike.
+    fn pace(&self) -> (u64, Point) {
+        let orbit = &self.cluster.orbit;
+        (if orbit.moves() { orbit.period() } else { 1 }, orbit.displacement)
+    }
+}
+
+impl Ash {
+    /// Judges clusters that were linked through `window` generations. Unless one is active, they become
+    /// this ash.
+    pub fn judge(
+        &mut self,
+        clusters: &[Cluster],
+        window: u64,
+        cache: &mut ClusterCache,
+        limits: &Limits,
+    ) -> Result<Verdict> {
+        self.clusters.clear();
+        for Cluster { origin, cells } in clusters {
+            match cache.periodic(cells, window.max(PERIODS_ALWAYS_TRIED), limits)? {
+                Some(cluster) => self.clusters.push(PlacedCluster { origin: *origin, cluster }),
+                None => return Ok(Verdict::Active),
+            }
+        }
+        let needed = self.window_needed();
+        if needed > window {
+            return Ok(Verdict::NeedsWindow(needed));
+        }
+        Ok(self.first_meeting(link_distance(cache.rule()), limits)?.map_or(Verdict::Settled, Verdict::MayMeet))
+    }
+
+    /// The generations from now in which two clusters of different velocities may first touch.
+    fn first_meeting(&self, link_distance: i64, limits: &Limits) -> Result<Option<RangeInclusive<u64>>> {
+        let mut paces: Vec<(u64, Point)> = Vec::new();
+        for pace in self.clusters.iter().map(PlacedCluster::pace) {
+            if !paces.contains(&pace) {
+                paces.push(pace);
+            }
+        }
+        let mut meetings = Vec::new();
+        for (number, &ours) in paces.iter().enumerate() {
+            for &theirs in &paces[..number] {
+                let lap_length = ours.0.lcm(&theirs.0);
+                let per_lap =
+                    |(period, displacement): (u64, Point)| displacement.map(|at| at * (lap_length / period) as i64);
+                let laps = |pace| self.clusters.iter().filter(move |it| it.pace() == pace).map(|it| it.lap(lap_length));
+                let targets = laps(theirs).map(|area| area.grown(link_distance));
+                let overlap = first_overlap(
+                    laps(ours).collect(),
+                    targets.collect(),
+                    minus(per_lap(ours), per_lap(theirs)),
+                    limits,
+                )?;
+                let start_of = |lap: u64| lap.saturating_mul(lap_length);
+                meetings.extend(overlap.map(|laps| start_of(*laps.start() as u64)..=start_of(*laps.end() as u64 + 1)));
+            }
+        }
+        Ok(meetings.into_iter().min_by_key(|meeting| *meeting.start()))
+    }
+
+    /// A cluster that stays in place shows every cell that it ever has within its own period. Ships have
+    /// to be seen through a common period of all that have their velocity.
+    fn window_needed(&self) -> u64 {
+        let mut longest_in_place = 1;
+        let mut common_to_ships: Vec<(Velocity, u64)> = Vec::new();
+        for orbit in self.clusters.iter().map(|placed| &placed.cluster.orbit) {
+            let period = orbit.period();
+            if !orbit.moves() {
+                longest_in_place = longest_in_place.max(period);
+                continue;
+            }
+            let velocity = orbit.velocity();
+            match common_to_ships.iter_mut().find(|ships| ships.0 == velocity) {
+                Some((_, common)) => *common = (*common / common.gcd(&period)).saturating_mul(period),
+                None => common_to_ships.push((velocity, period)),
+            }
+        }
+        common_to_ships.iter().map(|ships| ships.1).fold(longest_in_place, u64::max)
+    }
+
+    pub fn tally(&self) -> Tally {
+        let mut tally = Tally::new();
+        for apgcode in self.clusters.iter().flat_map(|placed| &placed.cluster.objects) {
+            *tally.entry(apgcode.clone()).or_default() += 1;
+        }
+        tally
+    }
+
+    /// The cells at any generation, with each cluster run alone. Where two overlap, a cell comes twice.
+    pub fn cells_at(&self, generation: u64) -> impl Iterator<Item = (Point, u8)> {
+        let time = self.time_to(generation);
+        self.clusters.iter().flat_map(move |cluster| cluster.cells_after(time))
+    }
+
+    /// The same without the ships.
+    pub fn stationary_cells_at(&self, generation: u64) -> impl Iterator<Item = (Point, u8)> {
+        let time = self.time_to(generation);
+        self.clusters.iter().filter(|cluster| !cluster.moves()).flat_map(move |cluster| cluster.cells_after(time))
+    }
+
+    fn time_to(&self, generation: u64) -> i64 {
+        generation as i64 - self.generation as i64
+    }
+
+    /// Whether both have the same cells at every generation. Cells of one velocity evolve as a whole, so it makes no
+    /// difference how a longer or a shorter window has grouped them.
+    pub fn has_courses_of(&self, other: &Self) -> bool {
+        let moving_cells = |ash: &Self| -> BTreeSet<((Point, u8), Velocity)> {
+            let time = ash.time_to(self.generation);
+            let cells_of = |placed: &PlacedCluster| {
+                let velocity = placed.cluster.orbit.velocity();
+                placed.cells_after(time).map(|cell| (cell, velocity)).collect::<Vec<_>>()
+            };
+            ash.clusters.iter().flat_map(cells_of).collect()
+        };
+        moving_cells(self) == moving_cells(other)
+    }
+
+    /// Whether its parts move at different velocities, so that the whole never repeats.
+    pub fn flies_apart(&self) -> bool {
+        self.clusters.windows(2).any(|pair| pair[0].cluster.orbit.velocity() != pair[1].cluster.orbit.velocity())
+    }
+}
+
+#[test]
+fn ships_in_one_lane_have_the_same_courses_as_one_cluster_or_as_two() {
+    let glider = [[0, 0], [1, 1], [-1, 2], [0, 2], [1, 2]];
+    let mut cache = ClusterCache::new(&crate::Rule::default(), &crate::Settings::default()).unwrap();
+    let mut ash_of = |clusters: &[Cluster]| {
+        let mut ash = Ash::default();
+        assert!(matches!(ash.judge(clusters, 4, &mut cache, &Limits::default()).unwrap(), Verdict::Settled));
+        ash
+    };
+    let apart = |distance: i64| [0, distance].map(|at| Cluster { origin: [at, at], cells: glider.to_vec().into() });
+    let as_one =
+        ash_of(&[Cluster { origin: [0, 0], cells: [glider, glider.map(|cell| plus(cell, [9, 9]))].concat().into() }]);
+    assert!(as_one.has_courses_of(&ash_of(&apart(9))));
+    assert!(!as_one.has_courses_of(&ash_of(&apart(10))));
+}

@@ -1,0 +1,96 @@
+//! The generation from which a pattern is just its final objects.
+
+use super::ash::{Ash, QuietSpan};
+use crate::collections::Set;
+use crate::engine::{Settings, Simulation, Stepper, stepper};
+use crate::error::Result;
+use crate::geometry::Point;
+use crate::limits::Limits;
+use crate::pattern::Pattern;
+use crate::rule::Rule;
+
+/// Most patterns are proved to have settled within this many generations of doing so.
+const FIRST_REPLAY_LENGTH: u64 = 256;
+/// A stepper gets to the start of a replay sooner than a simulation does if it takes no more tiles times generations.
+const MOST_WORK_FOR_A_STEPPER: u64 = 1 << 14;
+
+/// For patterns of one rule.
+pub(crate) struct Replay {
+    stepper: Box<dyn Stepper>,
+    /// From when it is first needed.
+    simulation: Option<Simulation>,
+    settings: Settings,
+}
+
+impl Replay {
+    pub fn new(rule: &Rule, settings: &Settings) -> Result<Self> {
+        let settings = settings.pooled();
+        Ok(Self { stepper: stepper(rule, None, &settings)?, simulation: None, settings })
+    }
+
+    /// One more than the last generation at which the pattern differs from its ash run backwards.
+    ///
+    /// Objects that are run backwards can pass through each other, so the two can agree and then differ
+    /// again. That rules out bisection: this replays ever longer stretches, going back from the end.
+    pub fn lifespan(
+        &mut self,
+        pattern: &Pattern,
+        ash: &Ash,
+        quiet_spans: &[QuietSpan],
+        limits: &Limits,
+    ) -> Result<u64> {
+        /// A cell in a set that may be half empty.
+        const BYTES_PER_CELL: usize = 40;
+        let mut claim = self.settings.claim();
+        claim.raise_to(ash.cells_at(ash.generation).count() * BYTES_PER_CELL)?;
+        let mut end = ash.generation;
+        let mut length = FIRST_REPLAY_LENGTH;
+        while end > 0 {
+            let start = end.saturating_sub(length);
+            self.go_to(pattern, start, limits)?;
+            let mut last_mismatch = None;
+            for generation in start..end {
+                limits.check()?;
+                if !equals_ash(&*self.stepper, ash, generation) {
+                    last_mismatch = Some(generation);
+                }
+                self.stepper.advance(1, limits)?;
+            }
+            if let Some(generation) = last_mismatch {
+                return Ok(generation + 1);
+            }
+            // Through a quiet span on the final courses the two agree, however long it is.
+            let covers_start = |span: &&QuietSpan| (span.ash.generation..=span.until).contains(&start);
+            if let Some(span) = quiet_spans.iter().filter(covers_start).find(|span| span.ash.has_courses_of(ash)) {
+                end = span.ash.generation;
+                length = FIRST_REPLAY_LENGTH;
+            } else {
+                end = start;
+                length *= 2;
+            }
+        }
+        Ok(0)
+    }
+
+    /// Leaves the stepper with the pattern so many generations later.
+    fn go_to(&mut self, pattern: &Pattern, generations: u64, limits: &Limits) -> Result<()> {
+        self.stepper.load(pattern)?;
+        if generations.saturating_mul(self.stepper.size() as u64) <= MOST_WORK_FOR_A_STEPPER {
+            return Ok(self.stepper.advance(generations, limits)?);
+        }
+        let simulation = match &mut self.simulation {
+            Some(simulation) => simulation.load(pattern).map(|()| simulation)?,
+            none => none.insert(Simulation::new(pattern, &self.settings)?),
+        };
+        simulation.advance(generations, limits)?;
+        self.stepper.load(&simulation.pattern()?)
+    }
+}
+
+fn equals_ash(stepper: &dyn Stepper, ash: &Ash, generation: u64) -> bool {
+    let population = stepper.population() as usize;
+    // The quick tests come first. The ash lists a cell twice where objects overlap, which takes two velocities.
+    ash.cells_at(generation).count() >= population
+        && ash.cells_at(generation).all(|(cell, state)| stepper.state(cell) == state)
+        && (!ash.flies_apart() || ash.cells_at(generation).collect::<Set<(Point, u8)>>().len() == population)
+}

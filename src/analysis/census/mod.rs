@@ -1,0 +1,17 @@
+//! What a pattern becomes.
+//!
+//! | File | Holds |
+//! |---|---|
+//! | `future` | The search that `census` and `identify` share: it looks for a cycle, for settling and for growth in turn |
+//! | `settle` | Running a pattern until it is proved to have settled |
+//! | `ash`, `meetings` | The proof: every cluster is periodic, and no two can ever meet |
+//! | `lifespan` | The generation at which it settled |
+//! | `kind`, `report` | The result |
+
+pub(crate) mod ash;
+pub(crate) mod future;
+pub(crate) mod kind;
+pub(crate) mod lifespan;
+pub(crate) mod meetings;
+pub(crate) mod report;
+pub(crate) mod settle;

@@ -1,0 +1,189 @@
+//! What a pattern becomes.
+
+use super::ash::Ash;
+use super::future::{Future, FutureSearch, Question};
+use super::kind::Kind;
+use super::lifespan::Replay;
+use crate::analysis::growth::output::{Output, ash_so_far};
+use crate::analysis::objects::object::{Object, ranked_tally};
+use crate::collections::Set;
+use crate::engine::Settings;
+use crate::error::{Error, Result, Stop, unless_cut_short};
+use crate::geometry::{Area, Point, Rect};
+use crate::limits::Limits;
+use crate::pattern::Pattern;
+use crate::rule::Rule;
+use crate::serialize;
+use num_bigint::BigUint;
+use serde::ser::SerializeStruct;
+use serde::{Serialize, Serializer};
+use std::cmp::Ordering;
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+/// What [`census`] found. Only a pattern that settles or dies has a lifespan and objects.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Census {
+    /// [`Kind::Settles`], [`Kind::Dies`], a kind of growth, or [`Kind::Unknown`].
+    pub kind: Kind,
+    /// The number of generations from the start after which it is just its final objects.
+    #[serde(serialize_with = "serialize::optional_text")]
+    pub lifespan: Option<BigUint>,
+    /// The population then, ships included.
+    #[serde(serialize_with = "serialize::optional_text")]
+    pub population: Option<BigUint>,
+    /// The final objects, ships included, the most common first.
+    pub objects: Vec<Object>,
+    /// The ships that escape.
+    pub ships: Vec<Ships>,
+    /// The box of all but the ships, at the end of the lifespan.
+    pub bounding_box: Option<Rect>,
+    /// The furthest generation that was looked at, if it did not settle or die.
+    #[serde(flatten, serialize_with = "proved_and_checked_to")]
+    pub checked_to: Option<BigUint>,
+    /// Why the kind is unknown, if it is.
+    #[serde(rename = "complete", serialize_with = "serialize::is_none")]
+    pub stop: Option<Stop>,
+    /// The generation that the pattern was given at.
+    #[serde(serialize_with = "serialize::text")]
+    pub start: BigUint,
+    /// What could be told of a pattern that has not settled.
+    pub partial: Option<PartialCensus>,
+}
+
+/// The ash so far, of a pattern that is still active. Later generations may change any of it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct PartialCensus {
+    /// When it was taken: where the growth becomes regular, or as far as the search came.
+    #[serde(serialize_with = "serialize::text")]
+    pub generation: BigUint,
+    /// The objects that nothing active is near, ships included, the most common first.
+    pub objects: Vec<Object>,
+    /// The number of all other cells.
+    #[serde(serialize_with = "serialize::text")]
+    pub active_population: BigUint,
+    /// The generations in which `emits` are added.
+    #[serde(serialize_with = "serialize::optional_text")]
+    pub period: Option<BigUint>,
+    /// For linear growth, the objects that are added in each period from then on.
+    pub emits: Option<Vec<Object>>,
+}
+
+impl PartialCensus {
+    fn of(state: &Pattern, settings: &Settings, limits: &Limits) -> Result<Self> {
+        let (objects, active_cells) = ash_so_far(state, settings, limits)?;
+        let generation = state.generation().clone();
+        Ok(Self { generation, objects, active_population: active_cells.into(), period: None, emits: None })
+    }
+}
+
+fn proved_and_checked_to<S: Serializer>(checked_to: &Option<BigUint>, serializer: S) -> Result<S::Ok, S::Error> {
+    let mut keys = serializer.serialize_struct("Evidence", 2)?;
+    keys.serialize_field("proved", &checked_to.is_none())?;
+    keys.serialize_field("checked_to", &checked_to.as_ref().map(ToString::to_string))?;
+    keys.end()
+}
+
+/// The escaping ships of one kind that go one way.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Ships {
+    /// What they are, and how many.
+    #[serde(flatten)]
+    pub object: Object,
+    /// A point of the compass, with north up: `N`, `NE`, and for oblique ships `NNE` and the like.
+    pub direction: &'static str,
+}
+
+/// Runs a pattern until it is proved to have settled, and counts what is left. Some patterns never
+/// do, so set a timeout: when a limit is reached the kind is [`Kind::Unknown`].
+pub fn census(pattern: &Pattern, settings: &Settings, limits: &Limits) -> Result<Census> {
+    let mut checked_to = pattern.generation().clone();
+    let census = match take_census(pattern, &settings.resolved(), limits, &mut checked_to) {
+        Err(Error::Stopped(stop)) => Census { checked_to: Some(checked_to), stop: Some(stop), ..Census::default() },
+        outcome => outcome?,
+    };
+    Ok(Census { start: pattern.generation().clone(), ..census })
+}
+
+/// It sets `checked_to` even if it is stopped.
+fn take_census(pattern: &Pattern, settings: &Settings, limits: &Limits, checked_to: &mut BigUint) -> Result<Census> {
+    /// One part in so many of the time is kept for a partial census, in case there is no other.
+    const PARTS_OF_TIME: u32 = 10;
+    /// Nobody waits longer for what is only a part of the answer.
+    const LONGEST_FOR_PARTIAL: Duration = Duration::from_secs(10);
+    let mut search = FutureSearch::new(pattern, Question::Census, settings)?;
+    let time_for_partial = (limits.time_left() / PARTS_OF_TIME).min(LONGEST_FOR_PARTIAL);
+    let future = search.run_sparing(time_for_partial, limits);
+    checked_to.clone_from(search.checked_to());
+    let is_out_of_time = matches!(future, Err(Error::Stopped(Stop::Timeout))) && limits.check().is_ok();
+    let latest = if is_out_of_time { search.latest_state()? } else { None };
+    // What follows needs its memory.
+    drop(search);
+    let limits = limits.without_progress();
+    let limits_of_partial = limits.clone().with_timeout(LONGEST_FOR_PARTIAL);
+    let partial_of = |state: Result<Pattern>| {
+        unless_cut_short(state.and_then(|state| PartialCensus::of(&state, settings, &limits_of_partial)))
+    };
+    if let Some(latest) = latest {
+        let (checked_to, partial) = (Some(checked_to.clone()), partial_of(Ok(latest))?);
+        return Ok(Census { checked_to, stop: Some(Stop::Timeout), partial, ..Census::default() });
+    }
+    match future? {
+        Future::Settles(ash, quiet_spans) => {
+            let lifespan = Replay::new(pattern.rule(), settings)?.lifespan(pattern, &ash, &quiet_spans, &limits)?;
+            Ok(count_objects(&ash, lifespan, pattern.rule()))
+        }
+        Future::Grows(growth) => {
+            let mut partial = partial_of(pattern.advanced_within(&growth.since.into(), settings, &limits_of_partial))?;
+            if let Some(partial) = &mut partial {
+                let Output { period, emits, .. } = Output::of(pattern, &growth, settings, &limits_of_partial)?;
+                partial.period = emits.is_some().then(|| period.into());
+                partial.emits = emits;
+            }
+            let kind = Kind::of_growth(growth.law.degree);
+            Ok(Census { kind, checked_to: Some(growth.checked_to), partial, ..Census::default() })
+        }
+        Future::Repeats(..) => unreachable!("a census does not look for cycles"),
+    }
+}
+
+fn count_objects(ash: &Ash, lifespan: u64, rule: &Rule) -> Census {
+    let mut ship_counts: BTreeMap<(&str, &'static str), u64> = BTreeMap::new();
+    for placed in ash.clusters.iter().filter(|placed| placed.moves()) {
+        for apgcode in &placed.cluster.objects {
+            *ship_counts.entry((apgcode, direction(placed.cluster.orbit.displacement))).or_default() += 1;
+        }
+    }
+    let ships = ship_counts
+        .into_iter()
+        .map(|((apgcode, direction), count)| Ships { object: Object::new(apgcode, count, rule), direction });
+    Census {
+        kind: if ash.clusters.is_empty() { Kind::Dies } else { Kind::Settles },
+        lifespan: Some(lifespan.into()),
+        population: Some(ash.cells_at(lifespan).map(|(cell, _)| cell).collect::<Set<Point>>().len().into()),
+        objects: ranked_tally(&ash.tally(), rule),
+        ships: ships.collect(),
+        bounding_box: Area::around(ash.stationary_cells_at(lifespan).map(|(cell, _)| cell)).to_rect(),
+        ..Census::default()
+    }
+}
+
+/// The point of the compass that a ship heads for.
+fn direction([dx, dy]: Point) -> &'static str {
+    let [along_y, nearer_y, diagonal, nearer_x, along_x] = match [dx < 0, dy < 0] {
+        [false, false] => ["S", "SSE", "SE", "ESE", "E"],
+        [true, false] => ["S", "SSW", "SW", "WSW", "W"],
+        [false, true] => ["N", "NNE", "NE", "ENE", "E"],
+        [true, true] => ["N", "NNW", "NW", "WNW", "W"],
+    };
+    match dx.abs().cmp(&dy.abs()) {
+        Ordering::Less if dx == 0 => along_y,
+        Ordering::Less => nearer_y,
+        Ordering::Equal => diagonal,
+        Ordering::Greater if dy == 0 => along_x,
+        Ordering::Greater => nearer_x,
+    }
+}

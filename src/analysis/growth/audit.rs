@@ -1,0 +1,56 @@
+//! Comparing a law with every generation up to the one that it was confirmed at.
+//!
+//! A glider that a far reflector turns leaves the population as it was, so no later sample would show it.
+
+use super::search::Growth;
+use crate::analysis::period::recurrence::Recurrence;
+use crate::engine::Settings;
+use crate::engine::chronicle::{Chronicler, Populations, Rhythm, Span};
+use crate::error::{Result, unless_cut_short};
+use crate::limits::Limits;
+use crate::pattern::Pattern;
+use num_bigint::BigUint;
+use num_traits::Zero;
+use std::time::Duration;
+
+/// There is an answer already, and this only adds to the evidence. A gun takes a hundredth of it.
+const LONGEST: Duration = Duration::from_secs(3);
+
+pub(crate) enum Audit {
+    HoldsTo(BigUint),
+    /// The last state that it holds for.
+    FailsAfter(Pattern),
+}
+
+/// From the `state` after the last of the growth's gains.
+pub(crate) fn audit(growth: &Growth, mut state: Pattern, settings: &Settings, limits: &Limits) -> Result<Audit> {
+    let Growth { law, gains, checked_to, .. } = growth;
+    let changes: Vec<i64> = gains[..=2 * law.period].windows(2).map(|pair| pair[1] - pair[0]).collect();
+    let (changes, next_changes) = changes.split_at(law.period);
+    // Changes that grow, as those of a trail of pulsars do, take as much room as their list.
+    if law.degree > 1 || changes != next_changes {
+        return Ok(Audit::HoldsTo(state.generation().clone()));
+    }
+    let mut rhythm = Rhythm { changes, phase: gains.len() % law.period };
+    let own_limits = limits.clone().with_timeout(LONGEST.min(limits.time_left() / 2));
+    let mut chronicler = Chronicler::new(Populations::default(), &state, settings)?.trusting_the_memo();
+    let mut recurrence = Recurrence::default();
+    while state.generation() < checked_to {
+        let span = chronicler.span(&state, &(checked_to - state.generation()), &own_limits);
+        let Some(Span { end, account }) = unless_cut_short(span)? else {
+            limits.check()?;
+            return Ok(Audit::HoldsTo(state.generation().clone()));
+        };
+        let generations = end.generation() - state.generation();
+        if let Some(kept) = chronicler.topic().first_exception(&account, &generations, rhythm) {
+            drop(chronicler);
+            return Ok(Audit::FailsAfter(state.advanced_within(&kept, settings, limits)?));
+        }
+        rhythm = rhythm.after(&generations);
+        state = end;
+        if recurrence.repeat_of(&state, true)?.is_some_and(|cycle| (cycle % law.period).is_zero()) {
+            break;
+        }
+    }
+    Ok(Audit::HoldsTo(checked_to.clone()))
+}

@@ -1,0 +1,149 @@
+//! The population as a function of the generation.
+
+use super::audit::{Audit, audit};
+use super::law::difference;
+use super::search::{Growth, GrowthSearch};
+use crate::engine::Settings;
+use crate::error::{Result, Stop};
+use crate::limits::{Limits, TimeBar};
+use crate::pattern::Pattern;
+use crate::serialize;
+use num_bigint::{BigInt, BigUint};
+use num_rational::BigRational;
+use num_traits::{One, ToPrimitive, Zero};
+use serde::Serialize;
+
+const HIGHEST_DEGREE: usize = 3;
+
+/// What [`formula`] found. It rests on evidence, and is never proved. Fractions are in lowest terms, as in `-7/12` or `36`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Formula {
+    /// The highest power of the generation. If nothing fits, this and the next three are `None`.
+    pub degree: Option<u32>,
+    /// The number of polynomials.
+    #[serde(serialize_with = "serialize::optional_text")]
+    pub period: Option<BigUint>,
+    /// The first generation that it holds for. It counts from 0, not from the start.
+    #[serde(serialize_with = "serialize::optional_text")]
+    pub since: Option<BigUint>,
+    /// The coefficient of the highest power. If the polynomials differ in that, it is their mean.
+    pub leading: Option<String>,
+    /// For each remainder of the generation by the period, the coefficients of its powers from 0 up.
+    pub polynomials: Vec<Vec<String>>,
+    /// The furthest generation that it has been confirmed at. If nothing fits, this is how far that was tried.
+    #[serde(serialize_with = "serialize::text")]
+    pub checked_to: BigUint,
+    /// Up to this one it has been compared with every generation. That is `checked_to`, unless that would take long, as it
+    /// does where the changes from one generation to the next keep growing.
+    #[serde(serialize_with = "serialize::optional_text")]
+    pub every_generation_to: Option<BigUint>,
+    /// The limit that ended the search, if one did.
+    #[serde(skip)]
+    pub stop: Option<Stop>,
+}
+
+/// Fits a polynomial of degree up to 3 to the population, for each remainder of the generation by a period.
+///
+/// It looks at up to 20 million generations, for a period and a start of up to a quarter of those. Chaos can make that
+/// very slow, so set a timeout. An early stop is no error.
+///
+/// ```
+/// let gun = life::source::Builtin::named("gosper").unwrap().document();
+/// let formula = life::analysis::formula(gun.pattern(), &Default::default(), &Default::default())?;
+/// assert_eq!(formula.polynomials[0], ["36", "1/6"]);
+/// # Ok::<(), life::Error>(())
+/// ```
+pub fn formula(pattern: &Pattern, settings: &Settings, limits: &Limits) -> Result<Formula> {
+    let (settings, unobserved) = (settings.pooled(), limits.without_progress());
+    let mut bar = TimeBar::start(limits);
+    let mut checked_to = pattern.generation().clone();
+    let mut note_reached = |generation: &BigUint| {
+        bar.report(generation);
+        checked_to.clone_from(generation);
+    };
+    let stop = match fit(pattern.clone(), &mut note_reached, &settings, &unobserved) {
+        Ok(Some(formula)) => return Ok(formula),
+        Ok(None) => None,
+        Err(error) => Some(error.stop_or_refusal().ok_or(error)?),
+    };
+    Ok(Formula { checked_to, stop, ..Formula::default() })
+}
+
+/// Where an audit finds an exception to a law, the search starts again from there.
+fn fit(
+    mut start: Pattern,
+    note_reached: &mut dyn FnMut(&BigUint),
+    settings: &Settings,
+    limits: &Limits,
+) -> Result<Option<Formula>> {
+    loop {
+        let mut search = GrowthSearch::new(&start, 0..=HIGHEST_DEGREE, settings)?;
+        let growth = loop {
+            let found = search.step(limits)?;
+            note_reached(search.generation());
+            match found {
+                Some(growth) => break growth,
+                None if search.is_exhausted() => return Ok(None),
+                None => {}
+            }
+        };
+        match audit(&growth, search.into_latest(), settings, limits)? {
+            Audit::HoldsTo(generation) => {
+                return Ok(Some(Formula { every_generation_to: Some(generation), ..Formula::of(&start, growth) }));
+            }
+            Audit::FailsAfter(state) => start = state,
+        }
+    }
+}
+
+impl Formula {
+    fn of(pattern: &Pattern, growth: Growth) -> Self {
+        let (law, since) = (growth.law, pattern.generation() + growth.since);
+        let population = BigInt::from(pattern.population());
+        let spell = |phase: usize| {
+            let mut polynomial = polynomial(&growth, phase, &(&since + phase).into());
+            polynomial[0] += &population;
+            polynomial.iter().map(ToString::to_string).collect()
+        };
+        let mut polynomials: Vec<Vec<String>> = (0..law.period).map(spell).collect();
+        polynomials.rotate_right((&since % law.period).to_usize().expect("it is below the period"));
+        let constant = if law.degree == 0 { population } else { BigInt::ZERO };
+        Self {
+            degree: Some(law.degree as u32),
+            period: Some(law.period.into()),
+            since: Some(since),
+            leading: Some((mean_leading(&growth) + constant).to_string()),
+            polynomials,
+            checked_to: growth.checked_to,
+            ..Self::default()
+        }
+    }
+}
+
+/// Of the gains.
+pub(crate) fn mean_leading(Growth { law, gains, .. }: &Growth) -> BigRational {
+    let sum: BigInt =
+        (0..law.period).map(|phase| BigInt::from(difference(&gains[phase..], law.period, law.degree))).sum();
+    let factorial: usize = (1..=law.degree).product();
+    BigRational::new(sum, BigInt::from(law.period).pow(law.degree as u32 + 1) * factorial)
+}
+
+/// The coefficients for the gains from a `phase` on, which is at the generation `first`, by Newton's forward differences.
+fn polynomial(Growth { law, gains, .. }: &Growth, phase: usize, first: &BigInt) -> Vec<BigRational> {
+    let mut sum = vec![BigRational::zero(); law.degree + 1];
+    // (generation - first) / period, choose `order`.
+    let mut binomial = vec![BigRational::one()];
+    for order in 0..=law.degree {
+        let weight = BigInt::from(difference(&gains[phase..], law.period, order));
+        sum.iter_mut().zip(&binomial).for_each(|(total, coefficient)| *total += coefficient * &weight);
+        let (root, divisor) = (first + order * law.period, BigInt::from((order + 1) * law.period));
+        let mut next = vec![BigRational::zero(); binomial.len() + 1];
+        for (power, coefficient) in binomial.iter().enumerate() {
+            next[power + 1] += coefficient / &divisor;
+            next[power] -= coefficient * &root / &divisor;
+        }
+        binomial = next;
+    }
+    sum
+}

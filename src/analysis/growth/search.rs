@@ -1,0 +1,160 @@
+//! Looking for a law in the population of every generation.
+//!
+//! ~~~text
+//! generation 0       L                       4L    A law is fitted to the populations from L on. If there
+//!            | skip  |          fit          |     is none, or HashLife refutes it, L doubles. If there is,
+//!             \_____/ since                        it is followed back to find since when it holds.
+//! ~~~
+
+use super::law::{FIRST_PERIOD_LIMIT, GrowthLaw, follows, reach};
+use crate::engine::chronicle::{Chronicler, Populations, Span, check_gain};
+use crate::engine::{Claim, Settings};
+use crate::error::{Error, Result, Stop};
+use crate::limits::Limits;
+use crate::pattern::Pattern;
+use crate::platform::clock::Instant;
+use num_bigint::{BigInt, BigUint};
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+/// Its populations take 160 MB. A law that starts later is found from a later generation.
+const LAST_PERIOD_LIMIT: usize = FIRST_PERIOD_LIMIT << 12;
+/// Ample for a true law, which HashLife runs at once. A false one can lead into endless chaos.
+const FIRST_TIME_TO_CONFIRM: Duration = Duration::from_secs(2);
+
+/// A law that HashLife has confirmed.
+pub(crate) struct Growth {
+    pub law: GrowthLaw,
+    /// How many generations after the pattern's own the law starts to hold.
+    pub since: usize,
+    /// The populations from then on, less the pattern's own.
+    pub gains: Vec<i64>,
+    pub checked_to: BigUint,
+}
+
+impl Growth {
+    /// The pattern once the law has held for long enough that all which it will ever make is in sight.
+    pub fn under_way(&self, start: &Pattern, settings: &Settings, limits: &Limits) -> Result<Pattern> {
+        let generations = self.since + self.gains.len().min(4 * FIRST_PERIOD_LIMIT.max(self.law.period));
+        start.advanced_within(&generations.into(), settings, limits)
+    }
+}
+
+pub(crate) struct GrowthSearch {
+    first_population: BigInt,
+    degrees: RangeInclusive<usize>,
+    chronicler: Chronicler<Populations>,
+    latest: Pattern,
+    /// For each generation up to and including the latest, its population less the first.
+    gains: Vec<i64>,
+    /// L in the picture. It is also the limit on the period of a linear law.
+    skipped: usize,
+    /// It doubles with L.
+    time_to_confirm: Duration,
+    time_spent: Duration,
+    settings: Settings,
+    claim: Claim,
+}
+
+impl GrowthSearch {
+    pub fn new(pattern: &Pattern, degrees: RangeInclusive<usize>, settings: &Settings) -> Result<Self> {
+        Ok(Self {
+            first_population: pattern.population().into(),
+            degrees,
+            chronicler: Chronicler::new(Populations::listed(), pattern, settings)?,
+            latest: pattern.clone(),
+            gains: vec![0],
+            skipped: FIRST_PERIOD_LIMIT,
+            time_to_confirm: FIRST_TIME_TO_CONFIRM,
+            time_spent: Duration::ZERO,
+            settings: settings.clone(),
+            claim: settings.claim(),
+        })
+    }
+
+    pub fn generation(&self) -> &BigUint {
+        self.latest.generation()
+    }
+
+    /// Once it has found a law, this is the state after the last of its gains.
+    pub fn into_latest(self) -> Pattern {
+        self.latest
+    }
+
+    /// Whether the population is twice what it was at the start.
+    pub fn has_doubled(&self) -> bool {
+        self.gains.last().is_some_and(|&gain| BigInt::from(gain) >= self.first_population)
+    }
+
+    /// Whether it has gained much, and a good part of that lately. Few methuselahs are like that for long.
+    pub fn keeps_growing(&self) -> bool {
+        const MANY_CELLS: i64 = 100;
+        let (latest, halfway) = (self.gains[self.gains.len() - 1], self.gains[self.gains.len() / 2]);
+        self.gains.len() > 2 * FIRST_PERIOD_LIMIT && latest > MANY_CELLS && 2 * latest > 3 * halfway
+    }
+
+    /// Whether it has looked as far as it ever will.
+    pub fn is_exhausted(&self) -> bool {
+        self.skipped > LAST_PERIOD_LIMIT
+    }
+
+    /// Looks at some more generations. Neither they nor the time are much beside those so far.
+    pub fn step(&mut self, limits: &Limits) -> Result<Option<Growth>> {
+        const LEAST_GENERATIONS: usize = 16;
+        const LEAST_TIME: Duration = Duration::from_millis(50);
+        let (began, age) = (Instant::now(), self.gains.len() - 1);
+        let most = (age / 4).max(LEAST_GENERATIONS).min(4 * self.skipped - age);
+        // The list doubles as it grows.
+        self.claim.raise_to(2 * (age + most) * size_of::<i64>())?;
+        let turn = limits.clone().with_timeout(LEAST_TIME.max(self.time_spent / 2));
+        let outcome = self.chronicler.span(&self.latest, &most.into(), &turn);
+        self.time_spent += began.elapsed();
+        let Span { end, account } = match outcome {
+            Err(Error::Stopped(Stop::Timeout)) => return Ok(limits.check().map(|()| None)?),
+            outcome => outcome?,
+        };
+        let so_far = self.gains[age];
+        check_gain(&(account.least + so_far)).and(check_gain(&(account.most + so_far)))?;
+        self.gains.extend(account.list.into_iter().map(|gain| so_far + gain));
+        self.latest = end;
+        if self.gains.len() <= 4 * self.skipped {
+            return Ok(None);
+        }
+        let fitted = &self.gains[self.skipped..4 * self.skipped];
+        let mut laws = self.degrees.clone().map(|degree| GrowthLaw::fit(fitted, degree, limits));
+        let growth = match laws.find_map(Result::transpose).transpose()? {
+            Some(law) => self.confirm(law, limits)?,
+            None => None,
+        };
+        self.skipped *= 2;
+        self.time_to_confirm *= 2;
+        Ok(growth)
+    }
+
+    fn confirm(&mut self, law: GrowthLaw, limits: &Limits) -> Result<Option<Growth>> {
+        let last_exception = (0..self.skipped).rfind(|&start| !law.holds_at_start_of(&self.gains[start..]));
+        let since = last_exception.map_or(0, |last| last + 1);
+        match self.check_far_ahead(law, since, &limits.clone().with_timeout(self.time_to_confirm)) {
+            Ok(Some(checked_to)) => {
+                let mut gains = std::mem::take(&mut self.gains);
+                gains.truncate(4 * self.skipped);
+                gains.drain(..since);
+                Ok(Some(Growth { law, since, gains, checked_to }))
+            }
+            // Only the caller's limits end the search. Its own time and memory just leave the law unconfirmed.
+            Ok(None) | Err(Error::Stopped(_)) => Ok(limits.check().map(|()| None)?),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Checks populations far beyond those that the law was fitted to. Returns the furthest generation, if it is right.
+    fn check_far_ahead(&self, law: GrowthLaw, since: usize, limits: &Limits) -> Result<Option<BigUint>> {
+        let (gains, age) = (&self.gains[since..], self.gains.len() - 1 - since);
+        if !(0..gains.len() - (law.degree + 1) * law.period).all(|start| law.holds_at_start_of(&gains[start..])) {
+            return Ok(None);
+        }
+        let predict = |generations: &BigUint| law.extrapolate(gains, &(generations + age)) + &self.first_population;
+        let distance = reach(&self.latest, age as u64) / law.period * law.period - age;
+        follows(&self.latest, &distance, predict, &self.settings, limits)
+    }
+}

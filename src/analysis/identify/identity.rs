@@ -1,0 +1,246 @@
+//! What a pattern is.
+
+use super::infobox::{cells_at_full_period, rule_range, symmetry};
+use super::phases::survey_phases;
+use crate::analysis::census::future::{Future, FutureSearch, Question};
+use crate::analysis::census::kind::Kind;
+use crate::analysis::census::lifespan::Replay;
+use crate::analysis::growth::formula::mean_leading;
+use crate::analysis::growth::output::Output;
+use crate::analysis::growth::search::Growth;
+use crate::analysis::objects::names::{name, name_of_builtin};
+use crate::analysis::objects::object::Object;
+use crate::analysis::period::cycle::{Cycle, CycleSearch};
+use crate::analysis::soup::Symmetry;
+use crate::engine::Settings;
+use crate::error::{Error, Result, Stop, unless_cut_short};
+use crate::geometry::Rect;
+use crate::limits::Limits;
+use crate::pattern::Pattern;
+use crate::rule::Rule;
+use crate::serialize;
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
+use num_traits::{One, Zero};
+use serde::ser::SerializeStruct;
+use serde::{Serialize, Serializer};
+
+/// What [`identify`] found. A field is `None` where it does not apply, where the rule or the grid
+/// lacks the symmetry that it needs, or where the time ran out before it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Identity {
+    /// How the pattern behaves in the long run.
+    pub kind: Kind,
+    /// The generation from which that holds. It counts from 0, not from the start.
+    #[serde(serialize_with = "serialize::optional_text")]
+    pub since: Option<BigUint>,
+    /// The least period. For linear growth, that of the gun or the puffer.
+    #[serde(serialize_with = "serialize::optional_text")]
+    pub period: Option<BigUint>,
+    /// How far it moves right and down in a period.
+    #[serde(flatten, serialize_with = "dx_and_dy")]
+    pub displacement: Option<(BigInt, BigInt)>,
+    /// The least time after which it is itself again, moved, rotated or reflected.
+    #[serde(rename = "mod", serialize_with = "serialize::optional_text")]
+    pub modulus: Option<BigUint>,
+    /// As in `c/4 diagonal` or `(2,1)c/6`.
+    pub speed: Option<String>,
+    /// Its code, as Catagolue has it.
+    pub apgcode: Option<String>,
+    /// Its name, if it is a built-in, or a well-known object of Life that behaves as it does there.
+    pub name: Option<&'static str>,
+    /// The mean number of cells that change in a generation.
+    pub heat: Option<f64>,
+    /// Among an oscillator's cells that ever live, the share that change.
+    pub volatility: Option<f64>,
+    /// For growth, the period of the population's [formula](crate::analysis::growth::formula).
+    #[serde(serialize_with = "serialize::optional_text")]
+    pub population_period: Option<BigUint>,
+    /// Whether the kind is certain. Growth rests on evidence up to `checked_to`.
+    pub proved: bool,
+    /// The furthest generation that was looked at, if the kind is not proved.
+    #[serde(serialize_with = "serialize::optional_text")]
+    pub checked_to: Option<BigUint>,
+    /// The generation that the pattern was given at.
+    #[serde(serialize_with = "serialize::text")]
+    pub start: BigUint,
+    /// The fewest cells in any phase.
+    #[serde(serialize_with = "serialize::optional_text")]
+    pub min_population: Option<BigUint>,
+    /// The most cells in any phase.
+    #[serde(serialize_with = "serialize::optional_text")]
+    pub max_population: Option<BigUint>,
+    /// The box of all phases. For a ship it is the widest phase by the tallest, from the corner of the first.
+    pub bounding_box: Option<Rect>,
+    /// How many cells of an oscillator change.
+    #[serde(serialize_with = "serialize::optional_text")]
+    pub rotor: Option<BigUint>,
+    /// How many live all the time.
+    #[serde(serialize_with = "serialize::optional_text")]
+    pub stator: Option<BigUint>,
+    /// Among its cells that ever live, the share that have the period of the whole.
+    pub strict_volatility: Option<f64>,
+    /// That which every phase has.
+    #[serde(serialize_with = "serialize::optional_text")]
+    pub symmetry: Option<Symmetry>,
+    /// The isotropic rule with the fewest transitions under which it has the same phases.
+    #[serde(serialize_with = "serialize::optional_text")]
+    pub min_rule: Option<Rule>,
+    /// The one with the most. Any rule between the two will do as well.
+    #[serde(serialize_with = "serialize::optional_text")]
+    pub max_rule: Option<Rule>,
+    /// The objects that a gun, a puffer or a rake adds in each `period`, or else in each `population_period`.
+    pub emits: Option<Vec<Object>>,
+    /// For growth, the [leading coefficient](crate::analysis::Formula::leading) of the population's formula.
+    pub leading: Option<String>,
+    /// Why the kind is unknown, if it is.
+    #[serde(skip)]
+    pub stop: Option<Stop>,
+}
+
+fn dx_and_dy<S: Serializer>(displacement: &Option<(BigInt, BigInt)>, serializer: S) -> Result<S::Ok, S::Error> {
+    let (dx, dy) = displacement.as_ref().map(|(dx, dy)| (dx.to_string(), dy.to_string())).unzip();
+    let mut keys = serializer.serialize_struct("Displacement", 2)?;
+    keys.serialize_field("dx", &dx)?;
+    keys.serialize_field("dy", &dy)?;
+    keys.end()
+}
+
+/// Finds what a pattern is, taking all of it as one object. Some patterns never show, so set a
+/// timeout: when a limit is reached the kind is [`Kind::Unknown`].
+pub fn identify(pattern: &Pattern, settings: &Settings, limits: &Limits) -> Result<Identity> {
+    let settings = settings.resolved();
+    let mut search = FutureSearch::new(pattern, Question::Identify, &settings)?;
+    let future = search.run(limits);
+    let checked_to = search.checked_to().clone();
+    // What follows needs its memory.
+    drop(search);
+
+    let limits = limits.without_progress();
+    // The answer is there, so details such as the heat get only part of the time that is left. A lifespan is
+    // no detail: it is the generation from which the answer holds.
+    let limits_of_details = limits.clone().with_timeout(limits.time_left() / 2);
+    let mut identity = match future {
+        Ok(Future::Repeats(cycle, mut search)) => of_cycle(&cycle, &mut search, &settings, &limits_of_details)?,
+        Ok(Future::Grows(growth)) => of_growth(pattern, *growth, &settings, &limits_of_details)?,
+        Ok(Future::Settles(ash, quiet_spans)) => {
+            let lifespan = unless_cut_short(
+                Replay::new(pattern.rule(), &settings)
+                    .and_then(|mut it| it.lifespan(pattern, &ash, &quiet_spans, &limits)),
+            )?;
+            let since = lifespan.map(|lifespan| pattern.generation() + lifespan);
+            Identity { kind: Kind::Settles, since, proved: true, ..Identity::default() }
+        }
+        Err(Error::Stopped(stop)) => Identity { checked_to: Some(checked_to), stop: Some(stop), ..Identity::default() },
+        Err(error) => return Err(error),
+    };
+    if let (Some(period), Some(displacement)) = (&identity.period, &identity.displacement)
+        && pattern.rule().is_isotropic()
+    {
+        identity.speed = speed(period, displacement);
+    }
+    identity.start = pattern.generation().clone();
+    let by_code = identity.apgcode.as_ref().and_then(|apgcode| name(apgcode, pattern.rule()));
+    identity.name = by_code.or_else(|| name_of_builtin(pattern));
+    Ok(identity)
+}
+
+/// Whether Catagolue would give it a code: all rotations and reflections of its lattice leave its rule as it is.
+fn has_apgcode(pattern: &Pattern) -> bool {
+    const SYMMETRIES_OF_A_HEXAGON: usize = 12;
+    let rule = pattern.rule();
+    pattern.grid().is_none()
+        && !rule.has_b0()
+        && (rule.is_isotropic() || rule.symmetries().len() == SYMMETRIES_OF_A_HEXAGON)
+}
+
+fn of_cycle(cycle: &Cycle, search: &mut CycleSearch, settings: &Settings, limits: &Limits) -> Result<Identity> {
+    let first = &cycle.first;
+    let has_apgcode = has_apgcode(first);
+    let proved = Identity { since: Some(first.generation().clone()), proved: true, ..Identity::default() };
+    if first.is_empty() {
+        return Ok(Identity { kind: Kind::Dies, apgcode: has_apgcode.then(|| "xs0_0".into()), ..proved });
+    }
+    let kind = match cycle.period {
+        _ if cycle.moves() => Kind::Spaceship,
+        1 => Kind::StillLife,
+        _ => Kind::Oscillator,
+    };
+    let mut identity = Identity {
+        kind,
+        period: Some(cycle.period.into()),
+        displacement: Some(cycle.displacement.clone().into()),
+        ..proved
+    };
+    let is_isotropic_plane = first.grid().is_none() && first.rule().is_isotropic();
+    if has_apgcode && is_isotropic_plane {
+        identity.modulus = unless_cut_short(search.modulus(cycle, limits))?.map(BigUint::from);
+    }
+    let mut ever_alive = None;
+    if let Some(survey) = unless_cut_short(survey_phases(cycle, settings, limits))? {
+        identity.apgcode = has_apgcode.then_some(survey.apgcode);
+        identity.min_population = Some((*survey.populations.start()).into());
+        identity.max_population = Some((*survey.populations.end()).into());
+        identity.bounding_box = survey.bounding_box;
+        // Where the background flashes, every cell changes.
+        if !first.rule().alternates() {
+            identity.heat = Some(survey.heat);
+            ever_alive = (!cycle.moves()).then_some(survey.ever_alive);
+        }
+        identity.volatility = ever_alive.map(|cells| survey.rotor as f64 / cells as f64);
+        identity.rotor = ever_alive.map(|_| survey.rotor.into());
+        identity.stator = ever_alive.map(|cells| (cells - survey.rotor).into());
+    }
+    if is_isotropic_plane && !first.rule().is_triangular() {
+        identity.symmetry = unless_cut_short(symmetry(first, settings, limits))?;
+    }
+    if let Some(cells) = ever_alive {
+        let at_full_period = unless_cut_short(cells_at_full_period(cycle, settings, limits))?;
+        identity.strict_volatility = at_full_period.map(|count| count as f64 / cells as f64);
+    }
+    // It is the dearest, and is not tried where the survey has been too dear.
+    if is_isotropic_plane && first.rule().has_range() && identity.min_population.is_some() {
+        let range = unless_cut_short(rule_range(cycle, settings, limits))?;
+        (identity.min_rule, identity.max_rule) = range.map(<(Rule, Rule)>::from).unzip();
+    }
+    Ok(identity)
+}
+
+fn of_growth(pattern: &Pattern, growth: Growth, settings: &Settings, limits: &Limits) -> Result<Identity> {
+    let law = growth.law;
+    let mut identity = Identity {
+        kind: Kind::of_growth(law.degree),
+        since: Some(pattern.generation() + growth.since),
+        apgcode: (law.degree == 1 && has_apgcode(pattern)).then(|| law.apgcode(&growth.gains)),
+        population_period: Some(law.period.into()),
+        leading: Some(mean_leading(&growth).to_string()),
+        checked_to: Some(growth.checked_to.clone()),
+        ..Identity::default()
+    };
+    let Output { emitter, emits, .. } = Output::of(pattern, &growth, settings, limits)?;
+    identity.emits = emits;
+    identity.period = emitter.as_ref().map(|emitter| emitter.period.into());
+    identity.displacement = emitter.map(|emitter| emitter.displacement.map(BigInt::from).into());
+    Ok(identity)
+}
+
+/// In lowest terms. `None` for what does not move.
+fn speed(period: &BigUint, (dx, dy): &(BigInt, BigInt)) -> Option<String> {
+    let long = dx.magnitude().max(dy.magnitude());
+    let short = dx.magnitude().min(dy.magnitude());
+    if long.is_zero() {
+        return None;
+    }
+    let divisor = long.gcd(short).gcd(period);
+    let [long, short, period] = [long, short, period].map(|number| number / &divisor);
+    let factor = if long.is_one() { String::new() } else { long.to_string() };
+    let fraction = if period.is_one() { "c".into() } else { format!("c/{period}") };
+    Some(if short.is_zero() {
+        format!("{factor}{fraction} orthogonal")
+    } else if short == long {
+        format!("{factor}{fraction} diagonal")
+    } else {
+        format!("({long},{short}){fraction}")
+    })
+}

@@ -1,0 +1,131 @@
+//! What takes a look at every phase of a cycle: heat, rotor, sizes and the apgcode.
+
+use crate::analysis::objects::apgcode::ApgcodeBuilder;
+use crate::analysis::period::cycle::Cycle;
+use crate::analysis::period::pace::Pace;
+use crate::collections::Map;
+use crate::engine::{Settings, Stepper, stepper};
+use crate::error::Result;
+use crate::geometry::{Area, Point, Rect};
+use crate::kernel::Scale;
+use crate::limits::Limits;
+use crate::pattern::Pattern;
+use std::ops::RangeInclusive;
+
+pub(crate) struct PhaseSurvey {
+    pub heat: f64,
+    /// The cells that ever live, and those of them that change.
+    pub ever_alive: u64,
+    pub rotor: u64,
+    pub populations: RangeInclusive<u64>,
+    /// For a ship, the widest phase by the tallest, from the corner of the first.
+    pub bounding_box: Option<Rect>,
+    pub apgcode: String,
+}
+
+/// One of the stepper's bitmaps through the period. It is not seen in generations in which it is empty.
+struct History {
+    words: Vec<WordHistory>,
+    last_seen: u64,
+    times_seen: u64,
+}
+
+#[derive(Clone, Copy)]
+struct WordHistory {
+    latest: u64,
+    ever_alive: u64,
+    /// In all the generations in which the bitmap was seen.
+    always_alive: u64,
+}
+
+impl History {
+    fn new(words: usize) -> Self {
+        let unseen = WordHistory { latest: 0, ever_alive: 0, always_alive: u64::MAX };
+        Self { words: vec![unseen; words], last_seen: 0, times_seen: 0 }
+    }
+
+    /// Returns twice how many of the cells were empty in the generation before, and once how many had another state.
+    /// Over a period as many cells vanish as appear, so that adds up to all changes.
+    fn record(&mut self, bitmap: &[u64], time: u64, scale: Scale) -> u64 {
+        let was_empty = self.last_seen + 1 != time;
+        let before = |y: usize| if was_empty { 0 } else { self.words[y].latest };
+        let mut changes = 0;
+        for y in 0..bitmap.len() >> scale.0 {
+            let changed = scale.occupied(|y| bitmap[y], y) & scale.occupied(|y| bitmap[y] ^ before(y), y);
+            changes += changed.count_ones() + (changed & !scale.occupied(before, y)).count_ones();
+        }
+        for (word, &cells) in self.words.iter_mut().zip(bitmap) {
+            word.latest = cells;
+            word.ever_alive |= cells;
+            word.always_alive &= cells;
+        }
+        self.last_seen = time;
+        self.times_seen += 1;
+        changes.into()
+    }
+
+    /// Of the cells in which some of these bits are set.
+    fn count(&self, scale: Scale, bits: fn(&WordHistory) -> u64) -> u64 {
+        scale.population(|y| bits(&self.words[y]), self.words.len() as i64).into()
+    }
+}
+
+/// Gives up early with a timeout if it would not finish within the limits.
+pub(crate) fn survey_phases(cycle: &Cycle, settings: &Settings, limits: &Limits) -> Result<PhaseSurvey> {
+    let Cycle { first, period, .. } = cycle;
+    /// Three bitmaps of a tile, and an entry in a map that may be half empty.
+    const BYTES_PER_HISTORY: usize = 1300;
+    let settings = settings.pooled();
+    let mut claim = settings.claim();
+    let mut stepper = stepper_at(first, first, &settings)?;
+    let mut histories: Map<Point, History> = Map::default();
+    let orientations = first.rule().symmetries();
+    let mut apgcode = ApgcodeBuilder::new(first.rule(), &orientations);
+    let scale = Scale::of(first.rule());
+    let mut changes = 0u128;
+    let (mut least_population, mut most_population) = (u64::MAX, 0);
+    let first_area = stepper.bounds().unwrap_or(Area::EMPTY);
+    let mut area = first_area;
+    let mut pace = Pace::new(period + 1);
+    // The first phase is seen twice, so that the changes into it are counted.
+    for time in 0..=*period {
+        claim.raise_to(histories.len().max(stepper.size()) * BYTES_PER_HISTORY)?;
+        stepper.for_each_bitmap(&mut |key, bitmap| {
+            let changed =
+                histories.entry(key).or_insert_with(|| History::new(bitmap.len())).record(bitmap, time, scale);
+            if time > 0 {
+                changes += u128::from(changed);
+            }
+        })?;
+        if let Some(bounds) = stepper.bounds() {
+            apgcode.add_phase(bounds, || stepper.cells());
+            area = area.union(if cycle.moves() { Area::sized(first_area.start, bounds.size()) } else { bounds });
+        }
+        let population = stepper.population();
+        least_population = least_population.min(population);
+        most_population = most_population.max(population);
+        stepper.advance(1, limits)?;
+        pace.step(limits)?;
+    }
+    let ever_alive = |history: &History| history.count(scale, |word| word.ever_alive);
+    let changing = |history: &History| match history.times_seen > *period {
+        true => history.count(scale, |word| word.ever_alive ^ word.always_alive),
+        false => ever_alive(history),
+    };
+    Ok(PhaseSurvey {
+        heat: changes as f64 / *period as f64,
+        ever_alive: histories.values().map(ever_alive).sum(),
+        rotor: histories.values().map(changing).sum(),
+        populations: least_population..=most_population,
+        bounding_box: area.seen_from(first_area.start).to_rect().map(|bounds| bounds.moved(&first.corner())),
+        apgcode: apgcode.finish(stepper.population(), *period, cycle.moves()),
+    })
+}
+
+/// A stepper that holds a phase. It has 64-bit coordinates, so off a grid it counts from the corner of the `first` one.
+pub(crate) fn stepper_at(phase: &Pattern, first: &Pattern, settings: &Settings) -> Result<Box<dyn Stepper>> {
+    let [x, y] = if first.grid().is_none() { first.moved_to_origin()?.1 } else { Default::default() };
+    let mut stepper = stepper(first.rule(), first.grid(), settings)?;
+    stepper.load(&phase.shifted(-x, -y)?)?;
+    Ok(stepper)
+}

@@ -1,0 +1,58 @@
+//! The one code of a periodic object, whatever its phase and orientation.
+
+use crate::format::apgcode::body;
+use crate::geometry::{Area, CellList, LatticeMap};
+use crate::rule::Rule;
+
+/// Catagolue spells out no phase whose box, with a margin of one cell, is larger than this.
+const MAX_AREA: i64 = 40_000;
+/// Nor any whose spelling is longer than this. An object with no other phase is *oversized*: `ov_p30`.
+const MAX_LENGTH: usize = 1280;
+/// A character of a body is a column of five cells.
+const CELLS_PER_CHARACTER: usize = 5;
+
+/// Keeps the shortest body among the phases that it is shown, and of those the first in ASCII.
+pub(crate) struct ApgcodeBuilder<'a> {
+    rule: &'a Rule,
+    /// Only those in which the object behaves the same.
+    orientations: &'a [LatticeMap],
+    best_body: Option<String>,
+}
+
+impl<'a> ApgcodeBuilder<'a> {
+    pub fn new(rule: &'a Rule, orientations: &'a [LatticeMap]) -> Self {
+        Self { rule, orientations, best_body: None }
+    }
+
+    /// Shows it a phase, whose cells are asked for only if its box is small enough.
+    pub fn add_phase(&mut self, bounds: Area, cells: impl FnOnce() -> CellList) {
+        let [width, height] = bounds.grown(1).size();
+        if width.saturating_mul(height) > MAX_AREA {
+            return;
+        }
+        let cells = cells();
+        let length_to_beat = self.best_body.as_ref().map_or(MAX_LENGTH, String::len);
+        if cells.len() > CELLS_PER_CHARACTER * length_to_beat {
+            return;
+        }
+        for turn in self.orientations {
+            let body = body(&cells.mapped(|cell| turn.apply(cell)), self.rule);
+            let is_best = self.best_body.as_ref().is_none_or(|best| (body.len(), &body) < (best.len(), best));
+            if is_best && body.len() <= MAX_LENGTH {
+                self.best_body = Some(body);
+            }
+        }
+    }
+
+    pub fn finish(self, population: u64, period: u64, moves: bool) -> String {
+        let kind = match period {
+            _ if moves => format!("q{period}"),
+            1 => format!("s{population}"),
+            _ => format!("p{period}"),
+        };
+        match self.best_body {
+            Some(body) => format!("x{kind}_{body}"),
+            None => format!("ov_{kind}"),
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! The names of Life's well-known objects, and of the built-ins.
+
+use super::influence::Influence;
+use crate::allowance::Allowance;
+use crate::builtin::Builtin;
+use crate::collections::Map;
+use crate::geometry::{CellList, Orientation};
+use crate::pattern::Pattern;
+use crate::rule::Rule;
+use crate::toolkit::placing::pose_of;
+use std::sync::LazyLock;
+
+/// By apgcode, as the Life community has named them on LifeWiki (conwaylife.com).
+static NAMES: LazyLock<Map<&str, &str>> =
+    LazyLock::new(|| include_str!("names.tsv").lines().filter_map(|line| line.split_once('\t')).collect());
+
+/// Of an object that has this code under a rule, if it goes through the same phases as in Life.
+pub(crate) fn name(apgcode: &str, rule: &Rule) -> Option<&'static str> {
+    NAMES.get(apgcode).copied().filter(|_| rule.is_life() || behaves_as_in_life(apgcode, rule))
+}
+
+/// Of the object with this name, in either case and with any of a space, `-` and `_` between its words.
+pub(crate) fn apgcode_of(name: &str) -> Option<&'static str> {
+    let plain = |name: &str| name.to_lowercase().replace([' ', '_'], "-");
+    let wanted = plain(name);
+    NAMES.iter().find(|(_, name)| plain(name) == wanted).map(|(apgcode, _)| *apgcode)
+}
+
+fn behaves_as_in_life(apgcode: &str, rule: &Rule) -> bool {
+    if rule.has_b0() || !rule.is_isotropic() {
+        return false;
+    }
+    let (kind, _) = apgcode.split_once('_').expect("it is in the list");
+    let period = if kind.starts_with("xs") { 1 } else { kind[2..].parse().expect("a test reads every code") };
+    let cells = apgcode.parse::<Pattern>().and_then(|object| object.cells()).expect("a test reads every code");
+    let mut phase = CellList::from(cells.into_iter().map(Into::into).collect::<Vec<_>>());
+    let (life, other) = (Influence::new(&Rule::default()), Influence::new(rule));
+    (0..period).all(|_: u32| {
+        let next = other.next(&phase);
+        phase = life.next(&phase);
+        next.iter().eq(phase.iter())
+    })
+}
+
+/// If it is one under its own rule, in any place and orientation.
+pub(crate) fn name_of_builtin(pattern: &Pattern) -> Option<&'static str> {
+    /// No built-in has more, and reading them all takes longer than identifying a small object does.
+    const MOST_CELLS: u32 = 1000;
+    if pattern.grid().is_some() || pattern.population() > MOST_CELLS.into() {
+        return None;
+    }
+    let is_it = |builtin: &&Builtin| {
+        let document = builtin.document();
+        let pose = || pose_of(document.pattern(), pattern, Orientation::all(), &Allowance::default());
+        document.pattern().rule() == pattern.rule() && pose().is_ok_and(|pose| pose.is_some())
+    };
+    Builtin::all().iter().find(is_it).map(|builtin| builtin.full_name())
+}
+
+#[test]
+fn every_name_is_of_an_object_that_has_its_code() {
+    assert_eq!(NAMES.len(), include_str!("names.tsv").lines().count());
+    let highlife = "HighLife".parse().unwrap();
+    let mut also_in_highlife = 0;
+    for (&apgcode, &name) in NAMES.iter() {
+        let identity =
+            crate::analysis::identify(&apgcode.parse().unwrap(), &Default::default(), &Default::default()).unwrap();
+        assert_eq!((identity.apgcode.as_deref(), identity.name), (Some(apgcode), Some(name)));
+        assert_eq!(apgcode_of(name), Some(apgcode), "{name}");
+        also_in_highlife += usize::from(behaves_as_in_life(apgcode, &highlife));
+    }
+    assert!((100..NAMES.len()).contains(&also_in_highlife), "{also_in_highlife}");
+}
+
+#[test]
+fn the_code_alone_gives_no_name() {
+    // There, the middle of three cells in a line dies.
+    let tlife = "tlife".parse().unwrap();
+    assert_eq!(["xp2_7", "xq4_153"].map(|apgcode| name(apgcode, &tlife)), [None, Some("glider")]);
+}

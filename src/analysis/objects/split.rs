@@ -1,0 +1,199 @@
+//! Splitting a periodic cluster into the objects that Catagolue would count.
+//!
+//! *Islands* are the connected parts of the live cells in space and time. They act on each other
+//! only at *contacts*: dead cells that several touch, and that stay dead. A group of islands *stands
+//! alone* if, without the others, it would still give birth at no contact.
+//!
+//! ~~~text
+//! aa*bb    Two blocks are two islands, with contacts at the stars.
+//! aa*bb    Each stands alone, so they count as two objects.
+//! ~~~
+
+use super::disjoint_sets::DisjointSets;
+use super::orbit::Orbit;
+use crate::collections::{Map, Set};
+use crate::error::{Result, Stop};
+use crate::geometry::{Area, CellList, Orientation, Point, minus, plus};
+use crate::limits::Limits;
+use crate::rule::{Rule, Share, Transition};
+
+/// The most ways to deal islands into groups that are tried: a few seconds' worth. A cluster that would need
+/// more counts as one object.
+const MAX_ASSIGNMENTS: u64 = 1 << 20;
+/// Islands lie in a plane, so by the four-colour theorem no still life needs more groups than this.
+const MAX_GROUPS: usize = 4;
+/// A list of a few touches, in a map that is growing.
+const BYTES_PER_CONTACT: usize = 256;
+
+/// What the cells of one island are to a dead cell.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Touch {
+    island: usize,
+    cells: usize,
+    share: Share,
+}
+
+/// Is asked with the bytes that the contacts take.
+type MayHold<'a> = &'a mut dyn FnMut(usize) -> Result<(), Stop>;
+
+/// The islands around a dead cell, in order.
+type Contact = Vec<Touch>;
+
+/// How the islands of an orbit touch.
+struct Islands {
+    count: usize,
+    /// For each cell of the first phase.
+    island_of_cell: Vec<usize>,
+    /// The distinct contacts in all phases.
+    contacts: Set<Contact>,
+}
+
+/// The first phase of each part. A part may split further. An object that cannot be split is its only part.
+pub(crate) fn split(orbit: &Orbit, rule: &Rule, limits: &Limits, may_hold: MayHold<'_>) -> Result<Vec<CellList>> {
+    let [transition, _] = rule.transitions();
+    let mut offsets = rule.offsets(&[Orientation::SAME, Orientation::ROT_180]);
+    if rule.is_hexagonal() {
+        offsets.retain(|[dx, dy]| dx * dy >= 0);
+    }
+    let islands = Islands::of(orbit, &offsets, &transition, limits, may_hold)?;
+    let mut part_of_island = islands.groups_that_could_interact(rule.least_birth_count() as usize);
+    if count_of(&part_of_island) == 1
+        && let Some(groups) = islands.groups_that_stand_alone(&transition)
+    {
+        part_of_island = groups;
+    }
+    let mut parts = vec![CellList::default(); count_of(&part_of_island)];
+    for (number, &island) in islands.island_of_cell.iter().enumerate() {
+        parts[part_of_island[island]].push_from(&orbit.phases[0], number);
+    }
+    Ok(parts)
+}
+
+/// How many sets there are, given the number of each member's set.
+fn count_of(set_numbers: &[usize]) -> usize {
+    set_numbers.iter().max().map_or(0, |last| last + 1)
+}
+
+/// The live cells of a phase, each with its state and its number among those of all phases.
+type Numbered = Map<Point, (usize, u8)>;
+
+/// Each phase, with the one after it.
+fn steps(orbit: &Orbit) -> impl Iterator<Item = [Numbered; 2]> {
+    let numbered = |time: usize, first_number: usize| {
+        let cells = orbit.cells_after(time as i64).zip(first_number..);
+        cells.map(|((cell, state), number)| (cell, (number, state))).collect()
+    };
+    let mut next_number = 0;
+    orbit.phases.iter().enumerate().map(move |(time, phase)| {
+        let now = numbered(time, next_number);
+        next_number += phase.len();
+        // The phase after the last is the first again, moved.
+        [now, numbered(time + 1, if time + 1 == orbit.phases.len() { 0 } else { next_number })]
+    })
+}
+
+/// The island of each cell in all phases, if cells are connected at these offsets.
+fn connect(orbit: &Orbit, offsets: &[Point], limits: &Limits) -> Result<Vec<usize>> {
+    let mut sets = DisjointSets::new(orbit.phases.iter().map(CellList::len).sum());
+    for phases in steps(orbit) {
+        for (&cell, &(number, _)) in &phases[0] {
+            limits.check()?;
+            let touched =
+                offsets.iter().flat_map(|&offset| phases.iter().filter_map(move |it| it.get(&plus(cell, offset))));
+            touched.for_each(|&(other, _)| sets.join(number, other));
+        }
+    }
+    Ok(sets.into_set_numbers())
+}
+
+impl Islands {
+    fn of(
+        orbit: &Orbit,
+        offsets: &[Point],
+        transition: &Transition,
+        limits: &Limits,
+        may_hold: MayHold<'_>,
+    ) -> Result<Self> {
+        // The nearer neighbours mostly make one island, which spares a look at all those of a wide rule.
+        let mut distance = 1;
+        let mut island_of_cell = loop {
+            let near: Vec<Point> = offsets.iter().copied().filter(|&it| Area::within(distance).contains(it)).collect();
+            let island_of_cell = connect(orbit, &near, limits)?;
+            if count_of(&island_of_cell) == 1 || near.len() == offsets.len() {
+                break island_of_cell;
+            }
+            distance *= 2;
+        };
+        let count = count_of(&island_of_cell);
+        let mut contacts: Set<Contact> = Set::default();
+        for [now, next] in steps(orbit).take(if count > 1 { usize::MAX } else { 0 }) {
+            let mut around: Map<Point, Contact> = Map::default();
+            for (&cell, &(number, state)) in &now {
+                limits.check()?;
+                may_hold((around.len() + offsets.len() + contacts.len()) * BYTES_PER_CONTACT)?;
+                let places = offsets.iter().map(|&offset| plus(cell, offset));
+                for place in places.filter(|place| !now.contains_key(place) && !next.contains_key(place)) {
+                    let share = transition.share(place, minus(cell, place), state);
+                    add_touch(around.entry(place).or_default(), island_of_cell[number], share);
+                }
+            }
+            contacts.extend(around.into_values().filter(|contact| contact.len() > 1));
+        }
+        island_of_cell.truncate(orbit.phases[0].len());
+        Ok(Self { count, island_of_cell, contacts })
+    }
+
+    /// Each island's group, where islands are grouped if a contact has enough cells for a birth.
+    fn groups_that_could_interact(&self, least_birth_count: usize) -> Vec<usize> {
+        let mut groups = DisjointSets::new(self.count);
+        for contact in &self.contacts {
+            if contact.iter().map(|touch| touch.cells).sum::<usize>() >= least_birth_count {
+                contact.windows(2).for_each(|pair| groups.join(pair[0].island, pair[1].island));
+            }
+        }
+        groups.into_set_numbers()
+    }
+
+    /// Each island's group, in some division into groups that all stand alone.
+    fn groups_that_stand_alone(&self, transition: &Transition) -> Option<Vec<usize>> {
+        let singly: Vec<usize> = (0..self.count).collect();
+        if self.all_stand_alone(&singly, transition) {
+            return Some(singly);
+        }
+        (2..=MAX_GROUPS).find_map(|groups| self.deal_into(groups, transition))
+    }
+
+    /// The first way to deal the islands into so many groups that each stand alone.
+    fn deal_into(&self, groups: usize, transition: &Transition) -> Option<Vec<usize>> {
+        let assignments = (groups as u64).checked_pow(self.count as u32).filter(|&ways| ways <= MAX_ASSIGNMENTS)?;
+        // These are the digits of a counter. The last can stay 0, since groups have no order.
+        let mut group_of = vec![0; self.count];
+        for _ in 1..assignments / groups as u64 {
+            let digit = group_of.iter().position(|&group| group + 1 < groups)?;
+            group_of[..digit].fill(0);
+            group_of[digit] += 1;
+            let uses_every_group = (1..groups).all(|group| group_of.contains(&group));
+            if uses_every_group && self.all_stand_alone(&group_of, transition) {
+                return Some(group_of);
+            }
+        }
+        None
+    }
+
+    fn all_stand_alone(&self, group_of: &[usize], transition: &Transition) -> bool {
+        self.contacts.iter().all(|contact| {
+            let touches_of = |group: usize| contact.iter().filter(move |touch| group_of[touch.island] == group);
+            let gives_birth = |group: usize| transition.fate(touches_of(group).map(|touch| touch.share).sum()) != 0;
+            !contact.iter().any(|touch| gives_birth(group_of[touch.island]))
+        })
+    }
+}
+
+fn add_touch(contact: &mut Contact, island: usize, share: Share) {
+    let at = contact.binary_search_by_key(&island, |touch| touch.island).unwrap_or_else(|at| {
+        contact.insert(at, Touch { island, cells: 0, share: 0 });
+        at
+    });
+    contact[at].cells += 1;
+    contact[at].share += share;
+}

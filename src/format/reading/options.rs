@@ -1,0 +1,235 @@
+//! What a caller can change about a pattern as it is read.
+
+use super::rule_file::{Found, RuleFile, RulePlaces, is_rule_file_name};
+use super::text::Text;
+use crate::allowance::Allowance;
+use crate::error::Result;
+use crate::geometry::Rect;
+use crate::limits::Limits;
+use crate::rule::{Edges, Grid, Meaning, Rule, RuleParts, RuleString, parse_rule};
+use std::path::PathBuf;
+
+/// How to read a pattern. The default takes everything from the file.
+///
+/// A pattern that these options put on a grid is centred on it. One whose file has a grid of its
+/// own stays where the file puts it.
+#[derive(Clone, Debug, Default)]
+pub struct ReadOptions {
+    pub(crate) rule: Option<Replacement>,
+    pub(crate) rule_places: RulePlaces,
+    pub(crate) keeps_marks: bool,
+    /// What replaces the file's grid, which may be the unbounded plane.
+    pub(crate) grid: Option<Option<Grid>>,
+    pub(crate) edges: Option<Edges>,
+    pub(crate) grid_size: Option<[u64; 2]>,
+    pub(crate) window: Option<Rect>,
+    memory: Option<u64>,
+    threads: Option<usize>,
+    limits: Limits,
+    #[cfg(feature = "pictures")]
+    pub(crate) picture: Conversion,
+}
+
+/// What takes the place of the file's rule.
+#[derive(Clone, Debug)]
+pub(crate) enum Replacement {
+    Rule(Rule),
+    /// It is looked up for each pattern, since its file may lie beside that.
+    Name(String),
+}
+
+/// How a picture becomes cells.
+#[cfg(feature = "pictures")]
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Conversion {
+    pub threshold: Option<f64>,
+    pub dither: bool,
+    pub size: Option<[u32; 2]>,
+}
+
+/// A path may have colons of its own, as on Windows.
+fn parts_of_given(text: &str) -> RuleParts<'_> {
+    match text.rsplit_once(':') {
+        _ if is_rule_file_name(text) => RuleParts { rule: text, suffix: None },
+        Some((path, suffix)) if is_rule_file_name(path) => RuleParts { rule: path, suffix: Some(suffix) },
+        _ => RuleParts::of(text),
+    }
+}
+
+impl ReadOptions {
+    /// Replaces the file's rule, which then need not be a supported one. The file's grid stays.
+    #[must_use]
+    pub fn with_rule(self, rule: Rule) -> Self {
+        Self { rule: Some(Replacement::Rule(rule)), ..self }
+    }
+
+    /// Replaces the file's rule, and its grid too if the string has a suffix.
+    #[must_use]
+    pub fn with_rule_string(self, string: &RuleString) -> Self {
+        let grid = if string.has_suffix { Some(string.grid) } else { self.grid };
+        Self { grid, ..self.with_rule(string.rule.clone()) }
+    }
+
+    /// The same for any text that [`find_rule`](Self::find_rule) takes. A rule file is looked for when a pattern is
+    /// read, so it may lie beside the pattern or come with it.
+    pub fn with_rule_name(self, text: &str) -> Result<Self> {
+        let parts = parts_of_given(text);
+        if !is_rule_file_name(parts.rule) && parse_rule(parts.rule).is_err() {
+            let string = self.find_rule(text)?;
+            return Ok(self.with_rule_string(&string));
+        }
+        let grid = if parts.suffix.is_some() { Some(parts.grid()?) } else { self.grid };
+        Ok(Self { rule: Some(Replacement::Name(parts.rule.into())), grid, ..self })
+    }
+
+    /// Keeps every state of a History or Super pattern. Without this, it is read as its two-state rule.
+    #[must_use]
+    pub fn with_all_states(self) -> Self {
+        Self { keeps_marks: true, ..self }
+    }
+
+    /// Offers a rule file that is not on a disk, under a name such as `Codd.rule`. It comes before those offered earlier.
+    pub fn with_rule_file(mut self, file_name: &str, content: impl AsRef<[u8]>) -> Result<Self> {
+        let file = RuleFile::decode(file_name, content.as_ref(), &self.allowance());
+        self.rule_places.files.insert(0, file.map_err(|error| error.about(file_name))?);
+        Ok(self)
+    }
+
+    /// Looks for rule files in this folder too, after the pattern's own and those given before.
+    #[must_use]
+    pub fn with_rule_folder(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.rule_places.folders.push(folder.into());
+        self
+    }
+
+    /// Looks for rule files last in the folders that `LIFE_RULES` lists and in those of an installed Golly. For a
+    /// pattern that is no file, it looks first in the working folder.
+    #[must_use]
+    pub fn with_usual_rule_folders(mut self) -> Self {
+        self.rule_places.has_usual_folders = true;
+        self
+    }
+
+    /// Reads a rule string in which the rule may be the name or the path of a rule file.
+    ///
+    /// ```
+    /// let table = "@RULE Slide\n@TABLE\nn_states:3\nneighborhood:oneDimensional\nsymmetries:none\n0202\n2000";
+    /// let options = life::format::ReadOptions::default().with_rule_file("Slide.rule", table)?;
+    /// let cell = life::Pattern::from_states(options.find_rule("Slide")?.rule, [(0, 0, 2)])?;
+    /// assert_eq!(cell.advanced(1000u32)?.states()?, [(1000, 0, 2)]);
+    /// # Ok::<(), life::Error>(())
+    /// ```
+    pub fn find_rule(&self, text: &str) -> Result<RuleString> {
+        let parts = parts_of_given(text);
+        parts.with_rule(self.look_up_given(parts.rule, None, &self.allowance())?.rule)
+    }
+
+    /// Only a caller may name a path, and never a pattern's file.
+    pub(crate) fn look_up_given(
+        &self,
+        string: &str,
+        embedded: Option<Text<'_>>,
+        allowance: &Allowance,
+    ) -> Result<Found> {
+        match is_rule_file_name(string) {
+            true => self.rule_places.open(string, allowance).map(Found::from),
+            false => self.rule_places.find(string, embedded, self.keeps_marks, allowance),
+        }
+    }
+
+    pub(crate) fn names_a_rule(&self) -> bool {
+        self.rule.is_some()
+    }
+
+    /// Whether the rule that they name may have more than two states.
+    pub(crate) fn may_have_states(&self) -> bool {
+        match &self.rule {
+            Some(Replacement::Rule(rule)) => rule.states() > 2,
+            Some(Replacement::Name(name)) => {
+                !matches!(parse_rule(name), Ok(Meaning::Rule(rule) | Meaning::Name(rule)) if rule.states() == 2)
+            }
+            None => false,
+        }
+    }
+
+    /// Replaces the file's grid.
+    #[must_use]
+    pub fn with_grid(self, grid: Grid) -> Self {
+        Self { grid: Some(Some(grid)), ..self }
+    }
+
+    /// Sets the grid's edges. Without a grid so far, it gets the size of the pattern's rectangle.
+    #[must_use]
+    pub fn with_edges(self, edges: Edges) -> Self {
+        Self { edges: Some(edges), ..self }
+    }
+
+    /// Sets the grid's size. Without a grid so far, it is a torus.
+    #[must_use]
+    pub fn with_grid_size(self, width: u64, height: u64) -> Self {
+        Self { grid_size: Some([width, height]), ..self }
+    }
+
+    /// Refuses input that takes more than `bytes` to read. The default is
+    /// [`default_memory`](crate::default_memory).
+    #[must_use]
+    pub fn with_memory(self, bytes: u64) -> Self {
+        Self { memory: Some(bytes), ..self }
+    }
+
+    /// Keeps only the cells inside `window`, once they are in their places.
+    #[must_use]
+    pub fn with_window(self, window: Rect) -> Self {
+        Self { window: Some(window), ..self }
+    }
+
+    /// Gives up on long reading at a deadline or a cancel flag. A small pattern is read all the same.
+    #[must_use]
+    pub fn with_limits(self, limits: Limits) -> Self {
+        Self { limits, ..self }
+    }
+
+    /// Makes large random fills and pictures on so many threads. The default is the number of cores available.
+    #[must_use]
+    pub fn with_threads(self, threads: usize) -> Self {
+        Self { threads: Some(threads), ..self }
+    }
+
+    /// The window, and the options that read all of a pattern.
+    pub(crate) fn without_window(&self) -> (Option<Rect>, Self) {
+        (self.window.clone(), Self { window: None, ..self.clone() })
+    }
+
+    pub(crate) fn allowance(&self) -> Allowance {
+        Allowance::new(self.memory, &self.limits, self.threads)
+    }
+
+    pub(crate) fn names_a_grid(&self) -> bool {
+        self.grid.flatten().is_some() || self.edges.is_some() || self.grid_size.is_some()
+    }
+}
+
+#[cfg(feature = "pictures")]
+impl ReadOptions {
+    /// Makes the pixels of a picture alive that are darker than `brightness`, from 0 to 1. The
+    /// default is 0.5.
+    #[must_use]
+    pub fn with_threshold(mut self, brightness: f64) -> Self {
+        self.picture.threshold = Some(brightness);
+        self
+    }
+
+    /// Turns the greys of a picture into densities, in place of a threshold.
+    #[must_use]
+    pub fn with_dithering(mut self) -> Self {
+        self.picture.dither = true;
+        self
+    }
+
+    /// Scales a picture to fit this many cells, keeping its proportions.
+    #[must_use]
+    pub fn with_picture_size(mut self, width: u32, height: u32) -> Self {
+        self.picture.size = Some([width, height]);
+        self
+    }
+}

@@ -1,0 +1,228 @@
+//! From a rule's name to the rule, by way of its file if it needs one.
+
+use super::sections::{Kind, definition, named, read_colours, read_definition};
+use crate::allowance::Allowance;
+use crate::error::{Error, Result, printable, quoted};
+use crate::format::reading::decode::Input;
+use crate::format::reading::text::Text;
+use crate::platform::files::HAS_DISK;
+use crate::rule::states::{Family, StateRule};
+use crate::rule::{Meaning, Rule, parse_rule, parse_with_marks, well_known_names};
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// In the order in which they are tried. The older two hold just the body of one section.
+const EXTENSIONS: [(&str, Option<Kind>); 3] =
+    [("rule", None), ("table", Some(Kind::Table)), ("tree", Some(Kind::Tree))];
+
+fn known_extension(file_name: &str) -> Option<(&str, Option<Kind>)> {
+    let (_, extension) = file_name.rsplit_once('.')?;
+    EXTENSIONS.into_iter().find(|known| known.0 == extension)
+}
+
+pub(crate) fn is_rule_file_name(name: &str) -> bool {
+    known_extension(name).is_some()
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct RuleFile {
+    /// Its name or its path.
+    pub name: String,
+    pub text: Arc<str>,
+}
+
+impl RuleFile {
+    fn open(path: &Path, allowance: &Allowance) -> Result<Self> {
+        let read = || Self::decode(&path.to_string_lossy(), File::open(path)?, allowance);
+        read().map_err(|error| error.about(path.display()))
+    }
+
+    pub fn decode(name: &str, content: impl Read, allowance: &Allowance) -> Result<Self> {
+        let text = Input::open(allowance.limits().watch(content))?.into_text(allowance.memory())?;
+        Ok(Self { name: name.into(), text: text.into() })
+    }
+
+    /// That under which it would be found, without what a header cannot hold in a rule's name.
+    fn rule_name(&self) -> String {
+        Path::new(&self.name).file_stem().unwrap_or_default().to_string_lossy().replace([':', '#', '!', ','], "_")
+    }
+
+    fn read(&self, rule_name: &str, places: &RulePlaces, allowance: &Allowance) -> Result<Rule> {
+        let text = Text::piece(&self.text, 0);
+        let only_section = known_extension(&self.name).and_then(|known| known.1);
+        places.read(rule_name, text, only_section, allowance).map_err(|error| error.about(&self.name))
+    }
+}
+
+/// Where rule files are looked for, in this order.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct RulePlaces {
+    pub files: Vec<RuleFile>,
+    /// The pattern's own folder.
+    pub beside: Option<PathBuf>,
+    pub folders: Vec<PathBuf>,
+    /// Whether `LIFE_RULES` and an installed Golly count, and the working folder for a pattern that has none.
+    pub has_usual_folders: bool,
+}
+
+/// What a rule string has turned out to be.
+pub(crate) struct Found {
+    pub rule: Rule,
+    /// The states that the string adds to a two-state `rule`, if they are not to be kept.
+    pub dropped_marks: Option<Family>,
+    pub warning: Option<String>,
+}
+
+impl From<Rule> for Found {
+    fn from(rule: Rule) -> Self {
+        Self { rule, dropped_marks: None, warning: None }
+    }
+}
+
+impl RulePlaces {
+    /// `string` has no grid suffix. `embedded` is the part of a pattern's file that may define the rule.
+    pub fn find(
+        &self,
+        string: &str,
+        embedded: Option<Text<'_>>,
+        keeps_marks: bool,
+        allowance: &Allowance,
+    ) -> Result<Found> {
+        let name = string.trim();
+        let (meaning, embedded) = (parse_rule(string), embedded.and_then(|text| named(text, name)));
+        let without_file = match (meaning, embedded) {
+            (Ok(Meaning::WithMarks(rule, family)), _) if !keeps_marks => {
+                return Ok(Found { dropped_marks: Some(family), ..rule.into() });
+            }
+            (_, Some(text)) => return self.read_embedded(name, text, allowance),
+            (Ok(Meaning::WithMarks(..)), _) => return parse_with_marks(string).map(Found::from),
+            (Ok(Meaning::Rule(rule)), _) => return Ok(rule.into()),
+            (Ok(Meaning::Name(rule)), _) => Ok(Some(rule)),
+            (Ok(Meaning::Unknown), _) => Ok(None),
+            (Err(error), _) => Err(error),
+        };
+        // Golly's own files for the well-known names define the rules that are built in here.
+        let asks_golly = !matches!(without_file, Ok(Some(_)));
+        if let Some(file) = self.file_for(name, &EXTENSIONS, asks_golly, allowance)? {
+            return file.read(name, self, allowance).map(Found::from);
+        }
+        without_file?.map(Found::from).ok_or_else(|| self.not_found(name))
+    }
+
+    /// The rule of the file at a path. A bare file name that is not there is looked for as any other is.
+    pub fn open(&self, path: &str, allowance: &Allowance) -> Result<Rule> {
+        let (name, extension) = (path.rsplit_once('.').unwrap_or_default().0, known_extension(path));
+        let elsewhere = match Path::new(path).exists() || name != stem(name) {
+            true => None,
+            false => self.file_for(name, extension.as_slice(), true, allowance)?,
+        };
+        let file = elsewhere.map_or_else(|| RuleFile::open(Path::new(path), allowance), Ok)?;
+        file.read(&file.rule_name(), self, allowance)
+    }
+
+    /// Someone who has edited the rule's file since the pattern was saved is told which of the two counts.
+    fn read_embedded(&self, name: &str, text: Text<'_>, allowance: &Allowance) -> Result<Found> {
+        let rule = self.read(name, text, None, allowance)?;
+        let differs = |file: &RuleFile| file.read(name, self, allowance).is_ok_and(|other| other != rule);
+        let warning = self.file_for(name, &EXTENSIONS, false, allowance).ok().flatten().filter(differs).map(|file| {
+            let file = printable(&file.name);
+            format!("it runs under its own copy of the rule, which differs from {file}; give that path as the rule to use it")
+        });
+        Ok(Found { warning, ..rule.into() })
+    }
+
+    fn read(&self, name: &str, text: Text<'_>, only_section: Option<Kind>, allowance: &Allowance) -> Result<Rule> {
+        let (kind, body) = only_section.map_or_else(|| definition(text), |kind| Ok((kind, text)))?;
+        let rule = read_definition(name, kind, body, allowance)?;
+        // `Foo-bar` takes the colours of `Foo-shared`.
+        let shared = || {
+            let family = format!("{}-shared", name.rsplit_once('-')?.0);
+            let file = self.file_for(&family, &EXTENSIONS[..1], true, allowance).ok()??;
+            read_colours(Text::piece(&file.text, 0), rule.states)
+        };
+        let colours = read_colours(text, rule.states).or_else(shared).unwrap_or_default();
+        Ok(Rule::of_diagram(StateRule { colours, ..rule }))
+    }
+
+    fn file_for(
+        &self,
+        name: &str,
+        extensions: &[(&str, Option<Kind>)],
+        asks_golly: bool,
+        allowance: &Allowance,
+    ) -> Result<Option<RuleFile>> {
+        let file_names: Vec<String> =
+            extensions.iter().map(|(extension, _)| format!("{}.{extension}", stem(name))).collect();
+        let has_name =
+            |file: &RuleFile, wanted: &String| Path::new(&file.name).file_name().is_some_and(|it| it == &**wanted);
+        if let Some(file) = file_names.iter().find_map(|wanted| self.files.iter().find(|file| has_name(file, wanted))) {
+            return Ok(Some(file.clone()));
+        }
+        let folders = self.folders(asks_golly);
+        let mut paths = folders.iter().flat_map(|folder| file_names.iter().map(|file_name| folder.join(file_name)));
+        paths.find(|path| path.is_file()).map(|path| RuleFile::open(&path, allowance)).transpose()
+    }
+
+    fn folders(&self, asks_golly: bool) -> Vec<PathBuf> {
+        let working_folder = self.has_usual_folders.then(|| ".".into());
+        let mut folders: Vec<PathBuf> = self.beside.clone().or(working_folder).into_iter().collect();
+        folders.extend_from_slice(&self.folders);
+        if self.has_usual_folders {
+            let listed = std::env::var_os("LIFE_RULES").unwrap_or_default();
+            folders.extend(std::env::split_paths(&listed).filter(|folder| !folder.as_os_str().is_empty()));
+            folders.extend(gollys_folders().filter(|folder| asks_golly && folder.is_dir()));
+        }
+        folders
+    }
+
+    fn not_found(&self, name: &str) -> Error {
+        let folders = self.folders(true);
+        let own = ["the pattern's file", "the rule files that came with it"];
+        let in_folders = folders.iter().map(|folder| format!("the folder {}", printable(&folder.to_string_lossy())));
+        let places: Vec<String> =
+            own.into_iter().take(1 + usize::from(!self.files.is_empty())).map(String::from).chain(in_folders).collect();
+        let advice = match nearest_rule(name, &folders) {
+            Some(nearest) => format!("; the nearest name is {}", quoted(&nearest)),
+            None if self.has_usual_folders => "; LIFE_RULES can list more folders".into(),
+            None => String::new(),
+        };
+        let file = quoted(&format!("{}.rule", stem(name)));
+        let search = match HAS_DISK {
+            true => format!("{file} was looked for in {}", places.join(", in ")),
+            false => format!("open or drop {file} too"),
+        };
+        let name = quoted(name);
+        Error::Unsupported(format!(
+            "{name} is an unknown rule, or a rule table whose file is missing; {search}{advice}"
+        ))
+    }
+}
+
+/// The rule file or the well-known rule that a mistyped name was probably meant to be.
+fn nearest_rule(name: &str, folders: &[PathBuf]) -> Option<String> {
+    const MOST_TYPOS: usize = 2;
+    /// Of a file's name, on any common system.
+    const LONGEST_NAME: usize = 255;
+    let name = Some(name.to_lowercase()).filter(|name| (2 * MOST_TYPOS..LONGEST_NAME).contains(&name.len()))?;
+    let files = folders.iter().filter_map(|folder| folder.read_dir().ok()).flatten().flatten();
+    let names = files.filter_map(|file| Some(file.file_name().to_str()?.strip_suffix(".rule")?.to_owned()));
+    let by_typos = names
+        .chain(well_known_names().map(String::from))
+        .map(|other| (strsim::levenshtein(&other.to_lowercase(), &name), other));
+    by_typos.min().filter(|nearest| nearest.0 <= MOST_TYPOS).map(|nearest| nearest.1)
+}
+
+/// As in Golly. No name can lead out of a folder.
+fn stem(rule_name: &str) -> String {
+    rule_name.replace(['/', '\\'], "_")
+}
+
+/// Those for the user's own rules on Linux, macOS and Windows, and then those of its packages.
+fn gollys_folders() -> impl Iterator<Item = PathBuf> {
+    let own = [".golly/Rules", "Library/Application Support/Golly/Rules", "AppData/Roaming/Golly/Rules"];
+    let installed = ["/usr/share/golly/Rules", "/usr/local/share/golly/Rules", "/Applications/Golly/Rules"];
+    let in_home = std::env::home_dir().into_iter().flat_map(move |home| own.map(|folder| home.join(folder)));
+    in_home.chain(installed.map(PathBuf::from))
+}

@@ -1,0 +1,11 @@
+//! Golly's rule files: `Name.rule`, and the older `Name.table` and `Name.tree`.
+
+mod colours;
+mod find;
+mod lines;
+mod sections;
+mod table;
+mod tree;
+
+pub(crate) use find::{Found, RuleFile, RulePlaces, is_rule_file_name};
+pub(crate) use sections::{embedded_text, section_start};

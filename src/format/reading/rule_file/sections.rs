@@ -1,0 +1,86 @@
+//! A rule file as a whole: `@RULE Name`, and then sections that each start with a line such as `@TABLE`.
+
+use super::lines::statements;
+use super::{colours, table, tree};
+use crate::allowance::Allowance;
+use crate::error::{Error, Result, printable, quoted};
+use crate::format::reading::text::Text;
+use crate::rule::Rule;
+use crate::rule::states::{Colours, Definition, StateRule};
+
+/// The two ways to define a rule.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    Table,
+    Tree,
+}
+
+impl Kind {
+    fn heading(self) -> &'static str {
+        if self == Self::Table { "@TABLE" } else { "@TREE" }
+    }
+}
+
+/// Each heading's line with what lies below it.
+fn sections<'a>(text: Text<'a>) -> impl Iterator<Item = (&'a str, Text<'a>)> {
+    let headings = |text: Text<'a>| text.lines().filter(|line| line.starts_with('@'));
+    headings(text).map(move |heading| {
+        let rest = text.after(heading);
+        (heading, headings(rest).next().map_or(rest, |next| rest.before(next)))
+    })
+}
+
+fn is_heading(line: &str, heading: &str) -> bool {
+    line.split_whitespace().next().is_some_and(|word| word.eq_ignore_ascii_case(heading))
+}
+
+/// The name on a line such as `@RULE WireWorld`.
+fn declared_name(line: &str) -> Option<&str> {
+    is_heading(line, "@RULE").then(|| line["@RULE".len()..].trim())
+}
+
+/// The first line that starts a rule file, within a pattern's text.
+pub(crate) fn section_start<'a>(text: Text<'a>) -> Option<&'a str> {
+    // Most texts have none, and a search for one byte is quick.
+    text.body.contains('@').then(|| text.lines().find(|line| declared_name(line).is_some())).flatten()
+}
+
+/// Of the rules in a text, the one of this name.
+pub(super) fn named<'a>(text: Text<'a>, name: &str) -> Option<Text<'a>> {
+    let is_wanted = |declared: &str| declared == name || declared.split('#').next().map(str::trim_end) == Some(name);
+    let start = text.lines().find(|line| declared_name(line).is_some_and(is_wanted))?;
+    let rest = text.after(start);
+    Some(section_start(rest).map_or(rest, |next| rest.before(next)))
+}
+
+/// `None` if the text has no such section.
+pub(super) fn read_colours(text: Text<'_>, states: u32) -> Option<Colours> {
+    sections(text).find(|(heading, _)| is_heading(heading, "@COLORS")).map(|(_, body)| colours::read(body, states))
+}
+
+/// The first section that defines the rule.
+pub(super) fn definition(text: Text<'_>) -> Result<(Kind, Text<'_>)> {
+    let kind_of =
+        |heading: &str| [Kind::Table, Kind::Tree].into_iter().find(|kind| is_heading(heading, kind.heading()));
+    let found = sections(text).find_map(|(heading, body)| Some((kind_of(heading)?, body)));
+    found.ok_or_else(|| Error::Invalid("the rule file has neither a @TABLE nor a @TREE".into()))
+}
+
+pub(super) fn read_definition(name: &str, kind: Kind, body: Text<'_>, allowance: &Allowance) -> Result<StateRule> {
+    let read = if kind == Kind::Table { table::read } else { tree::read };
+    let mut rule = read(printable(name), body, allowance)?;
+    if matches!(&rule.definition, Definition::Diagram(diagram) if diagram.next_state(&[0; 9]) != 0) {
+        let reason = "changes empty space, which would fill the plane at once; give the background state 0";
+        return Err(Error::Unsupported(format!("the rule table {} {reason}", quoted(name))));
+    }
+    let mut file = format!("@RULE {}\n{}\n", rule.name, kind.heading());
+    statements(body).for_each(|line| file.extend([&*printable(&line.replace(char::is_whitespace, " ")), "\n"]));
+    rule.file = Some(file);
+    Ok(rule)
+}
+
+/// The rule file that a saved pattern carries, if its rule needs one.
+pub(crate) fn embedded_text(rule: &Rule) -> Option<String> {
+    let rule = rule.state_rule()?;
+    Some(rule.file.clone()? + &colours::section(&rule.colours))
+}

@@ -1,0 +1,164 @@
+//! The part of a file's text that holds the pattern, and errors that point into it.
+
+use crate::error::{Error, ErrorKind, Result, SyntaxError, quoted};
+use crate::limits::{MAX_COORDINATE, MAX_DIGITS};
+use num_bigint::BigInt;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Text<'a> {
+    whole: &'a str,
+    /// How many lines of the file come before `whole`.
+    lines_above: usize,
+    /// A slice of `whole`, without blank lines at its start.
+    pub body: &'a str,
+}
+
+impl<'a> Text<'a> {
+    /// A piece of a file, which comes after so many lines.
+    pub fn piece(whole: &'a str, lines_above: usize) -> Self {
+        Self { whole, lines_above, body: whole }
+    }
+
+    /// Finds the pattern within forum tags, a Markdown fence or quotation marks, if there are any.
+    pub fn unwrapped(whole: &'a str) -> Result<Self> {
+        let start = whole.trim_start();
+        if start.starts_with('<') {
+            let advice = "this is a web page, not a pattern; download the raw file, or copy the pattern's text";
+            return Err(Self::piece(whole, 0).error(start, advice));
+        }
+        let wrapped = [between(whole, "[code]", "[/code]"), between(whole, "```", "```").map(without_language)];
+        let body = wrapped.into_iter().flatten().min_by_key(|inside| inside.as_ptr()).unwrap_or(whole);
+        let body = rle_in_quotation_marks(body).unwrap_or(body);
+        let blank = &body[..body.len() - body.trim_start().len()];
+        Ok(Self { whole, lines_above: 0, body: &body[blank.rfind('\n').map_or(0, |end| end + 1)..] })
+    }
+
+    /// The lines that are not blank, trimmed.
+    pub fn lines(self) -> impl Iterator<Item = &'a str> + Clone {
+        self.body.lines().map(str::trim).filter(|line| !line.is_empty())
+    }
+
+    /// All that follows `part`, which is a slice of the body.
+    pub fn after(self, part: &str) -> Self {
+        Self { body: &self.body[part.as_ptr().addr() + part.len() - self.body.as_ptr().addr()..], ..self }
+    }
+
+    /// All that comes before `part`, which is a slice of the body.
+    pub fn before(self, part: &str) -> Self {
+        Self { body: &self.body[..part.as_ptr().addr() - self.body.as_ptr().addr()], ..self }
+    }
+
+    /// The empty slice after the last character that is not blank.
+    pub fn end(self) -> &'a str {
+        &self.body[self.body.trim_end().len()..]
+    }
+
+    /// An error at the start of `place`, which is a slice of this text.
+    pub fn error(self, place: &str, message: impl AsRef<str>) -> Error {
+        Error::Syntax(self.fault(place, message.as_ref()))
+    }
+
+    /// An error about the character that `place` starts with.
+    pub fn stray(self, place: &str, expected: &str) -> Error {
+        self.error(place, stray_message(place, expected))
+    }
+
+    /// The same for text that is in no format at all.
+    pub fn stray_in_any_format(self, place: &str, expected: &str) -> Error {
+        self.error_of_kind(ErrorKind::NotAPattern, place, &stray_message(place, expected))
+    }
+
+    pub fn error_of_kind(self, kind: ErrorKind, place: &str, message: &str) -> Error {
+        let mut fault = self.fault(place, message);
+        fault.kind = kind;
+        Error::Syntax(fault)
+    }
+
+    fn fault(self, place: &str, message: &str) -> Box<SyntaxError> {
+        let offset = place.as_ptr().addr() - self.whole.as_ptr().addr();
+        Box::new(SyntaxError::at(self.whole, offset, message).below(self.lines_above))
+    }
+
+    pub fn integer(self, word: &str) -> Result<BigInt> {
+        let digits = word.strip_prefix(['-', '+']).unwrap_or(word);
+        if digits.len() > MAX_DIGITS {
+            return Err(self.error(word, format!("a number can have at most {MAX_DIGITS} digits")));
+        }
+        let number = digits.bytes().all(|byte| byte.is_ascii_digit()).then(|| word.parse().ok());
+        number.flatten().ok_or_else(|| self.error(word, format!("expected a whole number, not {}", quoted(word))))
+    }
+
+    pub fn coordinate(self, word: &str) -> Result<i64> {
+        match word.parse::<i64>() {
+            Ok(at) if at.unsigned_abs() <= MAX_COORDINATE as u64 => Ok(at),
+            _ => self
+                .integer(word)
+                .and(Err(self.error(word, "a coordinate can be at most 2^62 here; macrocell has no such limit"))),
+        }
+    }
+}
+
+/// Turns the `>` that mail and Markdown put before quoted lines into spaces, so that all else keeps its column.
+pub(crate) fn unquoted(text: String) -> String {
+    if !text.contains('>') {
+        return text;
+    }
+    let mut bytes = text.into_bytes();
+    for line in bytes.split_mut(|&byte| byte == b'\n') {
+        line.iter_mut().take_while(|byte| b"> ".contains(byte)).for_each(|byte| *byte = b' ');
+    }
+    String::from_utf8(bytes).expect("only whole characters were replaced")
+}
+
+/// As a string is copied from a program.
+fn rle_in_quotation_marks(text: &str) -> Option<&str> {
+    const MARKS: [char; 5] = ['"', '\'', '`', '\u{201c}', '\u{201d}'];
+    let inside = text.trim().strip_prefix(MARKS)?.strip_suffix(MARKS)?.trim_matches(MARKS);
+    inside.trim_end().ends_with('!').then_some(inside)
+}
+
+fn stray_message(place: &str, expected: &str) -> String {
+    let character = place.chars().next().map_or("the end of the text".into(), |c| quoted(&c.to_string()));
+    format!("{character} does not belong here; expected {expected}")
+}
+
+/// What tells the comment `#Puffer` from `#P 1 2`. A bad byte was most likely an accented letter.
+pub(crate) fn starts_with_letter(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_alphabetic() || c == char::REPLACEMENT_CHARACTER)
+}
+
+/// What follows `prefix` in any letter case.
+pub(crate) fn after_prefix<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+    text.split_at_checked(prefix.len()).filter(|parts| parts.0.eq_ignore_ascii_case(prefix)).map(|parts| parts.1)
+}
+
+/// The value in `key = value`, with any spacing.
+pub(crate) fn after_key<'a>(text: &'a str, key: &str) -> Option<&'a str> {
+    Some(after_prefix(text.trim_start(), key)?.trim_start().strip_prefix('=')?.trim_start())
+}
+
+/// The text within the first pair of tags. A tag in a comment is only a comment.
+fn between<'a>(text: &'a str, open: &str, close: &str) -> Option<&'a str> {
+    let find = |text: &str, tag: &str| {
+        text.match_indices(tag.chars().next()?)
+            .map(|found| found.0)
+            .find(|&at| after_prefix(&text[at..], tag).is_some())
+    };
+    let mut rest = text;
+    loop {
+        let (before, tagged) = rest.split_at(find(rest, open)?);
+        if !before.rsplit('\n').next()?.trim_start().starts_with(['#', '!']) {
+            let inside = &tagged[open.len()..];
+            return Some(&inside[..find(inside, close)?]);
+        }
+        rest = tagged.split_once('\n')?.1;
+    }
+}
+
+fn without_language(fenced: &str) -> &str {
+    let is_language = |word: &str| {
+        word.chars().all(|c| c.is_ascii_alphanumeric())
+            && !word.chars().all(|c| "bBoO".contains(c) || c.is_ascii_digit())
+    };
+    fenced.split_once('\n').filter(|lines| is_language(lines.0.trim())).map_or(fenced, |lines| lines.1)
+}

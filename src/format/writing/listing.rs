@@ -1,0 +1,126 @@
+//! What the formats that list every cell have in common: their limits, and what they lose.
+
+use crate::error::{Error, Result};
+use crate::format::document::{Document, Marks};
+use crate::format::kind::Format;
+use crate::format::reading::rule_file::embedded_text;
+use crate::geometry::{Area, Rect};
+use crate::limits::MAX_COORDINATE;
+use crate::pattern::Pattern;
+use num_bigint::BigUint;
+use num_traits::{ToPrimitive, Zero};
+use std::io::Write;
+
+/// The most cells that a listing holds: gigabytes of text.
+const MAX_CELLS: u64 = 1 << 32;
+/// The furthest position that Golly reads from anything but macrocell.
+const GOLLY_REACH: u32 = 1_000_000_000;
+
+fn too_large(format: Format, reason: &str) -> Error {
+    Error::TooLarge(format!(
+        "the pattern is too large for the format {format}: {reason}; save it as macrocell (.mc), or save a window of it"
+    ))
+}
+
+pub(crate) fn check_count(cells: &BigUint, format: Format) -> Result<()> {
+    if *cells > MAX_CELLS.into() { Err(too_large(format, "it would list more than 2^32 cells")) } else { Ok(()) }
+}
+
+/// Refuses states for a format that has none. `has_states` is asked only then.
+pub(crate) fn check_states(format: Format, has_states: impl FnOnce() -> bool) -> Result<()> {
+    if matches!(format, Format::Rle | Format::Macrocell) || !has_states() {
+        return Ok(());
+    }
+    Err(Error::Unsupported(format!("the format {format} has only dead and live cells; rle and mc keep all states")))
+}
+
+/// For formats that give every cell its own coordinates.
+pub(crate) fn check_position(pattern: &Pattern, format: Format) -> Result<()> {
+    if pattern.tree().check_listable().is_ok() {
+        check_count(&pattern.population(), format)
+    } else {
+        Err(too_large(format, "it reaches past 2^62"))
+    }
+}
+
+/// The pattern, moved if it is too far out to list, and where `frame` then lies.
+pub(crate) fn framed(pattern: &Pattern, frame: Option<&Rect>, format: Format) -> Result<(Pattern, Area)> {
+    let Some(frame) = frame else {
+        return Ok((pattern.clone(), Area::EMPTY));
+    };
+    let side = |axis: usize| frame.side(axis).to_i64().filter(|&side| side <= MAX_COORDINATE);
+    let size = side(0).zip(side(1)).ok_or_else(|| too_large(format, "a side is longer than 2^62"))?.into();
+    match frame.min[0].to_i32().zip(frame.min[1].to_i32()) {
+        Some((x, y)) if pattern.tree().root.level < 60 => {
+            Ok((pattern.clone(), Area::sized([x.into(), y.into()], size)))
+        }
+        _ => Ok((pattern.clone().with_grid(None)?.shifted(-frame.x_min(), -frame.y_min())?, Area::sized([0, 0], size))),
+    }
+}
+
+/// How a format that spells out dead cells too writes them.
+pub(crate) struct Spelling {
+    pub dead: u8,
+    pub alive: u8,
+    pub between_cells: &'static str,
+    pub between_rows: &'static str,
+}
+
+/// Calls `start`, and then writes every cell of `frame`, unless there are too many.
+pub(crate) fn write_matrix(
+    pattern: &Pattern,
+    frame: &Rect,
+    format: Format,
+    spelling: &Spelling,
+    output: &mut dyn Write,
+    start: impl FnOnce(&mut dyn Write) -> Result<()>,
+) -> Result<()> {
+    check_count(&(frame.width() * frame.height()), format)?;
+    let (pattern, area) = framed(pattern, Some(frame), format)?;
+    start(output)?;
+    let ([width, height], mut done) = (area.size(), 0);
+    let mut fill_to = |end: i64, cell: u8| -> Result<()> {
+        for at in std::mem::replace(&mut done, end)..end {
+            let gap = if at % width == 0 { spelling.between_rows } else { spelling.between_cells };
+            output.write_all(if at == 0 { b"" } else { gap.as_bytes() })?;
+            output.write_all(&[cell])?;
+        }
+        Ok(())
+    };
+    pattern.tree().for_each_run(|[x, y], length, _| {
+        let at = (y - area.start[1]) * width + x - area.start[0];
+        fill_to(at, spelling.dead).and_then(|()| fill_to(at + length, spelling.alive))
+    })?;
+    fill_to(width * height, spelling.dead)
+}
+
+/// Warnings for what `format` does not keep of the document, and for what Golly cannot read.
+pub(crate) fn losses(document: &Document, format: Format) -> Vec<String> {
+    let pattern = document.pattern();
+    let shape_only = matches!(format, Format::Plaintext | Format::Json);
+    let has_comments = !document.comments.is_empty() || !document.extras.afterword.is_empty();
+    let losses = [
+        ("comments", format == Format::Json && has_comments),
+        ("rule", shape_only && !pattern.rule().is_life()),
+        ("rule's file", matches!(format, Format::Life105 | Format::Life106) && embedded_text(pattern.rule()).is_some()),
+        ("grid", shape_only && pattern.grid().is_some()),
+        ("generation", !matches!(format, Format::Rle | Format::Macrocell) && !pattern.generation().is_zero()),
+    ];
+    let lost: Vec<&str> = losses.iter().filter(|loss| loss.1).map(|loss| loss.0).collect();
+    let is_far = |bounds: Rect| bounds.min.iter().chain(&bounds.max).any(|at| *at.magnitude() > GOLLY_REACH.into());
+    let mut warnings = Vec::new();
+    if !lost.is_empty() {
+        warnings.push(format!("the format {format} does not keep the {}; rle and mc do", lost.join(" or the ")));
+    }
+    if !shape_only && format != Format::Macrocell && pattern.bounding_box().is_some_and(is_far) {
+        warnings.push("Golly cannot read positions beyond 10^9 in this format; for Golly, save macrocell (.mc)".into());
+    }
+    if format == Format::Macrocell && pattern.rule().alternates() {
+        warnings.push("Golly refuses a macrocell file of a rule with B0 and without S8; for Golly, save rle".into());
+    }
+    if !matches!((&document.extras.marks, format), (Marks::None, _) | (Marks::InRle(..), Format::Rle)) {
+        let reason = "to keep them, read it with all its states";
+        warnings.push(format!("the History or Super marks are dropped; {reason}"));
+    }
+    warnings
+}

@@ -1,0 +1,3 @@
+//! What the writers of all formats share.
+
+pub(super) mod listing;

@@ -1,0 +1,204 @@
+//! The distinct ways for two objects to come into contact.
+//!
+//! Two objects *clash* in a generation if the next one is not just what each would become alone. A collision is known
+//! by its first clash: two phases and an offset that clash, and have not done so at any time before. Two collisions
+//! are the same if the cells at that time are, in some orientation.
+
+use crate::analysis::objects::clusters::link_distance;
+use crate::analysis::objects::influence::Influence;
+use crate::analysis::objects::orbit::Orbit;
+use crate::collections::{Map, Set};
+use crate::engine::Claim;
+use crate::error::Result;
+use crate::geometry::{Area, CellList, LatticeMap, Orientation, Point, minus, plus};
+use crate::limits::Limits;
+use crate::rule::{Rule, Share};
+use crate::toolkit::placing::Pose;
+
+/// The two objects shortly before they meet. The first is as it was given.
+pub(super) struct Approach {
+    pub cells: CellList,
+    /// Of the second, unless it is turned by a sixth.
+    pub pose: Option<Pose>,
+}
+
+/// In reading order, from the anchor of the first.
+fn normalised(cells: &CellList, rule: &Rule) -> CellList {
+    let sorted = cells.in_reading_order();
+    sorted.seen_from(rule.anchor(sorted.cells[0]))
+}
+
+/// For each sum of shares, the cells that get it.
+type Surroundings = Map<Share, Vec<Point>>;
+
+struct Enumeration<'a> {
+    first: &'a Orbit,
+    rule: &'a Rule,
+    symmetries: Vec<LatticeMap>,
+    influence: Influence,
+    /// The cells at each first clash so far, in one orientation.
+    seen: Set<CellList>,
+    approaches: Vec<Approach>,
+    bytes_of_approaches: usize,
+    claim: &'a mut Claim,
+    limits: &'a Limits,
+}
+
+pub(super) fn approaches(
+    [first, second]: &[Orbit; 2],
+    rule: &Rule,
+    claim: &mut Claim,
+    limits: &Limits,
+) -> Result<Vec<Approach>> {
+    let mut symmetries = rule.symmetries();
+    symmetries
+        .sort_by_key(|&map| Orientation::by_preference().position(|turn| map == turn.into()).unwrap_or(usize::MAX));
+    let mut enumeration = Enumeration {
+        first,
+        rule,
+        symmetries: symmetries.clone(),
+        influence: Influence::new(rule),
+        seen: Set::default(),
+        approaches: Vec::new(),
+        bytes_of_approaches: 0,
+        claim,
+        limits,
+    };
+    let mut shapes = Set::default();
+    for map in symmetries {
+        let phases: Vec<CellList> = second.phases.iter().map(|phase| phase.mapped(|cell| map.apply(cell))).collect();
+        let turned = Orbit { phases, displacement: map.apply(second.displacement) };
+        // Another orientation may be this one in another phase.
+        let is_new = !shapes.contains(&normalised(&turned.phases[0], rule));
+        if is_new && turned.velocity() != first.velocity() {
+            shapes.extend(turned.phases.iter().map(|phase| normalised(phase, rule)));
+            enumeration.add_all(&turned, Orientation::by_preference().find(|&turn| map == turn.into()))?;
+        }
+    }
+    Ok(enumeration.approaches)
+}
+
+impl Enumeration<'_> {
+    fn add_all(&mut self, second: &Orbit, orientation: Option<Orientation>) -> Result<()> {
+        let first = self.first;
+        let clashes = self.clashes(second)?;
+        let reach = Area::around(clashes.iter().flatten().flatten().copied());
+        let periods = [first.period() as i64, second.period() as i64];
+        // Where the second is at some time, as the first sees it from the start of its own period.
+        let drift = |times: [i64; 2]| {
+            let [ours, theirs] = [0, 1].map(|object| times[object].div_euclid(periods[object]));
+            minus(second.displacement_after(theirs), first.displacement_after(ours))
+        };
+        // Once they are further apart than this allows for, no earlier phase brings them back.
+        let wobble: i64 = [first, second].iter().flat_map(|orbit| orbit.displacement).map(i64::abs).sum();
+        let nearby = reach.grown(2 * wobble);
+        for (our_phase, row) in (0..).zip(&clashes) {
+            for (their_phase, offsets) in (0..).zip(row) {
+                let mut offsets: Vec<Point> = offsets.iter().copied().collect();
+                offsets.sort_unstable();
+                for offset in offsets {
+                    self.limits.check()?;
+                    let earlier = (1..).map(|back| [our_phase - back, their_phase - back]);
+                    let earlier = earlier.map(|times| (times, plus(offset, drift(times))));
+                    let has_clashed =
+                        earlier.take_while(|&(_, offset)| nearby.contains(offset)).any(|(times, offset)| {
+                            let [ours, theirs] =
+                                [0, 1].map(|object| times[object].rem_euclid(periods[object]) as usize);
+                            clashes[ours][theirs].contains(&offset)
+                        });
+                    if !has_clashed {
+                        self.add(second, orientation, [our_phase, their_phase], offset)?;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn surroundings(&self, orbit: &Orbit) -> Result<Vec<Surroundings>> {
+        let of_phase = |phase: &CellList| {
+            self.limits.check()?;
+            let mut surroundings = Surroundings::default();
+            self.influence
+                .of(phase)
+                .into_iter()
+                .for_each(|(cell, share)| surroundings.entry(share).or_default().push(cell));
+            Ok(surroundings)
+        };
+        orbit.phases.iter().map(of_phase).collect()
+    }
+
+    /// For each phase of the first and each of the second, the offsets of the second at which they clash.
+    fn clashes(&mut self, second: &Orbit) -> Result<Vec<Vec<Set<Point>>>> {
+        let all_theirs = self.surroundings(second)?;
+        let mut bytes = self.bytes_of_approaches;
+        let mut clashes = Vec::new();
+        for ours in self.surroundings(self.first)? {
+            let mut row = Vec::new();
+            for theirs in &all_theirs {
+                let offsets = self.clashing_offsets(&ours, theirs)?;
+                bytes += size_of::<Set<Point>>() + offsets.allocation_size();
+                self.claim.raise_to(bytes)?;
+                row.push(offsets);
+            }
+            clashes.push(row);
+        }
+        Ok(clashes)
+    }
+
+    fn clashing_offsets(&self, ours: &Surroundings, theirs: &Surroundings) -> Result<Set<Point>> {
+        let transition = &self.influence.transition;
+        let theirs: Vec<_> = theirs.iter().map(|(&share, cells)| (share, transition.fate(share), cells)).collect();
+        let mut offsets = Set::default();
+        for (&our_share, our_cells) in ours {
+            self.limits.check()?;
+            let our_fate = transition.fate(our_share);
+            for &(their_share, their_fate, their_cells) in &theirs {
+                // Objects that overlap have clashed before, and the sum of their shares would mean nothing.
+                let overlap =
+                    our_fate != 0 && their_fate != 0 || transition.have_a_cell_in_common(our_share, their_share);
+                if overlap || transition.fate(our_share + their_share) != our_fate.max(their_fate) {
+                    let all = our_cells.iter().flat_map(|&our| their_cells.iter().map(move |&their| minus(our, their)));
+                    offsets.extend(all.filter(|&offset| self.rule.anchor(offset) == offset));
+                }
+            }
+        }
+        Ok(offsets)
+    }
+
+    /// For a first clash.
+    fn add(&mut self, second: &Orbit, orientation: Option<Orientation>, times: [i64; 2], offset: Point) -> Result<()> {
+        /// Its cells twice, and its result with what a report makes of that.
+        const BYTES_PER_CELL: usize = 48;
+        const BYTES_PER_APPROACH: usize = 4096;
+        let both = |ours: &CellList, theirs: &CellList| {
+            let mut cells = ours.clone();
+            cells.append(theirs.clone());
+            cells
+        };
+        let moved = |cells: &CellList, by: Point| cells.mapped(|cell| plus(cell, by));
+        let at_clash = both(&self.first.phases[times[0] as usize], &moved(&second.phases[times[1] as usize], offset));
+        let turned = self.symmetries.iter().map(|map| normalised(&at_clash.mapped(|cell| map.apply(cell)), self.rule));
+        let least = turned.min_by(|a, b| (&a.cells, &a.states).cmp(&(&b.cells, &b.states)));
+        if !self.seen.insert(least.expect("every rule has the symmetry that changes nothing")) {
+            return Ok(());
+        }
+        // Whole periods of the first are taken back until the two can be told apart by eye.
+        let ours = &self.first.phases[0];
+        let too_near = Area::around(ours.cells.iter().copied()).grown(link_distance(self.rule));
+        let mut periods_back = (0..).map(|periods| {
+            let time = times[1] - times[0] - periods * self.first.period() as i64;
+            let (laps, phase) = (time.div_euclid(second.period() as i64), time.rem_euclid(second.period() as i64));
+            let by = plus(offset, plus(second.displacement_after(laps), self.first.displacement_after(periods)));
+            let theirs = moved(&second.phases[phase as usize], by);
+            (Area::around(theirs.cells.iter().copied()), phase, theirs)
+        });
+        let (area, phase, theirs) =
+            periods_back.find(|(area, ..)| area.intersection(too_near).is_empty()).expect("their velocities differ");
+        let pose = orientation.map(|orientation| Pose::new(area.start, orientation, phase as u64));
+        self.bytes_of_approaches += BYTES_PER_APPROACH + BYTES_PER_CELL * at_clash.len();
+        self.claim.raise_to(self.bytes_of_approaches)?;
+        self.approaches.push(Approach { cells: both(ours, &theirs), pose });
+        Ok(())
+    }
+}

@@ -1,0 +1,243 @@
+//! Running each collision, and keeping those that are wanted.
+
+use super::approaches::{Approach, approaches};
+use crate::analysis::census::ash::Ash;
+use crate::analysis::census::lifespan::Replay;
+use crate::analysis::census::settle::Settler;
+use crate::analysis::objects::inventory::check_separable;
+use crate::analysis::objects::object::{Object, Tally, ranked_tally};
+use crate::analysis::objects::orbit::{Orbit, first_phases};
+use crate::analysis::period::cycle::short_cycle;
+use crate::engine::Settings;
+use crate::error::{Error, Result, Stop, early_stop};
+use crate::format::{Document, Format};
+use crate::geometry::Orientation;
+use crate::limits::Limits;
+use crate::pattern::Pattern;
+use crate::pattern::overlay::Overlay;
+use crate::serialize;
+use crate::toolkit::combine::{Operation, combine};
+use crate::toolkit::placing::{Placing, Pose};
+use num_bigint::{BigInt, BigUint};
+use serde::Serialize;
+
+/// A collision that has not settled after so many generations, or visits to a tile, is given up. That is a third of a
+/// second, and does not depend on the machine.
+const MAX_GENERATIONS: u64 = 1 << 17;
+const MAX_WORK: u64 = 1 << 21;
+
+/// Finds every distinct way in which a ship meets another object, in all lanes, timings and orientations, and what
+/// each leaves. Collisions that the rule's symmetries turn into each other count once.
+///
+/// ```
+/// let [glider, block] = ["xq4_153", "xs4_33"].map(|code| code.parse::<life::Pattern>().unwrap());
+/// let found = life::analysis::Collider::new(&glider, &block).run(&Default::default(), &Default::default())?;
+/// assert_eq!(found.collisions.len(), 6);
+/// # Ok::<(), life::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Collider {
+    objects: [Pattern; 2],
+    product: Option<Pattern>,
+    is_clean: bool,
+}
+
+/// What a [`Collider`] found.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Collisions {
+    /// How many ways to collide there are, wanted or not.
+    pub ways: u64,
+    /// How many of them were run, which is all unless a limit was reached.
+    pub tried: u64,
+    /// How many of those were given up before they had settled.
+    pub unsettled: u64,
+    /// Why some were not run, if some were not.
+    #[serde(rename = "complete", serialize_with = "serialize::is_none")]
+    pub stop: Option<Stop>,
+    /// Those that are wanted, with the fewest objects first.
+    pub collisions: Vec<Collision>,
+    #[serde(skip)]
+    blank: Pattern,
+}
+
+/// One way for two objects to meet.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Collision {
+    /// The cells of [`pattern`](Self::pattern) as one line of RLE, without a header.
+    pub rle: String,
+    /// What puts the second object in its place beside the first. There is none if it is turned by a sixth.
+    pub placing: Option<Placing>,
+    /// As in a census of the pattern. It is `None` if that has not settled.
+    #[serde(serialize_with = "serialize::optional_text")]
+    pub lifespan: Option<BigUint>,
+    /// What is left then, ships included, the most common first.
+    pub objects: Vec<Object>,
+    /// The two shortly before they meet. The first is as it was given.
+    #[serde(skip)]
+    pub pattern: Pattern,
+}
+
+impl Collider {
+    /// For two objects of one rule, with periods of up to 2^14. At least one has to move.
+    pub fn new(first: &Pattern, second: &Pattern) -> Self {
+        Self { objects: [first.clone(), second.clone()], product: None, is_clean: false }
+    }
+
+    /// Keeps only the collisions that leave all the objects of `product`. If that is empty, they must leave nothing.
+    #[must_use]
+    pub fn making(self, product: &Pattern) -> Self {
+        Self { product: Some(product.off_grid()), ..self }
+    }
+
+    /// And only those that leave nothing else.
+    #[must_use]
+    pub fn cleanly(self) -> Self {
+        Self { is_clean: true, ..self }
+    }
+
+    /// An early stop is no error once the ways have been listed.
+    pub fn run(&self, settings: &Settings, limits: &Limits) -> Result<Collisions> {
+        let settings = settings.pooled();
+        let blank = combine(&self.objects, Operation::Or, &settings, limits)?.blank();
+        check_separable(&blank, "a collision")?;
+        let (first, origin) = self.objects[0].moved_to_origin()?;
+        let (second, _) = self.objects[1].moved_to_origin()?;
+        let orbits = [orbit(&first, "first", &settings, limits)?, orbit(&second, "second", &settings, limits)?];
+        if !orbits.iter().any(Orbit::moves) {
+            return Err(Error::Invalid("neither pattern moves, so they never meet".into()));
+        }
+        let mut bench = Bench {
+            settler: Settler::new(blank.rule(), &settings)?,
+            replay: Replay::new(blank.rule(), &settings)?,
+            blank: &blank,
+            origin,
+            limits: &limits.without_progress(),
+        };
+        let wanted = self.product.as_ref().map(|product| bench.objects_of_product(product)).transpose()?;
+        let mut claim = settings.claim();
+        let approaches = approaches(&orbits, blank.rule(), &mut claim, limits)?;
+        let ways = approaches.len() as u64;
+        let (mut collisions, mut tried, mut unsettled) = (Vec::new(), 0u64, 0);
+        let stop = early_stop(approaches.into_iter().try_for_each(|approach| {
+            limits.report(tried.into(), tried as f64 / ways as f64);
+            bench.settler.load_cells(&approach.cells)?;
+            let ash = bench.settle()?;
+            unsettled += u64::from(ash.is_none());
+            let tally = ash.as_ref().map(Ash::tally);
+            if wanted.as_ref().is_none_or(|wanted| tally.as_ref().is_some_and(|left| self.accepts(left, wanted))) {
+                collisions.push(bench.describe(approach, ash.as_ref())?);
+            }
+            tried += 1;
+            Ok(())
+        }))?;
+        collisions.sort_by_cached_key(|collision| {
+            let count: u64 = collision.objects.iter().map(|object| object.count).sum();
+            let codes: Vec<String> = collision.objects.iter().map(|object| object.apgcode.clone()).collect();
+            (collision.lifespan.is_none(), count, codes, collision.lifespan.clone())
+        });
+        Ok(Collisions { ways, tried, unsettled, stop, collisions, blank })
+    }
+
+    fn accepts(&self, left: &Tally, wanted: &Tally) -> bool {
+        if self.is_clean || wanted.is_empty() {
+            return left == wanted;
+        }
+        wanted.iter().all(|(code, count)| left.get(code).is_some_and(|left| left >= count))
+    }
+}
+
+fn orbit(pattern: &Pattern, which: &str, settings: &Settings, limits: &Limits) -> Result<Orbit> {
+    let cycle = if pattern.is_empty() { None } else { short_cycle(pattern, settings, limits)? };
+    let Some(cycle) = cycle.filter(|cycle| cycle.starts_with(pattern)) else {
+        let kinds = "still life, oscillator or ship with a period of up to 2^14";
+        return Err(Error::Invalid(format!("the {which} pattern is no {kinds}")));
+    };
+    let displacement = cycle.displacement.map(|at| i64::try_from(at).expect("nothing goes far in a short period"));
+    Ok(Orbit { phases: first_phases(pattern, cycle.period, settings, limits)?, displacement })
+}
+
+/// What serves one collision after another.
+struct Bench<'a> {
+    settler: Settler,
+    replay: Replay,
+    blank: &'a Pattern,
+    /// Where the cell (0, 0) of an approach really is.
+    origin: [BigInt; 2],
+    limits: &'a Limits,
+}
+
+impl Bench<'_> {
+    /// Of what the settler holds.
+    fn settle(&mut self) -> Result<Option<Ash>> {
+        while self.settler.generation() < MAX_GENERATIONS && self.settler.work() < MAX_WORK {
+            self.limits.check()?;
+            if self.settler.step(self.limits)? {
+                return Ok(Some(self.settler.ash().clone()));
+            }
+        }
+        Ok(None)
+    }
+
+    fn objects_of_product(&mut self, product: &Pattern) -> Result<Tally> {
+        self.settler.load(&product.clone().with_rule(self.blank.rule().clone()).moved_to_origin()?.0, 0)?;
+        let ash = self.settle()?.ok_or_else(|| Error::Invalid("what is to be made does not settle".into()))?;
+        let tally = ash.tally();
+        if tally.is_empty() && !product.is_empty() {
+            return Err(Error::Invalid("what is to be made dies out under this rule".into()));
+        }
+        Ok(tally)
+    }
+
+    fn describe(&mut self, Approach { cells, pose }: Approach, ash: Option<&Ash>) -> Result<Collision> {
+        let rule = self.blank.rule();
+        let near = Pattern::from_states(rule.clone(), cells.iter().map(|([x, y], state)| (x, y, state)))?;
+        let lifespan = ash.map(|ash| self.replay.lifespan(&near, ash, &[], self.limits)).transpose()?;
+        let [dx, dy] = &self.origin;
+        let pattern = near.shifted(dx.clone(), dy.clone())?;
+        Ok(Collision {
+            rle: rle_body(&near)?,
+            placing: pose.map(|pose| Pose { x: pose.x + dx, y: pose.y + dy, ..pose }.placing()),
+            lifespan: lifespan.map(BigUint::from),
+            objects: ash.map(|ash| ranked_tally(&ash.tally(), rule)).unwrap_or_default(),
+            pattern,
+        })
+    }
+}
+
+fn rle_body(pattern: &Pattern) -> Result<String> {
+    let mut file = Vec::new();
+    Document::from(pattern.clone()).write(&mut file, Format::Rle)?;
+    let file = String::from_utf8_lossy(&file);
+    let after_header: String = file.lines().skip_while(|line| line.starts_with('#')).skip(1).collect();
+    Ok(after_header.split_inclusive('!').next().unwrap_or_default().into())
+}
+
+impl Collisions {
+    /// All of them in one pattern, in rows from the top. Debris and ships from one may reach another.
+    pub fn stamp_collection(&self, settings: &Settings) -> Result<Pattern> {
+        /// Between two, which is room for most reactions.
+        const GAP: u32 = 60;
+        /// Round places are easy to find.
+        const PITCH_UNIT: u32 = 10;
+        let allowance = settings.allowance(&Limits::default());
+        let boxes = self.collisions.iter().filter_map(|collision| collision.pattern.bounding_box());
+        let widest = boxes.map(|bounds| bounds.width().max(bounds.height())).max().unwrap_or_default();
+        let pitch = BigInt::from((widest + GAP) / PITCH_UNIT * PITCH_UNIT);
+        let columns = self.collisions.len().saturating_sub(1).isqrt() + 1;
+        let mut parts = Vec::new();
+        for (number, collision) in self.collisions.iter().enumerate() {
+            // On triangles it has to keep the kind of its corner.
+            let [x, y] = collision.pattern.moved_to_origin()?.0.corner();
+            let corner = [x + &pitch * (number % columns), y + &pitch * (number / columns)];
+            parts.push(collision.pattern.placed(Orientation::SAME, &corner, &allowance)?);
+        }
+        // By pairs, since each union copies both sides.
+        while parts.len() > 1 {
+            let union = |pair: &[Pattern]| pair[0].combined(&pair[pair.len() - 1], Overlay::Union, &allowance);
+            parts = parts.chunks(2).map(union).collect::<Result<_>>()?;
+        }
+        Ok(parts.pop().unwrap_or_else(|| self.blank.clone()))
+    }
+}

@@ -1,0 +1,79 @@
+//! Every cell that a run has used.
+
+use crate::analysis::period::recurrence::Recurrence;
+use crate::count::ratio;
+use crate::engine::Settings;
+use crate::engine::chronicle::{self, Chronicler, Span};
+use crate::error::{Result, Stop};
+use crate::limits::{Limits, check_generation};
+use crate::pattern::Pattern;
+use crate::pattern::overlay::Overlay;
+use num_bigint::BigUint;
+
+/// What [`envelope`] found.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Envelope {
+    /// The cells, all in state 1. It has the rule, the grid and the generation of the pattern that was given.
+    pub pattern: Pattern,
+    /// The last generation that is in it.
+    pub last_generation: BigUint,
+    /// Why that is not the last one asked for, if it is not.
+    pub stop: Option<Stop>,
+}
+
+/// Every cell that is not empty now or in the next `generations`. An early stop is no error.
+///
+/// ```
+/// let cross = life::analysis::envelope(&"3o!".parse()?, 1000u32, &Default::default(), &Default::default())?;
+/// assert_eq!(cross.pattern.population(), 5u8.into());
+/// # Ok::<(), life::Error>(())
+/// ```
+pub fn envelope(
+    pattern: &Pattern,
+    generations: impl Into<BigUint>,
+    settings: &Settings,
+    limits: &Limits,
+) -> Result<Envelope> {
+    let target = pattern.generation() + generations.into();
+    check_generation(&target)?;
+    if pattern.rule().has_b0() {
+        limits.note("under a B0 rule, the envelope is of the cells that have differed from the background".into());
+    }
+    let mut cells = pattern.clone();
+    if pattern.rule().states() > 2 {
+        let tree = pattern.tree().mapped(pattern.tree().scale, |_| 1, &settings.allowance(limits))?;
+        cells = pattern.evolved(tree, pattern.generation().clone());
+    }
+    let mut envelope = Envelope { pattern: cells, last_generation: pattern.generation().clone(), stop: None };
+    if let Err(error) = envelope.extend(pattern, &target, &settings.pooled(), limits) {
+        envelope.stop = Some(error.stop_or_refusal().ok_or(error)?);
+    }
+    Ok(envelope)
+}
+
+impl Envelope {
+    fn extend(&mut self, start: &Pattern, target: &BigUint, settings: &Settings, limits: &Limits) -> Result<()> {
+        let mut chronicler = Chronicler::new(chronicle::Envelope::default(), start, settings)?;
+        let mut recurrence = Recurrence::default();
+        let mut claim = settings.claim();
+        let mut state = start.clone();
+        while self.last_generation < *target {
+            let share = ratio(&(state.generation() - start.generation()), &(target - start.generation()));
+            limits.report(state.generation().clone(), share);
+            let most = target - state.generation();
+            let Span { end, account } = chronicler.span(&state, &most, &limits.for_part(share..share, None))?;
+            let more = start.evolved(account, BigUint::ZERO);
+            // A span that was completed is kept, whatever the time.
+            self.pattern = self.pattern.combined(&more, Overlay::Union, &settings.allowance(&Limits::default()))?;
+            state = end;
+            self.last_generation.clone_from(if recurrence.repeat_of(&state, false)?.is_some() {
+                target
+            } else {
+                state.generation()
+            });
+            claim.set(self.pattern.tree().bytes() + 2 * state.tree().bytes());
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,292 @@
+//! A search for a needle, from its options to its result.
+
+use super::forms::{Form, phases};
+use super::joined;
+use super::matcher::{Matcher, Probes, level_for};
+use super::spots::{Spot, Spots};
+use crate::allowance::Allowance;
+use crate::analysis::period::cycle::short_cycle;
+use crate::engine::Settings;
+use crate::error::{Error, Result};
+use crate::geometry::{Area, CellList, Orientation, Point, Rect, minus};
+use crate::limits::Limits;
+use crate::pattern::Pattern;
+use crate::pattern::measure::root_corner;
+use crate::pattern::overlay::Overlay;
+use crate::pattern::square::{Id, Intern, LATTICE_ORIGIN, Level};
+use crate::pattern::tree::{Builder, Tree};
+use crate::serialize;
+use crate::toolkit::listing::check_listable;
+use crate::toolkit::placing::{Pose, note_unlike_copies};
+use num_bigint::{BigInt, BigUint};
+use serde::Serialize;
+use std::borrow::Cow;
+
+/// Finds every copy of a needle that no other cell touches, not even at a corner. It tries all eight orientations, and
+/// every phase if the needle has a period of up to 2^14 under the rule of the pattern that is searched.
+///
+/// ```
+/// use life::{analysis::Search, source::Builtin};
+///
+/// let [glider, gun] = ["glider", "gosper"].map(|name| Builtin::named(name).unwrap().document());
+/// let search = Search::new(glider.pattern()).after(3_000_000_000u64).counting_only();
+/// let found = search.run(gun.pattern(), &Default::default(), &Default::default())?;
+/// assert_eq!(found.count, 100_000_000u32.into());
+/// # Ok::<(), life::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Search {
+    needle: Pattern,
+    generations: BigUint,
+    window: Option<Rect>,
+    is_exact: bool,
+    is_listed: bool,
+    replacement: Option<Pattern>,
+    is_rigid: bool,
+}
+
+/// What a [`Search`] found.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Found {
+    /// The generation that was searched.
+    #[serde(serialize_with = "serialize::text")]
+    pub generation: BigUint,
+    /// How many phases of the needle there are: its period, or 1.
+    #[serde(serialize_with = "serialize::text")]
+    pub phases: u64,
+    /// The number of copies. A set of cells counts once.
+    #[serde(serialize_with = "serialize::text")]
+    pub count: BigUint,
+    /// The copies in reading order, unless they were only to be counted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub matches: Option<Vec<Pose>>,
+    /// What was searched, after any replacement.
+    #[serde(skip)]
+    pub pattern: Pattern,
+}
+
+impl Search {
+    /// Lists the copies of `needle`.
+    pub fn new(needle: &Pattern) -> Self {
+        Self {
+            needle: needle.off_grid(),
+            generations: BigUint::ZERO,
+            window: None,
+            is_exact: false,
+            is_listed: true,
+            replacement: None,
+            is_rigid: false,
+        }
+    }
+
+    /// Advances the pattern so many generations first.
+    #[must_use]
+    pub fn after(self, generations: impl Into<BigUint>) -> Self {
+        Self { generations: generations.into(), ..self }
+    }
+
+    /// Searches only this part of it then, as if nothing lay outside.
+    #[must_use]
+    pub fn with_window(self, window: Rect) -> Self {
+        Self { window: Some(window), ..self }
+    }
+
+    /// Takes the needle only in the phase and the orientation that it has.
+    #[must_use]
+    pub fn exact(self) -> Self {
+        Self { is_exact: true, ..self }
+    }
+
+    /// Lists nothing, so that there may be any number of copies.
+    #[must_use]
+    pub fn counting_only(self) -> Self {
+        Self { is_listed: false, ..self }
+    }
+
+    /// Swaps each copy for another pattern in the same [`Pose`], so with the same top-left corner.
+    #[must_use]
+    pub fn replacing_with(self, replacement: &Pattern) -> Self {
+        Self { replacement: Some(replacement.off_grid()), ..self }
+    }
+
+    /// Keeps the replacement where it lies beside the needle instead: the two are advanced, turned and moved as one.
+    #[must_use]
+    pub fn rigid(self) -> Self {
+        Self { is_rigid: true, ..self }
+    }
+
+    /// An early stop is an error, since a part of the copies would be no answer.
+    pub fn run(&self, pattern: &Pattern, settings: &Settings, limits: &Limits) -> Result<Found> {
+        let allowance = settings.allowance(limits);
+        let adopted = |object: &Pattern, name: &str| {
+            if u32::from(object.tree().highest_state()) >= pattern.rule().states() {
+                return Err(Error::Invalid(format!("the {name} has states that the rule of the pattern lacks")));
+            }
+            object.clone().under(pattern.rule().clone(), &allowance)
+        };
+        let needle = adopted(&self.needle, "needle")?;
+        let replacement = self.replacement.as_ref().map(|it| adopted(it, "replacement")).transpose()?;
+        if needle.is_empty() {
+            return Err(Error::Invalid("the needle has no cells".into()));
+        }
+        let (_, origin) = needle.moved_to_origin()?;
+        let (mut forms, period) =
+            self.forms(&needle, &origin, pattern.generation() + &self.generations, settings, limits)?;
+        let pattern = pattern.advanced_within(&self.generations, settings, limits)?;
+        let pattern = pattern.within(self.window.as_ref(), &allowance)?;
+        if let Some(grid) = pattern.grid() {
+            forms.retain(|form| joined::has_room_for(grid, form));
+        }
+        let mut new_stamps = None;
+        if let Some(replacement) = replacement {
+            let origin = if self.is_rigid { origin } else { replacement.moved_to_origin()?.1 };
+            let phases = phases(&replacement, &origin, period, settings, limits)?;
+            new_stamps = Some(forms.iter().map(|form| form.replacement(&phases, self.is_rigid)).collect::<Vec<_>>());
+        }
+        let allowance = allowance.less(pattern.tree().bytes());
+        let copies = Copies::find(&pattern, &forms, new_stamps.as_deref().unwrap_or_default(), &allowance)?;
+        let count = copies.count();
+        let matches = self.is_listed.then(|| copies.poses(&count, &forms, &allowance)).transpose()?;
+        let mut replaced = pattern.clone();
+        if let Some(new_stamps) = new_stamps {
+            let old_stamps: Vec<CellList> = forms.into_iter().map(|form| form.cells).collect();
+            for (stamps, overlay) in [(old_stamps, Overlay::Difference), (new_stamps, Overlay::Union)] {
+                let painted = pattern.off_grid().evolved(copies.painted(&stamps, &pattern, &allowance)?, BigUint::ZERO);
+                replaced = replaced.combined(&painted, overlay, &allowance)?;
+            }
+        }
+        Ok(Found { generation: pattern.generation().clone(), phases: period, count, matches, pattern: replaced })
+    }
+
+    /// Those that can occur at a generation, and the number of phases.
+    fn forms(
+        &self,
+        needle: &Pattern,
+        origin: &[BigInt; 2],
+        generation: BigUint,
+        settings: &Settings,
+        limits: &Limits,
+    ) -> Result<(Vec<Form>, u64)> {
+        // What is too large is refused before it is run.
+        phases(needle, origin, 1, settings, limits)?;
+        if !self.is_exact || needle.rule().is_triangular() {
+            note_unlike_copies(needle.rule(), limits);
+        }
+        let cycle = if self.is_exact { None } else { short_cycle(needle, settings, limits)? };
+        let period = cycle.filter(|cycle| cycle.starts_with(needle)).map_or(1, |cycle| cycle.period);
+        let phases = phases(needle, origin, period, settings, limits)?;
+        // Where the background flashes, the cells of every other phase would stand for their opposite.
+        let is_alike =
+            |phase: u64| !needle.rule().alternates() || (needle.generation() + phase).bit(0) == generation.bit(0);
+        if period == 1 && !is_alike(0) {
+            limits.warn("only one of the two has a live background, so the copies are the needle's opposite".into());
+        }
+        let phases = (0..).zip(&phases).filter(|&(phase, _)| period == 1 || is_alike(phase));
+        let orientations = Orientation::by_preference().take(if self.is_exact { 1 } else { usize::MAX });
+        Ok((Form::all(phases, orientations, limits)?, period))
+    }
+}
+
+enum Copies {
+    InTree(CopyTree),
+    /// On a grid with joined edges, by their places.
+    Listed(Vec<Spot>),
+}
+
+struct CopyTree {
+    spots: Spots,
+    root: (Id, Level),
+    /// Any stamp is within two squares of this level.
+    stamp_level: Level,
+}
+
+impl Copies {
+    fn find(pattern: &Pattern, forms: &[Form], stamps: &[CellList], allowance: &Allowance) -> Result<Self> {
+        let probes = Probes::new(forms, pattern.tree().scale, allowance)?;
+        let Some(grid) = pattern.grid().filter(|grid| grid.has_joined_edges()) else {
+            return Ok(Self::InTree(CopyTree::find(pattern.tree(), &probes, stamps, allowance)?));
+        };
+        let unrolled = joined::unrolled(pattern, grid, probes.extent, allowance)?;
+        let tree = CopyTree::find(unrolled.tree(), &probes, &[], allowance)?;
+        check_listable(&tree.spots.count(tree.root.0), "copies on a grid with joined edges", allowance)?;
+        let mut spots = Vec::new();
+        tree.for_each(|corner, form| {
+            let corner = corner.map(|at| i64::try_from(at).expect("the cells of the grid can be listed"));
+            spots.push(Spot { corner, form });
+        })?;
+        Ok(Self::Listed(joined::distinct(spots, forms, grid)))
+    }
+
+    fn count(&self) -> BigUint {
+        match self {
+            Self::InTree(tree) => tree.spots.count(tree.root.0),
+            Self::Listed(spots) => spots.len().into(),
+        }
+    }
+
+    fn poses(&self, count: &BigUint, forms: &[Form], allowance: &Allowance) -> Result<Vec<Pose>> {
+        check_listable(count, "copies", allowance)?;
+        let mut poses = Vec::new();
+        let mut add = |corner: [BigInt; 2], form: usize| {
+            poses.push(Pose::new(corner, forms[form].orientation, forms[form].phase));
+        };
+        match self {
+            Self::InTree(tree) => tree.for_each(add)?,
+            Self::Listed(spots) => spots.iter().for_each(|spot| add(spot.corner.map(BigInt::from), spot.form)),
+        }
+        poses.sort_by(|a, b| (&a.y, &a.x).cmp(&(&b.y, &b.x)));
+        Ok(poses)
+    }
+
+    fn painted(&self, stamps: &[CellList], pattern: &Pattern, allowance: &Allowance) -> Result<Tree> {
+        match self {
+            Self::InTree(tree) => tree.painted(stamps, allowance),
+            Self::Listed(spots) => joined::painted(spots, stamps, pattern, allowance),
+        }
+    }
+}
+
+/// The area of all stamps and of the corner that they are seen from.
+fn area_of(stamps: &[CellList]) -> Area {
+    Area::around(stamps.iter().flat_map(|stamp| stamp.cells.iter().copied()).chain([[0, 0]]))
+}
+
+impl CopyTree {
+    fn find(tree: &Tree, probes: &Probes, stamps: &[CellList], allowance: &Allowance) -> Result<Self> {
+        let [width, height] = area_of(stamps).size();
+        let stamp_level = level_for(probes.extent + width.max(height), tree.scale);
+        let mut tree = Cow::Borrowed(tree);
+        if tree.root.level < stamp_level {
+            let mut builder = Builder::within(allowance, tree.scale);
+            let root = tree.add_to(&mut builder).and_then(|root| builder.padded(root, stamp_level))?;
+            tree = Cow::Owned(Tree::copied(&builder, root));
+        }
+        let mut matcher = Matcher::new(&tree, probes, allowance);
+        let root = (matcher.all()?, tree.root.level + 1);
+        Ok(Self { spots: matcher.spots, root, stamp_level })
+    }
+
+    /// The top-left cell of its root.
+    fn corner(&self) -> [BigInt; 2] {
+        let size = self.root.1 - 1 - self.spots.scale().0;
+        [0, 1].map(|axis| root_corner(size, axis) - (BigInt::from(1) << size))
+    }
+
+    /// With the corner and the form of each copy.
+    fn for_each(&self, mut visit: impl FnMut([BigInt; 2], usize)) -> Result<()> {
+        self.spots.for_each_list(self.root, &self.corner(), &mut |corner, spots| {
+            spots.iter().for_each(|spot| visit([0, 1].map(|axis| &corner[axis] + spot.corner[axis]), spot.form));
+            Ok(())
+        })
+    }
+
+    fn painted(&self, stamps: &[CellList], allowance: &Allowance) -> Result<Tree> {
+        let first: Point = area_of(stamps).start;
+        let stamps: Vec<CellList> = stamps.iter().map(|stamp| stamp.seen_from(first)).collect();
+        let allowance = allowance.less(self.spots.bytes());
+        let painted = self.spots.painted(self.root, (&stamps, self.stamp_level), &allowance)?;
+        let (corner, from_lattice) = (self.corner(), minus(first, LATTICE_ORIGIN));
+        painted.shifted(&[0, 1].map(|axis| &corner[axis] + from_lattice[axis]), &allowance)
+    }
+}

@@ -1,0 +1,20 @@
+//! The research toolkit: placing, combining, comparing and searching patterns. Its public names are in
+//! [`analysis`](crate::analysis).
+//!
+//! | Files | Work on |
+//! |---|---|
+//! | `placing`, `combine`, `diff`, `find/` | Trees |
+//! | `envelope`, `wait` with its `condition` | Every generation of a run, through the engine's chronicle |
+//! | `objects` | The inventory of a pattern |
+//!
+//! `listing` limits how much any of them may list.
+
+pub(crate) mod combine;
+pub(crate) mod condition;
+pub(crate) mod diff;
+pub(crate) mod envelope;
+pub(crate) mod find;
+pub(crate) mod listing;
+pub(crate) mod objects;
+pub(crate) mod placing;
+pub(crate) mod wait;
