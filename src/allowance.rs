@@ -60,12 +60,8 @@ impl Allowance {
         match self.memory.get() {
             Some(memory) if bytes <= memory => Ok(()),
             None if bytes <= ALWAYS_THERE || bytes <= self.memory() => Ok(()),
-            _ => Err(self.refusal()),
+            _ => Err(Error::beyond_memory("the pattern", self.memory())),
         }
-    }
-
-    pub fn refusal(&self) -> Error {
-        Error::beyond_memory("the pattern", self.memory())
     }
 
     /// Counts a small step of work, and now and then looks whether it has to stop.

@@ -1,9 +1,75 @@
-//! The crate's hash maps and sets, and lists that are used again.
+//! The crate's hash maps and sets, and the memory that containers take.
 
-use std::hash::BuildHasherDefault;
+use std::hash::{BuildHasherDefault, Hash};
 
 pub(crate) type Map<K, V> = hashbrown::HashMap<K, V, BuildHasherDefault<ahash::AHasher>>;
 pub(crate) type Set<T> = hashbrown::HashSet<T, BuildHasherDefault<ahash::AHasher>>;
+
+/// A list, a map or a set, as a memory limit sees it.
+pub(crate) trait Container: Default {
+    /// How many items can be added before the container has to grow.
+    fn spare_capacity(&self) -> usize;
+
+    /// The size of the container's own allocation, without anything that its items own.
+    fn allocated_bytes(&self) -> usize;
+
+    /// An upper bound on [`allocated_bytes`](Self::allocated_bytes) once room for `more` items has been reserved.
+    fn bytes_after_growing(&self, more: usize) -> usize;
+
+    fn reserve(&mut self, more: usize);
+
+    /// What the container takes at the moment when it next grows: its old allocation beside one of twice the size. It is
+    /// for the recursions over trees, which check their memory before they descend and insert on the way back.
+    fn peak_bytes(&self) -> u64 {
+        3 * self.allocated_bytes() as u64
+    }
+}
+
+impl<T> Container for Vec<T> {
+    #[inline]
+    fn spare_capacity(&self) -> usize {
+        self.capacity() - self.len()
+    }
+
+    fn allocated_bytes(&self) -> usize {
+        self.capacity() * size_of::<T>()
+    }
+
+    fn bytes_after_growing(&self, more: usize) -> usize {
+        (self.len() + more).max(2 * self.capacity()) * size_of::<T>()
+    }
+
+    fn reserve(&mut self, more: usize) {
+        Vec::reserve(self, more);
+    }
+}
+
+/// Implements [`Container`] for a `hashbrown` table, whose buckets are a power of two, at most 7/8 full, and each have
+/// one control byte.
+macro_rules! hash_container {
+    ($table:ident<$key:ident $(, $value:ident)?>) => {
+        impl<$key: Eq + Hash $(, $value)?> Container for $table<$key $(, $value)?> {
+            #[inline]
+            fn spare_capacity(&self) -> usize {
+                self.capacity() - self.len()
+            }
+
+            fn allocated_bytes(&self) -> usize {
+                self.allocation_size()
+            }
+
+            fn bytes_after_growing(&self, more: usize) -> usize {
+                ((self.len() + more) * 8).div_ceil(7).next_power_of_two() * (size_of::<($key, $($value)?)>() + 1)
+            }
+
+            fn reserve(&mut self, more: usize) {
+                $table::reserve(self, more);
+            }
+        }
+    };
+}
+hash_container!(Map<K, V>);
+hash_container!(Set<T>);
 
 /// The first `len` elements of a list that is there to be overwritten, and so never gets shorter.
 #[inline(always)]

@@ -2,9 +2,17 @@
 
 use crate::error::{Error, Result, quoted};
 use crate::limits::{MAX_DIGITS, MAX_GENERATION_DIGITS, check_generation};
+use bytesize::ByteSize;
 use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::{ToPrimitive, Zero};
+
+/// Reads a memory limit such as `4GiB` as bytes. It needs a megabyte or more, since other programs mean megabytes by a
+/// bare number.
+pub fn parse_memory(text: &str) -> Result<u64> {
+    let size = text.parse::<ByteSize>().ok().filter(|&size| size >= ByteSize::mb(1)).map(|size| size.as_u64());
+    size.ok_or_else(|| Error::Invalid("write a size of a megabyte or more with its unit, like 500MiB or 4GiB".into()))
+}
 
 /// Reads an exact count: `1000`, `1,000,000`, `1_000`, `1e9`, `2.5e6`, `2^64` or `10^1000`.
 ///

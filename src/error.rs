@@ -21,11 +21,12 @@ pub enum Error {
     /// The request is valid, but this backend, build or release cannot serve it.
     #[error("{0}")]
     Unsupported(String),
-    /// The input is past one of the stated limits, or does not fit the memory limit.
+    /// The input is past one of the fixed limits. More memory would not help.
     #[error("{0}")]
     TooLarge(String),
-    /// A run stopped early. The simulation stands at an exact earlier generation.
-    #[error("stopped: {0}")]
+    /// A limit on time or memory ended the work, or it was cancelled. A simulation then stands at an exact earlier
+    /// generation.
+    #[error("{0}")]
     Stopped(Stop),
     /// The GPU is missing or has failed.
     #[error("{0}")]
@@ -81,8 +82,7 @@ pub enum ErrorKind {
     Syntax,
     /// The text is in no pattern format at all.
     NotAPattern,
-    /// A History or Super pattern can be read only [with all states](crate::format::ReadOptions::with_all_states).
-    NeedsAllStates,
+
     /// The request is valid, but this backend, build or release cannot serve it.
     Unsupported,
     /// The input is past a fixed limit. More memory would not help.
@@ -101,10 +101,6 @@ pub enum ErrorKind {
     DifferentRules,
 }
 
-/// Ends the message of [`Error::beyond_memory`], and no other. Released programs expect that refusal
-/// as `TooLarge(String)`, which has no other place for its kind.
-const BEYOND_MEMORY: &str = " that the memory limit leaves";
-
 impl Error {
     /// What sort of error it is, whichever call it came from.
     pub fn kind(&self) -> ErrorKind {
@@ -113,7 +109,7 @@ impl Error {
             Self::Invalid(_) => ErrorKind::Invalid,
             Self::DifferentRules(_) => ErrorKind::DifferentRules,
             Self::Unsupported(_) => ErrorKind::Unsupported,
-            Self::TooLarge(message) if message.ends_with(BEYOND_MEMORY) => ErrorKind::Memory,
+
             Self::TooLarge(_) => ErrorKind::TooLarge,
             Self::Stopped(Stop::Memory) => ErrorKind::Memory,
             Self::Stopped(Stop::Timeout) => ErrorKind::Timeout,
@@ -124,7 +120,7 @@ impl Error {
         }
     }
 
-    /// The limit that cut the work short, if that is what happened. Input that was refused is another matter.
+    /// The limit that cut the work short, if that is what happened.
     pub fn stop(&self) -> Option<Stop> {
         match self {
             Self::Stopped(stop) => Some(*stop),
@@ -133,14 +129,9 @@ impl Error {
         }
     }
 
-    /// The same for work that has something to show, to which a refusal for lack of memory is just an end.
-    pub(crate) fn stop_or_refusal(&self) -> Option<Stop> {
-        self.stop().or((self.kind() == ErrorKind::Memory).then_some(Stop::Memory))
-    }
-
-    /// Refuses input, as in "the pattern", that takes more than `memory` bytes.
+    /// The memory limit, with what did not fit it, as in "the pattern", and the `memory` that was left for that.
     pub(crate) fn beyond_memory(input: &str, memory: u64) -> Self {
-        Self::TooLarge(format!("{input} does not fit the {}{BEYOND_MEMORY}", ByteSize(memory)))
+        Self::Stopped(Stop::Memory).about(format_args!("{input} needs more than {}", ByteSize(memory)))
     }
 
     /// Says which file or pattern it is about.
@@ -151,17 +142,13 @@ impl Error {
 
 /// Separates an early stop, after which there is still an exact answer, from a failure.
 pub(crate) fn early_stop(outcome: Result<()>) -> Result<Option<Stop>> {
-    match outcome {
-        Ok(()) => Ok(None),
-        Err(Error::Stopped(stop)) => Ok(Some(stop)),
-        Err(error) => Err(error),
-    }
+    outcome.err().map(|error| error.stop().ok_or(error)).transpose()
 }
 
-/// A detail that a limit cuts short is left out.
+/// Turns an early stop or a fixed limit into `None`, for a detail that a report can do without.
 pub(crate) fn unless_cut_short<T>(outcome: Result<T>) -> Result<Option<T>> {
     match outcome {
-        Err(Error::Stopped(_) | Error::TooLarge(_)) => Ok(None),
+        Err(error) if error.stop().is_some() || error.kind() == ErrorKind::TooLarge => Ok(None),
         outcome => outcome.map(Some),
     }
 }
@@ -179,6 +166,11 @@ pub enum Stop {
     /// The cancel flag was set.
     #[error("the run was interrupted")]
     Cancelled,
+}
+
+/// Serializes a report's `stop` as its key `complete`, which is true if nothing stopped the work.
+pub(crate) fn serialize_as_complete<S: serde::Serializer>(stop: &Option<Stop>, json: S) -> Result<S::Ok, S::Error> {
+    json.serialize_bool(stop.is_none())
 }
 
 impl From<Stop> for Error {

@@ -1,41 +1,31 @@
 //! A soup search beside apgluxe's, in time and in what it finds.
 
-use crate::common::data_file;
 use crate::programs::Call;
 use crate::tables::{Job, print_head, print_row, print_table};
 use life::Simd;
 use life::analysis::SoupSearch;
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::process::Command;
 
 const SOUPS: u64 = 30_000;
 const SEED: &str = "k_bench";
 
-/// As its authors build it, for the best instruction set that this CPU has.
-const BUILD: &str = r#"
-tar xf "$0" && cd apgsearch &&
-cp -r "$(python3 -c 'import importlib.util as u; print(u.find_spec("lifelib").submodule_search_locations[0])')" lifelib &&
-python3 mkparams.py b3s23 C1 false && make apgluxe
-"#;
-
+/// `APGLUXE` is the path of a build of apgluxe for B3/S23 and C1. Without it, only `life` is timed.
 pub fn print(scratch: &Path) {
-    let mut build = Command::new("sh");
-    let built =
-        build.args(["-c", BUILD]).arg(data_file("data/apgsearch.tar.xz")).current_dir(scratch).output().unwrap();
-    if !built.status.success() {
-        return eprintln!("left out apgluxe, which could not be built:\n{}", String::from_utf8_lossy(&built.stderr));
-    }
-    let folder = scratch.join("apgsearch");
     let ours =
         |name, simd| Call::life(name, "soup", None, &format!("--count {SOUPS} --seed {SEED} --threads 1")).with(simd);
-    let calls = vec![Call::apgluxe(&folder, SOUPS, SEED), ours("AVX2", Simd::Avx2), ours("AVX-512", Simd::Avx512)];
-    print_table("A soup search on one thread", true, [Job::new(&format!("{SOUPS} soups"), calls)]);
+    let apgluxe = std::env::var("APGLUXE").ok().map(|program| Call::apgluxe(&program, scratch, SOUPS, SEED));
+    let has_peer = apgluxe.is_some();
+    let calls = apgluxe.into_iter().chain([ours("AVX2", Simd::Avx2), ours("AVX-512", Simd::Avx512)]).collect();
+    print_table("A soup search on one thread", has_peer, [Job::new(&format!("{SOUPS} soups"), calls)]);
+    if !has_peer {
+        return eprintln!("left out apgluxe, since APGLUXE names no program");
+    }
 
     let found = SoupSearch::new(SEED, SOUPS).run(&Default::default(), &Default::default()).unwrap();
     let ours: BTreeMap<String, u64> =
         found.objects().into_iter().map(|object| (object.apgcode, object.count)).collect();
-    print_differences(&logged_census(&folder), &ours);
+    print_differences(&logged_census(scratch), &ours);
 }
 
 /// The counts in the log that apgluxe has left in its folder.

@@ -113,11 +113,13 @@ impl Call {
     }
 
     /// `-t 1 -v 0` keeps it from contacting Catagolue. It leaves its census in a log in its folder.
-    pub fn apgluxe(folder: &Path, soups: u64, seed: &str) -> Self {
+    pub fn apgluxe(program: &str, folder: &Path, soups: u64, seed: &str) -> Self {
         let options = format!("-n {soups} -t 1 -v 0 -s {seed} -p 1 -L 1");
-        let program = folder.join("apgluxe").display().to_string();
         let read = |output: &str, _: &mut Timing| output.contains("Saving results").then_some(());
-        Self { folder: folder.into(), ..Self::new("apgluxe", [program].into_iter().chain(words(&options)), read) }
+        Self {
+            folder: folder.into(),
+            ..Self::new("apgluxe", [program.into()].into_iter().chain(words(&options)), read)
+        }
     }
 
     pub fn is_peer(&self) -> bool {
@@ -129,7 +131,7 @@ impl Call {
         if let Some(simd) = self.simd {
             return Simd::available().any(|available| available == simd);
         }
-        // It has just been built, and takes any other arguments for a search without end.
+        // apgluxe cannot be probed: it takes any other arguments for a search without end.
         if self.name == "apgluxe" {
             return true;
         }

@@ -351,6 +351,7 @@ class Diff(Record):
     Attributes:
         only_in_first, only_in_second: numbers of cells.
         placing: if they are the same, what `Pattern.placed` takes to turn the first into the second.
+        only_marks_differ: whether they have the same live cells, and differ only in History or Super marks.
         difference: the cells in which they differ.
     """
 
@@ -360,6 +361,7 @@ class Diff(Record):
     only_in_first: int
     only_in_second: int
     placing: str | None
+    only_marks_differ: bool = False
     difference: Pattern = field(repr=False, metadata=BESIDE)
 
     def __bool__(self) -> bool:
@@ -377,7 +379,7 @@ class Collision(_Counted):
     """
 
     rle: str
-    placing: str | None
+    placing: str
     lifespan: int | None
     pattern: Pattern = field(repr=False, metadata=BESIDE)
 
@@ -422,6 +424,7 @@ class SoupCensus(_Counted):
         unsettled: the seeds of the soups that did not settle. Their objects are not counted.
         growing, out_of_memory: those among them that grow linearly, and those that did not fit the memory.
         left: the stretches of its shard that a stopped search has yet to run.
+        version: that of its JSON, which says how the soups were made.
     """
 
     rule: Rule
@@ -435,6 +438,7 @@ class SoupCensus(_Counted):
     growing: tuple[GrowingSoup, ...]
     out_of_memory: tuple[str, ...] | None = field(default=None, metadata=IF_ANY)
     left: tuple[tuple[int, ...], ...] | None = field(default=None, metadata=IF_ANY)
+    version: int = 2
     _json: str = field(repr=False, metadata=BESIDE)
 
     def to_json(self) -> str:

@@ -1,8 +1,7 @@
 //! From Python's values to the library's.
 
 use crate::errors::{Outcome, bad_input};
-use bytesize::ByteSize;
-use life::{BigInt, BigUint, parse_count};
+use life::{BigInt, BigUint, parse_count, parse_memory};
 use pyo3::prelude::*;
 use pyo3::types::{PyFloat, PyString};
 use std::path::PathBuf;
@@ -102,13 +101,8 @@ pub fn seconds(value: &Value<'_>) -> Outcome<Duration> {
 
 /// A number of them, or a text with a unit.
 pub fn bytes(value: &Value<'_>) -> Outcome<u64> {
-    let size = match value.extract::<String>() {
-        Ok(text) => text.parse().ok(),
-        Err(_) => Some(ByteSize(narrow(value)?)),
-    };
-    // Other programs mean megabytes by a bare number.
-    let size = size.filter(|&size| size >= ByteSize::mb(1)).map(|size| size.as_u64());
-    size.ok_or_else(|| bad_input("write a size of a megabyte or more, in bytes or with its unit, like \"4GiB\""))
+    let text = value.extract::<String>().or_else(|_| count(value).map(|bytes| bytes.to_string()))?;
+    Ok(parse_memory(&text)?)
 }
 
 pub fn path(value: &Value<'_>) -> Outcome<PathBuf> {

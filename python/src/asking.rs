@@ -1,27 +1,22 @@
 //! Questions about patterns.
 
 use crate::arguments::{count, parsed, plain};
-use crate::errors::{Outcome, bad_input, stopped, unless_stopped};
+use crate::errors::{Outcome, stopped, unless_stopped};
 use crate::keywords::{Keywords, Options};
 use crate::pattern::Pattern;
 use crate::rect::window;
 use crate::results::Fields;
 use crate::work::Work;
-use life::analysis::{self, Collider, Found, Search};
+use life::analysis::{self, Census, Collider, Formula, Found, Identity, Search, UpTo};
 use life::{BigUint, Limits, Settings, Stop};
 use pyo3::prelude::*;
 use serde::Serialize;
-
-// Some patterns never show what they are, so these have a time limit. Each is the command line's, in seconds.
-const IDENTIFY_TIMEOUT: u64 = 10;
-const FORMULA_TIMEOUT: u64 = 30;
-const CENSUS_TIMEOUT: u64 = 60;
-const PHASE_TIMEOUT: u64 = 60;
+use std::time::Duration;
 
 /// A question whose answer says whether a limit cut it short.
 struct Question<T> {
     result: &'static str,
-    timeout: u64,
+    timeout: Duration,
     answer: fn(&life::Pattern, &Settings, &Limits) -> life::Result<T>,
     stop: fn(&T) -> Option<Stop>,
 }
@@ -36,17 +31,17 @@ impl<T: Serialize + Send + 'static> Question<T> {
 }
 
 pub fn identify(py: Python<'_>, pattern: &Pattern, options: Option<&Options<'_>>) -> Outcome<Py<PyAny>> {
-    Question { result: "Identity", timeout: IDENTIFY_TIMEOUT, answer: analysis::identify, stop: |it| it.stop }
+    Question { result: "Identity", timeout: Identity::DEFAULT_TIMEOUT, answer: analysis::identify, stop: |it| it.stop }
         .ask(py, pattern, options)
 }
 
 pub fn census(py: Python<'_>, pattern: &Pattern, options: Option<&Options<'_>>) -> Outcome<Py<PyAny>> {
-    Question { result: "Census", timeout: CENSUS_TIMEOUT, answer: analysis::census, stop: |it| it.stop }
+    Question { result: "Census", timeout: Census::DEFAULT_TIMEOUT, answer: analysis::census, stop: |it| it.stop }
         .ask(py, pattern, options)
 }
 
 pub fn formula(py: Python<'_>, pattern: &Pattern, options: Option<&Options<'_>>) -> Outcome<Py<PyAny>> {
-    Question { result: "Formula", timeout: FORMULA_TIMEOUT, answer: analysis::formula, stop: |it| it.stop }
+    Question { result: "Formula", timeout: Formula::DEFAULT_TIMEOUT, answer: analysis::formula, stop: |it| it.stop }
         .ask(py, pattern, options)
 }
 
@@ -89,10 +84,7 @@ pub fn envelope(
 pub fn diff(py: Python<'_>, first: &Pattern, second: &Pattern, options: Option<&Options<'_>>) -> Outcome<Py<PyAny>> {
     let (mut keywords, cells) = (Keywords::new(options), [first, second].map(|pattern| pattern.cells.clone()));
     let (up_to, is_coloured) = (keywords.take("up_to", parsed)?.unwrap_or_default(), keywords.flag("coloured")?);
-    let mut work = Work::without_backend(keywords)?;
-    if up_to == analysis::UpTo::Phase {
-        work = work.or_timeout(PHASE_TIMEOUT);
-    }
+    let work = Work::without_backend(keywords)?.or_timeout(UpTo::default_timeout(up_to));
     let (diff, difference) = work.run(py, move |settings, limits| {
         let diff = analysis::diff(&cells[0], &cells[1], up_to, settings, limits)?;
         let difference = if is_coloured { diff.for_drawing(settings, limits)? } else { diff.difference.clone() };
@@ -113,12 +105,9 @@ pub fn diff(py: Python<'_>, first: &Pattern, second: &Pattern, options: Option<&
 pub fn collide(py: Python<'_>, ship: &Pattern, other: &Pattern, options: Option<&Options<'_>>) -> Outcome<Py<PyAny>> {
     let mut keywords = Keywords::new(options);
     let mut collider = Collider::new(&ship.cells, &other.cells);
-    collider = match (keywords.take("makes", plain::<Bound<'_, Pattern>>)?, keywords.flag("clean")?) {
-        (Some(product), true) => collider.making(&product.get().cells).cleanly(),
-        (Some(product), false) => collider.making(&product.get().cells),
-        (None, true) => return Err(bad_input("clean= needs makes=")),
-        (None, false) => collider,
-    };
+    collider = keywords
+        .apply(collider, "makes", plain::<Bound<'_, Pattern>>, |it, product| it.making(&product.get().cells))?;
+    collider = keywords.switch(collider, "clean", Collider::cleanly)?;
     let (stamps, found) = Work::without_backend(keywords)?.run(py, move |settings, limits| {
         let found = collider.run(settings, limits)?;
         Ok((found.stamp_collection(settings)?, found))

@@ -1,39 +1,26 @@
 //! Pictures.
 
-use crate::arguments::{Value, count, narrow, picture_size, plain, positive, seconds};
+use crate::arguments::{count, narrow, parsed, picture_size, positive, seconds};
 use crate::errors::{Outcome, bad_input, stopped};
 use crate::keywords::{Keywords, Options};
 use crate::rect::window;
 use crate::work::Work;
 use crate::writing::Sink;
-use life::BigUint;
 use life::format::Destination;
-use life::render::{Canvas, PictureFormat, Theme};
+use life::render::{Canvas, PictureFormat};
 use life::run::{Drawing, Drawn};
 use pyo3::prelude::*;
 use std::path::PathBuf;
-use std::time::Duration;
-
-/// As on the command line.
-const DEFAULT_DELAY: Duration = Duration::from_millis(80);
-
-pub fn theme(value: &Value<'_>) -> Outcome<Theme> {
-    match &*plain::<String>(value)? {
-        "light" => Ok(Theme::Light),
-        "dark" => Ok(Theme::Dark),
-        _ => Err(bad_input("a theme is \"light\" or \"dark\"")),
-    }
-}
 
 fn canvas(keywords: &mut Keywords<'_, '_>) -> Outcome<Canvas> {
     let mut canvas = keywords.apply(Canvas::default(), "window", window, Canvas::with_window)?;
     canvas = keywords.apply(canvas, "size", picture_size, |canvas, (width, height)| canvas.with_size(width, height))?;
     canvas = keywords.apply(canvas, "cell_size", positive, Canvas::with_cell_size)?;
-    canvas = keywords.apply(canvas, "theme", theme, Canvas::with_theme)?;
+    canvas = keywords.apply(canvas, "theme", parsed, Canvas::with_theme)?;
     keywords.switch(canvas, "grid_lines", Canvas::with_grid_lines)
 }
 
-fn drawing(keywords: &mut Keywords<'_, '_>, format: PictureFormat) -> Outcome<Drawing> {
+fn drawing(keywords: &mut Keywords<'_, '_>) -> Outcome<Drawing> {
     let mut drawing = Drawing::new(canvas(keywords)?);
     drawing = match (keywords.take("generations", count)?, keywords.take("to", count)?) {
         (Some(_), Some(_)) => return Err(bad_input("give either generations= or to=")),
@@ -43,17 +30,9 @@ fn drawing(keywords: &mut Keywords<'_, '_>, format: PictureFormat) -> Outcome<Dr
     drawing = keywords.apply(drawing, "age", narrow, Drawing::with_ages)?;
     drawing = keywords.switch(drawing, "counter", Drawing::with_counter)?;
     drawing = keywords.switch(drawing, "without_ships", Drawing::without_ships)?;
-    let frames = keywords.take("frames", positive)?;
-    let (every, delay) = (keywords.take("every", positive::<BigUint>)?, keywords.take("delay", seconds)?);
-    if format != PictureFormat::Gif {
-        let is_animated = frames.is_some() || every.is_some() || delay.is_some();
-        return if is_animated { Err(bad_input("frames=, every= and delay= need a GIF")) } else { Ok(drawing) };
-    }
-    let (every, delay) = (every.unwrap_or(1u8.into()), delay.unwrap_or(DEFAULT_DELAY));
-    Ok(match frames {
-        Some(frames) => drawing.with_frames(frames, every, delay),
-        None => drawing.with_one_period(every, delay),
-    })
+    drawing = keywords.apply(drawing, "frames", narrow, Drawing::with_frames)?;
+    drawing = keywords.apply(drawing, "every", count, Drawing::every)?;
+    keywords.apply(drawing, "delay", seconds, Drawing::with_delay)
 }
 
 fn finished(drawn: Drawn) -> Outcome<()> {
@@ -64,7 +43,7 @@ pub fn render(py: Python<'_>, pattern: life::Pattern, path: PathBuf, options: Op
     let format =
         PictureFormat::for_path(&path).ok_or_else(|| bad_input("the picture's name must end in .png, .svg or .gif"))?;
     let mut keywords = Keywords::new(options);
-    let drawing = drawing(&mut keywords, format)?;
+    let drawing = drawing(&mut keywords)?;
     finished(Work::of(keywords)?.saving().run(py, move |settings, limits| {
         drawing.write(&pattern, format, &mut Destination::file(path)?, settings, limits)
     })?)
@@ -77,14 +56,9 @@ pub fn picture(
     extension: &str,
     options: Option<&Options<'_>>,
 ) -> Outcome<Vec<u8>> {
-    let format = match extension {
-        "png" => PictureFormat::Png,
-        "svg" => PictureFormat::Svg,
-        "gif" => PictureFormat::Gif,
-        _ => return Err(bad_input("a picture's format is \"png\", \"svg\" or \"gif\"")),
-    };
+    let format: PictureFormat = extension.parse()?;
     let mut keywords = Keywords::new(options);
-    let drawing = drawing(&mut keywords, format)?;
+    let drawing = drawing(&mut keywords)?;
     let (bytes, drawn) = Work::of(keywords)?.run(py, move |settings, limits| {
         Sink::collect("the picture", |file| drawing.write(&pattern, format, file, settings, limits))
     })?;

@@ -53,7 +53,6 @@ fn hint(kind: ErrorKind) -> &'static str {
         ErrorKind::Timeout => "; timeout= allows more",
         ErrorKind::Memory => "; memory= allows more",
         ErrorKind::DifferentRules => "; with_rule() gives them the same",
-        ErrorKind::NeedsAllStates => "\n  all_states=True reads it with every state",
         ErrorKind::NotAPattern => "\n  load() takes the name of a file or of a built-in",
         _ => "",
     }

@@ -1,6 +1,6 @@
 //! The Python package's native half. It turns arguments into calls of the library, and results into Python objects.
 //!
-//! `pattern` has the class that most calls start from, and passes them on to `reading`, `writing`, `arrays`, `running`,
+//! `pattern` has the class that most calls start from, and its `methods` pass them on to `reading`, `writing`, `arrays`, `running`,
 //! `asking` and `drawing`. `work` runs each long call. Doc comments on exported items are the docstrings.
 
 mod arguments;
@@ -10,6 +10,7 @@ mod cells;
 mod drawing;
 mod errors;
 mod keywords;
+mod methods;
 mod pattern;
 mod reading;
 mod rect;

@@ -1,11 +1,11 @@
 //! Patterns from names, texts and pickles.
 
-use crate::arguments::{Value, grid_size, narrow, one_or_many, parsed, path, picture_size, plain, share};
+use crate::arguments::{Value, grid_size, narrow, parsed, path, picture_size, plain, share};
 use crate::errors::{Outcome, warn};
 use crate::keywords::{Keywords, Options};
 use crate::pattern::{File, Pattern};
 use crate::rect::window;
-use crate::rule::{Rule, rule_name, rule_string};
+use crate::rule::{Rule, rule_name, rule_places, rule_string};
 use crate::work::Work;
 use life::Limits;
 use life::format::{Document, ReadOptions};
@@ -13,14 +13,6 @@ use life::source::{Builtin, Loader, Origin};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyString};
-use std::path::PathBuf;
-
-/// Takes `rule_folders`.
-pub fn rule_places(keywords: &mut Keywords<'_, '_>) -> Outcome<ReadOptions> {
-    let paths = |value: &Value<'_>| one_or_many(value)?.iter().map(path).collect();
-    let folders: Vec<PathBuf> = keywords.take("rule_folders", paths)?.unwrap_or_default();
-    Ok(folders.into_iter().fold(ReadOptions::default().with_usual_rule_folders(), ReadOptions::with_rule_folder))
-}
 
 /// Takes the keywords that say how to read. No keyword may be left then.
 fn reading(
@@ -32,7 +24,7 @@ fn reading(
     options = match rule {
         Some(rule) if rule.is_instance_of::<Rule>() => options.with_rule_string(&rule_string(rule)?),
         // Its file may lie beside the pattern's.
-        Some(name) => options.with_all_states().with_rule_name(&rule_name(name)?)?,
+        Some(name) => options.with_rule_name(&rule_name(name)?)?,
         None => options,
     };
     options = keywords.apply(options, "edges", parsed, ReadOptions::with_edges)?;
@@ -54,7 +46,7 @@ fn reading(
 /// ("pond"), an apgcode, RLE, "random:WxH" or "soup:SEED". Any of them may end in a placing: "glider@rot90,10,-3".
 ///
 /// Options:
-///     all_states: keeps the marks of a History or Super pattern, which is else read under its two-state rule.
+///     all_states: counts the marks of a History or Super pattern in its population and box. They are kept either way.
 ///     rule_folders: a list of more places for rule files.
 ///     grid, edges: puts it in the middle of a grid of (width, height), which is a "torus", or has "dead" or "mirror"
 ///         edges, or is a "klein", a "cross" or a "sphere".
@@ -115,11 +107,18 @@ pub fn builtins() -> Vec<&'static str> {
 /// and its seed.
 pub type PickledFile = (String, Option<String>, Option<String>, Option<u64>);
 
-/// Saved pickles call it by this name and with these arguments, so neither may change. The cells are the text of a
-/// pattern file.
+/// Saved pickles call this function by its name and with its arguments, so neither may change. The cells are the text of
+/// a pattern file. Pickles of the release 6e74a6b lack `counts_marks`, and had marks only where they were counted.
 #[pyfunction(name = "_unpickle")]
-pub fn pattern_of_pickle(py: Python<'_>, cells: String, file: Option<PickledFile>) -> Outcome<Pattern> {
-    let read = |text: String| Document::read(text.as_bytes(), &ReadOptions::default().with_all_states());
+#[pyo3(signature = (cells, file, counts_marks=true))]
+pub fn pattern_of_pickle(
+    py: Python<'_>,
+    cells: String,
+    file: Option<PickledFile>,
+    counts_marks: bool,
+) -> Outcome<Pattern> {
+    let options = if counts_marks { ReadOptions::default().with_all_states() } else { ReadOptions::default() };
+    let read = move |text: String| Document::read(text.as_bytes(), &options);
     Work::default().run(py, move |_, _| {
         let mut pattern = Pattern::from(read(cells)?.pattern().clone());
         if let Some((heading, source, format, seed)) = file {

@@ -1,15 +1,16 @@
 //! Rules, with their grids.
 
-use crate::arguments::{Value, path, plain};
+use crate::arguments::{Value, one_or_many, path, plain};
 use crate::errors::Outcome;
 use crate::keywords::{Keywords, Options};
 use crate::pattern::Pattern;
-use crate::reading::rule_places;
 use crate::rect::Rect;
 use crate::work::Work;
+use life::format::ReadOptions;
 use life::{Grid, RuleString};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
+use std::path::PathBuf;
 
 /// A rule of any family, and the bounded grid that its suffix names, if it has one.
 ///
@@ -20,6 +21,13 @@ use pyo3::types::PyString;
 #[derive(PartialEq, Hash)]
 pub struct Rule(RuleString);
 
+/// Takes `rule_folders`.
+pub fn rule_places(keywords: &mut Keywords<'_, '_>) -> Outcome<ReadOptions> {
+    let paths = |value: &Value<'_>| one_or_many(value)?.iter().map(path).collect();
+    let folders: Vec<PathBuf> = keywords.take("rule_folders", paths)?.unwrap_or_default();
+    Ok(folders.into_iter().fold(ReadOptions::default().with_usual_rule_folders(), ReadOptions::with_rule_folder))
+}
+
 /// A `Rule`, or what one is made from.
 pub fn rule_string(value: &Value<'_>) -> Outcome<RuleString> {
     if value.is_instance_of::<Rule>() {
@@ -29,7 +37,7 @@ pub fn rule_string(value: &Value<'_>) -> Outcome<RuleString> {
 }
 
 fn find(text: &Value<'_>, keywords: &mut Keywords<'_, '_>) -> Outcome<RuleString> {
-    let (name, places) = (rule_name(text)?, rule_places(keywords)?.with_all_states());
+    let (name, places) = (rule_name(text)?, rule_places(keywords)?);
     Work::default().run(text.py(), move |_, limits| places.with_limits(limits.clone()).find_rule(&name))
 }
 

@@ -1,7 +1,6 @@
 //! Runs: of one pattern, of many, with reports on the way, and on all backends.
 
 use crate::arguments::{Value, count, one_or_many, parsed, path, plain, positive, seconds};
-use crate::drawing::theme;
 use crate::errors::{Outcome, bad_input, stopped, warn};
 use crate::keywords::{Keywords, Options};
 use crate::pattern::Pattern;
@@ -18,10 +17,6 @@ use pyo3::types::{PyList, PyTuple};
 use serde_json::json;
 use std::ops::ControlFlow;
 use std::sync::mpsc::{Sender, channel};
-use std::time::Duration;
-
-/// As on the command line.
-pub const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(300);
 
 pub fn advanced(
     py: Python<'_>,
@@ -112,14 +107,13 @@ fn feed(patterns: &Value<'_>, sender: Sender<Vec<life::Pattern>>, stops: &Limits
 }
 
 fn plan(generations: Option<&Value<'_>>, keywords: &mut Keywords<'_, '_>, title: &str) -> Outcome<Run> {
-    /// As on the command line: a wait ends after 10 to the power of this.
-    const LONGEST_WAIT: u32 = 30;
-    let until = keywords.take("until", parsed)?;
+    let mut until = keywords.take("until", parsed)?;
     let mut run = match (generations.map(count).transpose()?, keywords.take("to", count)?) {
         (Some(generations), None) => Run::by(generations),
         (None, Some(generation)) => Run::to(generation),
-        (None, None) if until.is_some() => Run::by(10u128.pow(LONGEST_WAIT)),
-        (None, None) => return Err(bad_input("a run needs a number of generations, to= or until=")),
+        (None, None) => Run::waiting_for(
+            until.take().ok_or_else(|| bad_input("a run needs a number of generations, to= or until="))?,
+        ),
         (Some(_), Some(_)) => return Err(bad_input("give either a number of generations or to=")),
     };
     run = until.into_iter().fold(run, Run::until);
@@ -131,10 +125,10 @@ fn plan(generations: Option<&Value<'_>>, keywords: &mut Keywords<'_, '_>, title:
     };
     run = keywords.apply(run, "window", window, Run::with_window)?;
     let file = |value: &Value<'_>| Ok(Destination::file(path(value)?)?);
-    let interval = keywords.take("checkpoint_every", seconds)?.unwrap_or(CHECKPOINT_INTERVAL);
+    let interval = keywords.take("checkpoint_every", seconds)?.unwrap_or(Destination::CHECKPOINT_INTERVAL);
     run = keywords.apply(run, "checkpoint", file, |run, file| run.with_checkpoint(file, interval))?;
-    let axes = if keywords.flag("log")? { Axes::Log } else { Axes::Linear };
-    let theme = keywords.take("theme", theme)?.unwrap_or_default();
+    let axes = keywords.take("log", |value| Ok(if value.is_truthy()? { Axes::Log } else { Axes::Linear }))?;
+    let theme = keywords.take("theme", parsed)?.unwrap_or_default();
     let png_file = |value: &Value<'_>| match PictureFormat::for_path(path(value)?) {
         Some(PictureFormat::Png) => file(value),
         _ => Err(bad_input("a plot needs a name that ends in .png")),

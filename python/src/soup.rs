@@ -1,11 +1,10 @@
 //! Soup searches.
 
 use crate::arguments::{Value, parsed, path, plain, positive, seconds};
-use crate::errors::{Outcome, bad_input, unless_stopped};
+use crate::errors::{Outcome, unless_stopped};
 use crate::keywords::{Keywords, Options};
 use crate::results::Fields;
 use crate::rule::{Rule, rule_string};
-use crate::running::CHECKPOINT_INTERVAL;
 use crate::work::Work;
 use life::analysis::{SoupCensus, SoupSearch};
 use life::format::Destination;
@@ -30,21 +29,13 @@ fn result(py: Python<'_>, census: &SoupCensus) -> Outcome<Py<PyAny>> {
 #[pyo3(signature = (count, **options))]
 pub fn soup_search(py: Python<'_>, count: &Value<'_>, options: Option<&Options<'_>>) -> Outcome<Py<PyAny>> {
     let (count, mut keywords) = (positive(count)?, Keywords::new(options));
-    let mut search = match (keywords.take("seed", plain::<String>)?, keywords.take("shard", parsed)?) {
-        (Some(prefix), shard) => shard.into_iter().fold(SoupSearch::new(&prefix, count), SoupSearch::with_shard),
-        (None, None) => SoupSearch::fresh(count),
-        (None, Some(_)) => return Err(bad_input("shard= needs seed=, so that all shards are of one search")),
-    };
-    let on_the_plane = |value: &Value<'_>| match rule_string(value)? {
-        string if string.grid.is_some() => {
-            Err(bad_input("soups run on the unbounded plane; leave out the grid suffix"))
-        }
-        string => Ok(string.rule),
-    };
-    search = keywords.apply(search, "rule", on_the_plane, SoupSearch::with_rule)?;
+    let prefix = keywords.take("seed", plain::<String>)?;
+    let mut search = prefix.map_or_else(|| SoupSearch::fresh(count), |prefix| SoupSearch::new(&prefix, count));
+    search = keywords.apply(search, "shard", parsed, SoupSearch::with_shard)?;
+    search = keywords.take("rule", rule_string)?.into_iter().try_fold(search, SoupSearch::with_rule_string)?;
     search = keywords.apply(search, "symmetry", parsed, SoupSearch::with_symmetry)?;
     let checkpoint = keywords.take("checkpoint", path)?;
-    let interval = keywords.take("checkpoint_every", seconds)?.unwrap_or(CHECKPOINT_INTERVAL);
+    let interval = keywords.take("checkpoint_every", seconds)?.unwrap_or(Destination::CHECKPOINT_INTERVAL);
     let census = Work::without_backend(keywords)?.saving().run(py, move |settings, limits| match checkpoint {
         Some(path) => search.run_with_checkpoint(Destination::file(path)?, interval, settings, limits),
         None => search.run(settings, limits),

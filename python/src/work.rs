@@ -101,8 +101,8 @@ impl Work {
     }
 
     /// For work that may never end by itself.
-    pub fn or_timeout(self, seconds: u64) -> Self {
-        Self { timeout: self.timeout.or(Some(Duration::from_secs(seconds))), ..self }
+    pub fn or_timeout(self, default: Duration) -> Self {
+        Self { timeout: self.timeout.or(Some(default)), ..self }
     }
 
     /// For work that writes files, which Python then waits for before it exits.
@@ -153,12 +153,8 @@ impl Work {
 
 /// The instruction set that `LIFE_SIMD` names when it is first needed.
 fn simd() -> Outcome<Option<Simd>> {
-    static NAMED: OnceLock<Option<Result<Simd, String>>> = OnceLock::new();
-    let read = || {
-        let name = std::env::var("LIFE_SIMD").ok().filter(|name| !name.is_empty())?;
-        Some(name.parse().map_err(|error| format!("LIFE_SIMD: {error}")))
-    };
-    NAMED.get_or_init(read).clone().transpose().map_err(bad_input)
+    static NAMED: OnceLock<Result<Option<Simd>, String>> = OnceLock::new();
+    NAMED.get_or_init(|| Simd::from_environment().map_err(|error| error.to_string())).clone().map_err(bad_input)
 }
 
 enum Message<T> {

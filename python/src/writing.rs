@@ -2,7 +2,6 @@
 
 use crate::errors::{Outcome, warn};
 use crate::work::Work;
-use life::Limits;
 use life::format::{Destination, Document, Format};
 use pyo3::prelude::*;
 use std::io::{self, Write};
@@ -41,25 +40,16 @@ impl Sink {
     }
 }
 
-fn write(
-    document: &Document,
-    format: Format,
-    destination: &mut Destination,
-    limits: &Limits,
-) -> life::Result<Vec<String>> {
-    destination.write_until(limits, |output| document.write(output, format))
-}
-
 pub fn to_text(py: Python<'_>, document: Document, format: Format) -> Outcome<String> {
     let (text, losses) = Work::default()
-        .run(py, move |_, limits| Sink::collect("the text", |text| write(&document, format, text, limits)))?;
+        .run(py, move |_, limits| Sink::collect("the text", |text| document.save_to(text, format, u64::MAX, limits)))?;
     warn(py, &losses)?;
     Ok(String::from_utf8_lossy(&text).into())
 }
 
 pub fn save(py: Python<'_>, document: Document, path: PathBuf, format: Option<Format>) -> Outcome<()> {
     let losses = Work::default().saving().run(py, move |_, limits| match format.or(Format::for_path(&path)) {
-        Some(format) => write(&document, format, &mut Destination::file(path)?, limits),
+        Some(format) => document.save_to(&mut Destination::file(path)?, format, u64::MAX, limits),
         // It says which names there are.
         None => document.save(path),
     })?;

@@ -5,17 +5,16 @@ use crate::engine::{Backend, Settings, Simulation};
 use crate::error::{Error, Result, early_stop};
 use crate::geometry::Rect;
 use crate::limits::{Limits, check_generation};
+use crate::pattern::overlay::Overlay;
 use crate::pattern::{Pattern, Summary};
 use crate::platform::clock::Instant;
-use crate::serialize;
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 use serde::{Serialize, Serializer};
+use serde_with::{DisplayFromStr, serde_as};
 use std::cmp::Reverse;
 use std::time::Duration;
 
-/// Enough for every backend to show its pace, and little enough to wait for them all.
-const DEFAULT_BUDGET: Duration = Duration::from_secs(3);
 /// A backend that runs again, to a generation that it has passed before, gets this many budgets, and at
 /// least this long. A shorter run can take longer, since HashLife's time depends on the bits of its length.
 const BUDGETS_PER_RERUN: u32 = 10;
@@ -54,6 +53,7 @@ pub struct ComparisonReport {
 }
 
 /// How far one backend came.
+#[serde_as]
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct BackendRun {
@@ -65,13 +65,14 @@ pub struct BackendRun {
     /// Whether it reached the target.
     pub complete: bool,
     /// How long it took.
-    #[serde(rename = "seconds", serialize_with = "serialize::seconds")]
+    #[serde(rename = "seconds")]
+    #[serde_as(as = "serde_with::DurationSecondsWithFrac<f64>")]
     pub time: Duration,
     /// Its mean speed.
     #[serde(serialize_with = "as_float")]
     pub generations_per_second: BigUint,
     /// The generation where it stopped, if another backend's cells were compared with its own there.
-    #[serde(serialize_with = "serialize::optional_text")]
+    #[serde_as(as = "Option<DisplayFromStr>")]
     pub checked_generation: Option<BigUint>,
 }
 
@@ -80,13 +81,15 @@ fn as_float<S: Serializer>(number: &BigUint, serializer: S) -> Result<S::Ok, S::
 }
 
 /// A backend that could not run the pattern.
+#[serde_as]
 #[derive(Debug, Serialize)]
 #[non_exhaustive]
 pub struct SkippedBackend {
     /// Which one it is.
     pub backend: Backend,
     /// Why not.
-    #[serde(rename = "skipped", serialize_with = "serialize::text")]
+    #[serde(rename = "skipped")]
+    #[serde_as(as = "DisplayFromStr")]
     pub reason: Error,
 }
 
@@ -130,9 +133,12 @@ struct Finish {
 type Rerun<'a> = dyn Fn(Backend, &BigUint) -> Option<Pattern> + 'a;
 
 impl Comparison {
+    /// The time that each backend gets by default: enough for the slowest to show its pace.
+    pub const DEFAULT_BUDGET: Duration = Duration::from_secs(3);
+
     /// Advances by so many generations, on all backends that apply, with three seconds for each.
     pub fn new(generations: impl Into<BigUint>) -> Self {
-        Self { generations: generations.into(), backends: Vec::new(), budget: DEFAULT_BUDGET, window: None }
+        Self { generations: generations.into(), backends: Vec::new(), budget: Self::DEFAULT_BUDGET, window: None }
     }
 
     /// Only on these, if there are any.
@@ -155,6 +161,7 @@ impl Comparison {
 
     /// Runs the backends one after another. The backend of the settings is ignored.
     pub fn run(&self, pattern: &Pattern, settings: &Settings, limits: &Limits) -> Result<ComparisonReport> {
+        let pattern = &pattern.as_counted()?;
         let target = pattern.generation() + &self.generations;
         check_generation(&target)?;
         let mut settings = settings.resolved();
@@ -269,7 +276,9 @@ fn trace_difference(
         }
     }
     let generation = differing[0].generation().clone();
-    let cell = first_cell(&differing[0].xor(&differing[1])?)?.expect("the patterns differ");
+    let cell =
+        first_cell(&differing[0].counting_marks().combined(&differing[1], Overlay::Xor, &Allowance::default())?)?
+            .expect("the patterns differ");
     Ok(Difference { backends, is_first: generation <= agree + 1u8, generation, cell })
 }
 

@@ -24,7 +24,7 @@ pub use compare::{BackendRun, Comparison, ComparisonReport, Difference, SkippedB
 pub use growth::formula::{Formula, formula};
 pub use identify::identity::{Identity, identify};
 pub use objects::object::Object;
-pub use soup::{Shard, SoupCensus, SoupSearch, Symmetry};
+pub use soup::{Shard, SoupCensus, SoupSearch, Symmetry, Unsettled, UnsettledSoup};
 
 // The toolkit and the searches are built on the modules above, and share their public path.
 pub use crate::search::collide::{Collider, Collision, Collisions};

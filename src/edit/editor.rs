@@ -15,14 +15,16 @@ use super::tools::{Carried, erased, filled, painted, ruled, stamped, toggled};
 use crate::allowance::Allowance;
 use crate::collections::Map;
 use crate::count::to_float;
-use crate::engine::{Claim, Journey, Settings, Simulation};
+use crate::engine::{Journey, Settings, Simulation};
 use crate::error::{Error, Result, Stop};
 use crate::format::Document;
 use crate::limits::{Limits, Progress};
+use crate::memory::Claim;
 use crate::pattern::Pattern;
 use crate::platform::clock::Instant;
 use crate::render::Raster;
 use num_bigint::BigUint;
+use num_traits::Zero;
 use std::collections::VecDeque;
 use std::fmt;
 use std::time::Duration;
@@ -306,8 +308,8 @@ impl Editor {
         self.state.summary = pattern.summary();
         let population = to_float(&self.state.summary.population).min(f64::MAX);
         push_bounded(&mut self.state.populations, (pattern.generation().clone(), population), POPULATIONS_KEPT);
-        if pattern.is_empty() {
-            self.state.fate = Some(if self.state.start.is_empty() { Fate::Empty } else { Fate::Died });
+        if self.state.summary.population.is_zero() {
+            self.state.fate = Some(if self.state.start.population().is_zero() { Fate::Empty } else { Fate::Died });
         } else if self.state.fate.is_none() {
             let is_small = self.is_small();
             self.state.fate = self.fate_watch.examine(&pattern, self.recent.iter(), is_small);

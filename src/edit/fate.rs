@@ -73,8 +73,7 @@ impl FateWatch {
     ) -> Option<Fate> {
         let is_same_state = |other: &&Pattern| {
             other.generation() < pattern.generation()
-                && other.background_is_alive() == pattern.background_is_alive()
-                && other.same_cells(pattern)
+                && other.offset_of_repeat(pattern).is_ok_and(|offset| offset == Some(Default::default()))
         };
         let repeats_after = earlier.rfind(is_same_state).map(|other| pattern.generation() - other.generation());
         if is_small && (repeats_after.is_some() || Instant::now() >= self.next_look) {

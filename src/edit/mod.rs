@@ -31,11 +31,14 @@ mod tools;
 mod view;
 
 pub use action::Action;
-pub use camera::{Camera, Cell};
+#[doc(hidden)]
+pub use camera::Camera;
+pub use camera::Cell;
 pub use editor::Editor;
 pub use fate::Fate;
 pub use pace::Pace;
 pub use painter::{Frame, Painter};
 pub use projection::Pixel;
 pub use state::State;
+#[doc(hidden)]
 pub use view::View;

@@ -4,7 +4,7 @@ use super::fate::Fate;
 use crate::error::{Error, Result};
 use crate::format::{Document, ReadOptions};
 use crate::pattern::{Pattern, Summary};
-use crate::rule::RuleString;
+use crate::rule::{RuleParts, RuleString};
 use num_bigint::BigUint;
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -55,9 +55,7 @@ impl State {
     /// Reads a rule string as `options` do. The name of the rule in use means that rule, wherever its file came from.
     pub fn find_rule(&self, text: &str, options: &ReadOptions) -> Result<RuleString> {
         let current = self.pattern().rule();
-        match text.strip_prefix(&current.to_string()).filter(|rest| rest.is_empty() || rest.starts_with(':')) {
-            Some(suffix) => Ok(RuleString { rule: current.clone(), ..format!("Life{suffix}").parse()? }),
-            None => options.find_rule(text),
-        }
+        let parts = RuleParts::of(text);
+        if parts.rule == current.to_string() { parts.with_rule(current.clone()) } else { options.find_rule(text) }
     }
 }

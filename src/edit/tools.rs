@@ -5,6 +5,7 @@ use crate::allowance::Allowance;
 use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::{Area, Orientation, Rect};
 use crate::pattern::overlay::Overlay;
+use crate::pattern::placement::changed_triangles;
 use crate::pattern::scatter::Scatter;
 use crate::pattern::{Pattern, random};
 use crate::rule::{Edges, Grid, RuleString};
@@ -17,7 +18,7 @@ const LONGEST_FILL_SIDE: u64 = 4096;
 
 /// A cell that has the state already is emptied.
 pub(super) fn toggled(pattern: &Pattern, x: BigInt, y: BigInt, state: u8, allowance: &Allowance) -> Result<Pattern> {
-    let cell = Pattern::from_states(pattern.rule().clone(), [(0, 0, state)])?.shifted(x, y)?;
+    let cell = Pattern::from_states(pattern.rule().clone(), [(0, 0, state)])?.moved(&[x, y], allowance)?;
     pattern.combined(&cell, Overlay::Xor, allowance).map_err(explain_off_grid)
 }
 
@@ -26,7 +27,7 @@ pub(super) fn painted(pattern: &Pattern, cells: &[Cell], state: u8, allowance: &
     let from_first = |(x, y): &Cell| Some(((x - &left).to_i64()?, (y - &top).to_i64()?, state.max(1)));
     let too_far = || Error::TooLarge("the cells of one stroke must lie within 2^62 of each other".into());
     let near: Vec<_> = cells.iter().map(from_first).collect::<Option<_>>().ok_or_else(too_far)?;
-    let stroke = Pattern::from_states(pattern.rule().clone(), near)?.shifted(left, top)?;
+    let stroke = Pattern::from_states(pattern.rule().clone(), near)?.moved(&[left, top], allowance)?;
     let on_grid = stroke.within(pattern.grid().and_then(|grid| grid.area().to_rect()).as_ref(), allowance)?;
     if on_grid.is_empty() && !stroke.is_empty() {
         return Err(off_grid());
@@ -52,18 +53,18 @@ impl Carried {
     pub fn moved(self, orientation: Orientation, to: Cell, allowance: &Allowance) -> Result<Self> {
         let Self { area, beneath, mut cells } = self;
         let to: [BigInt; 2] = to.into();
-        let from = |axis: usize| axis ^ usize::from(orientation.swap);
-        if let Some(bounds) = cells.bounding_box() {
-            // The cells keep their distance from the sides of the rectangle, wherever those go.
-            let corner = [0, 1].map(|axis| match orientation.negate[axis] {
-                true => &to[axis] + &area.max[from(axis)] - &bounds.max[from(axis)],
-                false => &to[axis] + &bounds.min[from(axis)] - &area.min[from(axis)],
-            });
+        let turned_area = area.turned(orientation);
+        let by = [0, 1].map(|axis| &to[axis] - &turned_area.min[axis]);
+        if let Some(bounds) = cells.placing_box() {
+            // The cells keep their place within the rectangle, wherever that goes.
+            let corner = bounds.turned(orientation).moved(&by).min;
+            if cells.placing_changes_triangles(orientation, &corner)? {
+                return Err(changed_triangles());
+            }
             cells =
                 cells.placed(orientation, &corner, &allowance.less(beneath.tree().bytes() + cells.tree().bytes()))?;
         }
-        let max = [0, 1].map(|axis| &to[axis] + &area.max[from(axis)] - &area.min[from(axis)]);
-        Ok(Self { area: Rect { min: to, max }, beneath, cells })
+        Ok(Self { area: turned_area.moved(&by), beneath, cells })
     }
 
     pub fn put_down(&self, allowance: &Allowance) -> Result<Pattern> {
@@ -72,24 +73,23 @@ impl Carried {
 }
 
 pub(super) fn ruled(pattern: &Pattern, string: &RuleString, allowance: &Allowance) -> Result<Pattern> {
-    let cells = pattern.without_marks_for(&string.rule, allowance)?;
-    let (Some(grid), Some(bounds)) = (string.grid, cells.bounding_box()) else {
+    let cells = pattern.clone().under(string.rule.clone(), allowance)?;
+    let (Some(grid), Some(bounds)) = (string.grid, cells.occupied_box()) else {
         return cells.with_rule_string(string);
     };
     if grid.holds(&bounds) {
         return cells.with_rule_string(string);
     }
     let corner = [bounds.width(), bounds.height()].map(|side| -BigInt::from(side / 2u8));
-    cells.off_grid().placed(Orientation::SAME, &corner, allowance)?.with_rule_string(string)
+    cells.off_grid().moved(&[0, 1].map(|axis| &corner[axis] - &bounds.min[axis]), allowance)?.with_rule_string(string)
 }
 
 pub(super) fn stamped(pattern: &Pattern, stamp: &Pattern, allowance: &Allowance) -> Result<Pattern> {
-    let stamp = &stamp.without_marks_for(pattern.rule(), allowance)?;
     let cells = match pattern.grid() {
         Some(torus) if torus.edges() == Edges::Torus => wrapped(stamp, torus, allowance)?,
         _ => stamp.clone(),
     };
-    pattern.combined(&cells, Overlay::Union, &allowance.less(cells.tree().bytes())).map_err(explain_off_grid)
+    pattern.overlaid(&cells, Overlay::Union, &allowance.less(cells.tree().bytes())).map_err(explain_off_grid)
 }
 
 /// The laps of a torus are laid over each other.

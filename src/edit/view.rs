@@ -2,6 +2,7 @@
 
 use super::action::Action;
 use super::camera::{Camera, Cell};
+use crate::allowance::Allowance;
 use crate::geometry::{Orientation, Rect};
 use crate::pattern::Pattern;
 use num_bigint::BigInt;
@@ -76,13 +77,13 @@ impl View {
     /// Turns the selection about its middle and moves it by some cells. It gives the action that does so with its cells.
     pub fn move_selection(&mut self, orientation: Orientation, by: Cell) -> Option<Action> {
         let area = self.selection()?;
-        let [width, height] =
-            if orientation.swap { [area.height(), area.width()] } else { [area.width(), area.height()] };
+        let orientation = self.on_screen(orientation);
+        let turned = area.turned(orientation);
         // Rounding towards zero brings it back after four turns.
-        let shift = (BigInt::from(area.width()) - BigInt::from(width.clone())) / 2;
-        let to: Cell = (area.x_min() + &shift + by.0, area.y_min() - &shift + by.1);
+        let shift = |axis: usize| (BigInt::from(area.side(axis)) - BigInt::from(turned.side(axis))) / 2;
+        let to: Cell = (area.x_min() + shift(0) + by.0, area.y_min() + shift(1) + by.1);
         self.anchor = None;
-        self.selected = Rect::new(to.0.clone(), to.1.clone(), width, height);
+        self.selected = Rect::new(to.0.clone(), to.1.clone(), turned.width(), turned.height());
         Some(Action::Move { area, orientation, to })
     }
 
@@ -111,7 +112,15 @@ impl View {
 
     /// Rotates or reflects the stamp. One that is too large for that stays as it is.
     pub fn turn_stamp(&mut self, orientation: Orientation) {
-        if let Some(turned) = self.free_stamp().and_then(|stamp| stamp.oriented(orientation).ok()) {
+        let (orientation, allowance) = (self.on_screen(orientation), Allowance::default());
+        let turn = |stamp: Pattern| {
+            // The stamp has no place yet, so on triangles it can go to whichever cell keeps their kind.
+            let mut corner = stamp.corner();
+            let nudge = u8::from(stamp.placing_changes_triangles(orientation, &corner)?);
+            corner[0] += nudge;
+            stamp.placed(orientation, &corner, &allowance)
+        };
+        if let Some(Ok(turned)) = self.free_stamp().map(turn) {
             self.stamp = Some(turned);
         }
     }
@@ -119,9 +128,17 @@ impl View {
     /// The stamp, with the middle of its bounding box at the cursor. `None` if it has no cells.
     pub fn placed_stamp(&self) -> Option<Pattern> {
         let stamp = self.free_stamp()?;
-        let bounds = stamp.bounding_box()?;
+        let bounds = stamp.occupied_box()?;
         let [x, y]: [BigInt; 2] = [0, 1].map(|axis| (&bounds.min[axis] + &bounds.max[axis]) >> 1u8);
-        stamp.shifted(&self.cursor.0 - x, &self.cursor.1 - y).ok()
+        let by = [&self.cursor.0 - x, &self.cursor.1 - y];
+        let nudge = u8::from(stamp.changes_triangles(&by));
+        let [dx, dy] = by;
+        stamp.shifted(dx + nudge, dy).ok()
+    }
+
+    /// The symmetry of the cells on the screen that the user means by a quarter turn or a flip.
+    fn on_screen(&self, orientation: Orientation) -> Orientation {
+        if self.camera.has_hexagons() { orientation.on_hexagons() } else { orientation }
     }
 
     /// Without the grid that it may have been copied from, which would keep it from moving.

@@ -4,12 +4,12 @@ use crate::error::{Error, Result, quoted};
 use crate::kernel::Scale;
 use crate::pattern::Pattern;
 use crate::rule::{Edges, Rule};
-use crate::serialize::serialize_as_text;
+use serde_with::SerializeDisplay;
 use std::fmt;
 use std::str::FromStr;
 
 /// A way to advance a pattern. All give the same cells.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, SerializeDisplay)]
 #[non_exhaustive]
 pub enum Backend {
     /// Picks among the others, and changes during a run by what it measures.
@@ -127,5 +127,3 @@ impl FromStr for Backend {
         Self::all().chain([Self::Auto]).find(|backend| backend.name().eq_ignore_ascii_case(name)).ok_or_else(unknown)
     }
 }
-
-serialize_as_text!(Backend);

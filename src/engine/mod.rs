@@ -11,7 +11,6 @@ mod gpu;
 mod guarded;
 mod hashlife;
 mod interface;
-mod memory;
 mod parked;
 mod periods;
 mod settings;
@@ -25,9 +24,8 @@ mod tiles;
 
 pub use advance::{Advanced, advance_all};
 pub use backend::Backend;
-pub(crate) use memory::Claim;
 pub use settings::Settings;
 pub(crate) use simulation::Journey;
 pub use simulation::Simulation;
 pub(crate) use start::stepper;
-pub(crate) use stepper::{SmallShips, Stepper, Trail};
+pub(crate) use stepper::{Lead, Stepper, Trail};

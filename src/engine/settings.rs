@@ -1,10 +1,10 @@
 //! What a simulation may use.
 
 use super::backend::Backend;
-use super::memory::{Claim, MemoryPool};
 use crate::allowance::Allowance;
 use crate::kernel::Simd;
 use crate::limits::Limits;
+use crate::memory::{Claim, MemoryPool};
 use crate::platform::memory::{addressable, default_memory};
 use crate::platform::threads::{affordable, cores};
 use std::sync::Arc;

@@ -3,7 +3,6 @@
 use super::auto::Auto;
 use super::backend::Backend;
 use super::interface::Engine;
-use super::memory::Claim;
 use super::periods::PeriodWatch;
 use super::settings::Settings;
 use super::start::start;
@@ -11,7 +10,9 @@ use crate::count::ratio;
 use crate::error::{Error, ErrorKind, Result, Stop};
 use crate::geometry::Rect;
 use crate::limits::{Limits, PROGRESS_INTERVAL, check_generation};
+use crate::memory::Claim;
 use crate::pattern::fingerprint::Fingerprint;
+use crate::pattern::measure::live_count;
 use crate::pattern::square::Level;
 use crate::pattern::{Pattern, Summary};
 use crate::platform::clock::Instant;
@@ -98,7 +99,7 @@ impl Simulation {
             && let Ok((near, offset)) = near_origin(pattern, self.settings.backend)
             && self.engine.load(&near).is_ok()
         {
-            self.offset = offset;
+            (self.offset, self.blank) = (offset, pattern.blank());
             return Ok(());
         }
         // The old engine goes first, to make room.
@@ -191,7 +192,7 @@ impl Simulation {
             self.work(&end, limits, PROGRESS_INTERVAL)?;
         }
         let after = self.cells_in_engine()?;
-        let Some(displacement) = before.offset_to(&after)? else {
+        let Some(displacement) = before.offset_of_repeat(&after)? else {
             return Ok(false);
         };
         let periods = (target - &end) / period;
@@ -235,12 +236,17 @@ impl Simulation {
 
     /// The number of live cells, found without copying them.
     pub fn population(&mut self) -> Result<BigUint> {
-        self.engine.population()
+        if self.blank.rule().hides_marks() {
+            Ok(live_count(&self.engine.state_counts()?))
+        } else {
+            self.engine.population()
+        }
     }
 
     /// The smallest rectangle that holds the live cells, if there are any.
     pub fn bounding_box(&mut self) -> Result<Option<Rect>> {
-        let bounds = self.engine.bounding_box()?;
+        let hides_marks = self.blank.rule().hides_marks();
+        let bounds = if hides_marks { self.cells_in_engine()?.bounding_box() } else { self.engine.bounding_box()? };
         Ok(self.in_place(bounds))
     }
 
@@ -248,7 +254,7 @@ impl Simulation {
     pub fn summary(&mut self) -> Result<Summary> {
         let population = self.population()?;
         let bounding_box = self.bounding_box()?;
-        let states = (self.blank.rule().states() > 2).then(|| self.engine.state_counts()).transpose()?;
+        let states = Summary::has_states(self.blank.rule()).then(|| self.engine.state_counts()).transpose()?;
         Ok(Summary { states, ..Summary::new(self.blank.rule(), self.generation().clone(), population, bounding_box) })
     }
 

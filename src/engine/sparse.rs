@@ -95,7 +95,7 @@ impl Engine for Sparse {
 
     fn load(&mut self, pattern: &Pattern) -> Result<()> {
         check_reach(pattern, Backend::Sparse)?;
-        self.check_memory(pattern.population())?;
+        self.check_memory(pattern.occupied_count())?;
         self.cells = pattern.states()?.into_iter().map(|(x, y, state)| ([x, y], state)).collect();
         self.generation.clone_from(pattern.generation());
         Ok(())

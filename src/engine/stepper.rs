@@ -4,6 +4,7 @@
 use crate::error::{Result, Stop};
 use crate::geometry::{Area, CellList, Point};
 use crate::limits::Limits;
+use crate::memory::Capped;
 use crate::pattern::Pattern;
 use crate::pattern::tree::Tree;
 
@@ -42,27 +43,23 @@ pub(crate) trait Stepper: Send {
 
     /// Passes on the live cells as disjoint bitmaps, each with its top-left cell. A bitmap is rows of cells at the rule's
     /// scale. In every call and at every generation, the plane is cut into bitmaps in the same way.
-    fn for_each_bitmap(&mut self, each: &mut dyn FnMut(Point, &[u64])) -> Result<(), Stop>;
+    fn for_each_bitmap(&mut self, each: &mut dyn FnMut(Point, &[u64]) -> Result<(), Stop>) -> Result<(), Stop>;
 
     /// Adds the cells that live now or within the next `generations` to `trails`, in any order. It
     /// may look less far ahead, and returns how far it did. No time passes. For the unbounded plane
     /// only.
-    fn look_ahead(&mut self, generations: u64, trails: &mut Vec<Trail>) -> Result<u64, Stop>;
+    fn look_ahead(&mut self, generations: u64, trails: &mut Capped<Vec<Trail>>) -> Result<u64, Stop>;
 
     /// Adds the cells that live within the next `generations` to `trails`, none as living now. It advances through all
-    /// but the last few, and returns by how many. `may_hold` is asked often, with the bytes that it holds. For the
-    /// unbounded plane only.
-    fn sweep(
-        &mut self,
-        generations: u64,
-        trails: &mut Vec<Trail>,
-        limits: &Limits,
-        may_hold: &mut dyn FnMut(usize) -> Result<(), Stop>,
-    ) -> Result<u64, Stop>;
+    /// but the last few, and returns by how many. For the unbounded plane only.
+    fn sweep(&mut self, generations: u64, trails: &mut Capped<Vec<Trail>>, limits: &Limits) -> Result<u64, Stop>;
 
-    /// Removes one ship that leads all other cells, if it finds one at little cost. For the
-    /// unbounded plane only.
-    fn remove_leading_ship(&mut self, ships: &SmallShips) -> bool;
+    /// Removes one group of cells that fills a 3x3 box and is far enough ahead of all other cells, if such a group can be
+    /// found at little cost. Returns how many cells it had. `lead_of` gets the group's shape, with the cell (x, y) as
+    /// bit `3 * y + x`, and says which lead that shape needs, if it may be removed at all. For the unbounded plane only.
+    fn remove_leader(&mut self, _lead_of: &dyn Fn(usize) -> Option<Lead>) -> Option<u64> {
+        None
+    }
 
     /// A measure of the memory that the cells take, which is the same on every machine.
     fn size(&self) -> usize;
@@ -82,10 +79,11 @@ pub(crate) struct Trail {
     pub alive_now: u64,
 }
 
-/// Diagonal ships that fit a 3x3 square, and when one counts as leading.
-pub(crate) struct SmallShips {
-    /// Each ship's heading, as in `[1, -1]`, by its cells. The cell (x, y) is bit `3 * y + x`.
-    pub headings: [Option<Point>; 512],
-    /// How far its centre must be ahead of every other cell, in x+y or x-y along its heading.
-    pub lead: i64,
+/// How far the centre of a group of cells has to be ahead of every other cell.
+#[derive(Clone, Copy)]
+pub(crate) struct Lead {
+    /// A diagonal direction, such as `[1, -1]` for north-east.
+    pub heading: Point,
+    /// The distance along the heading, in x+y or x-y.
+    pub distance: i64,
 }

@@ -4,7 +4,7 @@
 
 use super::reading::builder::DocumentBuilder;
 use super::reading::text::{Text, after_prefix};
-use crate::collections::Map;
+use crate::collections::{Container, Map};
 use crate::error::Result;
 use crate::geometry::{Area, CellList, Point};
 use crate::kernel::bits::set_bits;
@@ -23,25 +23,25 @@ pub(super) fn looks_like(word: &str) -> bool {
     has_prefix && word.contains('_') && !word.contains(char::is_whitespace)
 }
 
-pub(super) fn read(text: Text<'_>, draft: &mut DocumentBuilder<'_>) -> Result<()> {
+pub(super) fn read(text: Text<'_>, builder: &mut DocumentBuilder<'_>) -> Result<()> {
     let mut code = text.body;
     for line in text.lines() {
-        if line.starts_with(['#', '!']) { draft.remark(line)? } else { code = line }
+        if line.starts_with(['#', '!']) { builder.remark(line)? } else { code = line }
     }
     let (prefix, body) = code.split_once('_').filter(|_| code.starts_with(['x', 'X'])).ok_or_else(|| {
         text.error(code, "this code names a kind of pattern but holds no cells; only xs, xp and xq codes do")
     })?;
     let number = text.integer(&prefix[2..])?;
-    let scale = draft.begin_cells()?;
-    draft.tree = match draft.rule().states() {
+    let scale = builder.begin_cells()?;
+    builder.tree = match builder.rule().states() {
         2 => {
-            let mut cells = Scatter::within(&draft.allowance);
+            let mut cells = Scatter::within(&builder.allowance);
             read_layer(text, body, |cell| cells.add(cell))?;
             cells.finish()?
         }
-        _ => Tree::from_states(scale, read_layers(text, body, draft)?, &draft.allowance)?,
+        _ => Tree::from_states(scale, read_layers(text, body, builder)?, &builder.allowance)?,
     };
-    let population = measure::population(&draft.tree, draft.tree.root);
+    let population = measure::population(&builder.tree, builder.tree.root);
     if after_prefix(prefix, "xs").is_some() && number != population.clone().into() {
         return Err(text.error(
             code,
@@ -57,18 +57,16 @@ fn colour_of(state: u8, rule: &Rule) -> u32 {
     if state > 1 && rule.is_generations() { 4 * (rule.states() - u32::from(state)) - 2 } else { state.into() }
 }
 
-fn read_layers(text: Text<'_>, body: &str, draft: &DocumentBuilder<'_>) -> Result<Vec<(Point, u8)>> {
-    /// A cell in the map while that grows, and in the list.
-    const BYTES_PER_CELL: usize = 100;
+fn read_layers(text: Text<'_>, body: &str, builder: &DocumentBuilder<'_>) -> Result<Vec<(Point, u8)>> {
     let mut colours: Map<Point, u32> = Map::default();
     for (number, layer) in (0..).zip(body.split('_')) {
         let bit = 1u32.checked_shl(number).ok_or_else(|| text.error(layer, "no rule has so many layers"))?;
         read_layer(text, layer, |cell| {
             *colours.entry(cell).or_default() |= bit;
-            draft.allowance.check_memory((colours.len() * BYTES_PER_CELL) as u64)
+            builder.allowance.check_memory(colours.peak_bytes())
         })?;
     }
-    let rule = draft.rule();
+    let rule = builder.rule();
     let states: Map<u32, u8> = (1..rule.states()).map(|state| (colour_of(state as u8, rule), state as u8)).collect();
     let cells = colours.into_iter().map(|(cell, colour)| Some((cell, *states.get(&colour)?)));
     cells

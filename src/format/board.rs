@@ -39,9 +39,9 @@ pub(super) fn has_counts<'a>(text: Text<'_>, rows: impl Iterator<Item = &'a str>
 pub(super) fn read_counted<'a>(
     text: Text<'_>,
     rows: impl Iterator<Item = &'a str>,
-    draft: &mut DocumentBuilder<'_>,
+    builder: &mut DocumentBuilder<'_>,
 ) -> Result<()> {
-    let mut matrix = Matrix::new(draft);
+    let mut matrix = Matrix::new(builder);
     for row in rows {
         for item in row.trim().split_inclusive(|c: char| !c.is_ascii_digit()) {
             let (number, sign) = item.split_at(item.len() - 1);
@@ -53,21 +53,21 @@ pub(super) fn read_counted<'a>(
         }
         matrix.end_row();
     }
-    matrix.finish(draft)
+    matrix.finish(builder)
 }
 
 pub(super) fn read<'a>(
     text: Text<'_>,
     rows: impl Iterator<Item = &'a str> + Clone,
-    draft: &mut DocumentBuilder<'_>,
+    builder: &mut DocumentBuilder<'_>,
 ) -> Result<()> {
     // Rows of 0 and 1 spell out their dead cells, so an empty line among them is no row.
     let has_zeros = rows.clone().any(|row| row.contains('0'));
     if !has_zeros && rows.clone().any(|row| row.contains("1 ")) {
         let advice = "the spaces between the 1s are read as dead cells; if they separate cells, use commas";
-        draft.warnings.push(advice.into());
+        builder.warnings.push(advice.into());
     }
-    let mut matrix = Matrix::new(draft);
+    let mut matrix = Matrix::new(builder);
     for row in rows.filter(|row| !has_zeros || !row.is_empty()) {
         for (at, c) in row.char_indices() {
             if !is_alive(c) && !DEAD.contains(&c) {
@@ -78,11 +78,11 @@ pub(super) fn read<'a>(
         matrix.end_row();
     }
     if has_zeros {
-        matrix.warn_of_short_row(draft);
+        matrix.warn_of_short_row(builder);
     }
-    matrix.finish(draft)?;
-    if has_zeros && draft.tree.root.id.is_empty() && draft.mild_warnings.is_empty() {
-        draft.mild_warnings.push("all cells are 0, which is dead; if the letter O was meant, write that".into());
+    matrix.finish(builder)?;
+    if has_zeros && builder.tree.root.id.is_empty() && builder.warnings.is_empty() {
+        builder.warnings.push("all cells are 0, which is dead; if the letter O was meant, write that".into());
     }
     Ok(())
 }

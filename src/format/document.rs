@@ -3,10 +3,8 @@
 use super::kind::Format;
 use crate::error::{Result, printable};
 use crate::pattern::Pattern;
-use num_bigint::BigInt;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 /// Starts the comments in which a checkpoint tells which run it is of.
 pub(super) const CHECKPOINT_MARK: &str = "life-checkpoint ";
@@ -31,22 +29,8 @@ pub(super) struct Extras {
     pub authors: Vec<usize>,
     /// The lines after the `!` of an RLE, such as a LifeViewer script.
     pub afterword: Vec<String>,
-    pub marks: Marks,
     /// The comments that start with [`CHECKPOINT_MARK`], without it.
     pub checkpoint_notes: Vec<String>,
-    /// How many of the warnings, from the first, keep its text from parsing to a [`Pattern`].
-    pub grave_warnings: usize,
-}
-
-/// The states above 1 in a History or Super file, which do not change how the pattern runs.
-#[derive(Clone, Debug, Default)]
-pub(super) enum Marks {
-    #[default]
-    None,
-    /// The file's own header and body, which hold them, and where that body starts.
-    InRle(Arc<str>, [BigInt; 2]),
-    /// There were some, and they cannot be written again.
-    Lost,
 }
 
 impl From<Pattern> for Document {
@@ -92,9 +76,6 @@ impl Document {
     /// The same name and comments for another pattern.
     #[must_use]
     pub fn with_pattern(mut self, pattern: Pattern) -> Self {
-        if matches!(self.extras.marks, Marks::InRle(..)) && pattern != self.pattern {
-            self.extras.marks = Marks::Lost;
-        }
         self.extras.checkpoint_notes.clear();
         Self { pattern, file: None, ..self }
     }

@@ -14,16 +14,16 @@ use std::fmt;
 use std::io::Write;
 use std::iter::repeat_n;
 
-pub(super) fn read(text: Text<'_>, draft: &mut DocumentBuilder<'_>) -> Result<()> {
+pub(super) fn read(text: Text<'_>, builder: &mut DocumentBuilder<'_>) -> Result<()> {
     let json = text.body.trim();
-    let mut rows = JsonRows { matrix: Matrix::new(draft), refusal: None };
+    let mut rows = JsonRows { matrix: Matrix::new(builder), refusal: None };
     let plain = with_plain_spaces(json);
     let mut deserializer = serde_json::Deserializer::from_str(&plain);
     if let Err(fault) = deserializer.deserialize_seq(&mut rows).and_then(|()| deserializer.end()) {
         return Err(rows.refusal.unwrap_or_else(|| located(text, json, &fault)));
     }
-    rows.matrix.warn_of_short_row(draft);
-    rows.matrix.finish(draft)
+    rows.matrix.warn_of_short_row(builder);
+    rows.matrix.finish(builder)
 }
 
 /// JSON knows four kinds of space, but pasted text has others. Every byte keeps its place.

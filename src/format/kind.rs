@@ -1,13 +1,13 @@
 //! The formats, by their names and extensions.
 
 use crate::error::{Error, Result};
-use crate::serialize::serialize_as_text;
+use serde_with::SerializeDisplay;
 use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
 /// A kind of pattern file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, SerializeDisplay)]
 #[non_exhaustive]
 pub enum Format {
     /// Run-length encoding. Keeps the position, generation, rule, grid and states.
@@ -37,6 +37,11 @@ const PATTERN_EXTENSIONS: [&str; 8] = ["rle", "cells", "mc", "lif", "life", "lif
 
 impl Format {
     const WRITABLE: [Self; 6] = [Self::Rle, Self::Plaintext, Self::Macrocell, Self::Life105, Self::Life106, Self::Json];
+
+    /// Whether the format holds cells of more than two states.
+    pub(crate) fn has_states(self) -> bool {
+        matches!(self, Self::Rle | Self::Macrocell)
+    }
 
     /// The format that a file of this name is saved in. A final `.gz` makes no difference.
     pub fn for_path(path: impl AsRef<Path>) -> Option<Self> {
@@ -85,5 +90,3 @@ impl fmt::Display for Format {
         })
     }
 }
-
-serialize_as_text!(Format);

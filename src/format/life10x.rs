@@ -25,8 +25,8 @@ pub(super) struct LineReader {
 }
 
 impl LineReader {
-    pub fn new(format: Format, draft: &DocumentBuilder<'_>) -> Self {
-        Self { format, cells: Scatter::within(&draft.allowance), corner: [0, 0], indent: None }
+    pub fn new(format: Format, builder: &DocumentBuilder<'_>) -> Self {
+        Self { format, cells: Scatter::within(&builder.allowance), corner: [0, 0], indent: None }
     }
 
     fn read_row(&mut self, text: Text<'_>, indented: &str) -> Result<()> {
@@ -50,18 +50,18 @@ impl LineReader {
 }
 
 impl PieceReader for LineReader {
-    fn read(&mut self, text: Text<'_>, draft: &mut DocumentBuilder<'_>) -> Result<()> {
+    fn read(&mut self, text: Text<'_>, builder: &mut DocumentBuilder<'_>) -> Result<()> {
         let has_blocks = self.format == Format::Life105;
         for indented in text.body.lines() {
             let line = indented.trim();
             if line.is_empty() || after_prefix(line, "#life").is_some() {
                 continue;
             } else if let Some(rule) = after_letter(line, "#r") {
-                draft.set_rule(text, rule)?;
+                builder.set_rule(text, rule)?;
             } else if let Some(place) = after_letter(line, "#p").filter(|_| has_blocks) {
                 self.corner = if place.is_empty() { [0, 0] } else { read_pair(text, place)? };
             } else if line.starts_with('#') || has_blocks && line.starts_with('!') {
-                draft.remark(line)?;
+                builder.remark(line)?;
             } else if has_blocks {
                 self.read_row(text, indented)?;
             } else {
@@ -71,8 +71,8 @@ impl PieceReader for LineReader {
         Ok(())
     }
 
-    fn finish(self, _: Text<'_>, draft: &mut DocumentBuilder<'_>) -> Result<()> {
-        draft.tree = self.cells.finish()?;
+    fn finish(self, _: Text<'_>, builder: &mut DocumentBuilder<'_>) -> Result<()> {
+        builder.tree = self.cells.finish()?;
         Ok(())
     }
 }

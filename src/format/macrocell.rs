@@ -1,12 +1,12 @@
 //! Golly's tree format: one distinct square to a line, children first, the root last.
 
-use super::document::{CHECKPOINT_MARK, Document, Marks};
+use super::document::{CHECKPOINT_MARK, Document};
 use super::reading::builder::DocumentBuilder;
 use super::reading::pieces::PieceReader;
 use super::reading::rule_file::embedded_text;
 use super::reading::text::{Text, after_prefix, starts_with_letter};
 use crate::allowance::Allowance;
-use crate::collections::Map;
+use crate::collections::{Container, Map};
 use crate::error::Result;
 use crate::kernel::Scale;
 use crate::kernel::bits::Leaf;
@@ -36,43 +36,38 @@ pub(super) struct Reader {
     sixteens: Vec<[u64; 4]>,
     is_past_first_line: bool,
     rule_file: String,
-    /// Whether a cell has a state that the pattern does not keep.
-    has_marks: bool,
     /// Golly's timeline has a root for each frame.
     has_frames: bool,
 }
 
 impl PieceReader for Reader {
-    fn read(&mut self, text: Text<'_>, draft: &mut DocumentBuilder<'_>) -> Result<()> {
+    fn read(&mut self, text: Text<'_>, builder: &mut DocumentBuilder<'_>) -> Result<()> {
         for line in text.lines() {
             if !self.is_past_first_line {
                 self.is_past_first_line = true;
             } else if !line.starts_with('#') {
-                self.read_square(text, line, draft)?;
+                self.read_square(text, line, builder)?;
             } else if let Some(line) = line.strip_prefix(RULE_MARK) {
                 self.rule_file.extend([line, "\n"]);
-                draft.allowance.check_memory(2 * self.rule_file.len() as u64)?;
+                builder.allowance.check_memory(2 * self.rule_file.len() as u64)?;
             } else if let Some(rule) = after_prefix(line, "#r").filter(|rest| rest.starts_with(char::is_whitespace)) {
                 let scale = self.builder.scale();
-                draft.set_rule_from(text, rule, Some(Text::piece(&self.rule_file, 0)))?;
+                builder.set_rule_from(text, rule, Some(Text::piece(&self.rule_file, 0)))?;
                 if !self.lines.is_empty() && scale != Scale::BIT {
                     return Err(text.error(line, "the rule must come before the nodes"));
                 }
             } else if let Some(generation) = after_prefix(line, "#g").filter(|rest| !starts_with_letter(rest)) {
-                draft.set_generation(text, generation.trim_start())?;
+                builder.set_generation(text, generation.trim_start())?;
             } else if after_prefix(line, "#frame").is_some() {
                 self.has_frames = true;
             } else {
-                draft.remark(line)?;
+                builder.remark(line)?;
             }
         }
         Ok(())
     }
 
-    fn finish(mut self, text: Text<'_>, draft: &mut DocumentBuilder<'_>) -> Result<()> {
-        if self.has_marks {
-            draft.extras.marks = Marks::Lost;
-        }
+    fn finish(mut self, text: Text<'_>, builder: &mut DocumentBuilder<'_>) -> Result<()> {
         let Some(root) = self.lines.pop() else {
             return Ok(());
         };
@@ -80,7 +75,7 @@ impl PieceReader for Reader {
             let message = format!("node {} is not part of the last node; the file is probably cut short", unused + 1);
             return Err(text.error(text.end(), message));
         }
-        draft.tree = self.into_tree(root)?;
+        builder.tree = self.into_tree(root)?;
         Ok(())
     }
 }
@@ -101,34 +96,33 @@ fn read_leaf(text: Text<'_>, line: &str) -> Result<u64> {
 }
 
 impl Reader {
-    pub fn new(draft: &DocumentBuilder<'_>) -> Self {
+    pub fn new(builder: &DocumentBuilder<'_>) -> Self {
         Self {
-            builder: Builder::within(&draft.allowance, Scale::BIT),
+            builder: Builder::within(&builder.allowance, Scale::BIT),
             lines: Vec::new(),
             sixteens: vec![[0; 4]],
             is_past_first_line: false,
             rule_file: String::new(),
-            has_marks: false,
             has_frames: false,
         }
     }
 
-    fn read_square(&mut self, text: Text<'_>, line: &str, draft: &mut DocumentBuilder<'_>) -> Result<()> {
+    fn read_square(&mut self, text: Text<'_>, line: &str, builder: &mut DocumentBuilder<'_>) -> Result<()> {
         let has_two_states = line.starts_with(['.', '*', '$']);
         if self.lines.is_empty() {
-            let scale = draft.begin_cells()?;
-            self.builder = Builder::within(&draft.allowance, if has_two_states { Scale::BIT } else { scale });
+            let scale = builder.begin_cells()?;
+            self.builder = Builder::within(&builder.allowance, if has_two_states { Scale::BIT } else { scale });
         }
         let (level, content) = match has_two_states {
             true if self.builder.scale() == Scale::BIT => (3, read_leaf(text, line)?),
             true => return Err(text.error(line, "a leaf of two states cannot follow leaves of more")),
-            false => self.read_node(text, line, draft)?,
+            false => self.read_node(text, line, builder)?,
         };
         self.lines.push(Line { content, level, is_used: false });
         self.builder.check((size_of_val(&*self.lines) + size_of_val(&*self.sixteens)) as u64)
     }
 
-    fn read_node(&mut self, text: Text<'_>, line: &str, draft: &DocumentBuilder<'_>) -> Result<(Level, u64)> {
+    fn read_node(&mut self, text: Text<'_>, line: &str, builder: &DocumentBuilder<'_>) -> Result<(Level, u64)> {
         let scale = self.builder.scale();
         let mut words = line.split_ascii_whitespace();
         let mut number = || {
@@ -138,7 +132,7 @@ impl Reader {
             word.parse::<u64>().map(|number| (word, number)).map_err(|_| text.stray(word, "a level or a node's number"))
         };
         let level = match number()? {
-            (word, 1) if scale != Scale::of(draft.rule()) => {
+            (word, 1) if scale != Scale::of(builder.rule()) => {
                 return Err(text.error(word, "a leaf of more states cannot follow leaves of two"));
             }
             (_, level) if (1..=MAX_LEVEL.into()).contains(&level) => level as Level,
@@ -147,11 +141,11 @@ impl Reader {
         let mut children = [0; 4];
         for child in &mut children {
             let (word, number) = number()?;
-            self.has_marks |= level == 1 && draft.drops(number);
+
             *child = match self.lines.get_mut(usize::try_from(number).unwrap_or(usize::MAX).wrapping_sub(1)) {
                 _ if level == 1 => {
                     let mut bits = 0;
-                    scale.draw([0, 0], draft.cell(text, word, number)?, |y, row| bits |= row << (8 * y));
+                    scale.draw([0, 0], builder.cell(text, word, number)?, |y, row| bits |= row << (8 * y));
                     bits
                 }
                 _ if number == 0 => 0,
@@ -237,7 +231,6 @@ pub(super) fn write(document: &Document, output: &mut dyn Write, memory: u64) ->
         .unwrap_or_default()
         .lines()
         .try_for_each(|line| writeln!(output, "{RULE_MARK}{line}"))?;
-    // Before the rule, since they bear on how that is read.
     document.checkpoint_notes().iter().try_for_each(|note| writeln!(output, "#C {CHECKPOINT_MARK}{note}"))?;
     writeln!(output, "#R {}\n#G {}", pattern.rule_string(), pattern.generation())?;
     document.write_remarks(output, ["#N", "#O", "#C"])?;
@@ -303,9 +296,9 @@ impl Writer<'_> {
         } else if let Some(&number) = known(self).get(&key) {
             return Ok(number);
         }
-        // A map that grows holds three times its size for a moment, and there are two maps.
-        let (number, room) = (write(self)?, self.memory / 6);
-        if known(self).allocation_size() as u64 <= room {
+        let number = write(self)?;
+        // The two maps get half of the memory each.
+        if known(self).peak_bytes() <= self.memory / 2 {
             known(self).insert(key, number);
         }
         Ok(number)

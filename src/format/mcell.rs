@@ -1,7 +1,7 @@
 //! The files of Mirek's Cellebration: a key on each line, and the cells as RLE on the `#L` lines.
 
-use super::document::Marks;
-use super::reading::builder::{DocumentBuilder, Position};
+use super::reading::builder::DocumentBuilder;
+use super::reading::layout::Position;
 use super::reading::text::{Text, after_prefix};
 use crate::error::Result;
 use crate::geometry::Point;
@@ -20,7 +20,7 @@ fn values<'a>(text: Text<'a>, key: &str) -> impl Iterator<Item = &'a str> {
     text.lines().filter_map(move |line| after_prefix(line, key).filter(is_whole_key)).map(str::trim_start)
 }
 
-pub(super) fn read(text: Text<'_>, draft: &mut DocumentBuilder<'_>) -> Result<()> {
+pub(super) fn read(text: Text<'_>, builder: &mut DocumentBuilder<'_>) -> Result<()> {
     if let Some(line) = text.lines().find(|line| !line.starts_with('#')) {
         return Err(text.stray(line, "a key such as `#L` at the start of each line of an MCell file"));
     }
@@ -30,44 +30,47 @@ pub(super) fn read(text: Text<'_>, draft: &mut DocumentBuilder<'_>) -> Result<()
     let for_golly = values(text, "#golly").next();
     let is_foreign = |game: &&str| !GAMES.iter().any(|known| known.eq_ignore_ascii_case(game));
     if let Some(game) =
-        values(text, "#game").find(is_foreign).filter(|_| for_golly.is_none() && !draft.options.names_a_rule())
+        values(text, "#game").find(is_foreign).filter(|_| for_golly.is_none() && !builder.options.names_a_rule())
     {
         return Err(text.error(game, "this game of MCell is not supported; give a rule that does the same"));
     }
     if let Some(rule) = for_golly.or_else(|| values(text, "#rule").next()) {
-        draft.set_rule(text, rule)?;
+        builder.set_rule(text, rule)?;
     }
     for comment in values(text, "#d") {
-        draft.remark(&format!("#C {comment}"))?;
+        builder.remark(&format!("#C {comment}"))?;
     }
-    let scale = draft.begin_cells()?;
-    let mut cells =
-        Cells { rows: Rows::within(&draft.allowance, scale), at: [0, 0], count: None, high_part: 0, highest_state: 0 };
-    values(text, "#l").try_for_each(|line| cells.read(text, line, draft))?;
-    if cells.highest_state >= draft.states_of_file() {
-        draft.mild_warnings.push(format!("cells in states that {} lacks are taken as state 1", draft.rule()));
-    } else if draft.drops(cells.highest_state.into()) {
-        draft.extras.marks = Marks::Lost;
+    let scale = builder.begin_cells()?;
+    let mut cells = Cells {
+        rows: Rows::within(&builder.allowance, scale),
+        at: [0, 0],
+        count: None,
+        high_part: 0,
+        highest_state: 0,
+    };
+    values(text, "#l").try_for_each(|line| cells.read(text, line, builder))?;
+    if cells.highest_state >= builder.rule().states() {
+        builder.warnings.push(format!("cells in states that {} lacks are taken as state 1", builder.rule()));
     }
     if cells.count.is_some() || cells.high_part > 0 {
         return Err(text.error(text.end(), "the last run has no state; the file may be cut short"));
     }
-    draft.tree = cells.rows.finish()?;
-    values(text, "#board").next().map_or(Ok(()), |size| place_on_board(text, size, draft))
+    builder.tree = cells.rows.finish()?;
+    values(text, "#board").next().map_or(Ok(()), |size| place_on_board(text, size, builder))
 }
 
 /// As Golly does: the middle of the board, if the first row and column hold cells.
-fn place_on_board(text: Text<'_>, size: &str, draft: &mut DocumentBuilder<'_>) -> Result<()> {
+fn place_on_board(text: Text<'_>, size: &str, builder: &mut DocumentBuilder<'_>) -> Result<()> {
     let sides = size
         .split_once(['x', 'X'])
         .and_then(|(width, height)| width.trim().parse().ok().zip(height.trim().parse().ok()));
     let (width, height) = sides.ok_or_else(|| text.error(size, "expected the size of the board, as in 60x40"))?;
     let edges = if values(text, "#wrap").next() == Some("1") { Edges::Torus } else { Edges::Dead };
     let board = Grid::new(edges, width, height).map_err(|error| text.error(size, error.to_string()))?;
-    draft.grid = Some(board);
-    if let Some(bounds) = measure::bounding_box(&draft.tree, draft.tree.root) {
+    builder.layout.grid = Some(board);
+    if let Some(bounds) = measure::bounding_box(&builder.tree, builder.tree.root) {
         let margin = |axis: usize| (BigInt::from([width, height][axis]) + 1 - BigInt::from(bounds.side(axis))) >> 1;
-        draft.position = Position::At([0, 1].map(|axis| margin(axis) + board.corner()[axis]));
+        builder.layout.position = Position::At([0, 1].map(|axis| margin(axis) + board.corner()[axis]));
     }
     Ok(())
 }
@@ -83,7 +86,7 @@ struct Cells {
 }
 
 impl Cells {
-    fn read(&mut self, text: Text<'_>, line: &str, draft: &DocumentBuilder<'_>) -> Result<()> {
+    fn read(&mut self, text: Text<'_>, line: &str, builder: &DocumentBuilder<'_>) -> Result<()> {
         const LETTERS: u32 = 24;
         for (index, byte) in line.bytes().enumerate() {
             let too_far = || text.error(&line[index..], "a run or an offset can be at most 2^62");
@@ -117,8 +120,8 @@ impl Cells {
                 Some(state) => {
                     self.highest_state = self.highest_state.max(state);
                     // MCell colours the cells of a two-state rule by their age.
-                    let state = if state < draft.states_of_file() { state } else { 1 };
-                    self.rows.add(self.at, length, draft.cell(text, &line[index..], state.into())?)?;
+                    let state = if state < builder.rule().states() { state } else { 1 };
+                    self.rows.add(self.at, length, builder.cell(text, &line[index..], state.into())?)?;
                 }
                 None if length == 0 => continue,
                 None => {}

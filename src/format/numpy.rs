@@ -19,7 +19,7 @@ pub(super) fn looks_printed(text: &str) -> bool {
 }
 
 /// `[[0 1]\n [1 0]]`, where a long row goes on over several lines.
-pub(super) fn read_printed(text: Text<'_>, draft: &mut DocumentBuilder<'_>) -> Result<()> {
+pub(super) fn read_printed(text: Text<'_>, builder: &mut DocumentBuilder<'_>) -> Result<()> {
     const SHAPE: &str = "an array with two dimensions, like [[0 1] [1 0]]";
     let skip_gap = |rest| str::trim_start_matches(rest, |c: char| c.is_whitespace() || c == ',');
     let start = text.body.trim().trim_start_matches("array(");
@@ -27,7 +27,7 @@ pub(super) fn read_printed(text: Text<'_>, draft: &mut DocumentBuilder<'_>) -> R
     if let Some(at) = rest.find("...") {
         return Err(text.error(&rest[at..], "NumPy has left cells out here; save the array with numpy.save"));
     }
-    let mut matrix = Matrix::new(draft);
+    let mut matrix = Matrix::new(builder);
     while !rest.starts_with(']') {
         let (row, after) =
             rest.strip_prefix('[').and_then(|row| row.split_once(']')).ok_or_else(|| text.stray(rest, SHAPE))?;
@@ -43,11 +43,12 @@ pub(super) fn read_printed(text: Text<'_>, draft: &mut DocumentBuilder<'_>) -> R
     if !after.is_empty() && !after.ends_with(')') {
         return Err(text.stray(after, "the end of the text after the array"));
     }
-    matrix.warn_of_short_row(draft);
-    matrix.finish(draft)
+    matrix.warn_of_short_row(builder);
+    matrix.finish(builder)
 }
 
-/// What the header of a `.npy` file says.
+/// What the header of a `.npy` file says. The crate `npyz` would read it, but takes time that doubles with each nested
+/// bracket in a damaged header.
 ///
 /// ~~~text
 /// \x93NUMPY  version  length  {'descr': '<i8', 'fortran_order': False, 'shape': (3, 4), }  elements
@@ -97,7 +98,7 @@ impl<'a> Header<'a> {
     }
 }
 
-pub(super) fn read_saved(bytes: &[u8], draft: &mut DocumentBuilder<'_>) -> Result<()> {
+pub(super) fn read_saved(bytes: &[u8], builder: &mut DocumentBuilder<'_>) -> Result<()> {
     let invalid = |reason: String| Error::Invalid(format!("the NumPy array {reason}"));
     let damaged = || invalid("is cut short or damaged; fetch the file again".into());
     let header = Header::read(bytes).ok_or_else(damaged)?;
@@ -110,8 +111,8 @@ pub(super) fn read_saved(bytes: &[u8], draft: &mut DocumentBuilder<'_>) -> Resul
     if width.checked_mul(height).and_then(|cells| cells.checked_mul(one.len())) != Some(header.elements.len()) {
         return Err(damaged());
     }
-    draft.allowance = draft.allowance.less(bytes.len() as u64);
-    let mut matrix = Matrix::new(draft);
+    builder.allowance = builder.allowance.less(bytes.len() as u64);
+    let mut matrix = Matrix::new(builder);
     for y in (0..height).take_while(|_| width > 0) {
         for x in 0..width {
             let number = if header.is_by_columns { x * height + y } else { y * width + x };
@@ -123,5 +124,5 @@ pub(super) fn read_saved(bytes: &[u8], draft: &mut DocumentBuilder<'_>) -> Resul
         }
         matrix.end_row();
     }
-    matrix.finish(draft)
+    matrix.finish(builder)
 }

@@ -13,12 +13,12 @@ const MAX_PIXELS: u64 = 1 << 28;
 /// The decoded pixel, and the copies that turning and scaling make.
 const BYTES_PER_PIXEL: u64 = 16;
 
-pub(super) fn read(bytes: &[u8], draft: &mut DocumentBuilder<'_>) -> Result<()> {
-    let Conversion { threshold, dither, size } = draft.options.picture;
+pub(super) fn read(bytes: &[u8], builder: &mut DocumentBuilder<'_>) -> Result<()> {
+    let Conversion { threshold, dither, size } = builder.options.picture;
     let check_size = |width: u32, height: u32| match u64::from(width) * u64::from(height) {
         0 => Err(Error::Invalid("a picture needs a width and a height above 0".into())),
         pixels if pixels > MAX_PIXELS => Err(Error::TooLarge("a picture can have at most 2^28 pixels".into())),
-        pixels => draft.allowance.check_memory(pixels * BYTES_PER_PIXEL + bytes.len() as u64),
+        pixels => builder.allowance.check_memory(pixels * BYTES_PER_PIXEL + bytes.len() as u64),
     };
     let damaged = |error: ImageError| {
         Error::Invalid(format!("the picture cannot be read: {}", crate::error::printable(&error.to_string())))
@@ -28,7 +28,7 @@ pub(super) fn read(bytes: &[u8], draft: &mut DocumentBuilder<'_>) -> Result<()> 
     // The decoder fills in what a JPEG lacks. Its last scan must be followed by the end marker.
     let last = |marker: u8| bytes.windows(2).rposition(|pair| pair == [0xff, marker]);
     if bytes[0] == 0xff && last(0xd9) <= last(0xda) {
-        draft.warnings.push("the JPEG has no end marker, so part of it may be missing".into());
+        builder.warnings.push("the JPEG has no end marker, so part of it may be missing".into());
     }
     let orientation = decoder.orientation().map_err(damaged)?;
     let mut image = DynamicImage::from_decoder(decoder).map_err(damaged)?;
@@ -49,10 +49,10 @@ pub(super) fn read(bytes: &[u8], draft: &mut DocumentBuilder<'_>) -> Result<()> 
         grey.get_pixel_checked(x as u32, y as u32).is_some_and(|pixel| f64::from(pixel[0]) < threshold)
     };
     let area = Area::sized([0, 0], [grey.width().into(), grey.height().into()]);
-    draft.tree = Tree::from_bitmap(area, &draft.allowance, |y, n| {
+    builder.tree = Tree::from_bitmap(area, &builder.allowance, |y, n| {
         (0..64).map(|bit| u64::from(is_dark(64 * n + bit, y)) << bit).sum()
     })?;
-    draft.rectangle = area.to_rect();
+    builder.layout.rectangle = area.to_rect();
     Ok(())
 }
 

@@ -109,35 +109,35 @@ impl<'a> Lines<'a> {
     }
 }
 
-pub(super) fn read(text: Text<'_>, draft: &mut DocumentBuilder<'_>) -> Result<()> {
+pub(super) fn read(text: Text<'_>, builder: &mut DocumentBuilder<'_>) -> Result<()> {
     let lines = Lines::of(text);
     if let Some(line) = lines.doubtful_line() {
         return Err(
             text.error(line, "this looks like a row, but `#` starts a comment; write `O` or `1` for a live cell")
         );
     }
-    text.lines().filter(|line| lines.is_comment(line)).try_for_each(|line| draft.remark(line))?;
+    text.lines().filter(|line| lines.is_comment(line)).try_for_each(|line| builder.remark(line))?;
     let indented = text.body.trim_end().lines().filter(|line| !lines.is_comment(line)).map(str::trim_end);
     let indent_of = |row: &str| row.bytes().take_while(|byte| b" \t".contains(byte)).count();
     let indent = indented.clone().filter(|row| !row.is_empty()).map(indent_of).min().unwrap_or(0);
     let rows = indented.map(|row| row.get(indent..).unwrap_or_default());
 
     if lines.has_numbers() {
-        return table::read(text, rows, false, draft);
+        return table::read(text, rows, false, builder);
     } else if board::has_counts(text, lines.filled()) {
-        return board::read_counted(text, rows, draft);
+        return board::read_counted(text, rows, builder);
     }
     let is_separated = lines.is_separated();
     if !is_separated && rows.clone().any(|row| row.contains(FIRM_DELIMITERS)) {
         // Some field is more than one sign, and the reader of tables knows whether it is a cell.
-        return table::read(text, rows, false, draft);
+        return table::read(text, rows, false, builder);
     }
     board::check_signs(text, rows.clone(), is_separated)?;
     if is_separated {
         let has_dots = rows.clone().any(|row| row.contains('.'));
-        table::read(text, rows, has_dots, draft)
+        table::read(text, rows, has_dots, builder)
     } else {
-        board::read(text, rows, draft)
+        board::read(text, rows, builder)
     }
 }
 

@@ -57,21 +57,21 @@ impl Document {
 
     /// Fills a rectangle at random. One seed gives the same cells everywhere and in every release.
     pub fn random(width: u64, height: u64, density: f64, seed: u64, options: &ReadOptions) -> Result<Self> {
-        let mut draft = DocumentBuilder::new(options);
-        random::check_size(width, height, &draft.allowance)?;
+        let mut builder = DocumentBuilder::new(options);
+        random::check_size(width, height, &builder.allowance)?;
         // Made where a grid would put it, since moving billions of cells takes a second copy.
         let size = [width as i64, height as i64];
         let area = Area::sized(if options.names_a_grid() { size.map(|side| -(side / 2)) } else { [0, 0] }, size);
-        draft.tree = random::fill(area, density, seed, &draft.allowance)?;
-        draft.rectangle = area.to_rect();
-        draft.finish(None)
+        builder.tree = random::fill(area, density, seed, &builder.allowance)?;
+        builder.layout.rectangle = area.to_rect();
+        builder.finish(None)
     }
 
     /// Lists (x, y) cells under the rule and on the grid that `options` give.
     pub fn from_cells(cells: impl IntoIterator<Item = (i64, i64)>, options: &ReadOptions) -> Result<Self> {
-        let mut draft = DocumentBuilder::new(options);
-        draft.tree = Pattern::from_cells(cells)?.tree().clone();
-        draft.finish(None)
+        let mut builder = DocumentBuilder::new(options);
+        builder.tree = Pattern::from_cells(cells)?.tree().clone();
+        builder.finish(None)
     }
 }
 
@@ -88,9 +88,9 @@ fn read_any(input: impl Read, member: Option<&str>, options: &ReadOptions) -> Re
     let allowance = allowance.less(rule_files.iter().map(|file| file.text.len() as u64).sum());
     let mut options = options.clone().with_memory(allowance.memory());
     options.rule_places.files.splice(..0, rule_files);
-    let mut draft = DocumentBuilder::new(&options);
-    draft.mild_warnings.extend(bundle.has_scripts().then(|| "the zip file's scripts are not run".into()));
-    bundle.read(&name, |member| read_pattern(Input::open(allowance.limits().watch(member))?, draft))
+    let mut builder = DocumentBuilder::new(&options);
+    builder.warnings.extend(bundle.has_scripts().then(|| "the zip file's scripts are not run".into()));
+    bundle.read(&name, |member| read_pattern(Input::open(allowance.limits().watch(member))?, builder))
 }
 
 /// With what it leaves of the allowance.
@@ -101,39 +101,39 @@ fn unpack(input: Input<'_>, allowance: &Allowance) -> Result<(Bundle, Allowance)
     Ok((Bundle::new(bytes)?, allowance.less(memory)))
 }
 
-fn read_pattern(input: Input<'_>, mut draft: DocumentBuilder<'_>) -> Result<Document> {
+fn read_pattern(input: Input<'_>, mut builder: DocumentBuilder<'_>) -> Result<Document> {
     let format = match detect::by_first_line(input.first_line()) {
         Some(format @ Format::Macrocell) => {
-            macrocell::Reader::new(&draft).read_input(input, &mut draft).map(|()| format)
+            macrocell::Reader::new(&builder).read_input(input, &mut builder).map(|()| format)
         }
-        Some(format) => LineReader::new(format, &draft).read_input(input, &mut draft).map(|()| format),
-        None => read_whole(input, &mut draft),
+        Some(format) => LineReader::new(format, &builder).read_input(input, &mut builder).map(|()| format),
+        None => read_whole(input, &mut builder),
     }?;
-    draft.finish(Some(format))
+    builder.finish(Some(format))
 }
 
-fn read_whole(input: Input<'_>, draft: &mut DocumentBuilder<'_>) -> Result<Format> {
-    let whole = match input.into_content(draft.allowance.memory())? {
+fn read_whole(input: Input<'_>, builder: &mut DocumentBuilder<'_>) -> Result<Format> {
+    let whole = match input.into_content(builder.allowance.memory())? {
         Content::Text(whole) => unquoted(whole),
-        Content::Array(bytes) => return numpy::read_saved(&bytes, draft).map(|()| Format::NumPy),
+        Content::Array(bytes) => return numpy::read_saved(&bytes, builder).map(|()| Format::NumPy),
         #[cfg(feature = "pictures")]
-        Content::Picture(bytes) => return super::picture::read(&bytes, draft).map(|()| Format::Picture),
+        Content::Picture(bytes) => return super::picture::read(&bytes, builder).map(|()| Format::Picture),
     };
-    let without_text = draft.allowance.clone();
-    draft.allowance = without_text.less(whole.len() as u64);
+    let without_text = builder.allowance.clone();
+    builder.allowance = without_text.less(whole.len() as u64);
     let text = Text::unwrapped(&whole)?;
-    let format = detect::detect(text, draft.options.may_have_states())?;
+    let format = detect::detect(text, builder.options.may_have_states())?;
     match format {
-        Format::Macrocell => macrocell::Reader::new(draft).read_whole(text, draft),
-        Format::MCell => mcell::read(text, draft),
-        Format::Json => json::read(text, draft),
-        Format::NumPy => numpy::read_printed(text, draft),
-        Format::Life105 | Format::Life106 => LineReader::new(format, draft).read_whole(text, draft),
-        Format::Apgcode => apgcode::read(text, draft),
-        Format::Plaintext => plaintext::read(text, draft),
-        Format::Rle | Format::Picture => rle::read(text, draft),
+        Format::Macrocell => macrocell::Reader::new(builder).read_whole(text, builder),
+        Format::MCell => mcell::read(text, builder),
+        Format::Json => json::read(text, builder),
+        Format::NumPy => numpy::read_printed(text, builder),
+        Format::Life105 | Format::Life106 => LineReader::new(format, builder).read_whole(text, builder),
+        Format::Apgcode => apgcode::read(text, builder),
+        Format::Plaintext => plaintext::read(text, builder),
+        Format::Rle | Format::Picture => rle::read(text, builder),
     }?;
-    draft.allowance = without_text;
+    builder.allowance = without_text;
     Ok(format)
 }
 
@@ -144,14 +144,13 @@ pub(crate) fn read_text(input: impl Read) -> Result<String> {
     Input::open(input)?.into_text(default_memory() / SHARE_OF_MEMORY)
 }
 
-/// Reads a pattern from text in any format, with default options. Warnings are errors here, but for
-/// those of a short row or of a board of zeros: use [`Document::read`] to accept such text.
+/// Reads a pattern from text in any format, with default options. A warning is an error here, since there is no
+/// other way to tell of it: use [`Document::read`] to accept such text.
 impl std::str::FromStr for Pattern {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let Document { pattern, mut warnings, extras, .. } = Document::read(text.as_bytes(), &ReadOptions::default())?;
-        warnings.truncate(extras.grave_warnings);
+        let Document { pattern, mut warnings, .. } = Document::read(text.as_bytes(), &ReadOptions::default())?;
         warnings.pop().map_or(Ok(pattern), |warning| Err(Error::Invalid(warning)))
     }
 }

@@ -1,25 +1,26 @@
 //! Run-length encoding: `bo$2bo$3o!` under a header `x = 3, y = 3, rule = B3/S23`.
 
-use super::document::{Document, Marks};
+use super::document::Document;
 use super::kind::Format;
-use super::reading::builder::{DocumentBuilder, MAX_COMMENTS, Position};
+use super::reading::builder::{DocumentBuilder, MAX_COMMENTS};
+use super::reading::layout::Position;
 use super::reading::rule_file::{embedded_text, section_start};
 use super::reading::short_runs::ShortRuns;
 use super::reading::text::{Text, after_key, after_prefix};
 use super::writing::listing;
-use crate::error::{Result, printable};
+use crate::error::Result;
 use crate::geometry::{Point, Rect};
 use crate::kernel::Scale;
 use crate::limits::MAX_COORDINATE;
 use crate::pattern::Pattern;
 use crate::pattern::assemble::Rows;
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigUint;
 use num_traits::Zero;
 use std::io::Write;
 
 const LINE_LENGTH: usize = 70;
 
-pub(super) fn read(text: Text<'_>, draft: &mut DocumentBuilder<'_>) -> Result<()> {
+pub(super) fn read(text: Text<'_>, builder: &mut DocumentBuilder<'_>) -> Result<()> {
     let header = text.lines().find(|line| after_key(line, "x").is_some());
     let is_preamble = |line: &&str| header.map_or(line.starts_with('#'), |header| line.as_ptr() < header.as_ptr());
     let (mut rest, mut size, mut rule) = (text, <[BigUint; 2]>::default(), None);
@@ -28,14 +29,14 @@ pub(super) fn read(text: Text<'_>, draft: &mut DocumentBuilder<'_>) -> Result<()
         let extension = after_prefix(line, "#cxrle").filter(|_| at_top);
         at_top = extension.is_some();
         match (extension, line.strip_prefix("#r").filter(|rest| rest.starts_with(char::is_whitespace))) {
-            (Some(fields), _) => read_extension(text, fields, &mut position, draft)?,
+            (Some(fields), _) => read_extension(text, fields, &mut position, builder)?,
             (_, Some(string)) => rule = Some(string),
             _ if line.starts_with('#') => remarks.push(line),
             _ if after_key(line, "rule").is_some() => {
-                draft.warnings.push("the rule above the header was skipped as a title; put it in the header".into())
+                builder.warnings.push("the rule above the header was skipped as a title; put it in the header".into())
             }
             _ if line.contains('$') && line.ends_with('!') => {
-                draft.warnings.push("cells above the header were skipped as a title".into())
+                builder.warnings.push("cells above the header were skipped as a title".into())
             }
             _ => {}
         }
@@ -48,19 +49,19 @@ pub(super) fn read(text: Text<'_>, draft: &mut DocumentBuilder<'_>) -> Result<()
     }
     let rule_start = section_start(rest);
     let embedded = rule_start.map(|line| rest.after(&line[..0]));
-    draft.set_rule_from(text, rule.unwrap_or(text.end()), embedded)?;
+    builder.set_rule_from(text, rule.unwrap_or(text.end()), embedded)?;
     // A rule that is in use is written again from that, and any other stays a part of the text after the `!`.
-    if let Some(line) = rule_start.filter(|_| embedded_text(draft.rule()).is_some()) {
+    if let Some(line) = rule_start.filter(|_| embedded_text(builder.rule()).is_some()) {
         rest = rest.before(line);
     }
-    remarks.into_iter().try_for_each(|line| draft.remark(line))?;
-    let body = Body::read(rest, draft)?;
-    body.check(rest, &size, draft)?;
+    remarks.into_iter().try_for_each(|line| builder.remark(line))?;
+    let body = Body::read(rest, builder)?;
+    body.check(rest, &size, builder)?;
     let [width, height] = [0, 1].map(|axis| size[axis].clone().max(body.extent[axis].unsigned_abs().into()));
-    draft.rectangle = Rect::new(0, 0, width, height).filter(|_| !size.iter().any(Zero::is_zero));
-    body.keep_extras(rest, &size, rule.unwrap_or_default(), draft)?;
-    draft.position = position.unwrap_or(Position::ByHeader(size));
-    draft.tree = body.rows.finish()?;
+    builder.layout.rectangle = Rect::new(0, 0, width, height).filter(|_| !size.iter().any(Zero::is_zero));
+    body.keep_afterword(builder)?;
+    builder.layout.position = position.unwrap_or(Position::ByHeader(size));
+    builder.tree = body.rows.finish()?;
     Ok(())
 }
 
@@ -69,7 +70,7 @@ fn read_extension(
     text: Text<'_>,
     fields: &str,
     position: &mut Option<Position>,
-    draft: &mut DocumentBuilder<'_>,
+    builder: &mut DocumentBuilder<'_>,
 ) -> Result<()> {
     fn word(text: &str) -> (&str, &str) {
         let text = text.trim_start();
@@ -85,7 +86,7 @@ fn read_extension(
             after
         } else if let Some(value) = after_key(rest, "gen") {
             let (generation, after) = word(value);
-            draft.set_generation(text, generation)?;
+            builder.set_generation(text, generation)?;
             after
         } else {
             rest.trim_start_matches(|c: char| !c.is_whitespace())
@@ -130,22 +131,19 @@ struct Body<'a> {
     first_capital: Option<&'a str>,
     has_state_letters: bool,
     has_lone_letters: bool,
-    /// Whether a cell has a state that the pattern does not keep.
-    has_marks: bool,
 }
 
 impl<'a> Body<'a> {
-    fn read(text: Text<'a>, draft: &mut DocumentBuilder<'_>) -> Result<Self> {
-        let scale = draft.begin_cells()?;
+    fn read(text: Text<'a>, builder: &mut DocumentBuilder<'_>) -> Result<Self> {
+        let scale = builder.begin_cells()?;
         let mut body = Self {
-            rows: Rows::within(&draft.allowance, scale),
+            rows: Rows::within(&builder.allowance, scale),
             extent: [0, 0],
             rows_written: 0,
             trailer: None,
             first_capital: None,
             has_state_letters: false,
             has_lone_letters: false,
-            has_marks: false,
         };
         let (bytes, place) = (text.body.as_bytes(), |at: usize| &text.body[at..]);
         let too_far =
@@ -177,7 +175,7 @@ impl<'a> Body<'a> {
                 b'\n' | b' ' | b'\t' => continue,
                 b'#' if text.body[..here].trim_end_matches([' ', '\t']).ends_with('\n') => {
                     let line = place(here).lines().next().unwrap_or_default();
-                    draft.remark(line)?;
+                    builder.remark(line)?;
                     at = here + line.len();
                     continue;
                 }
@@ -186,7 +184,7 @@ impl<'a> Body<'a> {
                     break;
                 }
                 _ => {
-                    let (state, length) = body.letter(text, place(here), draft)?;
+                    let (state, length) = body.letter(text, place(here), builder)?;
                     at = here + length;
                     state
                 }
@@ -214,11 +212,11 @@ impl<'a> Body<'a> {
 
     /// Reads any tag but `b`, `o` and `$`: its state, and its length in bytes.
     #[inline(never)]
-    fn letter(&mut self, text: Text<'_>, place: &'a str, draft: &DocumentBuilder<'_>) -> Result<(u8, usize)> {
+    fn letter(&mut self, text: Text<'_>, place: &'a str, builder: &DocumentBuilder<'_>) -> Result<(u8, usize)> {
         let first = place.as_bytes()[0];
         let second = place.get(1..).unwrap_or_default().trim_start();
         let (state, length) = match (first, second.bytes().next()) {
-            (b'B' | b'O', _) if draft.has_plain_cells() => {
+            (b'B' | b'O', _) if builder.has_plain_cells() => {
                 self.first_capital.get_or_insert(place);
                 return Ok(((first == b'O').into(), 1));
             }
@@ -232,7 +230,7 @@ impl<'a> Body<'a> {
                 (1, 1)
             }
             _ => {
-                let cells = if draft.has_plain_cells() {
+                let cells = if builder.has_plain_cells() {
                     "`b` (dead), `o` (alive)"
                 } else {
                     "`.` (empty), a state from `A` on"
@@ -242,45 +240,29 @@ impl<'a> Body<'a> {
             }
         };
         self.has_state_letters = true;
-        self.has_marks |= draft.drops(state);
-        Ok((draft.cell(text, place, state)?, length))
+        Ok((builder.cell(text, place, state)?, length))
     }
 
     fn has_second_pattern(&self) -> bool {
         self.trailer.is_some_and(|rest| rest.lines().any(|line| after_key(line, "x").is_some()))
     }
 
-    /// Keeps what the cells do not hold, for a later save: the marks, and the text after the `!`.
-    fn keep_extras(
-        &self,
-        text: Text<'_>,
-        [width, height]: &[BigUint; 2],
-        rule: &str,
-        draft: &mut DocumentBuilder<'_>,
-    ) -> Result<()> {
-        let trailer = self.trailer.unwrap_or_default();
-        if self.has_marks {
-            draft.allowance.check_memory(2 * text.body.len() as u64)?;
-            let mut rle = format!("x = {width}, y = {height}, rule = {}", printable(rule.trim()));
-            let cells = text.body[..text.body.len() - trailer.len()].trim_end_matches('!');
-            for line in cells.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#')) {
-                rle.extend(["\n", line]);
-            }
-            draft.extras.marks = Marks::InRle((rle + "!").into(), Default::default());
-        }
+    /// Keeps the text after the `!` for a later save.
+    fn keep_afterword(&self, builder: &mut DocumentBuilder<'_>) -> Result<()> {
         if !self.has_second_pattern() {
-            let lines = trailer.lines().map(str::trim).filter(|line| !line.is_empty());
-            draft.extras.afterword = lines.take(MAX_COMMENTS).map(|line| draft.kept(line)).collect::<Result<_>>()?;
+            let lines = self.trailer.unwrap_or_default().lines().map(str::trim).filter(|line| !line.is_empty());
+            builder.extras.afterword =
+                lines.take(MAX_COMMENTS).map(|line| builder.kept(line)).collect::<Result<_>>()?;
         }
         Ok(())
     }
 
     /// Holds the body against the header's size, for what is wrong and what is only odd.
-    fn check(&self, text: Text<'_>, size: &[BigUint; 2], draft: &mut DocumentBuilder<'_>) -> Result<()> {
+    fn check(&self, text: Text<'_>, size: &[BigUint; 2], builder: &mut DocumentBuilder<'_>) -> Result<()> {
         let [width, height] = size;
         if let Some(capital) = self.first_capital.filter(|_| self.has_state_letters) {
             let state = u64::from(capital.as_bytes()[0] - b'A') + 1;
-            draft.cell(text, capital, state)?;
+            builder.cell(text, capital, state)?;
         }
         if self.trailer.is_none() && (BigUint::from(self.rows_written as u64) < *height || self.rows_written == 0) {
             let message = format!(
@@ -297,29 +279,21 @@ impl<'a> Body<'a> {
             (self.has_second_pattern(), "a second pattern follows the `!`; only the first is read".into()),
             (self.has_lone_letters, "the tags x, y and z are read as live cells".into()),
         ];
-        draft.warnings.extend(oddities.into_iter().filter(|oddity| oddity.0).map(|oddity| oddity.1));
+        builder.warnings.extend(oddities.into_iter().filter(|oddity| oddity.0).map(|oddity| oddity.1));
         Ok(())
     }
 }
 
 pub(super) fn write(document: &Document, output: &mut dyn Write) -> Result<()> {
     let pattern = document.pattern();
-    let write_preamble = |output: &mut dyn Write, [x, y]: &[BigInt; 2]| {
-        writeln!(output, "#CXRLE Pos={x},{y} Gen={}", pattern.generation())?;
-        document.write_remarks(output, ["#N", "#O", "#C"])
-    };
-    if let Marks::InRle(header_and_body, corner) = &document.extras.marks {
-        write_preamble(output, corner)?;
-        writeln!(output, "{header_and_body}")?;
-    } else {
-        let bounds = pattern.bounding_box();
-        listing::check_count(&pattern.population(), Format::Rle)?;
-        let (near, area) = listing::framed(pattern, bounds.as_ref(), Format::Rle)?;
-        let [width, height] = area.size();
-        write_preamble(output, &bounds.map(|bounds| bounds.min).unwrap_or_default())?;
-        writeln!(output, "x = {width}, y = {height}, rule = {}", pattern.rule_string())?;
-        write_body(&near, area.start, output)?;
-    }
+    let bounds = pattern.occupied_box();
+    listing::check_count(&pattern.occupied_count(), Format::Rle)?;
+    let (near, area) = listing::framed(pattern, bounds.as_ref(), Format::Rle)?;
+    let ([x, y], [width, height]) = (bounds.map(|bounds| bounds.min).unwrap_or_default(), area.size());
+    writeln!(output, "#CXRLE Pos={x},{y} Gen={}", pattern.generation())?;
+    document.write_remarks(output, ["#N", "#O", "#C"])?;
+    writeln!(output, "x = {width}, y = {height}, rule = {}", pattern.rule_string())?;
+    write_body(&near, area.start, output)?;
     document.extras.afterword.iter().try_for_each(|line| writeln!(output, "{line}"))?;
     Ok(output.write_all(embedded_text(pattern.rule()).unwrap_or_default().as_bytes())?)
 }

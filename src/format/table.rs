@@ -6,7 +6,7 @@ use crate::error::{Error, Result, quoted};
 use crate::geometry::Area;
 use crate::kernel::Scale;
 use crate::pattern::assemble::Rows;
-use std::io::{self, Read};
+use std::io;
 
 /// What stands between fields. The first that a table has counts, since `1,0;0,0` has decimal commas.
 pub(super) const DELIMITERS: [char; 4] = ['\t', ';', ',', ' '];
@@ -26,8 +26,8 @@ pub(super) struct Matrix {
 }
 
 impl Matrix {
-    pub fn new(draft: &DocumentBuilder<'_>) -> Self {
-        Self { cells: Rows::within(&draft.allowance, Scale::BIT), next: [0, 0], width: 0, shortest: None }
+    pub fn new(builder: &DocumentBuilder<'_>) -> Self {
+        Self { cells: Rows::within(&builder.allowance, Scale::BIT), next: [0, 0], width: 0, shortest: None }
     }
 
     #[inline]
@@ -52,16 +52,16 @@ impl Matrix {
     }
 
     /// For the formats that spell out every dead cell, where a short row has most likely lost some.
-    pub fn warn_of_short_row(&self, draft: &mut DocumentBuilder<'_>) {
+    pub fn warn_of_short_row(&self, builder: &mut DocumentBuilder<'_>) {
         if let Some((length, row)) = self.shortest.filter(|shortest| shortest.0 < self.width) {
             let width = self.width;
-            draft.mild_warnings.push(format!("row {row} has {length} of {width} cells; the rest are taken as dead"));
+            builder.warnings.push(format!("row {row} has {length} of {width} cells; the rest are taken as dead"));
         }
     }
 
-    pub fn finish(self, draft: &mut DocumentBuilder<'_>) -> Result<()> {
-        draft.rectangle = Area::sized([0, 0], [self.width, self.next[1]]).to_rect();
-        draft.tree = self.cells.finish()?;
+    pub fn finish(self, builder: &mut DocumentBuilder<'_>) -> Result<()> {
+        builder.layout.rectangle = Area::sized([0, 0], [self.width, self.next[1]]).to_rect();
+        builder.tree = self.cells.finish()?;
         Ok(())
     }
 }
@@ -94,29 +94,33 @@ pub(super) fn read<'a>(
     text: Text<'_>,
     rows: impl Iterator<Item = &'a str> + Clone,
     keeps_empty_rows: bool,
-    draft: &mut DocumentBuilder<'_>,
+    builder: &mut DocumentBuilder<'_>,
 ) -> Result<()> {
     let filled = rows.clone().filter(|row| !row.is_empty());
     let is_used = |delimiter: &char| filled.clone().any(|row| row.trim().contains(*delimiter));
     let mut delimiters = DELIMITERS.into_iter().filter(is_used);
     let delimiter = delimiters.next().unwrap_or(',');
     let is_mixed = delimiters.next().is_some() && has_only_signs(filled.clone());
+    let unified: String = match is_mixed {
+        true => filled.flat_map(|row| [with_one_delimiter(row, delimiter), "\n".into()]).collect(),
+        false => filled.flat_map(|row| [row, "\n"]).collect(),
+    };
+    builder.allowance = builder.allowance.less(unified.len() as u64);
     let mut reader = csv::ReaderBuilder::new()
         .has_headers(false)
         .flexible(true)
         .delimiter(delimiter as u8)
-        .from_reader(Joined { pieces: filled.flat_map(|row| [row, "\n"]), piece: &[] });
-    let mut matrix = Matrix::new(draft);
+        .trim(csv::Trim::All)
+        .from_reader(io::Cursor::new(unified));
+    let mut matrix = Matrix::new(builder);
     let mut record = csv::StringRecord::new();
     for row in rows.filter(|row| keeps_empty_rows || !row.is_empty()) {
-        draft.allowance.check_memory((BYTES_PER_FIELD * row.len().div_ceil(2)) as u64)?;
+        builder.allowance.check_memory((BYTES_PER_FIELD * row.len().div_ceil(2)) as u64)?;
         if !row.is_empty() && reader.read_record(&mut record).map_err(io::Error::other)? {
             let place_of = |number: usize| row.splitn(number + 1, delimiter).last().unwrap_or(row).trim_start();
             let mut first_empty = None;
-            let fields = record.iter().enumerate();
-            for (number, field) in
-                fields.flat_map(|(number, field)| parts(field, is_mixed).map(move |part| (number, part)))
-            {
+            // The crate takes quotes off only where no space comes before them.
+            for (number, field) in record.iter().map(|field| field.trim_matches('"')).enumerate() {
                 if field.is_empty() {
                     // Spaces come in any number, and spreadsheets fill short rows with empty fields.
                     first_empty = first_empty.or((delimiter != ' ').then_some(number));
@@ -130,9 +134,9 @@ pub(super) fn read<'a>(
         matrix.end_row();
     }
     if !keeps_empty_rows {
-        matrix.warn_of_short_row(draft);
+        matrix.warn_of_short_row(builder);
     }
-    matrix.finish(draft)
+    matrix.finish(builder)
 }
 
 /// Whether each cell is one sign and any delimiter separates cells, as in MATLAB's `0,1,0;`.
@@ -141,25 +145,9 @@ fn has_only_signs<'a>(mut rows: impl Iterator<Item = &'a str> + Clone) -> bool {
     rows.clone().all(|row| row.split(DELIMITERS).all(|field| field.len() <= 1)) && !rows.all(has_decimal_commas)
 }
 
-/// A field without its padding, cut at the other delimiters if the table mixes them.
-fn parts(field: &str, is_mixed: bool) -> impl Iterator<Item = &str> {
-    let firm_parts = field.split(move |c| is_mixed && FIRM_DELIMITERS.contains(&c));
-    firm_parts.map(|part| part.trim().trim_matches('"')).flat_map(move |part| {
-        part.split(move |c| is_mixed && c == ' ').filter(move |word| !word.is_empty() || part.is_empty())
-    })
-}
-
-/// Pieces of text as one stream.
-struct Joined<'a, I> {
-    pieces: I,
-    piece: &'a [u8],
-}
-
-impl<'a, I: Iterator<Item = &'a str>> Read for Joined<'a, I> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.piece.is_empty() {
-            self.piece = self.pieces.next().unwrap_or_default().as_bytes();
-        }
-        self.piece.read(buffer)
-    }
+/// A row whose cells are single signs, with `delimiter` in place of every other one. Spaces come in any number.
+fn with_one_delimiter(row: &str, delimiter: char) -> String {
+    let between = delimiter.to_string();
+    let fields = row.split(FIRM_DELIMITERS).map(|field| field.split_whitespace().collect::<Vec<_>>().join(&between));
+    fields.collect::<Vec<_>>().join(&between)
 }

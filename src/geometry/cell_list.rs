@@ -12,6 +12,11 @@ pub(crate) struct CellList {
 }
 
 impl CellList {
+    /// The heap memory that a list of so many cells can take, if it was grown by doubling.
+    pub fn bytes_for(cells: usize) -> usize {
+        cells.next_power_of_two() * (size_of::<Point>() + size_of::<u8>())
+    }
+
     pub fn len(&self) -> usize {
         self.cells.len()
     }

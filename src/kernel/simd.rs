@@ -43,6 +43,14 @@ impl fmt::Display for Simd {
     }
 }
 
+impl Simd {
+    /// The instruction set that the environment variable `LIFE_SIMD` names, if it is set.
+    pub fn from_environment() -> Result<Option<Self>> {
+        let name = std::env::var("LIFE_SIMD").ok().filter(|name| !name.is_empty());
+        name.map(|name| name.parse().map_err(|error: Error| error.about("LIFE_SIMD"))).transpose()
+    }
+}
+
 impl FromStr for Simd {
     type Err = Error;
 

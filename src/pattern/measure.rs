@@ -128,3 +128,8 @@ fn extreme(squares: &impl Squares, root: Root, axis: usize, last: bool) -> BigIn
     let shadow = edge.iter().fold(0, |shadow, &leaf| shadow | squares.cells(leaf).shadows()[axis]);
     offset + if last { shadow.ilog2() } else { shadow.trailing_zeros() }
 }
+
+/// The live cells of a History or Super pattern, given the count of each state: those in the odd states.
+pub(crate) fn live_count(state_counts: &BTreeMap<u8, BigUint>) -> BigUint {
+    state_counts.iter().filter(|(state, _)| *state % 2 == 1).map(|(_, count)| count).sum()
+}

@@ -1,7 +1,10 @@
 //! The ways to make one pattern of two, cell by cell.
 
+use super::square::{Id, Intern};
+use crate::collections::Map;
 use crate::kernel::Scale;
 use crate::kernel::bits::Leaf;
+use crate::platform::stack::deeper;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Overlay {
@@ -24,6 +27,35 @@ impl Overlay {
             Self::Difference if theirs != 0 => 0,
             _ => ours,
         }
+    }
+
+    /// Overlays two squares of one level in a store. `known` remembers the pairs that have been overlaid. `check` is
+    /// called before each new pair, and can end the work.
+    pub fn squares<S: Intern>(
+        self,
+        store: &mut S,
+        [ours, theirs]: [Id; 2],
+        known: &mut Map<[Id; 2], Id>,
+        check: &impl Fn(&S, &Map<[Id; 2], Id>) -> Result<(), S::Full>,
+    ) -> Result<Id, S::Full> {
+        if ours.is_empty() || theirs.is_empty() || ours == theirs {
+            // Every cell then has the same fate, so the result is one of the two, or empty.
+            let is_kept = self.state((!ours.is_empty()).into(), (!theirs.is_empty()).into()) != 0;
+            let nonempty = if ours.is_empty() { theirs } else { ours };
+            return Ok(if is_kept { nonempty } else { Id::EMPTY });
+        } else if ours.is_leaf() {
+            return store.leaf(&self.leaf(store.scale(), store.cells(ours), store.cells(theirs)));
+        } else if let Some(&id) = known.get(&[ours, theirs]) {
+            return Ok(id);
+        }
+        check(store, known)?;
+        let mut children = store.children(ours);
+        for (child, other) in children.iter_mut().zip(store.children(theirs)) {
+            *child = deeper(|| self.squares(store, [*child, other], known, check))?;
+        }
+        let id = store.node(children)?;
+        known.insert([ours, theirs], id);
+        Ok(id)
     }
 
     pub(super) fn leaf(self, scale: Scale, ours: &Leaf, theirs: &Leaf) -> Leaf {

@@ -43,7 +43,8 @@ impl Pattern {
     /// With one cell in another state. It copies the tree, so add many cells with
     /// [`from_states`](Self::from_states) and [`union`](Self::union).
     pub fn with_state(&self, x: impl Into<BigInt>, y: impl Into<BigInt>, state: u8) -> Result<Self> {
-        let cell = Self::from_states(self.rule().clone(), [(0, 0, state.max(1))])?.shifted(x, y)?;
+        let cell = Self::from_states(self.rule().clone(), [(0, 0, state.max(1))])?
+            .moved(&[x.into(), y.into()], &Allowance::default())?;
         self.combined(&cell, if state == 0 { Overlay::Difference } else { Overlay::Union }, &Allowance::default())
     }
 

@@ -1,14 +1,14 @@
 //! New trees from old: moved, turned, cut and combined, at a cost that follows distinct squares.
 
 use super::assemble::Mosaic;
-use super::measure::root_corner;
+use super::measure::{bounding_box, population, root_corner};
 use super::overlay::Overlay;
 use super::patchwork::FewLeaves;
 use super::square::{EMPTY_QUAD, Id, Intern, LATTICE_ORIGIN, LEAF_LEVEL, Level, Quad, Root, Squares, within_leaf};
 use super::tree::{Builder, Tree};
 use crate::allowance::Allowance;
-use crate::collections::Map;
-use crate::error::Result;
+use crate::collections::{Container, Map};
+use crate::error::{Error, Result};
 use crate::geometry::{Orientation, Rect};
 use crate::kernel::Scale;
 use crate::kernel::bits::{Leaf, low_bits};
@@ -51,7 +51,7 @@ impl<R: Transform> Rebuilder<R> {
         }
         let id = self.builder.node(children)?;
         self.made.insert(key, id);
-        self.builder.check(2 * self.made.allocation_size() as u64)?;
+        self.builder.check(self.made.peak_bytes())?;
         Ok(id)
     }
 
@@ -148,7 +148,7 @@ impl Transform for Turn<'_> {
     }
 
     fn leaf(&self, id: Id) -> Leaf {
-        let Orientation { swap, negate } = self.orientation;
+        let Orientation { swap, negate, .. } = self.orientation;
         if self.scale() != Scale::BIT {
             // The bits within a cell must not turn.
             let last = self.scale().leaf_side() - 1;
@@ -171,37 +171,6 @@ impl Transform for Turn<'_> {
             turned[usize::from(x > 0) + 2 * usize::from(y > 0)] = child;
         }
         turned
-    }
-}
-
-/// Two squares, combined cell by cell.
-struct Combine<'a> {
-    both: &'a Builder,
-    overlay: Overlay,
-}
-
-impl Transform for Combine<'_> {
-    type Key = [Id; 2];
-
-    fn scale(&self) -> Scale {
-        self.both.scale()
-    }
-
-    fn is_empty(&self, [a, b]: [Id; 2]) -> bool {
-        // Whether the squares can give a cell that lives only in `a`, only in `b`, or in both.
-        let keeps = |in_a: u8, in_b: u8| self.overlay.state(in_a, in_b) != 0;
-        let only_in_a = keeps(1, 0) && !a.is_empty() && a != b;
-        let only_in_b = keeps(0, 1) && !b.is_empty() && a != b;
-        let in_both = keeps(1, 1) && !a.is_empty() && !b.is_empty();
-        !(only_in_a || only_in_b || in_both)
-    }
-
-    fn leaf(&self, [a, b]: [Id; 2]) -> Leaf {
-        self.overlay.leaf(self.scale(), self.both.cells(a), self.both.cells(b))
-    }
-
-    fn children(&self, pair: [Id; 2], _: Level) -> [[Id; 2]; 4] {
-        [0, 1, 2, 3].map(|corner| pair.map(|id| self.both.children(id)[corner]))
     }
 }
 
@@ -237,12 +206,35 @@ impl Tree {
             .make_tree((id, [true; 4]), level)
     }
 
-    /// Turned about the lattice's origin.
+    /// The same cells, turned, in some other place.
     pub fn turned(&self, orientation: Orientation, allowance: &Allowance) -> Result<Self> {
+        if orientation.sixths > 0 {
+            return self.sheared(orientation, allowance);
+        }
         Rebuilder::new(Turn { tree: self, orientation }, allowance).make_tree(self.root.id, self.root.level)
     }
 
-    /// For two trees of one scale.
+    /// A sixth of a turn takes no square to a square, so it moves the cells one by one.
+    fn sheared(&self, orientation: Orientation, allowance: &Allowance) -> Result<Self> {
+        /// Listing so many cells takes a few seconds.
+        const MAX_CELLS: u32 = 1 << 26;
+        /// The sum of two coordinates has to stay within the limit for listed cells.
+        const MAX_SIDE: u64 = 1 << 60;
+        let Some(bounds) = bounding_box(self, self.root) else {
+            return Ok(self.clone());
+        };
+        if population(self, self.root) > MAX_CELLS.into() || bounds.width().max(bounds.height()) > MAX_SIDE.into() {
+            return Err(Error::TooLarge("a turn on hexagons takes at most 2^26 cells, at most 2^60 apart".into()));
+        }
+        let mut cells = Vec::new();
+        self.shifted(&bounds.min.map(|at| -at), allowance)?.for_each_run(|[x, y], length, state| {
+            cells.extend((x..x + length).map(|x| (orientation.apply([x, y]), state)));
+            allowance.check_memory(cells.peak_bytes())
+        })?;
+        Self::from_states(self.scale, cells, allowance)
+    }
+
+    /// Overlays another tree of the same scale.
     pub fn combined(&self, other: &Self, overlay: Overlay, allowance: &Allowance) -> Result<Self> {
         if let (Some(ours), Some(theirs)) = (FewLeaves::of(self), FewLeaves::of(other)) {
             return Ok(ours.combined(&theirs, overlay));
@@ -251,6 +243,13 @@ impl Tree {
         let mut both = Builder::within(allowance, self.scale);
         let mut add = |tree: &Self| tree.add_to(&mut both).and_then(|root| both.padded(root, level));
         let roots = [add(self)?.id, add(other)?.id];
-        Rebuilder::new(Combine { both: &both, overlay }, &allowance.less(both.bytes())).make_tree(roots, level)
+        let mut known = Map::default();
+        let check = |both: &Builder, known: &Map<_, _>| both.check(known.peak_bytes());
+        let id = overlay.squares(&mut both, roots, &mut known, &check)?;
+        let root = both.shrunk(Root { id, level })?;
+        // The copy, which leaves out the squares that only the inputs have, is no larger than their store.
+        drop(known);
+        both.check(both.bytes())?;
+        Ok(Self::copied(&both, root))
     }
 }

@@ -1,7 +1,7 @@
 //! A pattern, and the edits that make another from it.
 
 use super::fingerprint::fingerprint;
-use super::measure;
+use super::measure::{self, live_count};
 use super::overlay::Overlay;
 use super::patchwork::FewLeaves;
 use super::scatter::Scatter;
@@ -9,15 +9,17 @@ use super::tree::Tree;
 use super::universe::Universe;
 use crate::allowance::Allowance;
 use crate::error::{Error, Result};
-use crate::geometry::{Area, Orientation, Rect};
+use crate::geometry::{Area, Rect};
 use crate::kernel::Scale;
 use crate::limits::{MAX_COORDINATE, check_generation};
 use crate::rule::{Grid, Rule, RuleString};
 use num_bigint::{BigInt, BigUint};
-use num_traits::Zero;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
+
+/// Why a change of scale or of rule cannot fail when nothing limits it.
+const NEVER_REFUSED: &str = "nothing limits the work, and the cells are as far out as before";
 
 /// The most cells that [`Pattern::cells`] lists: 4 GiB of coordinates.
 const MAX_LISTED_CELLS: u32 = 1 << 28;
@@ -27,7 +29,7 @@ const MAX_LISTED_CELLS: u32 = 1 << 28;
 /// The cells are a tree in which equal squares are stored once, so 10^100 of them can be counted,
 /// compared, cut and saved without being listed. Under a B0 rule they are the cells that differ
 /// from the background. Under a rule with more states, every cell that is not in state 0 counts as
-/// live. An edit that would take more than [`default_memory`](crate::default_memory) is refused.
+/// live, except for the [marks](Self::without_marks) of a History or Super rule. An edit that would take more than [`default_memory`](crate::default_memory) is refused.
 /// The default is empty, under Life, on the unbounded plane, at generation 0.
 ///
 /// ```
@@ -62,11 +64,11 @@ impl Pattern {
 
     /// The live cells as (x, y), in reading order. More than 2^28 of them are refused.
     pub fn cells(&self) -> Result<Vec<(i64, i64)>> {
-        self.listed(|x, y, _| (x, y))
+        self.counted_cells()?.listed(|x, y, _| (x, y))
     }
 
     pub(super) fn listed<T>(&self, entry: impl Fn(i64, i64, u8) -> T) -> Result<Vec<T>> {
-        if self.population() > MAX_LISTED_CELLS.into() {
+        if self.occupied_count() > MAX_LISTED_CELLS.into() {
             return Err(Error::TooLarge("more than 2^28 cells cannot be listed; crop the pattern first".into()));
         }
         let mut cells = Vec::new();
@@ -79,11 +81,17 @@ impl Pattern {
 
     /// Whether the cell (`x`, `y`) lives.
     pub fn get(&self, x: impl Into<BigInt>, y: impl Into<BigInt>) -> bool {
-        measure::state_at(&*self.tree, self.tree.root, [x.into(), y.into()]) != 0
+        let state = self.state(x, y);
+        if self.rule().hides_marks() { state % 2 == 1 } else { state != 0 }
     }
 
     /// The number of live cells.
     pub fn population(&self) -> BigUint {
+        if self.rule().hides_marks() { live_count(&self.state_counts()) } else { self.occupied_count() }
+    }
+
+    /// The number of cells that are not empty, marks included.
+    pub(crate) fn occupied_count(&self) -> BigUint {
         match FewLeaves::of(&self.tree) {
             Some(few) => few.population().into(),
             None => measure::population(&*self.tree, self.tree.root),
@@ -92,18 +100,26 @@ impl Pattern {
 
     /// The smallest rectangle that holds the live cells, if there are any.
     pub fn bounding_box(&self) -> Option<Rect> {
+        if !self.rule().hides_marks() {
+            return self.occupied_box();
+        }
+        self.live_cells(&Allowance::unlimited()).expect(NEVER_REFUSED).occupied_box()
+    }
+
+    /// The smallest rectangle that holds the cells that are not empty, marks included.
+    pub(crate) fn occupied_box(&self) -> Option<Rect> {
         match FewLeaves::of(&self.tree) {
             Some(few) => few.bounds().and_then(Area::to_rect),
             None => measure::bounding_box(&*self.tree, self.tree.root),
         }
     }
 
-    /// What shows all of it: its grid if that is finite, and else its bounding box.
+    /// The rectangle that shows the whole pattern: its grid if that is finite, and else the box of its cells and marks.
     pub fn extent(&self) -> Option<Rect> {
-        self.grid().and_then(|grid| grid.rect()).or_else(|| self.bounding_box())
+        self.grid().and_then(|grid| grid.rect()).or_else(|| self.occupied_box())
     }
 
-    /// Whether no cell lives.
+    /// Whether every cell is in state 0.
     pub fn is_empty(&self) -> bool {
         self.tree.root.id.is_empty()
     }
@@ -137,8 +153,7 @@ impl Pattern {
     pub fn same_cells(&self, other: &Self) -> bool {
         let [narrower, wider] =
             if self.rule().states() < other.rule().states() { [self, other] } else { [other, self] };
-        let widened = narrower.tree_under(wider.rule(), &Allowance::unlimited());
-        let widened = widened.expect("nothing limits it, and the cells are as far out as before");
+        let widened = narrower.tree_at(wider.tree.scale, &Allowance::unlimited()).expect(NEVER_REFUSED);
         Arc::ptr_eq(&widened, &wider.tree) || widened.same_cells(&wider.tree)
     }
 
@@ -146,10 +161,7 @@ impl Pattern {
     pub fn hash_cells(&self, hasher: &mut impl Hasher) {
         // Rules hold the same states at different scales. This is the least that has room for all 256.
         let scale = if self.tree.highest_state() > 1 { Scale(2) } else { Scale::BIT };
-        let rescaled =
-            (scale != self.tree.scale).then(|| self.tree.mapped(scale, |state| state, &Allowance::unlimited()));
-        let rescaled = rescaled.transpose().expect("nothing limits it, and the cells are as far out as before");
-        let tree = rescaled.as_ref().unwrap_or(&self.tree);
+        let tree = &*self.tree_at(scale, &Allowance::unlimited()).expect(NEVER_REFUSED);
         let cells = fingerprint(tree, tree.root);
         (cells.shape, cells.bounding_box).hash(hasher);
     }
@@ -159,32 +171,11 @@ impl Pattern {
         self.tree.bytes()
     }
 
-    /// The same cells under another rule. Those in a state that it lacks get state 1. But from History or Super to two
-    /// states, the marks of dead cells are dropped.
+    /// The same cells under another rule. Cells in a state that the rule lacks get state 1, and History or Super marks that
+    /// it has no place for are dropped.
     #[must_use]
     pub fn with_rule(self, rule: Rule) -> Self {
-        let allowance = Allowance::unlimited();
-        let changed = if self.rule().has_passive_marks() && rule.states() == 2 {
-            let unmarked = self.unmarked_tree(2, Scale::BIT, &allowance);
-            unmarked.map(|tree| Self { tree: tree.into(), universe: self.universe.with_rule(rule), ..self })
-        } else {
-            self.under(rule, &allowance)
-        };
-        changed.expect("nothing limits it, and the cells are as far out as before")
-    }
-
-    /// Without the History or Super marks that `rule` lacks. A mark that became state 1 would come alive.
-    pub(crate) fn without_marks_for(&self, rule: &Rule, allowance: &Allowance) -> Result<Self> {
-        if !self.rule().has_passive_marks() || rule.states() >= self.rule().states() && rule.has_passive_marks() {
-            return Ok(self.clone());
-        }
-        let states = if rule.has_passive_marks() { rule.states() } else { 2 };
-        Ok(self.evolved(self.unmarked_tree(states, self.tree.scale, allowance)?, self.generation.clone()))
-    }
-
-    /// Its tree with only the first `states`. A cell with a higher mark is just alive or dead.
-    fn unmarked_tree(&self, states: u32, scale: Scale, allowance: &Allowance) -> Result<Tree> {
-        self.tree.mapped(scale, |state| if u32::from(state) < states { state } else { state % 2 }, allowance)
+        self.under(rule, &Allowance::unlimited()).expect(NEVER_REFUSED)
     }
 
     /// The tree is at the rule's scale, or has two states.
@@ -199,19 +190,31 @@ impl Pattern {
         Ok(Self { tree: self.tree_under(&rule, allowance)?, universe: self.universe.with_rule(rule), ..self })
     }
 
-    /// Its cells as another rule holds them. Those in a state that the rule lacks get state 1.
+    /// The cells as another rule holds them: see [`with_rule`](Self::with_rule).
     fn tree_under(&self, rule: &Rule, allowance: &Allowance) -> Result<Arc<Tree>> {
-        let (scale, states) = (Scale::of(rule), rule.states());
-        let loses_states = states < self.rule().states() && u32::from(self.tree.highest_state()) >= states;
-        if scale == self.tree.scale && !loses_states {
-            return Ok(self.tree.clone());
+        let loses_states =
+            rule.states() < self.rule().states() && u32::from(self.tree.highest_state()) >= rule.states();
+        if !loses_states && !self.rule().loses_marks_under(rule) {
+            return self.tree_at(Scale::of(rule), allowance);
         }
-        Ok(self.tree.mapped(scale, |state| if u32::from(state) < states { state } else { 1 }, allowance)?.into())
+        Ok(self.tree.mapped(Scale::of(rule), |state| self.rule().state_under(rule, state), allowance)?.into())
     }
 
-    /// Its tree with one bit for each cell that is not empty.
+    /// The cells in their own states, at a scale that has room for those.
+    pub(crate) fn tree_at(&self, scale: Scale, allowance: &Allowance) -> Result<Arc<Tree>> {
+        Ok(if scale == self.tree.scale {
+            self.tree.clone()
+        } else {
+            self.tree.mapped(scale, |state| state, allowance)?.into()
+        })
+    }
+
+    /// The tree with one bit for each live cell.
     pub(crate) fn silhouette(&self) -> Result<Arc<Tree>> {
-        self.tree_under(&Rule::default(), &Allowance::default())
+        match self.tree.scale {
+            Scale::BIT => Ok(self.tree.clone()),
+            _ => Ok(self.counted_cells()?.tree.mapped(Scale::BIT, |_| 1, &Allowance::default())?.into()),
+        }
     }
 
     /// The same cells under another rule, and on the grid that its suffix names, if it has one.
@@ -223,8 +226,7 @@ impl Pattern {
     /// With one cell set or cleared. It copies the tree, so add many cells with
     /// [`from_cells`](Self::from_cells) and [`union`](Self::union).
     pub fn with_cell(&self, x: impl Into<BigInt>, y: impl Into<BigInt>, is_alive: bool) -> Result<Self> {
-        let cell = Self::from_cells([(0, 0)])?.shifted(x, y)?;
-        if is_alive { self.union(&cell) } else { self.difference(&cell) }
+        self.with_state(x, y, is_alive.into())
     }
 
     /// The same cells at another generation, which may have up to 10,001 digits.
@@ -237,7 +239,7 @@ impl Pattern {
     /// The same cells, where they are, on another grid. A cell outside it is an error.
     pub fn with_grid(self, grid: Option<Grid>) -> Result<Self> {
         if let Some(grid) = grid
-            && let Some(bounds) = self.bounding_box().filter(|bounds| !grid.holds(bounds))
+            && let Some(bounds) = self.occupied_box().filter(|bounds| !grid.holds(bounds))
         {
             let [x, y] = grid.corner();
             let Rect { min, max } = &bounds;
@@ -249,36 +251,9 @@ impl Pattern {
         Ok(Self { universe: self.universe.with_grid(grid), ..self })
     }
 
-    /// Moved right by `dx` and down by `dy`. Leaving the grid is an error.
-    pub fn shifted(&self, dx: impl Into<BigInt>, dy: impl Into<BigInt>) -> Result<Self> {
-        self.moved(&[dx.into(), dy.into()], &Allowance::default())
-    }
-
-    pub(crate) fn moved(&self, by: &[BigInt; 2], allowance: &Allowance) -> Result<Self> {
-        if by.iter().all(Zero::is_zero) {
-            return Ok(self.clone());
-        }
-        self.edited(self.tree.shifted(by, allowance)?)
-    }
-
-    /// The top-left corner of its bounding box, or (0, 0) if it is empty.
-    pub(crate) fn corner(&self) -> [BigInt; 2] {
-        self.bounding_box().map(|bounds| bounds.min).unwrap_or_default()
-    }
-
-    /// Turned, and with the top-left corner of its bounding box at `corner`.
-    pub(crate) fn placed(&self, orientation: Orientation, corner: &[BigInt; 2], allowance: &Allowance) -> Result<Self> {
-        let mut turned = self.off_grid();
-        if orientation != Orientation::SAME {
-            turned.tree = self.tree.turned(orientation, allowance)?.into();
-        }
-        let from = turned.corner();
-        turned.moved(&[0, 1].map(|axis| &corner[axis] - &from[axis]), allowance)?.with_grid(self.grid().copied())
-    }
-
     /// Whether it has more cells than its tree has bits, so that it is far smaller than any list of them.
     pub(crate) fn is_mostly_repeats(&self) -> bool {
-        self.population() > (8 * self.tree.bytes()).into()
+        self.occupied_count() > (8 * self.tree.bytes()).into()
     }
 
     /// The same cells on the unbounded plane.
@@ -291,44 +266,29 @@ impl Pattern {
         self.within(Some(window), &Allowance::default())
     }
 
-    /// Turned a quarter clockwise. The bounding box keeps its top-left corner.
-    pub fn rotated(&self) -> Result<Self> {
-        self.oriented(Orientation::ROT_90)
-    }
-
-    /// Reflected left to right within its bounding box.
-    pub fn flipped(&self) -> Result<Self> {
-        self.oriented(Orientation::FLIP_X)
-    }
-
     /// With the cells of `other` added, in the states that they have there.
     pub fn union(&self, other: &Self) -> Result<Self> {
-        self.combined(other, Overlay::Union, &Allowance::default())
+        self.overlaid(other, Overlay::Union, &Allowance::default())
     }
 
     /// With the cells of `other` toggled, which leaves those where the two differ.
     pub fn xor(&self, other: &Self) -> Result<Self> {
-        self.combined(other, Overlay::Xor, &Allowance::default())
+        self.overlaid(other, Overlay::Xor, &Allowance::default())
     }
 
     /// Only the cells that `other` has too.
     pub fn intersection(&self, other: &Self) -> Result<Self> {
-        self.combined(other, Overlay::Intersection, &Allowance::default())
+        self.overlaid(other, Overlay::Intersection, &Allowance::default())
     }
 
     /// Only the cells that `other` lacks.
     pub fn difference(&self, other: &Self) -> Result<Self> {
-        self.combined(other, Overlay::Difference, &Allowance::default())
-    }
-
-    /// Rotated or reflected. The bounding box keeps its top-left corner.
-    pub fn oriented(&self, orientation: Orientation) -> Result<Self> {
-        self.placed(orientation, &self.corner(), &Allowance::default())
+        self.overlaid(other, Overlay::Difference, &Allowance::default())
     }
 
     /// Only the cells inside `window`, or all of them without one.
     pub(crate) fn within(&self, window: Option<&Rect>, allowance: &Allowance) -> Result<Self> {
-        let cuts = |window: &&Rect| self.bounding_box().is_some_and(|bounds| window.union(&bounds) != **window);
+        let cuts = |window: &&Rect| self.occupied_box().is_some_and(|bounds| window.union(&bounds) != **window);
         match window.filter(cuts) {
             Some(window) => self.edited(self.tree.cropped(window, allowance)?),
             None => Ok(self.clone()),
@@ -340,35 +300,12 @@ impl Pattern {
         self.edited(self.tree.combined(&other, overlay, allowance)?)
     }
 
-    /// With its box at (0, 0), or beside it if the rule tells the two apart, and the move that takes it back.
-    pub(crate) fn moved_to_origin(&self) -> Result<(Self, [BigInt; 2])> {
-        let [mut x, y] = self.corner();
-        x -= u8::from(self.rule().is_triangular() && (&x + &y).bit(0));
-        Ok((self.shifted(-&x, -&y)?, [x, y]))
-    }
-
-    /// The move that turns its cells into those of `other`, if there is one after which they evolve as before.
-    pub(crate) fn offset_to(&self, other: &Self) -> Result<Option<[BigInt; 2]>> {
-        let (Some(from), Some(to)) = (self.bounding_box(), other.bounding_box()) else {
-            return Ok((self.is_empty() && other.is_empty()).then(Default::default));
-        };
-        if from.width() != to.width() || from.height() != to.height() {
-            return Ok(None);
-        }
-        let [dx, dy] = [0, 1].map(|axis| &to.min[axis] - &from.min[axis]);
-        if self.rule().is_triangular() && (&dx + &dy).bit(0) {
-            return Ok(None);
-        }
-        let moved = self.off_grid().shifted(dx.clone(), dy.clone())?;
-        Ok(moved.same_cells(other).then_some([dx, dy]))
-    }
-
     /// Just the rule and the grid: no cells, at generation 0.
     pub(crate) fn blank(&self) -> Self {
         self.evolved(Tree::empty(self.tree.scale), BigUint::ZERO)
     }
 
-    fn edited(&self, tree: Tree) -> Result<Self> {
+    pub(super) fn edited(&self, tree: Tree) -> Result<Self> {
         self.evolved(tree, self.generation.clone()).with_grid(self.grid().copied())
     }
 

@@ -84,15 +84,10 @@ impl Canvas {
 
     /// Draws a pattern.
     pub fn draw(&self, pattern: &Pattern) -> Result<Picture> {
-        self.draw_aged(pattern, &[])
+        self.draw_within(pattern, &[], &Allowance::default())
     }
 
-    /// Draws a pattern with each cell coloured by how long it has lived through the generations
-    /// `before` it, oldest first. Ages show only if a cell is at least a pixel wide.
-    pub fn draw_aged(&self, pattern: &Pattern, before: &[Pattern]) -> Result<Picture> {
-        self.draw_within(pattern, before, &Allowance::default())
-    }
-
+    /// Draws a pattern, and colours each cell by how many of the generations `before` it, oldest first, it has lived through.
     pub(crate) fn draw_within(&self, pattern: &Pattern, before: &[Pattern], allowance: &Allowance) -> Result<Picture> {
         let Some(counter) = self.counter.clone() else {
             return self.draw_cells(pattern, before, allowance).map(|(picture, _)| picture);

@@ -102,11 +102,7 @@ impl<W: Write> Write for FirstFailure<W> {
 ///
 /// A GIF counts in hundredths of a second. The delay is rounded to those, and is at least two, since browsers play
 /// anything shorter slowly.
-pub fn write_gif(frames: impl IntoIterator<Item = Result<Picture>>, delay: Duration, output: impl Write) -> Result<()> {
-    write_gif_within(frames, delay, output, &Allowance::default())
-}
-
-pub(crate) fn write_gif_within(
+pub(crate) fn write_gif(
     frames: impl IntoIterator<Item = Result<Picture>>,
     delay: Duration,
     output: impl Write,

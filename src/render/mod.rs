@@ -27,9 +27,8 @@ pub use theme::Theme;
 #[cfg(feature = "pictures")]
 pub use {
     canvas::Canvas,
-    encode::write_gif,
     picture::{Picture, PictureFormat},
     plot::{Axes, plot},
 };
 #[cfg(feature = "pictures")]
-pub(crate) use {counter::Counter, encode::write_gif_within};
+pub(crate) use {counter::Counter, encode::write_gif};

@@ -19,15 +19,23 @@ pub enum PictureFormat {
     Gif,
 }
 
+impl std::str::FromStr for PictureFormat {
+    type Err = crate::error::Error;
+
+    fn from_str(name: &str) -> crate::error::Result<Self> {
+        match &*name.to_ascii_lowercase() {
+            "png" => Ok(Self::Png),
+            "svg" => Ok(Self::Svg),
+            "gif" => Ok(Self::Gif),
+            _ => Err(crate::error::Error::Invalid("a picture's format is png, svg or gif".into())),
+        }
+    }
+}
+
 impl PictureFormat {
     /// The format that a file of this name has. A final `.gz` makes no difference.
     pub fn for_path(path: impl AsRef<Path>) -> Option<Self> {
-        match &*extension(path.as_ref()) {
-            "png" => Some(Self::Png),
-            "svg" => Some(Self::Svg),
-            "gif" => Some(Self::Gif),
-            _ => None,
-        }
+        extension(path.as_ref()).parse().ok()
     }
 }
 

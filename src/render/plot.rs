@@ -25,6 +25,18 @@ pub enum Axes {
     Log,
 }
 
+impl std::str::FromStr for Axes {
+    type Err = crate::error::Error;
+
+    fn from_str(name: &str) -> crate::error::Result<Self> {
+        match &*name.to_ascii_lowercase() {
+            "linear" => Ok(Self::Linear),
+            "log" => Ok(Self::Log),
+            _ => Err(crate::error::Error::Invalid("axes are linear or log".into())),
+        }
+    }
+}
+
 /// Maps decimal logarithms to positions that a float can hold, and positions to labels.
 struct Axis {
     axes: Axes,

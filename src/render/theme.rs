@@ -13,6 +13,18 @@ pub enum Theme {
     Dark,
 }
 
+impl std::str::FromStr for Theme {
+    type Err = crate::error::Error;
+
+    fn from_str(name: &str) -> crate::error::Result<Self> {
+        match &*name.to_ascii_lowercase() {
+            "light" => Ok(Self::Light),
+            "dark" => Ok(Self::Dark),
+            _ => Err(crate::error::Error::Invalid("a theme is light or dark".into())),
+        }
+    }
+}
+
 /// How a cell or a pixel is painted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Paint {

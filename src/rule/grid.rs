@@ -128,7 +128,7 @@ impl Grid {
             // Four copies lie around the top-left corner, each a quarter turn from the next.
             Edges::Sphere => {
                 let [x, y] = crosses_oddly;
-                turn = Orientation { swap: x != y, negate: [y, x] };
+                turn = Orientation::of_square(x != y, [y, x]);
             }
             Edges::Torus | Edges::Klein | Edges::Cross => {
                 turn.negate = [0, 1].map(|along| self.twist[along] && crosses_oddly[1 - along]);

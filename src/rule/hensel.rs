@@ -1,7 +1,7 @@
 //! Hensel's letters, which name the shapes that a number of neighbours can form, and their hexagonal kin.
 
 use super::table::{Neighbourhood, oriented};
-use crate::geometry::LatticeMap;
+use crate::geometry::Orientation;
 
 const NW: usize = 256;
 const N: usize = 128;
@@ -46,10 +46,10 @@ pub(super) fn shapes(neighbours: Neighbourhood, count: usize) -> impl Iterator<I
 
 /// The live neighbours of a table index, in all rotations and reflections.
 fn images(neighbours: Neighbourhood, index: usize) -> Vec<usize> {
-    let image = |map: LatticeMap| oriented(index & neighbours.mask(), |cell| map.apply(cell));
+    let image = |map: Orientation| oriented(index & neighbours.mask(), |cell| map.apply(cell));
     match neighbours {
-        Neighbourhood::Hexagonal => LatticeMap::of_hexagon().map(image).collect(),
-        _ => LatticeMap::of_square().map(image).collect(),
+        Neighbourhood::Hexagonal => Orientation::all_hexagonal().map(image).collect(),
+        _ => Orientation::all().map(image).collect(),
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod grid;
 mod hensel;
+mod marks;
 mod names;
 mod parse;
 mod range;
@@ -15,11 +16,11 @@ mod write;
 
 pub use grid::{Edges, Grid};
 pub(crate) use names::well_known_names;
-pub(crate) use parse::{Meaning, parse_rule, parse_with_marks};
+pub(crate) use parse::{Meaning, parse_rule};
 pub(crate) use range::Squares;
 pub(crate) use ranged::{Counts, Mask, RangedRule};
-pub(crate) use string::RuleParts;
 pub use string::RuleString;
+pub(crate) use string::{RULE_FILE_EXTENSIONS, RuleParts, is_rule_file_name};
 pub use table::Neighbourhood;
 pub(crate) use table::TruthTable;
 pub(crate) use transition::{Share, Transition};

@@ -20,9 +20,8 @@ const MAX_RANGED_LENGTH: usize = 1 << 22;
 /// What a rule string stands for.
 pub(crate) enum Meaning {
     Rule(Rule),
-    /// A two-state rule with `History` or `Super` after it, whose marks count only on request.
-    WithMarks(Rule, Family),
-    /// A well-known name, which a rule file may give to another.
+
+    /// A well-known name, or one that ends in `History`, `Super` or `Investigator`. A rule file of that name comes first.
     Name(Rule),
     /// It can only be the name of a rule file.
     Unknown,
@@ -48,21 +47,14 @@ impl Fault {
 impl FromStr for Rule {
     type Err = Error;
 
-    /// Reads a rule without a grid suffix, and a History or Super rule as its two-state one.
-    /// [`ReadOptions::find_rule`](crate::format::ReadOptions::find_rule) knows suffixes, marks and rule files.
+    /// Reads a rule without a grid suffix.
+    /// [`ReadOptions::find_rule`](crate::format::ReadOptions::find_rule) knows suffixes and rule files.
     fn from_str(text: &str) -> Result<Self> {
         match parse_rule(text)? {
-            Meaning::Rule(rule) | Meaning::WithMarks(rule, _) | Meaning::Name(rule) => Ok(rule),
+            Meaning::Rule(rule) | Meaning::Name(rule) => Ok(rule),
             Meaning::Unknown => Err(Fault::Unknown.about(text)),
         }
     }
-}
-
-/// A string such as `LifeHistory`, with the states that its family adds.
-pub(crate) fn parse_with_marks(text: &str) -> Result<Rule> {
-    let compact: String = text.split_whitespace().collect();
-    let (base, family) = split_marks(&compact).ok_or(Fault::Unknown).map_err(|fault| fault.about(text))?;
-    with_marks(base, family).map_err(|fault| fault.about(text))
 }
 
 fn split_marks(text: &str) -> Option<(&str, Family)> {
@@ -79,7 +71,7 @@ fn with_marks(base: &str, family: Family) -> Result<Rule, Fault> {
     // Marks act on all the neighbours that the string names, even on those that its table ignores.
     let (neighbourhood, usual) = (written_neighbourhood(base), base_of_marks(&plain));
     let spelling = if written_neighbourhood(&usual) == neighbourhood { &usual } else { base };
-    let definition = Definition::Marked(Marking { family, neighbourhood });
+    let definition = Definition::Marked(Marking { family, neighbourhood, leaves_trails: true });
     let more = StateRule::new(format!("{spelling}{}", family.ending()), family.states(), definition);
     Ok(Rule::of_table(plain.tables()[0]).with_states(StateRule { colours: family.colours(), ..more }))
 }
@@ -102,10 +94,7 @@ pub(crate) fn parse_rule(text: &str) -> Result<Meaning> {
     // Golly ships a rule file for Life, but never uses it for that name.
     let is_name = names::with_two_states(&lower).is_some() && lower != "life";
     let outcome = match (split_marks(&compact), names::of_another_family(&lower)) {
-        (Some((base, Family::Investigator)), _) => with_marks(base, Family::Investigator).map(Meaning::Rule),
-        (Some((base, family)), _) => {
-            two_states(base).map(|table| Meaning::WithMarks(spelt_like(base, Rule::of_table(table)), family))
-        }
+        (Some((base, family)), _) => with_marks(base, family).map(Meaning::Name),
         (_, Some(names::Named::Built(rule))) => Ok(Meaning::Name(rule)),
         (_, Some(names::Named::Spelt(string))) => with_any_states(string).map(Meaning::Name),
         (None, None) => with_any_states(&compact).map(if is_name { Meaning::Name } else { Meaning::Rule }),

@@ -36,6 +36,13 @@ impl FromStr for RuleString {
     }
 }
 
+/// The extensions of rule files, in the order in which they are tried.
+pub(crate) const RULE_FILE_EXTENSIONS: [&str; 3] = ["rule", "table", "tree"];
+
+pub(crate) fn is_rule_file_name(name: &str) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, extension)| RULE_FILE_EXTENSIONS.contains(&extension))
+}
+
 /// The two slices of a rule string. A file's reader points at the one that is wrong.
 pub(crate) struct RuleParts<'a> {
     pub rule: &'a str,
@@ -43,8 +50,10 @@ pub(crate) struct RuleParts<'a> {
 }
 
 impl<'a> RuleParts<'a> {
+    /// Splits a rule string at its colon. The path of a rule file may have colons of its own, as on Windows.
     pub fn of(text: &'a str) -> Self {
-        match text.split_once(':') {
+        let after_path = text.rsplit_once(':').filter(|(path, _)| is_rule_file_name(path));
+        match after_path.or(text.split_once(':')).filter(|_| !is_rule_file_name(text)) {
             Some((rule, suffix)) => Self { rule, suffix: Some(suffix) },
             None => Self { rule: text, suffix: None },
         }

@@ -1,10 +1,10 @@
 //! A rule, and what can be asked of it.
 
 use super::ranged::RangedRule;
-use super::states::{Definition, Family, StateRule, place};
+use super::states::{Definition, StateRule, place};
 use super::table::{self, ALL_ALIVE, CENTRE, Neighbourhood, TruthTable};
 use super::transition::Transition;
-use crate::geometry::{Area, LatticeMap, Orientation, Point};
+use crate::geometry::{Area, Orientation, Point};
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
@@ -29,6 +29,8 @@ pub struct Rule {
     pub(super) ranged: Option<Arc<RangedRule>>,
     /// In a notation that it was given in, and would not get by itself.
     pub(super) spelling: Option<Arc<str>>,
+    /// Whether the population and the box count History or Super marks. It changes no cell, so equality ignores it.
+    pub(super) counts_marks: bool,
 }
 
 impl PartialEq for Rule {
@@ -55,12 +57,12 @@ impl Rule {
     pub(crate) const PLAIN_LIFE: Self = Self::of_table(TruthTable::LIFE);
 
     pub(super) const fn of_table(table: TruthTable) -> Self {
-        Self { table, more: None, ranged: None, spelling: None }
+        Self { table, more: None, ranged: None, spelling: None, counts_marks: false }
     }
 
     /// Whether it is Life and is also written as B3/S23. Equal rules may be written differently.
     pub(crate) fn is_plain_life(&self) -> bool {
-        matches!(self, Self { table: TruthTable::LIFE, more: None, ranged: None, spelling: None })
+        matches!(self, Self { table: TruthTable::LIFE, more: None, ranged: None, spelling: None, .. })
     }
 
     /// With two states.
@@ -102,10 +104,6 @@ impl Rule {
     /// The diagram of more than two states that defines it, if one does. Its table then says little.
     fn opaque(&self) -> Option<&StateRule> {
         self.more.as_deref().filter(|more| more.states > 2 && matches!(more.definition, Definition::Diagram(_)))
-    }
-
-    pub(crate) fn keeps_its_notation(&self) -> bool {
-        self.spelling.is_some()
     }
 
     /// If it was written as one, even of range 1.
@@ -220,15 +218,23 @@ impl Rule {
         })
     }
 
-    pub(crate) fn is_symmetric_under(&self, turn: impl Fn(Point) -> Point) -> bool {
-        if let Some(rule) = self.wide() {
-            return rule.is_symmetric_under(turn);
+    /// Whether a pattern that is turned in this way evolves as the pattern does.
+    pub(crate) fn is_symmetric_under(&self, turn: Orientation) -> bool {
+        if turn == Orientation::SAME {
+            return true;
+        } else if let Some(rule) = self.wide() {
+            return rule.is_symmetric_under(|cell| turn.apply(cell));
+        } else if let Some(rule) = self.opaque() {
+            return rule.diagram_symmetries().contains(&turn);
         }
-        if let Some(rule) = self.opaque() {
-            let keeps_axes = turn([1, 0]).contains(&0) && turn([0, 1]).contains(&0);
-            return keeps_axes && (rule.is_isotropic || turn([1, 2]) == [1, 2]);
-        }
-        (0..=ALL_ALIVE).all(|index| self.table.get(index) == self.table.get(table::oriented(index, &turn)))
+        // Marks act on all the neighbours that the rule's name has, even on those that its table ignores.
+        let marks_allow_it = self.marking().is_none_or(|marking| {
+            let neighbours = marking.neighbourhood.mask();
+            table::oriented(neighbours, |cell| turn.apply(cell)) == neighbours
+        });
+        let is_kept =
+            |index: usize| self.table.get(index) == self.table.get(table::oriented(index, |cell| turn.apply(cell)));
+        marks_allow_it && (0..=ALL_ALIVE).all(is_kept)
     }
 
     /// Whether it is a 3x3 rule that leaves out the north-east and the south-west neighbour, and no other corner.
@@ -242,24 +248,19 @@ impl Rule {
             let reads = |place: usize| diagram.depends_on(place, self.states());
             return !reads(place::NE) && !reads(place::SW) && (reads(place::NW) || reads(place::SE));
         }
-        let third_of_a_turn = |[x, y]: Point| [-y, x - y];
+        let third_of_a_turn = Orientation { sixths: 2, ..Orientation::SAME };
         self.is_hexagonal() || self.is_wide() && self.is_symmetric_under(third_of_a_turn)
     }
 
-    /// Whether it is a History or a Super rule, under which the odd states are alive.
-    pub(crate) fn has_passive_marks(&self) -> bool {
-        let definition = self.more.as_ref().map(|more| &more.definition);
-        matches!(definition, Some(Definition::Marked(marking)) if marking.family != Family::Investigator)
-    }
-
-    /// The rotations and reflections of its lattice under which a pattern evolves as before.
-    pub(crate) fn symmetries(&self) -> Vec<LatticeMap> {
-        let holds = |map: &LatticeMap| self.is_life() || self.is_symmetric_under(|cell| map.apply(cell));
-        let of_square = || LatticeMap::of_square().filter(holds).collect::<Vec<_>>();
-        let of_hexagon = || LatticeMap::of_hexagon().filter(holds).collect::<Vec<_>>();
-        match self.is_hexagonal() {
+    /// The rotations and reflections under which a pattern evolves as before, in the order in which reports prefer them.
+    /// They are among the hexagon's under a hexagonal rule, and else among the square's.
+    pub fn symmetries(&self) -> Vec<Orientation> {
+        let holds = |&turn: &Orientation| self.is_life() || self.is_symmetric_under(turn);
+        let of_square = || Orientation::all().filter(holds).collect::<Vec<_>>();
+        let of_hexagon = || Orientation::all_hexagonal().filter(holds).collect::<Vec<_>>();
+        match self.has_hexagonal_cells() {
+            true if self.is_wide() => std::cmp::max_by_key(of_hexagon(), of_square(), Vec::len),
             true => of_hexagon(),
-            false if self.is_wide() => std::cmp::max_by_key(of_hexagon(), of_square(), Vec::len),
             false => of_square(),
         }
     }
@@ -267,10 +268,7 @@ impl Rule {
     /// Whether every rotation and reflection of a pattern evolves as the pattern does.
     pub fn is_isotropic(&self) -> bool {
         // A reflection and a quarter turn generate all eight.
-        self.is_life()
-            || [Orientation::FLIP_X, Orientation::ROT_90]
-                .iter()
-                .all(|&turn| self.is_symmetric_under(|cell| turn.apply(cell)))
+        self.is_life() || [Orientation::FLIP_X, Orientation::ROT_90].iter().all(|&turn| self.is_symmetric_under(turn))
     }
 
     /// The least number of live neighbours that can give birth, or 9. With more states or neighbours, it may be too low.

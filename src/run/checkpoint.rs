@@ -53,7 +53,7 @@ impl Checkpoint {
         let saved = match Document::open(path, &options) {
             Ok(saved) => saved,
             // It may well be of this run.
-            Err(error) if error.stop().is_some() || matches!(error.kind(), ErrorKind::Memory | ErrorKind::Io(_)) => {
+            Err(error) if error.stop().is_some() || matches!(error.kind(), ErrorKind::Io(_)) => {
                 return Err(error);
             }
             Err(_) => return Ok(Earlier::Foreign("is no checkpoint")),
@@ -67,7 +67,8 @@ impl Checkpoint {
             Some(record) => {
                 limits
                     .note(printable(&format!("going on from {}, which is at generation {generation}", path.display())));
-                Earlier::Own(saved.pattern().clone(), record.into())
+                // The rules are equal, and the given one says whether marks are counted.
+                Earlier::Own(saved.pattern().clone().with_rule(given.pattern().rule().clone()), record.into())
             }
         })
     }

@@ -11,7 +11,7 @@ use crate::geometry::Rect;
 use crate::limits::Limits;
 use crate::pattern::Pattern;
 use crate::platform::clock::Instant;
-use crate::render::{Canvas, Counter, Picture, PictureFormat, write_gif_within};
+use crate::render::{Canvas, Counter, Picture, PictureFormat, write_gif};
 use crate::toolkit::objects::box_without_ships;
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
@@ -24,7 +24,7 @@ use std::time::Duration;
 /// use life::render::{Canvas, PictureFormat};
 /// use life::{format::Destination, run::Drawing};
 ///
-/// let lap = Drawing::new(Canvas::default()).with_frames(4, 1u8, std::time::Duration::from_millis(100));
+/// let lap = Drawing::new(Canvas::default()).with_frames(4);
 /// let mut nowhere = Destination::stream("nowhere", std::io::sink());
 /// let glider = "bo$2bo$3o!".parse()?;
 /// let drawn = lap.write(&glider, PictureFormat::Gif, &mut nowhere, &Default::default(), &Default::default())?;
@@ -35,13 +35,15 @@ use std::time::Duration;
 pub struct Drawing {
     canvas: Canvas,
     start: End,
-    oldest_age: u16,
+    oldest_age: u32,
     has_counter: bool,
     leaves_out_ships: bool,
-    /// `None` is one period.
-    frames: Option<u16>,
+    /// The number of frames of a GIF. `None` is one period.
+    frames: Option<u32>,
     generations_per_frame: BigUint,
     delay: Duration,
+    /// Whether any of the last three was set, which takes a GIF.
+    is_animated: bool,
 }
 
 /// How far a [`Drawing`] came.
@@ -55,7 +57,17 @@ pub struct Drawn {
 }
 
 impl Drawing {
-    /// One picture of the pattern as it is.
+    /// How long a frame of a GIF shows by default: slow enough to follow a glider.
+    pub const DEFAULT_DELAY: Duration = Duration::from_millis(80);
+    /// The most generations that cells can be coloured by. Each is kept in memory.
+    pub const MAX_AGE: u32 = 1000;
+    /// The most frames of a GIF: a quarter of an hour at the default pace.
+    pub const MAX_FRAMES: u32 = 10_000;
+
+    /// A picture of the pattern as it is.
+    ///
+    /// A GIF gets as many frames as make it loop without a seam, if the pattern is an oscillator or a ship and that takes
+    /// at most 1,000. Unless the canvas has a window, the frames follow a ship. Anything else gets one frame.
     pub fn new(canvas: Canvas) -> Self {
         Self {
             canvas,
@@ -63,9 +75,10 @@ impl Drawing {
             oldest_age: 0,
             has_counter: false,
             leaves_out_ships: false,
-            frames: Some(1),
+            frames: None,
             generations_per_frame: 1u8.into(),
-            delay: Duration::ZERO,
+            delay: Self::DEFAULT_DELAY,
+            is_animated: false,
         }
     }
 
@@ -96,22 +109,43 @@ impl Drawing {
 
     /// Colours each cell by how long it has lived, up to so many generations.
     #[must_use]
-    pub fn with_ages(self, generations: u16) -> Self {
+    pub fn with_ages(self, generations: u32) -> Self {
         Self { oldest_age: generations, ..self }
     }
 
-    /// Draws `count` frames that are some `generations` apart, each shown for `delay`. Unless the canvas
-    /// has a window, they share one that holds them all.
+    /// Draws `count` frames of a GIF, in place of one period. Unless the canvas has a window, they share one that holds
+    /// them all.
     #[must_use]
-    pub fn with_frames(self, count: u16, generations: impl Into<BigUint>, delay: Duration) -> Self {
-        Self { frames: Some(count), generations_per_frame: generations.into(), delay, ..self }
+    pub fn with_frames(self, count: u32) -> Self {
+        Self { frames: Some(count), is_animated: true, ..self }
     }
 
-    /// The same with as many frames as make a GIF loop without a seam, if the pattern is an oscillator or a ship and
-    /// that takes at most 1,000. Unless the canvas has a window, the frames follow a ship. Anything else gets one frame.
+    /// Sets the generations from one frame of a GIF to the next. The default is 1.
     #[must_use]
-    pub fn with_one_period(self, generations: impl Into<BigUint>, delay: Duration) -> Self {
-        Self { frames: None, generations_per_frame: generations.into(), delay, ..self }
+    pub fn every(self, generations: impl Into<BigUint>) -> Self {
+        Self { generations_per_frame: generations.into(), is_animated: true, ..self }
+    }
+
+    /// Sets how long each frame of a GIF shows.
+    #[must_use]
+    pub fn with_delay(self, delay: Duration) -> Self {
+        Self { delay, is_animated: true, ..self }
+    }
+
+    /// Refuses options that are out of range, or that `format` has no use for. [`write`](Self::write) does this first.
+    pub fn check(&self, format: PictureFormat) -> Result<()> {
+        let fault = if self.is_animated && format != PictureFormat::Gif {
+            "frames, their spacing and their delay need a GIF".into()
+        } else if self.frames.is_some_and(|count| !(1..=Self::MAX_FRAMES).contains(&count)) {
+            format!("a GIF has from 1 to {} frames", Self::MAX_FRAMES)
+        } else if self.generations_per_frame == BigUint::ZERO {
+            "frames must be at least one generation apart".into()
+        } else if self.oldest_age > Self::MAX_AGE {
+            format!("ages go back at most {} generations", Self::MAX_AGE)
+        } else {
+            return Ok(());
+        };
+        Err(Error::Invalid(fault))
     }
 
     /// Runs, draws and writes. After an early stop it writes what was completed.
@@ -123,10 +157,11 @@ impl Drawing {
         settings: &Settings,
         limits: &Limits,
     ) -> Result<Drawn> {
-        let may_move = self.frames.is_none_or(|frames| frames > 1);
-        if may_move && format != PictureFormat::Gif {
-            return Err(Error::Invalid("only a GIF can hold several frames".into()));
-        }
+        self.check(format)?;
+        let count = self.frames.or((format != PictureFormat::Gif).then_some(1));
+        let may_move = count != Some(1);
+        // Ages are those of the live cells. Otherwise marks are drawn, and the picture fits them too.
+        let pattern = &if self.oldest_age > 0 { pattern.without_marks()? } else { pattern.clone() }.counting_marks();
         let began = Instant::now();
         // A plain picture is drawn when the simulation is over, so that can have all the memory.
         let settings = if may_move || self.oldest_age > 0 { settings.pooled() } else { settings.resolved() };
@@ -135,7 +170,7 @@ impl Drawing {
         history.simulation.distance_to(&start)?;
         let stop = early_stop(history.advance_to(&start, limits))?;
         let mut drawn = Drawn { generation: history.simulation.generation().clone(), stop };
-        let frames = match self.frames {
+        let frames = match count {
             Some(count) => Frames::standing(count),
             None if stop.is_some() => Frames::standing(1),
             None => {
@@ -165,7 +200,7 @@ impl Drawing {
             PictureFormat::Png => destination.write_result("png", |output| picture.write_png_within(output, &limits)),
             PictureFormat::Svg => destination.write_result("svg", |output| picture.write_svg(limits.watch(output))),
             PictureFormat::Gif => destination
-                .write_result("gif", |output| write_gif_within([Ok(picture.clone())], self.delay, output, &allowance)),
+                .write_result("gif", |output| write_gif([Ok(picture.clone())], self.delay, output, &allowance)),
         }?;
         Ok(drawn)
     }
@@ -180,7 +215,8 @@ impl Drawing {
         /// An oscillator that suits a GIF shows far sooner, and a large soup would take minutes to show that it is none.
         const TIME_FOR_PERIOD: Duration = Duration::from_secs(1);
         let first = history.simulation.pattern()?;
-        let cycle = short_cycle(&first, &history.settings, &limits.clone().with_timeout(TIME_FOR_PERIOD));
+        let cycle =
+            short_cycle(&first.without_marks()?, &history.settings, &limits.clone().with_timeout(TIME_FOR_PERIOD));
         limits.check()?;
         let one_frame = |reason: String| {
             limits.note(format!("{reason}, so the GIF has one frame unless their number is given"));
@@ -198,7 +234,7 @@ impl Drawing {
             return one_frame(format!("a period takes {count} frames"));
         }
         // The first frame needs as long a past as the last one has. A later lap gives it one.
-        if count > 1 && history.recent.len() < self.oldest_age.into() {
+        if count > 1 && history.recent.len() < self.oldest_age as usize {
             let laps = u64::from(self.oldest_age).div_ceil(cycle.period);
             let ran = history.advance_to(&(first.generation() + laps * cycle.period), limits);
             history.simulation.load(&first)?;
@@ -208,7 +244,7 @@ impl Drawing {
             history.recent = ran.and_then(|()| past.iter().map(|it| it.moved(&back, &allowance)).collect())?;
         }
         let displacement = if self.canvas.has_window() { Default::default() } else { cycle.displacement };
-        Ok(Frames { count: count as u16, displacement, period: cycle.period })
+        Ok(Frames { count: count as u32, displacement, period: cycle.period })
     }
 
     /// Draws the frames from where the history stands, and notes in `drawn` how far it came.
@@ -251,7 +287,7 @@ impl Drawing {
             let later_frames = self.later_offsets(frames).map_while(|offset| {
                 let generation = first.generation() + offset;
                 let frame = history.advance_to(&generation, limits).and_then(|()| draw(&mut history, limits));
-                match frame.as_ref().err().and_then(Error::stop_or_refusal) {
+                match frame.as_ref().err().and_then(Error::stop) {
                     Some(stop) => {
                         drawn.stop = drawn.stop.or(Some(stop));
                         None
@@ -262,7 +298,7 @@ impl Drawing {
                     }
                 }
             });
-            write_gif_within(std::iter::once(first_frame).chain(later_frames), self.delay, output, &allowance)
+            write_gif(std::iter::once(first_frame).chain(later_frames), self.delay, output, &allowance)
         })
     }
 
@@ -299,14 +335,14 @@ impl Drawing {
 
 /// How many there are, and how the camera moves.
 struct Frames {
-    count: u16,
+    count: u32,
     displacement: [BigInt; 2],
     /// The generations that the displacement takes.
     period: u64,
 }
 
 impl Frames {
-    fn standing(count: u16) -> Self {
+    fn standing(count: u32) -> Self {
         Self { count, displacement: Default::default(), period: 1 }
     }
 

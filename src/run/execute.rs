@@ -11,14 +11,15 @@ use crate::format::{Document, Format, check_states};
 use crate::limits::Limits;
 use crate::pattern::{Pattern, Summary};
 use crate::platform::clock::Instant;
-use crate::serialize;
 use crate::toolkit::wait::Wait;
 use num_bigint::BigUint;
 use serde::Serialize;
+use serde_with::serde_as;
 use std::ops::{ControlFlow, RangeInclusive};
 use std::time::Duration;
 
 /// Where a [`Run`] stands, at a sample or at its end.
+#[serde_as]
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct RunReport {
@@ -28,10 +29,11 @@ pub struct RunReport {
     #[serde(flatten)]
     pub summary: Summary,
     /// Why the run ended before its target, if it did.
-    #[serde(rename = "complete", serialize_with = "serialize::is_none")]
+    #[serde(rename = "complete", serialize_with = "crate::error::serialize_as_complete")]
     pub stop: Option<Stop>,
     /// The time since the run began.
-    #[serde(rename = "seconds", serialize_with = "serialize::seconds")]
+    #[serde(rename = "seconds")]
+    #[serde_as(as = "serde_with::DurationSecondsWithFrac<f64>")]
     pub time: Duration,
     /// If it waits for a condition, whether that holds.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -74,31 +76,31 @@ impl Run {
         limits: &Limits,
         mut observer: impl FnMut(&RunReport) -> ControlFlow<()>,
     ) -> Result<RunReport> {
-        let mut job = Job::start(self, document, settings, limits)?;
-        let first_generation = job.simulation.generation().clone();
-        let mut report = match job.advance(limits, &mut observer) {
-            Err(failure) if *job.simulation.generation() > first_generation => {
-                return Err(job.save_after(failure, limits));
+        let mut execution = Execution::start(self, document, settings, limits)?;
+        let first_generation = execution.simulation.generation().clone();
+        let mut report = match execution.advance(limits, &mut observer) {
+            Err(failure) if *execution.simulation.generation() > first_generation => {
+                return Err(execution.save_after(failure, limits));
             }
             outcome => outcome?,
         };
         report.is_last = true;
-        if job.run.estimates_growth {
-            report.growth_exponent = job.record.series.growth_exponent();
-            report.growth_range = job.record.series.growth_range();
+        if execution.run.estimates_growth {
+            report.growth_exponent = execution.record.series.growth_exponent();
+            report.growth_range = execution.record.series.growth_range();
         }
-        let saved = job.save_all(&mut report.warnings, limits);
+        let saved = execution.save_all(&mut report.warnings, limits);
         let _ = observer(&report);
         saved?;
-        if job.run.keeps_pattern {
-            report.pattern = Some(job.simulation.pattern()?);
+        if execution.run.keeps_pattern {
+            report.pattern = Some(execution.simulation.pattern()?);
         }
         Ok(report)
     }
 }
 
 /// A run under way.
-struct Job<'a> {
+struct Execution<'a> {
     run: &'a mut Run,
     simulation: Simulation,
     wait: Option<Wait>,
@@ -108,14 +110,14 @@ struct Job<'a> {
     began: Instant,
 }
 
-impl<'a> Job<'a> {
+impl<'a> Execution<'a> {
     fn start(run: &'a mut Run, mut document: Document, settings: &Settings, limits: &Limits) -> Result<Self> {
         let began = Instant::now();
         let start = document.pattern().generation().clone();
         let (target, kind_of_samples) = (run.end.generation(&start), run.kind_of_samples());
         if let Some((_, format)) = run.output {
             // Now, and not after hours of work.
-            check_states(format, || target > start && document.pattern().rule().states() > 2)?;
+            check_states(format, || target > start && document.pattern().rule().without_marks().states() > 2)?;
         }
         let mut record = Record::of(&document).unwrap_or_default();
         let finishes_series = start < record.target && record.kind_of_samples == kind_of_samples;
@@ -136,6 +138,12 @@ impl<'a> Job<'a> {
         record.follow_series(origin, &target, kind_of_samples);
         record.series.keep_before(document.pattern().generation());
         let settings = &if run.condition.is_some() { settings.pooled() } else { settings.clone() };
+        // Marks cost many times what the live cells do, so they are run only if something will have them.
+        let saves_states = run.checkpoint.is_some() || run.output.is_some() || run.keeps_pattern;
+        if !saves_states {
+            let counted = document.pattern().as_counted()?;
+            document = document.with_pattern(counted);
+        }
         let simulation = Simulation::new(document.pattern(), settings)?;
         let wait = run.condition.as_ref().map(|it| Wait::new(it, document.pattern(), settings)).transpose()?;
         simulation.distance_to(&target)?;
@@ -213,7 +221,7 @@ impl<'a> Job<'a> {
             summary,
             stop,
             time: self.began.elapsed(),
-            met: self.wait.as_ref().map(Wait::is_met),
+            met: self.wait.as_ref().map(|wait| wait.is_met_at(self.simulation.generation())),
             target: self.record.target.clone(),
             is_last: false,
             growth_exponent: None,

@@ -1,8 +1,9 @@
 //! A simulation that remembers the generations just before the one that it stands at, for colours by age.
 
-use crate::engine::{Claim, Settings, Simulation};
+use crate::engine::{Settings, Simulation};
 use crate::error::Result;
 use crate::limits::Limits;
+use crate::memory::Claim;
 use crate::pattern::Pattern;
 use num_bigint::BigUint;
 use std::collections::VecDeque;
@@ -12,14 +13,14 @@ pub(super) struct History {
     /// Oldest first.
     pub recent: VecDeque<Pattern>,
     /// How many it remembers.
-    length: u16,
+    length: u32,
     /// For those.
     claim: Claim,
     pub settings: Settings,
 }
 
 impl History {
-    pub fn new(pattern: &Pattern, length: u16, settings: &Settings) -> Result<Self> {
+    pub fn new(pattern: &Pattern, length: u32, settings: &Settings) -> Result<Self> {
         let simulation = Simulation::new(pattern, settings)?;
         Ok(Self { simulation, recent: VecDeque::new(), length, claim: settings.claim(), settings: settings.clone() })
     }
@@ -36,7 +37,7 @@ impl History {
             self.claim.raise_to(bytes as usize)?;
             self.simulation.advance(1u8, limits)?;
             self.recent.push_back(before);
-            if self.recent.len() > self.length.into() {
+            if self.recent.len() > self.length as usize {
                 self.recent.pop_front();
             }
         }

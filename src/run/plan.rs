@@ -64,6 +64,12 @@ impl Run {
         Self::new(End::At(generation.into()))
     }
 
+    /// Advances until a condition holds, for at most 10^30 generations. That is longer than anything in a real pattern
+    /// takes, and little work for one that has settled.
+    pub fn waiting_for(condition: Condition) -> Self {
+        Self::by(10u128.pow(30)).until(condition)
+    }
+
     fn new(end: End) -> Self {
         Self {
             end,
@@ -124,10 +130,13 @@ impl Run {
         Self { output: Some((destination, format)), ..self }
     }
 
-    /// Draws the samples as a PNG at the end. If there are none, it takes some of its own.
+    /// Draws the samples as a PNG at the end. If there are none, it takes some of its own. The default axes are
+    /// logarithmic if the samples given so far are.
     #[cfg(feature = "pictures")]
     #[must_use]
-    pub fn with_plot(self, destination: Destination, title: &str, axes: Axes, theme: Theme) -> Self {
+    pub fn with_plot(self, destination: Destination, title: &str, axes: Option<Axes>, theme: Theme) -> Self {
+        let is_log = matches!(self.samples, Some(Samples::LogSpaced(_)));
+        let axes = axes.unwrap_or(if is_log { Axes::Log } else { Axes::Linear });
         Self { plot: Some(Plot { destination, title: title.into(), axes, theme }), ..self }
     }
 

@@ -69,7 +69,7 @@ impl Snapshot {
             Format::Macrocell => u64::MAX,
             _ => TEXT_PER_TREE_BYTE * self.document.pattern().tree().bytes(),
         };
-        self.document.write_within(self.limits.watch_after(in_proportion, output), format, self.memory)
+        self.document.write_with_memory(self.limits.watch_after(in_proportion, output), format, self.memory)
     }
 
     /// The same, but whatever goes wrong, it tries to store the pattern somewhere.

@@ -38,13 +38,14 @@ impl FromStr for Operation {
 
 /// Combines patterns where they lie, from the first to the last.
 ///
-/// They need one rule. If any are on a grid, it has to be the same, and the result is on that. The result is at the
+/// They need one rule, except that some may have History or Super marks, which the result keeps. If any are on a grid, it has to be the same, and the result is on that. The result is at the
 /// generation that they share, or else starts anew.
 pub fn combine(patterns: &[Pattern], operation: Operation, settings: &Settings, limits: &Limits) -> Result<Pattern> {
     let (first, others) = patterns.split_first().ok_or_else(|| Error::Invalid("there is nothing to combine".into()))?;
     let on_grid = patterns.iter().find(|pattern| pattern.grid().is_some()).unwrap_or(first);
     for other in patterns {
-        if other.rule() != on_grid.rule() || other.grid().is_some_and(|grid| Some(grid) != on_grid.grid()) {
+        let is_alike = other.rule() == on_grid.rule() || other.rule().without_marks() == on_grid.rule().without_marks();
+        if !is_alike || other.grid().is_some_and(|grid| Some(grid) != on_grid.grid()) {
             return Err(Error::DifferentRules([on_grid, other].map(Pattern::rule_string)));
         }
         check_backgrounds(first, other)?;
@@ -57,8 +58,16 @@ pub fn combine(patterns: &[Pattern], operation: Operation, settings: &Settings, 
     };
     let allowance = settings.allowance(limits);
     let mut combined = first.off_grid();
+    if let Some(marked) = others
+        .iter()
+        .map(Pattern::rule)
+        .filter(|rule| rule.states() > first.rule().states())
+        .max_by_key(|rule| rule.states())
+    {
+        combined = combined.under(marked.clone(), &allowance)?;
+    }
     for other in others {
-        combined = combined.combined(other, overlay, &allowance.less(combined.tree().bytes()))?;
+        combined = combined.overlaid(other, overlay, &allowance.less(combined.tree().bytes()))?;
     }
     if others.iter().any(|other| other.generation() != first.generation()) {
         let is_odd = first.rule().alternates() && first.generation().bit(0);

@@ -1,6 +1,6 @@
 //! Whether two patterns are the same, and where they are not.
 
-use super::placing::{Placing, Pose, is_same, note_unlike_copies, pose_of};
+use super::placing::{Placing, Pose};
 use crate::analysis::census::future::{Future, FutureSearch, Question};
 use crate::engine::{Settings, Simulation};
 use crate::error::{Error, Result, quoted};
@@ -9,10 +9,12 @@ use crate::geometry::Orientation;
 use crate::limits::Limits;
 use crate::pattern::Pattern;
 use crate::pattern::overlay::Overlay;
-use crate::serialize;
 use num_bigint::BigUint;
 use serde::Serialize;
+use serde_with::{DisplayFromStr, serde_as};
 use std::str::FromStr;
+use std::sync::Arc;
+use std::time::Duration;
 
 /// What [`diff`] overlooks. Each allows those before it. It is read from `nothing`, `shift`, `symmetry` or `phase`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,10 +25,18 @@ pub enum UpTo {
     Nothing,
     /// A move.
     Shift,
-    /// A rotation or a reflection.
+    /// A rotation or a reflection under which the first pattern's rule is the same.
     Symmetry,
     /// Advancing the first pattern, if it is periodic.
     Phase,
+}
+
+impl UpTo {
+    /// The time that the front ends give [`diff`] unless they are told otherwise. Only a search for phases needs a limit,
+    /// since a pattern may never show whether it is periodic.
+    pub fn default_timeout(self) -> Duration {
+        if self == Self::Phase { Duration::from_secs(60) } else { Duration::MAX }
+    }
 }
 
 impl FromStr for UpTo {
@@ -45,19 +55,22 @@ impl FromStr for UpTo {
 
 /// What [`diff`] found. Patterns that differ are compared as they lie, or with their top-left corners together if a move
 /// is allowed. A cell that has two different states counts on both sides.
+#[serde_as]
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Diff {
     /// Whether they have the same cells, up to what was allowed.
     pub same: bool,
     /// How many cells only the first has.
-    #[serde(serialize_with = "serialize::text")]
+    #[serde_as(as = "DisplayFromStr")]
     pub only_in_first: BigUint,
     /// How many cells only the second has.
-    #[serde(serialize_with = "serialize::text")]
+    #[serde_as(as = "DisplayFromStr")]
     pub only_in_second: BigUint,
     /// What turns the first into the second, if they are the same.
     pub placing: Option<Placing>,
+    /// Whether they differ only in History or Super marks, and have the same live cells.
+    pub only_marks_differ: bool,
     /// The cells in which they differ, in the coordinates of the second.
     #[serde(skip)]
     pub difference: Pattern,
@@ -66,25 +79,22 @@ pub struct Diff {
     sides: [Pattern; 2],
 }
 
-/// Compares the cells and their states. It is no difference that the rules, grids or generations are not the same.
+/// Compares the cells and their states, marks included. It is no difference that the rules, grids or generations are not the same.
 ///
 /// For [`UpTo::Phase`] it may have to learn whether the first is periodic. Some patterns never show that, so set a timeout.
 pub fn diff(first: &Pattern, second: &Pattern, up_to: UpTo, settings: &Settings, limits: &Limits) -> Result<Diff> {
     let allowance = settings.allowance(limits);
-    if first.rule() != second.rule() {
+    if first.rule().without_marks() != second.rule().without_marks() {
         limits.warn("the patterns have different rules; only their cells are compared".into());
     }
-    if up_to >= if first.rule().is_triangular() { UpTo::Shift } else { UpTo::Symmetry } {
-        note_unlike_copies(first.rule(), limits);
-    }
-    let mut placing = match up_to {
-        _ if is_same(first, second) => Some(Placing::same()),
-        UpTo::Nothing => None,
-        UpTo::Shift => pose_of(first, second, [Orientation::SAME], &allowance)?.map(|pose| pose.placing()),
-        _ => pose_of(first, second, Orientation::by_preference(), &allowance)?.map(|pose| pose.placing()),
-    };
-    if placing.is_none() && up_to == UpTo::Phase {
-        placing = pose_in_later_phase(first, second, settings, limits)?.map(|pose| pose.placing());
+    let mut placing = find_placing(first, second, up_to, settings, limits)?;
+    let mut only_marks_differ = false;
+    if placing.is_none() && (first.rule().has_marks() || second.rule().has_marks()) {
+        let [live_first, live_second] = [first.live_cells(&allowance)?, second.live_cells(&allowance)?];
+        if let Some(of_live_cells) = find_placing(&live_first, &live_second, up_to, settings, limits)? {
+            only_marks_differ = !of_live_cells.apply(&first.off_grid(), settings, limits)?.is_same_state(second);
+            placing = (!only_marks_differ).then_some(of_live_cells);
+        }
     }
     let first = match up_to {
         _ if placing.is_some() => second.off_grid(),
@@ -95,20 +105,45 @@ pub fn diff(first: &Pattern, second: &Pattern, up_to: UpTo, settings: &Settings,
         limits
             .warn("only one has a live background; the counts are of the cells that differ from each one's own".into());
     }
-    let rule = if first.rule().states() > second.rule().states() { first.rule() } else { second.rule() }.clone();
-    let sides = [first.under(rule.clone(), &allowance)?, second.off_grid().under(rule, &allowance)?];
+    let wider = if first.rule().states() > second.rule().states() { &first } else { second };
+    // Each side keeps the numbers of its states, whatever they mean under the other's rule.
+    let blank = wider.off_grid().blank().counting_marks();
+    let widened = |side: &Pattern| -> Result<Pattern> {
+        let tree = side.tree_at(blank.tree().scale, &allowance)?;
+        Ok(blank.evolved(Arc::unwrap_or_clone(tree), side.generation().clone()))
+    };
+    let sides = [widened(&first)?, widened(second)?];
     let difference = sides[1].combined(&sides[0], Overlay::Xor, &allowance)?;
     let count = |side: &Pattern| difference.combined(side, Overlay::Intersection, &allowance).map(|it| it.population());
     let (only_in_first, only_in_second) = (count(&sides[0])?, count(&sides[1])?);
-    Ok(Diff { same: placing.is_some(), only_in_first, only_in_second, placing, difference, sides })
+    Ok(Diff { same: placing.is_some(), only_in_first, only_in_second, placing, only_marks_differ, difference, sides })
 }
 
-fn pose_in_later_phase(
+/// Looks for a placing that turns `first` into `second`, among those that `up_to` allows.
+fn find_placing(
     first: &Pattern,
     second: &Pattern,
+    up_to: UpTo,
     settings: &Settings,
     limits: &Limits,
-) -> Result<Option<Pose>> {
+) -> Result<Option<Placing>> {
+    let turns = match up_to {
+        _ if first.is_same_state(second) => return Ok(Some(Placing::same())),
+        UpTo::Nothing => return Ok(None),
+        UpTo::Shift => vec![Orientation::SAME],
+        _ => first.rule().symmetries(),
+    };
+    let allowance = settings.allowance(limits);
+    let placing_of = |state: &Pattern, phase: u64| -> Result<Option<Placing>> {
+        let turn = state.orientation_to(second, turns.iter().copied(), &allowance)?;
+        Ok(turn.map(|turn| Pose::new(second.corner(), turn, phase).placing()))
+    };
+    let placing = placing_of(first, 0)?;
+    // Trails keep a pattern with marks from repeating, so its phases are sought among its live cells.
+    if placing.is_some() || up_to < UpTo::Phase || first.rule().has_marks() {
+        return Ok(placing);
+    }
+
     let period = match FutureSearch::new(first, Question::Identify, &settings.resolved())?.run(limits)? {
         Future::Repeats(cycle, _) if cycle.starts_with(first) => cycle.period,
         _ => {
@@ -121,10 +156,9 @@ fn pose_in_later_phase(
     for phase in 1..period {
         simulation.advance(1u8, &unobserved)?;
         if simulation.population()? == population
-            && let Some(pose) =
-                pose_of(&simulation.pattern()?, second, Orientation::by_preference(), &settings.allowance(limits))?
+            && let Some(placing) = placing_of(&simulation.pattern()?, phase)?
         {
-            return Ok(Some(Pose { phase, ..pose }));
+            return Ok(Some(placing));
         }
         limits.report(simulation.generation().clone(), phase as f64 / period as f64);
     }

@@ -35,19 +35,23 @@ pub fn envelope(
     settings: &Settings,
     limits: &Limits,
 ) -> Result<Envelope> {
+    let pattern = &pattern.as_counted()?;
     let target = pattern.generation() + generations.into();
     check_generation(&target)?;
     if pattern.rule().has_b0() {
         limits.note("under a B0 rule, the envelope is of the cells that have differed from the background".into());
     }
-    let mut cells = pattern.clone();
-    if pattern.rule().states() > 2 {
-        let tree = pattern.tree().mapped(pattern.tree().scale, |_| 1, &settings.allowance(limits))?;
-        cells = pattern.evolved(tree, pattern.generation().clone());
-    }
+    let allowance = settings.allowance(limits);
+    let cells =
+        if pattern.rule().states() > 2 { pattern.with_states_mapped(|_| 1, &allowance)? } else { pattern.clone() };
     let mut envelope = Envelope { pattern: cells, last_generation: pattern.generation().clone(), stop: None };
     if let Err(error) = envelope.extend(pattern, &target, &settings.pooled(), limits) {
-        envelope.stop = Some(error.stop_or_refusal().ok_or(error)?);
+        envelope.stop = Some(error.stop().ok_or(error)?);
+    }
+    if pattern.rule().hides_marks() {
+        let allowance = settings.allowance(&Limits::default());
+        let ever_alive = envelope.pattern.combined(&pattern.boundary(&allowance)?, Overlay::Difference, &allowance)?;
+        envelope.pattern = ever_alive.live_cells(&allowance)?;
     }
     Ok(envelope)
 }

@@ -13,9 +13,9 @@ use crate::geometry::{Orientation, Rect};
 use crate::limits::Limits;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
-use crate::serialize;
 use num_bigint::{BigInt, BigUint};
 use serde::Serialize;
+use serde_with::{DisplayFromStr, serde_as};
 use std::sync::Arc;
 
 /// The longest period that is sought. Each generation of it costs a step of the whole pattern.
@@ -24,17 +24,19 @@ const LONGEST_PERIOD: u64 = 1024;
 const ACTIVE: &str = "active";
 
 /// What [`objects`] found.
+#[serde_as]
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Inventory {
     /// The generation that was taken apart.
-    #[serde(serialize_with = "serialize::text")]
+    #[serde_as(as = "DisplayFromStr")]
     pub generation: BigUint,
     /// In the reading order of their corners. Each cell is in exactly one.
     pub objects: Vec<PlacedObject>,
 }
 
 /// An object where it lies, or a cluster of cells that is not periodic.
+#[serde_as]
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct PlacedObject {
@@ -43,25 +45,25 @@ pub struct PlacedObject {
     /// Its name if it has one, or `active`.
     pub name: Option<&'static str>,
     /// Its leftmost column.
-    #[serde(serialize_with = "serialize::text")]
+    #[serde_as(as = "DisplayFromStr")]
     pub x: BigInt,
     /// Its top row.
-    #[serde(serialize_with = "serialize::text")]
+    #[serde_as(as = "DisplayFromStr")]
     pub y: BigInt,
-    /// With the phase, what makes it from the cells of its code. There is none if the code spells no cells, on
-    /// triangles, or if it is turned by a sixth.
+    /// With the phase, what makes it from the cells of its code. There is none if the code spells no cells, or
+    /// on triangles.
     pub orientation: Option<Orientation>,
     /// By how many generations the cells of its code are advanced.
-    #[serde(serialize_with = "serialize::optional_text")]
+    #[serde_as(as = "Option<DisplayFromStr>")]
     pub phase: Option<u64>,
     /// The columns of its box.
-    #[serde(serialize_with = "serialize::text")]
+    #[serde_as(as = "DisplayFromStr")]
     pub width: BigUint,
     /// The rows of its box.
-    #[serde(serialize_with = "serialize::text")]
+    #[serde_as(as = "DisplayFromStr")]
     pub height: BigUint,
     /// The number of its cells.
-    #[serde(serialize_with = "serialize::text")]
+    #[serde_as(as = "DisplayFromStr")]
     pub population: BigUint,
 }
 
@@ -88,15 +90,16 @@ pub fn objects(
     settings: &Settings,
     limits: &Limits,
 ) -> Result<Inventory> {
-    check_separable(pattern, "telling objects apart")?;
     let allowance = settings.allowance(limits);
-    let pattern = pattern.advanced_within(&generations.into(), settings, limits)?.within(window, &allowance)?;
+    check_separable(&pattern.blank().live_cells(&allowance)?, "telling objects apart")?;
+    let advanced = pattern.without_marks()?.advanced_within(&generations.into(), settings, limits)?;
+    let pattern = advanced.within(window, &allowance)?.live_cells(&allowance)?;
     let regions = take_apart(&pattern, LONGEST_PERIOD, settings, &limits.for_part(0.0..1.0, Some("objects")))?;
     check_listable(&regions.iter().map(|region| region.pieces.len()).sum(), "objects", &allowance)?;
     let mut labels: Map<*const PeriodicCluster, Label> = Map::default();
     let mut objects = Vec::new();
     for region in &regions {
-        for piece in &region.pieces {
+        for piece in region.pieces.iter() {
             allowance.step()?;
             let label = match piece.periodic() {
                 Some(object) => labels.entry(Arc::as_ptr(object)).or_insert_with(|| Label::of(object, pattern.rule())),
@@ -112,6 +115,7 @@ pub fn objects(
 /// The box of all but the ships, if anything else is there.
 #[cfg(feature = "pictures")]
 pub(crate) fn box_without_ships(pattern: &Pattern, settings: &Settings, limits: &Limits) -> Result<Option<Rect>> {
+    let pattern = &pattern.live_cells(&settings.allowance(limits))?;
     let regions = take_apart(
         pattern,
         crate::analysis::objects::orbit::PERIODS_ALWAYS_TRIED,
@@ -137,7 +141,7 @@ impl Label {
         let spelt = apgcode.strip_prefix('x').and_then(|code| code.split_once('_')).filter(|_| !rule.is_triangular());
         let turn = spelt.and_then(|(_, spelt)| {
             let period = object.orbit.period();
-            let turns = Orientation::by_preference().filter(|turn| rule.is_symmetric_under(|cell| turn.apply(cell)));
+            let turns = rule.symmetries().into_iter();
             turns.flat_map(|turn| (0..period).map(move |phase| (turn, phase))).find(|&(turn, phase)| {
                 let before = &object.orbit.phases[((period - phase) % period) as usize];
                 body(&before.mapped(|cell| turn.inverse().apply(cell)), rule) == spelt

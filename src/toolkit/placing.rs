@@ -1,17 +1,17 @@
 //! Steps that advance, turn and move a pattern, as they are written after `@`.
 
-use crate::allowance::Allowance;
 use crate::count::parse_count;
 use crate::engine::Settings;
 use crate::error::{Error, Result, quoted};
-use crate::geometry::{Orientation, parse_coordinate};
+use crate::geometry::{ORIENTATION_NAMES, Orientation, parse_coordinate};
 use crate::limits::Limits;
 use crate::pattern::Pattern;
-use crate::rule::{Grid, Rule};
-use crate::serialize::{self, serialize_as_text};
+use crate::pattern::placement::changed_triangles;
+use crate::rule::Grid;
 use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
 use serde::Serialize;
+use serde_with::{DisplayFromStr, SerializeDisplay, serde_as};
 use std::fmt;
 use std::str::FromStr;
 
@@ -29,7 +29,7 @@ use std::str::FromStr;
 /// assert_eq!(blinker.cells()?, [(10, -3), (10, -2), (10, -1)]);
 /// # Ok::<(), life::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, SerializeDisplay)]
 pub struct Placing(Vec<Step>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -45,25 +45,42 @@ impl Placing {
         Self(vec![Step::Turn(Orientation::SAME)])
     }
 
-    /// On a grid, cells that are put beyond a joined edge wrap around. Any other edge is an error to pass.
+    /// On a grid, cells that are put beyond a joined edge wrap around. Any other edge is an error to pass. So is
+    /// a placing that turns triangles upside down, and a turn of hexagons under a rule that has none.
     pub fn apply(&self, pattern: &Pattern, settings: &Settings, limits: &Limits) -> Result<Pattern> {
         let (grid, allowance) = (pattern.grid().copied(), settings.allowance(limits));
         let mut placed = pattern.off_grid();
+        // One step may leave the triangles upside down, if a later one puts that right.
+        let mut is_upside_down = false;
+        let finished = |placed: Pattern, is_upside_down: bool| match is_upside_down {
+            true => Err(changed_triangles()),
+            false => on_grid(placed, grid),
+        };
         for step in &self.0 {
-            placed = match step {
+            let (orientation, corner) = match step {
                 Step::Advance(generations) => {
-                    on_grid(placed, grid)?.advanced_within(generations, settings, limits)?.off_grid()
+                    placed =
+                        finished(placed, is_upside_down)?.advanced_within(generations, settings, limits)?.off_grid();
+                    continue;
                 }
-                Step::Turn(orientation) => placed.placed(*orientation, &placed.corner(), &allowance)?,
-                Step::MoveTo(corner) => placed.placed(Orientation::SAME, corner, &allowance)?,
+                Step::Turn(orientation) => (*orientation, placed.corner()),
+                Step::MoveTo(corner) => (Orientation::SAME, corner.clone()),
             };
+            if orientation.sixths > 0 && !placed.rule().has_hexagonal_cells() {
+                return Err(Error::Invalid(format!(
+                    "{orientation} is a turn of hexagons, and {} has none",
+                    placed.rule()
+                )));
+            }
+            is_upside_down ^= placed.placing_changes_triangles(orientation, &corner)?;
+            placed = placed.placed(orientation, &corner, &allowance)?;
         }
-        on_grid(placed, grid)
+        finished(placed, is_upside_down)
     }
 }
 
 fn on_grid(pattern: Pattern, grid: Option<Grid>) -> Result<Pattern> {
-    let sticks_out = |grid: &Grid| pattern.bounding_box().is_some_and(|bounds| !grid.holds(&bounds));
+    let sticks_out = |grid: &Grid| pattern.occupied_box().is_some_and(|bounds| !grid.holds(&bounds));
     let Some(joined) = grid.filter(|grid| grid.has_joined_edges() && sticks_out(grid)) else {
         return pattern.with_grid(grid);
     };
@@ -88,9 +105,8 @@ impl FromStr for Placing {
                 Step::MoveTo([coordinate(word)?, coordinate(y)?])
             } else {
                 Step::Turn(word.parse().map_err(|_| {
-                    let steps = "genN, X,Y, same, rot90, rot180, rot270, flipx, flipy, swap or antiswap";
                     let fault = if word.is_empty() { "a step is missing".into() } else { quoted(word) + " is no step" };
-                    Error::Invalid(format!("{fault}; after `@` write {steps}"))
+                    Error::Invalid(format!("{fault}; after `@` write genN, X,Y, {ORIENTATION_NAMES}"))
                 })?)
             });
         }
@@ -121,36 +137,21 @@ impl fmt::Display for Placing {
     }
 }
 
-serialize_as_text!(Placing);
-
-/// A placing only moves cells about on the square lattice, whatever the rule makes of that.
-pub(crate) fn note_unlike_copies(rule: &Rule, limits: &Limits) {
-    let caveat = if rule.is_triangular() {
-        "on triangles, a copy that is turned or moved by an odd x+y is another shape"
-    } else if rule.symmetries().len() > Orientation::all().count() {
-        "on hexagons, turns by a sixth are not tried, and only rot180, swap and antiswap keep a shape"
-    } else if !rule.is_isotropic() {
-        "under this rule, a copy that is turned may evolve otherwise"
-    } else {
-        return;
-    };
-    limits.warn(format!("cells are compared as on the square lattice; {caveat}"));
-}
-
 /// Where and how a copy of a pattern lies: it is `PATTERN@genPHASE,ORIENTATION,X,Y`.
+#[serde_as]
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 #[non_exhaustive]
 pub struct Pose {
     /// The leftmost column of the copy.
-    #[serde(serialize_with = "serialize::text")]
+    #[serde_as(as = "DisplayFromStr")]
     pub x: BigInt,
     /// Its top row.
-    #[serde(serialize_with = "serialize::text")]
+    #[serde_as(as = "DisplayFromStr")]
     pub y: BigInt,
     /// How the pattern is turned, once it has been advanced.
     pub orientation: Orientation,
     /// By how many generations it is advanced.
-    #[serde(serialize_with = "serialize::text")]
+    #[serde_as(as = "DisplayFromStr")]
     pub phase: u64,
 }
 
@@ -168,31 +169,4 @@ impl Pose {
         ];
         Placing(steps.into_iter().flatten().collect())
     }
-}
-
-pub(crate) fn is_same(first: &Pattern, second: &Pattern) -> bool {
-    first.background_is_alive() == second.background_is_alive() && first.same_cells(second)
-}
-
-/// The pose in phase 0 that turns one pattern into another, with the first of the `turns` that can.
-pub(crate) fn pose_of(
-    first: &Pattern,
-    second: &Pattern,
-    turns: impl IntoIterator<Item = Orientation>,
-    allowance: &Allowance,
-) -> Result<Option<Pose>> {
-    let (Some(ours), Some(theirs)) = (first.bounding_box(), second.bounding_box()) else {
-        return Ok(None);
-    };
-    let fits = |turn: &Orientation| (0..2).all(|axis| ours.side(axis ^ usize::from(turn.swap)) == theirs.side(axis));
-    let mut turns = turns.into_iter().filter(fits).peekable();
-    if turns.peek().is_none() || first.population() != second.population() {
-        return Ok(None);
-    }
-    for turn in turns {
-        if is_same(&first.off_grid().placed(turn, &theirs.min, allowance)?, second) {
-            return Ok(Some(Pose::new(theirs.min, turn, 0)));
-        }
-    }
-    Ok(None)
 }

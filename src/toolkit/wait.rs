@@ -11,11 +11,12 @@ use crate::engine::{Settings, Simulation};
 use crate::error::{Error, Result, early_stop};
 use crate::limits::Limits;
 use crate::pattern::Pattern;
+use crate::pattern::overlay::Overlay;
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, Zero};
 
 /// How it learns what has happened in a span.
-enum Lookout {
+enum Monitor {
     /// What is empty stays so, and only the end of a span has to be seen.
     End,
     Populations(Box<Chronicler<Populations>>),
@@ -24,10 +25,12 @@ enum Lookout {
 
 pub(crate) struct Wait {
     condition: Condition,
-    lookout: Lookout,
+    monitor: Monitor,
     /// Before its generation, the condition has not held.
     state: Pattern,
     is_met: bool,
+    /// Where the run keeps marks and the wait does not, the wait has a simulation of its own, which goes ahead.
+    own_simulation: Option<Simulation>,
     /// Whether the pattern has repeated without it, so that it never will.
     is_hopeless: bool,
     recurrence: Recurrence,
@@ -42,19 +45,21 @@ impl Wait {
     pub fn new(condition: &Condition, pattern: &Pattern, settings: &Settings) -> Result<Self> {
         /// The kernel's longest span.
         const FIRST_SPAN: u8 = 16;
-        let lookout = match condition {
-            Condition::Empty => Lookout::End,
-            Condition::PopulationBelow(count) if *count <= BigUint::one() => Lookout::End,
+        let (given, pattern) = (pattern, &pattern.as_counted()?);
+        let monitor = match condition {
+            Condition::Empty => Monitor::End,
+            Condition::PopulationBelow(count) if *count <= BigUint::one() => Monitor::End,
             Condition::PopulationAbove(_) | Condition::PopulationBelow(_) => {
-                Lookout::Populations(Chronicler::new(Populations::default(), pattern, settings)?.into())
+                Monitor::Populations(Chronicler::new(Populations::default(), pattern, settings)?.into())
             }
-            _ => Lookout::Envelope(Chronicler::new(Envelope::default(), pattern, settings)?.into()),
+            _ => Monitor::Envelope(Chronicler::new(Envelope::default(), pattern, settings)?.into()),
         };
         let mut wait = Self {
             condition: condition.clone(),
-            lookout,
+            monitor,
             state: pattern.clone(),
             is_met: false,
+            own_simulation: (given.rule() != pattern.rule()).then(|| Simulation::new(pattern, settings)).transpose()?,
             is_hopeless: false,
             recurrence: Recurrence::default(),
             longest: FIRST_SPAN.into(),
@@ -65,18 +70,31 @@ impl Wait {
         Ok(wait)
     }
 
-    pub fn is_met(&self) -> bool {
-        self.is_met
+    /// Whether the condition holds at the generation that a run has reached.
+    pub fn is_met_at(&self, generation: &BigUint) -> bool {
+        self.is_met && self.state.generation() == generation
     }
 
-    /// Takes a simulation of its pattern to `target`, or to where the condition first holds.
+    /// Takes a simulation of the wait's pattern to `target`, or to where the condition first holds.
     pub fn advance_to(&mut self, simulation: &mut Simulation, target: &BigUint, limits: &Limits) -> Result<()> {
+        let Some(mut own) = self.own_simulation.take() else {
+            return self.lead(simulation, target, limits);
+        };
+        // The run first catches up, so that a search which takes all of each slice of time cannot starve it.
+        let outcome =
+            simulation.advance_to(own.generation(), limits).and_then(|()| self.lead(&mut own, target, limits));
+        let own = self.own_simulation.insert(own);
+        outcome.and_then(|()| simulation.advance_to(own.generation(), limits))
+    }
+
+    /// Like [`advance_to`](Self::advance_to), for a simulation under the same rule as the wait's own states.
+    fn lead(&mut self, simulation: &mut Simulation, target: &BigUint, limits: &Limits) -> Result<()> {
         if !self.is_hopeless {
             let searched = self.search(simulation, target, limits);
             if simulation.generation() != self.state.generation() {
                 simulation.load(&self.state)?;
             }
-            searched.map_err(|error| error.stop_or_refusal().map_or(error, Error::Stopped))?;
+            searched?;
         }
         if self.is_hopeless { simulation.advance_to(target, limits) } else { Ok(()) }
     }
@@ -108,8 +126,8 @@ impl Wait {
 
     /// The next span, and whether the condition may hold in it.
     fn look(&mut self, simulation: &mut Simulation, most: &BigUint, limits: &Limits) -> Result<Span<bool>> {
-        let (end, may_hold) = match &mut self.lookout {
-            Lookout::End => {
+        let (end, may_hold) = match &mut self.monitor {
+            Monitor::End => {
                 if simulation.generation() != self.state.generation() {
                     simulation.load(&self.state)?;
                 }
@@ -121,15 +139,20 @@ impl Wait {
                 let may_hold = self.holds_of(&end)?;
                 (end, may_hold)
             }
-            Lookout::Populations(chronicler) => {
+            Monitor::Populations(chronicler) => {
                 let Span { end, account: gains } = chronicler.span(&self.state, most, limits)?;
                 let population = BigInt::from(self.state.population());
                 let extremes = [gains.least, gains.most].map(|gain| (gain + &population).into_parts().1);
                 (end, extremes.iter().any(|extreme| self.holds_of_population(extreme)))
             }
-            Lookout::Envelope(chronicler) => {
+            Monitor::Envelope(chronicler) => {
                 let Span { end, account } = chronicler.span(&self.state, most, limits)?;
-                (end, self.holds_of(&self.state.evolved(account, BigUint::ZERO))?)
+                let mut envelope = self.state.evolved(account, BigUint::ZERO);
+                if self.state.rule().hides_marks() {
+                    let allowance = self.settings.allowance(limits);
+                    envelope = envelope.combined(&self.state.boundary(&allowance)?, Overlay::Difference, &allowance)?;
+                }
+                (end, self.holds_of(&envelope)?)
             }
         };
         Ok(Span { end, account: may_hold })
@@ -141,7 +164,7 @@ impl Wait {
             Condition::WidthAbove(columns) => side(0) > *columns,
             Condition::HeightAbove(rows) => side(1) > *rows,
             Condition::Live(rect) => {
-                !cells.within(Some(rect), &self.settings.allowance(&Limits::default()))?.is_empty()
+                !cells.within(Some(rect), &self.settings.allowance(&Limits::default()))?.population().is_zero()
             }
             _ => self.holds_of_population(&cells.population()),
         })

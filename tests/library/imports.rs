@@ -1,4 +1,4 @@
-//! The shape of the source: imports point only downward, and no files import each other in a circle.
+//! The shape of the source: imports point only downward, and no files or folders import each other in a circle.
 
 use crate::common::project;
 use std::collections::{BTreeMap, BTreeSet};
@@ -7,9 +7,9 @@ use syn::visit::{self, Visit};
 use syn::{Attribute, Item, UseTree};
 
 /// The library's modules, lowest first. One may import its own layer and those before it.
-const LAYERS: [&[&str]; 12] = [
+const LAYERS: [&[&str]; 14] = [
     &["platform"],
-    &["allowance", "collections", "count", "error", "geometry", "limits", "serialize", "series"],
+    &["allowance", "collections", "count", "error", "geometry", "limits", "memory", "series"],
     &["rule"],
     &["kernel"],
     &["pattern"],
@@ -17,6 +17,8 @@ const LAYERS: [&[&str]; 12] = [
     &["builtin", "render"],
     &["engine"],
     &["analysis"],
+    &["toolkit"],
+    &["search"],
     &["source"],
     &["run"],
     &["edit"],
@@ -90,7 +92,7 @@ impl Sources {
     fn read(root: &str) -> Self {
         let mut sources = Self::default();
         sources.add_folder(&project(root), &[]);
-        assert!(sources.0.len() > 30, "{root} has only {} files", sources.0.len());
+        assert!(sources.0.len() > 10, "{root} has only {} files", sources.0.len());
         sources
     }
 
@@ -136,15 +138,24 @@ impl Sources {
         let imports_of = |module: &ModulePath, file: &Mentions| {
             file.paths.iter().map(|path| self.resolve(module, path)).filter(|other| other != module).collect()
         };
-        self.0.iter().map(|(module, file)| (module, imports_of(module, file))).collect()
+        let with_code = self.0.iter().filter(|(_, file)| !file.only_exports);
+        with_code.map(|(module, file)| (module, imports_of(module, file))).collect()
     }
 
-    /// What is left once every file that imports nothing left, or that nothing left imports, is taken away.
-    fn files_in_circles(&self) -> Vec<String> {
-        let mut left = self.imports();
+    /// The files and folders that are in a circle with others in their own folder. An import between two folders counts
+    /// for those folders. A circle is what is left once all that imports nothing, or that nothing imports, is taken away.
+    fn modules_in_circles(&self) -> Vec<String> {
+        let mut left: BTreeMap<ModulePath, BTreeSet<ModulePath>> = BTreeMap::new();
+        for (module, imports) in self.imports() {
+            for other in imports {
+                let depth = 1 + module.iter().zip(&other).take_while(|(ours, theirs)| ours == theirs).count();
+                let [from, to] = [module, &other].map(|path| path.iter().take(depth).cloned().collect());
+                left.entry(from).or_default().insert(to);
+            }
+        }
         loop {
             let before = left.clone();
-            left.retain(|&module, imports| {
+            left.retain(|module, imports| {
                 let is_imported = before.values().any(|others| others.contains(module));
                 is_imported && imports.iter().any(|other| before.contains_key(other))
             });
@@ -169,9 +180,9 @@ impl Sources {
 }
 
 #[test]
-fn no_files_import_each_other() {
-    for root in ["src", "src/bin/life"] {
-        assert_eq!(Sources::read(root).files_in_circles(), [""; 0], "in {root}");
+fn no_files_or_folders_import_each_other() {
+    for root in ["src", "src/bin/life", "python/src", "web/engine/src"] {
+        assert_eq!(Sources::read(root).modules_in_circles(), [""; 0], "in {root}");
     }
 }
 
@@ -201,6 +212,6 @@ fn a_circle_and_an_upward_import_are_found_through_re_exports() {
     ];
     let module = |names: &str| names.split_whitespace().map(String::from).collect();
     let sources = Sources(files.map(|(names, source)| (module(names), Mentions::of(source))).into());
-    assert_eq!(sources.files_in_circles(), ["engine::start", "rule"]);
+    assert_eq!(sources.modules_in_circles(), ["engine", "rule"]);
     assert_eq!(sources.upward_imports(), ["rule imports engine::start"]);
 }

@@ -28,6 +28,8 @@ pub(crate) struct PlacedCluster {
 #[derive(Clone, Default)]
 pub(crate) struct Ash {
     pub generation: u64,
+    /// Where the cell (0, 0) of the clusters is in the pattern that they came from.
+    pub origin: [num_bigint::BigInt; 2],
     pub clusters: Vec<PlacedCluster>,
 }
 

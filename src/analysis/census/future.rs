@@ -6,7 +6,7 @@ use crate::analysis::growth::search::{Growth, GrowthSearch};
 use crate::analysis::objects::inventory::check_separable;
 use crate::analysis::period::cycle::{Cycle, CycleSearch};
 use crate::engine::{Backend, Settings, Simulation};
-use crate::error::{Error, Result, Stop};
+use crate::error::{Error, ErrorKind, Result, Stop};
 use crate::limits::{Limits, TimeBar};
 use crate::pattern::Pattern;
 use crate::platform::clock::Instant;
@@ -83,7 +83,7 @@ impl<'a> FutureSearch<'a> {
                 check_separable(pattern, "a census")?;
                 match search.start_settling() {
                     // Growth can show in a pattern of any size, if its tree is small.
-                    Err(Error::Stopped(Stop::Memory)) if pattern.is_mostly_repeats() => {}
+                    Err(error) if error.kind() == ErrorKind::Memory && pattern.is_mostly_repeats() => {}
                     started => started?,
                 }
             }
@@ -102,7 +102,7 @@ impl<'a> FutureSearch<'a> {
 
     fn start_settling(&mut self) -> Result<()> {
         let mut settler = Settler::new(self.pattern.rule(), &self.settings)?;
-        settler.load(self.pattern, 0)?;
+        settler.load(self.pattern)?;
         self.settler = Some(settler);
         self.quiet_spans.clear();
         Ok(())
@@ -115,10 +115,7 @@ impl<'a> FutureSearch<'a> {
 
     /// What the settler has come to, if it is still running.
     pub fn latest_state(&self) -> Result<Option<Pattern>> {
-        let Some(settler) = &self.settler else {
-            return Ok(None);
-        };
-        Ok(Some(self.pattern.evolved(settler.stepper().tree()?, self.pattern.generation() + settler.generation())))
+        self.settler.as_ref().map(|settler| settler.pattern(self.pattern)).transpose()
     }
 
     /// Ends with an answer, at one of the limits, or when every method has run out of memory.
@@ -169,16 +166,16 @@ impl<'a> FutureSearch<'a> {
         // In a census, `TooLarge` from the settler means a meeting past `LAST_MEETING`. The pattern is then periodic
         // clusters for all the time that could be searched, so no growth is left to find.
         let is_indispensable = self.question == Question::Census && method == Method::Settling;
-        match outcome {
-            Err(Error::TooLarge(_)) if is_indispensable => outcome,
+        match outcome.as_ref().map_err(Error::kind) {
+            Err(ErrorKind::TooLarge) if is_indispensable => outcome,
             // With no sign of growth, the memory that its search holds is better spent on the settler.
-            Err(Error::Stopped(Stop::Memory))
+            Err(ErrorKind::Memory)
                 if is_indispensable && self.growth_search.as_ref().is_some_and(|search| !search.has_doubled()) =>
             {
                 self.growth_search = None;
                 self.start_settling().map(|()| None)
             }
-            Err(Error::TooLarge(_) | Error::Stopped(Stop::Memory)) => Ok(None),
+            Err(ErrorKind::TooLarge | ErrorKind::Memory) => Ok(None),
             _ => outcome,
         }
     }
@@ -240,6 +237,6 @@ impl<'a> FutureSearch<'a> {
         let settings = self.settings.clone().with_backend(Backend::for_long_steps(self.pattern));
         let mut simulation = Simulation::new(self.pattern, &settings)?;
         simulation.advance(until, limits)?;
-        settler.load(&simulation.pattern()?, until)
+        settler.skip_to(&simulation.pattern()?, until)
     }
 }

@@ -1,10 +1,10 @@
 //! The classes that `identify` and `census` put patterns in.
 
-use crate::serialize::serialize_as_text;
+use serde_with::SerializeDisplay;
 use std::fmt;
 
 /// How a pattern behaves in the long run.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, SerializeDisplay)]
 #[non_exhaustive]
 pub enum Kind {
     /// It stops changing.
@@ -47,5 +47,3 @@ impl fmt::Display for Kind {
         })
     }
 }
-
-serialize_as_text!(Kind);

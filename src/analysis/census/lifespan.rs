@@ -6,6 +6,7 @@ use crate::engine::{Settings, Simulation, Stepper, stepper};
 use crate::error::Result;
 use crate::geometry::Point;
 use crate::limits::Limits;
+use crate::memory::Capped;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 
@@ -39,10 +40,8 @@ impl Replay {
         quiet_spans: &[QuietSpan],
         limits: &Limits,
     ) -> Result<u64> {
-        /// A cell in a set that may be half empty.
-        const BYTES_PER_CELL: usize = 40;
-        let mut claim = self.settings.claim();
-        claim.raise_to(ash.cells_at(ash.generation).count() * BYTES_PER_CELL)?;
+        let pattern = &pattern.seen_from(&ash.origin)?;
+        let mut distinct_cells = Capped::new(self.settings.claim());
         let mut end = ash.generation;
         let mut length = FIRST_REPLAY_LENGTH;
         while end > 0 {
@@ -51,7 +50,7 @@ impl Replay {
             let mut last_mismatch = None;
             for generation in start..end {
                 limits.check()?;
-                if !equals_ash(&*self.stepper, ash, generation) {
+                if !equals_ash(&*self.stepper, ash, generation, &mut distinct_cells)? {
                     last_mismatch = Some(generation);
                 }
                 self.stepper.advance(1, limits)?;
@@ -87,10 +86,15 @@ impl Replay {
     }
 }
 
-fn equals_ash(stepper: &dyn Stepper, ash: &Ash, generation: u64) -> bool {
-    let population = stepper.population() as usize;
-    // The quick tests come first. The ash lists a cell twice where objects overlap, which takes two velocities.
-    ash.cells_at(generation).count() >= population
-        && ash.cells_at(generation).all(|(cell, state)| stepper.state(cell) == state)
-        && (!ash.flies_apart() || ash.cells_at(generation).collect::<Set<(Point, u8)>>().len() == population)
+/// Whether the stepper holds the cells that the ash has in a generation. `distinct` is working space.
+fn equals_ash(stepper: &dyn Stepper, ash: &Ash, generation: u64, distinct: &mut Capped<Set<Point>>) -> Result<bool> {
+    let (population, listed) = (stepper.population() as usize, ash.cells_at(generation).count());
+    let holds_all = listed >= population && ash.cells_at(generation).all(|(cell, state)| stepper.state(cell) == state);
+    // The ash lists a cell twice where objects overlap, which takes two velocities.
+    if !holds_all || !ash.flies_apart() {
+        return Ok(holds_all);
+    }
+    distinct.with_room(0)?.clear();
+    distinct.with_room(listed)?.extend(ash.cells_at(generation).map(|(cell, _)| cell));
+    Ok(distinct.len() == population)
 }

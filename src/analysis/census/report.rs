@@ -13,25 +13,26 @@ use crate::geometry::{Area, Point, Rect};
 use crate::limits::Limits;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
-use crate::serialize;
 use num_bigint::BigUint;
 use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
+use serde_with::{DisplayFromStr, serde_as};
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
 /// What [`census`] found. Only a pattern that settles or dies has a lifespan and objects.
+#[serde_as]
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Census {
     /// [`Kind::Settles`], [`Kind::Dies`], a kind of growth, or [`Kind::Unknown`].
     pub kind: Kind,
     /// The number of generations from the start after which it is just its final objects.
-    #[serde(serialize_with = "serialize::optional_text")]
+    #[serde_as(as = "Option<DisplayFromStr>")]
     pub lifespan: Option<BigUint>,
     /// The population then, ships included.
-    #[serde(serialize_with = "serialize::optional_text")]
+    #[serde_as(as = "Option<DisplayFromStr>")]
     pub population: Option<BigUint>,
     /// The final objects, ships included, the most common first.
     pub objects: Vec<Object>,
@@ -43,32 +44,39 @@ pub struct Census {
     #[serde(flatten, serialize_with = "proved_and_checked_to")]
     pub checked_to: Option<BigUint>,
     /// Why the kind is unknown, if it is.
-    #[serde(rename = "complete", serialize_with = "serialize::is_none")]
+    #[serde(rename = "complete", serialize_with = "crate::error::serialize_as_complete")]
     pub stop: Option<Stop>,
     /// The generation that the pattern was given at.
-    #[serde(serialize_with = "serialize::text")]
+    #[serde_as(as = "DisplayFromStr")]
     pub start: BigUint,
     /// What could be told of a pattern that has not settled.
     pub partial: Option<PartialCensus>,
 }
 
 /// The ash so far, of a pattern that is still active. Later generations may change any of it.
+#[serde_as]
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct PartialCensus {
     /// When it was taken: where the growth becomes regular, or as far as the search came.
-    #[serde(serialize_with = "serialize::text")]
+    #[serde_as(as = "DisplayFromStr")]
     pub generation: BigUint,
     /// The objects that nothing active is near, ships included, the most common first.
     pub objects: Vec<Object>,
     /// The number of all other cells.
-    #[serde(serialize_with = "serialize::text")]
+    #[serde_as(as = "DisplayFromStr")]
     pub active_population: BigUint,
     /// The generations in which `emits` are added.
-    #[serde(serialize_with = "serialize::optional_text")]
+    #[serde_as(as = "Option<DisplayFromStr>")]
     pub period: Option<BigUint>,
     /// For linear growth, the objects that are added in each period from then on.
     pub emits: Option<Vec<Object>>,
+}
+
+impl Census {
+    /// The time that the front ends give [`census`] unless they are told otherwise. It is enough for the longest-lived
+    /// known methuselahs.
+    pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 }
 
 impl PartialCensus {
@@ -101,9 +109,11 @@ pub struct Ships {
 /// do, so set a timeout: when a limit is reached the kind is [`Kind::Unknown`].
 pub fn census(pattern: &Pattern, settings: &Settings, limits: &Limits) -> Result<Census> {
     let mut checked_to = pattern.generation().clone();
-    let census = match take_census(pattern, &settings.resolved(), limits, &mut checked_to) {
-        Err(Error::Stopped(stop)) => Census { checked_to: Some(checked_to), stop: Some(stop), ..Census::default() },
-        outcome => outcome?,
+    let census = match take_census(&pattern.without_marks()?, &settings.resolved(), limits, &mut checked_to) {
+        Ok(census) => census,
+        Err(error) => {
+            Census { checked_to: Some(checked_to), stop: Some(error.stop().ok_or(error)?), ..Census::default() }
+        }
     };
     Ok(Census { start: pattern.generation().clone(), ..census })
 }
@@ -137,9 +147,10 @@ fn take_census(pattern: &Pattern, settings: &Settings, limits: &Limits, checked_
             Ok(count_objects(&ash, lifespan, pattern.rule()))
         }
         Future::Grows(growth) => {
-            let mut partial = partial_of(pattern.advanced_within(&growth.since.into(), settings, &limits_of_partial))?;
+            let mut partial =
+                partial_of(growth.start.advanced_within(&growth.since.into(), settings, &limits_of_partial))?;
             if let Some(partial) = &mut partial {
-                let Output { period, emits, .. } = Output::of(pattern, &growth, settings, &limits_of_partial)?;
+                let Output { period, emits, .. } = Output::of(&growth, settings, &limits_of_partial)?;
                 partial.period = emits.is_some().then(|| period.into());
                 partial.emits = emits;
             }
@@ -166,7 +177,9 @@ fn count_objects(ash: &Ash, lifespan: u64, rule: &Rule) -> Census {
         population: Some(ash.cells_at(lifespan).map(|(cell, _)| cell).collect::<Set<Point>>().len().into()),
         objects: ranked_tally(&ash.tally(), rule),
         ships: ships.collect(),
-        bounding_box: Area::around(ash.stationary_cells_at(lifespan).map(|(cell, _)| cell)).to_rect(),
+        bounding_box: Area::around(ash.stationary_cells_at(lifespan).map(|(cell, _)| cell))
+            .to_rect()
+            .map(|bounds| bounds.moved(&ash.origin)),
         ..Census::default()
     }
 }

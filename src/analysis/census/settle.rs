@@ -4,16 +4,14 @@
 //! population have begun to repeat.
 
 use super::ash::{Ash, Verdict};
-use crate::analysis::objects::cluster_cache::ClusterCache;
-use crate::analysis::objects::clusters::{Cluster, ClusterFinder, first_window};
-use crate::analysis::objects::orbit::PeriodicCluster;
-use crate::engine::{Settings, SmallShips, Stepper, stepper};
+use crate::analysis::objects::clusterer::{Clusterer, TriedCluster};
+use crate::analysis::objects::clusters::first_window;
+use crate::engine::{Lead, Settings, Stepper};
 use crate::error::Result;
 use crate::geometry::CellList;
 use crate::limits::Limits;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
-use std::sync::Arc;
 
 /// The generations between two samples of the population: a multiple of the commonest periods.
 pub(crate) const STRIDE: u64 = 32;
@@ -25,13 +23,8 @@ const FIRST_BLIND_TRY: u64 = 1 << 14;
 /// The longest period of the samples that is a cue. Longer ones are left to the blind tries.
 const LONGEST_LAG: usize = 64;
 
-/// A cluster with its orbit, if it has one within the window.
-pub(crate) type TriedCluster<'a> = (&'a Cluster, Option<Arc<PeriodicCluster>>);
-
 pub(crate) struct Settler {
-    stepper: Box<dyn Stepper>,
-    finder: ClusterFinder,
-    cache: ClusterCache,
+    clusterer: Clusterer,
     /// Valid once [`step`](Self::step) has returned true, or [`quiet_until`](Self::quiet_until) has moved.
     ash: Ash,
     run: RunState,
@@ -43,8 +36,8 @@ struct RunState {
     generation: u64,
     work: u64,
     quiet_until: u64,
-    /// The gliders that were taken away, whose cells the samples still count.
-    escaped_gliders: u64,
+    /// The cells of the escaping ships that were taken away. The samples of the population still count them.
+    removed_cells: u64,
     /// The generations through which clusters are linked. It doubles while some cluster is active.
     window: u64,
     /// Before this generation, a cue is ignored.
@@ -58,7 +51,7 @@ impl RunState {
             generation,
             work: 0,
             quiet_until: 0,
-            escaped_gliders: 0,
+            removed_cells: 0,
             window: first_window(rule),
             next_try: 0,
             next_blind_try: generation + FIRST_BLIND_TRY,
@@ -69,31 +62,40 @@ impl RunState {
 impl Settler {
     /// For a rule that does not alternate.
     pub fn new(rule: &Rule, settings: &Settings) -> Result<Self> {
-        let settings = settings.pooled();
         Ok(Self {
-            stepper: stepper(rule, None, &settings)?,
-            finder: ClusterFinder::new(rule, &settings),
-            cache: ClusterCache::new(rule, &settings)?,
+            clusterer: Clusterer::new(rule, settings)?,
             ash: Ash::default(),
             run: RunState::at(0, rule),
             populations: Vec::new(),
         })
     }
 
-    /// Starts on a pattern, and counts its generations on from `generation`.
-    pub fn load(&mut self, pattern: &Pattern, generation: u64) -> Result<()> {
-        self.restart(generation);
-        self.stepper.load(pattern)
+    /// Starts on a pattern, and counts its generations from 0.
+    pub fn load(&mut self, pattern: &Pattern) -> Result<()> {
+        self.restart(0);
+        self.clusterer.load(pattern)
+    }
+
+    /// Goes on from `later`, which is the loaded pattern advanced by so many `generations` on another engine.
+    pub fn skip_to(&mut self, later: &Pattern, generations: u64) -> Result<()> {
+        self.restart(generations);
+        self.clusterer.stepper.load(&later.seen_from(&self.clusterer.origin)?)
+    }
+
+    /// The cells as they stand, in the coordinates of the `start` that was loaded.
+    pub fn pattern(&self, start: &Pattern) -> Result<Pattern> {
+        let near = start.evolved(self.clusterer.stepper.tree()?, start.generation() + self.generation());
+        near.moved(&self.clusterer.origin, &Default::default())
     }
 
     /// Starts on some cells, at generation 0.
     pub fn load_cells(&mut self, cells: &CellList) -> Result<()> {
         self.restart(0);
-        Ok(self.stepper.load_cells(cells)?)
+        Ok(self.clusterer.load_cells(cells)?)
     }
 
     fn restart(&mut self, generation: u64) {
-        self.run = RunState::at(generation, self.cache.rule());
+        self.run = RunState::at(generation, self.clusterer.cache.rule());
         self.populations.clear();
     }
 
@@ -116,7 +118,7 @@ impl Settler {
     }
 
     pub fn stepper(&self) -> &dyn Stepper {
-        &*self.stepper
+        &*self.clusterer.stepper
     }
 
     /// The last sample of the population.
@@ -124,45 +126,39 @@ impl Settler {
         self.populations.last().copied().unwrap_or_default()
     }
 
-    /// Takes away the gliders that nothing can catch any more, so that they cost no more steps.
-    pub fn remove_escaped_gliders(&mut self, gliders: &SmallShips) {
-        while self.stepper.remove_leading_ship(gliders) {
-            self.run.escaped_gliders += 1;
-        }
-    }
-
-    /// They are no part of the ash.
-    pub fn escaped_gliders(&self) -> u64 {
-        self.run.escaped_gliders
+    /// Takes away the small ships that nothing can catch any more, so that they cost no more steps. They are then no part
+    /// of the ash. Returns how many there were. See [`Stepper::remove_leader`] for `lead_of`.
+    pub fn remove_escaped_ships(&mut self, lead_of: &dyn Fn(usize) -> Option<Lead>) -> usize {
+        let removals = std::iter::from_fn(|| self.clusterer.stepper.remove_leader(lead_of));
+        removals.map(|cells| self.run.removed_cells += cells).count()
     }
 
     /// Cuts the pattern as it stands into clusters that keep apart for `window` generations, and advances through those.
     pub fn clusters(&mut self, window: u64, limits: &Limits) -> Result<Vec<TriedCluster<'_>>> {
         self.find_clusters(window, limits)?;
-        let clusters = self.finder.clusters().iter();
-        clusters.map(|cluster| Ok((cluster, self.cache.periodic(&cluster.cells, window, limits)?))).collect()
+        self.clusterer.try_each(window, limits).collect()
     }
 
     fn find_clusters(&mut self, window: u64, limits: &Limits) -> Result<()> {
         /// A long window is traced and then stepped, and neither spares the quiet tiles.
         const PASSES: u64 = 2;
-        let advanced = self.finder.find(&mut *self.stepper, window, limits)?;
+        let advanced = self.clusterer.find(window, limits)?;
         self.run.generation += advanced;
-        self.run.work += PASSES * advanced / GENERATIONS_PER_WORK * self.stepper.size() as u64;
+        self.run.work += PASSES * advanced / GENERATIONS_PER_WORK * self.clusterer.stepper.size() as u64;
         Ok(())
     }
 
     /// Advances a little, and says whether the pattern has settled.
     #[inline]
     pub fn step(&mut self, limits: &Limits) -> Result<bool> {
-        self.stepper.advance(STRIDE, limits)?;
+        self.clusterer.stepper.advance(STRIDE, limits)?;
         self.run.generation += STRIDE;
-        self.run.work += STRIDE / GENERATIONS_PER_WORK * self.stepper.activity() as u64;
+        self.run.work += STRIDE / GENERATIONS_PER_WORK * self.clusterer.stepper.activity() as u64;
         self.sample_population();
         if self.run.generation >= self.run.next_blind_try {
             self.run.next_blind_try = self.run.generation.saturating_mul(2);
             // Ships that part slowly are linked by every window that has kept up with the pattern's age.
-            let first_window = first_window(self.cache.rule());
+            let first_window = first_window(self.clusterer.cache.rule());
             if self.run.window > first_window && matches!(self.judge(first_window, limits)?, Verdict::Settled) {
                 return Ok(true);
             }
@@ -175,13 +171,12 @@ impl Settler {
     }
 
     fn sample_population(&mut self) {
-        const GLIDER_CELLS: u64 = 5;
         /// Well over what a cue looks at, so that old samples are seldom moved out.
         const KEPT: usize = 4 * LONGEST_LAG;
         if self.populations.len() == 2 * KEPT {
             self.populations.drain(..KEPT);
         }
-        self.populations.push(self.stepper.population() + GLIDER_CELLS * self.run.escaped_gliders);
+        self.populations.push(self.clusterer.stepper.population() + self.run.removed_cells);
     }
 
     #[inline]
@@ -205,8 +200,9 @@ impl Settler {
     fn judge(&mut self, mut window: u64, limits: &Limits) -> Result<Verdict> {
         loop {
             self.ash.generation = self.run.generation;
+            self.ash.origin.clone_from(&self.clusterer.origin);
             self.find_clusters(window, limits)?;
-            match self.ash.judge(self.finder.clusters(), window, &mut self.cache, limits)? {
+            match self.ash.judge(self.clusterer.finder.clusters(), window, &mut self.clusterer.cache, limits)? {
                 Verdict::NeedsWindow(needed) => window = needed,
                 verdict => return Ok(verdict),
             }

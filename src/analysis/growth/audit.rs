@@ -2,7 +2,7 @@
 //!
 //! A glider that a far reflector turns leaves the population as it was, so no later sample would show it.
 
-use super::search::Growth;
+use super::law::GrowthLaw;
 use crate::analysis::period::recurrence::Recurrence;
 use crate::engine::Settings;
 use crate::engine::chronicle::{Chronicler, Populations, Rhythm, Span};
@@ -17,14 +17,22 @@ use std::time::Duration;
 const LONGEST: Duration = Duration::from_secs(3);
 
 pub(crate) enum Audit {
+    /// No generation up to this one breaks the law.
     HoldsTo(BigUint),
-    /// The last state that it holds for.
-    FailsAfter(Pattern),
+    /// This generation is the last one that the law holds for.
+    FailsAfter(BigUint),
 }
 
-/// From the `state` after the last of the growth's gains.
-pub(crate) fn audit(growth: &Growth, mut state: Pattern, settings: &Settings, limits: &Limits) -> Result<Audit> {
-    let Growth { law, gains, checked_to, .. } = growth;
+/// Compares a law with each generation from `state` to `checked_to`. The law was fitted to `gains`, and `state` is the
+/// generation after the last of them.
+pub(crate) fn audit(
+    law: GrowthLaw,
+    gains: &[i64],
+    mut state: Pattern,
+    checked_to: &BigUint,
+    settings: &Settings,
+    limits: &Limits,
+) -> Result<Audit> {
     let changes: Vec<i64> = gains[..=2 * law.period].windows(2).map(|pair| pair[1] - pair[0]).collect();
     let (changes, next_changes) = changes.split_at(law.period);
     // Changes that grow, as those of a trail of pulsars do, take as much room as their list.
@@ -43,8 +51,7 @@ pub(crate) fn audit(growth: &Growth, mut state: Pattern, settings: &Settings, li
         };
         let generations = end.generation() - state.generation();
         if let Some(kept) = chronicler.topic().first_exception(&account, &generations, rhythm) {
-            drop(chronicler);
-            return Ok(Audit::FailsAfter(state.advanced_within(&kept, settings, limits)?));
+            return Ok(Audit::FailsAfter(state.generation() + kept));
         }
         rhythm = rhythm.after(&generations);
         state = end;

@@ -1,13 +1,13 @@
 //! The gun or puffer behind linear growth: what is left when its output is taken away.
 
-use crate::analysis::objects::cluster_cache::ClusterCache;
-use crate::analysis::objects::clusters::ClusterFinder;
+use crate::analysis::objects::clusterer::Clusterer;
 use crate::analysis::objects::orbit::translation;
 use crate::analysis::period::pace::Pace;
-use crate::engine::{Claim, Settings, Stepper, stepper};
+use crate::engine::Settings;
 use crate::error::Result;
 use crate::geometry::{CellList, Point};
 use crate::limits::Limits;
+use crate::memory::Capped;
 use crate::pattern::Pattern;
 
 /// What returns to itself within this many generations is output: common ships and ash all do.
@@ -32,34 +32,27 @@ pub(crate) fn find_emitter(
     limits: &Limits,
 ) -> Result<Option<Emitter>> {
     let settings = settings.pooled();
-    let rule = pattern.rule();
     let mut search = EmitterSearch {
-        stepper: stepper(rule, None, &settings)?,
-        finder: ClusterFinder::new(rule, &settings),
-        cache: ClusterCache::new(rule, &settings)?,
-        cores: Vec::new(),
+        clusterer: Clusterer::new(pattern.rule(), &settings)?,
+        cores: Capped::new(settings.claim()),
         pace: Pace::new(2 * population_period as u64),
-        claim: settings.claim(),
     };
-    search.stepper.load(&pattern.moved_to_origin()?.0)?;
+    search.clusterer.load(pattern)?;
     let max_period = (MAX_PERIODS_OF_POPULATION * population_period).max(PERIODS_ALWAYS_TRIED);
     if let Some(emitter) = search.find_period(max_period, limits)? {
         return Ok(Some(emitter));
     }
     // Debris may still be burning near it, though the population does not show that. Try once more, later.
-    search.stepper.advance(LATER, limits)?;
+    search.clusterer.stepper.advance(LATER, limits)?;
     search.find_period(max_period, limits)
 }
 
 struct EmitterSearch {
-    stepper: Box<dyn Stepper>,
-    finder: ClusterFinder,
-    cache: ClusterCache,
+    clusterer: Clusterer,
     /// For each generation so far, the cells that are not output.
-    cores: Vec<CellList>,
+    cores: Capped<Vec<CellList>>,
     /// It mostly takes two periods of the population.
     pace: Pace,
-    claim: Claim,
 }
 
 impl EmitterSearch {
@@ -68,12 +61,14 @@ impl EmitterSearch {
         self.cores.clear();
         for period in 1..=max_period {
             self.record_up_to(period, limits)?;
-            let Some(displacement) = translation(&self.cores[0], &self.cores[period], self.cache.rule()) else {
+            let Some(displacement) = translation(&self.cores[0], &self.cores[period], self.clusterer.cache.rule())
+            else {
                 continue;
             };
             self.record_up_to(2 * period, limits)?;
             let repeats_at = |time: usize| {
-                translation(&self.cores[time], &self.cores[time + period], self.cache.rule()) == Some(displacement)
+                translation(&self.cores[time], &self.cores[time + period], self.clusterer.cache.rule())
+                    == Some(displacement)
             };
             if (1..=period).all(repeats_at) {
                 return Ok(Some(Emitter { period: period as u64, displacement }));
@@ -84,17 +79,15 @@ impl EmitterSearch {
 
     fn record_up_to(&mut self, last: usize, limits: &Limits) -> Result<()> {
         while self.cores.len() <= last {
-            self.finder.find(&mut *self.stepper, 0, limits)?;
+            self.clusterer.find(0, limits)?;
             let mut core = CellList::default();
-            for cluster in self.finder.clusters() {
-                if self.cache.periodic(&cluster.cells, MAX_OUTPUT_PERIOD, limits)?.is_none() {
+            for tried in self.clusterer.try_each(MAX_OUTPUT_PERIOD, limits) {
+                if let (cluster, None) = tried? {
                     core.append(cluster.in_place());
                 }
             }
-            // They are all about as large.
-            self.claim.raise_to((self.cores.len() + 1) * (size_of_val(&*core.cells) + core.states.len()))?;
-            self.cores.push(core);
-            self.stepper.advance(1, limits)?;
+            self.cores.push_owning(CellList::bytes_for(core.len()), || core)?;
+            self.clusterer.stepper.advance(1, limits)?;
             self.pace.step(limits)?;
         }
         Ok(())

@@ -1,42 +1,43 @@
 //! The population as a function of the generation.
 
-use super::audit::{Audit, audit};
 use super::law::difference;
 use super::search::{Growth, GrowthSearch};
 use crate::engine::Settings;
 use crate::error::{Result, Stop};
 use crate::limits::{Limits, TimeBar};
 use crate::pattern::Pattern;
-use crate::serialize;
 use num_bigint::{BigInt, BigUint};
 use num_rational::BigRational;
 use num_traits::{One, ToPrimitive, Zero};
 use serde::Serialize;
+use serde_with::{DisplayFromStr, serde_as};
+use std::time::Duration;
 
 const HIGHEST_DEGREE: usize = 3;
 
 /// What [`formula`] found. It rests on evidence, and is never proved. Fractions are in lowest terms, as in `-7/12` or `36`.
+#[serde_as]
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Formula {
     /// The highest power of the generation. If nothing fits, this and the next three are `None`.
     pub degree: Option<u32>,
     /// The number of polynomials.
-    #[serde(serialize_with = "serialize::optional_text")]
+    #[serde_as(as = "Option<DisplayFromStr>")]
     pub period: Option<BigUint>,
     /// The first generation that it holds for. It counts from 0, not from the start.
-    #[serde(serialize_with = "serialize::optional_text")]
+    #[serde_as(as = "Option<DisplayFromStr>")]
     pub since: Option<BigUint>,
     /// The coefficient of the highest power. If the polynomials differ in that, it is their mean.
     pub leading: Option<String>,
     /// For each remainder of the generation by the period, the coefficients of its powers from 0 up.
     pub polynomials: Vec<Vec<String>>,
     /// The furthest generation that it has been confirmed at. If nothing fits, this is how far that was tried.
-    #[serde(serialize_with = "serialize::text")]
+    #[serde_as(as = "DisplayFromStr")]
     pub checked_to: BigUint,
     /// Up to this one it has been compared with every generation. That is `checked_to`, unless that would take long, as it
     /// does where the changes from one generation to the next keep growing.
-    #[serde(serialize_with = "serialize::optional_text")]
+    #[serde_as(as = "Option<DisplayFromStr>")]
     pub every_generation_to: Option<BigUint>,
     /// The limit that ended the search, if one did.
     #[serde(skip)]
@@ -58,49 +59,32 @@ pub fn formula(pattern: &Pattern, settings: &Settings, limits: &Limits) -> Resul
     let (settings, unobserved) = (settings.pooled(), limits.without_progress());
     let mut bar = TimeBar::start(limits);
     let mut checked_to = pattern.generation().clone();
-    let mut note_reached = |generation: &BigUint| {
-        bar.report(generation);
-        checked_to.clone_from(generation);
+    let mut fit = || -> Result<Option<Growth>> {
+        let mut search = GrowthSearch::new(&pattern.as_counted()?, 0..=HIGHEST_DEGREE, &settings)?;
+        while !search.is_exhausted() {
+            if let Some(growth) = search.step(&unobserved)? {
+                return Ok(Some(growth));
+            }
+            checked_to.clone_from(search.generation());
+            bar.report(&checked_to);
+        }
+        Ok(None)
     };
-    let stop = match fit(pattern.clone(), &mut note_reached, &settings, &unobserved) {
-        Ok(Some(formula)) => return Ok(formula),
+    let stop = match fit() {
+        Ok(Some(growth)) => return Ok(Formula::of(growth)),
         Ok(None) => None,
-        Err(error) => Some(error.stop_or_refusal().ok_or(error)?),
+        Err(error) => Some(error.stop().ok_or(error)?),
     };
     Ok(Formula { checked_to, stop, ..Formula::default() })
 }
 
-/// Where an audit finds an exception to a law, the search starts again from there.
-fn fit(
-    mut start: Pattern,
-    note_reached: &mut dyn FnMut(&BigUint),
-    settings: &Settings,
-    limits: &Limits,
-) -> Result<Option<Formula>> {
-    loop {
-        let mut search = GrowthSearch::new(&start, 0..=HIGHEST_DEGREE, settings)?;
-        let growth = loop {
-            let found = search.step(limits)?;
-            note_reached(search.generation());
-            match found {
-                Some(growth) => break growth,
-                None if search.is_exhausted() => return Ok(None),
-                None => {}
-            }
-        };
-        match audit(&growth, search.into_latest(), settings, limits)? {
-            Audit::HoldsTo(generation) => {
-                return Ok(Some(Formula { every_generation_to: Some(generation), ..Formula::of(&start, growth) }));
-            }
-            Audit::FailsAfter(state) => start = state,
-        }
-    }
-}
-
 impl Formula {
-    fn of(pattern: &Pattern, growth: Growth) -> Self {
-        let (law, since) = (growth.law, pattern.generation() + growth.since);
-        let population = BigInt::from(pattern.population());
+    /// The time that the front ends give [`formula`] unless they are told otherwise.
+    pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
+
+    fn of(growth: Growth) -> Self {
+        let (law, since) = (growth.law, growth.first_generation());
+        let population = BigInt::from(growth.start.population());
         let spell = |phase: usize| {
             let mut polynomial = polynomial(&growth, phase, &(&since + phase).into());
             polynomial[0] += &population;
@@ -116,7 +100,8 @@ impl Formula {
             leading: Some((mean_leading(&growth) + constant).to_string()),
             polynomials,
             checked_to: growth.checked_to,
-            ..Self::default()
+            every_generation_to: Some(growth.audited_to),
+            stop: None,
         }
     }
 }

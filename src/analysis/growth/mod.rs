@@ -7,7 +7,7 @@
 //! | `formula` | The law as a report |
 //! | `emitter`, `output` | The gun or puffer of linear growth, and what it leaves |
 
-pub(crate) mod audit;
+mod audit;
 pub(crate) mod emitter;
 pub(crate) mod formula;
 pub(crate) mod law;

@@ -21,11 +21,11 @@ pub(crate) struct Output {
 }
 
 impl Output {
-    pub fn of(pattern: &Pattern, growth: &Growth, settings: &Settings, limits: &Limits) -> Result<Self> {
+    pub fn of(growth: &Growth, settings: &Settings, limits: &Limits) -> Result<Self> {
         let mut output = Self { period: growth.law.period as u64, ..Self::default() };
         if growth.law.degree == 1
-            && check_separable(pattern, "an emitter").is_ok()
-            && let Some(under_way) = unless_cut_short(growth.under_way(pattern, settings, limits))?
+            && check_separable(&growth.start, "an emitter").is_ok()
+            && let Some(under_way) = unless_cut_short(growth.under_way(settings, limits))?
         {
             let half_the_time = limits.clone().with_timeout(limits.time_left() / 2);
             let emitter = find_emitter(&under_way, growth.law.period, settings, &half_the_time);
@@ -43,7 +43,9 @@ impl Output {
 /// The objects that `counts` lets through, and the number of all other cells.
 fn tally(pattern: &Pattern, counts: fn(&Piece) -> bool, settings: &Settings, limits: &Limits) -> Result<(Tally, u64)> {
     let (mut tally, mut other_cells) = (Tally::new(), 0);
-    for piece in take_apart(pattern, PERIODS_ALWAYS_TRIED, settings, limits)?.iter().flat_map(|region| &region.pieces) {
+    for piece in
+        take_apart(pattern, PERIODS_ALWAYS_TRIED, settings, limits)?.iter().flat_map(|region| region.pieces.iter())
+    {
         match piece.periodic().filter(|_| counts(piece)) {
             Some(object) => *tally.entry(object.objects[0].clone()).or_default() += 1,
             None => other_cells += piece.cells().len() as u64,

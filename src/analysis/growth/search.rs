@@ -5,12 +5,16 @@
 //!            | skip  |          fit          |     is none, or HashLife refutes it, L doubles. If there is,
 //!             \_____/ since                        it is followed back to find since when it holds.
 //! ~~~
+//!
+//! A confirmed law is then audited. If some later generation breaks it, the search starts again from just before that.
 
+use super::audit::{Audit, audit};
 use super::law::{FIRST_PERIOD_LIMIT, GrowthLaw, follows, reach};
+use crate::engine::Settings;
 use crate::engine::chronicle::{Chronicler, Populations, Span, check_gain};
-use crate::engine::{Claim, Settings};
 use crate::error::{Error, Result, Stop};
 use crate::limits::Limits;
+use crate::memory::Claim;
 use crate::pattern::Pattern;
 use crate::platform::clock::Instant;
 use num_bigint::{BigInt, BigUint};
@@ -22,25 +26,36 @@ const LAST_PERIOD_LIMIT: usize = FIRST_PERIOD_LIMIT << 12;
 /// Ample for a true law, which HashLife runs at once. A false one can lead into endless chaos.
 const FIRST_TIME_TO_CONFIRM: Duration = Duration::from_secs(2);
 
-/// A law that HashLife has confirmed.
+/// A law that HashLife has confirmed, and in which the audit has found no exception.
 pub(crate) struct Growth {
     pub law: GrowthLaw,
-    /// How many generations after the pattern's own the law starts to hold.
+    /// The state that the search began from: the pattern that was given, or a later generation of it.
+    pub start: Pattern,
+    /// How many generations after `start` the law begins to hold.
     pub since: usize,
-    /// The populations from then on, less the pattern's own.
+    /// The populations from then on, less that of `start`.
     pub gains: Vec<i64>,
+    /// The furthest generation at which the law was confirmed.
     pub checked_to: BigUint,
+    /// The generation up to which every generation was compared with the law.
+    pub audited_to: BigUint,
 }
 
 impl Growth {
+    /// The first generation that the law holds for.
+    pub fn first_generation(&self) -> BigUint {
+        self.start.generation() + self.since
+    }
+
     /// The pattern once the law has held for long enough that all which it will ever make is in sight.
-    pub fn under_way(&self, start: &Pattern, settings: &Settings, limits: &Limits) -> Result<Pattern> {
+    pub fn under_way(&self, settings: &Settings, limits: &Limits) -> Result<Pattern> {
         let generations = self.since + self.gains.len().min(4 * FIRST_PERIOD_LIMIT.max(self.law.period));
-        start.advanced_within(&generations.into(), settings, limits)
+        self.start.advanced_within(&generations.into(), settings, limits)
     }
 }
 
 pub(crate) struct GrowthSearch {
+    start: Pattern,
     first_population: BigInt,
     degrees: RangeInclusive<usize>,
     chronicler: Chronicler<Populations>,
@@ -59,6 +74,7 @@ pub(crate) struct GrowthSearch {
 impl GrowthSearch {
     pub fn new(pattern: &Pattern, degrees: RangeInclusive<usize>, settings: &Settings) -> Result<Self> {
         Ok(Self {
+            start: pattern.clone(),
             first_population: pattern.population().into(),
             degrees,
             chronicler: Chronicler::new(Populations::listed(), pattern, settings)?,
@@ -74,11 +90,6 @@ impl GrowthSearch {
 
     pub fn generation(&self) -> &BigUint {
         self.latest.generation()
-    }
-
-    /// Once it has found a law, this is the state after the last of its gains.
-    pub fn into_latest(self) -> Pattern {
-        self.latest
     }
 
     /// Whether the population is twice what it was at the start.
@@ -122,28 +133,48 @@ impl GrowthSearch {
         }
         let fitted = &self.gains[self.skipped..4 * self.skipped];
         let mut laws = self.degrees.clone().map(|degree| GrowthLaw::fit(fitted, degree, limits));
-        let growth = match laws.find_map(Result::transpose).transpose()? {
-            Some(law) => self.confirm(law, limits)?,
-            None => None,
-        };
+        let law = laws.find_map(Result::transpose).transpose()?;
+        if let Some(law) = law
+            && let Some((since, checked_to)) = self.confirm(law, limits)?
+        {
+            return self.audit(law, since, checked_to, limits);
+        }
         self.skipped *= 2;
         self.time_to_confirm *= 2;
-        Ok(growth)
+        Ok(None)
     }
 
-    fn confirm(&mut self, law: GrowthLaw, limits: &Limits) -> Result<Option<Growth>> {
+    /// Returns since when a law holds and the generation that confirms it, unless HashLife refutes it.
+    fn confirm(&self, law: GrowthLaw, limits: &Limits) -> Result<Option<(usize, BigUint)>> {
         let last_exception = (0..self.skipped).rfind(|&start| !law.holds_at_start_of(&self.gains[start..]));
         let since = last_exception.map_or(0, |last| last + 1);
         match self.check_far_ahead(law, since, &limits.clone().with_timeout(self.time_to_confirm)) {
-            Ok(Some(checked_to)) => {
+            // Only the caller's limits end the search. The check's own time and memory just leave the law unconfirmed.
+            Err(error) if error.stop().is_some() => Ok(limits.check().map(|()| None)?),
+            outcome => Ok(outcome?.map(|checked_to| (since, checked_to))),
+        }
+    }
+
+    /// Returns the growth if the audit finds no exception to a confirmed law. Otherwise it restarts the search.
+    fn audit(&mut self, law: GrowthLaw, since: usize, checked_to: BigUint, limits: &Limits) -> Result<Option<Growth>> {
+        /// The next law may hold from a little before the exception. This stays within what a new search skips.
+        const GENERATIONS_BACK: usize = FIRST_PERIOD_LIMIT - 1;
+        // The memo's memory is needed for the audit's own.
+        self.chronicler = Chronicler::new(Populations::listed(), &self.latest, &self.settings)?;
+        let gains = &self.gains[since..4 * self.skipped];
+        match audit(law, gains, self.latest.clone(), &checked_to, &self.settings, limits)? {
+            Audit::HoldsTo(audited_to) => {
                 let mut gains = std::mem::take(&mut self.gains);
                 gains.truncate(4 * self.skipped);
                 gains.drain(..since);
-                Ok(Some(Growth { law, since, gains, checked_to }))
+                Ok(Some(Growth { law, start: self.start.clone(), since, gains, checked_to, audited_to }))
             }
-            // Only the caller's limits end the search. Its own time and memory just leave the law unconfirmed.
-            Ok(None) | Err(Error::Stopped(_)) => Ok(limits.check().map(|()| None)?),
-            Err(error) => Err(error),
+            Audit::FailsAfter(generation) => {
+                let distance = generation - self.start.generation() - GENERATIONS_BACK;
+                let start = self.start.advanced_within(&distance, &self.settings, limits)?;
+                *self = Self::new(&start, self.degrees.clone(), &self.settings)?;
+                Ok(None)
+            }
         }
     }
 

@@ -13,36 +13,39 @@ use crate::analysis::objects::object::Object;
 use crate::analysis::period::cycle::{Cycle, CycleSearch};
 use crate::analysis::soup::Symmetry;
 use crate::engine::Settings;
-use crate::error::{Error, Result, Stop, unless_cut_short};
+use crate::error::{Result, Stop, unless_cut_short};
 use crate::geometry::Rect;
 use crate::limits::Limits;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
-use crate::serialize;
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{One, Zero};
 use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
+use serde_with::{DisplayFromStr, serde_as};
+use std::time::Duration;
 
 /// What [`identify`] found. A field is `None` where it does not apply, where the rule or the grid
 /// lacks the symmetry that it needs, or where the time ran out before it.
+#[serde_as]
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Identity {
     /// How the pattern behaves in the long run.
     pub kind: Kind,
     /// The generation from which that holds. It counts from 0, not from the start.
-    #[serde(serialize_with = "serialize::optional_text")]
+    #[serde_as(as = "Option<DisplayFromStr>")]
     pub since: Option<BigUint>,
     /// The least period. For linear growth, that of the gun or the puffer.
-    #[serde(serialize_with = "serialize::optional_text")]
+    #[serde_as(as = "Option<DisplayFromStr>")]
     pub period: Option<BigUint>,
     /// How far it moves right and down in a period.
     #[serde(flatten, serialize_with = "dx_and_dy")]
     pub displacement: Option<(BigInt, BigInt)>,
     /// The least time after which it is itself again, moved, rotated or reflected.
-    #[serde(rename = "mod", serialize_with = "serialize::optional_text")]
+    #[serde(rename = "mod")]
+    #[serde_as(as = "Option<DisplayFromStr>")]
     pub modulus: Option<BigUint>,
     /// As in `c/4 diagonal` or `(2,1)c/6`.
     pub speed: Option<String>,
@@ -55,40 +58,40 @@ pub struct Identity {
     /// Among an oscillator's cells that ever live, the share that change.
     pub volatility: Option<f64>,
     /// For growth, the period of the population's [formula](crate::analysis::growth::formula).
-    #[serde(serialize_with = "serialize::optional_text")]
+    #[serde_as(as = "Option<DisplayFromStr>")]
     pub population_period: Option<BigUint>,
     /// Whether the kind is certain. Growth rests on evidence up to `checked_to`.
     pub proved: bool,
     /// The furthest generation that was looked at, if the kind is not proved.
-    #[serde(serialize_with = "serialize::optional_text")]
+    #[serde_as(as = "Option<DisplayFromStr>")]
     pub checked_to: Option<BigUint>,
     /// The generation that the pattern was given at.
-    #[serde(serialize_with = "serialize::text")]
+    #[serde_as(as = "DisplayFromStr")]
     pub start: BigUint,
     /// The fewest cells in any phase.
-    #[serde(serialize_with = "serialize::optional_text")]
+    #[serde_as(as = "Option<DisplayFromStr>")]
     pub min_population: Option<BigUint>,
     /// The most cells in any phase.
-    #[serde(serialize_with = "serialize::optional_text")]
+    #[serde_as(as = "Option<DisplayFromStr>")]
     pub max_population: Option<BigUint>,
     /// The box of all phases. For a ship it is the widest phase by the tallest, from the corner of the first.
     pub bounding_box: Option<Rect>,
     /// How many cells of an oscillator change.
-    #[serde(serialize_with = "serialize::optional_text")]
+    #[serde_as(as = "Option<DisplayFromStr>")]
     pub rotor: Option<BigUint>,
     /// How many live all the time.
-    #[serde(serialize_with = "serialize::optional_text")]
+    #[serde_as(as = "Option<DisplayFromStr>")]
     pub stator: Option<BigUint>,
     /// Among its cells that ever live, the share that have the period of the whole.
     pub strict_volatility: Option<f64>,
     /// That which every phase has.
-    #[serde(serialize_with = "serialize::optional_text")]
+    #[serde_as(as = "Option<DisplayFromStr>")]
     pub symmetry: Option<Symmetry>,
     /// The isotropic rule with the fewest transitions under which it has the same phases.
-    #[serde(serialize_with = "serialize::optional_text")]
+    #[serde_as(as = "Option<DisplayFromStr>")]
     pub min_rule: Option<Rule>,
     /// The one with the most. Any rule between the two will do as well.
-    #[serde(serialize_with = "serialize::optional_text")]
+    #[serde_as(as = "Option<DisplayFromStr>")]
     pub max_rule: Option<Rule>,
     /// The objects that a gun, a puffer or a rake adds in each `period`, or else in each `population_period`.
     pub emits: Option<Vec<Object>>,
@@ -97,6 +100,11 @@ pub struct Identity {
     /// Why the kind is unknown, if it is.
     #[serde(skip)]
     pub stop: Option<Stop>,
+}
+
+impl Identity {
+    /// The time that the front ends give [`identify`] unless they are told otherwise.
+    pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 }
 
 fn dx_and_dy<S: Serializer>(displacement: &Option<(BigInt, BigInt)>, serializer: S) -> Result<S::Ok, S::Error> {
@@ -110,7 +118,7 @@ fn dx_and_dy<S: Serializer>(displacement: &Option<(BigInt, BigInt)>, serializer:
 /// Finds what a pattern is, taking all of it as one object. Some patterns never show, so set a
 /// timeout: when a limit is reached the kind is [`Kind::Unknown`].
 pub fn identify(pattern: &Pattern, settings: &Settings, limits: &Limits) -> Result<Identity> {
-    let settings = settings.resolved();
+    let (pattern, settings) = (&pattern.without_marks()?, settings.resolved());
     let mut search = FutureSearch::new(pattern, Question::Identify, &settings)?;
     let future = search.run(limits);
     let checked_to = search.checked_to().clone();
@@ -123,7 +131,7 @@ pub fn identify(pattern: &Pattern, settings: &Settings, limits: &Limits) -> Resu
     let limits_of_details = limits.clone().with_timeout(limits.time_left() / 2);
     let mut identity = match future {
         Ok(Future::Repeats(cycle, mut search)) => of_cycle(&cycle, &mut search, &settings, &limits_of_details)?,
-        Ok(Future::Grows(growth)) => of_growth(pattern, *growth, &settings, &limits_of_details)?,
+        Ok(Future::Grows(growth)) => of_growth(*growth, &settings, &limits_of_details)?,
         Ok(Future::Settles(ash, quiet_spans)) => {
             let lifespan = unless_cut_short(
                 Replay::new(pattern.rule(), &settings)
@@ -132,8 +140,10 @@ pub fn identify(pattern: &Pattern, settings: &Settings, limits: &Limits) -> Resu
             let since = lifespan.map(|lifespan| pattern.generation() + lifespan);
             Identity { kind: Kind::Settles, since, proved: true, ..Identity::default() }
         }
-        Err(Error::Stopped(stop)) => Identity { checked_to: Some(checked_to), stop: Some(stop), ..Identity::default() },
-        Err(error) => return Err(error),
+        Err(error) => {
+            let stop = Some(error.stop().ok_or(error)?);
+            Identity { checked_to: Some(checked_to), stop, ..Identity::default() }
+        }
     };
     if let (Some(period), Some(displacement)) = (&identity.period, &identity.displacement)
         && pattern.rule().is_isotropic()
@@ -152,6 +162,7 @@ fn has_apgcode(pattern: &Pattern) -> bool {
     let rule = pattern.rule();
     pattern.grid().is_none()
         && !rule.has_b0()
+        && !rule.has_marks()
         && (rule.is_isotropic() || rule.symmetries().len() == SYMMETRIES_OF_A_HEXAGON)
 }
 
@@ -159,7 +170,7 @@ fn of_cycle(cycle: &Cycle, search: &mut CycleSearch, settings: &Settings, limits
     let first = &cycle.first;
     let has_apgcode = has_apgcode(first);
     let proved = Identity { since: Some(first.generation().clone()), proved: true, ..Identity::default() };
-    if first.is_empty() {
+    if first.population().is_zero() {
         return Ok(Identity { kind: Kind::Dies, apgcode: has_apgcode.then(|| "xs0_0".into()), ..proved });
     }
     let kind = match cycle.period {
@@ -173,6 +184,10 @@ fn of_cycle(cycle: &Cycle, search: &mut CycleSearch, settings: &Settings, limits
         displacement: Some(cycle.displacement.clone().into()),
         ..proved
     };
+    // The figures below would count the cells of a boundary, which are no part of the object.
+    if first.rule().has_marks() {
+        return Ok(identity);
+    }
     let is_isotropic_plane = first.grid().is_none() && first.rule().is_isotropic();
     if has_apgcode && is_isotropic_plane {
         identity.modulus = unless_cut_short(search.modulus(cycle, limits))?.map(BigUint::from);
@@ -207,18 +222,18 @@ fn of_cycle(cycle: &Cycle, search: &mut CycleSearch, settings: &Settings, limits
     Ok(identity)
 }
 
-fn of_growth(pattern: &Pattern, growth: Growth, settings: &Settings, limits: &Limits) -> Result<Identity> {
+fn of_growth(growth: Growth, settings: &Settings, limits: &Limits) -> Result<Identity> {
     let law = growth.law;
     let mut identity = Identity {
         kind: Kind::of_growth(law.degree),
-        since: Some(pattern.generation() + growth.since),
-        apgcode: (law.degree == 1 && has_apgcode(pattern)).then(|| law.apgcode(&growth.gains)),
+        since: Some(growth.first_generation()),
+        apgcode: (law.degree == 1 && has_apgcode(&growth.start)).then(|| law.apgcode(&growth.gains)),
         population_period: Some(law.period.into()),
         leading: Some(mean_leading(&growth).to_string()),
         checked_to: Some(growth.checked_to.clone()),
         ..Identity::default()
     };
-    let Output { emitter, emits, .. } = Output::of(pattern, &growth, settings, limits)?;
+    let Output { emitter, emits, .. } = Output::of(&growth, settings, limits)?;
     identity.emits = emits;
     identity.period = emitter.as_ref().map(|emitter| emitter.period.into());
     identity.displacement = emitter.map(|emitter| emitter.displacement.map(BigInt::from).into());

@@ -8,63 +8,67 @@ use crate::analysis::soup::Symmetry;
 use crate::collections::Map;
 use crate::engine::Settings;
 use crate::error::Result;
-use crate::geometry::{Orientation, Point};
+use crate::geometry::{CellList, Orientation, Point};
 use crate::kernel::Scale;
 use crate::limits::Limits;
+use crate::memory::Capped;
 use crate::pattern::Pattern;
 use crate::rule::{Rule, Squares};
-use crate::toolkit::placing::pose_of;
+
+/// The rows of each of a stepper's bitmaps, by its top-left cell.
+type Bitmaps = Capped<Map<Point, Vec<u64>>>;
 
 /// The number of an oscillator's cells whose own period is that of the whole.
 ///
 /// A cell with a shorter one repeats after the period divided by some prime. So for each prime, a second run that is
 /// so far ahead shows the cells that do not.
 pub(crate) fn cells_at_full_period(cycle: &Cycle, settings: &Settings, limits: &Limits) -> Result<u64> {
-    /// Three bitmaps of a tile, each with an entry in a map that may be half empty.
-    const BYTES_PER_TILE: usize = 1600;
     let settings = settings.pooled();
-    let (mut claim, scale) = (settings.claim(), Scale::of(cycle.first.rule()));
+    let scale = Scale::of(cycle.first.rule());
     let mut primes = prime_factors(cycle.period);
     primes.dedup();
     let mut pace = Pace::new(cycle.period * primes.len() as u64);
-    let mut for_all_primes: Option<Map<Point, Vec<u64>>> = None;
+    let mut for_all_primes: Option<Bitmaps> = None;
     for prime in primes {
         let ahead = cycle.first.advanced_within(&(cycle.period / prime).into(), &settings, limits)?;
         let mut steppers =
             [stepper_at(&cycle.first, &cycle.first, &settings)?, stepper_at(&ahead, &cycle.first, &settings)?];
-        let mut differing: Map<Point, Vec<u64>> = Map::default();
-        let mut difference: Map<Point, Vec<u64>> = Map::default();
+        let mut differing = Bitmaps::new(settings.claim());
+        let mut difference = Bitmaps::new(settings.claim());
         for _ in 0..cycle.period {
-            claim.raise_to(differing.len().max(steppers[0].size()) * BYTES_PER_TILE)?;
             for stepper in &mut steppers {
                 stepper.for_each_bitmap(&mut |corner, bitmap| {
-                    let rows = difference.entry(corner).or_insert_with(|| vec![0; bitmap.len()]);
+                    let rows = difference.list_at(corner, bitmap.len(), 0)?;
                     rows.iter_mut().zip(bitmap).for_each(|(row, more)| *row ^= more);
+                    Ok(())
                 })?;
                 stepper.advance(1, limits)?;
             }
-            for (corner, bitmap) in &mut difference {
-                let rows = differing.entry(*corner).or_insert_with(|| vec![0; bitmap.len() >> scale.0]);
+            for (corner, bitmap) in difference.with_room(0)? {
+                let rows = differing.list_at(*corner, bitmap.len() >> scale.0, 0)?;
                 rows.iter_mut().enumerate().for_each(|(y, row)| *row |= scale.occupied(|y| bitmap[y], y));
                 bitmap.fill(0);
             }
             pace.step(limits)?;
         }
         if let Some(earlier) = for_all_primes {
-            for (corner, rows) in &mut differing {
+            for (corner, rows) in differing.with_room(0)? {
                 rows.iter_mut().enumerate().for_each(|(y, row)| *row &= earlier.get(corner).map_or(0, |rows| rows[y]));
             }
         }
         for_all_primes = Some(differing);
     }
-    Ok(for_all_primes.iter().flat_map(Map::values).flatten().map(|row| u64::from(row.count_ones())).sum())
+    Ok(for_all_primes
+        .iter()
+        .flat_map(|bitmaps| bitmaps.values())
+        .flatten()
+        .map(|row| u64::from(row.count_ones()))
+        .sum())
 }
 
 /// The least and the greatest isotropic rule under which it goes through the same phases. For a rule that
 /// [has such a range](Rule::has_range).
 pub(crate) fn rule_range(cycle: &Cycle, settings: &Settings, limits: &Limits) -> Result<[Rule; 2]> {
-    /// Its neighbours in a map that is growing, and itself in a list.
-    const BYTES_PER_CELL: usize = 400;
     let settings = settings.pooled();
     let rule = cycle.first.rule();
     let (mut claim, influence) = (settings.claim(), Influence::new(rule));
@@ -74,10 +78,10 @@ pub(crate) fn rule_range(cycle: &Cycle, settings: &Settings, limits: &Limits) ->
     // Even where no empty square is left, it is B0 that has made the background.
     squares.add(0, false);
     for time in 0..cycle.period {
-        claim.raise_to(stepper.population() as usize * BYTES_PER_CELL)?;
+        claim.raise_to(CellList::bytes_for(stepper.population() as usize))?;
         let is_odd = cycle.first.generation().bit(0) != (time % 2 == 1);
         // Empty space is there too.
-        for shares in influence.of(&stepper.cells()).into_values().chain([0]) {
+        for &shares in influence.of(&stepper.cells(), settings.claim())?.values().chain(&[0]) {
             squares.add(shares, rule.background_is_alive(is_odd));
         }
         stepper.advance(1, limits)?;
@@ -90,7 +94,7 @@ pub(crate) fn rule_range(cycle: &Cycle, settings: &Settings, limits: &Limits) ->
 pub(crate) fn symmetry(pattern: &Pattern, settings: &Settings, limits: &Limits) -> Result<Symmetry> {
     let allowance = settings.allowance(limits);
     let bounds = pattern.bounding_box().expect("it has cells");
-    let has = |turn: Orientation| pose_of(pattern, pattern, [turn], &allowance).map(|pose| pose.is_some());
+    let has = |turn: Orientation| pattern.orientation_to(pattern, [turn], &allowance).map(|found| found.is_some());
     let [is_width_even, is_height_even] = [0, 1].map(|axis| !bounds.side(axis).bit(0));
     // How many cells its centre touches, and how many its mirror does side by side.
     let at_centre = (1 + u8::from(is_width_even)) * (1 + u8::from(is_height_even));

@@ -9,6 +9,7 @@ use crate::error::Result;
 use crate::geometry::{Area, Point, Rect};
 use crate::kernel::Scale;
 use crate::limits::Limits;
+use crate::memory::Capped;
 use crate::pattern::Pattern;
 use std::ops::RangeInclusive;
 
@@ -73,12 +74,10 @@ impl History {
 /// Gives up early with a timeout if it would not finish within the limits.
 pub(crate) fn survey_phases(cycle: &Cycle, settings: &Settings, limits: &Limits) -> Result<PhaseSurvey> {
     let Cycle { first, period, .. } = cycle;
-    /// Three bitmaps of a tile, and an entry in a map that may be half empty.
-    const BYTES_PER_HISTORY: usize = 1300;
+
     let settings = settings.pooled();
-    let mut claim = settings.claim();
     let mut stepper = stepper_at(first, first, &settings)?;
-    let mut histories: Map<Point, History> = Map::default();
+    let mut histories = Capped::<Map<Point, History>>::new(settings.claim());
     let orientations = first.rule().symmetries();
     let mut apgcode = ApgcodeBuilder::new(first.rule(), &orientations);
     let scale = Scale::of(first.rule());
@@ -89,13 +88,16 @@ pub(crate) fn survey_phases(cycle: &Cycle, settings: &Settings, limits: &Limits)
     let mut pace = Pace::new(period + 1);
     // The first phase is seen twice, so that the changes into it are counted.
     for time in 0..=*period {
-        claim.raise_to(histories.len().max(stepper.size()) * BYTES_PER_HISTORY)?;
         stepper.for_each_bitmap(&mut |key, bitmap| {
-            let changed =
-                histories.entry(key).or_insert_with(|| History::new(bitmap.len())).record(bitmap, time, scale);
+            if !histories.contains_key(&key) {
+                histories.claim_for_item(bitmap.len() * size_of::<WordHistory>())?;
+            }
+            let history = histories.with_room(1)?.entry(key).or_insert_with(|| History::new(bitmap.len()));
+            let changed = history.record(bitmap, time, scale);
             if time > 0 {
                 changes += u128::from(changed);
             }
+            Ok(())
         })?;
         if let Some(bounds) = stepper.bounds() {
             apgcode.add_phase(bounds, || stepper.cells());
@@ -124,8 +126,8 @@ pub(crate) fn survey_phases(cycle: &Cycle, settings: &Settings, limits: &Limits)
 
 /// A stepper that holds a phase. It has 64-bit coordinates, so off a grid it counts from the corner of the `first` one.
 pub(crate) fn stepper_at(phase: &Pattern, first: &Pattern, settings: &Settings) -> Result<Box<dyn Stepper>> {
-    let [x, y] = if first.grid().is_none() { first.moved_to_origin()?.1 } else { Default::default() };
+    let origin = if first.grid().is_none() { first.moved_to_origin()?.1 } else { Default::default() };
     let mut stepper = stepper(first.rule(), first.grid(), settings)?;
-    stepper.load(&phase.shifted(-x, -y)?)?;
+    stepper.load(&phase.seen_from(&origin)?)?;
     Ok(stepper)
 }

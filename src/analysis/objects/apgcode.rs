@@ -1,7 +1,7 @@
 //! The one code of a periodic object, whatever its phase and orientation.
 
 use crate::format::apgcode::body;
-use crate::geometry::{Area, CellList, LatticeMap};
+use crate::geometry::{Area, CellList, Orientation};
 use crate::rule::Rule;
 
 /// Catagolue spells out no phase whose box, with a margin of one cell, is larger than this.
@@ -15,12 +15,12 @@ const CELLS_PER_CHARACTER: usize = 5;
 pub(crate) struct ApgcodeBuilder<'a> {
     rule: &'a Rule,
     /// Only those in which the object behaves the same.
-    orientations: &'a [LatticeMap],
+    orientations: &'a [Orientation],
     best_body: Option<String>,
 }
 
 impl<'a> ApgcodeBuilder<'a> {
-    pub fn new(rule: &'a Rule, orientations: &'a [LatticeMap]) -> Self {
+    pub fn new(rule: &'a Rule, orientations: &'a [Orientation]) -> Self {
         Self { rule, orientations, best_body: None }
     }
 

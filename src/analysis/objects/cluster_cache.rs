@@ -2,20 +2,19 @@
 //! ash is the same few dozen objects.
 
 use super::apgcode::ApgcodeBuilder;
-use super::orbit::{Orbit, PeriodicCluster, translation};
+use super::orbit::{Orbit, PeriodicCluster, list_phases, translation};
 use super::split::split;
 use crate::collections::Map;
-use crate::engine::{Claim, Settings, Stepper, stepper};
-use crate::error::Result;
-use crate::geometry::{Area, CellList, LatticeMap, Point};
+use crate::engine::{Settings, Stepper, stepper};
+use crate::error::{ErrorKind, Result};
+use crate::geometry::{Area, CellList, Orientation, Point};
 use crate::limits::Limits;
+use crate::memory::Capped;
 use crate::rule::Rule;
 use std::sync::Arc;
 
 /// The cache starts afresh beyond this many cells, which keeps a long search's memory flat.
 const MAX_CACHED_CELLS: usize = 1 << 19;
-/// A cell of an orbit, with what splitting the orbit takes for it.
-const BYTES_PER_PHASE_CELL: usize = 48;
 
 enum Behaviour {
     Periodic(Arc<PeriodicCluster>),
@@ -26,12 +25,11 @@ enum Behaviour {
 /// For rules that do not alternate.
 pub(crate) struct ClusterCache {
     rule: Rule,
-    orientations: Vec<LatticeMap>,
+    orientations: Vec<Orientation>,
     stepper: Box<dyn Stepper>,
-    behaviours: Map<CellList, Behaviour>,
+    behaviours: Capped<Map<CellList, Behaviour>>,
     /// In its keys and its orbits.
     cached_cells: usize,
-    claim: Claim,
 }
 
 impl ClusterCache {
@@ -40,9 +38,8 @@ impl ClusterCache {
             rule: rule.clone(),
             orientations: rule.symmetries(),
             stepper: stepper(rule, None, settings)?,
-            behaviours: Map::default(),
+            behaviours: Capped::new(settings.claim()),
             cached_cells: 0,
-            claim: settings.claim(),
         })
     }
 
@@ -62,7 +59,14 @@ impl ClusterCache {
         match self.behaviours.get(cells) {
             Some(Behaviour::Periodic(cluster)) => Ok((cluster.orbit.period() <= max_period).then(|| cluster.clone())),
             Some(&Behaviour::NoPeriodUpTo(tried)) if tried >= max_period => Ok(None),
-            _ => self.examine(cells, max_period, limits),
+            _ => match self.examine(cells, max_period, limits) {
+                // The cache may be holding the memory that the cluster needs.
+                Err(error) if error.kind() == ErrorKind::Memory && !self.behaviours.is_empty() => {
+                    self.forget();
+                    self.examine(cells, max_period, limits)
+                }
+                outcome => outcome,
+            },
         }
     }
 
@@ -81,20 +85,18 @@ impl ClusterCache {
             periodic = Some(Arc::new(PeriodicCluster { orbit, swept_area, objects, parts }));
         }
         self.cached_cells += cells.len();
-        if self.cached_cells > MAX_CACHED_CELLS
-            || self.claim.raise_to(self.cached_cells * BYTES_PER_PHASE_CELL).is_err()
-        {
+        if self.cached_cells > MAX_CACHED_CELLS {
             self.forget();
         }
         let behaviour = periodic.clone().map_or(Behaviour::NoPeriodUpTo(max_period), Behaviour::Periodic);
-        self.behaviours.insert(cells.clone(), behaviour);
+        self.behaviours.claim_for_item(CellList::bytes_for(cells.len()) + size_of::<PeriodicCluster>())?;
+        self.behaviours.with_room(1)?.insert(cells.clone(), behaviour);
         Ok(periodic)
     }
 
     fn forget(&mut self) {
-        self.behaviours = Map::default();
+        self.behaviours = Capped::new(self.behaviours.new_claim());
         self.cached_cells = 0;
-        self.claim.set(0);
     }
 
     fn find_orbit(&mut self, cells: &CellList, max_period: u64, limits: &Limits) -> Result<Option<Orbit>> {
@@ -109,35 +111,18 @@ impl ClusterCache {
             if population == cells.len() as u64
                 && let Some(displacement) = translation(cells, &self.stepper.cells(), &self.rule)
             {
-                return Ok(Some(Orbit { phases: self.list_phases(cells, period, limits)?, displacement }));
+                // The phases take a second run, since most clusters have no period and listing cells is slow.
+                self.stepper.load_cells(cells)?;
+                let phases = list_phases(&mut *self.stepper, period, self.behaviours.new_claim(), limits)?;
+                return Ok(Some(Orbit { phases, displacement }));
             }
         }
         Ok(None)
     }
 
-    /// A second run, since most clusters turn out to have no period and listing cells is slow.
-    fn list_phases(&mut self, cells: &CellList, period: u64, limits: &Limits) -> Result<Vec<CellList>> {
-        self.stepper.load_cells(cells)?;
-        let mut phases = vec![cells.clone()];
-        let mut bytes = 0;
-        for _ in 1..period {
-            limits.check()?;
-            self.stepper.advance(1, limits)?;
-            let phase = self.stepper.cells();
-            bytes += phase.len() * BYTES_PER_PHASE_CELL;
-            if self.claim.raise_to(self.cached_cells * BYTES_PER_PHASE_CELL + bytes).is_err() {
-                self.forget();
-                self.claim.raise_to(bytes)?;
-            }
-            phases.push(phase);
-        }
-        Ok(phases)
-    }
-
     /// Each with its anchor. One object has none.
     fn parts_of(&mut self, orbit: &Orbit, limits: &Limits) -> Result<Vec<(Point, Arc<PeriodicCluster>)>> {
-        let mut may_hold = |bytes: usize| self.claim.raise_to(self.cached_cells * BYTES_PER_PHASE_CELL + bytes);
-        let parts = split(orbit, &self.rule, limits, &mut may_hold)?;
+        let parts = split(orbit, &self.rule, limits)?;
         if parts.len() == 1 {
             return Ok(Vec::new());
         }
@@ -151,7 +136,7 @@ impl ClusterCache {
 
     fn apgcode_of(&self, object: &Orbit) -> String {
         let mut apgcode = ApgcodeBuilder::new(&self.rule, &self.orientations);
-        for phase in &object.phases {
+        for phase in object.phases.iter() {
             apgcode.add_phase(Area::around(phase.cells.iter().copied()), || phase.clone());
         }
         apgcode.finish(object.phases[0].len() as u64, object.period(), object.moves())

@@ -12,11 +12,12 @@
 //! Each segment is then joined with the segments near it in the rows above.
 
 use super::disjoint_sets::DisjointSets;
-use crate::engine::{Claim, Settings, Stepper, Trail};
+use crate::engine::{Settings, Stepper, Trail};
 use crate::error::Stop;
 use crate::geometry::{CellList, Point, minus, plus};
 use crate::kernel::bits::set_bits;
 use crate::limits::Limits;
+use crate::memory::{Capped, Claim};
 use crate::rule::Rule;
 
 /// The furthest that two linked cells are apart.
@@ -60,19 +61,27 @@ impl Cluster {
 /// Its lists are kept from one call to the next, for their allocations.
 pub(crate) struct ClusterFinder {
     rule: Rule,
-    trails: Vec<Trail>,
-    segment_of_trail: Vec<usize>,
-    segments: Vec<Segment>,
+    trails: Capped<Vec<Trail>>,
+    segment_of_trail: Capped<Vec<usize>>,
+    segments: Capped<Vec<Segment>>,
     /// Only the first `found` are of the last call.
-    clusters: Vec<Cluster>,
+    clusters: Capped<Vec<Cluster>>,
     found: usize,
+    /// For the cells in the clusters, and for what lasts only through one call.
     claim: Claim,
 }
 
 impl ClusterFinder {
     pub fn new(rule: &Rule, settings: &Settings) -> Self {
-        let (trails, segment_of_trail, segments, clusters) = Default::default();
-        Self { rule: rule.clone(), trails, segment_of_trail, segments, clusters, found: 0, claim: settings.claim() }
+        Self {
+            rule: rule.clone(),
+            trails: Capped::new(settings.claim()),
+            segment_of_trail: Capped::new(settings.claim()),
+            segments: Capped::new(settings.claim()),
+            clusters: Capped::new(settings.claim()),
+            found: 0,
+            claim: settings.claim(),
+        }
     }
 
     /// What the last call of [`find`](Self::find) found.
@@ -83,68 +92,57 @@ impl ClusterFinder {
     /// Finds the clusters of the cells as they are, linked through the next `window` generations.
     /// A long window advances the stepper, and it returns by how many generations.
     pub fn find(&mut self, stepper: &mut dyn Stepper, window: u64, limits: &Limits) -> Result<u64, Stop> {
-        /// In the stepper's list while that grows, and in its cluster.
-        const BYTES_PER_CELL_WITH_STATE: usize = 64;
+        // The clusters hold every cell in lists that double. With states, so does one list of them all.
+        let cell_bytes = CellList::bytes_for(stepper.population() as usize) * (2 + usize::from(stepper.has_states()));
+        self.claim.raise_to(cell_bytes)?;
         // A long window advances the stepper, so the states are read first.
-        let bytes_held =
-            if stepper.has_states() { stepper.population() as usize * BYTES_PER_CELL_WITH_STATE } else { 0 };
-        self.claim.raise_to(bytes_held)?;
         let with_states = stepper.has_states().then(|| stepper.cells());
-        let advanced = self.gather_trails(stepper, window, bytes_held, limits)?;
-        self.make_segments();
+        let advanced = self.gather_trails(stepper, window, limits)?;
+        self.make_segments()?;
+        self.claim.raise_to(cell_bytes + self.segments.len() * size_of::<usize>())?;
         let cluster_of_segment = self.link_segments();
-        self.gather_cells(&cluster_of_segment);
+        self.gather_cells(&cluster_of_segment)?;
         if let Some(CellList { cells, states }) = with_states {
             let state_at = |[x, y]: Point| states[cells.partition_point(|&[column, row]| (row, column) < (y, x))];
-            for Cluster { origin, cells: list } in &mut self.clusters[..self.found] {
+            for Cluster { origin, cells: list } in &mut self.clusters.as_mut_slice()[..self.found] {
                 list.states = list.cells.iter().map(|&cell| state_at(plus(cell, *origin))).collect();
             }
         }
         Ok(advanced)
     }
 
-    fn gather_trails(
-        &mut self,
-        stepper: &mut dyn Stepper,
-        window: u64,
-        bytes_held: usize,
-        limits: &Limits,
-    ) -> Result<u64, Stop> {
-        /// Each trail, with its share of the segments, the sets and the cells.
-        const BYTES_PER_TRAIL: usize = 120;
+    /// Lists the cells that live at any time in the window. Returns by how many generations that advanced the stepper.
+    fn gather_trails(&mut self, stepper: &mut dyn Stepper, window: u64, limits: &Limits) -> Result<u64, Stop> {
         self.trails.clear();
         let looked_ahead = stepper.look_ahead(window, &mut self.trails)?;
-        let mut advanced = 0;
-        if looked_ahead < window {
-            stepper.advance(looked_ahead, limits)?;
-            // Later cells link clusters, but are not among their cells.
-            let bytes_so_far = bytes_held + size_of_val(&*self.trails);
-            let mut may_hold = |bytes: usize| self.claim.raise_to(bytes_so_far + bytes);
-            advanced = looked_ahead + stepper.sweep(window - looked_ahead, &mut self.trails, limits, &mut may_hold)?;
+        if looked_ahead == window {
+            return Ok(0);
         }
-        self.claim.raise_to(bytes_held + self.trails.len() * BYTES_PER_TRAIL)?;
-        Ok(advanced)
+        stepper.advance(looked_ahead, limits)?;
+        // Later cells link clusters, but are not among their cells.
+        Ok(looked_ahead + stepper.sweep(window - looked_ahead, &mut self.trails, limits)?)
     }
 
     /// Puts the trails in reading order, and joins those that overlap or are linked.
-    fn make_segments(&mut self) {
+    fn make_segments(&mut self) -> Result<(), Stop> {
         // One wide number compares without a branch, which a pair does not.
-        self.trails.sort_unstable_by_key(|trail| (i128::from(trail.y) << 64) + i128::from(trail.start));
+        self.trails.as_mut_slice().sort_unstable_by_key(|trail| (i128::from(trail.y) << 64) + i128::from(trail.start));
         let link_distance = link_distance(&self.rule);
         self.segments.clear();
         self.segment_of_trail.clear();
-        for &Trail { y, start, end, .. } in &self.trails {
-            match self.segments.last_mut() {
+        for &Trail { y, start, end, .. } in self.trails.iter() {
+            match self.segments.as_mut_slice().last_mut() {
                 Some(last) if last.y == y && start < last.end + link_distance => last.end = last.end.max(end),
-                _ => self.segments.push(Segment { y, start, end }),
+                _ => self.segments.push(Segment { y, start, end })?,
             }
-            self.segment_of_trail.push(self.segments.len() - 1);
+            self.segment_of_trail.push(self.segments.len() - 1)?;
         }
+        Ok(())
     }
 
     /// Returns each segment's cluster, numbered in reading order.
     fn link_segments(&self) -> Vec<usize> {
-        let segments = &self.segments;
+        let segments = &self.segments[..];
         let mut sets = DisjointSets::new(segments.len());
         let link_distance = link_distance(&self.rule);
         for rows_up in 1..=link_distance {
@@ -164,18 +162,19 @@ impl ClusterFinder {
         sets.into_set_numbers()
     }
 
-    fn gather_cells(&mut self, cluster_of_segment: &[usize]) {
+    fn gather_cells(&mut self, cluster_of_segment: &[usize]) -> Result<(), Stop> {
         self.found = 0;
-        for (trail, &segment) in self.trails.iter().zip(&self.segment_of_trail) {
+        for (trail, &segment) in self.trails.iter().zip(self.segment_of_trail.iter()) {
             let number = cluster_of_segment[segment];
             if number == self.found {
                 if number == self.clusters.len() {
-                    self.clusters.push(Cluster::default());
+                    // Even one cell gets an allocation for four.
+                    self.clusters.push_owning(CellList::bytes_for(4), Cluster::default)?;
                 }
-                self.clusters[number].cells.cells.clear();
+                self.clusters.as_mut_slice()[number].cells.cells.clear();
                 self.found += 1;
             }
-            let Cluster { origin, cells: CellList { cells, .. } } = &mut self.clusters[number];
+            let Cluster { origin, cells: CellList { cells, .. } } = &mut self.clusters.as_mut_slice()[number];
             for bit in set_bits(trail.alive_now) {
                 let cell = [trail.start + bit, trail.y];
                 if cells.is_empty() {
@@ -184,5 +183,6 @@ impl ClusterFinder {
                 cells.push(minus(cell, *origin));
             }
         }
+        Ok(())
     }
 }

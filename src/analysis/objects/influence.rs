@@ -1,7 +1,9 @@
 //! What a few cells are to each cell around them, by the plain definition of the rule.
 
 use crate::collections::Map;
+use crate::error::Stop;
 use crate::geometry::{CellList, Orientation, Point, minus, plus};
+use crate::memory::{Capped, Claim};
 use crate::rule::{Rule, Share, Transition};
 
 /// For a rule that does not alternate.
@@ -19,19 +21,21 @@ impl Influence {
     }
 
     /// The sum of the cells' shares in each cell that has one of them in its neighbourhood.
-    pub fn of(&self, cells: &CellList) -> Map<Point, Share> {
-        let mut shares: Map<Point, Share> = Map::default();
+    pub fn of(&self, cells: &CellList, claim: Claim) -> Result<Capped<Map<Point, Share>>, Stop> {
+        let mut shares = Capped::<Map<Point, Share>>::new(claim);
         for (cell, state) in cells.iter() {
             for place in self.offsets.iter().map(|&offset| plus(cell, offset)) {
-                *shares.entry(place).or_default() += self.transition.share(place, minus(cell, place), state);
+                *shares.with_room(1)?.entry(place).or_default() +=
+                    self.transition.share(place, minus(cell, place), state);
             }
         }
-        shares
+        Ok(shares)
     }
 
-    /// The next generation, in reading order.
+    /// Returns the next generation of a small object, in reading order.
     pub fn next(&self, cells: &CellList) -> CellList {
-        let fates = self.of(cells).into_iter().map(|(cell, shares)| (cell, self.transition.fate(shares)));
+        let shares = self.of(cells, Claim::unlimited()).expect("nothing limits it");
+        let fates = shares.iter().map(|(&cell, &shares)| (cell, self.transition.fate(shares)));
         let (cells, states) = fates.filter(|&(_, state)| state != 0).unzip();
         CellList { cells, states: if self.has_states { states } else { Vec::new() } }.in_reading_order()
     }

@@ -4,15 +4,16 @@
 //! is, as a queen bee is. So ever longer windows are tried on the pieces around it, and a larger cluster that is
 //! periodic takes the place of its pieces.
 
-use super::cluster_cache::ClusterCache;
-use super::clusters::{Cluster, ClusterFinder, first_window};
+use super::clusterer::{Clusterer, WIDEST};
+use super::clusters::{Cluster, first_window};
 use super::orbit::{PERIODS_ALWAYS_TRIED, PeriodicCluster};
 use crate::allowance::Allowance;
 use crate::collections::{Map, Set};
-use crate::engine::{Settings, Stepper, stepper};
-use crate::error::{Error, Result};
+use crate::engine::Settings;
+use crate::error::{Error, Result, Stop};
 use crate::geometry::{Area, CellList, Point, Rect, plus};
 use crate::limits::Limits;
+use crate::memory::Capped;
 use crate::pattern::Pattern;
 use num_bigint::BigInt;
 use std::sync::Arc;
@@ -71,22 +72,34 @@ impl Piece {
         self.periodic().is_none_or(|periodic| periodic.orbit.period() > window)
     }
 
-    fn add_objects_to(self, objects: &mut Vec<Self>) {
+    /// Adds the piece to `objects`, or its parts if it splits.
+    fn add_objects_to(self, objects: &mut Pieces) -> Result<(), Stop> {
         let Some(whole) = self.periodic().filter(|periodic| !periodic.parts.is_empty()) else {
-            return objects.push(self);
+            return self.add_to(objects);
         };
         for (offset, part) in &whole.parts {
             let body = Body::Periodic(part.clone());
-            Self { origin: plus(self.origin, *offset), body, is_disturbed: self.is_disturbed }.add_objects_to(objects);
+            Self { origin: plus(self.origin, *offset), body, is_disturbed: self.is_disturbed }
+                .add_objects_to(objects)?;
         }
+        Ok(())
+    }
+
+    fn add_to(self, pieces: &mut Pieces) -> Result<(), Stop> {
+        if let Body::Active(cells) = &self.body {
+            pieces.claim_for_item(CellList::bytes_for(cells.len()))?;
+        }
+        pieces.push(self)
     }
 }
+
+type Pieces = Capped<Vec<Piece>>;
 
 /// The pieces in one part of the plane.
 pub(crate) struct Region {
     /// Where their cell (0, 0) is.
     pub offset: [BigInt; 2],
-    pub pieces: Vec<Piece>,
+    pub pieces: Pieces,
 }
 
 impl Region {
@@ -101,6 +114,8 @@ pub(crate) fn check_separable(pattern: &Pattern, work: &str) -> Result<()> {
         "the unbounded plane; leave out the grid, or drop that of a file with a rule that ends in a colon"
     } else if pattern.rule().alternates() {
         "a background that does not flash"
+    } else if pattern.rule().has_marks() {
+        "a pattern without the boundary, state 6, which kills its neighbours; name the two-state rule to leave that out"
     } else {
         return Ok(());
     };
@@ -121,12 +136,7 @@ pub(crate) fn take_apart(
         return Err(Error::TooLarge(format!("there are {population} cells, and {advice}")));
     }
     let settings = settings.pooled();
-    let rule = pattern.rule();
-    let mut tools = Tools {
-        stepper: stepper(rule, None, &settings)?,
-        finder: ClusterFinder::new(rule, &settings),
-        cache: ClusterCache::new(rule, &settings)?,
-    };
+    let mut clusterer = Clusterer::new(pattern.rule(), &settings)?;
     let mut regions = Vec::new();
     let mut pending = vec![pattern.clone()];
     while let Some(part) = pending.pop() {
@@ -134,15 +144,15 @@ pub(crate) fn take_apart(
             pending.extend(halves);
             continue;
         }
-        let (near, offset) = part.moved_to_origin()?;
-        regions.push(Region { offset, pieces: tools.pieces(&near, longest_window, &settings, limits)? });
+        clusterer.load(&part)?;
+        let offset = clusterer.origin.clone();
+        regions.push(Region { offset, pieces: pieces(&mut clusterer, &part, longest_window, &settings, limits)? });
     }
     Ok(regions)
 }
 
 /// A stepper has 64-bit coordinates. So few cells leave wide gaps in what is too wide for those.
 fn cut_if_too_wide(pattern: &Pattern, allowance: &Allowance) -> Result<Option<[Pattern; 2]>> {
-    const WIDEST: u64 = 1 << 54;
     /// More than any rule reaches in the longest window, from both sides.
     const GAP: u32 = 1 << 22;
     let Some(bounds) = pattern.bounding_box() else {
@@ -165,69 +175,69 @@ fn cut_if_too_wide(pattern: &Pattern, allowance: &Allowance) -> Result<Option<[P
     Ok(Some([strip(&bounds.min[axis], &cut)?, strip(&cut, &bounds.max[axis])?]))
 }
 
-struct Tools {
-    stepper: Box<dyn Stepper>,
-    finder: ClusterFinder,
-    cache: ClusterCache,
+/// Takes apart the `pattern` that the clusterer holds, with windows of up to `longest` generations.
+fn pieces(
+    clusterer: &mut Clusterer,
+    pattern: &Pattern,
+    longest: u64,
+    settings: &Settings,
+    limits: &Limits,
+) -> Result<Pieces> {
+    let mut window = first_window(pattern.rule());
+    let (mut pieces, mut objects) = (Pieces::new(settings.claim()), Pieces::new(settings.claim()));
+    loop {
+        limits.report(pattern.generation().clone(), window as f64 / longest as f64);
+        clusterer.find(window, limits)?;
+        pieces = regrouped(clusterer, pieces, window, limits)?;
+        let square_of = |cell: Point| cell.map(|at| at >> SURROUNDINGS);
+        let mut in_doubt = Capped::<Set<Point>>::new(settings.claim());
+        for cell in pieces.iter().filter(|piece| piece.is_doubtful(window)).flat_map(Piece::places) {
+            in_doubt.with_room(1)?.insert(square_of(cell));
+        }
+        if in_doubt.is_empty() || window * WINDOW_RATIO > longest {
+            break;
+        } else if window >= PERIODS_ALWAYS_TRIED && window * WINDOW_RATIO * clusterer.stepper.size() as u64 > MAX_WORK {
+            limits.note(format!("so much is active that periods above {window} were not sought"));
+            break;
+        }
+        let is_near_doubt =
+            |cell: Point| Area::within(1).moved(square_of(cell)).points().any(|it| in_doubt.contains(&it));
+        let mut far = pieces.with_room(0)?.extract_if(.., |piece| !piece.places().any(is_near_doubt));
+        far.try_for_each(|piece| piece.add_objects_to(&mut objects))?;
+        drop(far);
+        let (mut cells, mut claim) = (CellList::default(), settings.claim());
+        claim.raise_to(CellList::bytes_for(pieces.iter().map(|piece| piece.cells().len()).sum()))?;
+        pieces.iter().for_each(|piece| cells.append(piece.cells().mapped(|cell| plus(cell, piece.origin))));
+        clusterer.load_cells(&cells)?;
+        window *= WINDOW_RATIO;
+    }
+    pieces.with_room(0)?.drain(..).try_for_each(|piece| piece.add_objects_to(&mut objects))?;
+    Ok(objects)
 }
 
-impl Tools {
-    fn pieces(&mut self, pattern: &Pattern, longest: u64, settings: &Settings, limits: &Limits) -> Result<Vec<Piece>> {
-        /// In a piece, in the list that is loaded, and in the set of squares.
-        const BYTES_PER_CELL: usize = 64;
-        let mut claim = settings.claim();
-        let mut window = first_window(pattern.rule());
-        let (mut pieces, mut objects) = (Vec::new(), Vec::new());
-        self.stepper.load(pattern)?;
-        loop {
-            limits.report(pattern.generation().clone(), window as f64 / longest as f64);
-            let cell_bytes = self.stepper.population() as usize * BYTES_PER_CELL;
-            self.finder.find(&mut *self.stepper, window, limits)?;
-            // There are three lists of them, which double as they grow, and a map.
-            claim.raise_to(cell_bytes + 8 * self.finder.clusters().len() * size_of::<Piece>())?;
-            pieces = self.regrouped(pieces, window, limits)?;
-            let square_of = |cell: Point| cell.map(|at| at >> SURROUNDINGS);
-            let doubtful = pieces.iter().filter(|piece| piece.is_doubtful(window));
-            let in_doubt: Set<Point> = doubtful.flat_map(Piece::places).map(square_of).collect();
-            if in_doubt.is_empty() || window * WINDOW_RATIO > longest {
-                break;
-            } else if window >= PERIODS_ALWAYS_TRIED && window * WINDOW_RATIO * self.stepper.size() as u64 > MAX_WORK {
-                limits.note(format!("so much is active that periods above {window} were not sought"));
-                break;
-            }
-            let around: Set<Point> = in_doubt.into_iter().flat_map(|it| Area::within(1).moved(it).points()).collect();
-            let far = pieces.extract_if(.., |piece| !piece.places().any(|cell| around.contains(&square_of(cell))));
-            far.for_each(|piece| piece.add_objects_to(&mut objects));
-            let mut cells = CellList::default();
-            pieces.iter().for_each(|piece| cells.append(piece.cells().mapped(|cell| plus(cell, piece.origin))));
-            self.stepper.load_cells(&cells)?;
-            window *= WINDOW_RATIO;
+/// Makes the pieces for this `window` from the clusters just found, and from the `earlier` pieces of a shorter window.
+fn regrouped(clusterer: &mut Clusterer, mut earlier: Pieces, window: u64, limits: &Limits) -> Result<Pieces> {
+    let mut claimed_map = Capped::<Map<Point, Piece>>::new(earlier.new_claim());
+    let by_first_cell = claimed_map.with_room(earlier.len())?;
+    let keyed = |piece: Piece| (plus(piece.cells().cells[0], piece.origin), piece);
+    by_first_cell.extend(earlier.with_room(0)?.drain(..).map(keyed));
+    let mut pieces = Pieces::new(earlier.new_claim());
+    for Cluster { origin, cells } in clusterer.finder.clusters() {
+        let first_member = pieces.len();
+        let mut members = cells.cells.iter().filter_map(|&cell| by_first_cell.remove(&plus(cell, *origin)));
+        members.try_for_each(|member| member.add_to(&mut pieces))?;
+        let members = &mut pieces.as_mut_slice()[first_member..];
+        if !members.is_empty() && !members.iter().any(|piece| piece.is_doubtful(window / WINDOW_RATIO)) {
+            continue;
         }
-        pieces.into_iter().for_each(|piece| piece.add_objects_to(&mut objects));
-        Ok(objects)
-    }
-
-    /// From the pieces of the last window, if there was one, and the clusters of this.
-    fn regrouped(&mut self, earlier: Vec<Piece>, window: u64, limits: &Limits) -> Result<Vec<Piece>> {
-        let mut by_first_cell: Map<Point, Piece> =
-            earlier.into_iter().map(|piece| (plus(piece.cells().cells[0], piece.origin), piece)).collect();
-        let mut pieces = Vec::new();
-        for Cluster { origin, cells } in self.finder.clusters() {
-            let first_member = pieces.len();
-            pieces.extend(cells.cells.iter().filter_map(|&cell| by_first_cell.remove(&plus(cell, *origin))));
-            let members = &mut pieces[first_member..];
-            if !members.is_empty() && !members.iter().any(|piece| piece.is_doubtful(window / WINDOW_RATIO)) {
-                continue;
-            }
-            let periodic = self.cache.periodic(cells, window.max(PERIODS_ALWAYS_TRIED), limits)?;
-            if periodic.is_some() || members.is_empty() {
-                pieces.truncate(first_member);
-                let body = periodic.map_or_else(|| Body::Active(cells.clone()), Body::Periodic);
-                pieces.push(Piece { origin: *origin, body, is_disturbed: false });
-            } else {
-                members.iter_mut().for_each(|piece| piece.is_disturbed = true);
-            }
+        let periodic = clusterer.cache.periodic(cells, window.max(PERIODS_ALWAYS_TRIED), limits)?;
+        if periodic.is_some() || members.is_empty() {
+            pieces.with_room(0)?.truncate(first_member);
+            let body = periodic.map_or_else(|| Body::Active(cells.clone()), Body::Periodic);
+            Piece { origin: *origin, body, is_disturbed: false }.add_to(&mut pieces)?;
+        } else {
+            members.iter_mut().for_each(|piece| piece.is_disturbed = true);
         }
-        Ok(pieces)
     }
+    Ok(pieces)
 }

@@ -12,6 +12,7 @@
 
 pub(crate) mod apgcode;
 pub(crate) mod cluster_cache;
+pub(crate) mod clusterer;
 pub(crate) mod clusters;
 pub(crate) mod disjoint_sets;
 pub(crate) mod influence;

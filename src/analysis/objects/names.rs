@@ -7,7 +7,6 @@ use crate::collections::Map;
 use crate::geometry::{CellList, Orientation};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
-use crate::toolkit::placing::pose_of;
 use std::sync::LazyLock;
 
 /// By apgcode, as the Life community has named them on LifeWiki (conwaylife.com).
@@ -51,7 +50,7 @@ pub(crate) fn name_of_builtin(pattern: &Pattern) -> Option<&'static str> {
     }
     let is_it = |builtin: &&Builtin| {
         let document = builtin.document();
-        let pose = || pose_of(document.pattern(), pattern, Orientation::all(), &Allowance::default());
+        let pose = || document.pattern().orientation_to(pattern, Orientation::all(), &Allowance::default());
         document.pattern().rule() == pattern.rule() && pose().is_ok_and(|pose| pose.is_some())
     };
     Builtin::all().iter().find(is_it).map(|builtin| builtin.full_name())

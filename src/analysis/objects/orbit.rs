@@ -1,9 +1,10 @@
 //! Cells that return to themselves. Lists of cells are in reading order.
 
-use crate::engine::{Settings, stepper};
-use crate::error::Result;
+use crate::engine::{Settings, Stepper, stepper};
+use crate::error::{Result, Stop};
 use crate::geometry::{Area, CellList, Point, minus, plus};
 use crate::limits::Limits;
+use crate::memory::{Capped, Claim};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use num_integer::Integer;
@@ -13,9 +14,13 @@ use std::sync::Arc;
 /// longer period shows only once the window has grown to it.
 pub(crate) const PERIODS_ALWAYS_TRIED: u64 = 64;
 
+/// The cells of a pattern in successive generations.
+pub(crate) type Phases = Capped<Vec<CellList>>;
+
+/// Cells that return to themselves, perhaps in another place.
 pub(crate) struct Orbit {
     /// The cells in each generation of the period.
-    pub phases: Vec<CellList>,
+    pub phases: Phases,
     /// How far they move in a period.
     pub displacement: Point,
 }
@@ -50,26 +55,26 @@ impl Orbit {
     }
 }
 
-/// The cells of a pattern near the origin, now and in the generations that make up `count`.
-pub(crate) fn first_phases(
-    pattern: &Pattern,
-    count: u64,
-    settings: &Settings,
-    limits: &Limits,
-) -> Result<Vec<CellList>> {
-    /// In its list, and in the copies that callers make of that.
-    const BYTES_PER_CELL: usize = 64;
+/// Lists the cells of a pattern near the origin in `count` generations, starting with its own.
+pub(crate) fn first_phases(pattern: &Pattern, count: u64, settings: &Settings, limits: &Limits) -> Result<Phases> {
     let settings = settings.pooled();
-    let mut claim = settings.claim();
     let mut stepper = stepper(pattern.rule(), None, &settings)?;
     stepper.load(&pattern.off_grid())?;
-    let (mut phases, mut cells) = (Vec::new(), 0);
+    Ok(list_phases(&mut *stepper, count, settings.claim(), limits)?)
+}
+
+/// Lists the cells that a stepper holds in `count` generations, starting with the present one.
+pub(super) fn list_phases(
+    stepper: &mut dyn Stepper,
+    count: u64,
+    claim: Claim,
+    limits: &Limits,
+) -> Result<Phases, Stop> {
+    let mut phases = Phases::new(claim);
     for phase in 0..count {
         limits.check()?;
         stepper.advance(phase.min(1), limits)?;
-        cells += stepper.population() as usize;
-        claim.raise_to(cells * BYTES_PER_CELL)?;
-        phases.push(stepper.cells());
+        phases.push_owning(CellList::bytes_for(stepper.population() as usize), || stepper.cells())?;
     }
     Ok(phases)
 }

@@ -15,6 +15,7 @@ use crate::collections::{Map, Set};
 use crate::error::{Result, Stop};
 use crate::geometry::{Area, CellList, Orientation, Point, minus, plus};
 use crate::limits::Limits;
+use crate::memory::Capped;
 use crate::rule::{Rule, Share, Transition};
 
 /// The most ways to deal islands into groups that are tried: a few seconds' worth. A cluster that would need
@@ -22,8 +23,6 @@ use crate::rule::{Rule, Share, Transition};
 const MAX_ASSIGNMENTS: u64 = 1 << 20;
 /// Islands lie in a plane, so by the four-colour theorem no still life needs more groups than this.
 const MAX_GROUPS: usize = 4;
-/// A list of a few touches, in a map that is growing.
-const BYTES_PER_CONTACT: usize = 256;
 
 /// What the cells of one island are to a dead cell.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -32,9 +31,6 @@ struct Touch {
     cells: usize,
     share: Share,
 }
-
-/// Is asked with the bytes that the contacts take.
-type MayHold<'a> = &'a mut dyn FnMut(usize) -> Result<(), Stop>;
 
 /// The islands around a dead cell, in order.
 type Contact = Vec<Touch>;
@@ -45,17 +41,17 @@ struct Islands {
     /// For each cell of the first phase.
     island_of_cell: Vec<usize>,
     /// The distinct contacts in all phases.
-    contacts: Set<Contact>,
+    contacts: Capped<Set<Contact>>,
 }
 
 /// The first phase of each part. A part may split further. An object that cannot be split is its only part.
-pub(crate) fn split(orbit: &Orbit, rule: &Rule, limits: &Limits, may_hold: MayHold<'_>) -> Result<Vec<CellList>> {
+pub(crate) fn split(orbit: &Orbit, rule: &Rule, limits: &Limits) -> Result<Vec<CellList>> {
     let [transition, _] = rule.transitions();
     let mut offsets = rule.offsets(&[Orientation::SAME, Orientation::ROT_180]);
     if rule.is_hexagonal() {
         offsets.retain(|[dx, dy]| dx * dy >= 0);
     }
-    let islands = Islands::of(orbit, &offsets, &transition, limits, may_hold)?;
+    let islands = Islands::of(orbit, &offsets, &transition, limits)?;
     let mut part_of_island = islands.groups_that_could_interact(rule.least_birth_count() as usize);
     if count_of(&part_of_island) == 1
         && let Some(groups) = islands.groups_that_stand_alone(&transition)
@@ -75,20 +71,23 @@ fn count_of(set_numbers: &[usize]) -> usize {
 }
 
 /// The live cells of a phase, each with its state and its number among those of all phases.
-type Numbered = Map<Point, (usize, u8)>;
+type Numbered = Capped<Map<Point, (usize, u8)>>;
 
 /// Each phase, with the one after it.
-fn steps(orbit: &Orbit) -> impl Iterator<Item = [Numbered; 2]> {
+fn steps(orbit: &Orbit) -> impl Iterator<Item = Result<[Numbered; 2], Stop>> {
     let numbered = |time: usize, first_number: usize| {
         let cells = orbit.cells_after(time as i64).zip(first_number..);
-        cells.map(|((cell, state), number)| (cell, (number, state))).collect()
+        let mut numbered = Numbered::new(orbit.phases.new_claim());
+        let room = numbered.with_room(orbit.phases[time % orbit.phases.len()].len())?;
+        room.extend(cells.map(|((cell, state), number)| (cell, (number, state))));
+        Ok(numbered)
     };
     let mut next_number = 0;
     orbit.phases.iter().enumerate().map(move |(time, phase)| {
-        let now = numbered(time, next_number);
+        let now = numbered(time, next_number)?;
         next_number += phase.len();
         // The phase after the last is the first again, moved.
-        [now, numbered(time + 1, if time + 1 == orbit.phases.len() { 0 } else { next_number })]
+        Ok([now, numbered(time + 1, if time + 1 == orbit.phases.len() { 0 } else { next_number })?])
     })
 }
 
@@ -96,7 +95,8 @@ fn steps(orbit: &Orbit) -> impl Iterator<Item = [Numbered; 2]> {
 fn connect(orbit: &Orbit, offsets: &[Point], limits: &Limits) -> Result<Vec<usize>> {
     let mut sets = DisjointSets::new(orbit.phases.iter().map(CellList::len).sum());
     for phases in steps(orbit) {
-        for (&cell, &(number, _)) in &phases[0] {
+        let phases = phases?;
+        for (&cell, &(number, _)) in phases[0].iter() {
             limits.check()?;
             let touched =
                 offsets.iter().flat_map(|&offset| phases.iter().filter_map(move |it| it.get(&plus(cell, offset))));
@@ -107,13 +107,9 @@ fn connect(orbit: &Orbit, offsets: &[Point], limits: &Limits) -> Result<Vec<usiz
 }
 
 impl Islands {
-    fn of(
-        orbit: &Orbit,
-        offsets: &[Point],
-        transition: &Transition,
-        limits: &Limits,
-        may_hold: MayHold<'_>,
-    ) -> Result<Self> {
+    fn of(orbit: &Orbit, offsets: &[Point], transition: &Transition, limits: &Limits) -> Result<Self> {
+        let mut claim = orbit.phases.new_claim();
+        claim.raise_to(orbit.phases.iter().map(CellList::len).sum::<usize>() * size_of::<usize>())?;
         // The nearer neighbours mostly make one island, which spares a look at all those of a wide rule.
         let mut distance = 1;
         let mut island_of_cell = loop {
@@ -125,19 +121,26 @@ impl Islands {
             distance *= 2;
         };
         let count = count_of(&island_of_cell);
-        let mut contacts: Set<Contact> = Set::default();
-        for [now, next] in steps(orbit).take(if count > 1 { usize::MAX } else { 0 }) {
-            let mut around: Map<Point, Contact> = Map::default();
-            for (&cell, &(number, state)) in &now {
+        let mut contacts = Capped::<Set<Contact>>::new(claim.sibling());
+        for phases in steps(orbit).take(if count > 1 { usize::MAX } else { 0 }) {
+            let [now, next] = phases?;
+            let mut around = Capped::<Map<Point, Contact>>::new(claim.sibling());
+            for (&cell, &(number, state)) in now.iter() {
                 limits.check()?;
-                may_hold((around.len() + offsets.len() + contacts.len()) * BYTES_PER_CONTACT)?;
+
                 let places = offsets.iter().map(|&offset| plus(cell, offset));
                 for place in places.filter(|place| !now.contains_key(place) && !next.contains_key(place)) {
                     let share = transition.share(place, minus(cell, place), state);
-                    add_touch(around.entry(place).or_default(), island_of_cell[number], share);
+                    let island = island_of_cell[number];
+                    add_touch(around.list_at(place, 1, Touch { island, cells: 0, share: 0 })?, island, share);
                 }
             }
-            contacts.extend(around.into_values().filter(|contact| contact.len() > 1));
+            for contact in around.values().filter(|contact| contact.len() > 1) {
+                if !contacts.contains(contact) {
+                    contacts.claim_for_item(size_of_val(&**contact))?;
+                    contacts.with_room(1)?.insert(contact.clone());
+                }
+            }
         }
         island_of_cell.truncate(orbit.phases[0].len());
         Ok(Self { count, island_of_cell, contacts })
@@ -146,7 +149,7 @@ impl Islands {
     /// Each island's group, where islands are grouped if a contact has enough cells for a birth.
     fn groups_that_could_interact(&self, least_birth_count: usize) -> Vec<usize> {
         let mut groups = DisjointSets::new(self.count);
-        for contact in &self.contacts {
+        for contact in self.contacts.iter() {
             if contact.iter().map(|touch| touch.cells).sum::<usize>() >= least_birth_count {
                 contact.windows(2).for_each(|pair| groups.join(pair[0].island, pair[1].island));
             }

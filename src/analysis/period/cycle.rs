@@ -8,11 +8,13 @@
 //! B = 4:   s s s s . . . l . . . l . . . l . . . l . . . n     s: stored   l: only looked up   n: next round
 //! ~~~
 
+use crate::allowance::Allowance;
 use crate::collections::Map;
-use crate::engine::{Backend, Claim, Settings, Simulation};
+use crate::engine::{Backend, Settings, Simulation};
 use crate::error::Result;
 use crate::geometry::Orientation;
 use crate::limits::Limits;
+use crate::memory::{Capped, Claim};
 use crate::pattern::Pattern;
 use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
@@ -64,12 +66,12 @@ struct Round {
     /// The generations since `start`.
     age: u64,
     /// The age at which each stored signature was seen.
-    ages: Map<Signature, u64>,
+    ages: Capped<Map<Signature, u64>>,
 }
 
 impl Round {
-    fn new(start: Pattern, stride: u64) -> Self {
-        Self { start, stride, steps_taken: 0, age: 0, ages: Map::default() }
+    fn new(start: Pattern, stride: u64, claim: Claim) -> Self {
+        Self { start, stride, steps_taken: 0, age: 0, ages: Capped::new(claim) }
     }
 
     fn is_storing(&self) -> bool {
@@ -86,7 +88,6 @@ pub(crate) struct CycleSearch {
     /// The pattern that was asked about.
     original: Pattern,
     round: Round,
-    claim: Claim,
 }
 
 impl CycleSearch {
@@ -97,8 +98,7 @@ impl CycleSearch {
         Ok(Self {
             simulation: Simulation::new(pattern, &settings.clone().with_backend(backend))?,
             original: pattern.clone(),
-            round: Round::new(pattern.clone(), FIRST_STRIDE),
-            claim: settings.claim(),
+            round: Round::new(pattern.clone(), FIRST_STRIDE, settings.claim()),
         })
     }
 
@@ -112,19 +112,17 @@ impl CycleSearch {
         if let Some(&earlier_age) = self.round.ages.get(&signature) {
             let now = self.simulation.pattern()?;
             let earlier = self.advanced(&self.round.start.clone(), earlier_age, limits)?;
-            if self.offset_of_repeat(&earlier, &now)?.is_some() {
+            if earlier.offset_of_repeat(&now)?.is_some() {
                 return self.least_cycle(earlier, self.round.age - earlier_age, limits).map(Some);
             }
             // Only the hashes were equal.
             self.simulation.load(&now)?;
         }
         if self.round.is_over() {
-            self.round = Round::new(self.simulation.pattern()?, 2 * self.round.stride);
+            self.round = Round::new(self.simulation.pattern()?, 2 * self.round.stride, self.round.ages.new_claim());
         }
         if self.round.is_storing() {
-            // While the map grows, it holds its old table beside one of twice the size.
-            self.claim.raise_to(3 * self.round.ages.allocation_size())?;
-            self.round.ages.insert(signature, self.round.age);
+            self.round.ages.with_room(1)?.insert(signature, self.round.age);
         }
         self.round.steps_taken += 1;
         let generations = if self.round.is_storing() { 1 } else { self.round.stride };
@@ -159,21 +157,10 @@ impl CycleSearch {
         self.simulation.pattern()
     }
 
-    /// The move that turns one state into the other, if they must then have the same future.
-    fn offset_of_repeat(&self, from: &Pattern, to: &Pattern) -> Result<Option<Offset>> {
-        // With no cells left, a background that flashes is no reason for a period of 2.
-        if from.background_is_alive() != to.background_is_alive() && !from.is_empty() {
-            return Ok(None);
-        }
-        // Nearer to an edge, the same cells can have another future.
-        let keeps_to_edges = |offset: &Offset| (0..2).all(|axis| !self.is_bounded(axis) || offset[axis].is_zero());
-        Ok(from.offset_to(to)?.filter(keeps_to_edges))
-    }
-
     /// How far a state moves in a period, if it has that period.
     fn displacement(&mut self, state: &Pattern, period: u64, limits: &Limits) -> Result<Option<Offset>> {
         let later = self.advanced(state, period, limits)?;
-        self.offset_of_repeat(state, &later)
+        state.offset_of_repeat(&later)
     }
 
     /// From a state and a multiple of its period, finds the period and where it first holds.
@@ -209,14 +196,9 @@ impl CycleSearch {
     pub fn modulus(&mut self, cycle: &Cycle, limits: &Limits) -> Result<u64> {
         for times in [4, 2].into_iter().filter(|&times| cycle.period.is_multiple_of(times)) {
             let later = self.advanced(&cycle.first, cycle.period / times, limits)?;
-            if later.population() != cycle.first.population() {
-                continue;
-            }
-            for turn in Orientation::all() {
-                limits.check()?;
-                if cycle.first.offset_to(&later.oriented(turn)?)?.is_some() {
-                    return Ok(cycle.period / times);
-                }
+
+            if later.orientation_to(&cycle.first, Orientation::all(), &Allowance::new(None, limits, None))?.is_some() {
+                return Ok(cycle.period / times);
             }
         }
         Ok(cycle.period)

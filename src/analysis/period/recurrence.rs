@@ -15,13 +15,13 @@ pub(crate) struct Recurrence {
 }
 
 impl Recurrence {
-    /// If a state is an earlier one again, and so has the same future, the generations between. Off a grid, it `may_move`.
+    /// Returns the generations since the kept state, if `state` repeats that. With `may_move`, a repeat in another place
+    /// counts too.
     pub fn repeat_of(&mut self, state: &Pattern, may_move: bool) -> Result<Option<BigUint>> {
         let shape = fingerprint(state.tree(), state.tree().root).shape;
         if let Some((earlier, _)) = self.kept.as_ref().filter(|kept| kept.1 == shape)
-            && earlier.background_is_alive() == state.background_is_alive()
-            && let Some(offset) = earlier.offset_to(state)?
-            && (may_move && state.grid().is_none() || offset.iter().all(Zero::is_zero))
+            && let Some(offset) = earlier.offset_of_repeat(state)?
+            && (may_move || offset.iter().all(Zero::is_zero))
         {
             return Ok(Some(state.generation() - earlier.generation()));
         }

@@ -1,47 +1,17 @@
 //! Checking the apgcodes in a saved census.
 
-use crate::analysis::objects::cluster_cache::ClusterCache;
-use crate::engine::Settings;
-use crate::error::Result;
+use crate::error::{Error, quoted};
 use crate::format::{Document, ReadOptions};
 use crate::geometry::CellList;
-use crate::limits::Limits;
 use crate::rule::Rule;
-use std::sync::Arc;
 
-/// A code with a longer period is taken as it is, since finding a false one out could take minutes.
-const LONGEST_PERIOD_RUN: u64 = 4096;
-
-pub(super) struct CodeReader {
-    rule: Rule,
-    /// Only under a hexagonal rule, whose objects the release 9eb9d3f spelled in up to three ways each.
-    respeller: Option<ClusterCache>,
+/// Whether a code is spelled as that of a still life, an oscillator or a ship.
+pub(super) fn is_of_an_object(code: &str, rule: &Rule) -> bool {
+    code.strip_prefix("ov_").map_or_else(|| period_and_cells(code, rule).is_some(), |kind| period(kind).is_some())
 }
 
-impl CodeReader {
-    pub fn new(rule: &Rule) -> Result<Self> {
-        let is_respelled = rule.is_hexagonal() && !rule.alternates() && rule.states() == 2;
-        Ok(Self {
-            rule: rule.clone(),
-            respeller: is_respelled.then(|| ClusterCache::new(rule, &Settings::default().pooled())).transpose()?,
-        })
-    }
-
-    /// What a search calls the objects that a saved code stands for. `None` if it stands for none.
-    pub fn objects(&mut self, code: &str) -> Result<Option<Vec<Arc<str>>>> {
-        if let Some(kind) = code.strip_prefix("ov_") {
-            return Ok(period(kind).map(|_| vec![code.into()]));
-        }
-        let Some((period, cells)) = period_and_cells(code, &self.rule) else {
-            return Ok(None);
-        };
-        match &mut self.respeller {
-            Some(cache) if period <= LONGEST_PERIOD_RUN => {
-                Ok(cache.periodic(&cells, period, &Limits::default())?.map(|cluster| cluster.objects.clone()))
-            }
-            _ => Ok(Some(vec![code.into()])),
-        }
-    }
+pub(super) fn not_a_code(code: &str) -> Error {
+    Error::Invalid(format!("this is not the JSON of one soup search: {} is not the apgcode of an object", quoted(code)))
 }
 
 /// Of a kind such as `s4`, `p2` or `q4`.
@@ -56,11 +26,10 @@ fn period(kind: &str) -> Option<u64> {
 }
 
 /// The cells are in reading order, and start at (0, 0).
-fn period_and_cells(code: &str, rule: &Rule) -> Option<(u64, CellList)> {
+pub(super) fn period_and_cells(code: &str, rule: &Rule) -> Option<(u64, CellList)> {
     let (kind, body) = code.strip_prefix('x')?.split_once('_')?;
     let period = period(kind).filter(|_| !body.contains(|c: char| c.is_ascii_uppercase() || c.is_whitespace()))?;
     let document = Document::read(code.as_bytes(), &ReadOptions::default().with_rule(rule.clone())).ok()?;
-    // Only the codes of two-state rules were ever spelt in another way.
     let cells = CellList::from(document.pattern().cells().ok()?.into_iter().map(Into::into).collect::<Vec<_>>());
     (cells.len() > 0).then(|| (period, cells.seen_from(cells.cells[0])))
 }

@@ -3,7 +3,7 @@
 //! In B3/S23 no pattern's front moves along a diagonal faster than a glider does: x+y gains at
 //! most 1 in two generations. So a glider that leads everything else in its own direction is free.
 
-use crate::engine::SmallShips;
+use crate::engine::Lead;
 use crate::geometry::{Orientation, Point, minus, plus};
 
 /// The lead of its centre, in x+y, that keeps every cell from having neighbours on both sides. Two cells with a
@@ -17,22 +17,24 @@ const CENTRE: Point = [1, 1];
 
 pub(super) const GLIDER_APGCODE: &str = "xq4_153";
 
-/// Life's glider, in every phase and heading.
-pub(super) fn gliders() -> SmallShips {
-    let mut headings = [None; 512];
+/// The lead that frees Life's glider, for each 3x3 shape that is a glider. The cell (x, y) is bit `3 * y + x` of an index.
+pub(super) type GliderLeads = [Option<Lead>; 512];
+
+pub(super) fn glider_leads() -> GliderLeads {
+    let mut leads = [None; 512];
     for phase in PHASES {
         for turn in Orientation::all() {
             let cells = phase.map(|cell| plus(CENTRE, turn.apply(minus(cell, CENTRE))));
-            let bits: usize = cells.iter().map(|[x, y]| 1 << (3 * y + x)).sum();
-            headings[bits] = Some(turn.apply(SOUTH_EAST));
+            let shape: usize = cells.iter().map(|[x, y]| 1 << (3 * y + x)).sum();
+            leads[shape] = Some(Lead { heading: turn.apply(SOUTH_EAST), distance: LEAD });
         }
     }
-    SmallShips { headings, lead: LEAD }
+    leads
 }
 
 #[test]
 fn every_phase_of_a_glider_is_removed_only_when_it_leads() {
-    let gliders = gliders();
+    let leads = glider_leads();
     let mut stepper = crate::engine::stepper(&crate::Rule::default(), None, &crate::Settings::default()).unwrap();
     for (turn, generations) in Orientation::all().flat_map(|turn| (1..=4).map(move |generations| (turn, generations))) {
         for (block_at, is_free) in [([-100, -100], true), ([100, 100], false), ([200, -204], false)] {
@@ -41,7 +43,11 @@ fn every_phase_of_a_glider_is_removed_only_when_it_leads() {
                 PHASES[0].iter().chain(&block).map(|&cell| plus(turn.apply(cell), [30, 30])).collect();
             stepper.load_cells(&cells.clone().into()).unwrap();
             stepper.advance(generations, &crate::Limits::default()).unwrap();
-            assert_eq!(stepper.remove_leading_ship(&gliders), is_free, "{turn:?} {generations} {block_at:?}");
+            assert_eq!(
+                stepper.remove_leader(&|shape| leads[shape]),
+                is_free.then_some(5),
+                "{turn:?} {generations} {block_at:?}"
+            );
             stepper.advance(32, &crate::Limits::default()).unwrap();
             assert_eq!(stepper.population(), if is_free { 4 } else { 9 });
         }

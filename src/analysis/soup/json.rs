@@ -1,11 +1,12 @@
 //! A soup census as the JSON object that shards are saved in. Every later release has to read it.
 
-use super::codes::{CodeReader, is_of_linear_growth};
+use super::codes::{is_of_an_object, is_of_linear_growth, not_a_code};
 use super::plan::SoupSearch;
-use super::positions::Positions;
+use super::positions::{self, Positions};
 use super::results::SoupCensus;
 use super::shard::Shard;
 use super::tally::{Sightings, Tally, Unsettled};
+use super::version::{Version, migrate};
 use crate::analysis::objects::object::Object;
 use crate::error::{Error, Result, printable, quoted};
 use crate::format::read_text;
@@ -33,6 +34,8 @@ struct Saved {
     /// The soups of one shard that are still to run: spans of positions in it, each from the first to after the last.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     left: Option<Vec<[u64; 2]>>,
+    /// The first two releases wrote none.
+    version: Option<Version>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -59,7 +62,14 @@ impl From<Object> for SavedObject {
 
 impl Serialize for SoupCensus {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let growing = self.growing().into_iter().map(|(seed, apgcode)| GrowingSoup { seed, apgcode: apgcode.into() });
+        let unsettled = self.unsettled();
+        let growing = unsettled.iter().flat_map(|soup| {
+            soup.reason
+                .apgcodes()
+                .iter()
+                .map(|apgcode| GrowingSoup { seed: soup.seed.clone(), apgcode: apgcode.clone() })
+        });
+        let out_of_memory = unsettled.iter().filter(|soup| soup.reason == Unsettled::OutOfMemory);
         let saved = Saved {
             rule: self.rule().to_string(),
             symmetry: self.symmetry().to_string(),
@@ -69,10 +79,11 @@ impl Serialize for SoupCensus {
             complete: self.is_complete,
             soups: self.soups(),
             growing: growing.collect(),
-            unsettled: self.unsettled().into_iter().map(|(seed, _)| seed).collect(),
+            unsettled: unsettled.iter().map(|soup| soup.seed.clone()).collect(),
             objects: self.objects().into_iter().map(Into::into).collect(),
-            out_of_memory: self.out_of_memory(),
-            left: self.left.as_ref().map(Positions::spans),
+            out_of_memory: out_of_memory.map(|soup| soup.seed.clone()).collect(),
+            left: self.left.as_ref().map(|left| left.iter().map(|span| [span.start, span.end]).collect()),
+            version: Some(self.version),
         };
         saved.serialize(serializer)
     }
@@ -99,6 +110,13 @@ impl SoupCensus {
 
 impl Saved {
     fn into_census(self) -> Result<SoupCensus> {
+        if let Some(Version(number)) =
+            self.version.filter(|version| !(Version::MIGRATED..=Version::CURRENT).contains(version))
+        {
+            return Err(Error::Unsupported(format!(
+                "this soup search has version {number}; a later release of life may read it"
+            )));
+        }
         let search =
             SoupSearch::new(&self.seed, self.count).with_rule(self.rule.parse()?).with_symmetry(self.symmetry.parse()?);
         let shards: BTreeSet<Shard> = self.shards.iter().map(|shard| shard.parse()).collect::<Result<_>>()?;
@@ -113,14 +131,21 @@ impl Saved {
         if self.soups > share || (self.complete && self.soups < share) || self.unsettled.len() as u64 > self.soups {
             return Err(invalid("its `soups` do not agree with its `shards`, `complete` or `unsettled`"));
         }
-        let fits = |left: &Positions| shards.len() == 1 && !self.complete && left.count() == share - self.soups;
+        let count = |left: &Positions| left.iter().map(|span| span.end - span.start).sum::<u64>();
+        let fits = |left: &Positions| shards.len() == 1 && !self.complete && count(left) == share - self.soups;
         let left = self.left.as_ref().map(|spans| {
-            Positions::of_spans(spans, share)
+            positions::of_spans(spans, share)
                 .filter(fits)
                 .ok_or_else(|| invalid("its `left` does not agree with its `soups`"))
         });
-        let (left, tally) = (left.transpose()?, self.tally(&search, &shards)?);
-        Ok(SoupCensus { search, shards, tally, left, is_complete: self.complete, stop: None })
+        let (left, mut tally) = (left.transpose()?, self.tally(&search, &shards)?);
+        let version = match self.version {
+            Some(version) => version,
+            // Only the second release had checkpoints, and it needs no migration.
+            None if left.is_some() || !self.out_of_memory.is_empty() => Version::CURRENT,
+            None => migrate(&mut tally, &search.rule).map(|()| Version::MIGRATED)?,
+        };
+        Ok(SoupCensus { search, shards, tally, left, is_complete: self.complete, stop: None, version })
     }
 
     fn tally(&self, search: &SoupSearch, shards: &BTreeSet<Shard>) -> Result<Tally> {
@@ -133,7 +158,7 @@ impl Saved {
                 .filter(is_taken)
                 .ok_or_else(|| invalid(&format!("{} is not one of its seeds", quoted(seed))))
         };
-        let no_code = |code: &str| invalid(&format!("{} is not the apgcode of an object", quoted(code)));
+
         let mut tally = Tally { soups: self.soups, ..Tally::default() };
         for (seeds, reason) in
             [(&self.unsettled, Unsettled::OutOfBudget), (&self.out_of_memory, Unsettled::OutOfMemory)]
@@ -144,21 +169,22 @@ impl Saved {
         }
         for GrowingSoup { seed, apgcode } in &self.growing {
             match tally.unsettled.entry(number_of(seed)?).or_insert(Unsettled::OutOfBudget) {
-                _ if !is_of_linear_growth(apgcode) => return Err(no_code(apgcode)),
+                _ if !is_of_linear_growth(apgcode) => return Err(not_a_code(apgcode)),
                 Unsettled::Grows(apgcodes) => apgcodes.push(apgcode.clone()),
                 reason => *reason = Unsettled::Grows(vec![apgcode.clone()]),
             }
         }
-        let (mut codes, mut listed) = (CodeReader::new(&search.rule)?, BTreeSet::new());
+        let mut listed = BTreeSet::new();
         for object in &self.objects {
             if !listed.insert(&object.apgcode) {
                 return Err(invalid("an object is listed twice"));
             }
             let sightings =
                 Sightings { count: object.count, soups: object.samples.iter().map(number_of).collect::<Result<_>>()? };
-            for code in codes.objects(&object.apgcode)?.ok_or_else(|| no_code(&object.apgcode))? {
-                tally.add_sightings(code, sightings.clone())?;
+            if !is_of_an_object(&object.apgcode, &search.rule) {
+                return Err(not_a_code(&object.apgcode));
             }
+            tally.add_sightings(object.apgcode.as_str().into(), sightings)?;
         }
         Ok(tally)
     }

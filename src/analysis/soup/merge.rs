@@ -27,6 +27,12 @@ impl SoupCensus {
                     "these are different searches: {first_name} has {ours}, and {name} has {theirs}"
                 )));
             }
+            if !sum.version.has_soups_of(part.version, &sum.search) {
+                return Err(Error::Invalid(format!(
+                    "{first_name} and {name} are from releases that may make different soups of these seeds; run the older shards again"
+                )));
+            }
+            sum.version = sum.version.max(part.version);
             for &shard in &part.shards {
                 if let Some(other) = holders.insert(shard, name.clone()) {
                     return Err(Error::Invalid(format!(

@@ -14,8 +14,10 @@ mod search;
 mod shard;
 mod symmetry;
 mod tally;
+mod version;
 
 pub use plan::SoupSearch;
-pub use results::SoupCensus;
+pub use results::{SoupCensus, UnsettledSoup};
 pub use shard::Shard;
 pub use symmetry::Symmetry;
+pub use tally::Unsettled;

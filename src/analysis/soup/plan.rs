@@ -2,8 +2,9 @@
 
 use super::shard::Shard;
 use super::symmetry::Symmetry;
+use crate::error::{Error, Result};
 use crate::platform::seed::fresh_seed;
-use crate::rule::Rule;
+use crate::rule::{Rule, RuleString};
 
 /// A search of the soups whose seeds are a prefix followed by 0, 1, 2 and so on.
 ///
@@ -44,10 +45,18 @@ impl SoupSearch {
         Self { is_prefix_drawn: true, ..Self::new(&format!("k_{}_", fresh_seed()), count) }
     }
 
-    /// Under another rule.
+    /// Under another rule. A census is of the live cells, so a History or Super rule runs as its two-state rule.
     #[must_use]
     pub fn with_rule(self, rule: Rule) -> Self {
-        Self { rule, ..self }
+        Self { rule: rule.without_marks(), ..self }
+    }
+
+    /// Like [`with_rule`](Self::with_rule), for a rule string as a user typed it. One that names a grid is refused.
+    pub fn with_rule_string(self, string: RuleString) -> Result<Self> {
+        match string.grid {
+            Some(_) => Err(Error::Invalid("soups run on the unbounded plane; leave out the rule's grid suffix".into())),
+            None => Ok(self.with_rule(string.rule)),
+        }
     }
 
     /// With another shape of soup.

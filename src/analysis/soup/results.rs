@@ -5,11 +5,11 @@ use super::positions::Positions;
 use super::shard::Shard;
 use super::symmetry::Symmetry;
 use super::tally::{Tally, Unsettled};
+use super::version::Version;
 use crate::analysis::objects::object::{Object, ranked};
 use crate::error::{Result, Stop};
 use crate::rule::Rule;
 use std::collections::BTreeSet;
-use std::ops::Range;
 
 /// The result of a [`SoupSearch`], or of some of its shards. It never depends on the threads.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,22 +23,35 @@ pub struct SoupCensus {
     pub(super) left: Option<Positions>,
     pub(super) is_complete: bool,
     pub(super) stop: Option<Stop>,
+    /// Which definition of the soups it was taken with.
+    pub(super) version: Version,
+}
+
+/// A soup that did not settle.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct UnsettledSoup {
+    /// The seed that makes the soup again.
+    pub seed: String,
+    /// Why the search gave it up.
+    pub reason: Unsettled,
 }
 
 impl SoupCensus {
     pub(super) fn of_no_soups(search: &SoupSearch) -> Self {
-        let left = Some(Positions::below(search.shard.share_of(search.count)));
+        let all = 0..search.shard.share_of(search.count);
+        let left = Some(std::iter::once(all).filter(|all| !all.is_empty()).collect());
         let (shards, tally) = ([search.shard].into(), Tally::default());
-        Self { search: search.whole(), shards, tally, left, is_complete: false, stop: None }
+        Self { search: search.whole(), shards, tally, left, is_complete: false, stop: None, version: Version::CURRENT }
     }
 
     /// Adds the tally of the soups at some positions that were left.
-    pub(super) fn add_soups(&mut self, tally: Tally, positions: Vec<Range<u64>>) -> Result<()> {
+    pub(super) fn add_soups(&mut self, tally: Tally, positions: Positions) -> Result<()> {
         self.tally.add(tally)?;
         if let Some(left) = &mut self.left {
             positions.into_iter().for_each(|span| left.remove(span));
         }
-        self.left.take_if(|left| left.count() == 0);
+        self.left.take_if(|left| left.is_empty());
         self.is_complete = self.left.is_none();
         Ok(())
     }
@@ -47,7 +60,8 @@ impl SoupCensus {
     pub(super) fn reopen_out_of_memory(&mut self) {
         let shard = self.first_shard();
         for (number, _) in self.tally.unsettled.extract_if(.., |_, reason| *reason == Unsettled::OutOfMemory) {
-            self.left.get_or_insert_default().insert(number / u64::from(shard.division()));
+            let position = number / u64::from(shard.division());
+            self.left.get_or_insert_default().insert(position..position + 1);
             self.tally.soups -= 1;
             self.is_complete = false;
         }
@@ -59,7 +73,9 @@ impl SoupCensus {
         if search.is_prefix_drawn && !self.is_complete {
             wanted.prefix.clone_from(&self.search.prefix);
         }
-        self.search == wanted && self.shards() == [search.shard]
+        self.search == wanted
+            && self.version.has_soups_of(Version::CURRENT, &self.search)
+            && self.shards() == [search.shard]
     }
 
     pub(super) fn first_shard(&self) -> Shard {
@@ -119,25 +135,11 @@ impl SoupCensus {
         }))
     }
 
-    /// The seeds of the soups that did not settle, each with the first of its `yl` codes if it grows linearly.
-    pub fn unsettled(&self) -> Vec<(String, Option<&str>)> {
+    /// The soups that did not settle, in the order of their numbers.
+    pub fn unsettled(&self) -> Vec<UnsettledSoup> {
         let soups = self.tally.unsettled.iter();
         soups
-            .map(|(&number, reason)| (self.search.seed(number), reason.apgcodes().first().map(String::as_str)))
+            .map(|(&number, reason)| UnsettledSoup { seed: self.search.seed(number), reason: reason.clone() })
             .collect()
-    }
-
-    /// Each gun and puffer in those soups: the soup's seed, and the object's `yl` code.
-    pub fn growing(&self) -> Vec<(String, &str)> {
-        let soups = self.tally.unsettled.iter();
-        soups
-            .flat_map(|(&number, reason)| reason.apgcodes().iter().map(move |code| (self.search.seed(number), &**code)))
-            .collect()
-    }
-
-    /// The seeds of those unsettled soups that did not fit the memory limit. With more, they might settle.
-    pub fn out_of_memory(&self) -> Vec<String> {
-        let soups = self.tally.unsettled.iter().filter(|(_, reason)| **reason == Unsettled::OutOfMemory);
-        soups.map(|(&number, _)| self.search.seed(number)).collect()
     }
 }

@@ -1,11 +1,11 @@
 //! Running one soup after another to its end.
 
-use super::gliders::{GLIDER_APGCODE, gliders};
+use super::gliders::{GLIDER_APGCODE, GliderLeads, glider_leads};
 use super::growth::linear_growth;
 use super::symmetry::Symmetry;
 use super::tally::Unsettled;
 use crate::analysis::census::settle::{STRIDE, Settler};
-use crate::engine::{Settings, SmallShips};
+use crate::engine::Settings;
 use crate::error::{ErrorKind, Result};
 use crate::geometry::{Point, plus};
 use crate::limits::Limits;
@@ -38,7 +38,9 @@ pub(super) struct SoupRunner {
     /// Under such a rule, a soup that has exploded is given up at once.
     is_explosive: bool,
     /// Only under B3/S23, where it is known when one has escaped.
-    gliders: Option<SmallShips>,
+    glider_leads: Option<Box<GliderLeads>>,
+    /// How many gliders have been taken away from the present soup.
+    escaped_gliders: usize,
     glider_apgcode: Arc<str>,
     settings: Settings,
     limits: Limits,
@@ -50,7 +52,8 @@ impl SoupRunner {
             settler: Settler::new(rule, settings)?,
             rule: rule.clone(),
             is_explosive,
-            gliders: rule.is_life().then(gliders),
+            glider_leads: rule.is_life().then(|| glider_leads().into()),
+            escaped_gliders: 0,
             glider_apgcode: GLIDER_APGCODE.into(),
             settings: settings.clone(),
             limits,
@@ -92,6 +95,7 @@ impl SoupRunner {
     fn settle(&mut self, mut cells: Vec<Point>, last_generation: u64) -> Result<SoupFate> {
         cells.iter_mut().for_each(|cell| *cell = plus(*cell, START_OFFSET));
         self.settler.load_cells(&cells.into())?;
+        self.escaped_gliders = 0;
         let mut next_growth_test = FIRST_GROWTH_TEST;
         let mut next_poll = 0;
         while self.settler.generation() < last_generation && self.is_within_budget() {
@@ -110,8 +114,8 @@ impl SoupRunner {
                 if let Some(apgcodes) = linear_growth(&mut self.settler, &self.rule, &self.settings, &self.limits)? {
                     return Ok(SoupFate::Unsettled(Unsettled::Grows(apgcodes)));
                 }
-            } else if is_even_step && let Some(gliders) = &self.gliders {
-                self.settler.remove_escaped_gliders(gliders);
+            } else if is_even_step && let Some(leads) = &self.glider_leads {
+                self.escaped_gliders += self.settler.remove_escaped_ships(&|shape| leads[shape]);
             }
         }
         Ok(SoupFate::Unsettled(Unsettled::OutOfBudget))
@@ -129,6 +133,6 @@ impl SoupRunner {
     /// The apgcodes of what the last soup settled into.
     pub fn objects(&self) -> impl Iterator<Item = &Arc<str>> {
         let in_ash = self.settler.ash().clusters.iter().flat_map(|placed| &placed.cluster.objects);
-        in_ash.chain(std::iter::repeat_n(&self.glider_apgcode, self.settler.escaped_gliders() as usize))
+        in_ash.chain(std::iter::repeat_n(&self.glider_apgcode, self.escaped_gliders))
     }
 }

@@ -2,9 +2,10 @@
 
 use super::checkpoint::SoupCheckpoint;
 use super::plan::SoupSearch;
-use super::positions::Positions;
+use super::positions::{self, Positions};
 use super::results::SoupCensus;
 use super::runner::{SoupFate, SoupRunner};
+use super::shard::Shard;
 use super::tally::{Tally, Unsettled};
 use crate::engine::Settings;
 use crate::error::{Error, Result, early_stop};
@@ -12,17 +13,16 @@ use crate::format::Destination;
 use crate::limits::{Limits, PROGRESS_INTERVAL};
 use crate::platform::clock::Instant;
 use crate::platform::threads::on_each;
-use std::ops::Range;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 /// The soups that a thread takes at a time: a millisecond's work, so that all threads end together.
-const SOUPS_PER_LOT: u64 = 16;
+const SOUPS_PER_BATCH: u64 = 16;
 
 impl SoupSearch {
     /// Runs the search. If a limit stops it, the census is of the soups that were finished.
     pub fn run(&self, settings: &Settings, limits: &Limits) -> Result<SoupCensus> {
-        self.check_rule()?;
+        self.check()?;
         finish(SoupCensus::of_no_soups(self), None, settings, limits)
     }
 
@@ -37,18 +37,20 @@ impl SoupSearch {
         settings: &Settings,
         limits: &Limits,
     ) -> Result<SoupCensus> {
-        self.check_rule()?;
+        self.check()?;
         let checkpoint = SoupCheckpoint::new(destination, interval);
         finish(checkpoint.resume(self, limits)?, Some(checkpoint), settings, limits)
     }
 
-    fn check_rule(&self) -> Result<()> {
+    fn check(&self) -> Result<()> {
         if self.rule.alternates() {
             let reason = "a soup search needs a background that does not flash, so B0 needs the highest count in S";
             return Err(Error::Unsupported(reason.into()));
         } else if self.rule.state_rule().is_some() && !self.rule.is_generations() {
             let reason = "a soup search needs a rule of two states or a Generations rule, and no rule file";
             return Err(Error::Unsupported(reason.into()));
+        } else if self.is_prefix_drawn && self.shard != Shard::WHOLE {
+            return Err(Error::Invalid("a shard needs a seed, so that all shards are of one search".into()));
         }
         Ok(())
     }
@@ -62,16 +64,17 @@ fn finish(
     limits: &Limits,
 ) -> Result<SoupCensus> {
     let settings = settings.pooled();
-    let mut job = Job {
+    let mut running = RunningSearch {
         search: census.search.clone().with_shard(census.first_shard()),
         is_explosive: false,
         settings: settings.clone().with_threads(1),
         limits,
         untaken: Mutex::default(),
-        ledger: Mutex::new(Ledger { census, checkpoint, last_report: Instant::now() }),
+        shared: Mutex::new(SharedResult { census, checkpoint, last_report: Instant::now() }),
     };
-    let outcome = job.run(settings.threads());
-    let Ledger { mut census, checkpoint, .. } = job.ledger.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let outcome = running.run(settings.threads());
+    let SharedResult { mut census, checkpoint, .. } =
+        running.shared.into_inner().unwrap_or_else(PoisonError::into_inner);
     if let Some(mut checkpoint) = checkpoint {
         checkpoint.save_last(&census, limits);
     }
@@ -80,41 +83,33 @@ fn finish(
 }
 
 /// A search under way.
-struct Job<'a> {
+struct RunningSearch<'a> {
     search: SoupSearch,
     is_explosive: bool,
     /// Of each thread. They share the memory.
     settings: Settings,
     limits: &'a Limits,
     untaken: Mutex<Positions>,
-    ledger: Mutex<Ledger>,
+    shared: Mutex<SharedResult>,
 }
 
 /// What the threads have handed in.
-struct Ledger {
+struct SharedResult {
     census: SoupCensus,
     checkpoint: Option<SoupCheckpoint>,
     last_report: Instant,
 }
 
 /// What a thread has yet to hand in.
-struct Haul {
+struct PartialResult {
     tally: Tally,
-    positions: Vec<Range<u64>>,
+    positions: Positions,
     began: Instant,
 }
 
-impl Haul {
+impl PartialResult {
     fn new() -> Self {
-        Self { tally: Tally::default(), positions: Vec::new(), began: Instant::now() }
-    }
-
-    /// Only positions of one lot are joined, since two lots may be of two spans.
-    fn add_position(&mut self, position: u64, lot: &Range<u64>) {
-        match self.positions.last_mut() {
-            Some(last) if last.end == position && position != lot.start => last.end += 1,
-            _ => self.positions.push(position..position + 1),
-        }
+        Self { tally: Tally::default(), positions: Positions::new(), began: Instant::now() }
     }
 }
 
@@ -122,7 +117,7 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl Job<'_> {
+impl RunningSearch<'_> {
     fn run(&mut self, threads: usize) -> Result<()> {
         let rule = &self.search.rule;
         self.is_explosive = !rule.is_life() && self.runner().and_then(|mut runner| runner.finds_rule_explosive())?;
@@ -142,46 +137,46 @@ impl Job<'_> {
     }
 
     fn run_soups_left(&self, threads: usize) -> Result<()> {
-        *locked(&self.untaken) = locked(&self.ledger).census.left.clone().unwrap_or_default();
+        *locked(&self.untaken) = locked(&self.shared).census.left.clone().unwrap_or_default();
         let outcomes = on_each(threads, |_| {
-            let mut haul = Haul::new();
-            let outcome = self.run_lots(&mut haul, threads == 1);
+            let mut partial = PartialResult::new();
+            let outcome = self.run_batches(&mut partial, threads == 1);
             if outcome.is_err() {
                 *locked(&self.untaken) = Positions::default();
             }
-            self.hand_in(haul).and(outcome)
+            self.submit(partial).and(outcome)
         });
         outcomes.into_iter().collect()
     }
 
-    /// Takes lots until there are none left.
-    fn run_lots(&self, haul: &mut Haul, is_alone: bool) -> Result<()> {
+    /// Takes batches until there are none left.
+    fn run_batches(&self, partial: &mut PartialResult, is_alone: bool) -> Result<()> {
         let mut spare_runner = None;
-        while let Some(lot) = { locked(&self.untaken).take(SOUPS_PER_LOT) } {
-            for position in lot.clone() {
+        while let Some(batch) = { positions::take(&mut locked(&self.untaken), SOUPS_PER_BATCH) } {
+            for position in batch {
                 let mut runner = spare_runner.take().map_or_else(|| self.runner().map(Box::new), Ok)?;
                 let number = self.search.shard.soup_number(position);
                 match runner.run(self.search.symmetry.cells(&self.search.seed(number)))? {
                     SoupFate::Settled => {
-                        haul.tally.add_settled(number, runner.objects());
+                        partial.tally.add_settled(number, runner.objects());
                         spare_runner = Some(runner);
                     }
                     SoupFate::Unsettled(Unsettled::OutOfMemory) if !is_alone => continue,
                     // Its runner is dropped, which gives back the memory that it has grown to.
-                    SoupFate::Unsettled(reason) => haul.tally.add_unsettled(number, reason),
+                    SoupFate::Unsettled(reason) => partial.tally.add_unsettled(number, reason),
                 }
-                haul.add_position(position, &lot);
-                if haul.began.elapsed() > PROGRESS_INTERVAL {
-                    self.hand_in(std::mem::replace(haul, Haul::new()))?;
+                partial.positions.insert(position..position + 1);
+                if partial.began.elapsed() > PROGRESS_INTERVAL {
+                    self.submit(std::mem::replace(partial, PartialResult::new()))?;
                 }
             }
         }
         Ok(())
     }
 
-    fn hand_in(&self, haul: Haul) -> Result<()> {
-        let Ledger { census, checkpoint, last_report } = &mut *locked(&self.ledger);
-        census.add_soups(haul.tally, haul.positions)?;
+    fn submit(&self, partial: PartialResult) -> Result<()> {
+        let SharedResult { census, checkpoint, last_report } = &mut *locked(&self.shared);
+        census.add_soups(partial.tally, partial.positions)?;
         if let Some(checkpoint) = checkpoint {
             checkpoint.save_if_due(census, self.limits);
         }

@@ -77,6 +77,11 @@ const DEFINITIONS: [Definition; 20] = [
 pub struct Symmetry(usize);
 
 impl Symmetry {
+    /// Whether the soup of a seed, or of any seed with this prefix, has the older layout of `C2_2`.
+    pub(super) fn has_halves_side_by_side(self, seed: &str) -> bool {
+        DEFINITIONS[self.0].generators == [HALF_TURN_2] && seed.starts_with("l_")
+    }
+
     /// The live (x, y) cells of the soup with this seed. Some may be listed twice.
     pub fn soup(self, seed: &str) -> Vec<(i64, i64)> {
         self.cells(seed).into_iter().map(Into::into).collect()
@@ -84,8 +89,7 @@ impl Symmetry {
 
     pub(super) fn cells(self, seed: &str) -> Vec<Point> {
         let Definition { width, generators, lower_half_to, .. } = DEFINITIONS[self.0];
-        let has_older_turn = generators == [HALF_TURN_2] && seed.starts_with("l_");
-        let generators = if has_older_turn { &[OLDER_HALF_TURN_2] } else { generators };
+        let generators = if self.has_halves_side_by_side(seed) { &[OLDER_HALF_TURN_2] } else { generators };
         let mut cells = hashed_cells(seed, width);
         if generators.contains(&DIAGONAL) {
             let lower_half: Vec<Point> = cells.iter().copied().filter(|[x, y]| x <= y).collect();

@@ -18,14 +18,18 @@ pub(super) struct Sightings {
 
 /// Why a soup did not settle.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Unsettled {
-    /// Linearly, with the `yl` code of each gun and puffer.
+#[non_exhaustive]
+pub enum Unsettled {
+    /// The soup grows linearly. These are the `yl` codes of its guns and puffers.
     Grows(Vec<String>),
+    /// The soup took more generations, space or work than a search gives one.
     OutOfBudget,
+    /// The soup did not fit the memory limit. With more, it might settle.
     OutOfMemory,
 }
 
 impl Unsettled {
+    /// The `yl` codes of a soup that grows. Any other has none.
     pub fn apgcodes(&self) -> &[String] {
         if let Self::Grows(apgcodes) = self { apgcodes } else { &[] }
     }

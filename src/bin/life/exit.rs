@@ -60,6 +60,11 @@ pub enum Failure {
 pub type Outcome<T = Exit> = Result<T, Failure>;
 
 impl Failure {
+    /// For an error of the library that is about the options, and not about a pattern.
+    pub fn usage(error: life::Error) -> Self {
+        Self::Usage(error.to_string())
+    }
+
     /// Says which file or pattern it is about.
     pub fn about(self, subject: impl Display) -> Self {
         let named = |message: String| format!("{}: {message}", life::printable(&subject.to_string()));
@@ -112,7 +117,6 @@ pub fn hint(kind: ErrorKind) -> &'static str {
         ErrorKind::Timeout => "; --timeout allows more",
         ErrorKind::Memory => "; --memory allows more",
         ErrorKind::DifferentRules => "; --rule gives them all the same",
-        ErrorKind::NeedsAllStates => "\n  --states runs it with every state",
         _ => "",
     }
 }

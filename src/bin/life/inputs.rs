@@ -186,13 +186,14 @@ impl<'a> Inputs<'a> {
     }
 
     /// For a command that puts its result on the grid and within the window, in place of each pattern.
-    pub fn into_parts(self) -> Outcome<Self> {
-        Ok(Self { read_options: self.options.read_options_off_grid()?, window: None, ..self })
+    pub fn into_parts(self) -> Self {
+        Self { read_options: self.read_options.without_grid(), window: None, ..self }
     }
 
     /// A small pattern that goes with another, whose rule it takes. The grid and the window do not apply to it.
     pub fn load_object(&self, name: &Path, beside: &Input) -> Outcome<Input> {
-        let read_options = self.options.read_options_off_grid()?.with_rule(beside.document.pattern().rule().clone());
+        let read_options =
+            self.options.read_options()?.without_grid().with_rule(beside.document.pattern().rule().clone());
         Self { names: Vec::new(), read_options, window: None, ..*self }.load(name, beside.limits.clone())
     }
 
@@ -288,7 +289,7 @@ impl<'a> Inputs<'a> {
     /// The origin is `None` for standard input.
     fn read(&self, name: &Path, limits: &Limits) -> Outcome<(Document, Option<Origin>)> {
         let (options, timeout) = (self.options_within(limits), self.timeout.timeout);
-        let named = |error: life::Error| Failure::from(error).about(name.display());
+        let named = |error: life::Error| refusal(error, name).about(name.display());
         let too_late = || named(Stop::Timeout.into());
         if is_standard_stream(name) {
             let read = watchdog::read_within(timeout, move || Document::read(io::stdin().lock(), &options));
@@ -301,7 +302,7 @@ impl<'a> Inputs<'a> {
             return Ok((read.ok_or_else(too_late)?.map_err(named)?, None));
         }
         let read = watchdog::read_within(timeout, move || loader.load(path)).ok_or_else(too_late)?;
-        let loaded = read.map_err(|error| with_list_hint(error, name))?;
+        let loaded = read.map_err(|error| refusal(error, name))?;
         Ok((loaded.document, Some(loaded.origin)))
     }
 
@@ -325,9 +326,13 @@ impl<'a> Inputs<'a> {
     }
 }
 
-fn with_list_hint(error: life::Error, name: &Path) -> Failure {
-    if error.kind() == ErrorKind::Io(io::ErrorKind::NotFound) && !name.is_symlink() {
-        return Failure::Failed(format!("{error}; `life patterns` lists the built-ins"));
+/// Why the pattern of this `name` was not read. One that does not fit the memory is bad input, not a run that stopped.
+fn refusal(error: life::Error, name: &Path) -> Failure {
+    match error.kind() {
+        ErrorKind::Io(io::ErrorKind::NotFound) if !name.is_symlink() => {
+            Failure::Failed(format!("{error}; `life patterns` lists the built-ins"))
+        }
+        ErrorKind::Memory => Failure::Failed(Failure::from(error).message()),
+        _ => error.into(),
     }
-    error.into()
 }

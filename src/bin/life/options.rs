@@ -4,10 +4,10 @@ use crate::exit::{Failure, Outcome, tell};
 use crate::{memory, progress, signals, values};
 use clap::Args;
 use life::analysis::Symmetry;
-use life::format::ReadOptions;
+use life::format::{Destination, ReadOptions};
 use life::render::Theme;
 use life::source::Loader;
-use life::{Backend, Edges, Limits, Pattern, Rect, RuleString, Settings};
+use life::{Backend, Edges, Limits, Pattern, Rect, RuleString, Settings, Simd};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -38,7 +38,7 @@ pub struct PatternOptions {
     /// a copy of theirs
     #[arg(long, value_name = "DIR")]
     rules: Vec<PathBuf>,
-    /// Keep every state of a History or Super pattern, and count all in the population
+    /// Count the marks of a History or Super pattern in its population and box, as Golly does. They are kept either way
     #[arg(long)]
     states: bool,
     /// Put it on a bounded grid: dead, torus, mirror, klein, cross or sphere
@@ -85,35 +85,6 @@ fn about_rule(error: life::Error) -> Failure {
 
 impl PatternOptions {
     pub fn read_options(&self) -> Outcome<ReadOptions> {
-        let mut options = self.read_options_with(self.rule.as_deref())?;
-        if self.rule_and_suffix().is_some() && (self.edges.is_some() || self.grid.is_some()) {
-            let advice = "--rule names a grid already; leave out its suffix, or --edges and --grid";
-            return Err(Failure::Usage(advice.into()));
-        }
-        if let Some(edges) = self.edges {
-            options = options.with_edges(edges);
-        }
-        if let Some((width, height)) = self.grid {
-            options = options.with_grid_size(width, height);
-        }
-        Ok(options)
-    }
-
-    fn rule_and_suffix(&self) -> Option<(&str, &str)> {
-        self.rule.as_ref()?.rsplit_once(':').filter(|(_, suffix)| !suffix.contains('.'))
-    }
-
-    pub fn name_a_grid(&self) -> bool {
-        self.edges.is_some() || self.grid.is_some() || self.rule_and_suffix().is_some()
-    }
-
-    /// Without the grid that they name.
-    pub fn read_options_off_grid(&self) -> Outcome<ReadOptions> {
-        let rule = self.rule_and_suffix().map(|(rule, _)| format!("{rule}:"));
-        self.read_options_with(rule.as_deref().or(self.rule.as_deref()))
-    }
-
-    fn read_options_with(&self, rule: Option<&str>) -> Outcome<ReadOptions> {
         let mut options = ReadOptions::default().with_threshold(self.threshold).with_usual_rule_folders();
         for folder in &self.rules {
             if !folder.is_dir() {
@@ -125,8 +96,18 @@ impl PatternOptions {
         if self.states {
             options = options.with_all_states();
         }
-        if let Some(text) = rule {
+        if let Some(text) = &self.rule {
             options = options.with_rule_name(text).map_err(about_rule)?;
+        }
+        if options.chooses_grid() && (self.edges.is_some() || self.grid.is_some()) {
+            let advice = "--rule names a grid already; leave out its suffix, or --edges and --grid";
+            return Err(Failure::Usage(advice.into()));
+        }
+        if let Some(edges) = self.edges {
+            options = options.with_edges(edges);
+        }
+        if let Some((width, height)) = self.grid {
+            options = options.with_grid_size(width, height);
         }
         if let Some((width, height)) = self.image_size {
             options = options.with_picture_size(width, height);
@@ -155,7 +136,7 @@ pub struct Resources {
     #[arg(long, value_name = "N", value_parser = values::positive::<usize>)]
     pub threads: Option<usize>,
     /// A cap on the process, like 4GiB [default: 75% of what is available]
-    #[arg(long, value_name = "SIZE", value_parser = values::bytes)]
+    #[arg(long, value_name = "SIZE", value_parser = life::parse_memory)]
     memory: Option<u64>,
 }
 
@@ -171,8 +152,7 @@ impl Resources {
         if let Some(threads) = self.threads {
             settings = settings.with_threads(threads);
         }
-        if let Some(name) = std::env::var("LIFE_SIMD").ok().filter(|name| !name.is_empty()) {
-            let simd = name.parse().map_err(|error| Failure::Usage(format!("LIFE_SIMD: {error}")))?;
+        if let Some(simd) = Simd::from_environment().map_err(Failure::usage)? {
             settings = settings.with_simd(simd);
         }
         Ok(settings)
@@ -221,12 +201,14 @@ pub fn at_work(limits: &Limits, unit: &'static str) -> Limits {
 #[derive(Args)]
 pub struct ThemeOption {
     /// The colours of the picture, unless those of a rule with more states need the other ground
-    #[arg(long, default_value = "light", value_parser = ["light", "dark"])]
-    theme: String,
+    #[arg(long, default_value = "light", value_name = "light|dark")]
+    pub theme: Theme,
 }
 
-impl ThemeOption {
-    pub fn get(&self) -> Theme {
-        if self.theme == "dark" { Theme::Dark } else { Theme::Light }
-    }
+#[derive(Args)]
+pub struct CheckpointInterval {
+    /// The time between checkpoints
+    #[arg(long, value_name = "TIME", requires = "checkpoint", value_parser = values::duration)]
+    #[arg(default_value = values::spelt(Destination::CHECKPOINT_INTERVAL))]
+    pub checkpoint_every: Duration,
 }

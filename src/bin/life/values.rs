@@ -54,10 +54,7 @@ pub fn duration(text: &str) -> Parsed<Duration> {
     duration.ok_or_else(|| "write a time like 500ms, 30s, 10m or 2h".into())
 }
 
-/// A unit is needed: other programs mean megabytes by a bare number.
-pub fn bytes(text: &str) -> Parsed<u64> {
-    match text.parse::<bytesize::ByteSize>() {
-        Ok(size) if size >= bytesize::ByteSize::mb(1) => Ok(size.as_u64()),
-        _ => Err("write a size of a megabyte or more with its unit, like 500MiB or 4GiB".into()),
-    }
+/// How a default time is shown in the help.
+pub fn spelt(time: Duration) -> String {
+    humantime::format_duration(time).to_string()
 }

@@ -8,11 +8,11 @@ use super::topic::Topic;
 use crate::allowance::Allowance;
 use crate::count::to_float;
 use crate::engine::backend::Backend;
-use crate::engine::memory::Claim;
 use crate::engine::settings::Settings;
 use crate::engine::start::stepper;
 use crate::error::{Error, ErrorKind, Result, Stop};
 use crate::limits::Limits;
+use crate::memory::{Capped, Claim};
 use crate::pattern::{Pattern, measure};
 use crate::platform::clock::Instant;
 use num_bigint::BigUint;
@@ -179,7 +179,7 @@ impl<T: Topic> Chronicler<T> {
         // The rest is room for the pattern at both ends, and for the account.
         let memory = self.claim.most() / 4 * 3;
         let outcome = memo.span(&mut self.topic, from, exponent, memory, limits);
-        self.claim.set(memo.bytes() + self.topic.bytes() as u64);
+        self.claim.set(memo.bytes() + self.topic.bytes());
         outcome.map(|(end, account)| Span { end, account })
     }
 
@@ -194,12 +194,12 @@ impl<T: Topic> Chronicler<T> {
         stepper.load(from)?;
         let enough = SHORTEST_STEPPING.max(TIME_PER_LOAD * began.elapsed());
         let (first_population, most) = (stepper.population(), most.to_u64().unwrap_or(u64::MAX));
-        let (mut notes, mut claim) = (T::Notes::default(), self.settings.claim());
+        let mut notes = Capped::new(self.settings.claim());
         let stepping_began = Instant::now();
         let mut generations = 0;
         while generations < most {
             stepper.advance(1, limits)?;
-            claim.raise_to(T::note(&mut notes, &mut *stepper)?)?;
+            T::note(&mut notes, &mut *stepper)?;
             generations += 1;
             // Spans of a power of two are the likeliest to show a cycle.
             let may_end = generations.is_power_of_two() && began.elapsed() > enough;
@@ -211,6 +211,7 @@ impl<T: Topic> Chronicler<T> {
         let end = from.evolved(stepper.tree()?, from.generation() + generations);
         drop(stepper);
         let allowance = Allowance::new(Some(self.settings.memory()), &Limits::default(), None);
+        let (notes, _claim) = notes.into_parts();
         let account = self.topic.account_of_notes(notes, first_population, from.tree().scale, &allowance)?;
         let share = if most / generations > SPANS_TO_BE_HOPELESS { 1.0 } else { SHARE_FOR_TRIES };
         self.credit += share * began.elapsed().as_secs_f64();

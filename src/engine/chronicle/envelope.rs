@@ -2,43 +2,22 @@
 
 use super::topic::Topic;
 use crate::allowance::Allowance;
-use crate::collections::Map;
+use crate::collections::{Container, Map};
 use crate::engine::stepper::Stepper;
-use crate::error::Result;
+use crate::error::{Result, Stop};
 use crate::geometry::{Point, plus};
 use crate::kernel::Scale;
 use crate::kernel::bits::{Leaf, set_bits};
+use crate::memory::Capped;
+use crate::pattern::overlay::Overlay;
 use crate::pattern::scatter::Scatter;
 use crate::pattern::square::{Id, Intern, Level, Root, Squares};
 use crate::pattern::tree::{Builder, Tree};
-use crate::platform::stack::deeper;
 
 #[derive(Default)]
 pub(crate) struct Envelope {
-    /// By two squares, the lower id first.
+    /// The union of each pair of squares that has been met.
     unions: Map<[Id; 2], Id>,
-}
-
-impl Envelope {
-    fn union(&mut self, store: &mut Builder, [a, b]: [Id; 2], allowance: &Allowance) -> Result<Id> {
-        let pair = [a.min(b), a.max(b)];
-        if pair[0].is_empty() || a == b {
-            return Ok(pair[1]);
-        } else if a.is_leaf() {
-            return store.leaf(&store.cells(a).merged(store.cells(b), |a, b| a | b));
-        } else if let Some(&union) = self.unions.get(&pair) {
-            return Ok(union);
-        }
-        allowance.step()?;
-        allowance.check_memory(store.bytes() + self.bytes() as u64)?;
-        let mut children = store.children(a);
-        for (child, other) in children.iter_mut().zip(store.children(b)) {
-            *child = deeper(|| self.union(store, [*child, other], allowance))?;
-        }
-        let union = store.node(children)?;
-        self.unions.insert(pair, union);
-        Ok(union)
-    }
 }
 
 impl Topic for Envelope {
@@ -60,7 +39,11 @@ impl Topic for Envelope {
     }
 
     fn then(&mut self, store: &mut Builder, halves: [Id; 2], allowance: &Allowance) -> Result<Id> {
-        self.union(store, halves, allowance)
+        let check = |store: &Builder, unions: &Map<_, _>| {
+            allowance.step()?;
+            allowance.check_memory(store.bytes() + unions.peak_bytes())
+        };
+        Overlay::Union.squares(store, halves, &mut self.unions, &check)
     }
 
     fn account(&mut self, store: &mut Builder, id: Id, level: Level, _: u32) -> Result<Tree> {
@@ -68,23 +51,20 @@ impl Topic for Envelope {
         Ok(Tree::copied(store, root))
     }
 
-    fn bytes(&self) -> usize {
-        // While a map grows, it holds its old table beside one of twice the size.
-        3 * self.unions.allocation_size()
+    fn bytes(&self) -> u64 {
+        self.unions.peak_bytes()
     }
 
     fn forget(&mut self) {
         *self = Self::default();
     }
 
-    fn note(notes: &mut Self::Notes, stepper: &mut dyn Stepper) -> Result<usize> {
-        /// The rows of a tile, and an entry in a map that may be half empty.
-        const BYTES_PER_BITMAP: usize = 512;
+    fn note(notes: &mut Capped<Self::Notes>, stepper: &mut dyn Stepper) -> Result<(), Stop> {
         stepper.for_each_bitmap(&mut |corner, bitmap| {
-            let union = notes.entry(corner).or_insert_with(|| vec![0; bitmap.len()]);
+            let union = notes.list_at(corner, bitmap.len(), 0)?;
             union.iter_mut().zip(bitmap).for_each(|(row, more)| *row |= more);
-        })?;
-        Ok(notes.len() * BYTES_PER_BITMAP)
+            Ok(())
+        })
     }
 
     fn account_of_notes(&self, notes: Self::Notes, _: u64, scale: Scale, allowance: &Allowance) -> Result<Tree> {

@@ -10,7 +10,7 @@
 
 use super::topic::Topic;
 use crate::allowance::Allowance;
-use crate::collections::Map;
+use crate::collections::{Container, Map};
 use crate::engine::hashlife::{Base, BaseKernel, Step, Tag, ranged_result};
 use crate::engine::settings::Settings;
 use crate::error::Result;
@@ -45,8 +45,8 @@ impl<T: Topic> Memo<T> {
     }
 
     pub fn bytes(&self) -> u64 {
-        // Its lists double as they grow, and a map then holds its old table beside one of twice the size.
-        2 * self.store.bytes() + 3 * (self.results.allocation_size() + self.records.allocation_size()) as u64
+        // The lists of the store double as they grow.
+        2 * self.store.bytes() + self.results.peak_bytes() + self.records.peak_bytes()
     }
 
     pub fn forget(&mut self) {
@@ -73,7 +73,7 @@ impl<T: Topic> Memo<T> {
             return Err(too_deep());
         }
         let allowance = Allowance::new(Some(memory), limits, None);
-        allowance.check_memory(self.bytes() + topic.bytes() as u64 + 3 * from.tree().bytes())?;
+        allowance.check_memory(self.bytes() + topic.bytes() + 3 * from.tree().bytes())?;
         let root = from.tree().add_to(&mut self.store)?;
         let root = self.store.padded(root, level)?;
         let generation = from.generation();
@@ -103,7 +103,7 @@ impl<T: Topic> Walk<'_, T> {
             limits.report(self.generation.clone(), 0.0);
             self.last_report = Instant::now();
         }
-        self.allowance.check_memory(self.memo.bytes() + self.topic.bytes() as u64)
+        self.allowance.check_memory(self.memo.bytes() + self.topic.bytes())
     }
 
     /// The four squares whose centres make up that of `square`: now, or halfway through a full step.

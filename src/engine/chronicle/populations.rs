@@ -13,11 +13,12 @@
 
 use super::topic::Topic;
 use crate::allowance::Allowance;
-use crate::collections::{Map, Set};
+use crate::collections::{Container, Map, Set};
 use crate::engine::stepper::Stepper;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, Stop};
 use crate::kernel::Scale;
 use crate::kernel::bits::Leaf;
+use crate::memory::Capped;
 use crate::pattern::square::{Level, Squares};
 use crate::pattern::tree::Builder;
 use crate::platform::stack::deeper;
@@ -150,7 +151,7 @@ impl Populations {
             return Ok(sum);
         }
         allowance.step()?;
-        allowance.check_memory(self.bytes() as u64)?;
+        allowance.check_memory(self.bytes())?;
         let mut halves = self.halves.values[ours as usize];
         for (half, other) in halves.iter_mut().zip(self.halves.values[theirs as usize]) {
             *half = deeper(|| self.sum(*half, other, allowance))?;
@@ -270,19 +271,17 @@ impl Topic for Populations {
         Ok(gains)
     }
 
-    fn bytes(&self) -> usize {
-        // While a map grows, it holds its old table beside one of twice the size.
-        let maps = 3 * (self.sums.allocation_size() + self.halves.numbers.allocation_size());
-        maps + 2 * size_of_val(&*self.halves.values) + self.large_bytes
+    fn bytes(&self) -> u64 {
+        let halves = self.halves.numbers.peak_bytes() + self.halves.values.peak_bytes();
+        self.sums.peak_bytes() + halves + self.large_bytes as u64
     }
 
     fn forget(&mut self) {
         *self = Self { is_listed: self.is_listed, ..Self::default() };
     }
 
-    fn note(notes: &mut Vec<u64>, stepper: &mut dyn Stepper) -> Result<usize> {
-        notes.push(stepper.population());
-        Ok(2 * size_of_val(&**notes))
+    fn note(notes: &mut Capped<Vec<u64>>, stepper: &mut dyn Stepper) -> Result<(), Stop> {
+        notes.push(stepper.population())
     }
 
     fn account_of_notes(&self, notes: Vec<u64>, first_population: u64, _: Scale, _: &Allowance) -> Result<Gains> {

@@ -1,10 +1,12 @@
 //! What a chronicle can be about.
 
 use crate::allowance::Allowance;
+use crate::collections::Container;
 use crate::engine::stepper::Stepper;
-use crate::error::Result;
+use crate::error::{Result, Stop};
 use crate::kernel::Scale;
 use crate::kernel::bits::Leaf;
+use crate::memory::Capped;
 use crate::pattern::square::Level;
 use crate::pattern::tree::Builder;
 
@@ -14,7 +16,7 @@ pub(crate) trait Topic {
     /// Of one square through a span. The default is that of empty space.
     type Record: Copy + Default;
     /// What a stepper has shown so far.
-    type Notes: Default;
+    type Notes: Container;
     /// Of the whole pattern through a span.
     type Account;
 
@@ -42,13 +44,13 @@ pub(crate) trait Topic {
     ) -> Result<Self::Account>;
 
     /// The memory that its records take.
-    fn bytes(&self) -> usize;
+    fn bytes(&self) -> u64;
 
     /// Drops all records.
     fn forget(&mut self);
 
-    /// Looks at one more generation, and returns the memory that the notes take.
-    fn note(notes: &mut Self::Notes, stepper: &mut dyn Stepper) -> Result<usize>;
+    /// Adds the generation that the stepper holds to the notes.
+    fn note(notes: &mut Capped<Self::Notes>, stepper: &mut dyn Stepper) -> Result<(), Stop>;
 
     fn account_of_notes(
         &self,

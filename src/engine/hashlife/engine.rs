@@ -234,7 +234,7 @@ impl HashLife {
     /// The pattern as one tree, with room beside the store to walk or copy it.
     fn whole_root(&mut self) -> Result<Root> {
         let root = self.heap.with_room(Sizes::default(), |interner, layers| {
-            let id = merge_layers(interner, self.level, layers)?;
+            let id = merge_layers(interner, layers)?;
             interner.shrunk(Root { id, level: self.level })
         })?;
         Ok(Root { id: self.heap.leave_room_to_copy(root.id), ..root })

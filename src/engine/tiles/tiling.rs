@@ -1,11 +1,11 @@
 //! What a long run needs of a field of tiles.
 
 use crate::engine::backend::Backend;
-use crate::engine::memory::Claim;
 use crate::engine::stepper::Stepper;
 use crate::error::Stop;
 use crate::geometry::Point;
 use crate::limits::Limits;
+use crate::memory::Claim;
 use crate::platform::pages::Blank;
 
 /// A *visit* advances all of its tiles by a few generations.

@@ -28,6 +28,10 @@ enum Target {
 }
 
 impl Destination {
+    /// The time between two saves of a checkpoint, unless the user gives another. Little is lost with so much work, and
+    /// even a large file takes a small part of it.
+    pub const CHECKPOINT_INTERVAL: std::time::Duration = std::time::Duration::from_secs(300);
+
     /// A file, once it is found writable. Each write replaces it atomically, gzipped if its name ends
     /// in `.gz`. A device, a named pipe or an open descriptor such as `/dev/stdout` is written through.
     pub fn file(path: impl AsRef<Path>) -> Result<Self> {

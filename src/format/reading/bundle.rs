@@ -1,10 +1,11 @@
 //! Golly's zip files, which hold a pattern with its rule files. They are read in memory, and no script in them is run.
 
 use super::decode::Input;
-use super::rule_file::{RuleFile, is_rule_file_name};
+use super::rule_file::RuleFile;
 use crate::allowance::Allowance;
 use crate::error::{Error, Result, printable, quoted};
 use crate::format::kind::has_pattern_extension;
+use crate::rule::is_rule_file_name;
 use std::cmp::Reverse;
 use std::io::{Cursor, Read};
 use std::path::Path;

@@ -1,12 +1,12 @@
 //! What a caller can change about a pattern as it is read.
 
-use super::rule_file::{Found, RuleFile, RulePlaces, is_rule_file_name};
+use super::rule_file::{Found, RuleFile, RulePlaces};
 use super::text::Text;
 use crate::allowance::Allowance;
 use crate::error::Result;
 use crate::geometry::Rect;
 use crate::limits::Limits;
-use crate::rule::{Edges, Grid, Meaning, Rule, RuleParts, RuleString, parse_rule};
+use crate::rule::{Edges, Grid, Meaning, Rule, RuleParts, RuleString, is_rule_file_name, parse_rule};
 use std::path::PathBuf;
 
 /// How to read a pattern. The default takes everything from the file.
@@ -17,7 +17,7 @@ use std::path::PathBuf;
 pub struct ReadOptions {
     pub(crate) rule: Option<Replacement>,
     pub(crate) rule_places: RulePlaces,
-    pub(crate) keeps_marks: bool,
+    pub(crate) counts_marks: bool,
     /// What replaces the file's grid, which may be the unbounded plane.
     pub(crate) grid: Option<Option<Grid>>,
     pub(crate) edges: Option<Edges>,
@@ -47,15 +47,6 @@ pub(crate) struct Conversion {
     pub size: Option<[u32; 2]>,
 }
 
-/// A path may have colons of its own, as on Windows.
-fn parts_of_given(text: &str) -> RuleParts<'_> {
-    match text.rsplit_once(':') {
-        _ if is_rule_file_name(text) => RuleParts { rule: text, suffix: None },
-        Some((path, suffix)) if is_rule_file_name(path) => RuleParts { rule: path, suffix: Some(suffix) },
-        _ => RuleParts::of(text),
-    }
-}
-
 impl ReadOptions {
     /// Replaces the file's rule, which then need not be a supported one. The file's grid stays.
     #[must_use]
@@ -73,7 +64,7 @@ impl ReadOptions {
     /// The same for any text that [`find_rule`](Self::find_rule) takes. A rule file is looked for when a pattern is
     /// read, so it may lie beside the pattern or come with it.
     pub fn with_rule_name(self, text: &str) -> Result<Self> {
-        let parts = parts_of_given(text);
+        let parts = RuleParts::of(text);
         if !is_rule_file_name(parts.rule) && parse_rule(parts.rule).is_err() {
             let string = self.find_rule(text)?;
             return Ok(self.with_rule_string(&string));
@@ -82,10 +73,11 @@ impl ReadOptions {
         Ok(Self { rule: Some(Replacement::Name(parts.rule.into())), grid, ..self })
     }
 
-    /// Keeps every state of a History or Super pattern. Without this, it is read as its two-state rule.
+    /// Makes the population and the bounding box of a History or Super pattern count its marks, as Golly's do. The marks
+    /// are kept either way.
     #[must_use]
     pub fn with_all_states(self) -> Self {
-        Self { keeps_marks: true, ..self }
+        Self { counts_marks: true, ..self }
     }
 
     /// Offers a rule file that is not on a disk, under a name such as `Codd.rule`. It comes before those offered earlier.
@@ -120,7 +112,7 @@ impl ReadOptions {
     /// # Ok::<(), life::Error>(())
     /// ```
     pub fn find_rule(&self, text: &str) -> Result<RuleString> {
-        let parts = parts_of_given(text);
+        let parts = RuleParts::of(text);
         parts.with_rule(self.look_up_given(parts.rule, None, &self.allowance())?.rule)
     }
 
@@ -133,7 +125,7 @@ impl ReadOptions {
     ) -> Result<Found> {
         match is_rule_file_name(string) {
             true => self.rule_places.open(string, allowance).map(Found::from),
-            false => self.rule_places.find(string, embedded, self.keeps_marks, allowance),
+            false => self.rule_places.find(string, embedded, allowance),
         }
     }
 
@@ -193,6 +185,18 @@ impl ReadOptions {
     #[must_use]
     pub fn with_threads(self, threads: usize) -> Self {
         Self { threads: Some(threads), ..self }
+    }
+
+    /// Whether the options say anything of the grid, if only that there is none.
+    pub fn chooses_grid(&self) -> bool {
+        self.grid.is_some() || self.edges.is_some() || self.grid_size.is_some()
+    }
+
+    /// The options for a part of a pattern, which is put on a grid only with the rest. A rule's suffix still drops the
+    /// part's own grid.
+    #[must_use]
+    pub fn without_grid(self) -> Self {
+        Self { grid: self.grid.map(|_| None), edges: None, grid_size: None, ..self }
     }
 
     /// The window, and the options that read all of a pattern.

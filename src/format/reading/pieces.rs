@@ -7,23 +7,23 @@ use crate::error::Result;
 
 /// Takes the lines of a text, some at a time.
 pub(crate) trait PieceReader: Sized {
-    fn read(&mut self, piece: Text<'_>, draft: &mut DocumentBuilder<'_>) -> Result<()>;
+    fn read(&mut self, piece: Text<'_>, builder: &mut DocumentBuilder<'_>) -> Result<()>;
 
     /// An error about the end of the text points into its last piece.
-    fn finish(self, last_piece: Text<'_>, draft: &mut DocumentBuilder<'_>) -> Result<()>;
+    fn finish(self, last_piece: Text<'_>, builder: &mut DocumentBuilder<'_>) -> Result<()>;
 
-    fn read_whole(mut self, text: Text<'_>, draft: &mut DocumentBuilder<'_>) -> Result<()> {
-        self.read(text, draft)?;
-        self.finish(text, draft)
+    fn read_whole(mut self, text: Text<'_>, builder: &mut DocumentBuilder<'_>) -> Result<()> {
+        self.read(text, builder)?;
+        self.finish(text, builder)
     }
 
-    fn read_input(mut self, mut input: Input<'_>, draft: &mut DocumentBuilder<'_>) -> Result<()> {
+    fn read_input(mut self, mut input: Input<'_>, builder: &mut DocumentBuilder<'_>) -> Result<()> {
         let (mut piece, mut lines_above) = (String::new(), 0);
-        while let Some(next) = input.next_piece(draft.allowance.memory())? {
+        while let Some(next) = input.next_piece(builder.allowance.memory())? {
             lines_above += piece.bytes().filter(|&byte| byte == b'\n').count();
             piece = next;
-            self.read(Text::piece(&piece, lines_above), draft)?;
+            self.read(Text::piece(&piece, lines_above), builder)?;
         }
-        self.finish(Text::piece(&piece, lines_above), draft)
+        self.finish(Text::piece(&piece, lines_above), builder)
     }
 }

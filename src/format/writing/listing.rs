@@ -1,7 +1,7 @@
 //! What the formats that list every cell have in common: their limits, and what they lose.
 
 use crate::error::{Error, Result};
-use crate::format::document::{Document, Marks};
+use crate::format::document::Document;
 use crate::format::kind::Format;
 use crate::format::reading::rule_file::embedded_text;
 use crate::geometry::{Area, Rect};
@@ -28,7 +28,7 @@ pub(crate) fn check_count(cells: &BigUint, format: Format) -> Result<()> {
 
 /// Refuses states for a format that has none. `has_states` is asked only then.
 pub(crate) fn check_states(format: Format, has_states: impl FnOnce() -> bool) -> Result<()> {
-    if matches!(format, Format::Rle | Format::Macrocell) || !has_states() {
+    if format.has_states() || !has_states() {
         return Ok(());
     }
     Err(Error::Unsupported(format!("the format {format} has only dead and live cells; rle and mc keep all states")))
@@ -37,7 +37,7 @@ pub(crate) fn check_states(format: Format, has_states: impl FnOnce() -> bool) ->
 /// For formats that give every cell its own coordinates.
 pub(crate) fn check_position(pattern: &Pattern, format: Format) -> Result<()> {
     if pattern.tree().check_listable().is_ok() {
-        check_count(&pattern.population(), format)
+        check_count(&pattern.occupied_count(), format)
     } else {
         Err(too_large(format, "it reaches past 2^62"))
     }
@@ -54,7 +54,7 @@ pub(crate) fn framed(pattern: &Pattern, frame: Option<&Rect>, format: Format) ->
         Some((x, y)) if pattern.tree().root.level < 60 => {
             Ok((pattern.clone(), Area::sized([x.into(), y.into()], size)))
         }
-        _ => Ok((pattern.clone().with_grid(None)?.shifted(-frame.x_min(), -frame.y_min())?, Area::sized([0, 0], size))),
+        _ => Ok((pattern.off_grid().seen_from(&frame.min)?, Area::sized([0, 0], size))),
     }
 }
 
@@ -101,7 +101,8 @@ pub(crate) fn losses(document: &Document, format: Format) -> Vec<String> {
     let has_comments = !document.comments.is_empty() || !document.extras.afterword.is_empty();
     let losses = [
         ("comments", format == Format::Json && has_comments),
-        ("rule", shape_only && !pattern.rule().is_life()),
+        ("marks", !format.has_states() && pattern.rule().has_marks() && pattern.tree().highest_state() > 1),
+        ("rule", shape_only && !pattern.rule().without_marks().is_life()),
         ("rule's file", matches!(format, Format::Life105 | Format::Life106) && embedded_text(pattern.rule()).is_some()),
         ("grid", shape_only && pattern.grid().is_some()),
         ("generation", !matches!(format, Format::Rle | Format::Macrocell) && !pattern.generation().is_zero()),
@@ -112,15 +113,11 @@ pub(crate) fn losses(document: &Document, format: Format) -> Vec<String> {
     if !lost.is_empty() {
         warnings.push(format!("the format {format} does not keep the {}; rle and mc do", lost.join(" or the ")));
     }
-    if !shape_only && format != Format::Macrocell && pattern.bounding_box().is_some_and(is_far) {
+    if !shape_only && format != Format::Macrocell && pattern.occupied_box().is_some_and(is_far) {
         warnings.push("Golly cannot read positions beyond 10^9 in this format; for Golly, save macrocell (.mc)".into());
     }
     if format == Format::Macrocell && pattern.rule().alternates() {
         warnings.push("Golly refuses a macrocell file of a rule with B0 and without S8; for Golly, save rle".into());
-    }
-    if !matches!((&document.extras.marks, format), (Marks::None, _) | (Marks::InRle(..), Format::Rle)) {
-        let reason = "to keep them, read it with all its states";
-        warnings.push(format!("the History or Super marks are dropped; {reason}"));
     }
     warnings
 }

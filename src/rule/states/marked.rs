@@ -38,7 +38,7 @@ impl States {
 /// Under History and Super, these are alive.
 const ODD: States = States(0xaaaa_aaaa);
 /// It never changes, and live cells beside it die.
-const BOUNDARY: u8 = 6;
+pub(crate) const BOUNDARY: u8 = 6;
 /// From this state on, Super's cells leave no trail.
 const FIRST_WITHOUT_TRAIL: u8 = 13;
 
@@ -47,6 +47,8 @@ pub(crate) struct Marking {
     pub family: Family,
     /// That of the two-state rule.
     pub neighbourhood: Neighbourhood,
+    /// Without trails, History and Super have only dead cells, live cells and the boundary.
+    pub leaves_trails: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -97,10 +99,21 @@ impl Marking {
         let neighbours = place::RING.into_iter().filter(|&place| self.neighbourhood.has(place));
         let around = States(neighbours.fold(0, |states, place| states | 1 << square[place]));
         match self.family {
-            Family::History | Family::Super => super_state(base, square, around),
+            Family::History | Family::Super if self.leaves_trails => super_state(base, square, around),
+            Family::History | Family::Super => unmarked(super_state(base, square, around)),
             Family::Investigator => investigator_state(base, square, around),
         }
     }
+}
+
+/// The state that is left of a History or Super state without its mark: 0, 1 or the boundary.
+pub(crate) fn unmarked(state: u8) -> u8 {
+    if state == BOUNDARY { state } else { state % 2 }
+}
+
+/// Whether a dead cell with this mark cannot be born beside the boundary, though one without it could.
+pub(crate) fn blocks_birth_beside_boundary(state: u8) -> bool {
+    !ODD.has(state) && matches!(state, 8 | FIRST_WITHOUT_TRAIL..)
 }
 
 fn super_state(base: &TruthTable, square: &Square, around: States) -> u8 {

@@ -5,6 +5,7 @@
 //! colours      how a rule wants its states drawn
 //! marked       History, Super and Investigator, which add marks to a two-state rule
 //! diagram      any rule as a decision diagram
+//! symmetry     the rotations and reflections that leave a diagram as it is
 //! transitions  from the lines of a rule table to a diagram
 //! jvn          von Neumann's rule and its two successors, as diagrams
 //! wireworld    the same for WireWorld
@@ -14,6 +15,7 @@ mod colours;
 mod diagram;
 mod jvn;
 mod marked;
+mod symmetry;
 mod transitions;
 mod value;
 mod wireworld;
@@ -22,8 +24,8 @@ pub(crate) use colours::Rgb;
 pub(crate) use colours::{Colours, blend};
 pub(crate) use diagram::{Diagram, DiagramBuilder, Square, place};
 pub(super) use jvn::Variant;
-pub(crate) use marked::Family;
 pub(super) use marked::Marking;
+pub(crate) use marked::{BOUNDARY, Family, blocks_birth_beside_boundary, unmarked};
 pub(crate) use transitions::{StateSet, Transitions};
 pub(crate) use value::{Definition, StateRule, decayed};
 pub(super) use wireworld::wireworld;

@@ -3,8 +3,11 @@
 use super::colours::Colours;
 use super::diagram::{Diagram, Square, place};
 use super::marked::Marking;
+use super::symmetry::symmetries;
+use crate::geometry::Orientation;
 use crate::rule::table::TruthTable;
 use std::hash::{Hash, Hasher};
+use std::sync::OnceLock;
 
 #[derive(PartialEq, Eq)]
 pub(crate) enum Definition {
@@ -23,13 +26,31 @@ pub(crate) struct StateRule {
     pub colours: Colours,
     /// Whether a diagram is known to be the same in all eight orientations.
     pub is_isotropic: bool,
+    /// The orientations that leave a diagram as it is, from when they are first needed.
+    pub(crate) symmetries: OnceLock<Vec<Orientation>>,
     /// The rule file that it was read from, without what does not matter here. A saved pattern carries it.
     pub file: Option<String>,
 }
 
 impl StateRule {
     pub fn new(name: String, states: u32, definition: Definition) -> Self {
-        Self { name, states, definition, colours: Colours::new(), is_isotropic: false, file: None }
+        Self {
+            name,
+            states,
+            definition,
+            colours: Colours::new(),
+            is_isotropic: false,
+            symmetries: OnceLock::new(),
+            file: None,
+        }
+    }
+
+    /// The orientations under which a rule that a diagram defines is the same.
+    pub fn diagram_symmetries(&self) -> &[Orientation] {
+        self.symmetries.get_or_init(|| match &self.definition {
+            Definition::Diagram(diagram) if !self.is_isotropic => symmetries(diagram, self.states),
+            _ => Orientation::all().collect(),
+        })
     }
 
     /// `base` is the two-state rule under Generations or marks.

@@ -6,20 +6,20 @@
 
 use crate::analysis::objects::clusters::link_distance;
 use crate::analysis::objects::influence::Influence;
-use crate::analysis::objects::orbit::Orbit;
+use crate::analysis::objects::orbit::{Orbit, Phases};
 use crate::collections::{Map, Set};
-use crate::engine::Claim;
 use crate::error::Result;
-use crate::geometry::{Area, CellList, LatticeMap, Orientation, Point, minus, plus};
+use crate::geometry::{Area, CellList, Orientation, Point, minus, plus};
 use crate::limits::Limits;
+use crate::memory::Capped;
 use crate::rule::{Rule, Share};
 use crate::toolkit::placing::Pose;
 
 /// The two objects shortly before they meet. The first is as it was given.
 pub(super) struct Approach {
     pub cells: CellList,
-    /// Of the second, unless it is turned by a sixth.
-    pub pose: Option<Pose>,
+    /// Where and how the second object lies.
+    pub pose: Pose,
 }
 
 /// In reading order, from the anchor of the first.
@@ -34,54 +34,47 @@ type Surroundings = Map<Share, Vec<Point>>;
 struct Enumeration<'a> {
     first: &'a Orbit,
     rule: &'a Rule,
-    symmetries: Vec<LatticeMap>,
+    symmetries: Vec<Orientation>,
     influence: Influence,
     /// The cells at each first clash so far, in one orientation.
-    seen: Set<CellList>,
-    approaches: Vec<Approach>,
-    bytes_of_approaches: usize,
-    claim: &'a mut Claim,
+    seen: Capped<Set<CellList>>,
+    approaches: Capped<Vec<Approach>>,
     limits: &'a Limits,
 }
 
-pub(super) fn approaches(
-    [first, second]: &[Orbit; 2],
-    rule: &Rule,
-    claim: &mut Claim,
-    limits: &Limits,
-) -> Result<Vec<Approach>> {
-    let mut symmetries = rule.symmetries();
-    symmetries
-        .sort_by_key(|&map| Orientation::by_preference().position(|turn| map == turn.into()).unwrap_or(usize::MAX));
+pub(super) fn approaches([first, second]: &[Orbit; 2], rule: &Rule, limits: &Limits) -> Result<Capped<Vec<Approach>>> {
+    let symmetries = rule.symmetries();
     let mut enumeration = Enumeration {
         first,
         rule,
         symmetries: symmetries.clone(),
         influence: Influence::new(rule),
-        seen: Set::default(),
-        approaches: Vec::new(),
-        bytes_of_approaches: 0,
-        claim,
+        seen: Capped::new(first.phases.new_claim()),
+        approaches: Capped::new(first.phases.new_claim()),
+
         limits,
     };
     let mut shapes = Set::default();
     for map in symmetries {
-        let phases: Vec<CellList> = second.phases.iter().map(|phase| phase.mapped(|cell| map.apply(cell))).collect();
+        let mut phases = Phases::new(first.phases.new_claim());
+        for phase in second.phases.iter() {
+            phases.push_owning(CellList::bytes_for(phase.len()), || phase.mapped(|cell| map.apply(cell)))?;
+        }
         let turned = Orbit { phases, displacement: map.apply(second.displacement) };
         // Another orientation may be this one in another phase.
         let is_new = !shapes.contains(&normalised(&turned.phases[0], rule));
         if is_new && turned.velocity() != first.velocity() {
             shapes.extend(turned.phases.iter().map(|phase| normalised(phase, rule)));
-            enumeration.add_all(&turned, Orientation::by_preference().find(|&turn| map == turn.into()))?;
+            enumeration.add_all(&turned, map)?;
         }
     }
     Ok(enumeration.approaches)
 }
 
 impl Enumeration<'_> {
-    fn add_all(&mut self, second: &Orbit, orientation: Option<Orientation>) -> Result<()> {
+    fn add_all(&mut self, second: &Orbit, orientation: Orientation) -> Result<()> {
         let first = self.first;
-        let clashes = self.clashes(second)?;
+        let (clashes, _claim) = self.clashes(second)?.into_parts();
         let reach = Area::around(clashes.iter().flatten().flatten().copied());
         let periods = [first.period() as i64, second.period() as i64];
         // Where the second is at some time, as the first sees it from the start of its own period.
@@ -120,28 +113,26 @@ impl Enumeration<'_> {
             self.limits.check()?;
             let mut surroundings = Surroundings::default();
             self.influence
-                .of(phase)
-                .into_iter()
-                .for_each(|(cell, share)| surroundings.entry(share).or_default().push(cell));
+                .of(phase, orbit.phases.new_claim())?
+                .iter()
+                .for_each(|(&cell, &share)| surroundings.entry(share).or_default().push(cell));
             Ok(surroundings)
         };
         orbit.phases.iter().map(of_phase).collect()
     }
 
     /// For each phase of the first and each of the second, the offsets of the second at which they clash.
-    fn clashes(&mut self, second: &Orbit) -> Result<Vec<Vec<Set<Point>>>> {
+    fn clashes(&self, second: &Orbit) -> Result<Capped<Vec<Vec<Set<Point>>>>> {
         let all_theirs = self.surroundings(second)?;
-        let mut bytes = self.bytes_of_approaches;
-        let mut clashes = Vec::new();
+        let mut clashes = Capped::<Vec<_>>::new(self.seen.new_claim());
         for ours in self.surroundings(self.first)? {
             let mut row = Vec::new();
             for theirs in &all_theirs {
                 let offsets = self.clashing_offsets(&ours, theirs)?;
-                bytes += size_of::<Set<Point>>() + offsets.allocation_size();
-                self.claim.raise_to(bytes)?;
+                clashes.claim_for_item(size_of::<Set<Point>>() + offsets.allocation_size())?;
                 row.push(offsets);
             }
-            clashes.push(row);
+            clashes.push(row)?;
         }
         Ok(clashes)
     }
@@ -167,10 +158,7 @@ impl Enumeration<'_> {
     }
 
     /// For a first clash.
-    fn add(&mut self, second: &Orbit, orientation: Option<Orientation>, times: [i64; 2], offset: Point) -> Result<()> {
-        /// Its cells twice, and its result with what a report makes of that.
-        const BYTES_PER_CELL: usize = 48;
-        const BYTES_PER_APPROACH: usize = 4096;
+    fn add(&mut self, second: &Orbit, orientation: Orientation, times: [i64; 2], offset: Point) -> Result<()> {
         let both = |ours: &CellList, theirs: &CellList| {
             let mut cells = ours.clone();
             cells.append(theirs.clone());
@@ -180,7 +168,8 @@ impl Enumeration<'_> {
         let at_clash = both(&self.first.phases[times[0] as usize], &moved(&second.phases[times[1] as usize], offset));
         let turned = self.symmetries.iter().map(|map| normalised(&at_clash.mapped(|cell| map.apply(cell)), self.rule));
         let least = turned.min_by(|a, b| (&a.cells, &a.states).cmp(&(&b.cells, &b.states)));
-        if !self.seen.insert(least.expect("every rule has the symmetry that changes nothing")) {
+        self.seen.claim_for_item(CellList::bytes_for(at_clash.len()))?;
+        if !self.seen.with_room(1)?.insert(least.expect("every rule has the symmetry that changes nothing")) {
             return Ok(());
         }
         // Whole periods of the first are taken back until the two can be told apart by eye.
@@ -195,10 +184,9 @@ impl Enumeration<'_> {
         });
         let (area, phase, theirs) =
             periods_back.find(|(area, ..)| area.intersection(too_near).is_empty()).expect("their velocities differ");
-        let pose = orientation.map(|orientation| Pose::new(area.start, orientation, phase as u64));
-        self.bytes_of_approaches += BYTES_PER_APPROACH + BYTES_PER_CELL * at_clash.len();
-        self.claim.raise_to(self.bytes_of_approaches)?;
-        self.approaches.push(Approach { cells: both(ours, &theirs), pose });
-        Ok(())
+        let pose = Pose::new(area.start, orientation, phase as u64);
+        Ok(self
+            .approaches
+            .push_owning(CellList::bytes_for(at_clash.len()), || Approach { cells: both(ours, &theirs), pose })?)
     }
 }

@@ -15,11 +15,12 @@ use crate::geometry::Orientation;
 use crate::limits::Limits;
 use crate::pattern::Pattern;
 use crate::pattern::overlay::Overlay;
-use crate::serialize;
 use crate::toolkit::combine::{Operation, combine};
+use crate::toolkit::listing::check_listable;
 use crate::toolkit::placing::{Placing, Pose};
 use num_bigint::{BigInt, BigUint};
 use serde::Serialize;
+use serde_with::{DisplayFromStr, serde_as};
 
 /// A collision that has not settled after so many generations, or visits to a tile, is given up. That is a third of a
 /// second, and does not depend on the machine.
@@ -53,7 +54,7 @@ pub struct Collisions {
     /// How many of those were given up before they had settled.
     pub unsettled: u64,
     /// Why some were not run, if some were not.
-    #[serde(rename = "complete", serialize_with = "serialize::is_none")]
+    #[serde(rename = "complete", serialize_with = "crate::error::serialize_as_complete")]
     pub stop: Option<Stop>,
     /// Those that are wanted, with the fewest objects first.
     pub collisions: Vec<Collision>,
@@ -62,15 +63,16 @@ pub struct Collisions {
 }
 
 /// One way for two objects to meet.
+#[serde_as]
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Collision {
     /// The cells of [`pattern`](Self::pattern) as one line of RLE, without a header.
     pub rle: String,
-    /// What puts the second object in its place beside the first. There is none if it is turned by a sixth.
-    pub placing: Option<Placing>,
+    /// What puts the second object in its place beside the first.
+    pub placing: Placing,
     /// As in a census of the pattern. It is `None` if that has not settled.
-    #[serde(serialize_with = "serialize::optional_text")]
+    #[serde_as(as = "Option<DisplayFromStr>")]
     pub lifespan: Option<BigUint>,
     /// What is left then, ships included, the most common first.
     pub objects: Vec<Object>,
@@ -100,34 +102,38 @@ impl Collider {
     /// An early stop is no error once the ways have been listed.
     pub fn run(&self, settings: &Settings, limits: &Limits) -> Result<Collisions> {
         let settings = settings.pooled();
-        let blank = combine(&self.objects, Operation::Or, &settings, limits)?.blank();
+        if self.is_clean && self.product.is_none() {
+            return Err(Error::Invalid("a clean collision needs something to make".into()));
+        }
+        let objects = [self.objects[0].without_marks()?, self.objects[1].without_marks()?];
+        let blank = combine(&objects, Operation::Or, &settings, limits)?.blank();
         check_separable(&blank, "a collision")?;
-        let (first, origin) = self.objects[0].moved_to_origin()?;
-        let (second, _) = self.objects[1].moved_to_origin()?;
+        let (first, origin) = objects[0].moved_to_origin()?;
+        let (second, _) = objects[1].moved_to_origin()?;
         let orbits = [orbit(&first, "first", &settings, limits)?, orbit(&second, "second", &settings, limits)?];
         if !orbits.iter().any(Orbit::moves) {
             return Err(Error::Invalid("neither pattern moves, so they never meet".into()));
         }
-        let mut bench = Bench {
+        let mut runner = CollisionRunner {
             settler: Settler::new(blank.rule(), &settings)?,
             replay: Replay::new(blank.rule(), &settings)?,
             blank: &blank,
             origin,
             limits: &limits.without_progress(),
         };
-        let wanted = self.product.as_ref().map(|product| bench.objects_of_product(product)).transpose()?;
-        let mut claim = settings.claim();
-        let approaches = approaches(&orbits, blank.rule(), &mut claim, limits)?;
+        let wanted = self.product.as_ref().map(|product| runner.objects_of_product(product)).transpose()?;
+        let (approaches, _claim) = approaches(&orbits, blank.rule(), limits)?.into_parts();
+        check_listable(&approaches.len().into(), "collisions", &settings.allowance(limits))?;
         let ways = approaches.len() as u64;
         let (mut collisions, mut tried, mut unsettled) = (Vec::new(), 0u64, 0);
         let stop = early_stop(approaches.into_iter().try_for_each(|approach| {
             limits.report(tried.into(), tried as f64 / ways as f64);
-            bench.settler.load_cells(&approach.cells)?;
-            let ash = bench.settle()?;
+            runner.settler.load_cells(&approach.cells)?;
+            let ash = runner.settle()?;
             unsettled += u64::from(ash.is_none());
             let tally = ash.as_ref().map(Ash::tally);
             if wanted.as_ref().is_none_or(|wanted| tally.as_ref().is_some_and(|left| self.accepts(left, wanted))) {
-                collisions.push(bench.describe(approach, ash.as_ref())?);
+                collisions.push(runner.describe(approach, ash.as_ref())?);
             }
             tried += 1;
             Ok(())
@@ -159,7 +165,7 @@ fn orbit(pattern: &Pattern, which: &str, settings: &Settings, limits: &Limits) -
 }
 
 /// What serves one collision after another.
-struct Bench<'a> {
+struct CollisionRunner<'a> {
     settler: Settler,
     replay: Replay,
     blank: &'a Pattern,
@@ -168,7 +174,7 @@ struct Bench<'a> {
     limits: &'a Limits,
 }
 
-impl Bench<'_> {
+impl CollisionRunner<'_> {
     /// Of what the settler holds.
     fn settle(&mut self) -> Result<Option<Ash>> {
         while self.settler.generation() < MAX_GENERATIONS && self.settler.work() < MAX_WORK {
@@ -181,7 +187,7 @@ impl Bench<'_> {
     }
 
     fn objects_of_product(&mut self, product: &Pattern) -> Result<Tally> {
-        self.settler.load(&product.clone().with_rule(self.blank.rule().clone()).moved_to_origin()?.0, 0)?;
+        self.settler.load(&product.clone().with_rule(self.blank.rule().clone()))?;
         let ash = self.settle()?.ok_or_else(|| Error::Invalid("what is to be made does not settle".into()))?;
         let tally = ash.tally();
         if tally.is_empty() && !product.is_empty() {
@@ -198,7 +204,7 @@ impl Bench<'_> {
         let pattern = near.shifted(dx.clone(), dy.clone())?;
         Ok(Collision {
             rle: rle_body(&near)?,
-            placing: pose.map(|pose| Pose { x: pose.x + dx, y: pose.y + dy, ..pose }.placing()),
+            placing: Pose { x: pose.x + dx, y: pose.y + dy, ..pose }.placing(),
             lifespan: lifespan.map(BigUint::from),
             objects: ash.map(|ash| ranked_tally(&ash.tally(), rule)).unwrap_or_default(),
             pattern,

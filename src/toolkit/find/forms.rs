@@ -1,12 +1,13 @@
 //! The shapes that a copy of the needle can have, and what replaces each.
 
-use crate::analysis::objects::orbit::first_phases;
+use crate::analysis::objects::orbit::{Phases, first_phases};
 use crate::collections::Set;
 use crate::engine::Settings;
 use crate::error::{Error, Result};
 use crate::geometry::{Area, CellList, Orientation, Point};
 use crate::limits::Limits;
 use crate::pattern::Pattern;
+use crate::rule::Rule;
 use num_bigint::BigInt;
 
 /// In all forms together. With the empty cells around them, that is a few hundred megabytes.
@@ -31,7 +32,7 @@ pub(super) fn phases(
     count: u64,
     settings: &Settings,
     limits: &Limits,
-) -> Result<Vec<CellList>> {
+) -> Result<Phases> {
     let near = pattern.moved(&origin.each_ref().map(|at| -at), &settings.allowance(limits))?;
     let is_far = |at: &BigInt| *at.magnitude() > MAX_DISTANCE.into();
     if near.bounding_box().is_some_and(|bounds| bounds.min.iter().chain(&bounds.max).any(is_far)) {
@@ -57,10 +58,16 @@ impl Form {
         Self { cells, size: area.size(), orientation, phase, turned_corner: area.start }
     }
 
+    /// Whether x + y is odd at the form's corner, when the needle is where it was given. On triangles, a copy has to agree.
+    pub fn has_odd_corner(&self) -> bool {
+        (self.turned_corner[0] + self.turned_corner[1]) % 2 != 0
+    }
+
     /// Each shape once, in the first orientation that gives it.
     pub fn all<'a>(
         phases: impl Iterator<Item = (u64, &'a CellList)> + Clone,
-        orientations: impl Iterator<Item = Orientation>,
+        orientations: Vec<Orientation>,
+        rule: &Rule,
         limits: &Limits,
     ) -> Result<Vec<Self>> {
         let (mut forms, mut shapes, mut total) = (Vec::new(), Set::default(), 0);
@@ -68,7 +75,7 @@ impl Form {
             for (phase, cells) in phases.clone() {
                 limits.check()?;
                 let form = Self::new(cells, orientation, phase);
-                if shapes.insert(form.cells.clone()) {
+                if shapes.insert((form.cells.clone(), rule.is_triangular() && form.has_odd_corner())) {
                     total += form.cells.len();
                     forms.push(form);
                 }

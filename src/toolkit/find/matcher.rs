@@ -17,12 +17,13 @@
 use super::forms::Form;
 use super::spots::{Spot, Spots};
 use crate::allowance::Allowance;
-use crate::collections::Map;
+use crate::collections::{Container, Map};
 use crate::error::Result;
 use crate::geometry::{Area, Point, minus, plus};
 use crate::kernel::Scale;
 use crate::kernel::bits::{Leaf, low_bits, set_bits};
-use crate::pattern::square::{EMPTY_QUAD, Id, LEAF_LEVEL, Level, Quad, Squares};
+use crate::pattern::Pattern;
+use crate::pattern::square::{EMPTY_QUAD, Id, LATTICE_ORIGIN, LEAF_LEVEL, Level, Quad, Squares};
 use crate::pattern::tree::Tree;
 use crate::platform::stack::deeper;
 
@@ -41,6 +42,8 @@ struct Probe {
     rows: Vec<ProbeRow>,
     /// The corner of the form's box, as seen from that of the probe.
     corner: Point,
+    /// Only on triangles: whether x + y has to be odd at the corner of a copy, as seen from the corner of a leaf.
+    needs_odd_corner: Option<bool>,
 }
 
 struct Outline {
@@ -51,6 +54,8 @@ struct Outline {
 /// The forms, made ready for one scale.
 pub(super) struct Probes {
     scale: Scale,
+    /// On hexagons, the north-east and the south-west cell are no neighbours, and so do not touch a copy.
+    is_hexagonal: bool,
     /// By which of the later neighbours of the first cell are there, a bit each.
     by_neighbours: [Vec<Probe>; 16],
     /// The first cell is in this column of a probe, and in its second row.
@@ -63,18 +68,26 @@ pub(super) struct Probes {
     pub extent: i64,
 }
 
-fn outline(form: &Form) -> Vec<(Point, u8)> {
+/// The cells of a form with their states, and its halo: the cells that touch them, with state 0.
+fn outline(form: &Form, is_hexagonal: bool) -> Vec<(Point, u8)> {
+    let offsets = || Area::within(1).points().filter(|[dx, dy]| !is_hexagonal || dx * dy >= 0);
     let mut states: Map<Point, u8> = Map::default();
-    states.extend(form.cells.cells.iter().flat_map(|&cell| Area::within(1).moved(cell).points()).map(|cell| (cell, 0)));
+    states.extend(
+        form.cells.cells.iter().flat_map(|&cell| offsets().map(move |offset| plus(cell, offset))).map(|cell| (cell, 0)),
+    );
     states.extend(form.cells.iter());
     states.into_iter().collect()
 }
 
 impl Probes {
-    pub fn new(forms: &[Form], scale: Scale, allowance: &Allowance) -> Result<Self> {
-        /// Nine for each cell at worst, in a map and in a list.
-        const BYTES_PER_CELL: usize = 9 * 24;
-        allowance.check_memory(forms.iter().map(|form| form.cells.len() * BYTES_PER_CELL).sum::<usize>() as u64)?;
+    pub fn new(forms: &[Form], pattern: &Pattern, allowance: &Allowance) -> Result<Self> {
+        let (scale, is_hexagonal) = (pattern.tree().scale, pattern.rule().has_hexagonal_cells());
+        // The kinds of triangles count from the corner of a grid.
+        let leaf_corner = minus(LATTICE_ORIGIN, pattern.grid().map_or([0, 0], |grid| grid.corner()));
+        let is_leaf_odd = (leaf_corner[0] ^ leaf_corner[1]) & 1 != 0;
+        // An outline has up to nine entries for each cell of its form.
+        let cells: usize = forms.iter().map(|form| form.cells.len()).sum();
+        allowance.check_memory((9 * cells * size_of::<(Point, u8)>()) as u64)?;
         let side = scale.leaf_side() as i64;
         let most = |measure: fn(&Form) -> i64| forms.iter().map(measure).max().unwrap_or(1);
         let left = most(|form| form.cells.cells[0][0] + 1);
@@ -85,7 +98,7 @@ impl Probes {
         let mut outlines = Vec::new();
         for (number, form) in forms.iter().enumerate() {
             allowance.limits().check()?;
-            let (first, outline) = (form.cells.cells[0], outline(form));
+            let (first, outline) = (form.cells.cells[0], outline(form, is_hexagonal));
             let corner = minus([first_column, 1], first);
             let in_probe = outline.iter().map(|&(cell, state)| (plus(cell, corner), state));
             let in_probe = in_probe.filter(|&(cell, _)| Area::sized([0, 0], [side; 2]).contains(cell));
@@ -97,11 +110,17 @@ impl Probes {
             let rows = (scale.side()..32).chain(0..scale.side()).filter(|&y| matters.row(y) != 0);
             let rows = rows.map(|y| ProbeRow { y, matters: matters.row(y), bits: bits.row(y) }).collect();
             let has = |offset: Point| outline.iter().any(|&(cell, state)| cell == plus(first, offset) && state != 0);
-            by_neighbours[neighbour_bits(has)].push(Probe { form: number, rows, corner });
+            let needs_odd_corner = pattern.rule().is_triangular().then(|| form.has_odd_corner() != is_leaf_odd);
+            by_neighbours[neighbour_bits(is_hexagonal, has)].push(Probe {
+                form: number,
+                rows,
+                corner,
+                needs_odd_corner,
+            });
             outlines.push(Outline { first_cell: first, states: outline });
         }
         let outlines = (extent > side).then_some(outlines);
-        Ok(Self { scale, by_neighbours, first_column, outlines, left, extent })
+        Ok(Self { scale, is_hexagonal, by_neighbours, first_column, outlines, left, extent })
     }
 
     /// The level of the squares that copies belong to.
@@ -122,15 +141,19 @@ impl Probes {
         let mut hits = Vec::new();
         for y in 0..scale.leaf_side() {
             let (above, own) = (occupied(y), occupied(y + 1));
-            let first_cells = own & !(own << side | above | above << side | above >> side);
+            let north_east = if self.is_hexagonal { 0 } else { above >> side };
+            let first_cells = own & !(own << side | above | above << side | north_east);
             for bit in set_bits(first_cells >> first_bit & low_bits(Leaf::SIDE)) {
                 let has =
                     |[dx, dy]: Point| occupied(y + 1 + dy as usize) >> (first_bit + bit + (dx << scale.0)) & 1 != 0;
                 let rows = &rows[y << scale.0..];
                 let fits =
                     |probe: &&Probe| probe.rows.iter().all(|row| (rows[row.y] >> bit) as u32 & row.matters == row.bits);
-                for probe in self.by_neighbours[neighbour_bits(has)].iter().filter(fits) {
-                    hits.push(Spot { corner: plus([bit >> scale.0, y as i64], probe.corner), form: probe.form });
+                for probe in self.by_neighbours[neighbour_bits(self.is_hexagonal, has)].iter().filter(fits) {
+                    let corner = plus([bit >> scale.0, y as i64], probe.corner);
+                    if probe.needs_odd_corner.is_none_or(|is_odd| is_odd == ((corner[0] ^ corner[1]) & 1 != 0)) {
+                        hits.push(Spot { corner, form: probe.form });
+                    }
                 }
             }
         }
@@ -138,9 +161,11 @@ impl Probes {
     }
 }
 
+/// A bit for each of the later neighbours that a first cell `has`.
 #[inline]
-fn neighbour_bits(has: impl Fn(Point) -> bool) -> usize {
-    LATER_NEIGHBOURS.into_iter().fold(0, |bits, offset| bits << 1 | usize::from(has(offset)))
+fn neighbour_bits(is_hexagonal: bool, has: impl Fn(Point) -> bool) -> usize {
+    let touches = |offset: Point| has(offset) && !(is_hexagonal && offset == [-1, 1]);
+    LATER_NEIGHBOURS.into_iter().fold(0, |bits, offset| bits << 1 | usize::from(touches(offset)))
 }
 
 /// The least level whose squares are wider than a leaf by so many cells.
@@ -196,8 +221,7 @@ impl<'a> Matcher<'a> {
         };
         self.known.insert((quad, are_checked), id);
         self.allowance.step()?;
-        // While the map grows, it holds its old table beside one of twice the size.
-        self.allowance.check_memory(self.spots.bytes() + 3 * self.known.allocation_size() as u64)?;
+        self.allowance.check_memory(self.spots.bytes() + self.known.peak_bytes())?;
         Ok(id)
     }
 

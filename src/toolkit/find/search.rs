@@ -15,14 +15,14 @@ use crate::pattern::measure::root_corner;
 use crate::pattern::overlay::Overlay;
 use crate::pattern::square::{Id, Intern, LATTICE_ORIGIN, Level};
 use crate::pattern::tree::{Builder, Tree};
-use crate::serialize;
 use crate::toolkit::listing::check_listable;
-use crate::toolkit::placing::{Pose, note_unlike_copies};
+use crate::toolkit::placing::Pose;
 use num_bigint::{BigInt, BigUint};
 use serde::Serialize;
+use serde_with::{DisplayFromStr, serde_as};
 use std::borrow::Cow;
 
-/// Finds every copy of a needle that no other cell touches, not even at a corner. It tries all eight orientations, and
+/// Finds every copy of a needle that no other cell touches, not even at a corner. It tries the rule's symmetries, and
 /// every phase if the needle has a period of up to 2^14 under the rule of the pattern that is searched.
 ///
 /// ```
@@ -46,17 +46,18 @@ pub struct Search {
 }
 
 /// What a [`Search`] found.
+#[serde_as]
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Found {
     /// The generation that was searched.
-    #[serde(serialize_with = "serialize::text")]
+    #[serde_as(as = "DisplayFromStr")]
     pub generation: BigUint,
     /// How many phases of the needle there are: its period, or 1.
-    #[serde(serialize_with = "serialize::text")]
+    #[serde_as(as = "DisplayFromStr")]
     pub phases: u64,
     /// The number of copies. A set of cells counts once.
-    #[serde(serialize_with = "serialize::text")]
+    #[serde_as(as = "DisplayFromStr")]
     pub count: BigUint,
     /// The copies in reading order, unless they were only to be counted.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -119,11 +120,13 @@ impl Search {
     /// An early stop is an error, since a part of the copies would be no answer.
     pub fn run(&self, pattern: &Pattern, settings: &Settings, limits: &Limits) -> Result<Found> {
         let allowance = settings.allowance(limits);
+        let rule = pattern.rule().without_marks();
         let adopted = |object: &Pattern, name: &str| {
-            if u32::from(object.tree().highest_state()) >= pattern.rule().states() {
+            let object = object.live_cells(&allowance)?;
+            if u32::from(object.tree().highest_state()) >= rule.states() {
                 return Err(Error::Invalid(format!("the {name} has states that the rule of the pattern lacks")));
             }
-            object.clone().under(pattern.rule().clone(), &allowance)
+            object.under(rule.clone(), &allowance)
         };
         let needle = adopted(&self.needle, "needle")?;
         let replacement = self.replacement.as_ref().map(|it| adopted(it, "replacement")).transpose()?;
@@ -133,8 +136,11 @@ impl Search {
         let (_, origin) = needle.moved_to_origin()?;
         let (mut forms, period) =
             self.forms(&needle, &origin, pattern.generation() + &self.generations, settings, limits)?;
-        let pattern = pattern.advanced_within(&self.generations, settings, limits)?;
-        let pattern = pattern.within(self.window.as_ref(), &allowance)?;
+        // Marks are run along only if an edited pattern comes back.
+        let start = if replacement.is_some() { pattern.clone() } else { pattern.without_marks()? };
+        let mut replaced =
+            start.advanced_within(&self.generations, settings, limits)?.within(self.window.as_ref(), &allowance)?;
+        let pattern = replaced.live_cells(&allowance)?;
         if let Some(grid) = pattern.grid() {
             forms.retain(|form| joined::has_room_for(grid, form));
         }
@@ -148,7 +154,6 @@ impl Search {
         let copies = Copies::find(&pattern, &forms, new_stamps.as_deref().unwrap_or_default(), &allowance)?;
         let count = copies.count();
         let matches = self.is_listed.then(|| copies.poses(&count, &forms, &allowance)).transpose()?;
-        let mut replaced = pattern.clone();
         if let Some(new_stamps) = new_stamps {
             let old_stamps: Vec<CellList> = forms.into_iter().map(|form| form.cells).collect();
             for (stamps, overlay) in [(old_stamps, Overlay::Difference), (new_stamps, Overlay::Union)] {
@@ -170,9 +175,7 @@ impl Search {
     ) -> Result<(Vec<Form>, u64)> {
         // What is too large is refused before it is run.
         phases(needle, origin, 1, settings, limits)?;
-        if !self.is_exact || needle.rule().is_triangular() {
-            note_unlike_copies(needle.rule(), limits);
-        }
+
         let cycle = if self.is_exact { None } else { short_cycle(needle, settings, limits)? };
         let period = cycle.filter(|cycle| cycle.starts_with(needle)).map_or(1, |cycle| cycle.period);
         let phases = phases(needle, origin, period, settings, limits)?;
@@ -182,9 +185,9 @@ impl Search {
         if period == 1 && !is_alike(0) {
             limits.warn("only one of the two has a live background, so the copies are the needle's opposite".into());
         }
-        let phases = (0..).zip(&phases).filter(|&(phase, _)| period == 1 || is_alike(phase));
-        let orientations = Orientation::by_preference().take(if self.is_exact { 1 } else { usize::MAX });
-        Ok((Form::all(phases, orientations, limits)?, period))
+        let phases = (0..).zip(phases.iter()).filter(|&(phase, _)| period == 1 || is_alike(phase));
+        let orientations = if self.is_exact { vec![Orientation::SAME] } else { needle.rule().symmetries() };
+        Ok((Form::all(phases, orientations, needle.rule(), limits)?, period))
     }
 }
 
@@ -203,7 +206,7 @@ struct CopyTree {
 
 impl Copies {
     fn find(pattern: &Pattern, forms: &[Form], stamps: &[CellList], allowance: &Allowance) -> Result<Self> {
-        let probes = Probes::new(forms, pattern.tree().scale, allowance)?;
+        let probes = Probes::new(forms, pattern, allowance)?;
         let Some(grid) = pattern.grid().filter(|grid| grid.has_joined_edges()) else {
             return Ok(Self::InTree(CopyTree::find(pattern.tree(), &probes, stamps, allowance)?));
         };

@@ -1,7 +1,7 @@
 //! Where the copies lie, as a quadtree whose equal parts are mostly stored once.
 
 use crate::allowance::Allowance;
-use crate::collections::Map;
+use crate::collections::{Container, Map};
 use crate::error::Result;
 use crate::geometry::{Area, CellList, Point, minus, plus};
 use crate::kernel::Scale;
@@ -162,7 +162,7 @@ impl Painter<'_> {
             self.builder.node(children)?
         };
         self.made.insert(quad, id);
-        self.builder.check(3 * self.made.allocation_size() as u64)?;
+        self.builder.check(self.made.peak_bytes())?;
         Ok(id)
     }
 

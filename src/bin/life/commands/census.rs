@@ -6,14 +6,10 @@ use crate::spelling::grouped;
 use crate::text::{Text, counted_codes, counted_names, describe_box, object_row};
 use life::analysis::{self, Kind, Object, PartialCensus};
 use serde_json::json;
-use std::time::Duration;
-
-/// Enough for the longest-lived known methuselahs.
-const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 
 /// Say what patterns become: lifespan, final population and objects
 #[derive(clap::Args)]
-#[command(mut_arg("timeout", |timeout| timeout.help(timeout_help(DEFAULT_TIMEOUT))), after_help = "\
+#[command(mut_arg("timeout", |timeout| timeout.help(timeout_help(analysis::Census::DEFAULT_TIMEOUT))), after_help = "\
 Examples:
   life census r-pentomino
   life census block-layer
@@ -30,7 +26,7 @@ impl Census {
              proved checked_to seed error objects.directions start partial_generation partial_objects partial_period partial_emits"
         );
         let printer = self.arguments.style.printer(&columns).with_a_row_for_each("objects");
-        self.arguments.each(printer, DEFAULT_TIMEOUT, analysis::census, report)
+        self.arguments.each(printer, analysis::Census::DEFAULT_TIMEOUT, analysis::census, report)
     }
 }
 

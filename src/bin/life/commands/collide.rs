@@ -99,7 +99,7 @@ fn text(ship: &Label, other: &Label, found: &Collisions, is_filtered: bool) -> T
 }
 
 fn row(collision: &Collision) -> Vec<String> {
-    let placing = collision.placing.as_ref().map_or(collision.rle.clone(), |placing| format!("@{placing}"));
+    let placing = format!("@{}", collision.placing);
     match &collision.lifespan {
         Some(lifespan) => vec![placing, grouped(lifespan), counted_names(&collision.objects)],
         None => vec![placing, String::new(), "unsettled".into()],

@@ -42,14 +42,14 @@ impl Combine {
     pub fn execute(self) -> Outcome {
         let mut product = self.product.or_stdout()?;
         let parts =
-            Inputs::new(&self.patterns, &self.pattern, &self.resources, self.timeout)?.into_parts()?.load_all()?;
+            Inputs::new(&self.patterns, &self.pattern, &self.resources, self.timeout)?.into_parts().load_all()?;
         parts.iter().for_each(|part| part.label.note_drawn_seed(&self.pattern));
         let patterns: Vec<Pattern> = parts.iter().map(|part| part.document.pattern().clone()).collect();
         let (settings, limits) = (self.resources.settings()?, at_work(&parts[0].limits, "pattern"));
         let mut whole = combine(&patterns, self.op, &settings, &limits)?;
-        if self.pattern.name_a_grid() {
-            // It is put on the grid as its file would be.
-            let options = self.pattern.read_options()?.with_memory(self.resources.memory_left());
+        let options = self.pattern.read_options()?.with_memory(self.resources.memory_left());
+        if options.chooses_grid() {
+            // The result is put on the grid as its file would be.
             whole =
                 Document::read(whole.to_string().as_bytes(), &options.with_limits(limits.clone()))?.pattern().clone();
         }

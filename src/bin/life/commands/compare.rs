@@ -27,7 +27,7 @@ pub struct Compare {
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     backends: Vec<Backend>,
     /// The time that each backend gets; one that runs out is checked where it stands
-    #[arg(long, value_name = "TIME", default_value = "3s", value_parser = values::duration)]
+    #[arg(long, value_name = "TIME", default_value = values::spelt(Comparison::DEFAULT_BUDGET), value_parser = values::duration)]
     budget: Duration,
     #[command(flatten)]
     pattern: PatternOptions,

@@ -37,8 +37,7 @@ impl Convert {
         let inputs = Inputs::new(&[self.source], &self.pattern, &self.resources, self.timeout)?;
         let Input { document, label, limits } = inputs.cropped().load_one()?;
         label.note_drawn_seed(&self.pattern);
-        let memory = self.resources.memory_left();
-        warn(&destination.write_until(&limits, |output| document.write_within(output, format, memory))?);
+        warn(&document.save_to(&mut destination, format, self.resources.memory_left(), &limits)?);
         Ok(Exit::Complete)
     }
 }

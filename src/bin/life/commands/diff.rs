@@ -3,24 +3,20 @@ use crate::exit::{Exit, Failure, Outcome};
 use crate::inputs::{Inputs, Label};
 use crate::options::{PATTERN_HELP, PatternOptions, Resources, Timeout, at_work};
 use crate::printer::Style;
-use crate::progress;
 use crate::spelling::grouped;
 use crate::text::{Text, describe_box};
+use crate::{progress, values};
 use life::analysis::{self, UpTo, diff};
 use life::format::Destination;
 use life::render::{Canvas, PictureFormat};
 use life::run::Drawing;
 use serde::Serialize;
 use std::path::PathBuf;
-use std::time::Duration;
-
-/// A pattern may never show whether it is periodic.
-const DEFAULT_TIMEOUT_FOR_PHASES: Duration = Duration::from_secs(60);
 
 /// Say whether two patterns have the same cells; exit with 4 if not
 #[derive(clap::Args)]
 #[command(
-    mut_arg("timeout", |it| it.help("Give up after this long, like 30s or 10m [default: 1m with --up-to phase]")),
+    mut_arg("timeout", |it| it.help(format!("Give up after this long, like 30s or 10m [default: {} with --up-to phase]", values::spelt(UpTo::Phase.default_timeout())))),
     mut_arg("output", |it| it.help("Save the cells that differ, or draw them as .png, .svg or .gif: orange in the first, blue in the second, grey in both, green in different states")),
     after_help = "\
 Examples:
@@ -65,13 +61,11 @@ impl Diff {
         let product = if picture.is_some() { None } else { self.product.if_asked()? };
         let inputs = Inputs::new(&[self.first, self.second], &self.pattern, &self.resources, self.timeout)?.cropped();
         let [first, second] = inputs.load_two()?;
-        let mut limits = at_work(&first.limits, "generation");
-        if self.up_to == UpTo::Phase && self.timeout.timeout.is_none() {
-            limits = limits.with_timeout(DEFAULT_TIMEOUT_FOR_PHASES);
-        }
+        let limits = at_work(&first.limits, "generation").with_default_timeout(self.up_to.default_timeout());
         let settings = self.resources.settings()?;
         let found = diff(first.document.pattern(), second.document.pattern(), self.up_to, &settings, &limits)?;
-        let mut printer = self.style.printer("first second same only_in_first only_in_second placing");
+        let mut printer =
+            self.style.printer("first second same only_in_first only_in_second placing only_marks_differ");
         if let Some((format, mut file)) = picture {
             let cells = found.for_drawing(&settings, &limits)?;
             Drawing::new(Canvas::default().with_grid_lines()).write(&cells, format, &mut file, &settings, &limits)?;
@@ -93,7 +87,16 @@ fn text([first, second]: [&Label; 2], found: &analysis::Diff, up_to: UpTo) -> Te
     let mut text = Text::default();
     text.line("first", &first.title);
     text.line("second", &second.title);
-    text.line("same", if found.same { "yes" } else { "no" });
+    text.line(
+        "same",
+        if found.same {
+            "yes"
+        } else if found.only_marks_differ {
+            "no; only their marks differ"
+        } else {
+            "no"
+        },
+    );
     if found.same {
         text.line_if_any("placing", found.placing.as_ref().filter(|_| up_to != UpTo::Nothing));
         return text;

@@ -6,7 +6,7 @@ use crate::options::{EngineOptions, PATTERN_HELP, PatternOptions, TIMEOUT_HELP, 
 use crate::printer::{Printer, Style};
 use crate::spelling::{abridged, grouped};
 use crate::text::Text;
-use crate::{progress, signals};
+use crate::{progress, signals, values};
 use life::analysis::Kind;
 use life::{BigUint, Limits, Pattern, Settings, Stop};
 use std::path::PathBuf;
@@ -38,10 +38,7 @@ impl Examine {
     ) -> Outcome {
         let inputs = Inputs::new(&self.patterns, &self.pattern, &self.engine.resources, self.timeout)?.cropped();
         inputs.for_each(&mut printer, |input, printer| {
-            let mut limits = at_work(&input.limits, "generation");
-            if self.timeout.timeout.is_none() {
-                limits = limits.with_timeout(default_timeout);
-            }
+            let limits = at_work(&input.limits, "generation").with_default_timeout(default_timeout);
             let found = analyse(input.document.pattern(), &self.engine.settings()?, &limits);
             progress::clear();
             let exit = report(printer, &input.label, &found.map_err(|error| input.label.blame(error))?)?;
@@ -52,7 +49,7 @@ impl Examine {
 }
 
 pub fn timeout_help(default: Duration) -> String {
-    format!("{TIMEOUT_HELP} [default: {}]", humantime::format_duration(default))
+    format!("{TIMEOUT_HELP} [default: {}]", values::spelt(default))
 }
 
 /// For a pattern that does not start at generation 0.

@@ -6,14 +6,10 @@ use crate::spelling::{abridged, grouped};
 use crate::text::Text;
 use life::analysis::{self, formula};
 use serde_json::json;
-use std::time::Duration;
-
-/// Enough for Golly's breeders.
-const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// Fit the population with exact polynomials in the generation; exit with 3 if none fits
 #[derive(clap::Args)]
-#[command(mut_arg("timeout", |timeout| timeout.help(timeout_help(DEFAULT_TIMEOUT))), after_help = "\
+#[command(mut_arg("timeout", |timeout| timeout.help(timeout_help(analysis::Formula::DEFAULT_TIMEOUT))), after_help = "\
 There is a polynomial for each remainder of the generation g by a period. They are fitted to some generations and \
 confirmed on far later ones, which is evidence and no proof.
 
@@ -29,7 +25,7 @@ impl Formula {
     pub fn execute(self) -> Outcome {
         let columns = "pattern rule degree period since leading checked_to polynomials.remainder polynomials.polynomial seed error every_generation_to";
         let printer = self.arguments.style.printer(columns).with_a_row_for_each("polynomials");
-        self.arguments.each(printer, DEFAULT_TIMEOUT, formula, report)
+        self.arguments.each(printer, analysis::Formula::DEFAULT_TIMEOUT, formula, report)
     }
 }
 

@@ -8,14 +8,10 @@ use crate::text::{Text, counted_codes, counted_names, describe_size};
 use life::BigInt;
 use life::analysis::{Identity, Kind, identify};
 use serde_json::json;
-use std::time::Duration;
-
-/// Enough for all but giant ships and very long periods.
-const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// Say what patterns are: kind, period, speed, apgcode and the rest of a wiki's infobox
 #[derive(clap::Args)]
-#[command(mut_arg("timeout", |timeout| timeout.help(timeout_help(DEFAULT_TIMEOUT))), after_help = "\
+#[command(mut_arg("timeout", |timeout| timeout.help(timeout_help(Identity::DEFAULT_TIMEOUT))), after_help = "\
 Examples:
   life identify lwss gosper
   life identify '56o$56o!' --rule B36/S125 --timeout 1m --json")]
@@ -29,7 +25,7 @@ impl Identify {
         let columns = "pattern rule kind since period dx dy mod speed apgcode name heat volatility population_period \
                        proved checked_to seed error start min_population max_population bounding_box.width \
                        bounding_box.height rotor stator strict_volatility symmetry min_rule max_rule emits leading";
-        self.arguments.each(self.arguments.style.printer(columns), DEFAULT_TIMEOUT, identify, report)
+        self.arguments.each(self.arguments.style.printer(columns), Identity::DEFAULT_TIMEOUT, identify, report)
     }
 }
 

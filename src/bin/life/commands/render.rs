@@ -10,9 +10,6 @@ use life::run::Drawing;
 use std::path::PathBuf;
 use std::time::Duration;
 
-/// Slow enough to follow a glider.
-const DEFAULT_DELAY: Duration = Duration::from_millis(80);
-
 /// Draw a pattern as a PNG, an SVG or an animated GIF
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -44,22 +41,23 @@ pub struct Render {
     #[arg(long, value_name = "WxH", value_parser = values::picture_size)]
     size: Option<(u32, u32)>,
     /// The width of a cell in pixels [default: what fits]
-    #[arg(long, value_name = "PIXELS", visible_alias = "scale", value_parser = values::positive::<u32>)]
+    #[arg(long, value_name = "PIXELS", value_parser = values::positive::<u32>)]
     cell_size: Option<u32>,
     /// Draw lines between cells of four pixels or more
     #[arg(long)]
     grid_lines: bool,
     /// Colour cells by their age over the last N generations [default N: 32]
-    #[arg(long, value_name = "N", num_args = 0..=1, default_missing_value = "32", value_parser = clap::value_parser!(u16).range(1..=1000))]
-    age: Option<u16>,
+    #[arg(long, value_name = "N", num_args = 0..=1, default_missing_value = "32", value_parser = values::positive::<u32>)]
+    age: Option<u32>,
     /// The number of frames of a GIF [default: one period of an oscillator or a ship, which the camera follows; else 1]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=10_000))]
-    frames: Option<u16>,
+    #[arg(long, value_name = "N", value_parser = values::positive::<u32>)]
+    frames: Option<u32>,
     /// The generations from one frame to the next [default: 1]
     #[arg(long, value_name = "N", value_parser = values::positive::<BigUint>)]
     every: Option<BigUint>,
-    /// How long each frame shows, in steps of 10ms from 20ms [default: 80ms]
-    #[arg(long, value_name = "TIME", value_parser = values::duration)]
+    #[arg(long, value_name = "TIME", value_parser = values::duration, help = format!(
+        "How long each frame shows, in steps of 10ms from 20ms [default: {}]", values::spelt(Drawing::DEFAULT_DELAY)
+    ))]
     delay: Option<Duration>,
     #[command(flatten)]
     theme: ThemeOption,
@@ -76,23 +74,20 @@ impl Render {
         let Some(format) = PictureFormat::for_path(&self.output) else {
             return Err(Failure::Usage("the picture's name must end in .png, .svg or .gif".into()));
         };
-        let is_animated = self.frames.is_some() || self.every.is_some() || self.delay.is_some();
-        if is_animated && format != PictureFormat::Gif {
-            return Err(Failure::Usage("--frames, --every and --delay need a name that ends in .gif".into()));
-        }
+        let drawing = self.drawing();
+        drawing.check(format).map_err(Failure::usage)?;
         let mut file = Destination::file(&self.output)?;
         let input =
             Inputs::new(std::slice::from_ref(&self.source), &self.pattern, &self.engine.resources, self.timeout)?
                 .load_one()?;
         input.label.note_drawn_seed(&self.pattern);
-        let drawing = self.drawing(format);
         let limits = at_work(&input.limits, "generation");
         let drawn = drawing.write(input.document.pattern(), format, &mut file, &self.engine.settings()?, &limits)?;
         let generation = abridged(&drawn.generation);
         Ok(Exit::explained(drawn.stop, format_args!("at generation {generation}, which is the last one drawn")))
     }
 
-    fn drawing(&self, format: PictureFormat) -> Drawing {
+    fn drawing(&self) -> Drawing {
         let mut drawing = Drawing::new(self.canvas()).after(self.gens.clone()).with_ages(self.age.unwrap_or(0));
         if let Some(generation) = &self.to {
             drawing = drawing.at(generation.clone());
@@ -103,16 +98,13 @@ impl Render {
         if self.without_ships {
             drawing = drawing.without_ships();
         }
-        let (every, delay) = (self.every.clone().unwrap_or(1u8.into()), self.delay.unwrap_or(DEFAULT_DELAY));
-        match self.frames {
-            Some(frames) => drawing.with_frames(frames, every, delay),
-            None if format == PictureFormat::Gif => drawing.with_one_period(every, delay),
-            None => drawing,
-        }
+        drawing = self.frames.into_iter().fold(drawing, Drawing::with_frames);
+        drawing = self.every.clone().into_iter().fold(drawing, Drawing::every);
+        self.delay.into_iter().fold(drawing, Drawing::with_delay)
     }
 
     fn canvas(&self) -> Canvas {
-        let mut canvas = Canvas::default().with_theme(self.theme.get());
+        let mut canvas = Canvas::default().with_theme(self.theme.theme);
         if let Some((width, height)) = self.size {
             canvas = canvas.with_size(width, height);
         }

@@ -1,6 +1,6 @@
 use crate::exit::{Exit, Failure, Outcome, say};
 use crate::inputs::{Input, Inputs, Label, is_standard_stream};
-use crate::options::{EngineOptions, PATTERN_HELP, PatternOptions, ThemeOption, Timeout, at_work};
+use crate::options::{CheckpointInterval, EngineOptions, PATTERN_HELP, PatternOptions, ThemeOption, Timeout, at_work};
 use crate::outputs::{destination, format_for, warn};
 use crate::printer::{BOX_COLUMNS, Printer, Style};
 use crate::spelling::{abridged, grouped, time};
@@ -14,10 +14,6 @@ use life::render::{Axes, PictureFormat};
 use life::run::{Run, RunReport, Samples};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
-
-/// Longer than anything in a real pattern takes, and little work for one that has settled.
-const DECADES_OF_A_WAIT: u32 = 30;
 
 /// Advance patterns, and report their population and bounding box
 #[derive(clap::Args)]
@@ -51,9 +47,8 @@ pub struct RunCommand {
     /// Save a macrocell file now and then, at any early stop and at the end; the same command goes on from it
     #[arg(long, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
-    /// The time between checkpoints
-    #[arg(long, value_name = "TIME", default_value = "5m", requires = "checkpoint", value_parser = values::duration)]
-    checkpoint_every: Duration,
+    #[command(flatten)]
+    interval: CheckpointInterval,
     /// Report at the start, every N generations and the end
     #[arg(long, value_name = "N", value_parser = values::positive::<BigUint>)]
     every: Option<BigUint>,
@@ -64,8 +59,8 @@ pub struct RunCommand {
     #[arg(long, value_name = "FILE.png")]
     plot: Option<PathBuf>,
     /// The plot's axes [default: log with --log-samples, else linear]
-    #[arg(long, requires = "plot", value_parser = ["linear", "log"])]
-    axes: Option<String>,
+    #[arg(long, requires = "plot", value_name = "linear|log")]
+    axes: Option<Axes>,
     /// The plot's title [default: the pattern's name and rule]
     #[arg(long, value_name = "TEXT", requires = "plot")]
     title: Option<String>,
@@ -131,13 +126,11 @@ impl RunCommand {
     }
 
     fn plan(&self, input: &Input, is_text: bool) -> Outcome<Run> {
-        let mut run = match &self.to {
-            Some(generation) => Run::to(generation.clone()),
-            None => Run::by(self.gens.clone().unwrap_or_else(|| BigUint::from(10u8).pow(DECADES_OF_A_WAIT))),
+        let bounded = self.to.clone().map(Run::to).or_else(|| self.gens.clone().map(Run::by));
+        let mut run = match (bounded, self.until.clone()) {
+            (Some(run), condition) => condition.into_iter().fold(run, Run::until),
+            (None, condition) => Run::waiting_for(condition.expect("clap asks for --gens, --to or --until")),
         };
-        if let Some(condition) = &self.until {
-            run = run.until(condition.clone());
-        }
         if let Some(samples) = self.samples() {
             run = run.with_samples(samples);
             if is_text {
@@ -151,13 +144,11 @@ impl RunCommand {
             run = run.with_output(destination(path)?, format_for(path, self.format)?);
         }
         if let Some(path) = &self.checkpoint {
-            run = run.with_checkpoint(destination(path)?, self.checkpoint_every);
+            run = run.with_checkpoint(destination(path)?, self.interval.checkpoint_every);
         }
         if let Some(path) = &self.plot {
             let title = self.title.clone().unwrap_or_else(|| default_title(input));
-            let is_log = self.axes.as_ref().map_or(self.log_samples.is_some(), |axes| axes == "log");
-            let axes = if is_log { Axes::Log } else { Axes::Linear };
-            run = run.with_plot(destination(path)?, &title, axes, self.theme.get());
+            run = run.with_plot(destination(path)?, &title, self.axes, self.theme.theme);
         }
         Ok(run)
     }

@@ -1,14 +1,14 @@
 use super::soup_report::print;
 use crate::exit::{Exit, Failure, Outcome, say};
 use crate::inputs::is_standard_stream;
-use crate::options::{Resources, Timeout, at_work, parse_rule};
+use crate::options::{CheckpointInterval, Resources, Timeout, at_work, parse_rule};
 use crate::printer::Style;
 use crate::spelling::grouped;
 use crate::{progress, values};
-use life::analysis::{Shard, SoupSearch, Symmetry};
+use life::analysis::{Shard, SoupSearch, Symmetry, Unsettled};
 use life::format::Destination;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 /// Take a census of many random soups, seeded as Catagolue's are
 #[derive(clap::Args)]
@@ -36,9 +36,8 @@ pub struct Soup {
     /// Save the census as JSON now and then, at any early stop and at the end; the same command goes on from it
     #[arg(long, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
-    /// The time between checkpoints
-    #[arg(long, value_name = "TIME", default_value = "5m", requires = "checkpoint", value_parser = values::duration)]
-    checkpoint_every: Duration,
+    #[command(flatten)]
+    interval: CheckpointInterval,
     #[command(flatten)]
     resources: Resources,
     #[command(flatten)]
@@ -51,15 +50,13 @@ impl Soup {
     pub fn execute(self) -> Outcome {
         let limits = self.timeout.start();
         let rule = parse_rule(&self.rule, &self.resources, &limits)?;
-        if rule.grid.is_some() {
-            return Err(Failure::Usage("soups run on the unbounded plane; leave out the grid suffix of --rule".into()));
-        }
+
         if self.checkpoint.as_deref().is_some_and(is_standard_stream) {
             return Err(Failure::Usage("--checkpoint needs a file; for stdout, use --json".into()));
         }
         let search =
             self.seed.map_or_else(|| SoupSearch::fresh(self.count), |prefix| SoupSearch::new(&prefix, self.count));
-        let mut search = search.with_rule(rule.rule).with_symmetry(self.symmetry);
+        let mut search = search.with_rule_string(rule).map_err(Failure::usage)?.with_symmetry(self.symmetry);
         if let Some(shard) = self.shard {
             search = search.with_shard(shard);
         }
@@ -68,14 +65,14 @@ impl Soup {
         let (settings, limits) = (self.resources.settings()?, at_work(&limits, "soups"));
         let census = match &self.checkpoint {
             Some(path) => {
-                search.run_with_checkpoint(Destination::file(path)?, self.checkpoint_every, &settings, &limits)
+                search.run_with_checkpoint(Destination::file(path)?, self.interval.checkpoint_every, &settings, &limits)
             }
             None => search.run(&settings, &limits),
         }?;
         progress::clear();
         // Soups from a checkpoint took none of this time.
         print(&census, (!is_resumed).then(|| began.elapsed()), &self.style)?;
-        if let count @ 1.. = census.out_of_memory().len() {
+        if let count @ 1.. = census.unsettled().iter().filter(|soup| soup.reason == Unsettled::OutOfMemory).count() {
             say(
                 "warning",
                 format_args!(

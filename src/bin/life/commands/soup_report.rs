@@ -4,10 +4,9 @@ use crate::exit::Outcome;
 use crate::printer::{Form, Style};
 use crate::spelling::{grouped, time};
 use crate::text::{Text, object_row};
-use life::analysis::{Object, Shard, SoupCensus};
+use life::analysis::{Object, Shard, SoupCensus, Unsettled};
 use life::printable;
 use serde_json::{Value, json};
-use std::collections::HashMap;
 use std::time::Duration;
 
 pub fn print(census: &SoupCensus, taken: Option<Duration>, style: &Style) -> Outcome<()> {
@@ -24,7 +23,8 @@ pub fn print(census: &SoupCensus, taken: Option<Duration>, style: &Style) -> Out
 fn with_unsettled_row(census: &SoupCensus) -> Value {
     let mut json = json!(census);
     let unsettled = census.unsettled();
-    let growing = census.growing().into_iter().map(|(seed, apgcode)| format!("{seed} {apgcode}"));
+    let growing =
+        unsettled.iter().flat_map(|soup| soup.reason.apgcodes().iter().map(|code| format!("{} {code}", soup.seed)));
     let row = json!({"unsettled": json["unsettled"], "growing": growing.collect::<Vec<_>>()});
     if let Some(rows) = json["objects"].as_array_mut().filter(|_| !unsettled.is_empty()) {
         rows.push(row);
@@ -51,14 +51,12 @@ fn text(census: &SoupCensus, taken: Option<Duration>) -> Text {
     text.table(&["count", "object", "apgcode", "first seeds"], census.objects().iter().rev().map(row).collect());
     let unsettled = census.unsettled();
     if !unsettled.is_empty() {
-        let mut reasons: HashMap<String, String> =
-            census.out_of_memory().into_iter().map(|seed| (seed, "out of memory".into())).collect();
-        for (seed, apgcode) in census.growing() {
-            *reasons.entry(seed).or_insert_with(|| "linear growth".into()) += &format!(", {apgcode}");
-        }
-        let rows = unsettled
-            .iter()
-            .map(|(seed, _)| vec![printable(seed), reasons.remove(seed).unwrap_or("out of budget".into())]);
+        let reason = |reason: &Unsettled| match reason {
+            Unsettled::Grows(apgcodes) => format!("linear growth, {}", apgcodes.join(", ")),
+            Unsettled::OutOfMemory => "out of memory".into(),
+            _ => "out of budget".into(),
+        };
+        let rows = unsettled.iter().map(|soup| vec![printable(&soup.seed), reason(&soup.reason)]);
         text.table(&["unsettled", "reason"], rows.collect());
     }
     text

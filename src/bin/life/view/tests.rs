@@ -107,7 +107,7 @@ fn a_click_toggles_the_cell_under_it() {
 fn a_stamp_turns_and_wraps_on_a_torus() {
     let mut session = Session::on("x = 0, y = 0, rule = B3/S23:T10,10\n!");
     assert_eq!(session.press("pbbb\nrjjjj\n").cells(), [(0, -5), (0, 3), (0, 4)]);
-    let glider = Builtin::named("glider").unwrap().document().pattern().flipped().unwrap();
+    let glider = Builtin::named("glider").unwrap().document().pattern().oriented(life::Orientation::FLIP_X).unwrap();
     assert_eq!(Session::on(".").press("pgg\nf\n").cells(), glider.shifted(-1, -1).unwrap().cells().unwrap());
 }
 

@@ -39,9 +39,9 @@ fn try_serve(editor: &mut Editor, request: Request, limits: &Limits) -> life::Re
             (Action::MarkSaved, Some(notes.join("; ")))
         }
         Request::Apply(action) => {
-            let highest_state = state.summary.states.as_ref().and_then(|counts| counts.keys().max().copied());
+            let highest_state = || state.pattern().state_counts().into_keys().max();
             let note = match action {
-                Action::SetRule(ref string) if u32::from(highest_state.unwrap_or(0)) >= string.rule.states() => {
+                Action::SetRule(ref string) if u32::from(highest_state().unwrap_or(0)) >= string.rule.states() => {
                     Some("cells in states that this rule lacks have changed; u undoes that")
                 }
                 Action::StepBack if !state.can_step_back => Some("this is the first generation"),

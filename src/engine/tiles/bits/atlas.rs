@@ -13,11 +13,11 @@
 use super::layout::{ByPhase, NEIGHBOURS, Phase};
 use super::zones::Reach;
 use crate::collections::Map;
-use crate::engine::memory::Claim;
 use crate::error::Stop;
 use crate::geometry::Point;
 use crate::kernel::Window;
 use crate::kernel::bits::Tile;
+use crate::memory::Claim;
 use crate::platform::pages::Pages;
 
 /// The index of a position's site, and of its tile in each phase.

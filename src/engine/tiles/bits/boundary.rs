@@ -55,8 +55,7 @@ impl Boundary {
         // Within a visit, ghosts are stepped like any cells. A turned copy then keeps up with its
         // source only if the rule is the same when turned. Else they are copied in every generation.
         let orientations: crate::collections::Set<_> = images.iter().map(|image| image.motion.orientation).collect();
-        let ghosts_keep_up =
-            orientations.into_iter().all(|orientation| rule.is_symmetric_under(|cell| orientation.apply(cell)));
+        let ghosts_keep_up = orientations.into_iter().all(|orientation| rule.is_symmetric_under(orientation));
 
         // An infinite axis is cut short, so that its ends in bits do not overflow.
         let everywhere = Area::EMPTY.grown(1 << (61 - scale.0));
@@ -167,7 +166,7 @@ fn with_copy(mut target: Tile, part: Area, source: &Tile, motion: Motion, scale:
     for y in to.rows() {
         *target.row_mut(y as usize) &= !column_bits(to);
     }
-    let Orientation { swap, negate: [is_reversed, is_upside_down] } = motion.orientation;
+    let Orientation { swap, negate: [is_reversed, is_upside_down], .. } = motion.orientation;
     if swap || (is_reversed && scale != Scale::BIT) {
         // One cell at a time, since a row becomes a column, or the bits within a cell must keep their order.
         let row = |y: usize| source.row(y) & column_bits(from);

@@ -6,12 +6,13 @@ use super::layout::Phase;
 use super::queue::Change;
 use super::zones::Zones;
 use crate::collections::Map;
-use crate::engine::stepper::{SmallShips, Stepper, Trail};
+use crate::engine::stepper::{Lead, Stepper, Trail};
 use crate::error::{Result, Stop};
 use crate::geometry::{Area, CellList, Point, minus, plus};
 use crate::kernel::bits::{Tile, low_bits, set_bits, set_runs};
 use crate::kernel::{Scale, Trace};
 use crate::limits::Limits;
+use crate::memory::Capped;
 use crate::pattern::Pattern;
 use crate::pattern::tree::Tree;
 
@@ -68,65 +69,56 @@ impl Stepper for Field {
         self.to_tree()
     }
 
-    fn for_each_bitmap(&mut self, each: &mut dyn FnMut(Point, &[u64])) -> Result<(), Stop> {
+    fn for_each_bitmap(&mut self, each: &mut dyn FnMut(Point, &[u64]) -> Result<(), Stop>) -> Result<(), Stop> {
         if self.phase != Phase::Aligned {
             // A visit of no generations only moves the cells to the other phase.
             self.visit(0)?;
         }
         for (position, tile) in self.occupied() {
             let corner = self.cells_at(self.phase, position).start;
-            each(corner, &std::array::from_fn::<_, { Tile::SIDE as usize }, _>(|y| tile.row(y)));
+            each(corner, &std::array::from_fn::<_, { Tile::SIDE as usize }, _>(|y| tile.row(y)))?;
         }
         Ok(())
     }
 
-    fn look_ahead(&mut self, generations: u64, trails: &mut Vec<Trail>) -> Result<u64, Stop> {
+    fn look_ahead(&mut self, generations: u64, trails: &mut Capped<Vec<Trail>>) -> Result<u64, Stop> {
         self.trace(generations, |corner, trace| add_trails(corner, trace, trails))
     }
 
-    fn sweep(
-        &mut self,
-        generations: u64,
-        trails: &mut Vec<Trail>,
-        limits: &Limits,
-        may_hold: &mut dyn FnMut(usize) -> Result<(), Stop>,
-    ) -> Result<u64, Stop> {
+    fn sweep(&mut self, generations: u64, trails: &mut Capped<Vec<Trail>>, limits: &Limits) -> Result<u64, Stop> {
         // By the corner of each tile, of either phase.
-        let mut envelope: Map<Point, Tile> = Map::default();
+        let mut envelope = Capped::<Map<Point, Tile>>::new(trails.new_claim());
         let mut advanced = 0;
         loop {
             let looked_ahead = self.trace(generations - advanced, |corner, Trace { ever, .. }| {
                 if !ever.is_empty() {
-                    let words = envelope.entry(corner).or_default().0.as_flattened_mut();
+                    let words = envelope.with_room(1)?.entry(corner).or_default().0.as_flattened_mut();
                     words.iter_mut().zip(ever.0.as_flattened()).for_each(|(word, more)| *word |= more);
                 }
+                Ok(())
             })?;
-            // While the map grows, it holds its old table beside one of twice the size.
             limits.check()?;
-            may_hold(3 * envelope.allocation_size())?;
             if advanced + looked_ahead == generations {
                 break;
             }
             self.advance(looked_ahead, limits)?;
             advanced += looked_ahead;
         }
-        for (corner, ever) in envelope {
-            add_trails(corner, &Trace { now: Tile::EMPTY, ever }, trails);
+        for (&corner, &ever) in envelope.iter() {
+            add_trails(corner, &Trace { now: Tile::EMPTY, ever }, trails)?;
         }
         Ok(advanced)
     }
 
-    /// It finds only a ship that has a tile to itself.
-    fn remove_leading_ship(&mut self, ships: &SmallShips) -> bool {
+    /// Looks only at groups that are alone in a tile that has just changed.
+    fn remove_leader(&mut self, lead_of: &dyn Fn(usize) -> Option<Lead>) -> Option<u64> {
         let changed = self.changes.iter().filter(|change| change.zones != Zones::NONE);
-        let Some(id) = changed.map(|change| change.id).find(|&id| self.holds_leading_ship(id, ships)) else {
-            return false;
-        };
-        // The other phase still has the ship of one visit ago. Waking its readers now erases that
+        let id = changed.map(|change| change.id).find(|&id| self.holds_leader(id, lead_of))?;
+        // The other phase still has the group as of one visit ago. Waking its readers now erases that
         // in the next visit, and that change wakes this tile for the one after.
         let erased = std::mem::take(self.atlas.tile_mut(id, self.phase));
         self.changes.push(Change { id, zones: Zones::of(erased.changes_from(&Tile::EMPTY), self.phase) });
-        true
+        Some(erased.0.as_flattened().iter().map(|word| u64::from(word.count_ones())).sum())
     }
 
     fn size(&self) -> usize {
@@ -138,25 +130,24 @@ impl Stepper for Field {
     }
 }
 
-/// A ship within a tile.
-struct Ship {
-    centre: Point,
-    heading: Point,
-}
-
-fn add_trails([left, top]: Point, Trace { now, ever }: &Trace, trails: &mut Vec<Trail>) {
+fn add_trails([left, top]: Point, Trace { now, ever }: &Trace, trails: &mut Capped<Vec<Trail>>) -> Result<(), Stop> {
     for y in set_bits(ever.occupied_rows()) {
         for (x, length) in set_runs(ever.row(y as usize)) {
             let alive_now = now.row(y as usize) >> x & low_bits(length);
-            trails.push(Trail { y: top + y, start: left + x, end: left + x + length, alive_now });
+            trails.push(Trail { y: top + y, start: left + x, end: left + x + length, alive_now })?;
         }
     }
+    Ok(())
 }
 
 impl Field {
     /// Passes on the corner and the trace of each tile, with a bit for each cell, for as many of the next
     /// `generations` as one visit can run. Returns how many those are.
-    fn trace(&mut self, generations: u64, mut each: impl FnMut(Point, &Trace)) -> Result<u64, Stop> {
+    fn trace(
+        &mut self,
+        generations: u64,
+        mut each: impl FnMut(Point, &Trace) -> Result<(), Stop>,
+    ) -> Result<u64, Stop> {
         let span = self.span(generations.min(self.generations_per_visit().into()) as u32);
         // The queue stays filled for the next visit, which then steps more tiles than it has to.
         self.queue_everything()?;
@@ -171,17 +162,21 @@ impl Field {
                 };
             }
             // The centre of a window is a tile of the other phase.
-            each(self.cells_at(self.phase.other(), site.position).start, &trace);
+            each(self.cells_at(self.phase.other(), site.position).start, &trace)?;
         }
         Ok(span.generations.into())
     }
 
-    fn holds_leading_ship(&self, id: TileId, ships: &SmallShips) -> bool {
-        let Some(Ship { centre, heading }) = lone_ship(self.atlas.tile(id, self.phase), ships) else {
+    /// Whether a tile holds nothing but one group that has the lead which it needs.
+    fn holds_leader(&self, id: TileId, lead_of: &dyn Fn(usize) -> Option<Lead>) -> bool {
+        let group = lone_group(self.atlas.tile(id, self.phase));
+        let Some((centre, Lead { heading, distance })) =
+            group.and_then(|(centre, shape)| Some((centre, lead_of(shape)?)))
+        else {
             return false;
         };
         let corner_of = |id: TileId| self.phase.area(self.atlas.position(id)).start;
-        let furthest_allowed = along(heading, plus(corner_of(id), centre)) - ships.lead;
+        let furthest_allowed = along(heading, plus(corner_of(id), centre)) - distance;
         self.atlas.ids().filter(|&other| other != id).all(|other| {
             let within_tile = furthest_allowed - along(heading, corner_of(other));
             stays_behind(self.atlas.tile(other, self.phase), heading, within_tile)
@@ -194,8 +189,8 @@ fn along([dx, dy]: Point, [x, y]: Point) -> i64 {
     dx * x + dy * y
 }
 
-/// The ship that is all that a tile holds.
-fn lone_ship(tile: &Tile, ships: &SmallShips) -> Option<Ship> {
+/// The centre and the shape of a tile's cells, if their bounding box is 3x3.
+fn lone_group(tile: &Tile) -> Option<(Point, usize)> {
     let first_of_three = |bits: u64| {
         let first = set_bits(bits).next()?;
         (bits >> first == 0b111).then_some(first)
@@ -203,7 +198,7 @@ fn lone_ship(tile: &Tile, ships: &SmallShips) -> Option<Ship> {
     let left = first_of_three(tile.occupied_columns())?;
     let top = first_of_three(tile.occupied_rows())?;
     let cells: u64 = (0..3).map(|y| tile.row((top + y) as usize) >> left << (3 * y)).sum();
-    Some(Ship { centre: [left + 1, top + 1], heading: ships.headings[cells as usize]? })
+    Some(([left + 1, top + 1], cells as usize))
 }
 
 /// Whether no cell of a tile is further along `heading` than `limit`, in the tile's own coordinates.

@@ -3,12 +3,12 @@
 use super::field::{Field, LARGE_VISIT};
 use super::layout::Phase;
 use crate::engine::backend::Backend;
-use crate::engine::memory::Claim;
 use crate::engine::tiles::tiling::Tiling;
 use crate::error::Stop;
 use crate::geometry::Point;
 use crate::kernel::bits::Tile;
 use crate::limits::Limits;
+use crate::memory::Claim;
 
 /// A tile is 2.25 leaves large, and some of those are empty.
 const LEAVES_PER_TILE: usize = 2;

@@ -5,10 +5,10 @@
 use super::boxes::Boxes;
 use super::layer::Layer;
 use crate::collections::Map;
-use crate::engine::memory::Claim;
 use crate::error::Stop;
 use crate::geometry::{Area, Point, minus};
 use crate::kernel::Scale;
+use crate::memory::Claim;
 use crate::pattern::square::LATTICE_ORIGIN;
 use crate::rule::Rule;
 

@@ -6,14 +6,14 @@ use crate::allowance::Allowance;
 use crate::collections::Map;
 use crate::engine::backend::Backend;
 use crate::engine::interface::check_reach;
-use crate::engine::memory::Claim;
-use crate::engine::stepper::{SmallShips, Stepper, Trail};
+use crate::engine::stepper::{Stepper, Trail};
 use crate::engine::tiles::tiling::Tiling;
 use crate::error::{Result, Stop};
 use crate::geometry::{Area, CellList, Point, plus};
 use crate::kernel::Scale;
 use crate::kernel::bits::{Leaf, Tile, low_bits, set_bits, set_runs};
 use crate::limits::Limits;
+use crate::memory::{Capped, Claim};
 use crate::pattern::Pattern;
 use crate::pattern::assemble::{leaf_area, leaves_over};
 use crate::pattern::square::Squares;
@@ -72,13 +72,18 @@ impl RangedField {
     }
 }
 
-fn add_trails(words: impl Iterator<Item = (Point, u32)>, are_alive_now: bool, trails: &mut Vec<Trail>) {
+fn add_trails(
+    words: impl Iterator<Item = (Point, u32)>,
+    are_alive_now: bool,
+    trails: &mut Capped<Vec<Trail>>,
+) -> Result<(), Stop> {
     for ([left, y], bits) in words {
-        trails.extend(set_runs(bits.into()).map(|(x, length)| {
+        for (x, length) in set_runs(bits.into()) {
             let alive_now = if are_alive_now { low_bits(length) } else { 0 };
-            Trail { y, start: left + x, end: left + x + length, alive_now }
-        }));
+            trails.push(Trail { y, start: left + x, end: left + x + length, alive_now })?;
+        }
     }
+    Ok(())
 }
 
 impl Stepper for RangedField {
@@ -134,40 +139,30 @@ impl Stepper for RangedField {
         Tree::from_leaves(self.scale, leaves, &Allowance::unlimited())
     }
 
-    fn for_each_bitmap(&mut self, each: &mut dyn FnMut(Point, &[u64])) -> Result<(), Stop> {
+    fn for_each_bitmap(&mut self, each: &mut dyn FnMut(Point, &[u64]) -> Result<(), Stop>) -> Result<(), Stop> {
         for (place, leaf) in self.pieces() {
             let corner = leaf_area(place, self.scale).start;
-            each(corner, &std::array::from_fn::<_, { Leaf::SIDE as usize }, _>(|y| leaf.row(y).into()));
+            each(corner, &std::array::from_fn::<_, { Leaf::SIDE as usize }, _>(|y| leaf.row(y).into()))?;
         }
         Ok(())
     }
 
     /// It does not look ahead at all.
-    fn look_ahead(&mut self, _: u64, trails: &mut Vec<Trail>) -> Result<u64, Stop> {
-        add_trails(self.words(), true, trails);
+    fn look_ahead(&mut self, _: u64, trails: &mut Capped<Vec<Trail>>) -> Result<u64, Stop> {
+        add_trails(self.words(), true, trails)?;
         Ok(0)
     }
 
-    fn sweep(
-        &mut self,
-        generations: u64,
-        trails: &mut Vec<Trail>,
-        limits: &Limits,
-        may_hold: &mut dyn FnMut(usize) -> Result<(), Stop>,
-    ) -> Result<u64, Stop> {
-        let mut envelope: Map<Point, u32> = Map::default();
+    fn sweep(&mut self, generations: u64, trails: &mut Capped<Vec<Trail>>, limits: &Limits) -> Result<u64, Stop> {
+        let mut envelope = Capped::<Map<Point, u32>>::new(trails.new_claim());
         for _ in 0..generations {
             self.advance(1, limits)?;
-            self.words().for_each(|(first_cell, bits)| *envelope.entry(first_cell).or_default() |= bits);
-            // While the map grows, it holds its old table beside one of twice the size.
-            may_hold(3 * envelope.allocation_size())?;
+            for (first_cell, bits) in self.words() {
+                *envelope.with_room(1)?.entry(first_cell).or_default() |= bits;
+            }
         }
-        add_trails(envelope.into_iter(), false, trails);
+        add_trails(envelope.iter().map(|(&first_cell, &bits)| (first_cell, bits)), false, trails)?;
         Ok(generations)
-    }
-
-    fn remove_leading_ship(&mut self, _: &SmallShips) -> bool {
-        false
     }
 
     /// In tiles of bits that would hold as many cells.

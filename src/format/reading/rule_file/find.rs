@@ -6,24 +6,20 @@ use crate::error::{Error, Result, printable, quoted};
 use crate::format::reading::decode::Input;
 use crate::format::reading::text::Text;
 use crate::platform::files::HAS_DISK;
-use crate::rule::states::{Family, StateRule};
-use crate::rule::{Meaning, Rule, parse_rule, parse_with_marks, well_known_names};
+use crate::rule::states::StateRule;
+use crate::rule::{Meaning, RULE_FILE_EXTENSIONS, Rule, parse_rule, well_known_names};
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// In the order in which they are tried. The older two hold just the body of one section.
-const EXTENSIONS: [(&str, Option<Kind>); 3] =
-    [("rule", None), ("table", Some(Kind::Table)), ("tree", Some(Kind::Tree))];
-
-fn known_extension(file_name: &str) -> Option<(&str, Option<Kind>)> {
-    let (_, extension) = file_name.rsplit_once('.')?;
-    EXTENSIONS.into_iter().find(|known| known.0 == extension)
-}
-
-pub(crate) fn is_rule_file_name(name: &str) -> bool {
-    known_extension(name).is_some()
+/// The section that an older kind of file is the body of. A `.rule` file has sections of its own.
+fn only_section(file_name: &str) -> Option<Kind> {
+    match file_name.rsplit_once('.')?.1 {
+        "table" => Some(Kind::Table),
+        "tree" => Some(Kind::Tree),
+        _ => None,
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -51,8 +47,7 @@ impl RuleFile {
 
     fn read(&self, rule_name: &str, places: &RulePlaces, allowance: &Allowance) -> Result<Rule> {
         let text = Text::piece(&self.text, 0);
-        let only_section = known_extension(&self.name).and_then(|known| known.1);
-        places.read(rule_name, text, only_section, allowance).map_err(|error| error.about(&self.name))
+        places.read(rule_name, text, only_section(&self.name), allowance).map_err(|error| error.about(&self.name))
     }
 }
 
@@ -70,34 +65,24 @@ pub(crate) struct RulePlaces {
 /// What a rule string has turned out to be.
 pub(crate) struct Found {
     pub rule: Rule,
-    /// The states that the string adds to a two-state `rule`, if they are not to be kept.
-    pub dropped_marks: Option<Family>,
+
     pub warning: Option<String>,
 }
 
 impl From<Rule> for Found {
     fn from(rule: Rule) -> Self {
-        Self { rule, dropped_marks: None, warning: None }
+        Self { rule, warning: None }
     }
 }
 
 impl RulePlaces {
     /// `string` has no grid suffix. `embedded` is the part of a pattern's file that may define the rule.
-    pub fn find(
-        &self,
-        string: &str,
-        embedded: Option<Text<'_>>,
-        keeps_marks: bool,
-        allowance: &Allowance,
-    ) -> Result<Found> {
+    pub fn find(&self, string: &str, embedded: Option<Text<'_>>, allowance: &Allowance) -> Result<Found> {
         let name = string.trim();
         let (meaning, embedded) = (parse_rule(string), embedded.and_then(|text| named(text, name)));
         let without_file = match (meaning, embedded) {
-            (Ok(Meaning::WithMarks(rule, family)), _) if !keeps_marks => {
-                return Ok(Found { dropped_marks: Some(family), ..rule.into() });
-            }
             (_, Some(text)) => return self.read_embedded(name, text, allowance),
-            (Ok(Meaning::WithMarks(..)), _) => return parse_with_marks(string).map(Found::from),
+
             (Ok(Meaning::Rule(rule)), _) => return Ok(rule.into()),
             (Ok(Meaning::Name(rule)), _) => Ok(Some(rule)),
             (Ok(Meaning::Unknown), _) => Ok(None),
@@ -105,7 +90,7 @@ impl RulePlaces {
         };
         // Golly's own files for the well-known names define the rules that are built in here.
         let asks_golly = !matches!(without_file, Ok(Some(_)));
-        if let Some(file) = self.file_for(name, &EXTENSIONS, asks_golly, allowance)? {
+        if let Some(file) = self.file_for(name, &RULE_FILE_EXTENSIONS, asks_golly, allowance)? {
             return file.read(name, self, allowance).map(Found::from);
         }
         without_file?.map(Found::from).ok_or_else(|| self.not_found(name))
@@ -113,10 +98,10 @@ impl RulePlaces {
 
     /// The rule of the file at a path. A bare file name that is not there is looked for as any other is.
     pub fn open(&self, path: &str, allowance: &Allowance) -> Result<Rule> {
-        let (name, extension) = (path.rsplit_once('.').unwrap_or_default().0, known_extension(path));
+        let (name, extension) = path.rsplit_once('.').unwrap_or_default();
         let elsewhere = match Path::new(path).exists() || name != stem(name) {
             true => None,
-            false => self.file_for(name, extension.as_slice(), true, allowance)?,
+            false => self.file_for(name, &[extension], true, allowance)?,
         };
         let file = elsewhere.map_or_else(|| RuleFile::open(Path::new(path), allowance), Ok)?;
         file.read(&file.rule_name(), self, allowance)
@@ -126,7 +111,7 @@ impl RulePlaces {
     fn read_embedded(&self, name: &str, text: Text<'_>, allowance: &Allowance) -> Result<Found> {
         let rule = self.read(name, text, None, allowance)?;
         let differs = |file: &RuleFile| file.read(name, self, allowance).is_ok_and(|other| other != rule);
-        let warning = self.file_for(name, &EXTENSIONS, false, allowance).ok().flatten().filter(differs).map(|file| {
+        let warning = self.file_for(name, &RULE_FILE_EXTENSIONS, false, allowance).ok().flatten().filter(differs).map(|file| {
             let file = printable(&file.name);
             format!("it runs under its own copy of the rule, which differs from {file}; give that path as the rule to use it")
         });
@@ -139,7 +124,7 @@ impl RulePlaces {
         // `Foo-bar` takes the colours of `Foo-shared`.
         let shared = || {
             let family = format!("{}-shared", name.rsplit_once('-')?.0);
-            let file = self.file_for(&family, &EXTENSIONS[..1], true, allowance).ok()??;
+            let file = self.file_for(&family, &["rule"], true, allowance).ok()??;
             read_colours(Text::piece(&file.text, 0), rule.states)
         };
         let colours = read_colours(text, rule.states).or_else(shared).unwrap_or_default();
@@ -149,12 +134,12 @@ impl RulePlaces {
     fn file_for(
         &self,
         name: &str,
-        extensions: &[(&str, Option<Kind>)],
+        extensions: &[&str],
         asks_golly: bool,
         allowance: &Allowance,
     ) -> Result<Option<RuleFile>> {
         let file_names: Vec<String> =
-            extensions.iter().map(|(extension, _)| format!("{}.{extension}", stem(name))).collect();
+            extensions.iter().map(|extension| format!("{}.{extension}", stem(name))).collect();
         let has_name =
             |file: &RuleFile, wanted: &String| Path::new(&file.name).file_name().is_some_and(|it| it == &**wanted);
         if let Some(file) = file_names.iter().find_map(|wanted| self.files.iter().find(|file| has_name(file, wanted))) {

@@ -7,5 +7,5 @@ mod sections;
 mod table;
 mod tree;
 
-pub(crate) use find::{Found, RuleFile, RulePlaces, is_rule_file_name};
+pub(crate) use find::{Found, RuleFile, RulePlaces};
 pub(crate) use sections::{embedded_text, section_start};

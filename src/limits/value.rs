@@ -1,41 +1,16 @@
-//! What bounds a run: a deadline, a cancel flag, and the stated limits on input.
+//! A caller's deadline and cancel flag, and who is told of progress.
 
-use crate::error::{Error, Result, Stop};
+use crate::error::Stop;
 use crate::platform::clock::Instant;
-use crate::platform::stack;
 use num_bigint::BigUint;
 use std::fmt;
-use std::io::{self, Read, Write};
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-/// A generation has at most this many digits.
-pub(crate) const MAX_GENERATION_DIGITS: usize = if stack::CAN_GROW { 10_001 } else { 401 };
-/// The deepest tree: room for light to travel for the longest run, many times over.
-pub(crate) const MAX_LEVEL: u32 = if stack::CAN_GROW { 40_000 } else { 1400 };
-/// The longest number in a file: enough for any coordinate in the deepest tree.
-pub(crate) const MAX_DIGITS: usize = 12_100;
-/// The largest coordinate of a cell that is listed, as opposed to held in a tree.
-pub(crate) const MAX_COORDINATE: i64 = 1 << 62;
-
 /// How often long work reports its progress: as often as a person can read it.
 pub(crate) const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
-
-/// A few milliseconds of spelling cells or of unpacking.
-const BYTES_PER_CHECK: u64 = 256 << 10;
-
-/// Refuses a generation that has too many digits.
-pub(crate) fn check_generation(generation: &BigUint) -> Result<()> {
-    let digits = MAX_GENERATION_DIGITS as u32;
-    // A digit takes over three bits. That spares ordinary numbers the power of ten.
-    let may_be_too_long = generation.bits() > u64::from(3 * digits);
-    if may_be_too_long && *generation >= BigUint::from(10u8).pow(digits) {
-        return Err(Error::TooLarge(format!("a generation can have at most {digits} digits")));
-    }
-    Ok(())
-}
 
 /// How far a run has come.
 #[derive(Clone, Debug)]
@@ -78,9 +53,17 @@ impl Limits {
     /// Stops once `timeout` has passed from now, or at an earlier deadline if one is set.
     #[must_use]
     pub fn with_timeout(mut self, timeout: Duration) -> Self {
-        let deadlines = [self.deadline, Instant::now().checked_add(timeout)];
+        /// Longer than any run, and short enough to be added to the clock on every system.
+        const CENTURY: Duration = Duration::from_secs(100 * 365 * 24 * 3600);
+        let deadlines = [self.deadline, Some(Instant::now() + timeout.min(CENTURY))];
         self.deadline = deadlines.into_iter().flatten().min();
         self
+    }
+
+    /// Like [`with_timeout`](Self::with_timeout), but only if there is no deadline yet.
+    #[must_use]
+    pub fn with_default_timeout(self, timeout: Duration) -> Self {
+        if self.deadline.is_some() { self } else { self.with_timeout(timeout) }
     }
 
     /// Stops soon after `flag` becomes true.
@@ -131,16 +114,6 @@ impl Limits {
         Self { end_of_grace: Some(Instant::now() + grace), ..self.clone() }
     }
 
-    /// A stream that stops at these limits.
-    pub(crate) fn watch<S>(&self, stream: S) -> Watched<'_, S> {
-        self.watch_after(BYTES_PER_CHECK, stream)
-    }
-
-    /// The same, but its first `bytes` always pass.
-    pub(crate) fn watch_after<S>(&self, bytes: u64, stream: S) -> Watched<'_, S> {
-        Watched { stream, limits: self, bytes_until_check: bytes.max(BYTES_PER_CHECK) }
-    }
-
     pub(crate) fn note(&self, message: String) {
         self.listener.iter().for_each(|listener| listener(Notice::Note(message.clone())));
     }
@@ -181,28 +154,6 @@ impl Limits {
     }
 }
 
-/// For work whose end nobody knows, progress is the share of the time that has passed.
-pub(crate) struct TimeBar<'a> {
-    limits: &'a Limits,
-    began: Instant,
-    last_report: Instant,
-}
-
-impl<'a> TimeBar<'a> {
-    pub fn start(limits: &'a Limits) -> Self {
-        Self { limits, began: Instant::now(), last_report: Instant::now() }
-    }
-
-    /// Reports if that is due.
-    pub fn report(&mut self, reached: &BigUint) {
-        if self.last_report.elapsed() > PROGRESS_INTERVAL {
-            let taken = self.began.elapsed();
-            self.limits.report(reached.clone(), taken.div_duration_f64(taken.saturating_add(self.limits.time_left())));
-            self.last_report = Instant::now();
-        }
-    }
-}
-
 // Nothing in it changes after it is made, so a panic cannot leave it half changed.
 impl std::panic::UnwindSafe for Limits {}
 impl std::panic::RefUnwindSafe for Limits {}
@@ -210,40 +161,5 @@ impl std::panic::RefUnwindSafe for Limits {}
 impl fmt::Debug for Limits {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Limits").field("deadline", &self.deadline).finish_non_exhaustive()
-    }
-}
-
-/// A stream that looks at the limits after every so many bytes. A short one is never stopped.
-pub(crate) struct Watched<'a, S> {
-    stream: S,
-    limits: &'a Limits,
-    bytes_until_check: u64,
-}
-
-impl<S> Watched<'_, S> {
-    fn pass(&mut self, transfer: impl FnOnce(&mut S) -> io::Result<usize>) -> io::Result<usize> {
-        if self.bytes_until_check == 0 {
-            self.limits.check().map_err(io::Error::other)?;
-            self.bytes_until_check = BYTES_PER_CHECK;
-        }
-        let bytes = transfer(&mut self.stream)?;
-        self.bytes_until_check = self.bytes_until_check.saturating_sub(bytes as u64);
-        Ok(bytes)
-    }
-}
-
-impl<S: Read> Read for Watched<'_, S> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.pass(|stream| stream.read(buffer))
-    }
-}
-
-impl<S: Write> Write for Watched<'_, S> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.pass(|stream| stream.write(bytes))
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.stream.flush()
     }
 }

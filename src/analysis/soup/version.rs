@@ -1,0 +1,51 @@
+//! The versions of a soup search's JSON, and what each means.
+//!
+//! | `version` | Written by | Differences from the next |
+//! |---|---|---|
+//! | none | The releases 9eb9d3f and 6e74a6b | The first spelled a hexagonal object in up to three ways |
+//! | 2 | A later release, for such a file once it has been migrated | A `C2_2` soup of an `l_` seed may have its halves one above the other, as the first release had them |
+//! | 3 | | |
+
+use super::codes::period_and_cells;
+use super::plan::SoupSearch;
+use super::tally::Tally;
+use crate::analysis::objects::cluster_cache::ClusterCache;
+use crate::engine::Settings;
+use crate::error::Result;
+use crate::limits::Limits;
+use crate::rule::Rule;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(super) struct Version(pub u32);
+
+impl Version {
+    /// The version of a file that had none, once [`migrate`] has been applied.
+    pub const MIGRATED: Self = Self(2);
+    pub const CURRENT: Self = Self(3);
+
+    /// Whether each seed of a search is sure to mean the same soup in both versions.
+    pub fn has_soups_of(self, other: Self, search: &SoupSearch) -> bool {
+        self == other || !search.symmetry.has_halves_side_by_side(&search.prefix)
+    }
+}
+
+/// Brings the objects of a file without a version up to date: under a hexagonal rule, each gets its one code.
+pub(super) fn migrate(tally: &mut Tally, rule: &Rule) -> Result<()> {
+    /// An object with a longer period keeps its code, since running it could take minutes.
+    const LONGEST_PERIOD: u64 = 4096;
+    if !rule.is_hexagonal() || rule.alternates() || rule.states() > 2 {
+        return Ok(());
+    }
+    let mut cache = ClusterCache::new(rule, &Settings::default().pooled())?;
+    for (code, sightings) in std::mem::take(&mut tally.objects) {
+        let codes = match period_and_cells(&code, rule).filter(|&(period, _)| period <= LONGEST_PERIOD) {
+            Some((period, cells)) => cache.periodic(&cells, period, &Limits::default())?.map(|it| it.objects.clone()),
+            None => Some(vec![code.clone()]),
+        };
+        for code in codes.ok_or_else(|| super::codes::not_a_code(&code))? {
+            tally.add_sightings(code, sightings.clone())?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,113 @@
+//! A History or Super pattern without its marks.
+//!
+//! Every reader, save, edit and run keeps the marks. A question is about the live cells, and gets those from here.
+
+use super::overlay::Overlay;
+use super::value::Pattern;
+use crate::allowance::Allowance;
+use crate::error::{Error, Result};
+use crate::geometry::Area;
+use crate::rule::Grid;
+use crate::rule::states::{BOUNDARY, blocks_birth_beside_boundary, unmarked};
+
+impl Pattern {
+    /// The live cells of a History or Super pattern, under its two-state rule. They have the same future without the
+    /// trails and labels. Any other pattern is returned as it is.
+    ///
+    /// The boundary, state 6, kills its neighbours, so it stays. The result is then under a variant of the rule that
+    /// leaves no trails.
+    ///
+    /// ```
+    /// let marked: life::Pattern = "x = 5, y = 1, rule = LifeHistory\nBACEB!".parse()?;
+    /// assert_eq!(marked.without_marks()?, "b3o!".parse()?);
+    /// # Ok::<(), life::Error>(())
+    /// ```
+    pub fn without_marks(&self) -> Result<Self> {
+        let allowance = &Allowance::default();
+        if !self.rule().has_marks() {
+            return Ok(self.clone());
+        }
+        let boundary = self.boundary(allowance)?;
+        if boundary.is_empty() {
+            return self.live_cells(allowance);
+        }
+        let blockers = self.only(blocks_birth_beside_boundary, allowance)?.off_grid();
+        for offset in Area::within(1).points().filter(|_| !blockers.is_empty()) {
+            let beside = blockers.moved(&offset.map(Into::into), allowance)?;
+            // A neighbour across the joined edge of a grid is not looked at, and may be a boundary cell.
+            let crosses_an_edge = |grid: &Grid| beside.occupied_box().is_some_and(|bounds| !grid.holds(&bounds));
+            let may_touch = self.grid().is_some_and(|grid| grid.has_joined_edges() && crosses_an_edge(grid));
+            if may_touch || !beside.combined(&boundary, Overlay::Intersection, allowance)?.is_empty() {
+                let reason = "a mark beside the boundary can stop a birth; advance the pattern by one generation first";
+                return Err(Error::Unsupported(reason.into()));
+            }
+        }
+        self.with_states_mapped(unmarked, allowance)?.under(self.rule().without_trails(), allowance)
+    }
+
+    /// The pattern whose population and box are this one's in every generation, with as few states as that takes.
+    pub(crate) fn as_counted(&self) -> Result<Self> {
+        if self.rule().hides_marks() { self.without_marks() } else { Ok(self.clone()) }
+    }
+
+    /// The cells that the population counts now. Unlike [`as_counted`](Self::as_counted), it leaves out the boundary.
+    pub(crate) fn counted_cells(&self) -> Result<Self> {
+        if self.rule().hides_marks() { self.live_cells(&Allowance::default()) } else { Ok(self.clone()) }
+    }
+
+    /// The live cells alone, under the two-state rule. Without its boundary, the pattern may have another future.
+    pub(crate) fn live_cells(&self, allowance: &Allowance) -> Result<Self> {
+        if self.rule().has_marks() {
+            self.clone().under(self.rule().without_marks(), allowance)
+        } else {
+            Ok(self.clone())
+        }
+    }
+
+    /// The boundary cells alone. A rule without marks has none.
+    pub(crate) fn boundary(&self, allowance: &Allowance) -> Result<Self> {
+        if self.rule().has_marks() { self.only(|state| state == BOUNDARY, allowance) } else { Ok(self.blank()) }
+    }
+
+    /// The same pattern, with a population and a bounding box that count any marks.
+    pub(crate) fn counting_marks(&self) -> Self {
+        self.clone().with_rule(self.rule().counting_marks())
+    }
+
+    /// Like [`combined`](Self::combined), but the live cells come out as they would without marks: a mark on a dead cell
+    /// never covers a live cell, or counts as one.
+    pub(crate) fn overlaid(&self, other: &Self, overlay: Overlay, allowance: &Allowance) -> Result<Self> {
+        if !self.rule().has_marks() {
+            return self.combined(other, overlay, allowance);
+        }
+        let both = [self.off_grid(), other.off_grid().under(self.rule().clone(), allowance)?];
+        let layers = |parity: u8| -> Result<[Self; 2]> {
+            Ok([
+                both[0].only(|state| state % 2 == parity, allowance)?,
+                both[1].only(|state| state % 2 == parity, allowance)?,
+            ])
+        };
+        let ([our_marks, their_marks], [ours, theirs]) = (layers(0)?, layers(1)?);
+        let mut live = ours.combined(&theirs, overlay, allowance)?;
+        if matches!(overlay, Overlay::Xor) {
+            // Two live cells cancel even if their states differ.
+            live = live.combined(
+                &ours.combined(&theirs, Overlay::Intersection, allowance)?,
+                Overlay::Difference,
+                allowance,
+            )?;
+        }
+        let marks = our_marks.combined(&their_marks, overlay, allowance)?;
+        marks.combined(&live, Overlay::Union, allowance)?.with_grid(self.grid().copied())
+    }
+
+    /// Only the cells whose state `is_kept`.
+    fn only(&self, is_kept: impl Fn(u8) -> bool, allowance: &Allowance) -> Result<Self> {
+        self.with_states_mapped(|state| if is_kept(state) { state } else { 0 }, allowance)
+    }
+
+    /// The pattern with a `new_state` for each cell that is not empty.
+    pub(crate) fn with_states_mapped(&self, new_state: impl Fn(u8) -> u8, allowance: &Allowance) -> Result<Self> {
+        Ok(self.evolved(self.tree.mapped(self.tree.scale, new_state, allowance)?, self.generation().clone()))
+    }
+}

@@ -1,0 +1,77 @@
+//! What a History or Super rule has to do with its two-state rule.
+//!
+//! Under those rules the odd states are alive, and the even ones are *marks* on dead cells: trails and labels. A mark has
+//! no effect on the live cells, except for the boundary, state 6, which kills its neighbours.
+
+use super::states::{Definition, Family, Marking, StateRule};
+use super::value::Rule;
+
+impl Rule {
+    /// The states that a History, Super or Investigator rule adds.
+    pub(super) fn marking(&self) -> Option<Marking> {
+        match self.more.as_ref()?.definition {
+            Definition::Marked(marking) => Some(marking),
+            _ => None,
+        }
+    }
+
+    /// Whether this is a History or a Super rule. Investigator's states act on their neighbours, so they are no marks.
+    #[inline]
+    pub(crate) fn has_marks(&self) -> bool {
+        self.marking().is_some_and(|marking| marking.family != Family::Investigator)
+    }
+
+    /// Whether the population and the bounding box leave out the marks that this rule has.
+    #[inline]
+    pub(crate) fn hides_marks(&self) -> bool {
+        self.has_marks() && !self.counts_marks
+    }
+
+    /// Whether the population and the bounding box of a History or Super pattern count its marks. See
+    /// [`ReadOptions::with_all_states`](crate::format::ReadOptions::with_all_states).
+    pub fn counts_marks(&self) -> bool {
+        self.counts_marks
+    }
+
+    /// This rule, with a population and a bounding box that count any marks.
+    pub(crate) fn counting_marks(&self) -> Self {
+        Self { counts_marks: true, ..self.clone() }
+    }
+
+    /// The two-state rule that a History or Super rule extends. Any other rule is returned as it is.
+    pub(crate) fn without_marks(&self) -> Self {
+        let Some(marking) = self.marking().filter(|_| self.has_marks()) else {
+            return self.clone();
+        };
+        let name = self.to_string();
+        name[..name.len() - marking.family.ending().len()].parse().expect("the rule was made from that name")
+    }
+
+    /// For a History or Super rule, the variant in which cells die without a trail, so that only the boundary is left.
+    pub(crate) fn without_trails(&self) -> Self {
+        let marking = Marking { leaves_trails: false, ..self.marking().expect("the rule has marks") };
+        Self::of_table(self.table).with_states(StateRule::new(
+            self.to_string(),
+            self.states(),
+            Definition::Marked(marking),
+        ))
+    }
+
+    /// Whether the states of a pattern under this rule mean nothing under `next`, because they are marks and that rule has
+    /// no place for them. A rule file is trusted to have one, since many extend LifeHistory.
+    pub(crate) fn loses_marks_under(&self, next: &Self) -> bool {
+        let is_from_file = next.more.as_ref().is_some_and(|more| more.file.is_some());
+        self.has_marks() && !((next.has_marks() || is_from_file) && next.states() >= self.states())
+    }
+
+    /// The state that a cell gets when its pattern changes from this rule to `next`. A state that is lost becomes state 1,
+    /// but a mark on a dead cell becomes state 0.
+    pub(crate) fn state_under(&self, next: &Self, state: u8) -> u8 {
+        let exists = u32::from(state) < next.states();
+        match self.loses_marks_under(next) {
+            true if !(exists && next.has_marks()) => state % 2,
+            _ if exists => state,
+            _ => 1,
+        }
+    }
+}
