@@ -1,10 +1,10 @@
-//! Four rows to a register.
+//! The kernel's vector type for AVX2, which holds four rows of 64 cells in a register.
 
 use super::logic::Logic;
-use super::vector::{Job, Vector};
+use super::vector::{SimdRoutine, Vector};
 use std::arch::x86_64::*;
 
-/// Proof that this CPU has the instructions: `detect` is the only way to get one.
+/// Proof that this CPU has AVX2, POPCNT and BMI2: `detect` is the only way to get one.
 #[derive(Clone, Copy)]
 pub(super) struct Avx2(());
 
@@ -14,19 +14,20 @@ impl Avx2 {
             .then_some(Self(()))
     }
 
+    /// Runs a routine that is compiled with these instructions enabled.
     #[inline]
-    pub fn run<J: Job>(self, job: J) -> J::Output {
+    pub fn run<R: SimdRoutine>(self, routine: R) -> R::Output {
         #[target_feature(enable = "avx2,popcnt,bmi2")]
-        fn enabled<J: Job>(job: J) -> J::Output {
-            job.run::<Rows, 2, 1>()
+        fn enabled<R: SimdRoutine>(routine: R) -> R::Output {
+            routine.run::<Rows, 2, 1>()
         }
         // SAFETY: `self` exists only if `detect` found what `enabled` needs.
-        unsafe { enabled(job) }
+        unsafe { enabled(routine) }
     }
 }
 
-// SAFETY, for every block below: the type is private and only `Avx2::run` hands it to a job, so
-// the CPU has the instructions. Loads and stores check the slice's length first.
+// SAFETY, for every block below: the type is private and only `Avx2::run` hands it to a routine, so the CPU has the
+// instructions. Loads and stores check the slice's length first.
 #[derive(Clone, Copy)]
 struct Rows(__m256i);
 

@@ -1,10 +1,10 @@
-//! Eight rows to a register, with three-input gates.
+//! The kernel's vector type for AVX-512, which holds eight rows of 64 cells in a register and has three-input gates.
 
 use super::logic::{Logic, Total};
-use super::vector::{Job, Vector};
+use super::vector::{SimdRoutine, Vector};
 use std::arch::x86_64::*;
 
-/// Proof that this CPU has the instructions: `detect` is the only way to get one.
+/// Proof that this CPU has AVX-512 VL and BW, as well as what `Avx2` needs: `detect` is the only way to get one.
 #[derive(Clone, Copy)]
 pub(super) struct Avx512(());
 
@@ -16,19 +16,20 @@ impl Avx512 {
         .then_some(Self(()))
     }
 
+    /// Runs a routine that is compiled with these instructions enabled.
     #[inline]
-    pub fn run<J: Job>(self, job: J) -> J::Output {
+    pub fn run<R: SimdRoutine>(self, routine: R) -> R::Output {
         #[target_feature(enable = "avx512f,avx512vl,avx512bw,popcnt,bmi2")]
-        fn enabled<J: Job>(job: J) -> J::Output {
-            job.run::<Rows, 1, 1>()
+        fn enabled<R: SimdRoutine>(routine: R) -> R::Output {
+            routine.run::<Rows, 1, 1>()
         }
         // SAFETY: `self` exists only if `detect` found what `enabled` needs.
-        unsafe { enabled(job) }
+        unsafe { enabled(routine) }
     }
 }
 
-// SAFETY, for every block below: the type is private and only `Avx512::run` hands it to a job, so
-// the CPU has the instructions. Loads and stores check the slice's length first.
+// SAFETY, for every block below: the type is private and only `Avx512::run` hands it to a routine, so the CPU has the
+// instructions. Loads and stores check the slice's length first.
 #[derive(Clone, Copy)]
 struct Rows(__m512i);
 
@@ -42,7 +43,7 @@ impl Logic for Rows {
     #[inline(always)] fn majority(self, b: Self, c: Self) -> Self { Self(unsafe { _mm512_ternarylogic_epi64::<0xe8>(self.0, b.0, c.0) }) }
     #[inline(always)] fn select(self, set: Self, clear: Self) -> Self { Self(unsafe { _mm512_ternarylogic_epi64::<0xca>(self.0, set.0, clear.0) }) }
 
-    /// Three gates, found by trying all circuits of that size.
+    /// Computes Conway's rule in three ternary gates, which were found by trying all circuits of that size.
     #[inline(always)]
     fn life(self, total: Total<Self>) -> Self {
         let Total { one, two_a, two_b, four } = total;
@@ -57,7 +58,7 @@ impl Logic for Rows {
 #[rustfmt::skip]
 impl Vector for Rows {
     const LANES: usize = 8;
-    const HAS_WIDE_GATES: bool = true;
+    const HAS_THREE_INPUT_GATES: bool = true;
     #[inline(always)] fn splat(row: u64) -> Self { Self(unsafe { _mm512_set1_epi64(row as i64) }) }
     #[inline(always)] fn load(rows: &[u64]) -> Self { Self(unsafe { _mm512_loadu_si512(rows[..8].as_ptr().cast()) }) }
     #[inline(always)] fn store(self, rows: &mut [u64]) { unsafe { _mm512_storeu_si512(rows[..8].as_mut_ptr().cast(), self.0) } }

@@ -10,20 +10,20 @@
 //! [7]     row 7    row 15   row 23       row 63     `[0]` and `[7]` need a permute.
 //! ~~~
 //!
-//! So a lane is a *band* of eight rows. A block has eight bands, a tile six and a leaf four. Every
-//! instruction set uses this one layout.
+//! A lane therefore holds a *band* of eight consecutive rows. A block has eight bands, a tile six and a leaf four.
+//! Every instruction set uses this one layout.
 
 use bytemuck::{Pod, Zeroable};
 
-/// 64x64 cells: what the kernel holds while it steps.
+/// A bitmap of 64x64 cells, which is the unit that the kernel steps.
 pub(crate) type Block = [[u64; 8]; 8];
 
-/// The `count` lowest bits, for any count from 0 to 64.
+/// Returns a mask of the `count` lowest bits, for any count from 0 to 64.
 pub(crate) fn low_bits(count: i64) -> u64 {
     u64::MAX.checked_shr(64 - count as u32).unwrap_or(0)
 }
 
-/// The positions of the set bits, lowest first.
+/// Returns the positions of the set bits, lowest first.
 pub(crate) fn set_bits(mut word: u64) -> impl Iterator<Item = i64> {
     std::iter::from_fn(move || {
         let bit = (word != 0).then(|| word.trailing_zeros())?;
@@ -32,7 +32,7 @@ pub(crate) fn set_bits(mut word: u64) -> impl Iterator<Item = i64> {
     })
 }
 
-/// The stretches of set bits as start and length, lowest first.
+/// Returns the runs of consecutive set bits as (start, length), lowest first.
 pub(crate) fn set_runs(mut word: u64) -> impl Iterator<Item = (i64, i64)> {
     std::iter::from_fn(move || {
         let start = (word != 0).then(|| word.trailing_zeros())?;
@@ -42,7 +42,7 @@ pub(crate) fn set_runs(mut word: u64) -> impl Iterator<Item = (i64, i64)> {
     })
 }
 
-/// 32x32 cells: the smallest square of a tree.
+/// A bitmap of 32x32 cells, which is the smallest square of a quadtree.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C, align(16))]
 pub(crate) struct Leaf(pub [[u32; 4]; 8]);
@@ -65,7 +65,7 @@ impl Leaf {
         self.0[y % 8][y / 8]
     }
 
-    /// From the top.
+    /// Returns the rows in plain order, from top to bottom.
     pub fn rows(&self) -> [u32; 32] {
         std::array::from_fn(|y| self.row(y))
     }
@@ -85,12 +85,12 @@ impl Leaf {
         self.words().iter().fold(0, |any, word| any | word) == 0
     }
 
-    /// A bit for each column, and a bit for each row, that holds a live cell.
+    /// Returns `[columns, rows]`: masks with a bit set for each column, and for each row, that holds a live cell.
     pub fn shadows(&self) -> [u32; 2] {
         (0..32).fold([0, 0], |[columns, rows], y| [columns | self.row(y), rows | u32::from(self.row(y) != 0) << y])
     }
 
-    /// The leaf whose top-left cell is at (`x`, `y`) in the square that four leaves make.
+    /// Cuts a leaf out of the 64x64 square of four leaves (NW, NE, SW, SE), with its top-left cell at (`x`, `y`).
     #[inline(always)]
     pub fn within(quad: [&Self; 4], x: u32, y: usize) -> Self {
         Self::from_rows(|row| {
@@ -99,6 +99,7 @@ impl Leaf {
         })
     }
 
+    /// Combines two leaves row by row with a bitwise `operation`.
     #[inline(always)]
     pub fn merged(&self, other: &Self, operation: impl Fn(u32, u32) -> u32) -> Self {
         Self(std::array::from_fn(|k| std::array::from_fn(|lane| operation(self.0[k][lane], other.0[k][lane]))))
@@ -128,10 +129,10 @@ impl PartialEq for Leaf {
     }
 }
 
-/// Both halves of the full product: a quick way to mix two words.
+/// Mixes two words quickly for a hash: a folded multiply, which XORs the two halves of their 128-bit product.
 #[inline(always)]
 pub(crate) fn fold_product(a: u64, b: u64) -> u64 {
-    // WebAssembly has no such product, so the high halves get a plain one of their own.
+    // WebAssembly has no 128-bit product, so the high halves get a 64-bit multiplication of their own.
     if cfg!(target_family = "wasm") {
         return a.wrapping_mul(b) ^ a.rotate_left(32).wrapping_mul(b.rotate_left(32)).rotate_left(32);
     }
@@ -139,7 +140,7 @@ pub(crate) fn fold_product(a: u64, b: u64) -> u64 {
     product as u64 ^ (product >> 64) as u64
 }
 
-/// One step of the SplitMix64 generator from the state `state`.
+/// Returns the output of one step of the SplitMix64 generator from the state `state`.
 pub(crate) const fn split_mix(state: u64) -> u64 {
     let z = state.wrapping_add(0x9e37_79b9_7f4a_7c15);
     let z = (z ^ z >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
@@ -147,7 +148,7 @@ pub(crate) const fn split_mix(state: u64) -> u64 {
     z ^ z >> 31
 }
 
-/// Random odd words, which keep the mostly empty inputs of a hash away from zero.
+/// Random odd words that are XORed into the inputs of a hash. Inputs are mostly zero, which would zero the products.
 pub(crate) const SALTS: [u64; 16] = {
     let (mut salts, mut index) = ([0; 16], 0);
     while index < 16 {
@@ -157,29 +158,31 @@ pub(crate) const SALTS: [u64; 16] = {
     salts
 };
 
-/// Where two tiles differ: for each band of eight rows, from the top, a bit for each column.
+/// The difference between two tiles. For each band of eight rows, from the top, a word has a bit set for each column in
+/// which they differ.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct TileDifference(pub [u64; 6]);
 
 impl TileDifference {
     pub const NONE: Self = Self([0; 6]);
 
-    /// The columns that differ in any band.
+    /// Returns a mask of the columns that differ in any band.
     #[inline(always)]
     pub fn columns(self) -> u64 {
         self.0.iter().fold(0, |columns, band| columns | band)
     }
 }
 
-/// 48x48 cells: a block less the rim that eight generations spoil.
+/// A bitmap of 48x48 cells: the centre of a block that is still valid after eight generations.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub(crate) struct Tile(pub [[u64; 6]; 8]);
 
 impl Tile {
     pub const SIDE: i64 = 48;
-    /// The width of a block's rim, and so the most generations that one visit can run.
+    /// The width of a block's rim around its tile, and so the most generations that one call of the kernel can run.
     pub const HALO: i64 = 8;
+    /// The mask of the 48 bits of a row that are in use.
     pub const ROW: u64 = (1 << Self::SIDE) - 1;
     pub const EMPTY: Self = Self([[0; 6]; 8]);
 
@@ -208,13 +211,13 @@ impl Tile {
         self.changes_from(&Self::EMPTY) == TileDifference::NONE
     }
 
-    /// A bit for each column that holds a live cell.
+    /// Returns a mask with a bit set for each column that holds a live cell.
     #[inline]
     pub fn occupied_columns(&self) -> u64 {
         self.changes_from(&Self::EMPTY).columns()
     }
 
-    /// A bit for each row that holds a live cell.
+    /// Returns a mask with a bit set for each row that holds a live cell.
     #[inline]
     pub fn occupied_rows(&self) -> u64 {
         let TileDifference(bands) = self.changes_from(&Self::EMPTY);
@@ -222,6 +225,7 @@ impl Tile {
         (0..6).filter(|&band| bands[band] != 0).map(rows_of).sum()
     }
 
+    /// Combines two tiles row by row with a bitwise `operation`.
     #[inline(always)]
     pub fn merged(&self, other: &Self, operation: impl Fn(u64, u64) -> u64) -> Self {
         let mut merged = *self;

@@ -1,7 +1,7 @@
-//! Rules with states that have no bit-sliced form, stepped one cell at a time.
+//! Steps the multi-state rules that have no bit-sliced form, one cell at a time.
 //!
-//! At scale 3 a cell's state is a byte in its first row of bits. So the first register of a block is its 8x8
-//! cells in reading order, and the other seven are empty.
+//! These rules use scale 3, where a cell is 8x8 bits and its state is the byte in its first row. So the first register
+//! of a block holds all of its 8x8 cells in reading order, and the other seven are empty.
 #![allow(clippy::needless_range_loop)]
 
 use super::bits::{Block, Leaf, Tile, TileDifference};
@@ -10,16 +10,18 @@ use crate::rule::states::{Definition, Diagram, StateRule};
 use crate::rule::{Rule, TruthTable};
 use std::sync::Arc;
 
-/// A row of cells to a word.
+/// The 8x8 cells of a block: a word for each row, and in it a byte for each cell.
 type Rows = [u64; SIDE];
+/// The side of a block, in cells.
 const SIDE: usize = 8;
 
-/// The cells, and so many bytes after them that no offset in a byte needs a bounds check.
+/// The cells of a block as bytes, followed by enough padding that adding a `u8` offset needs no bounds check.
 type Bytes = [u8; SIDE * SIDE + 256];
 
+/// The kernel for a rule that is evaluated one cell at a time. Its methods match those of `Kernel`.
 pub(super) struct Cellwise {
     rule: Arc<StateRule>,
-    /// The two-state rule under marks.
+    /// The two-state rule on which a rule with marks (History or Super) is based.
     base: TruthTable,
 }
 
@@ -57,19 +59,20 @@ impl Cellwise {
             self.step_window(window, generations, None, &mut tile);
             tile
         });
-        // A visit is at most one generation long.
+        // A span is at most one generation here, so there are no states between `now` and `later`.
         Trace { now, ever: now.merged(&later, |now, later| now | later) }
     }
 
-    /// Runs up to two generations. It clears the spoilt rim, and after each generation the cells that `clip` lacks.
+    /// Runs up to two generations. Clears the rim, which is no longer valid, and after each generation also clears the
+    /// cells that are not set in `clip`.
     #[inline(always)]
     fn run(&self, rows: Rows, generations: u32, clip: Option<&Rows>) -> Rows {
         match &self.rule.definition {
             Definition::Diagram(diagram) if diagram.inputs.len() == 5 => {
-                run(rows, generations, clip, reader::<5>(diagram))
+                run(rows, generations, clip, diagram_evaluator::<5>(diagram))
             }
             Definition::Diagram(diagram) if diagram.inputs.len() == 9 => {
-                run(rows, generations, clip, reader::<9>(diagram))
+                run(rows, generations, clip, diagram_evaluator::<9>(diagram))
             }
             _ => run(rows, generations, clip, |bytes, corner| {
                 let square = std::array::from_fn(|place| bytes[corner + usize::from(offset(place))]);
@@ -79,15 +82,16 @@ impl Cellwise {
     }
 }
 
-/// From the north-west corner of a 3x3 square to a place in it.
+/// Returns the offset in bytes from the north-west corner of a 3x3 square to its cell number `place`.
 #[inline(always)]
 fn offset(place: usize) -> u8 {
     (place / 3 * SIDE + place % 3) as u8
 }
 
-/// The next state of a cell, given the corner of its square.
+/// Returns a function that evaluates a decision diagram: it takes the cells and the index of the north-west corner of a
+/// 3x3 square, and returns the next state of the square's centre.
 #[inline(always)]
-fn reader<const INPUTS: usize>(diagram: &Diagram) -> impl Fn(&Bytes, usize) -> u8 {
+fn diagram_evaluator<const INPUTS: usize>(diagram: &Diagram) -> impl Fn(&Bytes, usize) -> u8 {
     let offsets: [u8; INPUTS] = std::array::from_fn(|input| offset(diagram.inputs[input]));
     let (entries, root) = (&*diagram.entries, diagram.root);
     let mask = entries.len().checked_sub(1).expect("a diagram has a root");
@@ -113,6 +117,7 @@ fn run(mut rows: Rows, generations: u32, clip: Option<&Rows>, next: impl Fn(&Byt
     rows
 }
 
+/// Runs one generation on all cells that are at least `RIM` from the block's edge. The others become empty.
 #[inline(always)]
 fn step<const RIM: usize>(rows: &Rows, clip: Option<&Rows>, next: &impl Fn(&Bytes, usize) -> u8) -> Rows {
     let mut bytes: Bytes = [0; _];

@@ -1,4 +1,4 @@
-//! The kernel as the engines call it.
+//! [`Kernel`], the interface through which the engines step a rule of the 3x3 neighbourhood.
 
 use super::bits::{Block, Leaf, Tile, TileDifference};
 use super::cellwise::Cellwise;
@@ -16,32 +16,35 @@ use std::sync::Arc;
 #[derive(Clone)]
 pub(crate) struct Kernel {
     machine: Machine,
-    /// From an even and from an odd generation.
+    /// The two-state programs for steps from an even and from an odd generation. They differ only under B0.
     programs: [Program; 2],
-    /// With more than two states, this takes their place.
+    /// The stepper for a rule with more than two states. If present, it is used instead of `programs`.
     states: Option<Arc<States>>,
     scale: Scale,
 }
 
-/// What a call of the kernel is like, for choosing an engine.
+/// The class of a rule's kernel by its cost, which is used in choosing an engine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum KernelKind {
+    /// A two-state totalistic rule, which costs about as much as Life.
     LikeLife,
-    /// Two to seven times as many as Life has.
+    /// A bit-sliced rule that needs two to seven times as many gates as Life.
     ManyGates,
-    /// It takes about as long as Life's, for a few dozen cells.
+    /// A rule that is stepped a cell at a time. A call takes about as long as Life's, but covers only a few dozen
+    /// cells.
     Cellwise,
-    /// That of a wide rule, on bytes.
+    /// A rule with a neighbourhood wider than 3x3, which `RangedKernel` steps with a byte for each cell.
     Ranged,
 }
 
+/// The two ways to step a rule with more than two states.
 enum States {
     Generations(Generations),
     Other(Cellwise),
 }
 
 impl Kernel {
-    /// Uses `simd`, or else the best that the CPU has.
+    /// Compiles a rule for the instruction set `simd`, or for the best that the CPU has if that is `None`.
     pub fn new(rule: &Rule, simd: Option<Simd>) -> Result<Self> {
         assert!(!rule.is_wide(), "the backend was checked");
         let machine = Machine::new(simd)?;
@@ -72,7 +75,7 @@ impl Kernel {
         }
     }
 
-    /// As on a system that forbids new machine code.
+    /// Makes a kernel that generates no machine code, as on a system that forbids it.
     #[cfg(test)]
     pub fn interpreted(rule: &Rule, simd: Simd) -> Result<Self> {
         Ok(Self {
@@ -83,8 +86,8 @@ impl Kernel {
         })
     }
 
-    /// The centre of the square that four leaves make, up to 16 generations later. All such limits halve with
-    /// each step of the scale.
+    /// Steps the 64x64 square of four leaves by up to 16 generations, and returns its central leaf. This limit on the
+    /// generations, like those of the other methods, halves with each increment of the scale.
     #[inline]
     pub fn step_leaves(&self, quad: [&Leaf; 4], span: Span) -> Leaf {
         match self.states.as_deref() {
@@ -94,14 +97,15 @@ impl Kernel {
         }
     }
 
-    /// Steps a whole block of two states, of which a rim as wide as the span is spoilt unless it stays empty.
+    /// Steps a whole block under a two-state rule. A rim as many cells wide as the span has generations is invalid
+    /// afterwards, unless it stays empty throughout.
     pub fn step_block(&self, block: &Block, span: Span) -> Block {
         debug_assert!(self.states.is_none());
         self.machine.run(jobs::StepBlock { programs: &self.programs, block, span })
     }
 
-    /// Writes the centre of the window, up to 8 generations later, over `tile`, and returns how
-    /// the tile has changed. Cells that `clip` lacks are held dead.
+    /// Steps a window by up to 8 generations, overwrites `tile` with its centre, and returns how the tile has changed.
+    /// Cells that are not set in `clip` are held dead.
     #[inline(always)]
     pub fn step_window(&self, window: Window<'_>, span: Span, clip: Option<&Block>, tile: &mut Tile) -> TileDifference {
         match self.states.as_deref() {
@@ -111,8 +115,8 @@ impl Kernel {
         }
     }
 
-    /// The same, if the tile is already right but for the third of it on one side. Where half a window takes fewer
-    /// registers than a whole one, that is all it steps.
+    /// Does what `step_window` does, for a `tile` that is already correct except for the third of it on one `side`.
+    /// Only that half of the window is stepped, if half a window takes fewer registers than a whole one.
     #[inline]
     pub fn step_side(&self, window: Window<'_>, span: Span, side: Side, tile: &mut Tile) -> TileDifference {
         if self.machine.holds_eight_rows() || self.states.is_some() {
@@ -121,7 +125,7 @@ impl Kernel {
         self.machine.run(jobs::StepSide { programs: &self.programs, window, span, side, tile })
     }
 
-    /// The centre of the window now, and the union of its states through up to 8 generations.
+    /// Returns the centre of the window now, and the union of its states through a span of up to 8 generations.
     pub fn trace_window(&self, window: Window<'_>, span: Span) -> Trace {
         match self.states.as_deref() {
             None => self.machine.run(jobs::TraceWindow { rule: &self.programs, window, span }),
@@ -130,12 +134,13 @@ impl Kernel {
         }
     }
 
-    /// Runs plain code with this instruction set enabled, as far as it is inlined.
+    /// Runs ordinary Rust code with this kernel's instruction set enabled. Only code that gets inlined benefits.
     #[inline(always)]
     pub fn vectorised<T>(&self, code: impl FnOnce() -> T) -> T {
-        self.machine.run(jobs::Plain(code))
+        self.machine.run(jobs::RunClosure(code))
     }
 
+    /// Counts the cells that are not empty in some tiles.
     pub fn population(&self, tiles: &[Tile]) -> u64 {
         if self.scale != Scale::BIT {
             let population = |tile: &Tile| u64::from(self.scale.population(|y| tile.row(y), Tile::SIDE));

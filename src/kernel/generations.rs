@@ -1,7 +1,7 @@
-//! Generations, bit-sliced: the two-state rule decides which cells live, and a counter ages the others.
+//! Steps Generations rules, bit-sliced: the two-state rule decides which cells live, and a counter ages the others.
 //!
-//! A *plane* is one bit of every cell's state. Cells stay where they are in the block, so to make a plane is to shift
-//! some of the block's rows. At scale 1:
+//! A *plane* holds one bit of every cell's state. Cells keep their positions in the block, so a plane is made just by
+//! shifting some of the block's rows. At scale 1:
 //!
 //! ~~~text
 //! block    a0 a1 b0 b1        plane 0    a0 .. b0 ..      The dots are bits that mean nothing. Neighbours are
@@ -19,12 +19,15 @@ use super::step::{BitSliced, Registers, Span};
 use super::vector::Vector;
 use crate::rule::Rule;
 
+/// The kernel for a Generations rule.
 pub(super) struct Generations {
+    /// The two-state rule that decides births and survivals.
     base: Interpreted,
+    /// The highest state, after which a dying cell becomes empty.
     last_state: u8,
 }
 
-/// For each group of lanes, the rows of cells in a band.
+/// One bit plane of a block: for each group of lanes, a vector for each row of cells in a band.
 type Plane<V, const GROUPS: usize, const ROWS: usize> = [[V; ROWS]; GROUPS];
 
 impl Generations {
@@ -49,11 +52,11 @@ impl BitSliced for Generations {
     }
 }
 
-/// From the lowest bit of the states. A band of the block has `ROWS` rows of cells.
+/// A block as `BITS` bit planes, the lowest bit of the states first. A band of the block has `ROWS` rows of cells.
 struct Planes<V, const GROUPS: usize, const ROWS: usize, const BITS: usize>([Plane<V, GROUPS, ROWS>; BITS]);
 
 impl<V: Vector, const GROUPS: usize, const ROWS: usize, const BITS: usize> Planes<V, GROUPS, ROWS, BITS> {
-    /// Of a cell, in bits.
+    /// The side of a cell, in bits.
     const SIDE: usize = 8 / ROWS;
 
     #[inline(always)]
@@ -79,6 +82,7 @@ impl<V: Vector, const GROUPS: usize, const ROWS: usize, const BITS: usize> Plane
         planes.to_block()
     }
 
+    /// Splits a block into its planes.
     #[inline(always)]
     fn of(Registers(block): &Registers<V, GROUPS>) -> Self {
         let mut planes = [[[V::splat(0); ROWS]; GROUPS]; BITS];
@@ -108,7 +112,7 @@ impl<V: Vector, const GROUPS: usize, const ROWS: usize, const BITS: usize> Plane
         Registers(block)
     }
 
-    /// The cells in state 1.
+    /// Returns a plane of the cells that are in state 1.
     #[inline(always)]
     fn alive(&self) -> Plane<V, GROUPS, ROWS> {
         let mut alive = self.0[0];
@@ -118,7 +122,7 @@ impl<V: Vector, const GROUPS: usize, const ROWS: usize, const BITS: usize> Plane
         alive
     }
 
-    /// The west neighbours, the cells and the east neighbours of a row, where 0 is the row above the band.
+    /// Returns a row's west neighbours, its cells and its east neighbours. `row` 0 is the row above the band.
     #[inline(always)]
     fn columns(plane: &Plane<V, GROUPS, ROWS>, group: usize, row: usize) -> [V; 3] {
         let cells = match row {
@@ -135,6 +139,7 @@ impl<V: Vector, const GROUPS: usize, const ROWS: usize, const BITS: usize> Plane
         RowSum::of(west, cells, east)
     }
 
+    /// Applies a totalistic two-state rule to the plane of live cells.
     #[inline(always)]
     fn lives_by_count(alive: &Plane<V, GROUPS, ROWS>, outcomes: &[[u64; 2]; 10]) -> Plane<V, GROUPS, ROWS> {
         let outcomes = V::splat_each(outcomes);
@@ -151,6 +156,7 @@ impl<V: Vector, const GROUPS: usize, const ROWS: usize, const BITS: usize> Plane
         lives
     }
 
+    /// Applies any two-state rule to the plane of live cells, by running its circuit. `values` is scratch space.
     #[inline(always)]
     fn lives_by_circuit(
         alive: &Plane<V, GROUPS, ROWS>,
@@ -171,7 +177,8 @@ impl<V: Vector, const GROUPS: usize, const ROWS: usize, const BITS: usize> Plane
         circuit.run(&square, values)
     }
 
-    /// `lives` has what the two-state rule says of each cell, dying or not.
+    /// Advances every cell's state by a generation. `lives` is the two-state rule's result for each cell, and is
+    /// ignored for cells that are dying.
     #[inline(always)]
     fn age(&mut self, lives: &Plane<V, GROUPS, ROWS>, last_state: u8) {
         let mut last = [V::splat(0); BITS];
@@ -185,7 +192,8 @@ impl<V: Vector, const GROUPS: usize, const ROWS: usize, const BITS: usize> Plane
                     dying = dying.or(self.0[bit][group][row]);
                     not_last = not_last.or(self.0[bit][group][row].xor(last[bit]));
                 }
-                // One more for a birth, for a death, and for each cell that is dying already.
+                // Increment the state of each cell that is born, starts to die or is dying already. The last wraps to
+                // 0.
                 let mut carry = self.0[0][group][row].xor(lives[group][row]).or(dying);
                 for bit in 0..BITS {
                     let old = self.0[bit][group][row];

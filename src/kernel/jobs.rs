@@ -1,12 +1,13 @@
-//! What the engines ask of the kernel: gather a block, step it, and cut out the part still valid.
+//! The [`SimdRoutine`]s behind `Kernel`'s methods. Each gathers a block, steps it, and cuts out the part that is still
+//! valid.
 #![allow(clippy::needless_range_loop)]
 
 use super::bits::{Block, Leaf, Tile, TileDifference};
 use super::program::Program;
 use super::step::{BitSliced, Registers, Span};
-use super::vector::{Job, Vector};
+use super::vector::{SimdRoutine, Vector};
 
-/// The block that four leaves make.
+/// Joins four leaves into a block.
 #[inline(always)]
 pub(crate) fn block_of([nw, ne, sw, se]: [&Leaf; 4]) -> Block {
     let mut block = Block::default();
@@ -19,6 +20,7 @@ pub(crate) fn block_of([nw, ne, sw, se]: [&Leaf; 4]) -> Block {
     block
 }
 
+/// Cuts the central 32x32 cells out of a block.
 #[inline(always)]
 pub(crate) fn centre_leaf(block: &Block) -> Leaf {
     let mut leaf = Leaf::EMPTY;
@@ -30,21 +32,23 @@ pub(crate) fn centre_leaf(block: &Block) -> Leaf {
     leaf
 }
 
-/// A block in the north-west or the south-east corner of the square that four tiles make.
+/// A view of the 64x64 block in the north-west or the south-east corner of the 96x96 square of four tiles.
 #[derive(Clone, Copy)]
 pub(crate) struct Window<'a> {
-    /// North-west, north-east, south-west, south-east.
+    /// The tiles in the order north-west, north-east, south-west, south-east.
     pub tiles: [&'a Tile; 4],
+    /// Whether the block is in the north-west corner. If not, it is in the south-east one.
     pub in_north_west: bool,
 }
 
 impl Window<'_> {
+    /// Loads the window's block into registers.
     #[inline(always)]
     fn gather<V: Vector, const GROUPS: usize>(self) -> Registers<V, GROUPS> {
         if self.in_north_west { self.block_from::<V, GROUPS, 0>() } else { self.block_from::<V, GROUPS, 4>() }
     }
 
-    /// The block that starts `SKIP` times eight cells into the square, on both axes.
+    /// Loads the block that starts `8 * SKIP` cells into the square of tiles, on both axes.
     #[inline(always)]
     fn block_from<V: Vector, const GROUPS: usize, const SKIP: usize>(self) -> Registers<V, GROUPS> {
         let mut groups = [[V::splat(0); 8]; GROUPS];
@@ -56,6 +60,7 @@ impl Window<'_> {
         Registers(groups)
     }
 
+    /// Loads register `k` of one group of lanes of the block that `block_from` loads.
     #[inline(always)]
     fn register<V: Vector, const SKIP: usize>(self, k: usize, group: usize) -> V {
         let [nw, ne, sw, se] = self.tiles;
@@ -64,7 +69,7 @@ impl Window<'_> {
         west.or(east)
     }
 
-    /// The first row of each band.
+    /// Returns the first row of each of the block's bands.
     #[inline(always)]
     pub(super) fn first_rows(self) -> [u64; 8] {
         match self.in_north_west {
@@ -74,7 +79,8 @@ impl Window<'_> {
     }
 }
 
-/// A vector from `first` on, of the twelve rows that two tiles have for one register.
+/// Loads a vector from the twelve rows that two tiles, one above the other, have for one register. Its first lane is
+/// row `first` of the twelve.
 #[inline(always)]
 fn stacked<V: Vector>(north: &[u64; 6], south: &[u64; 6], first: usize) -> V {
     let mut lanes = [0; 8];
@@ -84,6 +90,7 @@ fn stacked<V: Vector>(north: &[u64; 6], south: &[u64; 6], first: usize) -> V {
     V::load(&lanes)
 }
 
+/// Cuts the central 48x48 cells out of a block.
 #[inline(always)]
 fn centre_tile<V: Vector, const GROUPS: usize>(mut block: Registers<V, GROUPS>) -> Tile {
     for rows in block.0.as_flattened_mut() {
@@ -96,13 +103,14 @@ fn centre_tile<V: Vector, const GROUPS: usize>(mut block: Registers<V, GROUPS>) 
     tile
 }
 
+/// The routine behind `Kernel::step_leaves`.
 pub(super) struct StepLeaves<'a, R> {
     pub rule: &'a R,
     pub quad: [&'a Leaf; 4],
     pub span: Span,
 }
 
-impl<R: BitSliced> Job for StepLeaves<'_, R> {
+impl<R: BitSliced> SimdRoutine for StepLeaves<'_, R> {
     type Output = Leaf;
 
     #[inline(always)]
@@ -111,13 +119,14 @@ impl<R: BitSliced> Job for StepLeaves<'_, R> {
     }
 }
 
+/// The routine behind `Kernel::step_block`.
 pub(super) struct StepBlock<'a> {
     pub programs: &'a [Program; 2],
     pub block: &'a Block,
     pub span: Span,
 }
 
-impl Job for StepBlock<'_> {
+impl SimdRoutine for StepBlock<'_> {
     type Output = Block;
 
     #[inline(always)]
@@ -126,6 +135,7 @@ impl Job for StepBlock<'_> {
     }
 }
 
+/// The routine behind `Kernel::step_window`.
 pub(super) struct StepWindow<'a, R> {
     pub rule: &'a R,
     pub window: Window<'a>,
@@ -134,7 +144,7 @@ pub(super) struct StepWindow<'a, R> {
     pub tile: &'a mut Tile,
 }
 
-impl<R: BitSliced> Job for StepWindow<'_, R> {
+impl<R: BitSliced> SimdRoutine for StepWindow<'_, R> {
     type Output = TileDifference;
 
     #[inline(always)]
@@ -156,7 +166,8 @@ pub(crate) enum Side {
 }
 
 impl Side {
-    /// The cells of a tile that come from the half of the window on this side: a third of them.
+    /// Returns a mask, for each band of a tile, of the third of the tile that this side's half of the window
+    /// determines.
     #[inline(always)]
     fn third(self) -> [u64; 6] {
         const ALL: u64 = Tile::ROW;
@@ -164,6 +175,7 @@ impl Side {
     }
 }
 
+/// The routine behind `Kernel::step_side`. The layout of half a block is shown at [`Registers`].
 pub(super) struct StepSide<'a> {
     pub programs: &'a [Program; 2],
     pub window: Window<'a>,
@@ -172,7 +184,7 @@ pub(super) struct StepSide<'a> {
     pub tile: &'a mut Tile,
 }
 
-impl Job for StepSide<'_> {
+impl SimdRoutine for StepSide<'_> {
     type Output = TileDifference;
 
     #[inline(always)]
@@ -192,7 +204,7 @@ impl Job for StepSide<'_> {
             }
         }
         let Registers(half) = self.programs.run(Registers(half), self.span, None);
-        // Outside the side's third, anything will do.
+        // Unfold the half into a whole block. Only the side's third is used, so the rest may hold anything.
         let lower_shift = if let Side::West = self.side { 32 } else { 0 };
         let upper_shift = if let Side::East = self.side { 32 } else { 0 };
         for group in 0..HALF {
@@ -214,21 +226,22 @@ impl Job for StepSide<'_> {
     }
 }
 
-/// The centre of a window through a span.
+/// A record of the centre of a window through a span of generations.
 pub(crate) struct Trace {
-    /// The cells that live at its start.
+    /// The cells that are alive at the start of the span.
     pub now: Tile,
-    /// The cells that live at any time in it.
+    /// The cells that are alive at any time in the span.
     pub ever: Tile,
 }
 
+/// The routine behind `Kernel::trace_window`.
 pub(super) struct TraceWindow<'a, R> {
     pub rule: &'a R,
     pub window: Window<'a>,
     pub span: Span,
 }
 
-impl<R: BitSliced> Job for TraceWindow<'_, R> {
+impl<R: BitSliced> SimdRoutine for TraceWindow<'_, R> {
     type Output = Trace;
 
     #[inline(always)]
@@ -247,9 +260,10 @@ impl<R: BitSliced> Job for TraceWindow<'_, R> {
     }
 }
 
-pub(super) struct Plain<F>(pub F);
+/// The routine behind `Kernel::vectorised`, which only calls a closure.
+pub(super) struct RunClosure<F>(pub F);
 
-impl<T, F: FnOnce() -> T> Job for Plain<F> {
+impl<T, F: FnOnce() -> T> SimdRoutine for RunClosure<F> {
     type Output = T;
 
     #[inline(always)]

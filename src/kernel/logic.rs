@@ -1,29 +1,33 @@
-//! Rules as boolean logic on many cells at once, for vector registers and shader text alike.
+//! Rules as boolean logic on many cells at once. The same code drives vector registers and writes the GPU's shader.
 
-/// A word of cells. The three-input gates have defaults for machines that lack them.
+/// A value with one bit for each of many cells, and the bitwise gates on it. The three-input gates have defaults for
+/// machines that lack them.
 pub(crate) trait Logic: Copy {
     fn and(self, other: Self) -> Self;
     fn or(self, other: Self) -> Self;
     fn xor(self, other: Self) -> Self;
-    /// `self & !other`.
+    /// Returns `self & !other`.
     fn and_not(self, other: Self) -> Self;
 
+    /// Returns the XOR of three inputs: the sum bit of a full adder.
     #[inline(always)]
     fn parity(self, b: Self, c: Self) -> Self {
         self.xor(b).xor(c)
     }
 
+    /// Returns the bits that are set in at least two of three inputs: the carry bit of a full adder.
     #[inline(always)]
     fn majority(self, b: Self, c: Self) -> Self {
         self.and(b).or(self.xor(b).and(c))
     }
 
+    /// Returns the bits of `set` where `self` is set, and those of `clear` elsewhere.
     #[inline(always)]
     fn select(self, set: Self, clear: Self) -> Self {
         set.xor(clear).and(self).xor(clear)
     }
 
-    /// Conway's rule for the cell `self`: a total of 3, or of 4 around a live cell.
+    /// Applies Conway's rule to the cells `self`. A cell lives if the total of all nine is 3, or is 4 and it is alive.
     #[inline(always)]
     fn life(self, total: Total<Self>) -> Self {
         let Total { one, two_a, two_b, four } = total;
@@ -40,7 +44,7 @@ impl<L: Logic, const N: usize> Logic for [L; N] {
     #[inline(always)] fn and_not(mut self, other: Self) -> Self { for k in 0..N { self[k] = self[k].and_not(other[k]); } self }
 }
 
-/// The sum of three cells in a row.
+/// The number of live cells among three in a row, in binary.
 #[derive(Clone, Copy)]
 pub(crate) struct RowSum<L> {
     pub one: L,
@@ -64,7 +68,8 @@ pub(crate) struct Total<L> {
 }
 
 impl<L: Logic> Total<L> {
-    /// Each even row and the next one have `a` and `b` in common, so that the compiler adds those once.
+    /// Adds three row sums. Callers order them with [`common_first`], so that an even row and the next one pass the
+    /// same `a` and `b`, and the compiler adds those only once.
     #[inline(always)]
     pub fn of([a, b, c]: [RowSum<L>; 3]) -> Self {
         Self {
@@ -75,7 +80,8 @@ impl<L: Logic> Total<L> {
         }
     }
 
-    /// Picks `outcomes[total][centre]`, each of which is all set or all clear.
+    /// Applies a totalistic rule: selects `outcomes[total][centre]` for each cell. Each outcome is all ones or all
+    /// zeros.
     #[inline(always)]
     pub fn choose(self, centre: L, outcomes: &[[L; 2]; 10]) -> L {
         let (two, carry) = (self.two_a.xor(self.two_b), self.two_a.and(self.two_b));
@@ -94,13 +100,13 @@ impl<L: Logic> Total<L> {
     }
 }
 
-/// The three rows around row `y`, beginning with the two that an even row and the next one have in common.
+/// Orders the three rows around row `y` so that the first two are those that an even row shares with the next row.
 #[inline(always)]
 pub(crate) fn common_first<T>(y: usize, above: T, middle: T, below: T) -> [T; 3] {
     if y.is_multiple_of(2) { [middle, below, above] } else { [above, middle, below] }
 }
 
-/// The sum of three cells in a row, in a code that takes fewer two-input gates than binary.
+/// The number of live cells among three in a row, in an encoding that takes fewer two-input gates than binary.
 ///
 /// ~~~text
 /// sum     0  1  2  3
@@ -114,8 +120,8 @@ pub(crate) struct CodedSum<L> {
 }
 
 impl<L: Logic> CodedSum<L> {
-    /// Conway's rule in 18 gates, of which 8 read only the common rows. A search by annealing found them, so
-    /// some wires have no meaning of their own.
+    /// Applies Conway's rule in 18 gates, of which 8 read only the shared rows `a` and `b`. The gates were found by
+    /// simulated annealing, so some intermediate values have no meaning of their own.
     #[inline(always)]
     pub fn life(centre: L, [a, b, c]: [Self; 3]) -> L {
         let both_odd = a.odd.and(b.odd);

@@ -1,16 +1,20 @@
-//! Looking up 64 cells at once, with AVX-512 VBMI. It beats the gates of a table that is nearly random.
+//! Steps a block by table lookup, 64 cells at once, with AVX-512 VBMI. This is faster than a circuit for a rule whose
+//! table is nearly random.
 
 use super::bits::Block;
 use super::simd::Machine;
 use crate::rule::TruthTable;
 use std::arch::x86_64::*;
 
-/// Bit `below` of byte `8 * above + middle` is the outcome, where each is a row of three with west as its
-/// lowest bit. There is one only if the CPU has the instructions.
+/// A rule's truth table, laid out to fit one register. Bit `below` of byte `8 * above + middle` is the outcome, where
+/// each of the three is a row of three cells with west as its lowest bit.
+///
+/// A value of this type exists only if the CPU has the instructions.
 #[derive(Clone)]
 pub(super) struct Lookup([u8; 64]);
 
 impl Lookup {
+    /// Returns `None` unless `machine` is AVX-512 and the CPU also has VBMI.
     pub fn new(table: &TruthTable, machine: Machine) -> Option<Self> {
         // A table's index has west as the highest bit of a row.
         let mirrored = |row: usize| row & 2 | row >> 2 | (row & 1) << 2;
@@ -27,7 +31,8 @@ impl Lookup {
     }
 }
 
-/// Spreads a row over 64 bytes, each with a cell and the two beside it, and looks them all up at once.
+/// Steps a block by one generation. Each row is spread over 64 bytes, each holding a cell and the two beside it, and
+/// all 64 outcomes are looked up at once.
 #[target_feature(enable = "avx512f,avx512bw,avx512vbmi")]
 fn step_by_lookup(block: &mut Block, lookup: &[u8; 64]) {
     let west_of_each: [u8; 64] = std::array::from_fn(|x| (x as u8).wrapping_sub(1));

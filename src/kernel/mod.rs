@@ -1,4 +1,16 @@
-//! Bit-sliced stepping of small squares, on the best instruction set that the CPU has.
+//! The kernel: bit-sliced stepping of small squares, on the best instruction set that the CPU has.
+//!
+//! ~~~text
+//! compiled      `Kernel`, which the engines call; `jobs` has the routines behind its methods
+//! bits, scale   the bitmaps (block, tile, leaf), and how they hold cells with more than two states
+//! simd, vector  the choice of instruction set, and the trait that each implements:
+//!               `portable`, `avx2`, `avx512`, `neon` and `simd128`
+//! step, logic   stepping a block under a two-state rule
+//! program       how one rule table is computed: by `circuit`, `machine_code` or `lookup`
+//! generations   Generations rules, bit-sliced
+//! cellwise      all other rules with more than two states, a cell at a time
+//! ranged        a separate kernel for neighbourhoods wider than 3x3
+//! ~~~
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;

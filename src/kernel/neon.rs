@@ -1,10 +1,10 @@
-//! Two rows to a register, with a bitwise select.
+//! The kernel's vector type for NEON, which holds two rows of 64 cells in a register and has a bitwise select.
 
 use super::logic::Logic;
-use super::vector::{Job, Vector};
+use super::vector::{SimdRoutine, Vector};
 use std::arch::aarch64::*;
 
-/// Proof that this CPU has the instructions: `detect` is the only way to get one.
+/// Proof that this CPU has NEON: `detect` is the only way to get one.
 #[derive(Clone, Copy)]
 pub(super) struct Neon(());
 
@@ -13,19 +13,20 @@ impl Neon {
         std::arch::is_aarch64_feature_detected!("neon").then_some(Self(()))
     }
 
+    /// Runs a routine that is compiled with NEON enabled.
     #[inline]
-    pub fn run<J: Job>(self, job: J) -> J::Output {
+    pub fn run<R: SimdRoutine>(self, routine: R) -> R::Output {
         #[target_feature(enable = "neon")]
-        fn enabled<J: Job>(job: J) -> J::Output {
-            job.run::<Rows, 4, 2>()
+        fn enabled<R: SimdRoutine>(routine: R) -> R::Output {
+            routine.run::<Rows, 4, 2>()
         }
         // SAFETY: `self` exists only if `detect` found what `enabled` needs.
-        unsafe { enabled(job) }
+        unsafe { enabled(routine) }
     }
 }
 
-// SAFETY, for every block below: the type is private and only `Neon::run` hands it to a job, so
-// the CPU has the instructions. Loads and stores check the slice's length first.
+// SAFETY, for every block below: the type is private and only `Neon::run` hands it to a routine, so the CPU has the
+// instructions. Loads and stores check the slice's length first.
 #[derive(Clone, Copy)]
 struct Rows(uint64x2_t);
 
@@ -42,7 +43,7 @@ impl Logic for Rows {
 #[rustfmt::skip]
 impl Vector for Rows {
     const LANES: usize = 2;
-    const HAS_WIDE_GATES: bool = true;
+    const HAS_THREE_INPUT_GATES: bool = true;
     #[inline(always)] fn splat(row: u64) -> Self { Self(unsafe { vdupq_n_u64(row) }) }
     #[inline(always)] fn load(rows: &[u64]) -> Self { Self(unsafe { vld1q_u64(rows[..2].as_ptr()) }) }
     #[inline(always)] fn store(self, rows: &mut [u64]) { unsafe { vst1q_u64(rows[..2].as_mut_ptr(), self.0) } }

@@ -1,11 +1,11 @@
-//! One row to a machine word, for any CPU.
+//! The kernel's vector type for any CPU: a plain `u64`, which holds one row of 64 cells.
 
 use super::logic::Logic;
-use super::vector::{Job, Vector};
+use super::vector::{SimdRoutine, Vector};
 
 #[inline(never)]
-pub(super) fn run<J: Job>(job: J) -> J::Output {
-    job.run::<u64, 8, 4>()
+pub(super) fn run<R: SimdRoutine>(routine: R) -> R::Output {
+    routine.run::<u64, 8, 4>()
 }
 
 #[rustfmt::skip]

@@ -1,4 +1,4 @@
-//! The quickest way that a machine has to compute one table.
+//! Chooses the fastest way to compute a rule's truth table on an instruction set, and caches the result.
 
 use super::circuit::{Circuit, RuleCircuit};
 use super::simd::Machine;
@@ -9,52 +9,57 @@ use crate::rule::TruthTable;
 use std::mem::Discriminant;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
+/// A truth table in a form that the kernel can run.
 #[derive(Clone)]
 pub(super) enum Program {
+    /// Conway's rule, whose gates are written out in the source.
     Life,
-    /// Any other table, on x86-64 with vectors.
+    /// Code generated at run time for any other table, on x86-64 with AVX2 or AVX-512.
     #[cfg(target_arch = "x86_64")]
     MachineCode(Arc<MachineCode>),
+    /// A table lookup with AVX-512 VBMI, for a table whose circuit is large.
     #[cfg(target_arch = "x86_64")]
     Lookup(Lookup),
     Interpreted(Interpreted),
 }
 
-/// Where there is no machine code.
+/// A program that needs no generated machine code.
 #[derive(Clone)]
 pub(super) enum Interpreted {
-    /// All set or all clear, by the total of nine and then by the centre.
+    /// The outcomes of a totalistic rule, indexed by the number of live cells among all nine and then by the centre
+    /// cell. Each is all ones or all zeros.
     Totalistic([[u64; 2]; 10]),
-    /// Any other table, one gate at a time.
+    /// The circuit of any other table, which is run one gate at a time.
     Circuit(Arc<Circuit>),
 }
 
 impl Program {
-    /// Analysis makes many engines for one rule, so the last few programs are kept.
+    /// Compiles a table, or takes its program from a process-wide cache, since analysis makes many engines for one
+    /// rule. The cache is emptied when it is full.
     pub fn new(table: &TruthTable, machine: Machine) -> Self {
-        const MOST_KEPT: usize = 64;
+        const CACHE_CAPACITY: usize = 64;
         type Key = (TruthTable, Discriminant<Machine>);
-        static KEPT: LazyLock<Mutex<Map<Key, Program>>> = LazyLock::new(Mutex::default);
+        static CACHE: LazyLock<Mutex<Map<Key, Program>>> = LazyLock::new(Mutex::default);
         if *table == TruthTable::LIFE {
             return Self::Life;
         }
         let key = (*table, std::mem::discriminant(&machine));
-        let lock = || KEPT.lock().unwrap_or_else(PoisonError::into_inner);
+        let lock = || CACHE.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(program) = lock().get(&key) {
             return program.clone();
         }
-        // Without the lock, which a `fork` in the meantime would leave locked for good.
+        // Compile without holding the lock: a `fork` in the meantime would leave it locked for good in the child.
         let program = Self::compile(table, machine);
-        let mut kept = lock();
-        if kept.len() == MOST_KEPT {
-            kept.clear();
+        let mut cached = lock();
+        if cached.len() == CACHE_CAPACITY {
+            cached.clear();
         }
-        kept.entry(key).or_insert(program).clone()
+        cached.entry(key).or_insert(program).clone()
     }
 
     #[cfg(target_arch = "x86_64")]
     fn compile(table: &TruthTable, machine: Machine) -> Self {
-        /// A lookup takes about as long as this many gates for each row.
+        /// A lookup takes about as long as this many gates for each row, so larger circuits are replaced by one.
         const GATES_PER_LOOKUP: usize = 110;
         if matches!(machine, Machine::Portable) {
             return Self::interpreted(table);
@@ -79,9 +84,10 @@ impl Program {
 }
 
 impl Interpreted {
+    /// Returns the interpreted form of a table, from the cache of programs if it can.
     pub fn new(table: &TruthTable) -> Self {
         match Program::new(table, Machine::Portable) {
-            Program::Interpreted(kept) => kept,
+            Program::Interpreted(cached) => cached,
             _ => Self::compile(table),
         }
     }

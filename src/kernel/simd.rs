@@ -1,6 +1,6 @@
-//! The choice of instruction set.
+//! The instruction sets that the kernel can use, their detection, and the dispatch to one of them.
 
-use super::vector::Job;
+use super::vector::SimdRoutine;
 use crate::error::{Error, Result, quoted};
 use std::fmt;
 use std::str::FromStr;
@@ -21,11 +21,11 @@ pub enum Simd {
     Simd128,
 }
 
-/// Slowest first.
+/// All instruction sets, slowest first.
 const ALL: [Simd; 5] = [Simd::Portable, Simd::Simd128, Simd::Neon, Simd::Avx2, Simd::Avx512];
 
 impl Simd {
-    /// Those that this CPU has, slowest first.
+    /// Returns the instruction sets that this CPU has, slowest first.
     pub fn available() -> impl Iterator<Item = Self> {
         ALL.into_iter().filter(|&simd| Machine::detect(simd).is_some())
     }
@@ -75,6 +75,7 @@ pub(super) enum Machine {
 }
 
 impl Machine {
+    /// Detects the `wanted` instruction set, or else the fastest that there is. Fails if the CPU lacks the wanted one.
     pub fn new(wanted: Option<Simd>) -> Result<Self> {
         let simd = wanted.or(Simd::available().last()).unwrap_or(Simd::Portable);
         Self::detect(simd).ok_or_else(|| {
@@ -85,7 +86,7 @@ impl Machine {
 
     fn detect(simd: Simd) -> Option<Self> {
         match simd {
-            // There it would only make the module larger.
+            // A WebAssembly build with `simd128` leaves the portable code out, as it would only make the module larger.
             Simd::Portable if !cfg!(target_feature = "simd128") => Some(Self::Portable),
             #[cfg(target_arch = "x86_64")]
             Simd::Avx2 => super::avx2::Avx2::detect().map(Self::Avx2),
@@ -99,7 +100,7 @@ impl Machine {
         }
     }
 
-    /// In one register.
+    /// Returns whether one register holds eight rows, as only AVX-512's does.
     #[inline(always)]
     pub fn holds_eight_rows(self) -> bool {
         match self {
@@ -109,19 +110,20 @@ impl Machine {
         }
     }
 
+    /// Runs the copy of a routine that is compiled for this instruction set.
     #[inline(always)]
-    pub fn run<J: Job>(self, job: J) -> J::Output {
+    pub fn run<R: SimdRoutine>(self, routine: R) -> R::Output {
         match self {
             Self::Portable if cfg!(target_feature = "simd128") => unreachable!("it is never detected"),
-            Self::Portable => super::portable::run(job),
+            Self::Portable => super::portable::run(routine),
             #[cfg(target_arch = "x86_64")]
-            Self::Avx2(machine) => machine.run(job),
+            Self::Avx2(machine) => machine.run(routine),
             #[cfg(target_arch = "x86_64")]
-            Self::Avx512(machine) => machine.run(job),
+            Self::Avx512(machine) => machine.run(routine),
             #[cfg(target_arch = "aarch64")]
-            Self::Neon(machine) => machine.run(job),
+            Self::Neon(machine) => machine.run(routine),
             #[cfg(target_feature = "simd128")]
-            Self::Simd128 => super::simd128::run(job),
+            Self::Simd128 => super::simd128::run(routine),
         }
     }
 }

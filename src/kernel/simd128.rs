@@ -1,18 +1,19 @@
-//! Two rows to a register of WebAssembly. A module is built with these instructions or without, so nothing is detected.
+//! The kernel's vector type for WebAssembly's `simd128`, which holds two rows of 64 cells in a register. A module is
+//! built either with these instructions or without them, so nothing is detected at run time.
 
 use super::logic::Logic;
-use super::vector::{Job, Vector};
+use super::vector::{SimdRoutine, Vector};
 use std::arch::wasm32::*;
 
 #[inline(never)]
-pub(super) fn run<J: Job>(job: J) -> J::Output {
-    job.run::<Rows, 4, 2>()
+pub(super) fn run<R: SimdRoutine>(routine: R) -> R::Output {
+    routine.run::<Rows, 4, 2>()
 }
 
 #[derive(Clone, Copy)]
 struct Rows(v128);
 
-// Its bitwise select is three instructions on x86-64, so the gates of two inputs serve better.
+// WebAssembly's bitwise select becomes three instructions on x86-64, so only two-input gates are used.
 #[rustfmt::skip]
 impl Logic for Rows {
     #[inline(always)] fn and(self, other: Self) -> Self { Self(v128_and(self.0, other.0)) }

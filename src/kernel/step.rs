@@ -1,8 +1,9 @@
-//! Stepping a block, written once for every vector type.
+//! Steps a block under a two-state rule. The code is written once, for every vector type.
 //!
-//! The block's own edges get wrong neighbours, so each generation spoils one more ring of cells.
-//! Everything here is inlined into the one function that enables an instruction set, and so uses
-//! plain loops: a closure that is not inlined would be compiled without it.
+//! Cells on the block's edges get wrong neighbours, so each generation invalidates one more ring of cells.
+//!
+//! Everything here is inlined into the one function that enables an instruction set. That is why it uses plain loops: a
+//! closure that is not inlined would be compiled without the instruction set.
 #![allow(clippy::needless_range_loop)]
 
 use super::bits::Block;
@@ -11,7 +12,8 @@ use super::logic::{CodedSum, RowSum, Total, common_first};
 use super::program::{Interpreted, Program};
 use super::vector::Vector;
 
-/// A stretch of generations, which under a B0 rule depends on where it starts.
+/// A number of generations to run, and whether the first is an odd one. That matters under a B0 rule, which alternates
+/// between two tables.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Span {
     pub generations: u32,
@@ -24,10 +26,10 @@ impl Span {
     }
 }
 
-/// A block in registers. Its eight lanes are cut into `GROUPS` vectors.
+/// A block, or half of one, in registers. Its lanes are split into `GROUPS` groups, each as wide as a vector.
 ///
-/// Half a block has four lanes. It is either 32 whole rows, or 32 columns *folded* so that the lower rows lie east
-/// of the upper ones. Both are stepped as folded, which changes only the spoilt rim of the former.
+/// Half a block has four lanes. It is either 32 whole rows, or 32 columns *folded* so that the lower rows lie east of
+/// the upper ones. Both kinds are stepped as if folded, which in the first kind affects only the invalid rim.
 ///
 /// ~~~text
 /// bit     0 .. 31     32 .. 63
@@ -40,7 +42,7 @@ pub(super) struct Registers<V, const GROUPS: usize>(pub [[V; 8]; GROUPS]);
 
 /// A rule that steps a block in registers.
 pub(super) trait BitSliced {
-    /// Runs the span, and after each generation clears what `clip` lacks.
+    /// Runs the span's generations, and after each one clears the cells that are not set in `clip`.
     fn run<V: Vector, const GROUPS: usize>(
         &self,
         block: Registers<V, GROUPS>,
@@ -49,7 +51,7 @@ pub(super) trait BitSliced {
     ) -> Registers<V, GROUPS>;
 }
 
-/// From an even and from an odd generation.
+/// A two-state rule, as its programs for steps from an even and from an odd generation.
 impl BitSliced for [Program; 2] {
     #[inline(always)]
     fn run<V: Vector, const GROUPS: usize>(
@@ -62,10 +64,11 @@ impl BitSliced for [Program; 2] {
     }
 }
 
-/// A rule that goes by how many cells are alive in each of three rows. Each such sum is two bits.
+/// A rule that depends only on the centre cell and on the number of live cells in each of the three rows around it.
 trait ByRowSums<V> {
+    /// Counts the live cells among each cell and the two beside it, as two bits in an encoding of the rule's choice.
     fn sum(row: V) -> [V; 2];
-    /// The sums are in the order of [`common_first`].
+    /// Returns the next state of the cells `centre`. The sums are in the order of [`common_first`].
     fn decide(&self, centre: V, sums: [[V; 2]; 3]) -> V;
 }
 
@@ -74,7 +77,7 @@ struct Conway;
 impl<V: Vector> ByRowSums<V> for Conway {
     #[inline(always)]
     fn sum(row: V) -> [V; 2] {
-        if V::HAS_WIDE_GATES {
+        if V::HAS_THREE_INPUT_GATES {
             return binary_sum(row);
         }
         // Where a cell differs from its western neighbour, that neighbour differs from its eastern one.
@@ -85,13 +88,14 @@ impl<V: Vector> ByRowSums<V> for Conway {
 
     #[inline(always)]
     fn decide(&self, centre: V, sums: [[V; 2]; 3]) -> V {
-        if V::HAS_WIDE_GATES {
+        if V::HAS_THREE_INPUT_GATES {
             return centre.life(binary_total(sums));
         }
         CodedSum::life(centre, sums.map(|[odd, mixed]| CodedSum { odd, mixed }))
     }
 }
 
+/// Any totalistic rule, as the outcomes that [`Total::choose`] takes.
 impl<V: Vector> ByRowSums<V> for [[V; 2]; 10] {
     #[inline(always)]
     fn sum(row: V) -> [V; 2] {
@@ -116,6 +120,7 @@ fn binary_total<V: Vector>(sums: [[V; 2]; 3]) -> Total<V> {
 }
 
 impl<V: Vector, const GROUPS: usize> Registers<V, GROUPS> {
+    /// Whether these registers hold only half a block.
     const IS_HALF: bool = GROUPS * V::LANES < 8;
 
     #[inline(always)]
@@ -180,6 +185,7 @@ impl<V: Vector, const GROUPS: usize> Registers<V, GROUPS> {
         self
     }
 
+    /// Runs one generation of a rule that depends on row sums.
     #[inline(always)]
     fn step_by_sums<R: ByRowSums<V>>(&mut self, rule: &R) {
         let mut first = [[V::splat(0); 2]; GROUPS];
@@ -188,11 +194,12 @@ impl<V: Vector, const GROUPS: usize> Registers<V, GROUPS> {
             (first[group], last[group]) = (R::sum(self.0[group][0]), R::sum(self.0[group][7]));
         }
         for group in 0..GROUPS {
-            let (before, after) = (Self::before(&last, group), Self::after(&first, group));
+            let (before, after) = (Self::group_above(&last, group), Self::group_below(&first, group));
             let (first, last, rows) = (first[group], last[group], &mut self.0[group]);
             let mut above = [last[0].lanes_before(before[0]), last[1].lanes_before(before[1])];
             let mut middle = first;
-            // Written out, since the compiler keeps a loop of this size and with it the rows in memory.
+            // Unrolled by hand: the compiler does not unroll a loop of this size, and would then keep the rows in
+            // memory.
             macro_rules! step_rows {
                 ($($k:literal above $below:expr),*) => {$(
                     let below = $below;
@@ -207,9 +214,10 @@ impl<V: Vector, const GROUPS: usize> Registers<V, GROUPS> {
         }
     }
 
-    /// Given something of each group's last row, that of the group above `group`.
+    /// Takes some vectors for each group, and returns those of the group above `group`, for reading its last row. The
+    /// first group wraps around to the last, which in half a block is also shifted across the fold.
     #[inline(always)]
-    fn before<const N: usize>(last: &[[V; N]; GROUPS], group: usize) -> [V; N] {
+    fn group_above<const N: usize>(last: &[[V; N]; GROUPS], group: usize) -> [V; N] {
         let mut before = last[(group + GROUPS - 1) % GROUPS];
         if group == 0 && Self::IS_HALF {
             for n in 0..N {
@@ -219,9 +227,10 @@ impl<V: Vector, const GROUPS: usize> Registers<V, GROUPS> {
         before
     }
 
-    /// Given something of each group's first row, that of the group below `group`.
+    /// Takes some vectors for each group, and returns those of the group below `group`, for reading its first row. The
+    /// last group wraps around to the first, which in half a block is also shifted across the fold.
     #[inline(always)]
-    fn after<const N: usize>(first: &[[V; N]; GROUPS], group: usize) -> [V; N] {
+    fn group_below<const N: usize>(first: &[[V; N]; GROUPS], group: usize) -> [V; N] {
         let mut after = first[(group + 1) % GROUPS];
         if group == GROUPS - 1 && Self::IS_HALF {
             for n in 0..N {
@@ -231,19 +240,20 @@ impl<V: Vector, const GROUPS: usize> Registers<V, GROUPS> {
         after
     }
 
-    /// Each group's rows, between the row above them and the row below.
+    /// Returns ten rows for each group: the row above its bands, their own eight, and the row below.
     #[inline(always)]
     fn bands(&self) -> [[V; BAND_ROWS + 2]; GROUPS] {
         let mut bands = [[V::splat(0); BAND_ROWS + 2]; GROUPS];
         for group in 0..GROUPS {
-            bands[group][0] = self.0[group][7].lanes_before(Self::before(&self.0, group)[7]);
+            bands[group][0] = self.0[group][7].lanes_before(Self::group_above(&self.0, group)[7]);
             bands[group][1..=BAND_ROWS].copy_from_slice(&self.0[group]);
-            bands[group][BAND_ROWS + 1] = self.0[group][0].lanes_after(Self::after(&self.0, group)[0]);
+            bands[group][BAND_ROWS + 1] = self.0[group][0].lanes_after(Self::group_below(&self.0, group)[0]);
         }
         bands
     }
 
-    /// Runs one gate at a time over eight registers, so that each is decoded once for all.
+    /// Runs one generation by interpreting a circuit. Each gate is applied to eight registers, to spread the cost of
+    /// decoding it.
     #[inline(always)]
     fn step_by_circuit(&mut self, circuit: &Circuit) {
         let bands = self.bands();

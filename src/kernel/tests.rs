@@ -1,4 +1,4 @@
-//! Every way to step a block, against the rule applied one cell at a time.
+//! Tests every way to step a block against the rule applied one cell at a time.
 
 use super::bits::{Block, Tile};
 use super::compiled::Kernel;
@@ -12,7 +12,7 @@ fn is_alive(block: &Block, x: usize, y: usize) -> bool {
     block[y % 8][y / 8] >> x & 1 != 0
 }
 
-/// Rules of every family, and the ones at which a search could stumble: no cell matters, or just one.
+/// Returns rules of every family, and edge cases for the circuit search: rules in which no cell matters, or just one.
 fn rules(rng: &mut Rng) -> Vec<String> {
     // Miri takes minutes to search for a large circuit.
     if cfg!(miri) {
@@ -38,7 +38,7 @@ fn rules(rng: &mut Rng) -> Vec<String> {
     rules
 }
 
-/// A random block shows each of the 512 squares about seven times, and each is stepped in one of eight rows of a band.
+/// A random block contains each of the 512 3x3 squares about seven times, in any of the eight rows of a band.
 #[test]
 fn every_instruction_set_follows_the_table_compiled_and_interpreted() {
     let rng = &mut Rng::with_seed(1);
@@ -88,7 +88,7 @@ fn a_side_of_a_window_gives_its_third_of_the_tile_and_leaves_the_rest() {
     }
 }
 
-/// Otherwise it would still be right, but several times as slow.
+/// A fallback to the interpreter would give correct results, so no other test sees it, but is several times as slow.
 #[cfg(target_arch = "x86_64")]
 #[test]
 fn no_rule_is_interpreted_where_there_are_vectors() {

@@ -1,15 +1,16 @@
-//! What an instruction set gives the kernel, and how work is compiled for each.
+//! The two traits that make the kernel generic over instruction sets: [`Vector`] is what an instruction set provides,
+//! and [`SimdRoutine`] is code that is compiled once for each.
 
 use super::logic::Logic;
 
 /// The lowest bit of each of a word's bytes.
 const LOW_BITS: u64 = u64::MAX / 0xff;
 
-/// A register of rows, each 64 cells wide.
+/// A SIMD register whose lanes each hold a row of 64 cells.
 pub(super) trait Vector: Logic {
     const LANES: usize;
-    /// Whether it has gates of three inputs, with which sums are cheapest in binary.
-    const HAS_WIDE_GATES: bool = false;
+    /// Whether the instruction set has three-input gates. With those, row sums are cheapest in binary.
+    const HAS_THREE_INPUT_GATES: bool = false;
     fn splat(row: u64) -> Self;
     /// Loads the first `LANES` rows.
     fn load(rows: &[u64]) -> Self;
@@ -17,9 +18,9 @@ pub(super) trait Vector: Logic {
     /// Moves the cells east, to higher bits.
     fn shift_left(self, bits: u32) -> Self;
     fn shift_right(self, bits: u32) -> Self;
-    /// Every lane takes the one before it, and the first takes the last of `previous`.
+    /// Moves each lane up by one: lane i gets lane i - 1, and the first lane gets the last lane of `previous`.
     fn lanes_before(self, previous: Self) -> Self;
-    /// Every lane takes the one after it, and the last takes the first of `next`.
+    /// Moves each lane down by one: lane i gets lane i + 1, and the last lane gets the first lane of `next`.
     fn lanes_after(self, next: Self) -> Self;
 
     #[inline(always)]
@@ -31,17 +32,17 @@ pub(super) trait Vector: Logic {
         vectors
     }
 
-    /// Sets bit `plane` of each byte whose own bit in `bits` is set.
+    /// Unpacks 32 bits into a bit plane: sets bit `plane` of byte i wherever bit i of `bits` is set.
     #[inline(always)]
     fn add_plane(bits: u32, plane: u32, bytes: &mut [u8; 32]) {
         for (bits, eight) in bits.to_le_bytes().into_iter().zip(bytes.as_chunks_mut().0) {
-            // Byte i keeps bit i of its copy, which the sum then carries into its top bit.
+            // Copy the bits to all eight bytes. Byte i keeps only bit i, which the addition carries into its top bit.
             let spread = ((u64::from(bits) * LOW_BITS) & 0x8040_2010_0804_0201) + 0x7f * LOW_BITS;
             *eight = (u64::from_le_bytes(*eight) | (spread >> 7 & LOW_BITS) << plane).to_le_bytes();
         }
     }
 
-    /// Bit `plane` of each byte.
+    /// Packs a bit plane: bit i of the result is bit `plane` of byte i.
     #[inline(always)]
     fn plane_of(bytes: &[u8; 32], plane: u32) -> u32 {
         // The product has the lowest bit of byte i as bit i of its top byte.
@@ -50,7 +51,7 @@ pub(super) trait Vector: Logic {
         bytes.as_chunks().0.iter().rfold(0, |higher, eight| higher << 8 | bits(eight))
     }
 
-    /// Each cell's neighbour to the west.
+    /// Returns each cell's neighbour to the west.
     #[inline(always)]
     fn west(self) -> Self {
         self.shift_left(1)
@@ -62,9 +63,11 @@ pub(super) trait Vector: Logic {
     }
 }
 
-/// Work to be compiled for each instruction set.
-pub(super) trait Job {
+/// A piece of code, with its arguments, that is generic over the vector type. `Machine::run` calls the copy of it that
+/// is compiled for the chosen instruction set.
+pub(super) trait SimdRoutine {
     type Output;
-    /// A block's eight lanes take `GROUPS` vectors, and half a block takes `HALF`, which is at least 1.
+    /// Runs the routine with the vector type `V`. A block's eight lanes take `GROUPS` vectors, and half a block takes
+    /// `HALF`, which is at least 1.
     fn run<V: Vector, const GROUPS: usize, const HALF: usize>(self) -> Self::Output;
 }

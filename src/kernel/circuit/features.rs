@@ -1,14 +1,17 @@
-//! What the rules of a family can tell of the nine cells.
+//! The fixed first stage of a rule's circuit: the properties of the nine cells on which a family of rules can depend.
 //!
-//! A *feature* is a wire that the search may read. A family's features sort the 512 squares into a few classes, so
-//! the search has less to tell apart. They overlap, and those that go unread cost nothing. Gates that read one row
-//! serve three rows of a band, and gates that read the middle and the lower row serve two.
+//! A *feature* is a wire that the search may read. A family's features sort the 512 3x3 squares into a few classes, so
+//! the search has fewer cases to distinguish. Features are redundant, and those that are never read cost nothing.
+//!
+//! Neighbouring rows of a band share gates: a gate that reads one row of the square serves three rows of the band, and
+//! a gate that reads only the middle and the lower row serves two.
 
 use crate::kernel::logic::Logic;
 
-/// By row and column.
+/// A 3x3 square of cells, indexed by row and then by column.
 pub(super) type Square<L> = [[L; 3]; 3];
 
+/// A family of rules that have the same features.
 #[derive(Clone, Copy)]
 pub(super) enum Family {
     Totalistic,
@@ -18,6 +21,7 @@ pub(super) enum Family {
 }
 
 impl Family {
+    /// All families, in the order in which the search tries them: narrowest first.
     pub const ALL: [Self; 4] = [Self::Totalistic, Self::Hexagonal, Self::Isotropic, Self::Any];
 
     pub fn features<L: Logic>(self, square: Square<L>) -> Vec<L> {
@@ -32,13 +36,13 @@ impl Family {
     }
 }
 
-/// How many of three cells are alive.
+/// The number of live cells among three.
 #[derive(Clone, Copy)]
 struct Triple<L> {
     odd: L,
-    /// One or two.
+    /// Set if one or two cells are alive.
     mixed: L,
-    /// Two or three.
+    /// Set if two or three cells are alive.
     most: L,
 }
 
@@ -50,12 +54,12 @@ impl<L: Logic> Triple<L> {
     }
 }
 
-/// The sum of two numbers of two bits, with the wires inside the adder.
+/// The sum of two 2-bit numbers (`one`, `two` and `four`), along with the adder's internal wires.
 struct Sum<L> {
     one: L,
-    /// These two weigh two each.
+    /// The carry of the low bits, and the XOR of the high bits. Each weighs two.
     twos: [L; 2],
-    /// Both numbers had their upper bit.
+    /// Set if both numbers have their high bit set.
     both_twos: L,
     two: L,
     four: L,
@@ -74,12 +78,12 @@ impl<L: Logic> Sum<L> {
     }
 }
 
-/// How many of all nine cells are alive.
+/// The number of live cells among all nine, as two additions.
 struct Count<L> {
     above: Triple<L>,
-    /// Of the middle and the lower row.
+    /// The sum of the middle and the lower row.
     pair: Sum<L>,
-    /// Of `above` and the two low bits of `pair`.
+    /// The sum of `above` and the two low bits of `pair`.
     rest: Sum<L>,
 }
 
@@ -90,7 +94,8 @@ impl<L: Logic> Count<L> {
         Self { above, rest: Sum::of([pair.one, pair.two], [above.odd, above.most]), pair }
     }
 
-    /// Rules of wider families are mostly near a totalistic one, so these help there too.
+    /// Returns the three low bits of the count. Most rules of the wider families are close to a totalistic one, so
+    /// these features help there too.
     fn low_bits(&self) -> Vec<L> {
         vec![self.rest.one, self.rest.two, self.rest.four.xor(self.pair.four)]
     }
@@ -107,7 +112,7 @@ fn hexagonal<L: Logic>([[nw, n, _], [w, _, e], [_, s, se]]: Square<L>) -> Vec<L>
     [vec![upper.odd, upper.mixed, upper.most, lower.odd, lower.mixed, lower.most], sum.features()].concat()
 }
 
-/// The four edge cells or the four corner cells, however they are turned.
+/// The arrangement of the four edge cells, or of the four corner cells, up to rotation and reflection.
 struct Ring<L> {
     odd: L,
     /// Some live cell has a dead one opposite.
@@ -120,7 +125,7 @@ struct Ring<L> {
 }
 
 impl<L: Logic> Ring<L> {
-    /// From the two pairs of opposite cells.
+    /// Computes the arrangement from the two pairs of opposite cells.
     fn of([a, b]: [L; 2], [c, d]: [L; 2]) -> Self {
         Self {
             odd: a.xor(b).xor(c.xor(d)),
@@ -136,7 +141,8 @@ impl<L: Logic> Ring<L> {
     }
 }
 
-/// Each ring alone, and three facts of how they lie to each other, which tell all of Hensel's letters apart.
+/// Returns the features of an isotropic rule: those of the edge cells, those of the corner cells, and three that say
+/// how the two rings lie relative to each other. Together they distinguish all of Hensel's letters.
 fn isotropic<L: Logic>([[nw, n, ne], [w, _, e], [sw, s, se]]: Square<L>) -> Vec<L> {
     let edges = Ring::of([w, e], [n, s]);
     let corners = Ring::of([nw, se], [ne, sw]);

@@ -1,12 +1,12 @@
-//! The fewest gates, up to three, that give wanted values in up to 64 cases.
+//! Finds the smallest circuit of up to three gates that gives the wanted output in up to 64 cases.
 //!
-//! A word holds a wire's value in each case. A *term* is a wire, or one gate on two wires. An answer is a term,
-//! or one more gate on two terms. The second term of such a pair is looked up, not searched for.
+//! A `u64` holds a wire's value in each case. A *term* is a wire, or one gate on two wires. An answer is a term, or one
+//! more gate on two terms. The second term of such a pair is looked up among those already tried, not searched for.
 
 use super::gates::{Operation, Wire};
 use crate::collections::Map;
 
-/// A wire, or its opposite.
+/// A wire, or its negation.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Literal {
     pub wire: Wire,
@@ -21,10 +21,11 @@ impl std::ops::Not for Literal {
     }
 }
 
+/// A wire or one gate on two wires, possibly negated.
 #[derive(Clone, Copy)]
 pub(super) struct Term {
     pub first: Wire,
-    /// With its second operand.
+    /// The gate's operation and its second operand, or `None` if the term is just the wire `first`.
     pub gate: Option<(Operation, Wire)>,
     pub is_inverted: bool,
 }
@@ -39,6 +40,7 @@ impl Term {
     }
 }
 
+/// A circuit that gives the wanted output: a term, or one gate on two terms.
 #[derive(Clone, Copy)]
 pub(super) enum Fit {
     Term(Term),
@@ -56,23 +58,27 @@ impl Fit {
     }
 }
 
-/// The lists of a fit, which are kept for their allocations.
+/// The state of a search for a [`Fit`]. It is reused from one search to the next to keep its allocations.
 #[derive(Default)]
 pub(super) struct Fitter {
-    /// A bit for each case.
+    /// A mask with a bit set for each case.
     cases: u64,
+    /// The wanted output in each case.
     wanted: u64,
-    /// The first term that has each value. All are turned so as to be clear in the first case.
+    /// The first term that was found for each value. Terms are normalised: negated if need be, to be 0 in the first
+    /// case.
     terms: Map<u64, Term>,
-    /// The terms that are set wherever `wanted` is, and those that are set wherever it is not.
+    /// The candidates for an AND: the terms that are set wherever `wanted` is, and those that are set wherever it is
+    /// not.
     covers: [Vec<(u64, Term)>; 2],
     best: Option<Fit>,
-    /// How many terms all fits have tried.
+    /// The number of terms tried in all searches so far, as a measure of work.
     pub terms_tried: usize,
 }
 
 impl Fitter {
-    /// `wires` come with their values. Of equal answers, one from early wires wins.
+    /// Returns the smallest circuit over `wires` whose value is `wanted` in all `cases`, or `None` if it finds none.
+    /// Each wire comes with its value in each case. Of equally small circuits, one from earlier wires wins.
     pub fn fit(&mut self, wires: &[(Wire, u64)], cases: u64, wanted: u64) -> Option<Fit> {
         (self.cases, self.wanted, self.best) = (cases, wanted, None);
         self.terms.clear();
@@ -96,19 +102,20 @@ impl Fitter {
         self.best
     }
 
-    /// Pairs a term with all earlier ones. False if one of those has the same value, or the opposite one.
+    /// Tries a term alone and paired with each earlier one. Returns false, and does nothing more, if an earlier term
+    /// has the same value or the negated one.
     #[inline]
     fn try_term(&mut self, value: u64, term: Term) -> bool {
         self.terms_tried += 1;
         let cases = self.cases;
-        let turned = |value: u64| if value & 1 == 0 { value } else { value ^ cases };
-        if self.terms.try_insert(turned(value), term.inverted_if(value & 1 != 0)).is_err() {
+        let normalised = |value: u64| if value & 1 == 0 { value } else { value ^ cases };
+        if self.terms.try_insert(normalised(value), term.inverted_if(value & 1 != 0)).is_err() {
             return false;
         }
         let difference = value ^ self.wanted;
-        if turned(difference) == 0 {
+        if normalised(difference) == 0 {
             self.propose(Fit::Term(term.inverted_if(difference != 0)));
-        } else if let Some(&other) = self.terms.get(&turned(difference)) {
+        } else if let Some(&other) = self.terms.get(&normalised(difference)) {
             self.propose(Fit::Xor([term, other.inverted_if(difference & 1 != 0)]));
         }
         for (side, covered) in [self.wanted, self.wanted ^ cases].into_iter().enumerate() {
@@ -125,6 +132,7 @@ impl Fitter {
         true
     }
 
+    /// Keeps `fit` if it has fewer gates than the best so far.
     fn propose(&mut self, fit: Fit) {
         if self.best.is_none_or(|best| fit.gates() < best.gates()) {
             self.best = Some(fit);

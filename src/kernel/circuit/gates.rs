@@ -1,4 +1,4 @@
-//! Circuits of two-input gates.
+//! Circuits of two-input gates, and a builder for them.
 //!
 //! ~~~text
 //! wire    0 .. inputs - 1    inputs     inputs + 1   ...
@@ -9,10 +9,11 @@ use crate::collections::Map;
 use crate::kernel::logic::Logic;
 use std::cell::RefCell;
 
+/// The index of a value in a circuit: an input, or the output of a gate.
 pub(crate) type Wire = usize;
 
-/// The gates that every instruction set has. None makes a one of two zeros, and no table needs that:
-/// rules with B0 are stored as tables without it.
+/// The gates that every instruction set has. None gives 1 for two inputs of 0, and no table needs that, since rules
+/// with B0 are stored as tables without it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Operation {
     And,
@@ -48,23 +49,24 @@ pub(crate) struct Circuit {
 }
 
 impl Circuit {
-    /// `None` for an input.
+    /// Returns the gate that drives a wire, or `None` if the wire is an input.
     pub fn gate_of(&self, wire: Wire) -> Option<Gate> {
         wire.checked_sub(self.inputs).map(|number| self.gates[number])
     }
 
-    /// The first output. `values` is any list to work in.
+    /// Evaluates the circuit and returns its first output. `values` is scratch space.
     #[inline(always)]
     pub fn run<L: Logic>(&self, inputs: &[L], values: &mut Vec<L>) -> L {
         values.clear();
         values.extend_from_slice(inputs);
-        self.run_on(values);
+        self.evaluate_remaining(values);
         values[self.outputs[0]]
     }
 
-    /// Given the values of the first wires, adds those of the others.
+    /// Takes the values of the first wires, which must include all inputs, and appends the values of the remaining
+    /// ones.
     #[inline(always)]
-    pub(super) fn run_on<L: Logic>(&self, values: &mut Vec<L>) {
+    pub(super) fn evaluate_remaining<L: Logic>(&self, values: &mut Vec<L>) {
         let gates = &self.gates[values.len() - self.inputs..];
         values.reserve(gates.len());
         for &Gate { operation, operands: [a, b] } in gates {
@@ -73,18 +75,20 @@ impl Circuit {
     }
 }
 
-/// A circuit that is being built. It never has one gate twice.
+/// Builds a circuit gate by gate. Identical gates are stored once (hash consing).
 #[derive(Clone)]
-pub(super) struct Draft {
+pub(super) struct CircuitBuilder {
     pub circuit: Circuit,
+    /// The output wire of each gate so far.
     wires: Map<Gate, Wire>,
 }
 
-impl Draft {
+impl CircuitBuilder {
     pub fn new(inputs: usize) -> Self {
         Self { circuit: Circuit { inputs, gates: Vec::new(), outputs: Vec::new() }, wires: Map::default() }
     }
 
+    /// Returns the output wire of a gate, which is added unless it already exists.
     pub fn gate(&mut self, operation: Operation, a: Wire, b: Wire) -> Wire {
         let operands = if operation == Operation::AndNot { [a, b] } else { [a.min(b), a.max(b)] };
         let Circuit { inputs, gates, .. } = &mut self.circuit;
@@ -94,7 +98,8 @@ impl Draft {
         })
     }
 
-    /// Only the gates that the outputs need. Each comes as late as it can, so that few values are alive at once.
+    /// Returns a circuit of only the gates that `outputs` need. Each gate comes as late as it can, so that few values
+    /// are live at once.
     pub fn finish(&self, outputs: &[Wire]) -> Circuit {
         let Circuit { inputs, gates, .. } = &self.circuit;
         let mut finished = Circuit { inputs: *inputs, gates: Vec::new(), outputs: Vec::new() };
@@ -103,6 +108,8 @@ impl Draft {
         finished
     }
 
+    /// Copies the gate of `wire` into `to`, after the gates that it reads, and returns its wire there. `new_wires` maps
+    /// the wires that have been copied already.
     fn copy(&self, wire: Wire, to: &mut Circuit, new_wires: &mut [Option<Wire>]) -> Wire {
         if let Some(new_wire) = new_wires[wire] {
             return new_wire;
@@ -114,20 +121,20 @@ impl Draft {
     }
 }
 
-/// A wire of a draft, so that gates can be written as logic.
+/// A wire in a [`CircuitBuilder`]. It implements [`Logic`] by adding gates, so generic code can build a circuit.
 #[derive(Clone, Copy)]
 pub(super) struct Signal<'a> {
-    draft: &'a RefCell<Draft>,
+    builder: &'a RefCell<CircuitBuilder>,
     pub wire: Wire,
 }
 
 impl<'a> Signal<'a> {
-    pub fn input(draft: &'a RefCell<Draft>, wire: Wire) -> Self {
-        Self { draft, wire }
+    pub fn input(builder: &'a RefCell<CircuitBuilder>, wire: Wire) -> Self {
+        Self { builder, wire }
     }
 
     fn gate(self, operation: Operation, other: Self) -> Self {
-        Self { wire: self.draft.borrow_mut().gate(operation, self.wire, other.wire), ..self }
+        Self { wire: self.builder.borrow_mut().gate(operation, self.wire, other.wire), ..self }
     }
 }
 

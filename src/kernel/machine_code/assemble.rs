@@ -1,18 +1,19 @@
-//! Giving instructions their registers. When none is free, the value that is needed last moves to memory.
+//! Register allocation for a band's instructions. When no register is free, the value whose next use is furthest away
+//! is spilled to memory (Belady's algorithm).
 
-use super::encode::{Place, Width, Writer};
+use super::encode::{Location, Width, Writer};
 use super::select::{Action, Instruction, instructions, ternary_table};
 use crate::kernel::circuit::{COLUMNS, Circuit, Operation, Wire};
 
-/// Room for the values that find no register. A random table needs less.
+/// The number of spill slots in memory, for values that have no register. Even a random table needs fewer.
 pub(super) const MOST_SPILLS: usize = 96;
 
-/// `None` if it needs more than [`MOST_SPILLS`].
+/// Returns the machine code for a band's circuit, or `None` if it needs more than [`MOST_SPILLS`] spill slots.
 pub(super) fn assemble(band: &Circuit, width: Width) -> Option<Vec<u8>> {
     let instructions = instructions(band, width);
     let mut values = vec![Value::default(); band.inputs + band.gates.len()];
     for row in 0..band.inputs / COLUMNS {
-        values[row * COLUMNS + 1].memory = Some(Place::Row(row));
+        values[row * COLUMNS + 1].memory = Some(Location::Row(row));
     }
     for (position, instruction) in instructions.iter().enumerate().rev() {
         instruction.operands.iter().for_each(|&operand| values[operand].reads.push(position));
@@ -21,48 +22,52 @@ pub(super) fn assemble(band: &Circuit, width: Width) -> Option<Vec<u8>> {
         band,
         writer: Writer::new(width),
         values,
-        holders: vec![None; width.registers()],
+        wire_in_register: vec![None; width.registers()],
         free_spills: (0..MOST_SPILLS).rev().collect(),
     };
     instructions.into_iter().try_for_each(|instruction| assembler.add(instruction))?;
     Some(assembler.writer.finish())
 }
 
-/// Where a wire's value is.
+/// The current location of a wire's value, and its remaining uses.
 #[derive(Clone, Default)]
 struct Value {
     register: Option<usize>,
-    memory: Option<Place>,
-    /// The positions of the instructions that have yet to read it, the next one last.
+    memory: Option<Location>,
+    /// The positions of the instructions that have yet to read the value, with the next one last.
     reads: Vec<usize>,
 }
 
+/// Assigns registers to instructions, one at a time, and writes their code.
 struct Assembler<'a> {
     band: &'a Circuit,
     writer: Writer,
+    /// The state of each wire, indexed by wire.
     values: Vec<Value>,
-    /// The wire in each register.
-    holders: Vec<Option<Wire>>,
+    /// The wire that each register holds, if any.
+    wire_in_register: Vec<Option<Wire>>,
     free_spills: Vec<usize>,
 }
 
 impl Assembler<'_> {
+    /// Writes one instruction, with the loads and spills that it needs. Returns `None` if the spill slots run out.
     fn add(&mut self, Instruction { action, mut operands, result }: Instruction) -> Option<()> {
-        // Only the last operand may be in memory. A ternary overwrites its first, which is best one that ends here.
+        // Only the last operand may be in memory. A ternary instruction overwrites its first operand, so that should be
+        // one that is not read again.
         match action {
             Action::Gate(Operation::AndNot) => operands.reverse(),
             _ => operands.sort_by_key(|&wire| (self.values[wire].register.is_none(), self.values[wire].reads.len())),
         }
         let first = if action == Action::Ternary { self.copy_of(operands[0])? } else { self.in_register(operands[0])? };
-        // A copy is nobody's value yet, but must not be given away.
-        let held = self.holders[first].replace(operands[0]);
+        // A copy belongs to no wire yet, so reserve its register while the second operand is loaded.
+        let held = self.wire_in_register[first].replace(operands[0]);
         let second = if action == Action::Ternary { self.in_register(operands[1])? } else { first };
-        let last = self.place(operands[operands.len() - 1]);
-        self.holders[first] = held;
+        let last = self.location(operands[operands.len() - 1]);
+        self.wire_in_register[first] = held;
         operands.iter().for_each(|&operand| self.note_read(operand));
 
         if let Action::Store(row) = action {
-            self.writer.copy(Place::NextRow(row), Place::Register(first));
+            self.writer.copy(Location::NextRow(row), Location::Register(first));
         } else {
             let target = if action == Action::Ternary { first } else { self.free_register()? };
             match action {
@@ -74,21 +79,23 @@ impl Assembler<'_> {
             }
             self.hold(result, target);
         }
-        // Not before now, or making room for the result could overwrite an operand.
+        // Spill slots are freed only now. Otherwise, spilling to make room for the result could overwrite an operand.
         operands.iter().for_each(|&operand| self.release_spill(operand));
         Some(())
     }
 
-    fn place(&self, wire: Wire) -> Place {
+    fn location(&self, wire: Wire) -> Location {
         let Value { register, memory, .. } = self.values[wire];
-        register.map(Place::Register).or(memory).expect("a value is kept until its last read")
+        register.map(Location::Register).or(memory).expect("a value is kept until its last read")
     }
 
+    /// Records that `register` holds `wire`.
     fn hold(&mut self, wire: Wire, register: usize) {
         self.values[wire].register = Some(register);
-        self.holders[register] = Some(wire);
+        self.wire_in_register[register] = Some(wire);
     }
 
+    /// Returns the register that holds `wire`, and loads it into one first if need be.
     fn in_register(&mut self, wire: Wire) -> Option<usize> {
         if self.values[wire].register.is_none() {
             let register = self.copy_of(wire)?;
@@ -97,7 +104,8 @@ impl Assembler<'_> {
         self.values[wire].register
     }
 
-    /// A register with the value, which may be overwritten after the next read.
+    /// Returns a register that holds the value of `wire` and may be overwritten: its own register if only one read
+    /// remains, and otherwise a copy.
     fn copy_of(&mut self, wire: Wire) -> Option<usize> {
         if let Value { register: Some(register), ref reads, .. } = self.values[wire]
             && reads.len() == 1
@@ -105,36 +113,39 @@ impl Assembler<'_> {
             return Some(register);
         }
         let register = self.free_register()?;
-        self.writer.copy(Place::Register(register), self.place(wire));
+        self.writer.copy(Location::Register(register), self.location(wire));
         Some(register)
     }
 
-    /// After the last read, the value's register is free.
+    /// Records one read of `wire`, and frees its register if that was the last.
     fn note_read(&mut self, wire: Wire) {
         let value = &mut self.values[wire];
         value.reads.pop();
         if let Some(register) = value.register.take_if(|_| value.reads.is_empty()) {
-            self.holders[register] = None;
+            self.wire_in_register[register] = None;
         }
     }
 
+    /// Frees the spill slot of `wire`, if it has one and no reads remain.
     fn release_spill(&mut self, wire: Wire) {
         let value = &mut self.values[wire];
-        if let Some(Place::Spill(spill)) = value.memory.take_if(|_| value.reads.is_empty()) {
+        if let Some(Location::Spill(spill)) = value.memory.take_if(|_| value.reads.is_empty()) {
             self.free_spills.push(spill);
         }
     }
 
-    /// Until an instruction's reads are noted, it never takes one of its operands, which are needed soonest.
+    /// Returns a free register, and spills the value that is needed last if there is none. Until the current
+    /// instruction's reads have been noted, its operands are never chosen, since they are needed soonest.
     fn free_register(&mut self) -> Option<usize> {
         let next_read = |holder: Option<Wire>| holder.and_then(|wire| self.values[wire].reads.last().copied());
-        let register = (0..self.holders.len()).max_by_key(|&at| next_read(self.holders[at]).unwrap_or(usize::MAX))?;
-        if let Some(wire) = self.holders[register].take() {
+        let register = (0..self.wire_in_register.len())
+            .max_by_key(|&at| next_read(self.wire_in_register[at]).unwrap_or(usize::MAX))?;
+        if let Some(wire) = self.wire_in_register[register].take() {
             let value = &mut self.values[wire];
             value.register = None;
             if value.memory.is_none() {
-                let spill = *value.memory.insert(Place::Spill(self.free_spills.pop()?));
-                self.writer.copy(spill, Place::Register(register));
+                let spill = *value.memory.insert(Location::Spill(self.free_spills.pop()?));
+                self.writer.copy(spill, Location::Register(register));
             }
         }
         Some(register)

@@ -1,8 +1,9 @@
-//! The few instructions that a band needs, in both vector widths.
+//! Encodes the few x86-64 instructions that a band needs, for AVX2 and for AVX-512.
 
 use crate::kernel::circuit::Operation;
 use iced_x86::{Code, Encoder, IcedError, Instruction, MemoryOperand, Register};
 
+/// The vector width for which code is generated.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Width {
     Avx2,
@@ -23,15 +24,19 @@ impl Width {
     }
 }
 
-/// A register, or an element of one of the code's three arguments.
+/// An operand's location: a register, or an element of one of the three arrays that the generated code is given.
 #[derive(Clone, Copy)]
-pub(super) enum Place {
+pub(super) enum Location {
     Register(usize),
+    /// An element of the input rows.
     Row(usize),
+    /// An element of the output rows.
     NextRow(usize),
+    /// A spill slot.
     Spill(usize),
 }
 
+/// Appends encoded instructions to a buffer.
 pub(super) struct Writer {
     width: Width,
     encoder: Encoder,
@@ -47,8 +52,8 @@ impl Writer {
         self.encoder.take_buffer()
     }
 
-    /// One of the places has to be a register.
-    pub fn copy(&mut self, to: Place, from: Place) {
+    /// Writes a move, a load or a store. At least one of the locations has to be a register.
+    pub fn copy(&mut self, to: Location, from: Location) {
         let load = self.width.pick(Code::VEX_Vmovdqu_ymm_ymmm256, Code::EVEX_Vmovdqu64_zmm_k1z_zmmm512);
         let store = self.width.pick(Code::VEX_Vmovdqu_ymmm256_ymm, Code::EVEX_Vmovdqu64_zmmm512_k1z_zmm);
         self.write(match (self.operand(to), self.operand(from)) {
@@ -58,8 +63,8 @@ impl Writer {
         });
     }
 
-    /// For [`Operation::AndNot`] it is `first` that is inverted, as x86 has it.
-    pub fn gate(&mut self, operation: Operation, target: usize, first: usize, second: Place) {
+    /// Writes a two-input gate. In [`Operation::AndNot`] it is `first` that is inverted, as in x86's `vpandn`.
+    pub fn gate(&mut self, operation: Operation, target: usize, first: usize, second: Location) {
         let (avx2, avx512) = match operation {
             Operation::And => (Code::VEX_Vpand_ymm_ymm_ymmm256, Code::EVEX_Vpandq_zmm_k1z_zmm_zmmm512b64),
             Operation::Or => (Code::VEX_Vpor_ymm_ymm_ymmm256, Code::EVEX_Vporq_zmm_k1z_zmm_zmmm512b64),
@@ -73,8 +78,8 @@ impl Writer {
         });
     }
 
-    /// `target` is the first operand too.
-    pub fn ternary(&mut self, table: u8, target: usize, second: usize, third: Place) {
+    /// Writes a `vpternlogq` with the truth table `table`. `target` is also its first operand.
+    pub fn ternary(&mut self, table: u8, target: usize, second: usize, third: Location) {
         let code = Code::EVEX_Vpternlogq_zmm_k1z_zmm_zmmm512b64_imm8;
         let (target, second) = (self.register(target), self.register(second));
         self.write(match self.operand(third) {
@@ -83,7 +88,7 @@ impl Writer {
         });
     }
 
-    /// By one bit. To the left it is an addition, for which processors have more units.
+    /// Writes a shift by one bit. A left shift is written as an addition, for which CPUs have more execution units.
     pub fn shift(&mut self, is_left: bool, target: usize, source: usize) {
         let add = self.width.pick(Code::VEX_Vpaddq_ymm_ymm_ymmm256, Code::EVEX_Vpaddq_zmm_k1z_zmm_zmmm512b64);
         let right = self.width.pick(Code::VEX_Vpsrlq_ymm_ymm_imm8, Code::EVEX_Vpsrlq_zmm_k1z_zmmm512b64_imm8);
@@ -98,13 +103,13 @@ impl Writer {
         self.width.pick(Register::YMM0, Register::ZMM0) + number as u32
     }
 
-    /// A register, or else an address.
-    fn operand(&self, place: Place) -> Result<Register, MemoryOperand> {
-        let (argument, element) = match place {
-            Place::Register(number) => return Ok(self.register(number)),
-            Place::Row(row) => (Register::RDI, row),
-            Place::NextRow(row) => (Register::RSI, row),
-            Place::Spill(spill) => (Register::RDX, spill),
+    /// Returns a location as an operand: `Ok` for a register, and `Err` for an address in memory.
+    fn operand(&self, location: Location) -> Result<Register, MemoryOperand> {
+        let (argument, element) = match location {
+            Location::Register(number) => return Ok(self.register(number)),
+            Location::Row(row) => (Register::RDI, row),
+            Location::NextRow(row) => (Register::RSI, row),
+            Location::Spill(spill) => (Register::RDX, spill),
         };
         Err(MemoryOperand::with_base_displ(argument, (element * self.width.bytes()) as i64))
     }

@@ -1,4 +1,4 @@
-//! A rule's circuit as x86-64 machine code, made while the program runs.
+//! A just-in-time compiler from a rule's circuit to x86-64 machine code.
 //!
 //! `select` turns gates into instructions, `assemble` gives those their registers, and `encode` writes the bytes.
 //! The code is a straight line with no branch, and touches only the three arrays that it is given.
@@ -15,16 +15,18 @@ use encode::Width;
 use memmap2::{Mmap, MmapMut};
 use std::mem::MaybeUninit;
 
-/// Its arguments are ten rows to read, eight rows to write, and the room for spills.
+/// The generated function. Its arguments point to ten rows to read, eight rows to write, and the spill slots.
 type Entry<V> = unsafe extern "sysv64" fn(*const V, *mut V, *mut V);
 
+/// The generated code for one band, in executable memory.
 pub(super) struct MachineCode {
     pages: Mmap,
     width: Width,
 }
 
 impl MachineCode {
-    /// `None` if the machine has no vectors, or the system forbids new code.
+    /// Compiles a band's circuit. Returns `None` if the machine has no vectors, if the code needs too many spill slots,
+    /// or if the system forbids new code.
     pub fn new(band: &Circuit, machine: Machine) -> Option<Self> {
         let width = match machine {
             Machine::Portable => return None,
@@ -37,7 +39,7 @@ impl MachineCode {
         Some(Self { pages: pages.make_exec().ok()?, width })
     }
 
-    /// The next generation of the inner rows.
+    /// Takes ten rows, and returns the next generation of the inner eight.
     #[inline(always)]
     pub fn step<V: Vector>(&self, rows: &[V; BAND_ROWS + 2]) -> [V; BAND_ROWS] {
         assert_eq!(size_of::<V>(), self.width.bytes());

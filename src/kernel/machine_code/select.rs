@@ -1,7 +1,7 @@
-//! From the gates of a band to a list of instructions.
+//! Instruction selection: turns the gates of a band into a list of instructions.
 //!
-//! AVX-512 can compute any function of three wires at once. A *cut* of a gate is a set of wires that it depends
-//! on alone, and each gate takes the cut that is cheapest when a wire's cost is shared among its readers.
+//! AVX-512 can compute any function of three wires in one instruction. A *cut* of a gate is a set of wires that
+//! together determine its output. Each gate uses its cheapest cut, where a wire's cost is divided among its readers.
 
 use super::encode::Width;
 use crate::kernel::circuit::{COLUMNS, Circuit, Gate, Operation, Wire};
@@ -9,10 +9,11 @@ use crate::kernel::circuit::{COLUMNS, Circuit, Gate, Operation, Wire};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Action {
     Gate(Operation),
-    /// Whatever the result is of three operands.
+    /// Computes the result wire from three operands with `vpternlogq`.
     Ternary,
-    /// Each cell's neighbour, from a row.
+    /// Shifts a row to get each cell's west neighbour.
     West,
+    /// Shifts a row to get each cell's east neighbour.
     East,
     /// Writes this row of the next generation, and has no result.
     Store(usize),
@@ -24,18 +25,19 @@ pub(super) struct Instruction {
     pub result: Wire,
 }
 
-/// Each instruction comes after those that it reads. The centre columns of the input are there from the start.
+/// Returns the instructions for a band, each after those whose results it reads. The centre columns of the input need
+/// none, since they are in memory from the start.
 pub(super) fn instructions(band: &Circuit, width: Width) -> Vec<Instruction> {
     let cuts = best_cuts(band, if width == Width::Avx512 { 3 } else { 0 });
-    let mut listing = Listing { band, is_listed: vec![false; cuts.len()], cuts, instructions: Vec::new() };
+    let mut list = InstructionList { band, is_listed: vec![false; cuts.len()], cuts, instructions: Vec::new() };
     for (row, &output) in band.outputs.iter().enumerate() {
-        listing.add(output);
-        listing.instructions.push(Instruction { action: Action::Store(row), operands: vec![output], result: output });
+        list.add(output);
+        list.instructions.push(Instruction { action: Action::Store(row), operands: vec![output], result: output });
     }
-    listing.instructions
+    list.instructions
 }
 
-/// For each wire, a cut of up to `most` wires that beats its gate's own operands, if there is one.
+/// Returns, for each wire, its cheapest cut of up to `most` wires, or `None` if no cut beats its gate's own operands.
 fn best_cuts(band: &Circuit, most: usize) -> Vec<Option<Vec<Wire>>> {
     let mut readers = vec![0.0f32; band.inputs + band.gates.len()];
     band.gates.iter().flat_map(|gate| &gate.operands).chain(&band.outputs).for_each(|&wire| readers[wire] += 1.0);
@@ -63,14 +65,16 @@ fn best_cuts(band: &Circuit, most: usize) -> Vec<Option<Vec<Wire>>> {
     best
 }
 
-struct Listing<'a> {
+/// The instructions that have been selected so far.
+struct InstructionList<'a> {
     band: &'a Circuit,
     cuts: Vec<Option<Vec<Wire>>>,
     is_listed: Vec<bool>,
     instructions: Vec<Instruction>,
 }
 
-impl Listing<'_> {
+impl InstructionList<'_> {
+    /// Lists the instruction that computes `wire`, after those of its operands, unless it is already listed.
     fn add(&mut self, wire: Wire) {
         if std::mem::replace(&mut self.is_listed[wire], true) {
             return;
@@ -87,7 +91,7 @@ impl Listing<'_> {
     }
 }
 
-/// The table of a ternary instruction: the value of `wire` for each of the eight values of a cut.
+/// Returns the truth table for a ternary instruction: the value of `wire` for each of the eight values of a cut.
 pub(super) fn ternary_table(band: &Circuit, wire: Wire, cut: &[Wire]) -> u8 {
     if let Some(position) = cut.iter().position(|&operand| operand == wire) {
         return [0xf0, 0xcc, 0xaa][position];

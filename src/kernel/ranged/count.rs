@@ -1,35 +1,39 @@
-//! The totals of a sheet, which is read as one stream: row after row, a band at a time.
+//! Computes each cell's total. The sheet is read as one stream of cells, row after row, a chunk at a time.
 //!
-//! The cell above another is then a *stride* before it, and every tap is a fixed distance back. Near its sides a mask
-//! wraps into other rows, which spoils only the rim. Before the stream all is zero, so every running sum starts right.
+//! In the stream, the cell above another is one *stride* before it, and every tap is a fixed distance back. Near the
+//! sheet's sides a mask wraps into other rows, which invalidates only the rim. Everything before the stream counts as
+//! zero, so every running sum starts out correct.
 
-use super::lanes::{BAND, Band, Lane};
+use super::lanes::{CHUNK, Chunk, Lane};
 use super::plan::{DIRECTIONS, Plan, TABLES, Table, Tap, Term};
-use super::rings::{CacheLine, RUN, Ring, ring_bytes};
+use super::rings::{CacheLine, RUN, RingBuffer, ring_bytes};
 
-/// Changes are summed in the lanes `N`, which can be narrower than the lanes `W` of the totals.
+/// Turns a stream of states into a stream of totals. The change from the total of the cell above is summed in the
+/// integer type `N`, which can be narrower than the type `W` of the totals.
 pub(super) struct Counter<'a, N, W> {
     plan: &'a Plan,
-    /// For each state. `None` if only live cells count.
+    /// The value that each state adds to a total. `None` if only live cells count.
     values: Option<&'a [i8; 256]>,
     stride: usize,
-    tables: [Ring<'a, N>; TABLES],
-    /// The sums of the last four and the last sixteen values, by which those across a row come.
-    fours: Ring<'a, N>,
-    sixteens: Ring<'a, N>,
-    totals: Ring<'a, W>,
-    changes: Band<N>,
+    /// The recent entries of each [`Table`].
+    tables: [RingBuffer<'a, N>; TABLES],
+    /// The sums of the last four and of the last sixteen values, from which the prefix sums along a row are made.
+    fours: RingBuffer<'a, N>,
+    sixteens: RingBuffer<'a, N>,
+    totals: RingBuffer<'a, W>,
+    /// The total of each cell of the current chunk, minus that of the cell above it.
+    changes: Chunk<N>,
 }
 
-/// How far back each table is read.
+/// Returns how many elements back each table has to be readable.
 fn histories(plan: &Plan, reach: usize, stride: usize) -> [usize; TABLES] {
     let mut histories = plan.is_tapped.map(|is_tapped| if is_tapped { (2 * reach + 2) * (stride + 1) } else { RUN });
-    // It never advances, so its newest band is of the past.
-    histories[Table::Zeros as usize] = BAND;
+    // The table of zeros never advances, so a history of one chunk is what fills its newest chunk with zeros.
+    histories[Table::Zeros as usize] = CHUNK;
     histories
 }
 
-/// What a counter takes, given the bytes of `N` and of `W`.
+/// Returns the bytes of memory that a [`Counter`] needs, given the sizes of `N` and of `W`.
 pub(super) fn counter_bytes(plan: &Plan, reach: usize, stride: usize, [narrow, wide]: [usize; 2]) -> usize {
     let tables: usize = histories(plan, reach, stride).iter().map(|&history| ring_bytes(history, narrow)).sum();
     tables + 2 * ring_bytes(RUN, narrow) + ring_bytes(stride, wide)
@@ -48,35 +52,36 @@ impl<'a, N: Lane, W: Lane> Counter<'a, N, W> {
             plan,
             values,
             stride,
-            tables: histories(plan, reach, stride).map(|history| Ring::new(&mut memory, history)),
-            fours: Ring::new(&mut memory, RUN),
-            sixteens: Ring::new(&mut memory, RUN),
-            totals: Ring::new(&mut memory, stride),
-            changes: [N::wrapped(0); BAND],
+            tables: histories(plan, reach, stride).map(|history| RingBuffer::new(&mut memory, history)),
+            fours: RingBuffer::new(&mut memory, RUN),
+            sixteens: RingBuffer::new(&mut memory, RUN),
+            totals: RingBuffer::new(&mut memory, stride),
+            changes: [N::wrapped(0); CHUNK],
         }
     }
 
-    /// Reads the next states of the stream. Returns the totals of the masks whose south-east corners those are.
+    /// Takes the next chunk of states. Returns the totals of the masks whose south-east corners are at those cells.
     #[inline(always)]
-    pub fn count(&mut self, states: &Band<u8>) -> &Band<W> {
+    pub fn count(&mut self, states: &Chunk<u8>) -> &Chunk<W> {
         self.extend_tables(states);
         self.sum_terms();
         let changes = &self.changes;
         self.totals.advance();
-        self.totals.run_on(
+        self.totals.accumulate(
             self.stride,
             #[inline(always)]
             |at| W::wrapped(changes[at].signed()),
         );
-        self.totals.band(0)
+        self.totals.chunk(0)
     }
 
+    /// Appends a chunk to the table of values, and to each table of prefix sums that the plan reads.
     #[inline(always)]
-    fn extend_tables(&mut self, states: &Band<u8>) {
+    fn extend_tables(&mut self, states: &Chunk<u8>) {
         let (before, prefix_sums) = self.tables.split_at_mut(Table::Across as usize);
         let values = &mut before[Table::Values as usize];
         values.advance();
-        evaluate(states, self.values, values.newest());
+        values_of_states(states, self.values, values.newest());
         for (table, [dx, dy], _) in DIRECTIONS {
             if !self.plan.is_tapped[table as usize] {
                 continue;
@@ -84,36 +89,38 @@ impl<'a, N: Lane, W: Lane> Counter<'a, N, W> {
             let sums = &mut prefix_sums[table as usize - Table::Across as usize];
             sums.advance();
             if table != Table::Across {
-                let values = values.band(0);
-                sums.run_on(
+                let values = values.chunk(0);
+                sums.accumulate(
                     (dy * self.stride as i64 + dx) as usize,
                     #[inline(always)]
                     |at| values[at],
                 );
                 continue;
             }
-            // A register cannot add each lane to the next, but it can add a run's sum to the lane a run before.
+            // SIMD cannot add each lane to the next one. Instead, each prefix sum is the one `RUN` cells earlier plus
+            // the sum of the last `RUN` values.
             self.fours.advance();
-            sum_of_four([values.band(0), values.band(1), values.band(2), values.band(3)], self.fours.newest());
+            sum_of_four([values.chunk(0), values.chunk(1), values.chunk(2), values.chunk(3)], self.fours.newest());
             let fours = &self.fours;
             self.sixteens.advance();
-            sum_of_four([fours.band(0), fours.band(4), fours.band(8), fours.band(12)], self.sixteens.newest());
-            let (later, earlier) = (self.sixteens.band(0), self.sixteens.band(RUN / 2));
-            sums.run_on_from_last_run(
+            sum_of_four([fours.chunk(0), fours.chunk(4), fours.chunk(8), fours.chunk(12)], self.sixteens.newest());
+            let (later, earlier) = (self.sixteens.chunk(0), self.sixteens.chunk(RUN / 2));
+            sums.accumulate_from_last_run(
                 #[inline(always)]
                 |at| later[at].plus(earlier[at]),
             );
         }
     }
 
+    /// Sums the plan's terms into `changes`.
     #[inline(always)]
     fn sum_terms(&mut self) {
         let (tables, stride) = (&self.tables, self.stride as i64);
-        let band = |Tap { table, back: [x, y] }: Tap| {
-            tables[table as usize].band((i64::from(y) * stride + i64::from(x)) as usize)
+        let chunk = |Tap { table, back: [x, y] }: Tap| {
+            tables[table as usize].chunk((i64::from(y) * stride + i64::from(x)) as usize)
         };
-        for (number, &Term { weight, added, taken }) in self.plan.terms.iter().enumerate() {
-            let taps = [band(added[0]), band(added[1]), band(taken[0]), band(taken[1])];
+        for (number, &Term { weight, added, subtracted }) in self.plan.terms.iter().enumerate() {
+            let taps = [chunk(added[0]), chunk(added[1]), chunk(subtracted[0]), chunk(subtracted[1])];
             let factor = N::wrapped(weight.into());
             match (number, weight) {
                 (0, 1) => add_term(taps, &mut self.changes, |_, sum| sum),
@@ -125,29 +132,30 @@ impl<'a, N: Lane, W: Lane> Counter<'a, N, W> {
     }
 }
 
+/// Writes the value of each state: its entry in `of_state`, or without that 1 for a live cell and 0 for any other.
 #[inline(always)]
-fn evaluate<N: Lane>(states: &Band<u8>, of_state: Option<&[i8; 256]>, values: &mut Band<N>) {
+fn values_of_states<N: Lane>(states: &Chunk<u8>, of_state: Option<&[i8; 256]>, values: &mut Chunk<N>) {
     if let Some(of_state) = of_state {
-        for at in 0..BAND {
+        for at in 0..CHUNK {
             values[at] = N::wrapped(of_state[usize::from(states[at])].into());
         }
         return;
     }
-    for at in 0..BAND {
+    for at in 0..CHUNK {
         values[at] = N::wrapped((states[at] == 1).into());
     }
 }
 
 #[inline(always)]
-fn sum_of_four<N: Lane>([a, b, c, d]: [&Band<N>; 4], sums: &mut Band<N>) {
-    for at in 0..BAND {
+fn sum_of_four<N: Lane>([a, b, c, d]: [&Chunk<N>; 4], sums: &mut Chunk<N>) {
+    for at in 0..CHUNK {
         sums[at] = a[at].plus(b[at]).plus(c[at].plus(d[at]));
     }
 }
 
 #[inline(always)]
-fn add_term<N: Lane>([a, b, c, d]: [&Band<N>; 4], changes: &mut Band<N>, add: impl Fn(N, N) -> N) {
-    for at in 0..BAND {
+fn add_term<N: Lane>([a, b, c, d]: [&Chunk<N>; 4], changes: &mut Chunk<N>, add: impl Fn(N, N) -> N) {
+    for at in 0..CHUNK {
         changes[at] = add(changes[at], a[at].plus(b[at]).minus(c[at].plus(d[at])));
     }
 }

@@ -1,17 +1,19 @@
-//! The integers in which sums are kept. The narrower they are, the more fit a register.
+//! The integer types in which sums are kept. The narrower the type, the more lanes fit in a register.
 
 use bytemuck::Pod;
 
-/// How many cells each loop takes. All that is in use of a few dozen bands stays in the L1 cache.
-pub(super) const BAND: usize = 512;
-pub(super) type Band<T> = [T; BAND];
+/// The number of cells that each loop processes. It is small enough that the parts in use of a few dozen chunks stay in
+/// the L1 cache.
+pub(super) const CHUNK: usize = 512;
+pub(super) type Chunk<T> = [T; CHUNK];
 
-/// Its arithmetic wraps. A sum is still right at the end if the lane can tell all its possible values apart.
+/// An integer type with wrapping arithmetic. A sum that overflows on the way is still correct at the end, provided that
+/// the type has a distinct value for each possible result.
 pub(super) trait Lane: Pod {
     fn wrapped(number: i64) -> Self;
     fn signed(self) -> i64;
     fn unsigned(self) -> i64;
-    /// As signed numbers, which is the one comparison that AVX2 has.
+    /// Compares as signed numbers, which is the only ordering comparison that AVX2 has.
     fn is_below(self, other: Self) -> bool;
     fn plus(self, other: Self) -> Self;
     fn minus(self, other: Self) -> Self;

@@ -1,15 +1,16 @@
-//! Stepping a ranged rule, with a byte for each cell.
+//! The kernel for ranged rules (Larger than Life and HROT), which uses a byte for each cell.
 //!
-//! A cell's total is that of the cell above it, plus what the mask gains in moving down a row and less what it loses.
-//! Those cells mostly lie in a few straight lines, and the sum of a line is the difference of two prefix sums. So a cell
-//! costs the same at any range of a shape with straight sides, and in proportion to the range for a round one.
+//! A cell's total is the total of the cell above it, plus the cells that the mask gains in moving down a row, minus
+//! those that it loses. These cells mostly lie in a few straight lines, and the sum of a line is the difference of two
+//! prefix sums. So the cost of a cell is independent of the range for a shape with straight sides, and proportional to
+//! the range for a round one.
 //!
 //! ~~~text
 //! step    the kernel of one rule
-//! sheet   the cells that it steps, which `transfer` gets in and out
-//! plan    the lines of a mask
-//! count   from cells to totals, in `rings` of `lanes`
-//! fates   from totals to cells
+//! sheet   the cells that are stepped; `transfer` converts them from and to bits
+//! plan    a mask, cut into lines
+//! count   from cells to totals, in ring buffers (`rings`) of integers (`lanes`)
+//! fates   from totals to next states
 //! ~~~
 //!
 //! The loops are plain code of a fixed length, which the compiler vectorises for each instruction set.

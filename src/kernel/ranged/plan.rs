@@ -1,4 +1,4 @@
-//! How a cell's total follows from that of the cell above it.
+//! Plans how to compute a cell's total from the total of the cell above it, with few reads.
 //!
 //! ~~~text
 //!                 . . - . .
@@ -12,13 +12,14 @@
 use crate::geometry::{Point, minus, plus};
 use crate::rule::Mask;
 
-/// A number for each cell.
+/// The tables that a tap can read. Each has one number for each cell.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Table {
-    /// It fills up a term.
+    /// All zeros, for padding a term that has fewer than four taps.
     Zeros,
+    /// The value of each cell's state.
     Values,
-    /// Prefix sums of the values, to the east, south, south-east and south-west.
+    /// This and the next three are prefix sums of the values, running east, south, south-east and south-west.
     Across,
     Down,
     Falling,
@@ -26,40 +27,44 @@ pub(super) enum Table {
 }
 pub(super) const TABLES: usize = 6;
 
-/// Each table of prefix sums, with its step and what it costs to make, in taps.
+/// Each table of prefix sums, with the step from one cell of its lines to the next, and the cost of building it,
+/// measured in taps.
 pub(super) const DIRECTIONS: [(Table, Point, i64); 4] =
     [(Table::Across, [1, 0], 14), (Table::Falling, [1, 1], 4), (Table::Rising, [-1, 1], 4), (Table::Down, [0, 1], 4)];
 
+/// One read of a table, at a fixed offset from the cell that is being counted.
 #[derive(Clone, Copy)]
 pub(super) struct Tap {
     pub table: Table,
-    /// How far it is west and north of the mask's south-east corner.
+    /// The distances west and north from the mask's south-east corner to the entry that is read.
     pub back: [i16; 2],
 }
 
-/// The weight, times two taps less two others.
+/// Four taps with one weight: `weight * (added[0] + added[1] - subtracted[0] - subtracted[1])`.
 pub(super) struct Term {
     pub weight: i16,
     pub added: [Tap; 2],
-    pub taken: [Tap; 2],
+    pub subtracted: [Tap; 2],
 }
 
+/// The reads by which one mask is counted.
 pub(super) struct Plan {
-    /// Their sum is the change of the total.
+    /// The terms whose sum is a cell's total minus that of the cell above it.
     pub terms: Vec<Term>,
+    /// Whether each [`Table`] is read by some tap, apart from padding.
     pub is_tapped: [bool; TABLES],
-    /// The sum of the positive weights in the change, which the negative ones cancel.
+    /// The sum of the positive weights in the mask's change. The negative weights have the opposite sum.
     pub gain: i64,
 }
 
-/// Weights in a straight line, from `first` on.
+/// A straight line of `length` equal weights that starts at `first`.
 struct Line {
     first: Point,
     length: i64,
     weight: i16,
 }
 
-/// Those that are worth two taps.
+/// Returns the lines of `change` in the direction `step` that are longer than two cells, and so are worth two taps.
 fn lines(change: &Mask, step: Point) -> impl Iterator<Item = Line> {
     change.neighbours().filter_map(move |(first, weight)| {
         let is_alike = |&offset: &Point| change.weight(offset) == weight;
@@ -72,7 +77,7 @@ fn lines(change: &Mask, step: Point) -> impl Iterator<Item = Line> {
 impl Plan {
     pub fn new(mask: &Mask) -> Self {
         let change = |offset: Point| (mask.weight(offset) - mask.weight(plus(offset, [0, 1]))) as i16;
-        // A weight is taken out of this once it has its taps.
+        // Weights are erased from `change` as they are given taps.
         let mut change = Mask::from_fn(mask.reach + 1, change);
         let gain = change.sums()[1];
 
@@ -97,20 +102,20 @@ impl Plan {
     }
 }
 
-/// There is at least one.
+/// Packs weighted taps into terms. Returns at least one term.
 fn terms(mut taps: Vec<(i16, Tap)>) -> Vec<Term> {
     const NOTHING: Tap = Tap { table: Table::Zeros, back: [0, 0] };
     taps.sort_by_key(|&(weight, _)| (weight.abs(), weight));
     let mut terms = Vec::new();
     for alike in taps.chunk_by(|a, b| a.0.abs() == b.0.abs()) {
-        let (taken, added) = alike.split_at(alike.partition_point(|&(weight, _)| weight < 0));
-        for first in (0..taken.len().max(added.len())).step_by(2) {
+        let (subtracted, added) = alike.split_at(alike.partition_point(|&(weight, _)| weight < 0));
+        for first in (0..subtracted.len().max(added.len())).step_by(2) {
             let pair = |taps: &[(i16, Tap)]| [first, first + 1].map(|at| taps.get(at).map_or(NOTHING, |tap| tap.1));
-            terms.push(Term { weight: alike[0].0.abs(), added: pair(added), taken: pair(taken) });
+            terms.push(Term { weight: alike[0].0.abs(), added: pair(added), subtracted: pair(subtracted) });
         }
     }
     if terms.is_empty() {
-        terms.push(Term { weight: 1, added: [NOTHING; 2], taken: [NOTHING; 2] });
+        terms.push(Term { weight: 1, added: [NOTHING; 2], subtracted: [NOTHING; 2] });
     }
     terms
 }

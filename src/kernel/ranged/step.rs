@@ -1,23 +1,23 @@
-//! One ranged rule, planned for one instruction set.
+//! [`RangedKernel`], the interface through which the engines step a ranged rule.
 
 use super::count::{Counter, counter_bytes};
 use super::fates::Fates;
-use super::lanes::{BAND, Band, Lane};
+use super::lanes::{CHUNK, Chunk, Lane};
 use super::plan::Plan;
 use super::rings::CacheLine;
 use super::sheet::{MARGIN, Sheet, make_room, sheet_bytes, stride_for};
 use super::transfer::{Draw, Read, Strip};
 use crate::error::{Result, Stop};
 use crate::kernel::simd::{Machine, Simd};
-use crate::kernel::vector::{Job, Vector};
+use crate::kernel::vector::{SimdRoutine, Vector};
 use crate::limits::Limits;
 use crate::rule::{RangedRule, Rule};
 use std::marker::PhantomData;
 
-/// The bands of terms to sum between looks at the limits: about a millisecond.
+/// The work between checks of the limits, counted in terms summed over one chunk. It takes about a millisecond.
 const TERMS_PER_POLL: usize = 1 << 14;
 
-/// What a step depends on beside the cells.
+/// The parities on which a step depends: that of the generation under B0, and that of the position on triangles.
 #[derive(Clone, Copy)]
 pub(crate) struct Parity {
     pub is_odd_generation: bool,
@@ -25,23 +25,25 @@ pub(crate) struct Parity {
     pub is_odd_corner: bool,
 }
 
+/// One ranged rule, planned for one instruction set.
 pub(crate) struct RangedKernel {
     machine: Machine,
-    /// For each mask.
+    /// A plan for each of the rule's masks.
     plans: Vec<Plan>,
-    /// From an even and from an odd generation.
+    /// The transitions for steps from an even and from an odd generation.
     fates: [Fates; 2],
-    /// For each state. `None` if only live cells count.
+    /// The value that each state adds to a total. `None` if only live cells count.
     values: Option<Box<[i8; 256]>>,
-    /// The bytes of a change, and of a total.
+    /// The sizes in bytes of the integer types for a change of a total, and for a total.
     lane_bytes: [usize; 2],
+    /// The greatest distance from a cell to a neighbour, on either axis.
     pub reach: i64,
-    /// No cell is born further than this outside the box of the cells that it sees.
+    /// The most that a pattern's bounding box can grow on each side in one generation.
     pub growth: i64,
 }
 
 impl RangedKernel {
-    /// For a rule that was written as a ranged one.
+    /// Plans a rule, which must have been written in a ranged notation.
     pub fn new(rule: &Rule, simd: Option<Simd>) -> Result<Self> {
         let ranged = rule.ranged().expect("the backend was checked");
         let plans: Vec<Plan> = ranged.masks.iter().map(Plan::new).collect();
@@ -53,7 +55,7 @@ impl RangedKernel {
         let value = |state: usize| ranged.values.get(state).copied().unwrap_or(0);
         let machine = Machine::new(simd)?;
         Ok(Self {
-            // Nearly every read of 64 bytes would straddle two cache lines, which makes AVX-512 the slower here.
+            // AVX2 is faster than AVX-512 here, since nearly every 64-byte read would straddle two cache lines.
             machine: if machine.holds_eight_rows() { Machine::new(Some(Simd::Avx2))? } else { machine },
             values: (!ranged.counts_live_cells()).then(|| Box::new(std::array::from_fn(value))),
             lane_bytes: lane_bytes(ranged, &plans),
@@ -64,29 +66,30 @@ impl RangedKernel {
         })
     }
 
-    /// What its plans take.
+    /// Returns the bytes of memory that the kernel's plans take.
     pub fn bytes(&self) -> usize {
         self.plans.iter().map(|plan| size_of_val(&*plan.terms)).sum()
     }
 
-    /// The most that a sheet of this size takes.
+    /// Returns the most bytes of memory that stepping a sheet of this size takes.
     pub fn bytes_for(&self, [width, height]: [usize; 2]) -> usize {
         let stride = stride_for(width);
         let counter = |plan: &Plan| counter_bytes(plan, self.reach as usize, stride, self.lane_bytes);
         (1 + self.plans.len()) * sheet_bytes(stride, height) + self.plans.iter().map(counter).max().unwrap_or(0)
     }
 
-    /// Adds the bits of `mask` from some rows to a sheet. The lowest of them comes to the strip's corner.
+    /// ORs the columns of `rows` that `mask` selects into a sheet. The lowest of them lands on the strip's corner.
     pub fn draw(&self, sheet: &mut Sheet, strip: Strip, rows: &[u32], mask: u32) {
         self.machine.run(Draw { sheet, strip, rows, mask });
     }
 
-    /// Fills some rows from a sheet. Beyond its last column, the bits mean nothing.
+    /// Fills `rows` from a strip of a sheet. Bits beyond the sheet's last column are meaningless.
     pub fn read(&self, sheet: &Sheet, strip: Strip, rows: &mut [u32]) {
         self.machine.run(Read { sheet, strip, rows });
     }
 
-    /// Advances a sheet by a generation, which leaves all but its rim. If it is stopped, the sheet is spoilt.
+    /// Advances a sheet by one generation, which shrinks it by the reach on every side. If the limits stop the step,
+    /// the sheet's contents are invalid.
     pub fn step(&self, sheet: &mut Sheet, parity: Parity, limits: &Limits) -> Result<(), Stop> {
         let Sheet { cells, next, rings, size, stride } = sheet;
         let (reach, stride) = (self.reach as usize, *stride);
@@ -95,7 +98,7 @@ impl RangedKernel {
             let lines = counter_bytes(plan, reach, stride, self.lane_bytes) / size_of::<CacheLine>();
             make_room(rings, lines);
             make_room(next, sheet_bytes(stride, height));
-            let bands = ((height - 1) * stride + width).div_ceil(BAND);
+            let chunks = ((height - 1) * stride + width).div_ceil(CHUNK);
             let pass = Pass {
                 kernel: self,
                 plan,
@@ -103,7 +106,7 @@ impl RangedKernel {
                 cells,
                 stride,
                 rings,
-                next: &mut next[MARGIN..].as_chunks_mut().0[..bands],
+                next: &mut next[MARGIN..].as_chunks_mut().0[..chunks],
                 limits,
             };
             match self.lane_bytes {
@@ -114,7 +117,8 @@ impl RangedKernel {
             }?;
         }
         if let ([of_even_cells, of_odd_cells], 2) = (&mut *next, self.plans.len()) {
-            // The rim is as wide as it is high, so the corner keeps its parity.
+            // On triangles, each cell takes the result of its own mask. The step moves the sheet's corner equally far
+            // on both axes, so the corner keeps its parity.
             for y in 0..height {
                 let first_odd = (y + usize::from(!parity.is_odd_corner)) % 2;
                 for at in (first_odd..width).step_by(2).map(|x| MARGIN + y * stride + x) {
@@ -128,7 +132,7 @@ impl RangedKernel {
     }
 }
 
-/// One mask's way through a sheet.
+/// The arguments for stepping a whole sheet with one mask.
 struct Pass<'a> {
     kernel: &'a RangedKernel,
     plan: &'a Plan,
@@ -136,28 +140,29 @@ struct Pass<'a> {
     cells: &'a [u8],
     stride: usize,
     rings: &'a mut [CacheLine],
-    next: &'a mut [Band<u8>],
+    next: &'a mut [Chunk<u8>],
     limits: &'a Limits,
 }
 
 impl Pass<'_> {
     fn run<N: Lane, W: Lane>(self) -> Result<(), Stop> {
-        self.kernel.machine.run(InLanes::<N, W>(self, PhantomData))
+        self.kernel.machine.run(TypedPass::<N, W>(self, PhantomData))
     }
 }
 
-struct InLanes<'a, N, W>(Pass<'a>, PhantomData<(N, W)>);
+/// A [`Pass`] as a routine, with the integer types `N` for changes and `W` for totals.
+struct TypedPass<'a, N, W>(Pass<'a>, PhantomData<(N, W)>);
 
-impl<N: Lane, W: Lane> Job for InLanes<'_, N, W> {
+impl<N: Lane, W: Lane> SimdRoutine for TypedPass<'_, N, W> {
     type Output = Result<(), Stop>;
 
     #[inline(always)]
     fn run<V: Vector, const GROUPS: usize, const HALF: usize>(self) -> Self::Output {
         let Pass { kernel, plan, fates, cells, stride, rings, next, limits } = self.0;
         let reach = kernel.reach as usize;
-        // From a mask's north-west corner to its middle, and from there to the opposite corner.
+        // The distance in the stream from a mask's north-west corner to its centre, or from there to its last corner.
         let half_mask = reach * stride + reach;
-        // Empty cells at the start are the same as the zeros before the stream.
+        // Empty cells at the start can be skipped, since everything before the stream counts as zero too.
         let mut skipped = 0;
         for run in cells[MARGIN..][..2 * half_mask].as_chunks::<64>().0 {
             if *run != [0; 64] {
@@ -165,29 +170,30 @@ impl<N: Lane, W: Lane> Job for InLanes<'_, N, W> {
             }
             skipped += run.len();
         }
-        // The bands that are read before the first mask is whole.
-        let lead = (2 * half_mask - skipped).div_ceil(BAND);
-        let first = MARGIN + 2 * half_mask - lead * BAND;
-        let band_at = |at: usize| cells[at..].first_chunk().expect("a margin follows");
+        // The number of chunks to read before the first mask is complete.
+        let lead = (2 * half_mask - skipped).div_ceil(CHUNK);
+        let first = MARGIN + 2 * half_mask - lead * CHUNK;
+        let chunk_at = |at: usize| cells[at..].first_chunk().expect("a margin follows");
         let mut counter = Counter::<N, W>::new(plan, kernel.values.as_deref(), reach, stride, rings);
-        let bands_per_poll = TERMS_PER_POLL.div_ceil(plan.terms.len());
-        let mut next_poll = bands_per_poll;
-        for band in 0..lead + next.len() {
-            let corners = first + band * BAND;
-            let totals = counter.count(band_at(corners));
-            if band >= lead {
-                fates.decide(band_at(corners - half_mask), totals, &mut next[band - lead]);
+        let chunks_per_poll = TERMS_PER_POLL.div_ceil(plan.terms.len());
+        let mut next_poll = chunks_per_poll;
+        for chunk in 0..lead + next.len() {
+            let corners = first + chunk * CHUNK;
+            let totals = counter.count(chunk_at(corners));
+            if chunk >= lead {
+                fates.decide(chunk_at(corners - half_mask), totals, &mut next[chunk - lead]);
             }
-            if band == next_poll {
+            if chunk == next_poll {
                 limits.check()?;
-                next_poll += bands_per_poll;
+                next_poll += chunks_per_poll;
             }
         }
         Ok(())
     }
 }
 
-/// The narrowest lanes that hold every change and every total. An interval of all totals has to fit too.
+/// Returns the sizes of the narrowest integer types that hold every change and every total. The length of an interval
+/// of all possible totals has to fit too.
 fn lane_bytes(rule: &RangedRule, plans: &[Plan]) -> [usize; 2] {
     let gain = plans.iter().map(|plan| plan.gain).max().unwrap_or(0);
     let greatest_change = rule.totals_of_part([-gain, gain])[1];
@@ -199,7 +205,8 @@ fn lane_bytes(rule: &RangedRule, plans: &[Plan]) -> [usize; 2] {
     }
 }
 
-/// A cell outside a box sees it through a few of the mask's outer rows or columns, which may not be enough for a birth.
+/// Returns how far outside a pattern's bounding box a cell can be born. Such a cell sees the pattern only through some
+/// outer rows or columns of its mask, whose weights may not be enough for a birth.
 fn growth(rule: &RangedRule, fates: &[Fates; 2]) -> i64 {
     let reach = rule.reach();
     // For each side and each distance from the middle, the sums of the negative and of the positive weights.

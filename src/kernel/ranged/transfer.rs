@@ -1,17 +1,17 @@
-//! Between rows of 32 bits and the bytes of a sheet. Each bit of a state is a *plane*, and goes on its own.
+//! Converts between rows of 32 bits and the bytes of a sheet. Each bit *plane* of the states is converted separately.
 
 use super::sheet::Sheet;
-use crate::kernel::vector::{Job, Vector};
+use crate::kernel::vector::{SimdRoutine, Vector};
 
-/// Where 32 columns of one plane are in a sheet.
+/// The position in a sheet of 32 columns of one bit plane.
 #[derive(Clone, Copy)]
 pub(crate) struct Strip {
-    /// The cell of bit 0 in the first row.
+    /// The cell that corresponds to bit 0 of the first row.
     pub corner: [usize; 2],
     pub plane: u32,
 }
 
-/// Adds the bits of `mask` from each row, of which the lowest comes to the strip's corner.
+/// The routine behind `RangedKernel::draw`.
 pub(super) struct Draw<'a> {
     pub sheet: &'a mut Sheet,
     pub strip: Strip,
@@ -19,7 +19,7 @@ pub(super) struct Draw<'a> {
     pub mask: u32,
 }
 
-impl Job for Draw<'_> {
+impl SimdRoutine for Draw<'_> {
     type Output = ();
 
     #[inline(always)]
@@ -37,14 +37,14 @@ impl Job for Draw<'_> {
     }
 }
 
-/// Beyond the sheet's last column, the bits mean nothing.
+/// The routine behind `RangedKernel::read`.
 pub(super) struct Read<'a> {
     pub sheet: &'a Sheet,
     pub strip: Strip,
     pub rows: &'a mut [u32],
 }
 
-impl Job for Read<'_> {
+impl SimdRoutine for Read<'_> {
     type Output = ();
 
     #[inline(always)]
