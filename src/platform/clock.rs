@@ -1,9 +1,10 @@
-//! The clock. Everything that measures time reads it from here, since a browser has another one.
+//! The clock. All code that measures time imports `Instant` from here, since a browser needs a different one.
 
 #[cfg(not(target_family = "wasm"))]
 pub(crate) use std::time::Instant;
 #[cfg(target_family = "wasm")]
 pub(crate) use web_time::Instant;
 
-/// How many times as long as native code the start of a run takes. A browser optimises a function only once it is hot.
+/// The factor by which the start of a run is slower than in native code. A browser optimises a function only once it is
+/// hot.
 pub(crate) const SLOWNESS: f64 = if cfg!(target_family = "wasm") { 4.0 } else { 1.0 };

@@ -1,10 +1,10 @@
-//! What stands in for a mapping in WebAssembly, which has only its heap.
+//! A substitute for `memmap2::MmapMut` in WebAssembly, which has no memory mappings and must allocate on the heap.
 
 use std::alloc::{Layout, alloc_zeroed, dealloc};
 use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
 
-/// That of a mapping on other systems.
+/// The alignment that a memory mapping has on other systems.
 const ALIGNMENT: usize = 4 << 10;
 
 pub(super) struct MmapMut {
@@ -23,7 +23,7 @@ impl MmapMut {
 
 impl Drop for MmapMut {
     fn drop(&mut self) {
-        // SAFETY: it was allocated with this layout.
+        // SAFETY: `start` was allocated with this layout.
         unsafe { dealloc(self.start.as_ptr(), self.layout) }
     }
 }
@@ -32,7 +32,7 @@ impl Deref for MmapMut {
     type Target = [u8];
 
     fn deref(&self) -> &[u8] {
-        // SAFETY: this owns so many bytes, which began as zeros.
+        // SAFETY: `self` owns `layout.size()` bytes, which were initialised to zero.
         unsafe { std::slice::from_raw_parts(self.start.as_ptr(), self.layout.size()) }
     }
 }

@@ -1,14 +1,15 @@
-//! How much memory there is in WebAssembly.
+//! The WebAssembly version of `memory.rs`: how much memory the module may use.
 
-/// A module has 4 GiB of addresses. The lists that it has outgrown leave holes, and none of it is ever given back.
+/// The most memory to plan for: half of a module's 4 GiB of address space. Lists that have been reallocated leave holes
+/// in the heap, and no memory is ever returned to the browser.
 const MOST: u64 = 2 << 30;
 
-/// The default memory limit in bytes. A browser does not tell what it has, so this is what most of them grant.
+/// Returns the default memory limit in bytes. Browsers do not report their memory, so this is what most of them grant.
 pub fn default_memory() -> u64 {
     MOST / 2
 }
 
-/// As much of `bytes` as there are addresses for.
+/// Returns `bytes`, capped to what fits in the module's address space.
 pub(crate) fn addressable(bytes: u64) -> u64 {
     bytes.min(MOST)
 }

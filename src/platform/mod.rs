@@ -1,4 +1,5 @@
-//! All that the library asks of the machine, so that a new platform changes only this folder.
+//! Everything that the library needs from the operating system and the hardware, so that a port to a new platform
+//! changes only this folder.
 
 #[cfg(not(target_family = "wasm"))]
 mod cgroup;

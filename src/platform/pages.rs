@@ -1,4 +1,4 @@
-//! Zeroed memory straight from the system, which can grow without a copy.
+//! Arrays in zeroed memory that is mapped directly from the system, and that on Linux can grow without being copied.
 
 #[cfg(target_family = "wasm")]
 use super::heap_mapping::MmapMut;
@@ -8,25 +8,25 @@ use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 use std::sync::LazyLock;
 
-/// A type whose value in fresh memory is valid.
+/// A type for which all-zero bytes, as in freshly mapped memory, are a valid value.
 pub(crate) use bytemuck::Zeroable as Blank;
 
-/// No system has smaller pages, so every mapping is aligned to this.
+/// The smallest page size of any system, so every mapping is aligned to it.
 const SMALL_PAGE: usize = 4 << 10;
-/// A huge page of x86-64, and of Arm with 4 KiB pages.
+/// The size of a huge page on x86-64, and on Arm with 4 KiB pages.
 const HUGE_PAGE: usize = 2 << 20;
-/// Below this, rounding a mapping up to huge pages could double it.
+/// The size from which a mapping uses huge pages. Rounding a smaller one up to whole huge pages could double it.
 const LARGE_MAPPING: usize = 2 * HUGE_PAGE;
 
-/// Whether a large mapping is resized by moving its pages. If not, it is copied, and is there twice for a moment.
-/// Only Linux can, and `LIFE_PAGES=copy` makes it do as other systems do, for tests.
+/// Returns whether a large mapping is resized by moving its pages with `mremap`. If not, it is copied, and both copies
+/// exist for a moment. Only Linux can move pages, and `LIFE_PAGES=copy` makes it copy too, for tests.
 pub(crate) fn can_move_pages() -> bool {
     static CAN: LazyLock<bool> =
         LazyLock::new(|| cfg!(target_os = "linux") && std::env::var_os("LIFE_PAGES").is_none_or(|way| way != "copy"));
     *CAN
 }
 
-/// A slice whose new elements are zero. Elements are never dropped.
+/// A resizable slice in its own memory mapping. New elements are zero, and elements are never dropped.
 ///
 /// ~~~text
 /// start                            end of the mapping
@@ -34,23 +34,24 @@ pub(crate) fn can_move_pages() -> bool {
 /// ~~~
 pub(crate) struct Pages<T> {
     map: MmapMut,
-    /// Taken from `map` while it was borrowed mutably, so elements may have interior mutability.
+    /// The first element. The pointer was taken while `map` was borrowed mutably, so elements may have interior
+    /// mutability.
     start: *mut T,
     len: usize,
     owns: PhantomData<T>,
 }
 
-// SAFETY: this owns its elements as a `Vec` does.
+// SAFETY: `Pages` owns its elements as a `Vec` does.
 unsafe impl<T: Send> Send for Pages<T> {}
 // SAFETY: as above.
 unsafe impl<T: Sync> Sync for Pages<T> {}
 
 impl<T: Blank> Pages<T> {
-    /// `None` if the system has no memory.
+    /// Maps `len` zeroed elements. Returns `None` if the system has no memory for them.
     pub fn new(len: usize) -> Option<Self> {
         const { assert!(size_of::<T>() > 0 && align_of::<T>() <= SMALL_PAGE) };
         let mut map = MmapMut::map_anon(Self::checked_bytes(len)?).ok()?;
-        // Huge pages spare most TLB misses, which are a fifth of HashLife's time.
+        // Huge pages avoid most TLB misses, which are a fifth of HashLife's time.
         #[cfg(all(target_os = "linux", not(miri)))]
         if map.len() >= LARGE_MAPPING {
             let _ = map.advise(memmap2::Advice::HugePage);
@@ -58,20 +59,20 @@ impl<T: Blank> Pages<T> {
         Some(Self { start: map.as_mut_ptr().cast(), map, len, owns: PhantomData })
     }
 
-    /// What `len` elements take from the system.
+    /// Returns the size in bytes of the mapping for `len` elements, or `usize::MAX` if that overflows.
     pub fn mapped_bytes(len: usize) -> usize {
         Self::checked_bytes(len).unwrap_or(usize::MAX)
     }
 
-    /// `None` if no slice can be that long. Large mappings are whole huge pages, so that the system
-    /// aligns them.
+    /// Returns the size in bytes of the mapping for `len` elements, or `None` if no slice can be that long. Large
+    /// mappings are rounded up to whole huge pages, so that the system aligns them.
     fn checked_bytes(len: usize) -> Option<usize> {
         let bytes = len.checked_mul(size_of::<T>())?.max(1);
         let rounded = if bytes >= LARGE_MAPPING { bytes.checked_next_multiple_of(HUGE_PAGE)? } else { bytes };
         isize::try_from(rounded).is_ok().then_some(rounded)
     }
 
-    /// `None` if the system has no memory, and then nothing has changed.
+    /// Changes the length to `len`. Returns `None`, and changes nothing, if the system has no memory for that.
     pub fn resize(&mut self, len: usize) -> Option<()> {
         #[cfg(target_os = "linux")]
         if self.map.len() >= LARGE_MAPPING && can_move_pages() {
@@ -84,7 +85,7 @@ impl<T: Blank> Pages<T> {
         Some(())
     }
 
-    /// Drops the elements from `len` on. If the system cannot take their memory back, it stays mapped.
+    /// Shortens the slice to `len` elements. If the system cannot take back the memory of the rest, it stays mapped.
     pub fn truncate(&mut self, len: usize) {
         if len < self.len && self.resize(len).is_none() {
             self.map[len * size_of::<T>()..].fill(0);
@@ -93,7 +94,7 @@ impl<T: Blank> Pages<T> {
         }
     }
 
-    /// Resizes by moving pages, not bytes.
+    /// Resizes the mapping with `mremap`, which moves pages and copies no bytes.
     #[cfg(target_os = "linux")]
     fn remap(&mut self, len: usize) -> Option<()> {
         let bytes = Self::checked_bytes(len)?;
@@ -101,7 +102,7 @@ impl<T: Blank> Pages<T> {
         // shows that nothing points into it.
         unsafe { self.map.remap(bytes, memmap2::RemapOptions::new().may_move(true)).ok()? };
         if len < self.len {
-            // What stays mapped beyond the last element has to be zero when it grows again.
+            // Memory that stays mapped beyond the last element has to be zero when the slice grows again.
             self.map[len * size_of::<T>()..].fill(0);
         }
         self.start = self.map.as_mut_ptr().cast();

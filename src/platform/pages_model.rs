@@ -1,4 +1,5 @@
-//! `pages.rs` for loom, whose atomics are objects that have to be made one by one.
+//! The version of `pages.rs` for the loom model checker. Loom's atomics are objects that have to be constructed one by
+//! one, so zeroed memory will not do.
 
 use std::ops::{Deref, DerefMut};
 

@@ -1,9 +1,9 @@
-//! Asking for memory before it is needed.
+//! Prefetching: loading memory into the cache before it is needed.
 
-/// The bytes that one prefetch brings in.
+/// The size of a cache line in bytes, which is what one prefetch loads.
 pub(crate) const CACHE_LINE: usize = 64;
 
-/// Asks for the cache line that holds the start of `value`. Any address will do.
+/// Prefetches the cache line that holds the start of `value`. The address does not have to be valid.
 #[inline(always)]
 pub(crate) fn prefetch<T>(value: *const T) {
     #[cfg(all(target_arch = "x86_64", not(miri)))]
@@ -19,8 +19,8 @@ pub(crate) fn prefetch<T>(value: *const T) {
     let _ = value;
 }
 
-/// WebAssembly cannot prefetch. A loop of nothing but loads also has many cache misses under way at once, so there this
-/// reads the `words`. Elsewhere it does nothing.
+/// Reads all `words` in WebAssembly, as a substitute for the prefetch that it lacks: a loop of nothing but loads also
+/// has many cache misses in flight at once. Does nothing on other platforms.
 #[inline(always)]
 pub(crate) fn load_early(words: impl Iterator<Item = u32>) {
     if cfg!(target_family = "wasm") {

@@ -1,13 +1,13 @@
-//! Chance, for when the user gives no seed.
+//! Random seeds, for when the user gives none.
 
-/// Twelve digits: short enough to type, and long enough that two runs do not meet.
+/// The number of possible seeds. Twelve digits are few enough to type, and enough that two runs get different seeds.
 const SEEDS: u64 = 1_000_000_000_000;
 
-/// A seed that differs from call to call and from run to run.
+/// Returns a seed that differs from call to call and from run to run.
 pub fn fresh_seed() -> u64 {
     #[cfg(not(target_family = "wasm"))]
     return std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), 0) % SEEDS;
-    // There the keys of a `RandomState` are the same in every run.
+    // In WebAssembly the keys of a `RandomState` are the same in every run.
     #[cfg(target_family = "wasm")]
     return (js_sys::Math::random() * SEEDS as f64) as u64;
 }

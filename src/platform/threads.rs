@@ -1,4 +1,4 @@
-//! Cores and threads.
+//! Thread pools, and helpers for running work on several threads.
 
 use super::memory::addressable;
 use std::num::NonZero;
@@ -6,29 +6,31 @@ use std::ops::Range;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-/// The addresses that a thread's stack takes: Rust's default.
+/// The address space that a thread's stack takes, which is Rust's default.
 const STACK_BYTES: u64 = 2 << 20;
 
-/// How many cores this process may use.
+/// Returns how many cores this process may use.
 pub(crate) fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, NonZero::get)
 }
 
-/// As many of `threads` as have room for their stacks, in a small part of the addresses that are left.
+/// Returns `threads`, capped so that their stacks fit in a small part of the remaining address space, but at least 1.
 pub(crate) fn affordable(threads: usize) -> usize {
+    /// Stacks may take one part in this many of the addressable memory.
     const DIVISOR: u64 = 4;
     (addressable(threads as u64 * STACK_BYTES * DIVISOR) / (STACK_BYTES * DIVISOR)).max(1) as usize
 }
 
-/// Threads that start when they are first needed, and sleep between jobs.
+/// A thread pool whose threads start when they are first needed, and sleep while there is no work.
 #[derive(Default)]
 pub(crate) struct Pool {
-    /// With the process that has them.
+    /// The pool and the id of the process that started it, or `None` if the system refused the threads.
     started: OnceLock<Option<(rayon::ThreadPool, u32)>>,
 }
 
 impl Pool {
-    /// The first call says how many. `None` if the system refuses them, or if a `fork` has left them behind.
+    /// Returns the pool, which the first call starts with `threads` threads. Returns `None` if the system refused them,
+    /// or if this process is the child of a `fork` and so does not have them.
     pub fn get(&self, threads: usize) -> Option<&rayon::ThreadPool> {
         let start = || Some((rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok()?, std::process::id()));
         let (pool, process) = self.started.get_or_init(start).as_ref()?;
@@ -36,8 +38,8 @@ impl Pool {
     }
 }
 
-/// Runs `work` on each of so many threads at once, and gives it the thread's number. Number 0 is this thread, so the
-/// work is done even if the system refuses all others.
+/// Runs `work` on `threads` threads at once, passing each its number, and returns the results. Number 0 is the calling
+/// thread, so `work` runs at least once even if the system refuses all other threads.
 pub(crate) fn on_each<T: Send>(threads: usize, work: impl Fn(usize) -> T + Sync) -> Vec<T> {
     let work = &work;
     std::thread::scope(|scope| {
@@ -49,7 +51,7 @@ pub(crate) fn on_each<T: Send>(threads: usize, work: impl Fn(usize) -> T + Sync)
     })
 }
 
-/// This thread and some helpers. Where those cannot be had, this thread works alone.
+/// The calling thread plus a pool of helper threads. If the helpers cannot be started, the calling thread works alone.
 pub(crate) struct Crew {
     helpers: usize,
     pool: Pool,
@@ -60,8 +62,8 @@ impl Crew {
         Self { helpers: threads - 1, pool: Pool::default() }
     }
 
-    /// Runs `own` on this thread, while a helper runs `help` for each of the `parts`. Nothing may depend on those,
-    /// since there may be no helpers.
+    /// Runs `own` on this thread and returns its result, while the helpers run `help` on each of the `parts`. The
+    /// caller must not rely on `help` being run, since there may be no helpers.
     pub fn beside<P: Send, T>(
         &self,
         parts: impl Iterator<Item = P>,
@@ -79,19 +81,19 @@ impl Crew {
         })
     }
 
-    /// Cuts `0..len` into stretches, which the threads take in turn. It is for work of some nanoseconds an element.
-    /// `work` is told whether no other thread can be at it.
+    /// Runs a parallel loop over `0..len`, in chunks that the threads claim one after another. It is tuned for work of
+    /// a few nanoseconds an element. `work` gets a chunk, and `true` if no other thread takes part in the loop.
     pub fn divide(&self, len: usize, work: impl Fn(Range<usize>, bool) + Sync) {
-        /// Long enough to be worth waking a thread for.
-        const STRETCH: usize = 1 << 15;
-        let helpers = self.helpers.min(len.saturating_sub(STRETCH) / STRETCH);
+        /// The number of elements in a chunk, which is enough to be worth waking a thread for.
+        const CHUNK_LEN: usize = 1 << 15;
+        let helpers = self.helpers.min(len.saturating_sub(CHUNK_LEN) / CHUNK_LEN);
         let next = AtomicUsize::new(0);
-        let take_turns = || {
-            let starts = std::iter::repeat_with(|| next.fetch_add(STRETCH, Relaxed));
+        let process_chunks = || {
+            let starts = std::iter::repeat_with(|| next.fetch_add(CHUNK_LEN, Relaxed));
             starts
                 .take_while(|&start| start < len)
-                .for_each(|start| work(start..len.min(start + STRETCH), helpers == 0));
+                .for_each(|start| work(start..len.min(start + CHUNK_LEN), helpers == 0));
         };
-        self.beside(0..helpers, |_| take_turns(), take_turns);
+        self.beside(0..helpers, |_| process_chunks(), process_chunks);
     }
 }
