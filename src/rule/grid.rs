@@ -1,4 +1,4 @@
-//! Bounded grids: their suffixes, and what lies beyond their edges.
+//! Bounded grids: the suffixes of a rule string that name them, and what lies beyond their edges.
 
 use crate::error::{Error, Result, quoted};
 use crate::geometry::{Area, Motion, Orientation, Point, Rect, minus};
@@ -7,10 +7,10 @@ use std::str::FromStr;
 
 /// The longest side of a grid, which keeps sums of coordinates far from overflow.
 const MAX_SIDE: u64 = 1 << 48;
-/// Half the length of an infinite axis, for arithmetic. No listed cell gets near it.
+/// Half the length that stands for an infinite axis in arithmetic. No cell with `i64` coordinates gets near it.
 const FAR: i64 = 1 << 61;
 
-/// What a cell at the edge of a grid has for neighbours.
+/// The topology of a grid, which decides the neighbours of the cells at its edges.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Edges {
@@ -39,7 +39,7 @@ impl FromStr for Edges {
     }
 }
 
-/// The letter that starts each kind's suffix.
+/// The letter that starts the suffix for each kind of edge.
 const LETTERS: [(char, Edges); 6] = [
     ('P', Edges::Dead),
     ('T', Edges::Torus),
@@ -51,7 +51,7 @@ const LETTERS: [(char, Edges); 6] = [
 
 /// A bounded universe. A w by h grid has its top-left cell at (-floor(w/2), -floor(h/2)).
 ///
-/// It is read from and displayed as the suffix of a rule string, without the colon.
+/// A grid is read from and displayed as the suffix of a rule string, without the colon.
 ///
 /// ```
 /// use life::{Edges, Grid};
@@ -61,16 +61,16 @@ const LETTERS: [(char, Edges); 6] = [
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Grid {
     edges: Edges,
-    /// 0 is infinite.
+    /// The width and the height. 0 means infinite.
     size: [i64; 2],
-    /// Whether x is reversed, and how far it slides, on crossing the top or bottom; then the
-    /// same for y at the sides.
+    /// Whether x is reversed on crossing the top or bottom edge, and whether y is on crossing a side edge.
     twist: [bool; 2],
+    /// The distance by which x slides on crossing the top or bottom edge, and that by which y does at a side edge.
     shift: [i64; 2],
 }
 
 impl Grid {
-    /// A grid without shifts. A side of 0 is infinite, which only dead edges and tori allow.
+    /// Makes a grid without shifts. A side of 0 is infinite, which only dead edges and tori allow.
     pub fn new(edges: Edges, width: u64, height: u64) -> Result<Self> {
         let invalid = |reason: &str| Err(Error::Invalid(reason.into()));
         if width.max(height) > MAX_SIDE {
@@ -106,14 +106,15 @@ impl Grid {
         self.area().to_rect().filter(|_| !self.size.contains(&0))
     }
 
-    /// The cell of the grid that (`x`, `y`) stands for: itself if inside, `None` beyond a dead edge.
+    /// Returns the cell of the grid that (`x`, `y`) stands for: itself if it is inside, and `None` beyond a dead edge.
     pub fn resolve(&self, x: i64, y: i64) -> Option<(i64, i64)> {
-        self.fold([x, y]).map(|(cell, _)| cell.into())
+        self.map_to_grid([x, y]).map(|(cell, _)| cell.into())
     }
 
-    /// Unless the edges are dead, copies of the grid cover the plane. This is the cell that a cell is a copy of, and how
-    /// its copy has to be turned to lie like the grid.
-    fn fold(&self, cell: Point) -> Option<(Point, Orientation)> {
+    /// Maps any cell of the plane to the grid. Unless the edges are dead, copies of the grid cover the plane. Returns
+    /// the grid's cell of which `cell` is a copy, and the rotation or reflection that takes that copy to the grid.
+    /// Returns `None` beyond a dead edge.
+    fn map_to_grid(&self, cell: Point) -> Option<(Point, Orientation)> {
         let mut turn = Orientation::SAME;
         if self.area().contains(cell) {
             return Some((cell, turn));
@@ -145,11 +146,12 @@ impl Grid {
         Some(([0, 1].map(|axis| (cell[axis] - crossings(cell, axis) * size[axis] + corner[axis]) as i64), turn))
     }
 
-    /// The same kind of grid, with its twist and shift, in another size.
+    /// Returns a grid of another size with the same edges, twist and shift.
     pub(crate) fn resized(&self, width: u64, height: u64) -> Result<Self> {
         Self { twist: self.twist, ..Self::new(self.edges, width, height)? }.shifted(self.shift)
     }
 
+    /// Returns the grid with this shift, normalised, or an error if the grid cannot have it.
     fn shifted(self, shift: [i64; 2]) -> Result<Self> {
         let invalid = |reason: &str| Err(Error::Invalid(reason.into()));
         let shift = match self.edges {
@@ -166,7 +168,7 @@ impl Grid {
         Ok(Self { shift, ..self })
     }
 
-    /// Whether other cells lie beyond them, which is not so of a mirror.
+    /// Returns whether the edges are joined to other edges, as they are in all but dead and mirror grids.
     pub(crate) fn has_joined_edges(&self) -> bool {
         !matches!(self.edges, Edges::Dead | Edges::Mirror)
     }
@@ -175,11 +177,12 @@ impl Grid {
         self.shift != [0, 0]
     }
 
-    /// The top-left cell, with 0 on an infinite axis.
+    /// Returns the top-left cell, with 0 on an infinite axis.
     pub(crate) fn corner(&self) -> Point {
         self.size.map(|side| -(side / 2))
     }
 
+    /// Returns the grid's cells as an area, which on an infinite axis runs from `-FAR` to `FAR`.
     pub(crate) fn area(&self) -> Area {
         let start = self.size.map(|side| if side == 0 { -FAR } else { -(side / 2) });
         Area::sized(start, self.size.map(|side| if side == 0 { 2 * FAR } else { side }))
@@ -189,7 +192,7 @@ impl Grid {
         self.part_of(rect).as_ref() == Some(rect)
     }
 
-    /// The cells of a rectangle that lie on the grid, if any do.
+    /// Returns the part of a rectangle that lies on the grid, or `None` if none does.
     pub(crate) fn part_of(&self, rect: &Rect) -> Option<Rect> {
         let Area { start, end } = self.area();
         let Rect { mut min, mut max } = rect.clone();
@@ -200,7 +203,8 @@ impl Grid {
         (0..2).all(|axis| min[axis] <= max[axis]).then_some(Rect { min, max })
     }
 
-    /// Cuts an area into parts of the grid and of its copies, and passes each on with the motion that takes it to the grid.
+    /// Cuts `area` into parts that each lie in the grid or in one copy of it. Calls `each` with every part and the
+    /// motion that takes it to the grid. Whatever lies beyond a dead edge is left out.
     pub(crate) fn for_each_copy(&self, area: Area, mut each: impl FnMut(Area, Motion)) {
         let (mut next, mut later) = (Some(area), Vec::new());
         while let Some(mut area) = next.take().or_else(|| later.pop()) {
@@ -208,7 +212,7 @@ impl Grid {
                 area.start[axis] = area.start[axis].max(self.area().start[axis]);
                 area.end[axis] = area.end[axis].min(self.area().end[axis]);
             }
-            let Some((cell, orientation)) = self.fold(area.start).filter(|_| !area.is_empty()) else {
+            let Some((cell, orientation)) = self.map_to_grid(area.start).filter(|_| !area.is_empty()) else {
                 continue;
             };
             let motion = Motion { orientation, offset: minus(cell, orientation.apply(area.start)) };
@@ -220,7 +224,7 @@ impl Grid {
         }
     }
 
-    /// The motions that lay copies of the grid over everything within `depth` cells of it.
+    /// Returns the motions that take the grid to those of its copies that come within `depth` cells of it.
     pub(crate) fn images(&self, depth: i64) -> Vec<Motion> {
         let mut images = Vec::new();
         self.for_each_copy(self.area().grown(depth), |_, motion| {
@@ -241,6 +245,7 @@ impl FromStr for Grid {
     }
 }
 
+/// Parses a grid's suffix, which is in upper case and has no spaces.
 fn parse(text: &str) -> Result<Grid> {
     let malformed = || Error::Invalid("write one of P, T, K, C, S or M and a size, as in T30,20".into());
     let (edges, sides) =

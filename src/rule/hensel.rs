@@ -1,4 +1,4 @@
-//! Hensel's letters, which name the shapes that a number of neighbours can form, and their hexagonal kin.
+//! Hensel's letters, which name the shapes that a number of live neighbours can form, and their hexagonal equivalents.
 
 use super::table::{Neighbourhood, oriented};
 use crate::geometry::Orientation;
@@ -29,11 +29,12 @@ const EXAMPLES: [(char, [usize; 4]); 13] = [
     ('z', [0, 0, 0, N | NE | S | SW]),
 ];
 
-/// The same for the ring N, E, SE, S, W, NW: ortho, meta and para, as chemists name the places on one.
+/// Examples like those of `EXAMPLES` for the hexagonal ring N, E, SE, S, W, NW. The letters stand for ortho, meta and
+/// para, as chemists name the positions on a benzene ring.
 const HEXAGONAL_EXAMPLES: [(char, [usize; 4]); 3] =
     [('o', [0, N | E, N | E | SE, 0]), ('m', [0, N | SE, N | E | S, 0]), ('p', [0, N | S, N | SE | W, 0])];
 
-/// The letters that `count` neighbours have, in their usual order, each with an example.
+/// Lists the letters for `count` live neighbours in their usual order, each with the table index of an example.
 pub(super) fn shapes(neighbours: Neighbourhood, count: usize) -> impl Iterator<Item = (char, usize)> {
     let examples: &[_] = if neighbours == Neighbourhood::Hexagonal { &HEXAGONAL_EXAMPLES } else { &EXAMPLES };
     let dead = neighbours.mask().count_ones() as usize - count;
@@ -44,7 +45,7 @@ pub(super) fn shapes(neighbours: Neighbourhood, count: usize) -> impl Iterator<I
     })
 }
 
-/// The live neighbours of a table index, in all rotations and reflections.
+/// Returns all rotations and reflections of the live neighbours in a table index.
 fn images(neighbours: Neighbourhood, index: usize) -> Vec<usize> {
     let image = |map: Orientation| oriented(index & neighbours.mask(), |cell| map.apply(cell));
     match neighbours {
@@ -53,7 +54,7 @@ fn images(neighbours: Neighbourhood, index: usize) -> Vec<usize> {
     }
 }
 
-/// The letter of the neighbours in a table index. A count with only one shape has none.
+/// Returns the letter for the live neighbours in a table index, or `None` if their count has only one shape.
 pub(super) fn letter(neighbours: Neighbourhood, index: usize) -> Option<char> {
     let images = images(neighbours, index);
     let count = (index & neighbours.mask()).count_ones() as usize;

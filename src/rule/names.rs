@@ -4,6 +4,7 @@ use super::states::{Variant, wireworld};
 use super::value::Rule;
 use std::sync::OnceLock;
 
+/// The names of two-state rules, each with its rule string.
 const TWO_STATES: &[(&str, &str)] = &[
     ("life", "b3/s23"),
     ("conway", "b3/s23"),
@@ -59,7 +60,7 @@ const TWO_STATES: &[(&str, &str)] = &[
     ("thighlife", "b36/s2-i34q"),
 ];
 
-/// Generations and Larger than Life.
+/// The names of Generations and Larger than Life rules, each with its rule string.
 const OTHERS: &[(&str, &str)] = &[
     ("briansbrain", "/2/3"),
     ("starwars", "345/2/4"),
@@ -89,12 +90,15 @@ const OTHERS: &[(&str, &str)] = &[
     ("gnarl", "R1,C0,M1,S1..1,B1..1,NN"),
 ];
 
+/// The result of looking up a rule's name.
 pub(super) enum Named {
+    /// A rule string, which has yet to be parsed.
     Spelt(&'static str),
+    /// A rule that is defined in code and has no rule string but its name.
     Built(Rule),
 }
 
-/// In lower case, without spaces.
+/// Lists the names that stand for rule strings, in lower case and without spaces.
 pub(crate) fn well_known_names() -> impl Iterator<Item = &'static str> {
     TWO_STATES.iter().chain(OTHERS).map(|known| known.0)
 }
@@ -108,14 +112,14 @@ fn look_up(list: &[(&str, &'static str)], name: &str) -> Option<&'static str> {
     list.iter().find(|known| known.0 == name).map(|known| known.1)
 }
 
-/// `name` is in lower case, without spaces.
+/// Returns the rule string of the two-state rule with this name. `name` is in lower case, without spaces.
 pub(super) fn with_two_states(name: &str) -> Option<&'static str> {
     look_up(TWO_STATES, name)
 }
 
-/// `name` is in lower case, without spaces.
+/// Looks up any named rule that `with_two_states` does not know. `name` is in lower case, without spaces.
 pub(super) fn of_another_family(name: &str) -> Option<Named> {
-    // A diagram takes milliseconds to make.
+    // Rules that are defined in code are cached, since a decision diagram takes milliseconds to build.
     static BUILT: [OnceLock<Rule>; 4] = [const { OnceLock::new() }; 4];
     let (number, variant) = match &*without_punctuation(name) {
         "wireworld" => (0, None),

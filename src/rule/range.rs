@@ -1,4 +1,5 @@
-//! The rules that agree on some squares, from the one with the fewest transitions to the one with the most.
+//! Finds a pattern's rule range: the isotropic rules in which it behaves the same, from the minimum rule, with the
+//! fewest transitions, to the maximum rule. This is unrelated to the range of a neighbourhood, for which see `ranged`.
 
 use super::table::{ALL_ALIVE, TruthTable, oriented};
 use super::transition::{Share, square_of};
@@ -6,7 +7,7 @@ use super::value::Rule;
 use super::write::generations_name;
 use crate::geometry::Orientation;
 
-/// Which 3x3 squares have occurred, by their index in a table.
+/// The set of 3x3 squares that have occurred in a run, by their index in a truth table.
 pub(crate) struct Squares([bool; ALL_ALIVE + 1]);
 
 impl Default for Squares {
@@ -16,7 +17,8 @@ impl Default for Squares {
 }
 
 impl Squares {
-    /// Adds the square that has this sum of shares. A dying cell is no neighbour, and has its fate whatever the table.
+    /// Adds the square that this sum of shares encodes. Dying neighbours count as dead. A square whose centre is dying
+    /// is ignored, since the table does not affect that cell.
     pub fn add(&mut self, shares: Share, is_background_alive: bool) {
         let square = square_of(shares);
         if square[4] <= 1 {
@@ -27,12 +29,13 @@ impl Squares {
 }
 
 impl Rule {
-    /// Whether it is an isotropic rule of the 3x3 square, with two states or as Generations.
+    /// Returns whether `range` applies: the rule is isotropic, reads only the 3x3 square, and has two states or is a
+    /// Generations rule.
     pub(crate) fn has_range(&self) -> bool {
         !self.is_wide() && (self.states() == 2 || self.is_generations()) && self.is_isotropic()
     }
 
-    /// The least and the greatest isotropic rule that do with these squares what it does.
+    /// Returns the minimum and the maximum isotropic rule that agree with this rule on all of `squares`.
     pub(crate) fn range(&self, squares: &Squares) -> [Self; 2] {
         let has_occurred =
             |index: usize| Orientation::all().any(|turn| squares.0[oriented(index, |cell| turn.apply(cell))]);

@@ -1,4 +1,4 @@
-//! A rule as 512 bits, one for each state of the 3x3 square.
+//! A two-state rule as a truth table of 512 bits, one for each state of the 3x3 square.
 //!
 //! ~~~text
 //! 8 7 6     Each cell is this bit of the index,
@@ -17,19 +17,19 @@ pub(super) const ALL_ALIVE: usize = 0b111_111_111;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Neighbourhood {
-    /// All eight.
+    /// All eight neighbours.
     Moore,
-    /// The four that share an edge with it.
+    /// The four neighbours that share an edge with the cell.
     VonNeumann,
-    /// All but the north-east and the south-west one, which makes the lattice hexagonal.
+    /// All neighbours but the north-east and the south-west one, which makes the lattice hexagonal.
     Hexagonal,
 }
 
 impl Neighbourhood {
-    /// A rule that fits several is spelled with the first.
+    /// All neighbourhoods, in order of preference: a rule that fits several is spelled with the first.
     pub(super) const ALL: [Self; 3] = [Self::Moore, Self::VonNeumann, Self::Hexagonal];
 
-    /// The bits of an index that count.
+    /// Returns the bits of a table index that are in the neighbourhood.
     pub(super) const fn mask(self) -> usize {
         match self {
             Self::Moore => 0b111_101_111,
@@ -38,12 +38,12 @@ impl Neighbourhood {
         }
     }
 
-    /// Whether it counts a place of the square, in reading order.
+    /// Returns whether the neighbourhood includes cell number `place` of the 3x3 square, counted in reading order.
     pub(crate) fn has(self, place: usize) -> bool {
         self.mask() >> (8 - place) & 1 != 0
     }
 
-    /// What ends the rule's string.
+    /// Returns the suffix that names the neighbourhood in a rule string.
     pub(super) fn ending(self) -> &'static str {
         match self {
             Self::Moore => "",
@@ -53,7 +53,7 @@ impl Neighbourhood {
     }
 }
 
-/// Whether the centre cell lives next, for each state of the 3x3 square.
+/// A table that says, for each state of the 3x3 square, whether the centre cell is alive in the next generation.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct TruthTable([u64; 8]);
 
@@ -80,13 +80,14 @@ impl TruthTable {
         self.0[index / 64] >> (index % 64) & 1 != 0
     }
 
-    /// The outcome for a square of states, in reading order.
+    /// Returns whether the centre lives next, for a square of states in reading order of which `is_alive` picks the
+    /// live.
     #[inline]
     pub fn lives(&self, square: &[u8; 9], is_alive: impl Fn(u8) -> bool) -> bool {
         self.get(square.iter().fold(0, |index, &state| index << 1 | usize::from(is_alive(state))))
     }
 
-    /// The fewest neighbours that decide a cell's fate.
+    /// Returns the smallest neighbourhood that includes every neighbour on which the table depends.
     pub(super) fn reach(&self) -> Neighbourhood {
         let sees_only = |neighbours: &Neighbourhood| {
             (0..=ALL_ALIVE).all(|index| self.get(index) == self.get(index & (neighbours.mask() | CENTRE)))
@@ -97,12 +98,13 @@ impl TruthTable {
             .unwrap_or(Neighbourhood::Moore)
     }
 
-    /// The outcome for a dead and for a live cell by its number of live neighbours, if nothing
-    /// else matters.
+    /// Returns the outcomes indexed by the centre cell and then by its number of live Moore neighbours, or `None` if
+    /// the rule depends on more than those.
     pub fn by_count(&self) -> Option<[[bool; 9]; 2]> {
         self.by_count_of(Neighbourhood::Moore)
     }
 
+    /// Does what `by_count` does, for any neighbourhood.
     pub fn by_count_of(&self, neighbours: Neighbourhood) -> Option<[[bool; 9]; 2]> {
         let mut outcomes = [[None; 9]; 2];
         let consistent = (0..512).all(|index| {
@@ -112,18 +114,18 @@ impl TruthTable {
         consistent.then(|| outcomes.map(|side| side.map(|outcome| outcome == Some(true))))
     }
 
-    /// Wolfram's one-dimensional rule `number`, which adds a row below in each generation.
+    /// Returns the table of Wolfram's one-dimensional rule `number`, which adds a row below in each generation.
     pub(super) fn wolfram(number: u8) -> Self {
         Self::from_fn(|index| index & CENTRE != 0 || number >> (index >> 6) & 1 != 0)
     }
 }
 
-/// Where bit `bit` of an index lies, seen from the centre.
+/// Returns the offset from the centre to the cell that is bit `bit` of a table index.
 fn neighbour_offset(bit: usize) -> Point {
     [1 - bit as i64 % 3, 1 - bit as i64 / 3]
 }
 
-/// The index of the same square, rotated or reflected. Cells that leave the square are dropped.
+/// Returns the table index of a square after `turn` rotates or reflects it. Cells that leave the square are dropped.
 pub(super) fn oriented(index: usize, turn: impl Fn(Point) -> Point) -> usize {
     let moved = |bit: usize| match turn(neighbour_offset(bit)) {
         [x @ -1..=1, y @ -1..=1] => (index >> bit & 1) << (4 - 3 * y - x),

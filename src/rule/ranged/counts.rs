@@ -1,10 +1,10 @@
-//! The totals at which a cell is born, or survives.
+//! Sets of totals, such as those at which a cell is born or survives.
 
-/// Intervals with both ends included. They are in order, with a gap between any two.
+/// A set of totals, as intervals with both ends included. They are sorted, with a gap between any two.
 #[derive(Clone, Default, PartialEq, Eq)]
 pub(crate) struct Counts(Vec<[i64; 2]>);
 
-/// The intervals may overlap, and come in any order. One whose ends are reversed is empty.
+/// Collects intervals, which may overlap and come in any order. An interval whose ends are reversed is empty.
 impl FromIterator<[i64; 2]> for Counts {
     fn from_iter<I: IntoIterator<Item = [i64; 2]>>(intervals: I) -> Self {
         let mut intervals: Vec<[i64; 2]> = intervals.into_iter().filter(|[first, last]| first <= last).collect();
@@ -35,19 +35,22 @@ impl Counts {
         self.0.get(self.0.partition_point(|interval| interval[1] < least)).is_some_and(|interval| interval[0] <= most)
     }
 
+    /// Returns the set with `amount` added to each total.
     pub fn plus(&self, amount: i64) -> Self {
         self.0.iter().map(|interval| interval.map(|end| end + amount)).collect()
     }
 
-    /// What each of them leaves of `whole`.
+    /// Returns the set of `whole - total` for each total.
     pub fn taken_from(&self, whole: i64) -> Self {
         self.0.iter().map(|&[first, last]| [whole - last, whole - first]).collect()
     }
 
+    /// Returns the totals that are from `least` to `most`.
     pub fn within(&self, [least, most]: [i64; 2]) -> Self {
         self.0.iter().map(|&[first, last]| [first.max(least), last.min(most)]).collect()
     }
 
+    /// Returns the complement: the totals from `least` to `most` that are not in this set.
     pub fn all_others_within(&self, [least, most]: [i64; 2]) -> Self {
         let gap_starts = std::iter::once(least).chain(self.0.iter().map(|interval| interval[1] + 1));
         let gap_ends = self.0.iter().map(|interval| interval[0] - 1).chain([most]);

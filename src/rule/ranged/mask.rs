@@ -12,19 +12,19 @@ use crate::geometry::{Area, Point};
 
 #[derive(PartialEq, Eq)]
 pub(crate) struct Mask {
-    /// No offset is further from 0 on either axis.
+    /// The greatest distance of an offset from 0, on either axis.
     pub reach: i64,
-    /// In reading order.
+    /// The weight at each offset, in reading order.
     weights: Vec<i16>,
 }
 
 impl Mask {
-    /// `weight` is asked in reading order.
+    /// Makes a mask by calling `weight` for each offset, in reading order.
     pub fn from_fn(reach: i64, weight: impl FnMut(Point) -> i16) -> Self {
         Self { reach, weights: Area::within(reach).points().map(weight).collect() }
     }
 
-    /// 0 beyond the reach.
+    /// Returns the weight at an offset, which is 0 beyond the reach.
     #[inline]
     pub fn weight(&self, [x, y]: Point) -> i64 {
         if x.abs().max(y.abs()) > self.reach {
@@ -43,7 +43,7 @@ impl Mask {
         self.weights[index] = 0;
     }
 
-    /// The offsets that weigh something, each with its weight.
+    /// Lists the offsets whose weight is not 0, each with its weight.
     pub fn neighbours(&self) -> impl Iterator<Item = (Point, i64)> {
         let reach = self.reach;
         self.weights.chunks(2 * reach as usize + 1).zip(-reach..).flat_map(move |(row, y)| {
@@ -54,7 +54,7 @@ impl Mask {
         })
     }
 
-    /// The sum of the negative weights, and that of the positive ones.
+    /// Returns the sum of the negative weights and the sum of the positive ones.
     pub fn sums(&self) -> [i64; 2] {
         let sum = |part: fn(i16, i16) -> i16| self.weights.iter().map(|&weight| i64::from(part(weight, 0))).sum();
         [sum(Ord::min), sum(Ord::max)]

@@ -1,4 +1,4 @@
-//! The notations of ranged rules.
+//! Parses the four notations of ranged rules, and writes their canonical spellings.
 //!
 //! ~~~text
 //! Larger than Life   R5,C0,M1,S34..58,B34..45,NM
@@ -12,7 +12,7 @@ use super::shapes::{Neighbours, neighbours};
 use super::value::RangedRule;
 use crate::error::quoted;
 
-/// Whether the text, in lower case, is meant as a ranged rule.
+/// Returns whether `text`, which is in lower case, is meant as a ranged rule. It may still be invalid.
 pub(in crate::rule) fn is_ranged(text: &str) -> bool {
     fn after_number(text: &str, letter: char) -> Option<&str> {
         let digits = text.strip_prefix(letter)?;
@@ -24,40 +24,42 @@ pub(in crate::rule) fn is_ranged(text: &str) -> bool {
     is_catagolues || (text.contains(',') && (text.starts_with('r') || is_evanss))
 }
 
-/// The rule and its spelling, or what is wrong. `text` is in lower case, without spaces.
+/// Returns the rule and its canonical spelling, or a message that says what is wrong. `text` is in lower case, without
+/// spaces.
 pub(in crate::rule) fn parse(text: &str) -> Result<(RangedRule, String), String> {
-    let written = match text.contains(',') {
-        true if text.starts_with('r') => with_letters(text),
+    let parsed = match text.contains(',') {
+        true if text.starts_with('r') => larger_than_life_or_hrot(text),
         true => evans(text),
         false => catagolue(text),
     }?;
-    Ok((written.rule()?, written.spelling()))
+    Ok((parsed.rule()?, parsed.spelling()))
 }
 
-/// What a string says.
-struct Written<'a> {
+/// The fields of a rule string, in whichever notation, before they are checked against each other.
+struct ParsedRule<'a> {
     range: i64,
     states: u32,
-    /// `M1` or `M0`. HROT has neither.
+    /// Whether a cell counts itself: `true` for `M1`, `false` for `M0`, and `None` for HROT, which has no M.
     counts_itself: Option<bool>,
     births: Counts,
     survivals: Counts,
-    /// What follows the `N`.
+    /// The text after the `N`.
     neighbourhood: &'a str,
 }
 
-/// A part of the string, in the case that is usual.
-fn shown(part: &str) -> String {
+/// Quotes a part of the rule string for an error message, in upper case as rules are usually written.
+fn quoted_in_upper_case(part: &str) -> String {
     quoted(&part.to_ascii_uppercase())
 }
 
+/// Parses a whole number. `part` names it in the error message.
 fn number(text: &str, part: &str) -> Result<i64, String> {
-    /// More than any part allows.
+    /// The most digits in a number, which is more than any part of a rule allows.
     const MOST_DIGITS: usize = 12;
     let is_plain = text.bytes().all(|byte| byte.is_ascii_digit()) && text.len() <= MOST_DIGITS;
     text.parse().ok().filter(|_| is_plain).ok_or_else(|| match text {
         "" => format!("{part} lacks a number"),
-        _ => format!("{part} takes a whole number of up to {MOST_DIGITS} digits, not {}", shown(text)),
+        _ => format!("{part} takes a whole number of up to {MOST_DIGITS} digits, not {}", quoted_in_upper_case(text)),
     })
 }
 
@@ -70,7 +72,7 @@ fn interval([first, last]: [&str; 2], part: &str) -> Result<[i64; 2], String> {
     }
 }
 
-/// `C0`, `C1` and `C2` all mean two.
+/// Parses the number of states after the `C`. `C0`, `C1` and `C2` all mean two states.
 fn states(text: &str) -> Result<u32, String> {
     match number(text, "C")? {
         states @ ..=256 => Ok(states.max(2) as u32),
@@ -78,9 +80,10 @@ fn states(text: &str) -> Result<u32, String> {
     }
 }
 
-impl<'a> Written<'a> {
-    /// As both of the short notations have it: the range, and then the ends of the births and of the survivals.
-    fn of_five([range, birth @ .., first, last]: [&str; 5], states: u32) -> Result<Self, String> {
+impl<'a> ParsedRule<'a> {
+    /// Parses the five numbers of Evans's and Catagolue's notations: the range, the least and the greatest count for a
+    /// birth, and the least and the greatest for survival.
+    fn from_five_numbers([range, birth @ .., first, last]: [&str; 5], states: u32) -> Result<Self, String> {
         Ok(Self {
             range: number(range, "the range")?,
             states,
@@ -91,19 +94,20 @@ impl<'a> Written<'a> {
         })
     }
 
+    /// Checks the fields and builds the rule.
     fn rule(&self) -> Result<RangedRule, String> {
-        let Neighbours { mask, is_triangular, own_weight, multipliers, heeds_m } =
+        let Neighbours { mask, is_triangular, own_weight, multipliers, m_applies } =
             neighbours(self.neighbourhood, self.range, self.states)?;
-        let counts_itself = heeds_m && self.counts_itself == Some(true);
+        let counts_itself = m_applies && self.counts_itself == Some(true);
         if counts_itself && self.survivals.contains(0) {
             return Err("with M1 a live cell counts itself, so S must start at 1 or more, not 0".into());
         }
         let multipliers = multipliers.unwrap_or_else(|| (0..self.states).map(|state| (state == 1).into()).collect());
-        // What the mask adds to a live cell's total, beyond what the string does.
+        // The amount by which a live cell's own weight in the mask exceeds what the rule string counts it as.
         let own_surplus = mask.weight([0, 0]) - own_weight - i64::from(counts_itself);
         let [negative, positive] = mask.sums();
-        // In this notation Golly allows a count of one more, with the cell itself or without.
-        let tolerance = i64::from(heeds_m && self.counts_itself == Some(false));
+        // Under `M0`, Golly accepts the same highest count as under `M1`, which is one more than can occur.
+        let tolerance = i64::from(m_applies && self.counts_itself == Some(false));
         let most = (positive - own_surplus) * i64::from(*multipliers.iter().max().unwrap_or(&1)) + tolerance;
         for (part, counts) in [("S", &self.survivals), ("B", &self.births)] {
             if let Some(&[_, count]) = counts.intervals().last().filter(|last| last[1] > most) {
@@ -113,7 +117,7 @@ impl<'a> Written<'a> {
                 ));
             }
         }
-        // Totals are counted from that of empty space.
+        // Shift the values and the totals so that state 0 has the value 0, and so empty space has the total 0.
         let empty_space = (negative + positive) * i64::from(multipliers[0]);
         let values = multipliers.iter().map(|multiplier| multiplier - multipliers[0]).collect();
         let lives = [self.births.plus(-empty_space), self.survivals.plus(own_surplus - empty_space)];
@@ -124,6 +128,7 @@ impl<'a> Written<'a> {
         Ok(rule)
     }
 
+    /// Returns the canonical rule string: Larger than Life notation if the rule has an M, and otherwise HROT.
     fn spelling(&self) -> String {
         let Self { range, states, neighbourhood, .. } = *self;
         // Hex digits stay in lower case.
@@ -145,13 +150,13 @@ impl<'a> Written<'a> {
     }
 }
 
-fn evans(text: &str) -> Result<Written<'_>, String> {
+fn evans(text: &str) -> Result<ParsedRule<'_>, String> {
     let numbers = text.split(',').collect::<Vec<_>>().try_into();
     let malformed = |_| "write five numbers: the range, the least and the most for a birth, and those for survival";
-    Written::of_five(numbers.map_err(malformed)?, 2)
+    ParsedRule::from_five_numbers(numbers.map_err(malformed)?, 2)
 }
 
-fn catagolue(text: &str) -> Result<Written<'_>, String> {
+fn catagolue(text: &str) -> Result<ParsedRule<'_>, String> {
     let parts = || {
         let (states, rest) = text.split_once('r')?;
         let (range, rest) = rest.split_once('b')?;
@@ -160,11 +165,11 @@ fn catagolue(text: &str) -> Result<Written<'_>, String> {
         Some((states.strip_prefix('g').unwrap_or("2"), [range, births.0, births.1, survivals.0, survivals.1]))
     };
     let (count, numbers) = parts().ok_or("write the range, the births and the survivals as in r5b34t45s34t58")?;
-    Written::of_five(numbers, states(count)?)
+    ParsedRule::from_five_numbers(numbers, states(count)?)
 }
 
-/// Larger than Life and HROT.
-fn with_letters(text: &str) -> Result<Written<'_>, String> {
+/// Parses the Larger than Life and HROT notations, whose fields each start with a letter.
+fn larger_than_life_or_hrot(text: &str) -> Result<ParsedRule<'_>, String> {
     let (text, neighbourhood) = text.split_once(",n").unwrap_or((text, "m"));
     let mut fields = text.split(',').peekable();
     let mut field = |letter: char| fields.next_if(|field| field.starts_with(letter)).map(|field| &field[1..]);
@@ -172,12 +177,13 @@ fn with_letters(text: &str) -> Result<Written<'_>, String> {
     let states = field('c').map_or(Ok(2), states)?;
     let counts_itself = match field('m') {
         Some(digit @ ("0" | "1")) => Some(digit == "1"),
-        Some(other) => return Err(format!("M must be 0 or 1, not {}", shown(other))),
+        Some(other) => return Err(format!("M must be 0 or 1, not {}", quoted_in_upper_case(other))),
         None => None,
     };
     let mut list = |part: &str| -> Result<Counts, String> {
         let next = fields.next().ok_or_else(|| format!("it lacks its {part} part, as in R2,C2,S4-6,9,B5-6"))?;
-        let out_of_place = || format!("expected the {part} part, not {}; the order is R, C, M, S, B, N", shown(next));
+        let out_of_place =
+            || format!("expected the {part} part, not {}; the order is R, C, M, S, B, N", quoted_in_upper_case(next));
         let first = next.strip_prefix(&part.to_ascii_lowercase()).ok_or_else(out_of_place)?;
         let others = std::iter::from_fn(|| fields.next_if(|field| field.starts_with(|c: char| c.is_ascii_digit())));
         let ends = |item| str::split_once(item, "..").or(item.split_once('-')).unwrap_or((item, item));
@@ -190,7 +196,9 @@ fn with_letters(text: &str) -> Result<Written<'_>, String> {
     }
     match fields.next() {
         Some("") => Err("it ends in a comma".into()),
-        Some(stray) => Err(format!("only N and a neighbourhood can follow the B part, not {}", shown(stray))),
-        None => Ok(Written { range, states, counts_itself, births, survivals, neighbourhood }),
+        Some(stray) => {
+            Err(format!("only N and a neighbourhood can follow the B part, not {}", quoted_in_upper_case(stray)))
+        }
+        None => Ok(ParsedRule { range, states, counts_itself, births, survivals, neighbourhood }),
     }
 }

@@ -1,17 +1,19 @@
-//! What follows the `N` of a rule string.
+//! Parses the neighbourhood of a ranged rule, which is the text after the `N`, into a mask.
 
 use super::mask::Mask;
 use crate::geometry::Point;
 
+/// The greatest range of most neighbourhoods.
 const MAX_RANGE: i64 = 500;
-/// Triangles reach twice as far sideways.
+/// The greatest range on triangles. It is half of `MAX_RANGE`, since their masks reach twice as far sideways.
 const MAX_TRIANGULAR_RANGE: i64 = 250;
-/// Golly's limit.
+/// The greatest range of the Gaussian neighbourhood, as in Golly.
 const MAX_GAUSSIAN_RANGE: i64 = 50;
 
-/// Whether an offset is a neighbour at a range.
+/// A function that says whether an offset is in the neighbourhood of a given range.
 type Shape = fn(Point, i64) -> bool;
 
+/// The unweighted neighbourhoods, by the character that names each.
 const SHAPES: [(&str, Shape); 13] = [
     ("m", |_, _| true),
     ("n", |[x, y], range| x.abs() + y.abs() <= range),
@@ -28,19 +30,21 @@ const SHAPES: [(&str, Shape); 13] = [
     ("3", |[x, y], _| (x == 0 && y < 0) || (y == 0 && x < 0) || (x == y && x > 0)),
 ];
 
+/// A parsed neighbourhood.
 pub(super) struct Neighbours {
-    /// It has the cell itself if the shape passes through that, since unbroken lines are quicker to count.
+    /// The weights. They include the cell itself if the shape passes through it, since unbroken lines are faster to
+    /// count.
     pub mask: Mask,
     pub is_triangular: bool,
-    /// What the rule string counts the cell itself as.
+    /// The weight that the rule string gives the cell itself, which can differ from its weight in `mask`.
     pub own_weight: i64,
-    /// For each state, where the string gives them.
+    /// The weight of each state, if the rule string lists them.
     pub multipliers: Option<Vec<i8>>,
     /// Whether `M1` adds to the cell's own weight.
-    pub heeds_m: bool,
+    pub m_applies: bool,
 }
 
-/// `text` is in lower case.
+/// Parses the text after the `N`, which is in lower case.
 pub(super) fn neighbours(text: &str, range: i64, states: u32) -> Result<Neighbours, String> {
     let (most, of_what) = match text {
         "l" => (MAX_TRIANGULAR_RANGE, " of NL"),
@@ -50,11 +54,11 @@ pub(super) fn neighbours(text: &str, range: i64, states: u32) -> Result<Neighbou
     if !(1..=most).contains(&range) {
         return Err(format!("the range R{of_what} must be from 1 to {most}, not {range}"));
     }
-    let plain = |mask| Neighbours { mask, is_triangular: false, own_weight: 0, multipliers: None, heeds_m: true };
+    let plain = |mask| Neighbours { mask, is_triangular: false, own_weight: 0, multipliers: None, m_applies: true };
     if let Some((_, holds)) = SHAPES.iter().find(|shape| shape.0 == text) {
         return Ok(plain(Mask::from_fn(range, |offset| holds(offset, range).into())));
     }
-    // An `H` after the digits only asks for hexagons on the screen.
+    // An `H` after the digits only asks for a hexagonal display, and is ignored. An `L` means triangles.
     let is_triangular = text.split(',').any(|part| part.ends_with('l'));
     let mut parts = text.split(',').map(|part| part.strip_suffix(['h', 'l']).unwrap_or(part));
     let (first, second, third) = (parts.next().unwrap_or_default(), parts.next(), parts.next());
@@ -68,7 +72,7 @@ pub(super) fn neighbours(text: &str, range: i64, states: u32) -> Result<Neighbou
         (Some(("w", digits)), multipliers, None) => {
             let mask = weighted(digits, range)?;
             let multipliers = multipliers.map(|digits| state_multipliers(digits, states)).transpose()?;
-            Ok(Neighbours { own_weight: mask.weight([0, 0]), mask, is_triangular, multipliers, heeds_m: false })
+            Ok(Neighbours { own_weight: mask.weight([0, 0]), mask, is_triangular, multipliers, m_applies: false })
         }
         _ => {
             Err("the last part must be N and one of M N C 2 + X * # B D H A 3 L G, or N@ or NW with hex digits".into())
@@ -76,7 +80,7 @@ pub(super) fn neighbours(text: &str, range: i64, states: u32) -> Result<Neighbou
     }
 }
 
-/// For a cell whose x+y is even.
+/// Returns the triangular neighbourhood of a cell whose x+y is even.
 fn triangles(range: i64) -> Mask {
     let half_width = |y: i64| if y < 0 { 2 * range + 1 + y } else { 2 * range - y };
     Mask::from_fn(2 * range, |[x, y]| (y.abs() <= range && x.abs() <= half_width(y)).into())
@@ -87,6 +91,7 @@ fn hex_digits(text: &str, what: &str) -> Result<Vec<u8>, String> {
     text.chars().map(|c| Ok(digit(c)? as u8)).collect()
 }
 
+/// Parses the hex digits of `N@`, which have one bit for each cell but the centre, in reading order.
 fn custom(text: &str, range: i64) -> Result<Mask, String> {
     let (digits, expected) = (hex_digits(text, "N@")?, range * (range + 1));
     if digits.len() as i64 != expected {
@@ -96,6 +101,7 @@ fn custom(text: &str, range: i64) -> Result<Mask, String> {
     Ok(Mask::from_fn(range, |offset| if offset == [0, 0] { 0 } else { bits.next().unwrap_or(0).into() }))
 }
 
+/// Parses the hex digits of `NW`: a weight of one or two digits for each cell, whose highest bit is its sign.
 fn weighted(text: &str, range: i64) -> Result<Mask, String> {
     let (digits, cells) = (hex_digits(text, "NW")?, (2 * range as usize + 1).pow(2));
     let Some(digits_each) = [1, 2].into_iter().find(|each| each * cells == digits.len()) else {

@@ -1,7 +1,7 @@
-//! What a ranged rule does.
+//! [`RangedRule`], the definition of a ranged rule apart from its notation.
 //!
 //! A cell's *total* is the sum, over its mask, of each weight times the *value* of the state there. The mask may
-//! hold the cell itself.
+//! include the cell itself.
 
 use super::counts::Counts;
 use super::mask::Mask;
@@ -9,13 +9,14 @@ use crate::geometry::Point;
 
 #[derive(PartialEq, Eq)]
 pub(crate) struct RangedRule {
-    /// One for all cells. On triangles there are two, if they differ: for cells whose x+y is even, and odd.
+    /// The neighbourhood, usually as one mask for all cells. On triangles there are two if they differ: one for cells
+    /// whose x+y is even, and one for those where it is odd.
     pub masks: Vec<Mask>,
-    /// For each state. That of state 0 is 0.
+    /// The value of each state. State 0 has the value 0.
     pub values: Vec<i8>,
     /// The least and the greatest total that a cell can have.
     pub totals: [i64; 2],
-    /// The totals at which a cell in state 0, and one in state 1, is in state 1 next.
+    /// The totals at which a cell in state 0 is born, and those at which a cell in state 1 survives.
     lives: [Counts; 2],
 }
 
@@ -39,29 +40,31 @@ impl RangedRule {
         self.masks.len() > 1
     }
 
-    /// Whether state 1 has the value 1, and no other has any.
+    /// Returns whether only live cells count: state 1 has the value 1, and all others have 0.
     pub fn counts_live_cells(&self) -> bool {
         self.values[1] == 1 && self.values[2..].iter().all(|&value| value == 0)
     }
 
-    /// Whether a table of the live cells in the 3x3 square does the same.
+    /// Returns whether the rule can be expressed as a truth table of the live cells in the 3x3 square.
     pub fn fits_a_table(&self) -> bool {
         self.reach() == 1 && !self.is_triangular() && self.values[2..].iter().all(|&value| value == 0)
     }
 
-    /// What a state at an offset from a cell adds to its total.
+    /// Returns the amount that a neighbour in `state`, at `offset` from the cell `[x, y]`, adds to that cell's total.
     #[inline]
     pub fn count(&self, [x, y]: Point, offset: Point, state: u8) -> i64 {
         let mask = &self.masks[usize::from(self.is_triangular() && (x ^ y) & 1 == 1)];
         mask.weight(offset) * i64::from(self.values[usize::from(state)])
     }
 
-    /// The least and the greatest total, if only weights with these [`sums`](Mask::sums) see any cells.
+    /// Returns the least and the greatest total if only a part of the mask, with these [`sums`](Mask::sums), covers any
+    /// non-empty cells.
     pub fn totals_of_part(&self, sums: [i64; 2]) -> [i64; 2] {
         total_bounds(sums, &self.values)
     }
 
-    /// With two states, one bound is what the negative weights give, and the other what the positive ones do.
+    /// Returns the total of a cell when all cells are alive, under a two-state rule. One bound of `totals` is then what
+    /// the negative weights give and the other what the positive ones give, so this is their sum.
     fn total_among_live_cells(&self) -> i64 {
         debug_assert_eq!(self.states(), 2, "only a rule of two states has B0");
         self.totals.iter().sum()
@@ -71,13 +74,13 @@ impl RangedRule {
         self.lives[0].contains(0)
     }
 
-    /// Whether a cell survives among nothing but live ones.
+    /// Returns whether a cell survives when all cells are alive.
     pub fn keeps_full_plane(&self) -> bool {
         self.lives[1].contains(self.total_among_live_cells())
     }
 
-    /// The totals of births and of survivals, where state 1 is that of the cells that differ from the background.
-    /// That is alive or not in this generation, and in the next.
+    /// Returns the totals of births and of survivals, for a pattern stored so that state 1 means "differs from the
+    /// background". The arguments say whether the background is alive in this generation and in the next.
     pub fn lives(&self, [is_alive, will_be_alive]: [bool; 2]) -> [Counts; 2] {
         [0, 1].map(|state| {
             let alive_next = match is_alive {
@@ -88,12 +91,13 @@ impl RangedRule {
         })
     }
 
-    /// Whether some cell has a neighbour at this offset.
+    /// Returns whether any of the masks has a neighbour at this offset.
     pub fn sees(&self, offset: Point) -> bool {
         self.masks.iter().any(|mask| mask.weight(offset) != 0)
     }
 
-    /// A shear takes triangles of one kind to both kinds, which no mask survives.
+    /// Returns whether the linear map `turn` leaves the neighbourhood unchanged. On triangles it must also keep the
+    /// parity of x+y: a shear maps triangles of one kind to both kinds, which no mask survives.
     pub fn is_symmetric_under(&self, turn: impl Fn(Point) -> Point) -> bool {
         let keeps_parity = [[1, 0], [0, 1]].into_iter().all(|step| turn(step).iter().sum::<i64>() % 2 != 0);
         let keeps = |mask: &Mask| mask.neighbours().all(|(offset, weight)| mask.weight(turn(offset)) == weight);

@@ -1,4 +1,5 @@
-//! A rule as a decision diagram: one lookup for each cell that it reads.
+//! A multi-state rule as a decision diagram, which finds a cell's next state with one lookup for each cell that it
+//! reads.
 //!
 //! ~~~text
 //!            state 0   1   2
@@ -23,16 +24,17 @@ pub(crate) mod place {
     pub const SW: usize = 6;
     pub const S: usize = 7;
     pub const SE: usize = 8;
-    /// The neighbours, clockwise.
+    /// The indices of the eight neighbours, clockwise from north.
     pub const RING: [usize; 8] = [N, NE, E, SE, S, SW, W, NW];
 }
 
 #[derive(PartialEq, Eq)]
 pub(crate) struct Diagram {
-    /// The places that it reads, in that order.
+    /// The indices of the cells of a [`Square`] that the diagram reads, in the order in which it reads them.
     pub inputs: Vec<usize>,
-    /// Padded to a power of two, so that a mask can stand in for a bounds check.
+    /// The entries of all nodes. The list is padded to a power of two, so that a mask can replace a bounds check.
     pub entries: Vec<u32>,
+    /// The index in `entries` at which the first input's node starts.
     pub root: u32,
 }
 
@@ -42,7 +44,8 @@ impl Diagram {
             as u8
     }
 
-    /// Whether the state at a place ever makes a difference, under a rule of so many `states`.
+    /// Returns whether the state of the cell at `place` ever affects the result. `states` is the rule's number of
+    /// states.
     pub fn depends_on(&self, place: usize, states: u32) -> bool {
         let entries = |node: u32| &self.entries[node as usize..][..states as usize];
         let mut nodes = Set::from_iter([self.root]);
@@ -55,22 +58,28 @@ impl Diagram {
         false
     }
 
-    /// Tabulates `next`, which reads the centre and some `neighbours`. Of the states that have the same `look`, given
-    /// the centre's state and their place, it tries only one.
-    pub(super) fn from_fn<Look: PartialEq>(
+    /// Builds the diagram of the function `next`, which reads the centre and the given `neighbours`.
+    ///
+    /// `class_of(centre, place, state)` puts a neighbour's states into equivalence classes, given the centre's state
+    /// and the neighbour's place. States of one class must have the same effect, and only one of them is tried.
+    pub(super) fn from_fn<Class: PartialEq>(
         states: u8,
         neighbours: &[usize],
-        look: impl Fn(u8, usize, u8) -> Look,
+        class_of: impl Fn(u8, usize, u8) -> Class,
         next: impl Fn(&Square) -> u8,
     ) -> Self {
         let mut builder = DiagramBuilder::default();
         let mut by_centre = Vec::new();
         for centre in 0..states {
             let first_alike = |place: usize, state: u8| {
-                (0..state).find(|&other| look(centre, place, other) == look(centre, place, state)).unwrap_or(state)
+                (0..state)
+                    .find(|&other| class_of(centre, place, other) == class_of(centre, place, state))
+                    .unwrap_or(state)
             };
-            let input =
-                |&place: &usize| Input { place, stand_ins: (0..states).map(|it| first_alike(place, it)).collect() };
+            let input = |&place: &usize| Input {
+                place,
+                representatives: (0..states).map(|it| first_alike(place, it)).collect(),
+            };
             let inputs: Vec<Input> = neighbours.iter().map(input).collect();
             by_centre.push(builder.tabulate(&inputs, &mut [centre; 9], &next));
         }
@@ -79,21 +88,23 @@ impl Diagram {
     }
 }
 
-/// A neighbour of a cell in a known state.
+/// A neighbour that the diagram reads, once the centre's state is known.
 struct Input {
     place: usize,
-    /// For each state, the lowest one that has the same effect.
-    stand_ins: Vec<u8>,
+    /// The representative of each state: the lowest state that has the same effect.
+    representatives: Vec<u8>,
 }
 
+/// Builds a diagram node by node, and stores equal nodes once.
 #[derive(Default)]
 pub(crate) struct DiagramBuilder {
     entries: Vec<u32>,
+    /// The index in `entries` at which each distinct node starts.
     starts: Map<Vec<u32>, u32>,
 }
 
 impl DiagramBuilder {
-    /// Where the node with these entries starts.
+    /// Returns the index at which the node with these entries starts. The node is added unless it already exists.
     pub fn node(&mut self, entries: &[u32]) -> u32 {
         *self.starts.entry_ref(entries).or_insert_with(|| {
             self.entries.extend(entries);
@@ -106,14 +117,16 @@ impl DiagramBuilder {
         Diagram { inputs, entries: self.entries, root }
     }
 
+    /// Builds the nodes for the remaining `inputs`, with the earlier ones fixed in `square`. Returns the entry that
+    /// leads to them, which is the next state if no input remains.
     fn tabulate(&mut self, inputs: &[Input], square: &mut Square, next: &impl Fn(&Square) -> u8) -> u32 {
         let Some((input, later)) = inputs.split_first() else {
             return next(square).into();
         };
-        let mut entries = Vec::with_capacity(input.stand_ins.len());
-        for &stand_in in &input.stand_ins {
-            square[input.place] = stand_in;
-            let known = entries.get(usize::from(stand_in)).copied();
+        let mut entries = Vec::with_capacity(input.representatives.len());
+        for &representative in &input.representatives {
+            square[input.place] = representative;
+            let known = entries.get(usize::from(representative)).copied();
             entries.push(known.unwrap_or_else(|| self.tabulate(later, square, next)));
         }
         self.node(&entries)

@@ -1,4 +1,4 @@
-//! Von Neumann's rule of 29 states, Nobili's with crossings, and Hutton's with easier construction.
+//! Von Neumann's rule of 29 states, Nobili's variant with wire crossings, and Hutton's with easier construction.
 //!
 //! ~~~text
 //! 0        empty
@@ -9,8 +9,11 @@
 //! 29-31    crossings that fire sideways, vertically, both ways (not in JvN29)
 //! ~~~
 //!
-//! An *input* is a neighbouring arrow that points at the cell, and an *output* is any other. An arrow's *target* is the
-//! cell that it points at.
+//! In the literature, arrows are called transmission states, junctions are confluent states, and cells under
+//! construction are sensitized states.
+//!
+//! An *input* is a neighbouring arrow that points at the cell, and an *output* is any other neighbouring arrow. An
+//! arrow's *target* is the cell that it points at.
 
 use super::colours::Rgb;
 use super::diagram::{Diagram, Square, place};
@@ -18,11 +21,11 @@ use super::value::{Definition, StateRule};
 
 const ORDINARY: u8 = 9;
 const SPECIAL: u8 = 17;
-/// What an arrow's state gains when it is excited.
+/// The amount that is added to an arrow's state when it is excited.
 const EXCITED: u8 = 4;
 const JUNCTION: u8 = 25;
 const CROSSING: u8 = 29;
-/// The neighbour in each direction.
+/// The index in a [`Square`] of the neighbour in each direction.
 const PLACES: [usize; 4] = [place::E, place::N, place::W, place::S];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,12 +42,12 @@ impl Variant {
             Self::Nobili32 => ("Nobili32", CROSSING + 3),
             Self::Hutton32 => ("Hutton32", CROSSING + 3),
         };
-        let look = |centre: u8, place: usize, state: u8| {
+        let class_of = |centre: u8, place: usize, state: u8| {
             let side = PLACES.iter().position(|&other| other == place).unwrap_or_default();
             let is_target = Arrow::in_state(centre).is_some_and(|arrow| arrow.direction == side);
             (Neighbour::on(side, state), (self == Self::Hutton32 && is_target).then_some(state))
         };
-        let diagram = Diagram::from_fn(states, &PLACES, look, |square| self.next_state(square));
+        let diagram = Diagram::from_fn(states, &PLACES, class_of, |square| self.next_state(square));
         StateRule {
             colours: (1..states).map(|state| (state, colour(state))).collect(),
             ..StateRule::new(name.into(), states.into(), Definition::Diagram(diagram))
@@ -53,17 +56,17 @@ impl Variant {
 
     fn next_state(self, square: &Square) -> u8 {
         let state = square[place::CENTRE];
-        let around = Around(std::array::from_fn(|side| Neighbour::on(side, square[PLACES[side]])));
+        let neighbours = Neighbours(std::array::from_fn(|side| Neighbour::on(side, square[PLACES[side]])));
         match (self, Arrow::in_state(state)) {
-            (Self::Hutton32, Some(arrow)) => around.hutton_arrow(arrow, square[PLACES[arrow.direction]]),
-            (Self::Hutton32, None) if state < ORDINARY => around.hutton_construction(state),
-            (_, Some(arrow)) if around.is_excited_by(arrow.kind.other()) => 0,
-            (_, Some(arrow)) => arrow.state(around.drives(arrow)),
-            (_, None) if state < ORDINARY => around.construction(state),
-            (_, None) if around.is_excited_by(Kind::Special) => 0,
-            (Self::JvN29, None) => around.shifted(state),
-            (Self::Nobili32, None) => around.nobili_junction(state),
-            (Self::Hutton32, None) => around.hutton_junction(state),
+            (Self::Hutton32, Some(arrow)) => neighbours.hutton_arrow(arrow, square[PLACES[arrow.direction]]),
+            (Self::Hutton32, None) if state < ORDINARY => neighbours.hutton_construction(state),
+            (_, Some(arrow)) if neighbours.is_excited_by(arrow.kind.other()) => 0,
+            (_, Some(arrow)) => arrow.state(neighbours.drives(arrow)),
+            (_, None) if state < ORDINARY => neighbours.construction(state),
+            (_, None) if neighbours.is_excited_by(Kind::Special) => 0,
+            (Self::JvN29, None) => neighbours.next_junction(state),
+            (Self::Nobili32, None) => neighbours.nobili_junction(state),
+            (Self::Hutton32, None) => neighbours.hutton_junction(state),
         }
     }
 }
@@ -91,7 +94,7 @@ impl Kind {
         if self == Self::Ordinary { Self::Special } else { Self::Ordinary }
     }
 
-    /// The state of a quiet arrow. Directions count modulo 4.
+    /// Returns the state of a quiet arrow of this kind that points in `direction`, taken modulo 4.
     fn pointing(self, direction: usize) -> u8 {
         (direction % 4) as u8 + if self == Self::Ordinary { ORDINARY } else { SPECIAL }
     }
@@ -105,6 +108,7 @@ struct Arrow {
 }
 
 impl Arrow {
+    /// Decodes a state. Returns `None` if it is not an arrow.
     fn in_state(state: u8) -> Option<Self> {
         (ORDINARY..JUNCTION).contains(&state).then(|| Self {
             kind: if state < SPECIAL { Kind::Ordinary } else { Kind::Special },
@@ -122,7 +126,7 @@ impl Arrow {
     }
 }
 
-/// What a neighbour is to a cell.
+/// The role that a neighbour plays for a cell.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Neighbour {
     QuietInput(Kind),
@@ -134,6 +138,7 @@ enum Neighbour {
 }
 
 impl Neighbour {
+    /// Classifies the neighbour in `state` that lies in the direction `side` from the cell.
     fn on(side: usize, state: u8) -> Self {
         let crossing_towards_cell = CROSSING + (side % 2) as u8;
         match Arrow::in_state(state) {
@@ -153,11 +158,11 @@ impl Neighbour {
     }
 }
 
-/// The neighbours, by their direction from the cell.
+/// The roles of a cell's four neighbours, indexed by their direction from the cell.
 #[derive(Clone, Copy)]
-struct Around([Neighbour; 4]);
+struct Neighbours([Neighbour; 4]);
 
-impl Around {
+impl Neighbours {
     fn is_excited_by(self, kind: Kind) -> bool {
         self.0.contains(&Neighbour::ExcitedInput(kind))
     }
@@ -167,17 +172,20 @@ impl Around {
         self
     }
 
+    /// Returns whether `arrow` is excited next: by an excited input of its own kind or by a firing junction, on any
+    /// side but the one that it points at.
     fn drives(self, arrow: Arrow) -> bool {
         let behind = self.without(arrow.direction);
         behind.is_excited_by(arrow.kind) || behind.0.contains(&Neighbour::Firing)
     }
 
-    /// Axis 0 runs sideways.
+    /// Returns the two neighbours on an axis: 0 is east and west, and 1 is north and south.
     fn on_axis(self, axis: usize) -> [Neighbour; 2] {
         [self.0[axis], self.0[axis + 2]]
     }
 
-    /// A cell under construction reads one bit in each generation.
+    /// Returns the next state of a cell that is empty or under construction. Such a cell reads one bit in each
+    /// generation, until the bits select its final state.
     fn construction(self, state: u8) -> u8 {
         const FINISHED: [u8; 9] = [11, 12, 17, 18, 19, 20, 25, 9, 10];
         let bit = self.is_excited_by(Kind::Ordinary) || self.is_excited_by(Kind::Special);
@@ -185,16 +193,18 @@ impl Around {
         longer.checked_sub(ORDINARY).map_or(longer, |number| FINISHED[usize::from(number)])
     }
 
+    /// Returns whether a junction here gets loaded: it has an ordinary input, and all such inputs are excited.
     fn fills_junction(self) -> bool {
         self.is_excited_by(Kind::Ordinary) && !self.0.contains(&Neighbour::QuietInput(Kind::Ordinary))
     }
 
-    /// A junction is loaded when it is full, and fires a generation later.
-    fn shifted(self, junction: u8) -> u8 {
+    /// Returns a junction's next state. It is loaded when its inputs fill it, and fires a generation later.
+    fn next_junction(self, junction: u8) -> u8 {
         let was_loaded = matches!(junction, 26 | 28);
         JUNCTION + u8::from(self.fills_junction()) + 2 * u8::from(was_loaded)
     }
 
+    /// Returns the next state of a crossing, which fires along each axis that has an excited ordinary input.
     fn crossing(self) -> u8 {
         match [0, 1].map(|axis| self.on_axis(axis).contains(&Neighbour::ExcitedInput(Kind::Ordinary))) {
             [false, false] => JUNCTION,
@@ -214,17 +224,18 @@ impl Around {
         }
         let junction = if state >= CROSSING { JUNCTION } else { state };
         let is_memory = !self.0.contains(&Neighbour::Output) && !self.fills_junction();
-        if is_memory { junction } else { self.shifted(junction) }
+        if is_memory { junction } else { self.next_junction(junction) }
     }
 
     fn hutton_junction(self, state: u8) -> u8 {
         let inputs = self.0.iter().filter_map(|neighbour| neighbour.input()).count();
         let outputs = self.0.iter().filter(|&&neighbour| neighbour == Neighbour::Output).count();
         let is_crossing = state >= CROSSING || (state == JUNCTION && inputs == 2 && outputs == 2);
-        if is_crossing { self.crossing() } else { self.shifted(state) }
+        if is_crossing { self.crossing() } else { self.next_junction(state) }
     }
 
-    /// What is built points relative to the *lead*: the excited input with the lowest direction.
+    /// Returns the next state of a cell that is empty or under construction in Hutton32. The arrow that is built points
+    /// relative to the *lead*, which is the excited input with the lowest direction.
     fn hutton_construction(self, state: u8) -> u8 {
         use Kind::{Ordinary, Special};
         let lead = (0..4).find_map(|direction| match self.0[(direction + 2) % 4] {
@@ -254,15 +265,15 @@ impl Around {
 
     fn hutton_arrow(self, arrow: Arrow, target: u8) -> u8 {
         let faces_own_kind = self.0[arrow.direction].input() == Some(arrow.kind);
-        let around = if faces_own_kind { self.without(arrow.direction) } else { self };
+        let neighbours = if faces_own_kind { self.without(arrow.direction) } else { self };
         let is_building = match target {
             0 => arrow.is_excited,
             4 => arrow.kind == Kind::Special,
             _ => target < 4,
         };
         match arrow.kind {
-            Kind::Ordinary => around.hutton_ordinary_arrow(arrow, target, is_building),
-            Kind::Special => around.hutton_special_arrow(arrow, target, is_building),
+            Kind::Ordinary => neighbours.hutton_ordinary_arrow(arrow, target, is_building),
+            Kind::Special => neighbours.hutton_special_arrow(arrow, target, is_building),
         }
     }
 
