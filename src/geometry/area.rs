@@ -1,22 +1,22 @@
-//! Cells and rectangles in machine integers.
+//! Points and rectangles with `i64` coordinates.
 
 use super::rect::Rect;
 use num_bigint::BigInt;
 use std::ops::Range;
 
-/// A cell near enough to the origin to be listed: `[x, y]`.
+/// The `[x, y]` of a cell that is near enough to the origin for `i64`, or an offset between two cells.
 pub(crate) type Point = [i64; 2];
 
 pub(crate) fn plus([x, y]: Point, [dx, dy]: Point) -> Point {
     [x + dx, y + dy]
 }
 
-/// The first cell, as seen from the second.
+/// Returns the offset from the second point to the first.
 pub(crate) fn minus([x, y]: Point, [from_x, from_y]: Point) -> Point {
     [x - from_x, y - from_y]
 }
 
-/// A rectangle in machine integers, from `start` up to but not including `end`. It may be empty.
+/// A rectangle with `i64` coordinates, from `start` up to but not including `end`. It may be empty.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Area {
     pub start: Point,
@@ -30,18 +30,19 @@ impl Area {
         Self { start, end: plus(start, size) }
     }
 
-    /// The square of the offsets that are at most `reach` on both axes.
+    /// Returns the square of all offsets from `-reach` to `reach` on both axes.
     pub fn within(reach: i64) -> Self {
         Self::sized([0, 0], [1, 1]).grown(reach)
     }
 
-    /// The smallest area that holds the cells.
+    /// Returns the bounding box of some cells.
     pub fn around(cells: impl IntoIterator<Item = Point>) -> Self {
         let areas = cells.into_iter().map(|cell| Self::sized(cell, [1, 1]));
         areas.reduce(Self::union).unwrap_or(Self::EMPTY)
     }
 
-    /// The same for a bitmap, given a bit for each column and for each row that holds a cell. It must hold one.
+    /// Returns the bounding box of a bitmap, given masks of its occupied columns and of its occupied rows. The bitmap
+    /// must not be empty.
     #[inline]
     pub fn around_shadows(shadows: [u64; 2]) -> Self {
         Self {
@@ -54,7 +55,7 @@ impl Area {
         minus(self.end, self.start)
     }
 
-    /// How many cells it has.
+    /// Returns the number of cells in the area.
     pub fn cells(self) -> i64 {
         self.size().iter().product()
     }
@@ -67,7 +68,7 @@ impl Area {
         self.start[1]..self.end[1]
     }
 
-    /// All of its points, in reading order.
+    /// Lists all points of the area, in reading order.
     pub fn points(self) -> impl Iterator<Item = Point> {
         self.rows().flat_map(move |y| self.columns().map(move |x| [x, y]))
     }
@@ -87,6 +88,7 @@ impl Area {
         }
     }
 
+    /// Returns the bounding box of two areas. An empty area gets no special treatment, and counts by its corners.
     pub fn union(self, other: Self) -> Self {
         Self {
             start: [0, 1].map(|axis| self.start[axis].min(other.start[axis])),
@@ -98,12 +100,12 @@ impl Area {
         Self { start: self.start.map(|at| at - margin), end: self.end.map(|at| at + margin) }
     }
 
-    /// In units that are 2^`halvings` times as small.
+    /// Returns the area with its coordinates multiplied by 2^`halvings`.
     pub fn magnified(self, halvings: u32) -> Self {
         Self { start: self.start.map(|at| at << halvings), end: self.end.map(|at| at << halvings) }
     }
 
-    /// What it touches, in units that are 2^`doublings` times as large.
+    /// Returns the area with its coordinates divided by 2^`doublings`, rounded outwards.
     pub fn reduced(self, doublings: u32) -> Self {
         Self { start: self.start.map(|at| at >> doublings), end: self.end.map(|at| ((at - 1) >> doublings) + 1) }
     }
@@ -112,17 +114,18 @@ impl Area {
         Self { start: plus(self.start, by), end: plus(self.end, by) }
     }
 
-    /// The same area in coordinates that count from `origin`.
+    /// Returns the area in coordinates relative to `origin`.
     pub fn seen_from(self, origin: Point) -> Self {
         Self { start: minus(self.start, origin), end: minus(self.end, origin) }
     }
 
-    /// `None` if it is too far out.
+    /// Converts a [`Rect`]. Returns `None` if its coordinates do not fit in `i64`.
     pub fn of_rect(rect: &Rect) -> Option<Self> {
         let point = |[x, y]: &[BigInt; 2]| Some([i64::try_from(x).ok()?, i64::try_from(y).ok()?]);
         Some(Self { start: point(&rect.min)?, end: point(&rect.grown(1).max)? })
     }
 
+    /// Converts to a [`Rect`]. Returns `None` if the area is empty.
     pub fn to_rect(self) -> Option<Rect> {
         let rect = || Rect { min: self.start.map(BigInt::from), max: self.end.map(|at| (at - 1).into()) };
         (!self.is_empty()).then(rect)

@@ -1,13 +1,13 @@
-//! A few cells with their states.
+//! A plain list of cells with their states, for small patterns.
 
 use super::area::{Point, minus};
 use std::hash::{Hash, Hasher};
 
-/// Two lists side by side, so that cells of two states pay nothing for the second.
+/// Cells and their states as two parallel lists, so that two-state patterns pay nothing for the states.
 #[derive(Clone, Default)]
 pub(crate) struct CellList {
     pub cells: Vec<Point>,
-    /// Empty under a rule of two states.
+    /// The state of each cell. The list is empty under a two-state rule, where every cell is in state 1.
     pub states: Vec<u8>,
 }
 
@@ -26,17 +26,19 @@ impl CellList {
         self.cells.iter().enumerate().map(|(number, &cell)| (cell, self.states.get(number).copied().unwrap_or(1)))
     }
 
-    /// A call to compare two empty lists costs a soup search over 1%.
+    /// Returns whether both lists have the same states. It compares by iterator, since the call that `==` makes on two
+    /// empty slices costs a soup search over 1%.
     #[inline]
     pub fn has_states_of(&self, other: &Self) -> bool {
         self.states.iter().eq(&other.states)
     }
 
-    /// The same states in other places.
+    /// Returns a copy in which each cell is moved by `place` and keeps its state.
     pub fn mapped(&self, place: impl Fn(Point) -> Point) -> Self {
         Self { cells: self.cells.iter().copied().map(place).collect(), states: self.states.clone() }
     }
 
+    /// Returns a copy in coordinates relative to `origin`.
     pub fn seen_from(&self, origin: Point) -> Self {
         self.mapped(|cell| minus(cell, origin))
     }
@@ -54,7 +56,7 @@ impl CellList {
         self.states.append(&mut other.states);
     }
 
-    /// Adds the cell that has this number in another list.
+    /// Appends the cell at index `number` of another list, with its state.
     pub fn push_from(&mut self, other: &Self, number: usize) {
         self.cells.push(other.cells[number]);
         self.states.extend(other.states.get(number));
@@ -76,7 +78,7 @@ impl Hash for CellList {
     }
 }
 
-/// All in state 1.
+/// Makes a list whose cells are all in state 1.
 impl From<Vec<Point>> for CellList {
     fn from(cells: Vec<Point>) -> Self {
         Self { cells, states: Vec::new() }

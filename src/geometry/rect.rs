@@ -1,4 +1,4 @@
-//! Rectangles of any size, anywhere.
+//! [`Rect`], a rectangle with coordinates of unlimited size.
 
 use super::orientation::Orientation;
 use crate::count::{parse_count, parse_size};
@@ -11,7 +11,7 @@ use std::str::FromStr;
 
 /// A rectangle of at least one cell, anywhere on the plane. Its bounds are inclusive.
 ///
-/// It is read from and displayed as `X,Y,WxH`.
+/// A rectangle is read from and displayed as `X,Y,WxH`.
 ///
 /// ```
 /// let window: life::Rect = "-50,-20,100x40".parse()?;
@@ -25,7 +25,7 @@ pub struct Rect {
 }
 
 impl Rect {
-    /// The rectangle whose top-left cell is (`x`, `y`), or `None` if it would hold no cell.
+    /// Returns the rectangle whose top-left cell is (`x`, `y`), or `None` if it would hold no cell.
     pub fn new(
         x: impl Into<BigInt>,
         y: impl Into<BigInt>,
@@ -67,7 +67,7 @@ impl Rect {
         self.side(1)
     }
 
-    /// The smallest rectangle that holds both.
+    /// Returns the smallest rectangle that contains both rectangles.
     #[must_use]
     pub fn union(&self, other: &Self) -> Self {
         Self {
@@ -76,7 +76,7 @@ impl Rect {
         }
     }
 
-    /// Just the cell (0, 0): the frame of an empty pattern.
+    /// Returns the rectangle of just the cell (0, 0), which serves as the frame of an empty pattern.
     pub(crate) fn origin() -> Self {
         Self { min: Default::default(), max: Default::default() }
     }
@@ -123,6 +123,7 @@ impl FromStr for Rect {
     }
 }
 
+/// Parses a coordinate: a count as `parse_count` reads it, with an optional minus sign.
 pub(crate) fn parse_coordinate(text: &str) -> Result<BigInt> {
     match text.trim().strip_prefix('-') {
         Some(distance) => Ok(-BigInt::from(parse_count(distance)?)),
@@ -130,7 +131,7 @@ pub(crate) fn parse_coordinate(text: &str) -> Result<BigInt> {
     }
 }
 
-/// `x_min`, `y_min`, `x_max`, `y_max`, `width` and `height`, as decimal strings.
+/// Serialises as the fields `x_min`, `y_min`, `x_max`, `y_max`, `width` and `height`, each a decimal string.
 impl Serialize for Rect {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut rect = serializer.serialize_struct("Rect", 6)?;
