@@ -1,8 +1,8 @@
-//! Finding out by trial whether helper threads pay.
+//! Measuring, during a run, whether helper threads make an engine faster.
 //!
-//! They do not where the work is one long chain, where cores are slow to see each other's writes, or where other
-//! programs have the cores. No guess covers all that. So an engine works in *turns*, and now and then does one the
-//! other way:
+//! Helpers do not help where the work is one long serial chain, where cores are slow to see each other's writes, or
+//! where other programs occupy the cores. No heuristic covers all that. So an engine works in *turns*, either alone or
+//! with helpers, and now and then does a short *trial* turn the other way:
 //!
 //! ~~~text
 //! alone  ==   ==      ==        ==                ==
@@ -12,37 +12,42 @@
 
 use std::time::Duration;
 
-/// Long beside the cost of changing over, and short beside a run that is worth a thread.
+/// The length of a trial: long compared with the cost of switching, and short compared with a run that is worth a
+/// thread.
 const TRIAL: Duration = Duration::from_millis(3);
-/// The most trials that a usual turn is as long as. It doubles each time that a trial confirms it.
+/// The greatest length of a usual turn, in multiples of [`TRIAL`]. The length doubles each time that a trial confirms
+/// the choice.
 const LONGEST_TURN: u32 = 32;
-/// Helpers have to gain this much, since they take a core from others.
+/// The least speedup for which helpers are used, since they take cores from other programs.
 const LEAST_GAIN: f64 = 1.05;
-/// What a trial weighs beside the earlier ones. The pace of a run swings, so one says little.
+/// The weight of the latest trial in the moving average. The speed of a run swings, so one trial says little.
 const WEIGHT: f64 = 0.4;
-/// No trial counts as more than this factor either way, since the thread may have been stopped for a while.
+/// A trial's speedup is clamped to this factor either way, since the thread may have been descheduled for a while.
 const MOST_FACTOR: f64 = 2.0;
 
-pub(super) struct Teamwork {
+/// Decides, turn by turn, whether an engine uses its helper threads.
+pub(super) struct ThreadTuner {
     has_helpers: bool,
-    /// How many times as fast it is with helpers, as a logarithm.
+    /// The moving average of the logarithm of the speedup with helpers.
     gain: f64,
-    /// The length of the usual turn, in trials.
+    /// The length of the usual turn, in multiples of [`TRIAL`].
     usual_length: u32,
-    /// While a trial is under way, the pace of the turn before it.
+    /// During a trial, the work per second of the turn before it. `None` during a usual turn.
     pace_to_beat: Option<f64>,
-    /// Of this turn.
+    /// The time spent in the current turn.
     time: Duration,
+    /// The work done in the current turn.
     work: usize,
 }
 
-impl Teamwork {
-    /// The first turn is alone, so a short job starts no thread.
+impl ThreadTuner {
+    /// Creates a tuner whose first turn is without helpers, so that a short job starts no thread.
     pub fn new(threads: usize) -> Self {
         Self { has_helpers: threads > 1, gain: 0.0, usual_length: 1, pace_to_beat: None, time: Duration::ZERO, work: 0 }
     }
 
-    /// One that no trial can change. It is for tests of the threads, which would mostly lose there.
+    /// Creates a tuner that prefers helpers whatever its trials show. It is for tests of the threads, in which helpers
+    /// would mostly lose.
     #[cfg(test)]
     pub fn sure_of_helpers() -> Self {
         Self { gain: f64::INFINITY, ..Self::new(2) }
@@ -52,18 +57,19 @@ impl Teamwork {
         self.gain > LEAST_GAIN.ln()
     }
 
-    /// For this turn.
+    /// Returns whether the current turn uses helpers.
     pub fn is_helped(&self) -> bool {
         self.has_helpers && self.do_helpers_pay() != self.pace_to_beat.is_some()
     }
 
-    /// What is left of this turn. `None` if there is only one way to work.
+    /// Returns the time left in the current turn, or `None` if there are no helpers and so no turns.
     pub fn time_left(&self) -> Option<Duration> {
         let length = if self.pace_to_beat.is_some() { TRIAL } else { TRIAL * self.usual_length };
         self.has_helpers.then(|| length.saturating_sub(self.time))
     }
 
-    /// Adds to this turn, which may end it. `work` is in any unit that takes about the same time throughout.
+    /// Adds work and time to the current turn, and starts the next turn if this one is over. `work` is in any unit that
+    /// takes about the same time throughout.
     pub fn record(&mut self, work: usize, time: Duration) {
         self.work += work;
         self.time += time;
@@ -88,12 +94,13 @@ impl Teamwork {
 mod tests {
     use super::*;
 
-    /// The share of one second that is spent with helpers, if those make the work `factor` times as fast.
-    fn share_helped(teamwork: &mut Teamwork, factor: f64) -> f64 {
+    /// Simulates one second in which helpers make the work `factor` times as fast. Returns the fraction spent with
+    /// helpers.
+    fn share_helped(thread_tuner: &mut ThreadTuner, factor: f64) -> f64 {
         let mut helped = 0;
         for _ in 0..1000 {
-            let is_helped = teamwork.is_helped();
-            teamwork.record(if is_helped { (1000.0 * factor) as usize } else { 1000 }, Duration::from_millis(1));
+            let is_helped = thread_tuner.is_helped();
+            thread_tuner.record(if is_helped { (1000.0 * factor) as usize } else { 1000 }, Duration::from_millis(1));
             helped += u32::from(is_helped);
         }
         f64::from(helped) / 1000.0
@@ -101,12 +108,12 @@ mod tests {
 
     #[test]
     fn helpers_work_while_they_pay_and_seldom_otherwise() {
-        let teamwork = &mut Teamwork::new(2);
-        assert!(!teamwork.is_helped());
-        assert!(share_helped(teamwork, 1.5) > 0.9);
-        assert!(share_helped(teamwork, 0.7) < 0.2);
-        assert!(share_helped(teamwork, 1.0) < 0.05);
-        assert!(share_helped(teamwork, 1.3) > 0.8);
-        assert_eq!(share_helped(&mut Teamwork::new(1), 2.0), 0.0);
+        let thread_tuner = &mut ThreadTuner::new(2);
+        assert!(!thread_tuner.is_helped());
+        assert!(share_helped(thread_tuner, 1.5) > 0.9);
+        assert!(share_helped(thread_tuner, 0.7) < 0.2);
+        assert!(share_helped(thread_tuner, 1.0) < 0.05);
+        assert!(share_helped(thread_tuner, 1.3) > 0.8);
+        assert_eq!(share_helped(&mut ThreadTuner::new(1), 2.0), 0.0);
     }
 }

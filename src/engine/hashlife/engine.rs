@@ -1,4 +1,4 @@
-//! HashLife as a backend: a run as steps, and a step as attempts.
+//! The HashLife and StreamLife backends: cutting a run into steps, and making attempts at each until it is done.
 
 use super::base::Base;
 use super::exchange::{Exchange, HaltOnExit};
@@ -13,7 +13,7 @@ use crate::count::ratio;
 use crate::engine::backend::Backend;
 use crate::engine::interface::Engine;
 use crate::engine::settings::Settings;
-use crate::engine::teamwork::Teamwork;
+use crate::engine::teamwork::ThreadTuner;
 use crate::error::{Result, Stop};
 use crate::geometry::Rect;
 use crate::limits::{Limits, MAX_LEVEL};
@@ -28,14 +28,14 @@ use num_traits::One;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-/// Each attempt goes down through all levels before it solves anything, which takes about a tenth of this for
-/// each. If it were broken off sooner, it would do little else.
+/// The least time that an attempt gets for each level of a deep tree. An attempt descends through all levels before it
+/// solves anything, which takes about a tenth of this for each. If it were interrupted sooner, it would do little else.
 const LEAST_TIME_PER_LEVEL: Duration = Duration::from_micros(10);
-/// So many cost next to nothing.
+/// Descending through this many levels costs next to nothing, so only those beyond count for that least time.
 const SHALLOW_LEVELS: Level = 128;
 /// How many misses recurse together: enough to hide latency, few enough to stay in the L2 cache.
 const BATCH_SIZE: usize = 128;
-/// A step that has to forget results more often than this mostly recomputes what it forgot.
+/// A step that has to forget results more often than this mostly recomputes what it forgot, so it is shortened.
 const MOST_TIMES_FORGOTTEN: u32 = 256;
 
 pub(in crate::engine) struct HashLife {
@@ -47,27 +47,30 @@ pub(in crate::engine) struct HashLife {
     /// Whether the rule differs between even and odd generations, as one with B0 does.
     alternates: bool,
     schedule: Schedule,
-    pub(super) teamwork: Teamwork,
+    pub(super) thread_tuner: ThreadTuner,
+    /// The recent hit rate of lookups at the base level, which `auto` reads as `reuse`.
     base_hits: HitRate,
-    /// Under [`BATCH_SIZE`] once memory has been too short for that.
+    /// How many misses recurse together: [`BATCH_SIZE`], or fewer once memory has been too short for that.
     batch_size: usize,
     current_step: CurrentStep,
 }
 
-/// What the attempts at one step have shown.
+/// The step that is under way, which may take many attempts.
 #[derive(Default)]
 struct CurrentStep {
+    /// The step takes 2^`exponent` generations.
     exponent: u32,
+    /// How often results have been forgotten to make room during the step.
     times_forgotten: u32,
 }
 
-/// How many of the threads that were asked for can pay.
+/// Returns how many of the requested threads are worth using, given the cores and the memory.
 fn useful_threads(settings: &Settings) -> usize {
-    /// So few are always granted: they cost little, and asking for the number of cores is slow.
+    /// This many threads are always granted: they cost little, and asking for the number of cores is slow.
     const FEW: usize = 4;
-    /// Any more only get in each other's way.
+    /// More threads than this on a core only get in each other's way.
     const THREADS_PER_CORE: usize = 2;
-    /// Each thread has lists of its own, which the part of the memory that is left free must hold.
+    /// Each thread has scratch buffers of its own, which must fit the part of the memory that is outside the budget.
     const MEMORY_PER_THREAD: u64 = 16 << 20;
     let asked = settings.threads();
     if asked <= FEW {
@@ -78,7 +81,7 @@ fn useful_threads(settings: &Settings) -> usize {
 }
 
 impl HashLife {
-    /// `backend` is HashLife, or StreamLife, which runs on one thread.
+    /// Starts an engine on `pattern`. `backend` is HashLife, or else StreamLife, which runs on one thread.
     pub fn new(pattern: &Pattern, backend: Backend, settings: &Settings) -> Result<Self> {
         let heap = if backend == Backend::StreamLife {
             Heap::new(settings.memory(), 1, Some(Streams::new().ok_or(Stop::Memory)?))?
@@ -88,10 +91,11 @@ impl HashLife {
         Self::in_heap(heap, pattern, settings)
     }
 
+    /// Starts an engine in a given heap, which lets tests choose the exact threads and memory.
     pub(super) fn in_heap(mut heap: Heap, pattern: &Pattern, settings: &Settings) -> Result<Self> {
         heap.store.scale = pattern.tree().scale;
         let mut engine = Self {
-            teamwork: Teamwork::new(heap.threads.len()),
+            thread_tuner: ThreadTuner::new(heap.threads.len()),
             heap,
             level: Root::EMPTY.level,
             generation: BigUint::ZERO,
@@ -106,34 +110,35 @@ impl HashLife {
         Ok(engine)
     }
 
-    /// Works on one step until it is done, the store is full or `pause` comes.
+    /// Makes one attempt at a step, until the step is done, the store is full, the tuner's turn ends or `pause` comes.
     fn attempt_step(&mut self, step: Step, pause: Instant) -> Result<()> {
         let began = Instant::now();
         if self.current_step.exponent != step.exponent {
             self.current_step = CurrentStep { exponent: step.exponent, ..CurrentStep::default() };
         }
-        // From here on time is measured as the squares are: light crosses a bit in one unit.
+        // From here on the step is in the recursion's units of time, in which a signal moves at most one bit.
         let step = Step { exponent: step.exponent + self.base.doublings, ..step };
-        // The pattern has to lie in the central quarter of the root, and light must not get from there out of
-        // the central half, which is all that the result shows. That gap is an eighth of the side.
+        // The pattern has to lie in the central quarter of the root, and no signal may get from there out of the
+        // central half, which is all that the result shows. That gap is an eighth of the side.
         let level = (self.level + 2).max(step.exponent + 3);
         let quads = self.padded_roots(level)?;
 
-        let threads = if self.teamwork.is_helped() { self.heap.threads.len() } else { 1 };
-        let deadline = self.teamwork.time_left().map_or(pause, |left| pause.min(began + left));
+        let threads = if self.thread_tuner.is_helped() { self.heap.threads.len() } else { 1 };
+        let deadline = self.thread_tuner.time_left().map_or(pause, |left| pause.min(began + left));
         let deadline = deadline.max(began + LEAST_TIME_PER_LEVEL * level.saturating_sub(SHALLOW_LEVELS));
         let outcome = self.run_threads(threads, step, level, quads, deadline);
         let taken = began.elapsed();
         self.schedule.record_attempt(taken);
-        self.teamwork.record(self.heap.threads.iter_mut().map(|thread| std::mem::take(&mut thread.work)).sum(), taken);
-        self.base_hits.follow(self.heap.threads.iter_mut().map(|thread| std::mem::take(&mut thread.base_hits)));
+        self.thread_tuner
+            .record(self.heap.threads.iter_mut().map(|thread| std::mem::take(&mut thread.work)).sum(), taken);
+        self.base_hits.add_attempt(self.heap.threads.iter_mut().map(|thread| std::mem::take(&mut thread.base_hits)));
         match outcome {
             Ok(results) => self.finish_step(results, level - 1),
             Err(Halted) => self.prepare_next_attempt(),
         }
     }
 
-    /// The children of each root, once it has an empty border up to `level`.
+    /// Pads each layer's root with an empty border up to `level`, and returns the children of the padded roots.
     fn padded_roots(&mut self, level: Level) -> Result<Layers<Quad>> {
         /// Each level adds a root and its four children, in each of two layers.
         const NODES_PER_LEVEL: usize = 10;
@@ -148,7 +153,8 @@ impl HashLife {
         })?)
     }
 
-    /// One attempt: this thread evaluates the roots, and the others take work from it.
+    /// Runs the threads of one attempt: this thread evaluates the roots, and the others take work from it. Returns the
+    /// results of the roots.
     fn run_threads(
         &mut self,
         threads: usize,
@@ -183,8 +189,8 @@ impl HashLife {
         })
     }
 
-    /// Makes room if the last attempt lacked it. If that fails, it makes the next one need less: narrower
-    /// batches and shorter steps both have less in flight.
+    /// Makes room if the last attempt lacked it. If that fails, makes the next attempt need less memory, by a smaller
+    /// batch or a shorter step, both of which have fewer nodes in flight.
     fn prepare_next_attempt(&mut self) -> Result<()> {
         let room = self.heap.make_room_for_step();
         self.current_step.times_forgotten += room.times_forgotten;
@@ -194,15 +200,16 @@ impl HashLife {
         self.heap.forget_step_in_flight();
         self.current_step.times_forgotten = 0;
         if !room.is_enough && self.batch_size > 1 {
-            // By a large factor, since each size that fails costs a collection.
+            // Shrink by a large factor, since each size that fails costs a collection.
             self.batch_size = self.batch_size.div_ceil(4);
             return Ok(());
         }
         if self.schedule.shorten(self.current_step.exponent) { Ok(()) } else { Err(Stop::Memory.into()) }
     }
 
+    /// Makes the results of a finished step, which are of `level`, the current pattern.
     fn finish_step(&mut self, roots: Layers<Id>, level: Level) -> Result<()> {
-        // A generation that could not be handed back is worth less than the one before it.
+        // Stay at the last generation if the new one is too large to copy out, since the caller could never get it.
         if !self.heap.could_copy(roots) {
             return Err(Stop::Memory.into());
         }
@@ -231,7 +238,7 @@ impl HashLife {
         Ok(())
     }
 
-    /// The pattern as one tree, with room beside the store to walk or copy it.
+    /// Merges the layers into one tree and returns its root, after leaving room beside the store to walk or copy it.
     fn whole_root(&mut self) -> Result<Root> {
         let root = self.heap.with_room(Sizes::default(), |interner, layers| {
             let id = merge_layers(interner, layers)?;

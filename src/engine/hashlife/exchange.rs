@@ -1,9 +1,9 @@
-//! How threads pass work around within one attempt at a step.
+//! Work sharing between the threads of one attempt at a step.
 //!
-//! A thread that has nothing to do, or waits for a result of some level, offers to take work of up
-//! to that level. A thread with enough misses to solve gives half to such an offer, as a *parcel*. Nothing can
-//! deadlock: a waiting thread holds misses only above the level that it waits at, and work only
-//! ever needs results from below its own level.
+//! A thread that is idle offers to take work of any level. One that waits for a result of some level offers to take
+//! work of up to that level. A thread with enough misses to solve gives half of them to such an offer, as a *task*.
+//! Nothing can deadlock: a waiting thread holds misses only above the level that it waits at, and a task only ever
+//! needs results from below its own level.
 //!
 //! Each thread has a mailbox, with these states:
 //!
@@ -15,7 +15,7 @@
 //!   '-------------------------------------------------------------- the owner takes the work -'
 //! ~~~
 //!
-//! An owner that gets nothing for a while goes to sleep, and its offer stands.
+//! An owner that gets nothing for a while stops spinning and goes to sleep. Its offer stays open.
 
 use super::step::BASE_LEVEL;
 use crate::pattern::square::{Id, Level};
@@ -26,10 +26,10 @@ use std::time::Duration;
 const CLOSED: u32 = 0;
 const FILLING: u32 = 1;
 const DELIVERED: u32 = 2;
-// No work is of so low a level that a giver would take one of those states for an offer.
+// An offer is stored as its level, so these states must be below every level at which there is work.
 const _: () = assert!(DELIVERED < BASE_LEVEL);
 
-/// The offer of a thread that waits for no result.
+/// The level that an idle thread offers, which accepts any work.
 pub(super) const IDLE: Level = Level::MAX;
 
 /// Whether other threads use the store at the same time. If not, plain stores can take the place
@@ -40,59 +40,64 @@ pub(super) enum Sharing {
     Shared,
 }
 
+/// Claimed misses of one level, which one thread hands to another to solve.
 #[derive(Default)]
-struct Parcel {
+struct Task {
     level: Level,
     misses: Vec<Id>,
 }
 
-/// On cache lines of its own, since its owner spins on it.
+/// Where one thread offers to take work, and receives it. It has cache lines of its own, since its owner spins on it.
 #[derive(Default)]
 #[repr(align(128))]
 struct Mailbox {
+    /// `CLOSED`, `FILLING`, `DELIVERED`, or the highest level on offer.
     state: AtomicU32,
-    /// It changes only under the lock.
+    /// Whether the owner is waiting on `wakeup`. It changes only under the lock.
     is_asleep: AtomicBool,
-    parcel: Mutex<Parcel>,
-    bell: Condvar,
+    task: Mutex<Task>,
+    wakeup: Condvar,
 }
 
 impl Mailbox {
-    fn lock(&self) -> MutexGuard<'_, Parcel> {
-        self.parcel.lock().expect("no thread panics at a mailbox")
+    fn lock(&self) -> MutexGuard<'_, Task> {
+        self.task.lock().expect("no thread panics at a mailbox")
     }
 
-    /// Reserves the mailbox for work of `level`, if it offers to take that.
+    /// Reserves the mailbox for work of `level`, if its owner offers to take that. Returns whether it did.
     fn accept_offer(&self, level: Level) -> bool {
         self.state.fetch_update(Acquire, Relaxed, |offered| (offered >= level).then_some(FILLING)).is_ok()
     }
 
-    /// Takes the lock, so that the owner either sleeps by now or will see what was done before.
-    fn wake(&self, lock: MutexGuard<'_, Parcel>) {
+    /// Wakes the owner if it is asleep. Holding the lock ensures that the owner is either asleep already, or will see
+    /// the caller's earlier writes before it decides to sleep.
+    fn wake(&self, lock: MutexGuard<'_, Task>) {
         let is_asleep = self.is_asleep.load(Relaxed);
         drop(lock);
         if is_asleep {
-            self.bell.notify_one();
+            self.wakeup.notify_one();
         }
     }
 
+    /// Sleeps until woken, for at most `longest`, unless `may_sleep` returns false under the lock.
     fn sleep(&self, longest: Duration, may_sleep: impl Fn() -> bool) {
         let mut lock = self.lock();
         if may_sleep() {
             self.is_asleep.store(true, Relaxed);
-            (lock, _) = self.bell.wait_timeout(lock, longest).expect("no thread panics at a mailbox");
+            (lock, _) = self.wakeup.wait_timeout(lock, longest).expect("no thread panics at a mailbox");
             self.is_asleep.store(false, Relaxed);
         }
         drop(lock);
     }
 }
 
+/// The mailboxes of all threads of one attempt, and the flag that halts them.
 pub(super) struct Exchange {
     mailboxes: Vec<Mailbox>,
-    /// How many offers stand. It spares givers a look at every mailbox when there are none.
+    /// How many offers are open. When there are none, a giver need not check every mailbox.
     offers: SharedCounter,
-    /// How many parcels have been given and not finished.
-    parcels: SharedCounter,
+    /// How many tasks have been given and not finished.
+    tasks: SharedCounter,
     halted: AtomicBool,
 }
 
@@ -101,7 +106,7 @@ impl Exchange {
         Self {
             mailboxes: (0..threads).map(|_| Mailbox::default()).collect(),
             offers: SharedCounter::default(),
-            parcels: SharedCounter::default(),
+            tasks: SharedCounter::default(),
             halted: AtomicBool::new(false),
         }
     }
@@ -118,14 +123,14 @@ impl Exchange {
         self.halted.load(Relaxed)
     }
 
-    /// Helpers touch the store only for a parcel. So while none is out, the first thread is alone until it gives one,
-    /// and threads that have nothing to do cost it nothing.
+    /// Returns whether other threads may be using the store. Helpers touch it only during a task. So while no task is
+    /// out, the first thread is alone until it gives one, and idle helpers cost it nothing.
     #[inline(always)]
     pub fn sharing(&self) -> Sharing {
-        if self.parcels.0.load(Acquire) == 0 { Sharing::Alone } else { Sharing::Shared }
+        if self.tasks.0.load(Acquire) == 0 { Sharing::Alone } else { Sharing::Shared }
     }
 
-    /// Hands the misses to a thread that offers to take their level. False if there is none.
+    /// Hands the misses to a thread that offers to take their level. Returns false if there is no such thread.
     #[inline]
     pub fn give(&self, level: Level, misses: &[Id]) -> bool {
         if self.offers.0.load(Relaxed) == 0 {
@@ -135,25 +140,26 @@ impl Exchange {
             return false;
         };
         self.offers.0.fetch_sub(1, Relaxed);
-        self.parcels.0.fetch_add(1, Relaxed);
-        let mut parcel = mailbox.lock();
-        parcel.level = level;
-        misses.clone_into(&mut parcel.misses);
+        self.tasks.0.fetch_add(1, Relaxed);
+        let mut task = mailbox.lock();
+        task.level = level;
+        misses.clone_into(&mut task.misses);
         mailbox.state.store(DELIVERED, Release);
-        mailbox.wake(parcel);
+        mailbox.wake(task);
         true
     }
 
-    /// For the taker of a parcel, once it has solved or abandoned all of it.
-    pub fn finish_parcel(&self) {
-        self.parcels.0.fetch_sub(1, Release);
+    /// Reports that the calling thread has solved or abandoned all of its task, and wakes the threads that may be
+    /// waiting for one of its results.
+    pub fn finish_task(&self) {
+        self.tasks.0.fetch_sub(1, Release);
         let may_wait_for_it =
             |mailbox: &&Mailbox| mailbox.is_asleep.load(Relaxed) && mailbox.state.load(Relaxed) != IDLE;
         self.mailboxes.iter().filter(may_wait_for_it).for_each(|mailbox| mailbox.wake(mailbox.lock()));
     }
 
-    /// Offers to take work of up to `highest` level, until the wait `is_over` or all halt. If a parcel
-    /// comes first, puts it in `misses` and returns its level.
+    /// Offers to take work of levels up to `highest`, and waits. If a task arrives, puts it in `misses` and returns its
+    /// level. Returns `None` if `is_over` becomes true or the attempt halts first.
     pub fn offer(
         &self,
         thread: usize,
@@ -161,17 +167,17 @@ impl Exchange {
         misses: &mut Vec<Id>,
         is_over: impl Fn() -> bool,
     ) -> Option<Level> {
-        /// Some tens of microseconds, which is also what it takes to wake up.
+        /// How long to spin before sleeping: some tens of microseconds, which is also what it takes to wake up.
         const SPINS: u32 = if cfg!(life_loom) { 1 } else { 2000 };
-        /// Nobody says when a single result is there, so a thread that waits for one looks again after this long.
-        const NAP: Duration = Duration::from_micros(200);
+        /// Solving a single node wakes nobody, so a thread that waits for a result checks again after this long.
+        const RECHECK_INTERVAL: Duration = Duration::from_micros(200);
         let mailbox = &self.mailboxes[thread];
         self.offers.0.fetch_add(1, Relaxed);
         mailbox.state.store(highest, Release);
         let wants_to_withdraw = || is_over() || self.is_halted();
         let mut spins = 0;
         while mailbox.state.load(Acquire) != DELIVERED {
-            // That fails if a giver has accepted the offer, and then its work has to be taken.
+            // Withdrawing fails if a giver has accepted the offer, and then its task has to be taken.
             if wants_to_withdraw() && mailbox.state.compare_exchange(highest, CLOSED, Relaxed, Relaxed).is_ok() {
                 self.offers.0.fetch_sub(1, Relaxed);
                 return None;
@@ -181,21 +187,21 @@ impl Exchange {
                 spin_loop();
                 continue;
             }
-            let longest = if highest == IDLE { Duration::MAX } else { NAP };
+            let longest = if highest == IDLE { Duration::MAX } else { RECHECK_INTERVAL };
             mailbox.sleep(longest, || match mailbox.state.load(Relaxed) {
                 DELIVERED => false,
                 FILLING => true,
                 _ => !wants_to_withdraw(),
             });
         }
-        let mut parcel = mailbox.lock();
-        std::mem::swap(misses, &mut parcel.misses);
+        let mut task = mailbox.lock();
+        std::mem::swap(misses, &mut task.misses);
         mailbox.state.store(CLOSED, Relaxed);
-        Some(parcel.level)
+        Some(task.level)
     }
 }
 
-/// Halts all threads when one leaves, so that even a panic leaves nobody waiting.
+/// A guard that halts all threads when it is dropped, so that even a panic in one leaves no other waiting.
 pub(super) struct HaltOnExit<'a>(pub &'a Exchange);
 
 impl Drop for HaltOnExit<'_> {

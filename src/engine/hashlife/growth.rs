@@ -1,4 +1,4 @@
-//! How far each part of the store grows when it is full.
+//! The growth policy: how far each part of the store (the leaf arena or the node arena) grows when it is full.
 
 use super::sizes::{Part, Sizes};
 use super::store::{MARGIN, Store};
@@ -8,24 +8,25 @@ use crate::platform::threads::Crew;
 
 const MEBIBYTE: usize = 1 << 20;
 
-/// A part under this size grows fourfold: it would otherwise break off a short run many times.
+/// A part of fewer bytes than this grows fourfold, since otherwise it would interrupt a short run many times.
 const SMALL_PART: usize = 8 * MEBIBYTE;
 const SMALL_PART_FACTOR: usize = 4;
-/// But only while the budget is this many times the part, in whole mebibytes, so that the other is not starved.
-/// Under a budget of less than 128 MiB, nothing does.
+/// A part grows fourfold only while the budget is over this many times its size, in whole mebibytes, so that the other
+/// part is not starved. Under a budget of less than 128 MiB, no part does.
 const BUDGET_PER_SMALL_PART: usize = 128;
-/// Any other part. Of its new room, only that of its index takes memory before it is used.
+/// The growth factor of any other part. Of the new room, only that in the index takes memory before it is used.
 const USUAL_FACTOR: usize = 2;
-/// To grow by less than one part in this many is not worth the pass. A collection does more.
+/// Growing by less than the capacity divided by this is not worth the rehashing. A collection frees more.
 const LEAST_GROWTH_DIVISOR: usize = 32;
 
-/// The capacities that would hold what the store has, and `extra`.
+/// Returns the capacities that would hold the squares in use, `extra` more, and the margin.
 pub(super) fn needed(store: &Store, extra: Sizes) -> Sizes {
     let used = store.used();
     Sizes::from_fn(|part| used[part] + extra[part] + MARGIN[part])
 }
 
-/// Grows the parts that are nearly full, or would be with `extra`. False if one of them cannot.
+/// Grows the parts that are nearly full, or would be with `extra` more squares. Returns false if one of them cannot
+/// grow enough.
 pub(super) fn grow(store: &mut Store, extra: Sizes, crew: &Crew) -> bool {
     let needed = needed(store, extra);
     // No part grows past its share of the budget, so that both fill up together.
@@ -37,7 +38,8 @@ pub(super) fn grow(store: &mut Store, extra: Sizes, crew: &Crew) -> bool {
     })
 }
 
-/// A capacity for `part` of at least `needed`, and if possible at most `share`, that fits the budget.
+/// Returns a capacity for `part` of at least `needed`, and if possible at most `share`, that fits the budget. Returns
+/// `None` if there is none.
 fn next_capacity(store: &Store, part: Part, needed: usize, share: usize) -> Option<usize> {
     let old = store.capacity()[part];
     let least = needed.max(old + old / LEAST_GROWTH_DIVISOR);

@@ -1,5 +1,5 @@
-//! Everything that HashLife holds, kept within its memory: it grows, else it collects, else it says
-//! that there is no room.
+//! HashLife's memory management. To make room, the heap grows the store. If the budget forbids that, it collects
+//! garbage, and if that frees too little, it reports that memory has run out.
 
 use super::collect::{mark_promising, mark_with_results, sweep};
 use super::exchange::Sharing;
@@ -15,30 +15,33 @@ use crate::error::Stop;
 use crate::pattern::square::Id;
 use crate::platform::threads::Crew;
 
-/// One part in this many of the memory stays free, for the threads' lists and for walks over the pattern.
+/// The memory limit divided by this is kept out of the budget, for the threads' scratch buffers and for walks over the
+/// pattern.
 const FREE_DIVISOR: usize = 12;
-/// A copy of some squares, with the map that makes it, takes at most twice what the store takes for
-/// them. So while the memory is this many times what is held, there is no need to count them.
+/// A copy of some squares, with the map from old ids to new, takes at most twice what the store takes for them. So
+/// while the limit is this many times the memory in use, any copy fits, and its squares need not be counted.
 const MEMORY_TO_COPY_ANYTHING: usize = 3;
 
+/// Everything that a HashLife engine allocates, kept within one memory limit.
 pub(super) struct Heap {
     pub store: Store,
-    /// StreamLife's own memos. Plain HashLife has none.
+    /// StreamLife's caches, or `None` for plain HashLife.
     pub streams: Option<Streams>,
-    /// The first is that of the calling thread.
+    /// The state of each thread, starting with the calling thread.
     pub threads: Vec<ThreadState>,
     pub crew: Crew,
-    /// The pattern, which every collection keeps. Plain HashLife leaves the second layer empty.
+    /// The root of the pattern in each layer, which every collection keeps. Plain HashLife leaves the second layer
+    /// empty.
     pub roots: Layers<Id>,
-    /// How many collections there have been.
+    /// How many garbage collections there have been.
     pub collections: u64,
-    /// The bytes that all this may take, with a copy of the pattern.
+    /// The memory limit in bytes. It covers the whole heap and a copy of the pattern.
     memory: usize,
 }
 
-/// What it took to go on after an attempt was broken off.
+/// The outcome of making room after an interrupted attempt.
 pub(super) struct RoomMade {
-    /// How many times results were forgotten: by the store, by StreamLife, or by both.
+    /// How many of the store and StreamLife's caches had to forget results: 0, 1 or 2.
     pub times_forgotten: u32,
     /// Whether there is now room for a useful amount of work.
     pub is_enough: bool,
@@ -59,11 +62,12 @@ impl Heap {
         Ok(heap)
     }
 
+    /// Sets the memory limit, and divides it between the store and StreamLife's caches.
     pub fn set_memory(&mut self, bytes: u64) {
         self.memory = usize::try_from(bytes).unwrap_or(usize::MAX);
         let mut budget = self.memory - self.memory / FREE_DIVISOR;
         if let Some(streams) = &mut self.streams {
-            // Its entries are over twice as large as nodes, and as numerous.
+            // StreamLife's cache entries are over twice as large as nodes, and as numerous.
             streams.budget = budget / 3 * 2;
             budget -= streams.budget;
         }
@@ -74,8 +78,9 @@ impl Heap {
         self.store.bytes().total() + self.streams.as_ref().map_or(0, Streams::bytes)
     }
 
-    /// Adds squares outside a step. `add` is tried again, with more room, until they fit. It may use no squares but
-    /// those of the roots, which it is given since their ids can change. `expected` is about how many it adds.
+    /// Runs `add`, which adds squares outside a step, and retries it with more room until they fit. `add` may use no
+    /// existing squares but the roots, which are passed to it because making room can change their ids. `expected`
+    /// estimates how many squares it adds.
     pub fn with_room<T>(
         &mut self,
         mut expected: Sizes,
@@ -84,8 +89,8 @@ impl Heap {
         loop {
             let capacity = self.store.capacity();
             let may_fit = expected.leaves < capacity.leaves && expected.nodes < capacity.nodes;
-            let (store, desk) = (&self.store, &mut self.threads[0].desk);
-            let mut interner = Interner { store, desk, sharing: Sharing::Alone, stamp: store.stamp() };
+            let (store, intern_state) = (&self.store, &mut self.threads[0].intern_state);
+            let mut interner = Interner { store, intern_state, sharing: Sharing::Alone, stamp: store.stamp() };
             if may_fit && let Ok(added) = add(&mut interner, self.roots) {
                 return Ok(added);
             }
@@ -95,15 +100,15 @@ impl Heap {
                     return Err(Stop::Memory);
                 }
             }
-            // If there seemed to be room all along, the estimate was too low. It may have been 0, so it
-            // also gains an allotment.
+            // If the capacity has not changed, there seemed to be room all along, so the estimate was too low. Double
+            // it, and add one reservation's worth in case it was 0.
             if self.store.capacity() == capacity {
                 expected = Sizes::from_fn(|part| 2 * expected[part] + PLACES_PER_WORD);
             }
         }
     }
 
-    /// Deals with whatever was full, if that is what broke off the last attempt.
+    /// Makes room in the store or in StreamLife's caches, if a full one is what interrupted the last attempt.
     pub fn make_room_for_step(&mut self) -> RoomMade {
         let mut made = RoomMade { times_forgotten: 0, is_enough: true };
         if let Some(streams) = &mut self.streams {
@@ -117,7 +122,7 @@ impl Heap {
         made
     }
 
-    /// Lets the next collection free what the last attempt had done.
+    /// Drops the record of the nodes that the last attempt was working on, so that the next collection may free them.
     pub fn forget_step_in_flight(&mut self) {
         for thread in &mut self.threads {
             thread.unfinished = Unfinished::default();
@@ -127,13 +132,14 @@ impl Heap {
         }
     }
 
-    /// Collects, and says whether that left room for `extra` and for a useful amount of work. As a last resort it
-    /// drops the step in flight, and then the ids of nodes change.
+    /// Collects garbage. Returns whether that left room for `extra` squares and for a useful amount of work. As a last
+    /// resort it drops the step in flight and compacts the nodes, which changes their ids.
     fn collect(&mut self, extra: Sizes) -> bool {
-        /// With less free than one part in this many of what is kept, the next collection would come at once.
+        /// At least the kept squares divided by this must be free afterwards, or the next collection would come at
+        /// once.
         const HEADROOM_DIVISOR: usize = 4;
         let mut wanted = extra;
-        // One kept result can hold so many squares that the quota is far exceeded. Then it tries again with none.
+        // One kept result can hold so many squares that the quota is far exceeded. The second try keeps no results.
         for keeps_results in [true, false] {
             self.free_unneeded(keeps_results);
             let used = self.store.used();
@@ -142,7 +148,7 @@ impl Heap {
                 return true;
             }
         }
-        // If it is the leaves that have outgrown their share, they take the spare room of the nodes.
+        // If the leaves are what has outgrown its share, shrink the node arena so that they can take its spare memory.
         let room_needed = needed(&self.store, wanted);
         if room_needed.nodes >= self.store.capacity().nodes {
             return false;
@@ -153,7 +159,8 @@ impl Heap {
         grow(&mut self.store, Sizes::from_fn(|part| room_needed[part].saturating_sub(held[part])), &self.crew)
     }
 
-    /// Frees all but the pattern, the step in flight and, if it `keeps_results`, the most promising other results.
+    /// Runs one mark and sweep. It keeps the pattern, the step in flight and, if `keeps_results` is set, the other
+    /// results that are most likely to be used again.
     fn free_unneeded(&mut self, keeps_results: bool) {
         let held_by_streams = self.streams.iter().flat_map(Streams::squares_in_flight);
         let mut survivors = Survivors::of(&self.store, self.roots.into_iter().chain(held_by_streams));
@@ -169,8 +176,8 @@ impl Heap {
         self.collections += 1;
     }
 
-    /// Gives up all results, and the memory of the nodes that held them. The ids of nodes change, and it returns the
-    /// new one of `kept`, which survives too.
+    /// Frees everything but the pattern and the square `kept`, and compacts the node arena to release its memory. This
+    /// changes the ids of nodes. Returns the new id of `kept`.
     fn shrink_to_pattern(&mut self, kept: Id) -> Id {
         self.forget_step_in_flight();
         if let Some(streams) = &mut self.streams {
@@ -179,20 +186,21 @@ impl Heap {
         let survivors = Survivors::of(&self.store, self.roots.into_iter().chain([kept]));
         sweep(&mut self.store, &survivors, &self.crew);
         let capacity = needed(&self.store, Sizes::default()).nodes.min(self.store.capacity().nodes);
-        let renumbered = self.store.nodes.pack(&survivors.nodes, capacity, &self.crew);
+        let renumbered = self.store.nodes.compact(&survivors.nodes, capacity, &self.crew);
         self.roots = self.roots.map(&renumbered);
         renumbered(kept)
     }
 
-    /// Gives up all results if a copy of `root` would not fit beside them. Returns the id that it has then.
+    /// Shrinks the store to the pattern if a copy of `root` would not fit beside it. Returns the id of `root`
+    /// afterwards.
     pub fn leave_room_to_copy(&mut self, root: Id) -> Id {
         let fits = || self.bytes() + Survivors::of(&self.store, [root]).copy_bytes() <= self.memory;
         if self.has_room_for_any_copy() || fits() { root } else { self.shrink_to_pattern(root) }
     }
 
-    /// Whether a copy of a pattern would fit the memory once all results are given up.
+    /// Returns whether a copy of the pattern at `roots` would fit the memory limit once all results are given up.
     pub fn could_copy(&self, roots: Layers<Id>) -> bool {
-        /// The process takes more than this anyway, so a copy is never refused to keep a lower limit.
+        /// The process takes more than this anyway, so a lower limit is treated as this one.
         const NEGLIGIBLE: usize = 1 << 20;
         if self.has_room_for_any_copy() {
             return true;

@@ -1,10 +1,11 @@
-//! Giving each distinct square one id, many at a time, so that their cache misses overlap.
+//! Interning (hash consing): giving each distinct square one id. Squares are interned in batches, so that their cache
+//! misses overlap.
 
 use super::exchange::Sharing;
 use super::node::{Label, Stamp, State, is_empty};
 use super::node_index::Probe;
-use super::nodes::Wanted;
-use super::places::Allotment;
+use super::nodes::NodeRequest;
+use super::places::Reservation;
 use super::step::Tag;
 use super::store::Store;
 use super::table::high_half;
@@ -17,53 +18,58 @@ use crate::pattern::square::{Id, Intern, Quad, Squares};
 #[derive(Debug)]
 pub(super) struct StoreFull;
 
-/// What one thread needs to add squares. It outlasts a step.
+/// The reservations and the scratch buffer with which one thread interns squares. They are kept from step to step.
 #[derive(Default)]
-pub(super) struct Desk {
-    leaf_places: Allotment,
-    pub node_places: Allotment,
-    /// Those of the batch that is being looked up.
+pub(super) struct InternState {
+    leaf_places: Reservation,
+    pub node_places: Reservation,
+    /// The index probes of the batch that is being looked up.
     pub probes: Vec<Probe>,
 }
 
-/// One thread's way to add squares.
+/// One thread's handle for adding squares to the shared store.
 pub(super) struct Interner<'a> {
     pub store: &'a Store,
-    pub desk: &'a mut Desk,
+    pub intern_state: &'a mut InternState,
     pub sharing: Sharing,
-    /// For new nodes.
+    /// The timestamp that new nodes get.
     pub stamp: Stamp,
 }
 
 impl Interner<'_> {
-    /// Fills in the ids of some squares above the base level.
+    /// Interns each of `quads` as a node, and writes its id to `ids`. The squares must be above the base level.
     pub fn all_nodes(&mut self, quads: &[Quad], ids: &mut [Id]) -> Result<(), StoreFull> {
         let nodes = self.store.nodes.view();
-        nodes.guess_all(quads, Tag::FULL, at_least(&mut self.desk.probes, quads.len()), ids);
+        nodes.guess_all(quads, Tag::FULL, at_least(&mut self.intern_state.probes, quads.len()), ids);
         for (position, (id, &children)) in ids.iter_mut().zip(quads).enumerate() {
             if !nodes.get(*id).is(children, Tag::FULL) {
-                *id = self.probed_node(children, self.desk.probes[position])?;
+                *id = self.probed_node(children, self.intern_state.probes[position])?;
             }
         }
         Ok(())
     }
 
+    /// Interns one node whose probe is already computed.
     #[inline(always)]
     fn probed_node(&mut self, children: Quad, probe: Probe) -> Result<Id, StoreFull> {
         if is_empty(children) {
             return Ok(Id::EMPTY);
         }
-        let wanted = Wanted { children, label: Label::new(Tag::FULL, self.stamp), state: State::UNSOLVED, probe };
-        let (id, _) =
-            self.store.nodes.view().intern(wanted, &mut self.desk.node_places, self.sharing).ok_or(StoreFull)?;
+        let request = NodeRequest { children, label: Label::new(Tag::FULL, self.stamp), state: State::UNSOLVED, probe };
+        let (id, _) = self
+            .store
+            .nodes
+            .view()
+            .intern(request, &mut self.intern_state.node_places, self.sharing)
+            .ok_or(StoreFull)?;
         Ok(id)
     }
 
-    /// Passes each leaf's position in the list and its id to `done`. It asks for the slots of the
-    /// index, then for the leaves that those name, and only then compares.
+    /// Interns the leaves, and calls `done` with each one's position in `leaves` and its id. For each group it
+    /// prefetches the index slots, then the leaves that those name, and only then compares cells.
     #[inline(always)]
     pub fn each_leaf(&mut self, leaves: &[Leaf], mut done: impl FnMut(usize, Id)) -> Result<(), StoreFull> {
-        /// About as many cache misses as a core can have under way.
+        /// How many leaves are prefetched together: about as many cache misses as a core can have under way.
         const GROUP: usize = 32;
         let index = &self.store.leaves.index;
         for (group, leaves) in leaves.chunks(GROUP).enumerate() {
@@ -87,16 +93,17 @@ impl Interner<'_> {
         Ok(())
     }
 
+    /// Interns one leaf whose [`index_hash`] is already computed.
     #[inline(always)]
     fn hashed_leaf(&mut self, leaf: &Leaf, hash: Option<u32>) -> Result<Id, StoreFull> {
         let Some(hash) = hash else {
             return Ok(Id::EMPTY);
         };
-        self.store.leaves.intern(leaf, hash, &mut self.desk.leaf_places, self.sharing).ok_or(StoreFull)
+        self.store.leaves.intern(leaf, hash, &mut self.intern_state.leaf_places, self.sharing).ok_or(StoreFull)
     }
 }
 
-/// `None` for the empty leaf, which has its id without being listed.
+/// Returns a leaf's hash for the index, or `None` for the empty leaf, which has a fixed id and is not indexed.
 #[inline(always)]
 fn index_hash(leaf: &Leaf) -> Option<u32> {
     (!leaf.is_empty()).then(|| high_half(leaf.hash()))

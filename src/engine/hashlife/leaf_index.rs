@@ -1,4 +1,4 @@
-//! The table that finds a leaf's id by the hash of its contents.
+//! The hash table that finds a leaf's id by the hash of its cells.
 
 use super::exchange::Sharing;
 use super::table::{Bucket, Table};
@@ -9,10 +9,12 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 pub(super) type LeafIndex = Table<IndexSlot>;
 
+/// An entry of the leaf index: a leaf's hash and id, packed so that one atomic operation covers both.
+///
 /// ~~~text
 ///  63            32 31             0
 /// +----------------+----------------+    With the hash here, growing never reads the leaves.
-/// |      hash      |       id       |    The empty leaf is never listed, so all zeros can
+/// |      hash      |       id       |    The empty leaf is never indexed, so all zeros can
 /// +----------------+----------------+    mean a vacant slot.
 /// ~~~
 #[derive(Clone, Copy)]
@@ -42,19 +44,19 @@ impl IndexEntry {
     }
 }
 
-/// It is filled once, and then stays as it is until the table is rebuilt.
+/// A bucket of the leaf index. It is filled once, and then does not change until the table grows or is swept.
 #[derive(Blank)]
 #[repr(transparent)]
 pub(super) struct IndexSlot(AtomicU64);
 
 impl IndexSlot {
-    /// The leaf that the entry names can be read after this.
+    /// Returns the slot's entry. The acquiring load makes the leaf that it names safe to read.
     #[inline(always)]
     pub fn load(&self) -> IndexEntry {
         IndexEntry(self.0.load(Acquire))
     }
 
-    /// Fills a slot that was seen vacant. False if another thread was quicker.
+    /// Fills a slot that was seen vacant. Returns false if another thread filled it first.
     #[inline(always)]
     pub fn publish(&self, entry: IndexEntry, sharing: Sharing) -> bool {
         if sharing == Sharing::Shared {
@@ -64,7 +66,7 @@ impl IndexSlot {
         true
     }
 
-    /// Enough for a prefetch, and for when no other thread runs.
+    /// Returns the slot's entry with a relaxed load, which is enough for a prefetch or when no other thread runs.
     #[inline(always)]
     fn peek(&self) -> IndexEntry {
         IndexEntry(self.0.load(Relaxed))
@@ -83,7 +85,7 @@ impl Bucket for IndexSlot {
     fn drain(&mut self, entries: &mut Vec<IndexEntry>) {
         let entry = self.peek();
         self.0.store(IndexEntry::VACANT.0, Relaxed);
-        // Pushed and taken back, since a branch on a half-full table is a coin toss.
+        // Push always, and undo it for a vacant slot: a branch on a half-full table cannot be predicted.
         entries.push(entry);
         entries.truncate(entries.len() - usize::from(entry.is_vacant()));
     }
@@ -99,8 +101,8 @@ impl Bucket for IndexSlot {
 }
 
 impl LeafIndex {
-    /// The leaf that a search for `hash` will probably end at, as a hint for a prefetch. Most
-    /// entries are in their home or in the slot after it.
+    /// Guesses the leaf that a search for `hash` will end at, as a hint for a prefetch. It checks only the home slot
+    /// and the one after it, where most entries are, and otherwise returns the empty leaf.
     #[inline(always)]
     pub fn likely_id(&self, hash: u32) -> Id {
         let home = self.home(hash);

@@ -1,11 +1,11 @@
-//! A set of places in a list.
+//! The mark bitmap: a set of places in an arena.
 
 use crate::kernel::bits::{low_bits, set_bits};
 
-/// The places that one word of marks stands for. Threads are allotted places a word at a time.
+/// How many places one word of the bitmap covers. Threads reserve places a word at a time.
 pub(super) const PLACES_PER_WORD: usize = u64::BITS as usize;
 
-/// Bit `i` of word `w` stands for place `64 * w + i`.
+/// A bitmap of places, with a count of the set bits. Bit `i` of word `w` stands for place `64 * w + i`.
 #[derive(Clone)]
 pub(super) struct Marks {
     words: Vec<u64>,
@@ -13,7 +13,7 @@ pub(super) struct Marks {
 }
 
 impl Marks {
-    /// Only place 0 is marked. That is the empty square, which is always there.
+    /// Returns a bitmap in which only place 0 is marked. That place holds the empty square, which is never freed.
     pub fn new(places: usize) -> Self {
         let mut marks = Self { words: vec![0; places.div_ceil(PLACES_PER_WORD)], count: 0 };
         marks.insert(0);
@@ -28,7 +28,7 @@ impl Marks {
         &self.words
     }
 
-    /// How many places are marked.
+    /// Returns how many places are marked.
     #[inline]
     pub fn count(&self) -> usize {
         self.count
@@ -39,7 +39,7 @@ impl Marks {
         self.words[place / PLACES_PER_WORD] >> (place % PLACES_PER_WORD) & 1 != 0
     }
 
-    /// False if it was marked already.
+    /// Marks a place. Returns false if it was marked already.
     #[inline]
     pub fn insert(&mut self, place: usize) -> bool {
         let is_new = !self.contains(place);
@@ -48,13 +48,13 @@ impl Marks {
         is_new
     }
 
-    /// The marked ones, in order.
+    /// Returns the marked places, in increasing order.
     pub fn places(&self) -> impl Iterator<Item = usize> {
         let words = self.words.iter().enumerate();
         words.flat_map(|(number, &word)| set_bits(word).map(move |bit| number * PLACES_PER_WORD + bit as usize))
     }
 
-    /// Tells how many places before any one are marked.
+    /// Returns a function that gives the rank of a place: the number of marked places before it.
     pub fn ranks(&self) -> impl Fn(usize) -> usize {
         let count_on = |count: &mut u32, word: &u64| Some(std::mem::replace(count, *count + word.count_ones()));
         let before_word: Vec<u32> = self.words.iter().scan(0, count_on).collect();
@@ -64,7 +64,7 @@ impl Marks {
         }
     }
 
-    /// The new places are not marked.
+    /// Extends the bitmap to cover `places` places. The new ones are not marked.
     pub fn grow(&mut self, places: usize) {
         self.words.resize(places.div_ceil(PLACES_PER_WORD), 0);
     }

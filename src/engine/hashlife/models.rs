@@ -1,24 +1,24 @@
-//! The protocols that threads share the store by, tried by loom in the orders that the memory model
-//! allows. `.ci/loom` runs these.
+//! Loom tests of the lock-free protocols by which threads share the store. Loom tries the interleavings that the memory
+//! model allows. `.ci/loom` runs these tests.
 
 use super::exchange::{Exchange, IDLE, Sharing};
 use super::leaves::Leaves;
 use super::node::{Label, State};
-use super::nodes::{Nodes, Wanted};
-use super::places::Allotment;
+use super::nodes::{NodeRequest, Nodes};
+use super::places::Reservation;
 use super::step::{BASE_LEVEL, Tag};
 use crate::kernel::bits::Leaf;
 use crate::pattern::square::{Id, Quad};
 use loom::sync::Arc;
 use loom::thread;
 
-/// An allotment for each of two threads, and one for the test itself.
+/// Room for three reservations: one for each of two threads, and one for the test itself.
 const CAPACITY: usize = 192;
 const QUAD: Quad = [Id(1), Id(2), Id(3), Id(4)];
-/// Its first word is that of `QUAD`, so a half-written key could be taken for it.
+/// A key whose first word equals that of `QUAD`, so that one of them, half written, could be mistaken for the other.
 const OTHER_QUAD: Quad = [Id(1), Id(2), Id(0), Id(0)];
 
-/// Runs both on threads of their own, with a shared value.
+/// Runs `first` on a new thread and `second` on this one, with a shared value. Returns that value and both outcomes.
 fn race<S: 'static, A: 'static, B>(shared: S, first: fn(&S) -> A, second: impl FnOnce(&S) -> B) -> (Arc<S>, A, B) {
     let shared = Arc::new(shared);
     let theirs = Arc::clone(&shared);
@@ -31,11 +31,12 @@ fn nodes() -> Nodes {
     Nodes::with_capacity(CAPACITY).unwrap()
 }
 
-/// Every square gets one probe, so that all of them meet in one bucket. Also says whether it is new.
+/// Interns a node, and returns its id and whether it is new. Every node gets the same probe, so that all of them
+/// collide in one bucket.
 fn intern_as(nodes: &Nodes, children: Quad, sharing: Sharing) -> (Id, bool) {
     let probe = nodes.view().index.probe(QUAD, Tag::FULL);
-    let wanted = Wanted { children, label: Label::new(Tag::FULL, 1), state: State::CLAIMED, probe };
-    nodes.view().intern(wanted, &mut Allotment::default(), sharing).unwrap()
+    let request = NodeRequest { children, label: Label::new(Tag::FULL, 1), state: State::CLAIMED, probe };
+    nodes.view().intern(request, &mut Reservation::default(), sharing).unwrap()
 }
 
 fn intern(nodes: &Nodes, children: Quad) -> (Id, bool) {
@@ -47,7 +48,7 @@ fn one_node_gets_one_id_and_one_maker() {
     loom::model(|| {
         let (nodes, first, second) = race(nodes(), |nodes| intern(nodes, QUAD), |nodes| intern(nodes, QUAD));
         assert!(first.0 == second.0 && first.1 != second.1);
-        // A copy that was left behind would be listed by the next rebuild of the index.
+        // A duplicate left in the arena would be added to the index by its next rebuild.
         assert_eq!(nodes.all().iter().filter(|node| node.children() == QUAD).count(), 1);
     });
 }
@@ -65,7 +66,7 @@ fn two_nodes_in_one_bucket_get_two_ids_and_are_found_again() {
 #[test]
 fn one_leaf_gets_one_id() {
     fn intern(leaves: &Leaves) -> Id {
-        leaves.intern(&Leaf::from_rows(|_| 5), 1, &mut Allotment::default(), Sharing::Shared).unwrap()
+        leaves.intern(&Leaf::from_rows(|_| 5), 1, &mut Reservation::default(), Sharing::Shared).unwrap()
     }
     loom::model(|| {
         let (leaves, first, second) = race(Leaves::with_capacity(CAPACITY).unwrap(), intern, intern);
@@ -94,8 +95,8 @@ fn a_result_is_whole_when_another_thread_sees_its_id() {
             (nodes, miss),
             |(nodes, miss)| nodes.get(*miss).solve(intern(nodes, OTHER_QUAD).0),
             |(nodes, miss)| {
-                let (result, doubt) = nodes.get(*miss).peek(Label::new(Tag::FULL, 1));
-                assert!(doubt != 0 || nodes.get(result).children() == OTHER_QUAD);
+                let (result, mismatch) = nodes.get(*miss).peek(Label::new(Tag::FULL, 1));
+                assert!(mismatch != 0 || nodes.get(result).children() == OTHER_QUAD);
             },
         );
     });
@@ -103,7 +104,7 @@ fn a_result_is_whole_when_another_thread_sees_its_id() {
 
 #[test]
 fn a_giver_is_alone_again_only_once_it_can_see_all_that_its_helper_did() {
-    // Two protocols together have too many orders for all to be tried.
+    // Two protocols together have too many interleavings to try them all.
     let mut model = loom::model::Builder::new();
     model.preemption_bound = Some(4);
     model.check(|| {
@@ -112,7 +113,7 @@ fn a_giver_is_alone_again_only_once_it_can_see_all_that_its_helper_did() {
             |(nodes, exchange)| {
                 exchange.offer(1, IDLE, &mut Vec::new(), || false)?;
                 let (id, _) = intern_as(nodes, QUAD, exchange.sharing());
-                exchange.finish_parcel();
+                exchange.finish_task();
                 Some(id)
             },
             |(nodes, exchange)| {
@@ -126,7 +127,7 @@ fn a_giver_is_alone_again_only_once_it_can_see_all_that_its_helper_did() {
     });
 }
 
-/// Under loom a sleep has no time limit, so this also shows that no waking is lost.
+/// Under loom a sleep has no time limit, so this test also shows that no wakeup is lost.
 #[test]
 fn work_that_is_given_arrives_even_as_all_halt() {
     loom::model(|| {

@@ -1,4 +1,4 @@
-//! A square of four squares, with its result once that is known.
+//! A quadtree node: the ids of its four children, and its result once that is known.
 //!
 //! ~~~text
 //! byte 0         8         16      20
@@ -7,11 +7,12 @@
 //!      +---------+---------+-------+-------+
 //! ~~~
 //!
-//! Only a node with the tag of a full step is ever the child of another. One with any other tag is there just for
-//! its result in a short step. A free place has no children.
+//! The label holds a [`Tag`], which says what step the result is for. Only a node with the tag of a full step is ever
+//! the child of another. A node with any other tag exists only to hold a result for a short step. A free place in the
+//! arena holds a node whose children are all empty.
 //!
-//! Threads share nodes without locks. A thread claims a node before it works on it, so that no other thread, and no
-//! twin later in the batch, computes the same square:
+//! Threads share nodes without locks. A thread claims a node before it works on it, so that a square is not computed
+//! again by another thread, or for a duplicate later in the same batch:
 //!
 //! ~~~text
 //! UNSOLVED --claim--> PENDING --solve--> SOLVED + the result's id
@@ -30,9 +31,12 @@ const UNSOLVED: u32 = 0;
 const PENDING: u32 = 1;
 const SOLVED: u32 = 2;
 
-/// A time, on a clock that goes by the number of new nodes. Each collection sets it back.
+/// A coarse timestamp, by which garbage collection ranks nodes. The clock ticks as nodes are allocated, and each
+/// collection sets it back so that it fits a byte. See `Store::stamp`.
 pub(super) type Stamp = u8;
 
+/// A node's tag, with the times at which the node was last used and was made.
+///
 /// ~~~text
 ///  31          16 15     8 7      0
 /// +--------------+--------+--------+    One comparison tells that a node is of the
@@ -43,7 +47,7 @@ pub(super) type Stamp = u8;
 pub(super) struct Label(u32);
 
 impl Label {
-    /// For a node that is made now.
+    /// Returns the label of a node that is made at the time `now`.
     #[inline(always)]
     pub fn new(tag: Tag, now: Stamp) -> Self {
         Self::of(tag, now, now)
@@ -69,39 +73,42 @@ impl Label {
         self.0 as Stamp
     }
 
-    /// Times that would be before 0 become 0.
+    /// Returns the label with both times `ticks` earlier. Times that would be before 0 become 0.
     pub fn set_back(self, ticks: Stamp) -> Self {
         Self::of(self.tag(), self.last_used().saturating_sub(ticks), self.made().saturating_sub(ticks))
     }
 }
 
-/// The northern and the southern pair of some children.
+/// Returns the four children as two words: the northern pair and the southern pair.
 #[inline(always)]
 pub(super) fn halves(children: Quad) -> [u64; 2] {
     bytemuck::cast(children)
 }
 
+/// Returns whether all four children are the empty square.
 #[inline(always)]
 pub(super) fn is_empty(children: Quad) -> bool {
     let [north, south] = halves(children);
     north | south == 0
 }
 
-/// How a node begins.
+/// The value that a node's `state` field starts with: unsolved, claimed, or solved with a result.
 #[derive(Clone, Copy)]
 pub(super) struct State(u32);
 
 impl State {
     pub const UNSOLVED: Self = Self(UNSOLVED);
-    /// By the thread that makes it.
+    /// The node is already claimed by the thread that makes it.
     pub const CLAIMED: Self = Self(PENDING);
 
-    pub fn with(result: Option<Id>) -> Self {
+    /// Returns the solved state if there is a result, and otherwise the unsolved state.
+    pub fn from_result(result: Option<Id>) -> Self {
         Self(result.map_or(UNSOLVED, |result| SOLVED + result.0))
     }
 }
 
-/// No two have the same children and tag. Those are written before any other thread can know of the node.
+/// One entry of the node arena. No two nodes have the same children and tag, and both are written before any other
+/// thread can learn the node's id.
 #[derive(Blank)]
 #[repr(C)]
 pub(super) struct Node {
@@ -121,28 +128,30 @@ impl Node {
         Label(self.label.load(Relaxed))
     }
 
-    /// Zero if it has these children.
+    /// Returns zero if the node has these children, and otherwise some other number. It takes no branch.
     #[inline(always)]
     pub fn difference_from(&self, children: Quad) -> u64 {
         let [north, south] = halves(children);
         (self.halves[0].load(Relaxed) ^ north) | (self.halves[1].load(Relaxed) ^ south)
     }
 
-    /// Without a branch, since the answer cannot be predicted.
+    /// Returns whether the node has these children and this tag. It takes no branch, since the CPU cannot predict the
+    /// answer.
     #[inline(always)]
     pub fn is(&self, children: Quad, tag: Tag) -> bool {
         self.difference_from(children) | u64::from(self.label().tag().0 ^ tag.0) == 0
     }
 
-    /// The quick way to a result: the id counts only if the number beside it is zero, which it is if the node is
-    /// solved, has this label's tag and was last used at its time.
+    /// The fast path to a node's result. Returns the result and a mismatch word, and the result is valid only if that
+    /// word is zero. It is zero if the node is solved, has the tag of `label`, and was last used at the time in
+    /// `label`.
     #[inline(always)]
     pub fn peek(&self, label: Label) -> (Id, u64) {
         let (result, is_unknown) = self.state.load(Acquire).overflowing_sub(SOLVED);
         (Id(result), u64::from((self.label().0 ^ label.0) >> Stamp::BITS) + u64::from(is_unknown))
     }
 
-    /// For a place that no other thread knows of.
+    /// Overwrites the whole node. No other thread may be using its place.
     #[inline(always)]
     pub fn write(&self, children: Quad, label: Label, state: State) {
         let [north, south] = halves(children);
@@ -152,10 +161,12 @@ impl Node {
         self.label.store(label.0, Relaxed);
     }
 
+    /// Makes this place in the arena a free one.
     pub fn free(&self) {
         self.write(EMPTY_QUAD, Label::new(Tag::FULL, 0), State::UNSOLVED);
     }
 
+    /// Records that the node was used at the time `stamp`.
     #[inline(always)]
     pub fn note_use(&self, stamp: Stamp) {
         let label = self.label();
@@ -165,13 +176,14 @@ impl Node {
         }
     }
 
-    /// The result's square can be read after this.
+    /// Returns the node's result, if it is solved. The acquiring load makes the result's square safe to read.
     #[inline(always)]
     pub fn result(&self) -> Option<Id> {
         self.state.load(Acquire).checked_sub(SOLVED).map(Id)
     }
 
-    /// True if the caller now has to solve or abandon it.
+    /// Tries to claim an unsolved node. Returns whether it did, in which case the caller must solve or abandon the
+    /// node.
     #[inline(always)]
     pub fn claim(&self, sharing: Sharing) -> bool {
         if self.state.load(Relaxed) != UNSOLVED {
@@ -184,12 +196,13 @@ impl Node {
         true
     }
 
+    /// Publishes the result of a node that this thread has claimed.
     #[inline(always)]
     pub fn solve(&self, result: Id) {
         self.state.store(SOLVED + result.0, Release);
     }
 
-    /// Lets it be claimed again, unless it was solved.
+    /// Releases the claim on the node, so that it can be claimed again. A solved node stays solved.
     pub fn abandon(&self) {
         if self.result().is_none() {
             self.state.store(UNSOLVED, Relaxed);

@@ -1,20 +1,22 @@
-//! The table that finds a node's id by its key. It holds no keys, so it is small, and is simply made anew
-//! from the nodes when they grow or are collected.
+//! The hash table that finds a node's id by its key: its children and its tag. The table stores no keys, so it is
+//! small. It is rebuilt from the arena whenever that grows or is garbage-collected.
 //!
-//! A bucket is half a cache line with six *ways*. A way's *print* is a byte of its key's hash:
+//! A bucket is half a cache line with six slots, called *ways* as in a set-associative cache. Each way has an id and a
+//! *fingerprint*, which is 8 bits of the key's hash:
 //!
 //! ~~~text
 //! byte 0 1 2 3 4 5     8      12     16     20     24     28
 //!     +-+-+-+-+-+-+---+------+------+------+------+------+------+
-//!     |  prints   |   | id 0 | id 1 | id 2 | id 3 | id 4 | id 5 |
+//!     |fingerprint|   | id 0 | id 1 | id 2 | id 3 | id 4 | id 5 |
 //!     +-+-+-+-+-+-+---+------+------+------+------+------+------+
 //! ~~~
 //!
-//! Ways fill in order, and a key whose *home* bucket is full goes on to the next. The ids are the truth, and the
-//! prints only say which are not worth a look. Two threads that add to one bucket may wipe each other's print, so
-//! every search looks at the ways whose print is zero.
+//! Ways fill in order, and a key whose *home* bucket is full goes on to the next bucket. The ids are authoritative, and
+//! the fingerprints only tell a search which ways it can skip. Two threads that add to one bucket at once may erase
+//! each other's fingerprint, so every search also checks the ways whose fingerprint is zero.
 //!
-//! Bucket 0 stays vacant. It is the home of the empty square, which so gets its id, 0, as any other square does.
+//! Bucket 0 stays vacant. It is the home of the empty square, so an ordinary lookup of that square reads the id 0,
+//! which is the right one.
 
 use super::exchange::Sharing;
 use super::node::halves;
@@ -27,47 +29,52 @@ use crate::platform::sync::{AtomicU32, AtomicU64};
 use std::ops::Range;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
+/// Six ids and their fingerprints fit half a cache line.
 const WAYS: usize = 6;
-/// When the nodes are at their capacity, about one in fifteen is then away from its home.
+/// The load when the arena is full. About one node in fifteen is then outside its home bucket.
 const NODES_PER_BUCKET: usize = 4;
-/// The lowest and the highest bit of every print.
+/// Masks of the lowest and of the highest bit of each fingerprint in a bucket.
 const LOW_BITS: u64 = 0x0101_0101_0101;
 const HIGH_BITS: u64 = LOW_BITS << 7;
 
 #[derive(Blank)]
 #[repr(C, align(32))]
 struct Bucket {
-    prints: AtomicU64,
+    fingerprints: AtomicU64,
     ids: [AtomicU32; WAYS],
 }
 
-/// The high bit of each way that has the print, and seldom of a later one too.
+/// Returns a mask with the high bit set in the byte of each way that has `fingerprint`. Rarely, a way after a true
+/// match is set too.
 #[inline(always)]
-fn ways_with(print: u8, prints: u64) -> u64 {
-    let differences = prints ^ (LOW_BITS * u64::from(print));
+fn ways_with(fingerprint: u8, fingerprints: u64) -> u64 {
+    let differences = fingerprints ^ (LOW_BITS * u64::from(fingerprint));
     differences.wrapping_sub(LOW_BITS) & !differences & HIGH_BITS
 }
 
+/// Returns the number of the first way in a mask from [`ways_with`].
 #[inline(always)]
 fn first_of(ways: u64) -> usize {
     ways.trailing_zeros() as usize / 8
 }
 
-/// A key's hash, as a position in the table with a fraction.
+/// Where to search for a key: its hash, scaled to the size of the table as a fixed-point number. The whole part is the
+/// home bucket, and the top of the fraction is the fingerprint.
 ///
 /// ~~~text
-///  63            32 31   24 23      0
-/// +----------------+-------+---------+
-/// |      home      | print |         |
-/// +----------------+-------+---------+
+///  63            32 31         24 23      0
+/// +----------------+-------------+---------+
+/// |      home      | fingerprint |         |
+/// +----------------+-------------+---------+
 /// ~~~
 #[derive(Clone, Copy, Default)]
 pub(super) struct Probe(u64);
 
 impl Probe {
+    /// Scales `hash` to a table with this many `buckets`.
     #[inline(always)]
     fn among(buckets: u64, hash: u64) -> Self {
-        // WebAssembly has no wide product. Its tables are so small that half of the hash is enough.
+        // WebAssembly has no 128-bit multiplication. Its tables are so small that half of the hash is enough.
         if cfg!(target_family = "wasm") {
             return Self((hash >> 32) * buckets);
         }
@@ -80,7 +87,7 @@ impl Probe {
     }
 
     #[inline(always)]
-    fn print(self) -> u8 {
+    fn fingerprint(self) -> u8 {
         (self.0 >> 24) as u8
     }
 }
@@ -90,7 +97,7 @@ pub(super) struct NodeIndex {
 }
 
 impl NodeIndex {
-    /// `None` if the system has no memory.
+    /// Allocates an empty index for an arena of `nodes` places. Returns `None` if the system has no memory.
     pub fn for_nodes(nodes: usize) -> Option<Self> {
         Some(Self { buckets: Pages::new(nodes / NODES_PER_BUCKET)? })
     }
@@ -99,23 +106,25 @@ impl NodeIndex {
         Pages::<Bucket>::mapped_bytes(nodes / NODES_PER_BUCKET)
     }
 
-    /// It then has to be cleared and filled again. `None` if the system has no memory, and nothing has changed.
+    /// Resizes the index for an arena of `nodes` places. The caller must then clear and refill it. Returns `None`, with
+    /// nothing changed, if the system has no memory.
     pub fn resize(&mut self, nodes: usize) -> Option<()> {
         self.buckets.resize(nodes / NODES_PER_BUCKET)
     }
 
+    /// Returns the number of buckets.
     pub fn len(&self) -> usize {
         self.buckets.len()
     }
 
     pub fn clear(&self, buckets: Range<usize>) {
         for bucket in &self.buckets[buckets] {
-            bucket.prints.store(0, Relaxed);
+            bucket.fingerprints.store(0, Relaxed);
             bucket.ids.iter().for_each(|id| id.store(Id::EMPTY.0, Relaxed));
         }
     }
 
-    /// The loops over a batch use this, which stays in registers.
+    /// Returns a view for the hot loops over a batch, which can keep it in registers.
     #[inline(always)]
     pub fn view(&self) -> IndexView<'_> {
         IndexView { buckets: &self.buckets }
@@ -128,7 +137,7 @@ pub(super) struct IndexView<'a> {
 }
 
 impl IndexView<'_> {
-    /// Also asks for the home bucket's cache line.
+    /// Hashes a key to its probe, and prefetches its home bucket.
     #[inline(always)]
     pub fn probe(self, children: Quad, tag: Tag) -> Probe {
         let [north, south] = halves(children);
@@ -140,21 +149,24 @@ impl IndexView<'_> {
         probe
     }
 
+    /// Loads the home bucket of each probe in WebAssembly, which has no prefetch. Elsewhere it does nothing.
     #[inline(always)]
     pub fn load_early(self, probes: impl Iterator<Item = Probe>) {
-        load_early(probes.map(|probe| self.buckets[probe.home()].prints.load(Relaxed) as u32));
+        load_early(probes.map(|probe| self.buckets[probe.home()].fingerprints.load(Relaxed) as u32));
     }
 
-    /// The id that a search will most likely end at. If no print fits, it is that of the last way. It takes no branch.
+    /// Guesses, without a branch, the id that a search will end at: that of the first way in the home bucket whose
+    /// fingerprint matches, or else that of the last way.
     #[inline(always)]
     pub fn likely_id(self, probe: Probe) -> Id {
         const LAST_WAY: u64 = 1 << HIGH_BITS.ilog2();
         let bucket = &self.buckets[probe.home()];
-        Id(bucket.ids[first_of(ways_with(probe.print(), bucket.prints.load(Relaxed)) | LAST_WAY)].load(Acquire))
+        Id(bucket.ids[first_of(ways_with(probe.fingerprint(), bucket.fingerprints.load(Relaxed)) | LAST_WAY)]
+            .load(Acquire))
     }
 
-    /// The listed id that `is_wanted`. If there is none, it lists the one that `new_id` gives, and returns that.
-    /// That is called again each time that another thread is quicker to take a way.
+    /// Returns the id in the index that `is_wanted` accepts. If there is none, adds the id that `new_id` gives, and
+    /// returns that. `new_id` is called again each time that another thread takes the vacant way first.
     #[inline(always)]
     pub fn find_or_add<E>(
         self,
@@ -166,14 +178,14 @@ impl IndexView<'_> {
         let mut number = probe.home().max(1);
         loop {
             let bucket = &self.buckets[number];
-            let prints = bucket.prints.load(Relaxed);
-            let mut ways = ways_with(probe.print(), prints) | ways_with(0, prints);
+            let fingerprints = bucket.fingerprints.load(Relaxed);
+            let mut ways = ways_with(probe.fingerprint(), fingerprints) | ways_with(0, fingerprints);
             while ways != 0 {
                 let way = first_of(ways);
                 let listed = Id(bucket.ids[way].load(Acquire));
                 if listed.is_empty() {
                     let id = new_id()?;
-                    if bucket.fill(way, id, probe.print(), sharing) {
+                    if bucket.fill(way, id, probe.fingerprint(), sharing) {
                         return Ok(id);
                     }
                 } else if is_wanted(listed) {
@@ -188,15 +200,15 @@ impl IndexView<'_> {
 }
 
 impl Bucket {
-    /// Takes a way that was seen vacant. False if another thread was quicker.
+    /// Stores an id and its fingerprint in a way that was seen vacant. Returns false if another thread took it first.
     #[inline(always)]
-    fn fill(&self, way: usize, id: Id, print: u8, sharing: Sharing) -> bool {
+    fn fill(&self, way: usize, id: Id, fingerprint: u8, sharing: Sharing) -> bool {
         if sharing == Sharing::Alone {
             self.ids[way].store(id.0, Release);
         } else if self.ids[way].compare_exchange(Id::EMPTY.0, id.0, Release, Relaxed).is_err() {
             return false;
         }
-        self.prints.store(self.prints.load(Relaxed) | u64::from(print) << (8 * way), Relaxed);
+        self.fingerprints.store(self.fingerprints.load(Relaxed) | u64::from(fingerprint) << (8 * way), Relaxed);
         true
     }
 }

@@ -1,12 +1,13 @@
-//! Every distinct node, once: a list, and an index into it.
+//! The arena that holds each distinct node once, and the hash index into it.
 //!
-//! A thread fills the list's free places in order. What is made together is mostly used together, so it shares cache lines.
+//! A thread fills the arena's free places in order. Nodes that are made together are mostly used together, and this
+//! puts them in the same cache lines.
 
 use super::exchange::Sharing;
 use super::marks::{Marks, PLACES_PER_WORD};
 use super::node::{Label, Node, Stamp, State, is_empty};
 use super::node_index::{IndexView, NodeIndex, Probe};
-use super::places::{Allotment, Places};
+use super::places::{Places, Reservation};
 use super::step::Tag;
 use crate::pattern::square::{Id, Quad};
 use crate::platform::pages::Pages;
@@ -16,26 +17,29 @@ use std::convert::Infallible;
 use std::ops::Range;
 
 pub(super) struct Nodes {
+    /// The arena. A node's id is its position here.
     list: Pages<Node>,
     pub places: Places,
     index: NodeIndex,
 }
 
 impl Nodes {
-    /// Place 0 holds the empty square, which is its own result. `None` if the system has no memory.
+    /// Allocates room for at least `nodes` nodes. Place 0 holds the empty square, which is its own result. Returns
+    /// `None` if the system has no memory.
     pub fn with_capacity(nodes: usize) -> Option<Self> {
         let nodes = nodes.next_multiple_of(PLACES_PER_WORD);
         let list = Pages::<Node>::new(nodes)?;
         list[0].solve(Id::EMPTY);
-        Some(Self { list, places: Places::around(Marks::new(nodes)), index: NodeIndex::for_nodes(nodes)? })
+        Some(Self { list, places: Places::with_survivors(Marks::new(nodes)), index: NodeIndex::for_nodes(nodes)? })
     }
 
+    /// Returns the memory that a capacity of `nodes` takes, with the index and the mark bitmaps.
     pub fn bytes_for(nodes: usize) -> usize {
         let nodes = nodes.next_multiple_of(PLACES_PER_WORD);
         Pages::<Node>::mapped_bytes(nodes) + NodeIndex::bytes_for(nodes) + Places::bytes_for(nodes)
     }
 
-    /// In the order of their places, as far as those are used.
+    /// Returns the arena up to the end of its used part. Free places within that part are included.
     pub fn all(&self) -> &[Node] {
         &self.list[..self.places.end()]
     }
@@ -50,7 +54,7 @@ impl Nodes {
         self.view().get(id)
     }
 
-    /// `None` if the system has no memory.
+    /// Enlarges the arena to `nodes` places, and rebuilds the index. Returns `None` if the system has no memory.
     pub fn grow(&mut self, nodes: usize, crew: &Crew) -> Option<()> {
         let nodes = nodes.next_multiple_of(PLACES_PER_WORD);
         let old_nodes = self.list.len();
@@ -64,26 +68,26 @@ impl Nodes {
         Some(())
     }
 
-    /// Frees the nodes that are not among the survivors, forgets each result unless it `survives`, and sets the stamps
-    /// back by some `ticks`. All allotments lapse.
+    /// The sweep of a garbage collection. Frees the nodes that are not among the `survivors`, forgets each result for
+    /// which `survives` is false, and sets all timestamps back by `ticks`. All reservations become invalid.
     pub fn keep_only(&mut self, survivors: &Marks, survives: impl Fn(Id) -> bool + Sync, ticks: Stamp, crew: &Crew) {
         crew.divide(self.places.end(), |places, _| {
             for (place, node) in places.clone().zip(&self.list[places]) {
                 if survivors.contains(place) {
                     let result = node.result().filter(|&result| survives(result));
-                    node.write(node.children(), node.label().set_back(ticks), State::with(result));
+                    node.write(node.children(), node.label().set_back(ticks), State::from_result(result));
                 } else {
                     node.free();
                 }
             }
         });
-        self.places = Places::around(survivors.clone());
+        self.places = Places::with_survivors(survivors.clone());
         self.rebuild_index(crew);
     }
 
-    /// Right after a collection that kept the `survivors`, moves those to the front and gives back the memory of all
-    /// but `nodes` places. Returns what has become of each id.
-    pub fn pack<'a>(&mut self, survivors: &'a Marks, nodes: usize, crew: &Crew) -> impl Fn(Id) -> Id + use<'a> {
+    /// Compacts the arena, right after a collection that kept the `survivors`: moves them to the front, and releases
+    /// the memory of all but `nodes` places. Returns a function from each old id to the new one.
+    pub fn compact<'a>(&mut self, survivors: &'a Marks, nodes: usize, crew: &Crew) -> impl Fn(Id) -> Id + use<'a> {
         let rank = survivors.ranks();
         let renumbered = move |id: Id| if id.is_leaf() { id } else { Id::node(rank(id.index())) };
         let mut packed = Marks::new(nodes);
@@ -91,12 +95,12 @@ impl Nodes {
             let node = &self.list[place];
             let (children, label, result) = (node.children(), node.label(), node.result());
             node.free();
-            self.list[new_place].write(children.map(&renumbered), label, State::with(result.map(&renumbered)));
+            self.list[new_place].write(children.map(&renumbered), label, State::from_result(result.map(&renumbered)));
             packed.insert(new_place);
         }
-        self.places = Places::around(packed);
-        // The index goes first, to make room where a list shrinks by being copied. If the system refuses, the old one
-        // still serves.
+        self.places = Places::with_survivors(packed);
+        // The index shrinks first, to make room on systems where the arena shrinks by being copied. If the system
+        // refuses, the old index still serves.
         let _ = self.index.resize(self.places.capacity());
         self.list.truncate(self.places.capacity());
         self.rebuild_index(crew);
@@ -106,13 +110,13 @@ impl Nodes {
     fn rebuild_index(&mut self, crew: &Crew) {
         crew.divide(self.index.len(), |buckets, _| self.index.clear(buckets));
         crew.divide(self.places.end(), |places, is_alone| {
-            self.list_all(places, if is_alone { Sharing::Alone } else { Sharing::Shared });
+            self.add_to_index(places, if is_alone { Sharing::Alone } else { Sharing::Shared });
         });
     }
 
-    /// Adds the nodes at some places to the index.
-    fn list_all(&self, places: Range<usize>, sharing: Sharing) {
-        /// Enough to keep as many cache misses under way as a core can.
+    /// Adds the nodes in a range of places to the index, skipping the free places.
+    fn add_to_index(&self, places: Range<usize>, sharing: Sharing) {
+        /// How many nodes are prefetched together: enough to keep as many cache misses under way as a core can.
         const GROUP: usize = 128;
         let NodeView { list, index, .. } = self.view();
         let mut probes = [(Id::EMPTY, Probe::default()); GROUP];
@@ -131,7 +135,7 @@ impl Nodes {
     }
 }
 
-/// The nodes as the loops over a batch use them: a copy of this stays in registers.
+/// A borrowed view of [`Nodes`] for the hot loops over a batch. It is `Copy`, so its pointers stay in registers.
 #[derive(Clone, Copy)]
 pub(super) struct NodeView<'a> {
     list: &'a [Node],
@@ -139,9 +143,9 @@ pub(super) struct NodeView<'a> {
     places: &'a Places,
 }
 
-/// A node that is not empty, and what it is to be if it is new.
+/// A request to find or add a node that is not empty. The node gets `label` and `state` if it is new.
 #[derive(Clone, Copy)]
-pub(super) struct Wanted {
+pub(super) struct NodeRequest {
     pub children: Quad,
     pub label: Label,
     pub state: State,
@@ -154,7 +158,7 @@ impl<'a> NodeView<'a> {
         &self.list[id.0 as usize]
     }
 
-    /// One node in four lies in two cache lines.
+    /// Prefetches the first and the last byte of a node, since one node in four straddles two cache lines.
     #[inline(always)]
     pub fn prefetch(self, id: Id) {
         let node = self.list.as_ptr().wrapping_add(id.0 as usize);
@@ -162,14 +166,15 @@ impl<'a> NodeView<'a> {
         prefetch(node.wrapping_add(1).wrapping_byte_sub(1));
     }
 
-    /// The first and the last word of each.
+    /// Loads the first and the last word of each node in WebAssembly, which has no prefetch. Elsewhere it does nothing.
     #[inline(always)]
     pub fn load_early(self, ids: &[Id]) {
         load_early(ids.iter().map(|&id| self.get(id).children()[0].0 ^ u32::from(self.get(id).label().made())));
     }
 
-    /// For each square its probe, and the id of a node that is most likely it. It asks for all the buckets of the
-    /// index, and then for all those nodes, so that their cache misses overlap.
+    /// Fills in, for each square of `quads`, its probe and the id of the node that most likely is that square. The
+    /// caller must check each guess. All the index buckets are prefetched first, and then all the guessed nodes, so
+    /// that their cache misses overlap.
     #[inline(never)]
     pub fn guess_all(self, quads: &[Quad], tag: Tag, probes: &mut [Probe], ids: &mut [Id]) {
         for (probe, &quad) in probes.iter_mut().zip(quads) {
@@ -183,20 +188,22 @@ impl<'a> NodeView<'a> {
         self.load_early(ids);
     }
 
-    /// Its id, and whether it is new. `None` if it is new and no place is free.
+    /// Finds the requested node, or adds it. Returns its id and whether it is new, or `None` if it is new and the arena
+    /// is full.
     ///
-    /// A thread that does not find it writes it to a place of its own, and then lists that. If another thread has
-    /// just listed the same node, the place is left free.
+    /// A thread that does not find the node writes it to a place that it has reserved, and then publishes the id in the
+    /// index. If another thread has just published the same node, that place is freed again.
     #[inline(always)]
-    pub fn intern(self, wanted: Wanted, allotment: &mut Allotment, sharing: Sharing) -> Option<(Id, bool)> {
+    pub fn intern(self, request: NodeRequest, reservation: &mut Reservation, sharing: Sharing) -> Option<(Id, bool)> {
+        /// How far ahead of a new node the arena is prefetched.
         const PLACES_AHEAD: usize = 16;
-        let Wanted { children, label, state, probe } = wanted;
+        let NodeRequest { children, label, state, probe } = request;
         let mut own_copy = Id::EMPTY;
         let new_id = || -> Result<Id, ()> {
             if own_copy.is_empty() {
-                own_copy = Id::node(self.places.take(allotment).ok_or(())?);
+                own_copy = Id::node(self.places.take(reservation).ok_or(())?);
                 self.get(own_copy).write(children, label, state);
-                // A compare-and-swap waits for all earlier writes, so the places to come had better be in the cache.
+                // A compare-and-swap waits for all earlier writes, so prefetch the places that are written next.
                 prefetch(self.list.as_ptr().wrapping_add(own_copy.index() + PLACES_AHEAD));
             }
             Ok(own_copy)

@@ -1,55 +1,58 @@
-//! Handing out the free places of a list to many threads, a word of them at a time.
+//! The allocator of an arena. Each thread reserves the free places of one bitmap word at a time, as a thread-local
+//! allocation buffer.
 //!
 //! ~~~text
 //!            word 0     word 1     word 2     word 3
 //! survivors  1111..01   0010..00   1101..11   0000..00     1: kept by the last collection
-//!            \_allotted_/\_allotted/^ next_word             0: free, for whoever is allotted the word
+//!            \_reserved_/\_reserved/^ next_word             0: free, for the thread that reserves the word
 //! ~~~
 //!
-//! Between two collections, no place is handed out twice.
+//! Between two garbage collections, no place is handed out twice.
 
 use super::marks::{Marks, PLACES_PER_WORD};
 use crate::platform::sync::SharedCounter;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-/// Names one list between two of its collections. No two are equal, but for the default.
+/// Identifies one arena between two of its collections, so that a stale reservation can be detected. Each new epoch is
+/// unique in the process, and differs from the default.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-struct Lease(u64);
+struct Epoch(u64);
 
-impl Lease {
+impl Epoch {
     fn new() -> Self {
         static NEXT: AtomicU64 = AtomicU64::new(1);
         Self(NEXT.fetch_add(1, Relaxed))
     }
 }
 
-/// The free places of one word, which one thread may fill. It lapses in a collection.
+/// The free places of one bitmap word, which one thread alone may fill. A collection makes the reservation invalid.
 #[derive(Default)]
-pub(super) struct Allotment {
-    lease: Lease,
+pub(super) struct Reservation {
+    epoch: Epoch,
     first_place: usize,
     /// Bit i is set if `first_place + i` is still free.
     free: u64,
 }
 
+/// Tracks which places of one arena are free, and hands them out.
 pub(super) struct Places {
     /// The places that the last collection kept.
     survivors: Marks,
-    /// The next word of `survivors` to allot.
+    /// The next word of `survivors` to reserve.
     next_word: SharedCounter,
-    /// How many places have been allotted since.
-    allotted: SharedCounter,
-    lease: Lease,
+    /// How many places have been reserved since the last collection.
+    reserved: SharedCounter,
+    epoch: Epoch,
 }
 
 impl Places {
-    /// All are free but the `survivors`.
-    pub fn around(survivors: Marks) -> Self {
-        Self { survivors, next_word: SharedCounter::default(), allotted: SharedCounter::default(), lease: Lease::new() }
+    /// Starts a new epoch, in which all places are free but the `survivors`.
+    pub fn with_survivors(survivors: Marks) -> Self {
+        Self { survivors, next_word: SharedCounter::default(), reserved: SharedCounter::default(), epoch: Epoch::new() }
     }
 
-    /// With the marks that a collection makes beside its own.
+    /// Returns the memory for two bitmaps: the allocator's own, and the one that a collection marks beside it.
     pub fn bytes_for(places: usize) -> usize {
         2 * Marks::bytes_for(places)
     }
@@ -58,44 +61,45 @@ impl Places {
         self.survivors.words().len() * PLACES_PER_WORD
     }
 
-    /// Since the last collection.
-    pub fn allotted(&self) -> usize {
-        self.allotted.0.load(Relaxed)
+    /// Returns how many places have been reserved since the last collection.
+    pub fn reserved(&self) -> usize {
+        self.reserved.0.load(Relaxed)
     }
 
-    /// The places that are filled or allotted.
+    /// Returns how many places are filled or reserved.
     pub fn used(&self) -> usize {
-        self.survivors.count() + self.allotted()
+        self.survivors.count() + self.reserved()
     }
 
-    /// No place from here on is used. Their memory may never have been touched.
+    /// Returns the end of the arena's used part. The memory beyond it may never have been touched.
     pub fn end(&self) -> usize {
         let kept_words = self.survivors.words().iter().rposition(|&word| word != 0).map_or(0, |last| last + 1);
         kept_words.max(self.next_word.0.load(Relaxed)) * PLACES_PER_WORD
     }
 
-    /// The next place of an allotment, which is renewed if it is used up, has lapsed or is of another list.
-    /// `None` if no place is free.
+    /// Takes the next place of a reservation, first renewing the reservation if it is used up, stale or from another
+    /// arena. Returns `None` if no place is free.
     #[inline(always)]
-    pub fn take(&self, allotment: &mut Allotment) -> Option<usize> {
-        if allotment.free == 0 || allotment.lease != self.lease {
-            *allotment = self.allot()?;
+    pub fn take(&self, reservation: &mut Reservation) -> Option<usize> {
+        if reservation.free == 0 || reservation.epoch != self.epoch {
+            *reservation = self.reserve()?;
         }
-        let place = allotment.first_place + allotment.free.trailing_zeros() as usize;
-        allotment.free &= allotment.free - 1;
+        let place = reservation.first_place + reservation.free.trailing_zeros() as usize;
+        reservation.free &= reservation.free - 1;
         Some(place)
     }
 
+    /// Reserves the next bitmap word that has a free place. Returns `None` if there is none.
     #[cold]
-    fn allot(&self) -> Option<Allotment> {
+    fn reserve(&self) -> Option<Reservation> {
         let words = self.survivors.words();
         loop {
             let advance = |word: usize| (word < words.len()).then_some(word + 1);
             let word = self.next_word.0.fetch_update(Relaxed, Relaxed, advance).ok()?;
             let free = !words[word];
             if free != 0 {
-                self.allotted.0.fetch_add(free.count_ones() as usize, Relaxed);
-                return Some(Allotment { lease: self.lease, first_place: word * PLACES_PER_WORD, free });
+                self.reserved.0.fetch_add(free.count_ones() as usize, Relaxed);
+                return Some(Reservation { epoch: self.epoch, first_place: word * PLACES_PER_WORD, free });
             }
         }
     }
@@ -106,11 +110,11 @@ impl Places {
 }
 
 #[test]
-fn small_allotment_lapses_in_a_collection() {
-    let mut allotment = Allotment::default();
-    assert_eq!(Places::around(Marks::new(64)).take(&mut allotment), Some(1));
+fn small_reservation_lapses_in_a_collection() {
+    let mut reservation = Reservation::default();
+    assert_eq!(Places::with_survivors(Marks::new(64)).take(&mut reservation), Some(1));
     // Place 2 would have been next, but has survived.
     let mut survivors = Marks::new(64);
     assert!(survivors.insert(1) && survivors.insert(2));
-    assert_eq!(Places::around(survivors).take(&mut allotment), Some(3));
+    assert_eq!(Places::with_survivors(survivors).take(&mut reservation), Some(3));
 }

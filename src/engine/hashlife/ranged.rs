@@ -1,11 +1,13 @@
-//! The base case under a rule with a range: a square goes to a sheet of bytes, and its centre comes back.
+//! The base case under a wide rule: a square is unpacked to a sheet with a byte for each cell, is stepped there, and
+//! its centre is interned again.
 
 use crate::kernel::bits::Leaf;
 use crate::kernel::{Parity, RangedKernel, Scale, Sheet, Span, Strip};
 use crate::limits::Limits;
 use crate::pattern::square::{Id, Intern, LATTICE_ORIGIN, LEAF_LEVEL, Level, Squares};
 
-/// The result of a square of `level`, after a span in which nothing crosses more than a quarter of it.
+/// Computes the result of a square of `level` after `span`. The span must be so short that no signal crosses more than
+/// a quarter of the square.
 pub(in crate::engine) fn ranged_result<S: Intern>(
     kernel: &RangedKernel,
     sheet: &mut Sheet,
@@ -16,7 +18,7 @@ pub(in crate::engine) fn ranged_result<S: Intern>(
     let side = 1 << (level - store.scale().0);
     sheet.clear([side; 2]);
     draw(kernel, store, square, level, [0, 0], sheet);
-    // Every square starts an even way from the lattice's origin, on both axes.
+    // Every square starts an even distance from the lattice's origin, on both axes.
     let is_odd_corner = LATTICE_ORIGIN.iter().sum::<i64>() % 2 != 0;
     for generation in 0..span.generations {
         let parity = Parity { is_odd_generation: span.from_odd != (generation % 2 == 1), is_odd_corner };
@@ -26,12 +28,13 @@ pub(in crate::engine) fn ranged_result<S: Intern>(
     read(kernel, store, level - 1, [rim_left; 2], sheet)
 }
 
-/// Those of the children of a square of `level`.
+/// Returns the top-left corners of the four children of a square of `level`, given the square's own.
 fn corners(store: &impl Squares, level: Level, [x, y]: [usize; 2]) -> [[usize; 2]; 4] {
     let half = 1 << (level - 1 - store.scale().0);
     [[x, y], [x + half, y], [x, y + half], [x + half, y + half]]
 }
 
+/// Draws a square on the sheet, with its top-left corner at `corner`.
 fn draw(kernel: &RangedKernel, store: &impl Squares, square: Id, level: Level, corner: [usize; 2], sheet: &mut Sheet) {
     if square.is_empty() {
         return;
@@ -47,6 +50,7 @@ fn draw(kernel: &RangedKernel, store: &impl Squares, square: Id, level: Level, c
     }
 }
 
+/// Interns the square of `level` whose top-left corner is at `corner` on the sheet, and returns its id.
 fn read<S: Intern>(
     kernel: &RangedKernel,
     store: &mut S,

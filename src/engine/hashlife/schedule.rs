@@ -1,24 +1,27 @@
 //! Cutting a run into steps that are powers of two.
 //!
-//! One long step is quickest, but leaves nothing to show or save until its end. So steps start
-//! short, and double for as long as one takes little time beside the run so far.
+//! One long step is quickest, but leaves nothing to show or save until its end. So steps start short, and keep doubling
+//! while each takes little time compared with the run so far.
 
 use super::step::{BASE_LEVEL, Step, full_exponent};
 use num_bigint::BigUint;
 use std::time::Duration;
 
-/// The kernel's own step under a 3x3 rule of two states. Shorter ones need little less memory.
+/// The exponent of the kernel's full step under a 3x3 rule of two states. Steps are not shortened below it, since
+/// shorter ones need hardly less memory.
 const KERNEL_EXPONENT: u32 = full_exponent(BASE_LEVEL);
-/// A first step this short ends soon on a pattern of any size.
+/// The exponent of the first step, which is short enough to end soon on a pattern of any size.
 const FIRST_EXPONENT: u32 = KERNEL_EXPONENT + 1;
-/// A step is quick if it takes under this, which nobody minds losing to an early stop.
+/// A step is quick if it takes less than this, which nobody minds losing to an early stop. A quick step lets the next
+/// one be twice as long.
 const QUICK: Duration = Duration::from_millis(500);
-/// It is also quick if the run so far took this many times as long.
+/// A step is also quick if the run so far took this many times as long.
 const RUN_PER_QUICK_STEP: u32 = 16;
-/// A step is slow if it takes this many times as long as a quick one may. With a gap of more than a
-/// doubling between the two, the length does not swing back and forth.
+/// A step is slow if it takes this many times as long as a quick one may, and the next is then half as long. With a gap
+/// of more than a doubling between quick and slow, the length does not swing back and forth.
 const SLOW_FACTOR: u32 = 4;
 
+/// Chooses the length of each step from the time that the earlier ones took.
 pub(super) struct Schedule {
     longest_exponent: u32,
     time_of_earlier_steps: Duration,
@@ -36,8 +39,8 @@ impl Default for Schedule {
 }
 
 impl Schedule {
-    /// The next step from `generation`, which is before `target`. The low bits of the distance go first,
-    /// while the pattern is small. A rule that `alternates` takes long steps from even generations only.
+    /// Returns the next step from `generation`, which is before `target`. The low bits of the distance go first, while
+    /// the pattern is small. A rule that `alternates` takes long steps from even generations only.
     pub fn next_step(&self, generation: &BigUint, target: &BigUint, alternates: bool) -> Step {
         if alternates && generation.bit(0) {
             return Step { exponent: 0, from_odd: true };
@@ -55,6 +58,7 @@ impl Schedule {
         self.time_in_this_step += time;
     }
 
+    /// Adjusts the longest allowed step by the time that a finished step of 2^`exponent` generations took.
     pub fn record_finished_step(&mut self, exponent: u32) {
         let taken = std::mem::take(&mut self.time_in_this_step);
         self.time_of_earlier_steps += taken;
@@ -66,8 +70,8 @@ impl Schedule {
         }
     }
 
-    /// Gives up on a step that memory cannot hold, for ones a quarter as long. False if no shorter one
-    /// would help.
+    /// Gives up on a step of 2^`exponent` generations that does not fit the memory, and limits steps to a quarter of
+    /// its length. Returns false if no shorter step would help.
     pub fn shorten(&mut self, exponent: u32) -> bool {
         // The next step is not to be judged by the time of this one.
         self.time_of_earlier_steps += std::mem::take(&mut self.time_in_this_step);

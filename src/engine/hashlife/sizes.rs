@@ -2,6 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
+/// One of the store's two arenas, with its index.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Part {
     Leaves,

@@ -1,42 +1,42 @@
-//! A step of 2^k generations, and what it asks of each level.
+//! A step of 2^k generations, and how far it advances the squares of each level.
 //!
-//! A square of level n can see 2^(n-2) generations ahead. Levels up to k+2 use all of that: they
-//! take a *full* step, whose result is the same whatever k is. Higher levels take a *short* step of
-//! 2^k, so their results are kept apart by a tag.
+//! A square of level n determines its centre for 2^(n-2) generations. Levels up to k+2 advance by all of that: they
+//! take a *full* step, whose result is the same whatever k is. Higher levels take a *short* step of 2^k. Their results
+//! depend on k, so they are stored under a tag that names the step.
 
 use crate::limits::MAX_LEVEL;
 use crate::pattern::square::{LEAF_LEVEL, Level};
 
-/// Four leaves. The kernel solves this level, unless a rule reaches too far for it.
+/// The level of a square of four leaves. The kernel solves this level, unless a rule reaches too far for it.
 pub(super) const BASE_LEVEL: Level = LEAF_LEVEL + 1;
 
-/// The exponent of the longest step that a square of `level` can take.
+/// Returns the exponent of the longest step that a square of `level` can take.
 #[inline(always)]
 pub(super) const fn full_exponent(level: Level) -> u32 {
     level - 2
 }
 
-/// Which step a result is for.
+/// Identifies the kind of step that a node's result is for. The tag is part of the node's key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(in crate::engine) struct Tag(pub u16);
 
 impl Tag {
     /// The full step of the square's own level.
     pub const FULL: Self = Self(0);
-    /// One generation from an odd one, under a rule that alternates.
+    /// A step of one generation that starts at an odd one, under a rule that alternates.
     const FROM_ODD: Self = Self(1);
-    /// Any other short step has this, plus its exponent.
+    /// The tag of any other short step is this number plus the step's exponent.
     const FIRST_SHORT: u16 = 2;
 }
 const _: () = assert!(MAX_LEVEL < (u16::MAX - Tag::FIRST_SHORT) as Level);
 
-/// All that a step's results depend on.
+/// The parameters of a step on which its results depend.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::engine) struct Step {
-    /// It takes 2^`exponent` generations.
+    /// The step takes 2^`exponent` generations.
     pub exponent: u32,
-    /// Whether it starts at an odd generation of a rule that alternates. Such a step is one
-    /// generation long, so it is short at every level.
+    /// Whether the step starts at an odd generation of a rule that alternates. Such a step is one generation long, so
+    /// it is short at every level.
     pub from_odd: bool,
 }
 
@@ -55,7 +55,7 @@ impl Step {
         }
     }
 
-    /// The exponent of the generations that pass for a square of `level`.
+    /// Returns the exponent of the number of generations by which this step advances a square of `level`.
     #[inline(always)]
     pub fn exponent_at(self, level: Level) -> u32 {
         self.exponent.min(full_exponent(level))

@@ -1,4 +1,4 @@
-//! The leaves and the nodes, with the memory that they may use together.
+//! The two arenas, of leaves and of nodes, with the memory budget that they share.
 
 use super::leaves::Leaves;
 use super::node::Stamp;
@@ -10,16 +10,17 @@ use crate::kernel::bits::Leaf;
 use crate::pattern::square::{Id, Quad, Squares};
 use crate::platform::threads::Crew;
 
-/// Small, since a new page costs more than the work that a small job does in it.
+/// The capacities of a new store. They are small, since a new page costs more than the work that a small job does in
+/// it.
 pub(super) const FIRST_CAPACITY: Sizes = Sizes { leaves: 256, nodes: 1536 };
-/// The room that stays free in each part, so that threads get new places once they go on.
+/// The places that stay free in each arena after room is made, so that resuming threads can reserve some.
 pub(super) const MARGIN: Sizes = Sizes { leaves: 128, nodes: 768 };
-/// The time after each collection. The rest of a stamp's range is for the past.
+/// The time on the store's clock right after each collection. The stamps below it are for the past.
 pub(super) const CLOCK_START: Stamp = 224;
-/// The clock ticks for each of this many parts of the budget that is filled with nodes. A node that is used in a
-/// tick takes the slow way once, so more ticks would cost more than they tell.
+/// How many times the clock ticks while new nodes fill the whole budget. A node takes the slow path of a lookup once in
+/// each tick in which it is used, so a finer clock would cost more than it gains.
 const TICKS_PER_BUDGET: usize = 16;
-/// A typical node with its share of the leaves.
+/// The memory of a typical node, with its share of the leaves.
 const BYTES_PER_NODE: usize = 40;
 
 pub(super) struct Store {
@@ -27,11 +28,12 @@ pub(super) struct Store {
     pub nodes: Nodes,
     /// The bytes that the leaves and the nodes may take.
     pub budget: usize,
+    /// How many bits wide a cell is.
     pub scale: Scale,
 }
 
 impl Store {
-    /// It has no budget yet.
+    /// Allocates an empty store. Its `budget` is 0 until the caller sets it.
     pub fn with_capacity(capacity: Sizes) -> Result<Self, Stop> {
         Ok(Self {
             leaves: Leaves::with_capacity(capacity.leaves).ok_or(Stop::Memory)?,
@@ -45,12 +47,12 @@ impl Store {
         Sizes { leaves: self.leaves.places().capacity(), nodes: self.nodes.places.capacity() }
     }
 
-    /// With what threads have been allotted and have not yet filled.
+    /// Returns how many places of each arena are in use, counting those that threads have reserved but not yet filled.
     pub fn used(&self) -> Sizes {
         Sizes { leaves: self.leaves.places().used(), nodes: self.nodes.places.used() }
     }
 
-    /// What each part would take at a capacity.
+    /// Returns the memory that each arena would take at a given capacity.
     pub fn bytes_for(capacity: Sizes) -> Sizes {
         Sizes { leaves: Leaves::bytes_for(capacity.leaves), nodes: Nodes::bytes_for(capacity.nodes) }
     }
@@ -59,7 +61,7 @@ impl Store {
         Self::bytes_for(self.capacity())
     }
 
-    /// `None` if the system has no memory.
+    /// Enlarges one arena to `capacity`. Returns `None` if the system has no memory.
     pub fn grow_part(&mut self, part: Part, capacity: usize, crew: &Crew) -> Option<()> {
         match part {
             Part::Leaves => self.leaves.grow(capacity),
@@ -67,10 +69,10 @@ impl Store {
         }
     }
 
-    /// The time now.
+    /// Returns the current time, which advances with the number of nodes allocated since the last collection.
     pub fn stamp(&self) -> Stamp {
         let nodes_per_tick = (self.budget / BYTES_PER_NODE / TICKS_PER_BUDGET).max(1);
-        let ticks = self.nodes.places.allotted() / nodes_per_tick;
+        let ticks = self.nodes.places.reserved() / nodes_per_tick;
         CLOCK_START.saturating_add(ticks.try_into().unwrap_or(Stamp::MAX))
     }
 }

@@ -1,10 +1,11 @@
-//! The squares that a collection keeps: some chosen ones, with all that is in them.
+//! The mark phase of garbage collection: finding all squares that are reachable from some chosen ones.
 
 use super::marks::Marks;
 use super::store::Store;
 use crate::kernel::bits::Leaf;
 use crate::pattern::square::{Id, Quad, Squares};
 
+/// The leaves and the nodes that have been marked.
 pub(super) struct Survivors {
     pub leaves: Marks,
     pub nodes: Marks,
@@ -13,6 +14,7 @@ pub(super) struct Survivors {
 }
 
 impl Survivors {
+    /// Marks `roots` and all their descendants.
     pub fn of(store: &Store, roots: impl IntoIterator<Item = Id>) -> Self {
         let mut survivors = Self {
             leaves: Marks::new(store.capacity().leaves),
@@ -29,13 +31,14 @@ impl Survivors {
         marks.contains(id.index())
     }
 
-    /// It looks at all of them, which lets the cache misses overlap.
+    /// Returns whether all of `ids` are marked. It does not stop at the first unmarked one, so that the cache misses
+    /// overlap.
     #[inline]
     pub fn contains_all(&self, ids: &[Id]) -> bool {
         ids.iter().fold(true, |all, &id| all & self.contains(id))
     }
 
-    /// Adds squares with all that is in them.
+    /// Marks more squares, with all their descendants.
     #[inline]
     pub fn add(&mut self, store: &Store, ids: impl IntoIterator<Item = Id>) {
         self.mark(ids);
@@ -55,9 +58,9 @@ impl Survivors {
         }
     }
 
-    /// The memory that it takes to copy them into a pattern.
+    /// Returns the memory that it takes to copy the marked squares into a pattern.
     pub fn copy_bytes(&self) -> usize {
-        /// For each square, in the map from old ids to new, while that grows.
+        /// The bytes for each square in the map from old ids to new, at the peak while that map grows.
         const MAP_BYTES: usize = 32;
         self.nodes.count() * (size_of::<Quad>() + MAP_BYTES) + self.leaves.count() * (size_of::<Leaf>() + MAP_BYTES)
     }

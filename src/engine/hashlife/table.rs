@@ -1,4 +1,5 @@
-//! What the index of leaves and StreamLife's caches share: linear probing, a load limit, and growing in place.
+//! The open-addressing hash table behind the leaf index and StreamLife's caches: linear probing, a maximum load factor,
+//! and growth in place.
 //!
 //! An entry's *home* is the bucket where the search for it starts. It is proportional to the hash,
 //! so entries lie in nearly the same order in a table of any size. Growing is then one sequential
@@ -14,35 +15,36 @@ use crate::platform::pages::{Blank, Pages};
 use crate::platform::prefetch::{CACHE_LINE, prefetch};
 use std::ops::Range;
 
-/// At most `LOAD` buckets in `BUCKETS_PER_LOAD` are filled. A search that fails then takes about 4 probes.
+/// The maximum load factor is `LOAD / BUCKETS_PER_LOAD`. At that load a failed search takes about 4 probes.
 const LOAD: usize = 5;
 const BUCKETS_PER_LOAD: usize = 8;
 
-/// A place for one entry.
+/// A slot of the table, which holds one entry or is vacant.
 pub(super) trait Bucket: Blank {
     type Entry: Copy;
 
     fn hash(entry: &Self::Entry) -> u32;
-    /// Empties the bucket into `entries`.
+    /// Moves the bucket's entry, if it has one, to the end of `entries`.
     fn drain(&mut self, entries: &mut Vec<Self::Entry>);
-    /// False if the bucket is full.
+    /// Stores `entry` if the bucket is vacant. Returns whether it did.
     fn put(&mut self, entry: Self::Entry) -> bool;
 }
 
+/// The buckets of a hash table. Its owner does the searching and inserting, with `home` and `after`.
 pub(super) struct Table<B> {
     pub buckets: Pages<B>,
 }
 
-/// What a pass over the buckets came to.
+/// The outcome of [`Table::move_entries`].
 struct Moved<Entry> {
     /// How many entries were not dropped.
     kept: usize,
-    /// Those of them that found no place among the buckets that the pass had emptied.
+    /// The kept entries that found no room among the buckets that had been emptied so far.
     left_over: Vec<Entry>,
 }
 
 impl<B: Bucket> Table<B> {
-    /// `None` if the system has no memory.
+    /// Allocates a table for `entries` entries. Returns `None` if the system has no memory.
     pub fn with_capacity(entries: usize) -> Option<Self> {
         Some(Self { buckets: Pages::new(buckets_for(entries))? })
     }
@@ -51,23 +53,24 @@ impl<B: Bucket> Table<B> {
         Pages::<B>::mapped_bytes(buckets_for(entries))
     }
 
-    /// Its owner must add no more entries than this, so that no probe goes on for ever.
+    /// Returns the most entries that the owner may add. The limit leaves buckets vacant, so every search ends.
     pub fn capacity(&self) -> usize {
         self.buckets.len() * LOAD / BUCKETS_PER_LOAD
     }
 
+    /// Returns the bucket at which the search for `hash` starts.
     #[inline(always)]
     pub fn home(&self, hash: u32) -> usize {
         scale_hash(hash, self.buckets.len())
     }
 
-    /// The bucket that a probe tries next.
+    /// Returns the bucket that a search tries after `bucket`, wrapping round at the end.
     #[inline(always)]
     pub fn after(&self, bucket: usize) -> usize {
         if bucket + 1 == self.buckets.len() { 0 } else { bucket + 1 }
     }
 
-    /// Asks for a hash's home and the cache line after it, which comes at no extra cost.
+    /// Prefetches the home bucket of `hash`, and the cache line after it, which comes at no extra cost.
     #[inline(always)]
     pub fn prefetch(&self, hash: u32) {
         let home = self.buckets.as_ptr().wrapping_add(self.home(hash));
@@ -75,7 +78,7 @@ impl<B: Bucket> Table<B> {
         prefetch(home.wrapping_byte_add(CACHE_LINE));
     }
 
-    /// `None` if the system has no memory.
+    /// Enlarges the table in place to hold `entries` entries. Returns `None` if the system has no memory.
     pub fn grow(&mut self, entries: usize) -> Option<()> {
         let old_len = self.buckets.len();
         let new_len = buckets_for(entries).max(old_len);
@@ -93,15 +96,17 @@ impl<B: Bucket> Table<B> {
         moved.kept
     }
 
-    /// Empties the buckets in an `order`, and puts the entries to `keep` where they belong.
-    /// They may only go to the range that is `emptied` once a bucket is.
+    /// Rehashes in place: empties the buckets in the given `order`, and reinserts the entries that `keep` accepts. An
+    /// entry may only go to a bucket that has already been emptied. `emptied` gives the range of those, from the last
+    /// bucket visited. The caller must insert the entries that are left over.
     fn move_entries(
         &mut self,
         mut order: impl Iterator<Item = usize>,
         emptied: impl Fn(usize) -> Range<usize>,
         mut keep: impl FnMut(&mut B::Entry) -> bool,
     ) -> Moved<B::Entry> {
-        /// Draining many buckets at once keeps their fullness out of the branches.
+        /// How many buckets are drained at once. Draining in groups avoids an unpredictable branch on whether each
+        /// bucket is full.
         const GROUP: usize = 64;
         let buckets = &mut *self.buckets;
         let mut moved = Moved { kept: 0, left_over: Vec::new() };
@@ -130,6 +135,7 @@ impl<B: Bucket> Table<B> {
         }
     }
 
+    /// Inserts entries by ordinary linear probing.
     fn put_anywhere(&mut self, entries: Vec<B::Entry>) {
         for entry in entries {
             let mut bucket = self.home(B::hash(&entry));
@@ -145,13 +151,13 @@ fn buckets_for(entries: usize) -> usize {
     (entries * BUCKETS_PER_LOAD).div_ceil(LOAD).min(u32::MAX as usize)
 }
 
-/// Maps the hashes, in order, onto the numbers below `len`.
+/// Maps a hash to a number below `len`, in proportion, so that the order of hashes is kept.
 #[inline(always)]
 pub(super) fn scale_hash(hash: u32, len: usize) -> usize {
     ((u64::from(hash) * len as u64) >> u32::BITS) as usize
 }
 
-/// The better mixed half of a hash that ends in a multiplication.
+/// Returns the high 32 bits, which are the better mixed half of a hash that ends in a multiplication.
 #[inline(always)]
 pub(super) fn high_half(hash: u64) -> u32 {
     (hash >> 32) as u32

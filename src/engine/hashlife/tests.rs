@@ -1,10 +1,10 @@
-//! Tests that look inside: that collections, threads and separated streams really happen.
+//! White-box tests, which check that garbage collection, work sharing and StreamLife's separation really happen.
 
 use super::engine::HashLife;
 use super::heap::Heap;
 use super::streams::Streams;
 use crate::engine::interface::Engine;
-use crate::engine::teamwork::Teamwork;
+use crate::engine::teamwork::ThreadTuner;
 use crate::format::{Document, ReadOptions};
 use crate::{Backend, Limits, Pattern, Settings, Simulation};
 use fastrand::Rng;
@@ -14,13 +14,14 @@ fn settings(backend: Backend) -> Settings {
     Settings::default().with_backend(backend).with_memory(1 << 30)
 }
 
+/// Returns the pattern as another backend advances it.
 fn reference(pattern: &Pattern, backend: Backend, generations: u32) -> Pattern {
     let mut simulation = Simulation::new(pattern, &settings(backend)).unwrap();
     simulation.advance(generations, &Limits::default()).unwrap();
     simulation.pattern().unwrap()
 }
 
-/// Advances with a pause, and so an unwinding, every few squares.
+/// Advances with a pause every 2 ms, so that attempts are often interrupted.
 fn advance(engine: &mut HashLife, generations: u32) {
     let target = engine.generation() + generations;
     while *engine.generation() < target {
@@ -37,16 +38,16 @@ fn soup(side: u32, seed: u64, rule: &str) -> Pattern {
     Document::random(side.into(), side.into(), 0.35, seed, &options).unwrap().pattern().clone()
 }
 
-/// With exactly so many threads, however few the cores and however small the memory.
+/// Starts an engine with exactly `threads` threads, however few the cores and however small the memory.
 fn engine(pattern: &Pattern, backend: Backend, threads: usize, memory: u64) -> HashLife {
     let streams = (backend == Backend::StreamLife).then(|| Streams::new().unwrap());
     let mut engine =
         HashLife::in_heap(Heap::new(memory, threads, streams).unwrap(), pattern, &settings(backend)).unwrap();
-    engine.teamwork = Teamwork::sure_of_helpers();
+    engine.thread_tuner = ThreadTuner::sure_of_helpers();
     engine
 }
 
-/// How many threads have ever needed the kernel.
+/// Returns how many threads have ever run the kernel.
 fn threads_that_worked(engine: &HashLife) -> usize {
     engine.heap.threads.iter().filter(|thread| thread.kernel_results.capacity() > 0).count()
 }
@@ -125,7 +126,7 @@ fn pauses_and_threads_are_not_taken_for_repeats() {
         }
         engine.reuse()
     };
-    // Of the 13 squares that each larger one looks up, 5 are its neighbours' too.
+    // Of the 13 subsquares that each square looks up, 5 are shared with its neighbours.
     for (threads, slice) in [(1, Duration::from_secs(600)), (1, Duration::ZERO), (2, Duration::from_millis(1))] {
         let reuse = reuse(threads, slice);
         assert!((reuse - 5.0 / 13.0).abs() < 0.05, "{reuse} on {threads} threads in slices of {slice:?}");
@@ -141,7 +142,7 @@ fn small_run() {
     assert_eq!(engine.population().unwrap(), 121u32.into());
 }
 
-/// Ships in any phase at irregular distances behind (0, 0), all with one heading.
+/// Returns eight ships in random phases at irregular distances behind (0, 0), all with one heading.
 fn stream(rng: &mut Rng, is_diagonal: bool, quarter_turns: u32) -> Pattern {
     let (ship, heading) = if is_diagonal { ("bo$2bo$3o!", [1, 1]) } else { ("o2bo$4bo$o3bo$b4o!", [1, 0]) };
     let (mut cells, mut distance) = (Vec::new(), 20);

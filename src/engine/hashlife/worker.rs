@@ -1,6 +1,6 @@
-//! HashLife's recursion, a level at a time.
+//! HashLife's recursion, which evaluates a batch of squares one level at a time.
 //!
-//! Above the base case, a square's result comes in two halves:
+//! Above the base case, a square's result is computed in two halves:
 //!
 //! ~~~text
 //! +---+---+---+---+
@@ -14,9 +14,9 @@
 //! +---+---+---+---+
 //! ~~~
 //!
-//! Four of the nine are the square's own children, and the other five are looked up. A *miss* is a node whose
-//! result is not known. HashLife waits on memory, so each call handles a whole batch of misses and lets their
-//! reads overlap.
+//! Four of the nine are the square's own children, and the other five are looked up. A *miss* is a node whose result is
+//! not known. HashLife is bound by memory latency, so each call handles a whole batch of misses and lets their reads
+//! overlap.
 
 use super::base::{Base, BaseKernel};
 use super::exchange::{Exchange, IDLE};
@@ -35,20 +35,22 @@ use crate::platform::clock::Instant;
 use crate::platform::stack::deeper;
 use std::ops::Range;
 
-/// How many squares to solve between looks at the clock: about a tenth of a millisecond.
+/// How many squares are solved between checks of the clock: about a tenth of a millisecond's worth.
 const SQUARES_PER_POLL: usize = 512;
 
-/// The kernel takes about as long as this many other misses.
+/// The cost of a base case in units of work: the kernel takes about as long as this many misses of higher levels.
 const WORK_PER_BASE_CASE: usize = 3;
 
-/// Of the recursion in a full step. Each counts as half of its work.
+/// The two halves of the recursion in a full step, as arguments for [`Worker::record_progress`]. Each counts as half of
+/// the work.
 pub(super) const FIRST_HALF: Range<usize> = 0..1;
 pub(super) const SECOND_HALF: Range<usize> = 1..2;
 
-/// The attempt was broken off. The nodes hold what was done. If a thread found the store full, its state says so.
+/// The error with which an interrupted attempt unwinds. The results so far stay in the nodes. A thread that found the
+/// store full records that in its [`ThreadState`].
 pub(super) struct Halted;
 
-/// What all threads of one attempt have in common.
+/// The data that all threads of one attempt share.
 #[derive(Clone, Copy)]
 pub(super) struct Attempt<'a> {
     pub store: &'a Store,
@@ -58,17 +60,17 @@ pub(super) struct Attempt<'a> {
     /// How many misses recurse together.
     pub batch_size: usize,
     pub has_helpers: bool,
-    /// When to halt.
+    /// The time at which the attempt halts.
     pub pause: Instant,
 }
 
-/// One thread's part in an attempt.
+/// One thread's view of an attempt, on which the recursion runs.
 pub(super) struct Worker<'a> {
     pub attempt: Attempt<'a>,
     state: &'a mut ThreadState,
-    /// Its number at the exchange.
+    /// The thread's number, which is the index of its mailbox in the exchange.
     thread: usize,
-    /// The store's stamp as of the last poll.
+    /// The time on the store's clock at the last poll.
     stamp: Stamp,
     solved_since_poll: usize,
 }
@@ -78,7 +80,7 @@ impl<'a> Worker<'a> {
         Self { attempt, state, thread, stamp: attempt.store.stamp(), solved_since_poll: 0 }
     }
 
-    /// The results of the same square in two layers, each of which is stepped alone.
+    /// Returns the results of one square in two layers, each of which is stepped independently.
     pub fn evaluate_layers(&mut self, level: Level, quads: [Quad; 2]) -> Result<[Id; 2], Halted> {
         self.with_frame(|worker, frame| {
             let lookups = &mut frame.halves[0];
@@ -88,22 +90,26 @@ impl<'a> Worker<'a> {
         })
     }
 
-    /// Takes work of any level from other threads, until the attempt ends.
+    /// The main loop of a helper thread: takes work of any level from other threads, until the attempt ends.
     pub fn help(&mut self) {
-        // With no wait to be over, a halt is the only way out.
+        // The condition is never true, so only a halt ends this.
         let _ = self.help_until(IDLE, || false);
     }
 
-    /// Adds squares to the store, and halts the attempt if they do not fit.
+    /// Runs `add`, which adds squares to the store, and halts the attempt if they do not fit.
     #[inline(always)]
     pub fn intern<T>(&mut self, add: impl FnOnce(&mut Interner<'_>) -> Result<T, StoreFull>) -> Result<T, Halted> {
         let Attempt { store, exchange, .. } = self.attempt;
-        let added =
-            add(&mut Interner { store, desk: &mut self.state.desk, sharing: exchange.sharing(), stamp: self.stamp });
+        let added = add(&mut Interner {
+            store,
+            intern_state: &mut self.state.intern_state,
+            sharing: exchange.sharing(),
+            stamp: self.stamp,
+        });
         added.map_err(|StoreFull| self.halt_for_room())
     }
 
-    /// Counts solved squares, and says whether to go on.
+    /// Counts `solved` more squares, and now and then checks the clock. Returns `Halted` if the attempt is to stop.
     #[inline]
     pub fn poll(&mut self, solved: usize) -> Result<(), Halted> {
         self.solved_since_poll += solved;
@@ -117,11 +123,12 @@ impl<'a> Worker<'a> {
         if self.attempt.exchange.is_halted() { Err(Halted) } else { Ok(()) }
     }
 
-    /// Finds the results of the first `count` of the state's `quads`, and then of the `given` nodes. All are of `level`.
+    /// Computes the results of the first `count` squares in `state.quads`, and then of the `given` nodes, and leaves
+    /// them in `lookups`. All the squares are of `level`.
     fn evaluate(&mut self, level: Level, count: usize, given: &[Id], lookups: &mut Lookups) -> Result<(), Halted> {
         let Attempt { store, base, exchange, step, .. } = self.attempt;
-        let ThreadState { desk, quads, base_hits, .. } = &mut *self.state;
-        let interner = &mut Interner { store, desk, sharing: exchange.sharing(), stamp: self.stamp };
+        let ThreadState { intern_state, quads, base_hits, .. } = &mut *self.state;
+        let interner = &mut Interner { store, intern_state, sharing: exchange.sharing(), stamp: self.stamp };
         let outcome = lookups.run(interner, &quads[..count], given, step.tag_at(level));
         if level == base.level {
             base_hits.lookups += lookups.nodes().iter().filter(|id| !id.is_empty()).count();
@@ -134,7 +141,8 @@ impl<'a> Worker<'a> {
         outcome.inspect_err(|_| self.keep_in_flight(lookups.nodes()))
     }
 
-    /// Solves misses a batch at a time, or gives them away. If halted, it abandons those that it still holds.
+    /// Solves claimed misses a batch at a time, or gives them to other threads. On a halt it abandons those that it
+    /// still holds.
     fn solve_misses(&mut self, level: Level, mut left: &[Id]) -> Result<(), Halted> {
         let base = self.attempt.base;
         let mut solved = 0;
@@ -150,11 +158,12 @@ impl<'a> Worker<'a> {
                 BaseKernel::Ranged(kernel) => self.run_ranged_kernel(kernel, batch),
             };
             if outcome.is_err() && level == base.level + 1 {
-                // The next attempt makes them again, and that is no sign that the pattern repeats.
+                // The next attempt repeats these lookups, which must not count as hits: they are no sign that the
+                // pattern repeats.
                 self.state.base_hits.lookups = earlier_lookups;
             }
             if outcome.and_then(|()| self.poll(batch.len())).is_err() {
-                self.unwind_from(solved..solved + batch.len(), solved + left.len());
+                self.record_progress(solved..solved + batch.len(), solved + left.len());
                 left.iter().for_each(|&miss| self.attempt.store.nodes.get(miss).abandon());
                 return Err(Halted);
             }
@@ -165,12 +174,14 @@ impl<'a> Worker<'a> {
         Ok(())
     }
 
-    /// Gives the later half of the misses to each thread that offers to help. Returns the rest.
+    /// Gives the later half of the remaining misses to each thread that offers to help. Returns the misses that it
+    /// keeps.
     #[inline(always)]
     fn give_away<'m>(&self, level: Level, mut misses: &'m [Id]) -> &'m [Id] {
-        /// Fewer overlap too much with the rest, so that both threads would wait for each other's squares.
-        const LEAST_PARCEL: usize = 4;
-        while misses.len() >= 2 * LEAST_PARCEL {
+        /// The fewest misses worth giving away. Fewer would share so many subsquares with the rest that the two threads
+        /// would wait for each other.
+        const LEAST_TASK: usize = 4;
+        while misses.len() >= 2 * LEAST_TASK {
             let (kept, given) = misses.split_at(misses.len() / 2);
             if !self.attempt.exchange.give(level, given) {
                 break;
@@ -180,9 +191,10 @@ impl<'a> Worker<'a> {
         misses
     }
 
-    /// The base case.
+    /// The base case: solves each miss by stepping its four leaves in the kernel.
     fn run_kernel(&mut self, kernel: &Kernel, misses: &[Id]) -> Result<(), Halted> {
-        /// The kernel takes about a third as long as a fetch from memory.
+        /// How many misses ahead the leaves are prefetched. The kernel takes about a third as long as a fetch from
+        /// memory.
         const PREFETCH_AHEAD: usize = 3;
         let Attempt { store, base, step, .. } = self.attempt;
         let span = base.span(step);
@@ -204,7 +216,7 @@ impl<'a> Worker<'a> {
         outcome
     }
 
-    /// The base case under a wide rule. One can take long, so it looks at the clock in between.
+    /// The base case under a wide rule. A single miss can take long, so the clock is checked after each.
     #[inline(never)]
     fn run_ranged_kernel(&mut self, kernel: &RangedKernel, misses: &[Id]) -> Result<(), Halted> {
         let Attempt { store, base, step, .. } = self.attempt;
@@ -221,8 +233,7 @@ impl<'a> Worker<'a> {
         outcome
     }
 
-    /// Solves a batch above the base level, in the two halves of the picture above. The first leaves the four squares
-    /// of each miss in the state's `quads`.
+    /// Solves a batch above the base level, in the two halves that the picture at the top of this file shows.
     #[inline(always)]
     fn recurse(&mut self, level: Level, misses: &[Id], frame: &mut Frame) -> Result<(), Halted> {
         let Frame { halves: [nines, fours], ids } = frame;
@@ -230,13 +241,15 @@ impl<'a> Worker<'a> {
             self.take_centres(level, misses, ids)?;
             return self.second_half(level, misses, fours, ids);
         }
-        self.first_half(level, misses, nines, ids).inspect_err(|_| self.unwind_from(FIRST_HALF, 2))?;
+        self.first_half(level, misses, nines, ids).inspect_err(|_| self.record_progress(FIRST_HALF, 2))?;
         self.second_half(level, misses, fours, ids).inspect_err(|_| {
-            self.unwind_from(SECOND_HALF, 2);
+            self.record_progress(SECOND_HALF, 2);
             self.keep_in_flight(nines.nodes());
         })
     }
 
+    /// The first half of a full step: evaluates the nine subsquares of each miss, and leaves the four squares that
+    /// their results make in `state.quads`.
     #[inline(always)]
     fn first_half(
         &mut self,
@@ -245,7 +258,7 @@ impl<'a> Worker<'a> {
         nines: &mut Lookups,
         ids: &mut Vec<Id>,
     ) -> Result<(), Halted> {
-        /// The squares of a miss that are not its children.
+        /// How many of the nine subsquares are not children of the miss.
         const BETWEEN: usize = 5;
         let nodes = self.attempt.store.nodes.view();
         let children = at_least(ids, 4 * misses.len());
@@ -272,7 +285,8 @@ impl<'a> Worker<'a> {
         Ok(())
     }
 
-    /// The first half of a short step, in which no time passes.
+    /// The first half of a short step, in which no time passes: takes the centres of the nine subsquares of each miss,
+    /// and leaves the four squares that they make in `state.quads`.
     fn take_centres(&mut self, level: Level, misses: &[Id], centres: &mut Vec<Id>) -> Result<(), Halted> {
         let store = self.attempt.store;
         let mut quads = std::mem::take(&mut self.state.quads);
@@ -298,7 +312,8 @@ impl<'a> Worker<'a> {
         Ok(())
     }
 
-    /// Evaluates the four squares of each miss, and solves it with the node that their results make.
+    /// The second half: evaluates the four squares of each miss, which are in `state.quads`, and solves the miss with
+    /// the node that their results make.
     #[inline(always)]
     fn second_half(
         &mut self,
@@ -316,7 +331,7 @@ impl<'a> Worker<'a> {
         Ok(())
     }
 
-    /// While another thread works on a node, it helps.
+    /// Waits for the result of a node that another thread has claimed, and takes on other threads' work meanwhile.
     #[cold]
     fn await_result(&mut self, level: Level, node: Id) -> Result<Id, Halted> {
         let node = self.attempt.store.nodes.get(node);
@@ -324,7 +339,7 @@ impl<'a> Worker<'a> {
         node.result().ok_or(Halted)
     }
 
-    /// Solves other threads' misses of up to `highest` level, until the wait `is_over`.
+    /// Solves other threads' misses of levels up to `highest`, until `is_over` returns true.
     fn help_until(&mut self, highest: Level, is_over: impl Fn() -> bool) -> Result<(), Halted> {
         let exchange = self.attempt.exchange;
         self.with_frame(|worker, frame| {
@@ -332,7 +347,7 @@ impl<'a> Worker<'a> {
                 worker.poll(0)?;
                 if let Some(level) = exchange.offer(worker.thread, highest, &mut frame.ids, &is_over) {
                     let outcome = worker.solve_misses(level, &frame.ids);
-                    exchange.finish_parcel();
+                    exchange.finish_task();
                     outcome?;
                 }
             }
@@ -340,6 +355,7 @@ impl<'a> Worker<'a> {
         })
     }
 
+    /// Runs `work` with a frame of scratch buffers from the thread's pool.
     #[inline(always)]
     fn with_frame<T>(&mut self, work: impl FnOnce(&mut Self, &mut Frame) -> T) -> T {
         let mut frame = self.state.spare_frames.pop().unwrap_or_default();
@@ -348,20 +364,22 @@ impl<'a> Worker<'a> {
         outcome
     }
 
-    /// Notes, while unwinding, which of a call's equal `parts` of work were under way. That turns the share
-    /// done of those into a share of the whole call.
-    pub fn unwind_from(&mut self, under_way: Range<usize>, parts: usize) {
+    /// Updates the estimate of progress while unwinding. The calling function's work has this many equal `parts`, of
+    /// which those in `under_way` were interrupted. The fraction done of those becomes a fraction of the whole call.
+    pub fn record_progress(&mut self, under_way: Range<usize>, parts: usize) {
         let share = &mut self.state.unfinished.share_done;
         *share = (under_way.start as f64 + *share * under_way.len() as f64) / parts as f64;
     }
 
+    /// Records that the store is full, and tells all threads to unwind.
     fn halt_for_room(&mut self) -> Halted {
         self.state.unfinished.found_store_full = true;
         self.attempt.exchange.halt();
         Halted
     }
 
-    /// Notes, while unwinding, nodes whose results the next attempt will ask for again.
+    /// Records, while unwinding, nodes whose results the next attempt will ask for again, so that a collection keeps
+    /// them.
     #[cold]
     fn keep_in_flight(&mut self, nodes: &[Id]) {
         self.state.unfinished.in_flight.extend(nodes.iter().filter(|id| !id.is_empty()));

@@ -5,7 +5,7 @@ use super::tiling::Tiling;
 use crate::engine::backend::Backend;
 use crate::engine::interface::Engine;
 use crate::engine::settings::Settings;
-use crate::engine::teamwork::Teamwork;
+use crate::engine::teamwork::ThreadTuner;
 use crate::error::{Result, Stop};
 use crate::geometry::{Area, Rect};
 use crate::limits::Limits;
@@ -26,7 +26,7 @@ pub(in crate::engine) struct Tiled<F: Tiling> {
     /// The activity of this turn, and one more for each visit.
     work: usize,
     threads: usize,
-    teamwork: Teamwork,
+    thread_tuner: ThreadTuner,
     pool: Pool,
 }
 
@@ -39,7 +39,7 @@ impl<F: Tiling> Tiled<F> {
             generation: BigUint::ZERO,
             work: 0,
             threads: settings.threads(),
-            teamwork: Teamwork::new(settings.threads()),
+            thread_tuner: ThreadTuner::new(settings.threads()),
             pool: Pool::default(),
         };
         engine.load(pattern)?;
@@ -49,8 +49,8 @@ impl<F: Tiling> Tiled<F> {
     /// Runs with helpers or without, until that is to be decided again.
     fn take_turn(&mut self, target: &BigUint, limits: &Limits, pause: Instant) -> Result<(), Stop> {
         let began = Instant::now();
-        let end = self.teamwork.time_left().map_or(pause, |left| pause.min(began + left));
-        let is_helped = self.teamwork.is_helped() && self.field.is_worth_threads();
+        let end = self.thread_tuner.time_left().map_or(pause, |left| pause.min(began + left));
+        let is_helped = self.thread_tuner.is_helped() && self.field.is_worth_threads();
         let started = std::mem::take(&mut self.pool);
         let pool = is_helped.then(|| started.get(self.threads)).flatten();
         self.field.set_parallel(pool.is_some());
@@ -60,7 +60,7 @@ impl<F: Tiling> Tiled<F> {
             None => self.run(target, limits, end),
         };
         self.pool = started;
-        self.teamwork.record(std::mem::take(&mut self.work), began.elapsed());
+        self.thread_tuner.record(std::mem::take(&mut self.work), began.elapsed());
         outcome
     }
 

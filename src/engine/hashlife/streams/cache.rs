@@ -1,13 +1,13 @@
-//! A map for one thread that can prefetch, and grows in place. StreamLife's two memos use it.
+//! A single-threaded hash map that can prefetch, and grows in place. StreamLife's two caches use it.
 
 use crate::engine::hashlife::table::{Bucket, Table, high_half};
 use crate::kernel::bits::SALTS;
 use crate::platform::pages::{Blank, can_move_pages};
 use bytemuck::NoUninit;
 
-/// A few pages, so that a small job stays small.
+/// The capacity of a new cache: a few pages, so that a small job stays small.
 const FIRST_CAPACITY: usize = 256;
-/// The hash of a vacant slot. That of a key is always odd.
+/// The hash that marks a vacant slot. The hash of a key is always odd.
 const VACANT: u32 = 0;
 
 #[derive(Clone, Copy, Blank)]
@@ -50,14 +50,14 @@ fn hash<K: NoUninit>(key: &K) -> u32 {
     high_half((sum ^ sum >> 32).wrapping_mul(SALTS[15])) | 1
 }
 
-/// Keys are made of up to 15 words of 32 bits.
+/// A hash map that holds a fixed number of entries until its owner grows it. A key has up to 15 words of 32 bits.
 pub(super) struct Cache<K, V> {
     table: Table<CacheSlot<K, V>>,
     len: usize,
 }
 
 impl<K: Blank + NoUninit + Eq, V: Blank + Copy> Cache<K, V> {
-    /// `None` if the system has no memory.
+    /// Allocates an empty cache. Returns `None` if the system has no memory.
     pub fn new() -> Option<Self> {
         Some(Self { table: Table::with_capacity(FIRST_CAPACITY)?, len: 0 })
     }
@@ -75,7 +75,7 @@ impl<K: Blank + NoUninit + Eq, V: Blank + Copy> Cache<K, V> {
         self.table.prefetch(hash(key));
     }
 
-    /// Where the key is, or would go.
+    /// Returns the slot that holds the key, or else the vacant slot where it would go.
     #[inline(always)]
     fn position(&self, key: &K, hash: u32) -> usize {
         let mut position = self.table.home(hash);
@@ -94,7 +94,7 @@ impl<K: Blank + NoUninit + Eq, V: Blank + Copy> Cache<K, V> {
         (slot.hash != VACANT).then_some(slot.value)
     }
 
-    /// Adds a key that it lacks. False if it is full.
+    /// Adds a key that is not yet in the cache. Returns false if the cache is full.
     #[inline]
     pub fn insert(&mut self, key: K, value: V) -> bool {
         if self.is_full() {
@@ -107,9 +107,10 @@ impl<K: Blank + NoUninit + Eq, V: Blank + Copy> Cache<K, V> {
         true
     }
 
-    /// Grows to at most twice its size, within `spare` more bytes. False if that would gain too little.
+    /// Grows the cache to at most twice its size, using at most `spare` more bytes. Returns false if that would gain
+    /// too little, or the system has no memory.
     pub fn grow(&mut self, spare: usize) -> bool {
-        /// To grow by less than one part in this many is not worth the pass.
+        /// Growing by less than the capacity divided by this is not worth the rehashing.
         const LEAST_GROWTH_DIVISOR: usize = 8;
         let capacity = self.table.capacity();
         let spare = if can_move_pages() { spare } else { spare.saturating_sub(self.bytes()) };

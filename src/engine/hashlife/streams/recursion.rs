@@ -1,8 +1,8 @@
-//! The recursion on two layers, down to where plain HashLife can take over, and its two memos.
+//! StreamLife's recursion on two layers, down to where plain HashLife can take over, and its two caches.
 
 use super::cache::Cache;
 use super::layers::Layers;
-use super::traffic::{Traffic, step_and_sort};
+use super::traffic::{Traffic, step_and_split};
 use crate::engine::hashlife::step::BASE_LEVEL;
 use crate::engine::hashlife::survivors::Survivors;
 use crate::engine::hashlife::worker::{Attempt, FIRST_HALF, Halted, SECOND_HALF, Worker};
@@ -15,12 +15,12 @@ use bytemuck::NoUninit;
 const NO_RESULT: Layers<Id> = [Id::EMPTY; 2];
 const NO_CELLS: Layers<Quad> = [EMPTY_QUAD; 2];
 
-/// What a result in two layers is filed under.
+/// The cache key of a result in two layers.
 #[derive(Clone, Copy, PartialEq, Eq, NoUninit, Blank)]
 #[repr(C)]
 struct LayeredKey {
     quads: Layers<Quad>,
-    /// Of the generations that pass.
+    /// The square is advanced by 2^`exponent` generations.
     exponent: u32,
 }
 
@@ -30,20 +30,22 @@ impl LayeredKey {
     }
 }
 
+/// StreamLife's state on top of the HashLife store.
 pub(in crate::engine::hashlife) struct Streams {
-    /// For the squares whose layers could not be stepped apart.
+    /// The results of the squares whose layers could not be stepped separately.
     results: Cache<LayeredKey, Layers<Id>>,
+    /// The headings and lanes of each square that has been examined.
     traffic: Cache<Quad, Traffic>,
-    /// The squares of the recursion that was broken off, whose layered results a collection keeps.
+    /// The squares that the interrupted recursion was working on. A collection keeps them and their results.
     in_flight: Vec<LayeredKey>,
     /// The bytes that the two caches may take.
     pub budget: usize,
-    /// How often two occupied layers were stepped apart, which is where the gain comes from.
+    /// How often two occupied layers were stepped separately, which is where StreamLife gains over HashLife.
     pub separations: u64,
 }
 
 impl Streams {
-    /// `None` if the system has no memory.
+    /// Allocates empty caches, with a `budget` of 0. Returns `None` if the system has no memory.
     pub fn new() -> Option<Self> {
         Some(Self { results: Cache::new()?, traffic: Cache::new()?, in_flight: Vec::new(), budget: 0, separations: 0 })
     }
@@ -56,7 +58,7 @@ impl Streams {
         self.in_flight.clear();
     }
 
-    /// The squares of the step in flight, with their results.
+    /// Returns the ids that a collection must keep for the step in flight: its squares' children, and their results.
     pub fn squares_in_flight(&self) -> impl Iterator<Item = Id> {
         self.in_flight.iter().flat_map(|key| {
             let result = self.results.get(key).unwrap_or(NO_RESULT);
@@ -64,16 +66,16 @@ impl Streams {
         })
     }
 
-    /// Forgets what names a freed square.
+    /// Removes the cache entries that refer to a square which a collection has freed.
     pub fn retain(&mut self, survivors: &Survivors) {
         self.results
             .retain(|key, result| survivors.contains_all(key.quads.as_flattened()) && survivors.contains_all(result));
         self.traffic.retain(|quad, _| survivors.contains_all(quad));
     }
 
-    /// Grows a cache that is full. False if it had to forget instead.
+    /// Grows each cache that is full, or else evicts its entries. Returns false if it had to evict.
     pub fn make_room(&mut self) -> bool {
-        // Each may take half of what is left, so that neither starves the other.
+        // Each cache may take half of the unused budget, so that neither starves the other.
         let spare = self.budget.saturating_sub(self.bytes()) / 2;
         let has_room_for_results = !self.results.is_full() || self.results.grow(spare);
         if !has_room_for_results {
@@ -97,7 +99,7 @@ impl Streams {
         }
     }
 
-    /// Forgets everything, and gives the memory back.
+    /// Empties both caches, and releases their memory.
     pub fn release(&mut self) {
         if let Some(empty) = Self::new() {
             *self = Self { budget: self.budget, separations: self.separations, ..empty };
@@ -107,7 +109,8 @@ impl Streams {
         }
     }
 
-    /// The result of a square of `level`, in two layers. It also halts when one of its caches is full.
+    /// Returns the result of a square of `level`, in two layers. It halts when a cache is full, as well as when the
+    /// attempt does.
     pub fn step(&mut self, worker: &mut Worker<'_>, level: Level, quads: Layers<Quad>) -> Result<Layers<Id>, Halted> {
         if quads == NO_CELLS {
             return Ok(NO_RESULT);
@@ -132,7 +135,8 @@ impl Streams {
         Ok(result)
     }
 
-    /// Steps each layer with plain HashLife, if there are only ships that cannot meet.
+    /// Steps each layer separately with plain HashLife, if the square holds only ships and those of one layer cannot
+    /// meet those of the other. Returns `None` otherwise.
     fn step_apart(
         &mut self,
         worker: &mut Worker<'_>,
@@ -147,7 +151,7 @@ impl Streams {
         if !second.has_heading() {
             return Ok(None);
         }
-        // Ships that are alone in the square change to the layer of their heading.
+        // If only one layer is occupied, its ships move to the layer that belongs to their heading.
         let changes_layer = if quads[1] == EMPTY_QUAD {
             first.belongs_to_second_layer()
         } else if quads[0] == EMPTY_QUAD {
@@ -165,14 +169,15 @@ impl Streams {
         Ok(Some(results))
     }
 
-    /// The two halves of HashLife's recursion, on both layers at once.
+    /// Computes a result by the two halves of HashLife's recursion, on both layers at once.
     fn recurse(&mut self, worker: &mut Worker<'_>, level: Level, quads: Layers<Quad>) -> Result<Layers<Id>, Halted> {
         let [first, second] = quads.map(|quad| worker.attempt.store.sixteen(quad).nine());
         let nine: [Layers<Quad>; 9] = std::array::from_fn(|number| [first[number], second[number]]);
         let mut halfway = [NO_RESULT; 9];
         let is_full_step = worker.attempt.step.is_full_at(level);
         if is_full_step {
-            self.step_all(worker, level - 1, &nine, &mut halfway).inspect_err(|_| worker.unwind_from(FIRST_HALF, 2))?;
+            self.step_all(worker, level - 1, &nine, &mut halfway)
+                .inspect_err(|_| worker.record_progress(FIRST_HALF, 2))?;
         } else {
             for (centres, [first, second]) in halfway.iter_mut().zip(nine) {
                 *centres = worker
@@ -190,12 +195,13 @@ impl Streams {
             self.keep_in_flight(worker, level - 1, &nine);
             self.keep_in_flight(worker, level - 1, &four);
             if is_full_step {
-                worker.unwind_from(SECOND_HALF, 2);
+                worker.record_progress(SECOND_HALF, 2);
             }
         }
         result
     }
 
+    /// Computes the result of each of `squares`, after prefetching what their lookups will read.
     fn step_all(
         &mut self,
         worker: &mut Worker<'_>,
@@ -214,7 +220,7 @@ impl Streams {
         for (number, (&quads, result)) in squares.iter().zip(results).enumerate() {
             *result = self.step(worker, level, quads).inspect_err(|_| {
                 self.keep_in_flight(worker, level, squares);
-                worker.unwind_from(number..number + 1, squares.len());
+                worker.record_progress(number..number + 1, squares.len());
             })?;
         }
         Ok(())
@@ -224,6 +230,7 @@ impl Streams {
         self.in_flight.extend(squares.iter().map(|&quads| LayeredKey::new(worker, level, quads)));
     }
 
+    /// Returns the headings and lanes of one layer's square, from the cache if they are known.
     fn traffic_of(&mut self, worker: &mut Worker<'_>, level: Level, quad: Quad) -> Result<Traffic, Halted> {
         if quad == EMPTY_QUAD {
             return Ok(Traffic::EMPTY);
@@ -250,12 +257,12 @@ impl Streams {
     }
 }
 
-/// The square that four squares make, in each layer.
+/// Regroups four children in two layers into one quad for each layer.
 fn quads_of(children: [Layers<Id>; 4]) -> Layers<Quad> {
     [children.map(|[first, _]| first), children.map(|[_, second]| second)]
 }
 
-/// The base case: runs both layers as one, and sorts the result into layers again.
+/// The base case: steps the union of both layers, and splits the result into layers again.
 fn step_together(worker: &mut Worker<'_>, quads: Layers<Quad>) -> Result<Layers<Id>, Halted> {
     let Attempt { store, base, step, .. } = worker.attempt;
     let kernel = base.life_kernel();
@@ -267,7 +274,7 @@ fn step_together(worker: &mut Worker<'_>, quads: Layers<Quad>) -> Result<Layers<
             for (row, other) in block.as_flattened_mut().iter_mut().zip(second_layer.as_flattened()) {
                 *row |= other;
             }
-            step_and_sort(kernel, &block, base.span(step).generations)
+            step_and_split(kernel, &block, base.span(step).generations)
         },
     );
     worker.intern(|interner| Ok([interner.leaf(&first)?, interner.leaf(&second)?]))

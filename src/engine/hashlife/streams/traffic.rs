@@ -1,4 +1,4 @@
-//! Which way everything in a square of Life moves, and in which lanes.
+//! StreamLife's analysis of a square of Life: which way everything in it moves, and in which lanes.
 //!
 //! A *lane* is a line of 8x8 patches along which a ship travels. There are four axes:
 //!
@@ -20,43 +20,46 @@ use crate::platform::pages::Blank;
 
 /// The period of the glider and of the standard spaceships.
 const PERIOD: u32 = 4;
-/// How far they go in a period: SE, S, SW, W, NW, N, NE, E. Heading `h` lies on the axis `h % 4`,
-/// and its opposite is four further on.
+/// How far those ships move in a period, for each heading: SE, S, SW, W, NW, N, NE, E. Heading `h` lies on the axis `h
+/// % 4`, and its opposite is four further on.
 const HEADINGS: [Point; 8] = [[1, 1], [0, 2], [-1, 1], [-2, 0], [-1, -1], [0, -2], [1, -1], [2, 0]];
 const AXES: usize = 4;
 /// The headings whose ships go to the second layer, a bit for each: one of every opposite pair.
 const SECOND_LAYER: u8 = 0xf0;
-/// The rim of a square, in which a period leaves nothing certain.
+/// The width of a square's rim: the border whose cells, a period later, depend on what lies outside the square.
 const RIM: i64 = PERIOD as i64;
-/// A patch is 8 cells wide: a byte of a band of the block.
+/// The level of a patch, which is 8 cells wide: one byte in each of 8 rows of the block.
 const PATCH_LEVEL: Level = 3;
+/// How many lanes an axis has before their numbers wrap: one for each bit of a mask.
 const LANES: i64 = u32::BITS as i64;
 
-/// The lane, on each axis, of the patch in a column and row.
+/// Returns the lane, on each axis, of the patch in a column and row.
 fn lanes_of([column, row]: Point) -> [u32; AXES] {
     [column - row, column, column + row, row].map(|lane| lane.rem_euclid(LANES) as u32)
 }
 
+/// The motion of a square's cells: the headings that fit all of them, and the lanes that they occupy.
 #[derive(Clone, Copy, Blank)]
 pub(super) struct Traffic {
-    /// A bit for each heading in which all but the rim has simply moved after a period.
+    /// A bit for each heading such that, after a period, everything but the rim has simply moved that way.
     headings: u8,
-    /// For each axis, a bit for each lane that holds a cell. Only valid with some heading.
+    /// A bit for each lane that holds a cell, on each axis. The masks are valid only if `headings` is not zero.
     lanes: [u32; AXES],
 }
 
 impl Traffic {
-    /// Nothing at all fits every heading.
+    /// The traffic of an empty square, which fits every heading.
     pub const EMPTY: Self = Self { headings: u8::MAX, lanes: [0; AXES] };
 
+    /// Finds the traffic of a 64x64 block, by stepping it one period and comparing it with shifted copies of itself.
     #[inline(always)]
     pub fn of_block(kernel: &Kernel, block: &Block) -> Self {
         const WHOLE: Interior = Interior { start: 0, side: 64 };
         let later = kernel.step_block(block, Span::from_even(PERIOD));
         let mut traffic = Self { headings: 0, lanes: [0; AXES] };
         for heading in 0..HEADINGS.len() {
-            let stray_columns = columns_within(&strays(block, &later, heading), const { &WHOLE.rows() });
-            traffic.headings |= u8::from(stray_columns & WHOLE.columns() == 0) << heading;
+            let mismatched_columns = columns_within(&mismatches(block, &later, heading), const { &WHOLE.rows() });
+            traffic.headings |= u8::from(mismatched_columns & WHOLE.columns() == 0) << heading;
         }
         if traffic.has_heading() {
             traffic.mark_lanes(block);
@@ -76,13 +79,14 @@ impl Traffic {
         }
     }
 
-    /// Joins the nine overlapping squares of `level`, numbered row by row. It asks for as few as it can.
+    /// Combines the traffic of a square's nine overlapping subsquares, which are of `level` and numbered row by row.
+    /// `part` gives the traffic of each, and is called no more once no heading is left.
     pub fn of_nine<E>(level: Level, mut part: impl FnMut(usize) -> Result<Self, E>) -> Result<Self, E> {
         /// The four children, by number, column and row. They hold every cell, so they give the lanes.
         const CORNERS: [(usize, Point); 4] = [(0, [0, 0]), (2, [1, 0]), (6, [0, 1]), (8, [1, 1])];
-        /// These cover the rims of the children, and only narrow the headings.
+        /// The other five subsquares. They cover the rims of the children, and can only rule out headings.
         const BETWEEN: [usize; 5] = [1, 3, 4, 5, 7];
-        // Any multiple of the number of lanes is as good as another.
+        // Lanes wrap, so any larger multiple of the number of lanes would give the same offsets.
         let patches_per_side = 1 << (level - PATCH_LEVEL).min(LANES.ilog2());
         let mut whole = Self::EMPTY;
         for (number, corner) in CORNERS {
@@ -105,7 +109,7 @@ impl Traffic {
         Ok(whole)
     }
 
-    /// Whether, apart from the rim, there are only ships, which all go one way.
+    /// Returns whether, apart from the rim, the square holds only ships that all go one way.
     pub fn has_heading(self) -> bool {
         self.headings != 0
     }
@@ -114,11 +118,11 @@ impl Traffic {
         self.headings & SECOND_LAYER != 0
     }
 
-    /// Whether the two move in opposite directions in lanes too far apart to touch.
+    /// Returns whether two layers move in opposite directions, in lanes too far apart to touch.
     ///
-    /// They start at least 9 rows or columns apart, or 10 in x+y or x-y. In three generations of
-    /// Life each spreads at most 3 rows or columns, or 2 in x+y or x-y, so no cell has neighbours
-    /// from both. After the fourth each has only slid along its lanes, and the argument repeats.
+    /// The layers then start at least 9 rows or columns apart, or 10 in x+y or x-y. In three generations of Life each
+    /// spreads at most 3 rows or columns, or 2 in x+y or x-y, so no cell has neighbours from both. After the fourth
+    /// each has only slid along its lanes, and the argument repeats.
     pub fn passes(self, other: Self) -> bool {
         let widened = |lanes: u32| lanes | lanes.rotate_left(1) | lanes.rotate_right(1);
         let against_other = other.headings.rotate_left(AXES as u32);
@@ -133,7 +137,7 @@ impl Traffic {
     }
 }
 
-/// The rows or the columns of a square within a block, less its rim.
+/// The range of rows or columns that a square covers within a block. The masks made from it leave out the square's rim.
 #[derive(Clone, Copy)]
 struct Interior {
     start: i64,
@@ -141,11 +145,12 @@ struct Interior {
 }
 
 impl Interior {
+    /// Returns a mask of the interior columns.
     const fn columns(self) -> u64 {
         ((1 << (self.side - 2 * RIM)) - 1) << (self.start + RIM)
     }
 
-    /// A block in which those rows are full.
+    /// Returns a block in which the interior rows are all ones.
     const fn rows(self) -> Block {
         let mut mask = [[0; 8]; 8];
         let mut y = self.start + RIM;
@@ -157,18 +162,19 @@ impl Interior {
     }
 }
 
-/// A bit for each column that has a cell in one of the `rows`.
+/// Returns a bit for each column in which `block` has a cell within the mask `rows`.
 #[inline(always)]
 fn columns_within(block: &Block, rows: &Block) -> u64 {
     block.as_flattened().iter().zip(rows.as_flattened()).fold(0, |columns, (row, mask)| columns | row & mask)
 }
 
-/// Where `later` is not `now`, moved in a heading. The outermost two rows are arbitrary.
+/// Returns the cells in which `later` differs from `now` moved by one period in `heading`. The outermost two rows are
+/// arbitrary.
 #[inline(always)]
-fn strays(now: &Block, later: &Block, heading: usize) -> Block {
+fn mismatches(now: &Block, later: &Block, heading: usize) -> Block {
     let [dx, dy] = HEADINGS[heading];
-    let mut strays = *later;
-    for (k, rows) in strays.iter_mut().enumerate() {
+    let mut mismatches = *later;
+    for (k, rows) in mismatches.iter_mut().enumerate() {
         // In the interleaved layout, the rows `dy` above those of `[k]` are all in one other register.
         // If that wraps round, they are also one band up or down.
         let register = (k as i64 - dy).rem_euclid(8);
@@ -178,13 +184,13 @@ fn strays(now: &Block, later: &Block, heading: usize) -> Block {
             *row ^= source << dx.max(0) >> (-dx).max(0);
         }
     }
-    strays
+    mismatches
 }
 
-/// Steps a block, and sorts its centre into layers. A quarter of the centre goes to the second layer
-/// if all around it moved in one of that layer's headings, in a period shortly before the end.
+/// Steps a block, and splits its centre into layers. A quarter of the centre goes to the second layer if all its
+/// surroundings moved in one of that layer's headings, during a period shortly before the end.
 #[inline(always)]
-pub(super) fn step_and_sort(kernel: &Kernel, block: &Block, generations: u32) -> Layers<Leaf> {
+pub(super) fn step_and_split(kernel: &Kernel, block: &Block, generations: u32) -> Layers<Leaf> {
     /// The surroundings of the first and the second half of the centre, on either axis.
     const HALVES: [Interior; 2] = [Interior { start: 8, side: 32 }, Interior { start: 24, side: 32 }];
     const ROWS_OF_HALVES: [Block; 2] = [HALVES[0].rows(), HALVES[1].rows()];
@@ -192,7 +198,8 @@ pub(super) fn step_and_sort(kernel: &Kernel, block: &Block, generations: u32) ->
     const EAST_HALF: u32 = 0xffff_0000;
 
     let step = |block: &Block, generations: u32| kernel.step_block(block, Span::from_even(generations));
-    // Any later, the surroundings would have been spoilt by the block's edge.
+    // Measure the motion a period before the end. Any later, the unknown cells beyond the block's edge would have
+    // affected the surroundings.
     let earlier = step(block, generations.saturating_sub(2 * PERIOD));
     let later = step(&earlier, PERIOD);
     let last = if generations >= 2 * PERIOD { step(&later, PERIOD) } else { step(block, generations) };
@@ -200,11 +207,11 @@ pub(super) fn step_and_sort(kernel: &Kernel, block: &Block, generations: u32) ->
     // For the northern and the southern half of the centre, the columns that go to the second layer.
     let mut second_columns = [0; 2];
     for heading in (0..HEADINGS.len()).filter(|heading| SECOND_LAYER >> heading & 1 != 0) {
-        let strays = strays(&earlier, &later, heading);
+        let mismatches = mismatches(&earlier, &later, heading);
         for (columns, rows) in second_columns.iter_mut().zip(&ROWS_OF_HALVES) {
-            let stray_columns = columns_within(&strays, rows);
-            *columns |= u32::from(stray_columns & HALVES[0].columns() == 0) * WEST_HALF;
-            *columns |= u32::from(stray_columns & HALVES[1].columns() == 0) * EAST_HALF;
+            let mismatched_columns = columns_within(&mismatches, rows);
+            *columns |= u32::from(mismatched_columns & HALVES[0].columns() == 0) * WEST_HALF;
+            *columns |= u32::from(mismatched_columns & HALVES[1].columns() == 0) * EAST_HALF;
         }
     }
     let centre = centre_leaf(&last);
