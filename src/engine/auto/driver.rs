@@ -19,27 +19,29 @@ use crate::platform::clock::Instant;
 use num_bigint::BigUint;
 use std::collections::BTreeMap;
 
-/// In seconds. A shorter run is over before a change of engine could pay.
+/// The seconds until the first review. A shorter run is over before a change of engine could pay.
 const FIRST_REVIEW: f64 = 0.003;
-/// An engine's time up to a review or a verdict is cut into this many slices, so that there are
-/// readings to take its speed from.
+/// An engine's time up to a review, or to the end of its trial, is cut into this many slices, so that there are
+/// readings to compute its speed from.
 const SLICES: f64 = 4.0;
-/// A challenger needs at least this part of the memory, or it would only show how it thrashes.
+/// A challenger needs more than the memory limit divided by this, or its trial would only measure thrashing.
 const LEAST_MEMORY_DIVISOR: u64 = 4;
 
-/// How engines come about. Tests give made-up ones.
-pub(super) type Starter = Box<dyn Fn(Backend, &Pattern, &Settings) -> Result<Box<dyn Engine>> + Send>;
+/// A factory that starts an engine. Tests pass one that makes fake engines.
+pub(super) type EngineFactory = Box<dyn Fn(Backend, &Pattern, &Settings) -> Result<Box<dyn Engine>> + Send>;
 
+/// A challenger that is running on a copy of the pattern.
 struct Trial {
     challenger: TimedEngine,
     /// How long the challenger may work in all.
     seconds: f64,
 }
 
+/// The `auto` backend, which wraps the leading engine and replaces it when another is faster.
 pub(in crate::engine) struct Auto {
     leader: TimedEngine,
     trial: Option<Trial>,
-    /// The rule and the grid, without cells.
+    /// An empty pattern with the run's rule and grid.
     blank: Pattern,
     circumstances: Circumstances,
     settings: Settings,
@@ -51,8 +53,9 @@ pub(in crate::engine) struct Auto {
     next_review: f64,
     /// The backends that are not to be started again.
     ruled_out: Vec<Backend>,
+    /// Whether an earlier target was reached, which shows that the caller advances in pieces.
     has_reached_a_target: bool,
-    start: Starter,
+    start: EngineFactory,
     clock: Clock,
 }
 
@@ -61,7 +64,13 @@ impl Auto {
         Self::with_parts(pattern, settings, Box::new(start), Box::new(Instant::now))
     }
 
-    pub(super) fn with_parts(pattern: &Pattern, settings: &Settings, start: Starter, clock: Clock) -> Result<Self> {
+    /// Starts `auto` with a given engine factory and clock, which tests replace.
+    pub(super) fn with_parts(
+        pattern: &Pattern,
+        settings: &Settings,
+        start: EngineFactory,
+        clock: Clock,
+    ) -> Result<Self> {
         let circumstances = Circumstances {
             grid_cells: pattern.grid().map(|grid| grid.width() as f64 * grid.height() as f64),
             kernel: Kernel::kind_for(pattern.rule()),
@@ -84,17 +93,20 @@ impl Auto {
         })
     }
 
+    /// Copies the current pattern out of the leader.
     fn pattern(&mut self) -> Result<Pattern> {
         Ok(self.blank.evolved(self.leader.engine.tree()?, self.generation().clone()))
     }
 
-    /// A caller who advances in small pieces is expected to go on for as long again.
+    /// Estimates how many more generations the run will take. A caller who advances in small pieces is expected to go
+    /// on for as many generations as it has run so far.
     fn expected_generations(&self, target: &BigUint) -> f64 {
         let asked_for = to_float(&(target - self.generation()));
         let so_far = to_float(&(self.generation() - &self.first_generation));
         if self.has_reached_a_target { asked_for.max(so_far) } else { asked_for }
     }
 
+    /// Gathers the measurements, asks [`decide`], and carries out its choice.
     fn review(&mut self, target: &BigUint) -> Result<()> {
         self.next_review = 2.0 * self.elapsed;
         let cell_side = Scale::of(self.blank.rule()).side() as f64;
@@ -121,6 +133,8 @@ impl Auto {
         }
     }
 
+    /// Starts a challenger on a copy of the pattern. Does nothing if the backend is ruled out, would have too little
+    /// memory or fails to start.
     fn begin_trial(&mut self, backend: Backend, seconds: f64) -> Result<()> {
         if self.ruled_out.contains(&backend) {
             return Ok(());
@@ -128,8 +142,8 @@ impl Auto {
         // The leader needs room for a copy of the pattern too, which is at most as large as itself.
         let mut settings = self.settings.with_memory_less(2 * self.leader.engine.bytes());
         if backend == Backend::Gpu {
-            // It keeps its cells in memory of its own. It gets one trial, since it is slow to find and to set
-            // up, and its speed does not depend on the cells.
+            // A GPU keeps its cells in its own memory. It gets only one trial, since it is slow to find and to set up,
+            // and its speed does not depend on the cells.
             settings = self.settings.clone();
             self.ruled_out.push(backend);
         } else if settings.memory() <= self.settings.memory() / LEAST_MEMORY_DIVISOR {
@@ -142,13 +156,14 @@ impl Auto {
         Ok(())
     }
 
-    /// Gives the challenger one slice. The trial is put back only if it is to go on.
+    /// Runs the challenger for one slice, and puts the trial back in `self.trial` if it is to go on. A challenger that
+    /// wins becomes the leader.
     fn continue_trial(&mut self, mut trial: Trial, target: &BigUint, limits: &Limits, pause: Instant) -> Result<()> {
         let challenger = &mut trial.challenger;
         match challenger.run(target, limits, trial.seconds / SLICES, pause, &self.clock) {
             Ok(taken) => self.elapsed += taken,
             Err(stop @ Error::Stopped(Stop::Timeout | Stop::Cancelled)) => return Err(stop),
-            // A challenger that fails has only lost.
+            // A challenger that fails just loses its trial, and the run goes on.
             Err(_) => return Ok(()),
         }
         let has_arrived = challenger.engine.generation() == target;
@@ -161,6 +176,7 @@ impl Auto {
         Ok(())
     }
 
+    /// Runs the leader for one slice, and falls back on another backend if it runs out of memory or loses its device.
     fn continue_leader(&mut self, target: &BigUint, limits: &Limits, pause: Instant) -> Result<()> {
         let until_review = self.next_review - self.elapsed;
         let slice = until_review.min(self.next_review / SLICES).max(FIRST_REVIEW / SLICES);
@@ -174,7 +190,8 @@ impl Auto {
         Ok(())
     }
 
-    /// A GPU that has failed still holds an earlier generation.
+    /// Hands over to tiles after the GPU has failed, from the earlier generation of which a copy was kept. Returns
+    /// `failure` if tiles cannot start.
     fn fall_back_on_tiles(&mut self, failure: Error, limits: &Limits) -> Result<()> {
         self.hand_over(Backend::Tiles)?;
         if self.backend() != Backend::Tiles {
@@ -184,7 +201,8 @@ impl Auto {
         Ok(())
     }
 
-    /// A tree may hold what tiles cannot, or StreamLife beside its caches.
+    /// Hands over to HashLife after another backend has run out of memory. HashLife may fit a pattern that tiles
+    /// cannot, or that StreamLife cannot beside its caches.
     fn fall_back_on_hashlife(&mut self) -> Result<()> {
         let exhausted = self.backend();
         if exhausted != Backend::HashLife && Backend::HashLife.supports(&self.blank) {
@@ -194,8 +212,8 @@ impl Auto {
         if self.backend() == exhausted { Err(Stop::Memory.into()) } else { Ok(()) }
     }
 
-    /// Changes the backend without a trial. The old one goes first, to make room, and comes back if
-    /// the new one does not start.
+    /// Changes the backend without a trial. The old engine is dropped first, to make room, and is started again if the
+    /// new one does not start.
     fn hand_over(&mut self, backend: Backend) -> Result<()> {
         if self.ruled_out.contains(&backend) {
             return Ok(());
@@ -208,7 +226,7 @@ impl Auto {
             Ok(engine) => engine,
             Err(_) => {
                 self.ruled_out.push(backend);
-                // It has held this pattern within the limit, so only the system can refuse it now.
+                // The old backend has held this pattern within the limit, so only the system can refuse it now.
                 let unlimited = self.settings.clone().with_memory(u64::MAX);
                 (self.start)(old_backend, &pattern, &unlimited).map_err(|_| Stop::Memory)?
             }
@@ -239,7 +257,7 @@ impl Engine for Auto {
             self.review(target)?;
         }
         match self.trial.take() {
-            // A challenger may have passed a target that is nearer than the last one.
+            // A challenger that is already past the target, which may be nearer than the last one, is dropped.
             Some(trial) if trial.challenger.engine.generation() <= target => {
                 self.continue_trial(trial, target, limits, pause)
             }

@@ -1,4 +1,4 @@
-//! Decisions from tables of measurements, and handovers between made-up engines on a made-up clock.
+//! Tests of `auto`: decisions from tables of measurements, and handovers between fake engines on a fake clock.
 
 use super::decide::{Choice, Circumstances, Measurements, decide, wins_trial};
 use super::driver::Auto;
@@ -17,7 +17,7 @@ use num_traits::ToPrimitive;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-/// HashLife, a second and a half into a run of 100 s on the plane, and finding most results again.
+/// The baseline measurements: HashLife, 1.5 s into a run of 100 s on the plane, and finding most results again.
 const ORDINARY: Measurements = Measurements {
     circumstances: Circumstances { grid_cells: None, kernel: LikeLife, can_use_streamlife: true, threads: 2 },
     can_try_gpu: false,
@@ -30,7 +30,7 @@ const ORDINARY: Measurements = Measurements {
     occupied_leaves: Some(1000.0),
 };
 
-/// What is special about a run, how it differs from another one, and what to do in it.
+/// A test case: its name, its change to the base measurements, and the expected choice.
 type Case = (&'static str, fn(&mut Measurements), Choice);
 
 fn trial(challenger: Backend, seconds: f64) -> Choice {
@@ -49,6 +49,7 @@ fn check(base: Measurements, cases: &[Case]) {
     }
 }
 
+/// Returns the baseline measurements, `seconds` into the run.
 fn after(seconds: f64) -> Measurements {
     Measurements { elapsed: seconds, leader_seconds: seconds, ..ORDINARY }
 }
@@ -129,8 +130,8 @@ fn hashlife_challenges_the_other_leaders() {
     check(
         Measurements { leader: Tiles, ..ORDINARY },
         &[
-            ("a long outlook", |_| (), trial(HashLife, 0.75)),
-            ("a short outlook", |m| m.remaining = 1e4, trial(HashLife, 0.2)),
+            ("a long ETA", |_| (), trial(HashLife, 0.75)),
+            ("a short ETA", |m| m.remaining = 1e4, trial(HashLife, 0.2)),
             ("just after a handover", |m| m.leader_seconds = 0.01, trial(HashLife, 0.75)),
             ("too short to warm up", |m| (m.remaining, m.reuse) = (900.0, 0.5), Choice::Stay),
             ("the same with most tiles asleep", |m| m.remaining = 900.0, trial(HashLife, 0.02)),
@@ -167,17 +168,17 @@ fn a_challenger_needs_a_margin_unless_it_has_arrived() {
 
 const MEMORY: u64 = 1000;
 
-/// How one made-up backend behaves.
+/// How one fake backend behaves.
 #[derive(Clone, Copy)]
 struct Model {
     speed: f64,
     reuse: f64,
     bytes: u64,
-    /// The generations that it has worked on and not completed.
+    /// The generations that the engine reports as worked on but not completed.
     in_flight: f64,
-    /// The generation from which it stops, and why.
+    /// The generation from which the engine fails, and why.
     stop: Option<(u64, Stop)>,
-    /// How often it can be started.
+    /// How many more times the backend can be started.
     starts: u32,
 }
 
@@ -185,14 +186,14 @@ fn at_speed(speed: f64) -> Model {
     Model { speed, reuse: 0.9, bytes: 10, in_flight: 0.0, stop: None, starts: u32::MAX }
 }
 
-/// What the made-up engines of one run share.
+/// The clock, the models and the log that the fake engines of one test share.
 struct Machine {
     now: Instant,
     hashlife: Model,
     tiles: Model,
     /// Every attempt to start an engine, with its memory.
     starts: Vec<(Backend, u64)>,
-    /// The last engine that was given more memory, and how much.
+    /// The backend and the bytes of the last call of `set_memory`.
     grant: Option<(Backend, u64)>,
 }
 
@@ -253,7 +254,7 @@ impl Engine for Fake {
     }
 }
 
-/// Under a rule without StreamLife.
+/// Returns a block, under a rule that StreamLife cannot run.
 fn block() -> Pattern {
     Pattern::from_cells([(0, 1), (1, 1), (0, 2), (1, 2)]).unwrap().with_rule("B36/S23".parse().unwrap())
 }
@@ -263,13 +264,14 @@ fn clock_of(machine: &Shared) -> Clock {
     Box::new(move || machine.lock().unwrap().now)
 }
 
-struct Rig {
+/// An `auto` engine over fake backends and a fake clock.
+struct Fixture {
     auto: Auto,
     machine: Shared,
     began: Instant,
 }
 
-impl Rig {
+impl Fixture {
     fn new(hashlife: Model, tiles: Model) -> Self {
         let began = Instant::now();
         let machine = Arc::new(Mutex::new(Machine { now: began, hashlife, tiles, starts: Vec::new(), grant: None }));
@@ -317,12 +319,12 @@ fn in_chaos(speed: f64) -> Model {
 
 #[test]
 fn a_faster_challenger_takes_over_with_all_the_memory() {
-    let mut rig = Rig::new(at_speed(1e4), at_speed(1e5));
-    rig.advance_to(1_000_000).unwrap();
-    assert_eq!((rig.auto.backend(), rig.holds_the_block()), (Tiles, true));
+    let mut fixture = Fixture::new(at_speed(1e4), at_speed(1e5));
+    fixture.advance_to(1_000_000).unwrap();
+    assert_eq!((fixture.auto.backend(), fixture.holds_the_block()), (Tiles, true));
     // Alone, HashLife takes 100 s and tiles 10 s.
-    assert!((11.0..13.0).contains(&rig.seconds()), "{}", rig.seconds());
-    let machine = rig.machine.lock().unwrap();
+    assert!((11.0..13.0).contains(&fixture.seconds()), "{}", fixture.seconds());
+    let machine = fixture.machine.lock().unwrap();
     assert_eq!((machine.starts[1], machine.grant), ((Tiles, MEMORY - 20), Some((Tiles, MEMORY))));
 }
 
@@ -330,79 +332,79 @@ fn a_faster_challenger_takes_over_with_all_the_memory() {
 fn challengers_that_lose_or_fail_cost_under_a_tenth_of_the_time() {
     let failing = Model { stop: Some((0, Stop::Memory)), ..at_speed(1e9) };
     for tiles in [at_speed(1.2e4), at_speed(1e3), failing, Model { starts: 0, ..failing }] {
-        let mut rig = Rig::new(at_speed(1e4), tiles);
-        rig.advance_to(1_000_000).unwrap();
-        assert_eq!(rig.auto.backend(), HashLife);
+        let mut fixture = Fixture::new(at_speed(1e4), tiles);
+        fixture.advance_to(1_000_000).unwrap();
+        assert_eq!(fixture.auto.backend(), HashLife);
         // Reviews fall at 3 ms times a power of two, and six of those lie between 1 s and 89 s.
-        assert_eq!(rig.started()[1..], [Tiles; 6]);
-        assert!(rig.seconds() < 110.0, "{}", rig.seconds());
+        assert_eq!(fixture.started()[1..], [Tiles; 6]);
+        assert!(fixture.seconds() < 110.0, "{}", fixture.seconds());
     }
 }
 
 #[test]
 fn a_trial_needs_a_quarter_of_the_memory() {
     for (bytes, leader) in [(370, Tiles), (380, HashLife)] {
-        let mut rig = Rig::new(Model { bytes, ..at_speed(1e4) }, at_speed(1e5));
-        rig.advance_to(100_000).unwrap();
-        assert_eq!((rig.auto.backend(), rig.auto.bytes() == bytes), (leader, leader == HashLife));
+        let mut fixture = Fixture::new(Model { bytes, ..at_speed(1e4) }, at_speed(1e5));
+        fixture.advance_to(100_000).unwrap();
+        assert_eq!((fixture.auto.backend(), fixture.auto.bytes() == bytes), (leader, leader == HashLife));
     }
 }
 
 #[test]
 fn a_cancelled_challenger_stops_the_run() {
-    let mut rig = Rig::new(at_speed(1e4), Model { stop: Some((0, Stop::Cancelled)), ..at_speed(1e5) });
-    assert!(matches!(rig.advance_to(1_000_000), Err(Error::Stopped(Stop::Cancelled))));
-    assert_eq!((rig.auto.backend(), rig.holds_the_block()), (HashLife, true));
+    let mut fixture = Fixture::new(at_speed(1e4), Model { stop: Some((0, Stop::Cancelled)), ..at_speed(1e5) });
+    assert!(matches!(fixture.advance_to(1_000_000), Err(Error::Stopped(Stop::Cancelled))));
+    assert_eq!((fixture.auto.backend(), fixture.holds_the_block()), (HashLife, true));
 }
 
 #[test]
 fn a_challenger_that_has_passed_a_nearer_target_is_dropped() {
-    let mut rig = Rig::new(at_speed(1e4), at_speed(1e6));
-    while rig.started().len() < 2 {
-        assert!(rig.seconds() < 8.0, "no trial has begun");
-        rig.auto.advance(&1_000_000u32.into(), &Limits::default(), rig.began + Duration::from_secs(9)).unwrap();
+    let mut fixture = Fixture::new(at_speed(1e4), at_speed(1e6));
+    while fixture.started().len() < 2 {
+        assert!(fixture.seconds() < 8.0, "no trial has begun");
+        fixture.auto.advance(&1_000_000u32.into(), &Limits::default(), fixture.began + Duration::from_secs(9)).unwrap();
     }
-    let nearer = rig.auto.generation().to_u64().unwrap() + 1;
-    rig.advance_to(nearer).unwrap();
-    assert_eq!(rig.auto.backend(), HashLife);
+    let nearer = fixture.auto.generation().to_u64().unwrap() + 1;
+    fixture.advance_to(nearer).unwrap();
+    assert_eq!(fixture.auto.backend(), HashLife);
 }
 
 #[test]
 fn a_run_in_small_pieces_is_reviewed_like_a_long_one() {
-    let mut rig = Rig::new(at_speed(1e4), at_speed(1e5));
-    rig.auto.load(&block().with_generation(500u32).unwrap()).unwrap();
+    let mut fixture = Fixture::new(at_speed(1e4), at_speed(1e5));
+    fixture.auto.load(&block().with_generation(500u32).unwrap()).unwrap();
     for target in (600..100_000).step_by(100) {
-        rig.advance_to(target).unwrap();
+        fixture.advance_to(target).unwrap();
     }
-    assert_eq!(rig.auto.backend(), Tiles);
+    assert_eq!(fixture.auto.backend(), Tiles);
 }
 
 #[test]
-fn the_generations_before_a_load_do_not_lengthen_the_outlook() {
-    let (mut rig, loaded) = (Rig::new(in_chaos(1e4), at_speed(1e5)), 1_000_000_000u64);
-    rig.auto.load(&block().with_generation(loaded).unwrap()).unwrap();
-    // These take 10 ms. With a long outlook, HashLife would keep chaos for 25 ms.
+fn the_generations_before_a_load_do_not_lengthen_the_eta() {
+    let (mut fixture, loaded) = (Fixture::new(in_chaos(1e4), at_speed(1e5)), 1_000_000_000u64);
+    fixture.auto.load(&block().with_generation(loaded).unwrap()).unwrap();
+    // These generations take 10 ms. With a long ETA, HashLife would keep chaos for 25 ms.
     for target in loaded + 1..=loaded + 100 {
-        rig.advance_to(target).unwrap();
+        fixture.advance_to(target).unwrap();
     }
-    assert_eq!(rig.auto.backend(), Tiles);
+    assert_eq!(fixture.auto.backend(), Tiles);
 }
 
 #[test]
 fn questions_and_a_new_memory_limit_reach_the_leader() {
-    let mut rig = Rig::new(Model { in_flight: 50.0, ..at_speed(1e4) }, at_speed(1e5));
-    assert_eq!(rig.auto.work_in_flight(&200u8.into()), 0.25);
-    assert_eq!(rig.auto.population().unwrap(), 4u8.into());
-    assert_eq!(rig.auto.bounding_box().unwrap(), block().bounding_box());
-    rig.auto.set_memory(500);
-    assert_eq!(rig.machine.lock().unwrap().grant, Some((HashLife, 500)));
-    rig.advance_to(100_000).unwrap();
-    assert_eq!(rig.machine.lock().unwrap().grant, Some((Tiles, 500)));
+    let mut fixture = Fixture::new(Model { in_flight: 50.0, ..at_speed(1e4) }, at_speed(1e5));
+    assert_eq!(fixture.auto.work_in_flight(&200u8.into()), 0.25);
+    assert_eq!(fixture.auto.population().unwrap(), 4u8.into());
+    assert_eq!(fixture.auto.bounding_box().unwrap(), block().bounding_box());
+    fixture.auto.set_memory(500);
+    assert_eq!(fixture.machine.lock().unwrap().grant, Some((HashLife, 500)));
+    fixture.advance_to(100_000).unwrap();
+    assert_eq!(fixture.machine.lock().unwrap().grant, Some((Tiles, 500)));
 }
 
 #[test]
 fn work_in_flight_counts_towards_speed() {
-    let Rig { machine, began, .. } = Rig::new(at_speed(1.0), at_speed(1.0));
+    let Fixture { machine, began, .. } = Fixture::new(at_speed(1.0), at_speed(1.0));
     let (model, clock) = (Model { in_flight: 50.0, ..at_speed(100.0) }, clock_of(&machine));
     let mut timed = TimedEngine::new(Box::new(Fake { backend: Tiles, model, pattern: block(), machine }));
     timed.run(&1000u32.into(), &Limits::default(), 1.0, began + Duration::from_secs(9), &clock).unwrap();
@@ -411,47 +413,47 @@ fn work_in_flight_counts_towards_speed() {
 
 #[test]
 fn chaos_is_handed_over_early_and_goes_back_when_tiles_run_out_of_memory() {
-    let mut rig = Rig::new(in_chaos(1e4), Model { stop: Some((50_000, Stop::Memory)), ..at_speed(1e5) });
-    rig.advance_to(40_000).unwrap();
+    let mut fixture = Fixture::new(in_chaos(1e4), Model { stop: Some((50_000, Stop::Memory)), ..at_speed(1e5) });
+    fixture.advance_to(40_000).unwrap();
     assert_eq!(
-        (rig.auto.backend(), rig.machine.lock().unwrap().starts[1]),
+        (fixture.auto.backend(), fixture.machine.lock().unwrap().starts[1]),
         (Tiles, (Tiles, MEMORY - block().tree().bytes()))
     );
-    assert!(rig.seconds() < 0.5, "{}", rig.seconds());
-    rig.advance_to(200_000).unwrap();
-    assert_eq!((rig.auto.backend(), rig.holds_the_block()), (HashLife, true));
-    assert_eq!(rig.started().iter().filter(|&&backend| backend == Tiles).count(), 1);
+    assert!(fixture.seconds() < 0.5, "{}", fixture.seconds());
+    fixture.advance_to(200_000).unwrap();
+    assert_eq!((fixture.auto.backend(), fixture.holds_the_block()), (HashLife, true));
+    assert_eq!(fixture.started().iter().filter(|&&backend| backend == Tiles).count(), 1);
 }
 
 #[test]
 fn a_backend_that_refuses_the_handover_is_not_asked_again() {
-    let mut rig = Rig::new(in_chaos(1e4), Model { starts: 0, ..at_speed(1e5) });
-    rig.advance_to(100_000).unwrap();
-    assert_eq!(rig.started(), [HashLife, Tiles, HashLife]);
-    assert_eq!(rig.machine.lock().unwrap().grant, Some((HashLife, MEMORY)));
+    let mut fixture = Fixture::new(in_chaos(1e4), Model { starts: 0, ..at_speed(1e5) });
+    fixture.advance_to(100_000).unwrap();
+    assert_eq!(fixture.started(), [HashLife, Tiles, HashLife]);
+    assert_eq!(fixture.machine.lock().unwrap().grant, Some((HashLife, MEMORY)));
 }
 
 #[test]
 fn the_pattern_outlives_a_handover_in_which_no_engine_starts() {
-    let mut rig = Rig::new(Model { starts: 1, ..in_chaos(1e4) }, Model { starts: 0, ..at_speed(1e5) });
+    let mut fixture = Fixture::new(Model { starts: 1, ..in_chaos(1e4) }, Model { starts: 0, ..at_speed(1e5) });
     for _ in 0..2 {
-        assert!(matches!(rig.advance_to(100_000), Err(Error::Stopped(Stop::Memory))));
-        assert!(rig.holds_the_block() && *rig.auto.generation() > BigUint::ZERO);
+        assert!(matches!(fixture.advance_to(100_000), Err(Error::Stopped(Stop::Memory))));
+        assert!(fixture.holds_the_block() && *fixture.auto.generation() > BigUint::ZERO);
     }
-    assert_eq!((rig.auto.backend(), rig.auto.bytes()), (HashLife, block().tree().bytes()));
-    assert!(rig.auto.load(&block()).is_err());
+    assert_eq!((fixture.auto.backend(), fixture.auto.bytes()), (HashLife, block().tree().bytes()));
+    assert!(fixture.auto.load(&block()).is_err());
 }
 
 #[test]
 fn hashlife_out_of_memory_stops_the_run() {
-    let mut rig = Rig::new(Model { stop: Some((10, Stop::Memory)), ..at_speed(1e4) }, at_speed(1e5));
-    assert!(matches!(rig.advance_to(100_000), Err(Error::Stopped(Stop::Memory))));
-    assert_eq!(rig.started(), [HashLife]);
+    let mut fixture = Fixture::new(Model { stop: Some((10, Stop::Memory)), ..at_speed(1e4) }, at_speed(1e5));
+    assert!(matches!(fixture.advance_to(100_000), Err(Error::Stopped(Stop::Memory))));
+    assert_eq!(fixture.started(), [HashLife]);
 }
 
 #[test]
 fn speed_is_that_of_the_later_half() {
-    let machine = Rig::new(at_speed(1.0), at_speed(1.0)).machine;
+    let machine = Fixture::new(at_speed(1.0), at_speed(1.0)).machine;
     let fake = |speed: f64| {
         Box::new(Fake { backend: Tiles, model: at_speed(speed), pattern: block(), machine: machine.clone() })
     };

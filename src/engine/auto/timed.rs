@@ -1,4 +1,4 @@
-//! An engine with a record of its progress.
+//! Measuring an engine's speed as it runs.
 
 use crate::count::to_float;
 use crate::engine::interface::Engine;
@@ -8,29 +8,31 @@ use crate::platform::clock::{Instant, SLOWNESS};
 use num_bigint::BigUint;
 use std::time::Duration;
 
-/// Each reading comes this much later than the last, so that a run of years has a few hundred.
+/// A reading is kept only at this many times the time of the last one, so that a run of years has a few hundred.
 const READING_RATIO: f64 = 1.1;
-/// Speed is measured from the last reading before this share of the time. An engine's start, with
-/// its empty caches, says little about its future.
+/// Speed is measured from the last reading before this fraction of the time so far. An engine's start, with its empty
+/// caches, says little about its future.
 const SPEED_FROM: f64 = 0.6;
 
-/// Where an engine stood after some time.
+/// How many generations an engine had advanced after some seconds of work.
 #[derive(Clone, Copy, Default)]
 struct Reading {
     seconds: f64,
     generations: f64,
 }
 
-/// The time of day. Tests give one that moves only when their engines work.
+/// A source of the current time. Tests pass one that moves only when their engines work.
 pub(super) type Clock = Box<dyn Fn() -> Instant + Send>;
 
+/// An engine with a record of its progress over time.
 pub(super) struct TimedEngine {
     pub engine: Box<dyn Engine>,
-    /// How long it has worked. These, like all seconds of `auto`, are those that native code would take.
+    /// How long the engine has worked. Like all times in `auto`, this is in the seconds that native code would take:
+    /// the real time divided by [`SLOWNESS`].
     pub seconds: f64,
-    /// The generations that it has completed in that time.
+    /// The generations that the engine has completed in that time.
     generations: f64,
-    /// Oldest first.
+    /// Samples of the engine's progress, oldest first.
     readings: Vec<Reading>,
 }
 
@@ -39,7 +41,7 @@ impl TimedEngine {
         Self { engine, seconds: 0.0, generations: 0.0, readings: vec![Reading::default()] }
     }
 
-    /// Runs for about `seconds`, or until `pause`, and returns how long it took.
+    /// Advances towards `target` for about `seconds`, or until `pause`. Returns the seconds that it took.
     pub fn run(
         &mut self,
         target: &BigUint,
@@ -61,22 +63,22 @@ impl TimedEngine {
         Ok(taken)
     }
 
-    /// With the part of a step that is in flight.
+    /// Returns the progress so far, including the finished part of a step in flight.
     fn reading(&self) -> Reading {
         Reading { seconds: self.seconds, generations: self.generations + self.engine.work_in_flight(&1u8.into()) }
     }
 
-    /// Generations a second, over about the later half of its time.
+    /// Returns the engine's generations a second, over about the later half of its time.
     pub fn speed(&self) -> f64 {
         let now = self.reading();
         if now.generations.is_infinite() {
-            // More than a float holds, and no difference can be taken.
+            // The count has overflowed a float, so no difference can be taken.
             return f64::INFINITY;
         }
         let earlier = self.readings.iter().rfind(|reading| reading.seconds <= SPEED_FROM * now.seconds);
         let earlier = earlier.copied().unwrap_or_default();
         let speed = (now.generations - earlier.generations).max(0.0) / (now.seconds - earlier.seconds);
-        // No time has passed yet.
+        // The speed is NaN if no time has passed yet.
         if speed.is_nan() { f64::INFINITY } else { speed }
     }
 }
