@@ -4,14 +4,16 @@ use crate::error::{Error, Result, printable};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock, mpsc};
 
-/// The most bytes that cross to or from the device at once.
+/// The most bytes that are copied to or from the device at once, which bounds the staging memory.
 pub(super) const TRANSFER: u64 = 16 << 20;
 
+/// Which GPU adapters may be used.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::engine) enum Adapters {
     Any,
-    /// Not those that emulate a GPU on the CPU.
+    /// Only real GPUs, and no adapter that emulates one on the CPU.
     HardwareOnly,
+    /// Any adapter, used as if it had no subgroups, so that tests cover the shader for those.
     #[cfg(test)]
     AnyWithoutSubgroups,
 }
@@ -20,8 +22,9 @@ pub(super) struct Device {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     pub name: String,
-    /// The least subgroup size, if the adapter has subgroups of a use to us.
+    /// The adapter's smallest subgroup size, if it has subgroups that the shader can use.
     pub subgroup: Option<u32>,
+    /// The first error that wgpu has reported through its callbacks.
     failure: Arc<OnceLock<String>>,
 }
 
@@ -73,7 +76,7 @@ impl Device {
         self.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
     }
 
-    /// Submits what `record` records, and waits until it is done.
+    /// Submits the commands that `record` encodes, and waits until they are done.
     pub fn run(&self, record: impl FnOnce(&mut wgpu::CommandEncoder)) -> Result<()> {
         self.check()?;
         let mut encoder = self.device.create_command_encoder(&Default::default());
@@ -82,6 +85,7 @@ impl Device {
         self.wait()
     }
 
+    /// Waits until the device has finished all submitted work.
     fn wait(&self) -> Result<()> {
         self.check()?;
         // wgpu has no error for a device that is lost during the wait, and panics.
@@ -91,6 +95,7 @@ impl Device {
         polled.map(drop).map_err(|error| self.failed(&error.to_string()))
     }
 
+    /// Returns an error if the device has reported a failure.
     fn check(&self) -> Result<()> {
         self.failure.get().map_or(Ok(()), |reason| Err(self.failed(reason)))
     }
@@ -104,7 +109,8 @@ impl Device {
         ))
     }
 
-    /// Passes a buffer's words to `take`, in pieces that are whole multiples of `unit` bytes.
+    /// Reads a buffer back from the device, and passes its words to `take` in pieces that are whole multiples of `unit`
+    /// bytes.
     pub fn read(&self, source: &wgpu::Buffer, unit: u64, mut take: impl FnMut(&[u32])) -> Result<()> {
         let piece = (TRANSFER / unit).max(1) * unit;
         let staging =

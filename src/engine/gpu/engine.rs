@@ -1,4 +1,4 @@
-//! The grid in two buffers on the device, and the submissions that step one into the other.
+//! The GPU backend: the grid in two buffers on the device, and the submissions that step one buffer into the other.
 
 use super::device::{Adapters, Device, TRANSFER};
 use super::shader::{self, HALO, Layout};
@@ -21,11 +21,13 @@ use num_traits::ToPrimitive;
 use std::time::Duration;
 use wgpu::BufferUsages as Usage;
 
-/// A submission aims at this long: far below any watchdog, far above the cost of waiting for it.
+/// The target duration of a submission: far below any driver's watchdog timeout, and far above the cost of waiting for
+/// it.
 const SUBMISSION: Duration = Duration::from_millis(20);
-/// Bounds the length of one command buffer, on a grid so small that a dispatch takes no time.
+/// The most dispatches in one submission. It bounds the command buffer on a grid so small that a dispatch takes no
+/// time.
 const MAX_DISPATCHES: u64 = 1024;
-/// The shader's coordinates are signed 32-bit numbers.
+/// The longest side of a grid, since the shader's coordinates are signed 32-bit numbers.
 const MAX_SIDE: u64 = 1 << 30;
 
 pub(in crate::engine) struct Gpu {
@@ -38,16 +40,16 @@ pub(in crate::engine) struct Gpu {
     grids: [wgpu::Buffer; 2],
     bindings: [wgpu::BindGroup; 2],
     current: usize,
-    /// Tells the shader how many generations to run, and whether from an odd one.
+    /// The uniform buffer that tells the shader how many generations to run, and whether from an odd one.
     span: wgpu::Buffer,
-    /// Where the shader notes a subgroup that is not whole.
+    /// A flag that the shader sets if a subgroup has idle lanes.
     faults: wgpu::Buffer,
-    /// How many dispatches a submission has.
+    /// How many dispatches the next submission may have. It adapts so that one takes about [`SUBMISSION`].
     dispatches: u64,
     generation: BigUint,
     memory: u64,
     threads: usize,
-    /// The population and the box, from when they were last read back until the next step.
+    /// The population and the bounding box, cached from when they were last read back until the next step.
     measures: Option<Measures>,
 }
 
@@ -76,6 +78,7 @@ impl Gpu {
         Ok(engine)
     }
 
+    /// Compiles the shader and allocates the buffers, for an engine that holds no pattern yet.
     fn build(device: Device, rule: &Rule, area: Area, wraps: bool, subgroup: Option<u32>) -> Result<Self> {
         let programs = shader::Program::all(rule);
         let alternates = rule.alternates();
@@ -140,7 +143,8 @@ impl Gpu {
         }
     }
 
-    /// No driver promises to fill its subgroups, and shuffles from an idle lane give anything.
+    /// Runs the shader for no generations, and returns whether all its subgroups were full. No driver promises that,
+    /// and a shuffle from an idle lane gives an undefined value.
     fn has_whole_subgroups(&mut self) -> Result<bool> {
         let mut is_sound = true;
         self.submit(1, 0)?;
@@ -148,7 +152,8 @@ impl Gpu {
         Ok(is_sound)
     }
 
-    /// With several dispatches, `generations` must be even.
+    /// Runs `dispatches` dispatches of `generations` generations each, and waits for them. If there are several,
+    /// `generations` must be even, since all of them are told the same starting parity.
     fn submit(&mut self, dispatches: u64, generations: u32) -> Result<()> {
         let from_odd = u32::from(self.alternates && self.generation.bit(0));
         self.device.queue.write_buffer(&self.span, 0, bytemuck::cast_slice(&[generations, from_odd]));

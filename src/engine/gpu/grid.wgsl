@@ -9,8 +9,8 @@ struct Span { generations: u32, from_odd: u32, unused: vec2u }
 @group(0) @binding(2) var<uniform> span: Span;
 @group(0) @binding(3) var<storage, read_write> faults: atomic<u32>;
 
-// Where a word of every row comes from, which may lie just beyond the grid. Of such a word only
-// the HALO cells next to the grid have to be right.
+// How to read one column of words from the grid. The column may lie just beyond an edge, and then only the HALO cells
+// next to the grid have to be right.
 struct Tap {
     word: u32,
     skip: u32,     // Bits to drop at the start, which the next word makes up for.
@@ -18,6 +18,7 @@ struct Tap {
     columns: u32,  // The bits that can be alive.
 }
 
+// Returns how to read the words of column `word`, which may be -1 or past the last one.
 fn tap(word: i32) -> Tap {
     if !WRAPS {
         let inside = u32(clamp(i32(WIDTH) - 32 * word, 0, 32));
@@ -30,6 +31,7 @@ fn tap(word: i32) -> Tap {
     return Tap(column / 32u, column % 32u, select(0u, 32u - HALO, word < 0), 0xffffffffu);
 }
 
+// Reads the word of row `y`. Beyond the grid, a torus wraps and dead edges give zeros.
 fn fetch(source: Tap, y: i32) -> u32 {
     if !WRAPS && u32(y) >= HEIGHT {
         return 0u;
@@ -42,13 +44,14 @@ fn fetch(source: Tap, y: i32) -> u32 {
     return (cells << source.raise) & source.columns;
 }
 
+// Writes a word of the next grid, unless row `y` is beyond the edge.
 fn keep(word: i32, y: i32, cells: u32) {
     if u32(y) < HEIGHT {
         after[u32(y) * WORDS + u32(word)] = cells;
     }
 }
 
-// The word that straddles two.
+// Returns the word that straddles two neighbours: the east half of `west` and the west half of `east`.
 fn join(west: u32, east: u32) -> u32 {
     return (west >> 16u) | (east << 16u);
 }

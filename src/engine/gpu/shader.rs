@@ -1,10 +1,12 @@
-//! The compute shader for one rule and one grid, written out from the kernel's own logic.
+//! Generating the WGSL source of the compute shader for one rule and one grid, from the CPU kernel's own logic.
 //!
-//! A row of the grid is whole 32-bit words, and on a torus its spare bits repeat its start. Each
-//! thread holds a column of rows in registers and runs up to eight generations, which spoils eight
-//! rows at each end. With subgroups it holds one word of each row and gets the cells beside it by
-//! shuffles, so the two outer lanes only serve the others. Without, it holds 16 more cells on
-//! each side itself.
+//! A row of the grid is a whole number of 32-bit words. On a torus the spare bits of its last word repeat the row's
+//! start.
+//!
+//! Each thread holds a column of rows in registers and runs up to eight generations, after which the eight rows at each
+//! end are invalid. With subgroups, a thread holds one word of each row and gets the cells beside it by shuffles, so
+//! the two outer lanes of a subgroup only supply cells to the others. Without subgroups, a thread holds 16 more cells
+//! on each side itself.
 
 use crate::kernel::circuit::RuleCircuit;
 use crate::kernel::logic::{Logic, RowSum, Total, common_first};
@@ -12,17 +14,19 @@ use crate::rule::{Rule, TruthTable};
 use std::cell::RefCell;
 use std::fmt::Write;
 
+/// The most generations of one dispatch, and so the extra rows that a thread holds above and below those it writes.
 pub(super) const HALO: u32 = 8;
+/// The threads in a workgroup.
 pub(super) const WORKGROUP: u32 = 128;
 
-/// How the shader computes one table.
+/// The logic by which the shader computes one truth table.
 pub(super) enum Program {
     Life,
     Circuit(RuleCircuit),
 }
 
 impl Program {
-    /// One, or under a rule that alternates, those for an even and for an odd generation.
+    /// Returns the rule's one program or, if the rule alternates, one for even and one for odd generations.
     pub fn all(rule: &Rule) -> Vec<Self> {
         let of = |table: &TruthTable| {
             if *table == TruthTable::LIFE { Self::Life } else { Self::Circuit(RuleCircuit::new(table)) }
@@ -30,50 +34,52 @@ impl Program {
         rule.tables()[..1 + usize::from(rule.alternates())].iter().map(of).collect()
     }
 
-    /// Whether it has as few values as a totalistic rule.
+    /// Returns whether the program needs about as few registers as a totalistic rule does.
     fn is_light(&self) -> bool {
         const MOST_GATES: usize = 48;
         !matches!(self, Self::Circuit(circuit) if circuit.square.gates.len() > MOST_GATES)
     }
 }
 
+/// The shape of the grid, and how it is divided among the GPU's threads.
 #[derive(Clone, Copy)]
 pub(super) struct Layout {
     pub width: u32,
     pub height: u32,
     pub wraps: bool,
-    /// The least subgroup size, if subgroups are used.
+    /// The smallest subgroup size, if subgroups are used.
     pub subgroup: Option<u32>,
-    /// The rows that a thread holds.
+    /// How many rows a thread holds, including its halo.
     pub rows: u32,
 }
 
 impl Layout {
     pub fn new([width, height]: [u32; 2], wraps: bool, subgroup: Option<u32>, programs: &[Program]) -> Self {
-        // As many as leave a thread's values in registers.
+        // A thread holds as many rows as still leave all its values in registers.
         let is_light = subgroup.is_some() && programs.iter().all(Program::is_light);
         Self { width, height, wraps, subgroup, rows: if is_light { 80 } else { 32 } }
     }
 
+    /// Returns the number of 32-bit words in a row.
     pub fn words(self) -> u32 {
         self.width.div_ceil(32)
     }
 
-    /// The workgroups across the grid and down it.
+    /// Returns how many workgroups it takes to cover the grid, across and down.
     pub fn workgroups(self) -> [u32; 2] {
         let words_each = self.subgroup.map_or(WORKGROUP, |size| WORKGROUP / size * (size - 2));
         [self.words().div_ceil(words_each), self.height.div_ceil(self.rows - 2 * HALO)]
     }
 }
 
-/// Statements, each of which names one value.
+/// WGSL source under construction: a list of statements, each of which defines one numbered value.
 #[derive(Default)]
 struct Code {
     text: String,
     values: u32,
 }
 
-/// A word in the shader, by the number in its name.
+/// A 32-bit value `v<number>` in the shader. A logic operation on wires appends a statement to the [`Code`].
 #[derive(Clone, Copy)]
 struct Wire<'a>(&'a RefCell<Code>, u32);
 
@@ -107,6 +113,7 @@ struct Row<'a> {
     sum: RowSum<Wire<'a>>,
 }
 
+/// Emits the statements that compute the next generation of the middle word of `rows`, and returns that value.
 fn next_word<'a>(program: &Program, y: usize, rows: [Row<'a>; 3]) -> Wire<'a> {
     let [above, middle, below] = rows;
     match program {
@@ -117,7 +124,7 @@ fn next_word<'a>(program: &Program, y: usize, rows: [Row<'a>; 3]) -> Wire<'a> {
     }
 }
 
-/// One generation of all the registers `r<row>_<word>`.
+/// Returns the WGSL statements that advance all the registers `r<row>_<word>` by one generation.
 fn generation(program: &Program, layout: Layout) -> String {
     let (code, words) = (RefCell::default(), if layout.subgroup.is_some() { 1 } else { 2 });
     let read = |y: u32| -> Vec<Row<'_>> {
@@ -151,6 +158,7 @@ fn generation(program: &Program, layout: Layout) -> String {
     code.take().text
 }
 
+/// Returns the WGSL source of the whole shader.
 pub(super) fn source(programs: &[Program], layout: Layout) -> String {
     let Layout { width, height, wraps, rows, subgroup } = layout;
     let each =

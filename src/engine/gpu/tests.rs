@@ -1,4 +1,4 @@
-//! The real shaders against tiles. They need an adapter, which may be a software one.
+//! Tests that compare the real shaders with tiles. They need an adapter, which may be a software one.
 
 use super::device::Adapters;
 use super::engine::Gpu;

@@ -18,6 +18,7 @@ pub(super) struct DeviceGrid<'a> {
     pub area: Area,
 }
 
+/// The population and the bounding box of a grid.
 #[derive(Clone, Copy)]
 pub(super) struct Measures {
     pub population: u64,
@@ -25,11 +26,12 @@ pub(super) struct Measures {
 }
 
 impl DeviceGrid<'_> {
-    /// The bits of a row's last word that are on the grid.
+    /// Returns a mask of the bits in a row's last word that are on the grid.
     fn last_columns(&self) -> u32 {
         low_bits(i64::from((self.layout.width - 1) % 32 + 1)) as u32
     }
 
+    /// Replaces the cells on the device with those of `tree`, a band of 32 rows at a time.
     pub fn upload(&self, tree: &Tree) -> Result<()> {
         let grid = self.buffer;
         let words = self.layout.words() as usize;
@@ -73,6 +75,7 @@ impl DeviceGrid<'_> {
         self.device.read(self.buffer, 4 * words as u64, |rows| rows.chunks(words).for_each(&mut take))
     }
 
+    /// Reads the grid back a piece at a time, to count its cells and find their bounding box.
     pub fn measure(&self) -> Result<Measures> {
         let spare_bits = !self.last_columns();
         let mut occupied_columns = vec![0u32; self.layout.words() as usize];
@@ -86,7 +89,7 @@ impl DeviceGrid<'_> {
                 *columns |= word;
             }
             if live_cells > 0 {
-                // Only the first and the last matter.
+                // Keep only the first and the last occupied row.
                 occupied_rows.truncate(1);
                 occupied_rows.push(y);
             }
@@ -101,6 +104,7 @@ impl DeviceGrid<'_> {
         Ok(Measures { population, bounds: Area::around(corners).moved(self.area.start) })
     }
 
+    /// Reads the whole grid back from the device, as a tree.
     pub fn download(&self, allowance: &Allowance) -> Result<Tree> {
         let bytes = self.buffer.size();
         let words = u64::from(self.layout.words());
