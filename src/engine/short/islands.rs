@@ -1,7 +1,8 @@
-//! A small pattern as islands: groups of cells too far apart to meet within a step, and so stepped one by one.
+//! Running a small pattern as *islands*: groups of cells that are too far apart to meet within a step, and so can be
+//! stepped one by one.
 //!
-//! Unlike HashLife's squares, an island is the same wherever it lies. So a ship is stepped once in each phase, and
-//! a collision once, in however many placings they come.
+//! Unlike HashLife's squares, an island has the same cache key wherever it lies. So a ship is stepped once in each
+//! phase, and a collision once, at however many positions they occur.
 
 use super::shapes::{APART, Island, STRIDE, Shapes, WIDEST};
 use crate::geometry::minus;
@@ -10,26 +11,27 @@ use crate::kernel::{Kernel, Scale};
 use crate::pattern::patchwork::{FewLeaves, Patchwork};
 use crate::pattern::tree::Tree;
 
-/// Every step compares all pairs of islands. With more than these, tiles are quicker.
+/// The most islands that are stepped. Every step compares all pairs, so with more, tiles are quicker.
 const MOST_ISLANDS: usize = 16;
-/// Some tens of thousands of shapes, which mostly stay in the processor's caches.
+/// The memory limit of the shape cache: some tens of thousands of shapes, which mostly stay in the processor's caches.
 pub(super) const MOST_BYTES: usize = 4 << 20;
 
-/// Its areas are in lattice coordinates.
+/// A pattern as a list of islands, with the cache of their shapes. The islands' areas are in lattice coordinates.
 pub(super) struct Islands {
     shapes: Shapes,
-    /// No cell is in two of them.
+    /// The islands of the current generation. No cell is in two of them.
     now: Vec<Island>,
 }
 
 impl Islands {
-    /// For a rule of two states that steps all generations alike, on the unbounded plane.
+    /// Creates an empty pattern. The rule must have two states and not alternate, and the plane must be unbounded.
     pub fn new(kernel: Kernel) -> Self {
         Self { shapes: Shapes::new(kernel), now: Vec::new() }
     }
 
+    /// Replaces the pattern with the cells of `leaves`. The shape cache is kept, unless it is nearly full.
     pub fn load(&mut self, leaves: &FewLeaves<'_>) {
-        /// What is kept free for the new shapes of one run.
+        /// The bytes that are kept free for the new shapes of one run.
         const ROOM: usize = MOST_BYTES / 8;
         if self.shapes.bytes() > MOST_BYTES - ROOM {
             self.shapes.clear();
@@ -41,12 +43,13 @@ impl Islands {
         }
     }
 
-    /// Runs up to so many generations, and returns how many. It stops where an island gets too large.
+    /// Advances by up to `generations`, and returns how many it ran. It stops early if an island gets too large, there
+    /// are too many, or the shape cache is full.
     pub fn advance(&mut self, generations: u32) -> u32 {
         let mut done = 0;
         while done < generations && self.can_step() {
             let stride = (generations - done).min(STRIDE as u32);
-            // Backwards, so that all which are added or moved on the way have been stepped already.
+            // Go backwards, so that the islands which the loop adds or moves have all been stepped already.
             for at in (0..self.now.len()).rev() {
                 let corner = self.now[at].area.start;
                 match self.shapes.future(&self.now[at], stride) {
@@ -62,7 +65,7 @@ impl Islands {
         done
     }
 
-    /// Joins the islands that could meet within a step, and says whether all can then be stepped.
+    /// Joins the islands that could meet within a step. Returns whether all islands can then be stepped.
     #[inline]
     fn can_step(&mut self) -> bool {
         if self.now.len() > MOST_ISLANDS || self.shapes.bytes() > MOST_BYTES {
@@ -83,7 +86,7 @@ impl Islands {
         true
     }
 
-    /// Puts one island in place of two, unless it would be too large.
+    /// Replaces two islands by their union. Returns false, and changes nothing, if that would be too large.
     fn join(&mut self, earlier: usize, later: usize) -> bool {
         let area = self.now[earlier].area.union(self.now[later].area);
         let [width, height] = area.size();

@@ -1,7 +1,8 @@
-//! Short runs of small patterns, which must not pay for a big engine. Scripts make them by the million.
+//! The fast path for short runs of small patterns, which would take less time than an engine takes to start. Scripts
+//! make such runs by the million.
 //!
-//! A run goes as far as it can as `islands`, whose futures are looked up in `shapes`, and then as far as it can on
-//! tiles. `runner` keeps both from run to run. Whatever is left after some milliseconds is for a `Simulation`.
+//! A run goes as far as it can as `islands`, whose successors are cached in `shapes`, and then as far as it can on
+//! tiles. `runner` keeps both from run to run. Whatever is left after some milliseconds goes to a `Simulation`.
 
 mod islands;
 mod runner;

@@ -1,4 +1,4 @@
-//! What each thread keeps for its short runs.
+//! The entry point for short runs, and the state that each thread reuses from one run to the next.
 
 use super::islands::{self, Islands};
 use crate::engine::backend::Backend;
@@ -16,32 +16,34 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use std::cell::Cell;
 
-/// A few objects go this far in about the time that HashLife takes to start.
+/// The longest run that counts as short. A few objects go this far in about the time that HashLife takes to start.
 const MOST_GENERATIONS: u32 = 1 << 13;
-/// In tiles that are stepped: a few milliseconds, beside which the start of an engine no longer shows.
+/// The most tile steps in a short run: a few milliseconds, beside which the time to start an engine is negligible.
 const MOST_WORK: usize = 1 << 14;
-/// Room for hundreds of tiles.
+/// The memory limit of a runner's tiles, which is room for hundreds of them.
 const MEMORY_OF_TILES: u64 = 1 << 20;
-/// What a runner keeps is outside the memory limit, so that has to be many times as much.
+/// The lowest memory limit under which short runs are used. A runner's memory does not count towards the limit, so it
+/// has to be a small part of it.
 const LEAST_MEMORY: u64 = 8 * (islands::MOST_BYTES as u64 + MEMORY_OF_TILES);
 
+/// The islands and the tiles that one thread keeps for one rule, grid and instruction set.
 struct Runner {
     rule: Rule,
     grid: Option<Grid>,
     simd: Option<Simd>,
-    /// `None` where they cannot run.
+    /// The islands, or `None` if they cannot run this rule or grid.
     islands: Option<Islands>,
-    /// Made when it is first needed.
+    /// The stepper of tiles, which is made when it is first needed.
     tiles: Option<Box<dyn Stepper>>,
 }
 
 thread_local! {
-    /// It is taken out for each run, so a panic leaves none behind that is half changed.
-    static KEPT: Cell<Option<Box<Runner>>> = const { Cell::new(None) };
+    /// This thread's runner. It is taken out during each run, so that a panic cannot leave a half-changed one behind.
+    static RUNNER: Cell<Option<Box<Runner>>> = const { Cell::new(None) };
 }
 
-/// The pattern after as many of the generations as a short run gets through, with the number of those that are left.
-/// `None` if this is not a short run.
+/// Advances a pattern by as many of `generations` as a short run gets through. Returns the pattern reached and the
+/// number of generations left, or `None` if the pattern, the settings or the length rule out a short run.
 pub(in crate::engine) fn head_start(
     pattern: &Pattern,
     generations: &BigUint,
@@ -52,16 +54,16 @@ pub(in crate::engine) fn head_start(
     let (Some(generations), Some(leaves)) = (generations, FewLeaves::of(pattern.tree())) else {
         return Ok(None);
     };
-    let kept = KEPT.try_with(Cell::take).ok().flatten().filter(|runner| runner.suits(pattern, settings));
+    let kept = RUNNER.try_with(Cell::take).ok().flatten().filter(|runner| runner.suits(pattern, settings));
     let mut runner = kept.map_or_else(|| Runner::new(pattern, settings).map(Box::new), Ok)?;
     let (mut reached, mut left) = runner.on_islands(pattern, &leaves, generations);
-    // Tiles that run out of their memory have only lost some time.
+    // If the tiles run out of memory, only some time is lost: the caller goes on from `reached`.
     if left > 0
         && let Ok(further) = runner.on_tiles(&reached, left, settings)
     {
         (reached, left) = further;
     }
-    let _ = KEPT.try_with(|kept| kept.set(Some(runner)));
+    let _ = RUNNER.try_with(|kept| kept.set(Some(runner)));
     Ok(Some((reached, left)))
 }
 
@@ -73,10 +75,12 @@ impl Runner {
         Ok(Self { rule, grid, simd: settings.simd, islands, tiles: None })
     }
 
+    /// Returns whether this runner was made for the same rule, grid and instruction set.
     fn suits(&self, pattern: &Pattern, settings: &Settings) -> bool {
         (&self.rule, self.grid.as_ref(), self.simd) == (pattern.rule(), pattern.grid(), settings.simd)
     }
 
+    /// Advances as far as islands can. Returns the pattern reached and the generations left.
     fn on_islands(&mut self, pattern: &Pattern, leaves: &FewLeaves<'_>, generations: u32) -> (Pattern, u32) {
         let Some(islands) = &mut self.islands else {
             return (pattern.clone(), generations);
@@ -88,6 +92,7 @@ impl Runner {
         }
     }
 
+    /// Advances on tiles, for at most [`MOST_WORK`]. Returns the pattern reached and the generations left.
     fn on_tiles(&mut self, pattern: &Pattern, generations: u32, settings: &Settings) -> Result<(Pattern, u32)> {
         let tiles = match &mut self.tiles {
             Some(tiles) => tiles,

@@ -1,4 +1,4 @@
-//! Small shapes, each stored once wherever it lies, with what they become.
+//! A cache of small shapes, each stored once regardless of its position, with what it becomes in the next generations.
 //!
 //! ~~~text
 //! shapes   | rows, futures | rows, futures | ...    A shape's rows are words, with its leftmost column in bit 0.
@@ -17,17 +17,21 @@ use std::ops::Range;
 
 /// The most generations of one step.
 pub(super) const STRIDE: i64 = Tile::HALO;
-/// Around a shape in a block: room to grow, and the outermost cells, which the kernel does not step right.
+/// The border around a shape in a block: room to grow, plus the outermost cells, which the kernel does not step
+/// correctly.
 const MARGIN: i64 = STRIDE + 1;
+/// The largest width or height of a shape that fits a block with its margins.
 pub(super) const WIDEST: i64 = u64::BITS as i64 - 2 * MARGIN;
-/// With so many empty lines between two shapes, no cell depends on both within a step.
+/// Two shapes with this many empty rows or columns between them are independent: within a step, no cell depends on
+/// both.
 pub(super) const APART: i64 = 2 * STRIDE;
 
-/// A shape in a place.
+/// A shape at a position.
 #[derive(Clone, Copy)]
 pub(super) struct Island {
+    /// The shape's index in [`Shapes`].
     shape: u32,
-    /// The smallest that holds its cells.
+    /// The bounding box of the island's cells.
     pub area: Area,
 }
 
@@ -39,11 +43,13 @@ impl Island {
 }
 
 struct Shape {
+    /// The shape's range of `Shapes::rows`.
     rows: Range<u32>,
-    /// By the generations, less one. Each is a stretch of the parts, or else [`UNKNOWN`].
+    /// `futures[n - 1]` is the range of `Shapes::parts` that the shape becomes in n generations, or else [`UNKNOWN`].
     futures: [Range<u32>; STRIDE as usize],
 }
 
+/// Marks a future that has not been computed.
 const UNKNOWN: Range<u32> = u32::MAX..u32::MAX;
 
 pub(super) struct Shapes {
@@ -51,22 +57,22 @@ pub(super) struct Shapes {
     shapes: Vec<Shape>,
     rows: Vec<u64>,
     parts: Vec<Island>,
-    /// Each shape's number, with the hash of its rows.
+    /// A hash table of the shapes. An entry is the hash of a shape's rows, and the shape's index.
     index: HashTable<(u64, u32)>,
 }
 
-fn stretch<'a, T>(list: &'a [T], range: &Range<u32>) -> &'a [T] {
+fn slice<'a, T>(list: &'a [T], range: &Range<u32>) -> &'a [T] {
     &list[range.start as usize..range.end as usize]
 }
 
-/// The first of [`APART`] or more clear bits between two set ones.
+/// Returns where the first run of [`APART`] or more clear bits between two set ones starts, if there is one.
 fn gap_in(occupied: u64) -> Option<i64> {
     let between = !occupied & low_bits(occupied.ilog2().into()) & !low_bits(occupied.trailing_zeros().into());
     set_runs(between).find_map(|(start, length)| (length >= APART).then_some(start))
 }
 
 impl Shapes {
-    /// For a rule of two states that steps all generations alike.
+    /// Creates an empty cache. The rule must have two states and not alternate.
     pub fn new(kernel: Kernel) -> Self {
         Self { kernel, shapes: Vec::new(), rows: Vec::new(), parts: Vec::new(), index: HashTable::new() }
     }
@@ -75,7 +81,7 @@ impl Shapes {
         size_of_val(&*self.shapes) + size_of_val(&*self.rows) + size_of_val(&*self.parts)
     }
 
-    /// No island is valid after this.
+    /// Empties the cache, which makes all existing islands invalid.
     pub fn clear(&mut self) {
         self.shapes.clear();
         self.rows.clear();
@@ -84,14 +90,15 @@ impl Shapes {
     }
 
     pub fn rows_of(&self, island: &Island) -> &[u64] {
-        stretch(&self.rows, &self.shapes[island.shape as usize].rows)
+        slice(&self.rows, &self.shapes[island.shape as usize].rows)
     }
 
-    /// The island of these rows, which fill their area to all four sides.
+    /// Interns the shape of `rows`, and returns it as an island at `area`. The cells must touch all four sides of the
+    /// area.
     pub fn island(&mut self, rows: &[u64], area: Area) -> Island {
         let hash = BuildHasherDefault::<ahash::AHasher>::default().hash_one(rows);
         let is_it = |&(its_hash, shape): &(u64, u32)| {
-            its_hash == hash && stretch(&self.rows, &self.shapes[shape as usize].rows) == rows
+            its_hash == hash && slice(&self.rows, &self.shapes[shape as usize].rows) == rows
         };
         if let Some(&(_, shape)) = self.index.find(hash, is_it) {
             return Island { shape, area };
@@ -103,7 +110,8 @@ impl Shapes {
         Island { shape, area }
     }
 
-    /// Cuts up to 64 rows along every gap, and adds the pieces to `islands`. Only the given `columns` count.
+    /// Splits up to 64 rows at every gap of [`APART`] empty rows or columns, and adds the pieces to `islands`. Only the
+    /// cells in the mask `columns` count. `corner` is the position of bit 0 of the first row.
     pub fn cut(&mut self, rows: &[u64], columns: u64, corner: Point, islands: &mut Vec<Island>) {
         let occupied_columns = rows.iter().fold(0, |any, row| any | row) & columns;
         if occupied_columns == 0 {
@@ -127,16 +135,18 @@ impl Shapes {
         }
     }
 
-    /// What an island of up to [`WIDEST`] cells becomes in up to [`STRIDE`] generations, seen from its corner.
+    /// Returns the islands that `island` becomes after `generations`, positioned relative to its top-left corner. The
+    /// island may be up to [`WIDEST`] cells on a side, and `generations` from 1 to [`STRIDE`].
     #[inline]
     pub fn future(&mut self, island: &Island, generations: u32) -> &[Island] {
         let slot = generations as usize - 1;
         if self.shapes[island.shape as usize].futures[slot] == UNKNOWN {
             self.shapes[island.shape as usize].futures[slot] = self.step(island, generations);
         }
-        stretch(&self.parts, &self.shapes[island.shape as usize].futures[slot])
+        slice(&self.parts, &self.shapes[island.shape as usize].futures[slot])
     }
 
+    /// Computes a future with the kernel, appends its islands to `parts`, and returns their range.
     #[inline(never)]
     fn step(&mut self, island: &Island, generations: u32) -> Range<u32> {
         let mut block = Block::default();
