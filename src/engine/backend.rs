@@ -1,4 +1,4 @@
-//! The backends by name, and which can run what.
+//! The list of backends, their names, and which rules and grids each can run.
 
 use crate::error::{Error, Result, quoted};
 use crate::kernel::Scale;
@@ -29,27 +29,27 @@ pub enum Backend {
     Ranged,
 }
 
-/// The most bits that HashLife lets a rule reach. It steps squares that are four or eight times as wide, which
-/// beyond this hardly ever repeat.
+/// The longest range of a rule, in bits, that HashLife accepts. Its base squares are four or eight times as wide as the
+/// range, and beyond this size they hardly ever repeat.
 const HASHLIFE_REACH: i64 = 128;
 
 impl Backend {
-    /// Every backend but [`Auto`](Self::Auto).
+    /// Returns every backend but [`Auto`](Self::Auto).
     pub fn all() -> impl Iterator<Item = Self> {
         [Self::Sparse, Self::HashLife, Self::Tiles, Self::StreamLife, Self::Gpu, Self::Ranged].into_iter()
     }
 
-    /// Whether this build has the backend, and it can run the pattern's rule and grid.
+    /// Returns whether this build has the backend, and the backend can run the pattern's rule and grid.
     pub fn supports(self, pattern: &Pattern) -> bool {
-        self.confines(pattern).is_none() && (self != Self::Gpu || cfg!(feature = "gpu"))
+        self.restriction(pattern).is_none() && (self != Self::Gpu || cfg!(feature = "gpu"))
     }
 
-    /// The quicker of those that step tiles.
+    /// Returns the quicker of the two tile-based backends for `rule`.
     pub(super) fn tiled(rule: &Rule) -> Self {
         if rule.is_wide() { Self::Ranged } else { Self::Tiles }
     }
 
-    /// HashLife, unless it cannot run the pattern.
+    /// Returns the backend for very long steps: HashLife, or `Auto` if HashLife cannot run the pattern.
     pub(crate) fn for_long_steps(pattern: &Pattern) -> Self {
         if Self::HashLife.supports(pattern) { Self::HashLife } else { Self::Auto }
     }
@@ -66,8 +66,9 @@ impl Backend {
         }
     }
 
-    /// What the backend is confined to, if the pattern lies outside that.
-    fn confines(self, pattern: &Pattern) -> Option<&'static str> {
+    /// Returns the restriction of this backend that the pattern breaks, worded to follow "runs only". Returns `None` if
+    /// the backend can run the pattern.
+    fn restriction(self, pattern: &Pattern) -> Option<&'static str> {
         let suits_gpu = pattern.grid().is_some_and(|grid| {
             matches!(grid.edges(), Edges::Dead | Edges::Torus) && grid.rect().is_some() && !grid.has_shift()
         });
@@ -86,21 +87,22 @@ impl Backend {
         }
     }
 
+    /// Returns an error if the backend cannot run the pattern. The message names the backends that can.
     pub(super) fn check(self, pattern: &Pattern) -> Result<()> {
         #[cfg(not(feature = "gpu"))]
         if self == Self::Gpu {
             return Err(built_without_gpu());
         }
-        let Some(confines) = self.confines(pattern) else {
+        let Some(restriction) = self.restriction(pattern) else {
             return Ok(());
         };
         let able: Vec<String> =
             Self::all().filter(|other| other.supports(pattern)).map(|other| other.to_string()).collect();
-        /// Room for a MAP rule, but not for the weights of a wide one.
+        /// The longest rule that the message quotes: room for a MAP rule, but not for the weights of a wide one.
         const LONGEST_RULE: usize = 120;
         let rule = Some(pattern.rule_string()).filter(|rule| rule.len() <= LONGEST_RULE).unwrap_or("this rule".into());
         Err(Error::Unsupported(format!(
-            "the backend {self} runs only {confines}; for {rule}, use auto, {}",
+            "the backend {self} runs only {restriction}; for {rule}, use auto, {}",
             able.join(", ")
         )))
     }

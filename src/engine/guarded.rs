@@ -1,4 +1,4 @@
-//! An engine whose device can fail and take the cells with it, beside a recent copy of them.
+//! A wrapper for an engine whose device can fail and lose the cells. It keeps a recent copy of them in main memory.
 
 use super::backend::Backend;
 use super::interface::Engine;
@@ -12,12 +12,13 @@ use crate::platform::clock::Instant;
 use num_bigint::BigUint;
 use std::time::Duration;
 
-/// The least time between copies: what a failure may cost.
+/// The least time between copies, which is how much work a failure may lose.
 const COPY_INTERVAL: Duration = Duration::from_secs(10);
-/// The time between copies is also this many times what one takes, so that they cost 2% at most.
+/// The time between copies is also at least this many times what one takes, so that they cost 2% at most.
 const TIME_PER_COPY: u32 = 50;
 
-/// After a failure it stands at the generation of the copy, which it can hand back but not advance.
+/// An engine with a backup copy of its pattern. After a device failure it is at the generation of the copy, which it
+/// can return but not advance.
 pub(super) struct Guarded {
     engine: Box<dyn Engine>,
     copy: Pattern,
@@ -26,11 +27,12 @@ pub(super) struct Guarded {
 }
 
 impl Guarded {
-    /// `engine` holds `pattern`.
+    /// Wraps `engine`, which must currently hold `pattern`.
     pub fn new(engine: Box<dyn Engine>, pattern: &Pattern) -> Self {
         Self { engine, copy: pattern.clone(), next_copy: Instant::now() + COPY_INTERVAL, failure: None }
     }
 
+    /// Calls the engine. If its device fails, replaces the engine with the backup copy and remembers the failure.
     fn guard<T>(&mut self, call: impl FnOnce(&mut dyn Engine) -> Result<T>) -> Result<T> {
         let outcome = call(&mut *self.engine);
         if let Err(Error::Device(failure)) = &outcome {
@@ -40,10 +42,12 @@ impl Guarded {
         outcome
     }
 
+    /// Returns an error if the device has failed earlier.
     fn check(&self) -> Result<()> {
         self.failure.clone().map_or(Ok(()), |failure| Err(Error::Device(failure)))
     }
 
+    /// Takes a new backup copy, and schedules the next. If memory is too short for one, the old copy stays.
     fn renew_copy(&mut self) -> Result<()> {
         let began = Instant::now();
         match self.tree() {

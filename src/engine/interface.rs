@@ -1,4 +1,4 @@
-//! What every backend can do.
+//! The `Engine` trait, which every backend implements.
 
 use super::backend::Backend;
 use crate::error::{Error, Result};
@@ -12,39 +12,42 @@ use crate::platform::clock::Instant;
 use num_bigint::BigUint;
 use std::collections::BTreeMap;
 
-/// The largest root, 2^60 bits each way, for an engine with 64-bit coordinates. From there the
-/// nearest overflow is thousands of years of stepping away.
+/// The level of the largest root that an engine with 64-bit coordinates accepts: 2^60 bits each way from the origin.
+/// From there the nearest overflow is thousands of years of stepping away.
 const MAX_NEAR_LEVEL: Level = 61;
 
-/// Holds one pattern, always at an exact generation, and advances it.
+/// An engine holds one pattern, always at an exact generation, and advances it.
 pub(super) trait Engine: Send {
-    /// The backend that holds the pattern now.
+    /// Returns the backend that holds the pattern now.
     fn backend(&self) -> Backend;
 
-    /// Replaces the pattern with one of the same rule and grid, and keeps what was learned.
+    /// Replaces the pattern with one of the same rule and grid, and keeps the engine's caches.
     fn load(&mut self, pattern: &Pattern) -> Result<()>;
 
     fn generation(&self) -> &BigUint;
 
-    /// Works towards `target`, and returns there or soon after `pause`. No work is lost in a pause.
+    /// Advances towards `target`, and returns on reaching it or soon after the time `pause`. No work is lost in a
+    /// pause.
     fn advance(&mut self, target: &BigUint, limits: &Limits, pause: Instant) -> Result<()>;
 
-    /// An estimate of the work done beyond `generation`, in `unit`s of generations.
+    /// Estimates the work done beyond `generation` in an unfinished step, in multiples of `unit` generations.
     fn work_in_flight(&self, _unit: &BigUint) -> f64 {
         0.0
     }
 
-    /// The share of its smallest pieces of work that it has lately found done already.
+    /// Returns the fraction of the engine's smallest pieces of work that it has lately been able to skip: cache hits
+    /// for HashLife, and sleeping tiles for tiles.
     fn reuse(&self) -> f64 {
         0.0
     }
 
-    /// The memory that it holds.
+    /// Returns the memory that the engine holds.
     fn bytes(&self) -> u64;
 
-    /// Sets the most memory that it may hold, with room to hand the pattern back.
+    /// Sets the engine's memory limit, which includes the room to copy the pattern out.
     fn set_memory(&mut self, bytes: u64);
 
+    /// Copies the current cells out as a tree.
     fn tree(&mut self) -> Result<Tree>;
 
     fn population(&mut self) -> Result<BigUint> {
@@ -63,7 +66,7 @@ pub(super) trait Engine: Send {
         self.tree().map(|tree| fingerprint(&tree, tree.root))
     }
 
-    /// About how many squares of 32x32 bits hold cells.
+    /// Returns about how many squares of 32x32 bits hold cells.
     fn occupied_leaves(&mut self) -> Result<BigUint> {
         self.tree().map(|tree| measure::occupied_leaves(&tree, tree.root))
     }

@@ -1,4 +1,4 @@
-//! Where a pattern waits while no engine holds it, so that it is not lost.
+//! A placeholder engine that keeps a pattern safe while no real engine holds it: during a handover, or after a failure.
 
 use super::backend::Backend;
 use super::interface::Engine;
@@ -9,10 +9,10 @@ use crate::pattern::tree::Tree;
 use crate::platform::clock::Instant;
 use num_bigint::BigUint;
 
-/// An engine that can hand its pattern back, and cannot advance it.
+/// An engine that can return its pattern, but cannot advance it.
 pub(super) struct Parked {
     pub pattern: Pattern,
-    /// The one that brought it this far.
+    /// The backend that advanced the pattern this far.
     pub backend: Backend,
 }
 
