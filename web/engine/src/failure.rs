@@ -1,13 +1,15 @@
-//! Errors as JavaScript gets them.
+//! Converts Rust errors into JavaScript `Error` objects.
 
 use life::ErrorKind;
 use wasm_bindgen::JsValue;
 
+/// The result of an exported function. JavaScript sees a failure as a thrown `Error`.
 pub type Outcome<T = ()> = Result<T, Failure>;
 
+/// An error on its way to JavaScript.
 pub struct Failure {
     message: String,
-    /// The page adds its advice by this.
+    /// The JavaScript error's `name`. The page adds advice to the message when this is `MemoryLimit`.
     name: &'static str,
 }
 

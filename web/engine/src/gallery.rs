@@ -1,13 +1,13 @@
-//! What there is to choose from.
+//! The data for the page's gallery of built-in patterns and its rule presets.
 
-use crate::choices::canvas;
 use crate::failure::Outcome;
+use crate::settings::canvas;
 use life::format::ReadOptions;
 use life::source::Builtin;
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
 
-/// In the order of the built-ins.
+/// Returns a JSON array of the name, title and description of each built-in pattern, in the library's order.
 #[wasm_bindgen]
 pub fn builtins() -> String {
     let entry = |builtin: &Builtin| {
@@ -17,10 +17,10 @@ pub fn builtins() -> String {
     Builtin::all().iter().map(entry).collect::<Value>().to_string()
 }
 
-/// A PNG.
+/// Draws a built-in pattern, and returns the picture as a PNG file.
 #[wasm_bindgen]
 pub fn thumbnail(name: &str, width: u32, height: u32, is_dark: bool) -> Outcome<Vec<u8>> {
-    /// Cells around it, so that a block is not all cell.
+    /// The empty cells shown on each side, so that a block does not fill the whole picture.
     const MARGIN: u8 = 2;
     let document = Builtin::named(name).ok_or("there is no such built-in")?.document();
     let bounds = document.pattern().bounding_box().ok_or("it has no cells")?;
@@ -32,8 +32,8 @@ pub fn thumbnail(name: &str, width: u32, height: u32, is_dark: bool) -> Outcome<
     Ok(png)
 }
 
-/// A rule as it is displayed.
-#[wasm_bindgen(js_name = spellRule)]
-pub fn spell_rule(name: &str) -> Outcome<String> {
+/// Returns the canonical spelling of a rule, given its name or any other spelling.
+#[wasm_bindgen(js_name = canonicalRule)]
+pub fn canonical_rule(name: &str) -> Outcome<String> {
     Ok(ReadOptions::default().with_all_states().find_rule(name)?.rule.to_string())
 }

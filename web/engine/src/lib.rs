@@ -1,19 +1,20 @@
-//! The library as the web page calls it. Large numbers cross as text, and records as JSON.
+//! The WebAssembly bindings through which the web page calls the library. Large numbers cross as text, and records as
+//! JSON.
 //!
 //! | File | Runs on | Holds |
 //! |---|---|---|
-//! | `viewport.rs`, `pace.rs` | The page | What must answer at once |
-//! | `session.rs` | A worker | The editor and its picture |
-//! | `jobs.rs`, `gallery.rs` | A worker that is ended to stop them | Work on a copy of the pattern |
+//! | `viewport.rs`, `pace.rs` | The page's main thread | The camera, cursor and speed, which must respond at once |
+//! | `session.rs` | A worker | The editor and its rendering |
+//! | `snapshot.rs`, `gallery.rs` | A worker that is terminated to cancel them | Analysis, export and thumbnails |
 
 mod buffer;
-mod choices;
 mod failure;
 mod gallery;
-mod jobs;
 mod pace;
 mod reader;
 mod report;
 mod session;
-mod sight;
+mod settings;
+mod snapshot;
+mod view_state;
 mod viewport;

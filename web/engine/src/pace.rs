@@ -1,4 +1,4 @@
-//! Speeds and counts. A speed is how many times the default pace has been doubled.
+//! Playback speeds, and the parsing of counts. A speed is how many times the default pace has been doubled.
 
 use crate::failure::Outcome;
 use life::edit::Pace;
@@ -8,7 +8,7 @@ fn pace(speed: i32) -> Pace {
     Pace::default().doubled(speed)
 }
 
-/// As far as it goes.
+/// Returns `speed + by`, clamped to the slowest and the fastest pace.
 #[wasm_bindgen(js_name = changedSpeed)]
 pub fn changed_speed(speed: i32, by: i32) -> i32 {
     let step = |speed: i32, _| if pace(speed + by.signum()) == pace(speed) { speed } else { speed + by.signum() };
@@ -30,7 +30,7 @@ pub fn milliseconds_per_step(speed: i32) -> f64 {
     pace(speed).interval().as_secs_f64() * 1e3
 }
 
-/// In plain digits.
+/// Parses a count such as `1e9` or `2^64`, and returns it in decimal digits.
 #[wasm_bindgen(js_name = parseCount)]
 pub fn parse_count(text: &str) -> Outcome<String> {
     Ok(life::parse_count(text)?.to_string())

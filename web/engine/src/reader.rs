@@ -1,4 +1,4 @@
-//! From what a person brings to a document.
+//! Reads an imported file, text or link into a document.
 
 use crate::failure::Outcome;
 use base64::prelude::*;
@@ -8,45 +8,51 @@ use life::{Error, ErrorKind};
 use serde::Deserialize;
 use std::io;
 
-/// How the bytes that come with it are to be read.
+/// How to read the bytes of an import. This is the page's `Source` without its content.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Reading {
+pub struct ReadRequest {
     kind: Kind,
-    /// For messages, and for a pattern that has no name.
+    /// The file's name, which a pattern that has no name of its own takes.
     file_name: Option<String>,
-    /// Within a zip file.
+    /// The entry to read, if the file is a zip archive.
     member: Option<String>,
+    /// A rule that replaces the pattern's own.
     rule: Option<String>,
+    /// Whether to dither a picture.
     #[serde(default)]
     dithers: bool,
-    /// The most cells that a picture has on a side.
+    /// The most cells that an imported picture may have on a side.
     longest_side: Option<u32>,
 }
 
+/// What the bytes of an import are.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 enum Kind {
     File,
     /// A pattern's text, or any name that the command line takes.
     Text,
-    /// What a link holds.
+    /// The `data` of a link: a pattern file in URL-safe base64.
     Packed,
 }
 
-/// The page keeps the marks of History files.
+/// Returns the page's options for reading. They keep all states, so History files keep their marks.
 pub fn options(memory: u64) -> ReadOptions {
     ReadOptions::default().with_all_states().with_memory(memory)
 }
 
-/// A pattern that was on the screen is read back whatever the memory limit, since reading takes more than holding does.
+/// The memory limit for reading a snapshot, which is the most that the page allows. Reading a pattern takes more memory
+/// than holding it, and one that was on the screen must be readable whatever limit the user has set.
 pub const ALL_MEMORY: u64 = 2 << 30;
 
+/// Reads a macrocell file that `Session::snapshot` wrote.
 pub fn read_snapshot(macrocell: &[u8]) -> life::Result<Document> {
     Document::read(macrocell, &options(ALL_MEMORY))
 }
 
-impl Reading {
+impl ReadRequest {
+    /// Reads a document from `bytes`. One that has no name takes that of its archive entry or its file.
     pub fn read(&self, bytes: &[u8], options: &ReadOptions) -> Outcome<Document> {
         let mut options = options.clone();
         if let Some(rule) = &self.rule {
@@ -75,7 +81,8 @@ impl Reading {
     }
 }
 
-/// One line may be a name. Spaces around it count only if it is none.
+/// Reads typed or pasted text. A single line is tried first as a name, using `trimmed`. Any other text is read as a
+/// pattern from the untrimmed `bytes`, since leading spaces can matter there.
 fn read_text(trimmed: &str, bytes: &[u8], options: ReadOptions) -> life::Result<Document> {
     if trimmed.contains('\n') {
         return Document::read(bytes, &options);
@@ -86,7 +93,7 @@ fn read_text(trimmed: &str, bytes: &[u8], options: ReadOptions) -> life::Result<
             Document::read(bytes, &options)
                 .map_err(|error| if error.kind() == ErrorKind::NotAPattern { *cause } else { error })
         }
-        // The subject is all that was typed.
+        // The error's subject would only repeat the whole input, so it is dropped.
         Err(Error::About { cause, .. }) => Err(*cause),
         Err(error) => Err(error),
     }

@@ -1,11 +1,11 @@
-//! What the page shows of an editor. `src/engine/types.ts` has the same records.
+//! The editor's state as JSON, for the page to display. `src/engine/types.ts` declares the same records.
 
-use crate::sight::corners;
+use crate::view_state::corners;
 use life::edit::State;
 use life::render::Theme;
 use serde_json::{Value, json};
 
-/// What changes only with an edit.
+/// Returns the `About` record: the properties that change only with an edit.
 pub fn about(state: &State, theme: Theme) -> Value {
     let (document, pattern) = (&state.document, state.pattern());
     json!({
@@ -21,7 +21,7 @@ pub fn about(state: &State, theme: Theme) -> Value {
     })
 }
 
-/// What changes with each step.
+/// Returns the `Figures` record: the statistics that change with each step.
 pub fn figures(state: &State) -> Value {
     // `Pattern::extent` would walk the tree again, for a box that the summary has.
     let extent = state.pattern().grid().and_then(|grid| grid.rect()).or_else(|| state.summary.bounding_box.clone());

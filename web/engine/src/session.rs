@@ -1,11 +1,11 @@
-//! The editor, in the worker.
+//! The editor and its renderer, which run in a worker.
 
 use crate::buffer::Buffer;
-use crate::choices::{settings, theme};
 use crate::failure::Outcome;
-use crate::reader::{self, Reading};
+use crate::reader::{self, ReadRequest};
 use crate::report;
-use crate::sight::{Screen, Sight, cell};
+use crate::settings::{settings, theme};
+use crate::view_state::{Screen, ViewState, parse_cell};
 use js_sys::{Uint8Array, Uint8ClampedArray};
 use life::edit::{Action, Editor, Painter, View};
 use life::format::{Document, Format, ReadOptions};
@@ -16,7 +16,7 @@ use serde_json::json;
 use std::time::Duration;
 use wasm_bindgen::prelude::*;
 
-/// Those that need a place take it from the view.
+/// An edit as the page sends it. An edit that needs a position or an area takes it from the session's view.
 #[derive(Deserialize)]
 #[serde(tag = "do", rename_all = "camelCase", rename_all_fields = "camelCase")]
 enum Edit {
@@ -35,28 +35,36 @@ enum Edit {
         orientation: String,
         by: [String; 2],
     },
-    /// A file that has just come may define the rule in use anew.
+    /// Changes the rule. With `is_from_file`, the name is looked up afresh even if it names the current rule, since a
+    /// rule file that was just imported may redefine it.
     SetRule {
         rule: String,
         is_from_file: Option<bool>,
     },
 }
 
+/// One pattern being edited and run, with all that is needed to render it.
 #[wasm_bindgen]
 pub struct Session {
     editor: Editor,
+    /// The worker's copy of the page's camera, cursor, selection and stroke. It also holds the stamp.
     view: View,
     painter: Painter,
     theme: Theme,
+    /// The options for reading imports, which include the user's rule files.
     options: ReadOptions,
+    /// The memory limit, in bytes.
     memory: u64,
+    /// The width of the smallest dot in device pixels, as the page last sent it.
     grain: u8,
 }
 
+/// A rendered frame.
 #[wasm_bindgen(getter_with_clone)]
 pub struct Picture {
+    /// The RGBA bytes, in reading order.
     pub pixels: Uint8ClampedArray,
-    /// JSON of all else.
+    /// The frame's size, position and colours, as the JSON of the page's `Layout`.
     pub layout: String,
 }
 
@@ -75,7 +83,7 @@ impl Session {
         })
     }
 
-    /// The past of edits is lost.
+    /// Changes the memory limit. This replaces the editor, so the undo history is lost.
     #[wasm_bindgen(js_name = setMemory)]
     pub fn set_memory(&mut self, memory: f64) -> Outcome {
         let state = self.editor.state();
@@ -85,7 +93,7 @@ impl Session {
         Ok(())
     }
 
-    /// If one of them is faulty, the earlier ones stay.
+    /// Replaces the set of rule files. If any of them is invalid, the previous set stays.
     #[wasm_bindgen(js_name = setRuleFiles)]
     pub fn set_rule_files(&mut self, names: Vec<String>, contents: Vec<Uint8Array>) -> Outcome {
         let add = |options: ReadOptions, (name, content): (&String, Uint8Array)| {
@@ -95,38 +103,41 @@ impl Session {
         Ok(())
     }
 
+    /// Returns the names of the patterns in a zip archive. Any other file has none.
     #[wasm_bindgen(js_name = listMembers)]
     pub fn list_members(&self, bytes: &[u8]) -> Outcome<Vec<String>> {
         Ok(Document::list_members(bytes, &self.options)?)
     }
 
-    /// Returns the file's warnings.
-    pub fn open(&mut self, reading: &str, bytes: &[u8]) -> Outcome<Vec<String>> {
-        let document = serde_json::from_str::<Reading>(reading)?.read(bytes, &self.options)?;
+    /// Opens a pattern, and returns its warnings. `request` is a `ReadRequest` as JSON.
+    pub fn open(&mut self, request: &str, bytes: &[u8]) -> Outcome<Vec<String>> {
+        let document = serde_json::from_str::<ReadRequest>(request)?.read(bytes, &self.options)?;
         let warnings = document.warnings().into();
         self.apply(Action::Open(document))?;
         Ok(warnings)
     }
 
-    /// Leaves nothing to undo.
-    #[wasm_bindgen(js_name = beginHere)]
-    pub fn begin_here(&mut self) -> Outcome {
+    /// Clears the undo history, and makes the current generation the start.
+    #[wasm_bindgen(js_name = clearHistory)]
+    pub fn clear_history(&mut self) -> Outcome {
         self.editor = Editor::new(self.editor.state().document.clone(), &settings(self.memory))?;
         Ok(())
     }
 
-    /// Takes up snapshots of the start, and of a later generation if there is one.
+    /// Restores saved work from a snapshot of its start, and one of a later generation if there is one.
     pub fn resume(&mut self, start: &[u8], later: Option<Vec<u8>>) -> Outcome {
         let start = reader::read_snapshot(start)?;
         let shown = later.map_or_else(|| Ok(start.clone()), |later| reader::read_snapshot(&later))?;
         self.editor = Editor::new(shown, &settings(self.memory))?.with_start(start.pattern().clone());
-        self.lay_out_cells();
+        self.update_cell_shape();
         Ok(())
     }
 
-    /// Takes a pattern as the stamp, and returns its warnings. One that `is_pasted` was most likely meant with its rule.
-    pub fn hold(&mut self, reading: &str, bytes: &[u8], is_pasted: bool) -> Outcome<Vec<String>> {
-        let document = serde_json::from_str::<Reading>(reading)?.read(bytes, &self.options)?;
+    /// Reads a pattern as the stamp, and returns its warnings. A pasted pattern was most likely meant to run under its
+    /// own rule, so it gets a further warning if that is not the current rule.
+    #[wasm_bindgen(js_name = setStamp)]
+    pub fn set_stamp(&mut self, request: &str, bytes: &[u8], is_pasted: bool) -> Outcome<Vec<String>> {
+        let document = serde_json::from_str::<ReadRequest>(request)?.read(bytes, &self.options)?;
         if document.pattern().is_empty() {
             return Err("that pattern has no cells to stamp".into());
         }
@@ -143,6 +154,7 @@ impl Session {
         Ok(())
     }
 
+    /// Applies an `Edit`, given as JSON.
     pub fn edit(&mut self, edit: &str) -> Outcome {
         let state = self.editor.state();
         let action = match serde_json::from_str(edit)? {
@@ -157,7 +169,7 @@ impl Session {
             }
             Edit::Erase => Action::Erase(self.view.selection().ok_or("select some cells first")?),
             Edit::Move { orientation, by } => {
-                self.view.move_selection(orientation.parse()?, cell(&by)?).ok_or("select some cells first")?
+                self.view.move_selection(orientation.parse()?, parse_cell(&by)?).ok_or("select some cells first")?
             }
             Edit::SetRule { rule, is_from_file: Some(true) } => Action::SetRule(self.options.find_rule(&rule)?),
             Edit::SetRule { rule, .. } => Action::SetRule(state.find_rule(rule.trim(), &self.options)?),
@@ -165,13 +177,14 @@ impl Session {
         self.apply(action)
     }
 
-    /// Returns the generation that was reached, and the share of the way that it is.
+    /// Runs towards a generation for about `milliseconds`. Returns JSON with the generation that was `reached`, and the
+    /// `share` of the way that is done.
     pub fn approach(&mut self, generation: &str, milliseconds: u32) -> Outcome<String> {
         let progress = self.editor.approach(&parse_count(generation)?, Duration::from_millis(milliseconds.into()))?;
         Ok(json!({ "reached": progress.reached.to_string(), "share": progress.share }).to_string())
     }
 
-    /// For a generation that has been reached.
+    /// Makes a generation that `approach` has reached the current one.
     pub fn show(&mut self, generation: &str) -> Outcome {
         Ok(self.editor.apply(Action::GoTo(parse_count(generation)?), &Limits::default())?)
     }
@@ -180,11 +193,12 @@ impl Session {
         self.editor.state().summary.generation.to_string()
     }
 
+    /// Returns the generation of the last edit, which is the earliest that can be gone to.
     pub fn start(&self) -> String {
         self.editor.state().start.generation().to_string()
     }
 
-    /// Gives a generation as it was typed in plain digits, if that can be gone to.
+    /// Parses a generation that the user typed, and returns it in decimal digits. Fails if it cannot be reached.
     #[wasm_bindgen(js_name = checkTarget)]
     pub fn check_target(&self, text: &str) -> Outcome<String> {
         let generation = parse_count(text.trim())?;
@@ -200,7 +214,7 @@ impl Session {
         report::figures(self.editor.state()).to_string()
     }
 
-    /// A macrocell file of the `start`, of the `selection`, or else of what is shown.
+    /// Returns a macrocell file of the `"start"` pattern, of the `"selection"`, or else of the current generation.
     pub fn snapshot(&self, part: &str) -> Outcome<Vec<u8>> {
         let state = self.editor.state();
         let document = match (part, self.view.selection()) {
@@ -213,10 +227,12 @@ impl Session {
         Ok(buffer.take())
     }
 
-    pub fn look(&mut self, sight: &str) -> Outcome {
-        let sight: Sight = serde_json::from_str(sight)?;
-        self.grain = sight.screen.grain;
-        sight.apply_to(&mut self.view)
+    /// Updates the view from a `ViewState`, given as JSON.
+    #[wasm_bindgen(js_name = setView)]
+    pub fn set_view(&mut self, view_state: &str) -> Outcome {
+        let view_state: ViewState = serde_json::from_str(view_state)?;
+        self.grain = view_state.screen.grain;
+        view_state.apply_to(&mut self.view)
     }
 
     #[wasm_bindgen(js_name = setStyle)]
@@ -225,6 +241,7 @@ impl Session {
         self.painter = Painter::new(self.theme, shows_ages, has_lines);
     }
 
+    /// Renders the current view. With `is_following`, the camera first moves to keep the pattern on the screen.
     pub fn paint(&mut self, shows_stamp: bool, is_following: bool) -> Outcome<Picture> {
         if let Some(bounds) = self.editor.state().summary.bounding_box.as_ref().filter(|_| is_following) {
             self.view.camera.follow(bounds);
@@ -245,12 +262,13 @@ impl Session {
 
     fn apply(&mut self, action: Action) -> Outcome {
         self.editor.apply(action, &Limits::default())?;
-        self.lay_out_cells();
+        self.update_cell_shape();
         Ok(())
     }
 
-    /// After whatever may change the rule. It walks a table's whole diagram, which is too slow for each frame.
-    fn lay_out_cells(&mut self) {
+    /// Tells the camera whether cells are hexagons. Call this after anything that may change the rule: the test walks a
+    /// rule table's whole decision diagram, which is too slow to do for each frame.
+    fn update_cell_shape(&mut self) {
         self.view.camera.set_hexagons(self.editor.state().pattern().rule().has_hexagonal_cells());
     }
 }

@@ -1,11 +1,12 @@
-//! The page's own view, which follows the pointer whatever the worker is doing.
+//! The view on the page's main thread, which responds to the pointer at once, however busy the worker is.
 
 use crate::failure::Outcome;
-use crate::sight::{Screen, Sight, around, cell, corners, rect, spelt};
+use crate::view_state::{Screen, ViewState, cell_rect, corners, format_cell, parse_cell, parse_rect};
 use life::edit::{Cell, View};
 use serde_json::json;
 use wasm_bindgen::prelude::*;
 
+/// The camera, cursor, selection and stroke. Positions on the screen are in device pixels.
 #[wasm_bindgen]
 pub struct Viewport {
     view: View,
@@ -19,14 +20,15 @@ impl Viewport {
         Self { view: Screen::default().blank_view(), screen: Screen::default() }
     }
 
-    /// For the worker.
-    pub fn sight(&self) -> Outcome<String> {
-        Ok(serde_json::to_string(&Sight::of(&self.view, self.screen))?)
+    /// Returns the `ViewState` as JSON, to send to the worker.
+    #[wasm_bindgen(js_name = viewState)]
+    pub fn view_state(&self) -> Outcome<String> {
+        Ok(serde_json::to_string(&ViewState::of(&self.view, self.screen))?)
     }
 
     pub fn resize(&mut self, width: u32, height: u32, grain: u8, side_margin: u32, top_margin: u32) {
         self.screen = Screen { size: [width, height], grain, margins: [side_margin, top_margin] };
-        self.view.camera = self.screen.fitted(self.view.camera.clone());
+        self.view.camera = self.screen.configure(self.view.camera.clone());
     }
 
     #[wasm_bindgen(js_name = setHexagons)]
@@ -43,6 +45,7 @@ impl Viewport {
         Ok(self.view.camera.set_viewpoint(viewpoint)?)
     }
 
+    /// Returns the zoom level, which is negative when a dot covers more than one cell.
     pub fn magnification(&self) -> i32 {
         self.view.camera.magnification()
     }
@@ -56,25 +59,27 @@ impl Viewport {
         self.view.camera.zoom_about([x, y], steps);
     }
 
-    /// `corners` is a report's extent.
+    /// Moves and zooms the camera to show a rectangle. `corners` is JSON, like the `extent` in the page's `Figures`.
     pub fn fit(&mut self, corners: &str) -> Outcome {
-        self.view.fit(&rect(&serde_json::from_str(corners)?)?);
+        self.view.fit(&parse_rect(&serde_json::from_str(corners)?)?);
         Ok(())
     }
 
-    /// Where a frame goes that was painted at a viewpoint: left, top, width and height.
+    /// Returns where to draw a frame that was rendered at an earlier `viewpoint`: left, top, width and height.
     pub fn place(&self, viewpoint: &str, grain: u8, area: &[f64]) -> Outcome<Vec<f64>> {
-        let mut earlier = Screen { grain, ..self.screen }.fitted(self.view.camera.clone());
+        let mut earlier = Screen { grain, ..self.screen }.configure(self.view.camera.clone());
         earlier.set_viewpoint(viewpoint)?;
         Ok(self.view.camera.place(&earlier, area.try_into().map_err(|_| "an area has four numbers")?).into())
     }
 
-    /// The corners of the dot at a pixel. All outlines are x and y in turn, clockwise from the top left.
+    /// Returns the outline of the dot at a pixel. An outline is four corners, clockwise from the top left, flattened to
+    /// x, y, x, y and so on.
     #[wasm_bindgen(js_name = outlineAt)]
     pub fn outline_at(&self, x: f64, y: f64) -> Vec<f64> {
         self.outline_of(&self.view.camera.cell_under([x, y]))
     }
 
+    /// Moves the cursor to the cell under a pixel.
     #[wasm_bindgen(js_name = pointAt)]
     pub fn point_at(&mut self, x: f64, y: f64) {
         self.view.cursor = self.view.camera.cell_under([x, y]);
@@ -86,7 +91,7 @@ impl Viewport {
     }
 
     pub fn cursor(&self) -> Vec<String> {
-        spelt(&self.view.cursor).into()
+        format_cell(&self.view.cursor).into()
     }
 
     #[wasm_bindgen(js_name = cursorOutline)]
@@ -99,7 +104,7 @@ impl Viewport {
         self.view.extend_stroke();
     }
 
-    /// The outlines of its cells from the `first` on.
+    /// Returns the outlines of the stroke's cells, from the index `first` on.
     #[wasm_bindgen(js_name = strokeOutlines)]
     pub fn stroke_outlines(&self, first: usize) -> Vec<f64> {
         self.view.stroke.iter().skip(first).flat_map(|cell| self.outline_of(cell)).collect()
@@ -110,35 +115,35 @@ impl Viewport {
         self.view.stroke.clear();
     }
 
-    /// At the cursor, unless one is being made already.
+    /// Anchors a new selection at the cursor, unless one is already being made.
     #[wasm_bindgen(js_name = startSelection)]
     pub fn start_selection(&mut self) {
         self.view.anchor.get_or_insert(self.view.cursor.clone());
     }
 
-    /// From now on it stays where it is.
+    /// Finishes the selection, so that it no longer follows the cursor.
     #[wasm_bindgen(js_name = endSelection)]
     pub fn end_selection(&mut self) {
         self.view.selected = self.view.selection();
         self.view.anchor = None;
     }
 
-    /// `corners` is as for `fit`, or nothing to select nothing.
+    /// Selects a rectangle, given as for `fit`, or clears the selection if there is none.
     pub fn select(&mut self, corners: Option<String>) -> Outcome {
         self.view.anchor = None;
-        self.view.selected = corners.map(|corners| rect(&serde_json::from_str(&corners)?)).transpose()?;
+        self.view.selected = corners.map(|corners| parse_rect(&serde_json::from_str(&corners)?)).transpose()?;
         Ok(())
     }
 
-    /// Only its outline. Returns the corners that it had.
+    /// Turns and moves the selection's outline, but not its cells. Returns the corners that it had before.
     #[wasm_bindgen(js_name = moveSelection)]
     pub fn move_selection(&mut self, orientation: &str, right: String, down: String) -> Outcome<Option<String>> {
         let before = self.view.selection().map(|area| json!(corners(&area)).to_string());
-        self.view.move_selection(orientation.parse()?, cell(&[right, down])?);
+        self.view.move_selection(orientation.parse()?, parse_cell(&[right, down])?);
         Ok(before)
     }
 
-    /// Its width and its height, or nothing.
+    /// Returns the selection's width and height, or an empty list if nothing is selected.
     #[wasm_bindgen(js_name = selectionSize)]
     pub fn selection_size(&self) -> Vec<String> {
         self.view.selection().iter().flat_map(|area| [area.width(), area.height()]).map(|it| it.to_string()).collect()
@@ -151,10 +156,10 @@ impl Viewport {
 
     #[wasm_bindgen(js_name = isCursorInSelection)]
     pub fn is_cursor_in_selection(&self) -> bool {
-        self.view.selection().is_some_and(|area| area.union(&around(&self.view.cursor)) == area)
+        self.view.selection().is_some_and(|area| area.union(&cell_rect(&self.view.cursor)) == area)
     }
 
     fn outline_of(&self, cell: &Cell) -> Vec<f64> {
-        self.view.camera.outline(&around(cell)).as_flattened().into()
+        self.view.camera.outline(&cell_rect(cell)).as_flattened().into()
     }
 }

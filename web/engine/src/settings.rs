@@ -1,8 +1,9 @@
-//! The page's settings, as the library takes them.
+//! Converts the page's settings into the library's types.
 
 use life::Settings;
 use life::render::{Canvas, Theme};
 
+/// Returns the default engine settings with a memory limit in bytes.
 pub fn settings(memory: u64) -> Settings {
     Settings::default().with_memory(memory)
 }

@@ -1,9 +1,9 @@
-//! Work on a snapshot, which may take long.
+//! Analysis and export of a snapshot of the pattern. These calls can take long, so each runs in a worker of its own.
 
 use crate::buffer::Buffer;
-use crate::choices::{canvas, settings};
 use crate::failure::Outcome;
 use crate::reader;
+use crate::settings::{canvas, settings};
 use base64::prelude::*;
 use flate2::{Compression, write::GzEncoder};
 use life::format::{Destination, Document, Format, ReadOptions};
@@ -15,17 +15,21 @@ use std::sync::mpsc;
 use std::time::Duration;
 use wasm_bindgen::prelude::*;
 
-/// Fifteen frames a second are slow enough to follow.
+/// The delay between a GIF's frames. About fifteen frames a second are slow enough to follow.
 const GIF_DELAY: Duration = Duration::from_millis(70);
-/// Browsers take addresses of 2 MB, and most places that one would be pasted in take far less.
+/// The most characters of pattern data in a link. Browsers accept URLs of 2 MB, and most places that one would be
+/// pasted into accept far less.
 const LONGEST_LINK: usize = 1 << 20;
 
+/// A copy of the pattern, independent of the editor that it came from.
 #[wasm_bindgen]
 pub struct Snapshot {
     document: Document,
+    /// The memory limit for work on the pattern, in bytes.
     memory: u64,
 }
 
+/// An exported file, and the warnings from writing it.
 #[wasm_bindgen(getter_with_clone)]
 pub struct Saved {
     pub bytes: Vec<u8>,
@@ -34,12 +38,14 @@ pub struct Saved {
 
 #[wasm_bindgen]
 impl Snapshot {
+    /// Reads a macrocell file from `Session::snapshot`, keeping all its states.
     #[wasm_bindgen(constructor)]
     pub fn new(macrocell: &[u8], memory: f64) -> Outcome<Self> {
         Ok(Self { document: reader::read_snapshot(macrocell)?, memory: memory as u64 })
     }
 
-    /// The trail that a ship leaves would make it a puffer. Only a boundary cannot be left out.
+    /// Reads a snapshot without its History or Super marks, since the trail that a ship leaves would make it a puffer.
+    /// Boundary cells cannot be left out, so a pattern that has them keeps all its states.
     #[wasm_bindgen(js_name = withoutMarks)]
     pub fn without_marks(macrocell: &[u8], memory: f64) -> Outcome<Self> {
         match Document::read(macrocell, &ReadOptions::default().with_memory(reader::ALL_MEMORY)) {
@@ -48,23 +54,25 @@ impl Snapshot {
         }
     }
 
+    /// Identifies the pattern within a time limit, and returns the result as JSON.
     pub fn identify(&self, seconds: u32) -> Outcome<String> {
         Ok(serde_json::to_string(&analysis::identify(
             self.document.pattern(),
             &settings(self.memory),
-            &within(seconds),
+            &time_limit(seconds),
         )?)?)
     }
 
+    /// Takes a census of the pattern within a time limit, and returns the result as JSON.
     pub fn census(&self, seconds: u32) -> Outcome<String> {
         Ok(serde_json::to_string(&analysis::census(
             self.document.pattern(),
             &settings(self.memory),
-            &within(seconds),
+            &time_limit(seconds),
         )?)?)
     }
 
-    /// Without a format, in the one that suits it.
+    /// Writes the pattern in the named format. The default is RLE, or macrocell if the RLE would be huge.
     pub fn write(&self, format: Option<String>) -> Outcome<Saved> {
         let format = format.map_or(Ok(Format::suited_to(self.document.pattern())), |name| name.parse())?;
         let buffer = Buffer::default();
@@ -76,7 +84,7 @@ impl Snapshot {
         self.draw(Drawing::new(canvas(is_dark)), PictureFormat::Png)
     }
 
-    /// Without a number of frames, it is one period.
+    /// Draws an animation with `generations` between frames. If `frames` is not given, it covers one period.
     pub fn gif(&self, is_dark: bool, frames: Option<u16>, generations: &str) -> Outcome<Saved> {
         let (drawing, generations) = (Drawing::new(canvas(is_dark)), parse_count(generations)?);
         let drawing = match frames {
@@ -86,21 +94,23 @@ impl Snapshot {
         self.draw(drawing, PictureFormat::Gif)
     }
 
-    /// The part of a link that holds it: a key and its value.
+    /// Encodes the pattern for a link, and returns a key and its value: `pattern` and a name for a built-in, or else
+    /// `data` and a gzipped file in base64.
     pub fn link(&self) -> Outcome<Vec<String>> {
         let pattern = self.document.pattern();
-        let is_it = |builtin: Document| builtin.pattern() == pattern && builtin.name() == self.document.name();
-        if let Some(builtin) = Builtin::all().iter().find(|builtin| is_it(builtin.document())) {
+        let is_same = |builtin: Document| builtin.pattern() == pattern && builtin.name() == self.document.name();
+        if let Some(builtin) = Builtin::all().iter().find(|builtin| is_same(builtin.document())) {
             return Ok(vec!["pattern".into(), builtin.name().into()]);
         }
-        let refusal = "the pattern is too large for a link; save it as a file";
-        let buffer = Buffer::within(LONGEST_LINK / 4 * 3, refusal);
+        let overflow_message = "the pattern is too large for a link; save it as a file";
+        let buffer = Buffer::with_limit(LONGEST_LINK / 4 * 3, overflow_message);
         let mut packer = GzEncoder::new(buffer.clone(), Compression::best());
         self.document.write(&mut packer, Format::suited_to(pattern))?;
         packer.finish().map_err(life::Error::from)?;
         Ok(vec!["data".into(), BASE64_URL_SAFE_NO_PAD.encode(buffer.take())])
     }
 
+    /// Renders a picture or an animation into memory. The library's notices, and any early stop, become warnings.
     fn draw(&self, drawing: Drawing, format: PictureFormat) -> Outcome<Saved> {
         let buffer = Buffer::default();
         let mut destination = Destination::stream("the picture", buffer.clone());
@@ -117,6 +127,6 @@ impl Snapshot {
     }
 }
 
-fn within(seconds: u32) -> Limits {
+fn time_limit(seconds: u32) -> Limits {
     Limits::default().with_timeout(Duration::from_secs(seconds.into()))
 }
