@@ -1,24 +1,25 @@
-// All that a button or a key can do. The bars, the keys and the help sheet are made from this one table.
+// Every command that a button or a key can run. The toolbars, the shortcuts and the help panel are built from these.
 
 import * as icons from "lucide-preact";
 import { changedSpeed } from "../../engine/pkg/life_web";
-import { paste, pickFiles } from "./bring";
-import { reported } from "./notices";
+import { paste, pickFiles } from "./import";
+import { reportErrors } from "./notices";
 import { panel, type PanelName, togglePanel } from "./screen";
 import { change, settings } from "./settings";
-import { copyCells, lastCopied, save, textOf, toClipboard } from "./take";
+import { copyCells, lastCopied, download, textOf, toClipboard } from "./export";
 import { chooseTool, deselect, edit, fillPercent, selectAll, selection, type Tool, tool, turn } from "./tools";
 import { player, stop } from "./work";
 
 export interface Command {
   label: string;
   icon: icons.LucideIcon;
-  /** As `keys.ts` names them. The first is the one that is shown. */
+  /** The shortcuts, as `keys.ts` names them. Tooltips show the first. */
   keys?: string[];
-  /** The browser turns its keys into an event of their own. */
+  /** Whether the browser turns the shortcut into an event of its own, such as `paste`, so `keys.ts` must ignore it. */
   isNative?: boolean;
   run: () => unknown;
   canRun?: () => boolean;
+  /** Returns whether a toggle command is active. */
   isOn?: () => boolean;
 }
 
@@ -27,14 +28,14 @@ const canChangeSpeed = (by: number) => changedSpeed(player.speed.value, by) !== 
 const hasSelection = () => selection.value !== undefined;
 const canTurn = () => tool.value === "stamp" || hasSelection();
 
-function goBackOver(change: "undo" | "redo"): Promise<boolean> {
+function undoOrRedo(change: "undo" | "redo"): Promise<boolean> {
   player.pause();
-  // Its cells may be elsewhere afterwards.
+  // The selected cells may be elsewhere afterwards.
   deselect();
   return edit({ do: change });
 }
 
-/** The cells that go are those that are copied, since the worker takes the three calls in turn. */
+/** Copies and erases the selection. Both see the same cells: the worker handles pause, copy and erase in order. */
 async function cut(): Promise<void> {
   player.pause();
   const text = textOf("selection");
@@ -62,7 +63,7 @@ export const running = {
     label: "Reset",
     icon: icons.RotateCcw,
     keys: ["Home", "0"],
-    run: () => reported("Could not reset", () => player.reset()),
+    run: () => reportErrors("Could not reset", () => player.reset()),
     canRun: () => hasRun() || player.isRunning,
   },
   slower: {
@@ -87,7 +88,7 @@ export const running = {
   },
 } satisfies Record<string, Command>;
 
-export const looking = {
+export const viewing = {
   zoomIn: { label: "Zoom in", icon: icons.ZoomIn, keys: ["+", "="], run: () => player.zoom(1) },
   zoomOut: { label: "Zoom out", icon: icons.ZoomOut, keys: ["-"], run: () => player.zoom(-1) },
   fit: { label: "Fit", icon: icons.Maximize, keys: ["F"], run: () => player.fit() },
@@ -123,14 +124,14 @@ export const editing = {
     label: "Undo",
     icon: icons.Undo2,
     keys: ["Ctrl+Z"],
-    run: () => goBackOver("undo"),
+    run: () => undoOrRedo("undo"),
     canRun: () => player.about.value?.canUndo ?? false,
   },
   redo: {
     label: "Redo",
     icon: icons.Redo2,
     keys: ["Ctrl+Shift+Z", "Ctrl+Y"],
-    run: () => goBackOver("redo"),
+    run: () => undoOrRedo("redo"),
     canRun: () => player.about.value?.canRedo ?? false,
   },
   selectAll: { label: "Select all", icon: icons.SquareDashedMousePointer, keys: ["Ctrl+A"], run: selectAll },
@@ -138,13 +139,13 @@ export const editing = {
     label: "Copy",
     icon: icons.Copy,
     keys: ["Ctrl+C"],
-    run: () => reported("Could not copy", () => copyCells(hasSelection() ? "selection" : "now")),
+    run: () => reportErrors("Could not copy", () => copyCells(hasSelection() ? "selection" : "now")),
   },
   cut: {
     label: "Cut",
     icon: icons.Scissors,
     keys: ["Ctrl+X"],
-    run: () => reported("Could not cut", cut),
+    run: () => reportErrors("Could not cut", cut),
     canRun: hasSelection,
   },
   paste: {
@@ -152,7 +153,7 @@ export const editing = {
     icon: icons.ClipboardPaste,
     keys: ["Ctrl+V"],
     isNative: true,
-    run: () => reported("Could not paste", pasteFromClipboard),
+    run: () => reportErrors("Could not paste", pasteFromClipboard),
   },
   remove: {
     label: "Delete",
@@ -203,20 +204,20 @@ export const files = {
     label: "Save",
     icon: icons.Download,
     keys: ["Ctrl+S"],
-    run: () => reported("Could not save", () => save({})),
+    run: () => reportErrors("Could not save", () => download({})),
   },
 } satisfies Record<string, Command>;
 
-/** By the headings of the help sheet. */
+/** All the commands, grouped under the headings of the help panel. */
 export const groups: Record<string, Command[]> = {
   Run: Object.values(running),
-  Look: Object.values(looking),
+  Look: Object.values(viewing),
   Tools: Object.values(tools),
   Edit: Object.values(editing),
   "Panels and files": [...Object.values(panels), ...Object.values(files)],
 };
 
-/** As this keyboard has it. */
-export function spellKey(key: string): string {
+/** Returns a shortcut as this platform writes it, with ⌘ for Ctrl on Apple devices. */
+export function formatKey(key: string): string {
   return /Mac|iPhone|iPad/.test(navigator.userAgent) ? key.replace("Ctrl+", "⌘") : key;
 }

@@ -1,4 +1,4 @@
-// The keyboard.
+// Keyboard shortcuts, and panning and editing with the arrow keys.
 
 import { STEPS_AT_ONCE } from "../player/gestures";
 import type { Point } from "../player/stage";
@@ -9,9 +9,9 @@ import * as tools from "./tools";
 import { player, stop } from "./work";
 
 const ARROWS: Record<string, Point> = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-/** In pixels of the page. */
+/** The distance that an arrow key pans, in CSS pixels. */
 const PAN = 64;
-/** With the shift key, as a multiple. */
+/** How many times as far an arrow key pans with Shift. */
 const LONG_PAN = 5;
 const { tool, selection, cursor } = tools;
 const { stage } = player;
@@ -24,7 +24,7 @@ export function attachKeys(): void {
     event.preventDefault();
     void action();
   });
-  // After a click, space plays. After a key, the focus stays on the button.
+  // After a mouse click the focus leaves the button, so that Space plays. After a key press (`detail` is 0) it stays.
   addEventListener("click", ({ detail }) => {
     const button = document.activeElement;
     if (detail === 0 || !button?.matches("button")) return;
@@ -32,12 +32,14 @@ export function attachKeys(): void {
   });
 }
 
+/** Returns the name of a key press as the commands list it, such as "Ctrl+Shift+Z". */
 function nameOf({ key, ctrlKey, metaKey, shiftKey }: KeyboardEvent): string {
   const isLetter = /^[a-z]$/i.test(key);
   const name = key === " " ? "Space" : isLetter ? key.toUpperCase() : key;
   return `${ctrlKey || metaKey ? "Ctrl+" : ""}${shiftKey && isLetter ? "Shift+" : ""}${name}`;
 }
 
+/** Returns what a key press should do, or undefined to leave it to the browser. */
 function actionFor(event: KeyboardEvent): (() => unknown) | undefined {
   // Some keyboards need AltGr for brackets.
   const hasAltGraph = event.getModifierState("AltGraph");
@@ -51,8 +53,8 @@ function actionFor(event: KeyboardEvent): (() => unknown) | undefined {
   if (name === "Space" && target.matches("button, summary")) return undefined;
   if (name === "Ctrl+C" && getSelection()?.toString()) return undefined;
   const arrow = ARROWS[name];
-  if (arrow) return () => steer(arrow, event.shiftKey);
-  if (name === "Enter") return useTool;
+  if (arrow) return () => onArrow(arrow, event.shiftKey);
+  if (name === "Enter") return applyTool;
   if (name === "PageUp" || name === "PageDown")
     return () => player.zoom(name === "PageUp" ? STEPS_AT_ONCE : -STEPS_AT_ONCE);
   const command = Object.values(groups)
@@ -61,10 +63,10 @@ function actionFor(event: KeyboardEvent): (() => unknown) | undefined {
   return command && (() => (command.canRun?.() ?? true) && command.run());
 }
 
-/** Ends the innermost thing. */
+/** Handles Escape by closing or cancelling the innermost thing that is active. */
 function escape(target: HTMLElement): void {
   if (target.closest(".panel")) panel.value = undefined;
-  else if (player.journey.value) stop();
+  else if (player.progress.value) stop();
   else if (target.matches("input, select")) stage.canvas.focus();
   else if (notice.value) dismiss();
   else if (selection.value) tools.deselect();
@@ -72,7 +74,8 @@ function escape(target: HTMLElement): void {
   else tools.chooseTool("move");
 }
 
-function steer([right, down]: Point, hasShift: boolean): void {
+/** Handles an arrow key: pans, or moves the cursor or the selected cells. With Shift it draws or selects on the way. */
+function onArrow([right, down]: Point, hasShift: boolean): void {
   if (tool.value === "move") {
     const distance = PAN * stage.grain * (hasShift ? LONG_PAN : 1);
     player.drag([-right * distance, -down * distance]);
@@ -92,10 +95,11 @@ function steer([right, down]: Point, hasShift: boolean): void {
     void tools.moveSelectionFrom(from);
   }
   tools.refresh();
-  player.look();
+  player.requestFrame();
 }
 
-function useTool(): void {
+/** Handles Enter by applying the current tool at the cursor. */
+function applyTool(): void {
   if (tool.value === "move") return;
   if (!cursor.value) tools.showCursor();
   if (tool.value === "stamp") {

@@ -1,3 +1,5 @@
+// The page's entry point. It loads the styles and the app, and shows a message if the app cannot start.
+
 import "../player/base.css";
 import "./styles/layout.css";
 import "./styles/controls.css";

@@ -1,4 +1,4 @@
-// The one message that stands over the pattern.
+// The notification that is shown over the pattern. There is at most one at a time.
 
 import { signal } from "@preact/signals";
 import { isAbort, messageOf } from "../engine/errors";
@@ -10,17 +10,17 @@ export interface Notice {
   action?: { label: string; run: () => void };
 }
 
-/** Long enough to read a line, and to reach its button. */
+/** How long a plain notice stays: enough to read a line, and to reach its button. */
 const MILLISECONDS_SHOWN = 5000;
 
 export const notice = signal<Notice>();
 
-/** An error or a warning stays until it is dismissed or replaced. */
-export function notify(news: Notice): void {
-  notice.value = news;
-  if (news.isError || news.details?.length) return;
+/** Shows a notice. An error, or a notice with details, stays until it is dismissed or replaced. */
+export function notify(next: Notice): void {
+  notice.value = next;
+  if (next.isError || next.details?.length) return;
   setTimeout(() => {
-    if (notice.value === news) dismiss();
+    if (notice.value === next) dismiss();
   }, MILLISECONDS_SHOWN);
 }
 
@@ -28,13 +28,17 @@ export function dismiss(): void {
   notice.value = undefined;
 }
 
+/** Returns an error's message, with advice if the memory limit caused it. */
 export function explain(error: unknown): string {
   const isLimit = error instanceof Error && error.name === "MemoryLimit";
   return messageOf(error) + (isLimit ? "; Settings can raise that limit" : "");
 }
 
-/** For work that has no field to show its error beside. Returns whether it succeeded. */
-export async function reported(title: string, work: () => unknown): Promise<boolean> {
+/**
+ * Runs `work`, and shows any error as a notice under `title`. Returns whether it succeeded. Use it for work that has no
+ * form field to show an error beside.
+ */
+export async function reportErrors(title: string, work: () => unknown): Promise<boolean> {
   try {
     await work();
     return true;

@@ -1,4 +1,4 @@
-// What is open on the screen.
+// Which panel is open, and whether the drop target is shown.
 
 import { signal } from "@preact/signals";
 
@@ -12,7 +12,7 @@ export function togglePanel(name: PanelName): void {
   panel.value = panel.value === name ? undefined : name;
 }
 
-/** On a narrow screen a panel hides most of the pattern. */
-export function makeRoom(): void {
+/** Closes the panel on a narrow screen, where it would hide most of the pattern. */
+export function closePanelIfNarrow(): void {
   if (matchMedia("(width < 600px) or ((width < 760px) and (orientation: portrait))").matches) panel.value = undefined;
 }

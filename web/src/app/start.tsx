@@ -1,12 +1,14 @@
+// Starts the app: renders it, attaches the input handlers, and opens the first pattern.
+
 import { effect } from "@preact/signals";
 import { render } from "preact";
 import { attachGestures } from "../player/gestures";
-import { prefersStillness } from "../player/preferences";
-import { acceptDropsAndPastes } from "./bring";
+import { prefersReducedMotion } from "../player/preferences";
+import { acceptDropsAndPastes } from "./import";
 import { attachKeys } from "./keys";
 import { followLink } from "./link";
-import { reported } from "./notices";
-import { pen } from "./pen";
+import { reportErrors } from "./notices";
+import { pointerTool } from "./pointer-tool";
 import { isDark } from "./settings";
 import { App } from "./ui/app";
 import { openBuiltin, player, resumeTab, startWork } from "./work";
@@ -16,18 +18,19 @@ page.replaceChildren();
 effect(() => void (document.documentElement.dataset.theme = isDark.value ? "dark" : "light"));
 effect(() => void (document.title = [player.about.value?.name, "life"].filter(Boolean).join(" · ")));
 render(<App />, page);
-attachGestures(player, pen);
+attachGestures(player, pointerTool);
 attachKeys();
 acceptDropsAndPastes();
 addEventListener("hashchange", () => void followLink());
 
+/** Opens the pattern in the link, or else the tab's saved work, or else the Gosper gun. */
 async function showFirstPattern(): Promise<void> {
   await startWork();
   if ((await followLink()) || (await resumeTab())) return;
   await openBuiltin("gosper");
-  // Room for the gliders to fly in.
+  // Leave room for the gliders to fly into.
   player.zoom(-1);
-  if (!prefersStillness()) player.play();
+  if (!prefersReducedMotion()) player.play();
 }
 
-void reported("Could not start", showFirstPattern);
+void reportErrors("Could not start", showFirstPattern);

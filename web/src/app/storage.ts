@@ -1,8 +1,9 @@
-// Small records in the browser's storage, which it may refuse. The page then works without them.
+// Small JSON records in localStorage and sessionStorage. If the browser refuses those, the page works without them.
 
 type Area = "localStorage" | "sessionStorage";
 
-export function recall<T extends object>(area: Area, key: string): Partial<T> {
+/** Returns a stored record, or an empty one if it is missing or unreadable. */
+export function readRecord<T extends object>(area: Area, key: string): Partial<T> {
   try {
     return { ...(JSON.parse(window[area].getItem(`life/${key}`) ?? "{}") as Partial<T>) };
   } catch {
@@ -10,10 +11,10 @@ export function recall<T extends object>(area: Area, key: string): Partial<T> {
   }
 }
 
-export function remember(area: Area, key: string, record: object): void {
+export function writeRecord(area: Area, key: string, record: object): void {
   try {
     window[area].setItem(`life/${key}`, JSON.stringify(record));
   } catch {
-    // The shelf is refused too, and that is reported.
+    // A browser that refuses this refuses IndexedDB too, and autosave reports that.
   }
 }

@@ -1,25 +1,26 @@
-// The tool in hand, and the edits that it makes at the cursor. The pointer and the keys both come here.
+// The current tool, and the edits that it makes at the cursor. Pointer and keyboard input both use these.
 
 import { computed, effect, signal } from "@preact/signals";
 import type { Edit, Orientation } from "../engine/types";
-import { dismiss, notice, notify, reported } from "./notices";
+import { dismiss, notice, notify, reportErrors } from "./notices";
 import { openings, player, restarts } from "./work";
 
 export type Tool = "move" | "draw" | "erase" | "select" | "stamp";
 
+/** The verb in an edit's error message, where the edit's own name would not do. */
 const VERBS: Partial<Record<Edit["do"], string>> = { stroke: "draw there", move: "move those cells" };
 const { viewport } = player.stage;
 export const tool = signal<Tool>("move");
 export const chosenState = signal(1);
-/** The rule may have changed since it was chosen. */
+/** The state that drawing uses: the chosen one, or 1 if the rule has changed and no longer has that state. */
 export const drawState = computed(() => {
   return chosenState.value < (player.about.value?.colours.length ?? 2) ? chosenState.value : 1;
 });
 export const fillPercent = signal(35);
 export const stampName = signal<string>();
-/** Its x and y, while it is shown. */
+/** The cursor's x and y, or undefined while it is hidden. */
 export const cursor = signal<string[]>();
-/** Its width and height. */
+/** The selection's width and height, or undefined if nothing is selected. */
 export const selection = signal<string[]>();
 
 effect(() => {
@@ -28,7 +29,7 @@ effect(() => {
     tool.value = "move";
   }
 });
-// A refusal, and an offer to undo, are about the pattern as it was.
+// An error or an offer to undo refers to the pattern as it was, so an edit dismisses it.
 player.changes.subscribe(() => {
   if (notice.peek()?.isError || notice.peek()?.action) dismiss();
 });
@@ -37,7 +38,7 @@ openings.subscribe(() => (selection.value = undefined));
 
 export function chooseTool(chosen: Tool): void {
   if (chosen === "stamp" && stampName.peek() === undefined) {
-    void reported("Could not stamp", () => hold("glider"));
+    void reportErrors("Could not stamp", () => setStamp("glider"));
   }
   if (chosen !== "select") viewport.select();
   if (chosen !== "move") player.follow(false);
@@ -46,26 +47,26 @@ export function chooseTool(chosen: Tool): void {
 }
 
 /** Makes a built-in or a pasted pattern the stamp, and shows it. */
-export async function hold(content: string, isPasted = false): Promise<void> {
-  const warnings = await player.ask((runner) => runner.hold({ kind: "text", content }, isPasted));
+export async function setStamp(content: string, isPasted = false): Promise<void> {
+  const warnings = await player.call((runner) => runner.setStamp({ kind: "text", content }, isPasted));
   if (warnings.length > 0) notify({ title: "The stamp may not be as you expect", details: warnings });
   stampName.value = isPasted ? "Clipboard" : content;
   chooseTool("stamp");
   showCursor();
 }
 
-/** After a change to the cursor or the selection. */
+/** Updates the signals and the canvas after a change to the viewport's cursor or selection. */
 export function refresh(showsCursor = true): void {
   cursor.value = showsCursor ? viewport.cursor() : undefined;
   const size = viewport.selectionSize();
   if (size.join() !== (selection.value ?? []).join()) selection.value = size.length > 0 ? size : undefined;
   const showedStamp = player.showsStamp;
   player.showsStamp = showsCursor && tool.value === "stamp";
-  if (showedStamp || player.showsStamp) player.look();
+  if (showedStamp || player.showsStamp) player.requestFrame();
   else void player.stage.redraw();
 }
 
-/** If it is hidden or off the screen, in the middle. */
+/** Shows the cursor. If it was hidden or off the screen, it moves to the middle. */
 export function showCursor(): void {
   const [x = 0, y = 0] = viewport.cursorOutline();
   const { width, height } = player.stage.canvas;
@@ -73,20 +74,21 @@ export function showCursor(): void {
   refresh();
 }
 
-/** Returns whether it was done. */
+/** Applies an edit, and shows any error. Returns whether it succeeded. */
 export async function edit(change: Edit): Promise<boolean> {
-  const isDone = await reported(`Could not ${VERBS[change.do] ?? change.do}`, () => player.edit(change));
+  const isDone = await reportErrors(`Could not ${VERBS[change.do] ?? change.do}`, () => player.edit(change));
   refresh(cursor.value !== undefined);
   return isDone;
 }
 
-/** Says why not, if a pixel holds many cells. */
+/** Returns whether the view is close enough to draw single cells. If not, it tells the user to zoom in. */
 export function canDraw(): boolean {
   const can = viewport.magnification() >= 0;
   if (!can) notify({ title: "Zoom in to draw or erase single cells" });
   return can;
 }
 
+/** Applies the current stroke as an edit, and clears it. */
 export function endStroke(state = tool.value === "erase" ? 0 : drawState.value): void {
   void edit({ do: "stroke", state });
   viewport.dropStroke();
@@ -103,13 +105,13 @@ export function deselect(): void {
   refresh(cursor.value !== undefined);
 }
 
-/** The stamp, or the selected cells. */
+/** Rotates or flips the stamp, or else the selected cells. */
 export function turn(orientation: Orientation): void {
-  if (tool.value === "stamp") player.tell((runner) => runner.turnStamp(orientation));
+  if (tool.value === "stamp") player.send((runner) => runner.turnStamp(orientation));
   else void edit({ do: "move", orientation, by: ["0", "0"] });
 }
 
-/** Moves the selected cells as far as the cursor has come from a cell. */
+/** Moves the selected cells by the offset from the cell `from` to the cursor. */
 export function moveSelectionFrom(from: string[]): Promise<boolean> {
   const along = (axis: number) => String(BigInt(viewport.cursor()[axis] ?? 0) - BigInt(from[axis] ?? 0));
   return edit({ do: "move", orientation: "same", by: [along(0), along(1)] });

@@ -1,110 +1,113 @@
-// The work in this tab. It outlives a reload, and the end of its worker.
+// The tab's work (its pattern and generation): opening it, and restoring it after a reload or a crash of the worker.
 //
-// The worker keeps the cells on the shelf. The tab keeps which of those are its own, and where it stands in them.
+// The worker autosaves the cells to IndexedDB. The tab stores their id and its own position in sessionStorage.
 
 import { effect, signal } from "@preact/signals";
 import { CRASH } from "../engine/errors";
-import type { Copy } from "../engine/jobs";
-import { forgetOldWork, forgetWork, getLabel, getRuleFiles, hasWork } from "../engine/shelf";
+import type { PatternCopy } from "../engine/tasks";
+import { deleteOldWork, deleteWork, getLabel, getRuleFiles, hasWork } from "../engine/store";
 import type { Source } from "../engine/types";
 import { Player } from "../player/player";
-import { brief } from "../player/spelling";
+import { abbreviate } from "../player/format";
 import type { Point } from "../player/stage";
-import { dismiss, explain, notice, notify, reported } from "./notices";
+import { dismiss, explain, notice, notify, reportErrors } from "./notices";
 import { memory, style } from "./settings";
-import { recall, remember } from "./storage";
-import { newThread } from "./thread";
+import { readRecord, writeRecord } from "./storage";
+import { newWorker } from "./workers";
 
+/** The tab's record in sessionStorage. */
 interface Tab {
+  /** The id of the tab's work in the store. */
   id: string;
   generation: string;
   viewpoint: string;
   speed: number;
   isPlaying: boolean;
   isFollowing: boolean;
-  /** A tab that was duplicated gets a copy of all this, from a page that is still open. */
+  /** Whether the page that wrote this has gone. If not, this tab is a duplicate, and must not reuse the `id`. */
   hasClosed: boolean;
 }
 
-/** A worker that has not stopped by then is in a step that cannot be interrupted. */
+/** How long to wait for Stop. A worker that has not answered by then is in a step that cannot be interrupted. */
 const MILLISECONDS_TO_STOP = 3000;
 
 export const ruleFiles = signal<File[]>([]);
-/** Of the work on the shelf. */
+/** The id under which the current work is autosaved. */
 export const workId = signal<string>();
-/** It changes whenever the worker starts afresh, and has forgotten the stamp. */
+/** A count of the times that the worker has been replaced, which loses the stamp. */
 export const restarts = signal(0);
-/** It changes whenever a pattern is opened or restored. */
+/** A count of the times that a pattern has been opened or restored. */
 export const openings = signal(0);
-export const hasUnkeptEdits = signal(false);
-let thread = newThread();
-let hasWarnedOfShelf = false;
+export const hasUnsavedEdits = signal(false);
+let worker = newWorker();
+let hasWarnedOfStore = false;
 let isRestarting = false;
 
 export const player = new Player({
   margins: (width, height): Point => (width < 700 ? [16, Math.min(125, height / 4)] : [96, Math.min(150, height / 4)]),
   halt(error, generation) {
-    const title = generation === undefined ? "That failed" : `Stopped at generation ${brief(generation)}`;
+    const title = generation === undefined ? "That failed" : `Stopped at generation ${abbreviate(generation)}`;
     notify({ title, details: [explain(error)], isError: true });
   },
   crash: () => void restart(`${CRASH}; Settings can lower that`),
-  keeping(hasUnkept, message) {
-    hasUnkeptEdits.value = hasUnkept;
-    if (message === undefined || hasWarnedOfShelf) return;
-    hasWarnedOfShelf = true;
+  saveStatus(hasUnsaved, message) {
+    hasUnsavedEdits.value = hasUnsaved;
+    if (message === undefined || hasWarnedOfStore) return;
+    hasWarnedOfStore = true;
     notify({ title: "This browser does not keep your work. Save it before you leave.", details: [message] });
   },
 });
 
 const newId = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
 
+/** Loads the rule files, connects the player to its worker, and starts recording the tab's state. */
 export async function startWork(): Promise<void> {
-  // Without a shelf there is nothing on it.
+  // If the store is unavailable, there are no rule files.
   ruleFiles.value = await getRuleFiles().catch(() => []);
-  forgetOldWork().catch(() => undefined);
+  deleteOldWork().catch(() => undefined);
   connect();
   effect(() => player.setStyle(style.value));
-  effect(() => rememberTab(false));
-  addEventListener("pagehide", () => rememberTab(true));
-  addEventListener("pageshow", () => rememberTab(false));
-  addEventListener("focus", () => void player.ask((runner) => runner.checkShelf()).catch(() => undefined));
+  effect(() => saveTab(false));
+  addEventListener("pagehide", () => saveTab(true));
+  addEventListener("pageshow", () => saveTab(false));
+  addEventListener("focus", () => void player.call((runner) => runner.checkStore()).catch(() => undefined));
   addEventListener("beforeunload", (event) => {
-    if (hasUnkeptEdits.value || player.editsShown < player.editsAsked) event.preventDefault();
+    if (hasUnsavedEdits.value || player.editsShown < player.editsRequested) event.preventDefault();
   });
 }
 
-/** What was there before stays on the shelf, if it is the user's own. Returns the warnings of the source. */
+/** Opens a pattern as new work, and returns its warnings. The previous work stays stored if it is the user's own. */
 export async function open(source: Source, isOwn = true): Promise<string[]> {
   const id = newId();
   const warnings = await player.open(source, { id, isOwn });
-  moveTo(id);
+  switchToWork(id);
   player.speed.value = 0;
   return warnings;
 }
 
 export const openBuiltin = (name: string) => open({ kind: "text", content: name }, false);
 
-/** Another tab may have it open, so this one goes on with a copy. */
-export async function openKept(id: string, copyId = newId()): Promise<void> {
-  await player.begin(await player.ask((runner) => runner.resume(id, copyId)));
-  moveTo(copyId);
+/** Opens saved work. Another tab may have it open, so by default this tab goes on with a copy under a new id. */
+export async function openSaved(id: string, copyId = newId()): Promise<void> {
+  await player.begin(await player.call((runner) => runner.resume(id, copyId)));
+  switchToWork(copyId);
 }
 
-/** Returns whether the tab had work. */
+/** Restores the tab's work, view and playback after a reload. Returns whether there was work and it was restored. */
 export async function resumeTab(): Promise<boolean> {
   const { id, hasClosed, generation, viewpoint, speed, isPlaying, isFollowing } = tabAtLoad;
   if (!id || !(await hasWork(id).catch(() => false))) return false;
-  return reported("Could not restore your work", async () => {
-    await openKept(id, hasClosed ? id : undefined);
+  return reportErrors("Could not restore your work", async () => {
+    await openSaved(id, hasClosed ? id : undefined);
     player.changeSpeed(speed ?? 0);
     if (viewpoint) player.setViewpoint(viewpoint);
     player.follow(isFollowing ?? false);
-    // If the last edit was not kept, its generation may be out of reach.
+    // If the last edit was not saved, the generation may be out of reach.
     if (generation) await player.jump(generation, { playsOn: isPlaying }).catch(() => undefined);
   });
 }
 
-/** Ends whatever the worker is doing. If it does not answer, the user may end the worker. */
+/** Stops playback or a jump. If the worker does not answer in time, the user is offered a restart. */
 export function stop(): void {
   const stuck = {
     title: "The engine is in work that cannot be interrupted",
@@ -113,7 +116,7 @@ export function stop(): void {
   };
   player.isPlaying.value = false;
   const timer = setTimeout(() => notify(stuck), MILLISECONDS_TO_STOP);
-  void reported("Could not stop", () => player.ask((runner) => runner.stop())).then(() => {
+  void reportErrors("Could not stop", () => player.call((runner) => runner.stop())).then(() => {
     clearTimeout(timer);
     if (notice.value === stuck) dismiss();
   });
@@ -121,15 +124,15 @@ export function stop(): void {
 
 export const openBlank = () => open({ kind: "text", content: "x = 0, y = 0\n!" }, false);
 
-/** The pattern as it is shown, its selected part, or as it was last edited, with the generation that is shown. */
-export async function copyOf(part: "now" | "selection" | "start"): Promise<Copy & { generation: string }> {
-  const look = player.currentLook();
-  return { ...(await player.ask((runner) => runner.snapshot(part, look))), memory: memory.value };
+/** Returns a copy of the current pattern, its selection, or the pattern as last edited, with the current generation. */
+export async function copyOf(part: "now" | "selection" | "start"): Promise<PatternCopy & { generation: string }> {
+  const request = player.currentFrameRequest();
+  return { ...(await player.call((runner) => runner.snapshot(part, request))), memory: memory.value };
 }
 
-const tabAtLoad = recall<Tab>("sessionStorage", "tab");
+const tabAtLoad = readRecord<Tab>("sessionStorage", "tab");
 
-function rememberTab(hasClosed: boolean): void {
+function saveTab(hasClosed: boolean): void {
   const [id, generation] = [workId.value, player.figures.value?.summary.generation];
   if (id === undefined || generation === undefined) return;
   const { stage, speed, isPlaying, isFollowing } = player;
@@ -142,48 +145,49 @@ function rememberTab(hasClosed: boolean): void {
     isFollowing: isFollowing.value,
     hasClosed,
   };
-  remember("sessionStorage", "tab", tab);
+  writeRecord("sessionStorage", "tab", tab);
 }
 
-function moveTo(id: string): void {
+/** Makes `id` the current work, and deletes the previous work from the store unless it is the user's own. */
+function switchToWork(id: string): void {
   openings.value++;
   const earlier = workId.value;
   workId.value = id;
   if (earlier === undefined || earlier === id) return;
   getLabel(earlier)
-    .then((label) => (label?.isOwn ? undefined : forgetWork(earlier)))
+    .then((label) => (label?.isOwn ? undefined : deleteWork(earlier)))
     .catch(() => undefined);
 }
 
 function connect(): void {
   const files = ruleFiles.value;
-  player.connect(thread, memory.value);
-  player.tell((runner) => runner.setRuleFiles(files));
+  player.connect(worker, memory.value);
+  player.send((runner) => runner.setRuleFiles(files));
 }
 
 function replaceWorker(): void {
-  thread.end();
-  thread = newThread();
+  worker.terminate();
+  worker = newWorker();
   connect();
   player.setStyle(style.value);
   restarts.value++;
 }
 
-/** In a new worker, from the last generation that was kept. */
+/** Replaces the worker, restores the last generation that was saved, and tells the user why. */
 async function restart(reason: string): Promise<void> {
   if (isRestarting) return;
   isRestarting = true;
   const [id = "", viewpoint] = [workId.value, player.stage.viewpoint.value];
-  const loss = hasUnkeptEdits.value ? "The last edit is lost, and earlier" : "Earlier";
+  const loss = hasUnsavedEdits.value ? "The last edit is lost, and earlier" : "Earlier";
   replaceWorker();
-  if (await reported("The engine had to start again, and could not restore your work", () => openKept(id, id))) {
+  if (await reportErrors("The engine had to start again, and could not restore your work", () => openSaved(id, id))) {
     player.setViewpoint(viewpoint);
-    const title = `Stopped at generation ${brief(player.figures.value?.summary.generation ?? "0")}`;
+    const title = `Stopped at generation ${abbreviate(player.figures.value?.summary.generation ?? "0")}`;
     notify({ title, details: [reason, `${loss} edits can no longer be undone.`], isError: true });
   } else {
     // The figures on the screen are of a pattern that the worker does not have.
     replaceWorker();
-    await reported("Could not start again", openBlank);
+    await reportErrors("Could not start again", openBlank);
   }
   isRestarting = false;
 }

@@ -1,41 +1,43 @@
-// `<life-viewer>`: a small player for any page. All of them share one worker.
+// The `<life-viewer>` element: a small player for any page. All the viewers on a page share one worker.
 
 import { computed, effect, signal } from "@preact/signals";
 import { ExternalLink, Maximize, Pause, Play, RotateCcw, StepForward, ZoomIn, ZoomOut } from "lucide-preact";
 import { render } from "preact";
 import engineAddress from "../../engine/pkg/engine.bin?inline";
-import { loadEngine, Thread } from "../engine/engine";
+import { loadEngine, WorkerHandle } from "../engine/engine";
 import { CRASH, isAbort, messageOf } from "../engine/errors";
 import base from "../player/base.css?inline";
 import { attachGestures } from "../player/gestures";
 import { IconButton } from "../player/icon-button";
 import { Message } from "../player/message";
-import { prefersDark, prefersStillness } from "../player/preferences";
+import { prefersDark, prefersReducedMotion } from "../player/preferences";
 import { Player } from "../player/player";
-import { brief } from "../player/spelling";
+import { abbreviate } from "../player/format";
 import own from "./style.css?inline";
 
-/** For each player. A page may have dozens, though few of them will run for long. */
+/** The memory limit of each player. A page may have dozens, though few of them will run for long. */
 const MEMORY = 256 << 20;
-/** In pixels: room for the bar of buttons is made outside the canvas. */
+/** The margin around a fitted pattern, in CSS pixels. It is small, since the buttons lie outside the canvas. */
 const MARGIN = 12;
+/** The folder that this script came from, which also holds the full page. */
 const site = new URL(".", (document.currentScript as HTMLScriptElement | null)?.src || location.href);
 const sheet = new CSSStyleSheet();
 sheet.replaceSync(base + own);
 const engine = loadEngine(engineAddress);
+/** A promise that resolves once the document is parsed, so that each element has its text. */
 const parsed = new Promise((resolve) => {
   if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", resolve);
   else resolve(undefined);
 });
-let thread: Thread | undefined;
+let worker: WorkerHandle | undefined;
 const viewers = new Set<LifeViewer>();
 
 class LifeViewer extends HTMLElement {
   readonly #root = this.attachShadow({ mode: "open" });
   readonly #message = signal<string>();
   readonly #isDark = computed(() => (this.getAttribute("theme") ?? (prefersDark.value ? "dark" : "")) === "dark");
-  /** Aborted when its player is to go. */
-  #stay = new AbortController();
+  /** The controller that is aborted to tear down the current player. */
+  #lifetime = new AbortController();
 
   connectedCallback(): void {
     viewers.add(this);
@@ -45,20 +47,21 @@ class LifeViewer extends HTMLElement {
 
   disconnectedCallback(): void {
     viewers.delete(this);
-    this.#stay.abort();
+    this.#lifetime.abort();
   }
 
-  /** Unless it `runs`, it stays at its first generation. */
+  /** Replaces the player with a new one. Unless `runs` is set, it ignores `autoplay` and `gen`. */
   #restart(runs: boolean): void {
-    this.#stay.abort();
-    this.#stay = new AbortController();
-    this.#start(this.#stay.signal, runs).catch((error: unknown) => this.#report(error));
+    this.#lifetime.abort();
+    this.#lifetime = new AbortController();
+    this.#start(this.#lifetime.signal, runs).catch((error: unknown) => this.#report(error));
   }
 
+  /** Shows the crash in this viewer, and restarts all the others, paused, in a new worker. */
   #crash(): void {
-    thread?.end();
-    thread = undefined;
-    this.#stay.abort();
+    worker?.terminate();
+    worker = undefined;
+    this.#lifetime.abort();
     this.#message.value = CRASH;
     render(
       <div class="viewer" data-theme="light">
@@ -70,28 +73,29 @@ class LifeViewer extends HTMLElement {
     viewers.forEach((viewer) => viewer.#restart(false));
   }
 
-  async #start(stay: AbortSignal, runs: boolean): Promise<void> {
+  /** Creates a player, opens the element's text in it, and applies the attributes. */
+  async #start(lifetime: AbortSignal, runs: boolean): Promise<void> {
     const [module] = await Promise.all([engine, parsed]);
-    stay.throwIfAborted();
+    lifetime.throwIfAborted();
     const player = new Player({
       margins: () => [MARGIN, MARGIN],
       halt: (error) => this.#report(error),
-      keeping: () => undefined,
+      saveStatus: () => undefined,
       crash: () => this.#crash(),
     });
-    player.connect((thread ??= new Thread(module)), MEMORY);
+    player.connect((worker ??= new WorkerHandle(module)), MEMORY);
     const { canvas } = player.stage;
     Object.assign(canvas, { tabIndex: 0, role: "img", ariaLabel: "A pattern of cells" });
     attachGestures(player, undefined, (event) => event.ctrlKey || this.#root.activeElement === canvas);
     const showsAges = this.getAttribute("colour") === "age";
     const stopStyling = effect(() => player.setStyle({ isDark: this.#isDark.value, showsAges, hasLines: true }));
-    stay.addEventListener("abort", () => {
+    lifetime.addEventListener("abort", () => {
       stopStyling();
       player.disconnect();
       render(null, this.#root);
     });
 
-    // Without the indent that it has in the page.
+    // Remove the indentation that the text has in the HTML.
     const content = this.textContent.replace(/^[ \t]+/gm, "").trim();
     const rule = this.getAttribute("rule") ?? undefined;
     const link = `${site.href}#pattern=${encodeURIComponent(content)}${rule ? `&rule=${encodeURIComponent(rule)}` : ""}`;
@@ -99,20 +103,20 @@ class LifeViewer extends HTMLElement {
     render(<Viewer />, this.#root);
 
     await player.open({ kind: "text", content, rule });
-    this.#restOutOfSight(player, stay);
+    this.#suspendOffScreen(player, lifetime);
     player.changeSpeed(Math.trunc(Number(this.getAttribute("speed"))) || 0);
     const [view, generation] = [this.getAttribute("view"), this.getAttribute("gen")];
     if (view) player.setViewpoint(view);
     if (this.hasAttribute("follow")) player.follow(true);
-    const plays = runs && this.hasAttribute("autoplay") && !prefersStillness();
+    const plays = runs && this.hasAttribute("autoplay") && !prefersReducedMotion();
     if (runs && generation) await player.jump(generation, { playsOn: plays, fits: !view });
     else if (plays) player.play();
   }
 
-  #restOutOfSight(player: Player, stay: AbortSignal): void {
-    const observer = new IntersectionObserver((entries) => player.setInSight(entries.at(-1)?.isIntersecting ?? true));
+  #suspendOffScreen(player: Player, lifetime: AbortSignal): void {
+    const observer = new IntersectionObserver((entries) => player.setVisible(entries.at(-1)?.isIntersecting ?? true));
     observer.observe(this);
-    stay.addEventListener("abort", () => observer.disconnect());
+    lifetime.addEventListener("abort", () => observer.disconnect());
   }
 
   #report(error: unknown): void {
@@ -155,10 +159,10 @@ class LifeViewer extends HTMLElement {
             <IconButton icon={RotateCcw} label="Reset" onClick={reset} />
             <span class="figures">
               <span>
-                Gen <b data-figure="generation">{brief(summary.generation)}</b>
+                Gen <b data-figure="generation">{abbreviate(summary.generation)}</b>
               </span>
               <span>
-                Pop <b data-figure="population">{brief(summary.population)}</b>
+                Pop <b data-figure="population">{abbreviate(summary.population)}</b>
               </span>
             </span>
             <IconButton class="wide end" icon={ZoomOut} label="Zoom out" onClick={() => player.zoom(-1)} />

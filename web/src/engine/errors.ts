@@ -1,11 +1,11 @@
-// Errors from a worker keep only their names and messages.
+// Classifies errors by name, since an error from a worker keeps only its name and message.
 
-/** After such an error, nothing in the engine's memory can be trusted. */
+/** Returns whether an error is a WebAssembly trap or the like, after which the engine's memory cannot be trusted. */
 export function isCrash(error: unknown): boolean {
   return error instanceof Error && ["RuntimeError", "RangeError", "InternalError"].includes(error.name);
 }
 
-/** The user asked for that, so it needs no message. */
+/** Returns whether an error is a cancellation. The user asked for that, so it needs no message. */
 export const isAbort = (error: unknown) => error instanceof Error && error.name === "AbortError";
 
 export const CRASH = "the engine has failed, most likely since the browser gave it less memory than its limit";

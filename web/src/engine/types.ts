@@ -13,14 +13,14 @@ export interface Box {
   height: string;
 }
 
-/** What changes only with an edit. */
+/** The properties of the pattern that change only with an edit. */
 export interface About {
   name: string | null;
   comments: string[];
   rule: string;
   grid: string | null;
   hasHexagons: boolean;
-  /** By state. */
+  /** The colour of each state, indexed by state. */
   colours: Rgb[];
   /** The generation of the last edit. */
   start: string;
@@ -28,7 +28,7 @@ export interface About {
   canRedo: boolean;
 }
 
-/** What changes with each step. */
+/** The statistics that change with each step. */
 export interface Figures {
   summary: {
     generation: string;
@@ -37,20 +37,28 @@ export interface Figures {
     background?: "dead" | "alive";
     bounding_box: Box | null;
   };
-  /** The grid or else the box, as a viewport takes it. */
+  /** The corners of the bounded grid, or else of the bounding box, as the JSON that `Viewport.fit` takes. */
   extent: string | null;
+  /** The population at each recent step, and the generation of the first of them. */
   populations: number[];
   populationsSince: string | null;
   stepMilliseconds: number | null;
+  /** A phrase for what the pattern has been seen to do, such as "moves, period 4". */
   fate: string | null;
 }
 
+/** Where and how to draw a frame's bitmap. */
 export interface Layout {
   size: [columns: number, rows: number];
+  /** The area that the frame covers, as `Viewport.place` takes it. */
   area: [left: number, top: number, width: number, height: number];
+  /** The colour around the frame. */
   surround: Rgb;
+  /** The colour of the grid lines, or null if there are none. */
   lines: Rgb | null;
+  /** The centre and the scale that the frame was rendered at. */
   viewpoint: string;
+  /** The width of the smallest dot, in device pixels. */
   grain: number;
 }
 
@@ -60,12 +68,12 @@ export interface Style {
   hasLines: boolean;
 }
 
-/** Something to read as a pattern. */
+/** A file, text or link data ("packed") to read as a pattern, with the options for reading it. */
 export interface Source {
   kind: "file" | "text" | "packed";
   content: Blob | string;
   fileName?: string;
-  /** Within a zip file. */
+  /** The entry to read, if the file is a zip archive. */
   member?: string;
   rule?: string;
   dithers?: boolean;
@@ -79,6 +87,7 @@ export type Edit =
   | { do: "move"; orientation: Orientation; by: [right: string, down: string] }
   | { do: "setRule"; rule: string; isFromFile?: boolean };
 
+/** A kind of object, and how many of it were found. */
 export interface Counted {
   apgcode: string;
   name: string | null;
@@ -88,6 +97,7 @@ export interface Counted {
 export type Kind =
   "still_life" | "oscillator" | "spaceship" | "linear_growth" | "quadratic_growth" | "dies" | "settles" | "unknown";
 
+/** The fields that the results of identify and census share. */
 interface Finding {
   kind: Kind;
   start: string;
@@ -95,7 +105,7 @@ interface Finding {
   bounding_box: Box | null;
 }
 
-/** As `life identify --json` prints it. */
+/** The result of identify, in the form that `life identify --json` prints. */
 export interface Identity extends Finding {
   since: string | null;
   period: string | null;
@@ -114,7 +124,7 @@ export interface Identity extends Finding {
   emits: Counted[] | null;
 }
 
-/** As `life census --json` prints it. */
+/** The result of a census, in the form that `life census --json` prints. */
 export interface Census extends Finding {
   lifespan: string | null;
   population: string | null;

@@ -1,8 +1,8 @@
-// What a worker offers to the page.
+// The entry point of every worker. It exposes the runner and the one-off tasks to the page through Comlink.
 
 import { expose } from "comlink";
 import instantiate from "../../engine/pkg/life_web";
-import * as jobs from "./jobs";
+import * as tasks from "./tasks";
 import { Runner } from "./runner";
 
 const services = {
@@ -10,7 +10,7 @@ const services = {
     await instantiate({ module_or_path: module });
   },
   Runner,
-  ...jobs,
+  ...tasks,
 };
 
 export type Services = typeof services;

@@ -1,57 +1,62 @@
-// From a mouse, a wheel and fingers to panning and zooming.
+// Turns mouse, wheel and touch input into panning and zooming.
 
 import type { Player } from "./player";
 import type { Point } from "./stage";
 
-/** A tool, which may take a pointer for itself. */
-export interface Pen {
-  /** Returns whether it takes it. */
+/** An editing tool, which may claim a pointer that would otherwise pan. */
+export interface PointerTool {
+  /** Handles a press, and returns whether the tool claims the pointer. */
   press(point: Point, event: PointerEvent): boolean;
   move(point: Point): void;
   release(): void;
-  /** A second finger has come down, so the first meant to pinch. */
+  /** Abandons the drag, as when a second finger comes down to pinch. */
   cancel(): void;
-  /** Without a point, the pointer has left. */
+  /** Handles a move with no button down. There is no `point` when the pointer has left the canvas. */
   hover(point?: Point): void;
 }
 
-/** What most browsers report for a notch of a wheel. */
+/** The wheel delta for one zoom step, which is what most browsers report for one notch. */
 const WHEEL_PER_STEP = 100;
-/** A touchpad reports a pinch as small turns of the wheel, with the control key. */
+/** The wheel delta for one zoom step of a touchpad's pinch, which arrives as small wheel events with Ctrl held. */
 const PINCH_PER_STEP = 30;
-/** With the shift key, for the hundreds of steps up to 10^100 cells a pixel. */
+/** The zoom steps for a notch with Shift, or a page key. There are hundreds of steps up to 10^100 cells a pixel. */
 export const STEPS_AT_ONCE = 10;
 
-/** `wantsWheel` lets a player within a longer page leave the wheel to that. */
-export function attachGestures(player: Player, pen?: Pen, wantsWheel: (event: WheelEvent) => boolean = () => true) {
+/** Listens for gestures on a player's canvas. `wantsWheel` lets an embedded player leave the wheel to the page. */
+export function attachGestures(
+  player: Player,
+  pointerTool?: PointerTool,
+  wantsWheel: (event: WheelEvent) => boolean = () => true,
+) {
   const { stage } = player;
   const { canvas } = stage;
   const pointers = new Map<number, Point>();
-  let isPenDown = false;
-  /** Between two fingers, at the last step of zoom. */
+  let isToolDown = false;
+  /** The distance between two fingers at the last zoom step, or 0 if there are not two. */
   let span = 0;
-  /** Turns of the wheel that have not yet made a step. */
+  /** The wheel movement that has not yet added up to a zoom step. */
   let turned = 0;
 
   canvas.addEventListener("pointerdown", (event) => {
     canvas.setPointerCapture(event.pointerId);
     const point = stage.pointOf(event);
     pointers.set(event.pointerId, point);
-    if (isPenDown) pen?.cancel();
-    isPenDown = pointers.size === 1 && (pen?.press(point, event) ?? false);
+    if (isToolDown) pointerTool?.cancel();
+    isToolDown = pointers.size === 1 && (pointerTool?.press(point, event) ?? false);
     span = spanOf(pointers);
   });
 
   canvas.addEventListener("pointermove", (event) => {
     const point = stage.pointOf(event);
-    if (!pointers.has(event.pointerId)) return pen?.hover(point);
-    if (isPenDown) return pen?.move(point);
+    if (!pointers.has(event.pointerId)) return pointerTool?.hover(point);
+    if (isToolDown) return pointerTool?.move(point);
     const before = middleOf(pointers);
     pointers.set(event.pointerId, point);
     const middle = middleOf(pointers);
     player.drag([middle[0] - before[0], middle[1] - before[1]]);
     if (span > 0 && spanOf(pointers) > 0) {
-      // Close up, a step magnifies by about the root of two. Further out it does by two, which saves pinching.
+      // Close up, a zoom step magnifies by about the square root of two, so the pattern tracks the fingers. Further out
+      // a step magnifies by two, which saves pinching.
       const steps = Math.round(2 * Math.log2(spanOf(pointers) / span));
       if (steps !== 0) player.zoom(steps, middle);
       span *= Math.SQRT2 ** steps;
@@ -60,20 +65,20 @@ export function attachGestures(player: Player, pen?: Pen, wantsWheel: (event: Wh
 
   const lift = (event: PointerEvent) => {
     if (!pointers.delete(event.pointerId)) return;
-    if (isPenDown && event.type === "pointerup") pen?.release();
-    else if (isPenDown) pen?.cancel();
-    isPenDown = false;
+    if (isToolDown && event.type === "pointerup") pointerTool?.release();
+    else if (isToolDown) pointerTool?.cancel();
+    isToolDown = false;
     span = spanOf(pointers);
   };
   canvas.addEventListener("pointerup", lift);
   canvas.addEventListener("pointercancel", lift);
-  canvas.addEventListener("pointerleave", () => pen?.hover());
+  canvas.addEventListener("pointerleave", () => pointerTool?.hover());
 
   const onWheel = (event: WheelEvent) => {
     if (!wantsWheel(event)) return;
     event.preventDefault();
-    if (isPenDown) return;
-    // With the shift key, some systems turn the wheel sideways.
+    if (isToolDown) return;
+    // Some systems report the wheel as horizontal while Shift is held.
     const pixels = event.deltaY || (event.shiftKey ? event.deltaX : 0);
     const notches = event.deltaMode === event.DOM_DELTA_PIXEL ? pixels / WHEEL_PER_STEP : Math.sign(pixels);
     const turn = event.ctrlKey && Math.abs(pixels) < PINCH_PER_STEP ? pixels / PINCH_PER_STEP : notches;
@@ -85,11 +90,13 @@ export function attachGestures(player: Player, pen?: Pen, wantsWheel: (event: Wh
   canvas.addEventListener("wheel", onWheel, { passive: false });
 }
 
+/** Returns the mean position of the pointers. */
 function middleOf(pointers: Map<number, Point>): Point {
   const mean = (axis: 0 | 1) => [...pointers.values()].reduce((sum, point) => sum + point[axis], 0) / pointers.size;
   return [mean(0), mean(1)];
 }
 
+/** Returns the distance between the first two pointers, or 0 if there are fewer. */
 function spanOf(pointers: Map<number, Point>): number {
   const [first, second] = pointers.values();
   return first && second ? Math.hypot(first[0] - second[0], first[1] - second[1]) : 0;

@@ -3,16 +3,16 @@ import type { LucideIcon } from "lucide-preact";
 interface Props {
   icon: LucideIcon;
   label: string;
-  /** Shown after the label in the tooltip. */
+  /** The key that is shown after the label in the tooltip. */
   shortcut?: string;
   isDisabled?: boolean;
-  /** Only for a button that is on or off. */
+  /** Whether a toggle button is on. Other buttons leave this undefined. */
   isPressed?: boolean;
   class?: string;
   onClick: (event: MouseEvent) => void;
 }
 
-/** A disabled one can still have the focus, so that the last undo does not throw it away. */
+/** A button with an icon and a tooltip. It stays focusable when disabled, so the last undo does not lose the focus. */
 export function IconButton({ icon: Icon, label, shortcut, isDisabled, isPressed, onClick, ...rest }: Props) {
   return (
     <button

@@ -1,4 +1,4 @@
-/** A message of the library. It quotes in backticks, and any further lines point at a place in a file. */
+/** Renders a message from the library. Backticks mark code, and any further lines point at a place in a file. */
 export function Message({ text }: { text: string }) {
   const [first = "", ...others] = text.split("\n");
   return (

@@ -1,23 +1,24 @@
-// A pattern on a canvas that can be played and looked at. It is the page's side of a runner.
+// A pattern on a canvas that can be played, panned and zoomed. It is the page's proxy for a runner in a worker.
 
 import { batch, signal } from "@preact/signals";
 import { proxy, type Remote } from "comlink";
 import { changedSpeed } from "../../engine/pkg/life_web";
-import type { Thread } from "../engine/engine";
+import type { WorkerHandle } from "../engine/engine";
 import { isAbort, isCrash } from "../engine/errors";
-import type { Journey, Listener, Look, Place, Report, Update } from "../engine/messages";
+import type { FrameRequest, Listener, Report, RunProgress, SaveSlot, Update } from "../engine/messages";
 import type { Runner } from "../engine/runner";
 import type { About, Edit, Figures, Source, Style } from "../engine/types";
 import { type Point, Stage } from "./stage";
 
-/** What the player tells its owner. */
-export interface Owner extends Pick<Listener, "crash" | "keeping"> {
+/** The callbacks that a player needs from the app or the embedded viewer that hosts it. */
+export interface PlayerHost extends Pick<Listener, "crash" | "saveStatus"> {
+  /** Reports an error. `generation` is given if the error stopped a run. */
   halt(error: unknown, generation?: string): void;
-  /** As the stage takes it. */
+  /** Returns the margins that controls cover on a canvas of this size, as `Stage` takes them. */
   margins(width: number, height: number): Point;
 }
 
-/** The corners of what an empty pattern shows. */
+/** The corners of the area that is shown for an empty pattern. */
 const EMPTY_EXTENT = JSON.stringify([
   ["-12", "-8"],
   ["12", "8"],
@@ -27,124 +28,131 @@ export class Player {
   readonly stage: Stage;
   readonly about = signal<About>();
   readonly figures = signal<Figures>();
-  readonly journey = signal<Journey>();
+  readonly progress = signal<RunProgress>();
   readonly isPlaying = signal(false);
   readonly isFollowing = signal(false);
-  /** Doublings of the usual pace. */
+  /** How many times the default pace has been doubled. */
   readonly speed = signal(0);
-  /** The calls that the worker has yet to answer. */
+  /** The number of calls that the worker has yet to answer. */
   readonly calls = signal(0);
-  /** How often an edit has changed the pattern. */
+  /** The number of edits that have been applied, for effects that must run after each. */
   readonly changes = signal(0);
-  /** The numbers of the last edit that was asked for, and of the last that the picture has. */
-  editsAsked = 0;
+  /** The sequence numbers of the last edit that was requested, and of the last that a frame includes. */
+  editsRequested = 0;
   editsShown = 0;
   showsStamp = false;
-  #connection?: { thread: Thread; runner: Promise<Remote<Runner>> };
-  #absence?: PromiseWithResolvers<void>;
+  #connection?: { worker: WorkerHandle; runner: Promise<Remote<Runner>> };
+  /** A promise that is pending while the player is off the screen. Playback waits on it. */
+  #untilVisible?: PromiseWithResolvers<void>;
+  /** The generation at which to fit the view, when a jump arrives there. */
   #fitsAt?: string;
-  #looking: "no" | "yes" | "again" = "no";
+  /** Whether a frame request is in flight, and whether another must follow it. */
+  #requestingFrame: "no" | "yes" | "again" = "no";
 
-  constructor(private readonly owner: Owner) {
+  constructor(private readonly host: PlayerHost) {
     this.stage = new Stage(
-      (width, height) => owner.margins(width, height),
-      () => this.look(),
+      (width, height) => host.margins(width, height),
+      () => this.requestFrame(),
     );
   }
 
-  /** Whether it plays, or is on its way to a generation. */
+  /** Whether the pattern is playing, or on its way to a generation. */
   get isRunning(): boolean {
-    return this.isPlaying.value || this.journey.value !== undefined;
+    return this.isPlaying.value || this.progress.value !== undefined;
   }
 
-  /** Starts afresh in a worker. */
-  connect(thread: Thread, memory: number): void {
+  /** Creates a new, empty runner in a worker, and directs all later calls to it. */
+  connect(worker: WorkerHandle, memory: number): void {
     const listener: Listener = {
-      update: (update) => this.#take(update).then(() => (this.isPlaying.peek() ? this.#absence?.promise : undefined)),
+      update: (update) =>
+        this.#applyUpdate(update).then(() => (this.isPlaying.peek() ? this.#untilVisible?.promise : undefined)),
       halt: ({ name, message }, generation) => {
         this.isPlaying.value = false;
-        this.owner.halt(Object.assign(new Error(message), { name }), generation);
+        this.host.halt(Object.assign(new Error(message), { name }), generation);
       },
-      crash: () => this.owner.crash(),
-      keeping: (hasUnkeptEdits, message) => this.owner.keeping(hasUnkeptEdits, message),
+      crash: () => this.host.crash(),
+      saveStatus: (hasUnsavedEdits, message) => this.host.saveStatus(hasUnsavedEdits, message),
     };
-    this.#connection = { thread, runner: thread.call((services) => new services.Runner(memory, proxy(listener))) };
-    this.editsShown = this.editsAsked;
+    this.#connection = { worker, runner: worker.call((services) => new services.Runner(memory, proxy(listener))) };
+    this.editsShown = this.editsRequested;
     this.isPlaying.value = false;
-    this.journey.value = undefined;
+    this.progress.value = undefined;
   }
 
   disconnect(): void {
-    this.tell((runner) => runner.close());
+    this.send((runner) => runner.close());
     this.#connection = undefined;
   }
 
-  /** Calls reach the runner in the order that they are made in. */
-  async ask<T>(request: (runner: Remote<Runner>) => Promise<T>): Promise<T> {
+  /** Calls the runner and returns its answer. Calls reach the runner in the order in which they are made. */
+  async call<T>(request: (runner: Remote<Runner>) => Promise<T>): Promise<T> {
     if (!this.#connection) throw new DOMException("there is no worker", "AbortError");
-    const { thread, runner } = this.#connection;
+    const { worker, runner } = this.#connection;
     this.calls.value = this.calls.peek() + 1;
     try {
-      return await thread.call(async () => request(await runner));
+      return await worker.call(async () => request(await runner));
     } catch (error) {
-      if (isCrash(error)) this.owner.crash();
+      if (isCrash(error)) this.host.crash();
       throw error;
     } finally {
       this.calls.value = this.calls.peek() - 1;
     }
   }
 
-  /** For a call that has no answer, and that nothing the user typed can make fail. */
-  tell(request: (runner: Remote<Runner>) => Promise<unknown>): void {
-    this.ask(request).catch((error: unknown) => {
-      if (!isAbort(error) && !isCrash(error)) this.owner.halt(error);
+  /** Calls the runner without waiting, and reports errors to the host. Use it where user input cannot cause one. */
+  send(request: (runner: Remote<Runner>) => Promise<unknown>): void {
+    this.call(request).catch((error: unknown) => {
+      if (!isAbort(error) && !isCrash(error)) this.host.halt(error);
     });
   }
 
-  /** Returns the warnings of the source. */
-  async open(source: Source, place?: Place): Promise<string[]> {
+  /** Opens a pattern and fits the view to it. Returns the warnings from reading it. */
+  async open(source: Source, slot?: SaveSlot): Promise<string[]> {
     const isFirst = !this.about.peek();
-    const opened = await this.ask((runner) => runner.open(source, isFirst, place));
+    const opened = await this.call((runner) => runner.open(source, isFirst, slot));
     await this.begin(opened);
     return opened.warnings;
   }
 
-  /** Shows all of a pattern that the runner has just taken. */
+  /** Shows a pattern that the runner has just opened or restored: paused, with no selection, and fitted. */
   async begin({ about, figures }: Report): Promise<void> {
     await this.stage.sized;
     batch(() => {
       this.isPlaying.value = this.isFollowing.value = false;
-      this.#takeReport({ about, figures });
+      this.#applyReport({ about, figures });
     });
     this.stage.viewport.select();
     this.fit();
   }
 
   setStyle(style: Style): void {
-    this.tell((runner) => runner.setStyle(style));
+    this.send((runner) => runner.setStyle(style));
   }
 
   play(): void {
     const speed = this.speed.peek();
     this.isPlaying.value = true;
-    this.tell((runner) => runner.play(speed));
+    this.send((runner) => runner.play(speed));
   }
 
   pause(): void {
     this.isPlaying.value = false;
-    this.tell((runner) => runner.stop());
+    this.send((runner) => runner.stop());
   }
 
   step(by: 1 | -1): void {
     this.isPlaying.value = false;
-    this.tell((runner) => runner.step(by));
+    this.send((runner) => runner.step(by));
   }
 
-  /** With `fits`, it shows all of the pattern when it arrives, unless the user has moved the view by then. */
+  /**
+   * Starts a jump to a generation. With `playsOn`, playback follows. With `fits`, the view is fitted to the pattern on
+   * arrival, unless the user has moved it by then.
+   */
   async jump(generation: string, { playsOn = false, fits = false } = {}): Promise<void> {
     const speed = playsOn ? this.speed.peek() : undefined;
     this.isPlaying.value = playsOn;
-    const target = await this.ask((runner) => runner.jump(generation, speed));
+    const target = await this.call((runner) => runner.jump(generation, speed));
     this.#fitsAt = fits ? target : undefined;
   }
 
@@ -158,13 +166,13 @@ export class Player {
     if (this.isPlaying.peek()) this.play();
   }
 
-  /** It takes the cursor, the stroke and the selection as they are at this call. */
+  /** Applies an edit, using the cursor, the stroke and the selection as they are at the time of this call. */
   async edit(edit: Edit): Promise<void> {
-    const [look, editNumber] = [this.currentLook(), ++this.editsAsked];
-    // The next move may be asked for before this one is done.
+    const [request, editNumber] = [this.currentFrameRequest(), ++this.editsRequested];
+    // The selection's outline moves at once, since the next move may be requested before this one is done.
     const before = edit.do === "move" ? this.stage.viewport.moveSelection(edit.orientation, ...edit.by) : undefined;
     try {
-      await this.ask((runner) => runner.edit(edit, look, editNumber));
+      await this.call((runner) => runner.edit(edit, request, editNumber));
       this.changes.value++;
     } catch (error) {
       if (before) this.stage.viewport.select(before);
@@ -174,68 +182,77 @@ export class Player {
 
   drag([right, down]: Point): void {
     this.stage.viewport.drag(right, down);
-    this.#steer();
+    this.#onViewMoved();
   }
 
   zoom(steps: number, [x, y] = this.stage.middle): void {
     this.stage.viewport.zoomAbout(x, y, steps);
-    this.#steer();
+    this.#onViewMoved();
   }
 
   fit(): void {
     this.stage.viewport.fit(this.figures.peek()?.extent ?? EMPTY_EXTENT);
-    this.look();
+    this.requestFrame();
   }
 
   setViewpoint(viewpoint: string): void {
     this.stage.viewport.setViewpoint(viewpoint);
-    this.#steer();
+    this.#onViewMoved();
   }
 
   follow(isFollowing: boolean): void {
     this.isFollowing.value = isFollowing;
-    this.look();
+    this.requestFrame();
   }
 
-  /** Shows the viewport as it is now, and asks for a frame to match. Only the latest of many such is sent. */
-  look(): void {
+  /**
+   * Redraws the last frame for the current viewport, and asks the worker for a new one. Requests that are made while
+   * one is in flight are coalesced into one.
+   */
+  requestFrame(): void {
     void this.stage.redraw();
     if (!this.about.peek()) return;
-    if (this.#looking !== "no") {
-      this.#looking = "again";
+    if (this.#requestingFrame !== "no") {
+      this.#requestingFrame = "again";
       return;
     }
-    this.#looking = "yes";
-    // By the time that it is sent, the calls of this turn have all had their say.
-    this.ask((runner) => runner.look(this.currentLook()))
+    this.#requestingFrame = "yes";
+    // The request is built only as it is sent, so it includes every change made in this turn of the event loop.
+    this.call((runner) => runner.requestFrame(this.currentFrameRequest()))
       .catch(() => undefined)
       .finally(() => {
-        const isAgain = this.#looking === "again";
-        this.#looking = "no";
-        if (isAgain) this.look();
+        const isAgain = this.#requestingFrame === "again";
+        this.#requestingFrame = "no";
+        if (isAgain) this.requestFrame();
       });
   }
 
-  /** Out of sight, as in a hidden tab, the runner is left waiting for its frame to be shown. */
-  setInSight(isInSight: boolean): void {
-    if (isInSight) this.#absence?.resolve();
-    this.#absence = isInSight ? undefined : (this.#absence ?? Promise.withResolvers());
+  /** Suspends playback while the player is off the screen, by leaving the runner's update unacknowledged. */
+  setVisible(isVisible: boolean): void {
+    if (isVisible) this.#untilVisible?.resolve();
+    this.#untilVisible = isVisible ? undefined : (this.#untilVisible ?? Promise.withResolvers());
   }
 
-  currentLook(): Look {
-    return { sight: this.stage.viewport.sight(), showsStamp: this.showsStamp, isFollowing: this.isFollowing.peek() };
+  currentFrameRequest(): FrameRequest {
+    return {
+      viewState: this.stage.viewport.viewState(),
+      showsStamp: this.showsStamp,
+      isFollowing: this.isFollowing.peek(),
+    };
   }
 
-  #steer(): void {
+  /** Handles a manual change of the view, which cancels following and any pending fit. */
+  #onViewMoved(): void {
     this.#fitsAt = undefined;
     this.isFollowing.value = false;
-    this.look();
+    this.requestFrame();
   }
 
-  #take(update: Update): Promise<void> {
+  /** Applies an update from the runner. The promise resolves once it is on the screen. */
+  #applyUpdate(update: Update): Promise<void> {
     batch(() => {
-      this.#takeReport(update);
-      this.journey.value = update.journey;
+      this.#applyReport(update);
+      this.progress.value = update.progress;
     });
     if (update.figures && update.figures.summary.generation === this.#fitsAt) {
       this.#fitsAt = undefined;
@@ -248,7 +265,7 @@ export class Player {
     return this.stage.redraw();
   }
 
-  #takeReport({ about, figures }: Partial<Report>): void {
+  #applyReport({ about, figures }: Partial<Report>): void {
     if (about) this.stage.viewport.setHexagons(about.hasHexagons);
     this.about.value = about ?? this.about.peek();
     this.figures.value = figures ?? this.figures.peek();

@@ -1,4 +1,4 @@
-// What the user has told their system.
+// The user's system preferences for dark mode and reduced motion.
 
 import { signal } from "@preact/signals";
 
@@ -6,4 +6,4 @@ const darkness = matchMedia("(prefers-color-scheme: dark)");
 export const prefersDark = signal(darkness.matches);
 darkness.addEventListener("change", () => (prefersDark.value = darkness.matches));
 
-export const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+export const prefersReducedMotion = () => matchMedia("(prefers-reduced-motion: reduce)").matches;

@@ -1,15 +1,16 @@
-// The canvas. It puts the latest frame where the page's own viewport says, so that it moves at once.
+// The canvas. It moves and scales the latest frame to match the page's viewport, so that panning and zooming never wait
+// for the worker.
 
 import { signal } from "@preact/signals";
 import { Viewport } from "../../engine/pkg/life_web";
 import type { Update } from "../engine/messages";
 import type { Rgb } from "../engine/types";
 
-/** Right and down from the corner of the canvas, in pixels of the device. */
+/** A position from the top-left corner of the canvas, in device pixels. */
 export type Point = [x: number, y: number];
 export type Frame = NonNullable<Update["frame"]>;
 
-/** In pixels of the page. Lines would hide narrower cells. */
+/** The narrowest cell that gets grid lines, in CSS pixels. Lines would hide narrower ones. */
 const LEAST_CELL_FOR_LINES = 6;
 
 export const cssColour = ([red, green, blue]: Rgb) => `rgb(${red} ${green} ${blue})`;
@@ -17,18 +18,22 @@ export const cssColour = ([red, green, blue]: Rgb) => `rgb(${red} ${green} ${blu
 export class Stage {
   readonly canvas = document.createElement("canvas");
   readonly viewport = new Viewport();
-  /** The middle and the scale, as a link has them. */
+  /** The centre and the scale, as a link's `view` spells them. */
   readonly viewpoint = signal(this.viewport.viewpoint());
-  /** It resolves once the canvas has a size. */
+  /** A promise that resolves once the canvas has a size. */
   readonly sized: Promise<void>;
-  /** The pixels of the device across the smallest dot. */
+  /** The width of the smallest dot in device pixels: the device pixel ratio, rounded. */
   grain = 1;
-  /** Draws over the cells. */
+  /** A callback that draws on top of the cells. */
   overlay?: (context: CanvasRenderingContext2D) => void;
   #frame?: Frame;
+  /** The redraw that is scheduled for the next animation frame, if any. */
   #drawing?: Promise<void>;
 
-  /** `margins` gives what controls cover of a canvas of some size: at each side, and at the top and the bottom. */
+  /**
+   * Creates the canvas and tracks its size. `margins` returns how much of a canvas of some size is covered by controls,
+   * in CSS pixels: at each side, and at the top and the bottom.
+   */
   constructor(margins: (width: number, height: number) => Point, onResize: () => void) {
     this.sized = new Promise((resolve) => {
       const observer = new ResizeObserver(([entry]) => {
@@ -51,7 +56,7 @@ export class Stage {
     return [this.canvas.width / 2, this.canvas.height / 2];
   }
 
-  /** Without the ring that shows where the tab key has come. */
+  /** Focuses the canvas without showing the keyboard's focus ring. */
   focus(): void {
     this.canvas.focus({ focusVisible: false });
   }
@@ -66,7 +71,7 @@ export class Stage {
     this.#frame = frame;
   }
 
-  /** It resolves when that is done, which is never while the tab is hidden. */
+  /** Schedules a redraw. The promise resolves when it is done, which does not happen while the tab is hidden. */
   redraw(): Promise<void> {
     this.viewpoint.value = this.viewport.viewpoint();
     return (this.#drawing ??= new Promise((resolve) => {
@@ -109,10 +114,13 @@ export class Stage {
 
 const HAS_DEVICE_BOX = "devicePixelContentBoxSize" in ResizeObserverEntry.prototype;
 
-/** Only the browser knows how it rounds. Safari does not tell, and a browser that mimics a phone tells its own. */
+/**
+ * Returns the size of the canvas in device pixels. The browser's figure is best, since only it knows how it rounds. But
+ * Safari gives none, and a browser that emulates a phone gives that of the real screen, so those get an estimate.
+ */
 function devicePixelsOf({ contentRect, devicePixelContentBoxSize }: ResizeObserverEntry): Point {
   const [width, height] = [contentRect.width * devicePixelRatio, contentRect.height * devicePixelRatio];
-  const told = HAS_DEVICE_BOX ? devicePixelContentBoxSize[0] : undefined;
-  const isTrue = told && Math.abs(told.inlineSize - width) <= 1;
-  return isTrue ? [told.inlineSize, told.blockSize] : [Math.round(width), Math.round(height)];
+  const reported = HAS_DEVICE_BOX ? devicePixelContentBoxSize[0] : undefined;
+  const isPlausible = reported && Math.abs(reported.inlineSize - width) <= 1;
+  return isPlausible ? [reported.inlineSize, reported.blockSize] : [Math.round(width), Math.round(height)];
 }

@@ -1,7 +1,7 @@
-// The answers of `identify` and `census`.
+// Displays the results of `identify` and `census`.
 
 import type { Census, Counted, Identity, Kind } from "../../engine/types";
-import { brief, grouped, sizeOf } from "../../player/spelling";
+import { abbreviate, withCommas, sizeOf } from "../../player/format";
 import { Facts } from "../ui/controls";
 
 const KINDS: Record<Kind, string> = {
@@ -14,21 +14,22 @@ const KINDS: Record<Kind, string> = {
   settles: "It settles",
   unknown: "No answer yet",
 };
-/** The ash of a large soup has hundreds of kinds. */
+/** The most kinds of object that a census lists. The ash of a large soup has hundreds. */
 const MOST_ROWS = 200;
 
 const nameOf = ({ name, apgcode }: Counted) => name ?? apgcode;
-const ifAny = (number: string | null) => number && grouped(number);
+const ifAny = (number: string | null) => number && withCommas(number);
 
+/** The heading of a result: what kind of pattern it is, and how far that was checked if it is not proved. */
 function Verdict({ kind, start, checked_to: checkedTo }: Identity | Census) {
   const evidence = kind === "unknown" ? "Looked as far as generation" : "Not proved: on evidence up to generation";
   return (
     <>
       <h3>{KINDS[kind]}</h3>
-      {start !== "0" && <p class="note">Asked at generation {brief(start)}.</p>}
+      {start !== "0" && <p class="note">Asked at generation {abbreviate(start)}.</p>}
       {checkedTo && (
         <p class="note">
-          {evidence} {brief(checkedTo)}.
+          {evidence} {abbreviate(checkedTo)}.
         </p>
       )}
     </>
@@ -47,11 +48,11 @@ export function IdentityResult({ identity }: { identity: Identity }) {
           ["Since generation", identity.since !== identity.start && ifAny(identity.since)],
           ["Period", ifAny(period)],
           ["Speed", identity.speed],
-          ["Emits", emitted && `${emitted} every ${grouped(period ?? population_period ?? 1)} generations`],
+          ["Emits", emitted && `${emitted} every ${withCommas(period ?? population_period ?? 1)} generations`],
           ["Mod", ifAny(identity.mod)],
           ["Heat", identity.heat?.toFixed(2)],
           ["Volatility", identity.volatility?.toFixed(2)],
-          ["Cells", least && most && [...new Set([least, most])].map(grouped).join(" to ")],
+          ["Cells", least && most && [...new Set([least, most])].map(withCommas).join(" to ")],
           ["Size", identity.bounding_box && sizeOf(identity.bounding_box)],
           ["Symmetry", identity.symmetry],
           ["Apgcode", identity.apgcode],
@@ -75,8 +76,8 @@ export function CensusResult({ census }: { census: Census }) {
           ["Lifespan", ifAny(census.lifespan)],
           ["Final cells", ifAny(census.population)],
           ["Escaping", escapes.join(", ")],
-          ["Ash as of", partial && `generation ${grouped(partial.generation)}`],
-          ["Active cells", partial && grouped(partial.active_population)],
+          ["Ash as of", partial && `generation ${withCommas(partial.generation)}`],
+          ["Active cells", partial && withCommas(partial.active_population)],
         ]}
       />
       {objects.length > 0 && (
@@ -91,13 +92,13 @@ export function CensusResult({ census }: { census: Census }) {
             {objects.slice(0, MOST_ROWS).map((object) => (
               <tr key={object.apgcode}>
                 <td title={object.apgcode}>{nameOf(object)}</td>
-                <td>{grouped(object.count)}</td>
+                <td>{withCommas(object.count)}</td>
               </tr>
             ))}
           </tbody>
         </table>
       )}
-      {objects.length > MOST_ROWS && <p class="note">And {grouped(objects.length - MOST_ROWS)} rarer kinds.</p>}
+      {objects.length > MOST_ROWS && <p class="note">And {withCommas(objects.length - MOST_ROWS)} rarer kinds.</p>}
     </>
   );
 }

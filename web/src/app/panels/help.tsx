@@ -1,4 +1,6 @@
-import { groups, spellKey } from "../commands";
+// The Help panel, which lists the gestures and the shortcuts.
+
+import { groups, formatKey } from "../commands";
 import { Section } from "../ui/controls";
 
 type Row = [what: string, how: string[]];
@@ -25,7 +27,7 @@ export function Help() {
     <Sheet
       key={title}
       title={title}
-      rows={commands.map(({ label, keys = [] }) => [label, keys.slice(0, 2).map(spellKey)])}
+      rows={commands.map(({ label, keys = [] }) => [label, keys.slice(0, 2).map(formatKey)])}
     />
   ));
   return (

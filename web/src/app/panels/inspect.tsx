@@ -1,28 +1,29 @@
-// The exact figures, and what the pattern is and becomes.
+// The Inspect panel: exact figures, identify and census, and the pattern's comments.
 
 import { useSignal } from "@preact/signals";
 import { ListOrdered, ScanSearch } from "lucide-preact";
 import type { VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import type { Census, Identity } from "../../engine/types";
-import { brief, duration, grouped, sizeOf } from "../../player/spelling";
-import { runJob } from "../thread";
-import { Button, Facts, Section, useAttempt, Waiting } from "../ui/controls";
+import { abbreviate, duration, withCommas, sizeOf } from "../../player/format";
+import { runInWorker } from "../workers";
+import { Button, Facts, Section, useAsyncAction, ActionStatus } from "../ui/controls";
 import { Curve } from "../ui/curve";
 import { copyOf, player, openings } from "../work";
 import { CensusResult, IdentityResult } from "./findings";
 
-/** As on the command line. */
+/** The time limit of a first analysis, which is the command line's default. */
 const FIRST_SECONDS = 10;
-const LONGER = 6;
-/** A file can have megabytes of comments, which would hold the page up. */
+/** The factor by which each retry lengthens the time limit. */
+const RETRY_FACTOR = 6;
+/** The most characters of comments that are shown. A file can have megabytes, which would freeze the page. */
 const MOST_CHARACTERS = 20_000;
 
 export function Inspect() {
   const comments = player.about.value?.comments.join("\n").trim();
   return (
     <>
-      <Questions />
+      <Analysis />
       <Figures />
       {comments && (
         <Section title="Comments">
@@ -35,43 +36,48 @@ export function Inspect() {
   );
 }
 
-function Questions() {
-  const attempt = useAttempt();
+function Analysis() {
+  const action = useAsyncAction();
   const answer = useSignal<{ result: VNode; retry?: () => void } | undefined>(undefined);
   const limit = useSignal(FIRST_SECONDS);
-  // An answer is about the pattern that was asked of.
+  // A result describes the pattern as it was, so opening or editing discards it.
   useEffect(() => {
-    attempt.stop();
+    action.stop();
     answer.value = undefined;
   }, [openings.value, player.changes.value]);
 
-  function ask(question: "identify" | "census", seconds = FIRST_SECONDS): void {
+  function analyse(analysis: "identify" | "census", seconds = FIRST_SECONDS): void {
     answer.value = undefined;
     limit.value = seconds;
-    attempt.start(async (stop) => {
+    action.start(async (stop) => {
       const copy = await copyOf("now");
-      const found = await runJob<Identity | Census>((services) => services[question](copy, seconds), stop);
+      const found = await runInWorker<Identity | Census>((services) => services[analysis](copy, seconds), stop);
       const result = "lifespan" in found ? <CensusResult census={found} /> : <IdentityResult identity={found} />;
-      answer.value = { result, retry: found.kind === "unknown" ? () => ask(question, seconds * LONGER) : undefined };
+      answer.value = {
+        result,
+        retry: found.kind === "unknown" ? () => analyse(analysis, seconds * RETRY_FACTOR) : undefined,
+      };
     });
   }
 
   return (
     <>
       <div class="row">
-        <Button icon={ScanSearch} isPrimary onClick={() => ask("identify")}>
+        <Button icon={ScanSearch} isPrimary onClick={() => analyse("identify")}>
           Identify
         </Button>
-        <Button icon={ListOrdered} onClick={() => ask("census")}>
+        <Button icon={ListOrdered} onClick={() => analyse("census")}>
           Take a census
         </Button>
       </div>
-      <Waiting attempt={attempt}>Looking for up to {limit.value} s…</Waiting>
+      <ActionStatus action={action}>Looking for up to {limit.value} s…</ActionStatus>
       <div role="status" data-figure="answer">
         {answer.value && (
           <div class="answer">
             {answer.value.result}
-            {answer.value.retry && <Button onClick={answer.value.retry}>Look for {limit.value * LONGER} s</Button>}
+            {answer.value.retry && (
+              <Button onClick={answer.value.retry}>Look for {limit.value * RETRY_FACTOR} s</Button>
+            )}
           </div>
         )}
       </div>
@@ -84,20 +90,20 @@ function Figures() {
   if (!figures) return null;
   const { summary, populations, populationsSince, stepMilliseconds, fate } = figures;
   const box = summary.bounding_box;
-  const states = Object.entries(summary.states ?? {}).map(([state, count]) => `${state}:\u00a0${grouped(count)}`);
-  const spelt = (population: number) => brief(BigInt(population).toString());
+  const states = Object.entries(summary.states ?? {}).map(([state, count]) => `${state}:\u00a0${withCommas(count)}`);
+  const format = (population: number) => abbreviate(BigInt(population).toString());
   return (
     <>
       <Section title="Now">
         <Facts
           rows={[
-            ["Generation", grouped(summary.generation)],
-            ["Population", grouped(summary.population)],
+            ["Generation", withCommas(summary.generation)],
+            ["Population", withCommas(summary.population)],
             ["By state", states.join("\u2003")],
             ["Background", summary.background && `${summary.background}; the cells shown differ from it`],
             ["Box", box ? sizeOf(box) : "none"],
-            ["From", box && `(${grouped(box.x_min)}, ${grouped(box.y_min)})`],
-            ["To", box && `(${grouped(box.x_max)}, ${grouped(box.y_max)})`],
+            ["From", box && `(${withCommas(box.x_min)}, ${withCommas(box.y_min)})`],
+            ["To", box && `(${withCommas(box.x_max)}, ${withCommas(box.y_max)})`],
             ["Last step", stepMilliseconds !== null && duration(stepMilliseconds)],
             ["Fate", fate ?? "not seen to repeat"],
           ]}
@@ -108,8 +114,8 @@ function Figures() {
           <>
             <Curve class="large" populations={populations} />
             <p class="note">
-              From {spelt(Math.min(...populations))} to {spelt(Math.max(...populations))} since generation{" "}
-              {brief(populationsSince ?? "0")}
+              From {format(Math.min(...populations))} to {format(Math.max(...populations))} since generation{" "}
+              {abbreviate(populationsSince ?? "0")}
             </p>
           </>
         ) : (

@@ -1,35 +1,35 @@
-// Ways to a pattern: a file, text, the gallery and earlier work.
+// The Patterns panel, which opens a file, typed text, a built-in or recent work.
 
 import { useSignal } from "@preact/signals";
 import { FilePlus, FolderOpen, Stamp, Trash2 } from "lucide-preact";
 import { useEffect } from "preact/hooks";
-import { forgetWork, type Label, listWork } from "../../engine/shelf";
+import { deleteWork, type WorkLabel, listWork } from "../../engine/store";
 import type { Builtin, Source } from "../../engine/types";
 import { IconButton } from "../../player/icon-button";
-import { brief } from "../../player/spelling";
-import { bring, bringText, choice, pickFiles } from "../bring";
-import { reported } from "../notices";
-import { makeRoom } from "../screen";
+import { abbreviate } from "../../player/format";
+import { importPattern, importText, lastFile, pickFiles } from "../import";
+import { reportErrors } from "../notices";
+import { closePanelIfNarrow } from "../screen";
 import { isDark } from "../settings";
-import { runJob } from "../thread";
+import { runInWorker } from "../workers";
 import { chooseTool } from "../tools";
-import { Button, Form, Problem, Section, useAttempt, VERBATIM } from "../ui/controls";
-import { holdBuiltin } from "../ui/tool-options";
-import { openBlank, openKept, player, workId } from "../work";
+import { Button, Form, ActionError, Section, useAsyncAction, VERBATIM } from "../ui/controls";
+import { stampBuiltin } from "../ui/tool-options";
+import { openBlank, openSaved, player, workId } from "../work";
 
-/** In pixels of the page, as the style sheet has it. */
+/** The width and height of a thumbnail in CSS pixels, which must match the style sheet. */
 const THUMBNAIL = [136, 84] as const;
 
 export function Patterns() {
-  const typed = useAttempt();
+  const typed = useAsyncAction();
   const openTyped = async (fields: (name: string) => string) => {
-    await bringText(fields("text"));
-    makeRoom();
+    await importText(fields("text"));
+    closePanelIfNarrow();
   };
   const startBlank = async () => {
     await openBlank();
     chooseTool("draw");
-    makeRoom();
+    closePanelIfNarrow();
     player.stage.focus();
   };
   return (
@@ -38,13 +38,13 @@ export function Patterns() {
         <Button icon={FolderOpen} isPrimary onClick={() => pickFiles()}>
           Open a file
         </Button>
-        <Button icon={FilePlus} onClick={() => reported("Could not start afresh", startBlank)}>
+        <Button icon={FilePlus} onClick={() => reportErrors("Could not start afresh", startBlank)}>
           New
         </Button>
       </div>
       <details>
         <summary>Paste or type a pattern</summary>
-        <Form attempt={typed} submit={openTyped}>
+        <Form action={typed} submit={openTyped}>
           <textarea
             name="text"
             rows={4}
@@ -52,9 +52,9 @@ export function Patterns() {
             placeholder={"RLE, a code such as xq4_153,\nor random:256x256"}
             required
             {...VERBATIM}
-            {...typed.marks}
+            {...typed.fieldAttributes}
           />
-          <Problem attempt={typed} />
+          <ActionError action={typed} />
           <Button>Open</Button>
         </Form>
       </details>
@@ -65,19 +65,20 @@ export function Patterns() {
   );
 }
 
+/** Offers other ways to open the last file: another pattern of an archive, or another scale for a picture. */
 function LastFile() {
-  const attempt = useAttempt();
-  if (!choice.value) return null;
-  const { source, members } = choice.value;
-  const reopen = (changes: Partial<Source>) => bring({ ...source, ...changes });
+  const action = useAsyncAction();
+  if (!lastFile.value) return null;
+  const { source, members } = lastFile.value;
+  const reopen = (changes: Partial<Source>) => importPattern({ ...source, ...changes });
   const scale = (fields: (name: string) => string) =>
     reopen({ dithers: fields("dithers") !== "", longestSide: Number(fields("side")) || undefined });
   return (
     <Section title={source.fileName ?? "The file"}>
       {members ? (
-        <Members members={members} open={(member) => attempt.start(() => reopen({ member }))} />
+        <Members members={members} open={(member) => action.start(() => reopen({ member }))} />
       ) : (
-        <Form class="row" attempt={attempt} submit={scale}>
+        <Form class="row" action={action} submit={scale}>
           <label class="field">
             Longest side
             <input
@@ -96,13 +97,13 @@ function LastFile() {
           <Button>Apply</Button>
         </Form>
       )}
-      <Problem attempt={attempt} />
+      <ActionError action={action} />
     </Section>
   );
 }
 
 function Members({ members, open }: { members: string[]; open: (member: string) => void }) {
-  /** An archive may have thousands. */
+  /** The most entries that are listed. An archive may have thousands. */
   const MOST_SHOWN = 50;
   const search = useSignal("");
   const matches = members.filter((member) => member.toLowerCase().includes(search.value.toLowerCase()));
@@ -130,26 +131,29 @@ function Members({ members, open }: { members: string[]; open: (member: string) 
 }
 
 function Recent() {
-  const labels = useSignal<Label[]>([]);
+  const labels = useSignal<WorkLabel[]>([]);
   const load = async () => {
     const all = await listWork().catch(() => []);
     labels.value = all.filter(({ id, isOwn }) => isOwn && id !== workId.value);
   };
   useEffect(() => void load(), [workId.value]);
   if (labels.value.length === 0) return null;
-  const item = ({ id, name, rule, generation, population, keptAt }: Label) => (
+  const item = ({ id, name, rule, generation, population, keptAt }: WorkLabel) => (
     <li key={id}>
-      <button type="button" onClick={() => void reported("Could not open that", () => openKept(id).then(makeRoom))}>
+      <button
+        type="button"
+        onClick={() => void reportErrors("Could not open that", () => openSaved(id).then(closePanelIfNarrow))}
+      >
         <span>{name?.slice(0, 200) ?? "Untitled"}</span>
         <small>
           {new Date(keptAt).toLocaleString([], { dateStyle: "medium", timeStyle: "short" })} · {rule} ·{" "}
-          {brief(population)} cells at generation {brief(generation)}
+          {abbreviate(population)} cells at generation {abbreviate(generation)}
         </small>
       </button>
       <IconButton
         icon={Trash2}
         label="Forget"
-        onClick={() => void reported("Could not forget that", () => forgetWork(id).then(load))}
+        onClick={() => void reportErrors("Could not forget that", () => deleteWork(id).then(load))}
       />
     </li>
   );
@@ -162,17 +166,18 @@ function Recent() {
 }
 
 type Entry = Builtin & { picture: string };
+/** A cache of the rendered gallery, keyed by whether the theme is dark. */
 const galleries = new Map<boolean, Promise<Entry[]>>();
 
 async function drawGallery(isDark: boolean): Promise<Entry[]> {
   const [width = 0, height = 0] = THUMBNAIL.map((side) => Math.round(side * devicePixelRatio));
-  const entries = await runJob((services) => services.gallery(width, height, isDark));
+  const entries = await runInWorker((services) => services.gallery(width, height, isDark));
   return entries.map(({ thumbnail, ...builtin }) => ({ ...builtin, picture: URL.createObjectURL(thumbnail) }));
 }
 
 function Gallery() {
   const [entries, search] = [useSignal<Entry[] | undefined>(undefined), useSignal("")];
-  const loading = useAttempt();
+  const loading = useAsyncAction();
   useEffect(() => {
     const drawn = galleries.get(isDark.value) ?? drawGallery(isDark.value);
     galleries.set(isDark.value, drawn);
@@ -192,7 +197,7 @@ function Gallery() {
         onInput={(event) => (search.value = event.currentTarget.value)}
         {...VERBATIM}
       />
-      <Problem attempt={loading} />
+      <ActionError action={loading} />
       <ul class="gallery">
         {matches?.map((entry) => (
           <Card key={entry.name} {...entry} />
@@ -213,8 +218,8 @@ function Card({ name, title, description, picture }: Entry) {
         type="button"
         title={description ?? undefined}
         onClick={() => {
-          makeRoom();
-          void reported("Could not open that", () => bring({ kind: "text", content: name }, false));
+          closePanelIfNarrow();
+          void reportErrors("Could not open that", () => importPattern({ kind: "text", content: name }, false));
         }}
       >
         <img src={picture} alt="" />
@@ -224,8 +229,8 @@ function Card({ name, title, description, picture }: Entry) {
         icon={Stamp}
         label={`Stamp ${title ?? name}`}
         onClick={() => {
-          makeRoom();
-          void holdBuiltin(name);
+          closePanelIfNarrow();
+          void stampBuiltin(name);
         }}
       />
     </li>

@@ -1,4 +1,4 @@
-/** Rules to start from, by names that the library knows. */
+/** The rule presets, by family. Each has a label, and the library's name for the rule if that differs. */
 export const PRESETS: Record<string, [label: string, name?: string][]> = {
   "Like Life": [
     ["Life"],

@@ -1,18 +1,18 @@
-// The rule and the edges.
+// The Rule panel: the rule, the grid's edges, presets and rule files.
 
 import { signal, useSignal } from "@preact/signals";
 import { FolderOpen, Trash2 } from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import { parseCount } from "../../../engine/pkg/life_web";
 import { IconButton } from "../../player/icon-button";
-import { forgetRule, pickFiles } from "../bring";
-import { reported } from "../notices";
-import { runJob } from "../thread";
-import { Button, Form, Problem, Section, useAttempt, VERBATIM } from "../ui/controls";
+import { removeRuleFile, pickFiles } from "../import";
+import { reportErrors } from "../notices";
+import { runInWorker } from "../workers";
+import { Button, Form, ActionError, Section, useAsyncAction, VERBATIM } from "../ui/controls";
 import { player, ruleFiles } from "../work";
 import { PRESETS } from "./presets";
 
-/** By the letter that follows a rule's colon. */
+/** The label of each topology, keyed by the letter that follows the colon in a rule string. */
 const EDGES = {
   "": "None: an endless plane",
   P: "Dead beyond the edges",
@@ -24,19 +24,19 @@ const EDGES = {
 };
 const USUAL_SIDE = "128";
 
-/** Of each preset, as the library displays it. */
+/** The canonical spelling of each preset, by name, for telling which one is the current rule. */
 const spellings = signal<Map<string, string>>();
 
 const setRule = (rule: string) => player.edit({ do: "setRule", rule });
 
 export function Rule() {
-  const attempt = useAttempt();
+  const action = useAsyncAction();
   const { rule = "", grid = null } = player.about.value ?? {};
   const typed = useSignal(rule);
   useEffect(() => void (typed.value = rule), [rule]);
   return (
     <>
-      <Form attempt={attempt} submit={(fields) => setRule(fields("rule"))}>
+      <Form action={action} submit={(fields) => setRule(fields("rule"))}>
         <div class="row">
           <label class="field">
             Rule
@@ -47,12 +47,12 @@ export function Rule() {
               onInput={(event) => (typed.value = event.currentTarget.value)}
               required
               {...VERBATIM}
-              {...attempt.marks}
+              {...action.fieldAttributes}
             />
           </label>
           <Button isPrimary>Apply</Button>
         </div>
-        <Problem attempt={attempt} />
+        <ActionError action={action} />
         <p class="note">
           A name, or a rule such as B36/S23, B2-a/S12, B2/S34H, 345/2/4 or R5,C0,M1,S34..58,B34..45,NM.
         </p>
@@ -65,7 +65,7 @@ export function Rule() {
 }
 
 function Edges({ rule, grid }: { rule: string; grid: string }) {
-  const attempt = useAttempt();
+  const action = useAsyncAction();
   const letter = useSignal(grid.charAt(0));
   // A side may have a twist or a shift after its length.
   const [width = USUAL_SIDE, height = width] = grid ? grid.slice(1).split(",") : [];
@@ -82,12 +82,12 @@ function Edges({ rule, grid }: { rule: string; grid: string }) {
   const side = (name: string, label: string, value: string) => (
     <label class="field">
       {label}
-      <input name={name} inputMode="numeric" defaultValue={value} required {...VERBATIM} {...attempt.marks} />
+      <input name={name} inputMode="numeric" defaultValue={value} required {...VERBATIM} {...action.fieldAttributes} />
     </label>
   );
   return (
     <Section title="Edges">
-      <Form attempt={attempt} submit={apply}>
+      <Form action={action} submit={apply}>
         <select
           aria-label="Edges"
           value={letter.value}
@@ -106,7 +106,7 @@ function Edges({ rule, grid }: { rule: string; grid: string }) {
             <Button>Set edges</Button>
           </div>
         )}
-        <Problem attempt={attempt} />
+        <ActionError action={action} />
       </Form>
     </Section>
   );
@@ -116,8 +116,8 @@ function Presets({ rule }: { rule: string }) {
   useEffect(() => {
     if (spellings.value) return;
     const names = Object.values(PRESETS).flatMap((presets) => presets.map(([label, name = label]) => name));
-    void reported("Could not read the presets", async () => {
-      const spelt = await runJob((services) => services.spellRules(names));
+    void reportErrors("Could not read the presets", async () => {
+      const spelt = await runInWorker((services) => services.canonicalRules(names));
       spellings.value = new Map(names.map((name, at) => [name, spelt[at] ?? name]));
     });
   }, []);
@@ -130,7 +130,7 @@ function Presets({ rule }: { rule: string }) {
             type="button"
             title={spellings.value?.get(name)}
             aria-pressed={spellings.value?.get(name) === rule}
-            onClick={() => void reported(`Could not use ${label}`, () => setRule(name))}
+            onClick={() => void reportErrors(`Could not use ${label}`, () => setRule(name))}
           >
             {label}
           </button>
@@ -145,14 +145,14 @@ function RuleFiles() {
     <li key={name}>
       <button
         type="button"
-        onClick={() => void reported(`Could not use ${name}`, () => setRule(name.replace(/\.\w+$/, "")))}
+        onClick={() => void reportErrors(`Could not use ${name}`, () => setRule(name.replace(/\.\w+$/, "")))}
       >
         {name}
       </button>
       <IconButton
         icon={Trash2}
         label="Forget"
-        onClick={() => void reported("Could not forget that", () => forgetRule(name))}
+        onClick={() => void reportErrors("Could not forget that", () => removeRuleFile(name))}
       />
     </li>
   );

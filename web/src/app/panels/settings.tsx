@@ -1,15 +1,17 @@
+// The Settings panel.
+
 import { change, settings } from "../settings";
-import { Choice, Problem, Section, useAttempt } from "../ui/controls";
+import { Choice, ActionError, Section, useAsyncAction } from "../ui/controls";
 import { player } from "../work";
 
-/** In mebibytes. WebAssembly has addresses for no more. */
+/** The memory limits on offer, in MiB. WebAssembly's address space has no room for a higher one. */
 const MEMORY_LIMITS = [8, 64, 256, 512, 1024, 2048];
 
 export function Settings() {
   const { theme, colour, hasLines, mebibytes } = settings.value;
-  const attempt = useAttempt();
+  const action = useAsyncAction();
   const limitMemory = async (mebibytes: number) => {
-    await player.ask((runner) => runner.setMemory(mebibytes * 2 ** 20));
+    await player.call((runner) => runner.setMemory(mebibytes * 2 ** 20));
     change({ mebibytes });
   };
   return (
@@ -51,7 +53,7 @@ export function Settings() {
         <select
           aria-label="Memory limit"
           value={mebibytes}
-          onChange={({ currentTarget }) => attempt.start(() => limitMemory(Number(currentTarget.value)))}
+          onChange={({ currentTarget }) => action.start(() => limitMemory(Number(currentTarget.value)))}
         >
           {MEMORY_LIMITS.map((limit) => (
             <option key={limit} value={limit}>
@@ -59,7 +61,7 @@ export function Settings() {
             </option>
           ))}
         </select>
-        <Problem attempt={attempt} />
+        <ActionError action={action} />
         <p class="note">
           A run that needs more stops at an exact generation. After a change, earlier edits can no longer be undone.
         </p>

@@ -1,13 +1,13 @@
-// Links, files and embedding.
+// The Share panel: links, downloads and embedding.
 
 import { useSignal } from "@preact/signals";
 import { Code, Copy, Download, Link } from "lucide-preact";
-import type { Output } from "../../engine/jobs";
+import type { Output } from "../../engine/tasks";
 import { makeLink, pageAddress } from "../link";
 import { notify } from "../notices";
 import { isDark } from "../settings";
-import { copyCells, save, textOf, toClipboard } from "../take";
-import { Button, Form, Section, useAttempt, Waiting } from "../ui/controls";
+import { copyCells, download, textOf, toClipboard } from "../export";
+import { Button, Form, Section, useAsyncAction, ActionStatus } from "../ui/controls";
 
 export function Share() {
   return (
@@ -28,6 +28,7 @@ export function Share() {
   );
 }
 
+/** Returns the HTML that embeds the current generation in another page. */
 async function embedding(stop: AbortSignal): Promise<string> {
   const script = new URL("life-viewer.js", pageAddress());
   const text = (await textOf("now", stop)).replaceAll("&", "&amp;").replaceAll("<", "&lt;");
@@ -43,11 +44,11 @@ interface CopierProps {
   children: string;
 }
 
-/** It shows the text too, for a browser that keeps the clipboard to itself. */
+/** A button that makes some text and copies it. It shows the text too, in case the browser denies the clipboard. */
 function Copier({ icon, label, what, isPrimary, make, children }: CopierProps) {
-  /** Laying out more would hold the page up. */
+  /** The longest text that is shown. Laying out more would freeze the page. */
   const MOST_SHOWN = 20_000;
-  const attempt = useAttempt();
+  const action = useAsyncAction();
   const made = useSignal("");
   const copy = async (stop: AbortSignal) => {
     await toClipboard(make(stop).then((text) => (made.value = text)));
@@ -56,10 +57,10 @@ function Copier({ icon, label, what, isPrimary, make, children }: CopierProps) {
   return (
     <>
       <p class="note">{children}</p>
-      <Button icon={icon} isPrimary={isPrimary} onClick={() => attempt.start(copy)}>
+      <Button icon={icon} isPrimary={isPrimary} onClick={() => action.start(copy)}>
         {label}
       </Button>
-      <Waiting attempt={attempt}>Making the {what}…</Waiting>
+      <ActionStatus action={action}>Making the {what}…</ActionStatus>
       {made.value && made.value.length <= MOST_SHOWN && (
         <textarea
           readOnly
@@ -74,12 +75,12 @@ function Copier({ icon, label, what, isPrimary, make, children }: CopierProps) {
 }
 
 function Files() {
-  const attempt = useAttempt();
-  const saver = (output: Output) => () => attempt.start((stop) => save(output, stop));
+  const action = useAsyncAction();
+  const saver = (output: Output) => () => action.start((stop) => download(output, stop));
   return (
     <Section title="This generation">
       <div class="pairs">
-        <Button icon={Copy} onClick={() => attempt.start((stop) => copyCells("now", stop))}>
+        <Button icon={Copy} onClick={() => action.start((stop) => copyCells("now", stop))}>
           Copy RLE
         </Button>
         <Button icon={Download} onClick={saver({ format: "rle" })}>
@@ -92,20 +93,20 @@ function Files() {
           Save PNG
         </Button>
       </div>
-      <Waiting attempt={attempt}>Writing…</Waiting>
+      <ActionStatus action={action}>Writing…</ActionStatus>
     </Section>
   );
 }
 
 function Animation() {
-  const attempt = useAttempt();
+  const action = useAsyncAction();
   const saveGif = (fields: (name: string) => string, stop: AbortSignal) => {
     const frames = fields("frames") ? Number(fields("frames")) : undefined;
-    return save({ format: "gif", isDark: isDark.value, frames, generationsPerFrame: fields("step") }, stop);
+    return download({ format: "gif", isDark: isDark.value, frames, generationsPerFrame: fields("step") }, stop);
   };
   return (
     <Section title="Animation">
-      <Form attempt={attempt} submit={saveGif}>
+      <Form action={action} submit={saveGif}>
         <div class="pairs">
           <label class="field">
             Frames
@@ -113,12 +114,12 @@ function Animation() {
           </label>
           <label class="field">
             Generations a frame
-            <input name="step" defaultValue="1" required {...attempt.marks} />
+            <input name="step" defaultValue="1" required {...action.fieldAttributes} />
           </label>
         </div>
         <p class="note">With no number of frames, it loops one period.</p>
         <Button icon={Download}>Save GIF</Button>
-        <Waiting attempt={attempt}>Drawing…</Waiting>
+        <ActionStatus action={action}>Drawing…</ActionStatus>
       </Form>
     </Section>
   );

@@ -1,4 +1,4 @@
-// The screen:
+// The root component, which lays out the screen:
 //
 //   +------------------------------------+---------+---+
 //   | status          notice             |         | r |     On a narrow screen the tools lie under the status,
@@ -9,10 +9,10 @@
 //   +------------------------------------+---------+---+
 
 import { useEffect, useRef } from "preact/hooks";
-import { editing, looking, tools } from "../commands";
+import { editing, viewing, tools } from "../commands";
 import { isDropping, panel } from "../screen";
 import { tool } from "../tools";
-import { hasUnkeptEdits, player } from "../work";
+import { hasUnsavedEdits, player } from "../work";
 import { CommandButton } from "./controls";
 import { NoticeBar } from "./notice-bar";
 import { Panel, Rail } from "./rail";
@@ -22,7 +22,7 @@ import { Transport } from "./transport";
 
 export function App() {
   return (
-    <div class="app" data-panel={panel.value} data-tool={tool.value} data-kept={String(!hasUnkeptEdits.value)}>
+    <div class="app" data-panel={panel.value} data-tool={tool.value} data-kept={String(!hasUnsavedEdits.value)}>
       <main class="stage">
         <Canvas />
         <Status />
@@ -38,7 +38,7 @@ export function App() {
           <div class="corners">
             <Position />
             <div class="bar zoom" role="group" aria-label="View">
-              {[looking.zoomIn, looking.zoomOut, looking.fit, looking.follow].map((command) => (
+              {[viewing.zoomIn, viewing.zoomOut, viewing.fit, viewing.follow].map((command) => (
                 <CommandButton key={command.label} command={command} />
               ))}
             </div>

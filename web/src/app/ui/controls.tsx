@@ -1,4 +1,4 @@
-// The parts that bars and panels are made of.
+// The shared components that toolbars and panels are built from.
 
 import { type Signal, useSignal } from "@preact/signals";
 import { CircleAlert, type LucideIcon } from "lucide-preact";
@@ -7,7 +7,7 @@ import { useEffect, useId, useRef } from "preact/hooks";
 import { isAbort } from "../../engine/errors";
 import { IconButton } from "../../player/icon-button";
 import { Message } from "../../player/message";
-import { type Command, spellKey } from "../commands";
+import { type Command, formatKey } from "../commands";
 import { explain } from "../notices";
 
 export function CommandButton({ command, ...rest }: { command: Command; class?: string }) {
@@ -17,7 +17,7 @@ export function CommandButton({ command, ...rest }: { command: Command; class?: 
       {...rest}
       icon={command.icon}
       label={command.label}
-      shortcut={key && spellKey(key)}
+      shortcut={key && formatKey(key)}
       isDisabled={command.canRun && !command.canRun()}
       isPressed={command.isOn?.()}
       onClick={() => void command.run()}
@@ -28,7 +28,7 @@ export function CommandButton({ command, ...rest }: { command: Command; class?: 
 interface ButtonProps {
   icon?: LucideIcon;
   isPrimary?: boolean;
-  /** Without it, the button submits its form. */
+  /** The click handler. A button without one submits its form. */
   onClick?: () => unknown;
   children: ComponentChildren;
 }
@@ -51,24 +51,24 @@ export function Section({ title, children }: { title: string; children: Componen
   );
 }
 
-/** Work that a form starts, which may fail or be stopped. */
-export interface Attempt {
+/** The state of an asynchronous action that a form starts, which may fail or be cancelled. */
+export interface AsyncAction {
   error: Signal<string | undefined>;
   isBusy: Signal<boolean>;
-  /** For the field that the error is about. */
-  marks: { "aria-invalid": boolean; "aria-describedby": string };
+  /** The ARIA attributes to spread on the field that the error is about. */
+  fieldAttributes: { "aria-invalid": boolean; "aria-describedby": string };
   start: (work: (stop: AbortSignal) => unknown) => void;
   stop: () => void;
 }
 
-/** A new start ends the last one, and so does closing the form. */
-export function useAttempt(): Attempt {
+/** Returns a component's `AsyncAction`. Starting it again cancels the previous run, and so does unmounting. */
+export function useAsyncAction(): AsyncAction {
   const [error, isBusy] = [useSignal<string | undefined>(undefined), useSignal(false)];
   const current = useRef<AbortController | undefined>(undefined);
   const id = useId();
   const stop = () => current.current?.abort();
   useEffect(() => stop, []);
-  async function attempt(work: (stop: AbortSignal) => unknown): Promise<void> {
+  async function run(work: (stop: AbortSignal) => unknown): Promise<void> {
     stop();
     const own = (current.current = new AbortController());
     error.value = undefined;
@@ -80,51 +80,53 @@ export function useAttempt(): Attempt {
     }
     if (current.current === own) isBusy.value = false;
   }
-  const marks = { "aria-invalid": error.value !== undefined, "aria-describedby": id };
-  return { error, isBusy, marks, start: (work) => void attempt(work), stop };
+  const fieldAttributes = { "aria-invalid": error.value !== undefined, "aria-describedby": id };
+  return { error, isBusy, fieldAttributes, start: (work) => void run(work), stop };
 }
 
-export function Problem({ attempt }: { attempt: Attempt }) {
+/** Shows an action's error, if it has one. */
+export function ActionError({ action }: { action: AsyncAction }) {
   return (
-    <div id={attempt.marks["aria-describedby"]} role="alert">
-      {attempt.error.value && (
+    <div id={action.fieldAttributes["aria-describedby"]} role="alert">
+      {action.error.value && (
         <p class="problem">
           <CircleAlert size={16} aria-hidden />
-          <Message text={attempt.error.value} />
+          <Message text={action.error.value} />
         </p>
       )}
     </div>
   );
 }
 
-/** For a job that has a worker of its own. */
-export function Waiting({ attempt, children }: { attempt: Attempt; children: ComponentChildren }) {
-  if (!attempt.isBusy.value) return <Problem attempt={attempt} />;
+/** Shows a spinner and a Stop button while an action runs in a worker of its own, and any error afterwards. */
+export function ActionStatus({ action, children }: { action: AsyncAction; children: ComponentChildren }) {
+  if (!action.isBusy.value) return <ActionError action={action} />;
   return (
     <p class="waiting" role="status">
       <span class="spinner" />
       <span>{children}</span>
-      <Button onClick={attempt.stop}>Stop</Button>
+      <Button onClick={action.stop}>Stop</Button>
     </p>
   );
 }
 
 interface FormProps {
-  attempt: Attempt;
+  action: AsyncAction;
   submit: (fields: (name: string) => string, stop: AbortSignal) => unknown;
   class?: string;
   children: ComponentChildren;
 }
 
-export function Form({ attempt, submit, children, ...rest }: FormProps) {
+/** A form that runs `submit` as an action, with a function that gives each field's value. Typing clears the error. */
+export function Form({ action, submit, children, ...rest }: FormProps) {
   return (
     <form
       {...rest}
-      onInput={() => (attempt.error.value = undefined)}
+      onInput={() => (action.error.value = undefined)}
       onSubmit={(event) => {
         event.preventDefault();
         const fields = new FormData(event.currentTarget);
-        attempt.start((stop) => submit((name) => (fields.get(name) as string | null) ?? "", stop));
+        action.start((stop) => submit((name) => (fields.get(name) as string | null) ?? "", stop));
       }}
     >
       {children}
@@ -132,7 +134,7 @@ export function Form({ attempt, submit, children, ...rest }: FormProps) {
   );
 }
 
-/** For a field that holds no words. */
+/** The attributes that turn off autocorrection and the like, for a field that holds code instead of words. */
 export const VERBATIM = { autocomplete: "off", autocapitalize: "off", autocorrect: "off", spellcheck: false } as const;
 
 interface ChoiceProps<T> {
@@ -142,6 +144,7 @@ interface ChoiceProps<T> {
   onChange: (value: T) => void;
 }
 
+/** A group of radio buttons. */
 export function Choice<T>({ label, options, value, onChange }: ChoiceProps<T>) {
   const name = useId();
   return (
@@ -159,7 +162,7 @@ export function Choice<T>({ label, options, value, onChange }: ChoiceProps<T>) {
   );
 }
 
-/** Rows without a value are left out. */
+/** A list of labels and values. Rows without a value are left out, and long numbers may wrap after a comma. */
 export function Facts({ rows }: { rows: [label: string, value: string | null | undefined | false][] }) {
   const row = ([label, value]: (typeof rows)[number]) => (
     <div key={label}>

@@ -1,4 +1,4 @@
-/** The population over the last steps, from its least to its most. */
+/** A chart of the population over recent steps, scaled from its minimum to its maximum. */
 export function Curve({ populations, ...rest }: { populations: number[]; class?: string }) {
   const least = Math.min(...populations);
   const range = Math.max(...populations) - least;

@@ -4,6 +4,7 @@ import { Message } from "../../player/message";
 import { dismiss, notice } from "../notices";
 import { Button } from "./controls";
 
+/** Shows the current notice, if there is one. */
 export function NoticeBar() {
   const shown = notice.value;
   return (

@@ -1,4 +1,4 @@
-// The panels, and the buttons that open them.
+// The side panel, and the navigation rail whose buttons open it.
 
 import { X } from "lucide-preact";
 import type { FunctionComponent } from "preact";

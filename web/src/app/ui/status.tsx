@@ -1,6 +1,6 @@
-// What there is to read at a glance.
+// The status card with the pattern's main figures, and the readout of the cursor and the scale.
 
-import { brief, grouped, scaleOf, sizeOf } from "../../player/spelling";
+import { abbreviate, withCommas, scaleOf, sizeOf } from "../../player/format";
 import { togglePanel } from "../screen";
 import { cursor } from "../tools";
 import { player } from "../work";
@@ -24,21 +24,21 @@ export function Status() {
           <dt>
             Gen<span class="roomy">eration</span>
           </dt>
-          <dd data-figure="generation" title={grouped(generation)}>
-            {brief(generation)}
+          <dd data-figure="generation" title={withCommas(generation)}>
+            {abbreviate(generation)}
           </dd>
         </div>
         <div>
           <dt>
             Pop<span class="roomy">ulation</span>
           </dt>
-          <dd data-figure="population" title={grouped(population)}>
-            {brief(population)}
+          <dd data-figure="population" title={withCommas(population)}>
+            {abbreviate(population)}
           </dd>
         </div>
         <div class="roomy">
           <dt>Box</dt>
-          <dd>{box ? sizeOf(box, brief) : "none"}</dd>
+          <dd>{box ? sizeOf(box, abbreviate) : "none"}</dd>
         </div>
       </dl>
       <Curve class="roomy" populations={figures.populations} />
@@ -52,7 +52,7 @@ export function Status() {
 }
 
 export function Position() {
-  const cell = cursor.value?.map(brief).join(", ");
+  const cell = cursor.value?.map(abbreviate).join(", ");
   return (
     <p class="position">
       {cell && <span data-figure="cursor">({cell})</span>}

@@ -1,13 +1,13 @@
-// The bar that belongs to the tool in hand.
+// The options bar of the current tool.
 
 import { useMemo } from "preact/hooks";
 import { builtins } from "../../../engine/pkg/life_web";
 import type { Builtin } from "../../engine/types";
-import { brief } from "../../player/spelling";
+import { abbreviate } from "../../player/format";
 import { cssColour } from "../../player/stage";
 import { editing } from "../commands";
-import { reported } from "../notices";
-import { chosenState, drawState, fillPercent, hold, selection, stampName, tool } from "../tools";
+import { reportErrors } from "../notices";
+import { chosenState, drawState, fillPercent, setStamp, selection, stampName, tool } from "../tools";
 import { player } from "../work";
 import { CommandButton } from "./controls";
 
@@ -48,7 +48,7 @@ function Selection() {
   return (
     <div class="bar options" role="group" aria-label="Selection">
       <span class="hint" data-figure="selection">
-        {selection.value?.map(brief).join(" × ") ?? "Drag to select"}
+        {selection.value?.map(abbreviate).join(" × ") ?? "Drag to select"}
       </span>
       <CommandButton command={editing.selectAll} />
       <CommandButton command={editing.cut} />
@@ -74,8 +74,8 @@ function Selection() {
   );
 }
 
-export function holdBuiltin(name: string): Promise<boolean> {
-  return reported("Could not stamp that", () => hold(name));
+export function stampBuiltin(name: string): Promise<boolean> {
+  return reportErrors("Could not stamp that", () => setStamp(name));
 }
 
 function Stamp() {
@@ -86,7 +86,7 @@ function Stamp() {
       <select
         aria-label="Pattern to stamp"
         value={held}
-        onChange={(event) => void holdBuiltin(event.currentTarget.value)}
+        onChange={(event) => void stampBuiltin(event.currentTarget.value)}
       >
         {!choices.some(({ name }) => name === held) && <option value={held}>{held}</option>}
         {choices.map(({ name, title }) => (

@@ -1,19 +1,19 @@
-// Playing, the speed, and going to a generation.
+// The playback controls: play, step, speed, and going to a generation.
 
 import { useComputed, useSignal } from "@preact/signals";
 import { ArrowRightToLine, Pause, Play } from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import { describeSpeed } from "../../../engine/pkg/life_web";
-import { brief } from "../../player/spelling";
+import { abbreviate } from "../../player/format";
 import { running } from "../commands";
 import { player, stop } from "../work";
-import { Button, CommandButton, Form, Problem, useAttempt, VERBATIM } from "./controls";
+import { Button, CommandButton, Form, ActionError, useAsyncAction, VERBATIM } from "./controls";
 
-/** Shorter work would only make a bar flicker. */
+/** The delay before the progress bar appears. For shorter work it would only flicker. */
 const MILLISECONDS_UNTIL_PROGRESS = 400;
 
 export function Transport() {
-  const jump = useAttempt();
+  const jump = useAsyncAction();
   const isTyping = useSignal(false);
   const goTo = async (fields: (name: string) => string) => {
     await player.jump(fields("generation"));
@@ -26,7 +26,7 @@ export function Transport() {
     <>
       <Progress />
       <div class="floating">
-        <Problem attempt={jump} />
+        <ActionError action={jump} />
       </div>
       <div class="bar transport" role="group" aria-label="Run">
         <CommandButton command={running.reset} />
@@ -40,7 +40,7 @@ export function Transport() {
         </output>
         <CommandButton command={running.faster} class="slim" />
         <hr />
-        <Form class="go" attempt={jump} submit={goTo}>
+        <Form class="go" action={jump} submit={goTo}>
           <input
             id="generation"
             name="generation"
@@ -57,7 +57,7 @@ export function Transport() {
               jump.error.value = undefined;
             }}
             {...VERBATIM}
-            {...jump.marks}
+            {...jump.fieldAttributes}
           />
           <button type="submit" class="icon" aria-label="Go" data-tip="Go to this generation · G">
             <ArrowRightToLine size={18} aria-hidden />
@@ -68,10 +68,11 @@ export function Transport() {
   );
 }
 
+/** Shows a progress bar and a Stop button once a step, a jump or a call has gone on for a while. */
 function Progress() {
-  const journey = player.journey.value;
-  // A step that plays on from the last one is new work.
-  const work = journey?.target ?? (player.calls.value > 0 ? "calls" : undefined);
+  const progress = player.progress.value;
+  // Work is identified by its target, so that each step of playback restarts the delay.
+  const work = progress?.target ?? (player.calls.value > 0 ? "calls" : undefined);
   const longWork = useSignal<string | undefined>(undefined);
   useEffect(() => {
     const timer = setTimeout(() => (longWork.value = work), MILLISECONDS_UNTIL_PROGRESS);
@@ -84,9 +85,9 @@ function Progress() {
   return (
     <div class="card progress">
       <div>
-        <span>{journey ? `Going to ${brief(journey.target)}` : "Working…"}</span>
-        {journey ? <progress aria-label="Progress" value={journey.share} /> : <progress aria-label="Progress" />}
-        {journey && <small>Now at {brief(journey.reached)}</small>}
+        <span>{progress ? `Going to ${abbreviate(progress.target)}` : "Working…"}</span>
+        {progress ? <progress aria-label="Progress" value={progress.share} /> : <progress aria-label="Progress" />}
+        {progress && <small>Now at {abbreviate(progress.reached)}</small>}
       </div>
       <Button onClick={stop}>Stop</Button>
     </div>
