@@ -1,5 +1,6 @@
-// The page beside the native binary and Golly, as the tables of docs/performance.md. LIFE names a release build. LIFE_ROUNDS
-// replaces the three rounds, and LIFE_WORKLOADS lists names to keep to. A wrong population ends the run.
+// Benchmarks the page against the native binary and Golly, and prints the tables of docs/performance.md. LIFE names a
+// release build, LIFE_ROUNDS replaces the default of three rounds, and LIFE_WORKLOADS lists the workloads to run. A
+// wrong population ends the run.
 
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
@@ -43,7 +44,7 @@ function workloads() {
     }));
 }
 
-/** The milliseconds from dropping a file until the page shows a generation of it. */
+/** Returns the milliseconds from dropping a file until the page shows the given generation of it. */
 function timeInPage(site: Site, path: string, generation: string): Promise<number> {
   const file = { name: basename(path), bytes: readFileSync(path).toString("base64") };
   return site.page.evaluate(
@@ -79,7 +80,7 @@ test("the workloads of HashLife", async ({ context }) => {
     const best = { native: Infinity, page: Infinity, golly: Infinity };
     for (let round = 0; round < ROUNDS; round++) {
       const began = performance.now();
-      // The page keeps the marks of History files, which is another job.
+      // The page keeps the marks of History files, so the native run needs `--states` to do the same work.
       const report = reportOf("run", path, "--gens", generations, "--threads", "1", "--states");
       best.native = Math.min(best.native, performance.now() - began);
       const count = String(report.generation);
@@ -158,7 +159,7 @@ async function panZoomAndDraw(site: Site): Promise<void> {
   await expect(site.page.locator(".notice.error")).toBeHidden();
 }
 
-/** The milliseconds of each task on the page's own thread, from Chromium's trace. */
+/** Runs `work`, and returns the milliseconds of each task on the page's main thread, from Chromium's trace. */
 async function traceTasks({ page }: Site, work: () => Promise<void>): Promise<number[]> {
   const browser = page.context().browser();
   await browser?.startTracing(page, { categories: ["disabled-by-default-devtools.timeline", "__metadata"] });

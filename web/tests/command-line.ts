@@ -1,4 +1,4 @@
-// The native `life`, which gives the expected values.
+// Runs the native `life` binary, which gives the tests their expected values.
 
 import { execFileSync } from "node:child_process";
 import { resolve } from "node:path";
@@ -6,35 +6,36 @@ import { resolve } from "node:path";
 export const root = resolve(import.meta.dirname, "../..");
 const program = process.env.LIFE ?? resolve(root, "target/debug/life");
 
-export function life(words: string[], input?: string | Buffer): Buffer {
-  return execFileSync(program, words, { input, cwd: root, maxBuffer: Infinity, stdio: "pipe" });
+/** Runs `life` with these arguments, and returns its standard output. */
+export function life(args: string[], input?: string | Buffer): Buffer {
+  return execFileSync(program, args, { input, cwd: root, maxBuffer: Infinity, stdio: "pipe" });
 }
 
-export const reportOf = (...words: string[]) =>
-  JSON.parse(life([...words, "--json"]).toString()) as Record<string, unknown>;
+export const reportOf = (...args: string[]) =>
+  JSON.parse(life([...args, "--json"]).toString()) as Record<string, unknown>;
 
-/** The cells with their place, rule and generation, as RLE without comments. */
-function bare(rle: Buffer): string {
+/** Strips an RLE file's comments, but keeps the line that gives its position and generation. */
+function withoutComments(rle: Buffer): string {
   return rle.toString().replace(/^#(?!CXRLE).*\n/gm, "");
 }
 
-/** Of a file in any format. */
+/** Returns the cells of a file in any format, as RLE without comments. */
 export const cellsIn = (file: string | Buffer) =>
-  bare(life(["convert", "-", "-", "--format", "rle", "--states"], file));
+  withoutComments(life(["convert", "-", "-", "--format", "rle", "--states"], file));
 
-/** Of `life run` with these words. */
+/** Returns the cells that `life run` gives after some generations, as RLE without comments. */
 export function cellsAfter(pattern: string, generations: string | number, ...options: string[]): string {
-  return bare(
+  return withoutComments(
     life(["run", pattern, "--gens", String(generations), "--states", "-o", "-", "--format", "rle", ...options]),
   );
 }
 
-/** Of `life combine` with these patterns. */
+/** Returns the cells that `life combine` makes of these patterns, as RLE without comments. */
 export function cellsOf(...placed: string[]): string {
-  return bare(life(["combine", ...placed, "-o", "-", "--format", "rle"]));
+  return withoutComments(life(["combine", ...placed, "-o", "-", "--format", "rle"]));
 }
 
-/** Each as "x y". */
+/** Returns the coordinates of the live cells, each as "x y". */
 export function liveCells(rle: string): Set<string> {
   const lines = life(["convert", "-", "-", "--format", "life106"], rle).toString().split("\n");
   return new Set(lines.filter((line) => /^-?\d/.test(line)));

@@ -1,4 +1,4 @@
-// Every kind of file and rule, good and bad.
+// Tests of importing every kind of file and rule, valid and invalid.
 
 import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";

@@ -1,6 +1,6 @@
-// Every way that the page can look.
+// The screen sizes, themes and panels that tests of appearance cover.
 
-import { PHONE } from "./hands";
+import { PHONE } from "./input-devices";
 import { test } from "./site";
 
 export const PANELS = ["Patterns", "Rule", "Inspect", "Share", "Settings", "Help"];

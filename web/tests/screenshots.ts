@@ -1,4 +1,4 @@
-// Pictures of every panel, in test-results/screenshots, for a person to look at.
+// Takes screenshots of every panel, in test-results/screenshots, for a person to look at.
 
 import { onEachScreen, PANELS } from "./screens";
 import { test } from "./site";
@@ -6,7 +6,7 @@ import { test } from "./site";
 onEachScreen((screen) => {
   test("screenshots", async ({ site, page }) => {
     const shoot = async (name: string) => {
-      // For the frame of the new size, and for hovering to fade.
+      // Wait for a frame of the new size, and for hover effects to fade.
       await page.waitForTimeout(300);
       await page.screenshot({ path: `test-results/screenshots/${screen}-${name.toLowerCase()}.png` });
     };

@@ -1,4 +1,4 @@
-// The page as a test sees it. Every test also checks that it raises no error and asks no other host for anything.
+// The page object and its fixture, which also checks that no test raises an error or contacts another host.
 
 import { readFileSync } from "node:fs";
 import { test as plain, expect, type Locator, type Page } from "@playwright/test";
@@ -29,6 +29,7 @@ export class Site {
     return this.page.getByRole("button", { name, exact: true });
   }
 
+  /** Locates a displayed value by its `data-figure` attribute. */
   figure(name: string): Locator {
     return this.page.locator(`[data-figure=${name}]`);
   }
@@ -42,14 +43,17 @@ export class Site {
     if (others.gen) await this.reaches(others.gen);
   }
 
+  /** Waits until the page shows exactly this generation. */
   async reaches(generation: string | number | bigint): Promise<void> {
     await expect(this.figure("generation")).toHaveAttribute("title", BigInt(generation).toLocaleString("en"));
   }
 
+  /** Returns all the digits of a figure, which its text may abbreviate. */
   async exact(figure: "generation" | "population"): Promise<string> {
     return ((await this.figure(figure).getAttribute("title")) ?? "").replaceAll(",", "");
   }
 
+  /** Waits until the page shows a generation later than this one. */
   async passes(generation: number): Promise<void> {
     await expect.poll(async () => Number(await this.exact("generation"))).toBeGreaterThan(generation);
   }
@@ -64,19 +68,20 @@ export class Site {
     return readFileSync(await download.path());
   }
 
-  /** By saving them. */
+  /** Saves the pattern, and returns its cells as RLE without comments. */
   async cells(): Promise<string> {
     await this.canvas.focus();
     const file = await this.download(() => this.page.keyboard.press("Control+s"));
-    // On a phone it would cover the tools.
+    // Dismiss the notice, which would cover the tools on a phone.
     await this.notice.getByText("Saved").waitFor();
     await this.page.keyboard.press("Escape");
     return cellsIn(file);
   }
 
+  /** Calls `start` to open the file picker, and chooses these files in it. */
   async pick(start: () => Promise<unknown>, ...files: Upload[]): Promise<void> {
     const chooser = this.page.waitForEvent("filechooser");
-    // By its end, the browser has been told to hold back its own dialog.
+    // After this round trip, the browser has been told to suppress its own dialog.
     await this.page.evaluate(() => new Promise(requestAnimationFrame));
     await start();
     await (await chooser).setFiles(files.map((file) => ({ mimeType: "", ...file })));
@@ -104,13 +109,13 @@ export class Site {
     return this.page.evaluate(() => navigator.clipboard.readText());
   }
 
-  /** In pixels of the page, under `EDITING_VIEW`. */
+  /** Returns the position of a cell under `EDITING_VIEW`, in CSS pixels. */
   async pointOf([x, y]: Cell): Promise<{ x: number; y: number }> {
     const { width = 0, height = 0 } = (await this.canvas.boundingBox()) ?? {};
     return { x: width / 2 + x * CELL, y: height / 2 + y * CELL };
   }
 
-  /** As "r,g,b", at pixels of the page that are counted from the middle of the canvas. */
+  /** Returns the colours, as "r,g,b", at offsets in CSS pixels from the middle of the canvas. */
   coloursAt(points: [right: number, down: number][]): Promise<string[]> {
     return this.canvas.evaluate((canvas: HTMLCanvasElement, points) => {
       const { width, height } = canvas;

@@ -1,14 +1,15 @@
-// Reloads, links, other tabs, and runs that do not end well.
+// Tests of reloads, links, other tabs, and recovery from runs that fail or hang.
 
 import { gzipSync } from "node:zlib";
 import { cellsAfter, cellsIn, cellsOf, life, reportOf } from "./command-line";
 import { EDITING_VIEW, expect, Site, test } from "./site";
 
-/** It fills the plane with chaos, so neither time nor memory is ever enough. */
+/** A pattern and rule that fill the plane with chaos, so that neither time nor memory is ever enough. */
 const CHAOS = ["r-pentomino", { rule: "B34/S234" }] as const;
 const populationOfChaos = (generation: string) =>
   reportOf("run", CHAOS[0], "--rule", CHAOS[1].rule, "--gens", generation).population;
 
+/** Stamps a glider at (x, 10), and waits until the edit is autosaved. */
 async function stampGlider(site: Site, x: number): Promise<void> {
   const before = Number(await site.exact("population"));
   await site.button("Stamp").click();
@@ -190,7 +191,10 @@ test("a pattern that fills the memory can still be saved and restored", async ({
   expect((await site.cells()) === cells).toBe(true);
 });
 
-test("without a shelf the page says so, and a new worker does not keep the old figures", async ({ site, page }) => {
+test("without a working store the page says so, and a new worker does not keep the old figures", async ({
+  site,
+  page,
+}) => {
   await site.open("block", { view: EDITING_VIEW });
   await page.workers()[0]?.evaluate("IDBObjectStore.prototype.put = () => { throw new Error('the disk is full') }; 0");
   await site.paste("3o!");

@@ -1,11 +1,11 @@
-// What the canvas shows, and whether everyone can use the page.
+// Tests of what the canvas shows, and of accessibility.
 
 import { AxeBuilder } from "@axe-core/playwright";
 import { cellsAfter, liveCells } from "./command-line";
 import { onEachScreen, PANELS } from "./screens";
 import { type Cell, expect, test } from "./site";
 
-const [WHITE, INK] = ["255,255,255", "20,24,32"];
+const [WHITE, LIVE_COLOUR] = ["255,255,255", "20,24,32"];
 
 onEachScreen(() => {
   test.use({ reducedMotion: "reduce" });
@@ -47,7 +47,7 @@ for (const deviceScaleFactor of [1, 1.25, 1.5, 3]) {
       await page.mouse.down();
       await page.mouse.move(407.3, 354.6);
       const diagonal = Array.from({ length: 900 }, (_, at): Cell => [at / 4 - 100, at / 5 - 100]);
-      await expect.poll(async () => new Set(await site.coloursAt(diagonal))).toEqual(new Set([WHITE, INK]));
+      await expect.poll(async () => new Set(await site.coloursAt(diagonal))).toEqual(new Set([WHITE, LIVE_COLOUR]));
       await expect(site.canvas).toHaveJSProperty("width", 800 * deviceScaleFactor);
     });
   });
@@ -59,7 +59,7 @@ test("a hexagonal rule is drawn on hexagons", async ({ site }) => {
   const shown = async () => {
     // Straight above the middle of a hexagon lies its corner, further out than a square's side.
     const colours = await site.coloursAt(cells.map(([x, y]) => [32 * (x - y / 2), 28 * y - 16]));
-    return new Set(cells.filter((_, at) => colours[at] === INK).map((cell) => cell.join(" ")));
+    return new Set(cells.filter((_, at) => colours[at] === LIVE_COLOUR).map((cell) => cell.join(" ")));
   };
   await expect.poll(shown).toEqual(liveCells(cellsAfter("glider", 3, "--rule", "B2/S34H")));
 });
@@ -73,9 +73,9 @@ test("colours follow the theme, and the age of cells", async ({ site, page }) =>
       [48, 48],
     ]);
   await page.keyboard.type("...");
-  await expect.poll(colours).toEqual([INK, INK, WHITE]);
+  await expect.poll(colours).toEqual([LIVE_COLOUR, LIVE_COLOUR, WHITE]);
   await page.keyboard.type("a");
-  await expect.poll(colours).toEqual([INK, "213,94,0", WHITE]);
+  await expect.poll(colours).toEqual([LIVE_COLOUR, "213,94,0", WHITE]);
   await page.emulateMedia({ colorScheme: "dark" });
   await expect.poll(colours).toEqual(["242,244,248", "245,166,35", "16,19,24"]);
   await site.button("Settings").click();
@@ -95,7 +95,7 @@ test("with reduced motion the gun waits to be played", async ({ site, page }) =>
 
 test("the view follows the pointer while the worker does not answer", async ({ site, page }) => {
   await site.open("block", { view: "0,0,12" });
-  await expect.poll(() => site.coloursAt([[0, 0]])).toEqual([INK]);
+  await expect.poll(() => site.coloursAt([[0, 0]])).toEqual([LIVE_COLOUR]);
   await page.workers()[0]?.evaluate("setTimeout(() => { for (;;); })");
   await page.mouse.move(600, 400);
   await page.mouse.down();
@@ -107,7 +107,7 @@ test("the view follows the pointer while the worker does not answer", async ({ s
         [100, 50],
       ]),
     )
-    .toEqual([WHITE, INK]);
+    .toEqual([WHITE, LIVE_COLOUR]);
 });
 
 test("the site carries the notices of what is built into it", async ({ request }) => {

@@ -1,30 +1,32 @@
-// The three ways to work the page. Each uses nothing but its own device, except that text is always typed.
+// Drivers that operate the page by mouse, keyboard and touch. Each uses only its own device, except to type text.
 
 import type { Locator } from "@playwright/test";
 import { type Cell, expect, type Site } from "./site";
 
-export interface Hands {
+/** The actions that a test can perform with any input device. */
+export interface InputDevice {
   press(control: Locator): Promise<void>;
-  /** With the tool in hand. */
+  /** Applies the current tool to a cell. */
   clickCell(cell: Cell): Promise<void>;
-  /** Along a row and then a column. It draws, erases or selects. */
+  /** Drags the current tool along a row and then a column, to draw, erase or select. */
   dragCells(from: Cell, to: Cell): Promise<void>;
-  /** From a cell that is selected. */
-  carry(from: Cell, to: Cell): Promise<void>;
+  /** Moves the selection by dragging it from one of its cells. */
+  dragSelection(from: Cell, to: Cell): Promise<void>;
   /** Moves the picture 64 pixels to the left. */
   pan(): Promise<void>;
-  /** One step, about the middle. */
+  /** Zooms in one step, about the middle. */
   zoomIn(): Promise<void>;
 }
 
 type Point = Awaited<ReturnType<Site["pointOf"]>>;
 
+/** Returns the actions that mouse and touch share. `trace` presses, moves through some points, and releases. */
 function pointing(site: Site, trace: (points: Point[]) => Promise<void>) {
   const over = async (...cells: Cell[]) => trace(await Promise.all(cells.map((cell) => site.pointOf(cell))));
   return {
     clickCell: (cell: Cell) => over(cell),
     dragCells: (from: Cell, to: Cell) => over(from, [to[0], from[1]], to),
-    carry: (from: Cell, to: Cell) => over(from, to),
+    dragSelection: (from: Cell, to: Cell) => over(from, to),
     async pan() {
       const middle = await site.pointOf([0, 0]);
       await trace([middle, { ...middle, x: middle.x - 64 }]);
@@ -32,7 +34,7 @@ function pointing(site: Site, trace: (points: Point[]) => Promise<void>) {
   };
 }
 
-function mouse(site: Site): Hands {
+function mouse(site: Site): InputDevice {
   const { mouse } = site.page;
   return {
     press: (control) => control.click(),
@@ -51,8 +53,8 @@ function mouse(site: Site): Hands {
   };
 }
 
-function touch(site: Site): Hands {
-  /** Each moment has a point for each finger. */
+function touch(site: Site): InputDevice {
+  /** Performs a touch gesture. Each moment has a point for each finger. */
   async function gesture(moments: Point[][]): Promise<void> {
     const devTools = await site.page.context().newCDPSession(site.page);
     for (const [at, fingers] of moments.entries()) {
@@ -76,8 +78,8 @@ function touch(site: Site): Hands {
   };
 }
 
-function keyboard(site: Site): Hands {
-  /** More than there are controls. */
+function keyboard(site: Site): InputDevice {
+  /** The most presses of Tab to try, which is more than the page has controls. */
   const MOST_TABS = 150;
   const { keyboard } = site.page;
   async function tabTo(control: Locator): Promise<void> {
@@ -101,7 +103,7 @@ function keyboard(site: Site): Hands {
   }
   async function pointAt(cell: Cell): Promise<void> {
     await tabTo(site.canvas);
-    // The first arrow brings the cursor out.
+    // The first arrow key makes the cursor appear.
     await arrows([0, 0], [1, 0]);
     const [x = 0, y = 0] = (await site.figure("cursor").innerText()).match(/-?\d+/g)?.map(Number) ?? [];
     await arrows([x, y], cell);
@@ -119,7 +121,7 @@ function keyboard(site: Site): Hands {
       await pointAt(from);
       await arrows(from, to, "Shift+");
     },
-    async carry(from, to) {
+    async dragSelection(from, to) {
       await tabTo(site.canvas);
       await arrows(from, to);
     },
@@ -135,8 +137,8 @@ function keyboard(site: Site): Hands {
 
 export const PHONE = { viewport: { width: 360, height: 740 }, deviceScaleFactor: 2, hasTouch: true, isMobile: true };
 
-export const WAYS = [
-  { way: "mouse", device: {}, handsOn: mouse },
-  { way: "keyboard", device: {}, handsOn: keyboard },
-  { way: "touch", device: PHONE, handsOn: touch },
+export const INPUT_METHODS = [
+  { method: "mouse", device: {}, inputFor: mouse },
+  { method: "keyboard", device: {}, inputFor: keyboard },
+  { method: "touch", device: PHONE, inputFor: touch },
 ];
