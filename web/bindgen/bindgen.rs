@@ -1,6 +1,8 @@
+//! Generates the JavaScript bindings of the WebAssembly module, and compresses the module.
+//!
 //! Usage: bindgen MODULE FOLDER [--names]
 //!
-//! It leaves in the folder the bindings, and the module packed as `engine.bin`.
+//! The bindings and the xz-compressed module, `engine.bin`, are written to FOLDER. `--names` keeps function names.
 
 use lzma_rust2::{CheckType, XzOptions, XzWriter};
 use std::fs::{self, File};
@@ -15,9 +17,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     bindgen.input_path(module).web(true)?.typescript(true).omit_default_module_path(true);
     bindgen.remove_name_section(flags.is_empty()).remove_producers_section(true).generate(folder)?;
 
-    // Not every host compresses, and gzip would leave it two fifths larger.
+    // The module is shipped as xz, since not every host compresses, and gzip would leave it two fifths larger.
     let mut options = XzOptions { check_type: CheckType::Crc32, ..XzOptions::with_preset(6) };
-    // Instructions are not aligned.
+    // WebAssembly instructions are not aligned, so LZMA's position bits would not help.
     options.lzma_options.pb = 0;
     let mut packer = XzWriter::new(File::create(format!("{folder}/engine.bin"))?, options)?;
     packer.write_all(&fs::read(format!("{folder}/life_web_bg.wasm"))?)?;

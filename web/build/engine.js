@@ -8,17 +8,17 @@ import { join, resolve } from "node:path";
 import { licencesOfEngine } from "./licences.js";
 
 const TARGET = "wasm32-unknown-unknown";
-/** The least that the library builds with. */
+/** The Rust version to install from conda-forge: the oldest that the library builds with. */
 const CONDA_RUST = "1.94.0";
-/** A level of HashLife's recursion takes about a kilobyte, and there are up to 1,400. */
+/** The size of the module's stack. HashLife recurses up to 1,400 levels, at about a kilobyte each. */
 const STACK_BYTES = 8 << 20;
 const root = resolve(import.meta.dirname, "../..");
 const targetFolder = resolve(root, process.env.CARGO_TARGET_DIR ?? "target");
 const output = join(root, "web/engine/pkg");
 
-/** @param {string} program @param {string[]} words */
-function succeeds(program, words) {
-  return spawnSync(program, words, { stdio: "inherit" }).status === 0;
+/** @param {string} program @param {string[]} args */
+function succeeds(program, args) {
+  return spawnSync(program, args, { stdio: "inherit" }).status === 0;
 }
 
 /** @param {string} rustc */
@@ -27,7 +27,7 @@ function hasTarget(rustc) {
   return status === 0 && existsSync(stdout.trim());
 }
 
-/** One that has the standard library for the target. */
+/** Returns a `rustc` that has the standard library for the target, installing one if need be. */
 function findRustc() {
   const folder = join(process.env.LIFE_CI_TOOLS ?? join(homedir(), ".cache/life-ci"), "rust-wasm");
   const fromConda = join(folder, "bin/rustc");
@@ -40,18 +40,18 @@ function findRustc() {
   process.exit(1);
 }
 
-/** @param {string[]} words @param {Record<string, string>} environment */
-function cargo(words, environment = {}) {
-  execFileSync("cargo", words, { cwd: root, stdio: "inherit", env: { ...process.env, ...environment } });
+/** @param {string[]} args @param {Record<string, string>} environment */
+function cargo(args, environment = {}) {
+  execFileSync("cargo", args, { cwd: root, stdio: "inherit", env: { ...process.env, ...environment } });
 }
 
 const flags = [
   "-Ctarget-feature=+simd128",
   `-Clink-arg=-zstack-size=${STACK_BYTES}`,
-  // The module is published, and names its source files.
+  // The module is published and contains source paths, which should not reveal the home folder.
   `--remap-path-prefix=${homedir()}=~`,
 ];
-// In a folder of its own, since it may come from another compiler.
+// The build has its own target folder, since it may use a different compiler from the rest of the workspace.
 const folder = join(targetFolder, "browser");
 cargo(["build", "--locked", "--package", "life-web", "--profile", "web", "--target", TARGET, "--target-dir", folder], {
   RUSTC: findRustc(),

@@ -1,4 +1,4 @@
-// The notices that must go with the compiled engine.
+// Collects the licence notices that must be distributed with the compiled engine.
 
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
@@ -6,11 +6,14 @@ import { dirname, join } from "node:path";
 
 /** @typedef {{ name: string, version: string, license: string, source: string | null, manifest_path: string }} Crate */
 
-/** The crates of others that are compiled in. @param {string} root @param {string} target @returns {Crate[]} */
+/**
+ * Returns the third-party crates that are compiled into the engine.
+ * @param {string} root @param {string} target @returns {Crate[]}
+ */
 function cratesOfEngine(root, target) {
-  /** @param {string} words */
-  const ask = (words) => execFileSync("cargo", words.split(" "), { cwd: root, encoding: "utf8", maxBuffer: Infinity });
-  // The metadata alone would add what only other members of the workspace ask for.
+  /** @param {string} args */
+  const ask = (args) => execFileSync("cargo", args.split(" "), { cwd: root, encoding: "utf8", maxBuffer: Infinity });
+  // `cargo metadata` alone would include crates that only other members of the workspace need.
   const tree = ask(`tree --locked --package life-web --target ${target} --edges normal,no-proc-macro --prefix none`);
   const used = new Set(tree.split("\n").map((line) => line.split(" ", 2).join(" ")));
   /** @type {unknown} */
@@ -19,7 +22,10 @@ function cratesOfEngine(root, target) {
   return packages.filter(({ name, version, source }) => source && used.has(`${name} v${version}`));
 }
 
-/** Lists the crates, and then each of their notices once. @param {string} root @param {string} target */
+/**
+ * Returns text that lists the crates, and then each distinct notice once.
+ * @param {string} root @param {string} target
+ */
 export function licencesOfEngine(root, target) {
   const crates = cratesOfEngine(root, target);
   const notices = [{ owner: "the font DejaVu Sans", path: join(root, "src/render/DejaVu-LICENSE.txt") }];
