@@ -29,8 +29,8 @@ fn the_memory_cap_holds_in_every_phase() {
     let cases = [
         ("render glider --size 8192x2048 -o a.png", 0, "move"),
         ("render gosper --gens 1e9 --size 3000x3000 -o a.svg", 0, "move"),
-        ("render glider --size 8192x8192 -o a.gif", 1, "move"),
-        ("render gosper --gens 1e9 --size 8192x8192 -o a.png", 1, "move"),
+        ("render glider --size 8192x8192 -o a.gif", 3, "move"),
+        ("render gosper --gens 1e9 --size 8192x8192 -o a.png", 3, "move"),
         ("render random:2000x2000 --age 1000 --gens 1000 -o a.png", 3, "move"),
         ("convert random:13000x13000 --window 1,1,12000x12000 a.mc", 1, "move"),
         (&format!("run {explosion} hashlife"), 3, "copy"),
@@ -38,7 +38,7 @@ fn the_memory_cap_holds_in_every_phase() {
         ("run acorn --rule B2/S --until population>1e12 --timeout 3s", 3, "move"),
         ("envelope acorn --rule B2/S --gens 1e9 --timeout 3s -o a.mc", 3, "move"),
         ("formula acorn --rule B2/S --timeout 3s", 3, "move"),
-        ("find o! random:6000x6000 --seed 1 --density 0.1", 1, "move"),
+        ("find o! random:6000x6000 --seed 1 --density 0.1", 3, "move"),
         ("objects gosper --gens 2e7", 3, "move"),
         ("run block --rule R90,C2,S1-9999,B1-9999 --gens 1e9 --timeout 3s --backend ranged", 3, "move"),
     ];

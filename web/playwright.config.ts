@@ -9,6 +9,7 @@ export default defineConfig({
   projects: [
     { name: "tests", testDir: "tests", testMatch: "*.test.ts" },
     { name: "screenshots", testDir: "tests", testMatch: "screenshots.ts" },
+    { name: "record", testDir: "tests", testMatch: "record-release.ts" },
     { name: "bench", testDir: "bench", testMatch: "*.bench.ts", timeout: 0 },
   ],
   fullyParallel: true,

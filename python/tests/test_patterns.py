@@ -44,8 +44,9 @@ def test_options_say_how_to_read() -> None:
     assert life.load("glider", grid=(8, 6), edges="dead").rule.grid == "P8,6"
     assert life.load("glider", window=(0, 2, 9, 1)) == Pattern("2$3o!", window="0,2,3x1")
     history = "x = 2, y = 1, rule = LifeHistory\nCD!"
-    assert Pattern(history).state_counts == {1: 1}
-    assert Pattern(history, all_states=True).state_counts == {3: 1, 4: 1}
+    assert (Pattern(history).state_counts, Pattern(history).population) == ({3: 1, 4: 1}, 1)
+    assert Pattern(history, all_states=True).population == 2
+    assert Pattern(history, "Life").state_counts == {1: 1}
     assert life.load("glider", rule="LifeHistory")[8].with_rule("Life") == life.load("glider@2,2")
     assert Pattern(history, "LifeHistory").state_counts == {3: 1, 4: 1}
 
@@ -117,7 +118,7 @@ def test_patterns_are_equal_by_their_cells(glider: Pattern) -> None:
 @pytest.mark.parametrize("rule", [*RULES, "B3/S23:K20*,20"])
 def test_pickles_keep_the_rule_and_the_generation(rule: str) -> None:
     pattern = life.load("random:9x9", seed=2).with_rule(rule)[3]
-    for twin in pickle.loads(pickle.dumps(pattern)), copy.deepcopy(pattern), Pattern(pattern.to_rle(), all_states=True):
+    for twin in pickle.loads(pickle.dumps(pattern)), copy.deepcopy(pattern), Pattern(pattern.to_rle()):
         assert (twin, twin.rule, twin.generation, twin[5]) == (pattern, Rule(rule), 3, pattern[5])
     assert pickle.loads(pickle.dumps(pattern.rule)) == pattern.rule
 
@@ -171,3 +172,15 @@ def test_the_pickles_of_the_first_release_still_load() -> None:
     pattern, rule, rect = pickle.loads(saved)
     assert (pattern, pattern.generation, pattern.name) == (life.load("glider")[1], 1, "Glider")
     assert (rule, rect) == (Rule("HighLife:T8,8"), Rect(1, 2, 3, 4))
+
+
+def test_a_pickle_keeps_marks_and_whether_they_count() -> None:
+    for all_states, population in [(False, 1), (True, 2)]:
+        pattern = life.Pattern("x = 2, y = 1, rule = LifeHistory\nAB!", all_states=all_states)
+        twin = pickle.loads(pickle.dumps(pattern))
+        assert (twin.state_counts, twin.population) == ({1: 1, 2: 1}, population)
+
+
+def test_the_package_has_the_notices_of_its_dependencies() -> None:
+    notices = (Path(life.__file__).parent / "NOTICES.txt").read_text(encoding="utf-8")
+    assert "pyo3" in notices and "DejaVu" in notices

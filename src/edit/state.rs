@@ -3,6 +3,7 @@
 use super::fate::Fate;
 use crate::error::{Error, Result};
 use crate::format::{Document, ReadOptions};
+use crate::geometry::Rect;
 use crate::pattern::{Pattern, Summary};
 use crate::rule::{RuleParts, RuleString};
 use num_bigint::BigUint;
@@ -39,6 +40,16 @@ impl State {
     /// The pattern of the document.
     pub fn pattern(&self) -> &Pattern {
         self.document.pattern()
+    }
+
+    /// The pattern's [`extent`](Pattern::extent). Without marks the summary has it already, which spares a walk of the tree.
+    pub fn extent(&self) -> Option<Rect> {
+        let pattern = self.pattern();
+        if pattern.grid().is_some() || pattern.rule().hides_marks() {
+            pattern.extent()
+        } else {
+            self.summary.bounding_box.clone()
+        }
     }
 
     /// Fails for a generation before the last edit.

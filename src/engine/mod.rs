@@ -19,7 +19,7 @@ mod simulation;
 mod sparse;
 mod start;
 mod stepper;
-mod teamwork;
+mod thread_tuner;
 mod tiles;
 
 pub use advance::{Advanced, advance_all};

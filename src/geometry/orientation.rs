@@ -7,6 +7,7 @@
 //! ~~~
 
 use super::area::Point;
+use super::rect::Rect;
 use crate::error::{Error, Result, quoted};
 use serde_with::SerializeDisplay;
 use std::fmt;
@@ -137,3 +138,14 @@ impl FromStr for Orientation {
 /// The list of names that a message offers.
 pub(crate) const ORIENTATION_NAMES: &str = "same, rot90, rot180, rot270, flipx, flipy, swap or antiswap, or on hexagons \
                                             rot60, rot120, rot240, rot300, swap60, swap120, swap240 or swap300";
+
+impl Rect {
+    /// The smallest rectangle that holds this one once it is turned about the cell (0, 0).
+    pub(crate) fn turned(&self, orientation: Orientation) -> Self {
+        let Self { min, max } = self;
+        let corners = [[min, min], [max, min], [min, max], [max, max]].map(|[x, y]| [x[0].clone(), y[1].clone()]);
+        let cells =
+            corners.map(|corner| orientation.apply_to(corner)).map(|cell| Self { min: cell.clone(), max: cell });
+        cells.into_iter().reduce(|all, cell| all.union(&cell)).expect("there are four corners")
+    }
+}

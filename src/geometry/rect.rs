@@ -1,6 +1,5 @@
 //! [`Rect`], a rectangle with coordinates of unlimited size.
 
-use super::orientation::Orientation;
 use crate::count::{parse_count, parse_size};
 use crate::error::{Error, Result};
 use num_bigint::{BigInt, BigUint};
@@ -88,15 +87,6 @@ impl Rect {
     pub(crate) fn moved(&self, by: &[BigInt; 2]) -> Self {
         let moved = |corner: &[BigInt; 2]| [0, 1].map(|axis| &corner[axis] + &by[axis]);
         Self { min: moved(&self.min), max: moved(&self.max) }
-    }
-
-    /// The smallest rectangle that holds this one once it is turned about the cell (0, 0).
-    pub(crate) fn turned(&self, orientation: Orientation) -> Self {
-        let Self { min, max } = self;
-        let corners = [[min, min], [max, min], [min, max], [max, max]].map(|[x, y]| [x[0].clone(), y[1].clone()]);
-        let cells =
-            corners.map(|corner| orientation.apply_to(corner)).map(|cell| Self { min: cell.clone(), max: cell });
-        cells.into_iter().reduce(|all, cell| all.union(&cell)).expect("there are four corners")
     }
 
     pub(crate) fn side(&self, axis: usize) -> BigUint {

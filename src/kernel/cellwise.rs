@@ -5,7 +5,7 @@
 #![allow(clippy::needless_range_loop)]
 
 use super::bits::{Block, Leaf, Tile, TileDifference};
-use super::jobs::{Trace, Window};
+use super::routines::{Trace, Window};
 use crate::rule::states::{Definition, Diagram, StateRule};
 use crate::rule::{Rule, TruthTable};
 use std::sync::Arc;

@@ -3,8 +3,8 @@
 use super::bits::{Block, Leaf, Tile, TileDifference};
 use super::cellwise::Cellwise;
 use super::generations::Generations;
-use super::jobs::{self, Side, Trace, Window};
 use super::program::Program;
+use super::routines::{self, Side, Trace, Window};
 use super::scale::Scale;
 use super::simd::{Machine, Simd};
 use super::step::Span;
@@ -91,8 +91,8 @@ impl Kernel {
     #[inline]
     pub fn step_leaves(&self, quad: [&Leaf; 4], span: Span) -> Leaf {
         match self.states.as_deref() {
-            None => self.machine.run(jobs::StepLeaves { rule: &self.programs, quad, span }),
-            Some(States::Generations(rule)) => self.machine.run(jobs::StepLeaves { rule, quad, span }),
+            None => self.machine.run(routines::StepLeaves { rule: &self.programs, quad, span }),
+            Some(States::Generations(rule)) => self.machine.run(routines::StepLeaves { rule, quad, span }),
             Some(States::Other(rule)) => rule.step_leaves(quad, span.generations),
         }
     }
@@ -101,7 +101,7 @@ impl Kernel {
     /// afterwards, unless it stays empty throughout.
     pub fn step_block(&self, block: &Block, span: Span) -> Block {
         debug_assert!(self.states.is_none());
-        self.machine.run(jobs::StepBlock { programs: &self.programs, block, span })
+        self.machine.run(routines::StepBlock { programs: &self.programs, block, span })
     }
 
     /// Steps a window by up to 8 generations, overwrites `tile` with its centre, and returns how the tile has changed.
@@ -109,8 +109,10 @@ impl Kernel {
     #[inline(always)]
     pub fn step_window(&self, window: Window<'_>, span: Span, clip: Option<&Block>, tile: &mut Tile) -> TileDifference {
         match self.states.as_deref() {
-            None => self.machine.run(jobs::StepWindow { rule: &self.programs, window, span, clip, tile }),
-            Some(States::Generations(rule)) => self.machine.run(jobs::StepWindow { rule, window, span, clip, tile }),
+            None => self.machine.run(routines::StepWindow { rule: &self.programs, window, span, clip, tile }),
+            Some(States::Generations(rule)) => {
+                self.machine.run(routines::StepWindow { rule, window, span, clip, tile })
+            }
             Some(States::Other(rule)) => rule.step_window(window, span.generations, clip, tile),
         }
     }
@@ -122,14 +124,14 @@ impl Kernel {
         if self.machine.holds_eight_rows() || self.states.is_some() {
             return self.step_window(window, span, None, tile);
         }
-        self.machine.run(jobs::StepSide { programs: &self.programs, window, span, side, tile })
+        self.machine.run(routines::StepSide { programs: &self.programs, window, span, side, tile })
     }
 
     /// Returns the centre of the window now, and the union of its states through a span of up to 8 generations.
     pub fn trace_window(&self, window: Window<'_>, span: Span) -> Trace {
         match self.states.as_deref() {
-            None => self.machine.run(jobs::TraceWindow { rule: &self.programs, window, span }),
-            Some(States::Generations(rule)) => self.machine.run(jobs::TraceWindow { rule, window, span }),
+            None => self.machine.run(routines::TraceWindow { rule: &self.programs, window, span }),
+            Some(States::Generations(rule)) => self.machine.run(routines::TraceWindow { rule, window, span }),
             Some(States::Other(rule)) => rule.trace_window(window, span.generations),
         }
     }
@@ -137,7 +139,7 @@ impl Kernel {
     /// Runs ordinary Rust code with this kernel's instruction set enabled. Only code that gets inlined benefits.
     #[inline(always)]
     pub fn vectorised<T>(&self, code: impl FnOnce() -> T) -> T {
-        self.machine.run(jobs::RunClosure(code))
+        self.machine.run(routines::RunClosure(code))
     }
 
     /// Counts the cells that are not empty in some tiles.

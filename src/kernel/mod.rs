@@ -1,7 +1,7 @@
 //! The kernel: bit-sliced stepping of small squares, on the best instruction set that the CPU has.
 //!
 //! ~~~text
-//! compiled      `Kernel`, which the engines call; `jobs` has the routines behind its methods
+//! compiled      `Kernel`, which the engines call; `routines` has the routines behind its methods
 //! bits, scale   the bitmaps (block, tile, leaf), and how they hold cells with more than two states
 //! simd, vector  the choice of instruction set, and the trait that each implements:
 //!               `portable`, `avx2`, `avx512`, `neon` and `simd128`
@@ -21,7 +21,6 @@ mod cellwise;
 pub(crate) mod circuit;
 mod compiled;
 mod generations;
-mod jobs;
 pub(crate) mod logic;
 #[cfg(target_arch = "x86_64")]
 mod lookup;
@@ -32,6 +31,7 @@ mod neon;
 mod portable;
 mod program;
 mod ranged;
+mod routines;
 mod scale;
 mod simd;
 #[cfg(target_feature = "simd128")]
@@ -42,8 +42,8 @@ mod tests;
 mod vector;
 
 pub(crate) use compiled::{Kernel, KernelKind};
-pub(crate) use jobs::{Side, Trace, Window, block_of, centre_leaf};
 pub(crate) use ranged::{Parity, RangedKernel, Sheet, Strip};
+pub(crate) use routines::{Side, Trace, Window, block_of, centre_leaf};
 pub(crate) use scale::Scale;
 pub use simd::Simd;
 pub(crate) use step::Span;

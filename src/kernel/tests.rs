@@ -2,7 +2,7 @@
 
 use super::bits::{Block, Tile};
 use super::compiled::Kernel;
-use super::jobs::{Side, Window};
+use super::routines::{Side, Window};
 use super::simd::Simd;
 use super::step::Span;
 use crate::rule::Rule;

@@ -11,6 +11,7 @@ use std::collections::BTreeMap;
 /// A pattern's figures at one generation.
 #[serde_as]
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 #[non_exhaustive]
 pub struct Summary {
     /// The generation that it stands at.
@@ -34,6 +35,7 @@ pub struct Summary {
 /// The state of empty space under a B0 rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 pub enum Background {
     /// The pattern's cells are live ones.
     Dead,

@@ -52,12 +52,12 @@ pub(crate) fn on_each<T: Send>(threads: usize, work: impl Fn(usize) -> T + Sync)
 }
 
 /// The calling thread plus a pool of helper threads. If the helpers cannot be started, the calling thread works alone.
-pub(crate) struct Crew {
+pub(crate) struct ThreadPool {
     helpers: usize,
     pool: Pool,
 }
 
-impl Crew {
+impl ThreadPool {
     pub fn new(threads: usize) -> Self {
         Self { helpers: threads - 1, pool: Pool::default() }
     }

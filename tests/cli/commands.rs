@@ -287,7 +287,10 @@ fn merge_says_which_shards_are_missing() {
 #[test]
 fn results_saved_by_the_first_release_still_open() {
     let saved = r#"{"rule":"B3/S23","symmetry":"C1","seed":"s","count":2,"shards":["1/1"],"complete":true,"soups":2,"unsettled":["s1"],"growing":[{"seed":"s1","apgcode":"yl144_1_16_afb5f3db909e60548f086e22ee3353ac"}],"objects":[{"apgcode":"xs4_33","name":"block","count":3,"samples":["s0"]}]}"#;
-    assert_eq!(Sandbox::new().piped(saved, "merge - --json").exits(0).stdout.trim(), saved);
+    assert_eq!(
+        Sandbox::new().piped(saved, "merge - --json").exits(0).stdout.trim(),
+        saved.replace("]}]}", r#"]}],"version":2}"#)
+    );
 }
 
 #[test]

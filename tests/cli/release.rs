@@ -2,27 +2,35 @@
 //!
 //! Each folder of `tests/release` holds a release's own files, and a transcript of its commands.
 
-use crate::common::{on, project, read_file, run};
+use crate::common::{builtin, on, project, read_file, run};
 use crate::sandbox::Sandbox;
-use life::Backend;
 use life::analysis::SoupCensus;
+use life::{Backend, Pattern};
 use serde_json::{Value, json};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// No two runs agree on these values, and the wording of a message may improve.
 const UNSTABLE_KEYS: [&str; 4] = ["seconds", "generations_per_second", "error", "skipped"];
 
-/// These were refused as not supported yet.
-const NOW_SUPPORTED: [&str; 1] = ["life run glider --gens 1 --rule 345/2/4"];
+/// A command that a release refused as not supported yet.
+const NOW_SUPPORTED: &str = "life run glider --gens 1 --rule 345/2/4";
 
-/// This stood for a question that has no answer in time. Max has one now, so chaos takes its place.
-const NOW_ANSWERED: [&str; 2] = ["identify max --timeout", "identify acorn --rule B2/S --timeout"];
+/// A flag that `--help` listed and the manual never showed. CHANGELOG.md has its replacement.
+const REMOVED_FLAG: &str = " --scale";
 
 fn releases() -> Vec<PathBuf> {
     let entries = project("tests/release").read_dir().unwrap().map(|entry| entry.unwrap().path());
     let folders: Vec<PathBuf> = entries.filter(|path| path.is_dir()).collect();
     assert!(!folders.is_empty());
     folders
+}
+
+fn copy_of(release: &Path) -> Sandbox {
+    let sandbox = Sandbox::new();
+    for file in release.read_dir().unwrap().map(Result::unwrap) {
+        std::fs::copy(file.path(), sandbox.path("").join(file.file_name())).unwrap();
+    }
+    sandbox
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -76,26 +84,27 @@ fn a_lost_key_or_a_changed_value_would_be_noticed() {
 #[test]
 fn released_commands_keep_their_flags_keys_values_and_exit_codes() {
     for release in releases() {
-        let sandbox = Sandbox::new();
-        for file in release.read_dir().unwrap().map(Result::unwrap) {
-            std::fs::copy(file.path(), sandbox.path("").join(file.file_name())).unwrap();
-        }
+        let sandbox = copy_of(&release);
+
         let transcript = std::fs::read_to_string(release.join("transcript.txt")).unwrap();
         let mut lines = transcript.lines();
         let mut replayed = 0;
         while let Some(heading) = lines.next() {
             let (mark, command) = heading.split_at(2);
             let keep = if mark == "~ " { Keep::Types } else { Keep::Values };
-            let ran = sandbox.shell(&command.replace(NOW_ANSWERED[0], NOW_ANSWERED[1]));
+            let ran = sandbox.shell(command);
             // New lines, such as new flags, may come between the released ones.
             let mut printed = ran.stdout.lines();
             for released in lines.by_ref() {
                 if let Some(code) = released.strip_prefix("exit ") {
-                    let code = if NOW_SUPPORTED.contains(&command) { "0" } else { code };
+                    // Work that ran out of time may have become quick enough to finish.
+                    let is_now_in_time = code == "3" && command.contains("identify max --timeout") && ran.code == 0;
+                    let code = if command == NOW_SUPPORTED || is_now_in_time { "0" } else { code };
                     assert_eq!(ran.code.to_string(), code, "{command}\n{ran:?}");
                     break;
                 }
-                assert!(printed.any(|now| keeps_line(now, released, keep)), "{command}\nlost {released}\n{ran:?}");
+                let is_kept = released == REMOVED_FLAG || printed.any(|now| keeps_line(now, released, keep));
+                assert!(is_kept, "{command}\nlost {released}\n{ran:?}");
             }
             replayed += 1;
         }
@@ -138,6 +147,41 @@ fn released_patterns_open_whole() {
         let settled = run(original.pattern(), &on(Backend::Sparse), 2048u32 - 5);
         assert_eq!(open("checkpoint.mc").pattern(), &settled.with_generation(1u128 << 70).unwrap());
     }
+}
+
+#[test]
+fn released_states_and_rules_open_whole() {
+    let open = |file: &str| read_file(&project("tests/release/6e74a6b").join(file)).unwrap().pattern().clone();
+    let later = |start: Pattern, generations: u8| run(&start, &on(Backend::Sparse), generations);
+    let generations = later(builtin("block.cells").with_rule("/2/3".parse().unwrap()), 9);
+    let history = later(open("../history.rle"), 3);
+    for format in ["rle", "mc"] {
+        assert_eq!(open(&format!("generations.{format}")), generations);
+        assert_eq!(open(&format!("history.{format}")), history);
+        // No rule file lies beside these, and each cell moves one to the right in a generation.
+        assert_eq!(later(open(&format!("embedded.{format}")), 5).states().unwrap(), [(10, 0, 1), (13, 0, 2)]);
+    }
+    assert_eq!(open("ranged.rle"), later(builtin("bug.rle"), 7));
+}
+
+#[test]
+fn released_checkpoints_go_on() {
+    let sandbox = copy_of(&project("tests/release/6e74a6b"));
+    sandbox.life("run embedded.rle --to 200 --every 10 --checkpoint series.mc").exits(0).says("going on from");
+    sandbox.life("run gosper --until population>1e6 --gens 4000 --checkpoint wait.mc").exits(0).says("going on from");
+    let resumed = sandbox.life("soup --count 3000 --seed stop --checkpoint stopped.json --json").exits(0);
+    assert_eq!(resumed.says("going on from").stdout, sandbox.life("soup --count 3000 --seed stop --json").stdout);
+}
+
+#[test]
+fn shards_whose_soups_may_differ_are_not_merged() {
+    let sandbox = Sandbox::new();
+    for (seed, code) in [("k_", 0), ("l_", 1)] {
+        let soup = format!("life soup --count 4 --seed {seed} --symmetry C2_2 --json --shard");
+        sandbox.shell(&format!("{soup} 1/2 | sed 's/,.version.:3//' > old.json; {soup} 2/2 > new.json")).exits(0);
+        sandbox.life("merge old.json new.json").exits(code);
+    }
+    sandbox.shell("sed 's/version.:3/version\":99/' new.json | life merge -").exits(1).says("a later release");
 }
 
 #[test]

@@ -43,9 +43,7 @@ fn a_result_that_cannot_be_saved_goes_elsewhere() {
 #[ignore = "needs the right to mount"]
 fn a_bind_mount_is_written_in_place() {
     let sandbox = Sandbox::new();
-    if sandbox.shell("unshare -m true").code != 0 {
-        return eprintln!("SKIPPED: this process may not mount");
-    }
+
     let script = "mount --bind host.mc c.mc; life run glider --gens 4 --checkpoint c.mc; life run acorn --gens 99 --checkpoint c.mc";
     sandbox.shell(&format!("touch host.mc c.mc; unshare -m sh -ec '{script}'")).exits(0);
     assert_eq!(sandbox.pattern("host.mc"), run(&builtin("acorn.rle"), &on(Backend::Sparse), 99u8));
@@ -77,13 +75,26 @@ fn a_conversion_keeps_marks_authors_and_scripts_or_warns() {
         (&*same.stdout, &*same.stderr),
         (&*format!("#CXRLE Pos=0,0 Gen=0\n#O Someone\n#C A remark\n{BODY}"), "")
     );
-    for format in ["mc", "cells", "life105", "life106"] {
-        let other = sandbox.life(&format!("convert a.rle - --format {format}")).exits(0).says("marks are dropped");
+    for (format, warning) in [("mc", ""), ("cells", "the marks"), ("life105", "the marks"), ("life106", "the marks")] {
+        let other = sandbox.life(&format!("convert a.rle - --format {format}")).exits(0).says(warning);
         assert!(other.stdout.contains("Someone") && other.stdout.contains("[[ ZOOM 4 ]]"), "{other:?}");
+        assert_eq!(sandbox.piped(&other.stdout, "info - --json").json()["population"], "3", "{format}");
     }
     sandbox.life("convert a.rle - --format json").exits(0).says("does not keep the comments");
-    sandbox.life("convert a.rle - --window 0,0,2x2").exits(0).says("marks are dropped");
-    sandbox.life("run a.rle --gens 1 -o -").exits(0).says("marks are dropped");
+    assert!(sandbox.life("convert a.rle - --window 0,0,3x1").exits(0).stdout.contains("LifeHistory\nAB!"));
+}
+
+#[test]
+fn a_checkpoint_that_replaces_its_pattern_keeps_the_marks() {
+    let sandbox = Sandbox::new();
+    sandbox.write("h.rle", "x = 5, y = 1, rule = LifeHistory\n3A.D!");
+    sandbox.shell("life convert h.rle h.mc; life run h.mc --to 4 --checkpoint h.mc").exits(0);
+    let blinker_with_trail = [(1, -1, 2), (0, 0, 1), (1, 0, 1), (2, 0, 1), (4, 0, 4), (1, 1, 2)];
+    assert_eq!(sandbox.pattern("h.mc").states().unwrap(), blinker_with_trail);
+    for (flag, population) in [("", "3"), (" --states", "6")] {
+        let report = sandbox.life(&format!("run h.rle --to 8 --checkpoint c.mc --json{flag}")).exits(0).json();
+        assert_eq!((&report["rule"], &report["population"]), (&"LifeHistory".into(), &population.into()));
+    }
 }
 
 #[test]

@@ -69,9 +69,9 @@ fn a_checkpoint_is_not_resumed_under_a_changed_rule_of_the_same_name() {
 }
 
 #[test]
-fn a_boundary_cell_names_the_flag_that_keeps_it() {
+fn marks_count_only_when_asked() {
     let (sandbox, file) = (Sandbox::new(), "x = 3, y = 1, rule = LifeHistory\nABF!");
-    sandbox.piped(file, "info -").exits(1).says("--states");
+    assert_eq!(sandbox.piped(file, "info - --json").exits(0).json()["population"], "1");
     assert_eq!(sandbox.piped(file, "info - --states --json").exits(0).json()["population"], "3");
 }
 
@@ -123,8 +123,8 @@ fn a_rule_file_that_was_edited_after_a_save_is_pointed_out() {
 #[test]
 fn a_checkpoint_keeps_its_marks_unasked() {
     let sandbox = Sandbox::new();
-    sandbox.life("run blinker --rule LifeHistory --states --gens 1 --checkpoint c.mc").exits(0);
-    assert_eq!(sandbox.life("run c.mc --to 2 --json").exits(0).json()["states"], json!({"1": "3", "2": "2"}));
+    sandbox.life("run blinker --rule LifeHistory --gens 1 --checkpoint c.mc").exits(0);
+    assert_eq!(sandbox.life("run c.mc --to 2 --states --json").exits(0).json()["states"], json!({"1": "3", "2": "2"}));
 }
 
 #[test]

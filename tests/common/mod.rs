@@ -5,7 +5,7 @@ pub mod ranged;
 pub mod states;
 
 use fastrand::Rng;
-use life::format::{Document, Format, ReadOptions};
+use life::format::{Destination, Document, Format, ReadOptions};
 use life::{Backend, BigUint, Grid, Limits, Pattern, Rule, Settings, Simulation};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -54,6 +54,14 @@ pub fn written(pattern: &Pattern, format: Format) -> Vec<u8> {
     let mut bytes = Vec::new();
     Document::from(pattern.clone()).write(&mut bytes, format).unwrap();
     bytes
+}
+
+/// The text of a macrocell file that is written with so much working space.
+pub fn macrocell_within(pattern: &Pattern, memory: u64) -> String {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let mut destination = Destination::file(file.path()).unwrap();
+    Document::from(pattern.clone()).save_to(&mut destination, Format::Macrocell, memory, &Limits::default()).unwrap();
+    std::fs::read_to_string(file.path()).unwrap()
 }
 
 pub fn on(backend: Backend) -> Settings {

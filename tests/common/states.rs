@@ -71,7 +71,7 @@ pub fn rule_of(file: &str) -> life::Result<Rule> {
     Ok(ReadOptions::default().with_rule_file("Random.rule", file)?.find_rule("Random")?.rule)
 }
 
-/// Such as `LifeHistory`, which alone would be read as its two-state rule.
+/// A rule such as `LifeHistory`, with a population that counts its marks.
 pub fn with_marks(name: &str) -> Rule {
     ReadOptions::default().with_all_states().find_rule(name).unwrap().rule
 }

@@ -151,7 +151,11 @@ fn soups_that_never_settle_are_listed() {
         .with_rule("B1/S012345678".parse().unwrap())
         .run(&on(Backend::Auto), &Limits::default())
         .unwrap();
-    assert_eq!((search.soups(), search.unsettled(), search.objects()), (1, vec![("s0".into(), None)], vec![]));
+    let unsettled: Vec<_> = search.unsettled().into_iter().map(|soup| (soup.seed, soup.reason)).collect();
+    assert_eq!(
+        (search.soups(), unsettled, search.objects()),
+        (1, vec![("s0".into(), life::analysis::Unsettled::OutOfBudget)], vec![])
+    );
 }
 
 #[test]

@@ -57,9 +57,7 @@ fn positions_past_64_bits_names_and_comments_survive() {
 #[test]
 fn a_macrocell_written_with_little_memory_reads_the_same() {
     let pattern = random_cells(&mut Rng::with_seed(1), [0, 0], [200, 200]);
-    let mut bytes = Vec::new();
-    Document::from(pattern.clone()).write_within(&mut bytes, Format::Macrocell, 100).unwrap();
-    assert_eq!(*read(bytes).unwrap().pattern(), pattern);
+    assert_eq!(*read(macrocell_within(&pattern, 100)).unwrap().pattern(), pattern);
 }
 
 #[test]
@@ -201,7 +199,7 @@ fn tiny_files_of_huge_patterns_load_as_trees_and_refuse_to_be_listed() {
         assert!(read(&text).is_err(), "{}", &text[..16]);
     }
     let endless = Document::read(std::io::repeat(b'o'), &ReadOptions::default().with_memory(1 << 20));
-    assert!(matches!(endless, Err(Error::TooLarge(_))));
+    assert_eq!(endless.unwrap_err().stop(), Some(life::Stop::Memory));
     assert!(matches!(Document::random(1 << 20, 1 << 20, 0.5, 1, &ReadOptions::default()), Err(Error::TooLarge(_))));
 }
 

@@ -206,7 +206,7 @@ fn a_circle_and_an_upward_import_are_found_through_re_exports() {
     let files = [
         ("", "mod engine; mod rule;"),
         ("engine", "mod start; pub use start::Start;"),
-        ("engine start", "use crate::rule::{self, Rule};"),
+        ("engine start", "use crate::rule::{self, Rule}; struct Start;"),
         ("rule", "fn parse() { crate::engine::Start::new(); } #[cfg(test)] mod tests { use crate::run; }"),
         ("run", "use crate::engine::Start;"),
     ];

@@ -10,6 +10,7 @@ mod formats;
 mod grids;
 mod imports;
 mod limits;
+mod marks;
 mod patterns;
 #[cfg(feature = "pictures")]
 mod pictures;
@@ -22,5 +23,6 @@ mod screens;
 mod small_patterns;
 mod sources;
 mod states;
+mod symmetries;
 mod toolkit;
 mod writing;

@@ -42,7 +42,10 @@ fn edits_of_the_tree_equal_edits_of_its_cells() {
                 Rect::new(*x_min, *y_min, x_max.abs_diff(*x_min) + 1, y_max.abs_diff(*y_min) + 1)
             );
             check(a.oriented(life::Orientation::FLIP_X), ours.iter().map(|&(x, y)| (x_min + x_max - x, y)).collect());
-            check(a.oriented(life::Orientation::ROT_90), ours.iter().map(|(x, y)| (x_min + y_max - y, y_min + x - x_min)).collect());
+            check(
+                a.oriented(life::Orientation::ROT_90),
+                ours.iter().map(|(x, y)| (x_min + y_max - y, y_min + x - x_min)).collect(),
+            );
             assert!(!a.same_cells(&a.shifted(0, 32).unwrap()));
         }
         assert_eq!(a.population(), ours.len().into());

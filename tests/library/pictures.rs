@@ -3,7 +3,7 @@
 use crate::common::*;
 use image::{AnimationDecoder, RgbImage};
 use life::format::{Destination, Document, ReadOptions};
-use life::render::{Axes, Canvas, Picture, PictureFormat, Raster, Theme, plot, write_gif};
+use life::render::{Axes, Canvas, Picture, PictureFormat, Raster, Theme, plot};
 use life::run::Drawing;
 use life::{Backend, BigInt, Pattern, Rect, Series, parse_count};
 use std::io::Cursor;
@@ -100,11 +100,19 @@ fn lone_gliders_stay_visible_at_any_distance() {
     assert!(seen.len() <= 8 && seen[0].0 < 16 && seen[seen.len() - 1].1 > 184, "{seen:?}");
 }
 
+/// The bytes of the file that a drawing makes.
+fn drawn(drawing: &Drawing, pattern: &Pattern, format: PictureFormat) -> Vec<u8> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let mut destination = Destination::file(file.path()).unwrap();
+    drawing.write(pattern, format, &mut destination, &on(Backend::Auto), &Default::default()).unwrap();
+    std::fs::read(file.path()).unwrap()
+}
+
 #[test]
 fn ages_lines_and_themes_change_the_colours() {
     let blinker = builtin("blinker.cells");
-    let past = [0u8, 1].map(|generation| run(&blinker, &on(Backend::Sparse), generation));
-    let image = pixels(&Canvas::default().with_cell_size(8).with_grid_lines().draw_aged(&blinker, &past).unwrap());
+    let aged = Drawing::new(Canvas::default().with_cell_size(8).with_grid_lines()).after(2u8).with_ages(2);
+    let image = image::load_from_memory(&drawn(&aged, &blinker, PictureFormat::Png)).unwrap().into_rgb8();
     assert!(image[(4, 4)] == image[(20, 4)] && image[(4, 4)] != image[(12, 4)] && image[(8, 4)] != image[(9, 4)]);
     let dark = pixels(&Canvas::default().with_theme(Theme::Dark).with_size(100, 100).draw(&blinker).unwrap());
     assert!(dark[(0, 0)][0] < 40 && dark[(50, 50)][0] > 200);
@@ -113,9 +121,8 @@ fn ages_lines_and_themes_change_the_colours() {
 #[test]
 fn a_gif_holds_each_frame() {
     let states = [0u8, 1, 2].map(|generation| run(&builtin("glider.cells"), &on(Backend::Sparse), generation));
-    let (canvas, mut gif) =
-        (Canvas::default().with_window(Rect::new(0, 0, 5u8, 5u8).unwrap()).with_cell_size(1), Vec::new());
-    write_gif(states.iter().map(|state| canvas.draw(state)), std::time::Duration::from_millis(50), &mut gif).unwrap();
+    let canvas = Canvas::default().with_window(Rect::new(0, 0, 5u8, 5u8).unwrap()).with_cell_size(1);
+    let gif = drawn(&Drawing::new(canvas).with_frames(3), &states[0], PictureFormat::Gif);
     let frames = image::codecs::gif::GifDecoder::new(Cursor::new(gif)).unwrap().into_frames();
     let shown: Vec<_> =
         frames.map(|frame| marked(&image::DynamicImage::from(frame.unwrap().into_buffer()).into_rgb8())).collect();
@@ -140,13 +147,8 @@ fn a_plot_of_linear_growth_is_a_rising_line_past_the_range_of_floats() {
 #[test]
 fn gif_delays_are_rounded_to_hundredths_and_at_least_two() {
     for (asked, stored) in [(0, 20), (5, 20), (16, 20), (26, 30), (84, 80), (1_000_000, 655_350)] {
-        let mut gif = Vec::new();
-        write_gif(
-            [Canvas::default().draw(&builtin("glider.cells"))],
-            std::time::Duration::from_millis(asked),
-            &mut gif,
-        )
-        .unwrap();
+        let drawing = Drawing::new(Canvas::default()).with_delay(std::time::Duration::from_millis(asked));
+        let gif = drawn(&drawing, &builtin("glider.cells"), PictureFormat::Gif);
         let frame = image::codecs::gif::GifDecoder::new(Cursor::new(gif)).unwrap().into_frames().next().unwrap();
         assert_eq!(frame.unwrap().delay().numer_denom_ms(), (stored, 1));
     }
@@ -195,20 +197,14 @@ fn states_have_the_colours_of_their_rule_on_a_ground_that_shows_them() {
 
 /// The frames of a drawing as a GIF.
 fn frames(drawing: Drawing, file: &str) -> Vec<RgbImage> {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("a.gif");
-    let mut destination = Destination::file(&path).unwrap();
-    drawing
-        .write(&builtin(file), PictureFormat::Gif, &mut destination, &on(Backend::Auto), &Default::default())
-        .unwrap();
-    let decoder = image::codecs::gif::GifDecoder::new(Cursor::new(std::fs::read(path).unwrap())).unwrap();
+    let gif = drawn(&drawing, &builtin(file), PictureFormat::Gif);
+    let decoder = image::codecs::gif::GifDecoder::new(Cursor::new(gif)).unwrap();
     decoder.into_frames().map(|frame| image::DynamicImage::from(frame.unwrap().into_buffer()).into_rgb8()).collect()
 }
 
 #[test]
 fn one_period_loops_without_a_seam_and_follows_a_ship() {
-    let delay = std::time::Duration::ZERO;
-    let one_period = |every: u8| Drawing::new(Canvas::default().with_cell_size(1)).with_one_period(every, delay);
+    let one_period = |every: u8| Drawing::new(Canvas::default().with_cell_size(1)).every(every);
     let cases = [
         ("pulsar.rle", 1, 3),
         ("copperhead.rle", 1, 10),
@@ -231,7 +227,7 @@ fn one_period_loops_without_a_seam_and_follows_a_ship() {
 fn a_picture_can_leave_out_ships_and_count_generations() {
     let plain = Drawing::new(Canvas::default().with_cell_size(1)).at(1103u32);
     assert_eq!(frames(plain.clone().without_ships(), "r-pentomino.cells")[0].dimensions(), (109, 51));
-    let blinks = Drawing::new(Canvas::default().with_size(90, 90)).with_frames(3, 1u8, Default::default());
+    let blinks = Drawing::new(Canvas::default().with_size(90, 90)).with_frames(3);
     let (bare, counted) = (frames(blinks.clone(), "blinker.cells"), frames(blinks.with_counter(), "blinker.cells"));
     assert!(bare[0] == bare[2] && counted[0] != counted[2] && counted[0].dimensions() == (90, 90));
 }

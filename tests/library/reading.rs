@@ -150,14 +150,15 @@ fn an_oddity_gets_one_warning_and_keeps_its_cells() {
 }
 
 #[test]
-fn a_short_row_of_numbers_and_a_board_of_zeros_get_a_warning_and_still_parse() {
+fn a_short_row_of_numbers_and_a_board_of_zeros_get_a_warning_and_do_not_parse_in_silence() {
     let short = "row 2 has 2 of 3 cells";
     let cases =
         [("1,0,1\n0,1", short, 3u8), ("101\n01", short, 3), ("[[1,0,1],[0,1]]", short, 3), ("000\n000", "letter O", 0)];
     for (text, oddity, population) in cases {
         let document = read(text).unwrap();
         assert!(matches!(document.warnings(), [warning] if warning.contains(oddity)), "{document:?}");
-        assert_eq!(text.parse::<Pattern>().unwrap().population(), population.into());
+        assert_eq!(document.pattern().population(), population.into());
+        assert!(text.parse::<Pattern>().unwrap_err().to_string().contains(oddity));
     }
 }
 
@@ -265,8 +266,8 @@ fn a_reader_refuses_a_pattern_that_outgrows_the_memory() {
         assert!(within(1 << 24, &text).is_ok());
     }
     let text = format!("{}o!", " ".repeat(10_000));
-    assert!(within(text.len() - 1, &text).unwrap_err().to_string().starts_with("the text does not fit"));
-    assert!(within(text.len(), &text).unwrap_err().to_string().starts_with("the pattern does not fit"));
+    assert!(within(text.len() - 1, &text).unwrap_err().to_string().starts_with("the text needs more"));
+    assert!(within(text.len(), &text).unwrap_err().to_string().starts_with("the pattern needs more"));
 }
 
 struct FailingDisk;

@@ -39,7 +39,7 @@ fn rules_have_one_spelling() {
         ("b3_s23", "B3/S23"),
         ("/2", "B2/S"),
         ("B2", "B2/S"),
-        ("LifeHistory", "B3/S23"),
+        ("b3s23history", "LifeHistory"),
         ("34/2h", "B2/S34H"),
         ("b2cekin/s12", "B2-a/S12"),
         ("w30", "W30"),

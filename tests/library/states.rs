@@ -5,7 +5,7 @@ use crate::common::*;
 use fastrand::Rng;
 use life::analysis::identify;
 use life::format::{Document, Format, ReadOptions};
-use life::{Backend, ErrorKind, Limits, Pattern, Rect};
+use life::{Backend, Limits, Pattern, Rect};
 use std::collections::BTreeMap;
 
 fn random_pattern(rng: &mut Rng) -> Pattern {
@@ -82,18 +82,6 @@ fn an_mcell_board_is_a_grid_with_the_cells_in_its_middle() {
     assert_eq!(document.pattern().states().unwrap(), [(-1, 0, 1), (0, 0, 2), (0, 1, 1)]);
 }
 
-#[test]
-fn marks_are_kept_only_on_request() {
-    let file = |cells: &str| format!("x = 4, y = 1, rule = LifeHistory\n{cells}!");
-    let with_all = |text: String| Document::read(text.as_bytes(), &ReadOptions::default().with_all_states()).unwrap();
-    assert_eq!(read(file("ABCD")).unwrap().pattern().states().unwrap(), [(0, 0, 1), (2, 0, 1)]);
-    let mcell = |cells: &str| read(format!("#MCell 4.20\n#GOLLY LifeHistory\n#L {cells}"));
-    assert_eq!(mcell("ABCD").unwrap().pattern().states().unwrap(), [(0, 0, 1), (2, 0, 1)]);
-    assert_eq!(mcell("AF").unwrap_err().kind(), ErrorKind::NeedsAllStates);
-    assert_eq!(read(file("AF")).unwrap_err().kind(), ErrorKind::NeedsAllStates);
-    assert_eq!(with_all(file("ABCF")).pattern().states().unwrap(), [(0, 0, 1), (1, 0, 2), (2, 0, 3), (3, 0, 6)]);
-}
-
 /// Golly 3.3 has neither rule, so these are worked out from the description of each.
 #[test]
 fn super_and_investigator_mark_cells_as_described() {
@@ -157,5 +145,5 @@ fn doubtful_states_are_refused_or_pointed_out() {
         assert!(message.contains(cause), "{message}");
     }
     assert!(read("#MCell 4.20\n#L AB").unwrap().warnings()[0].contains("taken as state 1"));
-    assert_eq!("#R Lava\nx = 1, y = 1\no!".parse::<Pattern>().unwrap().rule_string(), "B3/S23");
+    assert!(read("#R Lava\nx = 1, y = 1\no!").unwrap().warnings()[0].contains("only a comment"));
 }

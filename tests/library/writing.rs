@@ -58,20 +58,12 @@ fn an_rle_line_is_filled_to_70_characters() {
 fn a_macrocell_has_each_distinct_square_once_if_memory_allows() {
     // Two leaves of 32x32 cells that differ, though they are made of the same 8x8 and 16x16 squares.
     let pattern = cells([(0, 1), (1, 2), (32, 1), (33, 2), (48, 1), (49, 2)]);
-    let lines = |memory: u64| {
-        let mut bytes = Vec::new();
-        Document::from(pattern.clone()).write_within(&mut bytes, Format::Macrocell, memory).unwrap();
-        String::from_utf8(bytes).unwrap().lines().skip(3).map(String::from).collect::<Vec<_>>()
-    };
+    let lines = |memory: u64| macrocell_within(&pattern, memory).lines().skip(3).map(String::from).collect::<Vec<_>>();
     assert_eq!(lines(u64::MAX), ["*$.*$", "4 1 0 0 0", "5 2 0 0 0", "5 2 2 0 0", "6 3 4 0 0", "7 0 0 0 5"]);
 
     let noise = Document::from(random_cells(&mut fastrand::Rng::with_seed(1), [0, 1], [64, 64]));
     let twice = Pattern::from_cells(noise.pattern().cells().unwrap().iter().flat_map(|&(x, y)| [(x, y), (x + 80, y)]));
-    let length = |memory: u64| {
-        let mut bytes = Vec::new();
-        Document::from(twice.as_ref().unwrap().clone()).write_within(&mut bytes, Format::Macrocell, memory).unwrap();
-        bytes.len()
-    };
+    let length = |memory: u64| macrocell_within(twice.as_ref().unwrap(), memory).len();
     assert!(length(1000) > length(100_000));
     assert_eq!(length(100_000), length(u64::MAX));
 }

@@ -97,17 +97,18 @@ fn random_generations_rules_run_as_in_golly() {
 #[test]
 #[ignore = "needs Golly"]
 fn random_tables_run_as_in_golly() {
-    let mut too_large = 0;
+    let mut too_large = Vec::new();
     for seed in 0..400 {
         let (rng, sandbox) = (&mut Rng::with_seed(seed), Sandbox::new());
         let file = random_table(rng);
         sandbox.write("Random.rule", &file);
         match rule_of(&file) {
-            Err(error) if error.to_string().contains("expands to too many cases") => too_large += 1,
+            Err(error) if error.to_string().contains("expands to too many cases") => too_large.push(seed),
             rule => check_soup(seed, rng, &sandbox, rule.unwrap(), "RuleLoader"),
         }
     }
-    assert!(too_large <= 4, "{too_large} tables were refused");
+    // These name several wide variables twice, and pass the stated limit on a table's expansion.
+    assert_eq!(too_large, [0u64; 0]);
 }
 
 #[test]

@@ -5,7 +5,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { licencesOfEngine } from "./licences.js";
+import { noticesOf } from "./licences.js";
 
 const TARGET = "wasm32-unknown-unknown";
 /** The Rust version to install from conda-forge: the oldest that the library builds with. */
@@ -69,4 +69,4 @@ cargo([
   output,
   ...process.argv.slice(2),
 ]);
-writeFileSync(join(output, "licences.txt"), licencesOfEngine(root, TARGET));
+writeFileSync(join(output, "licences.txt"), noticesOf("life-web", [TARGET]));

@@ -82,7 +82,7 @@ test("HashLife takes each kind of leaf far, and up to the last generation", asyn
     ["gosper", "Life", 10n ** 400n],
   ] as const) {
     await site.open(pattern, { rule, gen: String(generation) });
-    const expected = reportOf("run", pattern, "--rule", rule, "--states", "--gens", String(generation));
+    const expected = reportOf("run", pattern, "--rule", rule, "--gens", String(generation));
     expect(await site.exact("population"), pattern).toBe(expected.population);
   }
   await site.page.keyboard.press("f");

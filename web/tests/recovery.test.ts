@@ -79,7 +79,7 @@ test("a link takes the pattern, its states, grid, generation and view to another
   const other = new Site(await browser.newPage());
   await other.page.goto(link);
   await other.reaches(333);
-  expect(await other.cells()).toBe(cellsIn(life(["run", "-", "--states", "--gens", "333", "-o", "-"], rle)));
+  expect(await other.cells()).toBe(cellsIn(life(["run", "-", "--gens", "333", "-o", "-"], rle)));
   await expect(other.figure("scale")).toHaveText("8 px a cell");
   await other.page.goto(link.slice(0, link.indexOf("&") - 21));
   await expect(other.notice).toContainText("cut short");

@@ -1,10 +1,12 @@
 //! The classes that `identify` and `census` put patterns in.
 
-use serde_with::SerializeDisplay;
+use serde::Serialize;
 use std::fmt;
 
 /// How a pattern behaves in the long run.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, SerializeDisplay)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 #[non_exhaustive]
 pub enum Kind {
     /// It stops changing.
@@ -35,15 +37,6 @@ impl Kind {
 /// The name in JSON: `still_life`, `linear_growth` and so on.
 impl fmt::Display for Kind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::StillLife => "still_life",
-            Self::Oscillator => "oscillator",
-            Self::Spaceship => "spaceship",
-            Self::LinearGrowth => "linear_growth",
-            Self::QuadraticGrowth => "quadratic_growth",
-            Self::Dies => "dies",
-            Self::Settles => "settles",
-            Self::Unknown => "unknown",
-        })
+        self.serialize(f)
     }
 }

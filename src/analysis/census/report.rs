@@ -24,6 +24,7 @@ use std::time::Duration;
 /// What [`census`] found. Only a pattern that settles or dies has a lifespan and objects.
 #[serde_as]
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 #[non_exhaustive]
 pub struct Census {
     /// [`Kind::Settles`], [`Kind::Dies`], a kind of growth, or [`Kind::Unknown`].
@@ -42,9 +43,11 @@ pub struct Census {
     pub bounding_box: Option<Rect>,
     /// The furthest generation that was looked at, if it did not settle or die.
     #[serde(flatten, serialize_with = "proved_and_checked_to")]
+    #[cfg_attr(target_family = "wasm", tsify(type = "{ proved: boolean; checked_to: BigUint | null }"))]
     pub checked_to: Option<BigUint>,
     /// Why the kind is unknown, if it is.
     #[serde(rename = "complete", serialize_with = "crate::error::serialize_as_complete")]
+    #[cfg_attr(target_family = "wasm", tsify(type = "boolean"))]
     pub stop: Option<Stop>,
     /// The generation that the pattern was given at.
     #[serde_as(as = "DisplayFromStr")]
@@ -56,6 +59,7 @@ pub struct Census {
 /// The ash so far, of a pattern that is still active. Later generations may change any of it.
 #[serde_as]
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 #[non_exhaustive]
 pub struct PartialCensus {
     /// When it was taken: where the growth becomes regular, or as far as the search came.
@@ -96,6 +100,7 @@ fn proved_and_checked_to<S: Serializer>(checked_to: &Option<BigUint>, serializer
 
 /// The escaping ships of one kind that go one way.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 #[non_exhaustive]
 pub struct Ships {
     /// What they are, and how many.

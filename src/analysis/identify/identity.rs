@@ -30,6 +30,7 @@ use std::time::Duration;
 /// lacks the symmetry that it needs, or where the time ran out before it.
 #[serde_as]
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 #[non_exhaustive]
 pub struct Identity {
     /// How the pattern behaves in the long run.
@@ -42,6 +43,7 @@ pub struct Identity {
     pub period: Option<BigUint>,
     /// How far it moves right and down in a period.
     #[serde(flatten, serialize_with = "dx_and_dy")]
+    #[cfg_attr(target_family = "wasm", tsify(type = "{ dx: string | null; dy: string | null }"))]
     pub displacement: Option<(BigInt, BigInt)>,
     /// The least time after which it is itself again, moved, rotated or reflected.
     #[serde(rename = "mod")]

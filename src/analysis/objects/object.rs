@@ -11,6 +11,7 @@ pub(crate) type Tally = BTreeMap<Arc<str>, u64>;
 
 /// One kind of object in a census.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 #[non_exhaustive]
 pub struct Object {
     /// Its code, as Catagolue has it.

@@ -26,6 +26,7 @@ Placing:
   rot90, rot180, rot270  turn it clockwise; its box keeps its top-left corner
   flipx, flipy           reflect it left to right, and top to bottom
   swap, antiswap, same   exchange x with y, x with -y, and nothing
+  rot60 ... rot300       on hexagons: turn it by sixths; swap60 ... swap300 swap first
   X,Y                    puts that corner at (X, Y)
 
 Exit codes:
@@ -59,6 +60,7 @@ enum Command {
     View(view::View),
     Completions(manual::Completions),
     Man(manual::Man),
+    Licences(manual::Licences),
 }
 
 impl Cli {
@@ -84,6 +86,7 @@ impl Cli {
             Command::View(command) => command.execute(),
             Command::Completions(command) => command.execute(Self::command()),
             Command::Man(command) => command.execute(Self::command()),
+            Command::Licences(command) => command.execute(),
         }
     }
 }

@@ -60,6 +60,11 @@ pub enum Failure {
 pub type Outcome<T = Exit> = Result<T, Failure>;
 
 impl Failure {
+    /// A file that does not fit the memory is bad input, not a run that stopped.
+    pub fn while_reading(error: life::Error) -> Self {
+        if error.kind() == ErrorKind::Memory { Self::Failed(Self::from(error).message()) } else { error.into() }
+    }
+
     /// For an error of the library that is about the options, and not about a pattern.
     pub fn usage(error: life::Error) -> Self {
         Self::Usage(error.to_string())

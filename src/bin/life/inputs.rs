@@ -326,13 +326,12 @@ impl<'a> Inputs<'a> {
     }
 }
 
-/// Why the pattern of this `name` was not read. One that does not fit the memory is bad input, not a run that stopped.
+/// Why the pattern of this `name` was not read.
 fn refusal(error: life::Error, name: &Path) -> Failure {
     match error.kind() {
         ErrorKind::Io(io::ErrorKind::NotFound) if !name.is_symlink() => {
             Failure::Failed(format!("{error}; `life patterns` lists the built-ins"))
         }
-        ErrorKind::Memory => Failure::Failed(Failure::from(error).message()),
-        _ => error.into(),
+        _ => Failure::while_reading(error),
     }
 }

@@ -80,7 +80,7 @@ pub fn parse_rule(text: &str, resources: &Resources, limits: &Limits) -> Outcome
 }
 
 fn about_rule(error: life::Error) -> Failure {
-    Failure::from(error).about("--rule")
+    Failure::while_reading(error).about("--rule")
 }
 
 impl PatternOptions {

@@ -19,7 +19,7 @@ use super::sizes::Sizes;
 use super::store::{CLOCK_START, MARGIN, Store};
 use super::survivors::Survivors;
 use crate::pattern::square::Id;
-use crate::platform::threads::Crew;
+use crate::platform::threads::ThreadPool;
 
 /// Returns how many places of an arena a collection keeps filled. A higher quota would forget fewer results, but make
 /// collections more frequent.
@@ -63,7 +63,7 @@ pub(super) fn mark_promising(store: &Store, survivors: &mut Survivors) {
 }
 
 /// Frees all squares but the survivors, and sets the store's clock back. All reservations become invalid.
-pub(super) fn sweep(store: &mut Store, survivors: &Survivors, crew: &Crew) {
-    store.nodes.keep_only(&survivors.nodes, |id| survivors.contains(id), store.stamp() - CLOCK_START, crew);
+pub(super) fn sweep(store: &mut Store, survivors: &Survivors, pool: &ThreadPool) {
+    store.nodes.keep_only(&survivors.nodes, |id| survivors.contains(id), store.stamp() - CLOCK_START, pool);
     store.leaves.keep_only(survivors.leaves.clone());
 }

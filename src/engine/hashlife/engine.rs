@@ -13,7 +13,7 @@ use crate::count::ratio;
 use crate::engine::backend::Backend;
 use crate::engine::interface::Engine;
 use crate::engine::settings::Settings;
-use crate::engine::teamwork::ThreadTuner;
+use crate::engine::thread_tuner::ThreadTuner;
 use crate::error::{Result, Stop};
 use crate::geometry::Rect;
 use crate::limits::{Limits, MAX_LEVEL};
@@ -179,7 +179,7 @@ impl HashLife {
             let _halt = HaltOnExit(exchange);
             Worker::new(attempt, thread, state).help();
         };
-        self.heap.crew.beside((1..).zip(helper_states), help, || {
+        self.heap.pool.beside((1..).zip(helper_states), help, || {
             let _halt = HaltOnExit(exchange);
             let mut worker = Worker::new(attempt, 0, own_state);
             match &mut self.heap.streams {

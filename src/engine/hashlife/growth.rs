@@ -4,7 +4,7 @@ use super::sizes::{Part, Sizes};
 use super::store::{MARGIN, Store};
 use crate::pattern::square::Id;
 use crate::platform::pages::can_move_pages;
-use crate::platform::threads::Crew;
+use crate::platform::threads::ThreadPool;
 
 const MEBIBYTE: usize = 1 << 20;
 
@@ -27,14 +27,14 @@ pub(super) fn needed(store: &Store, extra: Sizes) -> Sizes {
 
 /// Grows the parts that are nearly full, or would be with `extra` more squares. Returns false if one of them cannot
 /// grow enough.
-pub(super) fn grow(store: &mut Store, extra: Sizes, crew: &Crew) -> bool {
+pub(super) fn grow(store: &mut Store, extra: Sizes, pool: &ThreadPool) -> bool {
     let needed = needed(store, extra);
     // No part grows past its share of the budget, so that both fill up together.
     let budget_per_need = store.budget as f64 / Store::bytes_for(needed).total() as f64;
     Part::BOTH.into_iter().all(|part| {
         let share = (needed[part] as f64 * budget_per_need) as usize;
         needed[part] <= store.capacity()[part]
-            || next_capacity(store, part, needed[part], share).and_then(|to| store.grow_part(part, to, crew)).is_some()
+            || next_capacity(store, part, needed[part], share).and_then(|to| store.grow_part(part, to, pool)).is_some()
     })
 }
 

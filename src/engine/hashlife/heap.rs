@@ -13,7 +13,7 @@ use super::survivors::Survivors;
 use super::thread_state::{ThreadState, Unfinished};
 use crate::error::Stop;
 use crate::pattern::square::Id;
-use crate::platform::threads::Crew;
+use crate::platform::threads::ThreadPool;
 
 /// The memory limit divided by this is kept out of the budget, for the threads' scratch buffers and for walks over the
 /// pattern.
@@ -29,7 +29,7 @@ pub(super) struct Heap {
     pub streams: Option<Streams>,
     /// The state of each thread, starting with the calling thread.
     pub threads: Vec<ThreadState>,
-    pub crew: Crew,
+    pub pool: ThreadPool,
     /// The root of the pattern in each layer, which every collection keeps. Plain HashLife leaves the second layer
     /// empty.
     pub roots: Layers<Id>,
@@ -51,7 +51,7 @@ impl Heap {
     pub fn new(memory: u64, threads: usize, streams: Option<Streams>) -> Result<Self, Stop> {
         let mut heap = Self {
             store: Store::with_capacity(FIRST_CAPACITY)?,
-            crew: Crew::new(threads),
+            pool: ThreadPool::new(threads),
             streams,
             threads: (0..threads).map(|_| ThreadState::default()).collect(),
             roots: [Id::EMPTY; 2],
@@ -94,7 +94,7 @@ impl Heap {
             if may_fit && let Ok(added) = add(&mut interner, self.roots) {
                 return Ok(added);
             }
-            if !grow(&mut self.store, expected, &self.crew) && !self.collect(expected) {
+            if !grow(&mut self.store, expected, &self.pool) && !self.collect(expected) {
                 self.forget_step_in_flight();
                 if !self.collect(expected) {
                     return Err(Stop::Memory);
@@ -115,7 +115,7 @@ impl Heap {
             made.times_forgotten += u32::from(!streams.make_room());
         }
         let is_store_full = self.threads.iter().any(|thread| thread.unfinished.found_store_full);
-        if is_store_full && !grow(&mut self.store, Sizes::default(), &self.crew) {
+        if is_store_full && !grow(&mut self.store, Sizes::default(), &self.pool) {
             made.times_forgotten += 1;
             made.is_enough = self.collect(Sizes::default());
         }
@@ -144,7 +144,7 @@ impl Heap {
             self.free_unneeded(keeps_results);
             let used = self.store.used();
             wanted = Sizes::from_fn(|part| extra[part] + used[part] / HEADROOM_DIVISOR);
-            if grow(&mut self.store, wanted, &self.crew) {
+            if grow(&mut self.store, wanted, &self.pool) {
                 return true;
             }
         }
@@ -156,7 +156,7 @@ impl Heap {
         self.shrink_to_pattern(Id::EMPTY);
         // The step starts afresh, and gets further only if there is now room for all that it had in flight.
         let held = needed(&self.store, Sizes::default());
-        grow(&mut self.store, Sizes::from_fn(|part| room_needed[part].saturating_sub(held[part])), &self.crew)
+        grow(&mut self.store, Sizes::from_fn(|part| room_needed[part].saturating_sub(held[part])), &self.pool)
     }
 
     /// Runs one mark and sweep. It keeps the pattern, the step in flight and, if `keeps_results` is set, the other
@@ -169,7 +169,7 @@ impl Heap {
         if keeps_results {
             mark_promising(&self.store, &mut survivors);
         }
-        sweep(&mut self.store, &survivors, &self.crew);
+        sweep(&mut self.store, &survivors, &self.pool);
         if let Some(streams) = &mut self.streams {
             streams.retain(&survivors);
         }
@@ -184,9 +184,9 @@ impl Heap {
             streams.release();
         }
         let survivors = Survivors::of(&self.store, self.roots.into_iter().chain([kept]));
-        sweep(&mut self.store, &survivors, &self.crew);
+        sweep(&mut self.store, &survivors, &self.pool);
         let capacity = needed(&self.store, Sizes::default()).nodes.min(self.store.capacity().nodes);
-        let renumbered = self.store.nodes.compact(&survivors.nodes, capacity, &self.crew);
+        let renumbered = self.store.nodes.compact(&survivors.nodes, capacity, &self.pool);
         self.roots = self.roots.map(&renumbered);
         renumbered(kept)
     }

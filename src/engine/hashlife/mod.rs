@@ -9,7 +9,7 @@
 //!
 //! A step takes one or more *attempts*. During an attempt the threads share the store, and only add to it. They all
 //! unwind their recursion when an arena is full, when it is time to report progress, or when the thread tuner
-//! (`teamwork`) ends its turn. The store then grows or is garbage-collected behind `&mut`, and the next attempt starts
+//! (`thread_tuner`) ends its turn. The store then grows or is garbage-collected behind `&mut`, and the next attempt starts
 //! from the root again. The results stored so far take it back to where it was in a few lookups a level. The nodes that
 //! the interrupted attempt was working on are *in flight*, and a collection keeps them.
 //!

@@ -12,7 +12,7 @@ use super::step::Tag;
 use crate::pattern::square::{Id, Quad};
 use crate::platform::pages::Pages;
 use crate::platform::prefetch::{load_early, prefetch};
-use crate::platform::threads::Crew;
+use crate::platform::threads::ThreadPool;
 use std::convert::Infallible;
 use std::ops::Range;
 
@@ -55,7 +55,7 @@ impl Nodes {
     }
 
     /// Enlarges the arena to `nodes` places, and rebuilds the index. Returns `None` if the system has no memory.
-    pub fn grow(&mut self, nodes: usize, crew: &Crew) -> Option<()> {
+    pub fn grow(&mut self, nodes: usize, pool: &ThreadPool) -> Option<()> {
         let nodes = nodes.next_multiple_of(PLACES_PER_WORD);
         let old_nodes = self.list.len();
         self.list.resize(nodes)?;
@@ -64,14 +64,20 @@ impl Nodes {
             return None;
         }
         self.places.grow(nodes);
-        self.rebuild_index(crew);
+        self.rebuild_index(pool);
         Some(())
     }
 
     /// The sweep of a garbage collection. Frees the nodes that are not among the `survivors`, forgets each result for
     /// which `survives` is false, and sets all timestamps back by `ticks`. All reservations become invalid.
-    pub fn keep_only(&mut self, survivors: &Marks, survives: impl Fn(Id) -> bool + Sync, ticks: Stamp, crew: &Crew) {
-        crew.divide(self.places.end(), |places, _| {
+    pub fn keep_only(
+        &mut self,
+        survivors: &Marks,
+        survives: impl Fn(Id) -> bool + Sync,
+        ticks: Stamp,
+        pool: &ThreadPool,
+    ) {
+        pool.divide(self.places.end(), |places, _| {
             for (place, node) in places.clone().zip(&self.list[places]) {
                 if survivors.contains(place) {
                     let result = node.result().filter(|&result| survives(result));
@@ -82,12 +88,17 @@ impl Nodes {
             }
         });
         self.places = Places::with_survivors(survivors.clone());
-        self.rebuild_index(crew);
+        self.rebuild_index(pool);
     }
 
     /// Compacts the arena, right after a collection that kept the `survivors`: moves them to the front, and releases
     /// the memory of all but `nodes` places. Returns a function from each old id to the new one.
-    pub fn compact<'a>(&mut self, survivors: &'a Marks, nodes: usize, crew: &Crew) -> impl Fn(Id) -> Id + use<'a> {
+    pub fn compact<'a>(
+        &mut self,
+        survivors: &'a Marks,
+        nodes: usize,
+        pool: &ThreadPool,
+    ) -> impl Fn(Id) -> Id + use<'a> {
         let rank = survivors.ranks();
         let renumbered = move |id: Id| if id.is_leaf() { id } else { Id::node(rank(id.index())) };
         let mut packed = Marks::new(nodes);
@@ -103,13 +114,13 @@ impl Nodes {
         // refuses, the old index still serves.
         let _ = self.index.resize(self.places.capacity());
         self.list.truncate(self.places.capacity());
-        self.rebuild_index(crew);
+        self.rebuild_index(pool);
         renumbered
     }
 
-    fn rebuild_index(&mut self, crew: &Crew) {
-        crew.divide(self.index.len(), |buckets, _| self.index.clear(buckets));
-        crew.divide(self.places.end(), |places, is_alone| {
+    fn rebuild_index(&mut self, pool: &ThreadPool) {
+        pool.divide(self.index.len(), |buckets, _| self.index.clear(buckets));
+        pool.divide(self.places.end(), |places, is_alone| {
             self.add_to_index(places, if is_alone { Sharing::Alone } else { Sharing::Shared });
         });
     }

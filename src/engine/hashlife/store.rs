@@ -8,7 +8,7 @@ use crate::error::Stop;
 use crate::kernel::Scale;
 use crate::kernel::bits::Leaf;
 use crate::pattern::square::{Id, Quad, Squares};
-use crate::platform::threads::Crew;
+use crate::platform::threads::ThreadPool;
 
 /// The capacities of a new store. They are small, since a new page costs more than the work that a small job does in
 /// it.
@@ -62,10 +62,10 @@ impl Store {
     }
 
     /// Enlarges one arena to `capacity`. Returns `None` if the system has no memory.
-    pub fn grow_part(&mut self, part: Part, capacity: usize, crew: &Crew) -> Option<()> {
+    pub fn grow_part(&mut self, part: Part, capacity: usize, pool: &ThreadPool) -> Option<()> {
         match part {
             Part::Leaves => self.leaves.grow(capacity),
-            Part::Nodes => self.nodes.grow(capacity, crew),
+            Part::Nodes => self.nodes.grow(capacity, pool),
         }
     }
 

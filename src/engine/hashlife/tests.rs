@@ -4,7 +4,7 @@ use super::engine::HashLife;
 use super::heap::Heap;
 use super::streams::Streams;
 use crate::engine::interface::Engine;
-use crate::engine::teamwork::ThreadTuner;
+use crate::engine::thread_tuner::ThreadTuner;
 use crate::format::{Document, ReadOptions};
 use crate::{Backend, Limits, Pattern, Settings, Simulation};
 use fastrand::Rng;

@@ -5,7 +5,7 @@ use super::tiling::Tiling;
 use crate::engine::backend::Backend;
 use crate::engine::interface::Engine;
 use crate::engine::settings::Settings;
-use crate::engine::teamwork::ThreadTuner;
+use crate::engine::thread_tuner::ThreadTuner;
 use crate::error::{Result, Stop};
 use crate::geometry::{Area, Rect};
 use crate::limits::Limits;

@@ -194,7 +194,7 @@ impl<'a> DocumentBuilder<'a> {
         };
         let allowance = self.allowance.less(tree.bytes());
         let rule = self.replacement.unwrap_or_else(|| self.rule.clone());
-        let rule = if self.options.counts_marks { rule.counting_marks() } else { rule };
+        let rule = self.options.counting(rule);
         let pattern = Pattern::of_tree(tree, self.rule, &allowance)?.under(rule, &allowance)?;
         let pattern = pattern.with_generation(self.generation)?.with_grid(grid)?;
         let Self { name, comments, warnings, extras, .. } = self;

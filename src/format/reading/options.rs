@@ -17,7 +17,7 @@ use std::path::PathBuf;
 pub struct ReadOptions {
     pub(crate) rule: Option<Replacement>,
     pub(crate) rule_places: RulePlaces,
-    pub(crate) counts_marks: bool,
+    counts_marks: bool,
     /// What replaces the file's grid, which may be the unbounded plane.
     pub(crate) grid: Option<Option<Grid>>,
     pub(crate) edges: Option<Edges>,
@@ -113,7 +113,12 @@ impl ReadOptions {
     /// ```
     pub fn find_rule(&self, text: &str) -> Result<RuleString> {
         let parts = RuleParts::of(text);
-        parts.with_rule(self.look_up_given(parts.rule, None, &self.allowance())?.rule)
+        parts.with_rule(self.counting(self.look_up_given(parts.rule, None, &self.allowance())?.rule))
+    }
+
+    /// Returns `rule` with a population that counts marks, if these options ask for that.
+    pub(crate) fn counting(&self, rule: Rule) -> Rule {
+        if self.counts_marks { rule.counting_marks() } else { rule }
     }
 
     /// Only a caller may name a path, and never a pattern's file.

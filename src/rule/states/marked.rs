@@ -113,7 +113,7 @@ pub(crate) fn unmarked(state: u8) -> u8 {
 
 /// Whether a dead cell with this mark cannot be born beside the boundary, though one without it could.
 pub(crate) fn blocks_birth_beside_boundary(state: u8) -> bool {
-    !ODD.has(state) && matches!(state, 8 | FIRST_WITHOUT_TRAIL..)
+    state.is_multiple_of(2) && matches!(state, 8 | FIRST_WITHOUT_TRAIL..)
 }
 
 fn super_state(base: &TruthTable, square: &Square, around: States) -> u8 {

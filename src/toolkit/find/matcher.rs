@@ -26,6 +26,7 @@ use crate::pattern::Pattern;
 use crate::pattern::square::{EMPTY_QUAD, Id, LATTICE_ORIGIN, LEAF_LEVEL, Level, Quad, Squares};
 use crate::pattern::tree::Tree;
 use crate::platform::stack::deeper;
+use crate::rule::Rule;
 
 /// The neighbours that come after a cell in reading order.
 const LATER_NEIGHBOURS: [Point; 4] = [[1, 0], [-1, 1], [0, 1], [1, 1]];
@@ -54,11 +55,11 @@ struct Outline {
 /// The forms, made ready for one scale.
 pub(super) struct Probes {
     scale: Scale,
-    /// On hexagons, the north-east and the south-west cell are no neighbours, and so do not touch a copy.
-    is_hexagonal: bool,
+    /// The width of the halo. The first cell is in this row of a probe.
+    margin: usize,
     /// By which of the later neighbours of the first cell are there, a bit each.
     by_neighbours: [Vec<Probe>; 16],
-    /// The first cell is in this column of a probe, and in its second row.
+    /// The first cell is in this column of a probe.
     first_column: i64,
     /// Each form's cells and the empty ones that touch them, if any form is larger than its probe.
     outlines: Option<Vec<Outline>>,
@@ -68,9 +69,20 @@ pub(super) struct Probes {
     pub extent: i64,
 }
 
-/// The cells of a form with their states, and its halo: the cells that touch them, with state 0.
-fn outline(form: &Form, is_hexagonal: bool) -> Vec<(Point, u8)> {
-    let offsets = || Area::within(1).points().filter(|[dx, dy]| !is_hexagonal || dx * dy >= 0);
+/// The offsets from a cell of a copy at which no other cell may lie.
+///
+/// On squares they are the eight neighbours. Objects on hexagons are often made of cells that only share a neighbour,
+/// so there they are the 18 cells within two steps. With fewer, parts of other objects would count as copies.
+fn halo_offsets(rule: &Rule) -> Vec<Point> {
+    match rule.has_hexagonal_cells() {
+        true => Area::within(2).points().filter(|[dx, dy]| (dx - dy).abs() <= 2).collect(),
+        false => Area::within(1).points().collect(),
+    }
+}
+
+/// The cells of a form with their states, and its halo: the cells around them, with state 0.
+fn outline(form: &Form, halo: &[Point]) -> Vec<(Point, u8)> {
+    let offsets = || halo.iter().copied();
     let mut states: Map<Point, u8> = Map::default();
     states.extend(
         form.cells.cells.iter().flat_map(|&cell| offsets().map(move |offset| plus(cell, offset))).map(|cell| (cell, 0)),
@@ -81,25 +93,25 @@ fn outline(form: &Form, is_hexagonal: bool) -> Vec<(Point, u8)> {
 
 impl Probes {
     pub fn new(forms: &[Form], pattern: &Pattern, allowance: &Allowance) -> Result<Self> {
-        let (scale, is_hexagonal) = (pattern.tree().scale, pattern.rule().has_hexagonal_cells());
+        let (scale, halo) = (pattern.tree().scale, halo_offsets(pattern.rule()));
+        let margin = halo.iter().map(|&[dx, _]| dx).fold(0, i64::max);
         // The kinds of triangles count from the corner of a grid.
         let leaf_corner = minus(LATTICE_ORIGIN, pattern.grid().map_or([0, 0], |grid| grid.corner()));
         let is_leaf_odd = (leaf_corner[0] ^ leaf_corner[1]) & 1 != 0;
-        // An outline has up to nine entries for each cell of its form.
         let cells: usize = forms.iter().map(|form| form.cells.len()).sum();
-        allowance.check_memory((9 * cells * size_of::<(Point, u8)>()) as u64)?;
+        allowance.check_memory((halo.len() * cells * size_of::<(Point, u8)>()) as u64)?;
         let side = scale.leaf_side() as i64;
-        let most = |measure: fn(&Form) -> i64| forms.iter().map(measure).max().unwrap_or(1);
-        let left = most(|form| form.cells.cells[0][0] + 1);
-        let right = most(|form| form.size[0] - form.cells.cells[0][0] + 1);
-        let extent = (left + right).max(most(|form| form.size[1] + 2));
+        let most = |measure: fn(&Form) -> i64| forms.iter().map(measure).max().unwrap_or(0);
+        let left = most(|form| form.cells.cells[0][0]) + margin;
+        let right = most(|form| form.size[0] - form.cells.cells[0][0]) + margin;
+        let extent = (left + right).max(most(|form| form.size[1]) + 2 * margin);
         let first_column = if extent <= side { left } else { left.min(side / 2) };
         let mut by_neighbours: [Vec<Probe>; 16] = Default::default();
         let mut outlines = Vec::new();
         for (number, form) in forms.iter().enumerate() {
             allowance.limits().check()?;
-            let (first, outline) = (form.cells.cells[0], outline(form, is_hexagonal));
-            let corner = minus([first_column, 1], first);
+            let (first, outline) = (form.cells.cells[0], outline(form, &halo));
+            let corner = minus([first_column, margin], first);
             let in_probe = outline.iter().map(|&(cell, state)| (plus(cell, corner), state));
             let in_probe = in_probe.filter(|&(cell, _)| Area::sized([0, 0], [side; 2]).contains(cell));
             let in_probe = in_probe.map(|(cell, state)| (cell.map(|at| at as usize), state));
@@ -111,16 +123,11 @@ impl Probes {
             let rows = rows.map(|y| ProbeRow { y, matters: matters.row(y), bits: bits.row(y) }).collect();
             let has = |offset: Point| outline.iter().any(|&(cell, state)| cell == plus(first, offset) && state != 0);
             let needs_odd_corner = pattern.rule().is_triangular().then(|| form.has_odd_corner() != is_leaf_odd);
-            by_neighbours[neighbour_bits(is_hexagonal, has)].push(Probe {
-                form: number,
-                rows,
-                corner,
-                needs_odd_corner,
-            });
+            by_neighbours[neighbour_bits(has)].push(Probe { form: number, rows, corner, needs_odd_corner });
             outlines.push(Outline { first_cell: first, states: outline });
         }
         let outlines = (extent > side).then_some(outlines);
-        Ok(Self { scale, is_hexagonal, by_neighbours, first_column, outlines, left, extent })
+        Ok(Self { scale, margin: margin as usize, by_neighbours, first_column, outlines, left, extent })
     }
 
     /// The level of the squares that copies belong to.
@@ -140,16 +147,16 @@ impl Probes {
         let (side, first_bit) = (scale.side(), self.first_column << scale.0);
         let mut hits = Vec::new();
         for y in 0..scale.leaf_side() {
-            let (above, own) = (occupied(y), occupied(y + 1));
-            let north_east = if self.is_hexagonal { 0 } else { above >> side };
-            let first_cells = own & !(own << side | above | above << side | north_east);
+            let (above, own) = (occupied(y + self.margin - 1), occupied(y + self.margin));
+            let first_cells = own & !(own << side | above | above << side | above >> side);
             for bit in set_bits(first_cells >> first_bit & low_bits(Leaf::SIDE)) {
-                let has =
-                    |[dx, dy]: Point| occupied(y + 1 + dy as usize) >> (first_bit + bit + (dx << scale.0)) & 1 != 0;
+                let has = |[dx, dy]: Point| {
+                    occupied(y + self.margin + dy as usize) >> (first_bit + bit + (dx << scale.0)) & 1 != 0
+                };
                 let rows = &rows[y << scale.0..];
                 let fits =
                     |probe: &&Probe| probe.rows.iter().all(|row| (rows[row.y] >> bit) as u32 & row.matters == row.bits);
-                for probe in self.by_neighbours[neighbour_bits(self.is_hexagonal, has)].iter().filter(fits) {
+                for probe in self.by_neighbours[neighbour_bits(has)].iter().filter(fits) {
                     let corner = plus([bit >> scale.0, y as i64], probe.corner);
                     if probe.needs_odd_corner.is_none_or(|is_odd| is_odd == ((corner[0] ^ corner[1]) & 1 != 0)) {
                         hits.push(Spot { corner, form: probe.form });
@@ -163,9 +170,8 @@ impl Probes {
 
 /// A bit for each of the later neighbours that a first cell `has`.
 #[inline]
-fn neighbour_bits(is_hexagonal: bool, has: impl Fn(Point) -> bool) -> usize {
-    let touches = |offset: Point| has(offset) && !(is_hexagonal && offset == [-1, 1]);
-    LATER_NEIGHBOURS.into_iter().fold(0, |bits, offset| bits << 1 | usize::from(touches(offset)))
+fn neighbour_bits(has: impl Fn(Point) -> bool) -> usize {
+    LATER_NEIGHBOURS.into_iter().fold(0, |bits, offset| bits << 1 | usize::from(has(offset)))
 }
 
 /// The least level whose squares are wider than a leaf by so many cells.

@@ -13,7 +13,7 @@ fn all(collider: Collider) -> Vec<Collision> {
 fn two_gliders_collide_as_the_life_lexicon_says() {
     let collider = Collider::new(&load("glider"), &load("glider"));
     let collisions = all(collider.clone());
-    let is_head_on = |it: &&Collision| it.placing.as_ref().unwrap().to_string().contains("rot180");
+    let is_head_on = |it: &&Collision| it.placing.to_string().contains("rot180");
     assert_eq!((collisions.len(), collisions.iter().filter(is_head_on).count()), (71, 33));
     let (honey_farm, traffic_light) = ("7o!@gen20", "3o$bo!@gen20");
     let products = [
@@ -31,7 +31,7 @@ fn two_gliders_collide_as_the_life_lexicon_says() {
     let has_a_loaf = |it: &&Collision| it.objects.iter().any(|object| object.name == Some("loaf"));
     assert_eq!(all(collider.making(&load("loaf"))).len(), collisions.iter().filter(has_a_loaf).count());
     for collision in collisions {
-        let placed = load("glider").union(&load(&format!("glider@{}", collision.placing.unwrap()))).unwrap();
+        let placed = load("glider").union(&load(&format!("glider@{}", collision.placing))).unwrap();
         assert!(placed.same_cells(&collision.pattern));
         let census = census(&load(&collision.rle), &settings(), &Limits::default()).unwrap();
         assert_eq!((census.lifespan, census.objects), (collision.lifespan, collision.objects));

@@ -21,12 +21,16 @@ fn brute_force(phases: &[Cells], pattern: &Pattern) -> BTreeSet<Cells> {
         let cell = pattern.grid().map_or(Some((x, y)), |grid| grid.resolve(x, y));
         cell.and_then(|cell| cells.get(&cell))
     };
+    let is_hexagonal = pattern.rule().has_hexagonal_cells();
+    let steps = |&(dx, dy): &(i64, i64)| dx.abs().max(dy.abs()).max(if is_hexagonal { (dx - dy).abs() } else { 0 });
+    let offsets = (0..25).map(|at| (at % 5 - 2, at / 5 - 2));
+    let halo: Vec<_> = offsets.filter(|offset| steps(offset) <= if is_hexagonal { 2 } else { 1 }).collect();
     let mut copies = BTreeSet::new();
     for form in phases.iter().flat_map(|phase| TURNS.map(|(_, turn)| mapped(phase, turn))) {
         let &(first_x, first_y) = form.keys().next().unwrap();
         for (x, y) in cells.keys() {
             let copy = mapped(&form, |column, row| (column - first_x + x, row - first_y + y));
-            let mut around = copy.keys().flat_map(|(x, y)| (0..9).map(move |at| (x + at % 3 - 1, y + at / 3 - 1)));
+            let mut around = copy.keys().flat_map(|(x, y)| halo.iter().map(move |(dx, dy)| (x + dx, y + dy)));
             if around.all(|(x, y)| state(x, y) == copy.get(&(x, y))) {
                 copies.insert(wrapped(&copy, pattern));
             }

@@ -97,3 +97,13 @@ fn an_exception_between_the_fit_and_the_far_check_is_seen() {
     let around = history(&turning.advanced(since - 1u8).unwrap(), 1);
     assert!(around[0].len() != 57 && around[1].len() == 57);
 }
+
+#[test]
+fn identify_and_formula_agree_on_when_growth_begins() {
+    // A far glider meets a block long after the first fit, and both vanish or settle without changing the trend.
+    let late_crash = load("glider@rot90,-3000,-3000").union(&load("block@-8000,2003")).unwrap();
+    let pattern = load("gosper").union(&late_crash).unwrap();
+    let by_formula = formula(&pattern, &settings(), &Limits::default()).unwrap().since.unwrap();
+    assert!(by_formula > 19_000u32.into(), "{by_formula}");
+    assert_eq!(life::analysis::identify(&pattern, &settings(), &Limits::default()).unwrap().since, Some(by_formula));
+}

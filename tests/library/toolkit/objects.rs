@@ -23,11 +23,8 @@ fn the_objects_of_ash_are_those_of_its_census_and_their_placings_make_it_again()
     let mut compared = 0;
     for (seed, rule) in (0..24).zip(["B3/S23", "B36/S23", "B3/S2-i34q", "23/3/3", "B2-a/S12"].into_iter().cycle()) {
         let soup = random_cells(&mut Rng::with_seed(seed), [0, 0], [12, 12]).with_rule(rule.parse().unwrap());
-        let limits = Limits::default().with_timeout(Duration::from_secs(2));
-        let census = census(&soup, &settings(), &limits).unwrap();
-        let Some(generation) = census.lifespan.map(|lifespan| lifespan + 200u8) else {
-            continue;
-        };
+        let census = census(&soup, &settings(), &Limits::default().with_timeout(Duration::from_secs(20))).unwrap();
+        let generation = census.lifespan.unwrap_or_else(|| panic!("seed {seed} does not settle")) + 200u8;
         let found = listed(&soup, generation.clone());
         for object in &census.objects {
             assert_eq!(
@@ -100,4 +97,12 @@ fn a_long_period_is_found_however_much_lies_elsewhere() {
     );
     let found = listed(&oscillator.union(&field).unwrap(), 0u8);
     assert_eq!((found.len(), found[0].name), (10_001, Some("Achim's p144")));
+}
+
+#[test]
+fn a_census_is_the_same_anywhere_on_the_plane() {
+    let census_of = |name: &str| census(&load(name), &settings(), &Limits::default());
+    let (near, far) = (census_of("r-pentomino@0,0").unwrap(), census_of("r-pentomino@1e30,0").unwrap());
+    assert_eq!((far.lifespan, far.objects), (Some(1103u32.into()), near.objects));
+    assert_eq!(far.bounding_box.unwrap().x_min() - near.bounding_box.unwrap().x_min(), 10i128.pow(30).into());
 }

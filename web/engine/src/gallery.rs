@@ -2,17 +2,24 @@
 
 use crate::failure::Outcome;
 use crate::settings::canvas;
-use life::format::ReadOptions;
 use life::source::Builtin;
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
 
-/// Returns a JSON array of the name, title and description of each built-in pattern, in the library's order.
+/// A built-in pattern as the gallery lists it.
+#[derive(serde::Serialize, tsify::Tsify)]
+struct BuiltinEntry<'a> {
+    name: &'a str,
+    title: Option<&'a str>,
+    description: Option<&'a String>,
+}
+
+/// Returns a JSON array with an entry for each built-in pattern, in the library's order.
 #[wasm_bindgen]
 pub fn builtins() -> String {
     let entry = |builtin: &Builtin| {
         let document = builtin.document();
-        json!({ "name": builtin.name(), "title": document.name(), "description": document.comments().first() })
+        json!(BuiltinEntry { name: builtin.name(), title: document.name(), description: document.comments().first() })
     };
     Builtin::all().iter().map(entry).collect::<Value>().to_string()
 }
@@ -35,5 +42,5 @@ pub fn thumbnail(name: &str, width: u32, height: u32, is_dark: bool) -> Outcome<
 /// Returns the canonical spelling of a rule, given its name or any other spelling.
 #[wasm_bindgen(js_name = canonicalRule)]
 pub fn canonical_rule(name: &str) -> Outcome<String> {
-    Ok(ReadOptions::default().with_all_states().find_rule(name)?.rule.to_string())
+    Ok(name.parse::<life::RuleString>()?.rule.to_string())
 }

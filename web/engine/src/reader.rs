@@ -7,29 +7,34 @@ use life::source::Loader;
 use life::{Error, ErrorKind};
 use serde::Deserialize;
 use std::io;
+use tsify::Tsify;
 
 /// How to read the bytes of an import. This is the page's `Source` without its content.
-#[derive(Deserialize)]
+#[derive(Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct ReadRequest {
-    kind: Kind,
+    kind: SourceKind,
     /// The file's name, which a pattern that has no name of its own takes.
+    #[tsify(optional)]
     file_name: Option<String>,
     /// The entry to read, if the file is a zip archive.
+    #[tsify(optional)]
     member: Option<String>,
     /// A rule that replaces the pattern's own.
+    #[tsify(optional)]
     rule: Option<String>,
     /// Whether to dither a picture.
     #[serde(default)]
     dithers: bool,
     /// The most cells that an imported picture may have on a side.
+    #[tsify(optional)]
     longest_side: Option<u32>,
 }
 
 /// What the bytes of an import are.
-#[derive(Deserialize)]
+#[derive(Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
-enum Kind {
+enum SourceKind {
     File,
     /// A pattern's text, or any name that the command line takes.
     Text,
@@ -37,9 +42,9 @@ enum Kind {
     Packed,
 }
 
-/// Returns the page's options for reading. They keep all states, so History files keep their marks.
+/// Returns the page's options for reading.
 pub fn options(memory: u64) -> ReadOptions {
-    ReadOptions::default().with_all_states().with_memory(memory)
+    ReadOptions::default().with_memory(memory)
 }
 
 /// The memory limit for reading a snapshot, which is the most that the page allows. Reading a pattern takes more memory
@@ -65,10 +70,10 @@ impl ReadRequest {
             options = options.with_dithering();
         }
         let document = match (&self.kind, &self.member) {
-            (Kind::File, Some(member)) => Document::read_member(bytes, member, &options)?,
-            (Kind::File, None) => Document::read(bytes, &options)?,
-            (Kind::Text, _) => read_text(String::from_utf8_lossy(bytes).trim(), bytes, options)?,
-            (Kind::Packed, _) => {
+            (SourceKind::File, Some(member)) => Document::read_member(bytes, member, &options)?,
+            (SourceKind::File, None) => Document::read(bytes, &options)?,
+            (SourceKind::Text, _) => read_text(String::from_utf8_lossy(bytes).trim(), bytes, options)?,
+            (SourceKind::Packed, _) => {
                 let cut_short = |_| "the link is damaged or cut short; ask for it again";
                 let bytes = BASE64_URL_SAFE_NO_PAD.decode(bytes).map_err(cut_short)?;
                 Document::read(&bytes[..], &options)?

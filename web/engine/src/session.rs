@@ -3,21 +3,22 @@
 use crate::buffer::Buffer;
 use crate::failure::Outcome;
 use crate::reader::{self, ReadRequest};
-use crate::report;
+use crate::report::{About, Figures, Layout};
 use crate::settings::{settings, theme};
 use crate::view_state::{Screen, ViewState, parse_cell};
 use js_sys::{Uint8Array, Uint8ClampedArray};
-use life::edit::{Action, Editor, Painter, View};
+use life::edit::{Action, Editor, Frame, Painter, View};
 use life::format::{Document, Format, ReadOptions};
 use life::render::Theme;
 use life::{Limits, Pattern, fresh_seed, parse_count};
 use serde::Deserialize;
 use serde_json::json;
 use std::time::Duration;
+use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
 /// An edit as the page sends it. An edit that needs a position or an area takes it from the session's view.
-#[derive(Deserialize)]
+#[derive(Deserialize, Tsify)]
 #[serde(tag = "do", rename_all = "camelCase", rename_all_fields = "camelCase")]
 enum Edit {
     Reset,
@@ -39,7 +40,8 @@ enum Edit {
     /// rule file that was just imported may redefine it.
     SetRule {
         rule: String,
-        is_from_file: Option<bool>,
+        #[serde(default)]
+        is_from_file: bool,
     },
 }
 
@@ -171,7 +173,7 @@ impl Session {
             Edit::Move { orientation, by } => {
                 self.view.move_selection(orientation.parse()?, parse_cell(&by)?).ok_or("select some cells first")?
             }
-            Edit::SetRule { rule, is_from_file: Some(true) } => Action::SetRule(self.options.find_rule(&rule)?),
+            Edit::SetRule { rule, is_from_file: true } => Action::SetRule(self.options.find_rule(&rule)?),
             Edit::SetRule { rule, .. } => Action::SetRule(state.find_rule(rule.trim(), &self.options)?),
         };
         self.apply(action)
@@ -207,11 +209,11 @@ impl Session {
     }
 
     pub fn about(&self) -> String {
-        report::about(self.editor.state(), self.theme).to_string()
+        json!(About::of(self.editor.state(), self.theme)).to_string()
     }
 
     pub fn figures(&self) -> String {
-        report::figures(self.editor.state()).to_string()
+        json!(Figures::of(self.editor.state())).to_string()
     }
 
     /// Returns a macrocell file of the `"start"` pattern, of the `"selection"`, or else of the current generation.
@@ -249,15 +251,10 @@ impl Session {
         let mut view = self.view.clone();
         view.stamp = view.stamp.filter(|_| shows_stamp);
         let frame = self.painter.paint(&self.editor, &view)?;
-        let layout = json!({
-            "size": frame.size,
-            "area": frame.area,
-            "surround": frame.surround,
-            "lines": frame.lines,
-            "viewpoint": view.camera.viewpoint(),
-            "grain": self.grain,
-        });
-        Ok(Picture { pixels: frame.pixels.as_flattened().into(), layout: layout.to_string() })
+        let Frame { pixels, size, area, surround, lines, .. } = frame;
+        let layout =
+            json!(Layout { size, area, surround, lines, viewpoint: view.camera.viewpoint(), grain: self.grain });
+        Ok(Picture { pixels: pixels.as_flattened().into(), layout: layout.to_string() })
     }
 
     fn apply(&mut self, action: Action) -> Outcome {

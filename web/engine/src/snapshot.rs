@@ -6,7 +6,7 @@ use crate::reader;
 use crate::settings::{canvas, settings};
 use base64::prelude::*;
 use flate2::{Compression, write::GzEncoder};
-use life::format::{Destination, Document, Format, ReadOptions};
+use life::format::{Destination, Document, Format};
 use life::render::PictureFormat;
 use life::run::Drawing;
 use life::source::Builtin;
@@ -15,8 +15,6 @@ use std::sync::mpsc;
 use std::time::Duration;
 use wasm_bindgen::prelude::*;
 
-/// The delay between a GIF's frames. About fifteen frames a second are slow enough to follow.
-const GIF_DELAY: Duration = Duration::from_millis(70);
 /// The most characters of pattern data in a link. Browsers accept URLs of 2 MB, and most places that one would be
 /// pasted into accept far less.
 const LONGEST_LINK: usize = 1 << 20;
@@ -38,20 +36,10 @@ pub struct Saved {
 
 #[wasm_bindgen]
 impl Snapshot {
-    /// Reads a macrocell file from `Session::snapshot`, keeping all its states.
+    /// Reads a macrocell file from `Session::snapshot`.
     #[wasm_bindgen(constructor)]
     pub fn new(macrocell: &[u8], memory: f64) -> Outcome<Self> {
         Ok(Self { document: reader::read_snapshot(macrocell)?, memory: memory as u64 })
-    }
-
-    /// Reads a snapshot without its History or Super marks, since the trail that a ship leaves would make it a puffer.
-    /// Boundary cells cannot be left out, so a pattern that has them keeps all its states.
-    #[wasm_bindgen(js_name = withoutMarks)]
-    pub fn without_marks(macrocell: &[u8], memory: f64) -> Outcome<Self> {
-        match Document::read(macrocell, &ReadOptions::default().with_memory(reader::ALL_MEMORY)) {
-            Ok(document) => Ok(Self { document, memory: memory as u64 }),
-            Err(_) => Self::new(macrocell, memory),
-        }
     }
 
     /// Identifies the pattern within a time limit, and returns the result as JSON.
@@ -85,13 +73,9 @@ impl Snapshot {
     }
 
     /// Draws an animation with `generations` between frames. If `frames` is not given, it covers one period.
-    pub fn gif(&self, is_dark: bool, frames: Option<u16>, generations: &str) -> Outcome<Saved> {
-        let (drawing, generations) = (Drawing::new(canvas(is_dark)), parse_count(generations)?);
-        let drawing = match frames {
-            Some(frames) => drawing.with_frames(frames, generations, GIF_DELAY),
-            None => drawing.with_one_period(generations, GIF_DELAY),
-        };
-        self.draw(drawing, PictureFormat::Gif)
+    pub fn gif(&self, is_dark: bool, frames: Option<u32>, generations: &str) -> Outcome<Saved> {
+        let drawing = Drawing::new(canvas(is_dark)).every(parse_count(generations)?);
+        self.draw(frames.into_iter().fold(drawing, Drawing::with_frames), PictureFormat::Gif)
     }
 
     /// Encodes the pattern for a link, and returns a key and its value: `pattern` and a name for a built-in, or else

@@ -17,13 +17,13 @@ export type Output =
   | { format: "gif"; isDark: boolean; frames?: number; generationsPerFrame: string };
 
 const read = ({ macrocell, memory }: PatternCopy) => new engine.Snapshot(macrocell, memory);
-const readWithoutMarks = ({ macrocell, memory }: PatternCopy) => engine.Snapshot.withoutMarks(macrocell, memory);
+
 const blobOf = (bytes: Uint8Array, type = "") => new Blob([bytes as Uint8Array<ArrayBuffer>], { type });
 
 export const identify = (copy: PatternCopy, seconds: number) =>
-  JSON.parse(readWithoutMarks(copy).identify(seconds)) as Identity;
+  JSON.parse(read(copy).identify(seconds)) as Identity;
 export const census = (copy: PatternCopy, seconds: number) =>
-  JSON.parse(readWithoutMarks(copy).census(seconds)) as Census;
+  JSON.parse(read(copy).census(seconds)) as Census;
 /** Returns the key and the value that encode the pattern in a link. */
 export const link = (copy: PatternCopy) => read(copy).link() as [string, string];
 

@@ -42,3 +42,16 @@ impl Man {
         Ok(Exit::Complete)
     }
 }
+
+/// Print the licence notices of the libraries and the font that are built in
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  life licences > NOTICES.txt")]
+pub struct Licences {}
+
+impl Licences {
+    pub fn execute(self) -> Outcome {
+        Ok(std::io::stdout().write_all(include_bytes!("../NOTICES.txt")).map(|()| Exit::Complete)?)
+    }
+}

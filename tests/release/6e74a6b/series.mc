@@ -1,0 +1,37 @@
+[M2] (life)
+#C life-rule @RULE Slide
+#C life-rule @TABLE
+#C life-rule n_states:3
+#C life-rule neighborhood:oneDimensional
+#C life-rule symmetries:none
+#C life-rule var moving={1,2}
+#C life-rule 0,moving,0,moving
+#C life-rule moving,0,0,0
+#C life-rule @COLORS
+#C life-rule 1 255 0 0
+#C life-rule 2 0 0 255
+#C life-checkpoint from 015543a05c2b9b78d9ee6099a84ae3d9
+#C life-checkpoint series 5 100 every 10
+#C life-checkpoint sample 0.6989700043360189 0.3010299956639812 0.6020599913279624 0
+#C life-checkpoint sample 1.1760912590556813 0.3010299956639812 0.6020599913279624 0
+#C life-checkpoint sample 1.3979400086720377 0.3010299956639812 0.6020599913279624 0
+#C life-checkpoint sample 1.5440680443502757 0.3010299956639812 0.6020599913279624 0
+#C life-checkpoint sample 1.6532125137753437 0.3010299956639812 0.6020599913279624 0
+#C life-checkpoint sample 1.7403626894942439 0.3010299956639812 0.6020599913279624 0
+#C life-checkpoint sample 1.8129133566428555 0.3010299956639812 0.6020599913279624 0
+#C life-checkpoint sample 1.8750612633917 0.3010299956639812 0.6020599913279624 0
+#C life-checkpoint sample 1.9294189257142929 0.3010299956639812 0.6020599913279624 0
+#C life-checkpoint sample 1.9777236052888478 0.3010299956639812 0.6020599913279624 0
+#C life-checkpoint sample 2 0.3010299956639812 0.6020599913279624 0
+#C life-checkpoint seal db86f3a8e8238c6e6e8a03300eeac39c
+#R Slide
+#G 100
+1 0 0 1 0
+1 0 0 0 2
+2 0 0 1 2
+3 0 0 0 3
+4 0 0 4 0
+5 0 0 5 0
+6 0 0 0 6
+7 0 0 0 7
+8 0 8 0 0
