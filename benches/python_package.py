@@ -1,4 +1,4 @@
-"""The Python package beside python-lifelib, the command line and NumPy, as the tables of docs/performance.md.
+"""The Python package beside python-lifelib, the command line and NumPy, as the tables of benches/results/python.md.
 
 Arguments name the tables to print. `LIFE` names the binary, and `LIFE_ROUNDS` sets the rounds. Each time is the best of
 those rounds, and each round of each contestant has a process of its own, so that none finds its caches filled.

@@ -1,8 +1,8 @@
-//! `life` beside its peers, as the tables of `docs/performance.md`.
+//! `life` beside its peers, as the tables in `benches/results`.
 //!
 //! Arguments name the tables to print, and may name workloads to keep to. Without any, it prints
 //! all but `others`, `gpu` and `earlier`. The last needs an earlier build of `life` in `LIFE_EARLIER`.
-//! A wrong population from `life` ends the run.
+//! A usual table that ran in full replaces its file. A wrong population from `life` ends the run.
 
 mod census;
 #[path = "../../tests/common/mod.rs"]
@@ -17,7 +17,7 @@ use life::format::Format;
 use life::{Pattern, Simd};
 use programs::{Call, race};
 use std::path::Path;
-use tables::{Job, geometric_mean, print_head, print_row, print_table};
+use tables::{Job, geometric_mean, print_head, print_row, print_table, take_printed};
 use workloads::{Workload, save_random};
 
 const USUAL_TABLES: [&str; 20] = [
@@ -239,5 +239,12 @@ fn main() {
     }
     let scratch = tempfile::tempdir().unwrap();
     let benchmark = Benchmark { names, scratch: scratch.path() };
-    tables.iter().for_each(|table| benchmark.print(table));
+    for table in &tables {
+        benchmark.print(table);
+        let rows = take_printed();
+        if benchmark.names.is_empty() && USUAL_TABLES.contains(&&**table) {
+            let head = format!("Written by `cargo bench --bench peers -- {table}`.\n");
+            std::fs::write(common::project(&format!("benches/results/{table}.md")), head + &rows).unwrap();
+        }
+    }
 }

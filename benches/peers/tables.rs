@@ -1,6 +1,19 @@
 //! Timing jobs, and printing them as Markdown.
 
 use crate::programs::{Call, Timing, race};
+use std::sync::Mutex;
+
+/// What has been printed since the last call of [`take_printed`].
+static PRINTED: Mutex<String> = Mutex::new(String::new());
+
+fn print_line(line: &str) {
+    println!("{line}");
+    *PRINTED.lock().unwrap() += &format!("{line}\n");
+}
+
+pub fn take_printed() -> String {
+    std::mem::take(&mut PRINTED.lock().unwrap())
+}
 
 /// A row of a table.
 pub struct Job {
@@ -66,11 +79,11 @@ fn bold_ratio(ratio: f64) -> String {
 }
 
 pub fn print_row(cells: impl IntoIterator<Item = String>) {
-    println!("| {} |", cells.into_iter().collect::<Vec<_>>().join(" | "));
+    print_line(&format!("| {} |", cells.into_iter().collect::<Vec<_>>().join(" | ")));
 }
 
 pub fn print_head(title: &str, columns: Vec<String>) {
-    println!("\n{title}\n");
+    print_line(&format!("\n{title}\n"));
     print_row(columns.clone());
     print_row(columns.iter().map(|_| "---".into()));
 }

@@ -1,4 +1,4 @@
-// Benchmarks the page against the native binary and Golly, and prints the tables of docs/performance.md. LIFE names a
+// Benchmarks the page against the native binary and Golly, and prints the tables of benches/results/browser.md. LIFE names a
 // release build, LIFE_ROUNDS replaces the default of three rounds, and LIFE_WORKLOADS lists the workloads to run. A
 // wrong population ends the run.
 
