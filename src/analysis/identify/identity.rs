@@ -1,4 +1,4 @@
-//! What a pattern is.
+//! The `identify` function, which classifies a pattern, and its report.
 
 use super::infobox::{cells_at_full_period, rule_range, symmetry};
 use super::phases::survey_phases;
@@ -35,31 +35,31 @@ use std::time::Duration;
 pub struct Identity {
     /// How the pattern behaves in the long run.
     pub kind: Kind,
-    /// The generation from which that holds. It counts from 0, not from the start.
+    /// The absolute generation from which the pattern behaves as `kind` says. It is not relative to `start`.
     #[serde_as(as = "Option<DisplayFromStr>")]
     pub since: Option<BigUint>,
-    /// The least period. For linear growth, that of the gun or the puffer.
+    /// The least period. For linear growth, this is the period of the gun or the puffer.
     #[serde_as(as = "Option<DisplayFromStr>")]
     pub period: Option<BigUint>,
-    /// How far it moves right and down in a period.
+    /// How far the pattern moves right and down in one period.
     #[serde(flatten, serialize_with = "dx_and_dy")]
     #[cfg_attr(target_family = "wasm", tsify(type = "{ dx: string | null; dy: string | null }"))]
     pub displacement: Option<(BigInt, BigInt)>,
-    /// The least time after which it is itself again, moved, rotated or reflected.
+    /// The pattern's mod: the fewest generations after which it reappears, possibly moved, rotated or reflected.
     #[serde(rename = "mod")]
     #[serde_as(as = "Option<DisplayFromStr>")]
     pub modulus: Option<BigUint>,
-    /// As in `c/4 diagonal` or `(2,1)c/6`.
+    /// The speed, written as in `c/4 diagonal` or `(2,1)c/6`.
     pub speed: Option<String>,
-    /// Its code, as Catagolue has it.
+    /// The apgcode, which is Catagolue's identifier for the object.
     pub apgcode: Option<String>,
-    /// Its name, if it is a built-in, or a well-known object of Life that behaves as it does there.
+    /// The pattern's name, if it is a built-in, or a well-known object of Life that behaves as it does in Life.
     pub name: Option<&'static str>,
     /// The mean number of cells that change in a generation.
     pub heat: Option<f64>,
-    /// Among an oscillator's cells that ever live, the share that change.
+    /// The fraction of an oscillator's cells that change, out of all cells that are ever alive.
     pub volatility: Option<f64>,
-    /// For growth, the period of the population's [formula](crate::analysis::growth::formula).
+    /// The period of a growing pattern's population [formula](crate::analysis::growth::formula).
     #[serde_as(as = "Option<DisplayFromStr>")]
     pub population_period: Option<BigUint>,
     /// Whether the kind is certain. Growth rests on evidence up to `checked_to`.
@@ -81,23 +81,24 @@ pub struct Identity {
     /// How many cells of an oscillator change.
     #[serde_as(as = "Option<DisplayFromStr>")]
     pub rotor: Option<BigUint>,
-    /// How many live all the time.
+    /// How many cells of an oscillator are alive in every phase.
     #[serde_as(as = "Option<DisplayFromStr>")]
     pub stator: Option<BigUint>,
-    /// Among its cells that ever live, the share that have the period of the whole.
+    /// The fraction of an oscillator's cells that have its full period, out of all cells that are ever alive.
     pub strict_volatility: Option<f64>,
-    /// That which every phase has.
+    /// The symmetry that every phase has.
     #[serde_as(as = "Option<DisplayFromStr>")]
     pub symmetry: Option<Symmetry>,
-    /// The isotropic rule with the fewest transitions under which it has the same phases.
+    /// The isotropic rule with the fewest transitions under which the pattern has the same phases.
     #[serde_as(as = "Option<DisplayFromStr>")]
     pub min_rule: Option<Rule>,
-    /// The one with the most. Any rule between the two will do as well.
+    /// The isotropic rule with the most transitions under which the pattern has the same phases. Any rule between
+    /// `min_rule` and this one gives the same phases too.
     #[serde_as(as = "Option<DisplayFromStr>")]
     pub max_rule: Option<Rule>,
     /// The objects that a gun, a puffer or a rake adds in each `period`, or else in each `population_period`.
     pub emits: Option<Vec<Object>>,
-    /// For growth, the [leading coefficient](crate::analysis::Formula::leading) of the population's formula.
+    /// The [leading coefficient](crate::analysis::Formula::leading) of a growing pattern's population formula.
     pub leading: Option<String>,
     /// Why the kind is unknown, if it is.
     #[serde(skip)]
@@ -109,6 +110,7 @@ impl Identity {
     pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 }
 
+/// Serializes a displacement as the two keys `dx` and `dy`, which are null if there is none.
 fn dx_and_dy<S: Serializer>(displacement: &Option<(BigInt, BigInt)>, serializer: S) -> Result<S::Ok, S::Error> {
     let (dx, dy) = displacement.as_ref().map(|(dx, dy)| (dx.to_string(), dy.to_string())).unzip();
     let mut keys = serializer.serialize_struct("Displacement", 2)?;
@@ -117,23 +119,25 @@ fn dx_and_dy<S: Serializer>(displacement: &Option<(BigInt, BigInt)>, serializer:
     keys.end()
 }
 
-/// Finds what a pattern is, taking all of it as one object. Some patterns never show, so set a
-/// timeout: when a limit is reached the kind is [`Kind::Unknown`].
+/// Classifies a pattern, treating all of it as one object. Some patterns can never be classified, so set a timeout:
+/// when a limit is reached the kind is [`Kind::Unknown`].
 pub fn identify(pattern: &Pattern, settings: &Settings, limits: &Limits) -> Result<Identity> {
     let (pattern, settings) = (&pattern.without_marks()?, settings.resolved());
     let mut search = FutureSearch::new(pattern, Question::Identify, &settings)?;
     let future = search.run(limits);
     let checked_to = search.checked_to().clone();
-    // What follows needs its memory.
+    // Free the search's memory for the measurements below.
     drop(search);
 
     let limits = limits.without_progress();
-    // The answer is there, so details such as the heat get only part of the time that is left. A lifespan is
-    // no detail: it is the generation from which the answer holds.
+    // The kind is known, so details such as the heat get only half of the remaining time. The lifespan gets all of it,
+    // because it is part of the answer: the generation from which the kind holds.
     let limits_of_details = limits.clone().with_timeout(limits.time_left() / 2);
     let mut identity = match future {
-        Ok(Future::Repeats(cycle, mut search)) => of_cycle(&cycle, &mut search, &settings, &limits_of_details)?,
-        Ok(Future::Grows(growth)) => of_growth(*growth, &settings, &limits_of_details)?,
+        Ok(Future::Repeats(cycle, mut search)) => {
+            identity_of_cycle(&cycle, &mut search, &settings, &limits_of_details)?
+        }
+        Ok(Future::Grows(growth)) => identity_of_growth(*growth, &settings, &limits_of_details)?,
         Ok(Future::Settles(ash, quiet_spans)) => {
             let lifespan = unless_cut_short(
                 Replay::new(pattern.rule(), &settings)
@@ -158,7 +162,8 @@ pub fn identify(pattern: &Pattern, settings: &Settings, limits: &Limits) -> Resu
     Ok(identity)
 }
 
-/// Whether Catagolue would give it a code: all rotations and reflections of its lattice leave its rule as it is.
+/// Returns whether Catagolue would give the pattern an apgcode. That needs the unbounded plane, and a rule without B0
+/// or marks that every rotation and reflection of its lattice leaves unchanged.
 fn has_apgcode(pattern: &Pattern) -> bool {
     const SYMMETRIES_OF_A_HEXAGON: usize = 12;
     let rule = pattern.rule();
@@ -168,7 +173,13 @@ fn has_apgcode(pattern: &Pattern) -> bool {
         && (rule.is_isotropic() || rule.symmetries().len() == SYMMETRIES_OF_A_HEXAGON)
 }
 
-fn of_cycle(cycle: &Cycle, search: &mut CycleSearch, settings: &Settings, limits: &Limits) -> Result<Identity> {
+/// Builds the report for a pattern that repeats as a whole. Figures that reach a limit are left out.
+fn identity_of_cycle(
+    cycle: &Cycle,
+    search: &mut CycleSearch,
+    settings: &Settings,
+    limits: &Limits,
+) -> Result<Identity> {
     let first = &cycle.first;
     let has_apgcode = has_apgcode(first);
     let proved = Identity { since: Some(first.generation().clone()), proved: true, ..Identity::default() };
@@ -216,7 +227,7 @@ fn of_cycle(cycle: &Cycle, search: &mut CycleSearch, settings: &Settings, limits
         let at_full_period = unless_cut_short(cells_at_full_period(cycle, settings, limits))?;
         identity.strict_volatility = at_full_period.map(|count| count as f64 / cells as f64);
     }
-    // It is the dearest, and is not tried where the survey has been too dear.
+    // The rule range is the most expensive figure, so it is skipped if even the survey of phases reached a limit.
     if is_isotropic_plane && first.rule().has_range() && identity.min_population.is_some() {
         let range = unless_cut_short(rule_range(cycle, settings, limits))?;
         (identity.min_rule, identity.max_rule) = range.map(<(Rule, Rule)>::from).unzip();
@@ -224,7 +235,8 @@ fn of_cycle(cycle: &Cycle, search: &mut CycleSearch, settings: &Settings, limits
     Ok(identity)
 }
 
-fn of_growth(growth: Growth, settings: &Settings, limits: &Limits) -> Result<Identity> {
+/// Builds the report for a growing pattern, including its gun or puffer and what that emits.
+fn identity_of_growth(growth: Growth, settings: &Settings, limits: &Limits) -> Result<Identity> {
     let law = growth.law;
     let mut identity = Identity {
         kind: Kind::of_growth(law.degree),
@@ -242,7 +254,7 @@ fn of_growth(growth: Growth, settings: &Settings, limits: &Limits) -> Result<Ide
     Ok(identity)
 }
 
-/// In lowest terms. `None` for what does not move.
+/// Formats a speed in lowest terms, as in `c/4 diagonal`. Returns `None` if the displacement is zero.
 fn speed(period: &BigUint, (dx, dy): &(BigInt, BigInt)) -> Option<String> {
     let long = dx.magnitude().max(dy.magnitude());
     let short = dx.magnitude().min(dy.magnitude());

@@ -1,4 +1,5 @@
-//! The figures of a wiki's infobox that take a pass through the phases of their own.
+//! The figures of a LifeWiki infobox that each need a separate computation: strict volatility, the range of rules, and
+//! symmetry.
 
 use super::phases::stepper_at;
 use crate::analysis::objects::influence::Influence;
@@ -15,13 +16,14 @@ use crate::memory::Capped;
 use crate::pattern::Pattern;
 use crate::rule::{Rule, Squares};
 
-/// The rows of each of a stepper's bitmaps, by its top-left cell.
+/// A set of cells stored as a stepper's bitmaps: a map from each bitmap's top-left cell to its rows.
 type Bitmaps = Capped<Map<Point, Vec<u64>>>;
 
-/// The number of an oscillator's cells whose own period is that of the whole.
+/// Counts the cells of an oscillator whose own period is the oscillator's full period.
 ///
-/// A cell with a shorter one repeats after the period divided by some prime. So for each prime, a second run that is
-/// so far ahead shows the cells that do not.
+/// A cell with a shorter period repeats after `period / p` generations, for some prime factor `p`. So for each `p`, the
+/// oscillator is compared through one period with a copy that is `period / p` generations ahead. The cells that differ
+/// at some time for every `p` have the full period.
 pub(crate) fn cells_at_full_period(cycle: &Cycle, settings: &Settings, limits: &Limits) -> Result<u64> {
     let settings = settings.pooled();
     let scale = Scale::of(cycle.first.rule());
@@ -66,8 +68,8 @@ pub(crate) fn cells_at_full_period(cycle: &Cycle, settings: &Settings, limits: &
         .sum())
 }
 
-/// The least and the greatest isotropic rule under which it goes through the same phases. For a rule that
-/// [has such a range](Rule::has_range).
+/// Returns the minimum and the maximum isotropic rule under which the cycle has the same phases. The cycle's rule must
+/// [have such a range](Rule::has_range).
 pub(crate) fn rule_range(cycle: &Cycle, settings: &Settings, limits: &Limits) -> Result<[Rule; 2]> {
     let settings = settings.pooled();
     let rule = cycle.first.rule();
@@ -75,12 +77,12 @@ pub(crate) fn rule_range(cycle: &Cycle, settings: &Settings, limits: &Limits) ->
     let mut stepper = stepper_at(&cycle.first, &cycle.first, &settings)?;
     let mut pace = Pace::new(cycle.period);
     let mut squares = Squares::default();
-    // Even where no empty square is left, it is B0 that has made the background.
+    // Always record the empty neighbourhood: even if none occurs any more, B0 is what made the background.
     squares.add(0, false);
     for time in 0..cycle.period {
         claim.raise_to(CellList::bytes_for(stepper.population() as usize))?;
         let is_odd = cycle.first.generation().bit(0) != (time % 2 == 1);
-        // Empty space is there too.
+        // The extra 0 stands for the empty space around the pattern.
         for &shares in influence.of(&stepper.cells(), settings.claim())?.values().chain(&[0]) {
             squares.add(shares, rule.background_is_alive(is_odd));
         }
@@ -90,13 +92,15 @@ pub(crate) fn rule_range(cycle: &Cycle, settings: &Settings, limits: &Limits) ->
     Ok(rule.range(&squares))
 }
 
-/// By Catagolue's name. Under an isotropic rule, all phases of a cycle have the same.
+/// Returns the symmetry of a non-empty pattern, by Catagolue's name for it. Under an isotropic rule, all phases of a
+/// cycle have the same symmetry.
 pub(crate) fn symmetry(pattern: &Pattern, settings: &Settings, limits: &Limits) -> Result<Symmetry> {
     let allowance = settings.allowance(limits);
     let bounds = pattern.bounding_box().expect("it has cells");
     let has = |turn: Orientation| pattern.orientation_to(pattern, [turn], &allowance).map(|found| found.is_some());
     let [is_width_even, is_height_even] = [0, 1].map(|axis| !bounds.side(axis).bit(0));
-    // How many cells its centre touches, and how many its mirror does side by side.
+    // Catagolue's suffix is the number of cells that touch the centre (1, 2 or 4), or the width in cells of the mirror
+    // line (1 or 2).
     let at_centre = (1 + u8::from(is_width_even)) * (1 + u8::from(is_height_even));
     let has_diagonal = has(Orientation::SWAP_XY)? || has(Orientation::SWAP_XY_FLIP)?;
     let name = match [has(Orientation::FLIP_X)?, has(Orientation::FLIP_Y)?] {

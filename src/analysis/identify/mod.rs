@@ -1,4 +1,4 @@
-//! What a pattern is, taken as one object.
+//! Classifies a whole pattern as one object: a still life, an oscillator, a spaceship, a gun and so on.
 //!
 //! `identity` builds the report. For a periodic pattern, `phases` and `infobox` measure the figures in it.
 

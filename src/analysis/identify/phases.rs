@@ -1,4 +1,4 @@
-//! What takes a look at every phase of a cycle: heat, rotor, sizes and the apgcode.
+//! Steps through every phase of a cycle once, to measure its heat, rotor, sizes and apgcode.
 
 use crate::analysis::objects::apgcode::ApgcodeBuilder;
 use crate::analysis::period::cycle::Cycle;
@@ -13,29 +13,34 @@ use crate::memory::Capped;
 use crate::pattern::Pattern;
 use std::ops::RangeInclusive;
 
+/// The figures that one pass through a cycle's phases gives.
 pub(crate) struct PhaseSurvey {
+    /// The mean number of cells that change in a generation.
     pub heat: f64,
-    /// The cells that ever live, and those of them that change.
+    /// The number of cells that are alive in at least one phase.
     pub ever_alive: u64,
+    /// The number of cells that change during the period.
     pub rotor: u64,
     pub populations: RangeInclusive<u64>,
-    /// For a ship, the widest phase by the tallest, from the corner of the first.
+    /// The box of all phases. For a ship it is the widest phase by the tallest, from the corner of the first.
     pub bounding_box: Option<Rect>,
     pub apgcode: String,
 }
 
-/// One of the stepper's bitmaps through the period. It is not seen in generations in which it is empty.
+/// What one of the stepper's bitmaps has held so far in the period. The stepper does not report a bitmap in generations
+/// in which it is empty, so those are inferred from `last_seen` and `times_seen`.
 struct History {
     words: Vec<WordHistory>,
     last_seen: u64,
     times_seen: u64,
 }
 
+/// What one 64-bit row of a bitmap has held so far.
 #[derive(Clone, Copy)]
 struct WordHistory {
     latest: u64,
     ever_alive: u64,
-    /// In all the generations in which the bitmap was seen.
+    /// The bits that were set in every generation in which the bitmap was reported.
     always_alive: u64,
 }
 
@@ -45,8 +50,10 @@ impl History {
         Self { words: vec![unseen; words], last_seen: 0, times_seen: 0 }
     }
 
-    /// Returns twice how many of the cells were empty in the generation before, and once how many had another state.
-    /// Over a period as many cells vanish as appear, so that adds up to all changes.
+    /// Records the bitmap's contents at `time`, and returns its contribution to the count of changed cells.
+    ///
+    /// A cell that was born counts twice, and one that went from one live state to another counts once. Deaths are not
+    /// counted: over a period there are as many as births, so the total is still the number of all changes.
     fn record(&mut self, bitmap: &[u64], time: u64, scale: Scale) -> u64 {
         let was_empty = self.last_seen + 1 != time;
         let before = |y: usize| if was_empty { 0 } else { self.words[y].latest };
@@ -65,13 +72,13 @@ impl History {
         changes.into()
     }
 
-    /// Of the cells in which some of these bits are set.
+    /// Counts the cells that have at least one bit set in the words that `bits` selects.
     fn count(&self, scale: Scale, bits: fn(&WordHistory) -> u64) -> u64 {
         scale.population(|y| bits(&self.words[y]), self.words.len() as i64).into()
     }
 }
 
-/// Gives up early with a timeout if it would not finish within the limits.
+/// Measures all phases of a cycle. Fails early with a timeout if it would not finish within the limits.
 pub(crate) fn survey_phases(cycle: &Cycle, settings: &Settings, limits: &Limits) -> Result<PhaseSurvey> {
     let Cycle { first, period, .. } = cycle;
 
@@ -124,7 +131,8 @@ pub(crate) fn survey_phases(cycle: &Cycle, settings: &Settings, limits: &Limits)
     })
 }
 
-/// A stepper that holds a phase. It has 64-bit coordinates, so off a grid it counts from the corner of the `first` one.
+/// Returns a stepper loaded with `phase`. A stepper has 64-bit coordinates, so on the unbounded plane the cells are
+/// placed relative to the corner of `first`, the cycle's first phase.
 pub(crate) fn stepper_at(phase: &Pattern, first: &Pattern, settings: &Settings) -> Result<Box<dyn Stepper>> {
     let origin = if first.grid().is_none() { first.moved_to_origin()?.1 } else { Default::default() };
     let mut stepper = stepper(first.rule(), first.grid(), settings)?;
