@@ -1,6 +1,7 @@
-//! Comparing a law with every generation up to the one that it was confirmed at.
+//! Checks a growth law against every generation up to the one at which it was confirmed.
 //!
-//! A glider that a far reflector turns leaves the population as it was, so no later sample would show it.
+//! Samples alone can miss a brief exception. For example, a glider that a distant reflector turns changes the
+//! population only while it is being turned.
 
 use super::law::GrowthLaw;
 use crate::analysis::period::recurrence::Recurrence;
@@ -13,9 +14,11 @@ use num_bigint::BigUint;
 use num_traits::Zero;
 use std::time::Duration;
 
-/// There is an answer already, and this only adds to the evidence. A gun takes a hundredth of it.
-const LONGEST: Duration = Duration::from_secs(3);
+/// The audit's time limit. It is short because the audit only adds evidence to an existing answer. A gun takes a
+/// hundredth of it.
+const TIME_LIMIT: Duration = Duration::from_secs(3);
 
+/// The outcome of an audit.
 pub(crate) enum Audit {
     /// No generation up to this one breaks the law.
     HoldsTo(BigUint),
@@ -35,12 +38,13 @@ pub(crate) fn audit(
 ) -> Result<Audit> {
     let changes: Vec<i64> = gains[..=2 * law.period].windows(2).map(|pair| pair[1] - pair[0]).collect();
     let (changes, next_changes) = changes.split_at(law.period);
-    // Changes that grow, as those of a trail of pulsars do, take as much room as their list.
+    // Skip the audit if the changes per generation themselves grow, as with a trail of pulsars: the chronicle cannot
+    // compress those, so they take as much memory as a full list.
     if law.degree > 1 || changes != next_changes {
         return Ok(Audit::HoldsTo(state.generation().clone()));
     }
     let mut rhythm = Rhythm { changes, phase: gains.len() % law.period };
-    let own_limits = limits.clone().with_timeout(LONGEST.min(limits.time_left() / 2));
+    let own_limits = limits.clone().with_timeout(TIME_LIMIT.min(limits.time_left() / 2));
     let mut chronicler = Chronicler::new(Populations::default(), &state, settings)?.trusting_the_memo();
     let mut recurrence = Recurrence::default();
     while state.generation() < checked_to {

@@ -1,4 +1,4 @@
-//! The gun or puffer behind linear growth: what is left when its output is taken away.
+//! Finds the *emitter* behind linear growth: the gun or puffer that remains when its output is removed.
 
 use crate::analysis::objects::clusterer::Clusterer;
 use crate::analysis::objects::orbit::translation;
@@ -10,21 +10,25 @@ use crate::limits::Limits;
 use crate::memory::Capped;
 use crate::pattern::Pattern;
 
-/// What returns to itself within this many generations is output: common ships and ash all do.
+/// A cluster that repeats within this many generations counts as output. Common ships and ash all do.
 const MAX_OUTPUT_PERIOD: u64 = 30;
-/// An emitter may take turns among mirror images, so its period can be several of the population's.
+/// The longest period tried, as a multiple of the population's period. An emitter may alternate between mirror images,
+/// so its period can be several times the population's.
 const MAX_PERIODS_OF_POPULATION: usize = 8;
-/// The population can have a very short period, as that of a gun whose cells are as many in every phase.
+/// Periods up to this are always tried, because the population's period can be very short, as for a gun with the same
+/// number of cells in every phase.
 const PERIODS_ALWAYS_TRIED: usize = 256;
-/// The generations before a second try.
-const LATER: u64 = 4800;
+/// How many generations to advance before the second try, so that nearby debris can burn out.
+const GENERATIONS_BEFORE_RETRY: u64 = 4800;
 
+/// The period of a gun or puffer, and how far it moves in one period.
 pub(crate) struct Emitter {
     pub period: u64,
     pub displacement: Point,
 }
 
-/// For a pattern whose law of growth is under way. `None` if what is left does not repeat.
+/// Finds the emitter of a pattern that already follows its growth law. Returns `None` if the cells that remain without
+/// the output do not repeat.
 pub(crate) fn find_emitter(
     pattern: &Pattern,
     population_period: usize,
@@ -43,20 +47,22 @@ pub(crate) fn find_emitter(
         return Ok(Some(emitter));
     }
     // Debris may still be burning near it, though the population does not show that. Try once more, later.
-    search.clusterer.stepper.advance(LATER, limits)?;
+    search.clusterer.stepper.advance(GENERATIONS_BEFORE_RETRY, limits)?;
     search.find_period(max_period, limits)
 }
 
+/// The state of a search for an emitter's period.
 struct EmitterSearch {
     clusterer: Clusterer,
-    /// For each generation so far, the cells that are not output.
+    /// The cells that are not output, for each generation recorded so far.
     cores: Capped<Vec<CellList>>,
-    /// It mostly takes two periods of the population.
+    /// Ends the search early if it is too slow. It expects two periods of the population, which is the usual cost.
     pace: Pace,
 }
 
 impl EmitterSearch {
-    /// The least period that holds for a whole period, from the stepper's generation on.
+    /// Finds the least period with which the cores repeat throughout one whole period, starting at the stepper's
+    /// current generation.
     fn find_period(&mut self, max_period: usize, limits: &Limits) -> Result<Option<Emitter>> {
         self.cores.clear();
         for period in 1..=max_period {
@@ -77,6 +83,7 @@ impl EmitterSearch {
         Ok(None)
     }
 
+    /// Advances the stepper and records cores until `cores[last]` exists.
     fn record_up_to(&mut self, last: usize, limits: &Limits) -> Result<()> {
         while self.cores.len() <= last {
             self.clusterer.find(0, limits)?;

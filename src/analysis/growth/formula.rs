@@ -1,4 +1,4 @@
-//! The population as a function of the generation.
+//! The `formula` function, which reports the population as a function of the generation.
 
 use super::law::difference;
 use super::search::{Growth, GrowthSearch};
@@ -15,28 +15,30 @@ use std::time::Duration;
 
 const HIGHEST_DEGREE: usize = 3;
 
-/// What [`formula`] found. It rests on evidence, and is never proved. Fractions are in lowest terms, as in `-7/12` or `36`.
+/// What [`formula`] found. The result rests on evidence, and is never proved. Fractions are in lowest terms, as in
+/// `-7/12` or `36`.
 #[serde_as]
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Formula {
     /// The highest power of the generation. If nothing fits, this and the next three are `None`.
     pub degree: Option<u32>,
-    /// The number of polynomials.
+    /// The formula's period, which is the number of polynomials.
     #[serde_as(as = "Option<DisplayFromStr>")]
     pub period: Option<BigUint>,
-    /// The first generation that it holds for. It counts from 0, not from the start.
+    /// The first generation that the formula holds for. It is absolute, not relative to the pattern's generation.
     #[serde_as(as = "Option<DisplayFromStr>")]
     pub since: Option<BigUint>,
     /// The coefficient of the highest power. If the polynomials differ in that, it is their mean.
     pub leading: Option<String>,
-    /// For each remainder of the generation by the period, the coefficients of its powers from 0 up.
+    /// One polynomial for each value of the generation modulo the period, as its coefficients from the constant term
+    /// up.
     pub polynomials: Vec<Vec<String>>,
-    /// The furthest generation that it has been confirmed at. If nothing fits, this is how far that was tried.
+    /// The furthest generation at which the formula was confirmed. If nothing fits, this is how far the search went.
     #[serde_as(as = "DisplayFromStr")]
     pub checked_to: BigUint,
-    /// Up to this one it has been compared with every generation. That is `checked_to`, unless that would take long, as it
-    /// does where the changes from one generation to the next keep growing.
+    /// The generation up to which the formula was compared with every generation. It equals `checked_to` unless that
+    /// would take long, as it does where the changes from one generation to the next keep growing.
     #[serde_as(as = "Option<DisplayFromStr>")]
     pub every_generation_to: Option<BigUint>,
     /// The limit that ended the search, if one did.
@@ -46,8 +48,8 @@ pub struct Formula {
 
 /// Fits a polynomial of degree up to 3 to the population, for each remainder of the generation by a period.
 ///
-/// It looks at up to 20 million generations, for a period and a start of up to a quarter of those. Chaos can make that
-/// very slow, so set a timeout. An early stop is no error.
+/// The search covers up to 20 million generations, and finds a period and a start of up to a quarter of that. Chaos can
+/// make it very slow, so set a timeout. Reaching a limit is not an error.
 ///
 /// ```
 /// let gun = life::source::Builtin::named("gosper").unwrap().document();
@@ -106,7 +108,7 @@ impl Formula {
     }
 }
 
-/// Of the gains.
+/// Returns the leading coefficient of the polynomials for the gains, averaged over the phases of the period.
 pub(crate) fn mean_leading(Growth { law, gains, .. }: &Growth) -> BigRational {
     let sum: BigInt =
         (0..law.period).map(|phase| BigInt::from(difference(&gains[phase..], law.period, law.degree))).sum();
@@ -114,10 +116,11 @@ pub(crate) fn mean_leading(Growth { law, gains, .. }: &Growth) -> BigRational {
     BigRational::new(sum, BigInt::from(law.period).pow(law.degree as u32 + 1) * factorial)
 }
 
-/// The coefficients for the gains from a `phase` on, which is at the generation `first`, by Newton's forward differences.
+/// Returns the coefficients, from the constant term up, of the polynomial for the gains in one `phase` of the period.
+/// `first` is the first generation in that phase. Uses Newton's forward differences.
 fn polynomial(Growth { law, gains, .. }: &Growth, phase: usize, first: &BigInt) -> Vec<BigRational> {
     let mut sum = vec![BigRational::zero(); law.degree + 1];
-    // (generation - first) / period, choose `order`.
+    // The binomial coefficient C((generation - first) / period, order), as a polynomial in the generation.
     let mut binomial = vec![BigRational::one()];
     for order in 0..=law.degree {
         let weight = BigInt::from(difference(&gains[phase..], law.period, order));

@@ -1,4 +1,4 @@
-//! A population that grows by a polynomial, and the evidence that it will go on doing so.
+//! Fits a periodic polynomial to populations, extrapolates it, and checks it far ahead with HashLife.
 
 use crate::engine::{Backend, Settings, Simulation};
 use crate::error::Result;
@@ -12,20 +12,21 @@ use num_traits::ToPrimitive;
 /// A first search for a law tries periods below this, which covers every natural gun and puffer of Life.
 /// A linear law takes three times as many populations to fit.
 pub(crate) const FIRST_PERIOD_LIMIT: usize = 1200;
-/// One population is checked, this many times as far out as the pattern is large or old. By then even a slow ship
-/// has met whatever it was aimed at.
+/// A law is confirmed this many times further ahead than the pattern's diameter plus its age. By then even a slow ship
+/// has hit whatever it was aimed at.
 const CONFIRMATION_FACTOR: u32 = 1024;
-/// It is checked on the way too, after about the whole distance halved so many times.
+/// The checks on the way to confirming a law, each as the number of times that the whole distance is (roughly) halved.
+/// The last, 0, is the whole distance.
 const EARLIER_CHECKS: [u32; 4] = [10, 7, 4, 0];
 
-/// Taken every `period` generations, from any start, the population lies on a polynomial of `degree`.
+/// A growth law: the population, sampled every `period` generations from any start, lies on a polynomial of `degree`.
 #[derive(Clone, Copy)]
 pub(crate) struct GrowthLaw {
     pub period: usize,
     pub degree: usize,
 }
 
-/// The finite difference of an order, between values `stride` apart, at the start of a series.
+/// Returns the forward difference of the given `order` at the start of `series`, between values `stride` apart.
 pub(crate) fn difference(series: &[i64], stride: usize, order: usize) -> i64 {
     match order {
         0 => series[0],
@@ -34,18 +35,18 @@ pub(crate) fn difference(series: &[i64], stride: usize, order: usize) -> i64 {
 }
 
 impl GrowthLaw {
-    /// The law with the least period that the populations of successive generations follow. Unless its degree is 0,
-    /// they have to grow.
+    /// Finds the law of this `degree` with the least period that the populations of successive generations follow.
+    /// Unless the degree is 0, the populations also have to grow.
     ///
-    /// It is tested from each generation of the first third, or quarter for a quadratic law. The rest is room for
-    /// the test of a long period to look ahead, so a short one says nothing about it.
+    /// A law is tested from each start in the first third of the list, or the first quarter for a quadratic law. The
+    /// rest lets the test of a long period look ahead, so a law with a short period is not checked against it.
     pub fn fit(populations: &[i64], degree: usize, limits: &Limits) -> Result<Option<Self>> {
-        /// Exceptions come in stretches, so a long series is first tested at so many starts all over it.
+        /// Exceptions come in runs, so a long series is first tested at this many evenly spaced starts.
         const PROBES: usize = 4096;
-        /// A test that gets through so many starts has taken a good part of a millisecond.
+        /// The limits are checked after a test of this many starts, which takes a good part of a millisecond.
         const STARTS_PER_CHECK: usize = 1 << 12;
         let tested = populations.len() / (degree + 2);
-        // What has refuted one period mostly refutes the next.
+        // The start that refuted one period usually refutes the next, so it is tried first.
         let mut last_exception = 0;
         for law in (1..tested).map(|period| Self { period, degree }) {
             let probes = (0..tested).step_by(tested.div_ceil(PROBES)).rev();
@@ -66,11 +67,12 @@ impl GrowthLaw {
         Ok(None)
     }
 
+    /// Returns whether the first `degree + 2` populations, taken one period apart, lie on a polynomial of `degree`.
     pub fn holds_at_start_of(self, populations: &[i64]) -> bool {
         difference(populations, self.period, self.degree + 1) == 0
     }
 
-    /// The population some generations after the first, by Newton's forward differences.
+    /// Predicts the population `generations` after the first in the list, by Newton's forward differences.
     pub fn extrapolate(self, populations: &[i64], generations: &BigUint) -> BigInt {
         let (periods, phase) = generations.div_rem(&self.period.into());
         let (periods, phase) = (BigInt::from(periods), phase.to_usize().unwrap_or_default());
@@ -83,8 +85,8 @@ impl GrowthLaw {
         sum
     }
 
-    /// Catagolue's code for a linear law: `yl`, the period, the period of the gains, and then the sum of
-    /// the gains over that, and a hash of the sums of their squares and cubes.
+    /// Returns Catagolue's code for a linear law. Its parts are `yl` and the period, the period of the gains, the sum
+    /// of the gains over that, and an MD5 hash of the sums of their squares and cubes.
     pub fn apgcode(self, populations: &[i64]) -> String {
         let period = self.period;
         let gain = |start: usize, stride: usize| difference(&populations[start..], stride, 1);
@@ -101,14 +103,15 @@ impl GrowthLaw {
     }
 }
 
-/// How far ahead to check a pattern that has run for `age` generations.
-pub(crate) fn reach(pattern: &Pattern, age: u64) -> BigUint {
+/// Returns how many generations ahead to confirm a law, for a pattern that has run for `age` generations.
+pub(crate) fn confirmation_distance(pattern: &Pattern, age: u64) -> BigUint {
     let diameter = pattern.bounding_box().map_or(BigUint::ZERO, |bounds| bounds.width().max(bounds.height()));
     (diameter + age) * CONFIRMATION_FACTOR
 }
 
-/// Runs a pattern for some generations with HashLife, and returns where that ends if its population is then as predicted.
-pub(crate) fn follows(
+/// Runs a pattern for `generations` with HashLife, and compares its population with `predict` at a few points. Returns
+/// the final generation if all of them match, and otherwise `None`.
+pub(crate) fn confirm_prediction(
     pattern: &Pattern,
     generations: &BigUint,
     predict: impl Fn(&BigUint) -> BigInt,
@@ -118,7 +121,7 @@ pub(crate) fn follows(
     let mut simulation = Simulation::new(pattern, &settings.clone().with_backend(Backend::for_long_steps(pattern)))?;
     // A false law mostly fails early, and what follows it can be chaos that takes for ever.
     for halvings in EARLIER_CHECKS {
-        // A power of two is one step.
+        // HashLife advances by a power of two in a single step.
         let distance =
             if halvings == 0 { generations.clone() } else { (BigUint::from(1u8) << generations.bits()) >> halvings };
         simulation.advance_to(&(pattern.generation() + &distance), limits)?;

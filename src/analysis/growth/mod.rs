@@ -1,4 +1,5 @@
-//! Populations that grow by a polynomial, and the guns and puffers behind them.
+//! Detects populations that grow as a polynomial of the generation, and finds the guns and puffers behind them. A *law*
+//! is such a description: one polynomial for each phase of a period.
 //!
 //! | File | Holds |
 //! |---|---|

@@ -1,4 +1,4 @@
-//! The ash and the ships of a pattern that has not settled, and what it adds to them in each period.
+//! Counts the ash and ships of a pattern that has not settled, and the objects that it adds in each period.
 
 use super::emitter::{Emitter, find_emitter};
 use super::search::Growth;
@@ -14,9 +14,9 @@ use crate::pattern::Pattern;
 #[derive(Default)]
 pub(crate) struct Output {
     pub emitter: Option<Emitter>,
-    /// That of the emitter, or else of the population.
+    /// The period of the emitter if one was found, and otherwise that of the population.
     pub period: u64,
-    /// What is added in a period.
+    /// The objects that are added in each period.
     pub emits: Option<Vec<Object>>,
 }
 
@@ -40,7 +40,7 @@ impl Output {
     }
 }
 
-/// The objects that `counts` lets through, and the number of all other cells.
+/// Tallies the periodic objects that the filter `counts` accepts. Also returns the number of all other cells.
 fn tally(pattern: &Pattern, counts: fn(&Piece) -> bool, settings: &Settings, limits: &Limits) -> Result<(Tally, u64)> {
     let (mut tally, mut other_cells) = (Tally::new(), 0);
     for piece in
@@ -54,13 +54,14 @@ fn tally(pattern: &Pattern, counts: fn(&Piece) -> bool, settings: &Settings, lim
     Ok((tally, other_cells))
 }
 
-/// The objects that nothing active is near, and the number of all other cells.
+/// Returns the objects that have nothing active near them, and the number of all other cells.
 pub(crate) fn ash_so_far(pattern: &Pattern, settings: &Settings, limits: &Limits) -> Result<(Vec<Object>, u64)> {
     let (tally, active_cells) = tally(pattern, |piece| !piece.is_disturbed, settings, limits)?;
     Ok((ranked_tally(&tally, pattern.rule()), active_cells))
 }
 
-/// What is added in each of two periods from now, if that is the same both times and all that changes.
+/// Runs a pattern for two periods, and returns the objects that one period adds. Returns `None` if the two periods add
+/// different objects, if the count of any object falls, or if the number of active cells changes.
 fn emitted(pattern: &Pattern, period: u64, settings: &Settings, limits: &Limits) -> Result<Option<Vec<Object>>> {
     let settings = settings.pooled();
     let mut simulation = Simulation::new(pattern, &settings)?;

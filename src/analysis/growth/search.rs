@@ -1,4 +1,4 @@
-//! Looking for a law in the population of every generation.
+//! Searches for a growth law in the populations of successive generations.
 //!
 //! ~~~text
 //! generation 0       L                       4L    A law is fitted to the populations from L on. If there
@@ -9,7 +9,7 @@
 //! A confirmed law is then audited. If some later generation breaks it, the search starts again from just before that.
 
 use super::audit::{Audit, audit};
-use super::law::{FIRST_PERIOD_LIMIT, GrowthLaw, follows, reach};
+use super::law::{FIRST_PERIOD_LIMIT, GrowthLaw, confirm_prediction, confirmation_distance};
 use crate::engine::Settings;
 use crate::engine::chronicle::{Chronicler, Populations, Span, check_gain};
 use crate::error::{Error, Result, Stop};
@@ -21,9 +21,11 @@ use num_bigint::{BigInt, BigUint};
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-/// Its populations take 160 MB. A law that starts later is found from a later generation.
+/// The largest L that is tried, at which the list of populations takes 160 MB. A law that begins later can be found by
+/// starting from a later generation.
 const LAST_PERIOD_LIMIT: usize = FIRST_PERIOD_LIMIT << 12;
-/// Ample for a true law, which HashLife runs at once. A false one can lead into endless chaos.
+/// The time that HashLife first gets to confirm a law. That is ample for a true law, which it runs at once, and it cuts
+/// off a false one, which can lead into endless chaos.
 const FIRST_TIME_TO_CONFIRM: Duration = Duration::from_secs(2);
 
 /// A law that HashLife has confirmed, and in which the audit has found no exception.
@@ -33,7 +35,7 @@ pub(crate) struct Growth {
     pub start: Pattern,
     /// How many generations after `start` the law begins to hold.
     pub since: usize,
-    /// The populations from then on, less that of `start`.
+    /// The population of each generation from `since` on, minus the population of `start`.
     pub gains: Vec<i64>,
     /// The furthest generation at which the law was confirmed.
     pub checked_to: BigUint,
@@ -42,29 +44,33 @@ pub(crate) struct Growth {
 }
 
 impl Growth {
-    /// The first generation that the law holds for.
+    /// Returns the first generation that the law holds for.
     pub fn first_generation(&self) -> BigUint {
         self.start.generation() + self.since
     }
 
-    /// The pattern once the law has held for long enough that all which it will ever make is in sight.
+    /// Returns the pattern after the law has held long enough for every kind of its output to have appeared.
     pub fn under_way(&self, settings: &Settings, limits: &Limits) -> Result<Pattern> {
         let generations = self.since + self.gains.len().min(4 * FIRST_PERIOD_LIMIT.max(self.law.period));
         self.start.advanced_within(&generations.into(), settings, limits)
     }
 }
 
+/// An incremental search for a growth law. The caller repeats [`step`](Self::step) until it finds one.
 pub(crate) struct GrowthSearch {
     start: Pattern,
     first_population: BigInt,
+    /// The degrees of polynomial to try.
     degrees: RangeInclusive<usize>,
     chronicler: Chronicler<Populations>,
+    /// The pattern at the furthest generation that has been run.
     latest: Pattern,
-    /// For each generation up to and including the latest, its population less the first.
+    /// The population of each generation from `start` to `latest` inclusive, minus `first_population`.
     gains: Vec<i64>,
-    /// L in the picture. It is also the limit on the period of a linear law.
+    /// The number of generations that a fit skips: L in the module's diagram. It also limits the period of a linear
+    /// law.
     skipped: usize,
-    /// It doubles with L.
+    /// The time that HashLife gets to confirm a law. It doubles whenever `skipped` does.
     time_to_confirm: Duration,
     time_spent: Duration,
     settings: Settings,
@@ -92,24 +98,26 @@ impl GrowthSearch {
         self.latest.generation()
     }
 
-    /// Whether the population is twice what it was at the start.
+    /// Returns whether the population is at least twice what it was at the start.
     pub fn has_doubled(&self) -> bool {
         self.gains.last().is_some_and(|&gain| BigInt::from(gain) >= self.first_population)
     }
 
-    /// Whether it has gained much, and a good part of that lately. Few methuselahs are like that for long.
+    /// Returns whether the population has grown a lot, and by a good part in the second half of the run so far. Few
+    /// methuselahs do that for long.
     pub fn keeps_growing(&self) -> bool {
         const MANY_CELLS: i64 = 100;
         let (latest, halfway) = (self.gains[self.gains.len() - 1], self.gains[self.gains.len() / 2]);
         self.gains.len() > 2 * FIRST_PERIOD_LIMIT && latest > MANY_CELLS && 2 * latest > 3 * halfway
     }
 
-    /// Whether it has looked as far as it ever will.
+    /// Returns whether the search has passed the largest L, and so has failed.
     pub fn is_exhausted(&self) -> bool {
         self.skipped > LAST_PERIOD_LIMIT
     }
 
-    /// Looks at some more generations. Neither they nor the time are much beside those so far.
+    /// Runs some more generations, and returns the growth if a law has now been confirmed and audited. Each call is
+    /// small, in generations and in time, compared with all earlier calls together.
     pub fn step(&mut self, limits: &Limits) -> Result<Option<Growth>> {
         const LEAST_GENERATIONS: usize = 16;
         const LEAST_TIME: Duration = Duration::from_millis(50);
@@ -144,7 +152,8 @@ impl GrowthSearch {
         Ok(None)
     }
 
-    /// Returns since when a law holds and the generation that confirms it, unless HashLife refutes it.
+    /// Checks a fitted law far ahead with HashLife. Returns how many generations after `start` it begins to hold and
+    /// the generation that confirms it, or `None` if it is refuted or the check reaches its own limits.
     fn confirm(&self, law: GrowthLaw, limits: &Limits) -> Result<Option<(usize, BigUint)>> {
         let last_exception = (0..self.skipped).rfind(|&start| !law.holds_at_start_of(&self.gains[start..]));
         let since = last_exception.map_or(0, |last| last + 1);
@@ -157,9 +166,10 @@ impl GrowthSearch {
 
     /// Returns the growth if the audit finds no exception to a confirmed law. Otherwise it restarts the search.
     fn audit(&mut self, law: GrowthLaw, since: usize, checked_to: BigUint, limits: &Limits) -> Result<Option<Growth>> {
-        /// The next law may hold from a little before the exception. This stays within what a new search skips.
+        /// How far before the exception the search restarts, since the next law may begin a little earlier. It is less
+        /// than the number of generations that a new search skips.
         const GENERATIONS_BACK: usize = FIRST_PERIOD_LIMIT - 1;
-        // The memo's memory is needed for the audit's own.
+        // Replace the chronicler with an empty one, to free its cache for the audit.
         self.chronicler = Chronicler::new(Populations::listed(), &self.latest, &self.settings)?;
         let gains = &self.gains[since..4 * self.skipped];
         match audit(law, gains, self.latest.clone(), &checked_to, &self.settings, limits)? {
@@ -178,14 +188,15 @@ impl GrowthSearch {
         }
     }
 
-    /// Checks populations far beyond those that the law was fitted to. Returns the furthest generation, if it is right.
+    /// Checks populations far beyond those that the law was fitted to. Returns the furthest generation checked, or
+    /// `None` if the law fails.
     fn check_far_ahead(&self, law: GrowthLaw, since: usize, limits: &Limits) -> Result<Option<BigUint>> {
         let (gains, age) = (&self.gains[since..], self.gains.len() - 1 - since);
         if !(0..gains.len() - (law.degree + 1) * law.period).all(|start| law.holds_at_start_of(&gains[start..])) {
             return Ok(None);
         }
         let predict = |generations: &BigUint| law.extrapolate(gains, &(generations + age)) + &self.first_population;
-        let distance = reach(&self.latest, age as u64) / law.period * law.period - age;
-        follows(&self.latest, &distance, predict, &self.settings, limits)
+        let distance = confirmation_distance(&self.latest, age as u64) / law.period * law.period - age;
+        confirm_prediction(&self.latest, &distance, predict, &self.settings, limits)
     }
 }
