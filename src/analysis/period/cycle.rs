@@ -1,4 +1,4 @@
-//! Finding the period of a whole pattern, in about twice its square root of steps.
+//! Finds the period P of a whole pattern in about 2 * sqrt(P) steps, by the baby-step giant-step method.
 //!
 //! A round stores the signatures of B generations in a row, and then takes B more that are B apart.
 //! Each is looked up among those stored, and a hit gives a multiple of the period. The next round starts
@@ -19,13 +19,13 @@ use crate::pattern::Pattern;
 use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
 
-/// The first round then finds every common oscillator and ship among its stored generations.
+/// B for the first round. At this size, every common oscillator and ship repeats within the stored generations.
 const FIRST_STRIDE: u64 = 16;
 
 /// How far something moves right and down.
 type Offset = [BigInt; 2];
 
-/// A pattern's least period.
+/// The cycle that a pattern enters, with its least period.
 pub(crate) struct Cycle {
     /// The first state that repeats.
     pub first: Pattern,
@@ -34,7 +34,8 @@ pub(crate) struct Cycle {
 }
 
 impl Cycle {
-    /// Whether the pattern that was asked about is one of its phases, and does not only lead to them.
+    /// Returns whether `pattern`, the one that the search began with, is itself a phase of the cycle, rather than a
+    /// predecessor.
     pub fn starts_with(&self, pattern: &Pattern) -> bool {
         self.first.generation() == pattern.generation()
     }
@@ -44,23 +45,24 @@ impl Cycle {
     }
 }
 
-/// What a state must share with its repeat. Two that share it are then compared cell by cell.
+/// A hash key that is equal for a state and its repeat. States with equal signatures are then compared cell by cell.
 #[derive(PartialEq, Eq, Hash)]
 struct Signature {
     /// A hash of the cells that does not depend on where they are.
     shape: u64,
-    /// Only under a rule that alternates.
+    /// Whether the generation is odd. Always false unless the rule alternates between two tables.
     is_odd_generation: bool,
-    /// Only on triangles: whether its least x and y add up to an odd number.
+    /// Whether the least x and y add up to an odd number. Always false unless the cells are triangles.
     is_odd_corner: bool,
-    /// Its least x and y, on each axis that is bounded.
+    /// The state's least x and y, for each axis on which the grid is bounded.
     place: [Option<BigInt>; 2],
 }
 
+/// One round of the search: B single steps whose signatures are stored, and then B long steps.
 struct Round {
-    /// The state that it began with.
+    /// The state at the start of the round.
     start: Pattern,
-    /// B in the picture.
+    /// The length of a long step, and the number of steps of each kind: B in the module's diagram.
     stride: u64,
     steps_taken: u64,
     /// The generations since `start`.
@@ -83,16 +85,17 @@ impl Round {
     }
 }
 
+/// An incremental search for a cycle. The caller repeats [`step`](Self::step) until it finds one.
 pub(crate) struct CycleSearch {
     simulation: Simulation,
-    /// The pattern that was asked about.
+    /// The pattern that the search began with.
     original: Pattern,
     round: Round,
 }
 
 impl CycleSearch {
     pub fn new(pattern: &Pattern, settings: &Settings) -> Result<Self> {
-        // Single steps would tempt `auto` to tiles, which cannot take the long ones.
+        // The single steps would make `auto` switch to tiles, which is too slow for the long steps.
         let backend =
             if settings.backend == Backend::Auto { Backend::for_long_steps(pattern) } else { settings.backend };
         Ok(Self {
@@ -106,7 +109,7 @@ impl CycleSearch {
         self.simulation.generation()
     }
 
-    /// Looks at one more generation.
+    /// Looks up the current state, and returns the cycle if it is a repeat. Otherwise advances to the next sample.
     pub fn step(&mut self, limits: &Limits) -> Result<Option<Cycle>> {
         let signature = self.signature()?;
         if let Some(&earlier_age) = self.round.ages.get(&signature) {
@@ -150,20 +153,21 @@ impl CycleSearch {
         self.original.grid().is_some_and(|grid| [grid.width(), grid.height()][axis] != 0)
     }
 
-    /// It leaves the simulation there.
+    /// Returns `pattern` advanced by `generations`, and leaves the simulation in that state.
     fn advanced(&mut self, pattern: &Pattern, generations: impl Into<BigUint>, limits: &Limits) -> Result<Pattern> {
         self.simulation.load(pattern)?;
         self.simulation.advance(generations, limits)?;
         self.simulation.pattern()
     }
 
-    /// How far a state moves in a period, if it has that period.
+    /// Returns how far `state` moves in `period` generations, or `None` if it does not repeat after them.
     fn displacement(&mut self, state: &Pattern, period: u64, limits: &Limits) -> Result<Option<Offset>> {
         let later = self.advanced(state, period, limits)?;
         state.offset_of_repeat(&later)
     }
 
-    /// From a state and a multiple of its period, finds the period and where it first holds.
+    /// Finds the least period and the first generation that repeats, given a periodic state and a multiple of its
+    /// period.
     fn least_cycle(&mut self, state: Pattern, multiple: u64, limits: &Limits) -> Result<Cycle> {
         let mut period = multiple;
         for prime in prime_factors(multiple) {
@@ -191,8 +195,8 @@ impl CycleSearch {
         Ok(Cycle { first: repeating, period, displacement })
     }
 
-    /// The least time after which the cycle is itself again in any orientation. It is the period, or a half
-    /// or a quarter of it: a symmetry of a square undoes itself in two or four times.
+    /// Returns the cycle's mod: the fewest generations after which it reappears in any orientation. That is the period,
+    /// or a half or a quarter of it, since a rotation or reflection of a square has order 2 or 4.
     pub fn modulus(&mut self, cycle: &Cycle, limits: &Limits) -> Result<u64> {
         for times in [4, 2].into_iter().filter(|&times| cycle.period.is_multiple_of(times)) {
             let later = self.advanced(&cycle.first, cycle.period / times, limits)?;
@@ -205,12 +209,13 @@ impl CycleSearch {
     }
 }
 
-/// The cycle of a pattern that has one now or soon, with a period of up to 2^14. The answer does not
-/// depend on the machine, and a pattern that grows is soon given up.
+/// Finds the cycle of a pattern that is periodic now or soon, with a period of up to 2^14. The answer does not depend
+/// on the machine, and the search soon gives up on a pattern that grows.
 pub(crate) fn short_cycle(pattern: &Pattern, settings: &Settings, limits: &Limits) -> Result<Option<Cycle>> {
     /// A round finds periods up to the square of its stride.
     const LAST_STRIDE: u64 = 128;
-    /// No known oscillator or ship varies by so large a factor, or else by so many cells.
+    /// The search gives up when the population exceeds `MOST_GROWTH` times the original plus `FEW_CELLS`. No known
+    /// oscillator or ship varies that much.
     const MOST_GROWTH: u32 = 16;
     const FEW_CELLS: u32 = 4096;
     let most_cells = pattern.population() * MOST_GROWTH + FEW_CELLS;
@@ -224,7 +229,7 @@ pub(crate) fn short_cycle(pattern: &Pattern, settings: &Settings, limits: &Limit
     Ok(None)
 }
 
-/// With repeats.
+/// Returns the prime factors of a number in ascending order, each as often as it divides the number.
 pub(crate) fn prime_factors(mut number: u64) -> Vec<u64> {
     let mut factors = Vec::new();
     let mut divisor = 2;

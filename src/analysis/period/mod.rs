@@ -1,4 +1,4 @@
-//! Finding that a whole pattern repeats.
+//! Detects that a whole pattern repeats.
 //!
 //! `cycle` finds the least period of a pattern. `recurrence` only notices a repeat, during a run that is made anyway.
 //! `pace` cuts short a pass through a period that would outlast the time limit.

@@ -1,14 +1,14 @@
-//! Giving up early on a pass through a period that is too long for the time limit.
+//! Abandons a pass through a period early if, at its speed so far, it would exceed the time limit.
 
 use crate::error::Stop;
 use crate::limits::Limits;
 use crate::platform::clock::Instant;
 use std::time::Duration;
 
-/// After this long, the pace so far tells whether the rest will fit the time that is left.
+/// How long a pass runs before its speed is used to predict whether the rest fits the remaining time.
 const TIME_TO_JUDGE_PACE: Duration = Duration::from_millis(200);
 
-/// Gives up early on steps that would not be finished within the limits.
+/// Times a known number of steps, and fails early if they would not finish within the limits.
 pub(crate) struct Pace {
     began: Instant,
     taken: u64,

@@ -1,4 +1,4 @@
-//! Noticing that a run has come back to a state, once all generations between have been looked at.
+//! Detects that a run has returned to an earlier state, so that a caller who examines every generation can stop.
 
 use crate::error::Result;
 use crate::pattern::Pattern;
@@ -6,17 +6,18 @@ use crate::pattern::fingerprint::fingerprint;
 use num_bigint::BigUint;
 use num_traits::Zero;
 
-/// Brent's method: each state is compared with one that is kept, and that is replaced at doubling intervals.
+/// Brent's cycle detection: each state is compared with one saved state, which is replaced at doubling intervals.
 #[derive(Default)]
 pub(crate) struct Recurrence {
-    /// With the hash of its shape.
+    /// The saved state, and the hash of its shape.
     kept: Option<(Pattern, u64)>,
+    /// The number of states that have been compared.
     looks: u64,
 }
 
 impl Recurrence {
-    /// Returns the generations since the kept state, if `state` repeats that. With `may_move`, a repeat in another place
-    /// counts too.
+    /// Returns the number of generations since the saved state, if `state` repeats it. With `may_move`, a repeat in
+    /// another place counts too.
     pub fn repeat_of(&mut self, state: &Pattern, may_move: bool) -> Result<Option<BigUint>> {
         let shape = fingerprint(state.tree(), state.tree().root).shape;
         if let Some((earlier, _)) = self.kept.as_ref().filter(|kept| kept.1 == shape)
