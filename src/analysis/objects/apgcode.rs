@@ -1,20 +1,22 @@
-//! The one code of a periodic object, whatever its phase and orientation.
+//! Computes the canonical apgcode of a periodic object, which is the same for every phase and orientation.
 
 use crate::format::apgcode::body;
 use crate::geometry::{Area, CellList, Orientation};
 use crate::rule::Rule;
 
-/// Catagolue spells out no phase whose box, with a margin of one cell, is larger than this.
+/// Catagolue does not encode a phase whose box, with a margin of one cell, has a larger area than this.
 const MAX_AREA: i64 = 40_000;
-/// Nor any whose spelling is longer than this. An object with no other phase is *oversized*: `ov_p30`.
+/// Catagolue does not use an encoding longer than this. An object with no phase within both limits is *oversized*, and
+/// gets a code such as `ov_p30`.
 const MAX_LENGTH: usize = 1280;
 /// A character of a body is a column of five cells.
 const CELLS_PER_CHARACTER: usize = 5;
 
-/// Keeps the shortest body among the phases that it is shown, and of those the first in ASCII.
+/// Builds an apgcode from an object's phases. The *body* is the part after the underscore, which encodes the cells. The
+/// shortest body wins, and ties go to the first in ASCII order.
 pub(crate) struct ApgcodeBuilder<'a> {
     rule: &'a Rule,
-    /// Only those in which the object behaves the same.
+    /// The orientations to try: only those in which the object behaves the same under the rule.
     orientations: &'a [Orientation],
     best_body: Option<String>,
 }
@@ -24,7 +26,7 @@ impl<'a> ApgcodeBuilder<'a> {
         Self { rule, orientations, best_body: None }
     }
 
-    /// Shows it a phase, whose cells are asked for only if its box is small enough.
+    /// Considers one phase in every orientation. Calls `cells` only if the phase's box is small enough to encode.
     pub fn add_phase(&mut self, bounds: Area, cells: impl FnOnce() -> CellList) {
         let [width, height] = bounds.grown(1).size();
         if width.saturating_mul(height) > MAX_AREA {
@@ -44,6 +46,7 @@ impl<'a> ApgcodeBuilder<'a> {
         }
     }
 
+    /// Returns the apgcode: the prefix for a still life, an oscillator or a ship, and the best body.
     pub fn finish(self, population: u64, period: u64, moves: bool) -> String {
         let kind = match period {
             _ if moves => format!("q{period}"),

@@ -16,19 +16,20 @@ use std::sync::Arc;
 /// The cache starts afresh beyond this many cells, which keeps a long search's memory flat.
 const MAX_CACHED_CELLS: usize = 1 << 19;
 
+/// The cached result of running a cluster alone.
 enum Behaviour {
     Periodic(Arc<PeriodicCluster>),
-    /// It does not return to itself within so many generations.
+    /// The cluster does not repeat within this many generations.
     NoPeriodUpTo(u64),
 }
 
-/// For rules that do not alternate.
+/// A cache of how clusters behave alone, keyed by their cells. The rule must not alternate between two tables.
 pub(crate) struct ClusterCache {
     rule: Rule,
     orientations: Vec<Orientation>,
     stepper: Box<dyn Stepper>,
     behaviours: Capped<Map<CellList, Behaviour>>,
-    /// In its keys and its orbits.
+    /// The number of cells in the cache's keys and orbits.
     cached_cells: usize,
 }
 
@@ -47,8 +48,8 @@ impl ClusterCache {
         &self.rule
     }
 
-    /// What is known of a cluster, if it returns to itself within `max_period` generations. Its cells
-    /// are in reading order, and the anchor of the first is (0, 0).
+    /// Returns a cluster's orbit and objects, if it repeats within `max_period` generations. The `cells` must be in
+    /// reading order, with the anchor of the first at (0, 0).
     #[inline]
     pub fn periodic(
         &mut self,
@@ -62,7 +63,7 @@ impl ClusterCache {
             _ => match self.examine(cells, max_period, limits) {
                 // The cache may be holding the memory that the cluster needs.
                 Err(error) if error.kind() == ErrorKind::Memory && !self.behaviours.is_empty() => {
-                    self.forget();
+                    self.clear();
                     self.examine(cells, max_period, limits)
                 }
                 outcome => outcome,
@@ -70,6 +71,7 @@ impl ClusterCache {
         }
     }
 
+    /// Handles a cache miss: runs the cluster, splits and names it if it is periodic, and caches the result.
     fn examine(&mut self, cells: &CellList, max_period: u64, limits: &Limits) -> Result<Option<Arc<PeriodicCluster>>> {
         let mut periodic = None;
         if let Some(orbit) = self.find_orbit(cells, max_period, limits)? {
@@ -86,7 +88,7 @@ impl ClusterCache {
         }
         self.cached_cells += cells.len();
         if self.cached_cells > MAX_CACHED_CELLS {
-            self.forget();
+            self.clear();
         }
         let behaviour = periodic.clone().map_or(Behaviour::NoPeriodUpTo(max_period), Behaviour::Periodic);
         self.behaviours.claim_for_item(CellList::bytes_for(cells.len()) + size_of::<PeriodicCluster>())?;
@@ -94,11 +96,12 @@ impl ClusterCache {
         Ok(periodic)
     }
 
-    fn forget(&mut self) {
+    fn clear(&mut self) {
         self.behaviours = Capped::new(self.behaviours.new_claim());
         self.cached_cells = 0;
     }
 
+    /// Runs cells alone, and returns their orbit if they repeat within `max_period` generations.
     fn find_orbit(&mut self, cells: &CellList, max_period: u64, limits: &Limits) -> Result<Option<Orbit>> {
         self.stepper.load_cells(cells)?;
         for period in 1..=max_period {
@@ -120,7 +123,7 @@ impl ClusterCache {
         Ok(None)
     }
 
-    /// Each with its anchor. One object has none.
+    /// Returns the parts that an orbit splits into, each with its anchor. The list is empty for a single object.
     fn parts_of(&mut self, orbit: &Orbit, limits: &Limits) -> Result<Vec<(Point, Arc<PeriodicCluster>)>> {
         let parts = split(orbit, &self.rule, limits)?;
         if parts.len() == 1 {

@@ -49,19 +49,20 @@ impl Clusterer {
         self.stepper.load(&near)
     }
 
-    /// Loads cells where they are.
+    /// Loads cells at their own coordinates, without moving them to the origin.
     pub fn load_cells(&mut self, cells: &CellList) -> Result<(), Stop> {
         self.origin = Default::default();
         self.stepper.load_cells(cells)
     }
 
-    /// Finds the clusters that keep apart for `window` generations, and leaves them in the finder. A long window advances
-    /// the stepper. Returns by how many generations.
+    /// Finds the clusters that do not interact for `window` generations, and leaves them in the finder. A long window
+    /// advances the stepper. Returns the number of generations that it advanced.
     pub fn find(&mut self, window: u64, limits: &Limits) -> Result<u64, Stop> {
         self.finder.find(&mut *self.stepper, window, limits)
     }
 
-    /// Runs each cluster that was found alone, to see whether it has a period of up to `max_period`.
+    /// Runs each cluster from the last [`find`](Self::find) alone, and yields it with its orbit if it has a period of
+    /// up to `max_period`.
     pub fn try_each(&mut self, max_period: u64, limits: &Limits) -> impl Iterator<Item = Result<TriedCluster<'_>>> {
         let (clusters, cache) = (self.finder.clusters().iter(), &mut self.cache);
         clusters.map(move |cluster| Ok((cluster, cache.periodic(&cluster.cells, max_period, limits)?)))

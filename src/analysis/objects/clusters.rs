@@ -1,8 +1,8 @@
 //! Cutting a pattern into clusters that cannot act on each other.
 //!
-//! Two cells are *linked* if they are at most twice the rule's reach apart on both axes, so that some cell may have both
-//! as neighbours. To be sure over a *window* of generations, every cell that lives at any time in it
-//! counts. The work goes row by row:
+//! Two cells are *linked* if they are at most twice the rule's reach apart on both axes, so that some cell may have
+//! both as neighbours. To show that clusters do not interact during a *window* of generations, every cell that is alive
+//! at any time in the window counts. The work goes row by row:
 //!
 //! ~~~text
 //! oo.ooo..o     three trails: cells side by side
@@ -20,12 +20,12 @@ use crate::limits::Limits;
 use crate::memory::{Capped, Claim};
 use crate::rule::Rule;
 
-/// The furthest that two linked cells are apart.
+/// Returns the greatest distance, on either axis, between two linked cells.
 pub(crate) fn link_distance(rule: &Rule) -> i64 {
     2 * rule.reach()
 }
 
-/// The shortest window that is worth trying.
+/// Returns the shortest window, in generations, that is worth trying under a rule.
 pub(crate) fn first_window(rule: &Rule) -> u64 {
     /// The period of a glider, which covers nearly all of Life's ash.
     const USUAL: u64 = 4;
@@ -45,29 +45,29 @@ struct Segment {
 /// The cells of a cluster that live at the start of the window.
 #[derive(Default)]
 pub(crate) struct Cluster {
-    /// The rule's anchor for the first of them in reading order.
+    /// The rule's anchor for the cluster's first cell in reading order.
     pub origin: Point,
-    /// All of them in reading order, as seen from the origin.
+    /// The cluster's cells in reading order, relative to `origin`.
     pub cells: CellList,
 }
 
 impl Cluster {
-    /// Its cells where they lie.
+    /// Returns the cluster's cells at their absolute positions.
     pub fn in_place(&self) -> CellList {
         self.cells.mapped(|cell| plus(cell, self.origin))
     }
 }
 
-/// Its lists are kept from one call to the next, for their allocations.
+/// Finds the clusters of a stepper's cells. It keeps its lists between calls, to reuse their allocations.
 pub(crate) struct ClusterFinder {
     rule: Rule,
     trails: Capped<Vec<Trail>>,
     segment_of_trail: Capped<Vec<usize>>,
     segments: Capped<Vec<Segment>>,
-    /// Only the first `found` are of the last call.
+    /// The clusters. Only the first `found` come from the last call; the others are kept for their allocations.
     clusters: Capped<Vec<Cluster>>,
     found: usize,
-    /// For the cells in the clusters, and for what lasts only through one call.
+    /// The memory claim for the clusters' cells, and for the temporary data of one call.
     claim: Claim,
 }
 
@@ -84,13 +84,13 @@ impl ClusterFinder {
         }
     }
 
-    /// What the last call of [`find`](Self::find) found.
+    /// Returns the clusters from the last call of [`find`](Self::find).
     pub fn clusters(&self) -> &[Cluster] {
         &self.clusters[..self.found]
     }
 
-    /// Finds the clusters of the cells as they are, linked through the next `window` generations.
-    /// A long window advances the stepper, and it returns by how many generations.
+    /// Finds the clusters of the current cells, linked through the next `window` generations. A long window advances
+    /// the stepper. Returns the number of generations that it advanced.
     pub fn find(&mut self, stepper: &mut dyn Stepper, window: u64, limits: &Limits) -> Result<u64, Stop> {
         // The clusters hold every cell in lists that double. With states, so does one list of them all.
         let cell_bytes = CellList::bytes_for(stepper.population() as usize) * (2 + usize::from(stepper.has_states()));
@@ -162,6 +162,7 @@ impl ClusterFinder {
         sets.into_set_numbers()
     }
 
+    /// Fills `clusters` with the cells of each trail that are alive at the start of the window.
     fn gather_cells(&mut self, cluster_of_segment: &[usize]) -> Result<(), Stop> {
         self.found = 0;
         for (trail, &segment) in self.trails.iter().zip(self.segment_of_trail.iter()) {

@@ -1,17 +1,17 @@
 //! Union-find over the numbers from 0.
 
-/// Each member has a parent, which is never a higher number. A set's lowest member is its own parent.
+/// A union-find forest. A member's parent is never a higher number, and a set's lowest member is its own parent.
 pub(crate) struct DisjointSets {
     parents: Vec<usize>,
 }
 
 impl DisjointSets {
-    /// Each number below `count` in a set of its own.
+    /// Puts each number below `count` in a set of its own.
     pub fn new(count: usize) -> Self {
         Self { parents: (0..count).collect() }
     }
 
-    /// The lowest member of a member's set.
+    /// Returns the lowest member of the set that holds `member`.
     #[inline]
     pub fn root(&mut self, mut member: usize) -> usize {
         while self.parents[member] != member {
@@ -28,7 +28,7 @@ impl DisjointSets {
         self.parents[roots[0].max(roots[1])] = roots[0].min(roots[1]);
     }
 
-    /// Each member's set, with the sets numbered from 0 in the order of their lowest members.
+    /// Returns each member's set number, with the sets numbered from 0 in the order of their lowest members.
     pub fn into_set_numbers(self) -> Vec<usize> {
         let mut numbers = self.parents;
         let mut sets_so_far = 0;

@@ -1,4 +1,5 @@
-//! What a few cells are to each cell around them, by the plain definition of the rule.
+//! Computes what some cells contribute to the neighbourhoods around them, directly from the rule's definition. A
+//! *share* is one live cell's contribution; the sum of a cell's shares decides its next state.
 
 use crate::collections::Map;
 use crate::error::Stop;
@@ -6,7 +7,7 @@ use crate::geometry::{CellList, Orientation, Point, minus, plus};
 use crate::memory::{Capped, Claim};
 use crate::rule::{Rule, Share, Transition};
 
-/// For a rule that does not alternate.
+/// A rule's transition and neighbourhood, for summing shares. The rule must not alternate between two tables.
 pub(crate) struct Influence {
     pub transition: Transition,
     offsets: Vec<Point>,
@@ -20,7 +21,7 @@ impl Influence {
         Self { transition, offsets, has_states: rule.states() > 2 }
     }
 
-    /// The sum of the cells' shares in each cell that has one of them in its neighbourhood.
+    /// Returns the sum of the shares of `cells` at each position that has one of them in its neighbourhood.
     pub fn of(&self, cells: &CellList, claim: Claim) -> Result<Capped<Map<Point, Share>>, Stop> {
         let mut shares = Capped::<Map<Point, Share>>::new(claim);
         for (cell, state) in cells.iter() {

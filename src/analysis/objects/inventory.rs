@@ -1,4 +1,4 @@
-//! Taking a pattern apart as it stands, whether or not it has settled.
+//! Separates a pattern into objects at its current generation, whether or not it has settled.
 //!
 //! Clusters are first linked through a short window. One that is not periodic alone may be a part of something that
 //! is, as a queen bee is. So ever longer windows are tried on the pieces around it, and a larger cluster that is
@@ -18,16 +18,17 @@ use crate::pattern::Pattern;
 use num_bigint::BigInt;
 use std::sync::Arc;
 
-/// They take some gigabytes, and minutes.
+/// The largest population that is separated. This many cells take some gigabytes, and minutes.
 const MAX_CELLS: u32 = 1 << 26;
 /// Each window is this many times as long as the last.
 const WINDOW_RATIO: u64 = 4;
-/// A window beyond the periods that are always tried may take so many tiles times generations: about a second.
+/// The most work, in tiles times generations, for a window longer than `PERIODS_ALWAYS_TRIED`: about a second.
 const MAX_WORK: u64 = 1 << 21;
-/// The pieces around one are those in the same square of 2^this cells a side, or in one beside it. No known oscillator
-/// has a wider gap without a ship in it.
-const SURROUNDINGS: u32 = 7;
+/// The base-2 logarithm of the side of the squares that define nearness: a piece is near another if they have cells in
+/// the same or adjacent squares. No known oscillator has a wider gap without a ship in it.
+const NEARBY_SQUARE_LOG2: u32 = 7;
 
+/// The contents of a piece: a periodic cluster, or cells for which no period was found.
 enum Body {
     Periodic(Arc<PeriodicCluster>),
     Active(CellList),
@@ -35,7 +36,7 @@ enum Body {
 
 /// One object, or a cluster that is not periodic.
 pub(crate) struct Piece {
-    /// The anchor of its first cell.
+    /// The position of the piece: the rule's anchor for its first cell.
     origin: Point,
     body: Body,
     /// Whether something that is not periodic comes near it in a longer window.
@@ -50,7 +51,7 @@ impl Piece {
         }
     }
 
-    /// As seen from its origin.
+    /// Returns the piece's cells, relative to its origin.
     pub fn cells(&self) -> &CellList {
         match &self.body {
             Body::Periodic(cluster) => &cluster.orbit.phases[0],
@@ -58,6 +59,7 @@ impl Piece {
         }
     }
 
+    /// Returns the positions of the piece's cells in its region.
     fn places(&self) -> impl Iterator<Item = Point> {
         self.cells().cells.iter().map(|&cell| plus(cell, self.origin))
     }
@@ -67,7 +69,7 @@ impl Piece {
         self.periodic().is_some_and(|periodic| periodic.orbit.moves())
     }
 
-    /// Whether a longer window may show it to be a part of something else.
+    /// Returns whether a window longer than `window` may show that the piece is part of a larger object.
     fn is_doubtful(&self, window: u64) -> bool {
         self.periodic().is_none_or(|periodic| periodic.orbit.period() > window)
     }
@@ -85,6 +87,7 @@ impl Piece {
         Ok(())
     }
 
+    /// Appends the piece to `pieces`, and charges its cells to their memory limit.
     fn add_to(self, pieces: &mut Pieces) -> Result<(), Stop> {
         if let Body::Active(cells) = &self.body {
             pieces.claim_for_item(CellList::bytes_for(cells.len()))?;
@@ -97,7 +100,7 @@ type Pieces = Capped<Vec<Piece>>;
 
 /// The pieces in one part of the plane.
 pub(crate) struct Region {
-    /// Where their cell (0, 0) is.
+    /// The position in the whole pattern of the pieces' cell (0, 0).
     pub offset: [BigInt; 2],
     pub pieces: Pieces,
 }
@@ -108,7 +111,8 @@ impl Region {
     }
 }
 
-/// Refuses a rule or a grid under which nothing can be taken apart. `work` is as in "a census".
+/// Fails if the pattern's rule or grid does not allow separating it into objects. `work` names the operation in the
+/// error message, as in "a census".
 pub(crate) fn check_separable(pattern: &Pattern, work: &str) -> Result<()> {
     let need = if pattern.grid().is_some() {
         "the unbounded plane; leave out the grid, or drop that of a file with a rule that ends in a colon"
@@ -122,7 +126,8 @@ pub(crate) fn check_separable(pattern: &Pattern, work: &str) -> Result<()> {
     Err(Error::Unsupported(format!("{work} needs {need}")))
 }
 
-/// With windows of up to `longest_window`, and so with periods up to that.
+/// Separates a pattern into pieces, using windows of up to `longest_window` generations, which also limits the periods
+/// found. Returns several regions only if the pattern is too wide for one stepper.
 pub(crate) fn take_apart(
     pattern: &Pattern,
     longest_window: u64,
@@ -151,9 +156,10 @@ pub(crate) fn take_apart(
     Ok(regions)
 }
 
-/// A stepper has 64-bit coordinates. So few cells leave wide gaps in what is too wide for those.
+/// Cuts a pattern in two at a wide empty gap if it is too wide for a stepper's 64-bit coordinates, and otherwise
+/// returns `None`. A pattern that wide with at most `MAX_CELLS` cells always has such a gap.
 fn cut_if_too_wide(pattern: &Pattern, allowance: &Allowance) -> Result<Option<[Pattern; 2]>> {
-    /// More than any rule reaches in the longest window, from both sides.
+    /// The width of the gap: more than any rule can cross from both sides in the longest window.
     const GAP: u32 = 1 << 22;
     let Some(bounds) = pattern.bounding_box() else {
         return Ok(None);
@@ -189,7 +195,7 @@ fn pieces(
         limits.report(pattern.generation().clone(), window as f64 / longest as f64);
         clusterer.find(window, limits)?;
         pieces = regrouped(clusterer, pieces, window, limits)?;
-        let square_of = |cell: Point| cell.map(|at| at >> SURROUNDINGS);
+        let square_of = |cell: Point| cell.map(|at| at >> NEARBY_SQUARE_LOG2);
         let mut in_doubt = Capped::<Set<Point>>::new(settings.claim());
         for cell in pieces.iter().filter(|piece| piece.is_doubtful(window)).flat_map(Piece::places) {
             in_doubt.with_room(1)?.insert(square_of(cell));

@@ -1,4 +1,4 @@
-//! Cutting a pattern into objects, and naming them.
+//! Separates a pattern into objects, and names them.
 //!
 //! | File | Holds |
 //! |---|---|

@@ -9,22 +9,23 @@ use crate::pattern::Pattern;
 use crate::rule::Rule;
 use std::sync::LazyLock;
 
-/// By apgcode, as the Life community has named them on LifeWiki (conwaylife.com).
+/// The names of objects by apgcode, as the Life community has named them on LifeWiki (conwaylife.com).
 static NAMES: LazyLock<Map<&str, &str>> =
     LazyLock::new(|| include_str!("names.tsv").lines().filter_map(|line| line.split_once('\t')).collect());
 
-/// Of an object that has this code under a rule, if it goes through the same phases as in Life.
+/// Returns the name of the object with this apgcode, if under `rule` it goes through the same phases as in Life.
 pub(crate) fn name(apgcode: &str, rule: &Rule) -> Option<&'static str> {
     NAMES.get(apgcode).copied().filter(|_| rule.is_life() || behaves_as_in_life(apgcode, rule))
 }
 
-/// Of the object with this name, in either case and with any of a space, `-` and `_` between its words.
+/// Returns the apgcode of the object with this name. Case is ignored, and a space, `-` and `_` are interchangeable.
 pub(crate) fn apgcode_of(name: &str) -> Option<&'static str> {
     let plain = |name: &str| name.to_lowercase().replace([' ', '_'], "-");
     let wanted = plain(name);
     NAMES.iter().find(|(_, name)| plain(name) == wanted).map(|(apgcode, _)| *apgcode)
 }
 
+/// Returns whether an object from `NAMES` goes through the same phases under `rule` as in Life.
 fn behaves_as_in_life(apgcode: &str, rule: &Rule) -> bool {
     if rule.has_b0() || !rule.is_isotropic() {
         return false;
@@ -41,9 +42,10 @@ fn behaves_as_in_life(apgcode: &str, rule: &Rule) -> bool {
     })
 }
 
-/// If it is one under its own rule, in any place and orientation.
+/// Returns the name of the built-in that equals `pattern` and has its rule, in any position and orientation.
 pub(crate) fn name_of_builtin(pattern: &Pattern) -> Option<&'static str> {
-    /// No built-in has more, and reading them all takes longer than identifying a small object does.
+    /// No built-in has more cells than this. Larger patterns skip the comparison, since reading all built-ins takes
+    /// longer than identifying a small object.
     const MOST_CELLS: u32 = 1000;
     if pattern.grid().is_some() || pattern.population() > MOST_CELLS.into() {
         return None;
@@ -73,7 +75,7 @@ fn every_name_is_of_an_object_that_has_its_code() {
 
 #[test]
 fn the_code_alone_gives_no_name() {
-    // There, the middle of three cells in a line dies.
+    // In tlife, the middle one of three cells in a line dies.
     let tlife = "tlife".parse().unwrap();
     assert_eq!(["xp2_7", "xq4_153"].map(|apgcode| name(apgcode, &tlife)), [None, Some("glider")]);
 }

@@ -1,4 +1,4 @@
-//! One line of a census.
+//! `Object`, which is one row of a census, and the order of those rows.
 
 use super::names::name;
 use crate::rule::Rule;
@@ -14,13 +14,13 @@ pub(crate) type Tally = BTreeMap<Arc<str>, u64>;
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 #[non_exhaustive]
 pub struct Object {
-    /// Its code, as Catagolue has it.
+    /// The apgcode, which is Catagolue's identifier for the object.
     pub apgcode: String,
-    /// Its name, if it is a well-known object of Life and behaves as it does there.
+    /// The object's name, if it is a well-known object of Life and behaves as it does in Life.
     pub name: Option<&'static str>,
-    /// How many there are.
+    /// The number of copies of the object.
     pub count: u64,
-    /// In a soup search, the seeds of the first few soups that make it.
+    /// The seeds of the first few soups that make the object. Empty except in a soup search.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub samples: Vec<String>,
 }

@@ -1,4 +1,4 @@
-//! Cells that return to themselves. Lists of cells are in reading order.
+//! Orbits: the phases and displacement of a periodic group of cells. Lists of cells are in reading order.
 
 use crate::engine::{Settings, Stepper, stepper};
 use crate::error::{Result, Stop};
@@ -17,11 +17,11 @@ pub(crate) const PERIODS_ALWAYS_TRIED: u64 = 64;
 /// The cells of a pattern in successive generations.
 pub(crate) type Phases = Capped<Vec<CellList>>;
 
-/// Cells that return to themselves, perhaps in another place.
+/// One period of a still life, an oscillator or a ship.
 pub(crate) struct Orbit {
     /// The cells in each generation of the period.
     pub phases: Phases,
-    /// How far they move in a period.
+    /// How far the cells move in one period.
     pub displacement: Point,
 }
 
@@ -34,12 +34,12 @@ impl Orbit {
         self.displacement != [0, 0]
     }
 
-    /// How far it moves in a number of periods.
+    /// Returns how far the cells move in a number of periods.
     pub fn displacement_after(&self, periods: i64) -> Point {
         self.displacement.map(|distance| distance * periods)
     }
 
-    /// Its cells with their states, any number of generations later, or earlier.
+    /// Returns the cells and their states after `generations`, which may be negative.
     pub fn cells_after(&self, generations: i64) -> impl Iterator<Item = (Point, u8)> {
         let period = self.period() as i64;
         let offset = self.displacement_after(generations.div_euclid(period));
@@ -79,7 +79,7 @@ pub(super) fn list_phases(
     Ok(phases)
 }
 
-/// In lowest terms, so that equal velocities compare equal.
+/// A displacement per number of generations, in lowest terms so that equal velocities compare equal.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Velocity {
     displacement: Point,
@@ -89,15 +89,16 @@ pub(crate) struct Velocity {
 /// What is known of a cluster that is periodic when it runs alone. The anchor of its first cell is (0, 0).
 pub(crate) struct PeriodicCluster {
     pub orbit: Orbit,
-    /// The box of all its cells from the start of a period to the end.
+    /// The box of all the cluster's cells from the start of a period to its end.
     pub swept_area: Area,
-    /// The apgcodes of the objects that it splits into.
+    /// The apgcodes of the objects that the cluster splits into.
     pub objects: Vec<Arc<str>>,
-    /// If there are several, its parts, each with its anchor. A part may split further.
+    /// The cluster's parts, each with its anchor, or nothing if it is a single object. A part may split further.
     pub parts: Vec<(Point, Arc<Self>)>,
 }
 
-/// The move that turns one list of cells into the other, if they are not empty, and the rule is the same after it.
+/// Returns the offset that moves `from` onto `to`. Returns `None` if there is none, if the lists are empty, or if the
+/// rule is not invariant under that offset.
 pub(crate) fn translation(from: &CellList, to: &CellList, rule: &Rule) -> Option<Point> {
     let offset = rule.anchor(minus(*to.cells.first()?, *from.cells.first()?));
     let moved = from.cells.iter().map(|&cell| plus(cell, offset));

@@ -18,13 +18,13 @@ use crate::limits::Limits;
 use crate::memory::Capped;
 use crate::rule::{Rule, Share, Transition};
 
-/// The most ways to deal islands into groups that are tried: a few seconds' worth. A cluster that would need
-/// more counts as one object.
+/// The most assignments of islands to groups that are tried: a few seconds' work. A cluster that would need more counts
+/// as one object.
 const MAX_ASSIGNMENTS: u64 = 1 << 20;
 /// Islands lie in a plane, so by the four-colour theorem no still life needs more groups than this.
 const MAX_GROUPS: usize = 4;
 
-/// What the cells of one island are to a dead cell.
+/// One island's contribution to a dead cell: how many of its cells are neighbours, and the sum of their shares.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Touch {
     island: usize,
@@ -32,19 +32,20 @@ struct Touch {
     share: Share,
 }
 
-/// The islands around a dead cell, in order.
+/// The contributions of all islands around one dead cell, sorted by island.
 type Contact = Vec<Touch>;
 
 /// How the islands of an orbit touch.
 struct Islands {
     count: usize,
-    /// For each cell of the first phase.
+    /// The island number of each cell of the first phase.
     island_of_cell: Vec<usize>,
     /// The distinct contacts in all phases.
     contacts: Capped<Set<Contact>>,
 }
 
-/// The first phase of each part. A part may split further. An object that cannot be split is its only part.
+/// Splits an orbit into independent parts, and returns the first phase of each. A part may split further. An object
+/// that cannot be split is returned as the only part.
 pub(crate) fn split(orbit: &Orbit, rule: &Rule, limits: &Limits) -> Result<Vec<CellList>> {
     let [transition, _] = rule.transitions();
     let mut offsets = rule.offsets(&[Orientation::SAME, Orientation::ROT_180]);
@@ -65,15 +66,15 @@ pub(crate) fn split(orbit: &Orbit, rule: &Rule, limits: &Limits) -> Result<Vec<C
     Ok(parts)
 }
 
-/// How many sets there are, given the number of each member's set.
+/// Returns the number of sets, given each member's set number.
 fn count_of(set_numbers: &[usize]) -> usize {
     set_numbers.iter().max().map_or(0, |last| last + 1)
 }
 
-/// The live cells of a phase, each with its state and its number among those of all phases.
+/// A map from each live cell of a phase to its index among the cells of all phases, and its state.
 type Numbered = Capped<Map<Point, (usize, u8)>>;
 
-/// Each phase, with the one after it.
+/// Yields each phase of an orbit paired with the next one.
 fn steps(orbit: &Orbit) -> impl Iterator<Item = Result<[Numbered; 2], Stop>> {
     let numbered = |time: usize, first_number: usize| {
         let cells = orbit.cells_after(time as i64).zip(first_number..);
@@ -91,7 +92,8 @@ fn steps(orbit: &Orbit) -> impl Iterator<Item = Result<[Numbered; 2], Stop>> {
     })
 }
 
-/// The island of each cell in all phases, if cells are connected at these offsets.
+/// Returns the island number of each cell of all phases, where cells are connected if they are one of `offsets` apart
+/// in the same or successive phases.
 fn connect(orbit: &Orbit, offsets: &[Point], limits: &Limits) -> Result<Vec<usize>> {
     let mut sets = DisjointSets::new(orbit.phases.iter().map(CellList::len).sum());
     for phases in steps(orbit) {
@@ -110,7 +112,8 @@ impl Islands {
     fn of(orbit: &Orbit, offsets: &[Point], transition: &Transition, limits: &Limits) -> Result<Self> {
         let mut claim = orbit.phases.new_claim();
         claim.raise_to(orbit.phases.iter().map(CellList::len).sum::<usize>() * size_of::<usize>())?;
-        // The nearer neighbours mostly make one island, which spares a look at all those of a wide rule.
+        // Try the nearer neighbours first. They usually give one island, which saves visiting a wide rule's whole
+        // neighbourhood.
         let mut distance = 1;
         let mut island_of_cell = loop {
             let near: Vec<Point> = offsets.iter().copied().filter(|&it| Area::within(distance).contains(it)).collect();
@@ -146,7 +149,7 @@ impl Islands {
         Ok(Self { count, island_of_cell, contacts })
     }
 
-    /// Each island's group, where islands are grouped if a contact has enough cells for a birth.
+    /// Returns each island's group number, joining islands that share a contact with enough live cells for a birth.
     fn groups_that_could_interact(&self, least_birth_count: usize) -> Vec<usize> {
         let mut groups = DisjointSets::new(self.count);
         for contact in self.contacts.iter() {
@@ -157,17 +160,19 @@ impl Islands {
         groups.into_set_numbers()
     }
 
-    /// Each island's group, in some division into groups that all stand alone.
+    /// Partitions the islands into two or more groups that each stand alone, if it can. Returns each island's group
+    /// number.
     fn groups_that_stand_alone(&self, transition: &Transition) -> Option<Vec<usize>> {
         let singly: Vec<usize> = (0..self.count).collect();
         if self.all_stand_alone(&singly, transition) {
             return Some(singly);
         }
-        (2..=MAX_GROUPS).find_map(|groups| self.deal_into(groups, transition))
+        (2..=MAX_GROUPS).find_map(|groups| self.partition_into(groups, transition))
     }
 
-    /// The first way to deal the islands into so many groups that each stand alone.
-    fn deal_into(&self, groups: usize, transition: &Transition) -> Option<Vec<usize>> {
+    /// Returns the first partition of the islands into exactly `groups` groups that each stand alone. Returns `None` if
+    /// there is none, or if there are too many to try.
+    fn partition_into(&self, groups: usize, transition: &Transition) -> Option<Vec<usize>> {
         let assignments = (groups as u64).checked_pow(self.count as u32).filter(|&ways| ways <= MAX_ASSIGNMENTS)?;
         // These are the digits of a counter. The last can stay 0, since groups have no order.
         let mut group_of = vec![0; self.count];
@@ -183,6 +188,7 @@ impl Islands {
         None
     }
 
+    /// Returns whether no group, taken alone, would cause a birth at any contact.
     fn all_stand_alone(&self, group_of: &[usize], transition: &Transition) -> bool {
         self.contacts.iter().all(|contact| {
             let touches_of = |group: usize| contact.iter().filter(move |touch| group_of[touch.island] == group);
@@ -192,6 +198,7 @@ impl Islands {
     }
 }
 
+/// Adds one live neighbour from `island` to a contact.
 fn add_touch(contact: &mut Contact, island: usize, share: Share) {
     let at = contact.binary_search_by_key(&island, |touch| touch.island).unwrap_or_else(|at| {
         contact.insert(at, Touch { island, cells: 0, share: 0 });
