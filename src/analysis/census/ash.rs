@@ -24,11 +24,11 @@ pub(crate) struct PlacedCluster {
     pub cluster: Arc<PeriodicCluster>,
 }
 
-/// All that is left of a pattern, as it stands at `generation`.
+/// The periodic clusters that remain of a pattern, as they are at `generation`.
 #[derive(Clone, Default)]
 pub(crate) struct Ash {
     pub generation: u64,
-    /// Where the cell (0, 0) of the clusters is in the pattern that they came from.
+    /// The position of the clusters' cell (0, 0) in the pattern that they came from.
     pub origin: [num_bigint::BigInt; 2],
     pub clusters: Vec<PlacedCluster>,
 }
@@ -39,11 +39,12 @@ pub(crate) struct QuietSpan {
     pub until: u64,
 }
 
+/// The outcome of one attempt to prove that a pattern has settled.
 pub(crate) enum Verdict {
     Settled,
     /// Some cluster did not return to itself.
     Active,
-    /// Clusters of one velocity are only known to keep apart if they are linked through this long a window.
+    /// The proof needs a window of this length, to show that clusters of the same velocity never interact.
     NeedsWindow(u64),
     /// Two clusters may touch within these generations from now, and none do earlier.
     MayMeet(RangeInclusive<u64>),
@@ -54,12 +55,13 @@ impl PlacedCluster {
         self.cluster.orbit.moves()
     }
 
-    /// Its cells some generations later or earlier, if it runs alone.
+    /// Returns the cluster's cells after running alone for `generations`, which may be negative.
     fn cells_after(&self, generations: i64) -> impl Iterator<Item = (Point, u8)> {
         self.cluster.orbit.cells_after(generations).map(|(cell, state)| (plus(cell, self.origin), state))
     }
 
-    /// The box that it sweeps in a lap, whose length is a multiple of its period if it moves.
+    /// Returns the box that the cluster sweeps in one *lap* of `lap_length` generations. If the cluster moves, that
+    /// length must be a multiple of its period.
     fn lap(&self, lap_length: u64) -> Area {
         let PeriodicCluster { orbit, swept_area, .. } = &*self.cluster;
         let first_period = swept_area.moved(self.origin);
@@ -69,7 +71,8 @@ impl PlacedCluster {
         first_period.union(first_period.moved(orbit.displacement_after((lap_length / orbit.period()) as i64 - 1)))
     }
 
-    /// Its period and how far it moves in that. All that stay in place count as alike.
+    /// Returns the cluster's period and its displacement in one period. All stationary clusters are given period 1, so
+    /// that they compare equal.
     fn pace(&self) -> (u64, Point) {
         let orbit = &self.cluster.orbit;
         (if orbit.moves() { orbit.period() } else { 1 }, orbit.displacement)
@@ -77,8 +80,8 @@ impl PlacedCluster {
 }
 
 impl Ash {
-    /// Judges clusters that were linked through `window` generations. Unless one is active, they become
-    /// this ash.
+    /// Tries to prove that clusters, which were linked through `window` generations, have settled. Unless one is
+    /// active, they replace the clusters of this ash.
     pub fn judge(
         &mut self,
         clusters: &[Cluster],
@@ -100,7 +103,8 @@ impl Ash {
         Ok(self.first_meeting(link_distance(cache.rule()), limits)?.map_or(Verdict::Settled, Verdict::MayMeet))
     }
 
-    /// The generations from now in which two clusters of different velocities may first touch.
+    /// Returns the generations from now in which two clusters of different velocities may first touch, or `None` if
+    /// none ever can.
     fn first_meeting(&self, link_distance: i64, limits: &Limits) -> Result<Option<RangeInclusive<u64>>> {
         let mut paces: Vec<(u64, Point)> = Vec::new();
         for pace in self.clusters.iter().map(PlacedCluster::pace) {
@@ -129,8 +133,8 @@ impl Ash {
         Ok(meetings.into_iter().min_by_key(|meeting| *meeting.start()))
     }
 
-    /// A cluster that stays in place shows every cell that it ever has within its own period. Ships have
-    /// to be seen through a common period of all that have their velocity.
+    /// Returns the window that the proof needs. A stationary cluster shows every cell that it ever has within its own
+    /// period. Ships need a common multiple of the periods of all ships with their velocity.
     fn window_needed(&self) -> u64 {
         let mut longest_in_place = 1;
         let mut common_to_ships: Vec<(Velocity, u64)> = Vec::new();
@@ -157,13 +161,13 @@ impl Ash {
         tally
     }
 
-    /// The cells at any generation, with each cluster run alone. Where two overlap, a cell comes twice.
+    /// Returns the cells at any generation, with each cluster run alone. A cell is listed twice where two overlap.
     pub fn cells_at(&self, generation: u64) -> impl Iterator<Item = (Point, u8)> {
         let time = self.time_to(generation);
         self.clusters.iter().flat_map(move |cluster| cluster.cells_after(time))
     }
 
-    /// The same without the ships.
+    /// Returns the cells at any generation of the clusters that do not move.
     pub fn stationary_cells_at(&self, generation: u64) -> impl Iterator<Item = (Point, u8)> {
         let time = self.time_to(generation);
         self.clusters.iter().filter(|cluster| !cluster.moves()).flat_map(move |cluster| cluster.cells_after(time))
@@ -173,9 +177,9 @@ impl Ash {
         generation as i64 - self.generation as i64
     }
 
-    /// Whether both have the same cells at every generation. Cells of one velocity evolve as a whole, so it makes no
-    /// difference how a longer or a shorter window has grouped them.
-    pub fn has_courses_of(&self, other: &Self) -> bool {
+    /// Returns whether two ashes have the same cells at every generation. Cells of one velocity evolve as a whole, so
+    /// it makes no difference how a longer or a shorter window has grouped them.
+    pub fn has_same_trajectories(&self, other: &Self) -> bool {
         let moving_cells = |ash: &Self| -> BTreeSet<((Point, u8), Velocity)> {
             let time = ash.time_to(self.generation);
             let cells_of = |placed: &PlacedCluster| {
@@ -187,7 +191,7 @@ impl Ash {
         moving_cells(self) == moving_cells(other)
     }
 
-    /// Whether its parts move at different velocities, so that the whole never repeats.
+    /// Returns whether the clusters move at different velocities, so that the whole never repeats.
     pub fn flies_apart(&self) -> bool {
         self.clusters.windows(2).any(|pair| pair[0].cluster.orbit.velocity() != pair[1].cluster.orbit.velocity())
     }
@@ -205,6 +209,6 @@ fn ships_in_one_lane_have_the_same_courses_as_one_cluster_or_as_two() {
     let apart = |distance: i64| [0, distance].map(|at| Cluster { origin: [at, at], cells: glider.to_vec().into() });
     let as_one =
         ash_of(&[Cluster { origin: [0, 0], cells: [glider, glider.map(|cell| plus(cell, [9, 9]))].concat().into() }]);
-    assert!(as_one.has_courses_of(&ash_of(&apart(9))));
-    assert!(!as_one.has_courses_of(&ash_of(&apart(10))));
+    assert!(as_one.has_same_trajectories(&ash_of(&apart(9))));
+    assert!(!as_one.has_same_trajectories(&ash_of(&apart(10))));
 }

@@ -1,4 +1,5 @@
-//! Three ways to learn a pattern's future, which take turns until one has the answer.
+//! Finds a pattern's long-term behaviour by time-slicing three searches (for a cycle, for settling and for growth)
+//! until one has the answer.
 
 use super::ash::{Ash, QuietSpan};
 use super::settle::Settler;
@@ -15,22 +16,24 @@ use std::time::Duration;
 
 /// A wait for two clusters to meet that is longer than this is left to HashLife.
 const LONG_WAIT: u64 = 1 << 14;
-/// Generations and coordinates are 64-bit numbers while a pattern settles.
+/// The latest collision that is waited for, since the settler's generations and coordinates are 64-bit numbers.
 const LAST_MEETING: u64 = 1 << 60;
 
+/// The long-term behaviour that a search found.
 pub(crate) enum Future {
-    /// The whole repeats. The search can still find the cycle's mod.
+    /// The whole pattern repeats. The search is returned too, since it can find the cycle's mod.
     Repeats(Cycle, Box<CycleSearch>),
-    /// With the long waits that were skipped on the way.
+    /// The pattern settles into this ash. The spans are the long waits that HashLife skipped on the way.
     Settles(Ash, Vec<QuietSpan>),
     Grows(Box<Growth>),
 }
 
+/// The caller's purpose, which decides which searches run and what counts as an answer.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Question {
-    /// What is it, as one object? Ash is an answer only if it never repeats as a whole.
+    /// Classify the pattern as one object. Ash is an answer only if it never repeats as a whole.
     Identify,
-    /// Which objects does it leave? That takes the settler, so no cycle is sought.
+    /// List the objects that the pattern leaves. Only the settler finds those, so no cycle is sought.
     Census,
 }
 
@@ -42,8 +45,9 @@ enum Method {
 }
 
 impl Method {
-    /// Its share of the time. A cycle is the commonest answer. Growth can never be proved, and takes thousands of
-    /// generations to show. The two change places once the population keeps growing.
+    /// Returns the method's share of the time. A cycle is the commonest answer, so it gets the most. Growth can never
+    /// be proved and takes thousands of generations to show, so it gets the least. The two swap shares while the
+    /// population keeps growing.
     fn weight(self, keeps_growing: bool) -> u32 {
         match (self, keeps_growing) {
             (Self::Cycle, false) | (Self::Growth, true) => 4,
@@ -53,11 +57,11 @@ impl Method {
     }
 }
 
-/// A method is `None` if it does not apply, or has dropped out.
+/// The scheduler of the three searches. A search's field is `None` if it does not apply, or has dropped out.
 pub(crate) struct FutureSearch<'a> {
     pattern: &'a Pattern,
     question: Question,
-    /// The methods share its memory.
+    /// The settings, with one pool of memory that the searches share.
     settings: Settings,
     cycle_search: Option<Box<CycleSearch>>,
     settler: Option<Settler>,
@@ -108,26 +112,27 @@ impl<'a> FutureSearch<'a> {
         Ok(())
     }
 
-    /// The furthest generation that the search for a cycle or the settler has looked at.
+    /// Returns the furthest generation that the search for a cycle or the settler has reached.
     pub fn checked_to(&self) -> &BigUint {
         &self.checked_to
     }
 
-    /// What the settler has come to, if it is still running.
+    /// Returns the settler's current pattern, if the settler is still running.
     pub fn latest_state(&self) -> Result<Option<Pattern>> {
         self.settler.as_ref().map(|settler| settler.pattern(self.pattern)).transpose()
     }
 
-    /// Ends with an answer, at one of the limits, or when every method has run out of memory.
+    /// Runs the searches until one has the answer. Fails at a limit, or when every search has run out of memory.
     pub fn run(&mut self, limits: &Limits) -> Result<Future> {
-        self.run_sparing(Duration::ZERO, limits)
+        self.run_reserving(Duration::ZERO, limits)
     }
 
-    /// The same, but it starts no turn once only so much time is left.
-    pub fn run_sparing(&mut self, time: Duration, limits: &Limits) -> Result<Future> {
+    /// Runs the searches like [`run`](Self::run), but fails with a timeout once less than `time` remains, which leaves
+    /// that time to the caller.
+    pub fn run_reserving(&mut self, time: Duration, limits: &Limits) -> Result<Future> {
         let unobserved = limits.without_progress();
         let mut bar = TimeBar::start(limits);
-        // Each divided by its weight.
+        // The time that each method has used, divided by its weight.
         let mut time_spent = [Duration::ZERO; 3];
         loop {
             limits.check()?;
@@ -146,7 +151,7 @@ impl<'a> FutureSearch<'a> {
         }
     }
 
-    /// Those that are still running.
+    /// Returns the methods that are still running.
     fn methods(&self) -> impl Iterator<Item = Method> {
         let running = [
             self.cycle_search.as_ref().map(|_| Method::Cycle),
@@ -156,7 +161,8 @@ impl<'a> FutureSearch<'a> {
         running.into_iter().flatten()
     }
 
-    /// A method that finds the pattern too large drops out, and leaves the time to the others.
+    /// Runs one step of a method, and returns the answer if it found one. A method that finds the pattern too large
+    /// drops out, and leaves the time to the others.
     fn take_turn(&mut self, method: Method, limits: &Limits) -> Result<Option<Future>> {
         let outcome = match method {
             Method::Cycle => self.seek_cycle(limits),
@@ -186,7 +192,7 @@ impl<'a> FutureSearch<'a> {
         }
     }
 
-    // Each of these three takes its method out, and puts it back only if it is to go on.
+    // Each `seek_` function takes its search out of `self`, and puts it back only if the search is to continue.
 
     fn seek_cycle(&mut self, limits: &Limits) -> Result<Option<Future>> {
         let mut search = self.cycle_search.take().expect("it is running");
@@ -226,7 +232,7 @@ impl<'a> FutureSearch<'a> {
         Ok(None)
     }
 
-    /// Has HashLife take the settler to just before its clusters may meet.
+    /// Uses HashLife to advance the settler to just before its clusters may collide.
     fn skip_quiet_span(&mut self, settler: &mut Settler, limits: &Limits) -> Result<()> {
         let until = settler.quiet_until();
         if until > LAST_MEETING {

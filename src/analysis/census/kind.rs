@@ -9,19 +9,19 @@ use std::fmt;
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 #[non_exhaustive]
 pub enum Kind {
-    /// It stops changing.
+    /// The pattern stops changing.
     StillLife,
-    /// It repeats in place.
+    /// The pattern repeats in place.
     Oscillator,
-    /// It repeats in another place.
+    /// The pattern repeats in another place.
     Spaceship,
     /// A gun or a puffer. This rests on evidence, not on proof.
     LinearGrowth,
-    /// A breeder or a spacefiller. This rests on evidence too.
+    /// A breeder or a spacefiller. This rests on evidence, not on proof.
     QuadraticGrowth,
     /// No cell is left.
     Dies,
-    /// It ends as periodic objects that never meet again.
+    /// The pattern ends as periodic objects that never meet again.
     Settles,
     /// A limit was reached first.
     #[default]

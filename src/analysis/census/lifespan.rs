@@ -1,4 +1,4 @@
-//! The generation from which a pattern is just its final objects.
+//! Finds a settled pattern's lifespan: the generation from which it consists of just its final objects.
 
 use super::ash::{Ash, QuietSpan};
 use crate::collections::Set;
@@ -12,13 +12,14 @@ use crate::rule::Rule;
 
 /// Most patterns are proved to have settled within this many generations of doing so.
 const FIRST_REPLAY_LENGTH: u64 = 256;
-/// A stepper gets to the start of a replay sooner than a simulation does if it takes no more tiles times generations.
+/// The most work, in tiles times generations, for which a stepper reaches the start of a replay sooner than a
+/// `Simulation` does.
 const MOST_WORK_FOR_A_STEPPER: u64 = 1 << 14;
 
-/// For patterns of one rule.
+/// Reruns settled patterns of one rule, to find their lifespans.
 pub(crate) struct Replay {
     stepper: Box<dyn Stepper>,
-    /// From when it is first needed.
+    /// The simulation for long advances, created when it is first needed.
     simulation: Option<Simulation>,
     settings: Settings,
 }
@@ -29,7 +30,7 @@ impl Replay {
         Ok(Self { stepper: stepper(rule, None, &settings)?, simulation: None, settings })
     }
 
-    /// One more than the last generation at which the pattern differs from its ash run backwards.
+    /// Returns the lifespan: one more than the last generation at which the pattern differs from its ash run backwards.
     ///
     /// Objects that are run backwards can pass through each other, so the two can agree and then differ
     /// again. That rules out bisection: this replays ever longer stretches, going back from the end.
@@ -58,9 +59,11 @@ impl Replay {
             if let Some(generation) = last_mismatch {
                 return Ok(generation + 1);
             }
-            // Through a quiet span on the final courses the two agree, however long it is.
+            // If a quiet span's objects are already on their final trajectories, the pattern equals the ash throughout
+            // it, so the span is skipped.
             let covers_start = |span: &&QuietSpan| (span.ash.generation..=span.until).contains(&start);
-            if let Some(span) = quiet_spans.iter().filter(covers_start).find(|span| span.ash.has_courses_of(ash)) {
+            if let Some(span) = quiet_spans.iter().filter(covers_start).find(|span| span.ash.has_same_trajectories(ash))
+            {
                 end = span.ash.generation;
                 length = FIRST_REPLAY_LENGTH;
             } else {
@@ -71,7 +74,7 @@ impl Replay {
         Ok(0)
     }
 
-    /// Leaves the stepper with the pattern so many generations later.
+    /// Loads the stepper with `pattern` advanced by `generations`.
     fn go_to(&mut self, pattern: &Pattern, generations: u64, limits: &Limits) -> Result<()> {
         self.stepper.load(pattern)?;
         if generations.saturating_mul(self.stepper.size() as u64) <= MOST_WORK_FOR_A_STEPPER {
@@ -86,7 +89,7 @@ impl Replay {
     }
 }
 
-/// Whether the stepper holds the cells that the ash has in a generation. `distinct` is working space.
+/// Returns whether the stepper holds exactly the cells that the ash has at `generation`. `distinct` is scratch space.
 fn equals_ash(stepper: &dyn Stepper, ash: &Ash, generation: u64, distinct: &mut Capped<Set<Point>>) -> Result<bool> {
     let (population, listed) = (stepper.population() as usize, ash.cells_at(generation).count());
     let holds_all = listed >= population && ash.cells_at(generation).all(|(cell, state)| stepper.state(cell) == state);

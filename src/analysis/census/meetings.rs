@@ -1,8 +1,8 @@
-//! When any of many boxes that move together first overlaps any of many that stand still.
+//! Collision detection: finds when any of many boxes that move together first overlaps any of many stationary boxes.
 //!
-//! Each side is halved again and again into *groups*. Two groups are dismissed at once if their own boxes never
-//! overlap, or do so too late, or if they keep to different *lanes*: lines in the direction of the motion.
-//! So the cost follows the number of boxes, and not of their pairs.
+//! Each set of boxes is split recursively into *groups*, which form a bounding volume hierarchy. A pair of groups is
+//! skipped if their bounding boxes never overlap, or overlap too late, or if they lie in different *lanes*: lines in
+//! the direction of the motion. So the cost grows with the number of boxes, not with the number of pairs.
 
 use crate::error::Stop;
 use crate::geometry::{Area, Point};
@@ -16,9 +16,10 @@ const SMALL_GROUP: usize = 16;
 /// The numbers of the steps from now at which two boxes overlap.
 type Steps = RangeInclusive<i64>;
 
+/// A node of the bounding volume hierarchy.
 struct Group<'a> {
     bounds: Area,
-    /// The least and the greatest.
+    /// The least and the greatest lane of any corner. A point's lane is its cross product with the step.
     lanes: [i128; 2],
     parts: Parts<'a>,
 }
@@ -53,7 +54,8 @@ impl<'a> Group<'a> {
     }
 }
 
-/// The overlap that starts first, as the `moving` boxes go on by `step` at a time. There is none without motion.
+/// Returns the steps of the earliest overlap, when the `moving` boxes advance by `step` at a time. Returns `None` if
+/// they never overlap a `standing` box, or if `step` is zero.
 pub(crate) fn first_overlap(
     mut moving: Vec<Area>,
     mut standing: Vec<Area>,
@@ -67,6 +69,7 @@ pub(crate) fn first_overlap(
     Ok(search.first)
 }
 
+/// A branch-and-bound search for the earliest overlap. `first` holds the earliest found so far.
 struct Search<'a> {
     step: Point,
     first: Option<Steps>,
@@ -74,7 +77,7 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// The overlap of two boxes, if it starts before the first so far.
+    /// Returns the overlap of two boxes, if it starts before the earliest found so far.
     fn earlier_overlap(&self, moving: Area, standing: Area) -> Option<Steps> {
         overlap(moving, standing, self.step)
             .filter(|steps| self.first.as_ref().is_none_or(|first| steps.start() < first.start()))
@@ -105,10 +108,11 @@ impl Search<'_> {
     }
 }
 
+/// Returns the steps from now at which a moving box overlaps a stationary one, if there are any.
 fn overlap(moving: Area, standing: Area, step: Point) -> Option<Steps> {
     let (mut first, mut last) = (0, i64::MAX);
     for (axis, step) in step.into_iter().enumerate() {
-        // They overlap on this axis while the one has moved by between these two.
+        // The boxes overlap on this axis while the distance moved is between `least` and `most`.
         let least = standing.start[axis] - moving.end[axis] + 1;
         let most = standing.end[axis] - moving.start[axis] - 1;
         let steps = steps_within(least..=most, step)?;
@@ -118,8 +122,8 @@ fn overlap(moving: Area, standing: Area, step: Point) -> Option<Steps> {
     (first <= last).then_some(first..=last)
 }
 
-/// The steps after which something has come a distance within `distances`. `None` if none from now on can be among
-/// them.
+/// Returns the numbers of steps for which the distance moved is within `distances`. Returns `None` if the motion cannot
+/// reach those distances from now on.
 fn steps_within(distances: RangeInclusive<i64>, step: i64) -> Option<Steps> {
     let (least, most) = distances.into_inner();
     match step {

@@ -1,8 +1,8 @@
-//! What a pattern becomes.
+//! Runs a pattern until it has provably settled, and counts the objects that it leaves.
 //!
 //! | File | Holds |
 //! |---|---|
-//! | `future` | The search that `census` and `identify` share: it looks for a cycle, for settling and for growth in turn |
+//! | `future` | The search that `census` and `identify` share: for a cycle, for settling and for growth, in turn |
 //! | `settle` | Running a pattern until it is proved to have settled |
 //! | `ash`, `meetings` | The proof: every cluster is periodic, and no two can ever meet |
 //! | `lifespan` | The generation at which it settled |

@@ -1,4 +1,4 @@
-//! What a pattern becomes.
+//! The `census` function, which lists the objects that a pattern settles into, and its report.
 
 use super::ash::Ash;
 use super::future::{Future, FutureSearch, Question};
@@ -29,10 +29,10 @@ use std::time::Duration;
 pub struct Census {
     /// [`Kind::Settles`], [`Kind::Dies`], a kind of growth, or [`Kind::Unknown`].
     pub kind: Kind,
-    /// The number of generations from the start after which it is just its final objects.
+    /// The number of generations from the start after which the pattern is just its final objects.
     #[serde_as(as = "Option<DisplayFromStr>")]
     pub lifespan: Option<BigUint>,
-    /// The population then, ships included.
+    /// The population at the end of the lifespan, ships included.
     #[serde_as(as = "Option<DisplayFromStr>")]
     pub population: Option<BigUint>,
     /// The final objects, ships included, the most common first.
@@ -41,7 +41,7 @@ pub struct Census {
     pub ships: Vec<Ships>,
     /// The box of all but the ships, at the end of the lifespan.
     pub bounding_box: Option<Rect>,
-    /// The furthest generation that was looked at, if it did not settle or die.
+    /// The furthest generation that was examined, if the pattern did not settle or die.
     #[serde(flatten, serialize_with = "proved_and_checked_to")]
     #[cfg_attr(target_family = "wasm", tsify(type = "{ proved: boolean; checked_to: BigUint | null }"))]
     pub checked_to: Option<BigUint>,
@@ -52,7 +52,7 @@ pub struct Census {
     /// The generation that the pattern was given at.
     #[serde_as(as = "DisplayFromStr")]
     pub start: BigUint,
-    /// What could be told of a pattern that has not settled.
+    /// The ash so far, if the pattern has not settled.
     pub partial: Option<PartialCensus>,
 }
 
@@ -62,7 +62,7 @@ pub struct Census {
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 #[non_exhaustive]
 pub struct PartialCensus {
-    /// When it was taken: where the growth becomes regular, or as far as the search came.
+    /// The generation of this census: where the growth becomes regular, or the furthest that the search reached.
     #[serde_as(as = "DisplayFromStr")]
     pub generation: BigUint,
     /// The objects that nothing active is near, ships included, the most common first.
@@ -70,10 +70,10 @@ pub struct PartialCensus {
     /// The number of all other cells.
     #[serde_as(as = "DisplayFromStr")]
     pub active_population: BigUint,
-    /// The generations in which `emits` are added.
+    /// The number of generations in which the objects of `emits` are added once.
     #[serde_as(as = "Option<DisplayFromStr>")]
     pub period: Option<BigUint>,
-    /// For linear growth, the objects that are added in each period from then on.
+    /// The objects that linear growth adds in each period from `generation` on.
     pub emits: Option<Vec<Object>>,
 }
 
@@ -91,6 +91,7 @@ impl PartialCensus {
     }
 }
 
+/// Serializes `checked_to` as two keys: itself, and `proved`, which is true if it is `None`.
 fn proved_and_checked_to<S: Serializer>(checked_to: &Option<BigUint>, serializer: S) -> Result<S::Ok, S::Error> {
     let mut keys = serializer.serialize_struct("Evidence", 2)?;
     keys.serialize_field("proved", &checked_to.is_none())?;
@@ -103,7 +104,7 @@ fn proved_and_checked_to<S: Serializer>(checked_to: &Option<BigUint>, serializer
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 #[non_exhaustive]
 pub struct Ships {
-    /// What they are, and how many.
+    /// The kind of ship, and how many there are.
     #[serde(flatten)]
     pub object: Object,
     /// A point of the compass, with north up: `N`, `NE`, and for oblique ships `NNE` and the like.
@@ -123,19 +124,19 @@ pub fn census(pattern: &Pattern, settings: &Settings, limits: &Limits) -> Result
     Ok(Census { start: pattern.generation().clone(), ..census })
 }
 
-/// It sets `checked_to` even if it is stopped.
+/// Does the work of [`census`], but returns a stop as an error. It updates `checked_to` even if it is stopped.
 fn take_census(pattern: &Pattern, settings: &Settings, limits: &Limits, checked_to: &mut BigUint) -> Result<Census> {
-    /// One part in so many of the time is kept for a partial census, in case there is no other.
+    /// The time left is divided by this to get the time reserved for a partial census, in case the search fails.
     const PARTS_OF_TIME: u32 = 10;
-    /// Nobody waits longer for what is only a part of the answer.
+    /// The time limit for a partial census. It is short because that is only part of the answer.
     const LONGEST_FOR_PARTIAL: Duration = Duration::from_secs(10);
     let mut search = FutureSearch::new(pattern, Question::Census, settings)?;
     let time_for_partial = (limits.time_left() / PARTS_OF_TIME).min(LONGEST_FOR_PARTIAL);
-    let future = search.run_sparing(time_for_partial, limits);
+    let future = search.run_reserving(time_for_partial, limits);
     checked_to.clone_from(search.checked_to());
     let is_out_of_time = matches!(future, Err(Error::Stopped(Stop::Timeout))) && limits.check().is_ok();
     let latest = if is_out_of_time { search.latest_state()? } else { None };
-    // What follows needs its memory.
+    // Free the search's memory for the work below.
     drop(search);
     let limits = limits.without_progress();
     let limits_of_partial = limits.clone().with_timeout(LONGEST_FOR_PARTIAL);
@@ -166,6 +167,7 @@ fn take_census(pattern: &Pattern, settings: &Settings, limits: &Limits, checked_
     }
 }
 
+/// Builds the census of a pattern that has settled into `ash`.
 fn count_objects(ash: &Ash, lifespan: u64, rule: &Rule) -> Census {
     let mut ship_counts: BTreeMap<(&str, &'static str), u64> = BTreeMap::new();
     for placed in ash.clusters.iter().filter(|placed| placed.moves()) {
@@ -189,7 +191,7 @@ fn count_objects(ash: &Ash, lifespan: u64, rule: &Rule) -> Census {
     }
 }
 
-/// The point of the compass that a ship heads for.
+/// Returns the compass direction of a ship's displacement.
 fn direction([dx, dy]: Point) -> &'static str {
     let [along_y, nearer_y, diagonal, nearer_x, along_x] = match [dx < 0, dy < 0] {
         [false, false] => ["S", "SSE", "SE", "ESE", "E"],

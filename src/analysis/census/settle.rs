@@ -1,7 +1,7 @@
 //! Running a pattern until it can be proved to have settled.
 //!
-//! The proof costs as much as a thousand generations. So it is tried on a *cue*: that samples of the
-//! population have begun to repeat.
+//! The proof costs as much as a thousand generations. So it is normally tried only once samples of the population have
+//! begun to repeat.
 
 use super::ash::{Ash, Verdict};
 use crate::analysis::objects::clusterer::{Clusterer, TriedCluster};
@@ -18,31 +18,36 @@ pub(crate) const STRIDE: u64 = 32;
 /// A unit of work is one unit of a stepper's activity for this many generations: one visit to one tile. A soup's
 /// budget is in these units, so a change here changes results.
 const GENERATIONS_PER_WORK: u64 = 8;
-/// After this long, and then at doubling generations, the proof is tried without a cue.
-const FIRST_BLIND_TRY: u64 = 1 << 14;
-/// The longest period of the samples that is a cue. Longer ones are left to the blind tries.
+/// After this many generations, and then at doubling generations, the proof is tried even if the population does not
+/// repeat.
+const FIRST_FORCED_TRY: u64 = 1 << 14;
+/// The longest period, in samples, that is looked for in the population. Longer ones are left to the forced tries.
 const LONGEST_LAG: usize = 64;
 
+/// Runs a pattern on a stepper, and tries from time to time to prove that it has settled.
 pub(crate) struct Settler {
     clusterer: Clusterer,
-    /// Valid once [`step`](Self::step) has returned true, or [`quiet_until`](Self::quiet_until) has moved.
+    /// The clusters of the latest attempt at the proof. Valid once [`step`](Self::step) has returned true, or
+    /// [`quiet_until`](Self::quiet_until) has changed.
     ash: Ash,
     run: RunState,
+    /// The latest samples of the population, `STRIDE` generations apart.
     populations: Vec<u64>,
 }
 
-/// What starts afresh with each pattern.
+/// The part of a settler's state that is reset for each pattern.
 struct RunState {
     generation: u64,
     work: u64,
     quiet_until: u64,
-    /// The cells of the escaping ships that were taken away. The samples of the population still count them.
+    /// The number of cells in the escaping ships that were removed. The samples of the population still count them.
     removed_cells: u64,
     /// The generations through which clusters are linked. It doubles while some cluster is active.
     window: u64,
-    /// Before this generation, a cue is ignored.
+    /// The generation before which a repeating population does not trigger the proof.
     next_try: u64,
-    next_blind_try: u64,
+    /// The generation at which the proof is next tried whatever the population does.
+    next_forced_try: u64,
 }
 
 impl RunState {
@@ -54,13 +59,13 @@ impl RunState {
             removed_cells: 0,
             window: first_window(rule),
             next_try: 0,
-            next_blind_try: generation + FIRST_BLIND_TRY,
+            next_forced_try: generation + FIRST_FORCED_TRY,
         }
     }
 }
 
 impl Settler {
-    /// For a rule that does not alternate.
+    /// Creates a settler. The rule must not alternate between two tables.
     pub fn new(rule: &Rule, settings: &Settings) -> Result<Self> {
         Ok(Self {
             clusterer: Clusterer::new(rule, settings)?,
@@ -82,7 +87,7 @@ impl Settler {
         self.clusterer.stepper.load(&later.seen_from(&self.clusterer.origin)?)
     }
 
-    /// The cells as they stand, in the coordinates of the `start` that was loaded.
+    /// Returns the current state, in the coordinates of `start`, which is the pattern that was loaded.
     pub fn pattern(&self, start: &Pattern) -> Result<Pattern> {
         let near = start.evolved(self.clusterer.stepper.tree()?, start.generation() + self.generation());
         near.moved(&self.clusterer.origin, &Default::default())
@@ -103,7 +108,7 @@ impl Settler {
         self.run.generation
     }
 
-    /// A measure of the time spent since loading, which is the same on every machine.
+    /// Returns the work done since loading: a measure of time that is the same on every machine.
     pub fn work(&self) -> u64 {
         self.run.work
     }
@@ -112,7 +117,7 @@ impl Settler {
         &self.ash
     }
 
-    /// Up to this generation the clusters of the ash are known to keep apart.
+    /// Returns the generation up to which the clusters of the ash are known not to interact.
     pub fn quiet_until(&self) -> u64 {
         self.run.quiet_until
     }
@@ -121,26 +126,27 @@ impl Settler {
         &*self.clusterer.stepper
     }
 
-    /// The last sample of the population.
+    /// Returns the latest sample of the population.
     pub fn population(&self) -> u64 {
         self.populations.last().copied().unwrap_or_default()
     }
 
-    /// Takes away the small ships that nothing can catch any more, so that they cost no more steps. They are then no part
-    /// of the ash. Returns how many there were. See [`Stepper::remove_leader`] for `lead_of`.
+    /// Removes the small ships that nothing can catch any more, so that they cost no more steps. They are then not part
+    /// of the ash. Returns how many were removed. See [`Stepper::remove_leader`] for `lead_of`.
     pub fn remove_escaped_ships(&mut self, lead_of: &dyn Fn(usize) -> Option<Lead>) -> usize {
         let removals = std::iter::from_fn(|| self.clusterer.stepper.remove_leader(lead_of));
         removals.map(|cells| self.run.removed_cells += cells).count()
     }
 
-    /// Cuts the pattern as it stands into clusters that keep apart for `window` generations, and advances through those.
+    /// Returns the clusters of the current state that do not interact for `window` generations, each with its orbit if
+    /// it is periodic. A long window advances the pattern.
     pub fn clusters(&mut self, window: u64, limits: &Limits) -> Result<Vec<TriedCluster<'_>>> {
         self.find_clusters(window, limits)?;
         self.clusterer.try_each(window, limits).collect()
     }
 
     fn find_clusters(&mut self, window: u64, limits: &Limits) -> Result<()> {
-        /// A long window is traced and then stepped, and neither spares the quiet tiles.
+        /// A long window costs two passes: it is traced and then stepped, and neither pass skips the unchanged tiles.
         const PASSES: u64 = 2;
         let advanced = self.clusterer.find(window, limits)?;
         self.run.generation += advanced;
@@ -148,30 +154,31 @@ impl Settler {
         Ok(())
     }
 
-    /// Advances a little, and says whether the pattern has settled.
+    /// Advances by `STRIDE` generations, and tries the proof if that is due. Returns whether the pattern has settled.
     #[inline]
     pub fn step(&mut self, limits: &Limits) -> Result<bool> {
         self.clusterer.stepper.advance(STRIDE, limits)?;
         self.run.generation += STRIDE;
         self.run.work += STRIDE / GENERATIONS_PER_WORK * self.clusterer.stepper.activity() as u64;
         self.sample_population();
-        if self.run.generation >= self.run.next_blind_try {
-            self.run.next_blind_try = self.run.generation.saturating_mul(2);
-            // Ships that part slowly are linked by every window that has kept up with the pattern's age.
+        if self.run.generation >= self.run.next_forced_try {
+            self.run.next_forced_try = self.run.generation.saturating_mul(2);
+            // Try the shortest window too: ships that separate slowly stay linked in any window that grows with the
+            // pattern's age.
             let first_window = first_window(self.clusterer.cache.rule());
             if self.run.window > first_window && matches!(self.judge(first_window, limits)?, Verdict::Settled) {
                 return Ok(true);
             }
             return self.try_proof(limits);
         }
-        if self.run.generation >= self.run.next_try && self.has_cue() {
+        if self.run.generation >= self.run.next_try && self.population_repeats() {
             return self.try_proof(limits);
         }
         Ok(false)
     }
 
     fn sample_population(&mut self) {
-        /// Well over what a cue looks at, so that old samples are seldom moved out.
+        /// The samples kept when old ones are dropped: well over what the test for repeats reads, so drops are rare.
         const KEPT: usize = 4 * LONGEST_LAG;
         if self.populations.len() == 2 * KEPT {
             self.populations.drain(..KEPT);
@@ -179,8 +186,9 @@ impl Settler {
         self.populations.push(self.clusterer.stepper.population() + self.run.removed_cells);
     }
 
+    /// Returns whether the latest samples of the population repeat, which suggests that the pattern has settled.
     #[inline]
-    fn has_cue(&self) -> bool {
+    fn population_repeats(&self) -> bool {
         /// Looking at every lag costs as much as a step, so it is done once in this many samples.
         const SAMPLES_PER_FULL_LOOK: usize = 16;
         let samples = &self.populations;
@@ -196,7 +204,7 @@ impl Settler {
             || (count.is_multiple_of(SAMPLES_PER_FULL_LOOK) && (2..=LONGEST_LAG).any(|lag| repeats(lag, 8)))
     }
 
-    /// With this window, or with a longer one if the clusters need that.
+    /// Attempts the proof with `window`, or with a longer window if the clusters need one, and returns the verdict.
     fn judge(&mut self, mut window: u64, limits: &Limits) -> Result<Verdict> {
         loop {
             self.ash.generation = self.run.generation;
@@ -209,11 +217,13 @@ impl Settler {
         }
     }
 
-    /// If it fails, it sets when to try again.
+    /// Attempts the proof, and returns whether the pattern has settled. On failure it schedules the next attempt.
     fn try_proof(&mut self, limits: &Limits) -> Result<bool> {
-        /// Ships need time to get further from all else than a long window reaches.
+        /// The wait after finding an active cluster, in windows. Ships need time to get further from everything else
+        /// than a long window reaches.
         const WAIT_PER_WINDOW: u64 = 8;
-        /// Boxes can overlap for long after the cells have met, or passed each other.
+        /// The longest wait after a possible collision begins. Boxes can overlap for long after the cells have met, or
+        /// passed each other.
         const LONGEST_WAIT_INTO_MEETING: u64 = 8 * STRIDE;
         let wait = match self.judge(self.run.window, limits)? {
             Verdict::Settled => return Ok(true),
