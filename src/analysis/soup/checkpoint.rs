@@ -9,6 +9,7 @@ use crate::platform::clock::Instant;
 use std::fs::File;
 use std::time::Duration;
 
+/// Saves a running search's census to a file at intervals, and resumes from that file.
 pub(super) struct SoupCheckpoint {
     destination: Destination,
     interval: Duration,
@@ -20,10 +21,11 @@ impl SoupCheckpoint {
         Self { destination, interval, last_saved: Instant::now() }
     }
 
-    /// The census that a search goes on from.
+    /// Returns the census to continue from: the saved one if `search` can resume from it, and otherwise an empty one. A
+    /// file that cannot be resumed is kept under a new name.
     pub fn resume(&self, search: &SoupSearch, limits: &Limits) -> Result<SoupCensus> {
         let Some(path) = self.destination.earlier_file() else {
-            return Ok(SoupCensus::of_no_soups(search));
+            return Ok(SoupCensus::empty(search));
         };
         let reason = match File::open(path).map_err(Error::from).and_then(SoupCensus::from_json) {
             Ok(mut saved) if saved.is_part_of(search) && (saved.left.is_some() || saved.is_complete) => {
@@ -36,14 +38,14 @@ impl SoupCheckpoint {
             }
             Ok(saved) if saved.is_part_of(search) => "does not say which soups are left",
             Ok(_) => "is of another search",
-            // It may well be of this search.
+            // The file could not be read but may belong to this search, so leave it in place.
             Err(error) if matches!(error.kind(), ErrorKind::Memory | ErrorKind::Io(_)) => {
                 return Err(error.about(path.display()));
             }
             Err(_) => "is no checkpoint of a soup search",
         };
         self.destination.keep_aside(reason, limits)?;
-        Ok(SoupCensus::of_no_soups(search))
+        Ok(SoupCensus::empty(search))
     }
 
     pub fn save_if_due(&mut self, census: &SoupCensus, limits: &Limits) {
@@ -55,7 +57,7 @@ impl SoupCheckpoint {
         }
     }
 
-    /// A failure is only a warning, since the caller gets the census too.
+    /// Saves the final census. A failure is only a warning, since the caller gets the census too.
     pub fn save_last(&mut self, census: &SoupCensus, limits: &Limits) {
         let json = census.to_json();
         if let Err(error) = self.destination.write_result("json", |output| Ok(writeln!(output, "{json}")?)) {

@@ -1,4 +1,4 @@
-//! When a glider has escaped.
+//! The test for when a glider has escaped from a soup, so that it can be removed.
 //!
 //! In B3/S23 no pattern's front moves along a diagonal faster than a glider does: x+y gains at
 //! most 1 in two generations. So a glider that leads everything else in its own direction is free.
@@ -6,9 +6,11 @@
 use crate::engine::Lead;
 use crate::geometry::{Orientation, Point, minus, plus};
 
-/// The lead of its centre, in x+y, that keeps every cell from having neighbours on both sides. Two cells with a
-/// common neighbour differ by at most 4, so the gap takes 5. The glider's own cells lie up to 2 behind its centre.
-/// Neither it nor the front behind it moves evenly through the phases, which takes up to 3 more. That leaves 2 spare.
+/// How far, in x+y, a glider's centre must be ahead of all other cells so that no cell has neighbours in both.
+///
+/// Two cells with a common neighbour differ by at most 4, so the gap takes 5. The glider's own cells lie up to 2 behind
+/// its centre. Neither the glider nor the front behind it moves evenly through the phases, which takes up to 3 more.
+/// That leaves 2 spare.
 const LEAD: i64 = 12;
 /// Two phases of the glider that heads south-east. The other two are their mirror images.
 const PHASES: [[Point; 5]; 2] = [[[1, 0], [2, 1], [0, 2], [1, 2], [2, 2]], [[0, 0], [2, 0], [1, 1], [2, 1], [1, 2]]];
@@ -17,7 +19,8 @@ const CENTRE: Point = [1, 1];
 
 pub(super) const GLIDER_APGCODE: &str = "xq4_153";
 
-/// The lead that frees Life's glider, for each 3x3 shape that is a glider. The cell (x, y) is bit `3 * y + x` of an index.
+/// A lookup table from a 3x3 bitmap to the heading and lead with which it escapes, or `None` if it is not a glider. The
+/// cell (x, y) is bit `3 * y + x` of the index.
 pub(super) type GliderLeads = [Option<Lead>; 512];
 
 pub(super) fn glider_leads() -> GliderLeads {

@@ -1,10 +1,10 @@
 //! Naming the guns and puffers of a soup that does not settle.
 //!
-//! As in apgsearch, each is cut out with what it touches in a window of generations, and is run alone. So its code is
-//! the same in every soup.
+//! Each gun or puffer is cut out with whatever it touches in a window of generations, and is run alone, as in
+//! apgsearch. Its code is therefore the same in every soup.
 
 use crate::analysis::census::settle::Settler;
-use crate::analysis::growth::law::{FIRST_PERIOD_LIMIT, GrowthLaw, follows, reach};
+use crate::analysis::growth::law::{FIRST_PERIOD_LIMIT, GrowthLaw, confirm_prediction, confirmation_distance};
 use crate::analysis::objects::orbit::PeriodicCluster;
 use crate::engine::{Settings, Stepper, stepper};
 use crate::error::{Error, Result, Stop};
@@ -17,16 +17,19 @@ use num_traits::ToPrimitive;
 use std::sync::Arc;
 use std::time::Duration;
 
-/// The window is this part of the soup's age, between apgsearch's first and its longest.
+/// The window is the soup's age divided by this, clamped to `WINDOWS`: apgsearch's first window and its longest.
 const AGE_PER_WINDOW: u64 = 32;
 const WINDOWS: [u64; 2] = [1280, 7680];
-/// Periods below the first are tried first, since that takes a quarter of the time. The last is apgsearch's limit.
+/// The limits on the period for two successive fits. The first fit takes a quarter of the time. The second limit is
+/// apgsearch's.
 const PERIOD_LIMITS: [usize; 2] = [FIRST_PERIOD_LIMIT, 4800];
-/// In tiles stepped by a generation, for one cluster. A puffer with a long stream of gliders takes a tenth of it.
+/// The most work for one cluster, in tiles times generations. A puffer with a long stream of gliders takes a tenth of
+/// it.
 const MAX_WORK: usize = 1 << 24;
 /// The generations between looks at the clock. It divides the number of populations that a fit takes.
 const GENERATIONS_PER_POLL: usize = 16;
-/// HashLife runs a true law in a fraction of this. A false one can lead into endless chaos.
+/// The time that HashLife gets to confirm a law. A true law takes a fraction of this, while a false one can lead into
+/// endless chaos.
 const TIME_TO_CONFIRM: Duration = Duration::from_secs(20);
 
 /// A cluster's population from now on, if it runs alone.
@@ -47,8 +50,8 @@ impl Forecast {
     }
 }
 
-/// The `yl` codes of a soup in order, if all its clusters repeat or grow linearly, and the whole follows their sum.
-/// It advances the soup.
+/// Returns the sorted `yl` codes of a soup's guns and puffers. Returns `None` unless some cluster grows, every cluster
+/// repeats or grows linearly, and the soup's population follows their sum. It advances the settler.
 pub(super) fn linear_growth(
     settler: &mut Settler,
     rule: &Rule,
@@ -66,7 +69,7 @@ pub(super) fn linear_growth(
             None => active.push(&cluster.cells),
         }
     }
-    // One without a law ends the test, and small ones are soon tried.
+    // Try the small clusters first: they are quick, and a single cluster without a law ends the test.
     active.sort_by_key(|cells| cells.len());
     let mut apgcodes = Vec::new();
     for cells in active {
@@ -84,7 +87,13 @@ pub(super) fn linear_growth(
     apgcodes.sort();
     let soup = Pattern::from_states(rule.clone(), cells.iter().map(|([x, y], state)| (x, y, state)))?;
     let predict = |generations: &BigUint| forecasts.iter().map(|forecast| forecast.population_after(generations)).sum();
-    match follows(&soup, &reach(&soup, age), predict, settings, &limits.clone().with_timeout(TIME_TO_CONFIRM)) {
+    match confirm_prediction(
+        &soup,
+        &confirmation_distance(&soup, age),
+        predict,
+        settings,
+        &limits.clone().with_timeout(TIME_TO_CONFIRM),
+    ) {
         Ok(confirmed) => Ok(confirmed.map(|_| apgcodes)),
         // Only the caller's limits end the search. The check's own time just leaves the law unconfirmed.
         Err(Error::Stopped(Stop::Timeout)) => Ok(limits.check().map(|()| None)?),
@@ -92,7 +101,8 @@ pub(super) fn linear_growth(
     }
 }
 
-/// The linear law of what a stepper holds, with the populations that it was fitted to.
+/// Runs a stepper and fits a linear law to its population. Returns the law and the populations that it was fitted to,
+/// or `None` if none fits within the budget.
 fn find_law(stepper: &mut dyn Stepper, limits: &Limits) -> Result<Option<(GrowthLaw, Vec<i64>)>> {
     let mut populations = Vec::new();
     let mut work = 0;

@@ -5,7 +5,7 @@ use super::plan::SoupSearch;
 use super::positions::{self, Positions};
 use super::results::SoupCensus;
 use super::shard::Shard;
-use super::tally::{Sightings, Tally, Unsettled};
+use super::tally::{Occurrences, Tally, Unsettled};
 use super::version::{Version, migrate};
 use crate::analysis::objects::object::Object;
 use crate::error::{Error, Result, printable, quoted};
@@ -13,6 +13,7 @@ use crate::format::read_text;
 use serde::{Deserialize, Serialize, Serializer};
 use std::collections::BTreeSet;
 
+/// The JSON form of a [`SoupCensus`]. The field names are the keys of the saved file.
 #[derive(Serialize, Deserialize)]
 struct Saved {
     rule: String,
@@ -23,18 +24,18 @@ struct Saved {
     shards: Vec<String>,
     complete: bool,
     soups: u64,
-    /// The seeds of the soups that did not settle, with those that are `growing`.
+    /// The seeds of the soups that did not settle, including those in `growing`.
     unsettled: Vec<String>,
-    /// A soup is there once for each of its guns and puffers.
+    /// The soups that grow linearly. A soup is listed once for each of its guns and puffers.
     growing: Vec<GrowingSoup>,
     objects: Vec<SavedObject>,
-    /// Those of the unsettled soups that did not fit the memory limit.
+    /// The seeds of the unsettled soups that did not fit the memory limit.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     out_of_memory: Vec<String>,
     /// The soups of one shard that are still to run: spans of positions in it, each from the first to after the last.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     left: Option<Vec<[u64; 2]>>,
-    /// The first two releases wrote none.
+    /// The format version. Files from the first two releases have none.
     version: Option<Version>,
 }
 
@@ -47,7 +48,7 @@ struct GrowingSoup {
 #[derive(Serialize, Deserialize)]
 struct SavedObject {
     apgcode: String,
-    /// It follows from the apgcode.
+    /// The object's name. It is written but not read back, since it follows from the apgcode.
     #[serde(skip_deserializing)]
     name: Option<&'static str>,
     count: u64,
@@ -90,7 +91,7 @@ impl Serialize for SoupCensus {
 }
 
 impl SoupCensus {
-    /// One line of JSON, which every later release will read.
+    /// Returns the census as one line of JSON, which every later release will read.
     pub fn to_json(&self) -> String {
         serde_json::to_string(self).expect("it has only strings, numbers and lists")
     }
@@ -109,6 +110,7 @@ impl SoupCensus {
 }
 
 impl Saved {
+    /// Checks that the saved fields are consistent, migrates an old file, and returns the census.
     fn into_census(self) -> Result<SoupCensus> {
         if let Some(Version(number)) =
             self.version.filter(|version| !(Version::MIGRATED..=Version::CURRENT).contains(version))
@@ -123,8 +125,8 @@ impl Saved {
         if shards.len() < self.shards.len() {
             return Err(invalid("a shard is listed twice"));
         }
-        let divisions: BTreeSet<u32> = shards.iter().map(|shard| shard.division()).collect();
-        if divisions.len() != 1 {
+        let shard_counts: BTreeSet<u32> = shards.iter().map(|shard| shard.shard_count()).collect();
+        if shard_counts.len() != 1 {
             return Err(invalid("its `shards` do not agree with each other"));
         }
         let share = shards.iter().map(|shard| shard.share_of(self.count)).sum();
@@ -148,6 +150,7 @@ impl Saved {
         Ok(SoupCensus { search, shards, tally, left, is_complete: self.complete, stop: None, version })
     }
 
+    /// Rebuilds the tally, and checks that every apgcode is well formed and every seed belongs to `shards`.
     fn tally(&self, search: &SoupSearch, shards: &BTreeSet<Shard>) -> Result<Tally> {
         let is_taken = |&number: &u64| {
             number < self.count && shards.first().is_some_and(|any| shards.contains(&any.sibling_with(number)))
@@ -179,12 +182,14 @@ impl Saved {
             if !listed.insert(&object.apgcode) {
                 return Err(invalid("an object is listed twice"));
             }
-            let sightings =
-                Sightings { count: object.count, soups: object.samples.iter().map(number_of).collect::<Result<_>>()? };
+            let occurrences = Occurrences {
+                count: object.count,
+                soups: object.samples.iter().map(number_of).collect::<Result<_>>()?,
+            };
             if !is_of_an_object(&object.apgcode, &search.rule) {
                 return Err(not_a_code(&object.apgcode));
             }
-            tally.add_sightings(object.apgcode.as_str().into(), sightings)?;
+            tally.add_occurrences(object.apgcode.as_str().into(), occurrences)?;
         }
         Ok(tally)
     }

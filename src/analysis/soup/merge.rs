@@ -8,20 +8,20 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 impl SoupCensus {
-    /// Adds up shards. It refuses a repeated shard, and a mix of searches or of divisions. With all
-    /// of them whole, the sum equals the search run in one piece.
+    /// Adds up the censuses of shards. Refuses a repeated shard, shards of different searches, and searches split into
+    /// different numbers of shards. If every shard is present and complete, the sum equals the search run in one piece.
     pub fn merge(parts: impl IntoIterator<Item = Self>) -> Result<Self> {
         Self::merge_named((1..).map(|number| format!("census {number}")).zip(parts))
     }
 
-    /// The same, with what errors call each part, such as its file's name.
+    /// Adds up shards like [`merge`](Self::merge). Each comes with a name for error messages, such as its file's name.
     pub fn merge_named(parts: impl IntoIterator<Item = (String, Self)>) -> Result<Self> {
         let mut parts = parts.into_iter().map(|(name, part)| (Rc::<str>::from(printable(&name)), part));
         let (first_name, mut sum) = parts.next().ok_or_else(|| Error::Invalid("there is nothing to merge".into()))?;
         let mut holders: BTreeMap<Shard, Rc<str>> =
             sum.shards.iter().map(|&shard| (shard, first_name.clone())).collect();
         for (name, part) in parts {
-            if part.search != sum.search || part.division() != sum.division() {
+            if part.search != sum.search || part.shard_count() != sum.shard_count() {
                 let (ours, theirs) = (sum.description(), part.description());
                 return Err(Error::Invalid(format!(
                     "these are different searches: {first_name} has {ours}, and {name} has {theirs}"
@@ -52,12 +52,17 @@ impl SoupCensus {
         Ok(sum)
     }
 
-    fn division(&self) -> u32 {
-        self.first_shard().division()
+    /// Returns the number of shards that the search was split into.
+    fn shard_count(&self) -> u32 {
+        self.first_shard().shard_count()
     }
 
     fn description(&self) -> String {
         let SoupSearch { prefix, count, rule, symmetry, .. } = &self.search;
-        format!("{count} {symmetry} soups of {rule} from the seed {}, split {}-fold", quoted(prefix), self.division())
+        format!(
+            "{count} {symmetry} soups of {rule} from the seed {}, split {}-fold",
+            quoted(prefix),
+            self.shard_count()
+        )
     }
 }

@@ -1,4 +1,4 @@
-//! Which soups a search takes.
+//! `SoupSearch`, which says which soups to run and under which rule.
 
 use super::shard::Shard;
 use super::symmetry::Symmetry;
@@ -23,8 +23,8 @@ pub struct SoupSearch {
     pub(super) rule: Rule,
     pub(super) symmetry: Symmetry,
     pub(super) shard: Shard,
-    /// Whether any other prefix would do as well.
-    pub(super) is_prefix_drawn: bool,
+    /// Whether the prefix was chosen at random, so that a checkpoint's prefix may replace it.
+    pub(super) is_prefix_random: bool,
 }
 
 impl SoupSearch {
@@ -36,22 +36,24 @@ impl SoupSearch {
             rule: Rule::default(),
             symmetry: Symmetry::default(),
             shard: Shard::WHOLE,
-            is_prefix_drawn: false,
+            is_prefix_random: false,
         }
     }
 
-    /// The same with a prefix drawn at random. It goes on from an unfinished checkpoint whatever prefix that has.
+    /// Creates a search like [`new`](Self::new), with a random prefix. It resumes an unfinished checkpoint whatever
+    /// prefix that has.
     pub fn fresh(count: u64) -> Self {
-        Self { is_prefix_drawn: true, ..Self::new(&format!("k_{}_", fresh_seed()), count) }
+        Self { is_prefix_random: true, ..Self::new(&format!("k_{}_", fresh_seed()), count) }
     }
 
-    /// Under another rule. A census is of the live cells, so a History or Super rule runs as its two-state rule.
+    /// Sets the rule. A census is of the live cells, so a History or Super rule runs as its two-state rule.
     #[must_use]
     pub fn with_rule(self, rule: Rule) -> Self {
         Self { rule: rule.without_marks(), ..self }
     }
 
-    /// Like [`with_rule`](Self::with_rule), for a rule string as a user typed it. One that names a grid is refused.
+    /// Sets the rule like [`with_rule`](Self::with_rule), from a rule string as a user typed it. A string that names a
+    /// grid is refused.
     pub fn with_rule_string(self, string: RuleString) -> Result<Self> {
         match string.grid {
             Some(_) => Err(Error::Invalid("soups run on the unbounded plane; leave out the rule's grid suffix".into())),
@@ -59,28 +61,28 @@ impl SoupSearch {
         }
     }
 
-    /// With another shape of soup.
+    /// Sets the shape and symmetry of the soups.
     #[must_use]
     pub fn with_symmetry(self, symmetry: Symmetry) -> Self {
         Self { symmetry, ..self }
     }
 
-    /// Only one part of it.
+    /// Limits the search to one shard.
     #[must_use]
     pub fn with_shard(self, shard: Shard) -> Self {
         Self { shard, ..self }
     }
 
-    /// Just which soups all its shards take, and under which rule.
+    /// Returns the search without its shard and its random-prefix flag, so that all shards of a search compare equal.
     pub(super) fn whole(&self) -> Self {
-        Self { shard: Shard::WHOLE, is_prefix_drawn: false, ..self.clone() }
+        Self { shard: Shard::WHOLE, is_prefix_random: false, ..self.clone() }
     }
 
     pub(super) fn seed(&self, number: u64) -> String {
         format!("{}{number}", self.prefix)
     }
 
-    /// The number of the soup that has a seed.
+    /// Returns the number of the soup with this seed, or `None` if the seed is not the prefix followed by a number.
     pub(super) fn number_of(&self, seed: &str) -> Option<u64> {
         seed.strip_prefix(&self.prefix)?.parse().ok()
     }

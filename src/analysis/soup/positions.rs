@@ -3,10 +3,10 @@
 use rangemap::RangeSet;
 use std::ops::Range;
 
-/// Positions in a shard, stored as spans.
+/// A set of positions, stored as ranges. A soup's *position* is its index within its shard.
 pub(super) type Positions = RangeSet<u64>;
 
-/// Reads saved spans, each from its first position to after its last. `None` unless they rise, and stay below `end`.
+/// Reads saved half-open ranges. Returns `None` unless they are non-empty, ascending and within `0..end`.
 pub(super) fn of_spans(spans: &[[u64; 2]], end: u64) -> Option<Positions> {
     let is_valid =
         spans.iter().all(|&[first, after]| first < after && after <= end) && spans.as_flattened().is_sorted();

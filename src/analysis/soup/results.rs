@@ -1,4 +1,4 @@
-//! What a search has found.
+//! `SoupCensus`, the result of a soup search.
 
 use super::plan::SoupSearch;
 use super::positions::Positions;
@@ -14,16 +14,16 @@ use std::collections::BTreeSet;
 /// The result of a [`SoupSearch`], or of some of its shards. It never depends on the threads.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SoupCensus {
-    /// Without its shard.
+    /// The whole search that this census belongs to. Its shard is always `1/1`.
     pub(super) search: SoupSearch,
-    /// At least one, all of the same division.
+    /// The shards that this census holds: at least one, and all from the same split of the search.
     pub(super) shards: BTreeSet<Shard>,
     pub(super) tally: Tally,
-    /// Known only for one shard that was stopped early.
+    /// The positions of the soups still to run. Known only for a single shard that is unfinished.
     pub(super) left: Option<Positions>,
     pub(super) is_complete: bool,
     pub(super) stop: Option<Stop>,
-    /// Which definition of the soups it was taken with.
+    /// The format version, which says which definition of the soups the census was taken with.
     pub(super) version: Version,
 }
 
@@ -38,14 +38,15 @@ pub struct UnsettledSoup {
 }
 
 impl SoupCensus {
-    pub(super) fn of_no_soups(search: &SoupSearch) -> Self {
+    /// Returns an empty census, with all soups of the search's shard still to run.
+    pub(super) fn empty(search: &SoupSearch) -> Self {
         let all = 0..search.shard.share_of(search.count);
         let left = Some(std::iter::once(all).filter(|all| !all.is_empty()).collect());
         let (shards, tally) = ([search.shard].into(), Tally::default());
         Self { search: search.whole(), shards, tally, left, is_complete: false, stop: None, version: Version::CURRENT }
     }
 
-    /// Adds the tally of the soups at some positions that were left.
+    /// Adds the tally of the soups at `positions`, and removes those positions from `left`.
     pub(super) fn add_soups(&mut self, tally: Tally, positions: Positions) -> Result<()> {
         self.tally.add(tally)?;
         if let Some(left) = &mut self.left {
@@ -56,21 +57,21 @@ impl SoupCensus {
         Ok(())
     }
 
-    /// Counts the soups that did not fit the memory as still to run. It has to be of one shard.
+    /// Marks the soups that ran out of memory as still to run. The census must hold exactly one shard.
     pub(super) fn reopen_out_of_memory(&mut self) {
         let shard = self.first_shard();
         for (number, _) in self.tally.unsettled.extract_if(.., |_, reason| *reason == Unsettled::OutOfMemory) {
-            let position = number / u64::from(shard.division());
+            let position = number / u64::from(shard.shard_count());
             self.left.get_or_insert_default().insert(position..position + 1);
             self.tally.soups -= 1;
             self.is_complete = false;
         }
     }
 
-    /// Whether `search` would count the same soups.
+    /// Returns whether this census is of the same soups and shard as `search`, so that `search` can resume from it.
     pub(super) fn is_part_of(&self, search: &SoupSearch) -> bool {
         let mut wanted = search.whole();
-        if search.is_prefix_drawn && !self.is_complete {
+        if search.is_prefix_random && !self.is_complete {
             wanted.prefix.clone_from(&self.search.prefix);
         }
         self.search == wanted
@@ -107,12 +108,12 @@ impl SoupCensus {
         self.tally.soups
     }
 
-    /// The shards that it holds. A whole search is `1/1`.
+    /// The shards that the census holds. A whole search is `1/1`.
     pub fn shards(&self) -> Vec<Shard> {
         self.shards.iter().copied().collect()
     }
 
-    /// The shards of the search that it lacks.
+    /// The shards of the search that the census lacks.
     pub fn missing_shards(&self) -> Vec<Shard> {
         self.first_shard().siblings().filter(|shard| !self.shards.contains(shard)).collect()
     }
@@ -127,11 +128,11 @@ impl SoupCensus {
         self.stop
     }
 
-    /// What the soups that settled left, the most common first.
+    /// The objects left by the soups that settled, the most common first.
     pub fn objects(&self) -> Vec<Object> {
-        ranked(self.tally.objects.iter().map(|(code, sightings)| Object {
-            samples: sightings.soups.iter().map(|&number| self.search.seed(number)).collect(),
-            ..Object::new(code, sightings.count, self.rule())
+        ranked(self.tally.objects.iter().map(|(code, occurrences)| Object {
+            samples: occurrences.soups.iter().map(|&number| self.search.seed(number)).collect(),
+            ..Object::new(code, occurrences.count, self.rule())
         }))
     }
 

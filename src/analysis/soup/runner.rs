@@ -17,14 +17,15 @@ use std::sync::Arc;
 const MAX_GENERATIONS: u64 = 1 << 20;
 const MAX_SIZE: usize = 1 << 14;
 const MAX_WORK: u64 = 1 << 23;
-/// From here on, at doubling generations, a soup is tested for linear growth. Few others last so long.
+/// The generation at which a soup is first tested for linear growth. The test is repeated at doubling generations. Few
+/// other soups last so long.
 const FIRST_GROWTH_TEST: u64 = 1 << 15;
 /// A soup has *exploded* when it has this many cells, and one more for each generation. Ordinary ash has a few
 /// hundred, and a puffer adds less than one in a generation.
 const EXPLODED_POPULATION: u64 = 1 << 14;
 /// The work between looks at the clock: about a millisecond.
 const WORK_PER_POLL: u64 = 10_000;
-/// Puts a soup in the middle of a tile, where it can stay for a while.
+/// The offset that puts a soup in the middle of a tile, so that it stays within one tile for a while.
 const START_OFFSET: Point = [20, 20];
 
 pub(super) enum SoupFate {
@@ -32,12 +33,13 @@ pub(super) enum SoupFate {
     Unsettled(Unsettled),
 }
 
+/// Runs soups one at a time on one thread, reusing its settler and that settler's cache.
 pub(super) struct SoupRunner {
     settler: Settler,
     rule: Rule,
-    /// Under such a rule, a soup that has exploded is given up at once.
+    /// Whether many soups explode under the rule. If so, a soup that has exploded is given up at once.
     is_explosive: bool,
-    /// Only under B3/S23, where it is known when one has escaped.
+    /// The table for removing escaped gliders. `None` except under B3/S23, the only rule for which the test is known.
     glider_leads: Option<Box<GliderLeads>>,
     /// How many gliders have been taken away from the present soup.
     escaped_gliders: usize,
@@ -60,13 +62,14 @@ impl SoupRunner {
         })
     }
 
-    /// Whether more than one of a few fixed soups explodes early.
+    /// Returns whether the rule is explosive: whether more than one of a few fixed soups explodes early.
     pub fn finds_rule_explosive(&mut self) -> Result<bool> {
-        /// Enough to catch a rule under which one soup in four explodes, in milliseconds.
+        /// The number of soups tried: enough to catch a rule under which one soup in four explodes, in milliseconds.
         const SOUPS: u32 = 16;
-        /// Slow explosions, as in B37/S23, have shown by then.
+        /// How long each soup runs. Slow explosions, as in B37/S23, have shown by then.
         const GENERATIONS: u64 = 1 << 14;
-        /// Several times the largest ash of rules that are searched, such as B3/S238.
+        /// The population above which an unsettled soup counts as an explosion: several times the largest ash of rules
+        /// that are searched, such as B3/S238.
         const MOST_ASH: u64 = 1 << 13;
         self.is_explosive = true;
         let mut explosions = 0;
@@ -85,6 +88,7 @@ impl SoupRunner {
         self.run_until(cells, MAX_GENERATIONS)
     }
 
+    /// Runs a soup until it settles, grows linearly, or runs out of budget, memory or generations.
     fn run_until(&mut self, cells: Vec<Point>, last_generation: u64) -> Result<SoupFate> {
         match self.settle(cells, last_generation) {
             Err(error) if error.kind() == ErrorKind::Memory => Ok(SoupFate::Unsettled(Unsettled::OutOfMemory)),
@@ -130,7 +134,7 @@ impl SoupRunner {
         self.settler.population() > EXPLODED_POPULATION + self.settler.generation()
     }
 
-    /// The apgcodes of what the last soup settled into.
+    /// Returns the apgcodes of the objects that the last soup settled into, including the gliders that were removed.
     pub fn objects(&self) -> impl Iterator<Item = &Arc<str>> {
         let in_ash = self.settler.ash().clusters.iter().flat_map(|placed| &placed.cluster.objects);
         in_ash.chain(std::iter::repeat_n(&self.glider_apgcode, self.escaped_gliders))

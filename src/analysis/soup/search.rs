@@ -1,4 +1,4 @@
-//! Running a search on several threads.
+//! Runs a soup search on several threads.
 
 use super::checkpoint::SoupCheckpoint;
 use super::plan::SoupSearch;
@@ -23,13 +23,13 @@ impl SoupSearch {
     /// Runs the search. If a limit stops it, the census is of the soups that were finished.
     pub fn run(&self, settings: &Settings, limits: &Limits) -> Result<SoupCensus> {
         self.check()?;
-        finish(SoupCensus::of_no_soups(self), None, settings, limits)
+        finish(SoupCensus::empty(self), None, settings, limits)
     }
 
-    /// The same, but it saves the census as JSON after each `interval` and at the end.
+    /// Runs the search like [`run`](Self::run), and saves the census as JSON after each `interval` and at the end.
     ///
-    /// If the file holds this search already, it goes on from there. Any other file is kept under a new name. That,
-    /// and a save that fails, is told in a [`Notice`](crate::Notice).
+    /// If the file already holds this search, the search resumes from it. Any other file is kept under a new name. Such
+    /// a renaming, and a save that fails, are reported in a [`Notice`](crate::Notice).
     pub fn run_with_checkpoint(
         &self,
         destination: Destination,
@@ -42,6 +42,7 @@ impl SoupSearch {
         finish(checkpoint.resume(self, limits)?, Some(checkpoint), settings, limits)
     }
 
+    /// Fails if the rule does not allow a soup search, or if a shard has a random prefix.
     fn check(&self) -> Result<()> {
         if self.rule.alternates() {
             let reason = "a soup search needs a background that does not flash, so B0 needs the highest count in S";
@@ -49,14 +50,14 @@ impl SoupSearch {
         } else if self.rule.state_rule().is_some() && !self.rule.is_generations() {
             let reason = "a soup search needs a rule of two states or a Generations rule, and no rule file";
             return Err(Error::Unsupported(reason.into()));
-        } else if self.is_prefix_drawn && self.shard != Shard::WHOLE {
+        } else if self.is_prefix_random && self.shard != Shard::WHOLE {
             return Err(Error::Invalid("a shard needs a seed, so that all shards are of one search".into()));
         }
         Ok(())
     }
 }
 
-/// Runs the soups that a census has left.
+/// Runs the soups that `census` has not counted yet, and returns it with their results added.
 fn finish(
     census: SoupCensus,
     checkpoint: Option<SoupCheckpoint>,
@@ -82,25 +83,26 @@ fn finish(
     Ok(census)
 }
 
-/// A search under way.
+/// The state that the threads of a running search share.
 struct RunningSearch<'a> {
     search: SoupSearch,
     is_explosive: bool,
-    /// Of each thread. They share the memory.
+    /// The settings for each thread. All threads share one pool of memory.
     settings: Settings,
     limits: &'a Limits,
+    /// The work queue: the positions of the soups that no thread has taken yet.
     untaken: Mutex<Positions>,
     shared: Mutex<SharedResult>,
 }
 
-/// What the threads have handed in.
+/// The results that the threads have submitted so far.
 struct SharedResult {
     census: SoupCensus,
     checkpoint: Option<SoupCheckpoint>,
     last_report: Instant,
 }
 
-/// What a thread has yet to hand in.
+/// The results that one thread has not yet submitted.
 struct PartialResult {
     tally: Tally,
     positions: Positions,
@@ -136,6 +138,7 @@ impl RunningSearch<'_> {
         SoupRunner::new(&self.search.rule, self.is_explosive, &self.settings, self.limits.without_progress())
     }
 
+    /// Runs the remaining soups on `threads` threads. An error in one empties the queue, which stops the others.
     fn run_soups_left(&self, threads: usize) -> Result<()> {
         *locked(&self.untaken) = locked(&self.shared).census.left.clone().unwrap_or_default();
         let outcomes = on_each(threads, |_| {
@@ -149,7 +152,8 @@ impl RunningSearch<'_> {
         outcomes.into_iter().collect()
     }
 
-    /// Takes batches until there are none left.
+    /// Runs batches of soups until the queue is empty. Unless `is_alone`, a soup that runs out of memory is left
+    /// unfinished, to be retried on a single thread.
     fn run_batches(&self, partial: &mut PartialResult, is_alone: bool) -> Result<()> {
         let mut spare_runner = None;
         while let Some(batch) = { positions::take(&mut locked(&self.untaken), SOUPS_PER_BATCH) } {
@@ -162,7 +166,7 @@ impl RunningSearch<'_> {
                         spare_runner = Some(runner);
                     }
                     SoupFate::Unsettled(Unsettled::OutOfMemory) if !is_alone => continue,
-                    // Its runner is dropped, which gives back the memory that it has grown to.
+                    // The runner is dropped, which frees the memory that this soup made it allocate.
                     SoupFate::Unsettled(reason) => partial.tally.add_unsettled(number, reason),
                 }
                 partial.positions.insert(position..position + 1);
@@ -174,6 +178,7 @@ impl RunningSearch<'_> {
         Ok(())
     }
 
+    /// Merges one thread's results into the census, and saves a checkpoint and reports progress if those are due.
     fn submit(&self, partial: PartialResult) -> Result<()> {
         let SharedResult { census, checkpoint, last_report } = &mut *locked(&self.shared);
         census.add_soups(partial.tally, partial.positions)?;

@@ -7,37 +7,38 @@ use std::str::FromStr;
 /// One of several equal parts of a search. `2/4` takes the soups whose number is 1 modulo 4.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Shard {
-    /// From 1.
+    /// The shard's number, counted from 1.
     index: u32,
+    /// The number of shards in the search.
     of: u32,
 }
 
 impl Shard {
     pub(super) const WHOLE: Self = Self { index: 1, of: 1 };
-    /// The shards that a merge lacks are listed one by one.
+    /// The most shards that a search may have. There is a limit because a merge lists the missing ones individually.
     const MOST: u32 = 1_000_000;
 
-    /// Into how many shards its search is divided.
-    pub(super) fn division(self) -> u32 {
+    /// Returns the number of shards that the search is split into.
+    pub(super) fn shard_count(self) -> u32 {
         self.of
     }
 
-    /// All shards of its search, itself included.
+    /// Returns all shards of the same search, including this one.
     pub(super) fn siblings(self) -> impl Iterator<Item = Self> {
         (1..=self.of).map(move |index| Self { index, ..self })
     }
 
-    /// The shard of its search that takes a soup.
+    /// Returns the shard of the same search that runs the soup with this number.
     pub(super) fn sibling_with(self, soup_number: u64) -> Self {
         Self { index: (soup_number % u64::from(self.of)) as u32 + 1, ..self }
     }
 
-    /// How many of the first `count` soups it takes.
+    /// Returns how many of the first `count` soups this shard runs.
     pub(super) fn share_of(self, count: u64) -> u64 {
         count.saturating_sub(self.soup_number(0)).div_ceil(self.of.into())
     }
 
-    /// The number, in the whole search, of the soup at a position in this shard.
+    /// Returns the number, in the whole search, of the soup at a position in this shard.
     pub(super) fn soup_number(self, position: u64) -> u64 {
         position * u64::from(self.of) + u64::from(self.index - 1)
     }

@@ -10,8 +10,9 @@ use std::str::FromStr;
 /// The bits of a SHA-256.
 const CELLS: usize = 256;
 
-/// An orientation, and then a step of one cell left, up or both. Without the step a mirror or a centre
-/// of rotation lies on cells, and with it between them. Catagolue's names count the cells that it touches.
+/// Builds a motion: an orientation, and then an optional shift of one cell left, up or both. Without the shift a mirror
+/// or a centre of rotation lies on cells, and with it between them. The digit in Catagolue's names, and in the
+/// constants below, is the number of cells that it touches.
 const fn motion(orientation: Orientation, offset: Point) -> Motion {
     Motion { orientation, offset }
 }
@@ -19,7 +20,7 @@ const fn motion(orientation: Orientation, offset: Point) -> Motion {
 const DIAGONAL: Motion = motion(Orientation::SWAP_XY, [0, 0]);
 const HALF_TURN_1: Motion = motion(Orientation::ROT_180, [0, 0]);
 const HALF_TURN_2: Motion = motion(Orientation::ROT_180, [0, -1]);
-/// Catagolue keeps this one for the seeds that start `l_`, which an earlier apgsearch drew.
+/// The half turn that Catagolue uses for `C2_2` seeds that start with `l_`, which an earlier apgsearch generated.
 const OLDER_HALF_TURN_2: Motion = motion(Orientation::ROT_180, [-1, 0]);
 const HALF_TURN_4: Motion = motion(Orientation::ROT_180, [-1, -1]);
 const QUARTER_TURN_1: Motion = motion(Orientation::ROT_270, [0, 0]);
@@ -29,13 +30,15 @@ const FLIP_Y_2: Motion = motion(Orientation::FLIP_Y, [0, -1]);
 const FLIP_X_1: Motion = motion(Orientation::FLIP_X, [0, 0]);
 const FLIP_X_2: Motion = motion(Orientation::FLIP_X, [-1, 0]);
 
+/// How the soups of one symmetry are built from the bits of a hash.
 struct Definition {
     name: &'static str,
-    /// Of the rectangle that the bits fill, row by row. It is a power of two.
+    /// The width of the rectangle that the bits fill, row by row. It is a power of two.
     width: i64,
-    /// The soup is the images of those cells under all that these generate.
+    /// The generators of the symmetry group. The soup is the union of the rectangle's images under that group.
     generators: &'static [Motion],
-    /// A diagonal mirror keeps only the cells on and above the diagonal. This puts those on and below it to use.
+    /// The motion that places the cells on and below the diagonal, if they are used. A diagonal mirror otherwise keeps
+    /// only the cells on and above it.
     lower_half_to: Option<Motion>,
 }
 
@@ -77,7 +80,7 @@ const DEFINITIONS: [Definition; 20] = [
 pub struct Symmetry(usize);
 
 impl Symmetry {
-    /// Whether the soup of a seed, or of any seed with this prefix, has the older layout of `C2_2`.
+    /// Returns whether the soup of a seed, or of any seed with this prefix, has the older layout of `C2_2`.
     pub(super) fn has_halves_side_by_side(self, seed: &str) -> bool {
         DEFINITIONS[self.0].generators == [HALF_TURN_2] && seed.starts_with("l_")
     }
@@ -107,7 +110,8 @@ impl Symmetry {
     }
 }
 
-/// The bits of the seed's hash, from the highest of its first byte, in rows of `width`.
+/// Returns a cell for each set bit of the seed's SHA-256, laid out in rows of `width`, starting with the highest bit of
+/// the first byte.
 fn hashed_cells(seed: &str, width: i64) -> Vec<Point> {
     let mut cells = Vec::with_capacity(CELLS);
     for (word, bytes) in (0..).zip(Sha256::digest(seed).as_chunks().0) {
@@ -117,7 +121,7 @@ fn hashed_cells(seed: &str, width: i64) -> Vec<Point> {
     cells
 }
 
-/// Every motion that is some of the generators, one after another.
+/// Returns the group that the generators generate: every composition of them, and the identity.
 fn generated_group(generators: &[Motion]) -> Vec<Motion> {
     let mut group = vec![Motion::default()];
     let mut next = 0;

@@ -8,9 +8,9 @@ use std::sync::Arc;
 /// How many seeds are kept for each object: enough to see it made in more than one way.
 const SAMPLES: usize = 3;
 
-/// Of one kind of object.
+/// How often one kind of object has occurred, and in which soups.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Sightings {
+pub(super) struct Occurrences {
     pub count: u64,
     /// The lowest numbers of the soups that made it, in order.
     pub soups: Vec<u64>,
@@ -29,35 +29,36 @@ pub enum Unsettled {
 }
 
 impl Unsettled {
-    /// The `yl` codes of a soup that grows. Any other has none.
+    /// Returns the `yl` codes of a soup that grows, and nothing for any other soup.
     pub fn apgcodes(&self) -> &[String] {
         if let Self::Grows(apgcodes) = self { apgcodes } else { &[] }
     }
 }
 
+/// The results of a set of soups: the objects of those that settled, and the soups that did not.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Tally {
-    /// How many were finished, the unsettled ones included.
+    /// The number of soups that were finished, the unsettled ones included.
     pub soups: u64,
-    /// By apgcode.
-    pub objects: Map<Arc<str>, Sightings>,
-    /// By the soup's number.
+    /// The occurrences of each object, by apgcode.
+    pub objects: Map<Arc<str>, Occurrences>,
+    /// The reason why each unsettled soup was given up, by the soup's number.
     pub unsettled: BTreeMap<u64, Unsettled>,
 }
 
 impl Tally {
-    /// Soups must come in the order of their numbers.
+    /// Counts the objects of a soup that settled. Soups must be added in the order of their numbers.
     pub fn add_settled<'a>(&mut self, soup: u64, objects: impl Iterator<Item = &'a Arc<str>>) {
         self.soups += 1;
         for code in objects {
             // Looked up first, since cloning a code is an atomic operation.
-            let sightings = match self.objects.get_mut(code) {
+            let occurrences = match self.objects.get_mut(code) {
                 Some(known) => known,
                 None => self.objects.entry(code.clone()).or_default(),
             };
-            sightings.count += 1;
-            if sightings.soups.len() < SAMPLES && sightings.soups.last() != Some(&soup) {
-                sightings.soups.push(soup);
+            occurrences.count += 1;
+            if occurrences.soups.len() < SAMPLES && occurrences.soups.last() != Some(&soup) {
+                occurrences.soups.push(soup);
             }
         }
     }
@@ -67,7 +68,7 @@ impl Tally {
         self.unsettled.insert(soup, reason);
     }
 
-    pub fn add_sightings(&mut self, code: Arc<str>, theirs: Sightings) -> Result<()> {
+    pub fn add_occurrences(&mut self, code: Arc<str>, theirs: Occurrences) -> Result<()> {
         let ours = self.objects.entry(code).or_default();
         ours.count = sum(ours.count, theirs.count)?;
         ours.soups.extend(theirs.soups);
@@ -80,7 +81,7 @@ impl Tally {
     pub fn add(&mut self, other: Self) -> Result<()> {
         self.soups = sum(self.soups, other.soups)?;
         self.unsettled.extend(other.unsettled);
-        other.objects.into_iter().try_for_each(|(code, sightings)| self.add_sightings(code, sightings))
+        other.objects.into_iter().try_for_each(|(code, occurrences)| self.add_occurrences(code, occurrences))
     }
 }
 

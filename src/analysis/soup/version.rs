@@ -1,10 +1,10 @@
 //! The versions of a soup search's JSON, and what each means.
 //!
-//! | `version` | Written by | Differences from the next |
-//! |---|---|---|
-//! | none | The releases 9eb9d3f and 6e74a6b | The first spelled a hexagonal object in up to three ways |
-//! | 2 | A later release, for such a file once it has been migrated | A `C2_2` soup of an `l_` seed may have its halves one above the other, as the first release had them |
-//! | 3 | | |
+//! - No `version` key: written by the releases 9eb9d3f and 6e74a6b. The first of them spelled a hexagonal object in up
+//!   to three ways.
+//! - Version 2: written by a later release, for a file without a version once it has been migrated. A `C2_2` soup of an
+//!   `l_` seed may have its halves one above the other, as the first release had them.
+//! - Version 3: the current one.
 
 use super::codes::period_and_cells;
 use super::plan::SoupSearch;
@@ -24,7 +24,7 @@ impl Version {
     pub const MIGRATED: Self = Self(2);
     pub const CURRENT: Self = Self(3);
 
-    /// Whether each seed of a search is sure to mean the same soup in both versions.
+    /// Returns whether each seed of `search` is sure to give the same soup in both versions.
     pub fn has_soups_of(self, other: Self, search: &SoupSearch) -> bool {
         self == other || !search.symmetry.has_halves_side_by_side(&search.prefix)
     }
@@ -38,13 +38,13 @@ pub(super) fn migrate(tally: &mut Tally, rule: &Rule) -> Result<()> {
         return Ok(());
     }
     let mut cache = ClusterCache::new(rule, &Settings::default().pooled())?;
-    for (code, sightings) in std::mem::take(&mut tally.objects) {
+    for (code, occurrences) in std::mem::take(&mut tally.objects) {
         let codes = match period_and_cells(&code, rule).filter(|&(period, _)| period <= LONGEST_PERIOD) {
             Some((period, cells)) => cache.periodic(&cells, period, &Limits::default())?.map(|it| it.objects.clone()),
             None => Some(vec![code.clone()]),
         };
         for code in codes.ok_or_else(|| super::codes::not_a_code(&code))? {
-            tally.add_sightings(code, sightings.clone())?;
+            tally.add_occurrences(code, occurrences.clone())?;
         }
     }
     Ok(())
