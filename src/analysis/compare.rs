@@ -15,12 +15,14 @@ use serde_with::{DisplayFromStr, serde_as};
 use std::cmp::Reverse;
 use std::time::Duration;
 
-/// A backend that runs again, to a generation that it has passed before, gets this many budgets, and at
-/// least this long. A shorter run can take longer, since HashLife's time depends on the bits of its length.
+/// The time limit for rerunning a backend to a generation that it has already passed: this many budgets, and at least
+/// `LEAST_TIME_PER_RERUN`. A shorter run can take longer, since HashLife's time depends on the binary digits of the
+/// number of generations.
 const BUDGETS_PER_RERUN: u32 = 10;
 const LEAST_TIME_PER_RERUN: Duration = Duration::from_secs(1);
 
-/// A check of the backends against each other. One that runs out of time is checked where it stands.
+/// A check of the backends against each other. A backend that runs out of time is checked at the generation that it
+/// reached.
 ///
 /// ```
 /// use life::analysis::Comparison;
@@ -46,32 +48,32 @@ pub struct ComparisonReport {
     pub target: BigUint,
     /// The backends that ran, in order.
     pub runs: Vec<BackendRun>,
-    /// The backends that could not.
+    /// The backends that could not run the pattern.
     pub skipped: Vec<SkippedBackend>,
     /// The first difference that was found. It is a fault in this library.
     pub difference: Option<Difference>,
 }
 
-/// How far one backend came.
+/// The result of running one backend.
 #[serde_as]
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct BackendRun {
-    /// Which one it is.
+    /// The backend that this entry describes.
     pub backend: Backend,
-    /// The pattern where it stopped.
+    /// A summary of the pattern at the generation where the backend stopped.
     #[serde(flatten)]
     pub summary: Summary,
-    /// Whether it reached the target.
+    /// Whether the backend reached the target generation.
     pub complete: bool,
-    /// How long it took.
+    /// How long the run took.
     #[serde(rename = "seconds")]
     #[serde_as(as = "serde_with::DurationSecondsWithFrac<f64>")]
     pub time: Duration,
-    /// Its mean speed.
+    /// The mean speed of the run.
     #[serde(serialize_with = "as_float")]
     pub generations_per_second: BigUint,
-    /// The generation where it stopped, if another backend's cells were compared with its own there.
+    /// The generation where the backend stopped, if its cells were compared with another backend's there.
     #[serde_as(as = "Option<DisplayFromStr>")]
     pub checked_generation: Option<BigUint>,
 }
@@ -85,30 +87,31 @@ fn as_float<S: Serializer>(number: &BigUint, serializer: S) -> Result<S::Ok, S::
 #[derive(Debug, Serialize)]
 #[non_exhaustive]
 pub struct SkippedBackend {
-    /// Which one it is.
+    /// The backend that this entry describes.
     pub backend: Backend,
-    /// Why not.
+    /// The error that kept the backend from running.
     #[serde(rename = "skipped")]
     #[serde_as(as = "DisplayFromStr")]
     pub reason: Error,
 }
 
-/// Where two backends part ways.
+/// A generation and a cell at which two backends disagree.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Difference {
-    /// The two.
+    /// The two backends that disagree.
     pub backends: [Backend; 2],
-    /// The earliest generation at which they are known to differ.
+    /// The earliest generation at which the backends are known to differ.
     pub generation: BigUint,
-    /// Whether they agree in the generation before. If not, the time ran out before that was found.
+    /// Whether the backends are known to agree in the generation before. False if the time ran out before the first
+    /// difference was found.
     pub is_first: bool,
-    /// The first cell, in reading order, that only one of them has.
+    /// The first cell, in reading order, in which the two backends differ.
     pub cell: (BigInt, BigInt),
 }
 
 impl ComparisonReport {
-    /// `None` if nothing was compared.
+    /// Returns whether the backends agree, or `None` if nothing was compared.
     pub fn agree(&self) -> Option<bool> {
         let has_compared = self.runs.iter().any(|run| run.checked_generation.is_some());
         has_compared.then_some(self.difference.is_none())
@@ -120,7 +123,7 @@ impl ComparisonReport {
     }
 }
 
-/// The state that one backend came to.
+/// The state in which one backend ended its run.
 struct Finish {
     backend: Backend,
     pattern: Pattern,
@@ -129,31 +132,31 @@ struct Finish {
     is_checked: bool,
 }
 
-/// The state of a backend at a generation, unless a limit stops it first.
+/// A function that reruns a backend from the start to a generation. Returns `None` if a limit stops it first.
 type Rerun<'a> = dyn Fn(Backend, &BigUint) -> Option<Pattern> + 'a;
 
 impl Comparison {
     /// The time that each backend gets by default: enough for the slowest to show its pace.
     pub const DEFAULT_BUDGET: Duration = Duration::from_secs(3);
 
-    /// Advances by so many generations, on all backends that apply, with three seconds for each.
+    /// Creates a comparison that advances by `generations` on every backend that applies, with three seconds for each.
     pub fn new(generations: impl Into<BigUint>) -> Self {
         Self { generations: generations.into(), backends: Vec::new(), budget: Self::DEFAULT_BUDGET, window: None }
     }
 
-    /// Only on these, if there are any.
+    /// Runs only these backends. An empty list means all that apply.
     #[must_use]
     pub fn with_backends(self, backends: impl IntoIterator<Item = Backend>) -> Self {
         Self { backends: backends.into_iter().collect(), ..self }
     }
 
-    /// With another time for each backend.
+    /// Sets the time that each backend gets.
     #[must_use]
     pub fn with_budget(self, budget: Duration) -> Self {
         Self { budget, ..self }
     }
 
-    /// Summarises only this part. All cells are still compared.
+    /// Limits the summaries in the report to this window. All cells are still compared.
     #[must_use]
     pub fn with_window(self, window: Rect) -> Self {
         Self { window: Some(window), ..self }
@@ -187,6 +190,7 @@ impl Comparison {
         Ok(ComparisonReport { target, runs, skipped, difference })
     }
 
+    /// Returns the chosen backends without duplicates, or all that support the pattern if none were chosen.
     fn backends_for(&self, pattern: &Pattern) -> Vec<Backend> {
         if self.backends.is_empty() {
             return Backend::all().filter(|backend| backend.supports(pattern)).collect();
@@ -214,6 +218,7 @@ impl Comparison {
     }
 }
 
+/// Runs one backend until it reaches `target` or a limit.
 fn run_backend(
     backend: Backend,
     start: &Pattern,
@@ -229,8 +234,8 @@ fn run_backend(
     Ok(Finish { backend, time, pattern: simulation.pattern()?, is_complete, is_checked: false })
 }
 
-/// Checks each finish against the leader, which is the quickest of those that came furthest. It stops at
-/// the first difference.
+/// Compares each backend's result with that of the leader, which is the quickest of those that got furthest. The leader
+/// is rerun to match a backend that stopped earlier. Returns the first difference found.
 fn cross_check(finishes: &mut [Finish], start: &BigUint, rerun: &Rerun<'_>) -> Result<Option<Difference>> {
     let rank = |&number: &usize| (Reverse(finishes[number].pattern.generation()), finishes[number].time);
     let Some(leader) = (0..finishes.len()).min_by_key(rank) else {
@@ -282,7 +287,7 @@ fn trace_difference(
     Ok(Difference { backends, is_first: generation <= agree + 1u8, generation, cell })
 }
 
-/// In reading order, wherever it is.
+/// Returns the first live cell of a pattern in reading order, however far it is from the origin.
 fn first_cell(pattern: &Pattern) -> Result<Option<(BigInt, BigInt)>> {
     let Some(mut top_row) = pattern.bounding_box() else {
         return Ok(None);
@@ -295,7 +300,7 @@ fn first_cell(pattern: &Pattern) -> Result<Option<(BigInt, BigInt)>> {
 mod tests {
     use super::*;
 
-    /// A block, with two stray cells on tiles from generation 37 on.
+    /// Simulates a faulty backend: returns a block, plus two stray cells for `Tiles` from generation 37 on.
     fn faulty(backend: Backend, generation: &BigUint) -> Option<Pattern> {
         let is_wrong = backend == Backend::Tiles && *generation >= 37u8.into();
         let strays = [(9, -4), (7, 5)].into_iter().filter(|_| is_wrong);

@@ -1,4 +1,5 @@
-//! What a pattern is, what it becomes, what is in it, what random soups make, and whether the backends agree.
+//! Analysis of patterns: periods, growth, settling, the objects in a pattern, soup searches, and checks that the
+//! backends agree.
 //!
 //! ```
 //! use life::analysis::{Kind, identify};
