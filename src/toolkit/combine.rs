@@ -1,4 +1,4 @@
-//! One pattern of several.
+//! Combines several patterns into one with a set operation.
 
 use crate::engine::Settings;
 use crate::error::{Error, Result, quoted};
@@ -7,18 +7,18 @@ use crate::pattern::Pattern;
 use crate::pattern::overlay::Overlay;
 use std::str::FromStr;
 
-/// How [`combine`] takes in each further pattern. It is read from `or`, `and`, `xor` or `minus`.
+/// The set operation with which [`combine`] adds each further pattern. Parsed from `or`, `and`, `xor` or `minus`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Operation {
-    /// As [`Pattern::union`].
+    /// The cells of either pattern: see [`Pattern::union`].
     #[default]
     Or,
-    /// As [`Pattern::intersection`].
+    /// The cells of both patterns: see [`Pattern::intersection`].
     And,
-    /// As [`Pattern::xor`].
+    /// The cells in which the patterns differ: see [`Pattern::xor`].
     Xor,
-    /// As [`Pattern::difference`].
+    /// The cells of the first pattern that the second lacks: see [`Pattern::difference`].
     Minus,
 }
 
@@ -38,8 +38,9 @@ impl FromStr for Operation {
 
 /// Combines patterns where they lie, from the first to the last.
 ///
-/// They need one rule, except that some may have History or Super marks, which the result keeps. If any are on a grid, it has to be the same, and the result is on that. The result is at the
-/// generation that they share, or else starts anew.
+/// The patterns must have the same rule, except that some may have History or Super marks, which the result keeps. All
+/// that are on a bounded grid must be on the same one, and the result is on that grid. If the patterns are at the same
+/// generation, so is the result. Otherwise it is at generation 0, or at 1 if an alternating background needs that.
 pub fn combine(patterns: &[Pattern], operation: Operation, settings: &Settings, limits: &Limits) -> Result<Pattern> {
     let (first, others) = patterns.split_first().ok_or_else(|| Error::Invalid("there is nothing to combine".into()))?;
     let on_grid = patterns.iter().find(|pattern| pattern.grid().is_some()).unwrap_or(first);
@@ -76,7 +77,8 @@ pub fn combine(patterns: &[Pattern], operation: Operation, settings: &Settings, 
     combined.with_grid(on_grid.grid().copied())
 }
 
-/// The cells of one would be live ones, and those of the other dead ones.
+/// Refuses two patterns of which only one has a live background. The stored cells of one would be live cells, and those
+/// of the other dead cells.
 fn check_backgrounds(first: &Pattern, second: &Pattern) -> Result<()> {
     if first.background_is_alive() != second.background_is_alive() {
         return Err(Error::Invalid("the background is alive in one of the patterns and dead in the other".into()));

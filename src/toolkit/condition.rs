@@ -1,4 +1,4 @@
-//! What a run can wait for.
+//! The conditions that a run can wait for, and their text form.
 
 use crate::count::parse_count;
 use crate::error::{Error, Result, quoted};
@@ -7,22 +7,22 @@ use num_bigint::BigUint;
 use std::fmt;
 use std::str::FromStr;
 
-/// Something that holds of a pattern in some generations.
+/// A test of a pattern's cells, which is true in some generations and false in others.
 ///
-/// It is read from and displayed as `empty`, `population>N`, `population<N`, `width>N`, `height>N` or `live:X,Y,WxH`.
-/// `>=` and `<=` are read too, and so is `live:X,Y` for one cell.
+/// A condition is parsed and displayed as `empty`, `population>N`, `population<N`, `width>N`, `height>N` or
+/// `live:X,Y,WxH`. `>=` and `<=` are parsed too, and so is `live:X,Y` for one cell.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Condition {
     /// No cell is left.
     Empty,
-    /// It has more cells than this.
+    /// The pattern has more cells than this.
     PopulationAbove(BigUint),
-    /// It has fewer cells than this.
+    /// The pattern has fewer cells than this.
     PopulationBelow(BigUint),
-    /// Its bounding box has more columns than this.
+    /// The bounding box has more columns than this.
     WidthAbove(BigUint),
-    /// Its bounding box has more rows than this.
+    /// The bounding box has more rows than this.
     HeightAbove(BigUint),
     /// Some cell within this rectangle lives.
     Live(Rect),
@@ -35,8 +35,8 @@ impl FromStr for Condition {
         let compact = text.split_whitespace().collect::<String>().to_ascii_lowercase();
         let invalid = || {
             let forms = "empty, population>N, population<N, width>N, height>N or live:X,Y,WxH";
-            let is_cut = ["population", "width", "height"].contains(&&*compact);
-            let hint = if is_cut { ", in quotes, since a shell takes < and > for itself" } else { "" };
+            let lacks_comparison = ["population", "width", "height"].contains(&&*compact);
+            let hint = if lacks_comparison { ", in quotes, since a shell takes < and > for itself" } else { "" };
             Error::Invalid(format!("{} is no condition; write {forms}{hint}", quoted(text)))
         };
         if compact == "empty" {

@@ -1,4 +1,4 @@
-//! Whether two patterns are the same, and where they are not.
+//! Compares two patterns, and finds the cells in which they differ.
 
 use super::placing::{Placing, Pose};
 use crate::analysis::census::future::{Future, FutureSearch, Question};
@@ -16,24 +16,25 @@ use std::str::FromStr;
 use std::sync::Arc;
 use std::time::Duration;
 
-/// What [`diff`] overlooks. Each allows those before it. It is read from `nothing`, `shift`, `symmetry` or `phase`.
+/// The differences that [`diff`] ignores. Each variant includes those before it. Parsed from `nothing`, `shift`,
+/// `symmetry` or `phase`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum UpTo {
     /// The cells have to be in the same places.
     #[default]
     Nothing,
-    /// A move.
+    /// The patterns may differ by a translation.
     Shift,
-    /// A rotation or a reflection under which the first pattern's rule is the same.
+    /// The patterns may differ by a rotation or reflection that is a symmetry of the first pattern's rule.
     Symmetry,
-    /// Advancing the first pattern, if it is periodic.
+    /// The second pattern may be another phase of the first, if the first is periodic.
     Phase,
 }
 
 impl UpTo {
-    /// The time that the front ends give [`diff`] unless they are told otherwise. Only a search for phases needs a limit,
-    /// since a pattern may never show whether it is periodic.
+    /// Returns the timeout that the front ends give [`diff`] by default. Only a search for phases needs one, since a
+    /// pattern may never show whether it is periodic.
     pub fn default_timeout(self) -> Duration {
         if self == Self::Phase { Duration::from_secs(60) } else { Duration::MAX }
     }
@@ -53,13 +54,13 @@ impl FromStr for UpTo {
     }
 }
 
-/// What [`diff`] found. Patterns that differ are compared as they lie, or with their top-left corners together if a move
-/// is allowed. A cell that has two different states counts on both sides.
+/// The result of [`diff`]. Patterns that differ are compared in place, or with their top-left corners aligned if a
+/// shift is allowed. A cell that has a different state in each pattern counts on both sides.
 #[serde_as]
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Diff {
-    /// Whether they have the same cells, up to what was allowed.
+    /// Whether the patterns have the same cells, apart from the differences that [`UpTo`] allows.
     pub same: bool,
     /// How many cells only the first has.
     #[serde_as(as = "DisplayFromStr")]
@@ -67,21 +68,23 @@ pub struct Diff {
     /// How many cells only the second has.
     #[serde_as(as = "DisplayFromStr")]
     pub only_in_second: BigUint,
-    /// What turns the first into the second, if they are the same.
+    /// The steps that turn the first pattern into the second, if they are the same.
     pub placing: Option<Placing>,
-    /// Whether they differ only in History or Super marks, and have the same live cells.
+    /// Whether the patterns have the same live cells, and differ only in History or Super marks.
     pub only_marks_differ: bool,
-    /// The cells in which they differ, in the coordinates of the second.
+    /// The cells in which the patterns differ, in the coordinates of the second.
     #[serde(skip)]
     pub difference: Pattern,
-    /// Both, as they were compared.
+    /// The two patterns, aligned as they were compared.
     #[serde(skip)]
     sides: [Pattern; 2],
 }
 
-/// Compares the cells and their states, marks included. It is no difference that the rules, grids or generations are not the same.
+/// Compares the cells of two patterns and their states, marks included. Different rules, grids or generations do not
+/// count as a difference.
 ///
-/// For [`UpTo::Phase`] it may have to learn whether the first is periodic. Some patterns never show that, so set a timeout.
+/// [`UpTo::Phase`] may have to find out whether the first pattern is periodic. Some patterns never show that, so set a
+/// timeout.
 pub fn diff(first: &Pattern, second: &Pattern, up_to: UpTo, settings: &Settings, limits: &Limits) -> Result<Diff> {
     let allowance = settings.allowance(limits);
     if first.rule().without_marks() != second.rule().without_marks() {
@@ -165,7 +168,8 @@ fn find_placing(
     Ok(None)
 }
 
-/// States 1 to 4 are grey, orange, blue and green, which the colour-blind can tell apart.
+/// A rule file that only supplies the colours of a drawn difference. States 1 to 4 are grey, orange, blue and green,
+/// which the colour-blind can tell apart.
 const COLOURS: &str = "@RULE Difference
 @TABLE
 n_states:5
@@ -179,12 +183,13 @@ symmetries:none
 ";
 
 impl Diff {
-    /// A pattern to be drawn: grey where the two agree, orange where only the first has a cell, blue where only the
-    /// second has, and green where their states differ. Of what they agree on it has as much as leaves the differences in sight.
+    /// Returns a pattern that shows the comparison when drawn: grey where the two agree, orange where only the first
+    /// has a cell, blue where only the second has one, and green where their states differ. Grey cells are cropped or
+    /// left out if they would make the differences too small to see.
     pub fn for_drawing(&self, settings: &Settings, limits: &Limits) -> Result<Pattern> {
-        /// A picture of the default size shows so many cells a side in their colours.
+        /// The most cells a side that a picture of the default size shows in their own colours.
         const WIDEST: u32 = 700;
-        /// Enough to recognise the place.
+        /// The margin of cells kept around the differences: enough to recognise the place.
         const SURROUNDINGS: i64 = 40;
         let allowance = settings.allowance(limits);
         let rule = ReadOptions::default().with_rule_file("Difference.rule", COLOURS)?.find_rule("Difference")?.rule;

@@ -1,4 +1,4 @@
-//! Every cell that a run has used.
+//! Computes the envelope of a run: every cell that is alive in any of its generations.
 
 use crate::analysis::period::recurrence::Recurrence;
 use crate::count::ratio;
@@ -14,15 +14,16 @@ use num_bigint::BigUint;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Envelope {
-    /// The cells, all in state 1. It has the rule, the grid and the generation of the pattern that was given.
+    /// The cells of the envelope, all in state 1, with the rule, grid and generation of the pattern that was given.
     pub pattern: Pattern,
-    /// The last generation that is in it.
+    /// The last generation that the envelope covers.
     pub last_generation: BigUint,
-    /// Why that is not the last one asked for, if it is not.
+    /// The limit that stopped the run before the requested generation, if any.
     pub stop: Option<Stop>,
 }
 
-/// Every cell that is not empty now or in the next `generations`. An early stop is no error.
+/// Returns every cell that is not empty now or in the next `generations`. An early stop is not an error: the result
+/// then covers the generations that were completed.
 ///
 /// ```
 /// let cross = life::analysis::envelope(&"3o!".parse()?, 1000u32, &Default::default(), &Default::default())?;
@@ -57,6 +58,8 @@ pub fn envelope(
 }
 
 impl Envelope {
+    /// Adds the cells of every generation from `start` to `target`. Ends early if the pattern repeats in place, since
+    /// no new cell can then appear.
     fn extend(&mut self, start: &Pattern, target: &BigUint, settings: &Settings, limits: &Limits) -> Result<()> {
         let mut chronicler = Chronicler::new(chronicle::Envelope::default(), start, settings)?;
         let mut recurrence = Recurrence::default();
@@ -68,7 +71,7 @@ impl Envelope {
             let most = target - state.generation();
             let Span { end, account } = chronicler.span(&state, &most, &limits.for_part(share..share, None))?;
             let more = start.evolved(account, BigUint::ZERO);
-            // A span that was completed is kept, whatever the time.
+            // A span that was completed is kept even past the deadline, so this union has no limits.
             self.pattern = self.pattern.combined(&more, Overlay::Union, &settings.allowance(&Limits::default()))?;
             state = end;
             self.last_generation.clone_from(if recurrence.repeat_of(&state, false)?.is_some() {

@@ -1,16 +1,17 @@
-//! How many things a result may list one by one.
+//! Limits the number of entries that a result may list.
 
 use crate::allowance::Allowance;
 use crate::error::{Error, Result};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-/// Nobody reads a longer list, and no other program would want it.
+/// The most entries in a list. Nobody reads a longer one, and no other program would want it.
 const MAX_ENTRIES: u64 = 1 << 24;
-/// With what a report makes of it.
+/// The estimated memory for one entry, including its form in a report.
 const BYTES_PER_ENTRY: u64 = 1 << 10;
 
-/// Refuses a list of so many `things`, if that is too long.
+/// Returns an error if a list of `count` entries is too long or exceeds the memory limit. `things` names the entries in
+/// the message.
 pub(crate) fn check_listable(count: &BigUint, things: &str, allowance: &Allowance) -> Result<()> {
     let Some(count) = count.to_u64().filter(|&count| count <= MAX_ENTRIES) else {
         return Err(Error::TooLarge(format!(

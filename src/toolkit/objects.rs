@@ -1,4 +1,4 @@
-//! What is there now, and where.
+//! Lists the objects in one generation of a pattern, with their positions.
 
 use super::listing::check_listable;
 use super::placing::{Placing, Pose};
@@ -20,7 +20,7 @@ use std::sync::Arc;
 
 /// The longest period that is sought. Each generation of it costs a step of the whole pattern.
 const LONGEST_PERIOD: u64 = 1024;
-/// In place of a code and a name.
+/// The code and the name that are reported for a cluster that is not periodic.
 const ACTIVE: &str = "active";
 
 /// What [`objects`] found.
@@ -28,54 +28,54 @@ const ACTIVE: &str = "active";
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Inventory {
-    /// The generation that was taken apart.
+    /// The generation that was split into objects.
     #[serde_as(as = "DisplayFromStr")]
     pub generation: BigUint,
-    /// In the reading order of their corners. Each cell is in exactly one.
+    /// The objects, in the reading order of their top-left corners. Each cell is in exactly one.
     pub objects: Vec<PlacedObject>,
 }
 
-/// An object where it lies, or a cluster of cells that is not periodic.
+/// An object with its position, or a cluster of cells that is not periodic.
 #[serde_as]
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct PlacedObject {
-    /// Its code, or `active` if it is not periodic.
+    /// The object's apgcode, or `active` if it is not periodic.
     pub apgcode: String,
-    /// Its name if it has one, or `active`.
+    /// The object's common name if it has one, or `active` if it is not periodic.
     pub name: Option<&'static str>,
-    /// Its leftmost column.
+    /// The leftmost column of the object.
     #[serde_as(as = "DisplayFromStr")]
     pub x: BigInt,
-    /// Its top row.
+    /// The top row of the object.
     #[serde_as(as = "DisplayFromStr")]
     pub y: BigInt,
-    /// With the phase, what makes it from the cells of its code. There is none if the code spells no cells, or
-    /// on triangles.
+    /// The orientation that, together with `phase`, turns the cells that the apgcode encodes into this object. `None`
+    /// if the apgcode encodes no cells, or on a triangular grid.
     pub orientation: Option<Orientation>,
-    /// By how many generations the cells of its code are advanced.
+    /// The generations by which the cells that the apgcode encodes are advanced before they are turned.
     #[serde_as(as = "Option<DisplayFromStr>")]
     pub phase: Option<u64>,
-    /// The columns of its box.
+    /// The width of the bounding box.
     #[serde_as(as = "DisplayFromStr")]
     pub width: BigUint,
-    /// The rows of its box.
+    /// The height of the bounding box.
     #[serde_as(as = "DisplayFromStr")]
     pub height: BigUint,
-    /// The number of its cells.
+    /// The number of cells in the object.
     #[serde_as(as = "DisplayFromStr")]
     pub population: BigUint,
 }
 
 impl PlacedObject {
-    /// The steps that make it from its code.
+    /// Returns the steps that make this object from its apgcode, or `None` if it has no orientation.
     pub fn placing(&self) -> Option<Placing> {
         Some(Pose::new([self.x.clone(), self.y.clone()], self.orientation?, self.phase?).placing())
     }
 }
 
-/// Advances a pattern, and splits it as a census splits, with periods of up to 1,024. A `window` takes only that part
-/// of it then, as if nothing lay outside.
+/// Advances a pattern and splits it into objects as a census does, trying periods of up to 1,024. With a `window`, only
+/// that part of the advanced pattern is split, as if nothing lay outside.
 ///
 /// ```
 /// let pair = "2o4b3o$2o!".parse()?;
@@ -105,14 +105,14 @@ pub fn objects(
                 Some(object) => labels.entry(Arc::as_ptr(object)).or_insert_with(|| Label::of(object, pattern.rule())),
                 None => &Label { apgcode: ACTIVE.into(), name: Some(ACTIVE), turn: None },
             };
-            objects.push(label.on(piece, region.bounds_of(piece)));
+            objects.push(label.to_placed_object(piece, region.bounds_of(piece)));
         }
     }
     objects.sort_by(|a, b| (&a.y, &a.x).cmp(&(&b.y, &b.x)));
     Ok(Inventory { generation: pattern.generation().clone(), objects })
 }
 
-/// The box of all but the ships, if anything else is there.
+/// Returns the bounding box of everything except the spaceships, or `None` if there is nothing else.
 #[cfg(feature = "pictures")]
 pub(crate) fn box_without_ships(pattern: &Pattern, settings: &Settings, limits: &Limits) -> Result<Option<Rect>> {
     let pattern = &pattern.live_cells(&settings.allowance(limits))?;
@@ -127,30 +127,32 @@ pub(crate) fn box_without_ships(pattern: &Pattern, settings: &Settings, limits: 
     Ok(boxes.reduce(|a, b| a.union(&b)))
 }
 
-/// What all objects with the same cells share.
+/// The identification of an object, which is computed once for all objects with the same cells.
 struct Label {
     apgcode: Arc<str>,
     name: Option<&'static str>,
-    /// With the phase.
+    /// The orientation and the phase that turn the cells of the apgcode into the object.
     turn: Option<(Orientation, u64)>,
 }
 
 impl Label {
+    /// Looks up the object's name, and searches for the orientation and phase that make it from its apgcode.
     fn of(object: &PeriodicCluster, rule: &Rule) -> Self {
         let apgcode = object.objects[0].clone();
-        let spelt = apgcode.strip_prefix('x').and_then(|code| code.split_once('_')).filter(|_| !rule.is_triangular());
-        let turn = spelt.and_then(|(_, spelt)| {
+        let encoded = apgcode.strip_prefix('x').and_then(|code| code.split_once('_')).filter(|_| !rule.is_triangular());
+        let turn = encoded.and_then(|(_, encoded)| {
             let period = object.orbit.period();
             let turns = rule.symmetries().into_iter();
             turns.flat_map(|turn| (0..period).map(move |phase| (turn, phase))).find(|&(turn, phase)| {
                 let before = &object.orbit.phases[((period - phase) % period) as usize];
-                body(&before.mapped(|cell| turn.inverse().apply(cell)), rule) == spelt
+                body(&before.mapped(|cell| turn.inverse().apply(cell)), rule) == encoded
             })
         });
         Self { name: name(&apgcode, rule), apgcode, turn }
     }
 
-    fn on(&self, piece: &Piece, bounds: Rect) -> PlacedObject {
+    /// Returns the report on one `piece` that has this label and the bounding box `bounds`.
+    fn to_placed_object(&self, piece: &Piece, bounds: Rect) -> PlacedObject {
         let (orientation, phase) = self.turn.unzip();
         let (width, height, [x, y]) = (bounds.width(), bounds.height(), bounds.min);
         let (apgcode, population) = (self.apgcode.to_string(), piece.cells().len().into());

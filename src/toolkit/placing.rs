@@ -15,12 +15,13 @@ use serde_with::{DisplayFromStr, SerializeDisplay, serde_as};
 use std::fmt;
 use std::str::FromStr;
 
-/// Steps with commas between them, which are applied from left to right.
+/// A list of steps that advance, turn and move a pattern. The steps are written with commas between them, and applied
+/// from left to right.
 ///
 /// | Step | Does |
 /// |---|---|
 /// | `genN` | Advances N generations |
-/// | An [`Orientation`] | Turns it. The bounding box keeps its top-left corner |
+/// | An [`Orientation`] | Rotates or reflects the pattern. The bounding box keeps its top-left corner |
 /// | `X,Y` | Puts that corner at (X, Y) |
 ///
 /// ```
@@ -45,8 +46,11 @@ impl Placing {
         Self(vec![Step::Turn(Orientation::SAME)])
     }
 
-    /// On a grid, cells that are put beyond a joined edge wrap around. Any other edge is an error to pass. So is
-    /// a placing that turns triangles upside down, and a turn of hexagons under a rule that has none.
+    /// Applies the steps to `pattern` and returns the result.
+    ///
+    /// On a bounded grid, cells that are put beyond a joined edge wrap around, and cells beyond any other edge are an
+    /// error. Other errors are a placing that turns triangles upside down, and a hexagonal rotation under a rule whose
+    /// cells are not hexagons.
     pub fn apply(&self, pattern: &Pattern, settings: &Settings, limits: &Limits) -> Result<Pattern> {
         let (grid, allowance) = (pattern.grid().copied(), settings.allowance(limits));
         let mut placed = pattern.off_grid();
@@ -79,6 +83,7 @@ impl Placing {
     }
 }
 
+/// Puts a pattern back on `grid`, wrapping any cells that lie beyond a joined edge.
 fn on_grid(pattern: Pattern, grid: Option<Grid>) -> Result<Pattern> {
     let sticks_out = |grid: &Grid| pattern.occupied_box().is_some_and(|bounds| !grid.holds(&bounds));
     let Some(joined) = grid.filter(|grid| grid.has_joined_edges() && sticks_out(grid)) else {
@@ -137,7 +142,7 @@ impl fmt::Display for Placing {
     }
 }
 
-/// Where and how a copy of a pattern lies: it is `PATTERN@genPHASE,ORIENTATION,X,Y`.
+/// The position, orientation and phase of a copy of a pattern. The copy is `PATTERN@genPHASE,ORIENTATION,X,Y`.
 #[serde_as]
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 #[non_exhaustive]
@@ -145,12 +150,12 @@ pub struct Pose {
     /// The leftmost column of the copy.
     #[serde_as(as = "DisplayFromStr")]
     pub x: BigInt,
-    /// Its top row.
+    /// The top row of the copy.
     #[serde_as(as = "DisplayFromStr")]
     pub y: BigInt,
     /// How the pattern is turned, once it has been advanced.
     pub orientation: Orientation,
-    /// By how many generations it is advanced.
+    /// The generations by which the pattern is advanced.
     #[serde_as(as = "DisplayFromStr")]
     pub phase: u64,
 }
@@ -160,7 +165,7 @@ impl Pose {
         Self { x: x.into(), y: y.into(), orientation, phase }
     }
 
-    /// The steps that make the copy, without any that would do nothing.
+    /// Returns the steps that make the copy, leaving out a phase of 0 and an unchanged orientation.
     pub fn placing(&self) -> Placing {
         let steps = [
             (!self.phase.is_zero()).then(|| Step::Advance(self.phase.into())),

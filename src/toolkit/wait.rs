@@ -1,7 +1,8 @@
 //! Running to the first generation at which a condition holds.
 //!
-//! The run goes in spans. One in which the condition may hold is taken again at half the length, and for a single
-//! generation that is no longer a matter of "may".
+//! The search advances in spans of generations, whose length doubles. A summary of each span shows whether the
+//! condition may hold somewhere in it. Such a span is run again at half the length, as in a binary search. The answer
+//! for a span of one generation is exact.
 
 use super::condition::Condition;
 use crate::analysis::period::recurrence::Recurrence;
@@ -15,35 +16,39 @@ use crate::pattern::overlay::Overlay;
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, Zero};
 
-/// How it learns what has happened in a span.
+/// The source of the summary of each span, which depends on the condition.
 enum Monitor {
-    /// What is empty stays so, and only the end of a span has to be seen.
+    /// Only the last generation of a span is tested, because a pattern that is empty stays empty.
     End,
+    /// The least and the greatest population in a span are tested.
     Populations(Box<Chronicler<Populations>>),
+    /// The envelope of a span is tested: every cell that is alive at any time in it.
     Envelope(Box<Chronicler<Envelope>>),
 }
 
+/// A resumable search for the first generation at which a condition holds.
 pub(crate) struct Wait {
     condition: Condition,
     monitor: Monitor,
-    /// Before its generation, the condition has not held.
+    /// The pattern at the generation that the search has reached. The condition held in no earlier generation.
     state: Pattern,
     is_met: bool,
-    /// Where the run keeps marks and the wait does not, the wait has a simulation of its own, which goes ahead.
+    /// A separate simulation without marks, if the run keeps History or Super marks that the search does not need. This
+    /// simulation runs ahead of the run's own.
     own_simulation: Option<Simulation>,
-    /// Whether the pattern has repeated without it, so that it never will.
-    is_hopeless: bool,
+    /// Whether the pattern has repeated without meeting the condition, and so will never meet it.
+    will_never_hold: bool,
     recurrence: Recurrence,
     /// The most generations that the next span may have.
-    longest: BigUint,
-    /// Whether the last span had to be taken again.
+    max_span: BigUint,
+    /// Whether the last span was discarded, to be run again at half the length.
     has_overshot: bool,
     settings: Settings,
 }
 
 impl Wait {
     pub fn new(condition: &Condition, pattern: &Pattern, settings: &Settings) -> Result<Self> {
-        /// The kernel's longest span.
+        /// The generations in the first span: the most that the kernel runs in one call.
         const FIRST_SPAN: u8 = 16;
         let (given, pattern) = (pattern, &pattern.as_counted()?);
         let monitor = match condition {
@@ -60,72 +65,77 @@ impl Wait {
             state: pattern.clone(),
             is_met: false,
             own_simulation: (given.rule() != pattern.rule()).then(|| Simulation::new(pattern, settings)).transpose()?,
-            is_hopeless: false,
+            will_never_hold: false,
             recurrence: Recurrence::default(),
-            longest: FIRST_SPAN.into(),
+            max_span: FIRST_SPAN.into(),
             has_overshot: false,
             settings: settings.clone(),
         };
-        wait.is_met = wait.holds_of(pattern)?;
+        wait.is_met = wait.holds_for(pattern)?;
         Ok(wait)
     }
 
-    /// Whether the condition holds at the generation that a run has reached.
+    /// Returns whether the condition holds at `generation`, which is the generation that the run has reached.
     pub fn is_met_at(&self, generation: &BigUint) -> bool {
         self.is_met && self.state.generation() == generation
     }
 
-    /// Takes a simulation of the wait's pattern to `target`, or to where the condition first holds.
+    /// Advances `simulation`, which runs the same pattern, to `target` or to the first generation at which the
+    /// condition holds.
     pub fn advance_to(&mut self, simulation: &mut Simulation, target: &BigUint, limits: &Limits) -> Result<()> {
         let Some(mut own) = self.own_simulation.take() else {
-            return self.lead(simulation, target, limits);
+            return self.search_and_advance(simulation, target, limits);
         };
         // The run first catches up, so that a search which takes all of each slice of time cannot starve it.
-        let outcome =
-            simulation.advance_to(own.generation(), limits).and_then(|()| self.lead(&mut own, target, limits));
+        let outcome = simulation
+            .advance_to(own.generation(), limits)
+            .and_then(|()| self.search_and_advance(&mut own, target, limits));
         let own = self.own_simulation.insert(own);
         outcome.and_then(|()| simulation.advance_to(own.generation(), limits))
     }
 
-    /// Like [`advance_to`](Self::advance_to), for a simulation under the same rule as the wait's own states.
-    fn lead(&mut self, simulation: &mut Simulation, target: &BigUint, limits: &Limits) -> Result<()> {
-        if !self.is_hopeless {
+    /// Does the work of [`advance_to`](Self::advance_to) on a simulation that has the same rule as `self.state`.
+    fn search_and_advance(&mut self, simulation: &mut Simulation, target: &BigUint, limits: &Limits) -> Result<()> {
+        if !self.will_never_hold {
             let searched = self.search(simulation, target, limits);
             if simulation.generation() != self.state.generation() {
                 simulation.load(&self.state)?;
             }
             searched?;
         }
-        if self.is_hopeless { simulation.advance_to(target, limits) } else { Ok(()) }
+        if self.will_never_hold { simulation.advance_to(target, limits) } else { Ok(()) }
     }
 
+    /// Advances `self.state` span by span, until the condition holds, the pattern repeats or `target` is reached.
     fn search(&mut self, simulation: &mut Simulation, target: &BigUint, limits: &Limits) -> Result<()> {
         let start = self.state.generation().clone();
-        while !self.is_met && !self.is_hopeless && self.state.generation() < target {
+        while !self.is_met && !self.will_never_hold && self.state.generation() < target {
             let share = ratio(&(self.state.generation() - &start), &(target - &start));
             limits.report(self.state.generation().clone(), share);
-            let most = (target - self.state.generation()).min(self.longest.clone());
-            let Span { end, account: may_hold } = self.look(simulation, &most, &limits.for_part(share..share, None))?;
+            let most = (target - self.state.generation()).min(self.max_span.clone());
+            let Span { end, account: may_hold } =
+                self.run_span(simulation, &most, &limits.for_part(share..share, None))?;
             let length = end.generation() - self.state.generation();
             if may_hold && !length.is_one() {
-                self.longest = length / 2u8;
+                self.max_span = length / 2u8;
                 self.has_overshot = true;
                 continue;
             }
             // After an overshoot, the other half of that span is the likeliest place.
             if !std::mem::take(&mut self.has_overshot) {
-                self.longest <<= 1u8;
+                self.max_span <<= 1u8;
             }
             self.is_met = may_hold;
-            self.is_hopeless =
+            self.will_never_hold =
                 !may_hold && self.recurrence.repeat_of(&end, !matches!(self.condition, Condition::Live(_)))?.is_some();
             self.state = end;
         }
         Ok(())
     }
 
-    /// The next span, and whether the condition may hold in it.
-    fn look(&mut self, simulation: &mut Simulation, most: &BigUint, limits: &Limits) -> Result<Span<bool>> {
+    /// Runs at most `most` generations from `self.state`. Returns the last one, and whether the condition may hold in
+    /// that span.
+    fn run_span(&mut self, simulation: &mut Simulation, most: &BigUint, limits: &Limits) -> Result<Span<bool>> {
         let (end, may_hold) = match &mut self.monitor {
             Monitor::End => {
                 if simulation.generation() != self.state.generation() {
@@ -136,14 +146,14 @@ impl Wait {
                     return Err(Error::Stopped(stop));
                 }
                 let end = simulation.pattern()?;
-                let may_hold = self.holds_of(&end)?;
+                let may_hold = self.holds_for(&end)?;
                 (end, may_hold)
             }
             Monitor::Populations(chronicler) => {
                 let Span { end, account: gains } = chronicler.span(&self.state, most, limits)?;
                 let population = BigInt::from(self.state.population());
                 let extremes = [gains.least, gains.most].map(|gain| (gain + &population).into_parts().1);
-                (end, extremes.iter().any(|extreme| self.holds_of_population(extreme)))
+                (end, extremes.iter().any(|extreme| self.holds_for_population(extreme)))
             }
             Monitor::Envelope(chronicler) => {
                 let Span { end, account } = chronicler.span(&self.state, most, limits)?;
@@ -152,13 +162,14 @@ impl Wait {
                     let allowance = self.settings.allowance(limits);
                     envelope = envelope.combined(&self.state.boundary(&allowance)?, Overlay::Difference, &allowance)?;
                 }
-                (end, self.holds_of(&envelope)?)
+                (end, self.holds_for(&envelope)?)
             }
         };
         Ok(Span { end, account: may_hold })
     }
 
-    fn holds_of(&self, cells: &Pattern) -> Result<bool> {
+    /// Returns whether the condition holds for `cells`, which are one generation or the envelope of a span.
+    fn holds_for(&self, cells: &Pattern) -> Result<bool> {
         let side = |axis: usize| cells.bounding_box().map_or(BigUint::ZERO, |bounds| bounds.side(axis));
         Ok(match &self.condition {
             Condition::WidthAbove(columns) => side(0) > *columns,
@@ -166,11 +177,11 @@ impl Wait {
             Condition::Live(rect) => {
                 !cells.within(Some(rect), &self.settings.allowance(&Limits::default()))?.population().is_zero()
             }
-            _ => self.holds_of_population(&cells.population()),
+            _ => self.holds_for_population(&cells.population()),
         })
     }
 
-    fn holds_of_population(&self, population: &BigUint) -> bool {
+    fn holds_for_population(&self, population: &BigUint) -> bool {
         match &self.condition {
             Condition::PopulationAbove(count) => population > count,
             Condition::PopulationBelow(count) => population < count,

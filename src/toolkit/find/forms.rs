@@ -1,4 +1,4 @@
-//! The shapes that a copy of the needle can have, and what replaces each.
+//! The forms of the needle: its distinct shapes over all phases and orientations, and the replacement for each.
 
 use crate::analysis::objects::orbit::{Phases, first_phases};
 use crate::collections::Set;
@@ -10,22 +10,25 @@ use crate::pattern::Pattern;
 use crate::rule::Rule;
 use num_bigint::BigInt;
 
-/// In all forms together. With the empty cells around them, that is a few hundred megabytes.
+/// The most cells in all forms together. With the empty cells around them, they take a few hundred megabytes.
 const MAX_CELLS: usize = 1 << 22;
-/// A needle and its replacement are listed, in coordinates that must not overflow.
+/// The largest coordinate in a needle or its replacement. Their cells are listed as `i64` points, which must not
+/// overflow.
 const MAX_DISTANCE: u64 = 1 << 56;
 
+/// The needle in one phase and orientation.
 pub(super) struct Form {
-    /// In reading order, as seen from the top-left corner of their box.
+    /// The cells in reading order, relative to the top-left corner of their bounding box.
     pub cells: CellList,
     pub size: Point,
     pub orientation: Orientation,
     pub phase: u64,
-    /// Where that corner is once the needle has been advanced, and turned about (0, 0).
+    /// The position of the bounding box's top-left corner after the needle is advanced and turned about (0, 0).
     turned_corner: Point,
 }
 
-/// The first phases of a pattern, as seen from `origin`.
+/// Returns the cells of the first `count` generations of `pattern`, relative to `origin`. Refuses a pattern that is too
+/// wide or has too many cells.
 pub(super) fn phases(
     pattern: &Pattern,
     origin: &[BigInt; 2],
@@ -58,12 +61,13 @@ impl Form {
         Self { cells, size: area.size(), orientation, phase, turned_corner: area.start }
     }
 
-    /// Whether x + y is odd at the form's corner, when the needle is where it was given. On triangles, a copy has to agree.
+    /// Returns whether x + y is odd at the form's corner, when the needle is where it was given. On a triangular grid a
+    /// copy must have the same parity.
     pub fn has_odd_corner(&self) -> bool {
         (self.turned_corner[0] + self.turned_corner[1]) % 2 != 0
     }
 
-    /// Each shape once, in the first orientation that gives it.
+    /// Returns each distinct shape once, in the first orientation that gives it.
     pub fn all<'a>(
         phases: impl Iterator<Item = (u64, &'a CellList)> + Clone,
         orientations: Vec<Orientation>,
@@ -87,8 +91,8 @@ impl Form {
         Ok(forms)
     }
 
-    /// What takes its place, as seen from its corner. A rigid replacement keeps its place beside the needle, and any
-    /// other has the same corner.
+    /// Returns the cells that replace this form, relative to its corner, given the `phases` of the replacement. A rigid
+    /// replacement keeps its position relative to the needle. Any other gets the same top-left corner as the form.
     pub fn replacement(&self, phases: &[CellList], is_rigid: bool) -> CellList {
         let cells = &phases[self.phase as usize];
         match is_rigid {

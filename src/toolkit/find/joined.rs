@@ -1,4 +1,5 @@
-//! A grid with joined edges is searched with copies of it all around, and its copies are listed.
+//! Searching a grid with joined edges, such as a torus. The grid is unrolled onto the plane, with images of itself all
+//! around. The copies of the needle found there are listed, and duplicates are removed.
 
 use super::forms::Form;
 use super::spots::Spot;
@@ -11,12 +12,12 @@ use crate::pattern::overlay::Overlay;
 use crate::pattern::tree::Tree;
 use crate::rule::Grid;
 
-/// A larger form would overlap itself.
+/// Returns whether `form` fits within the grid. A larger form would wrap around and overlap itself.
 pub(super) fn has_room_for(grid: &Grid, form: &Form) -> bool {
     (0..2).all(|axis| form.size[axis].cast_unsigned() <= grid.area().end[axis].abs_diff(grid.area().start[axis]))
 }
 
-/// The cells on the plane, with what lies up to `depth` beyond the edges.
+/// Returns the pattern on the plane, extended by the wrapped-around cells up to `depth` beyond each edge.
 pub(super) fn unrolled(pattern: &Pattern, grid: &Grid, depth: i64, allowance: &Allowance) -> Result<Pattern> {
     let mut parts: Vec<(Area, Motion)> = Vec::new();
     grid.for_each_copy(grid.area().grown(depth), |part, motion| parts.push((part, motion)));
@@ -33,6 +34,7 @@ pub(super) fn unrolled(pattern: &Pattern, grid: &Grid, depth: i64, allowance: &A
     Ok(unrolled)
 }
 
+/// Returns `cells` moved by `corner` and wrapped into the grid. Cells beyond an edge that is not joined are dropped.
 fn wrapped<'a>(grid: &'a Grid, cells: &'a CellList, corner: Point) -> impl Iterator<Item = (Point, u8)> + 'a {
     cells.iter().filter_map(move |(cell, state)| {
         let [x, y] = plus(cell, corner);
@@ -40,10 +42,11 @@ fn wrapped<'a>(grid: &'a Grid, cells: &'a CellList, corner: Point) -> impl Itera
     })
 }
 
-/// Of the copies in the unrolled pattern, one for each set of cells. If it can, that has its corner in the grid.
+/// Removes duplicates from the copies found in the unrolled pattern, leaving one for each set of grid cells. Prefers a
+/// copy whose corner is inside the grid.
 pub(super) fn distinct(mut spots: Vec<Spot>, forms: &[Form], grid: &Grid) -> Vec<Spot> {
     let area = grid.area();
-    // One that is wholly outside may have been cut from something larger.
+    // A copy wholly outside the grid may be part of a larger object that the unrolling cut off.
     spots.retain(|spot| forms[spot.form].cells.cells.iter().any(|&cell| area.contains(plus(cell, spot.corner))));
     spots.sort_by_key(|spot| !area.contains(spot.corner));
     let mut seen = Set::default();
@@ -56,7 +59,7 @@ pub(super) fn distinct(mut spots: Vec<Spot>, forms: &[Form], grid: &Grid) -> Vec
     spots
 }
 
-/// A tree with the stamp of its form at each copy.
+/// Returns a tree with `stamps[form]` drawn at each copy, wrapped into the grid.
 pub(super) fn painted(spots: &[Spot], stamps: &[CellList], pattern: &Pattern, allowance: &Allowance) -> Result<Tree> {
     let grid = pattern.grid().expect("its edges are joined");
     let count: usize = spots.iter().map(|spot| stamps[spot.form].len()).sum();

@@ -1,4 +1,4 @@
-//! Finding the copies in a tree.
+//! Finds the copies of the needle in a quadtree.
 //!
 //! A copy is sought by its *first cell* in reading order. Nothing touches a copy, so that cell has no neighbour before
 //! it, which rules out most cells a row at a time. At the rest, each form's *probe* is compared: the part of it that is
@@ -12,7 +12,8 @@
 //! . . . . .      belong to a square depend on that group of four alone.
 //! ~~~
 //!
-//! If a form is larger than its probe, the hits are checked cell by cell at a level whose squares hold it.
+//! The cells that must be empty are the form's *halo*. A position at which a probe matches is a *hit*. If a form is
+//! larger than its probe, the hits are verified cell by cell, at a level whose squares are large enough to hold it.
 
 use super::forms::Form;
 use super::spots::{Spot, Spots};
@@ -34,45 +35,51 @@ const LATER_NEIGHBOURS: [Point; 4] = [[1, 0], [-1, 1], [0, 1], [1, 1]];
 /// One row of bits in a probe.
 struct ProbeRow {
     y: usize,
-    matters: u32,
+    /// The bits of the row that are compared.
+    mask: u32,
+    /// The values that the compared bits must have.
     bits: u32,
 }
 
+/// A leaf-sized bitmap of a form and its halo around the first cell, which is compared a row at a time.
 struct Probe {
+    /// The index of the form.
     form: usize,
     rows: Vec<ProbeRow>,
-    /// The corner of the form's box, as seen from that of the probe.
+    /// The top-left corner of the form's bounding box, relative to that of the probe.
     corner: Point,
-    /// Only on triangles: whether x + y has to be odd at the corner of a copy, as seen from the corner of a leaf.
+    /// Whether x + y must be odd at the corner of a copy, relative to the corner of a leaf. `None` unless the grid is
+    /// triangular.
     needs_odd_corner: Option<bool>,
 }
 
+/// All cells of a form with their states, and its halo in state 0, for verifying a hit.
 struct Outline {
     first_cell: Point,
     states: Vec<(Point, u8)>,
 }
 
-/// The forms, made ready for one scale.
+/// The probes of all forms, built for the scale (bits per cell) of the pattern that is searched.
 pub(super) struct Probes {
     scale: Scale,
     /// The width of the halo. The first cell is in this row of a probe.
     margin: usize,
-    /// By which of the later neighbours of the first cell are there, a bit each.
+    /// The probes, indexed by the [`neighbour_bits`] of their first cell.
     by_neighbours: [Vec<Probe>; 16],
-    /// The first cell is in this column of a probe.
+    /// The column of the first cell in every probe.
     first_column: i64,
-    /// Each form's cells and the empty ones that touch them, if any form is larger than its probe.
+    /// The outline of each form. `None` if every form fits in its probe, so that hits need no verification.
     outlines: Option<Vec<Outline>>,
-    /// How far some form, with what touches it, reaches left of its first cell.
+    /// The farthest that any form, with its halo, reaches to the left of its first cell.
     left: i64,
-    /// How far any reaches right from there, or down.
+    /// The side of a square that holds every form with its halo, when their first cells are aligned.
     pub extent: i64,
 }
 
 /// The offsets from a cell of a copy at which no other cell may lie.
 ///
-/// On squares they are the eight neighbours. Objects on hexagons are often made of cells that only share a neighbour,
-/// so there they are the 18 cells within two steps. With fewer, parts of other objects would count as copies.
+/// The halo of a square cell is its eight neighbours. Objects on hexagons are often made of cells that only share a
+/// neighbour, so there the halo is the 18 cells within two steps. With fewer, parts of other objects would match.
 fn halo_offsets(rule: &Rule) -> Vec<Point> {
     match rule.has_hexagonal_cells() {
         true => Area::within(2).points().filter(|[dx, dy]| (dx - dy).abs() <= 2).collect(),
@@ -95,7 +102,7 @@ impl Probes {
     pub fn new(forms: &[Form], pattern: &Pattern, allowance: &Allowance) -> Result<Self> {
         let (scale, halo) = (pattern.tree().scale, halo_offsets(pattern.rule()));
         let margin = halo.iter().map(|&[dx, _]| dx).fold(0, i64::max);
-        // The kinds of triangles count from the corner of a grid.
+        // Whether a triangle points up or down depends on its parity, which counts from the corner of a bounded grid.
         let leaf_corner = minus(LATTICE_ORIGIN, pattern.grid().map_or([0, 0], |grid| grid.corner()));
         let is_leaf_odd = (leaf_corner[0] ^ leaf_corner[1]) & 1 != 0;
         let cells: usize = forms.iter().map(|form| form.cells.len()).sum();
@@ -116,11 +123,11 @@ impl Probes {
             let in_probe = in_probe.filter(|&(cell, _)| Area::sized([0, 0], [side; 2]).contains(cell));
             let in_probe = in_probe.map(|(cell, state)| (cell.map(|at| at as usize), state));
             let all_bits = low_bits(1 << (2 * scale.0).min(3)) as u8;
-            let matters = Leaf::from_cells(scale, in_probe.clone().map(|(cell, _)| (cell, all_bits)));
+            let mask = Leaf::from_cells(scale, in_probe.clone().map(|(cell, _)| (cell, all_bits)));
             let bits = Leaf::from_cells(scale, in_probe);
             // The first row is known to be empty near the first cell, so it comes last.
-            let rows = (scale.side()..32).chain(0..scale.side()).filter(|&y| matters.row(y) != 0);
-            let rows = rows.map(|y| ProbeRow { y, matters: matters.row(y), bits: bits.row(y) }).collect();
+            let rows = (scale.side()..32).chain(0..scale.side()).filter(|&y| mask.row(y) != 0);
+            let rows = rows.map(|y| ProbeRow { y, mask: mask.row(y), bits: bits.row(y) }).collect();
             let has = |offset: Point| outline.iter().any(|&(cell, state)| cell == plus(first, offset) && state != 0);
             let needs_odd_corner = pattern.rule().is_triangular().then(|| form.has_odd_corner() != is_leaf_odd);
             by_neighbours[neighbour_bits(has)].push(Probe { form: number, rows, corner, needs_odd_corner });
@@ -130,12 +137,12 @@ impl Probes {
         Ok(Self { scale, margin: margin as usize, by_neighbours, first_column, outlines, left, extent })
     }
 
-    /// The level of the squares that copies belong to.
+    /// Returns the level of the squares to which copies are assigned.
     pub fn level(&self) -> Level {
         if self.outlines.is_some() { level_for(self.extent, self.scale) } else { LEAF_LEVEL }
     }
 
-    /// The probes that fit with their corner in the north-west leaf.
+    /// Returns the hits in a 2x2 group of leaves, for the probes whose top-left corner is in the north-west leaf.
     fn hits(&self, [nw, ne, sw, se]: [&Leaf; 4]) -> Vec<Spot> {
         let scale = self.scale;
         let mut rows = [0; 64];
@@ -155,7 +162,7 @@ impl Probes {
                 };
                 let rows = &rows[y << scale.0..];
                 let fits =
-                    |probe: &&Probe| probe.rows.iter().all(|row| (rows[row.y] >> bit) as u32 & row.matters == row.bits);
+                    |probe: &&Probe| probe.rows.iter().all(|row| (rows[row.y] >> bit) as u32 & row.mask == row.bits);
                 for probe in self.by_neighbours[neighbour_bits(has)].iter().filter(fits) {
                     let corner = plus([bit >> scale.0, y as i64], probe.corner);
                     if probe.needs_odd_corner.is_none_or(|is_odd| is_odd == ((corner[0] ^ corner[1]) & 1 != 0)) {
@@ -168,33 +175,34 @@ impl Probes {
     }
 }
 
-/// A bit for each of the later neighbours that a first cell `has`.
+/// Returns a mask with a bit for each of the [`LATER_NEIGHBOURS`] of a first cell, set if `has` finds a cell there.
 #[inline]
 fn neighbour_bits(has: impl Fn(Point) -> bool) -> usize {
     LATER_NEIGHBOURS.into_iter().fold(0, |bits, offset| bits << 1 | usize::from(has(offset)))
 }
 
-/// The least level whose squares are wider than a leaf by so many cells.
+/// Returns the lowest level whose squares are at least `cells` wider than a leaf.
 pub(super) fn level_for(cells: i64, scale: Scale) -> Level {
     (cells as u64 + scale.leaf_side() as u64).next_power_of_two().ilog2() + scale.0
 }
 
+/// A memoised recursion over a quadtree, which collects the copies in `spots`.
 pub(super) struct Matcher<'a> {
     tree: &'a Tree,
     probes: &'a Probes,
     pub spots: Spots,
-    /// By a group of four squares, and whether the hits in it have been checked.
-    known: Map<(Quad, bool), Id>,
+    /// The cached results of `copies`, keyed by the group of four squares and by whether the hits were verified.
+    cache: Map<(Quad, bool), Id>,
     allowance: &'a Allowance,
 }
 
 impl<'a> Matcher<'a> {
     pub fn new(tree: &'a Tree, probes: &'a Probes, allowance: &'a Allowance) -> Self {
-        Self { tree, probes, spots: Spots::new(tree.scale), known: Map::default(), allowance }
+        Self { tree, probes, spots: Spots::new(tree.scale), cache: Map::default(), allowance }
     }
 
-    /// The copies in a square of twice the root's size, which has the root as its south-east quarter. The root must be
-    /// no smaller than the level of the probes.
+    /// Finds all copies, and returns their node in `spots`. That node covers a square of twice the root's size, with
+    /// the root as its south-east quarter. The root's level must be at least [`Probes::level`].
     pub fn all(&mut self) -> Result<Id> {
         let root = self.tree.root;
         let mut quarters = EMPTY_QUAD;
@@ -203,36 +211,39 @@ impl<'a> Matcher<'a> {
             quad[3 - place] = root.id;
             *quarter = self.copies(quad, root.level, self.probes.outlines.is_some())?;
         }
-        Ok(self.spots.joined(quarters))
+        Ok(self.spots.add_quarters(quarters))
     }
 
-    /// Those that belong to the north-west square of four.
-    fn copies(&mut self, quad: Quad, level: Level, are_checked: bool) -> Result<Id> {
+    /// Returns the node of the copies that are assigned to the north-west square of `quad`. Unless `verify` is set,
+    /// these are unverified hits.
+    fn copies(&mut self, quad: Quad, level: Level, verify: bool) -> Result<Id> {
         if quad == EMPTY_QUAD {
             return Ok(Id::EMPTY);
         } else if level == LEAF_LEVEL {
-            return Ok(self.spots.listed(self.probes.hits(self.tree.leaves(quad))));
-        } else if let Some(&id) = self.known.get(&(quad, are_checked)) {
+            return Ok(self.spots.add_list(self.probes.hits(self.tree.leaves(quad))));
+        } else if let Some(&id) = self.cache.get(&(quad, verify)) {
             return Ok(id);
         }
-        let id = if are_checked && level == self.probes.level() {
-            self.checked(quad, level)?
+        let id = if verify && level == self.probes.level() {
+            self.verified_copies(quad, level)?
         } else {
             let sixteen = self.tree.sixteen(quad);
             let mut quarters = EMPTY_QUAD;
             for (corner, quarter) in quarters.iter_mut().enumerate() {
-                *quarter = deeper(|| self.copies(sixteen.quad(corner % 2, corner / 2), level - 1, are_checked))?;
+                *quarter = deeper(|| self.copies(sixteen.quad(corner % 2, corner / 2), level - 1, verify))?;
             }
-            self.spots.joined(quarters)
+            self.spots.add_quarters(quarters)
         };
-        self.known.insert((quad, are_checked), id);
+        self.cache.insert((quad, verify), id);
         self.allowance.step()?;
-        self.allowance.check_memory(self.spots.bytes() + self.known.peak_bytes())?;
+        self.allowance.check_memory(self.spots.bytes() + self.cache.peak_bytes())?;
         Ok(id)
     }
 
-    /// Here a copy belongs to the square in which the place `left` of the cell above its first one lies.
-    fn checked(&mut self, quad: Quad, level: Level) -> Result<Id> {
+    /// Verifies hits cell by cell, and returns the node of the copies that are assigned to the north-west square of
+    /// `quad`. Each copy is assigned to one square, so that none is counted twice: the square that holds the point
+    /// `left` columns left of its first cell and `margin` rows above it.
+    fn verified_copies(&mut self, quad: Quad, level: Level) -> Result<Id> {
         let Probes { scale, outlines, left, .. } = self.probes;
         let (outlines, side) = (outlines.as_ref().expect("they are checked"), 1 << (level - scale.0));
         let mut spots = Vec::new();
@@ -248,10 +259,10 @@ impl<'a> Matcher<'a> {
                 }
             }
         }
-        Ok(self.spots.listed(spots))
+        Ok(self.spots.add_list(spots))
     }
 
-    /// Of a cell in a group of four squares.
+    /// Returns the state of the cell at (x, y), relative to the top-left corner of a 2x2 group of squares of `level`.
     fn state(&self, quad: Quad, level: Level, [x, y]: Point) -> u8 {
         let scale = self.tree.scale;
         let corner_at =

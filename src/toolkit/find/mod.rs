@@ -1,10 +1,10 @@
 //! Finding the copies of a small pattern, the *needle*, in one of any size.
 //!
 //! ~~~text
-//! search    the whole job
+//! search    the public options and result, and the steps of a search
 //! forms     the needle in each phase and orientation
-//! matcher   visits each distinct group of four squares once, and makes
-//! spots     a tree of the copies, which is counted, listed or painted
+//! matcher   visits each distinct group of four squares once, and finds the copies in it
+//! spots     a quadtree of the copies' positions, which is counted, listed or painted
 //! joined    copies that lie across the joined edges of a grid
 //! ~~~
 

@@ -22,8 +22,8 @@ use serde::Serialize;
 use serde_with::{DisplayFromStr, serde_as};
 use std::borrow::Cow;
 
-/// Finds every copy of a needle that no other cell touches, not even at a corner. It tries the rule's symmetries, and
-/// every phase if the needle has a period of up to 2^14 under the rule of the pattern that is searched.
+/// Finds every copy of a needle that no other cell touches, not even at a corner. The search tries each of the rule's
+/// symmetries, and every phase if the needle has a period of up to 2^14 under the rule of the pattern that is searched.
 ///
 /// ```
 /// use life::{analysis::Search, source::Builtin};
@@ -62,13 +62,13 @@ pub struct Found {
     /// The copies in reading order, unless they were only to be counted.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub matches: Option<Vec<Pose>>,
-    /// What was searched, after any replacement.
+    /// The pattern that was searched, after any replacement.
     #[serde(skip)]
     pub pattern: Pattern,
 }
 
 impl Search {
-    /// Lists the copies of `needle`.
+    /// Creates a search that lists the copies of `needle`.
     pub fn new(needle: &Pattern) -> Self {
         Self {
             needle: needle.off_grid(),
@@ -81,25 +81,25 @@ impl Search {
         }
     }
 
-    /// Advances the pattern so many generations first.
+    /// Advances the pattern by `generations` before the search.
     #[must_use]
     pub fn after(self, generations: impl Into<BigUint>) -> Self {
         Self { generations: generations.into(), ..self }
     }
 
-    /// Searches only this part of it then, as if nothing lay outside.
+    /// Searches only this part of the advanced pattern, as if nothing lay outside.
     #[must_use]
     pub fn with_window(self, window: Rect) -> Self {
         Self { window: Some(window), ..self }
     }
 
-    /// Takes the needle only in the phase and the orientation that it has.
+    /// Matches the needle only in the phase and orientation in which it was given.
     #[must_use]
     pub fn exact(self) -> Self {
         Self { is_exact: true, ..self }
     }
 
-    /// Lists nothing, so that there may be any number of copies.
+    /// Counts the copies without listing them, so that there may be any number.
     #[must_use]
     pub fn counting_only(self) -> Self {
         Self { is_listed: false, ..self }
@@ -111,32 +111,33 @@ impl Search {
         Self { replacement: Some(replacement.off_grid()), ..self }
     }
 
-    /// Keeps the replacement where it lies beside the needle instead: the two are advanced, turned and moved as one.
+    /// Keeps the replacement's position relative to the needle, instead of aligning their corners. The two are
+    /// advanced, turned and moved as one.
     #[must_use]
     pub fn rigid(self) -> Self {
         Self { is_rigid: true, ..self }
     }
 
-    /// An early stop is an error, since a part of the copies would be no answer.
+    /// Searches `pattern`. An early stop is an error, since an incomplete set of copies would be a wrong answer.
     pub fn run(&self, pattern: &Pattern, settings: &Settings, limits: &Limits) -> Result<Found> {
         let allowance = settings.allowance(limits);
         let rule = pattern.rule().without_marks();
-        let adopted = |object: &Pattern, name: &str| {
+        let under_pattern_rule = |object: &Pattern, name: &str| {
             let object = object.live_cells(&allowance)?;
             if u32::from(object.tree().highest_state()) >= rule.states() {
                 return Err(Error::Invalid(format!("the {name} has states that the rule of the pattern lacks")));
             }
             object.under(rule.clone(), &allowance)
         };
-        let needle = adopted(&self.needle, "needle")?;
-        let replacement = self.replacement.as_ref().map(|it| adopted(it, "replacement")).transpose()?;
+        let needle = under_pattern_rule(&self.needle, "needle")?;
+        let replacement = self.replacement.as_ref().map(|it| under_pattern_rule(it, "replacement")).transpose()?;
         if needle.is_empty() {
             return Err(Error::Invalid("the needle has no cells".into()));
         }
         let (_, origin) = needle.moved_to_origin()?;
         let (mut forms, period) =
             self.forms(&needle, &origin, pattern.generation() + &self.generations, settings, limits)?;
-        // Marks are run along only if an edited pattern comes back.
+        // History and Super marks are simulated only if the caller gets an edited pattern back.
         let start = if replacement.is_some() { pattern.clone() } else { pattern.without_marks()? };
         let mut replaced =
             start.advanced_within(&self.generations, settings, limits)?.within(self.window.as_ref(), &allowance)?;
@@ -164,7 +165,7 @@ impl Search {
         Ok(Found { generation: pattern.generation().clone(), phases: period, count, matches, pattern: replaced })
     }
 
-    /// Those that can occur at a generation, and the number of phases.
+    /// Returns the forms of the needle that can occur at `generation`, and the needle's number of phases.
     fn forms(
         &self,
         needle: &Pattern,
@@ -173,7 +174,7 @@ impl Search {
         settings: &Settings,
         limits: &Limits,
     ) -> Result<(Vec<Form>, u64)> {
-        // What is too large is refused before it is run.
+        // Refuse a needle that is too large before running it to find its period.
         phases(needle, origin, 1, settings, limits)?;
 
         let cycle = if self.is_exact { None } else { short_cycle(needle, settings, limits)? };
@@ -191,16 +192,20 @@ impl Search {
     }
 }
 
+/// All copies that a search found.
 enum Copies {
+    /// The copies as a quadtree, on the plane or on a grid without joined edges.
     InTree(CopyTree),
-    /// On a grid with joined edges, by their places.
+    /// The copies as a list with absolute positions, on a grid with joined edges.
     Listed(Vec<Spot>),
 }
 
+/// A quadtree of copies, with its root.
 struct CopyTree {
     spots: Spots,
     root: (Id, Level),
-    /// Any stamp is within two squares of this level.
+    /// The level at which stamps are painted. A stamp is the cells that are drawn or erased at a copy, and spans at
+    /// most two squares of this level in each direction.
     stamp_level: Level,
 }
 
@@ -250,7 +255,7 @@ impl Copies {
     }
 }
 
-/// The area of all stamps and of the corner that they are seen from.
+/// Returns the bounding box of all stamps and of their origin, (0, 0).
 fn area_of(stamps: &[CellList]) -> Area {
     Area::around(stamps.iter().flat_map(|stamp| stamp.cells.iter().copied()).chain([[0, 0]]))
 }
@@ -270,13 +275,13 @@ impl CopyTree {
         Ok(Self { spots: matcher.spots, root, stamp_level })
     }
 
-    /// The top-left cell of its root.
+    /// Returns the coordinates of the root's top-left cell.
     fn corner(&self) -> [BigInt; 2] {
         let size = self.root.1 - 1 - self.spots.scale().0;
         [0, 1].map(|axis| root_corner(size, axis) - (BigInt::from(1) << size))
     }
 
-    /// With the corner and the form of each copy.
+    /// Calls `visit` with the top-left corner and the form index of each copy.
     fn for_each(&self, mut visit: impl FnMut([BigInt; 2], usize)) -> Result<()> {
         self.spots.for_each_list(self.root, &self.corner(), &mut |corner, spots| {
             spots.iter().for_each(|spot| visit([0, 1].map(|axis| &corner[axis] + spot.corner[axis]), spot.form));

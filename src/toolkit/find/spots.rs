@@ -1,4 +1,4 @@
-//! Where the copies lie, as a quadtree whose equal parts are mostly stored once.
+//! The positions of the copies that were found, as a quadtree in which equal subtrees are mostly shared.
 
 use crate::allowance::Allowance;
 use crate::collections::{Container, Map};
@@ -12,25 +12,27 @@ use crate::pattern::tree::{Builder, Tree};
 use crate::platform::stack::deeper;
 use num_bigint::BigUint;
 
-/// One copy.
+/// The position and form of one copy of the needle.
 #[derive(Clone, Copy)]
 pub(super) struct Spot {
-    /// The top-left corner of its box, as seen from the square that it belongs to.
+    /// The top-left corner of the copy's bounding box, relative to the square that the copy is assigned to.
     pub corner: Point,
-    /// Its number among the forms.
+    /// The index of the copy's form.
     pub form: usize,
 }
 
 enum Node {
-    /// At the lowest level.
+    /// The copies in a square of the lowest level.
     Listed(Box<[Spot]>),
+    /// The nodes of the four quarters of a larger square.
     Quarters(Quad),
 }
 
-/// Nodes by their ids, children first. The empty id has no copy.
+/// An arena of quadtree nodes, indexed by [`Id`], with children before their parents. [`Id::EMPTY`] has no copies.
 pub(super) struct Spots {
     nodes: Vec<Node>,
     scale: Scale,
+    /// The heap memory of all the lists of copies.
     bytes: usize,
 }
 
@@ -43,7 +45,7 @@ impl Spots {
         self.scale
     }
 
-    /// With room to count them.
+    /// Returns the memory in use, plus what [`count`](Self::count) will need.
     pub fn bytes(&self) -> u64 {
         (self.bytes + self.nodes.len() * (2 * size_of::<Node>() + 2 * size_of::<BigUint>())) as u64
     }
@@ -53,12 +55,14 @@ impl Spots {
         Id::node(self.nodes.len() - 1)
     }
 
-    pub fn listed(&mut self, spots: Vec<Spot>) -> Id {
+    /// Adds a node for a list of copies. Returns its id, or the empty id if the list is empty.
+    pub fn add_list(&mut self, spots: Vec<Spot>) -> Id {
         self.bytes += size_of_val(&*spots);
         if spots.is_empty() { Id::EMPTY } else { self.add(Node::Listed(spots.into())) }
     }
 
-    pub fn joined(&mut self, quarters: Quad) -> Id {
+    /// Adds a node with four children. Returns its id, or the empty id if all four are empty.
+    pub fn add_quarters(&mut self, quarters: Quad) -> Id {
         if quarters == EMPTY_QUAD { Id::EMPTY } else { self.add(Node::Quarters(quarters)) }
     }
 
@@ -95,7 +99,7 @@ impl Spots {
         Ok(())
     }
 
-    /// Those of a square that is small enough for machine integers, as seen from its corner.
+    /// Returns all copies in `square`, relative to its corner. The square must be small enough for `i64` coordinates.
     pub fn all_in(&self, square: (Id, Level), allowance: &Allowance) -> Result<Vec<Spot>> {
         let mut all = Vec::new();
         self.for_each_list(square, &[0i64; 2], &mut |&corner, spots| {
@@ -106,8 +110,8 @@ impl Spots {
         Ok(all)
     }
 
-    /// A tree with the stamp of its form at each copy, if the root's corner is at the lattice's origin. No stamp may
-    /// reach left or up from its square, nor past the next square of `stamp_level`.
+    /// Returns a tree with `stamps[form]` drawn at each copy, taking the root's corner to be the lattice's origin. No
+    /// stamp may reach left or up from its square, nor past the next square of `stamp_level`.
     pub fn painted(
         &self,
         (root, level): (Id, Level),
@@ -115,7 +119,7 @@ impl Spots {
         allowance: &Allowance,
     ) -> Result<Tree> {
         let builder = Builder::within(allowance, self.scale);
-        let mut painter = Painter { spots: self, stamps, stamp_level, builder, made: Map::default(), allowance };
+        let mut painter = Painter { spots: self, stamps, stamp_level, builder, cache: Map::default(), allowance };
         let mut mosaic = Mosaic::default();
         for place in 0..4 {
             let mut quad = EMPTY_QUAD;
@@ -133,21 +137,23 @@ impl Spots {
     }
 }
 
+/// A memoised recursion that turns a quadtree of copies into a quadtree of cells, by drawing a stamp at each copy.
 struct Painter<'a> {
     spots: &'a Spots,
     stamps: &'a [CellList],
     stamp_level: Level,
     builder: Builder,
-    made: Map<Quad, Id>,
+    /// The cached results of `paint`.
+    cache: Map<Quad, Id>,
     allowance: &'a Allowance,
 }
 
 impl Painter<'_> {
-    /// The cells of the south-east square of four.
+    /// Returns the painted south-east square of `quad`. Stamps from all four squares can reach into it.
     fn paint(&mut self, quad: Quad, level: Level) -> Result<Id> {
         if quad == EMPTY_QUAD {
             return Ok(Id::EMPTY);
-        } else if let Some(&id) = self.made.get(&quad) {
+        } else if let Some(&id) = self.cache.get(&quad) {
             return Ok(id);
         }
         let id = if level == self.stamp_level {
@@ -161,11 +167,12 @@ impl Painter<'_> {
             }
             self.builder.node(children)?
         };
-        self.made.insert(quad, id);
-        self.builder.check(self.made.peak_bytes())?;
+        self.cache.insert(quad, id);
+        self.builder.check(self.cache.peak_bytes())?;
         Ok(id)
     }
 
+    /// Lists the cells of all stamps that fall in the south-east square of `quad`, relative to that square's corner.
     fn cells(&self, quad: Quad, level: Level) -> Result<Vec<(Point, u8)>> {
         let side = 1 << (level - self.spots.scale.0);
         let mut cells = Vec::new();
@@ -181,7 +188,7 @@ impl Painter<'_> {
         Ok(cells)
     }
 
-    /// Of a cell that comes twice, the higher state counts.
+    /// Builds a square of `level` from a list of cells. A cell that is listed twice gets the higher state.
     fn square(&mut self, cells: &mut [(Point, u8)], level: Level) -> Result<Id> {
         let scale = self.builder.scale();
         if cells.is_empty() {
