@@ -1,8 +1,8 @@
-//! The distinct ways for two objects to come into contact.
+//! Enumerates the distinct ways in which two objects can come into contact.
 //!
-//! Two objects *clash* in a generation if the next one is not just what each would become alone. A collision is known
-//! by its first clash: two phases and an offset that clash, and have not done so at any time before. Two collisions
-//! are the same if the cells at that time are, in some orientation.
+//! Two objects *clash* in a generation if the next one is not just what each would become alone. A collision is
+//! identified by its first clash: two phases and an offset at which the objects clash, and have not clashed at any
+//! earlier time. Two collisions are the same if their cells at that time are equal in some orientation.
 
 use crate::analysis::objects::clusters::link_distance;
 use crate::analysis::objects::influence::Influence;
@@ -22,26 +22,30 @@ pub(super) struct Approach {
     pub pose: Pose,
 }
 
-/// In reading order, from the anchor of the first.
+/// Returns the cells in reading order, relative to the anchor of the first cell, so that translated copies compare
+/// equal.
 fn normalised(cells: &CellList, rule: &Rule) -> CellList {
     let sorted = cells.in_reading_order();
     sorted.seen_from(rule.anchor(sorted.cells[0]))
 }
 
-/// For each sum of shares, the cells that get it.
+/// The cells that one phase of an object influences, grouped by the sum of shares that it gives them. A [`Share`] is
+/// one cell's contribution to the next state of a cell.
 type Surroundings = Map<Share, Vec<Point>>;
 
+/// The state of the enumeration: the first object, which stays as given, and the approaches found so far.
 struct Enumeration<'a> {
     first: &'a Orbit,
     rule: &'a Rule,
     symmetries: Vec<Orientation>,
     influence: Influence,
-    /// The cells at each first clash so far, in one orientation.
+    /// The cells at each first clash found so far, in a canonical orientation, for detecting duplicates.
     seen: Capped<Set<CellList>>,
     approaches: Capped<Vec<Approach>>,
     limits: &'a Limits,
 }
 
+/// Returns one approach for each distinct collision, trying the second object in every orientation.
 pub(super) fn approaches([first, second]: &[Orbit; 2], rule: &Rule, limits: &Limits) -> Result<Capped<Vec<Approach>>> {
     let symmetries = rule.symmetries();
     let mut enumeration = Enumeration {
@@ -72,19 +76,20 @@ pub(super) fn approaches([first, second]: &[Orbit; 2], rule: &Rule, limits: &Lim
 }
 
 impl Enumeration<'_> {
+    /// Adds the approach of every first clash with `second`, which is already turned to `orientation`.
     fn add_all(&mut self, second: &Orbit, orientation: Orientation) -> Result<()> {
         let first = self.first;
         let (clashes, _claim) = self.clashes(second)?.into_parts();
-        let reach = Area::around(clashes.iter().flatten().flatten().copied());
+        let clash_area = Area::around(clashes.iter().flatten().flatten().copied());
         let periods = [first.period() as i64, second.period() as i64];
-        // Where the second is at some time, as the first sees it from the start of its own period.
+        // The change in the second object's offset from the first, from the whole periods that each has completed.
         let drift = |times: [i64; 2]| {
             let [ours, theirs] = [0, 1].map(|object| times[object].div_euclid(periods[object]));
             minus(second.displacement_after(theirs), first.displacement_after(ours))
         };
-        // Once they are further apart than this allows for, no earlier phase brings them back.
-        let wobble: i64 = [first, second].iter().flat_map(|orbit| orbit.displacement).map(i64::abs).sum();
-        let nearby = reach.grown(2 * wobble);
+        // Once the offset is this far outside all clashing offsets, no still earlier phase can bring it back.
+        let margin: i64 = [first, second].iter().flat_map(|orbit| orbit.displacement).map(i64::abs).sum();
+        let nearby = clash_area.grown(2 * margin);
         for (our_phase, row) in (0..).zip(&clashes) {
             for (their_phase, offsets) in (0..).zip(row) {
                 let mut offsets: Vec<Point> = offsets.iter().copied().collect();
@@ -108,6 +113,7 @@ impl Enumeration<'_> {
         Ok(())
     }
 
+    /// Returns the surroundings of each phase of `orbit`.
     fn surroundings(&self, orbit: &Orbit) -> Result<Vec<Surroundings>> {
         let of_phase = |phase: &CellList| {
             self.limits.check()?;
@@ -121,7 +127,8 @@ impl Enumeration<'_> {
         orbit.phases.iter().map(of_phase).collect()
     }
 
-    /// For each phase of the first and each of the second, the offsets of the second at which they clash.
+    /// Returns the offsets of the second object at which the two clash, indexed by the first object's phase and then by
+    /// the second's.
     fn clashes(&self, second: &Orbit) -> Result<Capped<Vec<Vec<Set<Point>>>>> {
         let all_theirs = self.surroundings(second)?;
         let mut clashes = Capped::<Vec<_>>::new(self.seen.new_claim());
@@ -137,6 +144,8 @@ impl Enumeration<'_> {
         Ok(clashes)
     }
 
+    /// Returns the offsets of the second object at which some cell's next state differs from what the objects give it
+    /// separately, or at which they overlap.
     fn clashing_offsets(&self, ours: &Surroundings, theirs: &Surroundings) -> Result<Set<Point>> {
         let transition = &self.influence.transition;
         let theirs: Vec<_> = theirs.iter().map(|(&share, cells)| (share, transition.fate(share), cells)).collect();
@@ -157,7 +166,8 @@ impl Enumeration<'_> {
         Ok(offsets)
     }
 
-    /// For a first clash.
+    /// Adds the approach that leads to a first clash, at the phases `times` and at `offset`, unless an equivalent
+    /// collision has been added already.
     fn add(&mut self, second: &Orbit, orientation: Orientation, times: [i64; 2], offset: Point) -> Result<()> {
         let both = |ours: &CellList, theirs: &CellList| {
             let mut cells = ours.clone();
@@ -172,13 +182,15 @@ impl Enumeration<'_> {
         if !self.seen.with_room(1)?.insert(least.expect("every rule has the symmetry that changes nothing")) {
             return Ok(());
         }
-        // Whole periods of the first are taken back until the two can be told apart by eye.
+        // Rewind by whole periods of the first object, until the two are far enough apart to be seen as separate.
         let ours = &self.first.phases[0];
         let too_near = Area::around(ours.cells.iter().copied()).grown(link_distance(self.rule));
         let mut periods_back = (0..).map(|periods| {
             let time = times[1] - times[0] - periods * self.first.period() as i64;
-            let (laps, phase) = (time.div_euclid(second.period() as i64), time.rem_euclid(second.period() as i64));
-            let by = plus(offset, plus(second.displacement_after(laps), self.first.displacement_after(periods)));
+            let (their_periods, phase) =
+                (time.div_euclid(second.period() as i64), time.rem_euclid(second.period() as i64));
+            let by =
+                plus(offset, plus(second.displacement_after(their_periods), self.first.displacement_after(periods)));
             let theirs = moved(&second.phases[phase as usize], by);
             (Area::around(theirs.cells.iter().copied()), phase, theirs)
         });

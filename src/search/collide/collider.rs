@@ -22,9 +22,10 @@ use num_bigint::{BigInt, BigUint};
 use serde::Serialize;
 use serde_with::{DisplayFromStr, serde_as};
 
-/// A collision that has not settled after so many generations, or visits to a tile, is given up. That is a third of a
-/// second, and does not depend on the machine.
+/// A collision is given up if it has not settled after this many generations, or after [`MAX_WORK`]. That takes about a
+/// third of a second, and unlike a timeout gives the same result on every machine.
 const MAX_GENERATIONS: u64 = 1 << 17;
+/// The most visits to tiles that one collision may take.
 const MAX_WORK: u64 = 1 << 21;
 
 /// Finds every distinct way in which a ship meets another object, in all lanes, timings and orientations, and what
@@ -47,16 +48,16 @@ pub struct Collider {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Collisions {
-    /// How many ways to collide there are, wanted or not.
+    /// The number of distinct collisions, including those that the filters reject.
     pub ways: u64,
-    /// How many of them were run, which is all unless a limit was reached.
+    /// The number of collisions that were run, which is all of them unless a limit was reached.
     pub tried: u64,
-    /// How many of those were given up before they had settled.
+    /// The number of collisions that were given up before they had settled.
     pub unsettled: u64,
-    /// Why some were not run, if some were not.
+    /// The limit that kept some collisions from being run, if any.
     #[serde(rename = "complete", serialize_with = "crate::error::serialize_as_complete")]
     pub stop: Option<Stop>,
-    /// Those that are wanted, with the fewest objects first.
+    /// The collisions that pass the filters, starting with those that leave the fewest objects.
     pub collisions: Vec<Collision>,
     #[serde(skip)]
     blank: Pattern,
@@ -69,20 +70,21 @@ pub struct Collisions {
 pub struct Collision {
     /// The cells of [`pattern`](Self::pattern) as one line of RLE, without a header.
     pub rle: String,
-    /// What puts the second object in its place beside the first.
+    /// The steps that put the second object in its place beside the first.
     pub placing: Placing,
-    /// As in a census of the pattern. It is `None` if that has not settled.
+    /// The lifespan that a census of the pattern reports, or `None` if the collision did not settle.
     #[serde_as(as = "Option<DisplayFromStr>")]
     pub lifespan: Option<BigUint>,
-    /// What is left then, ships included, the most common first.
+    /// The objects left once the collision has settled, ships included, the most common first.
     pub objects: Vec<Object>,
-    /// The two shortly before they meet. The first is as it was given.
+    /// The two objects shortly before they meet. The first is as it was given.
     #[serde(skip)]
     pub pattern: Pattern,
 }
 
 impl Collider {
-    /// For two objects of one rule, with periods of up to 2^14. At least one has to move.
+    /// Creates a search for the collisions of two objects. They must have the same rule and periods of up to 2^14, and
+    /// at least one must move.
     pub fn new(first: &Pattern, second: &Pattern) -> Self {
         Self { objects: [first.clone(), second.clone()], product: None, is_clean: false }
     }
@@ -93,13 +95,14 @@ impl Collider {
         Self { product: Some(product.off_grid()), ..self }
     }
 
-    /// And only those that leave nothing else.
+    /// Keeps only the collisions that leave the product given to [`making`](Self::making) and nothing else.
     #[must_use]
     pub fn cleanly(self) -> Self {
         Self { is_clean: true, ..self }
     }
 
-    /// An early stop is no error once the ways have been listed.
+    /// Enumerates the collisions and runs each. Once the enumeration is complete, an early stop is not an error: the
+    /// result holds the collisions run so far.
     pub fn run(&self, settings: &Settings, limits: &Limits) -> Result<Collisions> {
         let settings = settings.pooled();
         if self.is_clean && self.product.is_none() {
@@ -146,6 +149,7 @@ impl Collider {
         Ok(Collisions { ways, tried, unsettled, stop, collisions, blank })
     }
 
+    /// Returns whether the objects `left` by a collision pass the filter for the `wanted` product.
     fn accepts(&self, left: &Tally, wanted: &Tally) -> bool {
         if self.is_clean || wanted.is_empty() {
             return left == wanted;
@@ -154,6 +158,8 @@ impl Collider {
     }
 }
 
+/// Returns the phases and the displacement of a periodic object. `which` names the pattern in the error if it is not
+/// periodic.
 fn orbit(pattern: &Pattern, which: &str, settings: &Settings, limits: &Limits) -> Result<Orbit> {
     let cycle = if pattern.is_empty() { None } else { short_cycle(pattern, settings, limits)? };
     let Some(cycle) = cycle.filter(|cycle| cycle.starts_with(pattern)) else {
@@ -164,18 +170,18 @@ fn orbit(pattern: &Pattern, which: &str, settings: &Settings, limits: &Limits) -
     Ok(Orbit { phases: first_phases(pattern, cycle.period, settings, limits)?, displacement })
 }
 
-/// What serves one collision after another.
+/// The engines and settings that are reused from one collision to the next.
 struct CollisionRunner<'a> {
     settler: Settler,
     replay: Replay,
     blank: &'a Pattern,
-    /// Where the cell (0, 0) of an approach really is.
+    /// The position of an approach's cell (0, 0) in the caller's coordinates.
     origin: [BigInt; 2],
     limits: &'a Limits,
 }
 
 impl CollisionRunner<'_> {
-    /// Of what the settler holds.
+    /// Runs the pattern that is loaded in the settler. Returns its ash, or `None` if it is given up before it settles.
     fn settle(&mut self) -> Result<Option<Ash>> {
         while self.settler.generation() < MAX_GENERATIONS && self.settler.work() < MAX_WORK {
             self.limits.check()?;
@@ -186,6 +192,7 @@ impl CollisionRunner<'_> {
         Ok(None)
     }
 
+    /// Runs `product` until it settles, and counts the objects that it leaves.
     fn objects_of_product(&mut self, product: &Pattern) -> Result<Tally> {
         self.settler.load(&product.clone().with_rule(self.blank.rule().clone()))?;
         let ash = self.settle()?.ok_or_else(|| Error::Invalid("what is to be made does not settle".into()))?;
@@ -212,6 +219,7 @@ impl CollisionRunner<'_> {
     }
 }
 
+/// Returns the cells as one line of RLE, without comments or a header.
 fn rle_body(pattern: &Pattern) -> Result<String> {
     let mut file = Vec::new();
     Document::from(pattern.clone()).write(&mut file, Format::Rle)?;
@@ -221,11 +229,11 @@ fn rle_body(pattern: &Pattern) -> Result<String> {
 }
 
 impl Collisions {
-    /// All of them in one pattern, in rows from the top. Debris and ships from one may reach another.
+    /// Lays all the collisions out in one pattern, in rows from the top. Debris and ships from one may reach another.
     pub fn stamp_collection(&self, settings: &Settings) -> Result<Pattern> {
-        /// Between two, which is room for most reactions.
+        /// The cells between two collisions, which is room for most reactions.
         const GAP: u32 = 60;
-        /// Round places are easy to find.
+        /// The spacing is rounded down to a multiple of this, because round coordinates are easy to find.
         const PITCH_UNIT: u32 = 10;
         let allowance = settings.allowance(&Limits::default());
         let boxes = self.collisions.iter().filter_map(|collision| collision.pattern.bounding_box());
@@ -234,12 +242,12 @@ impl Collisions {
         let columns = self.collisions.len().saturating_sub(1).isqrt() + 1;
         let mut parts = Vec::new();
         for (number, collision) in self.collisions.iter().enumerate() {
-            // On triangles it has to keep the kind of its corner.
+            // On a triangular grid the corner has to keep its parity.
             let [x, y] = collision.pattern.moved_to_origin()?.0.corner();
             let corner = [x + &pitch * (number % columns), y + &pitch * (number / columns)];
             parts.push(collision.pattern.placed(Orientation::SAME, &corner, &allowance)?);
         }
-        // By pairs, since each union copies both sides.
+        // Merge pairwise, since each union copies both sides.
         while parts.len() > 1 {
             let union = |pair: &[Pattern]| pair[0].combined(&pair[pair.len() - 1], Overlay::Union, &allowance);
             parts = parts.chunks(2).map(union).collect::<Result<_>>()?;
