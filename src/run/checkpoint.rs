@@ -1,4 +1,4 @@
-//! A macrocell file that is kept up to date with a run, and going on from one.
+//! Checkpoints: a macrocell file that a run saves at intervals, and from which a later run can resume.
 
 use super::record::Record;
 use crate::engine::Settings;
@@ -10,23 +10,24 @@ use crate::platform::clock::Instant;
 use num_bigint::BigUint;
 use std::time::Duration;
 
+/// The destination of a run's checkpoint, and the timer for its next save.
 #[derive(Debug)]
 pub(super) struct Checkpoint {
     pub destination: Destination,
     interval: Duration,
     last_saved: Instant,
-    /// From then to the next save. It is longer than the interval while one step outlasts that.
+    /// The time from `last_saved` to the next save. This exceeds `interval` while a single step takes longer than that.
     wait: Duration,
 }
 
-/// What a run finds in the place of its checkpoint.
-pub(super) enum Earlier {
-    /// Nothing, or the very pattern that the run was given.
-    NothingToLose,
-    /// Where the run has come to before.
-    Own(Pattern, Box<Record>),
-    /// With what is wrong with it.
-    Foreign(&'static str),
+/// What a run finds at its checkpoint's path when it starts.
+pub(super) enum ExistingFile {
+    /// There is no file, or the file holds the very pattern that the run was given.
+    SafeToOverwrite,
+    /// The file is a checkpoint of this run. Holds the pattern to resume from, and its record.
+    Resumable(Pattern, Box<Record>),
+    /// The file is something else, and must be kept under a new name. Holds the reason, for the message.
+    Unrelated(&'static str),
 }
 
 impl Checkpoint {
@@ -34,41 +35,45 @@ impl Checkpoint {
         Self { destination, interval, last_saved: Instant::now(), wait: interval }
     }
 
-    /// For a run to `target` from a document that is this ancestor.
-    pub fn earlier(
+    /// Examines any file at the checkpoint's path, for a run from `given` to `target`. `ancestor` is the entry that a
+    /// checkpoint of this run has in its record: see [`Record::ancestor`].
+    pub fn examine_existing_file(
         &self,
         given: &Document,
         ancestor: &str,
         target: &BigUint,
         settings: &Settings,
         limits: &Limits,
-    ) -> Result<Earlier> {
+    ) -> Result<ExistingFile> {
         let Some(path) = self.destination.earlier_file() else {
-            return Ok(Earlier::NothingToLose);
+            return Ok(ExistingFile::SafeToOverwrite);
         };
         if given.file() == path.canonicalize().ok().as_deref() && Record::of(given).is_some() {
-            return Ok(Earlier::NothingToLose);
+            return Ok(ExistingFile::SafeToOverwrite);
         }
         let options = ReadOptions::default().with_memory(settings.memory()).with_limits(limits.clone());
         let saved = match Document::open(path, &options) {
             Ok(saved) => saved,
-            // It may well be of this run.
+            // A file that could not be read may still be a checkpoint of this run, so it is not moved aside.
             Err(error) if error.stop().is_some() || matches!(error.kind(), ErrorKind::Io(_)) => {
                 return Err(error);
             }
-            Err(_) => return Ok(Earlier::Foreign("is no checkpoint")),
+            Err(_) => return Ok(ExistingFile::Unrelated("is no checkpoint")),
         };
         let generation = saved.pattern().generation();
         Ok(match Record::of(&saved) {
-            _ if saved.pattern() == given.pattern() => Earlier::NothingToLose,
-            None => Earlier::Foreign("is not known to be of this run"),
-            Some(record) if !record.has_ancestor(ancestor) => Earlier::Foreign("is of another run"),
-            Some(_) if generation > target => Earlier::Foreign("is past the end of this run"),
+            _ if saved.pattern() == given.pattern() => ExistingFile::SafeToOverwrite,
+            None => ExistingFile::Unrelated("is not known to be of this run"),
+            Some(record) if !record.has_ancestor(ancestor) => ExistingFile::Unrelated("is of another run"),
+            Some(_) if generation > target => ExistingFile::Unrelated("is past the end of this run"),
             Some(record) => {
                 limits
                     .note(printable(&format!("going on from {}, which is at generation {generation}", path.display())));
                 // The rules are equal, and the given one says whether marks are counted.
-                Earlier::Own(saved.pattern().clone().with_rule(given.pattern().rule().clone()), record.into())
+                ExistingFile::Resumable(
+                    saved.pattern().clone().with_rule(given.pattern().rule().clone()),
+                    record.into(),
+                )
             }
         })
     }
@@ -77,9 +82,10 @@ impl Checkpoint {
         self.wait.saturating_sub(self.last_saved.elapsed())
     }
 
-    /// A step that the last wait has cut short gets twice as long, so that it is finished at last.
+    /// Restarts the timer for the next save. If the run has not advanced since the last save, the wait doubles, so that
+    /// a long step eventually finishes.
     pub fn restart_clock(&mut self, has_advanced: bool) {
-        /// So that even an interval of zero can be doubled.
+        /// The smallest wait that is doubled, so that even an interval of zero grows.
         const LEAST_WAIT: Duration = Duration::from_millis(1);
         self.last_saved = Instant::now();
         self.wait = if has_advanced { self.interval } else { self.wait.max(LEAST_WAIT).saturating_mul(2) };

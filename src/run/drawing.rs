@@ -18,7 +18,7 @@ use num_integer::Integer;
 use num_traits::ToPrimitive;
 use std::time::Duration;
 
-/// A picture of a pattern's future.
+/// The options for advancing a pattern and drawing it, as a picture or an animation.
 ///
 /// ```
 /// use life::render::{Canvas, PictureFormat};
@@ -42,17 +42,17 @@ pub struct Drawing {
     frames: Option<u32>,
     generations_per_frame: BigUint,
     delay: Duration,
-    /// Whether any of the last three was set, which takes a GIF.
+    /// Whether `frames`, `generations_per_frame` or `delay` was set, which requires the GIF format.
     is_animated: bool,
 }
 
-/// How far a [`Drawing`] came.
+/// The outcome of writing a [`Drawing`].
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Drawn {
     /// The last generation that was drawn.
     pub generation: BigUint,
-    /// Why that is not the last one asked for, if it is not.
+    /// The limit that stopped the drawing before the requested generation, if any.
     pub stop: Option<Stop>,
 }
 
@@ -64,10 +64,10 @@ impl Drawing {
     /// The most frames of a GIF: a quarter of an hour at the default pace.
     pub const MAX_FRAMES: u32 = 10_000;
 
-    /// A picture of the pattern as it is.
+    /// Creates a drawing of the pattern at its current generation.
     ///
-    /// A GIF gets as many frames as make it loop without a seam, if the pattern is an oscillator or a ship and that takes
-    /// at most 1,000. Unless the canvas has a window, the frames follow a ship. Anything else gets one frame.
+    /// A GIF of an oscillator or a ship gets as many frames as make it loop without a seam, if that takes at most
+    /// 1,000. Unless the canvas has a window, the frames follow a ship. Any other pattern gets one frame.
     pub fn new(canvas: Canvas) -> Self {
         Self {
             canvas,
@@ -82,7 +82,7 @@ impl Drawing {
         }
     }
 
-    /// Advances so many generations first.
+    /// Advances the pattern by `generations` before drawing.
     #[must_use]
     pub fn after(self, generations: impl Into<BigUint>) -> Self {
         Self { start: End::After(generations.into()), ..self }
@@ -100,14 +100,14 @@ impl Drawing {
         Self { has_counter: true, ..self }
     }
 
-    /// Unless the canvas has a window, it fits all but the ships, so that those which have escaped do
-    /// not make the rest a speck.
+    /// Fits the picture to everything except the spaceships, so that escaped ships do not shrink the rest to a speck.
+    /// Has no effect if the canvas has a window.
     #[must_use]
     pub fn without_ships(self) -> Self {
         Self { leaves_out_ships: true, ..self }
     }
 
-    /// Colours each cell by how long it has lived, up to so many generations.
+    /// Colours each cell by how long it has lived, up to an age of `generations`.
     #[must_use]
     pub fn with_ages(self, generations: u32) -> Self {
         Self { oldest_age: generations, ..self }
@@ -148,7 +148,7 @@ impl Drawing {
         Err(Error::Invalid(fault))
     }
 
-    /// Runs, draws and writes. After an early stop it writes what was completed.
+    /// Advances the pattern, draws it and writes the picture. After an early stop, writes what was completed.
     pub fn write(
         &self,
         pattern: &Pattern,
@@ -163,7 +163,7 @@ impl Drawing {
         // Ages are those of the live cells. Otherwise marks are drawn, and the picture fits them too.
         let pattern = &if self.oldest_age > 0 { pattern.without_marks()? } else { pattern.clone() }.counting_marks();
         let began = Instant::now();
-        // A plain picture is drawn when the simulation is over, so that can have all the memory.
+        // A plain picture is drawn after the simulation is dropped, so the simulation can have all the memory.
         let settings = if may_move || self.oldest_age > 0 { settings.pooled() } else { settings.resolved() };
         let mut history = History::new(pattern, self.oldest_age, &settings)?;
         let start = self.start.generation(pattern.generation());
@@ -171,12 +171,12 @@ impl Drawing {
         let stop = early_stop(history.advance_to(&start, limits))?;
         let mut drawn = Drawn { generation: history.simulation.generation().clone(), stop };
         let frames = match count {
-            Some(count) => Frames::standing(count),
-            None if stop.is_some() => Frames::standing(1),
+            Some(count) => Frames::fixed_camera(count),
+            None if stop.is_some() => Frames::fixed_camera(1),
             None => {
                 let frames = self.one_period(&mut history, limits);
                 drawn.stop = frames.as_ref().err().and_then(Error::stop);
-                if drawn.stop.is_some() { Frames::standing(1) } else { frames? }
+                if drawn.stop.is_some() { Frames::fixed_camera(1) } else { frames? }
             }
         };
         if frames.count > 1 {
@@ -188,7 +188,7 @@ impl Drawing {
         let History { simulation, mut recent, .. } = history;
         drop(simulation);
         let allowance = allowance_beside(&last, &settings, &limits);
-        let mut canvas = self.counted(&self.canvas, last.generation(), last.generation());
+        let mut canvas = self.canvas_with_counter(&self.canvas, last.generation(), last.generation());
         if self.leaves_out_ships
             && !canvas.has_window()
             && let Some(window) = box_without_ships(&last, &settings, &limits)?
@@ -205,14 +205,19 @@ impl Drawing {
         Ok(drawn)
     }
 
-    fn counted(&self, canvas: &Canvas, generation: &BigUint, last: &BigUint) -> Canvas {
+    /// Returns a copy of `canvas` with a generation counter, if one was asked for. `last` is the last frame's
+    /// generation.
+    fn canvas_with_counter(&self, canvas: &Canvas, generation: &BigUint, last: &BigUint) -> Canvas {
         if self.has_counter { canvas.clone().with_counter(Counter::new(generation, last)) } else { canvas.clone() }
     }
 
+    /// Returns the frames of a seamless loop, if the pattern is an oscillator or a ship. Otherwise returns a single
+    /// frame, and tells the user why in a note.
     fn one_period(&self, history: &mut History, limits: &Limits) -> Result<Frames> {
         /// Nobody watches a longer loop.
         const MOST_FRAMES: u64 = 1000;
-        /// An oscillator that suits a GIF shows far sooner, and a large soup would take minutes to show that it is none.
+        /// The timeout of the search for a period. An oscillator that suits a GIF is recognised far sooner, and a large
+        /// soup would take minutes to rule out.
         const TIME_FOR_PERIOD: Duration = Duration::from_secs(1);
         let first = history.simulation.pattern()?;
         let cycle =
@@ -220,7 +225,7 @@ impl Drawing {
         limits.check()?;
         let one_frame = |reason: String| {
             limits.note(format!("{reason}, so the GIF has one frame unless their number is given"));
-            Ok(Frames::standing(1))
+            Ok(Frames::fixed_camera(1))
         };
         let Some(cycle) = unless_cut_short(cycle)?.flatten() else {
             return one_frame("a quick look finds no period".into());
@@ -233,7 +238,7 @@ impl Drawing {
         if count > MOST_FRAMES {
             return one_frame(format!("a period takes {count} frames"));
         }
-        // The first frame needs as long a past as the last one has. A later lap gives it one.
+        // To colour ages, the first frame needs as much history as the last. Take that history from a later period.
         if count > 1 && history.recent.len() < self.oldest_age as usize {
             let laps = u64::from(self.oldest_age).div_ceil(cycle.period);
             let ran = history.advance_to(&(first.generation() + laps * cycle.period), limits);
@@ -247,7 +252,8 @@ impl Drawing {
         Ok(Frames { count: count as u32, displacement, period: cycle.period })
     }
 
-    /// Draws the frames from where the history stands, and notes in `drawn` how far it came.
+    /// Writes the frames as a GIF, starting at the history's current generation. Records in `drawn` the last generation
+    /// drawn and any early stop.
     fn animate(
         &self,
         mut history: History,
@@ -268,14 +274,14 @@ impl Drawing {
         let last_generation = first.generation() + &self.generations_per_frame * (frames.count - 1);
         let draw = |history: &mut History, limits: &Limits| -> Result<Picture> {
             let generation = history.simulation.generation().clone();
-            let back = frames.way_back(&(&generation - first.generation()));
+            let back = frames.camera_shift(&(&generation - first.generation()));
             let pattern = history.simulation.pattern()?;
             let allowance = allowance_beside(&pattern, &history.settings, limits);
             let before = history.recent.iter().map(|it| it.moved(&back, &allowance)).collect::<Result<Vec<_>>>()?;
-            let canvas = self.counted(&canvas, &generation, &last_generation);
+            let canvas = self.canvas_with_counter(&canvas, &generation, &last_generation);
             canvas.draw_within(&pattern.moved(&back, &allowance)?, &before, &allowance)
         };
-        // If the file fails, this runs again for another.
+        // If writing the file fails, this closure runs again for a fallback file, so it starts by rewinding.
         destination.write_result("gif", |output| {
             if history.simulation.generation() != first.generation() {
                 history.simulation.load(&first)?;
@@ -307,7 +313,7 @@ impl Drawing {
         (1..frames.count).map(|frame| &self.generations_per_frame * frame)
     }
 
-    /// It takes a run through the frames of its own.
+    /// Returns a window that holds every frame. Finding it takes an extra run of `simulation` through the frames.
     fn window_of_all_frames(
         &self,
         simulation: &mut Simulation,
@@ -325,7 +331,7 @@ impl Drawing {
             }
             let bounds = match leaves_out_ships {
                 true => unless_cut_short(box_without_ships(&simulation.pattern()?, settings, limits))?.flatten(),
-                false => simulation.bounding_box()?.map(|bounds| bounds.moved(&frames.way_back(&offset))),
+                false => simulation.bounding_box()?.map(|bounds| bounds.moved(&frames.camera_shift(&offset))),
             };
             window = [window, bounds].into_iter().flatten().reduce(|a, b| a.union(&b));
         }
@@ -333,26 +339,29 @@ impl Drawing {
     }
 }
 
-/// How many there are, and how the camera moves.
+/// The number of frames in an animation, and the motion of the camera.
 struct Frames {
     count: u32,
+    /// The cells that the camera moves in each `period`, to follow a ship.
     displacement: [BigInt; 2],
     /// The generations that the displacement takes.
     period: u64,
 }
 
 impl Frames {
-    fn standing(count: u32) -> Self {
+    /// Returns `count` frames with a camera that does not move.
+    fn fixed_camera(count: u32) -> Self {
         Self { count, displacement: Default::default(), period: 1 }
     }
 
-    /// The move that brings the cells back before the camera after so many generations, to the nearest cell.
-    fn way_back(&self, generations: &BigUint) -> [BigInt; 2] {
+    /// Returns the shift that cancels the displacement of `generations` generations, to the nearest cell.
+    fn camera_shift(&self, generations: &BigUint) -> [BigInt; 2] {
         let (generations, period) = (BigInt::from(generations.clone()), BigInt::from(self.period));
         self.displacement.each_ref().map(|distance| -(distance * &generations + &period / 2u8).div_floor(&period))
     }
 }
 
+/// Returns an allowance with the memory that is left while `pattern` is held.
 fn allowance_beside(pattern: &Pattern, settings: &Settings, limits: &Limits) -> Allowance {
     Allowance::new(Some(settings.memory()), limits, None).less(pattern.tree().bytes())
 }

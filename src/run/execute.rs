@@ -1,6 +1,6 @@
-//! Carrying a run out.
+//! Executes a [`Run`]: advances from sample to sample, saves checkpoints and writes the files at the end.
 
-use super::checkpoint::Earlier;
+use super::checkpoint::ExistingFile;
 use super::plan::Run;
 use super::record::Record;
 use super::save::Snapshot;
@@ -18,14 +18,14 @@ use serde_with::serde_as;
 use std::ops::{ControlFlow, RangeInclusive};
 use std::time::Duration;
 
-/// Where a [`Run`] stands, at a sample or at its end.
+/// The state of a [`Run`], at a sample or at its end.
 #[serde_as]
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct RunReport {
     /// The backend that holds the pattern.
     pub backend: Backend,
-    /// The pattern, or the part of it within the window.
+    /// The measurements of the pattern, or of the part of it within the window.
     #[serde(flatten)]
     pub summary: Summary,
     /// Why the run ended before its target, if it did.
@@ -35,7 +35,7 @@ pub struct RunReport {
     #[serde(rename = "seconds")]
     #[serde_as(as = "serde_with::DurationSecondsWithFrac<f64>")]
     pub time: Duration,
-    /// If it waits for a condition, whether that holds.
+    /// Whether the condition holds, or `None` if the run waits for no condition.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub met: Option<bool>,
     /// The generation that the run is heading for.
@@ -44,31 +44,33 @@ pub struct RunReport {
     /// Whether the run has ended.
     #[serde(skip)]
     pub is_last: bool,
-    /// In the last report, if it was asked for: the [`growth_exponent`](crate::Series::growth_exponent) of the samples.
+    /// The [`growth_exponent`](crate::Series::growth_exponent) of the samples. Set only in the last report, if a growth
+    /// estimate was asked for.
     #[serde(skip)]
     pub growth_exponent: Option<f64>,
-    /// With it, the [`growth_range`](crate::Series::growth_range) of the samples.
+    /// The [`growth_range`](crate::Series::growth_range) of the samples. Set only along with `growth_exponent`.
     #[serde(skip)]
     pub growth_range: Option<RangeInclusive<f64>>,
-    /// In the last report, what the output's format could not keep. Show them to the user.
+    /// Warnings about what the output's format could not keep, in the last report only. Show them to the user.
     #[serde(skip)]
     pub warnings: Vec<String>,
-    /// In the report that is returned, if it was asked for: the whole pattern.
+    /// The whole pattern. Set only in the report that is returned, if [`Run::keeping_pattern`] asked for it.
     #[serde(skip)]
     pub pattern: Option<Pattern>,
 }
 
 impl Run {
-    /// Runs a document's pattern. Files get its name and comments. An early stop is not an error: the
-    /// report tells of it.
+    /// Runs a document's pattern, and returns the last report. The files that are written get the document's name and
+    /// comments. An early stop is not an error: the report records it in `stop`.
     pub fn execute(&mut self, document: Document, settings: &Settings, limits: &Limits) -> Result<RunReport> {
         self.execute_with(document, settings, limits, |_| ControlFlow::Continue(()))
     }
 
-    /// The same, with each sample's report passed to `observer`, which may end the run there as cancelled.
+    /// Runs like [`execute`](Self::execute), and passes each sample's report to `observer`, which may cancel the run
+    /// there.
     ///
-    /// The observer gets the last report too, once the files are written. It does so even if one of them
-    /// could not be, so that the answer is not lost with it. That file goes elsewhere: see [`Error::Rescued`].
+    /// The observer gets the last report too, after the files are written. That happens even if writing one failed, so
+    /// that the answer is not lost. The contents of that file go to a fallback file: see [`Error::Rescued`].
     pub fn execute_with(
         &mut self,
         document: Document,
@@ -104,32 +106,35 @@ struct Execution<'a> {
     run: &'a mut Run,
     simulation: Simulation,
     wait: Option<Wait>,
-    /// The name and the comments, without the cells, whose memory the simulation needs.
+    /// The document's name and comments. Its cells are dropped, because the simulation needs their memory.
     heading: Document,
     record: Record,
     began: Instant,
 }
 
 impl<'a> Execution<'a> {
+    /// Sets up the simulation, and resumes from the checkpoint if that belongs to this run.
     fn start(run: &'a mut Run, mut document: Document, settings: &Settings, limits: &Limits) -> Result<Self> {
         let began = Instant::now();
         let start = document.pattern().generation().clone();
         let (target, kind_of_samples) = (run.end.generation(&start), run.kind_of_samples());
         if let Some((_, format)) = run.output {
-            // Now, and not after hours of work.
+            // Refuse a format that cannot hold the states now, and not after hours of work.
             check_states(format, || target > start && document.pattern().rule().without_marks().states() > 2)?;
         }
         let mut record = Record::of(&document).unwrap_or_default();
         let finishes_series = start < record.target && record.kind_of_samples == kind_of_samples;
         let origin = if finishes_series { record.origin.clone() } else { start };
-        let mut why_foreign = None;
+        let mut why_unrelated = None;
         if let Some(checkpoint) = &run.checkpoint {
             let digest = document.pattern().digest("");
             let ancestor = Record::ancestor(&digest, run.condition.as_ref());
-            match checkpoint.earlier(&document, &ancestor, &target, settings, limits)? {
-                Earlier::NothingToLose => {}
-                Earlier::Own(saved, its_record) => (document, record) = (document.with_pattern(saved), *its_record),
-                Earlier::Foreign(reason) => why_foreign = Some(reason),
+            match checkpoint.examine_existing_file(&document, &ancestor, &target, settings, limits)? {
+                ExistingFile::SafeToOverwrite => {}
+                ExistingFile::Resumable(saved, its_record) => {
+                    (document, record) = (document.with_pattern(saved), *its_record);
+                }
+                ExistingFile::Unrelated(reason) => why_unrelated = Some(reason),
             }
             record.add_ancestor(digest);
             record.add_ancestor(ancestor);
@@ -138,7 +143,7 @@ impl<'a> Execution<'a> {
         record.follow_series(origin, &target, kind_of_samples);
         record.series.keep_before(document.pattern().generation());
         let settings = &if run.condition.is_some() { settings.pooled() } else { settings.clone() };
-        // Marks cost many times what the live cells do, so they are run only if something will have them.
+        // Marks cost many times what the live cells do, so they are simulated only if the pattern is saved or kept.
         let saves_states = run.checkpoint.is_some() || run.output.is_some() || run.keeps_pattern;
         if !saves_states {
             let counted = document.pattern().as_counted()?;
@@ -147,16 +152,17 @@ impl<'a> Execution<'a> {
         let simulation = Simulation::new(document.pattern(), settings)?;
         let wait = run.condition.as_ref().map(|it| Wait::new(it, document.pattern(), settings)).transpose()?;
         simulation.distance_to(&target)?;
-        // Only now is it sure that the run will write a file of its own.
+        // Move an unrelated file aside only now, when the run is sure to start and write its own checkpoint.
         if let Some(checkpoint) = &mut run.checkpoint {
-            why_foreign.map(|reason| checkpoint.destination.keep_aside(reason, limits)).transpose()?;
+            why_unrelated.map(|reason| checkpoint.destination.keep_aside(reason, limits)).transpose()?;
             checkpoint.restart_clock(true);
         }
         let blank = document.pattern().blank();
         Ok(Self { run, simulation, wait, heading: document.with_pattern(blank), record, began })
     }
 
-    /// Goes from sample to sample, and returns the last one, which the observer has not seen as such.
+    /// Advances from sample to sample, and passes each report but the last to `observer`. Returns the last report,
+    /// which is not yet marked `is_last`.
     fn advance(
         &mut self,
         limits: &Limits,
@@ -181,7 +187,7 @@ impl<'a> Execution<'a> {
         unreachable!("the last sample is the end of the run")
     }
 
-    /// Saves the checkpoint whenever that is due. Returns why it stopped early, if it did.
+    /// Advances to `generation`, and saves the checkpoint whenever that is due. Returns the reason if it stopped early.
     fn advance_to(&mut self, generation: &BigUint, limits: &Limits) -> Result<Option<Stop>> {
         let mut advance = |simulation: &mut Simulation, limits: &Limits| match &mut self.wait {
             Some(wait) => early_stop(wait.advance_to(simulation, generation, limits)),
@@ -231,7 +237,8 @@ impl<'a> Execution<'a> {
         })
     }
 
-    /// Tries every file, and returns the first failure. Any other is told as a warning.
+    /// Tries to write the checkpoint, the output and the plot. Returns the first failure, and adds any others to
+    /// `warnings`.
     fn save_all(&mut self, warnings: &mut Vec<String>, limits: &Limits) -> Result<()> {
         let mut failures = Vec::new();
         if self.run.checkpoint.is_some() || self.run.output.is_some() {
@@ -262,7 +269,8 @@ impl<'a> Execution<'a> {
         failures.into_iter().next().map_or(Ok(()), Err)
     }
 
-    /// Keeps the generation that the run has come to before a `failure`, and returns that with where it is kept.
+    /// Saves the generation that the run reached before `failure`. Returns the failure, with the path of the saved file
+    /// if there is one.
     fn save_after(&mut self, failure: Error, limits: &Limits) -> Error {
         let has_file = self.run.checkpoint.is_some() || self.run.output.is_some();
         let Some(Ok(whole)) = has_file.then(|| self.snapshot(limits)) else {

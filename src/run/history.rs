@@ -1,4 +1,4 @@
-//! A simulation that remembers the generations just before the one that it stands at, for colours by age.
+//! A simulation that keeps its most recent generations, for colouring cells by age.
 
 use crate::engine::{Settings, Simulation};
 use crate::error::Result;
@@ -10,11 +10,11 @@ use std::collections::VecDeque;
 
 pub(super) struct History {
     pub simulation: Simulation,
-    /// Oldest first.
+    /// The generations just before the current one, oldest first.
     pub recent: VecDeque<Pattern>,
-    /// How many it remembers.
+    /// The most generations that `recent` holds.
     length: u32,
-    /// For those.
+    /// The memory reserved for `recent`.
     claim: Claim,
     pub settings: Settings,
 }
@@ -25,6 +25,7 @@ impl History {
         Ok(Self { simulation, recent: VecDeque::new(), length, claim: settings.claim(), settings: settings.clone() })
     }
 
+    /// Advances to `target`. The last `length` generations are run one at a time and kept.
     pub fn advance_to(&mut self, target: &BigUint, limits: &Limits) -> Result<()> {
         if self.simulation.generation() + self.length < *target {
             self.recent.clear();
@@ -32,7 +33,7 @@ impl History {
         }
         while self.simulation.generation() < target {
             let before = self.simulation.pattern()?;
-            // Drawing adds a density to each square.
+            // Allow a quarter more, because drawing stores a density for each square.
             let bytes: u64 = self.recent.iter().chain([&before]).map(|pattern| pattern.tree().bytes() / 4 * 5).sum();
             self.claim.raise_to(bytes as usize)?;
             self.simulation.advance(1u8, limits)?;

@@ -1,8 +1,8 @@
-//! What a run is to do.
+//! The options of a [`Run`], and the builder methods that set them.
 
 use super::checkpoint::Checkpoint;
 #[cfg(feature = "pictures")]
-use super::samples::ever_wider;
+use super::samples::geometric;
 use super::samples::{Offsets, Samples};
 use crate::analysis::Condition;
 use crate::error::Result;
@@ -29,6 +29,7 @@ pub struct Run {
     pub(super) plot: Option<Plot>,
 }
 
+/// The generation to advance to: relative to the start, or absolute.
 #[derive(Clone, Debug)]
 pub(super) enum End {
     After(BigUint),
@@ -85,13 +86,14 @@ impl Run {
         }
     }
 
-    /// Ends sooner, at the first generation at which a condition holds of the whole pattern. That may be its own.
+    /// Ends the run at the first generation at which `condition` holds for the whole pattern, if that comes sooner. The
+    /// starting generation counts too.
     #[must_use]
     pub fn until(self, condition: Condition) -> Self {
         Self { condition: Some(condition), ..self }
     }
 
-    /// Reports on the way too.
+    /// Reports at each of `samples`, as well as at the end.
     #[must_use]
     pub fn with_samples(self, samples: Samples) -> Self {
         Self { samples: Some(samples), ..self }
@@ -109,7 +111,8 @@ impl Run {
         Self { keeps_pattern: true, ..self }
     }
 
-    /// Reports on, plots and outputs only this part. The whole is still run, and is in the checkpoint.
+    /// Restricts the reports, the plot and the output to `window`. The whole pattern is still run, and is saved in the
+    /// checkpoint.
     #[must_use]
     pub fn with_window(self, window: Rect) -> Self {
         Self { window: Some(window), ..self }
@@ -118,7 +121,7 @@ impl Run {
     /// Saves a macrocell file after each `interval`, and at the end.
     ///
     /// If the file holds a later generation of the same pattern already, the run goes on from there. Any other file is
-    /// kept under a new name. That, and a save on the way that fails, is told in a [`Notice`](crate::Notice).
+    /// kept under a new name. A [`Notice`](crate::Notice) reports such a renaming, and any periodic save that fails.
     #[must_use]
     pub fn with_checkpoint(self, destination: Destination, interval: Duration) -> Self {
         Self { checkpoint: Some(Checkpoint::new(destination, interval)), ..self }
@@ -130,8 +133,8 @@ impl Run {
         Self { output: Some((destination, format)), ..self }
     }
 
-    /// Draws the samples as a PNG at the end. If there are none, it takes some of its own. The default axes are
-    /// logarithmic if the samples given so far are.
+    /// Plots the samples as a PNG at the end. If no samples were asked for, the plot chooses its own. The default axes
+    /// are logarithmic if the samples set before this call are log-spaced.
     #[cfg(feature = "pictures")]
     #[must_use]
     pub fn with_plot(self, destination: Destination, title: &str, axes: Option<Axes>, theme: Theme) -> Self {
@@ -140,7 +143,8 @@ impl Run {
         Self { plot: Some(Plot { destination, title: title.into(), axes, theme }), ..self }
     }
 
-    /// Whether the caller asked for the samples, as opposed to a plot.
+    /// Returns whether the caller asked for reports at samples. Samples that are taken only for a plot are not
+    /// reported.
     pub(super) fn reports_samples(&self) -> bool {
         self.samples.is_some()
     }
@@ -153,7 +157,8 @@ impl Run {
         self.estimates_growth
     }
 
-    /// Then the output is not written, since it would be the same but for the record that a later run goes on from.
+    /// Returns whether the output is the same file as the checkpoint, with the same cells. The output is then not
+    /// written, since it would only remove the record that a later run resumes from.
     pub(super) fn is_checkpoint_the_output(&self) -> bool {
         let (Some(checkpoint), Some((output, Format::Macrocell)), None) =
             (&self.checkpoint, &self.output, &self.window)
@@ -163,7 +168,8 @@ impl Run {
         output.replaced_file().is_some_and(|path| Some(path) == checkpoint.destination.replaced_file())
     }
 
-    /// What two runs have in common if the samples of one can follow those of the other.
+    /// Describes the spacing and the window of the samples. One run can continue the samples of another only if their
+    /// descriptions are equal.
     pub(super) fn kind_of_samples(&self) -> String {
         let spacing = match &self.samples {
             Some(Samples::Every(stride)) => format!("every {stride}"),
@@ -173,19 +179,20 @@ impl Run {
         self.window.as_ref().map(|window| format!("{spacing} within {window}")).unwrap_or(spacing)
     }
 
-    /// Where it stops to measure, in a run of some length of which a part is `done`.
+    /// Returns the offsets at which to measure, in a run of `length` generations of which `done` are complete.
     pub(super) fn offsets(&self, done: BigUint, length: BigUint) -> Result<Offsets> {
         if let Some(samples) = &self.samples {
             return samples.offsets(done, length);
         }
         #[cfg(feature = "pictures")]
         if let Some(plot) = &self.plot {
-            /// One for every other pixel of its width.
+            /// The samples of a plot: one for every other pixel of its width.
             const POINTS: u32 = 400;
-            /// As many as can be told apart on a line, and each has a cost.
+            /// While waiting for a condition, each gap between samples is the run so far divided by this. Closer points
+            /// could not be told apart on a line, and each has a cost.
             const POINTS_OF_A_WAIT: u32 = 50;
             if self.condition.is_some() {
-                return Ok(ever_wider(POINTS_OF_A_WAIT, done, length));
+                return Ok(geometric(POINTS_OF_A_WAIT, done, length));
             }
             let is_log = plot.axes == Axes::Log;
             let samples = if is_log { Samples::LogSpaced(POINTS) } else { Samples::Every(&length / POINTS + 1u8) };

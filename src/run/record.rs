@@ -1,11 +1,12 @@
-//! What a checkpoint says of the run that it is of, in comments that no other program needs.
+//! The metadata of a checkpoint: which run it belongs to, and the samples so far. The metadata is stored in comment
+//! lines, which other programs ignore.
 //!
 //! ~~~text
-//! from DIGEST                    A pattern that has led here. There may be several.
-//! from DIGEST?CONDITION          The same, and the condition has not held on the way.
-//! series ORIGIN TARGET KIND      The generations that its samples count from and to, and which they are.
-//! sample G P W H                 One that was taken, as logarithms.
-//! seal DIGEST                    Of the saved pattern and the lines above, so that an edited file has no record.
+//! from DIGEST                    An ancestor: a pattern that the saved one evolved from. There may be several.
+//! from DIGEST?CONDITION          An ancestor since which the condition has never held.
+//! series ORIGIN TARGET KIND      The generations that the samples count from and to, and their spacing and window.
+//! sample G P W H                 One sample: generation, population, width and height, as logarithms.
+//! seal DIGEST                    A checksum of the pattern and the lines above. An edited file has no record.
 //! ~~~
 
 use crate::analysis::Condition;
@@ -14,25 +15,29 @@ use crate::pattern::Pattern;
 use crate::series::{Sample, Series};
 use num_bigint::BigUint;
 
-/// The first and the latest are kept. Each new command that goes on from a checkpoint adds one.
+/// The most ancestors in a record. Each new command that resumes from a checkpoint adds one. The first and the latest
+/// ones are kept.
 const MOST_ANCESTORS: usize = 8;
-/// More than a plot is wide.
+/// The most samples that are saved, which is more than a plot is wide in pixels.
 const MOST_SAMPLES: usize = 1000;
 
+/// The metadata of a checkpoint, in memory.
 #[derive(Default)]
 pub(super) struct Record {
     ancestors: Vec<String>,
+    /// The generation from which the samples are counted.
     pub origin: BigUint,
     pub target: BigUint,
+    /// The spacing and the window of the samples, as text. Only a run with the same text continues the series.
     pub kind_of_samples: String,
     pub series: Series,
 }
 
 impl Record {
-    /// `None` unless the document is a checkpoint, with its pattern as it was saved.
+    /// Reads the record from a document. Returns `None` unless the document is a checkpoint that has not been edited.
     pub fn of(document: &Document) -> Option<Self> {
-        let (seal, notes) = document.checkpoint_notes().split_last()?;
-        if seal.strip_prefix("seal ")? != document.pattern().digest(&notes.join("\n")) {
+        let (checksum, notes) = document.checkpoint_notes().split_last()?;
+        if checksum.strip_prefix("seal ")? != document.pattern().digest(&notes.join("\n")) {
             return None;
         }
         let mut record = Self::default();
@@ -78,19 +83,21 @@ impl Record {
         }
     }
 
-    /// The ancestor that a pattern is to a run, which may wait for a condition.
+    /// Returns the ancestor entry for a starting pattern with this `digest`: `DIGEST`, or `DIGEST?CONDITION` if the run
+    /// waits for a condition.
     pub fn ancestor(digest: &str, condition: Option<&Condition>) -> String {
         condition.map_or(digest.into(), |condition| format!("{digest}?{condition}"))
     }
 
-    /// From here on, no other condition is watched.
+    /// Removes the ancestors that name a condition other than `condition`. This run does not test those conditions, so
+    /// they may hold unnoticed.
     pub fn keep_ancestors_of(&mut self, condition: Option<&Condition>) {
         let watched = condition.map(ToString::to_string);
         self.ancestors
             .retain(|ancestor| ancestor.split_once('?').is_none_or(|(_, its)| Some(its) == watched.as_deref()));
     }
 
-    /// Keeps the samples only if they are of this kind, and count from this generation.
+    /// Sets the origin, target and kind of the samples. Discards the samples so far if the origin or the kind changes.
     pub fn follow_series(&mut self, origin: BigUint, target: &BigUint, kind_of_samples: String) {
         if (&origin, &kind_of_samples) != (&self.origin, &self.kind_of_samples) {
             self.series = Series::default();

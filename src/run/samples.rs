@@ -5,21 +5,21 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::{ToPrimitive, Zero};
 
-/// When a run reports, counted from its start. The end is always among them.
+/// The generations at which a run reports, counted from its start. The last generation is always included.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Samples {
-    /// At the start, and then every so many generations.
+    /// A sample at the start, and then one every this many generations.
     Every(BigUint),
-    /// At so many generations from 1 on, evenly spaced in log scale as far as whole numbers allow.
+    /// This many samples from generation 1 on, evenly spaced on a log scale as far as whole numbers allow.
     LogSpaced(u32),
 }
 
-/// Rising numbers of generations, of which the last is the length of the run.
+/// The generations to sample, counted from the start of a run. They increase, and the last is the run's length.
 pub(super) type Offsets = Box<dyn Iterator<Item = BigUint>>;
 
 impl Samples {
-    /// Those from `done` on.
+    /// Returns the offsets of the samples at or after `done`, in a run of `length` generations.
     pub(super) fn offsets(&self, done: BigUint, length: BigUint) -> Result<Offsets> {
         match self {
             Self::Every(stride) if stride.is_zero() => Err(Error::Invalid("samples must be 1 or more apart".into())),
@@ -35,9 +35,10 @@ fn every(stride: BigUint, done: &BigUint, length: BigUint) -> Offsets {
     Box::new(std::iter::successors(Some(first), next))
 }
 
-/// For a run whose length is not known: wherever it ends, its last gap is a part in `parts` of it.
+/// Returns offsets from `done` that grow geometrically, for a run that may end at any time. Wherever the run ends, the
+/// last gap is about 1/`parts` of its length.
 #[cfg(feature = "pictures")]
-pub(super) fn ever_wider(parts: u32, done: BigUint, length: BigUint) -> Offsets {
+pub(super) fn geometric(parts: u32, done: BigUint, length: BigUint) -> Offsets {
     let next = move |offset: &BigUint| (*offset < length).then(|| (offset + offset / parts + 1u8).min(length.clone()));
     Box::new(std::iter::successors(Some(done), next))
 }
@@ -50,7 +51,7 @@ fn log_spaced(count: u32, length: BigUint) -> Offsets {
     let mut previous = BigUint::ZERO;
     let before_end = (0..gaps).map(move |number| {
         let ideal = power_of_ten(decades * f64::from(number) / f64::from(gaps));
-        // Each is after the one before it, and leaves a generation for each that is still to come.
+        // Each sample comes after the previous one, and leaves a generation for each sample still to come.
         let latest = &length - (gaps - number);
         previous = ideal.max(&previous + 1u8).min(latest);
         previous.clone()
@@ -58,7 +59,7 @@ fn log_spaced(count: u32, length: BigUint) -> Offsets {
     Box::new(before_end.chain([end]))
 }
 
-/// From the decimal digits, so that it is exact for a power of ten of any size.
+/// Returns the decimal logarithm. Working from the decimal digits makes it exact for a power of ten of any size.
 fn decimal_log(number: &BigUint) -> f64 {
     const DIGITS_OF_A_FLOAT: usize = 15;
     let digits = number.to_string();
@@ -66,8 +67,8 @@ fn decimal_log(number: &BigUint) -> f64 {
     leading.parse::<f64>().expect("these are digits").log10() + rest.len() as f64
 }
 
-/// The nearest whole number, to ten digits. That is fewer than a float has, so a whole exponent that is a
-/// little off still gives a round number.
+/// Returns 10^`exponent` as a whole number, rounded to ten significant digits. A float has more, so an exponent that is
+/// a whole number apart from rounding error still gives a round result.
 fn power_of_ten(exponent: f64) -> BigUint {
     const DIGITS: u32 = 10;
     let zeros = (exponent as u32).saturating_sub(DIGITS - 1);

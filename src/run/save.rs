@@ -1,4 +1,4 @@
-//! Putting the result of long work away.
+//! Saves the result of long work, and falls back to another file if that fails.
 
 use super::record::Record;
 use crate::allowance::Allowance;
@@ -11,10 +11,10 @@ use crate::pattern::Pattern;
 use crate::platform::clock::Instant;
 use std::io::Write;
 
-/// With less, a macrocell file would repeat even the commonest squares.
+/// The least memory for writing a file. With less, a macrocell file would repeat even the commonest squares.
 const LEAST_MEMORY: u64 = 1 << 20;
 
-/// Of a pattern without repeats, RLE and plaintext take at most 8 bytes for each byte of its tree.
+/// The most bytes that RLE or plaintext takes for each byte of the tree, for a pattern without repeated squares.
 const TEXT_PER_TREE_BYTE: u64 = 8;
 
 /// Saves a pattern that has taken long to make, as a [`Run`](super::Run) saves its output, and returns warnings about
@@ -40,7 +40,7 @@ pub(super) struct Snapshot {
 }
 
 impl Snapshot {
-    /// Under the name and the comments of `heading`.
+    /// Copies the simulation's current pattern, and gives it the name and the comments of `heading`.
     pub fn of(simulation: &mut Simulation, heading: &Document, limits: &Limits) -> Result<Self> {
         let pattern = simulation.pattern()?;
         let memory = simulation.spare_memory().saturating_sub(pattern.tree().bytes()).max(LEAST_MEMORY);
@@ -51,7 +51,7 @@ impl Snapshot {
         self.document.pattern().within(window, &Allowance::new(Some(self.memory), &self.limits, None))
     }
 
-    /// The part of it within a window.
+    /// Returns a snapshot of the part of the pattern within `window`.
     pub fn within(&self, window: Option<&Rect>) -> Result<Self> {
         let document = self.document.clone().with_pattern(self.part_within(window)?);
         Ok(Self { document, memory: self.memory, limits: self.limits.clone() })
@@ -62,8 +62,8 @@ impl Snapshot {
         Self { document, memory: self.memory, limits: self.limits.clone() }
     }
 
-    /// Returns warnings about what the format loses. The limits stop only a file that is out of all proportion to the
-    /// tree, such as a list of a gun's gliders.
+    /// Writes the pattern, and returns warnings about what the format loses. The limits stop only a file that is out of
+    /// all proportion to the tree, such as a list of a gun's gliders.
     pub fn write(&self, output: &mut dyn Write, format: Format) -> Result<Vec<String>> {
         let in_proportion = match format {
             Format::Macrocell => u64::MAX,
@@ -72,7 +72,8 @@ impl Snapshot {
         self.document.write_with_memory(self.limits.watch_after(in_proportion, output), format, self.memory)
     }
 
-    /// The same, but whatever goes wrong, it tries to store the pattern somewhere.
+    /// Writes the pattern to `destination` like [`write`](Self::write). If that fails, tries to save it in a fallback
+    /// file.
     pub fn save(&self, destination: &mut Destination, format: Format) -> Result<Vec<String>> {
         let mut losses = Vec::new();
         let saved = destination
@@ -84,7 +85,8 @@ impl Snapshot {
         }
     }
 
-    /// As a macrocell file, which holds any pattern.
+    /// Tries to save the pattern in a fallback file after `failure`, in the macrocell format, which holds any pattern.
+    /// Returns the error to report.
     pub fn rescue(&self, destination: &Destination, failure: Error) -> Error {
         destination.rescue(failure, "mc", &mut |output| self.write(output, Format::Macrocell).map(drop))
     }
