@@ -1,28 +1,29 @@
-//! Telling a folder's patterns from its other files.
+//! Lists a folder, and separates its pattern files from its other files.
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::{Document, ReadOptions, extension, has_pattern_extension};
 use std::path::{Path, PathBuf};
 
-/// A pattern can be saved under these, and so can much else.
+/// Extensions that patterns share with many other kinds of file.
 const SHARED_EXTENSIONS: [&str; 2] = ["json", "txt"];
-/// These could be read, but beside patterns they are illustrations.
+/// Extensions of images. An image could be read as a pattern, but in a folder of patterns it is an illustration.
 const PICTURE_EXTENSIONS: [&str; 3] = ["png", "jpg", "jpeg"];
 
-/// What a folder holds, in the order of the names. Hidden files and folders are left out.
+/// The contents of a folder, sorted by name. Hidden files and folders are left out.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Folder {
-    /// The files that are meant as patterns. One may still have a fault.
+    /// The files that appear to be patterns. Such a file may still fail to load.
     pub patterns: Vec<PathBuf>,
     /// The other files.
     pub others: Vec<PathBuf>,
-    /// Without symbolic links, which could lead in a circle.
+    /// The subfolders, except symbolic links, which could form a cycle.
     pub subfolders: Vec<PathBuf>,
 }
 
 impl Folder {
-    /// Sorts the files by their extension. If that does not tell, it tries to read them with `options`.
+    /// Lists a folder, and classifies its files by extension. A file whose extension does not decide is read with
+    /// `options` to find out.
     pub fn list(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self> {
         let path = path.as_ref();
         let entries = visible_entries(path).map_err(|error| Error::from(error).about(path.display()))?;
@@ -32,7 +33,8 @@ impl Folder {
         Ok(Self { patterns, others, subfolders })
     }
 
-    /// The same with the files of all folders below it, each folder's after those of the one above.
+    /// Lists a folder like [`list`](Self::list), and all folders below it. A folder's files come before those of its
+    /// subfolders.
     pub fn list_recursively(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self> {
         let mut all = Self::list(path, options)?;
         for subfolder in std::mem::take(&mut all.subfolders) {
@@ -66,9 +68,9 @@ fn is_meant_as_pattern(file: &Path, options: &ReadOptions) -> bool {
     }
     match Document::open(file, options) {
         Ok(_) => true,
-        // It has begun as some format does, so it is a broken pattern.
+        // The file starts like a pattern format, so with one of these extensions it is a broken pattern.
         Err(error) if error.kind() == ErrorKind::Syntax => SHARED_EXTENSIONS.contains(&&*extension),
-        // With no time to tell, it is not for this list to leave it out.
+        // If a limit stopped the read, the file may be a pattern, so it stays in the list.
         Err(error) => error.stop().is_some(),
     }
 }

@@ -1,4 +1,4 @@
-//! From a name to a pattern.
+//! Resolves a name, such as a path, a built-in or an apgcode, and loads its pattern.
 
 use crate::analysis::objects::names::apgcode_of;
 use crate::analysis::{Placing, Symmetry};
@@ -22,7 +22,8 @@ use std::path::Path;
 /// 5. the pattern itself, as an apgcode or as RLE;
 /// 6. an object that [`identify`](crate::analysis::identify::identity) has a name for, as in `pond` or `ship-tie`.
 ///
-/// Any of them may end in `@` and a [`Placing`], as in `glider@rot90,10,-3`. A file of the whole name comes first.
+/// Any name may end in `@` and a [`Placing`], as in `glider@rot90,10,-3`. If a file has the whole name, `@` included,
+/// that file is loaded instead.
 #[derive(Clone, Debug)]
 pub struct Loader {
     options: ReadOptions,
@@ -37,11 +38,11 @@ pub struct Loader {
 pub struct Loaded {
     /// The pattern, with its name, comments and warnings.
     pub document: Document,
-    /// What its name was taken to mean.
+    /// The kind of source that the name resolved to.
     pub origin: Origin,
 }
 
-/// What a name was taken to mean.
+/// The kind of source that a name resolved to.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Origin {
@@ -55,7 +56,7 @@ pub enum Origin {
     Random(u64),
     /// A soup.
     Soup,
-    /// The name is the pattern.
+    /// The name is the pattern itself, as RLE or an apgcode, or is the name of a known object.
     Text,
 }
 
@@ -71,34 +72,35 @@ impl Loader {
         Self { options, density: 0.5, seed: None, symmetry: Symmetry::default() }
     }
 
-    /// The share of live cells in a random fill. The default is a half.
+    /// Sets the fraction of live cells in a random fill. The default is a half.
     #[must_use]
     pub fn with_density(self, density: f64) -> Self {
         Self { density, ..self }
     }
 
-    /// The seed of a random fill. The default is a fresh one for each.
+    /// Sets the seed of a random fill. By default each fill gets a fresh seed.
     #[must_use]
     pub fn with_seed(self, seed: u64) -> Self {
         Self { seed: Some(seed), ..self }
     }
 
-    /// The symmetry of a soup. The default is `C1`.
+    /// Sets the symmetry of a soup. The default is `C1`.
     #[must_use]
     pub fn with_symmetry(self, symmetry: Symmetry) -> Self {
         Self { symmetry, ..self }
     }
 
-    /// An error starts with the name. If the name means nothing, its kind is that of a file not found.
+    /// Loads the pattern that `name` means. An error's message starts with the name. A name that means nothing gives
+    /// the error kind of a file that is not found.
     pub fn load(&self, name: impl AsRef<Path>) -> Result<Loaded> {
         let path = name.as_ref();
         let about_name = |error: Error| error.about(path.display());
         let (base, placings) = without_placings(path).map_err(about_name)?;
         if placings.is_empty() {
-            return self.load_whole(base);
+            return self.load_unplaced(base);
         }
         let (window, options) = self.options.without_window();
-        let Loaded { document, origin } = Self { options, ..self.clone() }.load_whole(base)?;
+        let Loaded { document, origin } = Self { options, ..self.clone() }.load_unplaced(base)?;
         Ok(Loaded { document: self.placed(document, &placings, window).map_err(about_name)?, origin })
     }
 
@@ -108,13 +110,15 @@ impl Loader {
         self.placed(Document::read(input, &options)?, std::slice::from_ref(placing), window)
     }
 
-    fn load_whole(&self, path: &Path) -> Result<Loaded> {
+    /// Loads a name that has no placings at its end.
+    fn load_unplaced(&self, path: &Path) -> Result<Loaded> {
         if is_file(path) || split_at_archive(path).is_some() {
             return Ok(Loaded { document: Document::open(path, &self.options)?, origin: Origin::File });
         }
         self.load_without_file(path).map_err(|error| error.about(path.display()))
     }
 
+    /// Applies `placings` in order, and then crops the pattern to `window`.
     fn placed(&self, document: Document, placings: &[Placing], window: Option<Rect>) -> Result<Document> {
         let allowance = self.options.allowance();
         let settings = Settings::default().with_memory(allowance.memory()).with_threads(allowance.threads());
@@ -139,7 +143,7 @@ impl Loader {
             let soup = Document::from_cells(self.symmetry.soup(seed), &self.options)?;
             (soup.with_comment(&format!("From the soup of seed {seed} in symmetry {}", self.symmetry)), Origin::Soup)
         } else if name == "!" {
-            // In a file, that would start a comment.
+            // `!` is the empty pattern in RLE, but without a header the reader would take it for a comment.
             (Document::read(&b"x = 0, y = 0\n!"[..], &self.options)?, Origin::Text)
         } else if is_rle_without_end_mark(name) {
             (Document::read(format!("{name}!").as_bytes(), &self.options)?, Origin::Text)
@@ -154,12 +158,12 @@ impl Loader {
     }
 }
 
-/// A broken link counts, so that its error is the one reported.
+/// Returns whether anything exists at `path`. A broken symbolic link counts, so that its error is the one reported.
 fn is_file(path: &Path) -> bool {
     path.symlink_metadata().is_ok()
 }
 
-/// What is left of a name without the placings at its end, and those in order.
+/// Splits the `@` placings off the end of a name. Returns the rest of the name, and the placings in order.
 fn without_placings(mut name: &Path) -> Result<(&Path, Vec<Placing>)> {
     let mut placings = Vec::new();
     while let Some((base, steps)) = name.to_str().and_then(|name| name.rsplit_once('@')).filter(|_| !is_file(name)) {
@@ -174,7 +178,8 @@ fn without_placings(mut name: &Path) -> Result<(&Path, Vec<Placing>)> {
     Ok((name, placings))
 }
 
-/// A seed, a file's name and the comments of a pattern may have an `@` of their own.
+/// Returns whether `steps`, the text after an `@`, was meant as a placing even though it does not parse. A soup's seed,
+/// a file's name and a pattern's comments may contain an `@` of their own.
 fn is_meant_as_placing(base: &str, steps: &str) -> bool {
     !base.starts_with("soup:") && !steps.contains(['!', '\n', '/']) && !has_pattern_extension(Path::new(steps))
 }
@@ -193,14 +198,16 @@ fn fill_size(text: &str) -> Result<[u64; 2]> {
     Ok(sides)
 }
 
-/// Also the codes that name no cells, so that the reader can say so.
+/// Returns whether `name` looks like an apgcode. Codes that encode no cells count too, so that the reader can report
+/// that.
 fn is_apgcode(name: &str) -> bool {
     let is_one_word = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
     let has_prefix = ["xs", "xp", "xq", "yl", "ov_"].iter().any(|prefix| name.starts_with(prefix));
     is_one_word && has_prefix && name.contains('_')
 }
 
-/// A shell makes `!` awkward to type. A word such as `bob` is more likely a mistyped name.
+/// Returns whether `name` is RLE without the final `!`, which is awkward to type in a shell. A count or a `$` is
+/// required, since a word such as `bob` is more likely a mistyped name.
 fn is_rle_without_end_mark(name: &str) -> bool {
     let is_count_or_row_end = |c: char| c.is_ascii_digit() || c == '$';
     let is_only_cells = name.chars().all(|c| c == 'b' || c == 'o' || is_count_or_row_end(c));
@@ -212,6 +219,7 @@ fn is_rle(name: &str) -> bool {
     name.contains('!') && !looks_like_path
 }
 
+/// Returns the error for a name that means nothing, which suggests the most similar built-in.
 fn not_found(path: &Path) -> io::Error {
     // In a folder that may not be entered, the file may well be there.
     if let Err(error) = File::open(path)
