@@ -1,10 +1,10 @@
-//! What bounds a piece of work.
+//! Limits on work: fixed limits on input, deadlines and cancellation, with progress reporting.
 //!
 //! | File | Holds |
 //! |---|---|
-//! | `fixed` | The stated limits on input, which no option raises |
-//! | `value` | [`Limits`]: a caller's deadline and cancel flag, and who is told of progress |
-//! | `stream` | A reader or a writer that obeys those |
+//! | `fixed` | The fixed limits on input, which no option raises |
+//! | `value` | [`Limits`]: a caller's deadline and cancel flag, and callbacks for progress and notices |
+//! | `stream` | A reader or a writer that stops at the deadline or the cancel flag |
 //! | `time_bar` | Progress for work of unknown length |
 
 mod fixed;

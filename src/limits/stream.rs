@@ -3,22 +3,22 @@
 use super::value::Limits;
 use std::io::{self, Read, Write};
 
-/// A few milliseconds of spelling cells or of unpacking.
+/// The bytes between two checks of the limits: a few milliseconds of formatting cells or of decompressing.
 const BYTES_PER_CHECK: u64 = 256 << 10;
 
 impl Limits {
-    /// A stream that stops at these limits.
+    /// Wraps a reader or writer so that it fails once the deadline has passed or the work is cancelled.
     pub(crate) fn watch<S>(&self, stream: S) -> Watched<'_, S> {
         self.watch_after(BYTES_PER_CHECK, stream)
     }
 
-    /// The same, but its first `bytes` always pass.
+    /// Wraps a stream like [`watch`](Self::watch), but does not check the limits during its first `bytes`.
     pub(crate) fn watch_after<S>(&self, bytes: u64, stream: S) -> Watched<'_, S> {
         Watched { stream, limits: self, bytes_until_check: bytes.max(BYTES_PER_CHECK) }
     }
 }
 
-/// A stream that looks at the limits after every so many bytes. A short one is never stopped.
+/// A reader or writer that checks the limits every [`BYTES_PER_CHECK`] bytes. A shorter stream is never stopped.
 pub(crate) struct Watched<'a, S> {
     stream: S,
     limits: &'a Limits,
@@ -26,7 +26,8 @@ pub(crate) struct Watched<'a, S> {
 }
 
 impl<S> Watched<'_, S> {
-    fn pass(&mut self, transfer: impl FnOnce(&mut S) -> io::Result<usize>) -> io::Result<usize> {
+    /// Checks the limits if that is due, then runs one read or write and counts its bytes.
+    fn checked_transfer(&mut self, transfer: impl FnOnce(&mut S) -> io::Result<usize>) -> io::Result<usize> {
         if self.bytes_until_check == 0 {
             self.limits.check().map_err(io::Error::other)?;
             self.bytes_until_check = BYTES_PER_CHECK;
@@ -39,13 +40,13 @@ impl<S> Watched<'_, S> {
 
 impl<S: Read> Read for Watched<'_, S> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.pass(|stream| stream.read(buffer))
+        self.checked_transfer(|stream| stream.read(buffer))
     }
 }
 
 impl<S: Write> Write for Watched<'_, S> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.pass(|stream| stream.write(bytes))
+        self.checked_transfer(|stream| stream.write(bytes))
     }
 
     fn flush(&mut self) -> io::Result<()> {

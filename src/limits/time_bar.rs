@@ -4,7 +4,7 @@ use super::value::{Limits, PROGRESS_INTERVAL};
 use crate::platform::clock::Instant;
 use num_bigint::BigUint;
 
-/// For work whose end nobody knows, progress is the share of the time that has passed.
+/// Reports the progress of work of unknown length, as the fraction of its time limit that has passed.
 pub(crate) struct TimeBar<'a> {
     limits: &'a Limits,
     began: Instant,
@@ -16,7 +16,7 @@ impl<'a> TimeBar<'a> {
         Self { limits, began: Instant::now(), last_report: Instant::now() }
     }
 
-    /// Reports if that is due.
+    /// Reports progress, if [`PROGRESS_INTERVAL`] has passed since the last report.
     pub fn report(&mut self, reached: &BigUint) {
         if self.last_report.elapsed() > PROGRESS_INTERVAL {
             let taken = self.began.elapsed();

@@ -1,4 +1,4 @@
-//! A caller's deadline and cancel flag, and who is told of progress.
+//! A caller's deadline and cancel flag, and its callbacks for progress and notices.
 
 use crate::error::Stop;
 use crate::platform::clock::Instant;
@@ -18,35 +18,35 @@ pub(crate) const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 pub struct Progress {
     /// The last generation that was completed, or in a soup search the number of soups.
     pub reached: BigUint,
-    /// An estimate of the share done, from 0 to 1. It moves within a long step too.
+    /// An estimate of the fraction done, from 0 to 1. The estimate also advances within a long step.
     pub share: f64,
-    /// In work of several stages, the one under way. In a comparison it is the backend's name.
+    /// The current stage, if the work has several. A comparison of backends gives the backend's name.
     pub stage: Option<&'static str>,
 }
 
-/// What the user should be told while work goes on, since its end may be hours away.
+/// A message for the user that is delivered while work goes on, since the end may be hours away.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Notice {
-    /// All is well, as when a run goes on from its checkpoint.
+    /// Information that needs no action, such as that a run resumes from its checkpoint.
     Note(String),
-    /// Something is not as the user may think.
+    /// A warning that something differs from what the user may expect.
     Warning(String),
 }
 
-type Observer<T> = Arc<dyn Fn(T) + Send + Sync>;
+type Callback<T> = Arc<dyn Fn(T) + Send + Sync>;
 
-/// When to give up on a call, and whom to tell of its progress. The default is never and nobody.
+/// The deadline and cancel flag of a call, and its callbacks for progress and notices. The default has none of them.
 #[derive(Clone, Default)]
 pub struct Limits {
     deadline: Option<Instant>,
     cancel: Option<Arc<AtomicBool>>,
-    /// For work that is no longer needed.
+    /// A second, internal cancel flag, which is set when the result of the work is no longer needed.
     abandon: Option<Arc<AtomicBool>>,
-    /// Before this, none of them stops anything.
+    /// The end of a grace period, during which neither the deadline nor the flags stop the work.
     end_of_grace: Option<Instant>,
-    observer: Option<Observer<Progress>>,
-    listener: Option<Observer<Notice>>,
+    on_progress: Option<Callback<Progress>>,
+    on_notice: Option<Callback<Notice>>,
 }
 
 impl Limits {
@@ -60,7 +60,7 @@ impl Limits {
         self
     }
 
-    /// Like [`with_timeout`](Self::with_timeout), but only if there is no deadline yet.
+    /// Sets a timeout like [`with_timeout`](Self::with_timeout), but only if there is no deadline yet.
     #[must_use]
     pub fn with_default_timeout(self, timeout: Duration) -> Self {
         if self.deadline.is_some() { self } else { self.with_timeout(timeout) }
@@ -76,18 +76,18 @@ impl Limits {
     /// Calls `observer` about ten times a second while work goes on.
     #[must_use]
     pub fn with_progress(mut self, observer: impl Fn(Progress) + Send + Sync + 'static) -> Self {
-        self.observer = Some(Arc::new(observer));
+        self.on_progress = Some(Arc::new(observer));
         self
     }
 
     /// Calls `listener` with each notice as it arises.
     #[must_use]
     pub fn with_notices(mut self, listener: impl Fn(Notice) + Send + Sync + 'static) -> Self {
-        self.listener = Some(Arc::new(listener));
+        self.on_notice = Some(Arc::new(listener));
         self
     }
 
-    /// Says whether work has to stop now.
+    /// Returns an error with the reason if the work has to stop now.
     pub fn check(&self) -> Result<(), Stop> {
         let stop = if self.cancel.iter().chain(&self.abandon).any(|flag| flag.load(Ordering::Relaxed)) {
             Stop::Cancelled
@@ -99,62 +99,64 @@ impl Limits {
         if self.end_of_grace.is_some_and(|end| Instant::now() < end) { Ok(()) } else { Err(stop) }
     }
 
-    /// For parts of the work that stop as cancelled once `flag` is true, too.
+    /// Adds a second cancel flag, so that a subtask can be cancelled without setting the caller's flag.
     pub(crate) fn abandoned_by(self, flag: Arc<AtomicBool>) -> Self {
         Self { abandon: Some(flag), ..self }
     }
 
-    /// For putting away the result of work that began at some time, which is worth doing even if that was stopped.
+    /// Returns a copy with a grace period that starts now, for saving the result of work that started at `began`. The
+    /// result is worth saving even if that work was stopped.
     pub(crate) fn with_grace_after(&self, began: Instant) -> Self {
-        /// Short enough to wait for after Ctrl-C.
+        /// The shortest grace period, which is short enough to wait for after Ctrl-C.
         const LEAST: Duration = Duration::from_secs(2);
-        /// Longer work has larger results, and more to lose.
+        /// The grace period as a fraction of the time worked. Longer work has larger results, and more to lose.
         const SHARE_OF_WORK: f64 = 0.1;
         let grace = LEAST.max(began.elapsed().mul_f64(SHARE_OF_WORK));
         Self { end_of_grace: Some(Instant::now() + grace), ..self.clone() }
     }
 
     pub(crate) fn note(&self, message: String) {
-        self.listener.iter().for_each(|listener| listener(Notice::Note(message.clone())));
+        self.on_notice.iter().for_each(|on_notice| on_notice(Notice::Note(message.clone())));
     }
 
     pub(crate) fn warn(&self, message: String) {
-        self.listener.iter().for_each(|listener| listener(Notice::Warning(message.clone())));
+        self.on_notice.iter().for_each(|on_notice| on_notice(Notice::Warning(message.clone())));
     }
 
-    /// For a part of the work, whose progress would say nothing about the whole.
+    /// Returns a copy that reports no progress, for a subtask whose progress would say nothing about the whole.
     pub(crate) fn without_progress(&self) -> Self {
-        Self { observer: None, ..self.clone() }
+        Self { on_progress: None, ..self.clone() }
     }
 
     pub(crate) fn time_left(&self) -> Duration {
         self.deadline.map_or(Duration::MAX, |end| end.saturating_duration_since(Instant::now()))
     }
 
-    /// For a part of the work that takes it from one share of the whole to another.
+    /// Returns a copy for a subtask, whose progress from 0 to 1 is reported as the range `shares` of the whole, under
+    /// the name `stage`.
     pub(crate) fn for_part(&self, shares: Range<f64>, stage: Option<&'static str>) -> Self {
-        let Some(observer) = self.observer.clone() else {
+        let Some(on_progress) = self.on_progress.clone() else {
             return self.clone();
         };
         self.clone().with_progress(move |progress| {
             let share = shares.start + progress.share * (shares.end - shares.start);
-            observer(Progress { reached: progress.reached, share, stage });
+            on_progress(Progress { reached: progress.reached, share, stage });
         })
     }
 
-    /// Whether anybody would get a report.
+    /// Returns whether a progress callback is set.
     pub(crate) fn is_observed(&self) -> bool {
-        self.observer.is_some()
+        self.on_progress.is_some()
     }
 
     pub(crate) fn report(&self, reached: BigUint, share: f64) {
-        if let Some(observer) = &self.observer {
-            observer(Progress { reached, share: share.min(1.0), stage: None });
+        if let Some(on_progress) = &self.on_progress {
+            on_progress(Progress { reached, share: share.min(1.0), stage: None });
         }
     }
 }
 
-// Nothing in it changes after it is made, so a panic cannot leave it half changed.
+// A `Limits` is immutable once built, so a panic cannot leave it half changed.
 impl std::panic::UnwindSafe for Limits {}
 impl std::panic::RefUnwindSafe for Limits {}
 
