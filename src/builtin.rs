@@ -28,35 +28,35 @@ const BUILTINS: &[Builtin] = builtins![
 ];
 
 impl Builtin {
-    /// All of them, with those of one kind together.
+    /// Returns all built-in patterns, grouped by kind.
     pub fn all() -> &'static [Self] {
         BUILTINS
     }
 
-    /// The one of this name, in either case.
+    /// Returns the built-in pattern with this name, ignoring ASCII case.
     pub fn named(name: &str) -> Option<Self> {
         BUILTINS.iter().copied().find(|builtin| builtin.name().eq_ignore_ascii_case(name))
     }
 
-    /// What a mistyped name was probably meant to be.
+    /// Returns the built-in whose name is most similar to `name`, as a suggestion for a mistyped name.
     pub(crate) fn nearest(name: &str) -> Self {
         let name = name.to_lowercase();
         let likeness = |builtin: &Self| strsim::jaro_winkler(builtin.name(), &name);
         BUILTINS.iter().copied().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).expect("there are built-ins")
     }
 
-    /// As in `r-pentomino`.
+    /// Returns the short name that selects this pattern, such as `r-pentomino`.
     pub fn name(self) -> &'static str {
         self.file_name.split_once('.').map_or(self.file_name, |(name, _extension)| name)
     }
 
-    /// As in `R-pentomino`.
+    /// Returns the display name from the first line of the pattern's file, such as `R-pentomino`.
     pub(crate) fn full_name(self) -> &'static str {
         let first_line = self.text.lines().next().unwrap_or_default();
         first_line.trim_start_matches("#N").trim_start_matches("!Name:").trim()
     }
 
-    /// The pattern, with its full name and one comment that describes it.
+    /// Returns the pattern, with its full name and one comment that describes it.
     pub fn document(self) -> Document {
         self.read(&ReadOptions::default().with_memory(u64::MAX)).expect("a test reads every built-in")
     }

@@ -5,7 +5,7 @@ use std::hash::{BuildHasherDefault, Hash};
 pub(crate) type Map<K, V> = hashbrown::HashMap<K, V, BuildHasherDefault<ahash::AHasher>>;
 pub(crate) type Set<T> = hashbrown::HashSet<T, BuildHasherDefault<ahash::AHasher>>;
 
-/// A list, a map or a set, as a memory limit sees it.
+/// A `Vec`, hash map or hash set whose memory use can be measured and predicted, so that it can obey a memory limit.
 pub(crate) trait Container: Default {
     /// How many items can be added before the container has to grow.
     fn spare_capacity(&self) -> usize;
@@ -18,8 +18,8 @@ pub(crate) trait Container: Default {
 
     fn reserve(&mut self, more: usize);
 
-    /// What the container takes at the moment when it next grows: its old allocation beside one of twice the size. It is
-    /// for the recursions over trees, which check their memory before they descend and insert on the way back.
+    /// Returns the container's peak memory during its next reallocation: the old allocation plus one of twice the size.
+    /// Recursions over trees budget for this, because they check memory before they descend and insert on the way back.
     fn peak_bytes(&self) -> u64 {
         3 * self.allocated_bytes() as u64
     }
@@ -71,7 +71,8 @@ macro_rules! hash_container {
 hash_container!(Map<K, V>);
 hash_container!(Set<T>);
 
-/// The first `len` elements of a list that is there to be overwritten, and so never gets shorter.
+/// Returns the first `len` elements of a scratch buffer, growing it if needed. The buffer never shrinks, and keeps its
+/// old contents for the caller to overwrite.
 #[inline(always)]
 pub(crate) fn at_least<T: Copy + Default>(list: &mut Vec<T>, len: usize) -> &mut [T] {
     if list.len() < len {

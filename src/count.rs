@@ -1,4 +1,4 @@
-//! Counts as people type them, and big numbers as floats.
+//! Parses counts and sizes as people type them, and converts big integers to floats.
 
 use crate::error::{Error, Result, quoted};
 use crate::limits::{MAX_DIGITS, MAX_GENERATION_DIGITS, check_generation};
@@ -7,8 +7,8 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::{ToPrimitive, Zero};
 
-/// Reads a memory limit such as `4GiB` as bytes. It needs a megabyte or more, since other programs mean megabytes by a
-/// bare number.
+/// Parses a memory limit such as `4GiB` and returns it in bytes. Less than a megabyte is refused, because a bare number
+/// means megabytes in other programs and would be misread here as bytes.
 pub fn parse_memory(text: &str) -> Result<u64> {
     let size = text.parse::<ByteSize>().ok().filter(|&size| size >= ByteSize::mb(1)).map(|size| size.as_u64());
     size.ok_or_else(|| Error::Invalid("write a size of a megabyte or more with its unit, like 500MiB or 4GiB".into()))
@@ -68,25 +68,26 @@ pub fn parse_size(text: &str) -> Result<(BigUint, BigUint)> {
     }
 }
 
-/// Commas must group by thousands, since `1,5` is one and a half in much of the world.
+/// Parses decimal digits with optional `,` or `_` separators. Commas must group by thousands, since `1,5` is one and a
+/// half in much of the world.
 fn grouped_digits(text: &str) -> Option<BigUint> {
     let is_digits = |group: &str| !group.is_empty() && group.bytes().all(|byte| byte.is_ascii_digit());
     let grouped = text.split(',').skip(1).all(|group| group.len() == 3);
     (grouped && text.split([',', '_']).all(is_digits)).then(|| text.replace([',', '_'], "").parse().ok())?
 }
 
-/// The nearest float, or infinity.
+/// Returns the nearest float, or infinity if the number is too large for one.
 pub(crate) fn to_float(number: &BigUint) -> f64 {
     number.to_f64().unwrap_or(f64::INFINITY)
 }
 
-/// The decimal logarithm, for numbers past the range of a float too.
+/// Returns the decimal logarithm, even of a number beyond the range of a float.
 pub(crate) fn log10(number: &BigUint) -> f64 {
     let dropped = number.bits().saturating_sub(64);
     (number >> dropped).to_f64().unwrap_or(0.0).log10() + dropped as f64 * std::f64::consts::LOG10_2
 }
 
-/// The quotient as a float, when neither side needs to fit one.
+/// Returns the quotient as a float, even if both operands are beyond the range of a float.
 pub(crate) fn ratio(numerator: &BigUint, denominator: &BigUint) -> f64 {
     let dropped = denominator.bits().saturating_sub(64);
     to_float(&(numerator >> dropped)) / to_float(&(denominator >> dropped))

@@ -1,4 +1,4 @@
-//! Why something failed, in a form that callers can tell apart and users can act on.
+//! The crate's error types. Callers tell errors apart by their kind, and the messages tell users what to do.
 
 use bytesize::ByteSize;
 use std::path::PathBuf;
@@ -38,33 +38,33 @@ pub enum Error {
     #[error("{subject}: {cause}")]
     #[non_exhaustive]
     About {
-        /// As in `gun.rle`, or `cannot write gun.rle`.
+        /// The text before the colon in the message, such as `gun.rle` or `cannot write gun.rle`.
         subject: String,
-        /// What went wrong with it.
+        /// The underlying error.
         cause: Box<Error>,
     },
-    /// Another error, which kept a result from going where it should. The result is not lost.
+    /// Another error kept a result from its destination, and the result was saved to a fallback file instead.
     #[error("{cause}; the result is saved in {}", printable(&path.to_string_lossy()))]
     #[non_exhaustive]
     Rescued {
-        /// Where it went.
+        /// The file in which the result was saved.
         path: PathBuf,
-        /// What went wrong.
+        /// The underlying error.
         cause: Box<Error>,
     },
-    /// Patterns that are to be put together have these two rules, each with its grid.
+    /// Patterns that are to be combined have different rules or grids. Holds both rule strings, each with its grid.
     #[error("the patterns have different rules, {} and {}", quoted(&.0[0]), quoted(&.0[1]))]
     DifferentRules([String; 2]),
 }
 
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
-        // A stream that is watched for limits can only stop with an `io::Error`.
+        // A stream from `Limits::watch` can only return an `io::Error`, so it wraps its `Stop` in one.
         error.downcast::<Stop>().map_or_else(Self::Io, Self::Stopped)
     }
 }
 
-/// What a caller can do about an [`Error`].
+/// The category of an [`Error`], by which a caller decides how to handle it.
 ///
 /// ```
 /// use life::{ErrorKind, format::{Document, ReadOptions}};
@@ -102,7 +102,7 @@ pub enum ErrorKind {
 }
 
 impl Error {
-    /// What sort of error it is, whichever call it came from.
+    /// Returns the error's category. An error that wraps another has the category of its cause.
     pub fn kind(&self) -> ErrorKind {
         match self {
             Self::Syntax(fault) => fault.kind,
@@ -120,7 +120,7 @@ impl Error {
         }
     }
 
-    /// The limit that cut the work short, if that is what happened.
+    /// Returns the limit that stopped the work, or `None` for any other error.
     pub fn stop(&self) -> Option<Stop> {
         match self {
             Self::Stopped(stop) => Some(*stop),
@@ -129,18 +129,20 @@ impl Error {
         }
     }
 
-    /// The memory limit, with what did not fit it, as in "the pattern", and the `memory` that was left for that.
+    /// Creates the memory-limit error "`input` needs more than `memory`". `input` names what did not fit, such as "the
+    /// pattern", and `memory` is the bytes that were left for it.
     pub(crate) fn beyond_memory(input: &str, memory: u64) -> Self {
         Self::Stopped(Stop::Memory).about(format_args!("{input} needs more than {}", ByteSize(memory)))
     }
 
-    /// Says which file or pattern it is about.
+    /// Wraps the error so that its message starts with `subject`, usually the name of a file or pattern.
     pub(crate) fn about(self, subject: impl fmt::Display) -> Self {
         Self::About { subject: printable(&subject.to_string()), cause: Box::new(self) }
     }
 }
 
-/// Separates an early stop, after which there is still an exact answer, from a failure.
+/// Separates an early stop, after which there is still an exact answer, from a failure. Returns `Ok(None)` if the work
+/// finished, `Ok(Some(stop))` if a limit stopped it, and any other error unchanged.
 pub(crate) fn early_stop(outcome: Result<()>) -> Result<Option<Stop>> {
     outcome.err().map(|error| error.stop().ok_or(error)).transpose()
 }
@@ -179,7 +181,8 @@ impl From<Stop> for Error {
     }
 }
 
-/// A fault at one place in a pattern file. Displays the line with a mark under the fault.
+/// A syntax error at one place in a pattern file. Displays as a message and the offending line, with a caret under the
+/// error.
 #[derive(Debug, thiserror::Error)]
 pub struct SyntaxError {
     message: String,
@@ -212,7 +215,7 @@ impl SyntaxError {
         }
     }
 
-    /// For a text that is the part of a file after so many lines.
+    /// Adds `lines` to the line number, for an error in text that starts that many lines into its file.
     pub(crate) fn below(self, lines: usize) -> Self {
         Self { line: self.line + lines, ..self }
     }
@@ -227,7 +230,7 @@ impl SyntaxError {
         self.column
     }
 
-    /// What is wrong and what to do about it, without the place.
+    /// Returns what is wrong and what to do about it, without the line and column.
     pub fn message(&self) -> &str {
         &self.message
     }
@@ -240,7 +243,7 @@ impl fmt::Display for SyntaxError {
     }
 }
 
-/// Replaces the characters that could steer a terminal or reorder its text, one for one.
+/// Replaces each character that could control a terminal or reorder its text. The number of characters is unchanged.
 pub fn printable(text: &str) -> String {
     let replace = |c: char| match c {
         '\t' => ' ',
@@ -251,9 +254,9 @@ pub fn printable(text: &str) -> String {
     text.chars().map(replace).collect()
 }
 
-/// A piece of input, made short and safe enough to stand in a message.
+/// Returns a piece of input in backticks, truncated and made [`printable`], for use in a message.
 pub(crate) fn quoted(text: &str) -> String {
-    /// Enough to recognise it, and few enough to leave room for the message.
+    /// The most characters shown: enough to recognise the input, and few enough to leave room for the message.
     const LONGEST: usize = 48;
     match text.char_indices().nth(LONGEST) {
         Some((end, _)) => format!("`{}...`", printable(&text[..end])),

@@ -1,11 +1,12 @@
-//! One memory limit for several things that grow side by side, so that none is stopped while there is room.
+//! A memory budget shared by engines and containers that grow side by side, so that none is stopped while any of the
+//! budget is free.
 //!
 //! ~~~text
 //! MemoryPool   | Claim | Claim |   Claim   |      free      |
 //! ~~~
 //!
-//! An engine holds a [`Claim`] and sets it by hand. A list or a map is wrapped in [`Capped`], which raises a claim of its
-//! own before it grows.
+//! A [`Claim`] reserves bytes of the budget; it allocates nothing. An engine holds a claim and updates it explicitly. A
+//! list or a map is wrapped in [`Capped`], which raises its own claim before it grows.
 
 use crate::collections::{Container, Map};
 use crate::error::Stop;
@@ -14,7 +15,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-/// The bytes that several claims share.
+/// A memory budget in bytes, which several claims share.
 #[derive(Debug)]
 pub(crate) struct MemoryPool {
     total: u64,
@@ -31,23 +32,24 @@ impl MemoryPool {
     }
 }
 
-/// A part of a pool, which goes back when this is dropped.
+/// A reservation of bytes in a [`MemoryPool`]. Dropping the claim returns them to the pool.
 pub(crate) struct Claim {
     pool: Arc<MemoryPool>,
     bytes: u64,
 }
 
 impl Claim {
+    /// Creates an empty claim on `pool`.
     pub fn on(pool: Arc<MemoryPool>) -> Self {
         Self { pool, bytes: 0 }
     }
 
-    /// An empty claim on a pool without a limit, for work that is known to be small.
+    /// Creates an empty claim on a pool without a limit, for work that is known to be small.
     pub fn unlimited() -> Self {
         Self::on(MemoryPool::new(u64::MAX))
     }
 
-    /// A new, empty claim on the same pool.
+    /// Creates another, empty claim on the same pool.
     pub fn sibling(&self) -> Self {
         Self::on(self.pool.clone())
     }
@@ -56,12 +58,12 @@ impl Claim {
         self.bytes
     }
 
-    /// The size that the claim could be raised to now.
+    /// Returns the largest size that the claim could be raised to now.
     pub fn most(&self) -> u64 {
         self.bytes.saturating_add(self.pool.free())
     }
 
-    /// Raises the claim to at least `bytes`, if the pool has them.
+    /// Raises the claim to at least `bytes`. Returns [`Stop::Memory`] if the pool has too few free.
     #[inline]
     pub fn raise_to(&mut self, bytes: usize) -> Result<(), Stop> {
         let more = (bytes as u64).saturating_sub(self.bytes);
@@ -73,7 +75,7 @@ impl Claim {
         Ok(())
     }
 
-    /// Sets the claim to `bytes` without asking, for memory that is held already or has been given up.
+    /// Sets the claim to `bytes` without checking the limit, to account for memory that is already allocated or freed.
     pub fn set(&mut self, bytes: u64) {
         self.pool.claimed.fetch_add(bytes.wrapping_sub(self.bytes), Relaxed);
         self.bytes = bytes;
@@ -86,7 +88,7 @@ impl Drop for Claim {
     }
 }
 
-/// A list, a map or a set that asks its pool before it grows. It can be read as the container itself.
+/// A list, map or set that reserves memory in its pool before it grows. Dereferences to the container for reading.
 pub(crate) struct Capped<C> {
     items: C,
     /// The heap memory that the items own, beyond the container's own allocation.
@@ -104,7 +106,7 @@ impl<C: Container> Capped<C> {
         self.claim.sibling()
     }
 
-    /// Makes room for `more` items, and returns the container so that they can be added. With 0 it cannot fail.
+    /// Makes room for `more` items, and returns the container so that they can be added. Never fails if `more` is 0.
     #[inline]
     pub fn with_room(&mut self, more: usize) -> Result<&mut C, Stop> {
         if self.items.spare_capacity() < more {
@@ -131,7 +133,7 @@ impl<C: Container> Capped<C> {
         Ok(())
     }
 
-    /// The container, and the claim to keep for as long as its items are.
+    /// Returns the container and its claim. Keep the claim for as long as the items are alive.
     pub fn into_parts(self) -> (C, Claim) {
         (self.items, self.claim)
     }
@@ -143,7 +145,7 @@ impl<T> Capped<Vec<T>> {
         self.with_room(1).map(|items| items.push(item))
     }
 
-    /// Adds an item that owns `bytes` of heap memory.
+    /// Appends an item that owns `bytes` of heap memory. `make` builds the item once those bytes are claimed.
     pub fn push_owning(&mut self, bytes: usize, make: impl FnOnce() -> T) -> Result<(), Stop> {
         self.claim_for_item(bytes)?;
         self.push(make())
@@ -161,7 +163,7 @@ impl<T> Capped<Vec<T>> {
 }
 
 impl<K: Eq + Hash, T: Clone> Capped<Map<K, Vec<T>>> {
-    /// The list of a key. A new key gets a list of `length` copies of `blank`.
+    /// Returns the list stored under `key`. A new key gets a list of `length` copies of `blank`.
     pub fn list_at(&mut self, key: K, length: usize, blank: T) -> Result<&mut Vec<T>, Stop> {
         if !self.items.contains_key(&key) {
             self.claim_for_item(length * size_of::<T>())?;

@@ -5,7 +5,8 @@ use crate::geometry::Rect;
 use num_bigint::BigUint;
 use std::ops::RangeInclusive;
 
-/// One report. All four are decimal logarithms, so that 10^1000 fits; zero is minus infinity.
+/// The measurements of one generation. All four fields are decimal logarithms, so that 10^1000 fits. A value of zero is
+/// stored as minus infinity.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Sample {
     pub generation: f64,
@@ -28,18 +29,21 @@ impl Series {
         self.samples.push(Sample { generation: log10(generation), population: log10(population), width, height });
     }
 
-    /// An estimate of k in population ~ generation^k at the end: the least-squares slope of the logarithms over the
-    /// *late* samples. Of the samples in which both are positive, those are in the later half, and in the last tenfold
-    /// of generations or among the last four. It needs three, and a pattern that has not died.
+    /// Estimates k in population ~ generation^k at the end of the run, as the least-squares log-log slope of the *late*
+    /// samples.
+    ///
+    /// Only samples with a positive generation and population are used. Such a sample is late if it is in the later
+    /// half of them, and is either within a factor of ten of the last generation or among the last four. Returns `None`
+    /// if fewer than three samples are late, or if the pattern has died.
     pub fn growth_exponent(&self) -> Option<f64> {
         slope(&self.late_samples()?)
     }
 
-    /// The least and the greatest such slope among the thirds of the late samples, if they are over 0.1 apart. Then the
-    /// growth has not settled on one exponent.
+    /// Splits the late samples into thirds, and returns the least and the greatest of their slopes if these are more
+    /// than 0.1 apart. That means that the growth has not settled on one exponent.
     pub fn growth_range(&self) -> Option<RangeInclusive<f64>> {
         const PARTS: usize = 3;
-        /// Less would not change what kind of growth a reader takes it for.
+        /// Slopes closer than this describe the same kind of growth to a reader.
         const AGREEMENT: f64 = 0.1;
         let late = self.late_samples()?;
         let border = |part: usize| part * (late.len() - 1) / PARTS;
@@ -48,8 +52,9 @@ impl Series {
         (most - least > AGREEMENT).then_some(least..=most)
     }
 
+    /// Returns the late samples, as [`growth_exponent`](Self::growth_exponent) defines them.
     fn late_samples(&self) -> Option<Vec<Sample>> {
-        /// Three intervals, which can agree or not.
+        /// Four samples give three intervals, whose slopes `growth_range` can compare.
         const LEAST_WANTED: usize = 4;
         let is_usable = |sample: &Sample| sample.generation.is_finite() && sample.population.is_finite();
         self.samples.last().filter(|last| is_usable(last))?;
@@ -60,14 +65,15 @@ impl Series {
         (usable.len() - first >= 3).then(|| usable[first..].into())
     }
 
-    /// Drops the samples from a generation on.
+    /// Removes the samples at or after `generation`.
     pub(crate) fn keep_before(&mut self, generation: &BigUint) {
         let end = log10(generation);
         self.samples.retain(|sample| sample.generation < end);
     }
 }
 
-/// `None` if the generations are too close to tell apart.
+/// Returns the least-squares slope of log population against log generation, or `None` if the generations are too close
+/// to tell apart.
 fn slope(samples: &[Sample]) -> Option<f64> {
     let mean = |value: fn(&Sample) -> f64| samples.iter().map(value).sum::<f64>() / samples.len() as f64;
     let (x, y) = (mean(|sample| sample.generation), mean(|sample| sample.population));
