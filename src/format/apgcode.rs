@@ -1,6 +1,6 @@
-//! Codes like `xq4_153`: a kind, a number, and the cells in strips five rows high.
+//! Reads and writes apgcodes such as `xq4_153`: a kind, a number, and the cells in strips five rows high.
 //!
-//! With more states there are several *layers* of cells, as in `xq1_03_3`, and each has one bit of a cell's *colour*.
+//! A multi-state code has several *layers* of cells, as in `xq1_03_3`. Each holds one bit of a cell's *colour*.
 
 use super::reading::builder::DocumentBuilder;
 use super::reading::text::{Text, after_prefix};
@@ -15,6 +15,7 @@ use crate::rule::Rule;
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 
+/// Returns whether `word` has the form of an apgcode, even of a kind that holds no cells, such as `yl` or `ov_`.
 pub(super) fn looks_like(word: &str) -> bool {
     let is_numbered =
         |prefix| after_prefix(word, prefix).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
@@ -23,6 +24,7 @@ pub(super) fn looks_like(word: &str) -> bool {
     has_prefix && word.contains('_') && !word.contains(char::is_whitespace)
 }
 
+/// Reads an apgcode and any comments around it. For a still life (`xs`), checks the population that the code gives.
 pub(super) fn read(text: Text<'_>, builder: &mut DocumentBuilder<'_>) -> Result<()> {
     let mut code = text.body;
     for line in text.lines() {
@@ -51,12 +53,13 @@ pub(super) fn read(text: Text<'_>, builder: &mut DocumentBuilder<'_>) -> Result<
     Ok(())
 }
 
-/// As lifelib has it. Under Generations the second layer has the dying cells, and the later ones count the
-/// generations that each has left.
+/// Returns the colour of a state, encoded as in lifelib: bit n says whether the cell is in layer n. Under Generations
+/// the second layer has the dying cells, and the later layers count the generations that each has left.
 fn colour_of(state: u8, rule: &Rule) -> u32 {
     if state > 1 && rule.is_generations() { 4 * (rule.states() - u32::from(state)) - 2 } else { state.into() }
 }
 
+/// Decodes the layers of a multi-state code, which are separated by `_`. Returns each cell with its state.
 fn read_layers(text: Text<'_>, body: &str, builder: &DocumentBuilder<'_>) -> Result<Vec<(Point, u8)>> {
     let mut colours: Map<Point, u32> = Map::default();
     for (number, layer) in (0..).zip(body.split('_')) {
@@ -74,6 +77,8 @@ fn read_layers(text: Text<'_>, body: &str, builder: &DocumentBuilder<'_>) -> Res
         .ok_or_else(|| text.error(body, format!("the code has a state that {rule} lacks; check the rule")))
 }
 
+/// Decodes one layer, and calls `add` for each of its cells. `0` to `v` are a column of five cells, `w` and `x` are two
+/// and three empty columns, `y` with a digit n is 4 + n empty columns, and `z` starts the next strip.
 fn read_layer(text: Text<'_>, body: &str, mut add: impl FnMut(Point) -> Result<()>) -> Result<()> {
     if let Some(at) = body.find('_') {
         return Err(text.error(&body[at..], "this code has layers, which need a rule of more than two states"));
@@ -100,17 +105,18 @@ fn read_layer(text: Text<'_>, body: &str, mut add: impl FnMut(Point) -> Result<(
     Ok(())
 }
 
-/// The part of a code after the first `_`, for cells in one orientation.
+/// Encodes cells, in the orientation given, as the part of an apgcode after the first `_`.
 pub(crate) fn body(cells: &CellList, rule: &Rule) -> String {
     let area = Area::around(cells.cells.iter().copied());
     let colours = cells.iter().map(|(cell, state)| (cell, colour_of(state, rule)));
     let layers = u32::BITS - colours.clone().fold(1, |all, (_, colour)| all | colour).leading_zeros();
     let cells_of =
         |layer: u32| colours.clone().filter(move |(_, colour)| colour >> layer & 1 != 0).map(|(cell, _)| cell);
-    (0..layers).map(|layer| spell_layer(cells_of(layer), area)).collect::<Vec<_>>().join("_")
+    (0..layers).map(|layer| encode_layer(cells_of(layer), area)).collect::<Vec<_>>().join("_")
 }
 
-fn spell_layer(cells: impl Iterator<Item = Point>, area: Area) -> String {
+/// Encodes the cells of one layer, relative to the top-left corner of `area`.
+fn encode_layer(cells: impl Iterator<Item = Point>, area: Area) -> String {
     let [width, height] = area.size().map(|side| side as usize);
     let mut columns = vec![0; width * height.div_ceil(5)];
     for cell in cells {
@@ -137,7 +143,7 @@ fn spell_layer(cells: impl Iterator<Item = Point>, area: Area) -> String {
         }
         body.push('z');
     }
-    // A `z` after a `y` is a digit, but a column always follows that.
+    // Drop the final strip separators. A `z` after a `y` is a digit, but is never last, since a column follows it.
     body.truncate(body.trim_end_matches('z').len());
     if body.is_empty() { "0".into() } else { body }
 }

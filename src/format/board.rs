@@ -1,4 +1,4 @@
-//! Rows with a character for each cell, in any of the signs that people draw them with.
+//! Reads *boards*: plaintext with one character for each cell, in any of the symbols that people draw cells with.
 
 use super::reading::builder::DocumentBuilder;
 use super::reading::text::Text;
@@ -7,10 +7,12 @@ use crate::error::Result;
 use crate::limits::MAX_COORDINATE;
 
 const DEAD: [char; 3] = ['.', '0', ' '];
-/// These mean the same, and one board may mix them.
+/// Symbols for a live cell that one board may mix.
 const LETTERS: [char; 3] = ['O', 'o', '*'];
+/// More symbols for a live cell. A board may not mix them with `LETTERS`, since either kind could then be dead.
 const CROSSES: [char; 2] = ['X', 'x'];
 
+/// Returns whether `c` is the symbol of a live or a dead cell, other than a space.
 pub(super) fn is_cell(c: char) -> bool {
     c != ' ' && DEAD.contains(&c) || is_alive(c)
 }
@@ -36,6 +38,7 @@ pub(super) fn has_counts<'a>(text: Text<'_>, rows: impl Iterator<Item = &'a str>
         && is_no_rle
 }
 
+/// Reads rows in dblife format, as detected by [`has_counts`].
 pub(super) fn read_counted<'a>(
     text: Text<'_>,
     rows: impl Iterator<Item = &'a str>,
@@ -56,6 +59,7 @@ pub(super) fn read_counted<'a>(
     matrix.finish(builder)
 }
 
+/// Reads rows with one character for each cell, and warns about likely mistakes.
 pub(super) fn read<'a>(
     text: Text<'_>,
     rows: impl Iterator<Item = &'a str> + Clone,
@@ -87,7 +91,8 @@ pub(super) fn read<'a>(
     Ok(())
 }
 
-/// Refuses signs that are side by side only if one of them does not mean what it usually does.
+/// Refuses ambiguous mixes of symbols, such as `0` with `.` or `O` with `X`, in which one cannot have its usual
+/// meaning. `is_table` says that spaces separate cells.
 pub(super) fn check_signs<'a>(
     text: Text<'_>,
     rows: impl Iterator<Item = &'a str> + Clone,

@@ -1,4 +1,4 @@
-//! Telling the format from the text. A file's name is never consulted.
+//! Detects a file's format from its text. The file's name is never consulted.
 
 use super::kind::Format;
 use super::plaintext::Lines;
@@ -6,7 +6,7 @@ use super::reading::text::{Text, after_key, after_prefix, starts_with_letter};
 use super::{apgcode, numpy};
 use crate::error::{Error, Result};
 
-/// Macrocell, Life 1.05 or Life 1.06, if the first line says so.
+/// Returns the format if the first line declares macrocell, Life 1.05 or Life 1.06.
 pub(super) fn by_first_line(first_line: &str) -> Option<Format> {
     if after_prefix(first_line, "[m2]").is_some() {
         return Some(Format::Macrocell);
@@ -18,7 +18,8 @@ pub(super) fn by_first_line(first_line: &str) -> Option<Format> {
     }
 }
 
-/// Under a rule with more states, RLE without a header `may_have_states` too.
+/// Detects the format of a text. `may_have_states` says that the caller's rule may have more than two states, so that
+/// state letters are accepted in an RLE without a header.
 pub(super) fn detect(text: Text<'_>, may_have_states: bool) -> Result<Format> {
     let Some(first) = text.lines().next() else {
         return Err(Error::Invalid("there is no pattern: the text is empty".into()));
@@ -82,6 +83,7 @@ fn detect_bare(text: Text<'_>, may_have_states: bool) -> Result<Format> {
     }
 }
 
+/// Returns the rest of `line` from its first character that is not allowed, if there is one.
 fn first_stray(line: &str, is_allowed: impl Fn(char) -> bool) -> Option<&str> {
     line.find(|c| !is_allowed(c)).map(|at| &line[at..])
 }

@@ -6,10 +6,10 @@ use crate::pattern::Pattern;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-/// Starts the comments in which a checkpoint tells which run it is of.
+/// The prefix of the comments in which a checkpoint records which run it belongs to.
 pub(super) const CHECKPOINT_MARK: &str = "life-checkpoint ";
 
-/// A pattern with what its file says about it. Its texts hold no control characters.
+/// A pattern with the name and comments from its file. None of the strings holds control characters.
 #[derive(Clone, Debug)]
 pub struct Document {
     pub(super) pattern: Pattern,
@@ -18,14 +18,14 @@ pub struct Document {
     pub(super) comments: Vec<String>,
     pub(super) warnings: Vec<String>,
     pub(super) extras: Box<Extras>,
-    /// The file that it was read from, past all links.
+    /// The canonical path of the file that the document was read from, with symbolic links resolved.
     pub(super) file: Option<PathBuf>,
 }
 
-/// What is known of a file beyond what users are shown.
+/// File metadata that is kept for saving or resuming, but is not shown to users.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Extras {
-    /// Which of the comments name an author, in rising order.
+    /// The indices of the comments that name an author, in ascending order.
     pub authors: Vec<usize>,
     /// The lines after the `!` of an RLE, such as a LifeViewer script.
     pub afterword: Vec<String>,
@@ -48,39 +48,39 @@ impl From<Pattern> for Document {
 }
 
 impl Document {
-    /// The cells, with their rule, grid and generation.
+    /// Returns the cells, with their rule, grid and generation.
     pub fn pattern(&self) -> &Pattern {
         &self.pattern
     }
 
-    /// The format that it was read from.
+    /// Returns the format that the document was read from, if it was read.
     pub fn format(&self) -> Option<Format> {
         self.format
     }
 
-    /// The name that its file gives.
+    /// Returns the pattern's name, if the file gives one.
     pub fn name(&self) -> Option<&str> {
         self.name.as_deref()
     }
 
-    /// Its file's comments, a line each.
+    /// Returns the file's comments, one string for each line.
     pub fn comments(&self) -> &[String] {
         &self.comments
     }
 
-    /// What was odd about its file, a line each. Show them to the user.
+    /// Returns one-line warnings about oddities in the file. Show them to the user.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
 
-    /// The same name and comments for another pattern.
+    /// Replaces the pattern, and keeps the name and comments.
     #[must_use]
     pub fn with_pattern(mut self, pattern: Pattern) -> Self {
         self.extras.checkpoint_notes.clear();
         Self { pattern, file: None, ..self }
     }
 
-    /// The same under another name.
+    /// Replaces the document's name.
     #[must_use]
     pub fn with_name(self, name: &str) -> Self {
         Self { name: Some(printable(name)), ..self }
@@ -95,7 +95,7 @@ impl Document {
         self.file.as_deref()
     }
 
-    /// What a checkpoint says of its run. Only a macrocell file keeps that.
+    /// Returns the notes in which a checkpoint describes its run. Only macrocell files are saved with them.
     pub(crate) fn checkpoint_notes(&self) -> &[String] {
         &self.extras.checkpoint_notes
     }
@@ -105,7 +105,7 @@ impl Document {
         self
     }
 
-    /// Writes the name, the authors and the other comments, each on a line after its mark.
+    /// Writes the name, the authors and the other comments, each on a line that starts with the given prefix.
     pub(super) fn write_remarks(&self, output: &mut dyn Write, [name, author, other]: [&str; 3]) -> Result<()> {
         self.name.iter().try_for_each(|text| write_line(output, name, text))?;
         for (number, text) in self.comments.iter().enumerate() {
@@ -114,7 +114,8 @@ impl Document {
         Ok(())
     }
 
-    /// For the formats in which it can only be more comments.
+    /// Writes the text that followed an RLE's `!` as comments that start with `mark`, for formats with no other place
+    /// for it.
     pub(super) fn write_afterword(&self, output: &mut dyn Write, mark: &str) -> Result<()> {
         let mut lines = self.extras.afterword.iter().map(|line| line.strip_prefix("#C ").unwrap_or(line));
         lines.try_for_each(|text| write_line(output, mark, text))

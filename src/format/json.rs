@@ -1,5 +1,5 @@
-//! A JSON array of rows of 0 and 1. It is read as a stream: a tree of values would take 30 times
-//! the memory of the text.
+//! Reads and writes a JSON array of rows of 0 and 1. Reading is streamed: a tree of values would take 30 times the
+//! memory of the text.
 
 use super::document::Document;
 use super::kind::Format;
@@ -16,17 +16,17 @@ use std::iter::repeat_n;
 
 pub(super) fn read(text: Text<'_>, builder: &mut DocumentBuilder<'_>) -> Result<()> {
     let json = text.body.trim();
-    let mut rows = JsonRows { matrix: Matrix::new(builder), refusal: None };
+    let mut rows = JsonRows { matrix: Matrix::new(builder), matrix_error: None };
     let plain = with_plain_spaces(json);
     let mut deserializer = serde_json::Deserializer::from_str(&plain);
     if let Err(fault) = deserializer.deserialize_seq(&mut rows).and_then(|()| deserializer.end()) {
-        return Err(rows.refusal.unwrap_or_else(|| located(text, json, &fault)));
+        return Err(rows.matrix_error.unwrap_or_else(|| syntax_error(text, json, &fault)));
     }
     rows.matrix.warn_of_short_row(builder);
     rows.matrix.finish(builder)
 }
 
-/// JSON knows four kinds of space, but pasted text has others. Every byte keeps its place.
+/// Replaces the whitespace that JSON does not allow, but pasted text has, with ASCII spaces. Byte offsets are kept.
 fn with_plain_spaces(json: &str) -> Cow<'_, str> {
     let is_odd_space = |c: char| c.is_whitespace() && !matches!(c, ' ' | '\t' | '\n' | '\r');
     if !json.contains(is_odd_space) {
@@ -36,8 +36,9 @@ fn with_plain_spaces(json: &str) -> Cow<'_, str> {
     json.chars().flat_map(spelt).collect()
 }
 
-/// serde counts lines within `json`, but the user counts them in the whole file.
-fn located(text: Text<'_>, json: &str, fault: &serde_json::Error) -> Error {
+/// Converts a serde error to one that points into `text`. serde counts lines within `json`, but the user counts them in
+/// the whole file.
+fn syntax_error(text: Text<'_>, json: &str, fault: &serde_json::Error) -> Error {
     let line = json.lines().nth(fault.line().saturating_sub(1)).unwrap_or(text.end());
     let place = &line[line.floor_char_boundary(fault.column().saturating_sub(1))..];
     let message = fault.to_string();
@@ -47,14 +48,14 @@ fn located(text: Text<'_>, json: &str, fault: &serde_json::Error) -> Error {
     text.error(place, format!("{reason}; a matrix is an array of rows, like [[0,1],[1,0]]"))
 }
 
-/// Room for any of serde's reasons that does not quote the text.
+/// The most characters kept of a serde message: enough for any message that does not quote the input.
 const LONGEST_REASON: usize = 100;
 
-/// The rows that have been read.
+/// The serde visitor for the outer array, which collects the rows.
 struct JsonRows {
     matrix: Matrix,
-    /// Why the cells took no more, which serde's own error cannot carry.
-    refusal: Option<Error>,
+    /// The error with which `matrix` refused a cell, kept here because serde's error type cannot carry it.
+    matrix_error: Option<Error>,
 }
 
 impl<'de> Visitor<'de> for &mut JsonRows {
@@ -72,6 +73,7 @@ impl<'de> Visitor<'de> for &mut JsonRows {
     }
 }
 
+/// The serde visitor for one row, which appends its cells to the matrix.
 struct NextRow<'a>(&'a mut JsonRows);
 
 impl<'de> DeserializeSeed<'de> for NextRow<'_> {
@@ -92,8 +94,8 @@ impl<'de> Visitor<'de> for NextRow<'_> {
     fn visit_seq<A: SeqAccess<'de>>(self, mut row: A) -> Result<(), A::Error> {
         let Self(rows) = self;
         while let Some(is_alive) = row.next_element_seed(NextCell)? {
-            if let Err(refusal) = rows.matrix.push(is_alive, 1) {
-                rows.refusal = Some(refusal);
+            if let Err(matrix_error) = rows.matrix.push(is_alive, 1) {
+                rows.matrix_error = Some(matrix_error);
                 return Err(de::Error::custom("the cells were refused"));
             }
         }
@@ -101,7 +103,7 @@ impl<'de> Visitor<'de> for NextRow<'_> {
     }
 }
 
-/// Reads whether a cell lives.
+/// The serde visitor for one cell, which yields whether the cell is alive.
 struct NextCell;
 
 impl<'de> DeserializeSeed<'de> for NextCell {

@@ -1,4 +1,4 @@
-//! The formats, by their names and extensions.
+//! The list of file formats, with their names and extensions.
 
 use crate::error::{Error, Result};
 use serde_with::SerializeDisplay;
@@ -32,7 +32,7 @@ pub enum Format {
     MCell,
 }
 
-/// A file that is named so is meant as a pattern, whatever it holds.
+/// The extensions that mark a file as a pattern, whatever its content is.
 const PATTERN_EXTENSIONS: [&str; 8] = ["rle", "cells", "mc", "lif", "life", "life105", "life106", "mcl"];
 
 impl Format {
@@ -43,7 +43,7 @@ impl Format {
         matches!(self, Self::Rle | Self::Macrocell)
     }
 
-    /// The format that a file of this name is saved in. A final `.gz` makes no difference.
+    /// Returns the format that a file of this name is saved in. A final `.gz` makes no difference.
     pub fn for_path(path: impl AsRef<Path>) -> Option<Self> {
         match &*extension(path.as_ref()) {
             "lif" | "life" => Some(Self::Life106),
@@ -53,7 +53,7 @@ impl Format {
     }
 }
 
-/// The extension in lower case, looking past `.gz`.
+/// Returns a path's extension in lower case, ignoring a final `.gz`.
 pub(crate) fn extension(path: &Path) -> String {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     let unzipped = name.strip_suffix(".gz").unwrap_or(&name);

@@ -14,13 +14,13 @@ use crate::pattern::scatter::Scatter;
 use crate::pattern::square::Squares;
 use std::io::Write;
 
-/// Reads either version.
+/// A streaming reader of Life 1.05 and Life 1.06.
 pub(super) struct LineReader {
     format: Format,
     cells: Scatter,
     /// Where the next row of a block starts.
     corner: Point,
-    /// That of the first row, which all others must have.
+    /// The indentation of the first row, which all other rows must match.
     indent: Option<usize>,
 }
 
@@ -77,7 +77,7 @@ impl PieceReader for LineReader {
     }
 }
 
-/// The rest of a line like `#P 1 2`, as opposed to a comment like `#Puffer`.
+/// Returns what follows `mark` on a line like `#P 1 2`, or `None` for a comment like `#Puffer`.
 fn after_letter<'a>(line: &'a str, mark: &str) -> Option<&'a str> {
     let is_word = |rest: &str| starts_with_letter(rest) && !rest.contains('/');
     after_prefix(line, mark).filter(|rest| !is_word(rest))
@@ -100,7 +100,7 @@ fn write_header(document: &Document, output: &mut dyn Write, format: Format) -> 
     Ok(writeln!(output, "#R {}", pattern.rule_string())?)
 }
 
-/// Writes each leaf as a block, which keeps lines short and skips empty space.
+/// Writes Life 1.05, with a block for each leaf, which keeps lines short and skips empty space.
 pub(super) fn write_blocks(document: &Document, output: &mut dyn Write) -> Result<()> {
     write_header(document, output, Format::Life105)?;
     let tree = document.pattern().silhouette()?;
@@ -120,6 +120,7 @@ pub(super) fn write_blocks(document: &Document, output: &mut dyn Write) -> Resul
     })
 }
 
+/// Writes Life 1.06, with a line for each live cell.
 pub(super) fn write_list(document: &Document, output: &mut dyn Write) -> Result<()> {
     write_header(document, output, Format::Life106)?;
     document

@@ -1,4 +1,5 @@
-//! Golly's tree format: one distinct square to a line, children first, the root last.
+//! Reads and writes macrocell, Golly's quadtree format: one distinct square on each line, children first and the root
+//! last. Squares are numbered from 1 in file order, and 0 is the empty square.
 
 use super::document::{CHECKPOINT_MARK, Document};
 use super::reading::builder::DocumentBuilder;
@@ -17,26 +18,31 @@ use crate::platform::stack::deeper;
 use std::hash::Hash;
 use std::io::Write;
 
-/// Starts the comments that hold the rule's file. They come before the rule's name.
+/// The prefix of the comments that embed the rule's file. These comments come before the `#R` line.
 const RULE_MARK: &str = "#C life-rule ";
 
-/// A square from one line, with its level in bits. Up to level 3 its content is those bits, a byte to a row; at level 4,
-/// its index among the `sixteens`; above that, its id. Content 0 is always the empty square.
+/// The square that one line of the file defines.
 #[derive(Clone, Copy)]
 struct Line {
+    /// The square's cells. Up to level 3 this is a bitmap with a byte for each row; at level 4, an index into
+    /// `Reader::squares_16x16`; above that, a node id. 0 is always the empty square.
     content: u64,
+    /// The square is 2^level bits wide. A cell with more than two states is several bits wide.
     level: Level,
+    /// Whether a later line has this square as a child.
     is_used: bool,
 }
 
+/// A streaming reader of macrocell files, which builds the tree line by line.
 pub(super) struct Reader {
     builder: Builder,
     lines: Vec<Line>,
     /// The 8x8 quarters of each 16x16 square.
-    sixteens: Vec<[u64; 4]>,
+    squares_16x16: Vec<[u64; 4]>,
     is_past_first_line: bool,
+    /// The text of the embedded rule file, collected from the [`RULE_MARK`] comments.
     rule_file: String,
-    /// Golly's timeline has a root for each frame.
+    /// Whether the file is a Golly timeline, which has a root for each frame, so that unused nodes are no error.
     has_frames: bool,
 }
 
@@ -80,6 +86,7 @@ impl PieceReader for Reader {
     }
 }
 
+/// Parses an 8x8 leaf such as `.*$..*$***$`. Returns a bitmap with a byte for each row.
 fn read_leaf(text: Text<'_>, line: &str) -> Result<u64> {
     let (mut cells, mut x, mut y) = (0, 0, 0);
     for (at, byte) in line.bytes().enumerate() {
@@ -100,13 +107,14 @@ impl Reader {
         Self {
             builder: Builder::within(&builder.allowance, Scale::BIT),
             lines: Vec::new(),
-            sixteens: vec![[0; 4]],
+            squares_16x16: vec![[0; 4]],
             is_past_first_line: false,
             rule_file: String::new(),
             has_frames: false,
         }
     }
 
+    /// Parses a line that defines a leaf or a node, and appends the square to `lines`.
     fn read_square(&mut self, text: Text<'_>, line: &str, builder: &mut DocumentBuilder<'_>) -> Result<()> {
         let has_two_states = line.starts_with(['.', '*', '$']);
         if self.lines.is_empty() {
@@ -119,9 +127,10 @@ impl Reader {
             false => self.read_node(text, line, builder)?,
         };
         self.lines.push(Line { content, level, is_used: false });
-        self.builder.check((size_of_val(&*self.lines) + size_of_val(&*self.sixteens)) as u64)
+        self.builder.check((size_of_val(&*self.lines) + size_of_val(&*self.squares_16x16)) as u64)
     }
 
+    /// Parses a line `level nw ne sw se`. Returns the square's level and content, as [`Line`] holds them.
     fn read_node(&mut self, text: Text<'_>, line: &str, builder: &DocumentBuilder<'_>) -> Result<(Level, u64)> {
         let scale = self.builder.scale();
         let mut words = line.split_ascii_whitespace();
@@ -176,17 +185,19 @@ impl Reader {
         }
     }
 
+    /// Builds a square of `level` from the contents of its four children. Returns its content, as [`Line`] holds it.
     fn join(&mut self, level: Level, children: [u64; 4]) -> Result<u64> {
         Ok(match level {
             ..=3 => (0..4).map(|corner| children[corner] << ((corner % 2 + corner / 2 * 8) << (level - 1))).sum(),
             4 => {
-                self.sixteens.push(children);
-                self.sixteens.len() as u64 - 1
+                self.squares_16x16.push(children);
+                self.squares_16x16.len() as u64 - 1
             }
             LEAF_LEVEL => {
                 let mut leaf = Leaf::EMPTY;
                 for (column, row) in (0..16).map(|at| (at % 4, at / 4)) {
-                    let cells = self.sixteens[children[row / 2 * 2 + column / 2] as usize][row % 2 * 2 + column % 2];
+                    let cells =
+                        self.squares_16x16[children[row / 2 * 2 + column / 2] as usize][row % 2 * 2 + column % 2];
                     (0..8)
                         .for_each(|y| *leaf.row_mut(8 * row + y) |= u32::from(cells.to_le_bytes()[y]) << (8 * column));
                 }
@@ -196,6 +207,7 @@ impl Reader {
         })
     }
 
+    /// Returns the tree that has the given line as its root.
     fn into_tree(mut self, Line { mut content, level, .. }: Line) -> Result<Tree> {
         if level > LEAF_LEVEL {
             return self.builder.finish(Root { id: Id(content as u32), level });
@@ -211,13 +223,17 @@ impl Reader {
     }
 }
 
+/// Writes a tree as macrocell lines, and remembers each square's number so that equal squares are written once.
 struct Writer<'a> {
     tree: &'a Tree,
     output: &'a mut dyn Write,
+    /// How many squares have been written, which is also the number of the latest.
     lines: u64,
-    /// The line numbers of the tree's nodes and leaves, and of the smaller squares within those.
+    /// The numbers given to the tree's nodes (`[0]`) and leaves (`[1]`), by index. 0 means not yet written.
     numbers: [Vec<u64>; 2],
+    /// The numbers of the smallest squares within leaves, keyed by their cells.
     by_cells: Map<u64, u64>,
+    /// The numbers of the other squares within leaves, keyed by their children's numbers.
     by_children: Map<[u64; 4], u64>,
     /// Whether the smallest squares are 2x2 states, and not 8x8 bits. Golly needs that for any rule but a plain one.
     lists_states: bool,
@@ -265,27 +281,32 @@ impl Writer<'_> {
         Ok(number)
     }
 
-    /// Writes one quarter of the part of a leaf that has this first cell and level.
+    /// Writes quadrant `corner` of the square within `leaf` that has this top-left cell and level. Returns its number.
     fn quarter(&mut self, leaf: &Leaf, [x, y]: [usize; 2], level: Level, corner: usize) -> Result<u64> {
         let level = level - 1;
         let [x, y] = [x + ((corner % 2) << level), y + ((corner / 2) << level)];
         if level == 3 && !self.lists_states {
             let rows: [u8; 8] = std::array::from_fn(|row| (leaf.row(y + row) >> x) as u8);
-            return self.once(|writer| &mut writer.by_cells, u64::from_le_bytes(rows), |writer| writer.eight(rows));
+            return self.write_once(
+                |writer| &mut writer.by_cells,
+                u64::from_le_bytes(rows),
+                |writer| writer.write_8x8(rows),
+            );
         } else if level == 1 {
             let states = [0, 1, 2, 3].map(|corner| leaf.state(self.tree.scale, x + corner % 2, y + corner / 2));
             let key = u32::from_le_bytes(states).into();
-            return self.once(|writer| &mut writer.by_cells, key, |writer| writer.node(1, states.map(u64::from)));
+            return self.write_once(|writer| &mut writer.by_cells, key, |writer| writer.node(1, states.map(u64::from)));
         }
         let mut children = [0; 4];
         for (corner, child) in children.iter_mut().enumerate() {
             *child = self.quarter(leaf, [x, y], level, corner)?;
         }
-        self.once(|writer| &mut writer.by_children, children, |writer| writer.node(level, children))
+        self.write_once(|writer| &mut writer.by_children, children, |writer| writer.node(level, children))
     }
 
-    /// Writes a small square unless it is empty or remembered.
-    fn once<K: Default + Eq + Hash>(
+    /// Returns the number of a small square, calling `write` unless the square is empty or is already in the `known`
+    /// map.
+    fn write_once<K: Default + Eq + Hash>(
         &mut self,
         known: fn(&mut Self) -> &mut Map<K, u64>,
         key: K,
@@ -304,7 +325,8 @@ impl Writer<'_> {
         Ok(number)
     }
 
-    fn eight(&mut self, rows: [u8; 8]) -> Result<u64> {
+    /// Writes the line for an 8x8 bitmap, and returns its number.
+    fn write_8x8(&mut self, rows: [u8; 8]) -> Result<u64> {
         let mut line = Vec::with_capacity(80);
         for &row in &rows[..rows.iter().rposition(|&row| row != 0).map_or(0, |last| last + 1)] {
             line.extend(
@@ -317,6 +339,7 @@ impl Writer<'_> {
         Ok(self.lines)
     }
 
+    /// Writes the line for a node, and returns its number.
     fn node(&mut self, level: Level, [nw, ne, sw, se]: [u64; 4]) -> Result<u64> {
         writeln!(self.output, "{level} {nw} {ne} {sw} {se}")?;
         self.lines += 1;

@@ -1,4 +1,4 @@
-//! The files of Mirek's Cellebration: a key on each line, and the cells as RLE on the `#L` lines.
+//! Reads MCell (Mirek's Cellebration) files: a key on each line, and the cells as RLE on the `#L` lines.
 
 use super::reading::builder::DocumentBuilder;
 use super::reading::layout::Position;
@@ -11,10 +11,10 @@ use crate::pattern::measure;
 use crate::rule::{Edges, Grid};
 use num_bigint::BigInt;
 
-/// The games whose `#RULE` is a rule string of ours.
+/// The values of `#GAME` for which `#RULE` is a rule string that this library can parse.
 const GAMES: [&str; 3] = ["Life", "Generations", "Larger than Life"];
 
-/// What follows a key on each line that has it.
+/// Returns the text after `key` on each line that starts with that key.
 fn values<'a>(text: Text<'a>, key: &str) -> impl Iterator<Item = &'a str> {
     let is_whole_key = |rest: &&str| rest.is_empty() || rest.starts_with(char::is_whitespace);
     text.lines().filter_map(move |line| after_prefix(line, key).filter(is_whole_key)).map(str::trim_start)
@@ -41,7 +41,7 @@ pub(super) fn read(text: Text<'_>, builder: &mut DocumentBuilder<'_>) -> Result<
         builder.remark(&format!("#C {comment}"))?;
     }
     let scale = builder.begin_cells()?;
-    let mut cells = Cells {
+    let mut cells = RunDecoder {
         rows: Rows::within(&builder.allowance, scale),
         at: [0, 0],
         count: None,
@@ -59,7 +59,8 @@ pub(super) fn read(text: Text<'_>, builder: &mut DocumentBuilder<'_>) -> Result<
     values(text, "#board").next().map_or(Ok(()), |size| place_on_board(text, size, builder))
 }
 
-/// As Golly does: the middle of the board, if the first row and column hold cells.
+/// Sets the grid from `#BOARD` and `#WRAP`, and positions the pattern as Golly does: it ends up centred if its first
+/// row and column hold cells.
 fn place_on_board(text: Text<'_>, size: &str, builder: &mut DocumentBuilder<'_>) -> Result<()> {
     let sides = size
         .split_once(['x', 'X'])
@@ -75,17 +76,19 @@ fn place_on_board(text: Text<'_>, size: &str, builder: &mut DocumentBuilder<'_>)
     Ok(())
 }
 
-/// A run may go on from one line to the next.
-struct Cells {
+/// The state of the run-length decoder, which is kept between lines because a run may span two of them.
+struct RunDecoder {
     rows: Rows,
+    /// The position of the next cell.
     at: Point,
+    /// The digits of the next run's length that have been read so far.
     count: Option<i64>,
-    /// What a letter from `a` to `j` adds to the next state.
+    /// The amount that a prefix letter from `a` to `j` adds to the next state.
     high_part: u32,
     highest_state: u32,
 }
 
-impl Cells {
+impl RunDecoder {
     fn read(&mut self, text: Text<'_>, line: &str, builder: &DocumentBuilder<'_>) -> Result<()> {
         const LETTERS: u32 = 24;
         for (index, byte) in line.bytes().enumerate() {

@@ -10,7 +10,7 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| c.is_whitespace() || c == ',').filter(|word| !word.is_empty())
 }
 
-/// Whether a text that starts with a bracket or with `array(` has what JSON never does.
+/// Returns whether a text that starts with `[` or `array(` is printed NumPy output, by looking for what JSON lacks.
 pub(super) fn looks_printed(text: &str) -> bool {
     let has_several_cells = || text.split(['[', ']']).flat_map(words).nth(1).is_some();
     text.starts_with("array(")
@@ -18,7 +18,7 @@ pub(super) fn looks_printed(text: &str) -> bool {
         || !text.contains(',') && has_several_cells()
 }
 
-/// `[[0 1]\n [1 0]]`, where a long row goes on over several lines.
+/// Reads an array as NumPy prints it, such as `[[0 1]\n [1 0]]`. A long row may span several lines.
 pub(super) fn read_printed(text: Text<'_>, builder: &mut DocumentBuilder<'_>) -> Result<()> {
     const SHAPE: &str = "an array with two dimensions, like [[0 1] [1 0]]";
     let skip_gap = |rest| str::trim_start_matches(rest, |c: char| c.is_whitespace() || c == ',');
@@ -55,10 +55,12 @@ pub(super) fn read_printed(text: Text<'_>, builder: &mut DocumentBuilder<'_>) ->
 ///  6 bytes      2     2 or 4
 /// ~~~
 struct Header<'a> {
-    /// The byte order, the kind and the size of an element.
-    element: &'a str,
-    is_by_columns: bool,
+    /// The NumPy dtype, such as `<i8`: the byte order, the kind and the size of an element.
+    dtype: &'a str,
+    /// Whether the elements are in column-major (Fortran) order.
+    is_column_major: bool,
     shape: Vec<usize>,
+    /// The array's data, which follows the header.
     elements: &'a [u8],
 }
 
@@ -72,16 +74,16 @@ impl<'a> Header<'a> {
         let value = |key: &str| Some(header.split_once(key)?.1.split_once(':')?.1.trim_start());
         let shape = value("'shape'")?.strip_prefix('(')?.split_once(')')?.0;
         Some(Self {
-            element: value("'descr'")?.split('\'').nth(1)?,
-            is_by_columns: value("'fortran_order'")?.starts_with("True"),
+            dtype: value("'descr'")?.split('\'').nth(1)?,
+            is_column_major: value("'fortran_order'")?.starts_with("True"),
             shape: words(shape).map(|side| side.parse().ok()).collect::<Option<_>>()?,
             elements,
         })
     }
 
-    /// The bytes of a 1.
+    /// Returns the bytes that encode the value 1 in this dtype, or `None` if the dtype is not supported.
     fn one(&self) -> Option<Vec<u8>> {
-        let (order, kind) = self.element.split_at_checked(1)?;
+        let (order, kind) = self.dtype.split_at_checked(1)?;
         let mut bytes = match kind {
             "b1" | "i1" | "u1" => vec![1],
             "i2" | "u2" => 1u16.to_le_bytes().into(),
@@ -98,13 +100,14 @@ impl<'a> Header<'a> {
     }
 }
 
+/// Reads a `.npy` file, which must hold a two-dimensional array of 0 and 1.
 pub(super) fn read_saved(bytes: &[u8], builder: &mut DocumentBuilder<'_>) -> Result<()> {
     let invalid = |reason: String| Error::Invalid(format!("the NumPy array {reason}"));
     let damaged = || invalid("is cut short or damaged; fetch the file again".into());
     let header = Header::read(bytes).ok_or_else(damaged)?;
     let one = header
         .one()
-        .ok_or_else(|| invalid(format!("has elements of type {}; use astype(bool)", quoted(header.element))))?;
+        .ok_or_else(|| invalid(format!("has elements of type {}; use astype(bool)", quoted(header.dtype))))?;
     let [height, width] = header.shape[..] else {
         return Err(invalid(format!("needs 2 dimensions, not {}", header.shape.len())));
     };
@@ -115,7 +118,7 @@ pub(super) fn read_saved(bytes: &[u8], builder: &mut DocumentBuilder<'_>) -> Res
     let mut matrix = Matrix::new(builder);
     for y in (0..height).take_while(|_| width > 0) {
         for x in 0..width {
-            let number = if header.is_by_columns { x * height + y } else { y * width + x };
+            let number = if header.is_column_major { x * height + y } else { y * width + x };
             let element = &header.elements[number * one.len()..][..one.len()];
             if element != one && element.iter().any(|&byte| byte != 0) {
                 return Err(invalid(format!("has neither 0 nor 1 at [{y}, {x}]")));

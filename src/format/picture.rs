@@ -10,7 +10,7 @@ use image::{DynamicImage, GrayImage, ImageDecoder, ImageError, ImageReader, Luma
 use std::io::Cursor;
 
 const MAX_PIXELS: u64 = 1 << 28;
-/// The decoded pixel, and the copies that turning and scaling make.
+/// The memory needed for each pixel: the decoded pixel, and the copies that rotating and scaling make.
 const BYTES_PER_PIXEL: u64 = 16;
 
 pub(super) fn read(bytes: &[u8], builder: &mut DocumentBuilder<'_>) -> Result<()> {
@@ -56,6 +56,7 @@ pub(super) fn read(bytes: &[u8], builder: &mut DocumentBuilder<'_>) -> Result<()
     Ok(())
 }
 
+/// Converts an image to greyscale, compositing transparent pixels over a white background.
 fn over_white(image: DynamicImage) -> GrayImage {
     let image = image.into_luma_alpha8();
     GrayImage::from_fn(image.width(), image.height(), |x, y| {

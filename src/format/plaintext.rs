@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::geometry::Rect;
 use std::io::Write;
 
-/// The lines of a text, told apart into rows and comments.
+/// The lines of a text, classified as rows of cells or as comments.
 #[derive(Clone, Copy)]
 pub(super) struct Lines<'a> {
     text: Text<'a>,
@@ -19,10 +19,12 @@ pub(super) struct Lines<'a> {
     has_hashes_as_cells: bool,
 }
 
+/// Returns whether a line has only `#`, `.` and delimiters, so that it could be a row in which `#` is alive.
 fn is_drawn_with_hashes(line: &str) -> bool {
     line.bytes().all(|byte| b"#. ,;\t".contains(&byte))
 }
 
+/// Splits a row at every delimiter, and returns the non-empty fields without their quotes.
 fn fields(row: &str) -> impl Iterator<Item = &str> + Clone {
     row.split(DELIMITERS).map(|field| field.trim_matches('"')).filter(|field| !field.is_empty())
 }
@@ -40,12 +42,12 @@ impl<'a> Lines<'a> {
         line.starts_with('!') || line.starts_with('#') && !(self.has_hashes_as_cells && is_drawn_with_hashes(line))
     }
 
-    /// The rows that are not blank, trimmed.
+    /// Returns the lines that are neither blank nor comments, trimmed.
     pub fn filled(self) -> impl Iterator<Item = &'a str> + Clone {
         self.text.lines().filter(move |line| !self.is_comment(line))
     }
 
-    /// Where the rows stop being plaintext of any kind, if they do.
+    /// Returns the rest of a row from the first character that no kind of plaintext allows, if there is one.
     pub fn first_stray(self) -> Option<&'a str> {
         if self.has_numbers() || board::has_counts(self.text, self.filled()) {
             return None;
@@ -55,7 +57,7 @@ impl<'a> Lines<'a> {
         self.filled().find_map(|row| row.find(|c| !is_allowed(c)).map(|at| &row[at..]))
     }
 
-    /// Whether it starts as a table whose fields are more than one sign: `"1"`, `1.0` or `True`.
+    /// Returns whether the first row is that of a table with fields longer than a character: `"1"`, `1.0` or `True`.
     fn has_numbers(self) -> bool {
         self.filled().next().is_some_and(|row| {
             let is_spelt_out = row.contains('"') || fields(row).any(|field| field.len() > 1);
@@ -71,7 +73,7 @@ impl<'a> Lines<'a> {
             && self.filled().any(|row| row.contains(['.', '0', ',', ';', '\t']))
     }
 
-    /// The first line, if it gives the size of the rows below it, as in `10 10`.
+    /// Returns the first row if it is not cells but the size of the board below it, as in `10 10`.
     pub fn size_line(self) -> Option<&'a str> {
         let mut rows = self.filled();
         let (first, second) = (rows.next()?, rows.next()?);
@@ -92,15 +94,15 @@ impl<'a> Lines<'a> {
         (is_size && numbers.iter().any(|&number| number > 1) && !could_be_cells && is_board(second)).then_some(first)
     }
 
-    /// A line that starts with `#`, and could be either a comment or a row.
-    fn doubtful_line(self) -> Option<&'a str> {
+    /// Returns the first line that starts with `#` and could be either a comment or a row.
+    fn ambiguous_line(self) -> Option<&'a str> {
         let width = self.filled().map(str::len).max();
         let has_comments = self.text.lines().any(|line| line.starts_with('#') && self.is_comment(line));
         self.text.lines().filter(|line| line.starts_with('#')).find(|line| {
             if self.has_hashes_as_cells {
                 return has_comments && line.bytes().all(|byte| byte == b'#') && Some(line.len()) != width;
             }
-            // As with a spreadsheet's `#DIV/0!` in the first field.
+            // A row can start with `#` if its first field is a spreadsheet's error, such as `#DIV/0!`.
             let others = || line.split(FIRM_DELIMITERS).skip(1);
             let ends_in_cells = others().next().is_some() && others().all(|field| matches!(field.trim(), "0" | "1"));
             let is_drawing = line.bytes().all(|byte| b"#.".contains(&byte));
@@ -111,7 +113,7 @@ impl<'a> Lines<'a> {
 
 pub(super) fn read(text: Text<'_>, builder: &mut DocumentBuilder<'_>) -> Result<()> {
     let lines = Lines::of(text);
-    if let Some(line) = lines.doubtful_line() {
+    if let Some(line) = lines.ambiguous_line() {
         return Err(
             text.error(line, "this looks like a row, but `#` starts a comment; write `O` or `1` for a live cell")
         );

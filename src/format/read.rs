@@ -1,4 +1,4 @@
-//! The ways to get a document.
+//! The constructors of `Document`: reading files and streams, random fills, and lists of cells.
 
 use super::disk::temporary::folder_of;
 use super::document::Document;
@@ -36,21 +36,22 @@ impl Document {
         Ok(Self { file: path.canonicalize().ok(), ..document })
     }
 
-    /// Reads a pattern in any format, gzipped or not, or the one pattern of a zip file. It tells which by the content.
+    /// Reads a pattern in any format, gzipped or not, or the only pattern of a zip file. The format is detected from
+    /// the content.
     pub fn read(input: impl Read, options: &ReadOptions) -> Result<Self> {
         read_any(input, None, options)
     }
 
-    /// The names of the patterns in a zip file. Any other file has none.
+    /// Returns the names of the patterns in a zip file, or an empty list for any other file.
     pub fn list_members(input: impl Read, options: &ReadOptions) -> Result<Vec<String>> {
         let input = Input::open(input)?;
         if !input.is_zip() {
             return Ok(Vec::new());
         }
-        Ok(unpack(input, &options.allowance())?.0.patterns().into_iter().cloned().collect())
+        Ok(load_zip(input, &options.allowance())?.0.patterns().into_iter().cloned().collect())
     }
 
-    /// Reads one of [those](Self::list_members).
+    /// Reads the pattern named `member` from a zip file. [`list_members`](Self::list_members) gives the names.
     pub fn read_member(input: impl Read, member: &str, options: &ReadOptions) -> Result<Self> {
         read_any(input, Some(member), options)
     }
@@ -67,7 +68,7 @@ impl Document {
         builder.finish(None)
     }
 
-    /// Lists (x, y) cells under the rule and on the grid that `options` give.
+    /// Makes a document from (x, y) cells, under the rule and on the grid that `options` give.
     pub fn from_cells(cells: impl IntoIterator<Item = (i64, i64)>, options: &ReadOptions) -> Result<Self> {
         let mut builder = DocumentBuilder::new(options);
         builder.tree = Pattern::from_cells(cells)?.tree().clone();
@@ -75,14 +76,14 @@ impl Document {
     }
 }
 
-/// `member` is the name of a file within a zip file.
+/// Reads a pattern file, or a pattern within a zip file. `member` chooses that pattern by name.
 fn read_any(input: impl Read, member: Option<&str>, options: &ReadOptions) -> Result<Document> {
     let allowance = options.allowance();
     let input = Input::open(allowance.limits().watch(input))?;
     if !input.is_zip() && member.is_none() {
         return read_pattern(input, DocumentBuilder::new(options));
     }
-    let (mut bundle, allowance) = unpack(input, &allowance)?;
+    let (mut bundle, allowance) = load_zip(input, &allowance)?;
     let name = bundle.choose(member)?;
     let rule_files = bundle.rule_files(&name, &allowance)?;
     let allowance = allowance.less(rule_files.iter().map(|file| file.text.len() as u64).sum());
@@ -93,14 +94,15 @@ fn read_any(input: impl Read, member: Option<&str>, options: &ReadOptions) -> Re
     bundle.read(&name, |member| read_pattern(Input::open(allowance.limits().watch(member))?, builder))
 }
 
-/// With what it leaves of the allowance.
-fn unpack(input: Input<'_>, allowance: &Allowance) -> Result<(Bundle, Allowance)> {
+/// Loads a zip file into memory. Returns the archive and the allowance that is left beside it.
+fn load_zip(input: Input<'_>, allowance: &Allowance) -> Result<(Bundle, Allowance)> {
     let bytes = input.into_bytes(allowance.memory())?;
     let memory = Bundle::memory_for(&bytes);
     allowance.check_memory(memory).map_err(|_| Error::beyond_memory("the zip file", allowance.memory()))?;
     Ok((Bundle::new(bytes)?, allowance.less(memory)))
 }
 
+/// Reads a file that is not a zip file. Macrocell and Life 1.0x are streamed if the first line identifies them.
 fn read_pattern(input: Input<'_>, mut builder: DocumentBuilder<'_>) -> Result<Document> {
     let format = match detect::by_first_line(input.first_line()) {
         Some(format @ Format::Macrocell) => {
@@ -112,6 +114,7 @@ fn read_pattern(input: Input<'_>, mut builder: DocumentBuilder<'_>) -> Result<Do
     builder.finish(Some(format))
 }
 
+/// Loads all of the input into memory, detects its format and reads it into `builder`. Returns the format.
 fn read_whole(input: Input<'_>, builder: &mut DocumentBuilder<'_>) -> Result<Format> {
     let whole = match input.into_content(builder.allowance.memory())? {
         Content::Text(whole) => unquoted(whole),
@@ -139,7 +142,7 @@ fn read_whole(input: Input<'_>, builder: &mut DocumentBuilder<'_>) -> Result<For
 
 /// Reads text in any encoding that a pattern file can have.
 pub(crate) fn read_text(input: impl Read) -> Result<String> {
-    /// What the text is parsed into takes many times its own memory.
+    /// The text may take 1/32 of the memory, since its parsed form is many times larger.
     const SHARE_OF_MEMORY: u64 = 32;
     Input::open(input)?.into_text(default_memory() / SHARE_OF_MEMORY)
 }

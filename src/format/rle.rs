@@ -18,6 +18,7 @@ use num_bigint::BigUint;
 use num_traits::Zero;
 use std::io::Write;
 
+/// The longest line of cells that is written, by the convention of the format.
 const LINE_LENGTH: usize = 70;
 
 pub(super) fn read(text: Text<'_>, builder: &mut DocumentBuilder<'_>) -> Result<()> {
@@ -50,7 +51,8 @@ pub(super) fn read(text: Text<'_>, builder: &mut DocumentBuilder<'_>) -> Result<
     let rule_start = section_start(rest);
     let embedded = rule_start.map(|line| rest.after(&line[..0]));
     builder.set_rule_from(text, rule.unwrap_or(text.end()), embedded)?;
-    // A rule that is in use is written again from that, and any other stays a part of the text after the `!`.
+    // If the rule in use has a file, saving embeds that file again, so the embedded text is cut off here.
+    // Otherwise the text stays a part of the afterword.
     if let Some(line) = rule_start.filter(|_| embedded_text(builder.rule()).is_some()) {
         rest = rest.before(line);
     }
@@ -99,7 +101,7 @@ fn read_extension(
     Ok(())
 }
 
-/// The size and the rule string.
+/// Parses the line `x = 3, y = 3, rule = B3/S23`. Returns the width and height, and the rule string if there is one.
 fn read_header<'a>(text: Text<'_>, header: &'a str) -> Result<([BigUint; 2], Option<&'a str>)> {
     let mut rest = header;
     let mut side = |key: &str| {
@@ -120,6 +122,7 @@ fn read_header<'a>(text: Text<'_>, header: &'a str) -> Result<([BigUint; 2], Opt
     }
 }
 
+/// The decoded runs of an RLE, with what is needed to check them against the header.
 struct Body<'a> {
     rows: Rows,
     /// One past the last live cell on each axis.
@@ -128,8 +131,11 @@ struct Body<'a> {
     rows_written: i64,
     /// What follows the `!`, if there is one.
     trailer: Option<&'a str>,
+    /// The position of the first `B` or `O` that was read as `b` or `o`.
     first_capital: Option<&'a str>,
+    /// Whether a multi-state tag, such as `.` or `A`, has occurred. `B` and `O` are then states too.
     has_state_letters: bool,
+    /// Whether `x`, `y` or `z` has occurred as a tag by itself. Each is read as a live cell.
     has_lone_letters: bool,
 }
 
@@ -210,7 +216,7 @@ impl<'a> Body<'a> {
         }
     }
 
-    /// Reads any tag but `b`, `o` and `$`: its state, and its length in bytes.
+    /// Reads any tag but `b`, `o` and `$`. Returns its state, and its length in bytes.
     #[inline(never)]
     fn letter(&mut self, text: Text<'_>, place: &'a str, builder: &DocumentBuilder<'_>) -> Result<(u8, usize)> {
         let first = place.as_bytes()[0];
@@ -257,7 +263,7 @@ impl<'a> Body<'a> {
         Ok(())
     }
 
-    /// Holds the body against the header's size, for what is wrong and what is only odd.
+    /// Checks the body against the header's size. Returns an error for what is wrong, and adds warnings for oddities.
     fn check(&self, text: Text<'_>, size: &[BigUint; 2], builder: &mut DocumentBuilder<'_>) -> Result<()> {
         let [width, height] = size;
         if let Some(capital) = self.first_capital.filter(|_| self.has_state_letters) {
@@ -298,7 +304,7 @@ pub(super) fn write(document: &Document, output: &mut dyn Write) -> Result<()> {
     Ok(output.write_all(embedded_text(pattern.rule()).unwrap_or_default().as_bytes())?)
 }
 
-/// `.`, then `A` to `X`, then `pA` to `yO`.
+/// Returns the multi-state tag for a state: `.` for 0, then `A` to `X`, then `pA` to `yO`.
 fn tag_of(state: u32) -> Vec<u8> {
     match state.checked_sub(1).map(|number| [(number / 24) as u8, (number % 24) as u8]) {
         None => vec![b'.'],
@@ -307,6 +313,7 @@ fn tag_of(state: u32) -> Vec<u8> {
     }
 }
 
+/// Writes the runs and the final `!`, with `corner` as the top-left cell, wrapping lines between runs.
 fn write_body(pattern: &Pattern, corner: Point, output: &mut dyn Write) -> Result<()> {
     let mut line = Vec::new();
     let mut item = |count: i64, tag: &[u8]| -> Result<()> {

@@ -1,4 +1,5 @@
-//! Cells that come one by one in rows, as in CSV, JSON and NumPy's arrays.
+//! Reads *tables*, which are rows of cells with delimiters, as in CSV. Also has `Matrix`, which collects the cells of
+//! every format that lists them row by row.
 
 use super::reading::builder::DocumentBuilder;
 use super::reading::text::Text;
@@ -8,20 +9,21 @@ use crate::kernel::Scale;
 use crate::pattern::assemble::Rows;
 use std::io;
 
-/// What stands between fields. The first that a table has counts, since `1,0;0,0` has decimal commas.
+/// The characters that can separate fields, by priority. A table uses the first that it contains, since the commas in
+/// `1,0;0,0` are decimal commas.
 pub(super) const DELIMITERS: [char; 4] = ['\t', ';', ',', ' '];
-/// Those that cannot be a dead cell, and of which two in a row enclose an empty field.
+/// The delimiters other than space. None can be a dead cell, and two in a row enclose an empty field.
 pub(super) const FIRM_DELIMITERS: [char; 3] = ['\t', ';', ','];
-/// As measured of a record of the `csv` crate, whose lists double as they grow.
+/// The measured memory for each field in a record of the `csv` crate, whose buffers double as they grow.
 const BYTES_PER_FIELD: usize = 48;
 
-/// Takes every cell, live or dead, in reading order.
+/// Builds a tree from cells, live and dead, that are pushed in reading order.
 pub(super) struct Matrix {
     cells: Rows,
     /// The column and the row of the next cell.
     next: [i64; 2],
     width: i64,
-    /// The length of the shortest row that has cells, and its number from 1.
+    /// The length of the shortest row, and that row's number, counted from 1.
     shortest: Option<(i64, i64)>,
 }
 
@@ -51,7 +53,8 @@ impl Matrix {
         self.next = [0, row + 1];
     }
 
-    /// For the formats that spell out every dead cell, where a short row has most likely lost some.
+    /// Warns if a row is shorter than the widest. In a format that writes every dead cell, such a row has most likely
+    /// lost cells.
     pub fn warn_of_short_row(&self, builder: &mut DocumentBuilder<'_>) {
         if let Some((length, row)) = self.shortest.filter(|shortest| shortest.0 < self.width) {
             let width = self.width;
@@ -66,7 +69,7 @@ impl Matrix {
     }
 }
 
-/// Whether a field is a live cell, if it is a cell.
+/// Parses a field. Returns whether the cell is alive, or `None` if the field is not a cell.
 pub(super) fn cell_of(field: &str) -> Option<bool> {
     match field {
         "0" | "." | "False" | "FALSE" | "false" => Some(false),
@@ -89,7 +92,7 @@ pub(super) fn not_a_cell(text: Text<'_>, place: &str, field: &str) -> Error {
     )
 }
 
-/// Reads rows with a delimiter between their cells. An empty one is a row only if `keeps_empty_rows`.
+/// Reads rows with a delimiter between their cells. An empty line counts as a row only if `keeps_empty_rows`.
 pub(super) fn read<'a>(
     text: Text<'_>,
     rows: impl Iterator<Item = &'a str> + Clone,
@@ -100,7 +103,7 @@ pub(super) fn read<'a>(
     let is_used = |delimiter: &char| filled.clone().any(|row| row.trim().contains(*delimiter));
     let mut delimiters = DELIMITERS.into_iter().filter(is_used);
     let delimiter = delimiters.next().unwrap_or(',');
-    let is_mixed = delimiters.next().is_some() && has_only_signs(filled.clone());
+    let is_mixed = delimiters.next().is_some() && has_one_character_fields(filled.clone());
     let unified: String = match is_mixed {
         true => filled.flat_map(|row| [with_one_delimiter(row, delimiter), "\n".into()]).collect(),
         false => filled.flat_map(|row| [row, "\n"]).collect(),
@@ -139,13 +142,14 @@ pub(super) fn read<'a>(
     matrix.finish(builder)
 }
 
-/// Whether each cell is one sign and any delimiter separates cells, as in MATLAB's `0,1,0;`.
-fn has_only_signs<'a>(mut rows: impl Iterator<Item = &'a str> + Clone) -> bool {
+/// Returns whether every field is at most one character and no comma is a decimal comma. All delimiters then separate
+/// cells, as in MATLAB's `0,1,0;`.
+fn has_one_character_fields<'a>(mut rows: impl Iterator<Item = &'a str> + Clone) -> bool {
     let has_decimal_commas = |row: &str| row.split(['\t', ';']).all(|field| matches!(field.trim(), "0,0" | "1,0"));
     rows.clone().all(|row| row.split(DELIMITERS).all(|field| field.len() <= 1)) && !rows.all(has_decimal_commas)
 }
 
-/// A row whose cells are single signs, with `delimiter` in place of every other one. Spaces come in any number.
+/// Rewrites a row of one-character cells so that `delimiter` is its only delimiter. A run of spaces counts as one.
 fn with_one_delimiter(row: &str, delimiter: char) -> String {
     let between = delimiter.to_string();
     let fields = row.split(FIRM_DELIMITERS).map(|field| field.split_whitespace().collect::<Vec<_>>().join(&between));

@@ -1,4 +1,4 @@
-//! The ways to put a document away.
+//! Saving a `Document` to a file or a stream, and displaying a `Pattern` as text.
 
 use super::disk::destination::Destination;
 use super::document::Document;
@@ -13,15 +13,16 @@ use std::fmt;
 use std::io::{BufWriter, Write};
 use std::path::Path;
 
-/// Large enough that system calls cost little beside spelling the cells.
+/// The size of the output buffer in bytes: large enough that system calls cost little beside encoding the cells.
 const BUFFER: usize = 64 << 10;
-/// A pattern with more cells is displayed as a macrocell, whose length follows its distinct squares.
+/// A pattern with more cells than this is displayed as macrocell, whose length depends only on its distinct squares.
 const MOST_CELLS_DISPLAYED_AS_RLE: u32 = 1 << 20;
 
 impl Format {
-    /// RLE, unless that would be huge and out of all proportion to the pattern's tree. Then it is macrocell.
+    /// Chooses a format for a pattern: RLE, or macrocell if RLE cannot hold the coordinates, or would be huge and far
+    /// larger than the pattern's tree.
     pub fn suited_to(pattern: &Pattern) -> Self {
-        /// Their RLE takes tens of megabytes.
+        /// The RLE of this many cells takes tens of megabytes.
         const MANY_CELLS: u64 = 1 << 24;
         let is_huge = pattern.occupied_count() > MANY_CELLS.into() && pattern.is_mostly_repeats();
         if is_huge || pattern.tree().check_listable().is_err() { Self::Macrocell } else { Self::Rle }
@@ -29,8 +30,8 @@ impl Format {
 }
 
 impl Document {
-    /// Saves it in the format that the file's name asks for, gzipped if that ends in `.gz`. A failure
-    /// leaves an older file whole. It returns warnings as [`write`](Self::write) does.
+    /// Saves the document in the format that the file's extension names, gzipped if the name ends in `.gz`. A failure
+    /// leaves an existing file intact. Returns warnings as [`write`](Self::write) does.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<Vec<String>> {
         let path = path.as_ref();
         let Some(format) = Format::for_path(path) else {
@@ -40,8 +41,8 @@ impl Document {
         Destination::file(path)?.write(|output| self.write(output, format))
     }
 
-    /// Like [`write`](Self::write), to a destination, with about `memory` bytes of working space and until a limit is
-    /// reached. A failure leaves an older file whole.
+    /// Writes the document to `destination`, with about `memory` bytes of working space, and gives up at `limits`. A
+    /// failure leaves an existing file intact. Returns warnings as [`write`](Self::write) does.
     pub fn save_to(
         &self,
         destination: &mut Destination,
@@ -52,14 +53,14 @@ impl Document {
         destination.write_until(limits, |output| self.write_with_memory(output, format, memory))
     }
 
-    /// Writes it, and returns a warning for each thing that the format cannot keep. A pattern
-    /// that is too large for the format is refused before anything is written.
+    /// Writes the document, and returns warnings about what the format cannot keep. A pattern that is too large for the
+    /// format is refused before anything is written.
     pub fn write(&self, output: impl Write, format: Format) -> Result<Vec<String>> {
         self.write_with_memory(output, format, u64::MAX)
     }
 
-    /// Writes it with about `memory` bytes of working space. A macrocell file that needs more
-    /// repeats some of its smallest squares.
+    /// Writes the document with about `memory` bytes of working space. If deduplicating a macrocell file needs more,
+    /// some of its smallest squares are written more than once.
     pub(crate) fn write_with_memory(&self, output: impl Write, format: Format, memory: u64) -> Result<Vec<String>> {
         let live_cells;
         let mut document = self;
@@ -97,7 +98,7 @@ impl fmt::Display for Pattern {
         let document = Document::from(self.clone());
         let mut text = Vec::new();
         let is_small = self.occupied_count() <= MOST_CELLS_DISPLAYED_AS_RLE.into();
-        // A refusal comes before any text.
+        // If RLE is refused, nothing has been written to `text` yet.
         if !is_small || document.write(&mut text, Format::Rle).is_err() {
             document.write(&mut text, Format::Macrocell).map_err(|_| fmt::Error)?;
         }

@@ -1,4 +1,5 @@
-//! Writing files so that a failure or a kill leaves the old one whole, and a failure loses no result.
+//! Writes files atomically, so that a failure or a kill leaves the old file intact. A result that cannot be saved where
+//! it should go is *rescued*: saved under another name.
 
 use super::temporary::{self, Temporary, folder_of, move_aside};
 use crate::error::{Error, ErrorKind, Result, printable};
@@ -13,13 +14,14 @@ use std::path::{Path, PathBuf};
 
 /// Linux gives up on a chain of symbolic links at this length.
 const MAX_LINKS: usize = 40;
-/// Several times as fast as gzip's default of 6, for slightly larger files.
+/// The compression level. It is several times as fast as gzip's default of 6, for slightly larger files.
 const GZIP_LEVEL: u32 = 4;
 
-/// In the name of a file that holds a result which could not go where it should.
+/// The label in the name of a file that holds a rescued result.
 const RESCUED: &str = "rescued";
 
-/// Where a result will go. Make it before long work, so that a bad path is refused at once.
+/// A file or a stream that a result will be written to. Create it before long work, so that a bad path is refused at
+/// once.
 pub struct Destination(Target);
 
 enum Target {
@@ -28,24 +30,25 @@ enum Target {
 }
 
 impl Destination {
-    /// The time between two saves of a checkpoint, unless the user gives another. Little is lost with so much work, and
-    /// even a large file takes a small part of it.
+    /// The default time between two saves of a checkpoint. Losing five minutes of work costs little, and saving even a
+    /// large file takes a small part of that time.
     pub const CHECKPOINT_INTERVAL: std::time::Duration = std::time::Duration::from_secs(300);
 
-    /// A file, once it is found writable. Each write replaces it atomically, gzipped if its name ends
-    /// in `.gz`. A device, a named pipe or an open descriptor such as `/dev/stdout` is written through.
+    /// Makes a destination for a file, and checks that it is writable. Each write replaces the file atomically, gzipped
+    /// if its name ends in `.gz`. A device, a named pipe or an open descriptor such as `/dev/stdout` is written to
+    /// directly.
     pub fn file(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         prepare(path).map_err(|error| cannot_write(path.display(), error.into()))?;
         Ok(Self(Target::File(path.into())))
     }
 
-    /// Anything else that takes bytes, with what errors call it. Each write adds to it.
+    /// Makes a destination that appends each write to `output`. Error messages call it `name`.
     pub fn stream(name: &str, output: impl Write + Send + 'static) -> Self {
         Self(Target::Stream { name: name.into(), output: Box::new(output) })
     }
 
-    /// Stores what `fill` writes. If that or the disk fails, a file keeps what it had.
+    /// Stores what `fill` writes. If `fill` or the disk fails, a file keeps its old content.
     pub fn write<T>(&mut self, fill: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
         match &mut self.0 {
             Target::File(path) => write_file(path, fill).map_err(|error| cannot_write(path.display(), error)),
@@ -53,7 +56,7 @@ impl Destination {
         }
     }
 
-    /// The same, but long writing gives up at the limits.
+    /// Stores what `fill` writes, as [`write`](Self::write) does, but gives up on long writing at the limits.
     pub fn write_until<T>(&mut self, limits: &Limits, fill: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
         self.write(|output| buffered(limits.watch(output), fill))
     }
@@ -63,7 +66,7 @@ impl Destination {
         temporary::remove_unfinished();
     }
 
-    /// For the result of long work. If it cannot be stored here, it is rescued.
+    /// Writes the result of long work. If that fails, [`rescue`](Self::rescue) saves the result elsewhere.
     pub(crate) fn write_result(
         &mut self,
         extension: &str,
@@ -72,8 +75,8 @@ impl Destination {
         self.write(&mut fill).map_err(|failure| self.rescue(failure, extension, &mut fill))
     }
 
-    /// After a `failure`, stores what `fill` writes in a new file: beside this one, else in the working folder, else
-    /// among temporary files. It returns the failure, which then says where that is.
+    /// Stores what `fill` writes in a new file after a `failure`: beside this destination, else in the working folder,
+    /// else in the system's temporary folder. Returns the failure, with the new file's path if one was written.
     pub(crate) fn rescue(
         &self,
         failure: Error,
@@ -105,7 +108,7 @@ impl Destination {
         failure
     }
 
-    /// The file that each write replaces, as opposed to something that is written through.
+    /// Returns the path of the file that each write replaces, or `None` for a stream, device, pipe or descriptor.
     pub(crate) fn replaced_file(&self) -> Option<&Path> {
         match &self.0 {
             Target::File(path) if !is_device_or_pipe(path) && descriptor_in(path).is_none() => Some(path),
@@ -113,17 +116,18 @@ impl Destination {
         }
     }
 
-    /// That file, if it holds anything yet.
+    /// Returns the path of the file that a write would replace, if that file exists and is not empty.
     pub(crate) fn earlier_file(&self) -> Option<&Path> {
         self.replaced_file().filter(|path| path.metadata().is_ok_and(|found| found.len() > 0))
     }
 
-    /// Keeps what the file holds under another name, since it is not the checkpoint of this work, and warns of that.
+    /// Backs up the existing file under a name such as `c.old1.mc`, and warns with `reason`. This is for a file that is
+    /// not the checkpoint of the current work.
     pub(crate) fn keep_aside(&self, reason: &str, limits: &Limits) -> Result<()> {
         let Some(path) = self.earlier_file() else {
             return Ok(());
         };
-        let target = past_links(path);
+        let target = resolve_links(path);
         // A bind mount cannot be renamed, only copied.
         let kept = move_aside(&target, &target, "old").or_else(|_| {
             let mut copy = Temporary::beside(&target)?;
@@ -153,7 +157,7 @@ fn cannot_write(name: impl fmt::Display, error: Error) -> Error {
     }
 }
 
-/// Checks that a path can be written, and tidies its folder.
+/// Checks that a path can be written, and deletes abandoned temporary files in its folder.
 fn prepare(path: &Path) -> io::Result<()> {
     if path.is_dir() || path.as_os_str().as_encoded_bytes().ends_with(b"/") {
         return Err(io::Error::new(io::ErrorKind::IsADirectory, "it is a folder; give a file's name"));
@@ -162,7 +166,7 @@ fn prepare(path: &Path) -> io::Result<()> {
     } else if is_device_or_pipe(path) {
         return Ok(());
     }
-    let target = past_links(path);
+    let target = resolve_links(path);
     temporary::sweep(folder_of(&target));
     // Renaming would replace even a file that its owner has made read-only.
     match File::options().append(true).open(path) {
@@ -175,17 +179,18 @@ fn is_device_or_pipe(path: &Path) -> bool {
     path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir())
 }
 
-/// A path, and then what each symbolic link leads to.
+/// Yields `path`, and then the target of each symbolic link in turn.
 fn chain_of_links(path: &Path) -> impl Iterator<Item = PathBuf> {
     let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
     std::iter::successors(Some(path.to_owned()), follow).take(MAX_LINKS)
 }
 
-/// The file that a save replaces, so that symbolic links to it stay links.
-fn past_links(path: &Path) -> PathBuf {
+/// Follows symbolic links to the file that a save replaces, so that the links stay links.
+fn resolve_links(path: &Path) -> PathBuf {
     chain_of_links(path).last().unwrap_or_default()
 }
 
+/// Returns the path of the open file descriptor that `path` names or links to, if any.
 fn descriptor_in(path: &Path) -> Option<PathBuf> {
     chain_of_links(path).find(|link| names_a_descriptor(link))
 }
@@ -198,7 +203,7 @@ fn write_file<T>(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<T>) ->
     } else if is_device_or_pipe(path) {
         return encode(&File::options().write(true).open(path)?);
     }
-    let target = past_links(path);
+    let target = resolve_links(path);
     let temporary = Temporary::beside(&target)?;
     let filled = encode(&temporary.file)?;
     match temporary.replace(&target) {
@@ -212,7 +217,8 @@ fn write_file<T>(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<T>) ->
     Ok(filled)
 }
 
-/// For a file that cannot be replaced, like a bind mount. Until it is whole again, `whole_copy` stays beside it.
+/// Copies `whole_copy` over a file that a rename cannot replace, such as a bind mount. `whole_copy` is deleted only
+/// once `target` is complete.
 fn overwrite(target: &Path, whole_copy: &Path) -> Result<()> {
     let copied = File::create(target).and_then(|mut file| {
         io::copy(&mut File::open(whole_copy)?, &mut file)?;

@@ -14,12 +14,13 @@ use tempfile::TempPath;
 
 const PREFIX: &str = ".life-";
 const SUFFIX: &str = ".tmp";
-/// A lock does not always show on other machines, so a file from one is left until it has lain untouched this long.
+/// How long a file from another host must be unmodified before it is deleted. Locks are not always visible across
+/// hosts.
 const LONG_IDLE: Duration = Duration::from_secs(3600);
-/// Looking through more of a folder would take longer than a small save.
+/// The most entries of a folder that [`sweep`] looks at. More would take longer than a small save.
 const MOST_ENTRIES_SWEPT: usize = 10_000;
 
-/// Those of the saves that are under way.
+/// The paths of the temporary files of all saves in progress.
 static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
@@ -32,29 +33,32 @@ pub(crate) fn remove_unfinished() {
     }
 }
 
+/// Returns the folder that contains `path`, which is `.` for a bare file name.
 pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+/// Returns the prefix of the names of this host's temporary files.
 fn own_prefix() -> String {
     format!("{PREFIX}{}-", host_name())
 }
 
-/// It is deleted when dropped, unless it has been renamed.
+/// A locked temporary file, which is deleted when dropped unless it has been renamed.
 pub(crate) struct Temporary {
     pub file: File,
     path: TempPath,
 }
 
 impl Temporary {
-    /// In the folder of `target`, since a rename is atomic only within one file system.
+    /// Creates a temporary file in the folder of `target`, since a rename is atomic only within one file system. The
+    /// file gets the permissions of `target`, if that exists.
     pub fn beside(target: &Path) -> io::Result<Self> {
         let folder = folder_of(target);
         if !folder.is_dir() {
             let reason = format!("there is no folder {}", printable(&folder.to_string_lossy()));
             return Err(io::Error::new(io::ErrorKind::NotFound, reason));
         }
-        // With the usual permissions, where `tempfile` would make it private.
+        // Create the file with default permissions; `tempfile` itself would make it private.
         let create = |path: &Path| File::options().write(true).create_new(true).open(path);
         let (file, path) =
             tempfile::Builder::new().prefix(&own_prefix()).suffix(SUFFIX).make_in(folder, create)?.into_parts();
@@ -68,6 +72,7 @@ impl Temporary {
         Ok(temporary)
     }
 
+    /// Syncs the file to disk, and renames it over `target`.
     pub fn replace(&self, target: &Path) -> io::Result<()> {
         self.file.sync_all()?;
         fs::rename(&self.path, target)?;
@@ -75,7 +80,7 @@ impl Temporary {
         Ok(())
     }
 
-    /// Gives it a name that no file has, as [`move_aside`] does.
+    /// Syncs the file to disk, and gives it an unused name as [`move_aside`] does. Returns the new path.
     pub fn keep_beside(&self, target: &Path, label: &str) -> io::Result<PathBuf> {
         self.file.sync_all()?;
         move_aside(&self.path, target, label)
@@ -106,7 +111,7 @@ pub(crate) fn move_aside(file: &Path, target: &Path, label: &str) -> io::Result<
     unreachable!("no folder has every number")
 }
 
-/// Deletes what killed saves have left in a folder.
+/// Deletes the temporary files that killed saves have left in a folder.
 pub(crate) fn sweep(folder: &Path) {
     for entry in folder.read_dir().into_iter().flatten().flatten().take(MOST_ENTRIES_SWEPT) {
         let name = entry.file_name();
@@ -117,6 +122,8 @@ pub(crate) fn sweep(folder: &Path) {
     }
 }
 
+/// Returns whether no save is using a temporary file: it is unlocked, and either a lock would be visible by now or the
+/// file has long been idle.
 fn is_abandoned(entry: &fs::DirEntry, name: &str) -> io::Result<bool> {
     /// Far longer than it takes to lock a new file.
     const TIME_TO_LOCK: Duration = Duration::from_secs(10);

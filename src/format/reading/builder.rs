@@ -1,4 +1,4 @@
-//! What a reader has found so far, and how the caller's options turn that into a pattern.
+//! Collects what a reader finds in a file, and applies the caller's options to make a `Document` of it.
 
 use super::layout::{Layout, Position};
 use super::options::{ReadOptions, Replacement};
@@ -22,15 +22,13 @@ pub(crate) const MAX_COMMENTS: usize = 100_000;
 const COPIES_OF_COMMENTS: u64 = 4;
 
 /// What the reader of one file has found so far.
-
 pub(crate) struct DocumentBuilder<'a> {
     pub options: &'a ReadOptions,
-    /// What the reader may still use.
+    /// The memory, time and threads that the reader may still use.
     pub allowance: Allowance,
     pub tree: Tree,
     pub layout: Layout,
     pub warnings: Vec<String>,
-
     pub extras: Extras,
     /// The rule whose states the cells are read in: the file's, or the one of the options.
     rule: Rule,
@@ -69,19 +67,19 @@ impl<'a> DocumentBuilder<'a> {
         self.rule.state_rule().is_none()
     }
 
-    /// Checks a `state` that the file has at `place`.
+    /// Checks that the rule has `state`, and returns it as a byte. An error points at `place`.
     #[inline]
     pub fn cell(&self, text: Text<'_>, place: &str, state: u64) -> Result<u8> {
         check_state(state, self.rule.states()).map_err(|reason| text.error(place, reason))
     }
 
-    /// Settles the rule, and says at which scale to build the tree.
+    /// Fixes the rule before cells are read. Returns the scale at which to build the tree.
     pub fn begin_cells(&mut self) -> Result<Scale> {
         self.replace_rule(None)?;
         Ok(Scale::of(&self.rule))
     }
 
-    /// Puts the rule of the options, if they have one, in the place of the file's.
+    /// Replaces the file's rule with the rule of the options, if they have one. Later calls do nothing.
     fn replace_rule(&mut self, embedded: Option<Text<'_>>) -> Result<()> {
         let Found { rule, warning } = match &self.options.rule {
             _ if self.replacement.is_some() => return Ok(()),
@@ -98,12 +96,13 @@ impl<'a> DocumentBuilder<'a> {
         Ok(())
     }
 
-    /// Takes the file's rule string, with its grid suffix. What the options replace may be wrong.
+    /// Sets the rule and the grid from the file's rule string. A part that the options replace need not be valid.
     pub fn set_rule(&mut self, text: Text<'_>, string: &str) -> Result<()> {
         self.set_rule_from(text, string, None)
     }
 
-    /// The same, where the `embedded` part of the file may define the rule.
+    /// Sets the rule and the grid as [`set_rule`](Self::set_rule) does. `embedded` is the part of the file that may
+    /// define the rule.
     pub fn set_rule_from(&mut self, text: Text<'_>, string: &str, embedded: Option<Text<'_>>) -> Result<()> {
         let parts = RuleParts::of(string);
         if self.options.names_a_rule() {
@@ -170,7 +169,7 @@ impl<'a> DocumentBuilder<'a> {
         Ok(())
     }
 
-    /// The text of a comment as it is kept, if there is memory for it.
+    /// Returns a printable copy of a comment, and counts it against the memory limit.
     pub fn kept(&mut self, comment: &str) -> Result<String> {
         self.comment_bytes += comment.len() as u64;
         match self.allowance.check_memory(COPIES_OF_COMMENTS * self.comment_bytes) {
@@ -179,6 +178,7 @@ impl<'a> DocumentBuilder<'a> {
         }
     }
 
+    /// Makes the document: places the cells on their grid, and applies the rule and the window of the options.
     pub fn finish(mut self, format: Option<Format>) -> Result<Document> {
         self.replace_rule(None)?;
         let bounds = || measure::bounding_box(&self.tree, self.tree.root);

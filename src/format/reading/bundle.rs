@@ -12,12 +12,13 @@ use std::path::Path;
 use zip::ZipArchive;
 
 const SCRIPT_EXTENSIONS: [&str; 3] = [".lua", ".py", ".pl"];
-/// Enough names to choose from, and few enough for a message.
+/// The most pattern names that an error lists: enough to choose from, and few enough for a message.
 const MOST_LISTED: usize = 12;
 
+/// A zip file that is held in memory.
 pub(crate) struct Bundle {
     archive: ZipArchive<Cursor<Vec<u8>>>,
-    /// Of its files, without those that a system has added unseen.
+    /// The names of the archive's members, without hidden files and `__MACOSX` metadata.
     names: Vec<String>,
 }
 
@@ -28,13 +29,13 @@ fn damaged(error: impl std::fmt::Display) -> Error {
     ))
 }
 
-/// All of the archive is in memory, so a failed read is a fault in it.
+/// Reports an I/O error as a damaged archive. The whole archive is in memory, so nothing else can fail a read.
 fn blame_archive(error: Error) -> Error {
     if let Error::Io(error) = error { damaged(error) } else { error }
 }
 
 impl Bundle {
-    /// At least what the archive and its list of members take in memory.
+    /// Returns an upper estimate of the memory that the archive and its list of members take.
     pub fn memory_for(bytes: &[u8]) -> u64 {
         /// An entry as the `zip` crate holds it, and the copies of its name.
         const BYTES_PER_MEMBER: usize = 800;
@@ -53,7 +54,7 @@ impl Bundle {
         self.names.iter().any(|name| SCRIPT_EXTENSIONS.iter().any(|extension| name.ends_with(extension)))
     }
 
-    /// Those nearest to the `pattern` come first.
+    /// Reads all rule files in the archive. Those in the folders nearest to the member `pattern` come first.
     pub fn rule_files(&mut self, pattern: &str, allowance: &Allowance) -> Result<Vec<RuleFile>> {
         let mut memory = allowance.memory();
         let mut files = Vec::new();
@@ -71,11 +72,12 @@ impl Bundle {
         Ok(files)
     }
 
+    /// Returns the names of the members that have a pattern's extension.
     pub fn patterns(&self) -> Vec<&String> {
         self.names.iter().filter(|name| has_pattern_extension(Path::new(name))).collect()
     }
 
-    /// `wanted` if it is there, or else the only pattern.
+    /// Returns the name of the member to read: `wanted` if given, and otherwise the archive's only pattern.
     pub fn choose(&self, wanted: Option<&str>) -> Result<String> {
         let patterns = self.patterns();
         let listed = || {
@@ -100,14 +102,15 @@ impl Bundle {
         }
     }
 
-    /// An error names the member.
+    /// Opens the member `name` and passes it to `read`. An error names the member.
     pub fn read<T>(&mut self, name: &str, read: impl FnOnce(&mut dyn Read) -> Result<T>) -> Result<T> {
         let member = self.archive.by_name(name).map_err(damaged);
         member.and_then(|mut member| read(&mut member).map_err(blame_archive)).map_err(|error| error.about(name))
     }
 }
 
-/// For a path such as `demos.zip/loops/one.rle`: the file on the disk, and the name within it.
+/// Splits a path such as `demos.zip/loops/one.rle` into the zip file on disk and the name within it. Returns `None` if
+/// the path does not lead through a zip file.
 pub(crate) fn split_at_archive(path: &Path) -> Option<(&Path, String)> {
     let is_zip = |file: &&Path| file.extension().is_some_and(|it| it.eq_ignore_ascii_case("zip")) && file.is_file();
     let archive = path.ancestors().skip(1).find(is_zip)?;

@@ -1,4 +1,4 @@
-//! From bytes as they were saved to text with LF line ends.
+//! Decodes a file's bytes into text with LF line ends, handling gzip, UTF-16 and invalid bytes.
 
 use super::gzip::Unzipped;
 use crate::error::{Error, Result};
@@ -6,6 +6,7 @@ use crate::platform::text::decode_text;
 use encoding_rs::{Encoding, UTF_8};
 use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 
+/// The whole content of a file, classified by its first bytes.
 pub(crate) enum Content {
     Text(String),
     /// What `numpy.save` writes.
@@ -14,13 +15,13 @@ pub(crate) enum Content {
     Picture(Vec<u8>),
 }
 
-/// Enough of a stream to tell that it is no text, without reading all of it.
+/// How many bytes are read ahead: enough to tell that a stream is not text, without reading all of it.
 const HEAD: u64 = 4096;
-/// Small enough to stay in the L2 cache.
+/// How many bytes a streaming reader gets at a time: few enough to stay in the L2 cache.
 const PIECE: u64 = 128 << 10;
 
 const GZIP_START: &[u8] = b"\x1f\x8b";
-/// With members, and without.
+/// The magic numbers of a zip file with members, and of an empty one.
 const ZIP_STARTS: [&[u8]; 2] = [b"PK\x03\x04", b"PK\x05\x06"];
 const PNG_START: &[u8] = b"\x89PNG\r\n\x1a\n";
 const JPEG_START: &[u8] = b"\xff\xd8\xff";
@@ -28,7 +29,7 @@ pub(crate) const ARRAY_START: &[u8] = b"\x93NUMPY";
 
 /// The bytes of a file, unpacked if they are gzipped.
 pub(crate) struct Input<'a> {
-    /// The first of those that have not been passed on.
+    /// The bytes that have been read ahead but not yet consumed.
     head: Vec<u8>,
     rest: Box<dyn BufRead + 'a>,
     is_gzipped: bool,
@@ -46,7 +47,7 @@ impl<'a> Input<'a> {
         Ok(input)
     }
 
-    /// Its first line, as far as that is plain UTF-8.
+    /// Returns the first line that is not blank, up to any invalid UTF-8.
     pub fn first_line(&self) -> &str {
         let text = self.head.utf8_chunks().next().map_or("", |chunk| chunk.valid());
         text.trim_start_matches('\u{feff}').trim_start().lines().next().unwrap_or_default()
@@ -56,7 +57,7 @@ impl<'a> Input<'a> {
         ZIP_STARTS.iter().any(|start| self.head.starts_with(start))
     }
 
-    /// All of it as it is, unless that is more than `memory` bytes.
+    /// Reads all remaining bytes without decoding them. Fails if there are more than `memory`.
     pub fn into_bytes(mut self, memory: u64) -> Result<Vec<u8>> {
         self.read_more(memory)?;
         if self.head.len() as u64 > memory { Err(Error::beyond_memory("the text", memory)) } else { Ok(self.head) }
@@ -69,7 +70,7 @@ impl<'a> Input<'a> {
         }
     }
 
-    /// All of it, unless that is more than `memory` bytes.
+    /// Reads all of the input as text, an array or a picture. Fails if it is longer than `memory` bytes.
     pub fn into_content(self, memory: u64) -> Result<Content> {
         let is_picture = self.head.starts_with(PNG_START) || self.head.starts_with(JPEG_START);
         let is_array = self.head.starts_with(ARRAY_START);
@@ -90,11 +91,11 @@ impl<'a> Input<'a> {
         to_text(bytes, memory).map(Content::Text)
     }
 
-    /// The next few whole lines of a text that is not UTF-16. `None` at its end.
+    /// Reads the next chunk of whole lines from a text that is not UTF-16. Returns `None` at the end.
     pub fn next_piece(&mut self, memory: u64) -> Result<Option<String>> {
         self.read_more(PIECE)?;
         let read = self.rest.by_ref().take(memory).read_until(b'\n', &mut self.head);
-        if self.explained(read)? as u64 >= memory {
+        if self.explain_gzip_error(read)? as u64 >= memory {
             return Err(Error::beyond_memory("the text", memory));
         }
         let piece = std::mem::take(&mut self.head);
@@ -103,10 +104,11 @@ impl<'a> Input<'a> {
 
     fn read_more(&mut self, bytes: u64) -> Result<()> {
         let read = self.rest.by_ref().take(bytes).read_to_end(&mut self.head);
-        self.explained(read).map(drop)
+        self.explain_gzip_error(read).map(drop)
     }
 
-    fn explained(&self, read: io::Result<usize>) -> Result<usize> {
+    /// Converts the result of a read, and reports a decompression failure as damaged gzip data.
+    fn explain_gzip_error(&self, read: io::Result<usize>) -> Result<usize> {
         read.map_err(|error| match error.kind() {
             ErrorKind::UnexpectedEof | ErrorKind::InvalidInput | ErrorKind::InvalidData if self.is_gzipped => {
                 Error::Invalid(format!("the gzip data is cut short or damaged ({error}); fetch the file again"))
@@ -126,7 +128,7 @@ fn is_utf16(bytes: &[u8]) -> bool {
     Encoding::for_bom(bytes).is_some_and(|(encoding, _)| encoding != UTF_8)
 }
 
-/// UTF-16 after its BOM, and else UTF-8 in which a bad byte becomes U+FFFD.
+/// Decodes bytes as UTF-16 if they have its BOM, and otherwise as UTF-8 in which an invalid byte becomes U+FFFD.
 fn decoded(mut bytes: Vec<u8>, memory: u64) -> Result<String> {
     // The bytes are held beside the text, which is at most twice as long unless most of them are bad.
     if bytes.len() as u64 > memory / 3 {
@@ -139,7 +141,8 @@ fn decoded(mut bytes: Vec<u8>, memory: u64) -> Result<String> {
     decode_text(&bytes).ok_or_else(|| Error::beyond_memory("the text", memory))
 }
 
-/// The two spaces of Latin-1 are the only bad bytes that can stand among a pattern's cells.
+/// Replaces Latin-1's two whitespace bytes with ASCII spaces. They are the only invalid UTF-8 that can stand among a
+/// pattern's cells.
 fn keep_latin1_spaces(bytes: &mut [u8]) {
     const NO_BREAK_SPACE: u8 = 0xa0;
     const NEXT_LINE: u8 = 0x85;

@@ -4,6 +4,7 @@
 use flate2::bufread::GzDecoder;
 use std::io::{self, BufRead, Read};
 
+/// A reader that decompresses all gzip members of its input. The decoder is `None` after the last.
 pub(crate) struct Unzipped<R>(Option<GzDecoder<R>>);
 
 impl<R: BufRead> Unzipped<R> {
@@ -26,7 +27,7 @@ impl<R: BufRead> Read for Unzipped<R> {
     }
 }
 
-/// Says whether anything follows them.
+/// Skips zero bytes. Returns whether more input follows them.
 fn skip_zeros(input: &mut impl BufRead) -> io::Result<bool> {
     loop {
         let bytes = input.fill_buf()?;

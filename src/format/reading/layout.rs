@@ -10,11 +10,11 @@ use num_traits::{ToPrimitive, Zero};
 /// Where a file puts the cell that its reader calls (0, 0).
 pub(crate) enum Position {
     At([BigInt; 2]),
-    /// An RLE without `Pos`, with its header's size: the origin, or the middle of a grid.
+    /// The size in the header of an RLE without `Pos`. The pattern starts at the origin, or is centred on a grid.
     ByHeader([BigUint; 2]),
 }
 
-/// What a file says of its place.
+/// The size, position and grid that a file gives for its pattern.
 pub(crate) struct Layout {
     /// The pattern as written, dead margins included, where the format has them.
     pub rectangle: Option<Rect>,
@@ -24,8 +24,8 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
-    /// Returns the grid that the options and the file choose, and how far the cells move to lie where they belong on it.
-    /// `bounds` gives the box of the cells.
+    /// Returns the grid that the options and the file choose, and the shift that puts the cells where they belong on
+    /// it. `bounds` gives the cells' bounding box.
     pub fn place(
         &self,
         options: &ReadOptions,
@@ -51,8 +51,8 @@ impl Layout {
         Ok((grid, shift))
     }
 
-    /// Returns the `shift` onto a grid that the file lacks, or one next to it, whichever leaves every triangle the same way
-    /// up. It is `None` if the cells within `bounds` have no room for that.
+    /// Adjusts the `shift` onto a grid that the file lacks, by one cell if needed, so that every triangular cell still
+    /// points the same way. Returns `None` if the cells within `bounds` have no room for that.
     pub fn keeping_triangles(&self, shift: &[BigInt; 2], grid: &Grid, bounds: Option<Rect>) -> Option<[BigInt; 2]> {
         let in_file = if let Position::At([x, y]) = &self.position { x + y } else { BigInt::ZERO };
         let flips = (&shift[0] + &shift[1] - in_file - grid.corner().iter().sum::<i64>()).bit(0);
@@ -63,6 +63,8 @@ impl Layout {
         beside.into_iter().find(|by| grid.holds(&bounds.moved(by)))
     }
 
+    /// Returns the file's grid with the options' grid, edges and size applied. `rectangle` gives the size if neither
+    /// does.
     fn chosen_grid(&self, options: &ReadOptions, rectangle: impl Fn() -> Option<Rect>) -> Result<Option<Grid>> {
         let ReadOptions { grid, edges, grid_size, .. } = *options;
         let base = grid.unwrap_or(self.grid);

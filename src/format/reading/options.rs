@@ -30,11 +30,11 @@ pub struct ReadOptions {
     pub(crate) picture: Conversion,
 }
 
-/// What takes the place of the file's rule.
+/// A rule that the caller gives in place of the file's.
 #[derive(Clone, Debug)]
 pub(crate) enum Replacement {
     Rule(Rule),
-    /// It is looked up for each pattern, since its file may lie beside that.
+    /// A rule string that is looked up for each pattern, since the rule's file may lie beside the pattern.
     Name(String),
 }
 
@@ -61,8 +61,9 @@ impl ReadOptions {
         Self { grid, ..self.with_rule(string.rule.clone()) }
     }
 
-    /// The same for any text that [`find_rule`](Self::find_rule) takes. A rule file is looked for when a pattern is
-    /// read, so it may lie beside the pattern or come with it.
+    /// Replaces the file's rule, and its grid too if `text` has a suffix. `text` is anything that
+    /// [`find_rule`](Self::find_rule) takes. A rule file is looked for when a pattern is read, so it may lie beside the
+    /// pattern or come with it.
     pub fn with_rule_name(self, text: &str) -> Result<Self> {
         let parts = RuleParts::of(text);
         if !is_rule_file_name(parts.rule) && parse_rule(parts.rule).is_err() {
@@ -73,14 +74,15 @@ impl ReadOptions {
         Ok(Self { rule: Some(Replacement::Name(parts.rule.into())), grid, ..self })
     }
 
-    /// Makes the population and the bounding box of a History or Super pattern count its marks, as Golly's do. The marks
-    /// are kept either way.
+    /// Makes the population and the bounding box of a History or Super pattern count its marks, as Golly's do. The
+    /// marks are kept either way.
     #[must_use]
     pub fn with_all_states(self) -> Self {
         Self { counts_marks: true, ..self }
     }
 
-    /// Offers a rule file that is not on a disk, under a name such as `Codd.rule`. It comes before those offered earlier.
+    /// Supplies a rule file from memory, under a name such as `Codd.rule`. It takes priority over those supplied
+    /// earlier.
     pub fn with_rule_file(mut self, file_name: &str, content: impl AsRef<[u8]>) -> Result<Self> {
         let file = RuleFile::decode(file_name, content.as_ref(), &self.allowance());
         self.rule_places.files.insert(0, file.map_err(|error| error.about(file_name))?);
@@ -121,7 +123,8 @@ impl ReadOptions {
         if self.counts_marks { rule.counting_marks() } else { rule }
     }
 
-    /// Only a caller may name a path, and never a pattern's file.
+    /// Looks up a rule that the caller has given, which may be the path of a rule file. A rule string from a pattern's
+    /// file must not come here, since a file may never name a path.
     pub(crate) fn look_up_given(
         &self,
         string: &str,
@@ -138,7 +141,7 @@ impl ReadOptions {
         self.rule.is_some()
     }
 
-    /// Whether the rule that they name may have more than two states.
+    /// Returns whether these options name a rule that may have more than two states.
     pub(crate) fn may_have_states(&self) -> bool {
         match &self.rule {
             Some(Replacement::Rule(rule)) => rule.states() > 2,
@@ -197,14 +200,14 @@ impl ReadOptions {
         self.grid.is_some() || self.edges.is_some() || self.grid_size.is_some()
     }
 
-    /// The options for a part of a pattern, which is put on a grid only with the rest. A rule's suffix still drops the
-    /// part's own grid.
+    /// Returns the options for one part of a pattern, which is put on a grid only with the other parts. A rule's suffix
+    /// still drops the part's own grid.
     #[must_use]
     pub fn without_grid(self) -> Self {
         Self { grid: self.grid.map(|_| None), edges: None, grid_size: None, ..self }
     }
 
-    /// The window, and the options that read all of a pattern.
+    /// Returns the window, and a copy of these options that reads the whole pattern.
     pub(crate) fn without_window(&self) -> (Option<Rect>, Self) {
         (self.window.clone(), Self { window: None, ..self.clone() })
     }
@@ -213,6 +216,7 @@ impl ReadOptions {
         Allowance::new(self.memory, &self.limits, self.threads)
     }
 
+    /// Returns whether these options ask for a bounded grid.
     pub(crate) fn names_a_grid(&self) -> bool {
         self.grid.flatten().is_some() || self.edges.is_some() || self.grid_size.is_some()
     }

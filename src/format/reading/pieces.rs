@@ -5,18 +5,20 @@ use super::decode::Input;
 use super::text::Text;
 use crate::error::Result;
 
-/// Takes the lines of a text, some at a time.
+/// A streaming reader, which takes a text in *pieces*: chunks of whole lines.
 pub(crate) trait PieceReader: Sized {
     fn read(&mut self, piece: Text<'_>, builder: &mut DocumentBuilder<'_>) -> Result<()>;
 
-    /// An error about the end of the text points into its last piece.
+    /// Stores the result in `builder`. An error about the end of the text points into `last_piece`.
     fn finish(self, last_piece: Text<'_>, builder: &mut DocumentBuilder<'_>) -> Result<()>;
 
+    /// Reads a text that is already in memory, as a single piece.
     fn read_whole(mut self, text: Text<'_>, builder: &mut DocumentBuilder<'_>) -> Result<()> {
         self.read(text, builder)?;
         self.finish(text, builder)
     }
 
+    /// Reads all of `input`, holding only a piece at a time.
     fn read_input(mut self, mut input: Input<'_>, builder: &mut DocumentBuilder<'_>) -> Result<()> {
         let (mut piece, mut lines_above) = (String::new(), 0);
         while let Some(next) = input.next_piece(builder.allowance.memory())? {

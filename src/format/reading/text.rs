@@ -4,17 +4,19 @@ use crate::error::{Error, ErrorKind, Result, SyntaxError, quoted};
 use crate::limits::{MAX_COORDINATE, MAX_DIGITS};
 use num_bigint::BigInt;
 
+/// A view of a file's text that can turn any slice of it into an error with a line and a column.
 #[derive(Clone, Copy)]
 pub(crate) struct Text<'a> {
+    /// The text that error positions are counted in: a file, or one piece of it.
     whole: &'a str,
     /// How many lines of the file come before `whole`.
     lines_above: usize,
-    /// A slice of `whole`, without blank lines at its start.
+    /// The slice of `whole` that is to be parsed. `unwrapped` leaves out blank lines at its start.
     pub body: &'a str,
 }
 
 impl<'a> Text<'a> {
-    /// A piece of a file, which comes after so many lines.
+    /// Wraps a piece of a file that has `lines_above` lines before it.
     pub fn piece(whole: &'a str, lines_above: usize) -> Self {
         Self { whole, lines_above, body: whole }
     }
@@ -33,37 +35,37 @@ impl<'a> Text<'a> {
         Ok(Self { whole, lines_above: 0, body: &body[blank.rfind('\n').map_or(0, |end| end + 1)..] })
     }
 
-    /// The lines that are not blank, trimmed.
+    /// Returns the lines that are not blank, trimmed.
     pub fn lines(self) -> impl Iterator<Item = &'a str> + Clone {
         self.body.lines().map(str::trim).filter(|line| !line.is_empty())
     }
 
-    /// All that follows `part`, which is a slice of the body.
+    /// Returns the text after `part`, which must be a slice of the body.
     pub fn after(self, part: &str) -> Self {
         Self { body: &self.body[part.as_ptr().addr() + part.len() - self.body.as_ptr().addr()..], ..self }
     }
 
-    /// All that comes before `part`, which is a slice of the body.
+    /// Returns the text before `part`, which must be a slice of the body.
     pub fn before(self, part: &str) -> Self {
         Self { body: &self.body[..part.as_ptr().addr() - self.body.as_ptr().addr()], ..self }
     }
 
-    /// The empty slice after the last character that is not blank.
+    /// Returns the empty slice after the last character that is not blank, as a place for errors.
     pub fn end(self) -> &'a str {
         &self.body[self.body.trim_end().len()..]
     }
 
-    /// An error at the start of `place`, which is a slice of this text.
+    /// Makes a syntax error at the start of `place`, which must be a slice of this text.
     pub fn error(self, place: &str, message: impl AsRef<str>) -> Error {
         Error::Syntax(self.fault(place, message.as_ref()))
     }
 
-    /// An error about the character that `place` starts with.
+    /// Makes an "unexpected character" error for the first character of `place`.
     pub fn stray(self, place: &str, expected: &str) -> Error {
         self.error(place, stray_message(place, expected))
     }
 
-    /// The same for text that is in no format at all.
+    /// Makes an "unexpected character" error of kind `NotAPattern`, for text that is in no known format.
     pub fn stray_in_any_format(self, place: &str, expected: &str) -> Error {
         self.error_of_kind(ErrorKind::NotAPattern, place, &stray_message(place, expected))
     }
@@ -110,7 +112,7 @@ pub(crate) fn unquoted(text: String) -> String {
     String::from_utf8(bytes).expect("only whole characters were replaced")
 }
 
-/// As a string is copied from a program.
+/// Returns the RLE within quotation marks, as when a string has been copied from a program.
 fn rle_in_quotation_marks(text: &str) -> Option<&str> {
     const MARKS: [char; 5] = ['"', '\'', '`', '\u{201c}', '\u{201d}'];
     let inside = text.trim().strip_prefix(MARKS)?.strip_suffix(MARKS)?.trim_matches(MARKS);
@@ -122,22 +124,23 @@ fn stray_message(place: &str, expected: &str) -> String {
     format!("{character} does not belong here; expected {expected}")
 }
 
-/// What tells the comment `#Puffer` from `#P 1 2`. A bad byte was most likely an accented letter.
+/// Returns whether `text` starts with a letter, which tells the comment `#Puffer` from `#P 1 2`. An invalid byte
+/// counts, since it was most likely an accented letter.
 pub(crate) fn starts_with_letter(text: &str) -> bool {
     text.starts_with(|c: char| c.is_alphabetic() || c == char::REPLACEMENT_CHARACTER)
 }
 
-/// What follows `prefix` in any letter case.
+/// Strips `prefix` from `text`, ignoring ASCII case.
 pub(crate) fn after_prefix<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
     text.split_at_checked(prefix.len()).filter(|parts| parts.0.eq_ignore_ascii_case(prefix)).map(|parts| parts.1)
 }
 
-/// The value in `key = value`, with any spacing.
+/// Returns the text after the `=` if `text` starts with `key =`, in any case and with any spacing.
 pub(crate) fn after_key<'a>(text: &'a str, key: &str) -> Option<&'a str> {
     Some(after_prefix(text.trim_start(), key)?.trim_start().strip_prefix('=')?.trim_start())
 }
 
-/// The text within the first pair of tags. A tag in a comment is only a comment.
+/// Returns the text within the first pair of tags. An opening tag on a comment line is ignored.
 fn between<'a>(text: &'a str, open: &str, close: &str) -> Option<&'a str> {
     let find = |text: &str, tag: &str| {
         text.match_indices(tag.chars().next()?)
@@ -155,6 +158,7 @@ fn between<'a>(text: &'a str, open: &str, close: &str) -> Option<&'a str> {
     }
 }
 
+/// Drops the language name, such as `rle`, from the first line of a Markdown code block.
 fn without_language(fenced: &str) -> &str {
     let is_language = |word: &str| {
         word.chars().all(|c| c.is_ascii_alphanumeric())

@@ -22,11 +22,12 @@ fn too_large(format: Format, reason: &str) -> Error {
     ))
 }
 
+/// Refuses to list more than [`MAX_CELLS`] cells.
 pub(crate) fn check_count(cells: &BigUint, format: Format) -> Result<()> {
     if *cells > MAX_CELLS.into() { Err(too_large(format, "it would list more than 2^32 cells")) } else { Ok(()) }
 }
 
-/// Refuses states for a format that has none. `has_states` is asked only then.
+/// Refuses a multi-state pattern if `format` has only two states. `has_states` is called only for such a format.
 pub(crate) fn check_states(format: Format, has_states: impl FnOnce() -> bool) -> Result<()> {
     if format.has_states() || !has_states() {
         return Ok(());
@@ -34,7 +35,7 @@ pub(crate) fn check_states(format: Format, has_states: impl FnOnce() -> bool) ->
     Err(Error::Unsupported(format!("the format {format} has only dead and live cells; rle and mc keep all states")))
 }
 
-/// For formats that give every cell its own coordinates.
+/// Refuses a pattern that is too far out or has too many cells for a format that writes absolute coordinates.
 pub(crate) fn check_position(pattern: &Pattern, format: Format) -> Result<()> {
     if pattern.tree().check_listable().is_ok() {
         check_count(&pattern.occupied_count(), format)
@@ -43,7 +44,7 @@ pub(crate) fn check_position(pattern: &Pattern, format: Format) -> Result<()> {
     }
 }
 
-/// The pattern, moved if it is too far out to list, and where `frame` then lies.
+/// Returns the pattern, moved to the origin if it is too far out to list, and the area that `frame` then covers.
 pub(crate) fn framed(pattern: &Pattern, frame: Option<&Rect>, format: Format) -> Result<(Pattern, Area)> {
     let Some(frame) = frame else {
         return Ok((pattern.clone(), Area::EMPTY));
@@ -58,7 +59,7 @@ pub(crate) fn framed(pattern: &Pattern, frame: Option<&Rect>, format: Format) ->
     }
 }
 
-/// How a format that spells out dead cells too writes them.
+/// The symbols and separators of a format that writes every cell, dead ones included.
 pub(crate) struct Spelling {
     pub dead: u8,
     pub alive: u8,
@@ -66,7 +67,7 @@ pub(crate) struct Spelling {
     pub between_rows: &'static str,
 }
 
-/// Calls `start`, and then writes every cell of `frame`, unless there are too many.
+/// Calls `start` to write a header, and then writes every cell of `frame`. Too many cells are refused first.
 pub(crate) fn write_matrix(
     pattern: &Pattern,
     frame: &Rect,
@@ -94,7 +95,7 @@ pub(crate) fn write_matrix(
     fill_to(width * height, spelling.dead)
 }
 
-/// Warnings for what `format` does not keep of the document, and for what Golly cannot read.
+/// Returns warnings for what `format` does not keep of the document, and for what Golly cannot read.
 pub(crate) fn losses(document: &Document, format: Format) -> Vec<String> {
     let pattern = document.pattern();
     let shape_only = matches!(format, Format::Plaintext | Format::Json);

@@ -4,6 +4,7 @@ use super::lines::statements;
 use crate::format::reading::text::Text;
 use crate::rule::states::{Colours, blend};
 
+/// Reads lines of `state r g b`, and lines of two colours, which give a gradient over all states above 0.
 pub(super) fn read(text: Text<'_>, states: u32) -> Colours {
     let mut colours = Colours::new();
     let last = (states - 1) as u8;
@@ -21,6 +22,7 @@ pub(super) fn read(text: Text<'_>, states: u32) -> Colours {
     colours
 }
 
+/// Returns the text of a `@COLORS` section, or an empty string if there are no colours.
 pub(super) fn section(colours: &Colours) -> String {
     let lines = colours.iter().map(|(state, [red, green, blue])| format!("{state} {red} {green} {blue}\n"));
     (!colours.is_empty()).then(|| "@COLORS\n".into()).into_iter().chain(lines).collect()

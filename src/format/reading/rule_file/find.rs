@@ -1,4 +1,4 @@
-//! From a rule's name to the rule, by way of its file if it needs one.
+//! Resolves a rule's name to a rule, searching for its rule file if it needs one.
 
 use super::sections::{Kind, definition, named, read_colours, read_definition};
 use crate::allowance::Allowance;
@@ -13,7 +13,8 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// The section that an older kind of file is the body of. A `.rule` file has sections of its own.
+/// Returns the kind of section that makes up the whole of a `.table` or `.tree` file. Returns `None` for a `.rule`
+/// file, which has section headings.
 fn only_section(file_name: &str) -> Option<Kind> {
     match file_name.rsplit_once('.')?.1 {
         "table" => Some(Kind::Table),
@@ -22,9 +23,10 @@ fn only_section(file_name: &str) -> Option<Kind> {
     }
 }
 
+/// The decoded text of a rule file that has not been parsed yet.
 #[derive(Clone, Debug)]
 pub(crate) struct RuleFile {
-    /// Its name or its path.
+    /// The file's name or path.
     pub name: String,
     pub text: Arc<str>,
 }
@@ -40,7 +42,7 @@ impl RuleFile {
         Ok(Self { name: name.into(), text: text.into() })
     }
 
-    /// That under which it would be found, without what a header cannot hold in a rule's name.
+    /// Returns the rule's name: the file's stem, with `_` for each character that a header cannot hold in a name.
     fn rule_name(&self) -> String {
         Path::new(&self.name).file_stem().unwrap_or_default().to_string_lossy().replace([':', '#', '!', ','], "_")
     }
@@ -54,18 +56,18 @@ impl RuleFile {
 /// Where rule files are looked for, in this order.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct RulePlaces {
+    /// The rule files in memory, from the caller or from a zip file.
     pub files: Vec<RuleFile>,
     /// The pattern's own folder.
     pub beside: Option<PathBuf>,
     pub folders: Vec<PathBuf>,
-    /// Whether `LIFE_RULES` and an installed Golly count, and the working folder for a pattern that has none.
+    /// Whether to search `LIFE_RULES` and Golly's folders, and the working folder if the pattern has no folder.
     pub has_usual_folders: bool,
 }
 
-/// What a rule string has turned out to be.
+/// The rule that a rule string has resolved to, with any warning from the search.
 pub(crate) struct Found {
     pub rule: Rule,
-
     pub warning: Option<String>,
 }
 
@@ -76,7 +78,8 @@ impl From<Rule> for Found {
 }
 
 impl RulePlaces {
-    /// `string` has no grid suffix. `embedded` is the part of a pattern's file that may define the rule.
+    /// Resolves a rule string that has no grid suffix. `embedded` is the part of a pattern's file that may define the
+    /// rule, and takes priority if it does.
     pub fn find(&self, string: &str, embedded: Option<Text<'_>>, allowance: &Allowance) -> Result<Found> {
         let name = string.trim();
         let (meaning, embedded) = (parse_rule(string), embedded.and_then(|text| named(text, name)));
@@ -89,14 +92,14 @@ impl RulePlaces {
             (Err(error), _) => Err(error),
         };
         // Golly's own files for the well-known names define the rules that are built in here.
-        let asks_golly = !matches!(without_file, Ok(Some(_)));
-        if let Some(file) = self.file_for(name, &RULE_FILE_EXTENSIONS, asks_golly, allowance)? {
+        let searches_golly = !matches!(without_file, Ok(Some(_)));
+        if let Some(file) = self.file_for(name, &RULE_FILE_EXTENSIONS, searches_golly, allowance)? {
             return file.read(name, self, allowance).map(Found::from);
         }
         without_file?.map(Found::from).ok_or_else(|| self.not_found(name))
     }
 
-    /// The rule of the file at a path. A bare file name that is not there is looked for as any other is.
+    /// Reads the rule file at `path`. A bare file name that does not exist is searched for like any rule file.
     pub fn open(&self, path: &str, allowance: &Allowance) -> Result<Rule> {
         let (name, extension) = path.rsplit_once('.').unwrap_or_default();
         let elsewhere = match Path::new(path).exists() || name != stem(name) {
@@ -107,7 +110,8 @@ impl RulePlaces {
         file.read(&file.rule_name(), self, allowance)
     }
 
-    /// Someone who has edited the rule's file since the pattern was saved is told which of the two counts.
+    /// Reads a rule that is embedded in a pattern's file. Warns if a rule file of that name differs, so that someone
+    /// who has edited the file since the pattern was saved knows which of the two is used.
     fn read_embedded(&self, name: &str, text: Text<'_>, allowance: &Allowance) -> Result<Found> {
         let rule = self.read(name, text, None, allowance)?;
         let differs = |file: &RuleFile| file.read(name, self, allowance).is_ok_and(|other| other != rule);
@@ -131,11 +135,12 @@ impl RulePlaces {
         Ok(Rule::of_diagram(StateRule { colours, ..rule }))
     }
 
+    /// Finds the file for the rule `name`, first in memory and then on disk. `searches_golly` includes Golly's folders.
     fn file_for(
         &self,
         name: &str,
         extensions: &[&str],
-        asks_golly: bool,
+        searches_golly: bool,
         allowance: &Allowance,
     ) -> Result<Option<RuleFile>> {
         let file_names: Vec<String> =
@@ -145,19 +150,20 @@ impl RulePlaces {
         if let Some(file) = file_names.iter().find_map(|wanted| self.files.iter().find(|file| has_name(file, wanted))) {
             return Ok(Some(file.clone()));
         }
-        let folders = self.folders(asks_golly);
+        let folders = self.folders(searches_golly);
         let mut paths = folders.iter().flat_map(|folder| file_names.iter().map(|file_name| folder.join(file_name)));
         paths.find(|path| path.is_file()).map(|path| RuleFile::open(&path, allowance)).transpose()
     }
 
-    fn folders(&self, asks_golly: bool) -> Vec<PathBuf> {
+    /// Returns the folders to search, in order.
+    fn folders(&self, searches_golly: bool) -> Vec<PathBuf> {
         let working_folder = self.has_usual_folders.then(|| ".".into());
         let mut folders: Vec<PathBuf> = self.beside.clone().or(working_folder).into_iter().collect();
         folders.extend_from_slice(&self.folders);
         if self.has_usual_folders {
             let listed = std::env::var_os("LIFE_RULES").unwrap_or_default();
             folders.extend(std::env::split_paths(&listed).filter(|folder| !folder.as_os_str().is_empty()));
-            folders.extend(gollys_folders().filter(|folder| asks_golly && folder.is_dir()));
+            folders.extend(gollys_folders().filter(|folder| searches_golly && folder.is_dir()));
         }
         folders
     }
@@ -185,10 +191,10 @@ impl RulePlaces {
     }
 }
 
-/// The rule file or the well-known rule that a mistyped name was probably meant to be.
+/// Returns the name of the rule file or well-known rule that `name` is probably a typo of.
 fn nearest_rule(name: &str, folders: &[PathBuf]) -> Option<String> {
     const MOST_TYPOS: usize = 2;
-    /// Of a file's name, on any common system.
+    /// The length limit of a file's name on common systems.
     const LONGEST_NAME: usize = 255;
     let name = Some(name.to_lowercase()).filter(|name| (2 * MOST_TYPOS..LONGEST_NAME).contains(&name.len()))?;
     let files = folders.iter().filter_map(|folder| folder.read_dir().ok()).flatten().flatten();
@@ -199,12 +205,12 @@ fn nearest_rule(name: &str, folders: &[PathBuf]) -> Option<String> {
     by_typos.min().filter(|nearest| nearest.0 <= MOST_TYPOS).map(|nearest| nearest.1)
 }
 
-/// As in Golly. No name can lead out of a folder.
+/// Returns the file stem for a rule's name. Slashes become `_`, as in Golly, so no name can lead out of a folder.
 fn stem(rule_name: &str) -> String {
     rule_name.replace(['/', '\\'], "_")
 }
 
-/// Those for the user's own rules on Linux, macOS and Windows, and then those of its packages.
+/// Returns Golly's rule folders: the user's own on Linux, macOS and Windows, and then those of its installation.
 fn gollys_folders() -> impl Iterator<Item = PathBuf> {
     let own = [".golly/Rules", "Library/Application Support/Golly/Rules", "AppData/Roaming/Golly/Rules"];
     let installed = ["/usr/share/golly/Rules", "/usr/local/share/golly/Rules", "/Applications/Golly/Rules"];

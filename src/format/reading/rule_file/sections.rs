@@ -21,7 +21,7 @@ impl Kind {
     }
 }
 
-/// Each heading's line with what lies below it.
+/// Splits a rule file into sections. Yields each heading's line with the text below it.
 fn sections<'a>(text: Text<'a>) -> impl Iterator<Item = (&'a str, Text<'a>)> {
     let headings = |text: Text<'a>| text.lines().filter(|line| line.starts_with('@'));
     headings(text).map(move |heading| {
@@ -34,18 +34,18 @@ fn is_heading(line: &str, heading: &str) -> bool {
     line.split_whitespace().next().is_some_and(|word| word.eq_ignore_ascii_case(heading))
 }
 
-/// The name on a line such as `@RULE WireWorld`.
+/// Returns the name on a line such as `@RULE WireWorld`.
 fn declared_name(line: &str) -> Option<&str> {
     is_heading(line, "@RULE").then(|| line["@RULE".len()..].trim())
 }
 
-/// The first line that starts a rule file, within a pattern's text.
+/// Returns the first `@RULE` line in a text, which is where an embedded rule file starts.
 pub(crate) fn section_start<'a>(text: Text<'a>) -> Option<&'a str> {
     // Most texts have none, and a search for one byte is quick.
     text.body.contains('@').then(|| text.lines().find(|line| declared_name(line).is_some())).flatten()
 }
 
-/// Of the rules in a text, the one of this name.
+/// Returns the sections of the rule called `name`, from a text that may define several rules.
 pub(super) fn named<'a>(text: Text<'a>, name: &str) -> Option<Text<'a>> {
     let is_wanted = |declared: &str| declared == name || declared.split('#').next().map(str::trim_end) == Some(name);
     let start = text.lines().find(|line| declared_name(line).is_some_and(is_wanted))?;
@@ -53,12 +53,12 @@ pub(super) fn named<'a>(text: Text<'a>, name: &str) -> Option<Text<'a>> {
     Some(section_start(rest).map_or(rest, |next| rest.before(next)))
 }
 
-/// `None` if the text has no such section.
+/// Reads the `@COLORS` section, or returns `None` if there is none.
 pub(super) fn read_colours(text: Text<'_>, states: u32) -> Option<Colours> {
     sections(text).find(|(heading, _)| is_heading(heading, "@COLORS")).map(|(_, body)| colours::read(body, states))
 }
 
-/// The first section that defines the rule.
+/// Returns the kind and the body of the first `@TABLE` or `@TREE` section.
 pub(super) fn definition(text: Text<'_>) -> Result<(Kind, Text<'_>)> {
     let kind_of =
         |heading: &str| [Kind::Table, Kind::Tree].into_iter().find(|kind| is_heading(heading, kind.heading()));
@@ -66,6 +66,8 @@ pub(super) fn definition(text: Text<'_>) -> Result<(Kind, Text<'_>)> {
     found.ok_or_else(|| Error::Invalid("the rule file has neither a @TABLE nor a @TREE".into()))
 }
 
+/// Parses a `@TABLE` or `@TREE` body, and keeps its text without comments for embedding in saved patterns. Refuses a
+/// rule that changes empty space.
 pub(super) fn read_definition(name: &str, kind: Kind, body: Text<'_>, allowance: &Allowance) -> Result<StateRule> {
     let read = if kind == Kind::Table { table::read } else { tree::read };
     let mut rule = read(printable(name), body, allowance)?;
@@ -79,7 +81,7 @@ pub(super) fn read_definition(name: &str, kind: Kind, body: Text<'_>, allowance:
     Ok(rule)
 }
 
-/// The rule file that a saved pattern carries, if its rule needs one.
+/// Returns the rule file to embed in a saved pattern, if the rule needs one.
 pub(crate) fn embedded_text(rule: &Rule) -> Option<String> {
     let rule = rule.state_rule()?;
     Some(rule.file.clone()? + &colours::section(&rule.colours))

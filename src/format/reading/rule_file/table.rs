@@ -14,7 +14,7 @@ struct Neighbourhood {
     name: &'static str,
     /// The neighbours, as a transition lists them after the centre.
     ring: &'static [usize],
-    /// Beside `none` and `permute`.
+    /// The symmetries that this neighbourhood allows besides `none` and `permute`.
     symmetries: &'static [&'static str],
 }
 
@@ -37,6 +37,7 @@ const NEIGHBOURHOODS: [Neighbourhood; 4] = [
     Neighbourhood { name: "oneDimensional", ring: &[W, E], symmetries: &["reflect"] },
 ];
 
+/// The settings from a table's `n_states`, `neighborhood` and `symmetries` lines.
 struct Header {
     last_state: u8,
     ring: &'static [usize],
@@ -45,7 +46,7 @@ struct Header {
     is_isotropic: bool,
 }
 
-/// The key and the value of a line such as `n_states:4`.
+/// Splits a line such as `n_states:4` into its key and its value.
 fn header_line(line: &str) -> Option<(&str, &str)> {
     line.split_once(':').map(|(key, value)| (key.trim(), value.trim()))
 }
@@ -84,7 +85,7 @@ impl Header {
     }
 }
 
-/// The turns and reflections of a ring that a symmetry such as `rotate4reflect` names.
+/// Returns the permutations of a ring of neighbours that a symmetry such as `rotate4reflect` stands for.
 fn orders(symmetry: &str, length: usize) -> Vec<Vec<usize>> {
     let turns = symmetry.chars().find_map(|c| c.to_digit(10)).unwrap_or(1) as usize;
     // A longer ring starts in the north, which a reflection leaves in place. West and east change places.
@@ -128,7 +129,7 @@ pub(super) fn read(name: String, text: Text<'_>, allowance: &Allowance) -> Resul
     Ok(StateRule { is_isotropic: header.is_isotropic, ..rule })
 }
 
-/// Names the line that has made the table too large.
+/// Makes a `TooLarge` error point at the line that caused it. Other errors are unchanged.
 fn at_line(text: Text<'_>, line: &str, error: Error) -> Error {
     if error.kind() == ErrorKind::TooLarge { text.error(line, error.to_string()) } else { error }
 }
@@ -138,6 +139,7 @@ fn words(line: &str) -> impl Iterator<Item = &str> {
 }
 
 impl<'a> Reader<'a> {
+    /// Returns the states that a variable's name or a state's number stands for.
     fn values(&self, word: &str) -> Result<Values> {
         if let Some(values) = self.variables.get(word) {
             return Ok(values.clone());
@@ -164,7 +166,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// The inputs and then the output.
+    /// Splits a transition into its entries: the inputs and then the output.
     fn entries(&self, line: &'a str) -> Result<Vec<&'a str>> {
         let count = self.header.ring.len() + 2;
         let is_digits = line.get(..count).is_some_and(|start| start.bytes().all(|byte| byte.is_ascii_digit()));
@@ -185,7 +187,7 @@ impl<'a> Reader<'a> {
         Ok(entries)
     }
 
-    /// Adds it once for each way to give values to its *bound* variables: those that it names twice.
+    /// Adds a transition once for each assignment of its *bound* variables, which are those it names more than once.
     fn read_transition(&mut self, line: &'a str) -> Result<()> {
         let entries = self.entries(line)?;
         let values = entries.iter().map(|word| self.values(word)).collect::<Result<Vec<_>>>()?;
@@ -216,12 +218,13 @@ impl<'a> Reader<'a> {
                     output = value;
                 }
             }
-            self.add_images(&inputs, output)?;
+            self.add_with_symmetries(&inputs, output)?;
         }
         Ok(())
     }
 
-    fn add_images(&mut self, inputs: &[StateSet], output: u8) -> Result<()> {
+    /// Adds a transition in every rotation, reflection or permutation that the table's symmetry allows.
+    fn add_with_symmetries(&mut self, inputs: &[StateSet], output: u8) -> Result<()> {
         let Some(orders) = &self.header.orders else {
             return self.transitions.add_permuted(inputs, output);
         };

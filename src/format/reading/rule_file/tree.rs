@@ -12,6 +12,7 @@ const INPUTS: [usize; 9] = [NW, NE, SW, SE, N, W, E, S, CENTRE];
 
 struct Node {
     level: usize,
+    /// The index of the node's first entry in the decision diagram.
     start: u32,
 }
 
@@ -27,7 +28,7 @@ pub(super) fn read(name: String, text: Text<'_>, allowance: &Allowance) -> Resul
         "8" => &INPUTS[..],
         other => return Err(text.error(other, "a tree has 4 or 8 neighbours")),
     };
-    // So that the starts of all nodes fit 32 bits.
+    // The upper limit keeps every node's `start` within 32 bits.
     let count = number_in(text, header("num_nodes")?, inputs.len()..=(1 << 31) / states, "a number of nodes")?;
     let mut builder = DiagramBuilder::default();
     let mut nodes: Vec<Node> = Vec::new();
