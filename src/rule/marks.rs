@@ -1,13 +1,13 @@
-//! What a History or Super rule has to do with its two-state rule.
+//! Converts between a History or Super rule and the two-state rule that it extends.
 //!
-//! Under those rules the odd states are alive, and the even ones are *marks* on dead cells: trails and labels. A mark has
-//! no effect on the live cells, except for the boundary, state 6, which kills its neighbours.
+//! Under those rules the odd states are alive, and the even ones are *marks* on dead cells: trails and labels. A mark
+//! has no effect on the live cells, except for the boundary, state 6, which kills its neighbours.
 
 use super::states::{Definition, Family, Marking, StateRule};
 use super::value::Rule;
 
 impl Rule {
-    /// The states that a History, Super or Investigator rule adds.
+    /// Returns the description of the extra states, if this is a History, Super or Investigator rule.
     pub(super) fn marking(&self) -> Option<Marking> {
         match self.more.as_ref()?.definition {
             Definition::Marked(marking) => Some(marking),
@@ -33,12 +33,12 @@ impl Rule {
         self.counts_marks
     }
 
-    /// This rule, with a population and a bounding box that count any marks.
+    /// Returns a copy of this rule under which the population and the bounding box count marks.
     pub(crate) fn counting_marks(&self) -> Self {
         Self { counts_marks: true, ..self.clone() }
     }
 
-    /// The two-state rule that a History or Super rule extends. Any other rule is returned as it is.
+    /// Returns the two-state rule that a History or Super rule extends. Any other rule is returned as it is.
     pub(crate) fn without_marks(&self) -> Self {
         let Some(marking) = self.marking().filter(|_| self.has_marks()) else {
             return self.clone();
@@ -47,7 +47,8 @@ impl Rule {
         name[..name.len() - marking.family.ending().len()].parse().expect("the rule was made from that name")
     }
 
-    /// For a History or Super rule, the variant in which cells die without a trail, so that only the boundary is left.
+    /// Returns the variant of a History or Super rule in which cells die without a trail, so that the boundary is the
+    /// only mark left. Panics for a rule without a marking.
     pub(crate) fn without_trails(&self) -> Self {
         let marking = Marking { leaves_trails: false, ..self.marking().expect("the rule has marks") };
         Self::of_table(self.table).with_states(StateRule::new(
@@ -57,15 +58,15 @@ impl Rule {
         ))
     }
 
-    /// Whether the states of a pattern under this rule mean nothing under `next`, because they are marks and that rule has
-    /// no place for them. A rule file is trusted to have one, since many extend LifeHistory.
+    /// Returns whether a pattern loses its marks when it changes from this rule to `next`, because `next` has no states
+    /// for them. A rule file with enough states is trusted to have them, since many extend LifeHistory.
     pub(crate) fn loses_marks_under(&self, next: &Self) -> bool {
         let is_from_file = next.more.as_ref().is_some_and(|more| more.file.is_some());
         self.has_marks() && !((next.has_marks() || is_from_file) && next.states() >= self.states())
     }
 
-    /// The state that a cell gets when its pattern changes from this rule to `next`. A state that is lost becomes state 1,
-    /// but a mark on a dead cell becomes state 0.
+    /// Returns the state that a cell gets when its pattern changes from this rule to `next`. A state that is lost
+    /// becomes state 1, but a mark on a dead cell becomes state 0.
     pub(crate) fn state_under(&self, next: &Self, state: u8) -> u8 {
         let exists = u32::from(state) < next.states();
         match self.loses_marks_under(next) {

@@ -1,4 +1,4 @@
-//! Rule strings, in every spelling that users have.
+//! Parses rule strings in every notation that users have: B/S, Hensel, Generations, MAP, Wolfram, ranged and names.
 
 use super::hensel;
 use super::names;
@@ -12,27 +12,30 @@ use base64::Engine;
 use base64::engine::{GeneralPurpose, general_purpose::NO_PAD};
 use std::str::FromStr;
 
-/// No 3x3 rule comes near this length.
+/// The longest string that is parsed as a 3x3 rule. No valid one comes near this length.
 const MAX_LENGTH: usize = 1000;
-/// Twice that of the weights for range 500.
+/// The longest string that is parsed as a ranged rule: twice the length of the weights for range 500.
 const MAX_RANGED_LENGTH: usize = 1 << 22;
 
 /// What a rule string stands for.
 pub(crate) enum Meaning {
+    /// A rule that the string defines in some notation.
     Rule(Rule),
 
-    /// A well-known name, or one that ends in `History`, `Super` or `Investigator`. A rule file of that name comes first.
+    /// A well-known name, or one that ends in `History`, `Super` or `Investigator`. A rule file of that name takes
+    /// priority.
     Name(Rule),
-    /// It can only be the name of a rule file.
+    /// A string in no known notation, which can only be the name of a rule file.
     Unknown,
 }
 
-enum Fault {
+/// Why a string did not parse: it is in no known notation, or is invalid in one for the given reason.
+enum ParseError {
     Unknown,
     Invalid(String),
 }
 
-impl Fault {
+impl ParseError {
     fn about(self, text: &str) -> Error {
         let text = quoted(text.trim());
         match self {
@@ -52,21 +55,23 @@ impl FromStr for Rule {
     fn from_str(text: &str) -> Result<Self> {
         match parse_rule(text)? {
             Meaning::Rule(rule) | Meaning::Name(rule) => Ok(rule),
-            Meaning::Unknown => Err(Fault::Unknown.about(text)),
+            Meaning::Unknown => Err(ParseError::Unknown.about(text)),
         }
     }
 }
 
+/// Splits a string that ends in `History`, `Super` or `Investigator` into its base rule and that family.
 fn split_marks(text: &str) -> Option<(&str, Family)> {
     let lower = text.to_ascii_lowercase();
     let base_of = |family: Family| lower.strip_suffix(&family.ending().to_ascii_lowercase());
     Family::ALL.into_iter().find_map(|family| Some((&text[..base_of(family)?.len()], family)))
 }
 
-fn with_marks(base: &str, family: Family) -> Result<Rule, Fault> {
-    let plain = Rule::of_table(two_states(base)?);
+/// Builds the History, Super or Investigator rule that extends the two-state rule string `base`.
+fn with_marks(base: &str, family: Family) -> Result<Rule, ParseError> {
+    let plain = Rule::of_table(parse_two_states(base)?);
     if plain.alternates() {
-        return Err(Fault::Invalid("marks need a background that does not flash".into()));
+        return Err(ParseError::Invalid("marks need a background that does not flash".into()));
     }
     // Marks act on all the neighbours that the string names, even on those that its table ignores.
     let (neighbourhood, usual) = (written_neighbourhood(base), base_of_marks(&plain));
@@ -76,7 +81,7 @@ fn with_marks(base: &str, family: Family) -> Result<Rule, Fault> {
     Ok(Rule::of_table(plain.tables()[0]).with_states(StateRule { colours: family.colours(), ..more }))
 }
 
-/// Of a valid two-state rule.
+/// Returns the neighbourhood that a valid two-state rule string names, even if the rule ignores some of it.
 fn written_neighbourhood(text: &str) -> Neighbourhood {
     if is_map(text) {
         return map_neighbourhood(&text[3..]).unwrap_or(Neighbourhood::Moore);
@@ -85,54 +90,57 @@ fn written_neighbourhood(text: &str) -> Neighbourhood {
     split_ending(names::with_two_states(&lower).unwrap_or(&lower)).1
 }
 
+/// Parses a rule string without a grid suffix, ignoring whitespace. Does not look for rule files.
 pub(crate) fn parse_rule(text: &str) -> Result<Meaning> {
     let compact: String = text.split_whitespace().collect();
     let lower = compact.to_ascii_lowercase();
     if compact.len() > if ranged::is_ranged(&lower) { MAX_RANGED_LENGTH } else { MAX_LENGTH } {
-        return Err(Fault::Unknown.about(text));
+        return Err(ParseError::Unknown.about(text));
     }
     // Golly ships a rule file for Life, but never uses it for that name.
     let is_name = names::with_two_states(&lower).is_some() && lower != "life";
     let outcome = match (split_marks(&compact), names::of_another_family(&lower)) {
         (Some((base, family)), _) => with_marks(base, family).map(Meaning::Name),
         (_, Some(names::Named::Built(rule))) => Ok(Meaning::Name(rule)),
-        (_, Some(names::Named::Spelt(string))) => with_any_states(string).map(Meaning::Name),
-        (None, None) => with_any_states(&compact).map(if is_name { Meaning::Name } else { Meaning::Rule }),
+        (_, Some(names::Named::Spelt(string))) => parse_with_any_states(string).map(Meaning::Name),
+        (None, None) => parse_with_any_states(&compact).map(if is_name { Meaning::Name } else { Meaning::Rule }),
     };
     match outcome {
-        Err(Fault::Unknown) => Ok(Meaning::Unknown),
+        Err(ParseError::Unknown) => Ok(Meaning::Unknown),
         outcome => outcome.map_err(|fault| fault.about(text)),
     }
 }
 
-fn with_any_states(text: &str) -> Result<Rule, Fault> {
+/// Parses a ranged, Generations or two-state rule.
+fn parse_with_any_states(text: &str) -> Result<Rule, ParseError> {
     let lower = text.to_ascii_lowercase();
     if ranged::is_ranged(&lower) {
-        let (rule, spelling) = ranged::parse(&lower).map_err(Fault::Invalid)?;
+        let (rule, spelling) = ranged::parse(&lower).map_err(ParseError::Invalid)?;
         let states = rule.states();
-        return Ok(Rule { spelling: Some(spelling.into()), ..decaying(Rule::of_ranged(rule), states) });
+        return Ok(Rule { spelling: Some(spelling.into()), ..with_dying_states(Rule::of_ranged(rule), states) });
     }
     let Some((base, states)) = split_generations(text) else {
-        // As an isotropic rule, `B2/S345C4` would list the count 4 twice.
+        // Catch a missing slash: read as an isotropic rule, `B2/S345C4` would list the count 4 twice.
         if let Some((base, states)) = text.rsplit_once('C')
             && let Some((_, survival)) = base.rsplit_once('S')
             && states.starts_with(|count: char| count.is_ascii_digit() && survival.contains(count))
             && !is_map(text)
-            && two_states(text).is_ok()
+            && parse_two_states(text).is_ok()
         {
-            return Err(Fault::Invalid(format!("for a Generations rule, put a slash before the C{states}")));
+            return Err(ParseError::Invalid(format!("for a Generations rule, put a slash before the C{states}")));
         }
-        return two_states(text).map(|table| spelt_like(text, Rule::of_table(table)));
+        return parse_two_states(text).map(|table| keep_hexagonal_letters(text, Rule::of_table(table)));
     };
     let table = if is_map(&base) { map(&base[3..]) } else { birth_and_survival(&base.to_ascii_lowercase()) }?;
     match states.parse() {
-        Ok(2..=256) if table.get(0) => Err(Fault::Invalid("a Generations rule cannot have B0".into())),
-        Ok(states @ 2..=256) => Ok(spelt_like(&base, decaying(Rule::of_table(table), states))),
-        _ => Err(Fault::Invalid(format!("a Generations rule has 2 to 256 states, not {states}"))),
+        Ok(2..=256) if table.get(0) => Err(ParseError::Invalid("a Generations rule cannot have B0".into())),
+        Ok(states @ 2..=256) => Ok(keep_hexagonal_letters(&base, with_dying_states(Rule::of_table(table), states))),
+        _ => Err(ParseError::Invalid(format!("a Generations rule has 2 to 256 states, not {states}"))),
     }
 }
 
-fn decaying(rule: Rule, states: u32) -> Rule {
+/// Extends a two-state rule to a Generations rule with `states` states. With two states, the rule is unchanged.
+fn with_dying_states(rule: Rule, states: u32) -> Rule {
     if states == 2 {
         return rule;
     }
@@ -140,8 +148,9 @@ fn decaying(rule: Rule, states: u32) -> Rule {
     rule.with_states(StateRule::new(name, states, Definition::Generations))
 }
 
-/// Hexagonal letters stay letters, and the same rule as a MAP stays one, which is all that Golly reads.
-fn spelt_like(text: &str, rule: Rule) -> Rule {
+/// Keeps hexagonal letters as the rule's spelling if `text` used them. The same rule given as MAP stays MAP, which is
+/// the only form of it that Golly reads.
+fn keep_hexagonal_letters(text: &str, rule: Rule) -> Rule {
     let has_letters =
         !is_map(text) && written_neighbourhood(text) == Neighbourhood::Hexagonal && rule.neighbourhood().is_none();
     Rule { spelling: has_letters.then(|| hexagonal_name(&rule.table, rule.states()).into()), ..rule }
@@ -151,7 +160,8 @@ fn is_map(text: &str) -> bool {
     text.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("map"))
 }
 
-/// The two-state rule and the number of states, of `345/2/4H`, `B2/S345/C4`, `G4/B2/S345`, `g4b2s345` or `MAP.../4`.
+/// Splits a Generations rule into its two-state rule and its number of states. Takes `345/2/4H`, `B2/S345/C4`,
+/// `G4/B2/S345`, `g4b2s345` and `MAP.../4`.
 fn split_generations(text: &str) -> Option<(String, &str)> {
     fn number(text: &str) -> Option<(&str, &str)> {
         let digits = text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len());
@@ -167,25 +177,26 @@ fn split_generations(text: &str) -> Option<(String, &str)> {
     (has_both_sides && matches!(ending, "" | "h" | "H" | "v" | "V")).then(|| (format!("{base}{ending}"), states))
 }
 
-fn two_states(text: &str) -> Result<TruthTable, Fault> {
+/// Parses a two-state 3x3 rule: MAP, a well-known name, a Wolfram number, or births and survivals.
+fn parse_two_states(text: &str) -> Result<TruthTable, ParseError> {
     if is_map(text) {
         return map(&text[3..]);
     }
     let lower = text.to_ascii_lowercase();
     let text = names::with_two_states(&lower).unwrap_or(&lower);
     if ranged::is_ranged(text) {
-        Err(Fault::Invalid("History, Super and Investigator need a rule of the 3x3 square".into()))
+        Err(ParseError::Invalid("History, Super and Investigator need a rule of the 3x3 square".into()))
     } else if text.strip_prefix('w').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit())) {
         match text[1..].parse::<u8>() {
             Ok(number) if number % 2 == 0 => Ok(TruthTable::wolfram(number)),
-            _ => Err(Fault::Invalid("a Wolfram rule needs an even number from 0 to 254".into())),
+            _ => Err(ParseError::Invalid("a Wolfram rule needs an even number from 0 to 254".into())),
         }
     } else {
         birth_and_survival(text)
     }
 }
 
-/// The sides of a rule in lower case, and the neighbours that its last letter names.
+/// Strips a final `h` or `v` from a lower-case rule. Returns the rest, and the neighbourhood that the ending names.
 fn split_ending(text: &str) -> (&str, Neighbourhood) {
     [('h', Neighbourhood::Hexagonal), ('v', Neighbourhood::VonNeumann)]
         .into_iter()
@@ -193,9 +204,9 @@ fn split_ending(text: &str) -> (&str, Neighbourhood) {
         .unwrap_or((text, Neighbourhood::Moore))
 }
 
-fn birth_and_survival(text: &str) -> Result<TruthTable, Fault> {
+fn birth_and_survival(text: &str) -> Result<TruthTable, ParseError> {
     let (text, neighbours) = split_ending(text);
-    let sides = split_sides(text).ok_or(Fault::Unknown)?;
+    let sides = split_sides(text).ok_or(ParseError::Unknown)?;
     let [birth, survival] = sides.map(|side| conditions(side, neighbours));
     let sides = [birth?, survival?];
     Ok(TruthTable::from_fn(|index| {
@@ -203,7 +214,7 @@ fn birth_and_survival(text: &str) -> Result<TruthTable, Fault> {
     }))
 }
 
-/// The birth side and the survival side, without their letters.
+/// Splits a rule such as `b3/s23` or `23/3` into its births and its survivals, without the `b` and the `s`.
 fn split_sides(text: &str) -> Option<[&str; 2]> {
     let is_marker = |c: char| c == 'b' || c == 's';
     let (first, second) = match text.split_once(['/', '_']) {
@@ -221,7 +232,7 @@ fn split_sides(text: &str) -> Option<[&str; 2]> {
     sides.iter().all(|side| plausible(side)).then_some(sides)
 }
 
-/// A digit with its letters, as in `3-ak`.
+/// A neighbour count with its Hensel letters, as in `3-ak`.
 struct Condition<'a> {
     count: usize,
     negated: bool,
@@ -236,13 +247,14 @@ impl Condition<'_> {
     }
 }
 
-fn conditions(side: &str, neighbours: Neighbourhood) -> Result<Vec<Condition<'_>>, Fault> {
+/// Parses the births or the survivals of a rule, such as `23-ak`, into a condition for each digit.
+fn conditions(side: &str, neighbours: Neighbourhood) -> Result<Vec<Condition<'_>>, ParseError> {
     let digits = side.bytes().filter(u8::is_ascii_digit).map(|digit| usize::from(digit - b'0'));
     let tails = side.split(|c: char| c.is_ascii_digit()).skip(1);
     let most = neighbours.mask().count_ones() as usize;
     let condition = |(count, tail): (usize, _)| {
         let (negated, letters) = str::strip_prefix(tail, '-').map_or((false, tail), |letters| (true, letters));
-        let invalid = |reason: String| Err(Fault::Invalid(reason));
+        let invalid = |reason: String| Err(ParseError::Invalid(reason));
         if count > most {
             invalid(format!("a cell has at most {most} neighbours, not {count}"))
         } else if neighbours == Neighbourhood::VonNeumann && !tail.is_empty() {
@@ -268,10 +280,10 @@ fn conditions(side: &str, neighbours: Neighbourhood) -> Result<Vec<Condition<'_>
 
 /// Reads a table in base64. It has a bit for each state of the cell and of the neighbours that its
 /// length implies, in the order of their indices.
-fn map(data: &str) -> Result<TruthTable, Fault> {
+fn map(data: &str) -> Result<TruthTable, ParseError> {
     let (data, neighbours) = (data.strip_suffix("==").unwrap_or(data), map_neighbourhood(data)?);
     let decoder = GeneralPurpose::new(&base64::alphabet::STANDARD, NO_PAD.with_decode_allow_trailing_bits(true));
-    let bytes = decoder.decode(data).map_err(|_| Fault::Invalid("MAP data must be base64".into()))?;
+    let bytes = decoder.decode(data).map_err(|_| ParseError::Invalid("MAP data must be base64".into()))?;
     Ok(TruthTable::from_fn(|index| {
         let used = (0..9).rev().filter(|bit| (neighbours.mask() | CENTRE) >> bit & 1 != 0);
         let entry = used.fold(0, |entry, bit| entry << 1 | index >> bit & 1);
@@ -279,11 +291,12 @@ fn map(data: &str) -> Result<TruthTable, Fault> {
     }))
 }
 
-fn map_neighbourhood(data: &str) -> Result<Neighbourhood, Fault> {
+/// Returns the neighbourhood that the length of a MAP rule's base64 data implies.
+fn map_neighbourhood(data: &str) -> Result<Neighbourhood, ParseError> {
     match data.strip_suffix("==").unwrap_or(data).len() {
         86 => Ok(Neighbourhood::Moore),
         22 => Ok(Neighbourhood::Hexagonal),
         6 => Ok(Neighbourhood::VonNeumann),
-        length => Err(Fault::Invalid(format!("MAP takes 86, 22 or 6 base64 characters, not {length}"))),
+        length => Err(ParseError::Invalid(format!("MAP takes 86, 22 or 6 base64 characters, not {length}"))),
     }
 }

@@ -19,7 +19,7 @@ use std::str::FromStr;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct RuleString {
-    /// What stands before the colon.
+    /// The rule, which stands before the colon.
     pub rule: Rule,
     /// The bounded grid that the suffix names.
     pub grid: Option<Grid>,
@@ -43,7 +43,8 @@ pub(crate) fn is_rule_file_name(name: &str) -> bool {
     name.rsplit_once('.').is_some_and(|(_, extension)| RULE_FILE_EXTENSIONS.contains(&extension))
 }
 
-/// The two slices of a rule string. A file's reader points at the one that is wrong.
+/// A rule string, split into the rule and the grid suffix. Both are slices, so that a file's reader can point at the
+/// one that is wrong.
 pub(crate) struct RuleParts<'a> {
     pub rule: &'a str,
     pub suffix: Option<&'a str>,
@@ -59,12 +60,12 @@ impl<'a> RuleParts<'a> {
         }
     }
 
-    /// With the rule that its first part stands for.
+    /// Combines `rule`, which the caller has resolved from the first part, with the grid of the suffix.
     pub fn with_rule(&self, rule: Rule) -> Result<RuleString> {
         Ok(RuleString { rule, grid: self.grid()?, has_suffix: self.suffix.is_some() })
     }
 
-    /// `None` is the unbounded plane.
+    /// Parses the suffix. Returns `None` for the unbounded plane.
     pub fn grid(&self) -> Result<Option<Grid>> {
         let suffix = self.suffix.unwrap_or_default();
         // Golly reads a grid that is infinite both ways as none.

@@ -1,4 +1,4 @@
-//! A rule, and what can be asked of it.
+//! The `Rule` type and its queries: states, neighbourhood, background and symmetries.
 
 use super::ranged::RangedRule;
 use super::states::{Definition, StateRule, place};
@@ -21,13 +21,15 @@ use std::sync::Arc;
 /// ```
 #[derive(Clone)]
 pub struct Rule {
-    /// Under Generations and marks, the rule that they extend. Under a diagram, what that does with states 0 and 1.
-    /// Under a ranged rule, what that does with nothing beyond the 3x3 square.
+    /// The two-state 3x3 truth table. For Generations and marks, it is the rule that they extend. For a decision
+    /// diagram, it is the diagram's effect on states 0 and 1. For a ranged rule, it is that rule's effect when all
+    /// cells beyond the 3x3 square are dead.
     pub(super) table: TruthTable,
-    /// `None` for a rule of two states without a file.
+    /// The multi-state part of the rule. `None` for a two-state rule that is not from a rule file.
     pub(super) more: Option<Arc<StateRule>>,
+    /// The ranged definition, if the rule was written in a notation such as Larger than Life or HROT.
     pub(super) ranged: Option<Arc<RangedRule>>,
-    /// In a notation that it was given in, and would not get by itself.
+    /// The string to display, if the rule was given in a notation that it would not be displayed in by default.
     pub(super) spelling: Option<Arc<str>>,
     /// Whether the population and the box count History or Super marks. It changes no cell, so equality ignores it.
     pub(super) counts_marks: bool,
@@ -60,12 +62,12 @@ impl Rule {
         Self { table, more: None, ranged: None, spelling: None, counts_marks: false }
     }
 
-    /// Whether it is Life and is also written as B3/S23. Equal rules may be written differently.
+    /// Returns whether this rule is Life and is also displayed as B3/S23. Equal rules may be displayed differently.
     pub(crate) fn is_plain_life(&self) -> bool {
         matches!(self, Self { table: TruthTable::LIFE, more: None, ranged: None, spelling: None, .. })
     }
 
-    /// With two states.
+    /// Makes a two-state rule from a ranged rule, and derives its 3x3 table.
     pub(super) fn of_ranged(rule: RangedRule) -> Self {
         let rule = Arc::new(rule);
         let literal = Transition::Ranged(rule.clone(), rule.lives([false; 2]));
@@ -80,7 +82,7 @@ impl Rule {
         Self { more: Some(more.into()), ..self }
     }
 
-    /// For a rule that a diagram defines.
+    /// Makes a rule from one that a decision diagram defines, and derives its two-state table.
     pub(crate) fn of_diagram(rule: StateRule) -> Self {
         let square_of = |index: usize| std::array::from_fn(|place| (index >> (8 - place) & 1) as u8);
         let table = TruthTable::from_fn(|index| rule.next_state(&TruthTable::LIFE, &square_of(index)) != 0);
@@ -92,7 +94,7 @@ impl Rule {
         self.more.as_ref().map_or(2, |more| more.states)
     }
 
-    /// What it has beyond a two-state table. A rule file of two states has that too.
+    /// Returns the multi-state part of the rule, if any. A two-state rule from a rule file has one too.
     pub(crate) fn state_rule(&self) -> Option<&Arc<StateRule>> {
         self.more.as_ref()
     }
@@ -101,48 +103,51 @@ impl Rule {
         self.more.as_ref().is_some_and(|more| more.definition == Definition::Generations)
     }
 
-    /// The diagram of more than two states that defines it, if one does. Its table then says little.
-    fn opaque(&self) -> Option<&StateRule> {
+    /// Returns the multi-state part if it is a decision diagram of more than two states. `table` then says little about
+    /// the rule.
+    fn multi_state_diagram(&self) -> Option<&StateRule> {
         self.more.as_deref().filter(|more| more.states > 2 && matches!(more.definition, Definition::Diagram(_)))
     }
 
-    /// If it was written as one, even of range 1.
+    /// Returns the ranged definition if the rule was written as a ranged rule, even one of range 1.
     pub(crate) fn ranged(&self) -> Option<&RangedRule> {
         self.ranged.as_deref()
     }
 
-    /// The ranged rule, if its table does not do the same.
+    /// Returns the ranged definition, unless the 3x3 table is equivalent to it.
     fn wide(&self) -> Option<&Arc<RangedRule>> {
         self.ranged.as_ref().filter(|rule| !rule.fits_a_table())
     }
 
-    /// Whether it is beyond what steps 3x3 squares.
+    /// Returns whether this is a ranged rule that no 3x3 table can express, so that the 3x3 kernels cannot step it.
     pub(crate) fn is_wide(&self) -> bool {
         self.wide().is_some()
     }
 
-    /// No neighbour is further from a cell on either axis.
+    /// Returns the greatest distance from a cell to a neighbour along either axis.
     pub(crate) fn reach(&self) -> i64 {
         self.ranged().map_or(1, RangedRule::reach)
     }
 
-    /// The offset [0, 0], and those that one of the `turns` takes to a neighbour. A 3x3 rule has all nine.
+    /// Returns the offset [0, 0] and every offset that one of the `turns` maps to a neighbour. A 3x3 rule has all nine.
     pub(crate) fn offsets(&self, turns: &[Orientation]) -> Vec<Point> {
         let is_seen = |offset: Point| self.wide().is_none_or(|rule| turns.iter().any(|it| rule.sees(it.apply(offset))));
         Area::within(self.reach()).points().filter(|&offset| offset == [0, 0] || is_seen(offset)).collect()
     }
 
-    /// Whether cells are of two kinds, so that a pattern evolves as before only after a move with an even x+y.
+    /// Returns whether the cells are triangles that point up and down in turn. A pattern then evolves as before only
+    /// after a move with an even x+y.
     pub(crate) fn is_triangular(&self) -> bool {
         self.ranged().is_some_and(RangedRule::is_triangular)
     }
 
-    /// This cell, or else the one west of it: whichever is of the same kind as (0, 0).
+    /// Returns the given cell or the one west of it, whichever points the same way as (0, 0). Unless the rule is
+    /// triangular, that is always the given cell.
     pub(crate) fn anchor(&self, [x, y]: Point) -> Point {
         [x - ((x ^ y) & i64::from(self.is_triangular())), y]
     }
 
-    /// From an even and from an odd generation.
+    /// Returns the transition functions for a step from an even generation and from an odd one.
     pub(crate) fn transitions(&self) -> [Transition; 2] {
         match self.wide() {
             Some(rule) => [false, true].map(|odd| Transition::Ranged(rule.clone(), rule.lives(self.backgrounds(odd)))),
@@ -150,8 +155,9 @@ impl Rule {
         }
     }
 
-    /// Whether a cell lives next, given the rows of the 3x3 square around it from the top down. With more states, it
-    /// is for a square of states 0 and 1. With a wider neighbourhood, it is for one with nothing around it.
+    /// Returns whether a cell lives next, given the rows of the 3x3 square around it from the top down. Under a rule
+    /// with more states, the square is taken to hold states 0 and 1. Under a wider neighbourhood, all cells outside the
+    /// square are taken to be dead.
     ///
     /// ```
     /// let life = life::Rule::default();
@@ -165,7 +171,7 @@ impl Rule {
     /// The neighbours whose count decides a cell's fate, or `None` if their places matter too, or more cells do.
     pub fn neighbourhood(&self) -> Option<Neighbourhood> {
         let decides = |&neighbourhood: &Neighbourhood| self.table.by_count_of(neighbourhood).is_some();
-        Neighbourhood::ALL.into_iter().find(decides).filter(|_| self.opaque().is_none() && !self.is_wide())
+        Neighbourhood::ALL.into_iter().find(decides).filter(|_| self.multi_state_diagram().is_none() && !self.is_wide())
     }
 
     /// The counts of live neighbours at which a dead cell is born, if counts are all that matters.
@@ -197,6 +203,7 @@ impl Rule {
         self.has_b0() && !self.ranged().map_or(self.table.get(ALL_ALIVE), RangedRule::keeps_full_plane)
     }
 
+    /// Returns whether empty space is alive in an odd generation, or in an even one if `odd` is false.
     pub(crate) fn background_is_alive(&self, odd: bool) -> bool {
         self.has_b0() && (odd || !self.alternates())
     }
@@ -218,13 +225,13 @@ impl Rule {
         })
     }
 
-    /// Whether a pattern that is turned in this way evolves as the pattern does.
+    /// Returns whether the rule is unchanged by the rotation or reflection `turn`.
     pub(crate) fn is_symmetric_under(&self, turn: Orientation) -> bool {
         if turn == Orientation::SAME {
             return true;
         } else if let Some(rule) = self.wide() {
             return rule.is_symmetric_under(|cell| turn.apply(cell));
-        } else if let Some(rule) = self.opaque() {
+        } else if let Some(rule) = self.multi_state_diagram() {
             return rule.diagram_symmetries().contains(&turn);
         }
         // Marks act on all the neighbours that the rule's name has, even on those that its table ignores.
@@ -237,14 +244,14 @@ impl Rule {
         marks_allow_it && (0..=ALL_ALIVE).all(is_kept)
     }
 
-    /// Whether it is a 3x3 rule that leaves out the north-east and the south-west neighbour, and no other corner.
+    /// Returns whether this is a 3x3 rule that ignores the north-east and south-west neighbours, and no other corner.
     pub(crate) fn is_hexagonal(&self) -> bool {
-        self.table.reach() == Neighbourhood::Hexagonal && self.opaque().is_none() && !self.is_wide()
+        self.table.reach() == Neighbourhood::Hexagonal && self.multi_state_diagram().is_none() && !self.is_wide()
     }
 
-    /// Whether its cells are best drawn as hexagons: it is a hexagonal rule of any family.
+    /// Returns whether this is a hexagonal rule of any family, whose cells are best drawn as hexagons.
     pub fn has_hexagonal_cells(&self) -> bool {
-        if let Some(Definition::Diagram(diagram)) = self.opaque().map(|rule| &rule.definition) {
+        if let Some(Definition::Diagram(diagram)) = self.multi_state_diagram().map(|rule| &rule.definition) {
             let reads = |place: usize| diagram.depends_on(place, self.states());
             return !reads(place::NE) && !reads(place::SW) && (reads(place::NW) || reads(place::SE));
         }
@@ -252,8 +259,8 @@ impl Rule {
         self.is_hexagonal() || self.is_wide() && self.is_symmetric_under(third_of_a_turn)
     }
 
-    /// The rotations and reflections under which a pattern evolves as before, in the order in which reports prefer them.
-    /// They are among the hexagon's under a hexagonal rule, and else among the square's.
+    /// Returns the rotations and reflections under which a pattern evolves as before, in the order in which reports
+    /// prefer them. They are among the hexagon's under a hexagonal rule, and otherwise among the square's.
     pub fn symmetries(&self) -> Vec<Orientation> {
         let holds = |&turn: &Orientation| self.is_life() || self.is_symmetric_under(turn);
         let of_square = || Orientation::all().filter(holds).collect::<Vec<_>>();
@@ -271,7 +278,8 @@ impl Rule {
         self.is_life() || [Orientation::FLIP_X, Orientation::ROT_90].iter().all(|&turn| self.is_symmetric_under(turn))
     }
 
-    /// The least number of live neighbours that can give birth, or 9. With more states or neighbours, it may be too low.
+    /// Returns the least number of live neighbours that can give birth, or 9 if none can. With more states or a wider
+    /// neighbourhood, the result is only a lower bound.
     pub(crate) fn least_birth_count(&self) -> u32 {
         if self.is_wide() || self.states() > 2 && !self.is_generations() {
             return 1;
@@ -282,7 +290,7 @@ impl Rule {
     }
 }
 
-/// The state with this number, or why a cell cannot have it under a rule of so many `states`.
+/// Returns `state` as a byte, or an error message if a rule with `states` states lacks it.
 #[inline]
 pub(crate) fn check_state(state: u64, states: u32) -> Result<u8, String> {
     if state < states.into() {

@@ -1,4 +1,4 @@
-//! The one spelling that a rule is displayed and saved in.
+//! Formats a rule as its canonical string, which is used for display and in saved files.
 
 use super::hensel;
 use super::table::{CENTRE, Neighbourhood, TruthTable};
@@ -19,7 +19,7 @@ impl fmt::Display for Rule {
             return write!(f, "B{}/S{}{}", digits(births), digits(survivals), neighbourhood.ending());
         }
         if self.is_isotropic() {
-            let [births, survivals] = lettered(table, Neighbourhood::Moore);
+            let [births, survivals] = hensel_notation(table, Neighbourhood::Moore);
             return write!(f, "B{births}/S{survivals}");
         }
         let number: u8 = (0..8).map(|above| u8::from(table.get(above << 6)) << above).sum();
@@ -30,13 +30,14 @@ impl fmt::Display for Rule {
     }
 }
 
+/// Formats a table as a MAP rule: its 512 bits in base64.
 fn as_map(table: &TruthTable) -> String {
     let byte = |at: usize| (0..8).fold(0, |byte, bit| byte << 1 | u8::from(table.get(at * 8 + bit)));
     let bytes: [u8; 64] = std::array::from_fn(byte);
     format!("MAP{}", base64::engine::general_purpose::STANDARD_NO_PAD.encode(bytes))
 }
 
-/// As in `345/2/4`, which is the one form that Golly reads.
+/// Formats a Generations rule as survivals/births/states, as in `345/2/4`, which is the only form that Golly reads.
 pub(super) fn generations_name(table: &TruthTable, states: u32) -> String {
     let base = Rule::of_table(*table).to_string();
     let (sides, ending) = base.split_at(base.trim_end_matches(['H', 'V']).len());
@@ -46,13 +47,14 @@ pub(super) fn generations_name(table: &TruthTable, states: u32) -> String {
     }
 }
 
-/// Of an isotropic hexagonal rule.
+/// Formats an isotropic hexagonal rule with its letters.
 pub(super) fn hexagonal_name(table: &TruthTable, states: u32) -> String {
-    let [births, survivals] = lettered(table, Neighbourhood::Hexagonal);
+    let [births, survivals] = hensel_notation(table, Neighbourhood::Hexagonal);
     if states == 2 { format!("B{births}/S{survivals}H") } else { format!("{survivals}/{births}/{states}H") }
 }
 
-/// What stands before an ending such as `History`. Golly has Life's under that name only, and takes no Wolfram rule.
+/// Returns the part of a rule's name before an ending such as `History`. Golly knows Life's variants only as `Life...`,
+/// and takes no Wolfram rule there, so that is written as MAP.
 pub(super) fn base_of_marks(base: &Rule) -> String {
     match base.to_string() {
         _ if base.is_life() => "Life".into(),
@@ -67,8 +69,9 @@ impl fmt::Debug for Rule {
     }
 }
 
-/// The births and the survivals of an isotropic rule, each digit with the shorter of its two lists of letters.
-fn lettered(table: &TruthTable, neighbours: Neighbourhood) -> [String; 2] {
+/// Returns the births and the survivals of an isotropic rule in Hensel notation. Each count gets the letters that it
+/// includes, or `-` and those that it excludes if that is shorter.
+fn hensel_notation(table: &TruthTable, neighbours: Neighbourhood) -> [String; 2] {
     let condition = |centre: usize, count: usize| {
         let letters = |lives: bool| -> String {
             let shapes = hensel::shapes(neighbours, count);

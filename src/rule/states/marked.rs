@@ -4,7 +4,7 @@ use super::colours::{Colours, Rgb};
 use super::diagram::{Square, place};
 use crate::rule::table::{Neighbourhood, TruthTable};
 
-/// Some of the states below 32.
+/// A set of states below 32, as a bit mask.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct States(u32);
 
@@ -18,15 +18,15 @@ impl States {
         Self(bits)
     }
 
-    fn has(self, state: u8) -> bool {
+    fn contains(self, state: u8) -> bool {
         self.0 >> state & 1 != 0
     }
 
-    fn common(self, other: Self) -> Self {
+    fn intersection(self, other: Self) -> Self {
         Self(self.0 & other.0)
     }
 
-    fn meets(self, other: Self) -> bool {
+    fn intersects(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
 
@@ -35,19 +35,20 @@ impl States {
     }
 }
 
-/// Under History and Super, these are alive.
+/// The odd states, which are the live ones under History and Super.
 const ODD: States = States(0xaaaa_aaaa);
-/// It never changes, and live cells beside it die.
+/// The boundary state. A boundary cell never changes, and live cells beside it die.
 pub(crate) const BOUNDARY: u8 = 6;
 /// From this state on, Super's cells leave no trail.
 const FIRST_WITHOUT_TRAIL: u8 = 13;
 
+/// The settings of a History, Super or Investigator rule, apart from the two-state table.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Marking {
     pub family: Family,
-    /// That of the two-state rule.
+    /// The neighbourhood of the two-state rule.
     pub neighbourhood: Neighbourhood,
-    /// Without trails, History and Super have only dead cells, live cells and the boundary.
+    /// Whether dying cells leave marks. If not, History and Super have only dead cells, live cells and the boundary.
     pub leaves_trails: bool,
 }
 
@@ -62,7 +63,7 @@ pub(crate) enum Family {
 impl Family {
     pub const ALL: [Self; 3] = [Self::History, Self::Super, Self::Investigator];
 
-    /// What follows the two-state rule's string.
+    /// Returns the suffix that follows the two-state rule in the rule's name.
     pub fn ending(self) -> &'static str {
         match self {
             Self::History => "History",
@@ -79,7 +80,7 @@ impl Family {
         }
     }
 
-    /// As users know them: green cells with blue trails, and white and yellow ones that leave red marks.
+    /// Returns the customary colours: green cells with blue trails, and white and yellow cells that leave red marks.
     pub fn colours(self) -> Colours {
         const HISTORY: [Rgb; 6] = [
             [0x30, 0xe0, 0x50],
@@ -106,7 +107,7 @@ impl Marking {
     }
 }
 
-/// The state that is left of a History or Super state without its mark: 0, 1 or the boundary.
+/// Removes the mark from a History or Super state. Returns 0, 1 or the boundary.
 pub(crate) fn unmarked(state: u8) -> u8 {
     if state == BOUNDARY { state } else { state % 2 }
 }
@@ -116,20 +117,22 @@ pub(crate) fn blocks_birth_beside_boundary(state: u8) -> bool {
     state.is_multiple_of(2) && matches!(state, 8 | FIRST_WITHOUT_TRAIL..)
 }
 
+/// Returns a cell's next state under History or Super. `around` is the set of its neighbours' states.
 fn super_state(base: &TruthTable, square: &Square, around: States) -> u8 {
     let state = square[place::CENTRE];
-    let is_beside_boundary = around.has(BOUNDARY);
-    let lives = base.lives(square, |state| ODD.has(state));
+    let is_beside_boundary = around.contains(BOUNDARY);
+    let lives = base.lives(square, |state| ODD.contains(state));
     match state {
         BOUNDARY => BOUNDARY,
         7 | 8 | FIRST_WITHOUT_TRAIL.. if is_beside_boundary => 0,
-        _ if ODD.has(state) && lives && !is_beside_boundary => state,
-        _ if ODD.has(state) => after_death(state),
-        _ if lives => after_birth(state, around.common(ODD)),
+        _ if ODD.contains(state) && lives && !is_beside_boundary => state,
+        _ if ODD.contains(state) => after_death(state),
+        _ if lives => after_birth(state, around.intersection(ODD)),
         _ => while_dead(state, around),
     }
 }
 
+/// Returns the state that a live cell in `state` leaves when it dies.
 fn after_death(state: u8) -> u8 {
     match state {
         5 => 4,
@@ -138,6 +141,7 @@ fn after_death(state: u8) -> u8 {
     }
 }
 
+/// Returns the state of a cell that is born on the dead `state`. `parents` is the set of its live neighbours' states.
 fn after_birth(state: u8, parents: States) -> u8 {
     const WITHOUT_TRAIL: States = States(1 << 7 | u32::MAX << FIRST_WITHOUT_TRAIL);
     let highest = parents.highest();
@@ -147,25 +151,26 @@ fn after_birth(state: u8, parents: States) -> u8 {
         (_, 9..) if are(&[highest]) => highest,
         (_, FIRST_WITHOUT_TRAIL..) if are(&[3, highest]) => highest,
         (_, 9 | 11) if are(&[7, highest]) => highest,
-        (_, 7..) if parents.common(WITHOUT_TRAIL) == parents => FIRST_WITHOUT_TRAIL,
+        (_, 7..) if parents.intersection(WITHOUT_TRAIL) == parents => FIRST_WITHOUT_TRAIL,
         _ => 1,
     }
 }
 
-/// Labels that vanish when something comes near.
+/// Returns the next state of a cell that stays dead. Only Super's labels change: they vanish when something comes near.
 fn while_dead(state: u8, around: States) -> u8 {
-    let is_disturbed = around.meets(ODD) || around.has(14);
+    let is_disturbed = around.intersects(ODD) || around.contains(14);
     match state {
         14 => 0,
         16 if is_disturbed => 14,
-        24 if is_disturbed || around.has(18) => 18,
-        18 if around.has(22) => 22,
-        20 if around.has(18) => 18,
-        22 if around.has(20) => 20,
+        24 if is_disturbed || around.contains(18) => 18,
+        18 if around.contains(22) => 22,
+        20 if around.contains(18) => 18,
+        22 if around.contains(20) => 20,
         _ => state,
     }
 }
 
+/// Returns a cell's next state under Investigator. `around` is the set of its neighbours' states.
 fn investigator_state(base: &TruthTable, square: &Square, around: States) -> u8 {
     const ALIVE: States = States::of(&[1, 2, 4, 6, 8, 10, 12, 15, 16]);
     const ALIVE_FOR_SURVIVAL: States = States(ALIVE.0 | States::of(&[18, 20]).0);
@@ -174,11 +179,11 @@ fn investigator_state(base: &TruthTable, square: &Square, around: States) -> u8 
     const GIVING_BIRTH: States = States::of(&[8, 9, 12, 13, 14]);
     const NEEDING_A_LIVE_CELL: States = States::of(&[15, 16]);
     match square[place::CENTRE] {
-        0 if around.meets(GIVING_BIRTH) => 1,
-        0 if around.meets(NEEDING_A_LIVE_CELL) && !around.has(1) => 0,
-        0 => base.lives(square, |state| ALIVE_FOR_BIRTH.has(state)).into(),
-        1 if around.meets(KILLING) => 0,
-        1 => base.lives(square, |state| ALIVE_FOR_SURVIVAL.has(state)).into(),
+        0 if around.intersects(GIVING_BIRTH) => 1,
+        0 if around.intersects(NEEDING_A_LIVE_CELL) && !around.contains(1) => 0,
+        0 => base.lives(square, |state| ALIVE_FOR_BIRTH.contains(state)).into(),
+        1 if around.intersects(KILLING) => 0,
+        1 => base.lives(square, |state| ALIVE_FOR_SURVIVAL.contains(state)).into(),
         first_of_pair @ (6 | 10 | 12 | 19) => first_of_pair + 1,
         second_of_pair @ (7 | 11 | 13 | 20) => second_of_pair - 1,
         fixed => fixed,

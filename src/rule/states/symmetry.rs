@@ -8,8 +8,8 @@ use super::diagram::Diagram;
 use crate::collections::Map;
 use crate::geometry::Orientation;
 
-/// The most entries that are made for one orientation: some hundredths of a second. A symmetric rule keeps the size of its
-/// diagram in every orientation, so one that needs more is taken to lack that symmetry.
+/// The most entries that are made for one orientation, which takes some hundredths of a second. A symmetric rule keeps
+/// the size of its diagram in every orientation, so one that needs more is taken to lack that symmetry.
 const MAX_ENTRIES: usize = 1 << 22;
 
 /// Returns the symmetries of a rule of so many `states`, among those of the square and of the hexagon.
@@ -33,15 +33,15 @@ struct Store<'a> {
     states: usize,
     nodes: Vec<Vec<u32>>,
     ids: Map<Vec<u32>, u32>,
-    /// The entries that have been made.
+    /// How many entries have been made, which is held to [`MAX_ENTRIES`].
     work: usize,
 }
 
-/// What a node has become in one pass through a diagram, by its depth and its id.
+/// The memoised results of one pass through a diagram: the new id of each node, keyed by its depth and its old id.
 type Memo = Map<(usize, u32), u32>;
 
 impl Store<'_> {
-    /// The root of the diagram that reads the places in `order`. It is `None` if that takes too long.
+    /// Rebuilds the diagram to read its inputs in `order`. Returns the root, or `None` if that takes too much work.
     fn in_order(&mut self, order: &[usize]) -> Option<u32> {
         let root = self.copied(self.diagram.root, 0, &mut Memo::default())?;
         self.reordered(root, &self.diagram.inputs.clone(), order, &mut Memo::default())
@@ -70,7 +70,7 @@ impl Store<'_> {
         })
     }
 
-    /// The node that is left when the input at `depth` below `node` is known to have `state`.
+    /// Returns the node that is left when the input at `depth` below `node` is fixed to `state`.
     fn restricted(&mut self, node: u32, depth: usize, state: usize, memo: &mut Memo) -> Option<u32> {
         if depth == 0 {
             return Some(self.nodes[node as usize][state]);
@@ -80,7 +80,8 @@ impl Store<'_> {
         })
     }
 
-    /// Stores the node that has an `entry` for each state, unless the memo knows it by this `key`.
+    /// Interns the node whose entry for each state is given by `entry`, and returns its id. The result is memoised
+    /// under `key`. Returns `None` once the work passes [`MAX_ENTRIES`].
     fn build(
         &mut self,
         key: (usize, u32),

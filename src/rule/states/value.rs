@@ -9,26 +9,30 @@ use crate::rule::table::TruthTable;
 use std::hash::{Hash, Hasher};
 use std::sync::OnceLock;
 
+/// How a multi-state rule computes a cell's next state.
 #[derive(PartialEq, Eq)]
 pub(crate) enum Definition {
     /// Only state 1 is alive, and a cell that dies goes through all higher states.
     Generations,
+    /// A History, Super or Investigator rule.
     Marked(Marking),
+    /// A decision diagram, such as a rule table or a rule tree compiles to.
     Diagram(Diagram),
 }
 
+/// The multi-state part of a rule.
 pub(crate) struct StateRule {
-    /// As files spell it.
+    /// The rule's name, as pattern files spell it.
     pub name: String,
-    /// From 2 to 256.
+    /// The number of states, from 2 to 256.
     pub states: u32,
     pub definition: Definition,
     pub colours: Colours,
     /// Whether a diagram is known to be the same in all eight orientations.
     pub is_isotropic: bool,
-    /// The orientations that leave a diagram as it is, from when they are first needed.
+    /// The orientations that leave a diagram unchanged, computed on first use.
     pub(crate) symmetries: OnceLock<Vec<Orientation>>,
-    /// The rule file that it was read from, without what does not matter here. A saved pattern carries it.
+    /// The text of the rule's file, reduced to its definition. A saved pattern embeds this text.
     pub file: Option<String>,
 }
 
@@ -45,7 +49,7 @@ impl StateRule {
         }
     }
 
-    /// The orientations under which a rule that a diagram defines is the same.
+    /// Returns the orientations that leave the rule's diagram unchanged. For a rule without one, these are all eight.
     pub fn diagram_symmetries(&self) -> &[Orientation] {
         self.symmetries.get_or_init(|| match &self.definition {
             Definition::Diagram(diagram) if !self.is_isotropic => symmetries(diagram, self.states),
@@ -53,7 +57,7 @@ impl StateRule {
         })
     }
 
-    /// `base` is the two-state rule under Generations or marks.
+    /// Returns the next state of the centre of `square`. `base` is the two-state rule that Generations or marks extend.
     #[inline]
     pub fn next_state(&self, base: &TruthTable, square: &Square) -> u8 {
         match &self.definition {
@@ -66,7 +70,7 @@ impl StateRule {
     }
 }
 
-/// The next state under Generations, given whether the two-state rule has the cell alive next.
+/// Returns the next state under Generations, given whether the two-state rule has the cell alive next.
 #[inline]
 pub(crate) fn decayed(state: u8, lives: bool, states: u32) -> u8 {
     match (state, lives) {
@@ -76,7 +80,7 @@ pub(crate) fn decayed(state: u8, lives: bool, states: u32) -> u8 {
     }
 }
 
-/// Colours and comments make no other rule.
+/// Compares the name, the number of states and the definition. Colours and the file's text are ignored.
 impl PartialEq for StateRule {
     fn eq(&self, other: &Self) -> bool {
         (&self.name, self.states, &self.definition) == (&other.name, other.states, &other.definition)
