@@ -12,10 +12,10 @@ use crate::kernel::bits::{Leaf, set_bits};
 use crate::rule::{RuleString, check_state};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-/// The lowest bit of each byte.
+/// A mask of the lowest bit of each byte.
 const ONES: u64 = u64::MAX / 0xff;
 
-/// A byte for each bit of the index, the lowest first.
+/// A lookup table that expands a byte into eight bytes of 0 or 1, starting with its lowest bit.
 static UNPACKED: [[u8; 8]; 256] = {
     let (mut table, mut at) = ([[0; 8]; 256], 0);
     while at < 256 * 8 {
@@ -26,8 +26,8 @@ static UNPACKED: [[u8; 8]; 256] = {
 };
 
 impl Pattern {
-    /// A pattern from rows of `width` states. Its top-left cell is at (0, 0), or else at that of the rule's grid.
-    /// A state that the rule lacks is an error.
+    /// Builds a pattern from rows of `width` states. The first cell goes to (0, 0), or to the top-left cell of the
+    /// rule's grid if it has one. A state that the rule lacks is an error.
     ///
     /// ```
     /// let glider = life::Pattern::from_array(&"Life".parse()?, 3, &[0, 1, 0, 0, 0, 1, 1, 1, 1])?;
@@ -86,14 +86,15 @@ impl Pattern {
     }
 }
 
+/// Returns the index of `cell` in a row-major array that covers `area`.
 fn index_in(area: Area, cell: Point) -> usize {
     let [x, y] = minus(cell, area.start);
     (y * area.size()[0] + x) as usize
 }
 
-/// A tree of two states, and whether a state above 1 was seen.
+/// Builds a two-state tree from a byte for each cell. Also returns whether any byte was above 1.
 fn packed(area: Area, states: &[u8]) -> Result<(Tree, bool)> {
-    /// Times this, the lowest bits of eight bytes meet in the highest byte.
+    /// Multiplying by this constant gathers the lowest bit of each of eight bytes into the highest byte.
     const GATHER: u64 = 0x0102_0408_1020_4080;
     let (width, has_stray_bits) = (area.size()[0] as usize, AtomicBool::new(false));
     let pack = |cells: &[u8; 64]| {
@@ -116,6 +117,7 @@ fn packed(area: Area, states: &[u8]) -> Result<(Tree, bool)> {
     Ok((tree, has_stray_bits.into_inner()))
 }
 
+/// Builds a tree of more than two states from a byte for each cell of `area`.
 fn with_states(scale: Scale, area: Area, states: &[u8]) -> Result<Tree> {
     let leaf = |place: Point| {
         let whole = leaf_area(place, scale);
@@ -125,7 +127,8 @@ fn with_states(scale: Scale, area: Area, states: &[u8]) -> Result<Tree> {
     Tree::from_leaves(scale, leaves_over(area, scale).points().map(leaf), &Allowance::default())
 }
 
-/// Writes row `y` of a leaf that starts in the column `left` of `row`. Its live cells all lie within that.
+/// Unpacks row `y` of a leaf into `row`, with the leaf's first column at index `left`. The leaf may overhang `row`, but
+/// its live cells must not.
 #[inline]
 fn write_row(leaf: &Leaf, scale: Scale, y: usize, left: i64, row: &mut [u8]) {
     let occupied = leaf.occupied(scale, y);

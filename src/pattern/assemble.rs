@@ -16,22 +16,23 @@ use num_traits::ToPrimitive;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-/// One value in the columns from `start` up to `end`.
+/// A run: one value repeated in the columns `start..end`.
 #[derive(Clone, Copy)]
-struct Repeat<T> {
+struct Run<T> {
     start: i64,
     end: i64,
     value: T,
 }
 
-/// Calls `emit` for each stretch in which no list changes its value and some list has one.
+/// Merges sorted lists of runs. Calls `emit` for each range of columns in which no list changes its value and at least
+/// one list has a run. A list with no run there contributes the default value.
 fn zip_runs<T: Copy + Default, const N: usize>(
-    mut lists: [&[Repeat<T>]; N],
-    mut emit: impl FnMut(Repeat<[T; N]>) -> Result<()>,
+    mut lists: [&[Run<T>]; N],
+    mut emit: impl FnMut(Run<[T; N]>) -> Result<()>,
 ) -> Result<()> {
     let mut done = i64::MIN;
     while let Some(next) = lists.iter().filter_map(|list| list.first()).map(|run| run.start).min() {
-        let mut stretch = Repeat { start: next.max(done), end: i64::MAX, value: [T::default(); N] };
+        let mut stretch = Run { start: next.max(done), end: i64::MAX, value: [T::default(); N] };
         for (run, value) in
             lists.iter().zip(&mut stretch.value).filter_map(|(list, value)| Some((list.first()?, value)))
         {
@@ -50,20 +51,21 @@ fn zip_runs<T: Copy + Default, const N: usize>(
     Ok(())
 }
 
-/// Squares of one level, placed row by row from the top and from left to right.
+/// A sparse, run-length encoded grid of squares of one level. Squares must be placed in reading order.
 #[derive(Default)]
 pub(crate) struct Mosaic {
-    runs: Vec<Repeat<Id>>,
+    runs: Vec<Run<Id>>,
     /// Each row's number and the index of its first run.
     rows: Vec<(i64, usize)>,
 }
 
 impl Mosaic {
     pub fn place(&mut self, [column, row]: Point, id: Id) {
-        self.place_run(row, Repeat { start: column, end: column + 1, value: id });
+        self.place_run(row, Run { start: column, end: column + 1, value: id });
     }
 
-    fn place_run(&mut self, row: i64, run: Repeat<Id>) {
+    /// Appends a run, extending the previous one if it continues it. Empty squares are not stored.
+    fn place_run(&mut self, row: i64, run: Run<Id>) {
         if run.value.is_empty() {
             return;
         } else if self.rows.last().is_none_or(|last| last.0 != row) {
@@ -75,12 +77,12 @@ impl Mosaic {
         self.runs.push(run);
     }
 
-    /// With the next level, which is made while this one is held.
+    /// Estimates the peak memory: this level and the level of its parents, which exist at the same time.
     fn bytes(&self) -> u64 {
         2 * (size_of_val(&*self.runs) + size_of_val(&*self.rows)) as u64
     }
 
-    fn rows(&self) -> impl Iterator<Item = (i64, &[Repeat<Id>])> {
+    fn rows(&self) -> impl Iterator<Item = (i64, &[Run<Id>])> {
         let ends = self.rows.iter().skip(1).map(|row| row.1).chain([self.runs.len()]);
         self.rows.iter().zip(ends).map(|(&(row, start), end)| (row, &self.runs[start..end]))
     }
@@ -103,7 +105,7 @@ impl Mosaic {
         builder.finish(Root::EMPTY)
     }
 
-    /// The offset that takes the squares to columns and rows 0 and 1, if all touch the origin.
+    /// Returns the offset that moves the squares to columns and rows 0 and 1, or `None` unless all touch the origin.
     fn offset_if_central(&self, origin: &[BigInt; 2]) -> Option<Point> {
         let offset = [i64::from(origin[0].to_i32()?) + 1, i64::from(origin[1].to_i32()?) + 1];
         let central = |axis: usize, at: i64| matches!(at + offset[axis], 0 | 1);
@@ -112,20 +114,21 @@ impl Mosaic {
         all_central.then_some(offset)
     }
 
+    /// Moves the squares by (`dx`, `dy`) and joins each 2x2 group into a node. Returns the mosaic of those nodes.
     fn parents(&self, builder: &mut Builder, [dx, dy]: Point) -> Result<Self> {
         let mut parents = Self::default();
-        let mut corners: [Vec<Repeat<Id>>; 4] = Default::default();
+        let mut corners: [Vec<Run<Id>>; 4] = Default::default();
         let mut rows = self.rows().map(|(row, runs)| (row + dy, runs)).peekable();
         while let Some((row, runs)) = rows.next() {
             for (run, east) in runs.iter().flat_map(|run| [(run, 0), (run, 1)]) {
                 let [start, end] = [run.start, run.end].map(|column| (column + dx + 1 - east) >> 1);
                 if start < end {
-                    corners[((row & 1) * 2 + east) as usize].push(Repeat { start, end, value: run.value });
+                    corners[((row & 1) * 2 + east) as usize].push(Run { start, end, value: run.value });
                 }
             }
             if rows.peek().is_none_or(|next| next.0 >> 1 != row >> 1) {
-                zip_runs(corners.each_ref().map(Vec::as_slice), |Repeat { start, end, value }| {
-                    builder.node(value).map(|value| parents.place_run(row >> 1, Repeat { start, end, value }))
+                zip_runs(corners.each_ref().map(Vec::as_slice), |Run { start, end, value }| {
+                    builder.node(value).map(|value| parents.place_run(row >> 1, Run { start, end, value }))
                 })?;
                 corners.iter_mut().for_each(Vec::clear);
             }
@@ -134,13 +137,14 @@ impl Mosaic {
     }
 }
 
-/// Takes live cells row by row from the top, and from left to right within a row.
+/// A tree builder that takes runs of live cells in reading order.
 pub(crate) struct Rows {
     builder: Builder,
     leaves: Mosaic,
-    /// The row of leaves that is being filled, and its 32 rows as runs of words.
+    /// The number of the band (row of leaves) that is being filled.
     band: i64,
-    words: [Vec<Repeat<u32>>; 32],
+    /// The 32 bit rows of the current band, each as runs of 32-bit words, one word for each leaf.
+    words: [Vec<Run<u32>>; 32],
 }
 
 impl Rows {
@@ -166,10 +170,10 @@ impl Rows {
         for number in 0..scale.rows_used() {
             let row = ((y & within) << scale.0) as usize + number;
             let bits = scale.first_bits() * scale.part_of(state, number);
-            self.add_words(row, Repeat { start: column, end: column + 1, value: (bits & in_first) as u32 })?;
+            self.add_words(row, Run { start: column, end: column + 1, value: (bits & in_first) as u32 })?;
             if end_column > column {
-                self.add_words(row, Repeat { start: column + 1, end: end_column, value: bits as u32 })?;
-                self.add_words(row, Repeat { start: end_column, end: end_column + 1, value: (bits & in_last) as u32 })?;
+                self.add_words(row, Run { start: column + 1, end: end_column, value: bits as u32 })?;
+                self.add_words(row, Run { start: end_column, end: end_column + 1, value: (bits & in_last) as u32 })?;
             }
         }
         Ok(())
@@ -183,7 +187,7 @@ impl Rows {
         self.move_to_band(y >> 5)?;
         (0..3).try_for_each(|word| {
             let start = (x >> 5) + word;
-            self.add_words((y & 31) as usize, Repeat { start, end: start + 1, value: (in_words >> (32 * word)) as u32 })
+            self.add_words((y & 31) as usize, Run { start, end: start + 1, value: (in_words >> (32 * word)) as u32 })
         })
     }
 
@@ -196,9 +200,10 @@ impl Rows {
         Ok(())
     }
 
-    /// Only a single word may be in the same column as the last one of its row.
+    /// Appends a run of words to a bit row of the band. A run may start in the same column as the row's last run only
+    /// if both are single words, which are then merged.
     #[inline(always)]
-    fn add_words(&mut self, row: usize, run: Repeat<u32>) -> Result<()> {
+    fn add_words(&mut self, row: usize, run: Run<u32>) -> Result<()> {
         if run.start == run.end || run.value == 0 {
             return Ok(());
         }
@@ -213,10 +218,11 @@ impl Rows {
         Ok(())
     }
 
+    /// Turns the words of the current band into leaves, and clears them for the next band.
     fn finish_band(&mut self) -> Result<()> {
-        zip_runs(self.words.each_ref().map(Vec::as_slice), |Repeat { start, end, value }| {
+        zip_runs(self.words.each_ref().map(Vec::as_slice), |Run { start, end, value }| {
             let value = self.builder.leaf(&Leaf::from_rows(|y| value[y]))?;
-            self.leaves.place_run(self.band, Repeat { start, end, value });
+            self.leaves.place_run(self.band, Run { start, end, value });
             self.builder.check(self.leaves.bytes())
         })?;
         self.words.iter_mut().for_each(Vec::clear);
@@ -244,7 +250,7 @@ impl Tree {
         mosaic.into_tree(builder, LEAF_LEVEL, Default::default())
     }
 
-    /// The cells may come in any order. Of one that comes twice, the last state counts.
+    /// Builds a tree from cells in any order. If a cell is given twice, its last state counts.
     pub fn from_states(scale: Scale, mut cells: Vec<(Point, u8)>, allowance: &Allowance) -> Result<Self> {
         cells.sort_by_key(|&([x, y], _)| (y, x));
         let mut rows = Rows::within(allowance, scale);
@@ -258,10 +264,10 @@ impl Tree {
     /// Builds from a bitmap that covers `area`, in parallel if it is large. `word(row, n)` gives
     /// columns 64n to 64n + 63, both counted from the area's corner.
     pub fn from_bitmap(area: Area, allowance: &Allowance, word: impl Fn(u64, u64) -> u64 + Sync) -> Result<Self> {
-        /// Enough to dwarf the start of a thread.
+        /// The leaves that one task makes: enough work to dwarf the cost of starting a thread.
         const LEAVES_PER_TASK: i64 = 1 << 12;
-        /// One thread stores the leaves, and more than this many cannot be kept busy.
-        const MOST_TASKS: usize = 16;
+        /// The most tasks that run at once. A single thread stores all leaves, and cannot keep up with more.
+        const MAX_TASKS: usize = 16;
         let places = leaves_over(area, Scale::BIT);
         let [width, height] = area.size();
         let band = |band: i64| -> Vec<(Point, Leaf)> {
@@ -285,7 +291,7 @@ impl Tree {
         };
         let bands_per_task = (LEAVES_PER_TASK / places.size()[0].max(1)).max(1) as usize;
         let bands: Vec<i64> = (places.start[1]..places.end[1]).collect();
-        let threads = if bands.len() > bands_per_task { allowance.threads().min(MOST_TASKS) } else { 1 };
+        let threads = if bands.len() > bands_per_task { allowance.threads().min(MAX_TASKS) } else { 1 };
         let groups = bands.chunks(threads * bands_per_task).map(|group| {
             let tasks: Vec<_> = group.chunks(bands_per_task).map(|bands| (bands, OnceLock::new())).collect();
             let next_task = AtomicUsize::new(0);
@@ -300,12 +306,12 @@ impl Tree {
     }
 }
 
-/// The columns and rows of the leaves that an area of cells touches.
+/// Returns the columns and rows of the leaves that an area of cells touches.
 pub(crate) fn leaves_over(area: Area, scale: Scale) -> Area {
     area.seen_from(LATTICE_ORIGIN).reduced(LEAF_LEVEL - scale.0)
 }
 
-/// The cells of the leaf in a column and row.
+/// Returns the area of cells covered by the leaf whose column and row are `place`.
 pub(crate) fn leaf_area(place: Point, scale: Scale) -> Area {
     let side = scale.leaf_side() as i64;
     Area::sized(place.map(|at| at * side), [side; 2]).moved(LATTICE_ORIGIN)

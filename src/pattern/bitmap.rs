@@ -14,7 +14,7 @@ use crate::geometry::{Area, Rect};
 use crate::kernel::bits::Leaf;
 use num_traits::ToPrimitive;
 
-/// The largest bitmap that is made: 2^34 cells.
+/// The size limit of [`Pattern::to_bitmap`]: 2 GiB, or 2^34 cells.
 const MAX_BYTES: usize = 1 << 31;
 
 impl Pattern {
@@ -47,8 +47,8 @@ impl Pattern {
         Ok(Tree::from_bitmap(area, &Allowance::default(), word)?.into())
     }
 
-    /// The cells of `window`, packed as [`from_bitmap`](Self::from_bitmap) takes them. More than
-    /// 2 GiB are refused.
+    /// Returns the cells of `window`, packed as [`from_bitmap`](Self::from_bitmap) takes them. A bitmap of more than 2
+    /// GiB is an error.
     pub fn to_bitmap(&self, window: &Rect) -> Result<Vec<u8>> {
         let row_bytes = (window.width() + 7u8) / 8u8;
         let bytes = (&row_bytes * window.height()).to_usize().filter(|&bytes| bytes <= MAX_BYTES);

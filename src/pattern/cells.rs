@@ -1,4 +1,4 @@
-//! Going through a pattern's cells without listing them first.
+//! A lazy iterator over a pattern's cells.
 
 use super::assemble::leaf_area;
 use super::square::{Id, LEAF_LEVEL, Level, Squares};
@@ -10,8 +10,8 @@ use crate::kernel::bits::set_bits;
 use std::sync::Arc;
 
 impl Pattern {
-    /// The live cells as (x, y), in no particular order. It finds each when asked, so it suits
-    /// patterns with more cells than memory holds. A cell beyond 2^62 is an error.
+    /// Iterates over the live cells as (x, y), in no particular order. The iterator is lazy, so it suits patterns with
+    /// more cells than memory holds. A cell beyond 2^62 is an error.
     ///
     /// ```
     /// let line: life::Pattern = "1000000000000000o!".parse()?;
@@ -31,20 +31,22 @@ impl Pattern {
     }
 }
 
+/// One occurrence of a square in a tree.
 struct PlacedSquare {
     id: Id,
     level: Level,
-    /// Its column and row among the squares of its level.
+    /// The square's column and row among the squares of its level.
     position: Point,
 }
 
-/// The leaves that hold cells, depth first.
+/// A depth-first iterator over the non-empty leaves of a tree.
 struct Leaves {
     tree: Arc<Tree>,
     pending: Vec<PlacedSquare>,
 }
 
 impl Leaves {
+    /// Pushes the non-empty children of `parent` on the stack. `column` and `row` locate its north-west child.
     fn push_children(&mut self, parent: Id, level: Level, [column, row]: Point) {
         for (corner, id) in self.tree.children(parent).into_iter().enumerate().rev() {
             if !id.is_empty() {

@@ -1,11 +1,11 @@
-//! A hash of a pattern that is strong enough to stand for it, and the same on every machine and in every release.
+//! A cryptographic hash that identifies a pattern, and is the same on every machine and in every release.
 
 use super::square::Id;
 use super::value::Pattern;
 use crate::kernel::bits::Leaf;
 use sha2::{Digest as _, Sha256};
 
-/// Half of a SHA-256.
+/// The first 128 bits of a SHA-256.
 type Hash = [u8; 16];
 
 fn hash(bytes: &[u8]) -> Hash {
@@ -13,7 +13,8 @@ fn hash(bytes: &[u8]) -> Hash {
 }
 
 impl Pattern {
-    /// Of the cells, the rule, the grid and the generation, and of some `context`. It is 32 hexadecimal digits.
+    /// Hashes the cells (as a Merkle tree), the rule, the grid, the generation and the caller's `context`. Returns 32
+    /// hexadecimal digits.
     pub(crate) fn digest(&self, context: &str) -> String {
         let tree = self.tree();
         let of_leaf =

@@ -1,5 +1,5 @@
-//! A hash of a pattern's shape that ignores where it is: the sum of a^x b^y over the live cells,
-//! modulo the prime 2^61 - 1, divided by that of the bounding box's corner.
+//! A polynomial hash of a pattern's shape that does not depend on its position: the sum of a^x b^y over the live cells,
+//! modulo the prime 2^61 - 1, with x and y counted from the corner of the bounding box.
 
 use super::measure::{bounding_box, root_corner, weigh_leaves};
 use super::square::{Root, Squares};
@@ -9,10 +9,12 @@ use num_integer::Integer;
 use num_traits::ToPrimitive;
 use std::ops::AddAssign;
 
+/// The modulus. It is a Mersenne prime, so reducing needs only shifts and additions.
 const PRIME: u64 = (1 << 61) - 1;
-/// a and b. Any large numbers would do: a match is always confirmed on the cells.
+/// The bases a and b. Any large numbers would do: a match is always confirmed on the cells.
 const BASES: [Residue; 2] = [Residue(0x0dc6_9a3f_51b7_e285), Residue(0x1573_0c4e_a9d2_6f1b)];
 
+/// A number modulo [`PRIME`].
 #[derive(Clone, Copy)]
 struct Residue(u64);
 
@@ -42,7 +44,7 @@ impl AddAssign for Residue {
     }
 }
 
-/// The sum of a^x for each value of each byte of a row.
+/// The sum of a^x over the set bits of one byte of a leaf's row, indexed by the byte's position and its value.
 static BYTE_SUMS: [[u64; 256]; 4] = {
     let (mut sums, mut at) = ([[0; 256]; 4], 0usize);
     while at < 1024 {
@@ -56,7 +58,7 @@ static BYTE_SUMS: [[u64; 256]; 4] = {
     sums
 };
 
-/// b^y for each row of a leaf.
+/// The weight b^y of each row of a leaf.
 static ROW_WEIGHTS: [u64; 32] = {
     let (mut weights, mut y) = ([0; 32], 0);
     while y < 32 {
@@ -66,13 +68,14 @@ static ROW_WEIGHTS: [u64; 32] = {
     weights
 };
 
-/// What two states must share if one is the other, moved.
+/// A hash of a pattern's shape, with its position. Moved copies of a pattern have the same `shape`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Fingerprint {
     pub shape: u64,
     pub bounding_box: Option<Rect>,
 }
 
+/// Computes the fingerprint of the cells under `root`, visiting each distinct square once.
 pub(crate) fn fingerprint(squares: &impl Squares, root: Root) -> Fingerprint {
     let Some(bounds) = bounding_box(squares, root) else {
         return Fingerprint { shape: 0, bounding_box: None };

@@ -1,6 +1,7 @@
-//! A History or Super pattern without its marks.
+//! Separating the live cells of a History or Super pattern from its marks: trails, labels and the boundary.
 //!
-//! Every reader, save, edit and run keeps the marks. A question is about the live cells, and gets those from here.
+//! Every reader, save, edit and run keeps the marks. Measurements and analysis are about the live cells only, and
+//! get those from this file.
 
 use super::overlay::Overlay;
 use super::value::Pattern;
@@ -11,8 +12,8 @@ use crate::rule::Grid;
 use crate::rule::states::{BOUNDARY, blocks_birth_beside_boundary, unmarked};
 
 impl Pattern {
-    /// The live cells of a History or Super pattern, under its two-state rule. They have the same future without the
-    /// trails and labels. Any other pattern is returned as it is.
+    /// Returns the live cells of a History or Super pattern, under its two-state rule. They have the same future
+    /// without the trails and labels. Any other pattern is returned as it is.
     ///
     /// The boundary, state 6, kills its neighbours, so it stays. The result is then under a variant of the rule that
     /// leaves no trails.
@@ -45,17 +46,19 @@ impl Pattern {
         self.with_states_mapped(unmarked, allowance)?.under(self.rule().without_trails(), allowance)
     }
 
-    /// The pattern whose population and box are this one's in every generation, with as few states as that takes.
+    /// Returns a pattern that has the same population and bounding box as this one in every generation, with as few
+    /// states as possible.
     pub(crate) fn as_counted(&self) -> Result<Self> {
         if self.rule().hides_marks() { self.without_marks() } else { Ok(self.clone()) }
     }
 
-    /// The cells that the population counts now. Unlike [`as_counted`](Self::as_counted), it leaves out the boundary.
+    /// Returns the cells that the population counts in this generation. Unlike [`as_counted`](Self::as_counted), this
+    /// leaves out the boundary.
     pub(crate) fn counted_cells(&self) -> Result<Self> {
         if self.rule().hides_marks() { self.live_cells(&Allowance::default()) } else { Ok(self.clone()) }
     }
 
-    /// The live cells alone, under the two-state rule. Without its boundary, the pattern may have another future.
+    /// Returns only the live cells, under the two-state rule. The boundary is dropped, which may change the future.
     pub(crate) fn live_cells(&self, allowance: &Allowance) -> Result<Self> {
         if self.rule().has_marks() {
             self.clone().under(self.rule().without_marks(), allowance)
@@ -64,18 +67,18 @@ impl Pattern {
         }
     }
 
-    /// The boundary cells alone. A rule without marks has none.
+    /// Returns only the boundary cells. A rule without marks has none.
     pub(crate) fn boundary(&self, allowance: &Allowance) -> Result<Self> {
         if self.rule().has_marks() { self.only(|state| state == BOUNDARY, allowance) } else { Ok(self.blank()) }
     }
 
-    /// The same pattern, with a population and a bounding box that count any marks.
+    /// Returns a copy whose population and bounding box include the marks.
     pub(crate) fn counting_marks(&self) -> Self {
         self.clone().with_rule(self.rule().counting_marks())
     }
 
-    /// Like [`combined`](Self::combined), but the live cells come out as they would without marks: a mark on a dead cell
-    /// never covers a live cell, or counts as one.
+    /// Combines two patterns cell by cell. Unlike in [`combined`](Self::combined), the live cells come out as they
+    /// would without marks: a mark on a dead cell never covers a live cell, or counts as one.
     pub(crate) fn overlaid(&self, other: &Self, overlay: Overlay, allowance: &Allowance) -> Result<Self> {
         if !self.rule().has_marks() {
             return self.combined(other, overlay, allowance);
@@ -101,12 +104,12 @@ impl Pattern {
         marks.combined(&live, Overlay::Union, allowance)?.with_grid(self.grid().copied())
     }
 
-    /// Only the cells whose state `is_kept`.
+    /// Returns only the cells whose state satisfies `is_kept`.
     fn only(&self, is_kept: impl Fn(u8) -> bool, allowance: &Allowance) -> Result<Self> {
         self.with_states_mapped(|state| if is_kept(state) { state } else { 0 }, allowance)
     }
 
-    /// The pattern with a `new_state` for each cell that is not empty.
+    /// Returns a copy with `new_state` applied to the state of each non-empty cell.
     pub(crate) fn with_states_mapped(&self, new_state: impl Fn(u8) -> u8, allowance: &Allowance) -> Result<Self> {
         Ok(self.evolved(self.tree.mapped(self.tree.scale, new_state, allowance)?, self.generation().clone()))
     }

@@ -1,4 +1,5 @@
-//! Facts about a universe, found by visiting each distinct square once, a level at a time.
+//! Measuring a quadtree: population, state counts and bounding box. Each visits a distinct square only once, a level at
+//! a time.
 
 use super::square::{Id, LATTICE_ORIGIN, LEAF_LEVEL, Level, Root, Squares, within_leaf};
 use crate::collections::Map;
@@ -7,8 +8,9 @@ use num_bigint::{BigInt, BigUint, Sign};
 use std::collections::BTreeMap;
 use std::ops::{AddAssign, Mul};
 
-/// Hands the root's weight down to the distinct leaves. A square that occurs in several places
-/// gets their sum. `inherit` takes a parent's weight, the child's level and the child's corner.
+/// Propagates a weight from the root down, and returns the weight of each distinct leaf. A square that occurs in
+/// several places gets the sum of their weights. `inherit` computes a child's weight from its parent's weight, the
+/// child's level and the child's corner.
 pub(super) fn weigh_leaves<W: AddAssign>(
     squares: &impl Squares,
     root: Root,
@@ -33,7 +35,7 @@ pub(super) fn weigh_leaves<W: AddAssign>(
     parents
 }
 
-/// The sum of `value` over the leaves that hold cells, each counted as often as it occurs.
+/// Returns the sum of `value` over the non-empty leaves, each counted as often as it occurs.
 fn sum_over_leaves(squares: &impl Squares, root: Root, value: impl Fn(Id) -> u32) -> BigUint {
     fn sum<N>(squares: &impl Squares, root: Root, value: impl Fn(Id) -> u32) -> N
     where
@@ -49,7 +51,7 @@ pub(crate) fn population(squares: &impl Squares, root: Root) -> BigUint {
     sum_over_leaves(squares, root, |leaf| squares.cells(leaf).population(squares.scale()))
 }
 
-/// For each state that occurs, from 1 up.
+/// Returns the number of cells in each state that occurs, from 1 up.
 pub(crate) fn state_counts(squares: &impl Squares, root: Root) -> BTreeMap<u8, BigUint> {
     // Leaves that occur equally often are added up first, since big numbers are slow.
     let mut leaves: Vec<_> =
@@ -68,7 +70,7 @@ pub(crate) fn state_counts(squares: &impl Squares, root: Root) -> BTreeMap<u8, B
     counts
 }
 
-/// How many squares of 32x32 bits hold cells.
+/// Counts the non-empty leaves (squares of 32x32 bits), each as often as it occurs.
 pub(crate) fn occupied_leaves(squares: &impl Squares, root: Root) -> BigUint {
     sum_over_leaves(squares, root, |_| 1)
 }
@@ -92,19 +94,19 @@ pub(super) fn state_at(squares: &impl Squares, root: Root, cell: [BigInt; 2]) ->
 pub(crate) fn bounding_box(squares: &impl Squares, root: Root) -> Option<Rect> {
     let scale = squares.scale().0;
     let bound = |last: bool| {
-        [0, 1].map(|axis| (extreme(squares, root, axis, last) >> scale) + root_corner(root.level - scale, axis))
+        [0, 1].map(|axis| (edge_offset(squares, root, axis, last) >> scale) + root_corner(root.level - scale, axis))
     };
     (!root.id.is_empty()).then(|| Rect { min: bound(false), max: bound(true) })
 }
 
-/// The coordinate of the top-left cell of a root that is 2^`size` cells wide.
+/// Returns the coordinate on `axis` of the top-left cell of a root that is 2^`size` cells wide.
 pub(crate) fn root_corner(size: Level, axis: usize) -> BigInt {
     (BigInt::from(-1) << (size - 1)) + LATTICE_ORIGIN[axis]
 }
 
-/// How far into the root its first or last set bit is, found a bit at a time from the squares
-/// along that edge.
-fn extreme(squares: &impl Squares, root: Root, axis: usize, last: bool) -> BigInt {
+/// Returns the offset along `axis` of the first set bit, or the `last`, from the root's corner. Each level gives one
+/// binary digit of the offset, and only the squares along that edge of the pattern are visited.
+fn edge_offset(squares: &impl Squares, root: Root, axis: usize, last: bool) -> BigInt {
     let mut offset = BigInt::ZERO;
     let (mut edge, mut next) = (vec![root.id], Vec::new());
     for level in (LEAF_LEVEL..root.level).rev() {
@@ -129,7 +131,7 @@ fn extreme(squares: &impl Squares, root: Root, axis: usize, last: bool) -> BigIn
     offset + if last { shadow.ilog2() } else { shadow.trailing_zeros() }
 }
 
-/// The live cells of a History or Super pattern, given the count of each state: those in the odd states.
+/// Returns the number of live cells of a History or Super pattern, which is the total of its odd states.
 pub(crate) fn live_count(state_counts: &BTreeMap<u8, BigUint>) -> BigUint {
     state_counts.iter().filter(|(state, _)| *state % 2 == 1).map(|(_, count)| count).sum()
 }

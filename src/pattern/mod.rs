@@ -1,4 +1,9 @@
-//! The value that formats, engines, analysis and pictures exchange.
+//! [`Pattern`], the immutable quadtree that formats, engines, analysis and pictures exchange.
+//!
+//! - `square` and `tree` define the quadtree and its arena. `value` adds the rule, the grid and the generation.
+//! - `assemble`, `scatter` and `random` build trees. `transform`, `overlay` and `recode` make new trees from old.
+//! - `measure`, `scan`, `fingerprint` and `digest` count, list and hash cells.
+//! - `patchwork` is a fast path for small patterns. Most other files add methods to `Pattern`.
 
 mod array;
 pub(crate) mod assemble;

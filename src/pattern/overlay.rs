@@ -6,19 +6,21 @@ use crate::kernel::Scale;
 use crate::kernel::bits::Leaf;
 use crate::platform::stack::deeper;
 
+/// A set operation on the cells of two patterns.
 #[derive(Clone, Copy)]
 pub(crate) enum Overlay {
-    /// Where both have a cell, the second one's state counts.
+    /// Keeps the cells of either pattern. Where both have a cell, the second pattern's state wins.
     Union,
-    /// The cells whose states differ, with the second one's state if it has a cell there.
+    /// Keeps the cells whose states differ, in the second pattern's state if it has a cell there.
     Xor,
-    /// The first one's cells where the second has any.
+    /// Keeps the first pattern's cells where the second has a cell in any state.
     Intersection,
-    /// The first one's cells where the second has none.
+    /// Keeps the first pattern's cells where the second has none.
     Difference,
 }
 
 impl Overlay {
+    /// Returns the resulting state of one cell, given its state in the first pattern and in the second.
     pub(super) fn state(self, ours: u8, theirs: u8) -> u8 {
         match self {
             Self::Xor if ours == theirs => 0,
@@ -29,8 +31,8 @@ impl Overlay {
         }
     }
 
-    /// Overlays two squares of one level in a store. `known` remembers the pairs that have been overlaid. `check` is
-    /// called before each new pair, and can end the work.
+    /// Overlays two squares of one level in a store, and returns the resulting square. `known` caches the result for
+    /// each pair of nodes. `check` is called before each new pair, and can stop the work with an error.
     pub fn squares<S: Intern>(
         self,
         store: &mut S,

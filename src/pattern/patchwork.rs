@@ -1,7 +1,7 @@
-//! Patterns of a few leaves near the origin, as plain lists of those leaves.
+//! A fast path for small patterns near the origin, which handles them as plain lists of leaves.
 //!
-//! A script that places two objects a million ways makes millions of them. Big numbers and hash tables, which any
-//! tree needs, would take ten times as long as the cells do.
+//! A script that places two objects a million ways makes millions of such patterns. The big integers and hash
+//! tables of the general tree code would take ten times as long as the work on the cells.
 
 use super::assemble::leaf_area;
 use super::overlay::Overlay;
@@ -11,28 +11,30 @@ use crate::geometry::{Area, Point, plus};
 use crate::kernel::Scale;
 use crate::kernel::bits::Leaf;
 
-/// Room for a handful of objects. Lists are searched from end to end, so more would be slower than a tree.
-const MOST_LEAVES: usize = 16;
-/// With the leaves, this bounds the list of nodes.
-const MOST_LEVELS: Level = 16;
+/// The most leaves on the fast path: room for a handful of objects. Lists are searched linearly, so longer ones would
+/// be slower than a tree.
+const MAX_LEAVES: usize = 16;
+/// The highest root level on the fast path. Together with [`MAX_LEAVES`], this bounds the list of nodes.
+const MAX_ROOT_LEVEL: Level = 16;
 
-/// The leaves of a small tree that hold cells, each with its column and row.
+/// The non-empty leaves of a small tree, each with its column and row.
 pub(crate) struct FewLeaves<'a> {
     tree: &'a Tree,
-    leaves: [(Point, Id); MOST_LEAVES],
+    leaves: [(Point, Id); MAX_LEAVES],
     len: usize,
 }
 
 impl<'a> FewLeaves<'a> {
-    /// `None` if the tree has more than a few, or reaches far.
+    /// Lists the leaves of a tree. Returns `None` if it has too many, or reaches too far from the origin.
     #[inline]
     pub fn of(tree: &'a Tree) -> Option<Self> {
         let Root { id, level } = tree.root;
         let mut few = Self { tree, leaves: Default::default(), len: 0 };
-        (level <= MOST_LEVELS && few.add_children(id, level, [-1, -1])).then_some(few)
+        (level <= MAX_ROOT_LEVEL && few.add_children(id, level, [-1, -1])).then_some(few)
     }
 
-    /// `first` is the place of the north-west child among the squares of its level. Says whether there was room.
+    /// Adds the leaves under `parent`, and returns whether all fitted. `first` is the position of its north-west child
+    /// among the squares of that child's level.
     fn add_children(&mut self, parent: Id, level: Level, first: Point) -> bool {
         for (corner, child) in (0..).zip(self.tree.children(parent)).filter(|(_, child)| !child.is_empty()) {
             let place = plus(first, [corner % 2, corner / 2]);
@@ -40,7 +42,7 @@ impl<'a> FewLeaves<'a> {
                 if !self.add_children(child, level - 1, place.map(|at| 2 * at)) {
                     return false;
                 }
-            } else if self.len == MOST_LEAVES {
+            } else if self.len == MAX_LEAVES {
                 return false;
             } else {
                 self.leaves[self.len] = (place, child);
@@ -76,7 +78,7 @@ impl<'a> FewLeaves<'a> {
         moved.into_tree(self.tree.scale)
     }
 
-    /// For two trees of one scale.
+    /// Overlays two trees, which must have the same scale.
     pub fn combined(&self, other: &Self, overlay: Overlay) -> Tree {
         let scale = self.tree.scale;
         let mut both = Patchwork::default();
@@ -95,7 +97,7 @@ impl<'a> FewLeaves<'a> {
     }
 }
 
-/// Leaves that are to be a tree, each with its column and row. None is empty.
+/// A builder for a small tree: a list of non-empty leaves, each with its column and row.
 #[derive(Default)]
 pub(crate) struct Patchwork(Vec<(Point, Leaf)>);
 
@@ -115,6 +117,7 @@ impl Patchwork {
         }
     }
 
+    /// Returns the leaf at `place`, adding an empty one if there is none.
     #[inline]
     fn at(&mut self, place: Point) -> &mut Leaf {
         let index = self.0.iter().rposition(|(its_place, _)| *its_place == place).unwrap_or_else(|| {
@@ -138,10 +141,11 @@ impl Patchwork {
     }
 }
 
-/// The square of a level that holds these leaves, whose places count from the root's corner.
+/// Adds to `tree` the square of `level` that holds `leaves`, and returns its id. The leaves' positions count from the
+/// root's corner.
 fn join(leaves: &mut [(Point, Leaf)], level: Level, tree: &mut Tree) -> Id {
     if level == LEAF_LEVEL {
-        return Id::leaf(index_in(&mut tree.leaves, &leaves[0].1, Leaf::eq));
+        return Id::leaf(find_or_push(&mut tree.leaves, &leaves[0].1, Leaf::eq));
     }
     let corner_of = |([x, y], _): &(Point, Leaf)| {
         let bit = level - 1 - LEAF_LEVEL;
@@ -153,13 +157,13 @@ fn join(leaves: &mut [(Point, Leaf)], level: Level, tree: &mut Tree) -> Id {
         let corner = corner_of(&within[0]);
         children[corner] = join(within, level - 1, tree);
     }
-    // As one number, which spares a call of `memcmp`.
+    // Comparing quads as one integer avoids a call to `memcmp`.
     let is_same = |a: &Quad, b: &Quad| bytemuck::cast::<_, u128>(*a) == bytemuck::cast(*b);
-    Id::node(index_in(&mut tree.nodes, &children, is_same))
+    Id::node(find_or_push(&mut tree.nodes, &children, is_same))
 }
 
-/// Adds a square unless the list has it.
-fn index_in<T: Copy>(list: &mut Vec<T>, square: &T, is_same: impl Fn(&T, &T) -> bool) -> usize {
+/// Returns the index of `square` in `list`, appending it if it is not there.
+fn find_or_push<T: Copy>(list: &mut Vec<T>, square: &T, is_same: impl Fn(&T, &T) -> bool) -> usize {
     list.iter().position(|known| is_same(known, square)).unwrap_or_else(|| {
         list.push(*square);
         list.len() - 1

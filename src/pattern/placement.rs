@@ -8,8 +8,8 @@ use num_bigint::BigInt;
 use num_traits::Zero;
 
 impl Pattern {
-    /// Moved right by `dx` and down by `dy`. Leaving the grid is an error, and so is a move with an odd `dx + dy` on
-    /// triangles, which would turn each of them upside down.
+    /// Returns the pattern moved right by `dx` and down by `dy`. Leaving the grid is an error. Under a triangular rule
+    /// so is an odd `dx + dy`, which would turn each triangle upside down.
     pub fn shifted(&self, dx: impl Into<BigInt>, dy: impl Into<BigInt>) -> Result<Self> {
         let by = [dx.into(), dy.into()];
         if self.changes_triangles(&by) {
@@ -18,6 +18,7 @@ impl Pattern {
         self.moved(&by, &Allowance::default())
     }
 
+    /// Returns the pattern moved by an offset. Unlike [`shifted`](Self::shifted), this does not check triangles.
     pub(crate) fn moved(&self, by: &[BigInt; 2], allowance: &Allowance) -> Result<Self> {
         if by.iter().all(Zero::is_zero) {
             return Ok(self.clone());
@@ -25,13 +26,13 @@ impl Pattern {
         self.edited(self.tree.shifted(by, allowance)?)
     }
 
-    /// The pattern in coordinates that count from `origin`.
+    /// Returns the pattern moved so that the cell `origin` becomes (0, 0).
     pub(crate) fn seen_from(&self, origin: &[BigInt; 2]) -> Result<Self> {
         self.moved(&origin.each_ref().map(|at| -at), &Allowance::default())
     }
 
-    /// Rotated or reflected. The bounding box keeps its top-left corner. On triangles it is an error if that changes their
-    /// kind.
+    /// Returns the pattern rotated or reflected. The bounding box keeps its top-left corner. Under a triangular rule it
+    /// is an error if triangles would land on cells that point the other way.
     pub fn oriented(&self, orientation: Orientation) -> Result<Self> {
         if self.placing_changes_triangles(orientation, &self.corner())? {
             return Err(changed_triangles());
@@ -39,7 +40,7 @@ impl Pattern {
         self.placed(orientation, &self.corner(), &Allowance::default())
     }
 
-    /// The box that placings go by: the bounding box, or that of the marks if no cell lives.
+    /// Returns the box by which the pattern is positioned: its bounding box, or that of its marks if no cell lives.
     pub(crate) fn placing_box(&self) -> Option<Rect> {
         self.bounding_box().or_else(|| self.occupied_box())
     }
@@ -49,7 +50,7 @@ impl Pattern {
         self.placing_box().map(|bounds| bounds.min).unwrap_or_default()
     }
 
-    /// Turned, and with the top-left corner of its bounding box at `corner`.
+    /// Returns the pattern rotated or reflected, with the top-left corner of its bounding box at `corner`.
     pub(crate) fn placed(&self, orientation: Orientation, corner: &[BigInt; 2], allowance: &Allowance) -> Result<Self> {
         let mut turned = self.off_grid();
         if orientation != Orientation::SAME {
@@ -64,8 +65,8 @@ impl Pattern {
         self.rule().is_triangular() && dx.bit(0) != dy.bit(0)
     }
 
-    /// Whether [`placed`](Self::placed) would leave the pattern's triangles on cells of the wrong kind. A turn that
-    /// exchanges rows with columns is an error on triangles.
+    /// Returns whether [`placed`](Self::placed) would put triangles on cells that point the other way. Under a
+    /// triangular rule, an orientation that swaps rows with columns or turns by sixths is an error.
     pub(crate) fn placing_changes_triangles(&self, orientation: Orientation, corner: &[BigInt; 2]) -> Result<bool> {
         let Some(bounds) = self.rule().is_triangular().then(|| self.placing_box()).flatten() else {
             return Ok(false);
@@ -78,7 +79,8 @@ impl Pattern {
         Ok(self.changes_triangles(&[0, 1].map(|axis| &corner[axis] - &turned[axis])) != orientation.negate[1])
     }
 
-    /// Returns the pattern with its box at (0, 0), or beside that if triangles need it, and the move that takes it back.
+    /// Returns the pattern with its box at (0, 0), or one cell to the right if triangles need that, and the move that
+    /// takes it back.
     pub(crate) fn moved_to_origin(&self) -> Result<(Self, [BigInt; 2])> {
         let mut origin = self.occupied_box().map(|bounds| bounds.min).unwrap_or_default();
         let nudge = u8::from(self.changes_triangles(&origin));
@@ -91,7 +93,7 @@ impl Pattern {
         self.background_is_alive() == other.background_is_alive() && self.same_cells(other)
     }
 
-    /// The first of the `turns` that makes this pattern a moved copy of `other`, on the same background.
+    /// Returns the first of the `turns` that makes this pattern a moved copy of `other`, on the same background.
     pub(crate) fn orientation_to(
         &self,
         other: &Self,
@@ -116,7 +118,8 @@ impl Pattern {
         Ok(None)
     }
 
-    /// The move that turns this state into a `later` one, if the two must have the same future apart from that move.
+    /// Returns the offset by which `later` is a moved copy of this pattern, or `None` unless the two are certain to
+    /// have the same future apart from that offset.
     pub(crate) fn offset_of_repeat(&self, later: &Self) -> Result<Option<[BigInt; 2]>> {
         // With no cells left, a background that flashes is no reason for a period of 2.
         if self.is_empty() {
@@ -133,7 +136,7 @@ impl Pattern {
     }
 }
 
-/// The refusal of a move or a turn that would leave triangles on cells of the other kind.
+/// Returns the error for a move or a turn that would put triangles on cells that point the other way.
 pub(crate) fn changed_triangles() -> Error {
     Error::Invalid("that would turn every triangle upside down; put the pattern one cell further along".into())
 }

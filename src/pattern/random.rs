@@ -1,4 +1,4 @@
-//! Random fills that one seed repeats on every platform and in every release.
+//! Random fills. A seed gives the same cells on every platform and in every release.
 
 use super::tree::Tree;
 use crate::allowance::Allowance;
@@ -13,7 +13,7 @@ const MAX_SIDE: u64 = 1 << 24;
 
 /// Refuses a fill that is too large, before anything is made.
 pub(crate) fn check_size(width: u64, height: u64, allowance: &Allowance) -> Result<()> {
-    /// A leaf, its share of the nodes above it, and what building needs on top.
+    /// The memory for one leaf, its share of the nodes above it, and the overhead of building.
     const LEAF_BYTES: u64 = 232;
     if width.min(height) == 0 {
         Err(Error::Invalid("a random fill needs a width and a height above 0".into()))
@@ -24,6 +24,7 @@ pub(crate) fn check_size(width: u64, height: u64, allowance: &Allowance) -> Resu
     }
 }
 
+/// Builds a tree in which each cell of `area` is alive with probability `density`.
 pub(crate) fn fill(area: Area, density: f64, seed: u64, allowance: &Allowance) -> Result<Tree> {
     if !(0.0..=1.0).contains(&density) {
         return Err(Error::Invalid(format!("a density must be from 0 to 1, not {density}")));
@@ -32,7 +33,8 @@ pub(crate) fn fill(area: Area, density: f64, seed: u64, allowance: &Allowance) -
     Tree::from_bitmap(area, allowance, |row, column| word(seed, row, column, threshold))
 }
 
-/// 64 cells, each alive with the chance `threshold` / 2^24. `docs/formats.md` fixes this function.
+/// Returns 64 cells, each alive with probability `threshold` / 2^24. `docs/formats.md` specifies this function, so its
+/// output must not change.
 fn word(seed: u64, row: u64, column: u64, threshold: u32) -> u64 {
     if threshold >> DIGITS != 0 {
         return u64::MAX;

@@ -1,4 +1,4 @@
-//! The same cells at another scale, for a rule with another number of states.
+//! Mapping a tree's states and changing its scale (the bits for each cell), as a change of rule needs.
 
 use super::measure;
 use super::square::{Id, Intern, LEAF_LEVEL, Level, Squares};
@@ -9,10 +9,11 @@ use crate::error::Result;
 use crate::kernel::Scale;
 use crate::kernel::bits::Leaf;
 
+/// The transform that maps each cell's state and stores it at a new `scale`.
 struct Recode<'a> {
     source: &'a Builder,
     scale: Scale,
-    /// For each old state.
+    /// The new state, indexed by the old state.
     new_states: [u8; 256],
 }
 
@@ -20,13 +21,14 @@ struct Recode<'a> {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Part {
     id: Id,
-    /// It is 2^this cells wide.
+    /// The base-2 logarithm of the part's width in cells.
     size: Level,
-    /// Its first cell within a leaf.
+    /// The position of the part's top-left cell within its leaf, or (0, 0) for a whole square.
     corner: [usize; 2],
 }
 
 impl Recode<'_> {
+    /// Returns the new state of the cell (`x`, `y`) of a part.
     fn state(&self, Part { mut id, size, corner }: Part, x: usize, y: usize) -> u8 {
         let scale = self.source.scale();
         for half in (LEAF_LEVEL - scale.0..size).rev() {
@@ -62,19 +64,19 @@ impl Transform for Recode<'_> {
 }
 
 impl Tree {
-    /// At `scale`, with the `new_state` of every cell that is not empty.
+    /// Returns a copy at `scale`, with `new_state` applied to the state of each non-empty cell.
     pub fn mapped(&self, scale: Scale, new_state: impl Fn(u8) -> u8, allowance: &Allowance) -> Result<Self> {
         let new_states = std::array::from_fn(|state| if state == 0 { 0 } else { new_state(state as u8) });
         let mut source = Builder::within(allowance, self.scale);
         let root = self.add_to(&mut source)?;
-        // So that the new root is larger than a leaf.
+        // Padding makes sure that the new root is larger than a leaf.
         let root = source.padded(root, LEAF_LEVEL + 1 + self.scale.0)?;
         let whole = Part { id: root.id, size: root.level - self.scale.0, corner: [0, 0] };
         Rebuilder::new(Recode { source: &source, scale, new_states }, &allowance.less(source.bytes()))
             .make_tree(whole, whole.size + scale.0)
     }
 
-    /// 0 if it is empty.
+    /// Returns the highest state of any cell, or 0 if the tree is empty.
     pub fn highest_state(&self) -> u8 {
         match self.scale {
             Scale::BIT => (!self.root.id.is_empty()).into(),

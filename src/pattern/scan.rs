@@ -7,10 +7,11 @@ use crate::error::{Error, Result};
 use crate::geometry::Point;
 use crate::kernel::bits::{set_bits, set_runs};
 
-/// The deepest tree whose coordinates stay within 2^62.
+/// The highest root level whose coordinates stay within 2^62.
 const MAX_LISTED_LEVEL: Level = 63;
 
 impl Tree {
+    /// Fails if the tree reaches too far for its cells to be listed with `i64` coordinates.
     pub fn check_listable(&self) -> Result<()> {
         if self.root.level - self.scale.0 > MAX_LISTED_LEVEL {
             return Err(Error::TooLarge("cells further than 2^62 from the origin cannot be listed".into()));
@@ -18,8 +19,8 @@ impl Tree {
         Ok(())
     }
 
-    /// Calls `visit` with each row of leaves that holds cells: its number, and the leaves with
-    /// their columns.
+    /// Calls `visit` for each non-empty band (row of leaves), from the top, with the band's number and its leaves, each
+    /// with its column.
     pub fn for_each_band(&self, visit: &mut impl FnMut(i64, &[(i64, Id)]) -> Result<()>) -> Result<()> {
         self.check_listable()?;
         let quad = self.children(self.root.id);
@@ -31,6 +32,8 @@ impl Tree {
         Ok(())
     }
 
+    /// Visits the bands within one `row` of squares of `level`. `squares` lists that row's non-empty squares with their
+    /// columns.
     fn descend(
         &self,
         level: Level,
@@ -63,7 +66,7 @@ impl Tree {
                 let (mut start, mut length, mut state) = (0, 0, 0);
                 for &(column, leaf) in leaves {
                     let leaf = self.cells(leaf);
-                    // At any scale but the least, each of these is one cell.
+                    // With more than two states, each run of bits is a single cell.
                     for (bit, more) in set_runs(leaf.occupied(scale, row as usize)) {
                         let x = scale.leaf_side() as i64 * column + (bit >> scale.0);
                         let next_state = leaf.state(scale, bit as usize >> scale.0, row as usize);

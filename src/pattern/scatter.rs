@@ -1,7 +1,7 @@
 //! Building a tree from cells that come in any order.
 //!
 //! Cells are gathered in *words*, the rows of leaves, and sorted a batch at a time. Each batch is then joined with the
-//! tree so far. So memory follows the tree and not the cells, in whatever order they come.
+//! tree so far. Memory therefore grows with the tree and not with the number of cells, whatever their order.
 
 use super::assemble::Rows;
 use super::overlay::Overlay;
@@ -12,10 +12,10 @@ use crate::geometry::Point;
 use crate::kernel::Scale;
 use crate::kernel::bits::set_runs;
 
-/// The least number of words in a batch: a few hundred kilobytes, which any memory limit has room for.
-const LEAST_BATCH: usize = 1 << 14;
+/// The smallest batch size in words: a few hundred kilobytes, which any memory limit has room for.
+const MIN_BATCH: usize = 1 << 14;
 
-/// Cells of one row, from the column 32 * `column` on.
+/// A bit mask of 32 cells of row `y`, starting at x = 32 * `column`.
 #[derive(Clone, Copy)]
 struct Word {
     y: i64,
@@ -23,21 +23,24 @@ struct Word {
     cells: u32,
 }
 
+/// A builder of a two-state tree that takes cells in any order.
 pub(crate) struct Scatter {
     allowance: Allowance,
-    /// Of the batches so far.
+    /// The tree of all finished batches.
     tree: Option<Tree>,
+    /// The current batch, unsorted.
     words: Vec<Word>,
-    /// As large as the tree so far, so that adding batches to it takes time in proportion to the cells.
+    /// The number of words at which the batch is merged. It grows with the tree, so that the total time of merging
+    /// stays linear in the cells.
     batch_size: usize,
 }
 
 impl Scatter {
     pub fn within(allowance: &Allowance) -> Self {
-        Self { allowance: allowance.clone(), tree: None, words: Vec::new(), batch_size: LEAST_BATCH }
+        Self { allowance: allowance.clone(), tree: None, words: Vec::new(), batch_size: MIN_BATCH }
     }
 
-    /// A cell may be added more than once.
+    /// Adds a live cell. Adding one twice is harmless.
     #[inline]
     pub fn add(&mut self, [x, y]: Point) -> Result<()> {
         let word = Word { y, column: x >> 5, cells: 1 << (x & 31) };
@@ -48,7 +51,7 @@ impl Scatter {
         self.allowance.step()?;
         if self.words.len() >= self.batch_size {
             let tree = self.take_tree()?;
-            self.batch_size = LEAST_BATCH.max(tree.bytes() as usize / size_of::<Word>());
+            self.batch_size = MIN_BATCH.max(tree.bytes() as usize / size_of::<Word>());
             self.tree = Some(tree);
         }
         Ok(())
@@ -58,7 +61,7 @@ impl Scatter {
         self.take_tree()
     }
 
-    /// All cells so far.
+    /// Merges the batch with the tree so far and returns the result, leaving the builder empty.
     fn take_tree(&mut self) -> Result<Tree> {
         let mut words = std::mem::take(&mut self.words);
         words.sort_unstable_by_key(|word| (word.y, word.column));

@@ -35,8 +35,8 @@ pub(crate) struct Id(pub u32);
 impl Id {
     pub const EMPTY: Self = Self(0);
     const LEAF: u32 = 1 << 31;
-    /// How many leaves, and how many nodes, one store can name. HashLife adds a few states to
-    /// an id, which must not overflow.
+    /// The most leaves, and the most nodes, that one store can hold. The margin leaves room for the few states that
+    /// HashLife adds to an id without overflow.
     pub const LIMIT: usize = Self::LEAF as usize - 64;
 
     pub fn leaf(index: usize) -> Self {
@@ -74,12 +74,12 @@ pub(crate) fn hash_quad(quad: Quad) -> u64 {
 pub(crate) type Level = u32;
 pub(crate) const LEAF_LEVEL: Level = 5;
 
-/// How far into its leaf a lattice coordinate lies: its lowest five bits in two's complement.
+/// Returns the offset of a lattice coordinate within its leaf: its lowest five bits in two's complement.
 pub(super) fn within_leaf(coordinate: &BigInt) -> u32 {
     (0..LEAF_LEVEL).map(|bit| u32::from(coordinate.bit(bit.into())) << bit).sum()
 }
 
-/// A whole universe. Its level is at least 6.
+/// The top square of a quadtree, with its level, which is at least 6.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Root {
     pub id: Id,
@@ -102,7 +102,7 @@ impl Root {
 pub(crate) struct Sixteen(pub [[Id; 4]; 4]);
 
 impl Sixteen {
-    /// From the children of each of four squares.
+    /// Arranges the children of four squares into rows and columns.
     #[inline(always)]
     pub fn of([a, b, c, d]: [Quad; 4]) -> Self {
         Self([[a[0], a[1], b[0], b[1]], [a[2], a[3], b[2], b[3]], [c[0], c[1], d[0], d[1]], [c[2], c[3], d[2], d[3]]])
@@ -122,13 +122,14 @@ impl Sixteen {
         [q(0, 0), q(1, 0), q(2, 0), q(0, 1), q(1, 1), q(2, 1), q(0, 2), q(1, 2), q(2, 2)]
     }
 
+    /// Returns whether the twelve outer grandchildren are all empty.
     pub fn has_empty_rim(&self) -> bool {
         let [top, upper, lower, bottom] = self.0;
         [top, bottom, [upper[0], upper[3], lower[0], lower[3]]] == [EMPTY_QUAD; 3]
     }
 }
 
-/// The four overlapping 2x2 groups in a 3x3 group.
+/// Returns the four overlapping 2x2 groups in a 3x3 group.
 #[inline(always)]
 pub(crate) fn four_of_nine<T: Copy>(nine: &[T; 9]) -> [[T; 4]; 4] {
     let group = |at: usize| [nine[at], nine[at + 1], nine[at + 3], nine[at + 4]];
@@ -152,9 +153,9 @@ pub(crate) trait Squares {
     }
 }
 
-/// A store that squares can be added to.
+/// A store that interns squares (hash-consing): adding a square that it already has returns the existing id.
 pub(crate) trait Intern: Squares {
-    /// Why the store cannot take another square.
+    /// The error for when the store cannot take another square.
     type Full;
 
     fn leaf(&mut self, cells: &Leaf) -> Result<Id, Self::Full>;
@@ -164,7 +165,7 @@ pub(crate) trait Intern: Squares {
         leaves.iter().map(|leaf| self.leaf(leaf)).collect()
     }
 
-    /// The half-size square in the middle of the one of `level` that `quad` makes.
+    /// Returns the half-size square in the middle of the square of `level` whose children are `quad`.
     fn centre(&mut self, quad: Quad, level: Level) -> Result<Id, Self::Full> {
         if level == LEAF_LEVEL + 1 {
             self.leaf(&Leaf::within(self.leaves(quad), 16, 16))
@@ -173,7 +174,7 @@ pub(crate) trait Intern: Squares {
         }
     }
 
-    /// The same universe with an empty border, up to `level`.
+    /// Adds empty borders around a root until it has at least `level`, and returns the new root.
     fn padded(&mut self, mut root: Root, level: Level) -> Result<Root, Self::Full> {
         while root.level < level {
             let mut children = self.children(root.id);
@@ -187,7 +188,7 @@ pub(crate) trait Intern: Squares {
         Ok(root)
     }
 
-    /// The same universe in its smallest root.
+    /// Strips empty borders, and returns the smallest root that holds the same cells.
     fn shrunk(&mut self, mut root: Root) -> Result<Root, Self::Full> {
         while root.level > LEAF_LEVEL + 1 && self.sixteen(self.children(root.id)).has_empty_rim() {
             root = Root { id: self.centre(self.children(root.id), root.level)?, level: root.level - 1 };

@@ -12,7 +12,7 @@ use num_bigint::{BigInt, BigUint};
 use std::collections::BTreeMap;
 
 impl Pattern {
-    /// A pattern of the given (x, y, state) cells under a rule. Of a cell that is given twice, the last state counts.
+    /// Builds a pattern of the given (x, y, state) cells under a rule. If a cell is given twice, its last state counts.
     /// A state that the rule lacks is an error.
     ///
     /// ```
@@ -40,7 +40,7 @@ impl Pattern {
         measure::state_at(self.tree(), self.tree().root, [x.into(), y.into()])
     }
 
-    /// With one cell in another state. It copies the tree, so add many cells with
+    /// Returns a copy with one cell set to `state`. Each call copies the tree, so add many cells with
     /// [`from_states`](Self::from_states) and [`union`](Self::union).
     pub fn with_state(&self, x: impl Into<BigInt>, y: impl Into<BigInt>, state: u8) -> Result<Self> {
         let cell = Self::from_states(self.rule().clone(), [(0, 0, state.max(1))])?

@@ -1,4 +1,4 @@
-//! What every report says about a pattern.
+//! The basic figures that every report gives about a pattern.
 
 use super::value::Pattern;
 use crate::geometry::Rect;
@@ -14,18 +14,19 @@ use std::collections::BTreeMap;
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 #[non_exhaustive]
 pub struct Summary {
-    /// The generation that it stands at.
+    /// The pattern's generation.
     #[serde_as(as = "DisplayFromStr")]
     pub generation: BigUint,
     /// The number of live cells.
     #[serde_as(as = "DisplayFromStr")]
     pub population: BigUint,
-    /// Only under a rule with more than two states: the number of cells in each that occurs, from 1 up. History and
-    /// Super rules have it only if their marks are counted.
+    /// The number of cells in each state that occurs, from 1 up. Present only under a rule with more than two states,
+    /// and under History and Super rules only if their marks are counted.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[serde_as(as = "Option<BTreeMap<DisplayFromStr, DisplayFromStr>>")]
     pub states: Option<BTreeMap<u8, BigUint>>,
-    /// Only under a B0 rule. The population and the box are then of the cells that differ from it.
+    /// The state of empty space. Present only under a B0 rule, where the population and the bounding box describe the
+    /// cells that differ from the background.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub background: Option<Background>,
     /// The smallest rectangle that holds the live cells, if there are any.
@@ -37,14 +38,14 @@ pub struct Summary {
 #[serde(rename_all = "lowercase")]
 #[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
 pub enum Background {
-    /// The pattern's cells are live ones.
+    /// Empty space is dead, and the pattern's cells are the live ones.
     Dead,
-    /// The pattern's cells are dead ones.
+    /// Empty space is alive, and the pattern's cells are the dead ones.
     Alive,
 }
 
 impl Summary {
-    /// Whether a summary under this rule has the count of each state. Those always add up to the population.
+    /// Returns whether a summary under `rule` has a count for each state. The counts always add up to the population.
     pub(crate) fn has_states(rule: &Rule) -> bool {
         rule.states() > 2 && !rule.hides_marks()
     }
@@ -56,7 +57,7 @@ impl Summary {
 }
 
 impl Pattern {
-    /// Its generation, population and bounding box.
+    /// Returns the pattern's generation, population and bounding box.
     pub fn summary(&self) -> Summary {
         let summary = Summary::new(self.rule(), self.generation().clone(), self.population(), self.bounding_box());
         Summary { states: Summary::has_states(self.rule()).then(|| self.state_counts()), ..summary }

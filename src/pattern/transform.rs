@@ -1,4 +1,4 @@
-//! New trees from old: moved, turned, cut and combined, at a cost that follows distinct squares.
+//! Moving, turning, cropping and combining trees, in time proportional to the number of distinct squares.
 
 use super::assemble::Mosaic;
 use super::measure::{bounding_box, population, root_corner};
@@ -16,12 +16,15 @@ use crate::platform::stack::deeper;
 use num_bigint::BigInt;
 use std::hash::Hash;
 
-/// How one square of a new tree comes about. `Key` says which square, and must fix its level.
+/// A recursive description of a new tree, from which a [`Rebuilder`] builds it.
 pub(super) trait Transform {
+    /// Identifies a square of the new tree. Results are cached by key, so a key must determine its level.
     type Key: Copy + Eq + Hash;
+    /// Returns the scale of the new tree.
     fn scale(&self) -> Scale;
     fn is_empty(&self, key: Self::Key) -> bool;
     fn leaf(&self, key: Self::Key) -> Leaf;
+    /// Returns the keys of the four children of the square `key`, which has `level`.
     fn children(&self, key: Self::Key, level: Level) -> [Self::Key; 4];
 }
 
@@ -29,20 +32,22 @@ pub(super) trait Transform {
 pub(super) struct Rebuilder<R: Transform> {
     transform: R,
     builder: Builder,
-    made: Map<R::Key, Id>,
+    /// The cache of nodes that have been built.
+    cache: Map<R::Key, Id>,
 }
 
 impl<R: Transform> Rebuilder<R> {
     pub fn new(transform: R, allowance: &Allowance) -> Self {
-        Self { builder: Builder::within(allowance, transform.scale()), transform, made: Map::default() }
+        Self { builder: Builder::within(allowance, transform.scale()), transform, cache: Map::default() }
     }
 
+    /// Builds the square for `key`, or finds it in the cache, and returns its id.
     fn make(&mut self, key: R::Key, level: Level) -> Result<Id> {
         if self.transform.is_empty(key) {
             return Ok(Id::EMPTY);
         } else if level == LEAF_LEVEL {
             return self.builder.leaf(&self.transform.leaf(key));
-        } else if let Some(&id) = self.made.get(&key) {
+        } else if let Some(&id) = self.cache.get(&key) {
             return Ok(id);
         }
         let mut children = EMPTY_QUAD;
@@ -50,8 +55,8 @@ impl<R: Transform> Rebuilder<R> {
             *child = deeper(|| self.make(key, level - 1))?;
         }
         let id = self.builder.node(children)?;
-        self.made.insert(key, id);
-        self.builder.check(self.made.peak_bytes())?;
+        self.cache.insert(key, id);
+        self.builder.check(self.cache.peak_bytes())?;
         Ok(id)
     }
 
@@ -61,7 +66,8 @@ impl<R: Transform> Rebuilder<R> {
     }
 }
 
-/// The square that lies `offset`, modulo its side, into four squares of its own size.
+/// The transform that moves a tree. Each new square is cut from a 2x2 group of old squares of its own size, at `offset`
+/// modulo its side.
 struct Shift<'a> {
     tree: &'a Tree,
     offset: [BigInt; 2],
@@ -90,7 +96,7 @@ impl Transform for Shift<'_> {
     }
 }
 
-/// A square less what lies outside a window.
+/// The transform that removes all cells outside a window.
 struct Crop<'a> {
     tree: &'a Tree,
     /// The window's left, top, right and bottom bits, counted from the root's corner.
@@ -130,7 +136,7 @@ impl Transform for Crop<'_> {
     }
 }
 
-/// A square, turned about its own centre.
+/// The transform that rotates or reflects each square about its own centre.
 struct Turn<'a> {
     tree: &'a Tree,
     orientation: Orientation,
@@ -206,19 +212,20 @@ impl Tree {
             .make_tree((id, [true; 4]), level)
     }
 
-    /// The same cells, turned, in some other place.
+    /// Returns the tree rotated or reflected. The position of the result is unspecified.
     pub fn turned(&self, orientation: Orientation, allowance: &Allowance) -> Result<Self> {
         if orientation.sixths > 0 {
-            return self.sheared(orientation, allowance);
+            return self.turned_cell_by_cell(orientation, allowance);
         }
         Rebuilder::new(Turn { tree: self, orientation }, allowance).make_tree(self.root.id, self.root.level)
     }
 
-    /// A sixth of a turn takes no square to a square, so it moves the cells one by one.
-    fn sheared(&self, orientation: Orientation, allowance: &Allowance) -> Result<Self> {
-        /// Listing so many cells takes a few seconds.
+    /// Applies an orientation that includes sixths of a turn. Those map no square to a square, so the cells are moved
+    /// one by one.
+    fn turned_cell_by_cell(&self, orientation: Orientation, allowance: &Allowance) -> Result<Self> {
+        /// The most cells that are turned. Listing this many takes a few seconds.
         const MAX_CELLS: u32 = 1 << 26;
-        /// The sum of two coordinates has to stay within the limit for listed cells.
+        /// The longest side, so that the sum of two coordinates stays within the limit for listed cells.
         const MAX_SIDE: u64 = 1 << 60;
         let Some(bounds) = bounding_box(self, self.root) else {
             return Ok(self.clone());

@@ -11,15 +11,15 @@ use crate::platform::stack::deeper;
 use hashbrown::HashTable;
 use std::sync::OnceLock;
 
-/// Immutable squares. Index 0 of each list is the empty square, children come before their
-/// parents, and the root is as small as it can be.
+/// An immutable quadtree, stored in two arenas: one of leaves and one of nodes. Index 0 of each is the empty square,
+/// children come before their parents, and the root is as small as it can be.
 #[derive(Clone)]
 pub(crate) struct Tree {
     pub leaves: Vec<Leaf>,
     pub nodes: Vec<Quad>,
     pub root: Root,
     pub scale: Scale,
-    /// From when a picture first asks.
+    /// The density of each square, computed when a picture first needs it.
     densities: OnceLock<Densities>,
 }
 
@@ -73,7 +73,7 @@ impl Tree {
         Self::with_room(scale, 0, 0)
     }
 
-    /// An empty one, to which so many leaves and nodes are about to be added.
+    /// Creates an empty tree with capacity for the given numbers of leaves and nodes.
     pub fn with_room(scale: Scale, leaves: usize, nodes: usize) -> Self {
         let (mut leaves, mut nodes) = (Vec::with_capacity(1 + leaves), Vec::with_capacity(1 + nodes));
         leaves.push(Leaf::EMPTY);
@@ -85,12 +85,12 @@ impl Tree {
         (size_of_val(&*self.leaves) + size_of_val(&*self.nodes)) as u64
     }
 
-    /// The share of a square's cells that live. The first call finds it for all squares.
+    /// Returns the fraction of a square's cells that are alive. The first call computes it for all squares.
     pub fn density(&self, id: Id) -> f32 {
         self.densities.get_or_init(|| Densities::of(self)).get(id)
     }
 
-    /// Copies one universe out of a store.
+    /// Copies the squares reachable from `root` out of a store into a new tree.
     pub fn copied(from: &impl Squares, root: Root) -> Self {
         fn copy(from: &impl Squares, id: Id, tree: &mut Tree, copies: &mut Map<Id, Id>) -> Id {
             if id.is_empty() {
@@ -125,7 +125,7 @@ impl Tree {
         Ok(Root { id: nodes[self.root.id.index()], ..self.root })
     }
 
-    /// For two trees of one scale.
+    /// Returns whether two trees hold the same cells. They must have the same scale.
     pub fn same_cells(&self, other: &Self) -> bool {
         assert_eq!(self.scale, other.scale);
         let mut matches = Map::default();
@@ -152,12 +152,13 @@ impl Tree {
 /// Makes a tree, storing each distinct square once.
 pub(crate) struct Builder {
     tree: Tree,
-    /// Each id with the top of its hash, so that growing does not read the squares.
+    /// The hash table of all squares. Each id is stored with the top 32 bits of its hash, so that the table can grow
+    /// without reading the squares.
     index: HashTable<(u32, Id)>,
     allowance: Allowance,
 }
 
-/// What a square takes in the index, with the index's spare room and its copy while it grows.
+/// The bytes that a square takes in the index, including spare capacity and the copy made while it grows.
 const INDEX_BYTES: u64 = 32;
 
 impl Builder {
@@ -166,6 +167,7 @@ impl Builder {
         Self { tree: Tree::empty(scale), index: HashTable::new(), allowance: allowance.clone() }
     }
 
+    /// Shrinks `root` and returns the finished tree. Fails if the root's level is beyond the limit.
     pub fn finish(mut self, root: Root) -> Result<Tree> {
         self.tree.root = self.shrunk(root)?;
         if self.tree.root.level > MAX_LEVEL + self.tree.scale.0 {
@@ -178,7 +180,8 @@ impl Builder {
         self.tree.bytes() + self.index.len() as u64 * INDEX_BYTES
     }
 
-    /// Refuses if the squares so far and `extra` bytes pass the limit, or if the work has to stop.
+    /// Fails if the squares so far plus `extra` bytes exceed the memory limit, if ids have run out, or if the work is
+    /// cancelled or out of time.
     pub fn check(&self, extra: u64) -> Result<()> {
         if self.index.len() >= Id::LIMIT {
             return Err(Error::TooLarge("a pattern can have at most 2^31 distinct squares".into()));
@@ -187,6 +190,7 @@ impl Builder {
         self.allowance.check_memory(self.bytes().saturating_add(extra))
     }
 
+    /// Returns the id of the stored square with this `hash` for which `holds` is true, or else stores one with `add`.
     #[inline]
     fn intern(
         &mut self,
@@ -206,6 +210,7 @@ impl Builder {
     }
 }
 
+/// Returns the error for a pattern that reaches beyond the largest root.
 pub(crate) fn too_deep() -> Error {
     Error::TooLarge(format!("a pattern must fit a square of side 2^{MAX_LEVEL} around the origin"))
 }

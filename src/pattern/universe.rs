@@ -1,11 +1,11 @@
-//! The rule and the grid of a pattern, in one word.
+//! The rule and the grid of a pattern, behind one shared pointer.
 //!
-//! Written out they are larger than the cells of a small pattern, and a script keeps those by the million.
+//! Stored inline they would be larger than the cells of a small pattern, and a script may keep millions of patterns.
 
 use crate::rule::{Grid, Rule};
 use std::sync::Arc;
 
-/// Life on the plane is `None`, so that threads have no count of references to contend for.
+/// A shared rule and grid. Life on the plane is `None`, so that threads have no reference count to contend for.
 #[derive(Clone, Default)]
 pub(super) struct Universe(Option<Arc<(Rule, Option<Grid>)>>);
 

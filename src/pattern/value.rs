@@ -18,18 +18,19 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-/// Why a change of scale or of rule cannot fail when nothing limits it.
+/// The `expect` message for a change of scale or of rule under an unlimited allowance, which cannot fail.
 const NEVER_REFUSED: &str = "nothing limits the work, and the cells are as far out as before";
 
 /// The most cells that [`Pattern::cells`] lists: 4 GiB of coordinates.
 const MAX_LISTED_CELLS: u32 = 1 << 28;
 
-/// Live cells with their rule, grid and generation. It is immutable and cheap to clone.
+/// Live cells with their rule, grid and generation. A pattern is immutable and cheap to clone.
 ///
 /// The cells are a tree in which equal squares are stored once, so 10^100 of them can be counted,
 /// compared, cut and saved without being listed. Under a B0 rule they are the cells that differ
 /// from the background. Under a rule with more states, every cell that is not in state 0 counts as
-/// live, except for the [marks](Self::without_marks) of a History or Super rule. An edit that would take more than [`default_memory`](crate::default_memory) is refused.
+/// live, except for the [marks](Self::without_marks) of a History or Super rule. An edit that would take more
+/// than [`default_memory`](crate::default_memory) is refused.
 /// The default is empty, under Life, on the unbounded plane, at generation 0.
 ///
 /// ```
@@ -55,6 +56,7 @@ impl Pattern {
         Ok(scatter.finish()?.into())
     }
 
+    /// Fails if the cell (`x`, `y`) is more than 2^62 from the origin on either axis.
     pub(super) fn check_listed(x: i64, y: i64) -> Result<()> {
         if x.unsigned_abs().max(y.unsigned_abs()) > MAX_COORDINATE as u64 {
             return Err(Error::TooLarge("a listed cell can be at most 2^62 from the origin".into()));
@@ -67,6 +69,7 @@ impl Pattern {
         self.counted_cells()?.listed(|x, y, _| (x, y))
     }
 
+    /// Lists the non-empty cells in reading order, making each item with `entry(x, y, state)`.
     pub(super) fn listed<T>(&self, entry: impl Fn(i64, i64, u8) -> T) -> Result<Vec<T>> {
         if self.occupied_count() > MAX_LISTED_CELLS.into() {
             return Err(Error::TooLarge("more than 2^28 cells cannot be listed; crop the pattern first".into()));
@@ -124,12 +127,12 @@ impl Pattern {
         self.tree.root.id.is_empty()
     }
 
-    /// The rule that it runs under.
+    /// The rule that the pattern runs under.
     pub fn rule(&self) -> &Rule {
         self.universe.rule()
     }
 
-    /// The bounded grid that it lies on, or `None` on the unbounded plane.
+    /// The bounded grid that the pattern lies on, or `None` on the unbounded plane.
     pub fn grid(&self) -> Option<&Grid> {
         self.universe.grid()
     }
@@ -139,7 +142,7 @@ impl Pattern {
         self.grid().map_or_else(|| self.rule().to_string(), |grid| format!("{}:{grid}", self.rule()))
     }
 
-    /// The generation that it stands at.
+    /// The pattern's generation number.
     pub fn generation(&self) -> &BigUint {
         &self.generation
     }
@@ -159,26 +162,26 @@ impl Pattern {
 
     /// Hashes the cells alone, so that patterns with the [same cells](Self::same_cells) hash alike.
     pub fn hash_cells(&self, hasher: &mut impl Hasher) {
-        // Rules hold the same states at different scales. This is the least that has room for all 256.
+        // Rules hold the same states at different scales. `Scale(2)` is the smallest with room for all 256.
         let scale = if self.tree.highest_state() > 1 { Scale(2) } else { Scale::BIT };
         let tree = &*self.tree_at(scale, &Allowance::unlimited()).expect(NEVER_REFUSED);
         let cells = fingerprint(tree, tree.root);
         (cells.shape, cells.bounding_box).hash(hasher);
     }
 
-    /// The memory that its cells take. Its clones share that.
+    /// The memory that the pattern's cells take, in bytes. Clones share that memory.
     pub fn bytes(&self) -> u64 {
         self.tree.bytes()
     }
 
-    /// The same cells under another rule. Cells in a state that the rule lacks get state 1, and History or Super marks that
-    /// it has no place for are dropped.
+    /// Returns the pattern under another rule. Cells in a state that the rule lacks get state 1, and History or Super
+    /// marks that the rule has no place for are dropped.
     #[must_use]
     pub fn with_rule(self, rule: Rule) -> Self {
         self.under(rule, &Allowance::unlimited()).expect(NEVER_REFUSED)
     }
 
-    /// The tree is at the rule's scale, or has two states.
+    /// Makes a pattern on the plane at generation 0. The tree must be at the rule's scale, or have two states.
     pub(crate) fn of_tree(tree: Tree, rule: Rule, allowance: &Allowance) -> Result<Self> {
         if tree.scale == Scale::of(&rule) {
             return Ok(Self { tree: tree.into(), universe: Universe::new(rule, None), generation: BigUint::ZERO });
@@ -186,11 +189,12 @@ impl Pattern {
         Self::from(tree).under(rule, allowance)
     }
 
+    /// Changes the rule as [`with_rule`](Self::with_rule) does, within an allowance.
     pub(crate) fn under(self, rule: Rule, allowance: &Allowance) -> Result<Self> {
         Ok(Self { tree: self.tree_under(&rule, allowance)?, universe: self.universe.with_rule(rule), ..self })
     }
 
-    /// The cells as another rule holds them: see [`with_rule`](Self::with_rule).
+    /// Returns the tree converted to the states and the scale of `rule`: see [`with_rule`](Self::with_rule).
     fn tree_under(&self, rule: &Rule, allowance: &Allowance) -> Result<Arc<Tree>> {
         let loses_states =
             rule.states() < self.rule().states() && u32::from(self.tree.highest_state()) >= rule.states();
@@ -200,7 +204,7 @@ impl Pattern {
         Ok(self.tree.mapped(Scale::of(rule), |state| self.rule().state_under(rule, state), allowance)?.into())
     }
 
-    /// The cells in their own states, at a scale that has room for those.
+    /// Returns the tree at another `scale`, which must have room for all states that occur.
     pub(crate) fn tree_at(&self, scale: Scale, allowance: &Allowance) -> Result<Arc<Tree>> {
         Ok(if scale == self.tree.scale {
             self.tree.clone()
@@ -209,7 +213,7 @@ impl Pattern {
         })
     }
 
-    /// The tree with one bit for each live cell.
+    /// Returns a two-state tree with one bit for each live cell.
     pub(crate) fn silhouette(&self) -> Result<Arc<Tree>> {
         match self.tree.scale {
             Scale::BIT => Ok(self.tree.clone()),
@@ -217,26 +221,26 @@ impl Pattern {
         }
     }
 
-    /// The same cells under another rule, and on the grid that its suffix names, if it has one.
+    /// Returns the pattern under another rule, and on the grid that the rule's suffix names, if it has one.
     pub fn with_rule_string(self, string: &RuleString) -> Result<Self> {
         let grid = if string.has_suffix { string.grid } else { self.grid().copied() };
         self.with_rule(string.rule.clone()).with_grid(grid)
     }
 
-    /// With one cell set or cleared. It copies the tree, so add many cells with
+    /// Returns a copy with one cell set or cleared. Each call copies the tree, so add many cells with
     /// [`from_cells`](Self::from_cells) and [`union`](Self::union).
     pub fn with_cell(&self, x: impl Into<BigInt>, y: impl Into<BigInt>, is_alive: bool) -> Result<Self> {
         self.with_state(x, y, is_alive.into())
     }
 
-    /// The same cells at another generation, which may have up to 10,001 digits.
+    /// Returns the pattern with another generation number, which may have up to 10,001 digits.
     pub fn with_generation(self, generation: impl Into<BigUint>) -> Result<Self> {
         let generation = generation.into();
         check_generation(&generation)?;
         Ok(Self { generation, ..self })
     }
 
-    /// The same cells, where they are, on another grid. A cell outside it is an error.
+    /// Returns the pattern on another grid, without moving its cells. A cell outside the grid is an error.
     pub fn with_grid(self, grid: Option<Grid>) -> Result<Self> {
         if let Some(grid) = grid
             && let Some(bounds) = self.occupied_box().filter(|bounds| !grid.holds(bounds))
@@ -251,42 +255,43 @@ impl Pattern {
         Ok(Self { universe: self.universe.with_grid(grid), ..self })
     }
 
-    /// Whether it has more cells than its tree has bits, so that it is far smaller than any list of them.
+    /// Returns whether the pattern has more cells than its tree has bits, so that the tree is far smaller than any list
+    /// of the cells.
     pub(crate) fn is_mostly_repeats(&self) -> bool {
         self.occupied_count() > (8 * self.tree.bytes()).into()
     }
 
-    /// The same cells on the unbounded plane.
+    /// Returns a copy on the unbounded plane.
     pub(crate) fn off_grid(&self) -> Self {
         Self { universe: self.universe.clone().with_grid(None), ..self.clone() }
     }
 
-    /// Only the cells inside `window`.
+    /// Returns only the cells inside `window`.
     pub fn cropped(&self, window: &Rect) -> Result<Self> {
         self.within(Some(window), &Allowance::default())
     }
 
-    /// With the cells of `other` added, in the states that they have there.
+    /// Returns the pattern with the cells of `other` added, in the states that they have in `other`.
     pub fn union(&self, other: &Self) -> Result<Self> {
         self.overlaid(other, Overlay::Union, &Allowance::default())
     }
 
-    /// With the cells of `other` toggled, which leaves those where the two differ.
+    /// Returns the pattern with the cells of `other` toggled, which leaves the cells where the two differ.
     pub fn xor(&self, other: &Self) -> Result<Self> {
         self.overlaid(other, Overlay::Xor, &Allowance::default())
     }
 
-    /// Only the cells that `other` has too.
+    /// Returns only the cells that `other` has too.
     pub fn intersection(&self, other: &Self) -> Result<Self> {
         self.overlaid(other, Overlay::Intersection, &Allowance::default())
     }
 
-    /// Only the cells that `other` lacks.
+    /// Returns only the cells that `other` lacks.
     pub fn difference(&self, other: &Self) -> Result<Self> {
         self.overlaid(other, Overlay::Difference, &Allowance::default())
     }
 
-    /// Only the cells inside `window`, or all of them without one.
+    /// Returns only the cells inside `window`, or all cells if there is no window.
     pub(crate) fn within(&self, window: Option<&Rect>, allowance: &Allowance) -> Result<Self> {
         let cuts = |window: &&Rect| self.occupied_box().is_some_and(|bounds| window.union(&bounds) != **window);
         match window.filter(cuts) {
@@ -295,21 +300,23 @@ impl Pattern {
         }
     }
 
+    /// Converts `other` to this pattern's rule, and combines the two cell by cell. Marks count as ordinary cells.
     pub(crate) fn combined(&self, other: &Self, overlay: Overlay, allowance: &Allowance) -> Result<Self> {
         let other = other.tree_under(self.rule(), allowance)?;
         self.edited(self.tree.combined(&other, overlay, allowance)?)
     }
 
-    /// Just the rule and the grid: no cells, at generation 0.
+    /// Returns an empty pattern at generation 0, with this one's rule and grid.
     pub(crate) fn blank(&self) -> Self {
         self.evolved(Tree::empty(self.tree.scale), BigUint::ZERO)
     }
 
+    /// Returns a copy with its cells replaced by `tree`. Fails if they do not fit the grid.
     pub(super) fn edited(&self, tree: Tree) -> Result<Self> {
         self.evolved(tree, self.generation.clone()).with_grid(self.grid().copied())
     }
 
-    /// Other cells at another generation, under the same rule and on the same grid.
+    /// Returns a copy with the given cells and generation. The cells are not checked against the grid.
     pub(crate) fn evolved(&self, tree: Tree, generation: BigUint) -> Self {
         assert_eq!(tree.scale, self.tree.scale);
         Self { tree: Arc::new(tree), universe: self.universe.clone(), generation }
@@ -320,7 +327,7 @@ impl Pattern {
     }
 }
 
-/// For a tree of two states.
+/// Makes a Life pattern on the plane at generation 0. The tree must have two states.
 #[doc(hidden)]
 impl From<Tree> for Pattern {
     fn from(tree: Tree) -> Self {
