@@ -1,4 +1,4 @@
-//! All that can be done to an editor.
+//! The commands that change an editor.
 
 use super::camera::Cell;
 use crate::format::Document;
@@ -7,12 +7,12 @@ use crate::pattern::Pattern;
 use crate::rule::RuleString;
 use num_bigint::{BigInt, BigUint};
 
-/// Something for an [`Editor`](crate::edit::Editor) to do. Those from `Draw` to `Open` are *edits*, which
-/// can be undone.
+/// A command for an [`Editor`](crate::edit::Editor). The variants from `Draw` to `Open` are *edits*, which can be
+/// undone.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Action {
-    /// Advances by so many generations. If it is cancelled, it keeps those that were completed.
+    /// Advances by a number of generations. If cancelled, the editor keeps the generations that were completed.
     Advance(BigUint),
     /// Goes to a generation, which may be an earlier one, but not one before the last edit.
     GoTo(BigUint),
@@ -24,25 +24,25 @@ pub enum Action {
     Draw(BigInt, BigInt, u8),
     /// Gives cells a state, which may be 0. Those outside the grid are left out.
     Paint(Vec<Cell>, u8),
-    /// Takes the cells of a rectangle away, and adds them in another place. On a torus they wrap. A move that
-    /// starts where the last action's ended takes the same cells on, and leaves those that they had come to lie on.
+    /// Moves the cells of a rectangle to another place. On a torus they wrap. If the last action was a move that ended
+    /// at `area`, only the cells that it moved go on, and the cells that they landed on stay behind.
     Move {
-        /// Where they are.
+        /// The rectangle that holds the cells to move.
         area: Rect,
-        /// How that rectangle is turned.
+        /// The rotation or reflection to apply to the rectangle.
         orientation: Orientation,
-        /// Where its top-left cell then lies.
+        /// The new position of the rectangle's top-left cell.
         to: Cell,
     },
     /// Adds a pattern's cells. On a torus they wrap.
     Stamp(Pattern),
     /// Replaces the cells of a rectangle with random ones.
     Fill {
-        /// Only its part on the grid is filled, which can be 4096 cells on a side.
+        /// The rectangle to fill. Only its part on the grid is filled, which can be at most 4096 cells on a side.
         area: Rect,
         /// The share of live cells, from 0 to 1.
         density: f64,
-        /// One seed gives the same cells every time.
+        /// The random seed. The same seed gives the same cells every time.
         seed: u64,
     },
     /// Removes the cells of a rectangle.
@@ -56,7 +56,7 @@ pub enum Action {
     Open(Document),
     /// Takes back the last edit, and goes to the generation that it was made at.
     Undo,
-    /// Makes the edit again that was last taken back, unless another has been made since.
+    /// Repeats the edit that was last undone, unless another has been made since.
     Redo,
     /// Notes that the front end has saved the document.
     MarkSaved,

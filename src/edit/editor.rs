@@ -1,4 +1,4 @@
-//! The pattern that is being edited, with its past.
+//! The pattern that is being edited, with its undo history and its recent generations.
 //!
 //! ~~~text
 //!   undo steps          start               recent        now
@@ -9,9 +9,9 @@
 //! the nearest recent generation or else from the start.
 
 use super::action::Action;
-use super::fate::{Fate, FateWatch};
+use super::fate::{Fate, FateDetector};
 use super::state::State;
-use super::tools::{Carried, erased, filled, painted, ruled, stamped, toggled};
+use super::tools::{FloatingSelection, erased, filled, painted, stamped, toggled, with_rule_changed};
 use crate::allowance::Allowance;
 use crate::collections::Map;
 use crate::count::to_float;
@@ -29,21 +29,21 @@ use std::collections::VecDeque;
 use std::fmt;
 use std::time::Duration;
 
-/// More than a population curve is wide.
+/// The number of populations kept for the population curve: more than the curve is wide.
 const POPULATIONS_KEPT: usize = 256;
-/// A pattern of up to so many cells is *small*: hundreds of copies take only some tens of megabytes.
+/// The largest population that counts as *small*: hundreds of copies take only some tens of megabytes.
 const SMALL_POPULATION: u32 = 200_000;
 
-/// How many earlier states are kept.
-struct Depths {
+/// The most undo steps, and the most recent generations, that are kept.
+struct HistoryLimits {
     undo: usize,
     recent: usize,
 }
 
-const WHILE_SMALL: Depths = Depths { undo: 256, recent: 64 };
-const WHILE_LARGE: Depths = Depths { undo: 4, recent: 1 };
+const SMALL_PATTERN_HISTORY: HistoryLimits = HistoryLimits { undo: 256, recent: 64 };
+const LARGE_PATTERN_HISTORY: HistoryLimits = HistoryLimits { undo: 4, recent: 1 };
 
-/// What an edit replaced, or what undoing it did.
+/// A snapshot of the editor that undo or redo restores.
 struct UndoStep {
     document: Document,
     start: Pattern,
@@ -57,23 +57,24 @@ pub struct Editor {
     recent: VecDeque<Pattern>,
     undo_steps: VecDeque<UndoStep>,
     redo_steps: VecDeque<UndoStep>,
-    /// What was moved, if that is the last thing that happened.
-    carried: Option<Carried>,
+    /// The floating selection, if the last action was a move.
+    floating: Option<FloatingSelection>,
     simulation: Simulation,
     /// Whether the simulation holds a generation that follows from the start.
     is_loaded: bool,
-    /// Where the simulation is being taken in slices.
+    /// The unfinished run that [`approach`](Self::approach) continues in time slices.
     journey: Option<Journey>,
     /// The time spent on steps that are not shown yet.
     time_worked: Duration,
-    fate_watch: FateWatch,
-    /// The simulation, the patterns that are kept and each edit share the memory.
+    fate_detector: FateDetector,
+    /// The engine settings, with one memory pool for the simulation, the kept patterns and each edit.
     settings: Settings,
+    /// The share of the memory pool that the kept patterns take.
     claim: Claim,
 }
 
 impl Editor {
-    /// Fails if the backend of the settings cannot run the document's rule or grid.
+    /// Creates an editor for a document. Fails if the backend of the settings cannot run its rule or grid.
     pub fn new(document: Document, settings: &Settings) -> Result<Self> {
         let settings = settings.pooled();
         let pattern = document.pattern().clone();
@@ -94,13 +95,13 @@ impl Editor {
             recent: VecDeque::new(),
             undo_steps: VecDeque::new(),
             redo_steps: VecDeque::new(),
-            carried: None,
+            floating: None,
             // The cells are loaded at the first step, so that a huge pattern shows at once.
             simulation: Simulation::new(&pattern.blank(), &settings)?,
             is_loaded: false,
             journey: None,
             time_worked: Duration::ZERO,
-            fate_watch: FateWatch::new(&BigUint::ZERO),
+            fate_detector: FateDetector::new(&BigUint::ZERO),
             claim: settings.claim(),
             settings,
         };
@@ -108,7 +109,8 @@ impl Editor {
         Ok(editor)
     }
 
-    /// For an editor that goes on from an earlier one: the pattern that that one's was run from.
+    /// Sets the pattern that a reset goes back to. Use this to continue from an earlier editor, passing its
+    /// [`start`](State::start).
     #[must_use]
     pub fn with_start(mut self, start: Pattern) -> Self {
         self.state.start = start;
@@ -116,13 +118,13 @@ impl Editor {
         self
     }
 
-    /// All that there is to show.
+    /// Returns everything that a front end displays.
     pub fn state(&self) -> &State {
         &self.state
     }
 
-    /// Does an action. An edit that fails changes nothing. A step that a limit stops keeps the generations
-    /// that were completed, and is an error unless it was cancelled.
+    /// Applies an action. An edit that fails changes nothing. A step that a limit stops keeps the generations that were
+    /// completed, and is an error unless it was cancelled.
     pub fn apply(&mut self, action: Action, limits: &Limits) -> Result<()> {
         let pattern = self.state.pattern().clone();
         let allowance = &Allowance::new(Some(self.settings.memory()), limits, Some(self.settings.threads()));
@@ -135,18 +137,18 @@ impl Editor {
             Action::Draw(x, y, state) => self.edit(toggled(&pattern, x, y, state, allowance)?),
             Action::Paint(cells, state) => self.edit(painted(&pattern, &cells, state, allowance)?),
             Action::Move { area, orientation, to } => {
-                let carried = self.carried.clone().filter(|carried| carried.area == area);
-                let carried = carried.map_or_else(|| Carried::lifted(&pattern, area, allowance), Ok)?;
-                let carried = carried.moved(orientation, to, allowance)?;
-                self.edit(carried.put_down(allowance)?);
-                self.carried = Some(carried);
-                self.fit_past_to_memory();
+                let floating = self.floating.clone().filter(|floating| floating.area == area);
+                let floating = floating.map_or_else(|| FloatingSelection::lifted(&pattern, area, allowance), Ok)?;
+                let floating = floating.moved(orientation, to, allowance)?;
+                self.edit(floating.put_down(allowance)?);
+                self.floating = Some(floating);
+                self.trim_history();
             }
             Action::Stamp(stamp) => self.edit(stamped(&pattern, &stamp, allowance)?),
             Action::Fill { area, density, seed } => self.edit(filled(&pattern, &area, density, seed, allowance)?),
             Action::Erase(area) => self.edit(erased(&pattern, &area, allowance)?),
             Action::Clear => self.edit(pattern.blank().with_generation(pattern.generation().clone())?),
-            Action::SetRule(string) => self.edit(ruled(&pattern, &string, allowance)?),
+            Action::SetRule(string) => self.edit(with_rule_changed(&pattern, &string, allowance)?),
             Action::Open(document) => self.open(document),
             Action::Undo => self.undo(),
             Action::Redo => self.redo(),
@@ -155,8 +157,8 @@ impl Editor {
         Ok(())
     }
 
-    /// Works towards a generation for about a `slice` of time, and says how far that has come. The state changes only
-    /// when it arrives, or when it fails as a step does. Going to the generation reached shows that, and loses no work.
+    /// Runs towards a generation for about one time `slice`, and returns the progress. The state changes only when the
+    /// run arrives, or when it fails as a step does. To stop early without losing work, go to the generation reached.
     pub fn approach(&mut self, generation: &BigUint, slice: Duration) -> Result<Progress> {
         let began = Instant::now();
         self.load_for(generation)?;
@@ -187,17 +189,20 @@ impl Editor {
         self.recent.iter()
     }
 
+    /// Replaces the pattern as an undoable, unsaved edit.
     fn edit(&mut self, edited: Pattern) {
         self.replace_start(edited);
         self.state.has_unsaved_edits = true;
     }
 
-    /// Edits that were not saved are then one undo away, so they can still be lost.
+    /// Replaces the document. The unsaved flag is left as it is: unsaved edits are still one undo away, so closing the
+    /// editor would still lose them.
     fn open(&mut self, document: Document) {
         self.replace_start(document.pattern().clone());
         self.state.document = document;
     }
 
+    /// Records an undo step, and makes `pattern` both the start and the current pattern.
     fn replace_start(&mut self, pattern: Pattern) {
         self.redo_steps.clear();
         self.remember_for_undo();
@@ -206,18 +211,18 @@ impl Editor {
     }
 
     fn remember_for_undo(&mut self) {
-        let (step, depth) = (self.present(), self.depths().undo);
+        let (step, depth) = (self.snapshot(), self.history_limits().undo);
         push_bounded(&mut self.undo_steps, step, depth);
     }
 
-    fn present(&self) -> UndoStep {
+    fn snapshot(&self) -> UndoStep {
         let State { document, start, has_unsaved_edits, .. } = &self.state;
         UndoStep { document: document.clone(), start: start.clone(), had_unsaved_edits: *has_unsaved_edits }
     }
 
     fn undo(&mut self) {
         if let Some(step) = self.undo_steps.pop_back() {
-            self.redo_steps.push_back(self.present());
+            self.redo_steps.push_back(self.snapshot());
             self.restore(step);
         }
     }
@@ -250,7 +255,8 @@ impl Editor {
         self.show_simulation(outcome, began)
     }
 
-    /// Puts the simulation at the latest generation that is known, up to `target`.
+    /// Loads the latest kept generation at or before `target` into the simulation, unless the simulation is already
+    /// between that generation and `target`.
     fn load_for(&mut self, target: &BigUint) -> Result<()> {
         self.state.check_reachable(target)?;
         let mut known = self.recent.iter().chain([self.state.pattern()]);
@@ -265,14 +271,15 @@ impl Editor {
         Ok(())
     }
 
-    /// Shows where work ended that `began` at some time, unless it was stopped on the way to an earlier generation.
+    /// Makes the simulation's pattern the current one, unless the run was stopped on the way to an earlier generation.
+    /// `began` is when the run started. Returns `outcome`, with cancellation counted as success.
     fn show_simulation(&mut self, outcome: Result<()>, began: Instant) -> Result<()> {
         let order = self.simulation.generation().cmp(self.state.pattern().generation());
         if order.is_gt() || order.is_lt() && outcome.is_ok() {
             let reached = self.simulation.pattern()?;
             self.state.step_time = Some(std::mem::take(&mut self.time_worked) + began.elapsed());
             if order.is_gt() {
-                let depth = self.depths().recent;
+                let depth = self.history_limits().recent;
                 push_bounded(&mut self.recent, self.state.pattern().clone(), depth);
             } else {
                 self.recent.retain(|earlier| earlier.generation() < reached.generation());
@@ -287,7 +294,7 @@ impl Editor {
         }
     }
 
-    /// Shows a pattern that does not follow from the last one.
+    /// Shows a pattern that is not a later generation of the current one, and forgets the current run.
     fn jump_to(&mut self, pattern: Pattern) {
         self.recent.clear();
         self.state.populations.clear();
@@ -299,11 +306,12 @@ impl Editor {
 
     fn forget_fate(&mut self, next: &Pattern) {
         self.state.fate = None;
-        self.fate_watch = FateWatch::new(&next.population());
+        self.fate_detector = FateDetector::new(&next.population());
     }
 
+    /// Makes `pattern` the current one, and updates everything in the state that depends on it.
     fn show(&mut self, pattern: Pattern) {
-        self.carried = None;
+        self.floating = None;
         Raster::prepare_for(&pattern);
         self.state.summary = pattern.summary();
         let population = to_float(&self.state.summary.population).min(f64::MAX);
@@ -312,18 +320,19 @@ impl Editor {
             self.state.fate = Some(if self.state.start.population().is_zero() { Fate::Empty } else { Fate::Died });
         } else if self.state.fate.is_none() {
             let is_small = self.is_small();
-            self.state.fate = self.fate_watch.examine(&pattern, self.recent.iter(), is_small);
+            self.state.fate = self.fate_detector.examine(&pattern, self.recent.iter(), is_small);
         }
         self.state.can_step_back = pattern.generation() > self.state.start.generation();
         self.state.document = self.state.document.clone().with_pattern(pattern);
-        self.fit_past_to_memory();
+        self.trim_history();
         self.state.can_undo = !self.undo_steps.is_empty();
         self.state.can_redo = !self.redo_steps.is_empty();
     }
 
-    /// Forgets recent generations, and then all but the last edit, until the patterns leave room to work in.
-    fn fit_past_to_memory(&mut self) {
-        /// The rest is for the simulation and for an edit, which each need a few copies.
+    /// Drops history until the kept patterns leave enough memory to work in: first recent generations, then redo and
+    /// undo steps, of which the nearest one each is always kept.
+    fn trim_history(&mut self) {
+        /// Kept patterns may take a quarter of the memory. The simulation and an edit each need a few copies.
         const DIVISOR: u64 = 4;
         while self.bytes_kept() > self.claim.most() / DIVISOR {
             let forget_furthest = |steps: &mut VecDeque<UndoStep>| steps.len() > 1 && steps.pop_front().is_some();
@@ -337,12 +346,13 @@ impl Editor {
         self.claim.set(self.bytes_kept());
     }
 
+    /// Returns the memory of all kept patterns, counting a shared tree once.
     fn bytes_kept(&self) -> u64 {
         let undone =
             self.undo_steps.iter().chain(&self.redo_steps).flat_map(|step| [step.document.pattern(), &step.start]);
-        let carried = self.carried.iter().flat_map(|carried| [&carried.beneath, &carried.cells]);
+        let floating = self.floating.iter().flat_map(|floating| [&floating.beneath, &floating.cells]);
         let present = [&self.state.start, self.state.pattern()];
-        let trees = undone.chain(&self.recent).chain(carried).chain(present).map(Pattern::tree);
+        let trees = undone.chain(&self.recent).chain(floating).chain(present).map(Pattern::tree);
         let distinct: Map<_, _> = trees.map(|tree| (std::ptr::from_ref(tree), tree.bytes())).collect();
         distinct.values().sum()
     }
@@ -351,12 +361,12 @@ impl Editor {
         self.state.summary.population <= SMALL_POPULATION.into()
     }
 
-    fn depths(&self) -> Depths {
-        if self.is_small() { WHILE_SMALL } else { WHILE_LARGE }
+    fn history_limits(&self) -> HistoryLimits {
+        if self.is_small() { SMALL_PATTERN_HISTORY } else { LARGE_PATTERN_HISTORY }
     }
 }
 
-/// Adds the newest, and drops the oldest beyond `most`.
+/// Appends `newest`, and drops the oldest items until at most `most` remain.
 fn push_bounded<T>(list: &mut VecDeque<T>, newest: T, most: usize) {
     list.push_back(newest);
     list.drain(..list.len().saturating_sub(most));

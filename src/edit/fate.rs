@@ -1,4 +1,4 @@
-//! Noticing, at little cost, that the pattern has stopped doing anything new.
+//! Cheap detection that the pattern in an editor has died, become still or begun to repeat.
 
 use crate::analysis::Kind;
 use crate::analysis::identify;
@@ -11,32 +11,32 @@ use num_traits::One;
 use std::fmt;
 use std::time::Duration;
 
-/// How long to look for a period: about a frame, which hardly shows.
-const LOOK: Duration = Duration::from_millis(40);
-/// This keeps looking to under a tenth of the time.
+/// The time limit of one search for a period: about a frame, which is hardly noticeable.
+const SEARCH_TIMEOUT: Duration = Duration::from_millis(40);
+/// The first pause between searches, which keeps searching to under a tenth of the time.
 const FIRST_GAP: Duration = Duration::from_millis(600);
-/// Each look makes play stutter, so the gaps grow to this while they find nothing.
+/// The longest pause between searches. Each search makes play stutter, so the pauses grow while nothing is found.
 const LONGEST_GAP: Duration = Duration::from_secs(5);
 
 /// What a pattern is known to do from now on.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Fate {
-    /// It never had a cell.
+    /// The pattern had no live cell to begin with.
     Empty,
-    /// It has lost its last cell.
+    /// The pattern has lost its last live cell.
     Died,
-    /// It no longer changes.
+    /// The pattern no longer changes.
     Still,
-    /// It repeats in place, with this period.
+    /// The pattern repeats in place, with this period.
     Oscillates(BigUint),
-    /// It repeats in another place, with this period.
+    /// The pattern repeats in another place, with this period.
     Moves(BigUint),
-    /// It repeats in place, with a period that divides this.
+    /// The pattern repeats in place, with a period that divides this number.
     RepeatsWithin(BigUint),
 }
 
-/// As in `has died` or `repeats, period 3`.
+/// Formats the fate like `has died` or `repeats, period 3`.
 impl fmt::Display for Fate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -50,21 +50,23 @@ impl fmt::Display for Fate {
     }
 }
 
-pub(super) struct FateWatch {
-    next_look: Instant,
+/// Finds a pattern's fate during play, and limits how often it searches for a period.
+pub(super) struct FateDetector {
+    next_search: Instant,
     gap: Duration,
 }
 
-impl FateWatch {
-    /// The first look at a pattern of many cells would seldom find anything, and would hold up its first frame.
+impl FateDetector {
+    /// Creates a detector. For a pattern of many cells the first search is delayed, since it would seldom find anything
+    /// and would hold up the first frame.
     pub fn new(population: &BigUint) -> Self {
         const FEW_CELLS: u32 = 1000;
         let wait = if *population <= FEW_CELLS.into() { Duration::ZERO } else { FIRST_GAP };
-        Self { next_look: Instant::now() + wait, gap: FIRST_GAP }
+        Self { next_search: Instant::now() + wait, gap: FIRST_GAP }
     }
 
-    /// The fate of a pattern that has cells, given some `earlier` generations of it, oldest first. Only one
-    /// that `is_small` is run ahead.
+    /// Returns the fate of a non-empty pattern, if it can be found, given some `earlier` generations, oldest first. The
+    /// pattern is run ahead to search for a period only if it `is_small`.
     pub fn examine<'a>(
         &mut self,
         pattern: &Pattern,
@@ -76,9 +78,9 @@ impl FateWatch {
                 && other.offset_of_repeat(pattern).is_ok_and(|offset| offset == Some(Default::default()))
         };
         let repeats_after = earlier.rfind(is_same_state).map(|other| pattern.generation() - other.generation());
-        if is_small && (repeats_after.is_some() || Instant::now() >= self.next_look) {
+        if is_small && (repeats_after.is_some() || Instant::now() >= self.next_search) {
             let fate = look_ahead(pattern);
-            self.next_look = Instant::now() + self.gap;
+            self.next_search = Instant::now() + self.gap;
             self.gap = (self.gap + FIRST_GAP).min(LONGEST_GAP);
             if fate.is_some() {
                 return fate;
@@ -89,10 +91,12 @@ impl FateWatch {
     }
 }
 
-/// A cycle that the pattern has yet to enter is no fate: it would give the ending away.
+/// Runs the pattern ahead briefly, and returns its fate if it is already in a cycle. A cycle that starts later is not
+/// reported, since that would give the ending away.
 fn look_ahead(pattern: &Pattern) -> Option<Fate> {
     let identity =
-        identify(pattern, &Settings::default().with_threads(1), &Limits::default().with_timeout(LOOK)).ok()?;
+        identify(pattern, &Settings::default().with_threads(1), &Limits::default().with_timeout(SEARCH_TIMEOUT))
+            .ok()?;
     match identity.kind {
         _ if identity.since.as_ref() != Some(pattern.generation()) => None,
         Kind::StillLife => Some(Fate::Still),

@@ -1,10 +1,10 @@
 //! The state of an interactive editor, with no terminal, window or disk in it.
 //!
-//! An [`Editor`] holds the pattern and its past, and changes only by an [`Action`]. An action can take
+//! An [`Editor`] holds the pattern and its history, and changes only by an [`Action`]. An action can take
 //! long, so a front end keeps the editor on another thread and draws from copies of its [`State`]. What
 //! must answer at once stays with the front end: the [`View`], with its camera, cursor and selection,
-//! and the [`Pace`] of play. Where a thread cannot be interrupted, it goes to a generation in
-//! [slices](Editor::approach). A [`Painter`] makes the picture for a screen of pixels.
+//! and the [`Pace`] of play. Where a thread cannot be interrupted, the editor goes to a generation in
+//! [time slices](Editor::approach). A [`Painter`] makes the picture for a screen of pixels.
 //!
 //! ```
 //! use life::edit::{Action, Editor};

@@ -4,15 +4,15 @@ use num_bigint::BigUint;
 use std::fmt;
 use std::time::Duration;
 
-/// Thirty frames a second look smooth.
+/// The time between frames. Thirty frames a second look smooth.
 const FRAME: Duration = Duration::from_millis(33);
 /// The first level that steps in every frame: 2^5 a second would be more than one a frame.
 const EVERY_FRAME: u32 = 5;
-/// About 10^1200 generations a frame, which leaves hours of play before the longest generation.
+/// The highest level: about 10^1200 generations a frame, which leaves hours of play before the generation limit.
 const FASTEST: u32 = 4000;
 
-/// A speed of play, from one generation a second to 2^k a frame. Each is twice the one before. The default
-/// is 16 a second.
+/// A playback speed, from one generation a second to 2^k a frame. Each speed is twice the one before. The default is 16
+/// a second.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Pace {
     level: u32,
@@ -25,7 +25,7 @@ impl Default for Pace {
 }
 
 impl Pace {
-    /// Doubled so many times, or halved if that is negative, as far as it goes.
+    /// Returns the speed doubled `times` times, or halved if that is negative, clamped to the range of speeds.
     #[must_use]
     pub fn doubled(self, times: i32) -> Self {
         Self { level: self.level.saturating_add_signed(times).min(FASTEST) }
@@ -42,7 +42,7 @@ impl Pace {
     }
 }
 
-/// As in `16 a second`, `8 a frame` or `2^40 a frame`.
+/// Formats the speed like `16 a second`, `8 a frame` or `2^40 a frame`.
 impl fmt::Display for Pace {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.level.checked_sub(EVERY_FRAME) {

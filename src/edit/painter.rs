@@ -1,4 +1,4 @@
-//! The picture on a fine screen: a colour for each dot, laid out as squares or as hexagons.
+//! Painting the editor's picture for a screen of pixels: a colour for each dot, laid out as squares or hexagons.
 
 use super::camera::{Camera, Window};
 use super::editor::Editor;
@@ -10,9 +10,9 @@ use std::ops::Range;
 
 type Rgba = [u8; 4];
 
-/// The steps that a dot's life story goes back: a bit for each.
+/// The number of steps in a cell's history, which is a byte with a bit for each step.
 const STEPS_REMEMBERED: usize = u8::BITS as usize;
-/// A frame reaches so many dots past each edge, since the camera may stand anywhere within its middle dot.
+/// The dots that a frame extends past each screen edge, since the camera may be anywhere within its middle dot.
 const SPARE_DOTS: u32 = 2;
 
 /// Paints what a [`View`] shows of an [`Editor`].
@@ -21,44 +21,47 @@ pub struct Painter {
     theme: Theme,
     shows_ages: bool,
     has_lines: bool,
-    stories: Option<Stories>,
+    histories: Option<CellHistories>,
 }
 
-/// The picture for one camera. [`Camera::place`] says where it goes under that or any other.
+/// The picture painted for one camera position. [`Camera::place`] says where to draw it, even after the camera has
+/// moved.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Frame {
-    /// Red, green, blue and opacity, in reading order.
+    /// The red, green, blue and opacity of each pixel, in reading order.
     pub pixels: Vec<[u8; 4]>,
-    /// The columns and the rows of those. A square dot is one of them, however large it is on the screen.
+    /// The columns and the rows of `pixels`. A square dot is one pixel here, however large it is on the screen.
     pub size: (u32, u32),
-    /// What it covers on the screen, for [`Camera::place`].
+    /// The left, top, width and height of the picture in screen pixels, to be passed to [`Camera::place`].
     pub area: [f64; 4],
-    /// The colour of what lies around it.
+    /// The colour of the screen outside the picture.
     pub surround: [u8; 3],
-    /// The colour of lines between cells, if square ones are to have them.
+    /// The colour of the grid lines that the front end should draw between square cells, if any.
     pub lines: Option<[u8; 3]>,
 }
 
-/// In which of the last steps each cell of a window lived.
+/// The recent history of each cell of a window: a bit for each step in which it was alive, the latest lowest.
 ///
 /// ~~~text
 /// 0000 0111   born three steps ago        0011 1100   died two steps ago
 /// ~~~
 #[derive(Debug)]
-struct Stories {
+struct CellHistories {
     window: Window,
+    /// The latest step that was added.
     last: Pattern,
     bits: Vec<u8>,
 }
 
-impl Stories {
-    /// What is not known of the past is taken to be like the first step.
+impl CellHistories {
+    /// Starts the histories at `pattern`. The unknown earlier steps are assumed to equal it.
     fn starting(window: &Window, pattern: &Pattern) -> Result<Self> {
         let bits = window.raster(pattern)?.densities().iter().map(|&it| if it > 0.0 { u8::MAX } else { 0 }).collect();
         Ok(Self { window: window.clone(), last: pattern.clone(), bits })
     }
 
+    /// Shifts one more step into each cell's history.
     fn add(&mut self, pattern: &Pattern) -> Result<()> {
         let raster = self.window.raster(pattern)?;
         self.bits.iter_mut().zip(raster.densities()).for_each(|(bits, &it)| *bits = *bits << 1 | u8::from(it > 0.0));
@@ -68,23 +71,23 @@ impl Stories {
 }
 
 impl Painter {
-    /// With `shows_ages`, cells are coloured by how many steps they have lived, and leave a trail. Else they have the
-    /// colours of their states. With `has_lines`, large cells are drawn apart.
+    /// Creates a painter. If `shows_ages` is set, cells are coloured by how many steps they have lived, and leave a
+    /// trail; otherwise they have the colours of their states. If `has_lines` is set, large cells get grid lines.
     pub fn new(theme: Theme, shows_ages: bool, has_lines: bool) -> Self {
-        Self { theme, shows_ages, has_lines, stories: None }
+        Self { theme, shows_ages, has_lines, histories: None }
     }
 
-    /// The pattern, with the stamp over it.
+    /// Paints the editor's pattern, with the view's stamp over it.
     pub fn paint(&mut self, editor: &Editor, view: &View) -> Result<Frame> {
-        /// Of 6 pixels. Lines would hide narrower cells.
-        const LEAST_MAGNIFICATION_FOR_LINES: i32 = 4;
+        /// The magnification at which a cell is 6 pixels wide. Lines would hide narrower cells.
+        const MIN_MAGNIFICATION_FOR_LINES: i32 = 4;
         let (camera, pattern) = (&view.camera, editor.state().pattern());
         let colours = ScreenColours::new(self.theme, pattern.rule());
         let (columns, rows) = camera.dots();
         let slant = if camera.has_hexagons() { rows / 2 + SPARE_DOTS } else { 0 };
         let window = camera.window_of((columns + 2 * SPARE_DOTS + slant, rows + 2 * SPARE_DOTS));
         let mut dots = match camera.zoom() {
-            0 if self.shows_ages => self.stories_in(&window, editor)?.iter().map(colours.by_story()).collect(),
+            0 if self.shows_ages => self.histories_in(&window, editor)?.iter().map(colours.by_history()).collect(),
             0 => by_state(&window.raster(pattern)?, &colours),
             _ => by_density(&window.raster(pattern)?, &colours),
         };
@@ -97,7 +100,7 @@ impl Painter {
         }
         let rgb = |[red, green, blue, _]: Rgba| [red, green, blue];
         let surround = rgb(if pattern.grid().is_some() { colours.outside } else { colours.by_state[0] });
-        let lines = (self.has_lines && camera.magnification() >= LEAST_MAGNIFICATION_FOR_LINES).then_some(colours.line);
+        let lines = (self.has_lines && camera.magnification() >= MIN_MAGNIFICATION_FOR_LINES).then_some(colours.line);
         if camera.has_hexagons() {
             let (pixels, size, area) = hexagons(&dots, &window, camera, lines);
             return Ok(Frame { pixels, size, area, surround, lines: None });
@@ -109,22 +112,23 @@ impl Painter {
         Ok(Frame { pixels: dots, size: (columns, rows), area, surround, lines: lines.map(rgb) })
     }
 
-    /// While the camera stands still, each step is rastered once.
-    fn stories_in(&mut self, window: &Window, editor: &Editor) -> Result<&[u8]> {
+    /// Returns the history byte of each cell in `window`. Histories are cached, so each step is rasterised only once
+    /// while the camera stands still.
+    fn histories_in(&mut self, window: &Window, editor: &Editor) -> Result<&[u8]> {
         let shown: Vec<&Pattern> = editor.recent().chain([editor.state().pattern()]).collect();
         let steps = &shown[shown.len().saturating_sub(STEPS_REMEMBERED)..];
-        let known = self.stories.take().filter(|stories| stories.window == *window).and_then(|stories| {
+        let known = self.histories.take().filter(|histories| histories.window == *window).and_then(|histories| {
             let is_last = |step: &&Pattern| {
-                std::ptr::eq(step.tree(), stories.last.tree()) && step.generation() == stories.last.generation()
+                std::ptr::eq(step.tree(), histories.last.tree()) && step.generation() == histories.last.generation()
             };
-            steps.iter().rposition(is_last).map(|place| (stories, place))
+            steps.iter().rposition(is_last).map(|place| (histories, place))
         });
-        let (mut stories, place) = match known {
+        let (mut histories, place) = match known {
             Some(known) => known,
-            None => (Stories::starting(window, steps[0])?, 0),
+            None => (CellHistories::starting(window, steps[0])?, 0),
         };
-        steps[place + 1..].iter().try_for_each(|step| stories.add(step))?;
-        Ok(&self.stories.insert(stories).bits)
+        steps[place + 1..].iter().try_for_each(|step| histories.add(step))?;
+        Ok(&self.histories.insert(histories).bits)
     }
 }
 
@@ -135,12 +139,14 @@ fn by_state(raster: &Raster, colours: &ScreenColours) -> Vec<Rgba> {
     }
 }
 
+/// Shades each dot by its density relative to the densest dot.
 fn by_density(raster: &Raster, colours: &ScreenColours) -> Vec<Rgba> {
     let densest = raster.densities().iter().copied().fold(0.0, |most, it| if it > most { it } else { most });
     let colour = |&density: &f32| if density > 0.0 { colours.shade(density / densest) } else { colours.by_state[0] };
     raster.densities().iter().map(colour).collect()
 }
 
+/// Fills the dots outside the given columns and rows with `shade`.
 fn shade_outside(dots: &mut [Rgba], window: &Window, [columns, rows]: [Range<u32>; 2], shade: Rgba) {
     for (row, dots) in (0..).zip(dots.chunks_mut(window.size[0] as usize)) {
         let inside = if rows.contains(&row) { columns.start as usize..columns.end as usize } else { 0..0 };
@@ -149,14 +155,14 @@ fn shade_outside(dots: &mut [Rgba], window: &Window, [columns, rows]: [Range<u32
     }
 }
 
-/// Every pixel of the screen, with their size and their area.
+/// Draws the dots as hexagons at the screen's full resolution. Returns the `pixels`, `size` and `area` of a [`Frame`].
 fn hexagons(dots: &[Rgba], window: &Window, camera: &Camera, line: Option<Rgba>) -> (Vec<Rgba>, (u32, u32), [f64; 4]) {
     let (width, height) = camera.dot_size();
-    // A tile of one dot by two rows repeats all over, and each step down by one leads a column further.
+    // A tile of one dot by two rows repeats all over, and each row of tiles starts one dot column further right.
     let tile: Vec<Option<[i64; 2]>> = (0..width * 2 * height)
         .map(|at| {
             let [nearest, next] = camera.nearest_dots([at % width, at / width].map(|pixel| f64::from(pixel) + 0.5));
-            // The two squares differ by this much at half a pixel from the edge.
+            // Half a pixel from a hexagon's edge, the two squared distances differ by `width`.
             (line.is_none() || next.1 - nearest.1 > f64::from(width)).then_some(nearest.0)
         })
         .collect();

@@ -8,7 +8,7 @@
 //!  |  |  |  |     | f | * | c |
 //! ~~~
 
-use super::camera::{Camera, Cell, FINE_WIDTHS, FURTHEST, FineScreen, POINT_BITS, Point, cell_of, middle_of};
+use super::camera::{Camera, Cell, FINE_WIDTHS, FineScreen, MIN_MAGNIFICATION, POINT_BITS, Point, cell_of, middle_of};
 use crate::error::{Error, Result, quoted};
 use crate::geometry::Rect;
 use crate::limits::MAX_DIGITS;
@@ -16,18 +16,20 @@ use crate::render::Raster;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-/// So many dots away is off any screen, and still exact in the floats that a screen draws with.
+/// The distance in dots to which positions are clamped: off any screen, but still exact in a screen's floats.
 const FAR: f64 = 1e5;
-/// A small pattern that is fitted any closer looks lost: 24 pixels a cell.
+/// The highest magnification that fitting chooses on a fine screen: 24 pixels a cell. A small pattern looks lost any
+/// closer.
 const CLOSEST_FINE_FIT: i32 = 8;
 const POINTS_PER_CELL: f64 = (1u32 << POINT_BITS) as f64;
 
-/// Right and down from the top-left corner of the screen.
+/// A position in pixels, right and down from the top-left corner of the screen.
 pub type Pixel = [f64; 2];
 
 impl Camera {
-    /// For a screen that can show part of a dot, and magnifies by about a half with each step. Its smallest dot is
-    /// `grain` pixels wide. Fitting leaves `margins` free: so many pixels at each side, and at the top and the bottom.
+    /// Sets the camera up for a *fine* screen: one that can show part of a dot, and magnifies by about 1.5 with each
+    /// step. The smallest dot is `grain` pixels wide. `margins` are the pixels that fitting leaves free at each side,
+    /// and at the top and the bottom.
     #[must_use]
     pub fn fine(mut self, grain: u8, margins: [u32; 2]) -> Self {
         self.closest = FINE_WIDTHS.len() as i32 - 1;
@@ -64,8 +66,8 @@ impl Camera {
         cell_of(&[0, 1].map(|axis| &anchor[axis] + &distance[axis]))
     }
 
-    /// The corners of the dots that show a rectangle, clockwise from the top-left one. Those far off the screen are
-    /// brought nearer.
+    /// Returns the screen positions of the corners of the dots that show a rectangle, clockwise from the top left.
+    /// Corners far off the screen are brought nearer.
     pub fn outline(&self, rect: &Rect) -> [Pixel; 4] {
         let Rect { min, max } = self.whole_dots(&rect.min.clone().into(), &rect.max.clone().into());
         let [left, top] = min.map(|cell| cell << POINT_BITS);
@@ -74,8 +76,8 @@ impl Camera {
             .map(|corner| self.pixel_of(&corner.map(BigInt::clone)))
     }
 
-    /// Where a picture goes that was painted for an `earlier` camera: left, top, width and height. `area` is the same
-    /// from that camera's anchor, as a [`Frame`](super::Frame) has it.
+    /// Returns the left, top, width and height at which to draw a picture that was painted for an `earlier` camera.
+    /// `area` is the picture's rectangle relative to that camera's anchor, as a [`Frame`](super::Frame) has it.
     pub fn place(&self, earlier: &Self, area: [f64; 4]) -> [f64; 4] {
         let growth = 2f64.powf(f64::from(earlier.zoom()) - f64::from(self.zoom())).min(FAR);
         let [across, down] = [0, 1].map(|axis| growth * self.dot()[axis] / earlier.dot()[axis]);
@@ -83,7 +85,7 @@ impl Camera {
         [x + area[0] * across, y + area[1] * down, area[2] * across, area[3] * down]
     }
 
-    /// The cell in the middle and the width of a cell, as in `10,-4,12` or `0,0,2^-30`.
+    /// Returns the centre cell and the width of a cell as text, like `10,-4,12` or `0,0,2^-30`.
     pub fn viewpoint(&self) -> String {
         let (x, y) = self.centre();
         match self.zoom() {
@@ -114,29 +116,29 @@ impl Camera {
     /// Keeps a rectangle in sight from step to step. It moves no more than it must, so that the changing box of an
     /// oscillator does not shake the picture.
     pub fn follow(&mut self, rect: &Rect) {
-        /// In dots. The middle of a ship's box wanders by less from phase to phase.
+        /// The dots by which the rectangle may be off centre. The middle of a ship's box wanders less between phases.
         const SLACK: f64 = 3.0;
-        /// A pattern has to shrink by more steps of magnification before the camera comes closer.
+        /// The camera zooms in only once the rectangle would fit more than this many magnification steps closer.
         const STEPS_OF_SLACK: i32 = 2;
         let mut fitted = self.clone();
         fitted.fit(rect);
-        let astray = minus(self.pixel_of(&fitted.focus), self.middle());
+        let off_centre = minus(self.pixel_of(&fitted.focus), self.middle());
         let slack = self.dot().map(|side| SLACK * side);
-        self.drag([0, 1].map(|axis| astray[axis].clamp(-slack[axis], slack[axis]) - astray[axis]));
+        self.drag([0, 1].map(|axis| off_centre[axis].clamp(-slack[axis], slack[axis]) - off_centre[axis]));
         let has_good_scale = (0..=STEPS_OF_SLACK).contains(&(fitted.magnification - self.magnification));
         if !has_good_scale || !self.shows_within(rect, [0; 2]) {
             *self = fitted;
         }
     }
 
-    /// Centres on a rectangle, as close as shows all of it.
+    /// Centres on a rectangle, at the highest magnification that shows all of it.
     pub(super) fn fit(&mut self, rect: &Rect) {
-        /// No screen is 2^32 dots wide, so from this many steps in, the whole cannot fit.
+        /// The number of magnifications to try. No screen is 2^32 dots wide, so the rectangle cannot fit any closer.
         const SEARCHED: i32 = 34;
         self.focus = middle_of(rect);
         let closest = if self.fine.is_some() { CLOSEST_FINE_FIT } else { self.closest };
-        // Here a dot is over twice as wide as the rectangle.
-        let far_enough = (-(rect.width().max(rect.height()).bits() as i32) - 1).max(FURTHEST);
+        // At this magnification a dot is over twice as wide as the rectangle.
+        let far_enough = (-(rect.width().max(rect.height()).bits() as i32) - 1).max(MIN_MAGNIFICATION);
         for magnification in (far_enough..=closest.min(far_enough + SEARCHED)).rev() {
             self.magnification = magnification;
             if self.shows(rect) {
@@ -145,7 +147,7 @@ impl Camera {
         }
     }
 
-    /// Whether all of it lies within the margins.
+    /// Returns whether all of a rectangle is on the screen, within the margins.
     pub(super) fn shows(&self, rect: &Rect) -> bool {
         self.shows_within(rect, self.fine.map_or([0; 2], |screen| screen.margins))
     }
@@ -167,7 +169,8 @@ impl Camera {
         self.nearest_dots(pixels)[0].0
     }
 
-    /// That dot and the one whose middle is next nearest, each with the square of its distance. Squares need only the first.
+    /// Returns the two dots whose centres are nearest to an offset in pixels from the anchor, each with its squared
+    /// distance. With square dots, both entries are the dot under the offset, at distance 0.
     pub(super) fn nearest_dots(&self, pixels: Pixel) -> [([i64; 2], f64); 2] {
         let [column, row] = self.dots_in(pixels).map(|dots| dots.floor() as i64);
         if !self.has_hexagons() {
@@ -182,11 +185,12 @@ impl Camera {
         [around[0], around[1]]
     }
 
-    /// Without the grain.
+    /// Returns the width of a dot in multiples of the screen's grain.
     fn cell_width(&self) -> u32 {
         self.dot_size().0 / self.fine.map_or(1, |screen| screen.grain)
     }
 
+    /// Returns the width and the height of a dot in pixels, as floats.
     fn dot(&self) -> Pixel {
         <[u32; 2]>::from(self.dot_size()).map(f64::from)
     }
@@ -195,12 +199,13 @@ impl Camera {
         <[u32; 2]>::from(self.size).map(|side| f64::from(side) / 2.0)
     }
 
+    /// Returns the anchor: the top-left corner of the dot that holds the centre cell.
     fn anchor(&self) -> Point {
         let (x, y) = self.centre();
         Raster::dot_around(&x, &y, self.zoom()).min.map(|cell| cell << POINT_BITS)
     }
 
-    /// A whole pixel, so that the edges of dots are sharp.
+    /// Returns the anchor's position on the screen, rounded to a whole pixel so that the edges of dots are sharp.
     fn anchor_pixel(&self) -> Pixel {
         if self.fine.is_none() {
             return self.pixels_in(<[u32; 2]>::from(self.dots()).map(|dots| f64::from(dots / 2)));
@@ -213,7 +218,7 @@ impl Camera {
         [anchor[0] + distance[0], anchor[1] + distance[1]]
     }
 
-    /// From the anchor.
+    /// Returns the offset in dots from the anchor to a point, clamped to [`FAR`].
     fn dots_to(&self, point: &Point) -> [f64; 2] {
         let anchor = self.anchor();
         [0, 1].map(|axis| {
@@ -222,20 +227,23 @@ impl Camera {
         })
     }
 
+    /// Converts an offset in dots to the fixed-point units of a [`Point`].
     fn points_in(&self, dots: [f64; 2]) -> Point {
         dots.map(|dots| BigInt::from((dots * POINTS_PER_CELL).round() as i64) << self.zoom())
     }
 
+    /// Converts an offset in dots to pixels.
     fn pixels_in(&self, [columns, rows]: [f64; 2]) -> Pixel {
         [(columns - self.slant() * rows) * self.dot()[0], rows * self.dot()[1]]
     }
 
+    /// Converts an offset in pixels to dots.
     fn dots_in(&self, [x, y]: Pixel) -> [f64; 2] {
         let rows = y / self.dot()[1];
         [x / self.dot()[0] + self.slant() * rows, rows]
     }
 
-    /// How many dots further left each row starts.
+    /// Returns how many dots further left each row starts than the row above.
     fn slant(&self) -> f64 {
         if self.has_hexagons() { 0.5 } else { 0.0 }
     }

@@ -10,29 +10,29 @@ use num_bigint::BigUint;
 use std::collections::VecDeque;
 use std::time::Duration;
 
-/// An editor as it stands. A copy is cheap, since it shares the cells.
+/// A snapshot of an editor for display. A copy is cheap, since it shares the cells.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct State {
     /// The pattern, with its name and comments.
     pub document: Document,
-    /// Its generation, population and bounding box.
+    /// The pattern's generation, population and bounding box.
     pub summary: Summary,
     /// The pattern as it was opened or last edited.
     pub start: Pattern,
-    /// The last few hundred generations that were shown since then, oldest first, each with its population.
+    /// The last few hundred generations shown since `start`, oldest first, each with its population.
     pub populations: VecDeque<(BigUint, f64)>,
     /// How long the last step took.
     pub step_time: Option<Duration>,
-    /// What it does from now on, once that is known.
+    /// What the pattern does from now on, once that is known.
     pub fate: Option<Fate>,
     /// Whether closing the editor would lose an edit.
     pub has_unsaved_edits: bool,
     /// Whether there is an edit to take back.
     pub can_undo: bool,
-    /// Whether there is one to make again.
+    /// Whether there is an undone edit to redo.
     pub can_redo: bool,
-    /// Whether it is at a later generation than the last edit.
+    /// Whether the pattern is at a later generation than the last edit.
     pub can_step_back: bool,
 }
 
@@ -42,7 +42,8 @@ impl State {
         self.document.pattern()
     }
 
-    /// The pattern's [`extent`](Pattern::extent). Without marks the summary has it already, which spares a walk of the tree.
+    /// Returns the pattern's [`extent`](Pattern::extent). On the plane and without marks, that is the summary's
+    /// bounding box, which saves a walk of the tree.
     pub fn extent(&self) -> Option<Rect> {
         let pattern = self.pattern();
         if pattern.grid().is_some() || pattern.rule().hides_marks() {

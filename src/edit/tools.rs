@@ -1,4 +1,4 @@
-//! What each edit makes of a pattern.
+//! The editor's edits, as functions from a pattern to the edited pattern.
 
 use super::camera::Cell;
 use crate::allowance::Allowance;
@@ -13,15 +13,17 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 use std::collections::BTreeMap;
 
-/// A fill is meant to take no time, and a larger one is nearly always a view zoomed out too far.
+/// The longest side of a random fill. A fill should be instant, and a larger one nearly always comes from a view that
+/// is zoomed out too far.
 const LONGEST_FILL_SIDE: u64 = 4096;
 
-/// A cell that has the state already is emptied.
+/// Sets one cell to `state`, or empties it if it already has that state.
 pub(super) fn toggled(pattern: &Pattern, x: BigInt, y: BigInt, state: u8, allowance: &Allowance) -> Result<Pattern> {
     let cell = Pattern::from_states(pattern.rule().clone(), [(0, 0, state)])?.moved(&[x, y], allowance)?;
     pattern.combined(&cell, Overlay::Xor, allowance).map_err(explain_off_grid)
 }
 
+/// Sets `cells` to `state`, skipping any outside the grid. Fails if all are outside.
 pub(super) fn painted(pattern: &Pattern, cells: &[Cell], state: u8, allowance: &Allowance) -> Result<Pattern> {
     let (left, top) = cells.first().cloned().unwrap_or_default();
     let from_first = |(x, y): &Cell| Some(((x - &left).to_i64()?, (y - &top).to_i64()?, state.max(1)));
@@ -35,21 +37,25 @@ pub(super) fn painted(pattern: &Pattern, cells: &[Cell], state: u8, allowance: &
     pattern.combined(&on_grid, if state == 0 { Overlay::Difference } else { Overlay::Union }, allowance)
 }
 
-/// Cells that float above the rest, so that what they pass over stays whole.
+/// Cells that are being moved. They are kept apart from the rest, so that what they pass over is not damaged.
 #[derive(Clone)]
-pub(super) struct Carried {
+pub(super) struct FloatingSelection {
+    /// The rectangle that the moving cells now occupy.
     pub area: Rect,
+    /// The pattern without the moving cells.
     pub beneath: Pattern,
-    /// On no grid, so that they keep their shape beyond the edge of a torus.
+    /// The moving cells. They have no grid, so that they keep their shape beyond the edge of a torus.
     pub cells: Pattern,
 }
 
-impl Carried {
+impl FloatingSelection {
+    /// Splits a pattern into the cells inside `area` and the rest.
     pub fn lifted(pattern: &Pattern, area: Rect, allowance: &Allowance) -> Result<Self> {
         let cells = pattern.within(Some(&area), allowance)?.off_grid();
         Ok(Self { beneath: erased(pattern, &area, &allowance.less(cells.tree().bytes()))?, cells, area })
     }
 
+    /// Turns the selection, and moves its top-left cell to `to`.
     pub fn moved(self, orientation: Orientation, to: Cell, allowance: &Allowance) -> Result<Self> {
         let Self { area, beneath, mut cells } = self;
         let to: [BigInt; 2] = to.into();
@@ -67,12 +73,14 @@ impl Carried {
         Ok(Self { area: turned_area.moved(&by), beneath, cells })
     }
 
+    /// Returns the whole pattern, with the moving cells at their current position.
     pub fn put_down(&self, allowance: &Allowance) -> Result<Pattern> {
         stamped(&self.beneath, &self.cells, &allowance.less(self.beneath.tree().bytes() + self.cells.tree().bytes()))
     }
 }
 
-pub(super) fn ruled(pattern: &Pattern, string: &RuleString, allowance: &Allowance) -> Result<Pattern> {
+/// Changes the rule and the grid. Cells that do not fit a new grid where they are get centred on it.
+pub(super) fn with_rule_changed(pattern: &Pattern, string: &RuleString, allowance: &Allowance) -> Result<Pattern> {
     let cells = pattern.clone().under(string.rule.clone(), allowance)?;
     let (Some(grid), Some(bounds)) = (string.grid, cells.occupied_box()) else {
         return cells.with_rule_string(string);
@@ -84,6 +92,7 @@ pub(super) fn ruled(pattern: &Pattern, string: &RuleString, allowance: &Allowanc
     cells.off_grid().moved(&[0, 1].map(|axis| &corner[axis] - &bounds.min[axis]), allowance)?.with_rule_string(string)
 }
 
+/// Adds the cells of `stamp`, wrapping them on a torus.
 pub(super) fn stamped(pattern: &Pattern, stamp: &Pattern, allowance: &Allowance) -> Result<Pattern> {
     let cells = match pattern.grid() {
         Some(torus) if torus.edges() == Edges::Torus => wrapped(stamp, torus, allowance)?,
@@ -92,7 +101,7 @@ pub(super) fn stamped(pattern: &Pattern, stamp: &Pattern, allowance: &Allowance)
     pattern.overlaid(&cells, Overlay::Union, &allowance.less(cells.tree().bytes())).map_err(explain_off_grid)
 }
 
-/// The laps of a torus are laid over each other.
+/// Wraps a stamp's cells around a torus. Cells that land on the same place are laid over each other.
 fn wrapped(stamp: &Pattern, torus: &Grid, allowance: &Allowance) -> Result<Pattern> {
     let mut by_state: BTreeMap<u8, Scatter> = BTreeMap::new();
     stamp.tree().for_each_run(|[start, y], length, state| {
@@ -112,6 +121,7 @@ pub(super) fn erased(pattern: &Pattern, area: &Rect, allowance: &Allowance) -> R
     pattern.combined(&part, Overlay::Difference, &allowance.less(part.tree().bytes()))
 }
 
+/// Replaces the part of `area` that is on the grid with random cells.
 pub(super) fn filled(
     pattern: &Pattern,
     area: &Rect,
@@ -135,7 +145,8 @@ pub(super) fn filled(
     emptied.combined(&in_place, Overlay::Union, &allowance.less(emptied.tree().bytes()))
 }
 
-/// Adding cells is invalid only if some are off the grid. The usual message is about a whole file.
+/// Replaces an `Invalid` error with a short "outside the grid". Adding cells is invalid only for that reason, and the
+/// usual message is worded for a whole file.
 fn explain_off_grid(error: Error) -> Error {
     if error.kind() == ErrorKind::Invalid { off_grid() } else { error }
 }

@@ -1,4 +1,4 @@
-//! Where the user is looking and pointing, and what they hold.
+//! The part of an editor's state that a front end owns: camera, cursor, selection, pen stroke and stamp.
 
 use super::action::Action;
 use super::camera::{Camera, Cell};
@@ -16,7 +16,7 @@ pub struct View {
     pub camera: Camera,
     /// The cell that is pointed at.
     pub cursor: Cell,
-    /// While a selection is being made, its corner opposite the cursor.
+    /// The corner of the selection opposite the cursor, while a selection is being made.
     pub anchor: Option<Cell>,
     /// A selection that stays where it is when the cursor moves.
     pub selected: Option<Rect>,
@@ -27,7 +27,7 @@ pub struct View {
 }
 
 impl View {
-    /// With the cursor in the middle of the screen.
+    /// Creates a view with the cursor in the middle of the screen.
     pub fn new(camera: Camera) -> Self {
         Self { cursor: camera.centre(), camera, anchor: None, selected: None, stroke: Vec::new(), stamp: None }
     }
@@ -60,8 +60,8 @@ impl View {
         self.cursor = self.camera.centre();
     }
 
-    /// The rectangle from the anchor to the cursor, with both. Zoomed out, it has all cells of their dots. Without an
-    /// anchor, it is what is `selected`.
+    /// Returns the rectangle from the anchor to the cursor, inclusive and widened to whole dots. Without an anchor,
+    /// returns `selected`.
     pub fn selection(&self) -> Option<Rect> {
         self.anchor
             .as_ref()
@@ -69,17 +69,18 @@ impl View {
             .or_else(|| self.selected.clone())
     }
 
-    /// What a random fill covers: the selection, or else the pattern's grid, or else the screen.
+    /// Returns the area for a random fill: the selection, or else the pattern's grid, or else the screen.
     pub fn area_to_fill(&self, pattern: &Pattern) -> Option<Rect> {
         self.selection().or_else(|| pattern.grid()?.rect()).or_else(|| self.camera.visible())
     }
 
-    /// Turns the selection about its middle and moves it by some cells. It gives the action that does so with its cells.
+    /// Turns the selection about its middle and moves it by some cells. Returns the action that does the same to the
+    /// selected cells, or `None` if nothing is selected.
     pub fn move_selection(&mut self, orientation: Orientation, by: Cell) -> Option<Action> {
         let area = self.selection()?;
         let orientation = self.on_screen(orientation);
         let turned = area.turned(orientation);
-        // Rounding towards zero brings it back after four turns.
+        // Rounding towards zero brings the selection back to its place after four turns.
         let shift = |axis: usize| (BigInt::from(area.side(axis)) - BigInt::from(turned.side(axis))) / 2;
         let to: Cell = (area.x_min() + shift(0) + by.0, area.y_min() + shift(1) + by.1);
         self.anchor = None;
@@ -87,7 +88,7 @@ impl View {
         Some(Action::Move { area, orientation, to })
     }
 
-    /// Adds to the stroke the cursor, and the cells on a straight line up to it.
+    /// Extends the stroke in a straight line to the cursor.
     pub fn extend_stroke(&mut self) {
         let Some((x, y)) = self.stroke.last().cloned() else {
             return self.stroke.push(self.cursor.clone());
@@ -101,7 +102,7 @@ impl View {
         self.stroke.extend((1..=steps).map(|step| (&x + part(right, step), &y + part(down, step))));
     }
 
-    /// Ends the stroke, and gives the action that draws it in a state. A stroke of one cell that has the state empties it.
+    /// Ends the stroke, and returns the action that draws it in `state`. A stroke of a single cell toggles that cell.
     pub fn end_stroke(&mut self, state: u8) -> Action {
         match <[Cell; 1]>::try_from(std::mem::take(&mut self.stroke)) {
             Ok([(x, y)]) if state > 0 => Action::Draw(x, y, state),
@@ -120,14 +121,14 @@ impl View {
             corner[0] += nudge;
             stamp.placed(orientation, &corner, &allowance)
         };
-        if let Some(Ok(turned)) = self.free_stamp().map(turn) {
+        if let Some(Ok(turned)) = self.stamp_without_grid().map(turn) {
             self.stamp = Some(turned);
         }
     }
 
-    /// The stamp, with the middle of its bounding box at the cursor. `None` if it has no cells.
+    /// Returns the stamp with the middle of its bounding box at the cursor, or `None` if it has no cells.
     pub fn placed_stamp(&self) -> Option<Pattern> {
-        let stamp = self.free_stamp()?;
+        let stamp = self.stamp_without_grid()?;
         let bounds = stamp.occupied_box()?;
         let [x, y]: [BigInt; 2] = [0, 1].map(|axis| (&bounds.min[axis] + &bounds.max[axis]) >> 1u8);
         let by = [&self.cursor.0 - x, &self.cursor.1 - y];
@@ -136,13 +137,13 @@ impl View {
         stamp.shifted(dx + nudge, dy).ok()
     }
 
-    /// The symmetry of the cells on the screen that the user means by a quarter turn or a flip.
+    /// Returns the symmetry that the user means by a quarter turn or a flip, which differs on hexagons.
     fn on_screen(&self, orientation: Orientation) -> Orientation {
         if self.camera.has_hexagons() { orientation.on_hexagons() } else { orientation }
     }
 
-    /// Without the grid that it may have been copied from, which would keep it from moving.
-    fn free_stamp(&self) -> Option<Pattern> {
+    /// Returns the stamp without the grid that it may have been copied from, which would keep it from moving.
+    fn stamp_without_grid(&self) -> Option<Pattern> {
         self.stamp.clone()?.with_grid(None).ok()
     }
 }
