@@ -1,7 +1,7 @@
 //! Fitting a part of the plane to a picture.
 
 use super::counter::Counter;
-use super::dots::{aged, by_state, shaded};
+use super::dots::{by_age, by_density, by_state};
 use super::picture::Picture;
 use super::state_colours::StatePalette;
 use super::theme::{Paint, Theme};
@@ -14,14 +14,15 @@ use num_traits::ToPrimitive;
 const DEFAULT_SIZE: [u32; 2] = [800, 800];
 const MAX_PIXELS: u64 = 1 << 26;
 const MAX_SIDE: u32 = 65_535;
-/// The largest cell that fitting chooses by itself, and the margin that it leaves.
+/// The largest cell width in pixels that is chosen when neither a picture size nor a cell size is set.
 const LARGEST_CELL: u32 = 24;
+/// The pixels left free on each side of a fitted pattern.
 const MARGIN: u32 = 12;
-/// The narrowest side of a picture whose size was left open.
-const LEAST_SIDE: u32 = 48;
+/// The shortest side in pixels of a picture whose size is chosen automatically.
+const MIN_SIDE: u32 = 48;
 
 /// How to draw patterns. By default it fits the live cells, or the whole of a bounded grid, into at
-/// most 800 by 800 pixels. Where a pixel holds several cells it is shaded by their density. Else
+/// most 800 by 800 pixels. Where a pixel holds several cells it is by_density by their density. Else
 /// cells have the colours of their [states](Theme::state_colours).
 ///
 /// ```
@@ -73,7 +74,8 @@ impl Canvas {
         Self { grid_lines: true, ..self }
     }
 
-    /// It takes its room out of a size that is set, and else adds to the picture.
+    /// Adds a generation counter below the cells. If a size is set, the counter takes its room out of that size;
+    /// otherwise the picture grows.
     pub(crate) fn with_counter(self, counter: Counter) -> Self {
         Self { counter: Some(counter), ..self }
     }
@@ -87,7 +89,8 @@ impl Canvas {
         self.draw_within(pattern, &[], &Allowance::default())
     }
 
-    /// Draws a pattern, and colours each cell by how many of the generations `before` it, oldest first, it has lived through.
+    /// Draws a pattern within an allowance. `before` holds earlier generations, oldest first; if there are any, each
+    /// cell is coloured by how many of them it has lived through.
     pub(crate) fn draw_within(&self, pattern: &Pattern, before: &[Pattern], allowance: &Allowance) -> Result<Picture> {
         let Some(counter) = self.counter.clone() else {
             return self.draw_cells(pattern, before, allowance).map(|(picture, _)| picture);
@@ -103,7 +106,7 @@ impl Canvas {
         Ok(Picture { size, counter: Some((counter, ink)), ..picture })
     }
 
-    /// With the paint that text would have in it.
+    /// Draws the picture without its counter. Also returns the palette index to use for text.
     fn draw_cells(&self, pattern: &Pattern, before: &[Pattern], allowance: &Allowance) -> Result<(Picture, u8)> {
         let window = self.window.clone().or_else(|| pattern.extent()).unwrap_or_else(Rect::origin);
         let (cells, room) = ([window.width(), window.height()], self.size.unwrap_or(DEFAULT_SIZE));
@@ -118,13 +121,13 @@ impl Canvas {
             (pattern.rule().states() > 2 && before.is_empty()).then(|| StatePalette::new(self.theme, pattern.rule()));
         let by_states = by_states.filter(|_| scale > 0 || self.cell_size.is_some());
         let (dots, paints) = match (scale, self.cell_size) {
-            (0, None) => shaded(&pattern.within(Some(&window), allowance)?, &window, inner, allowance)?,
+            (0, None) => by_density(&pattern.within(Some(&window), allowance)?, &window, inner, allowance)?,
             _ => {
                 let dots = cells.each_ref().map(|side| side.to_u32().unwrap_or(u32::MAX));
                 check_size(dots.map(|side| u64::from(side) * u64::from(scale)))?;
                 match &by_states {
                     Some(palette) => (dots, by_state(pattern, &palette.paints, &window, dots, allowance)?),
-                    None => (dots, aged(pattern, before, &window, dots, allowance)?),
+                    None => (dots, by_age(pattern, before, &window, dots, allowance)?),
                 }
             }
         };
@@ -139,7 +142,7 @@ impl Canvas {
             }
             (Some(size), _) => size,
             (None, Some(_)) => drawn,
-            (None, None) => drawn.map(|side| (side + 2 * MARGIN).max(LEAST_SIDE)),
+            (None, None) => drawn.map(|side| (side + 2 * MARGIN).max(MIN_SIDE)),
         };
         let is_whole_grid = pattern.grid().and_then(|grid| grid.rect()) == Some(window);
         let surround = if is_whole_grid { Paint::Outside } else { Paint::Background };
@@ -151,6 +154,7 @@ impl Canvas {
     }
 }
 
+/// Fails if a picture of this size in pixels would be empty or too large.
 fn check_size([width, height]: [u64; 2]) -> Result<()> {
     if width.min(height) == 0 {
         Err(Error::Invalid("a picture and its cells need a size above 0".into()))

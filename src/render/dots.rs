@@ -1,5 +1,5 @@
-//! The paint of each dot of a picture, as its index in the palette. The tree is read in bands of rows, so the memory is
-//! little more than a byte for each dot.
+//! Computing the palette index of each dot of a picture. The tree is read in bands of rows, so the memory is little
+//! more than a byte for each dot.
 
 use super::raster::Raster;
 use super::theme::Paint;
@@ -12,25 +12,27 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 use std::ops::Range;
 
-/// The whole of a picture of the default size, and some tens of milliseconds of work.
-const MOST_DOTS_PER_BAND: u64 = 1 << 22;
-/// A dot of a band takes up to 8 bytes, so a band takes up to an eighth of the memory.
+/// The most dots in a band: enough for a whole picture of the default size, and some tens of milliseconds of work.
+const MAX_DOTS_PER_BAND: u64 = 1 << 22;
+/// The bytes of allowed memory needed for each dot of a band. A dot takes up to 8 bytes, so a band takes up to an
+/// eighth of the memory.
 const MEMORY_PER_DOT_OF_BAND: u64 = 64;
 
-/// Refuses a picture that takes `bytes`, with its bands.
+/// Fails if a picture of `bytes`, plus the working memory for a band, exceeds the allowance.
 pub(super) fn check_memory(bytes: u64, allowance: &Allowance) -> Result<()> {
     allowance.check_memory(bytes + bytes / 7).map_err(|_| Error::beyond_memory("the picture", allowance.memory()))
 }
 
-fn room_for([columns, rows]: [u32; 2], allowance: &Allowance) -> Result<Vec<u8>> {
+/// Allocates an empty buffer with capacity for a byte for each dot, if the allowance permits.
+fn allocate_dots([columns, rows]: [u32; 2], allowance: &Allowance) -> Result<Vec<u8>> {
     let count = columns as usize * rows as usize;
     check_memory(count as u64, allowance)?;
     Ok(Vec::with_capacity(count))
 }
 
-/// Divides the rows. From the second band on, it looks whether the work has to stop.
+/// Splits the rows into bands. Before each band but the first, checks for cancellation and the deadline.
 fn bands([columns, rows]: [u32; 2], allowance: &Allowance) -> impl Iterator<Item = Result<Range<u32>>> {
-    let dots = (allowance.memory() / MEMORY_PER_DOT_OF_BAND).min(MOST_DOTS_PER_BAND);
+    let dots = (allowance.memory() / MEMORY_PER_DOT_OF_BAND).min(MAX_DOTS_PER_BAND);
     let height = (dots as u32 / columns).max(1);
     (0..rows).step_by(height as usize).map(move |top| {
         if top > 0 {
@@ -44,8 +46,9 @@ fn raster(pattern: &Pattern, corner: &(BigInt, BigInt), zoom: u32, columns: u32,
     Raster::new(pattern, &(corner.0.clone(), &corner.1 + band.start), zoom, columns, band.len() as u32)
 }
 
-/// A dot for each cell.
-pub(super) fn aged(
+/// Returns a palette index for each cell of `window`, by how many consecutive generations it has been alive. If
+/// `before` is empty, all live cells get the same colour.
+pub(super) fn by_age(
     pattern: &Pattern,
     before: &[Pattern],
     window: &Rect,
@@ -59,7 +62,7 @@ pub(super) fn aged(
         _ => Paint::Age(Paint::step((streak as f64).log((before.len() + 1) as f64))),
     };
     let paints_by_streak: Vec<u8> = (0..=before.len() + 1).map(|streak| paint(streak).index()).collect();
-    let mut paints = room_for(size, allowance)?;
+    let mut paints = allocate_dots(size, allowance)?;
     for band in bands(size, allowance) {
         let band = band?;
         let mut streaks = vec![0u32; size[0] as usize * band.len()];
@@ -76,7 +79,7 @@ pub(super) fn aged(
     Ok(paints)
 }
 
-/// A dot for each cell, in the paint of its state.
+/// Returns a palette index for each cell of `window`, looked up in `paints` by the cell's state.
 pub(super) fn by_state(
     pattern: &Pattern,
     paints: &[u8],
@@ -85,7 +88,7 @@ pub(super) fn by_state(
     allowance: &Allowance,
 ) -> Result<Vec<u8>> {
     let corner = Raster::dot_of(window.x_min(), window.y_min(), 0);
-    let mut dots = room_for(size, allowance)?;
+    let mut dots = allocate_dots(size, allowance)?;
     for band in bands(size, allowance) {
         dots.extend(
             raster(pattern, &corner, 0, size[0], &band?)?.states().iter().map(|&state| paints[usize::from(state)]),
@@ -94,34 +97,35 @@ pub(super) fn by_state(
     Ok(dots)
 }
 
-/// A dot for each pixel.
-pub(super) fn shaded(
+/// Scales `window` down to fit `room` pixels, and shades each pixel by its density. Returns the size in pixels and each
+/// pixel's palette index.
+pub(super) fn by_density(
     pattern: &Pattern,
     window: &Rect,
     room: [u32; 2],
     allowance: &Allowance,
 ) -> Result<([u32; 2], Vec<u8>)> {
-    let pixels = Pixels::fitting(window, room);
-    let mut paints = room_for(pixels.size(), allowance)?;
+    let downsampler = Downsampler::fitting(window, room);
+    let mut paints = allocate_dots(downsampler.size(), allowance)?;
     let mut densest = 0.0f64;
-    pixels.for_each_density(pattern, allowance, |density| densest = densest.max(density))?;
+    downsampler.for_each_density(pattern, allowance, |density| densest = densest.max(density))?;
     let paint = |density: f64| {
         if density > 0.0 { Paint::Shade(Paint::step((density / densest).sqrt())) } else { Paint::Background }
     };
-    pixels.for_each_density(pattern, allowance, |density| paints.push(paint(density).index()))?;
-    Ok((pixels.size(), paints))
+    downsampler.for_each_density(pattern, allowance, |density| paints.push(paint(density).index()))?;
+    Ok((downsampler.size(), paints))
 }
 
-/// Pixels that hold several cells each. The tree gives dots of a power of two, one or two to a pixel, and each is
-/// counted in the pixel that it starts in.
-struct Pixels {
+/// A mapping from a window to pixels that hold several cells each. The tree gives dots whose width is a power of two,
+/// one or two to a pixel each way, and each dot counts towards the pixel that it starts in.
+struct Downsampler {
     first_dot: (BigInt, BigInt),
     zoom: u32,
     dots: [u32; 2],
     pixels_per_dot: f64,
 }
 
-impl Pixels {
+impl Downsampler {
     fn fitting(window: &Rect, room: [u32; 2]) -> Self {
         let cells_per_pixel = [0, 1].map(|axis| window.side(axis) / room[axis]).into_iter().max().unwrap_or_default();
         let zoom = cells_per_pixel.bits().saturating_sub(1) as u32;
@@ -142,7 +146,7 @@ impl Pixels {
         self.dots.map(|side| self.pixel_of(side - 1) + 1)
     }
 
-    /// In reading order.
+    /// Calls `visit` with the mean density of each pixel, in reading order.
     fn for_each_density(&self, pattern: &Pattern, allowance: &Allowance, mut visit: impl FnMut(f64)) -> Result<()> {
         let [columns, rows] = self.dots;
         let mut sums_and_counts = vec![(0.0, 0.0); self.size()[0] as usize];

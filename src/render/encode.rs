@@ -9,11 +9,11 @@ use std::collections::BTreeSet;
 use std::io::{self, BufWriter, Write};
 use std::time::Duration;
 
-/// The pixels of a PNG that are made at a time: a few milliseconds of packing.
+/// The pixels of a PNG that are encoded between checks of the limits: a few milliseconds of compression.
 const PIXELS_PER_BAND: u32 = 1 << 17;
 
 impl Picture {
-    /// Writes it as a PNG.
+    /// Writes the picture as a PNG.
     pub fn write_png(&self, output: impl Write) -> Result<()> {
         self.write_png_within(output, &Limits::default())
     }
@@ -32,7 +32,7 @@ impl Picture {
         })
     }
 
-    /// Writes it as an SVG, with one path for each colour.
+    /// Writes the picture as an SVG, with one path for each colour.
     pub fn write_svg(&self, output: impl Write) -> Result<()> {
         let ([width, height], palette) = (self.size, &self.palette);
         let mut output = BufWriter::new(output);
@@ -59,7 +59,7 @@ impl Picture {
     }
 }
 
-/// `fill` writes the red, green and blue of each pixel.
+/// Writes an RGB PNG of the given size. `fill` must write the red, green and blue of each pixel, in reading order.
 pub(super) fn write_png(
     [width, height]: [u32; 2],
     output: impl Write,
@@ -79,7 +79,8 @@ pub(super) fn write_png(
     output.failure.map_or(encoded, |failure| Err(failure.into()))
 }
 
-/// Keeps why a write failed. The PNG encoder turns that into text, and loses it when it writes a last chunk on drop.
+/// A writer that keeps its first I/O error. The PNG encoder turns such errors into text, and loses them when it writes
+/// its last chunk on drop.
 struct FirstFailure<W> {
     output: W,
     failure: Option<io::Error>,
@@ -111,7 +112,7 @@ pub(crate) fn write_gif(
     let mut frames = frames.into_iter();
     let first = frames.next().ok_or_else(|| Error::Invalid("a GIF needs at least one frame".into()))??;
     let size = first.size;
-    // The pixels, and their packed form, which at worst takes as much again as the dots do.
+    // The pixels, and their compressed form, which at worst takes as much again as the dots do.
     check_memory(u64::from(size[0]) * u64::from(size[1]) + 3 * first.paints.len() as u64, allowance)?;
     let [width, height] = size.map(|side| side as u16);
     let delay = (delay.as_secs_f64() * 100.0).round().max(2.0) as u16;

@@ -1,6 +1,6 @@
-//! Pictures of patterns, and plots of runs. The cost follows the pixels, not the cells.
+//! Pictures of patterns, and plots of runs. Drawing time depends on the number of pixels, not of cells.
 //!
-//! All but [`Raster`] and [`Theme`] needs the Cargo feature `pictures`.
+//! Everything except [`Raster`] and [`Theme`] needs the Cargo feature `pictures`.
 
 #[cfg(feature = "pictures")]
 mod canvas;

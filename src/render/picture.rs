@@ -1,4 +1,4 @@
-//! A drawn picture, as rectangles of paint.
+//! A drawn picture, which the encoders read as coloured rectangles or as rows of pixels.
 
 use super::counter::Counter;
 use super::theme::Paint;
@@ -11,11 +11,11 @@ use std::path::Path;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum PictureFormat {
-    /// Pixels.
+    /// A PNG bitmap.
     Png,
-    /// Shapes, which stay sharp at any size.
+    /// An SVG of shapes, which stay sharp at any size.
     Svg,
-    /// Pixels, and the only one that can move.
+    /// A GIF bitmap, the only format that can be animated.
     Gif,
 }
 
@@ -39,23 +39,25 @@ impl PictureFormat {
     }
 }
 
-/// What a [`Canvas`](super::Canvas) has drawn.
+/// A picture that a [`Canvas`](super::Canvas) has drawn, ready to be written to a file.
 #[derive(Clone, Debug)]
 pub struct Picture {
     pub(super) size: [u32; 2],
-    /// The columns and rows of `paints`, which lie in the middle, each `scale` pixels wide.
+    /// The columns and the rows of dots. The dots are centred in the picture.
     pub(super) dots: [u32; 2],
-    /// As indices in the palette.
+    /// The palette index of each dot, in reading order.
     pub(super) paints: Vec<u8>,
+    /// The width of a dot in pixels.
     pub(super) scale: u32,
+    /// The paint of the margin around the dots.
     pub(super) surround: Paint,
     pub(super) has_lines: bool,
     pub(super) palette: Vec<Rgb>,
-    /// With its paint. It has the bottom rows to itself.
+    /// The generation counter and the palette index of its text. The counter has the bottom rows to itself.
     pub(super) counter: Option<(Counter, u8)>,
 }
 
-/// Left, top, width and height in pixels.
+/// A rectangle: left, top, width and height in pixels.
 type Patch = [u32; 4];
 
 impl Picture {
@@ -64,8 +66,8 @@ impl Picture {
         self.size.into()
     }
 
-    /// Calls `fill` with the layer and the paint of each rectangle that may touch some rows of pixels, from the back to
-    /// the front. Those of cells never overlap.
+    /// Calls `fill` with the layer, the palette index and the position of each rectangle that may touch the given pixel
+    /// `rows`, from back to front. The rectangles of cells never overlap.
     pub(super) fn for_each_patch(&self, rows: &Range<u32>, mut fill: impl FnMut(u8, u8, Patch)) {
         let [width, height] = self.dots.map(|side| side * self.scale);
         let above_counter = self.size[1] - self.counter.as_ref().map_or(0, |_| Counter::HEIGHT);
@@ -100,7 +102,7 @@ impl Picture {
         }
     }
 
-    /// The paint of each pixel in some rows.
+    /// Returns the palette index of each pixel in `rows`.
     pub(super) fn pixels(&self, rows: Range<u32>) -> Vec<u8> {
         let row_length = self.size[0] as usize;
         let mut pixels = vec![0; row_length * rows.len()];

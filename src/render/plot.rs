@@ -1,4 +1,4 @@
-//! Population and size against generation.
+//! Plots of a run's population and size against generation.
 
 use super::encode::write_png;
 use super::theme::{Paint, Theme};
@@ -40,12 +40,14 @@ impl std::str::FromStr for Axes {
 /// Maps decimal logarithms to positions that a float can hold, and positions to labels.
 struct Axis {
     axes: Axes,
-    /// A linear axis counts in units of ten to this.
+    /// The exponent of a linear axis's unit: positions count in multiples of 10^`unit`.
     unit: f64,
     range: Range<f64>,
 }
 
 impl Axis {
+    /// Creates an axis that covers the values with these decimal logarithms. A linear one starts at 0 if `from_zero` is
+    /// set.
     fn over(logs: impl Iterator<Item = f64>, axes: Axes, from_zero: bool) -> Self {
         let logs = logs.filter(|log| axes == Axes::Linear || log.is_finite());
         let (least, most) = logs.fold((f64::INFINITY, 0.0f64), |(least, most), log| (least.min(log), most.max(log)));
@@ -64,7 +66,7 @@ impl Axis {
         if self.axes == Axes::Log { log } else { 10f64.powf(log - self.unit) }
     }
 
-    /// Few enough that they fall on whole numbers, or on whole powers of ten.
+    /// Returns the number of tick labels: few enough that they fall on whole numbers, or on whole powers of ten.
     fn label_count(&self) -> usize {
         let span = self.range.end - self.range.start;
         match self.axes {
@@ -96,20 +98,23 @@ impl Axis {
     }
 }
 
+/// Formats a power of ten with a superscript exponent, like `10⁶`.
 fn power_of_ten(exponent: f64) -> String {
     let raised = |digit: u8| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(usize::from(digit.wrapping_sub(b'0')));
     "10".chars().chain(format!("{exponent:.0}").bytes().filter_map(raised)).collect()
 }
 
+/// One line of a plot: its label, the function that reads its value from a sample, and its accent colour's index.
 type Curve = (&'static str, fn(&Sample) -> f64, usize);
 
+/// Registers the embedded font with plotters.
 #[cfg(not(target_family = "wasm"))]
 fn load_font() -> Result<(), &'static str> {
     let font = dejavu::sans::regular();
     plotters::style::register_font(FONT, plotters::style::FontStyle::Normal, font).map_err(|_| "the font is damaged")
 }
 
-/// There, plotters can draw text only on a page.
+/// Always fails: in WebAssembly, plotters can draw text only on a web page.
 #[cfg(target_family = "wasm")]
 fn load_font() -> Result<(), &'static str> {
     Err("plots cannot be drawn in WebAssembly")
@@ -147,6 +152,7 @@ fn colour([red, green, blue]: [u8; 3]) -> RGBColor {
     RGBColor(red, green, blue)
 }
 
+/// Draws one chart of `curves` against generation, with `name` as the title of its vertical axis.
 fn panel(
     area: &DrawingArea<BitMapBackend<'_>, Shift>,
     series: &Series,

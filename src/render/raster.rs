@@ -1,4 +1,4 @@
-//! How dense a pattern is in each dot of a window, read from its tree.
+//! Sampling a pattern's tree into a grid of densities.
 
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
@@ -12,8 +12,8 @@ use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 const MAX_DOTS: u64 = 1 << 28;
-/// Squares up to 2^this dots wide are placed with machine integers.
-const NEAR: Level = 40;
+/// Squares up to 2^`MAX_I64_LEVEL` dots wide are positioned with `i64`. Larger ones need big integers.
+const MAX_I64_LEVEL: Level = 40;
 
 /// The share of live cells in each dot of a rectangle, where a dot is a square of 2^`zoom` cells.
 ///
@@ -24,7 +24,7 @@ pub struct Raster {
     size: [i64; 2],
     zoom: Level,
     densities: Vec<f32>,
-    /// Empty unless a dot is one cell, and there are more than two states.
+    /// The state of each dot. Empty unless a dot is one cell and the rule has more than two states.
     states: Vec<u8>,
 }
 
@@ -54,7 +54,7 @@ impl Raster {
         let mut raster = Self { size: [columns.into(), rows.into()], zoom, densities: vec![0.0; dots], states };
         // Levels are in cells here.
         let mut level = tree.root.level - tree.scale.0 - 1;
-        // Each quarter of the root touches the origin, so if it is below a dot it lies in one.
+        // Each quarter of the root touches the origin, so one that is smaller than a dot lies within a single dot.
         let side = BigInt::from(1) << level.saturating_sub(zoom);
         let place = |corner: &BigInt, far: bool| if far { -corner } else { -corner - &side };
         let quarters = (0..).zip(tree.children(tree.root.id));
@@ -65,7 +65,7 @@ impl Raster {
             squares.retain(|(id, at)| {
                 !id.is_empty() && (0..2).all(|axis| at[axis] < raster.size[axis].into() && at[axis] > -&side)
             });
-            if level <= zoom + NEAR {
+            if level <= zoom + MAX_I64_LEVEL {
                 break;
             }
             let half = side >> 1u8;
@@ -82,28 +82,29 @@ impl Raster {
         Ok(raster)
     }
 
-    /// Does the slow part of a pattern's first raster, so that a thread that draws need not.
+    /// Computes and caches the densities of a pattern's squares, so that the drawing thread need not.
     pub(crate) fn prepare_for(pattern: &Pattern) {
         pattern.tree().density(Id::EMPTY);
     }
 
-    /// From 0 to 1. It is above 0 wherever a cell lives, however far out the zoom.
+    /// Returns a dot's density, from 0 to 1. It is above 0 wherever a cell lives, however far out the zoom.
     pub fn density(&self, column: u32, row: u32) -> f32 {
         self.index([column.into(), row.into()]).map_or(0.0, |at| self.densities[at])
     }
 
-    /// The state of a dot that is one cell. Further out, it is 1 wherever a cell lives.
+    /// Returns the state of a dot that is one cell. Zoomed further out, returns 1 wherever a cell lives.
     pub fn state(&self, column: u32, row: u32) -> u8 {
         let known = self.index([column.into(), row.into()]).and_then(|at| self.states.get(at));
         known.copied().unwrap_or((self.density(column, row) > 0.0).into())
     }
 
-    /// Of all dots, in reading order, if each is a cell under a rule of more than two states.
+    /// Returns the states of all dots in reading order. Empty unless a dot is one cell and the rule has more than two
+    /// states.
     pub(crate) fn states(&self) -> &[u8] {
         &self.states
     }
 
-    /// Of all dots, in reading order.
+    /// Returns the densities of all dots, in reading order.
     pub(crate) fn densities(&self) -> &[f32] {
         &self.densities
     }
@@ -112,10 +113,12 @@ impl Raster {
         ((0..self.size[0]).contains(&x) && (0..self.size[1]).contains(&y)).then(|| (y * self.size[0] + x) as usize)
     }
 
+    /// Adds to a dot's density, if the dot is in the raster. The amount is kept above 0 even if it has underflowed.
     fn add_to_dot(&mut self, dot: [i64; 2], density: f32) {
         self.index(dot).into_iter().for_each(|at| self.densities[at] += density.max(f32::MIN_POSITIVE));
     }
 
+    /// Adds the cells of the square `id`, which is 2^`level` cells wide and starts in the dot (`x`, `y`).
     fn add(&mut self, tree: &Tree, id: Id, level: Level, [x, y]: [i64; 2]) {
         let side = 1 << level.saturating_sub(self.zoom);
         if id.is_empty() || x >= self.size[0] || y >= self.size[1] || x + side <= 0 || y + side <= 0 {

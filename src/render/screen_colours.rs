@@ -1,4 +1,4 @@
-//! The colours of a picture, as a live screen needs them.
+//! The colours of the interactive editor's screen.
 
 use super::theme::{Paint, Theme};
 use crate::rule::Rule;
@@ -6,12 +6,13 @@ use crate::rule::states::{Rgb, blend};
 
 type Rgba = [u8; 4];
 
+/// The RGBA colours for one theme and one rule.
 pub(crate) struct ScreenColours {
     pub by_state: Vec<Rgba>,
-    /// Beyond a bounded grid.
+    /// The colour of the space beyond a bounded grid.
     pub outside: Rgba,
     pub line: Rgba,
-    /// Of cells that are about to be placed.
+    /// The colour of cells that are about to be placed.
     pub stamp: Rgba,
     shades: Vec<Rgba>,
     background: Rgb,
@@ -24,7 +25,7 @@ fn opaque([red, green, blue]: Rgb) -> Rgba {
 
 impl ScreenColours {
     pub fn new(theme: Theme, rule: &Rule) -> Self {
-        /// Lines fill a screen, so they are fainter than in a picture.
+        /// The fraction of ink in grid lines. Lines fill a screen, so they are fainter than in a picture.
         const LINE_INK: f64 = Paint::LINE_INK * 0.6;
         let by_state = theme.state_colours(rule);
         let (background, theme) = (by_state[0], theme.suited_to(rule));
@@ -39,23 +40,25 @@ impl ScreenColours {
         }
     }
 
-    /// For a density beside the greatest.
+    /// Returns the colour of a dot whose density is `share` of the greatest density.
     pub fn shade(&self, share: f32) -> Rgba {
         self.shades[(share.sqrt() * f32::from(Paint::STEPS)) as usize]
     }
 
-    /// For a byte whose bits say in which steps a cell lived, with the last step lowest.
-    pub fn by_story(&self) -> impl Fn(&u8) -> Rgba + use<> {
-        /// Enough to see where a cell has just died, and not to take it for a live one.
+    /// Returns a function from a cell's history to its colour. The history is a byte with a bit for each step in which
+    /// the cell was alive, the latest lowest.
+    pub fn by_history(&self) -> impl Fn(&u8) -> Rgba + use<> {
+        /// The strength of a trail: enough to see where a cell has just died, but not to mistake it for a live one.
         const TRAIL_INK: f64 = 0.25;
         let steps = f64::from(u8::BITS);
-        let colours: [Rgba; 256] = std::array::from_fn(|story| {
-            let [lived, lain] = [(story as u8).trailing_ones(), (story as u8).trailing_zeros()].map(f64::from);
-            opaque(match story & 1 {
-                1 => self.theme.colour(Paint::Age(Paint::step(lived.log(steps)))),
-                _ => blend(self.background, self.theme.accents()[0], TRAIL_INK * (1.0 - lain / steps)),
+        let colours: [Rgba; 256] = std::array::from_fn(|history| {
+            let [steps_alive, steps_dead] =
+                [(history as u8).trailing_ones(), (history as u8).trailing_zeros()].map(f64::from);
+            opaque(match history & 1 {
+                1 => self.theme.colour(Paint::Age(Paint::step(steps_alive.log(steps)))),
+                _ => blend(self.background, self.theme.accents()[0], TRAIL_INK * (1.0 - steps_dead / steps)),
             })
         });
-        move |&story| colours[usize::from(story)]
+        move |&history| colours[usize::from(history)]
     }
 }

@@ -6,16 +6,17 @@ use crate::rule::states::{Rgb, blend};
 
 /// A picture's palette for the states of a rule.
 pub(super) struct StatePalette {
-    /// The background, what lies outside a grid and the lines come first, as in any palette.
+    /// The palette. As in any palette, it starts with the background, the outside of a grid and the grid lines.
     pub colours: Vec<Rgb>,
-    /// For each state, its place among the colours.
+    /// The palette index of each state.
     pub paints: Vec<u8>,
-    /// That of text.
+    /// The palette index of text.
     pub ink: u8,
 }
 
 impl StatePalette {
-    /// A GIF has 256 colours, so of a rule with all states the last two may share the nearest.
+    /// Builds the palette for a rule. A GIF has only 256 colours, so once the palette is full, the remaining states get
+    /// the nearest colour in it.
     pub fn new(theme: Theme, rule: &Rule) -> Self {
         let of_states = theme.state_colours(rule);
         let (background, ink) = (of_states[0], theme.suited_to(rule).ink());
@@ -37,9 +38,10 @@ impl StatePalette {
 }
 
 impl Theme {
-    /// This theme, unless some of a rule's own colours would be hard to see on its ground and easier on the other.
+    /// Returns the theme to use with a rule's own colours. If the rule colours state 0, that decides. Otherwise this
+    /// theme is kept, unless some colours would be hard to see on its background and easier on the other theme's.
     pub(super) fn suited_to(self, rule: &Rule) -> Self {
-        /// In brightness, from 0 to 255. Yellow on white has 30.
+        /// The difference in brightness, from 0 to 255, that is easy to see. Yellow on white has 30.
         const ENOUGH_CONTRAST: u32 = 50;
         let Some(own) = rule.state_rule().map(|rule| &rule.colours) else {
             return self;
@@ -55,8 +57,8 @@ impl Theme {
         if contrast(other) > contrast(self) { other } else { self }
     }
 
-    /// The red, green and blue of each state of a rule, from 0 on. A rule's own colours come first, and may need the
-    /// ground of the other theme.
+    /// Returns the red, green and blue of each state of a rule, from 0 on. A rule's own colours take precedence, and
+    /// may switch the background to that of the other theme.
     pub fn state_colours(self, rule: &Rule) -> Vec<[u8; 3]> {
         let (own, theme) = (rule.state_rule().map(|rule| &rule.colours), self.suited_to(rule));
         let last = (rule.states() - 1) as u8;
@@ -71,19 +73,21 @@ impl Theme {
             .collect()
     }
 
-    /// From orange through blue, and fading as a cell's `age` goes from 0 towards 1.
+    /// Returns the colour of a dying Generations cell: from orange through blue, then fading, as `age` goes from 0
+    /// towards 1.
     fn dying(self, age: f64) -> Rgb {
         let [blue, orange, _] = self.accents();
         if age < 0.5 { blend(orange, blue, 2.0 * age) } else { blend(blue, self.background(), 1.5 * (age - 0.5)) }
     }
 }
 
-/// As the eye weighs the channels.
+/// Returns the perceived brightness (luma) of a colour, from 0 to 255.
 fn brightness([red, green, blue]: Rgb) -> u32 {
     (3 * u32::from(red) + 6 * u32::from(green) + u32::from(blue)) / 10
 }
 
-/// Each lies the golden angle further round the colour wheel, so that no few states look alike.
+/// Returns a colour for a state from 2 up. Each is the golden angle further round the colour wheel, so that nearby
+/// states never look alike.
 fn hue(state: u8) -> Rgb {
     const GOLDEN_TURN: f64 = 0.381_966;
     let turn = f64::from(state - 2) * GOLDEN_TURN;

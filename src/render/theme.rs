@@ -1,4 +1,4 @@
-//! Colours.
+//! The light and dark colour themes, and the palette that pictures use.
 
 use crate::rule::states::{Rgb, blend};
 
@@ -25,28 +25,31 @@ impl std::str::FromStr for Theme {
     }
 }
 
-/// How a cell or a pixel is painted.
+/// The role of a cell or a pixel, which a [`Theme`] maps to a colour.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Paint {
     #[default]
     Background,
-    /// Beyond a bounded grid.
+    /// The space beyond a bounded grid.
     Outside,
+    /// A grid line.
     Line,
-    /// From the sparsest, 0, to solid, `STEPS`.
+    /// A density, from 0 for the sparsest to `STEPS` for solid.
     Shade(u8),
-    /// From newborn, 0, to the oldest, `STEPS`.
+    /// A cell's age, from 0 for newborn to `STEPS` for the oldest.
     Age(u8),
 }
 
 impl Paint {
+    /// The highest step of a shade or an age.
     pub const STEPS: u8 = 31;
-    /// How much of the ink is mixed into the background.
+    /// The fraction of ink (the foreground colour) mixed into the background outside a grid.
     pub const OUTSIDE_INK: f64 = 0.08;
+    /// The fraction of ink mixed into the background for grid lines.
     pub const LINE_INK: f64 = 0.14;
     pub const ALIVE: Self = Self::Shade(Self::STEPS);
 
-    /// Its place in a [`palette`](Theme::palette).
+    /// Returns the paint's index in a [`palette`](Theme::palette).
     pub fn index(self) -> u8 {
         const FIRST_SHADE: u8 = 3;
         match self {
@@ -58,7 +61,7 @@ impl Paint {
         }
     }
 
-    /// The step for a share from 0 to 1.
+    /// Converts a fraction from 0 to 1 to a step from 0 to `STEPS`.
     pub fn step(share: f64) -> u8 {
         (share * f64::from(Self::STEPS)).round() as u8
     }
@@ -77,11 +80,12 @@ impl Theme {
         if self == Self::Light { [0xff; 3] } else { [0x10, 0x13, 0x18] }
     }
 
+    /// Returns the foreground colour, used for live cells and text.
     pub(super) fn ink(self) -> Rgb {
         if self == Self::Light { [0x14, 0x18, 0x20] } else { [0xf2, 0xf4, 0xf8] }
     }
 
-    /// The colours of all paints.
+    /// Returns the colours of all paints, in the order of [`Paint::index`].
     pub(super) fn palette(self) -> Vec<Rgb> {
         let steps = [Paint::Shade, Paint::Age].into_iter().flat_map(|paint| (0..=Paint::STEPS).map(paint));
         [Paint::Background, Paint::Outside, Paint::Line]
