@@ -14,18 +14,19 @@ use std::fmt;
 use std::ops::{Neg, Sub};
 use std::str::FromStr;
 
-/// One of the eight symmetries of a square, or of the twelve of a hexagon. Rotations are clockwise, with y growing down.
+/// One of the eight symmetries of a square, or of the twelve of a hexagon. Rotations are clockwise, with y growing
+/// down.
 ///
-/// A square's are read from and displayed as `same`, `rot90`, `rot180`, `rot270`, `flipx`, `flipy`, `swap` and
+/// A square's symmetries are named `same`, `rot90`, `rot180`, `rot270`, `flipx`, `flipy`, `swap` and
 /// `antiswap`. A hexagon shares `same`, `rot180`, `swap` and `antiswap`. Its other rotations are `rot60`, `rot120`,
 /// `rot240` and `rot300`, and its other reflections are `swap` followed by one of those: `swap60` to `swap300`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, SerializeDisplay)]
 pub struct Orientation {
     /// Whether x and y change places, which happens first.
     pub(crate) swap: bool,
-    /// Whether x, and whether y, then changes its sign.
+    /// Whether x, and whether y, is negated after the swap.
     pub(crate) negate: [bool; 2],
-    /// The sixths of a turn that come last: 0, 1 or 2. The symmetries of a square have none.
+    /// The number of 60-degree rotations applied last: 0, 1 or 2. The symmetries of a square have none.
     pub(crate) sixths: u8,
 }
 
@@ -49,7 +50,8 @@ impl Orientation {
     /// A sixth of a turn on the hexagonal lattice: (x, y) goes to (x - y, x).
     pub const ROT_60: Self = Self::SAME.then_sixths(1);
 
-    /// Every orientation with its name, the square's first. Where several give the same cells, reports name the first.
+    /// Every orientation with its name, starting with the eight of a square. Where several give the same cells, reports
+    /// name the first.
     const NAMED: [(Self, &str); 16] = [
         (Self::SAME, "same"),
         (Self::ROT_90, "rot90"),
@@ -87,7 +89,7 @@ impl Orientation {
         Self::NAMED.into_iter().map(|named| named.0).filter(|turn| turn.negate[0] == turn.negate[1])
     }
 
-    /// The orientation that does on a screen of hexagons about what this one does on a screen of squares.
+    /// Returns the symmetry of a hexagon that looks most like this symmetry of a square on the screen.
     pub(crate) fn on_hexagons(self) -> Self {
         match self {
             Self::ROT_90 => Self::ROT_60,
@@ -104,7 +106,7 @@ impl Orientation {
         self.apply_to(cell)
     }
 
-    /// Like [`apply`](Self::apply), for coordinates of any size.
+    /// Turns a cell as [`apply`](Self::apply) does, with coordinates of any numeric type.
     #[inline]
     pub(crate) fn apply_to<T: Clone + Neg<Output = T> + Sub<Output = T>>(self, [x, y]: [T; 2]) -> [T; 2] {
         let [x, y] = if self.swap { [y, x] } else { [x, y] };
@@ -113,7 +115,7 @@ impl Orientation {
     }
 
     pub(crate) fn inverse(self) -> Self {
-        // Each orientation takes this cell to another place.
+        // No two orientations take this cell to the same place.
         const PROBE: Point = [1, 3];
         let undoes = |other: &Self| other.apply(self.apply(PROBE)) == PROBE;
         Self::NAMED.into_iter().map(|named| named.0).find(undoes).expect("the orientations form groups")
@@ -135,7 +137,7 @@ impl FromStr for Orientation {
     }
 }
 
-/// The list of names that a message offers.
+/// The valid orientation names, as error messages list them.
 pub(crate) const ORIENTATION_NAMES: &str = "same, rot90, rot180, rot270, flipx, flipy, swap or antiswap, or on hexagons \
                                             rot60, rot120, rot240, rot300, swap60, swap120, swap240 or swap300";
 
