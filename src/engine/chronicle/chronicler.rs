@@ -1,10 +1,12 @@
 //! Cutting a run into spans, and choosing the method for each.
 //!
-//! The memo gets as long for a span as a stepper would take. While it wins, its spans double. Once it has lost, the
-//! stepper works until it has earned the memo another try. Results never depend on the choice.
+//! There are two methods: the *memo* (memoised HashLife recursion) and a stepper. The memo's time limit for a span is
+//! the time that a stepper would take. While the memo meets that limit, its spans double in length. Once it has missed
+//! it, the stepper runs, and a share of the stepper's time is credited towards the memo's next try. Results never
+//! depend on the choice.
 
 use super::memo::Memo;
-use super::topic::Topic;
+use super::recorder::Recorder;
 use crate::allowance::Allowance;
 use crate::count::to_float;
 use crate::engine::backend::Backend;
@@ -19,99 +21,106 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use std::time::Duration;
 
-/// The kernel's longest span. A shorter one is hardly less work for the memo.
+/// The memo's first span is 2^4 generations, the most that the kernel runs at once. A shorter span is hardly less work.
 const FIRST_EXPONENT: u32 = 4;
-/// A stepper's time for one leaf and one generation, until that has been measured.
+/// The estimate of a stepper's time for one leaf and one generation, used until that has been measured.
 const FIRST_SECONDS_PER_LEAF: f64 = 1e-7;
-/// Loading a stepper and reading it take about as long as so many generations.
+/// The cost of loading a stepper and reading it back, in generations of stepping.
 const GENERATIONS_PER_LOAD: f64 = 32.0;
-/// The memo starts cold, so it may fall behind by this many seconds in all. That covers a gun.
-const HEAD_START: f64 = 0.03;
-/// The share of a stepper's time that the memo earns. It earns as much as the stepper has had if that would need so many
-/// more spans that it can hardly finish.
+/// The memo's initial credit in seconds. Its cache starts cold, and this is enough to warm it on a gun.
+const FIRST_CREDIT: f64 = 0.03;
+/// The fraction of a stepper's time that is credited to the memo.
 const SHARE_FOR_TRIES: f64 = 0.2;
+/// A stepper that needs more spans than this can hardly finish, so all of its time is credited to the memo.
 const SPANS_TO_BE_HOPELESS: u64 = 1 << 16;
-/// A span may lead into chaos. It is shortened if it takes longer than this, and than all earlier ones several times over.
+/// The least time that a memo span gets before it is retried at a shorter length. A long span may run into chaos.
 const LEAST_PATIENCE: Duration = Duration::from_millis(100);
+/// A memo span may also take this many times as long as all earlier spans together before it is shortened.
 const PATIENCE_PER_TIME_SPENT: u32 = 4;
-/// A stepper's span takes at least this long, so that its caller's work on the account costs little.
+/// The least duration of a stepper's span, so that the caller's work on each summary costs little in comparison.
 const SHORTEST_STEPPING: Duration = Duration::from_millis(10);
 
-/// Some generations of a run.
+/// The result of running some consecutive generations.
 pub(crate) struct Span<A> {
+    /// The pattern at the end of the span.
     pub end: Pattern,
+    /// The recorder's summary of the generations in the span.
     pub account: A,
 }
 
-/// For patterns of one rule and grid.
-pub(crate) struct Chronicler<T: Topic> {
-    topic: T,
-    /// `None` where HashLife cannot run.
+/// Runs patterns of one rule and grid span by span, and summarises each span with the recorder `T`.
+pub(crate) struct Chronicler<T: Recorder> {
+    recorder: T,
+    /// The memoised HashLife method, or `None` where HashLife cannot run.
     memo: Option<Memo<T>>,
-    /// For the memo and the topic.
+    /// The share of the memory pool that the memo and the recorder hold.
     claim: Claim,
     settings: Settings,
-    /// The memo's next span is 2^this generations, if the caller allows that.
+    /// The base-2 logarithm of the length of the memo's next span, if the caller allows one that long.
     exponent: u32,
+    /// False from when the memo misses its time limit until it next finishes a span.
     is_memo_winning: bool,
-    /// The seconds that the memo may still waste.
+    /// The seconds that the memo may still spend beyond what a stepper would take.
     credit: f64,
+    /// The latest estimate of a stepper's time for one leaf and one generation.
     seconds_per_leaf: f64,
-    /// On spans that were finished.
+    /// The total time of the spans that were finished.
     time_spent: Duration,
 }
 
-impl<T: Topic> Chronicler<T> {
-    pub fn new(topic: T, pattern: &Pattern, settings: &Settings) -> Result<Self> {
+impl<T: Recorder> Chronicler<T> {
+    pub fn new(recorder: T, pattern: &Pattern, settings: &Settings) -> Result<Self> {
         let settings = settings.pooled();
         Ok(Self {
-            topic,
+            recorder,
             memo: Backend::HashLife.supports(pattern).then(|| Memo::new(pattern, &settings)).transpose()?,
             claim: settings.claim(),
             settings,
             exponent: FIRST_EXPONENT,
             is_memo_winning: true,
-            credit: HEAD_START,
+            credit: FIRST_CREDIT,
             seconds_per_leaf: FIRST_SECONDS_PER_LEAF,
             time_spent: Duration::ZERO,
         })
     }
 
-    /// For a run that HashLife is known to be good at.
+    /// Gives the memo unlimited credit. Use this for a run that HashLife is known to be good at.
     pub fn trusting_the_memo(self) -> Self {
         Self { credit: f64::INFINITY, ..self }
     }
 
+    /// Returns the recorder.
     pub fn topic(&self) -> &T {
-        &self.topic
+        &self.recorder
     }
 
-    /// Runs a pattern for at least one generation, and for at most `most`.
-    pub fn span(&mut self, from: &Pattern, most: &BigUint, limits: &Limits) -> Result<Span<T::Account>> {
+    /// Runs a pattern for at least one generation and at most `most`. Returns the pattern reached and a summary.
+    pub fn span(&mut self, from: &Pattern, most: &BigUint, limits: &Limits) -> Result<Span<T::Summary>> {
         limits.check()?;
         if self.memo.is_none() {
             return self.step(from, most, 1.0, limits);
         }
         let leaves = to_float(&measure::occupied_leaves(from.tree(), from.tree().root)).max(1.0);
-        if let Some(span) = self.race(from, most, self.seconds_per_leaf * leaves, limits)? {
+        if let Some(span) = self.try_memo(from, most, self.seconds_per_leaf * leaves, limits)? {
             return Ok(span);
         }
         match self.step(from, most, leaves, limits) {
             Err(error) if matches!(error.kind(), ErrorKind::Memory | ErrorKind::TooLarge) => {
-                Ok(self.race(from, most, f64::INFINITY, limits)?.ok_or(Stop::Memory)?)
+                Ok(self.try_memo(from, most, f64::INFINITY, limits)?.ok_or(Stop::Memory)?)
             }
             outcome => outcome,
         }
     }
 
-    /// Gives the memo its try against a stepper of this pace, if one is due. `None` if the stepper is to go on.
-    fn race(
+    /// Tries a span with the memo, if it is winning or has enough credit, against a stepper that would take
+    /// `seconds_per_generation`. Returns `None` if the stepper should run instead.
+    fn try_memo(
         &mut self,
         from: &Pattern,
         most: &BigUint,
         seconds_per_generation: f64,
         limits: &Limits,
-    ) -> Result<Option<Span<T::Account>>> {
+    ) -> Result<Option<Span<T::Summary>>> {
         let is_odd = from.rule().alternates() && from.generation().bit(0);
         loop {
             let exponent = if is_odd { 0 } else { self.exponent.min((most.bits() - 1) as u32) };
@@ -136,7 +145,7 @@ impl<T: Topic> Chronicler<T> {
                     return Ok(Some(span));
                 }
                 Err(error) if error.kind() == ErrorKind::Memory => {
-                    self.forget();
+                    self.clear();
                     match exponent {
                         _ if !was_blank => {}
                         0 => return Ok(None),
@@ -146,7 +155,7 @@ impl<T: Topic> Chronicler<T> {
                 Err(Error::Stopped(Stop::Timeout)) => {
                     limits.check()?;
                     if patience >= allowed {
-                        self.lose(exponent);
+                        self.record_timeout(exponent);
                         return Ok(None);
                     }
                     self.exponent = exponent - 2;
@@ -156,54 +165,58 @@ impl<T: Topic> Chronicler<T> {
         }
     }
 
-    /// The memo's next try is a longer one, since it gains on a stepper with the length of the span.
-    fn lose(&mut self, exponent: u32) {
-        /// What it has learned of chaos is of no use, so no more than this is kept.
+    /// Notes that the memo missed its time limit on 2^`exponent` generations. Its next try is twice as long, since its
+    /// advantage over a stepper grows with the length of the span.
+    fn record_timeout(&mut self, exponent: u32) {
+        /// The largest cache that is kept after a timeout. Results cached from chaos are of no further use.
         const MOST_BYTES_KEPT: u64 = 512 << 20;
         self.is_memo_winning = false;
         self.credit = 0.0;
         self.exponent = exponent + 1;
         if self.claim.bytes() > MOST_BYTES_KEPT.min(self.claim.most() / 4) {
-            self.forget();
+            self.clear();
         }
     }
 
-    fn forget(&mut self) {
-        self.memo.iter_mut().for_each(Memo::forget);
-        self.topic.forget();
+    /// Clears the caches of the memo and the recorder, and releases their memory.
+    fn clear(&mut self) {
+        self.memo.iter_mut().for_each(Memo::clear);
+        self.recorder.clear();
         self.claim.set(0);
     }
 
-    fn memoise(&mut self, from: &Pattern, exponent: u32, limits: &Limits) -> Result<Span<T::Account>> {
+    /// Runs 2^`exponent` generations with the memo.
+    fn memoise(&mut self, from: &Pattern, exponent: u32, limits: &Limits) -> Result<Span<T::Summary>> {
         let memo = self.memo.as_mut().expect("only a memo races");
-        // The rest is room for the pattern at both ends, and for the account.
+        // The last quarter is room for the pattern at both ends of the span, and for the summary.
         let memory = self.claim.most() / 4 * 3;
-        let outcome = memo.span(&mut self.topic, from, exponent, memory, limits);
-        self.claim.set(memo.bytes() + self.topic.bytes());
-        outcome.map(|(end, account)| Span { end, account })
+        let outcome = memo.span(&mut self.recorder, from, exponent, memory, limits);
+        self.claim.set(memo.bytes() + self.recorder.bytes());
+        outcome.map(|(end, summary)| Span { end, account: summary })
     }
 
-    /// For a pattern that occupies so many `leaves`.
-    fn step(&mut self, from: &Pattern, most: &BigUint, leaves: f64, limits: &Limits) -> Result<Span<T::Account>> {
-        /// Loading is then a small part of the work.
+    /// Runs a span of at most `most` generations with a stepper, and credits the memo. `leaves` is the number of leaves
+    /// that the pattern occupies, for the estimate of the stepper's speed.
+    fn step(&mut self, from: &Pattern, most: &BigUint, leaves: f64, limits: &Limits) -> Result<Span<T::Summary>> {
+        /// A span lasts at least this many times as long as loading took, so that loading is a small part of the work.
         const TIME_PER_LOAD: u32 = 16;
-        /// In this many generations the clock is hardly seen.
-        const GENERATIONS_PER_LOOK: u64 = 8;
+        /// The generations between checks of the limits: enough to make the cost of reading the clock negligible.
+        const GENERATIONS_PER_POLL: u64 = 8;
         let began = Instant::now();
         let mut stepper = stepper(from.rule(), from.grid(), &self.settings)?;
         stepper.load(from)?;
         let enough = SHORTEST_STEPPING.max(TIME_PER_LOAD * began.elapsed());
         let (first_population, most) = (stepper.population(), most.to_u64().unwrap_or(u64::MAX));
-        let mut notes = Capped::new(self.settings.claim());
+        let mut accumulator = Capped::new(self.settings.claim());
         let stepping_began = Instant::now();
         let mut generations = 0;
         while generations < most {
             stepper.advance(1, limits)?;
-            T::note(&mut notes, &mut *stepper)?;
+            T::accumulate(&mut accumulator, &mut *stepper)?;
             generations += 1;
             // Spans of a power of two are the likeliest to show a cycle.
             let may_end = generations.is_power_of_two() && began.elapsed() > enough;
-            if may_end || generations % GENERATIONS_PER_LOOK == 0 && limits.check().is_err() {
+            if may_end || generations % GENERATIONS_PER_POLL == 0 && limits.check().is_err() {
                 break;
             }
         }
@@ -211,12 +224,13 @@ impl<T: Topic> Chronicler<T> {
         let end = from.evolved(stepper.tree()?, from.generation() + generations);
         drop(stepper);
         let allowance = Allowance::new(Some(self.settings.memory()), &Limits::default(), None);
-        let (notes, _claim) = notes.into_parts();
-        let account = self.topic.account_of_notes(notes, first_population, from.tree().scale, &allowance)?;
+        let (accumulator, _claim) = accumulator.into_parts();
+        let summary =
+            self.recorder.summarise_accumulated(accumulator, first_population, from.tree().scale, &allowance)?;
         let share = if most / generations > SPANS_TO_BE_HOPELESS { 1.0 } else { SHARE_FOR_TRIES };
         self.credit += share * began.elapsed().as_secs_f64();
         self.time_spent += began.elapsed();
-        Ok(Span { end, account })
+        Ok(Span { end, account: summary })
     }
 }
 
@@ -224,8 +238,8 @@ impl<T: Topic> Chronicler<T> {
 fn each_method_alone_agrees_with_the_sparse_engine() {
     use super::{Envelope, Populations};
     use crate::engine::Simulation;
-    fn only<T: Topic>(topic: T, pattern: &Pattern, is_memo: bool) -> Chronicler<T> {
-        let chronicler = Chronicler::new(topic, pattern, &Settings::default()).unwrap();
+    fn only<T: Recorder>(recorder: T, pattern: &Pattern, is_memo: bool) -> Chronicler<T> {
+        let chronicler = Chronicler::new(recorder, pattern, &Settings::default()).unwrap();
         Chronicler { seconds_per_leaf: f64::INFINITY, memo: chronicler.memo.filter(|_| is_memo), ..chronicler }
     }
     let limits = &Limits::default();

@@ -1,6 +1,6 @@
-//! The cells that are not empty at some time in a span. They all get state 1.
+//! Records the *envelope* of a span: the cells that are non-empty in any of its generations. They all get state 1.
 
-use super::topic::Topic;
+use super::recorder::Recorder;
 use crate::allowance::Allowance;
 use crate::collections::{Container, Map};
 use crate::engine::stepper::Stepper;
@@ -14,19 +14,20 @@ use crate::pattern::scatter::Scatter;
 use crate::pattern::square::{Id, Intern, Level, Root, Squares};
 use crate::pattern::tree::{Builder, Tree};
 
+/// The recorder of envelopes. A square's record is another square, which holds its envelope.
 #[derive(Default)]
 pub(crate) struct Envelope {
-    /// The union of each pair of squares that has been met.
+    /// A cache of the union of each pair of squares merged so far.
     unions: Map<[Id; 2], Id>,
 }
 
-impl Topic for Envelope {
+impl Recorder for Envelope {
     type Record = Id;
-    /// The union of each of the stepper's bitmaps, by its corner.
-    type Notes = Map<Point, Vec<u64>>;
-    type Account = Tree;
+    /// The union over time of each of the stepper's bitmaps, keyed by its top-left cell.
+    type Accumulator = Map<Point, Vec<u64>>;
+    type Summary = Tree;
 
-    fn of_frames(&mut self, store: &mut Builder, frames: &[Leaf]) -> Result<Id> {
+    fn record_from_frames(&mut self, store: &mut Builder, frames: &[Leaf]) -> Result<Id> {
         let scale = store.scale();
         let all = frames[1..].iter().fold(Leaf::EMPTY, |all, frame| all.merged(frame, |a, b| a | b));
         // State 1 is the first bit of a cell's first row.
@@ -34,11 +35,11 @@ impl Topic for Envelope {
         store.leaf(&Leaf::from_rows(|y| if y % scale.side() == 0 { first_row(y) } else { 0 }))
     }
 
-    fn beside(&mut self, store: &mut Builder, quarters: [Id; 4], _: &Allowance) -> Result<Id> {
+    fn merge_quarters(&mut self, store: &mut Builder, quarters: [Id; 4], _: &Allowance) -> Result<Id> {
         store.node(quarters)
     }
 
-    fn then(&mut self, store: &mut Builder, halves: [Id; 2], allowance: &Allowance) -> Result<Id> {
+    fn merge_halves(&mut self, store: &mut Builder, halves: [Id; 2], allowance: &Allowance) -> Result<Id> {
         let check = |store: &Builder, unions: &Map<_, _>| {
             allowance.step()?;
             allowance.check_memory(store.bytes() + unions.peak_bytes())
@@ -46,7 +47,7 @@ impl Topic for Envelope {
         Overlay::Union.squares(store, halves, &mut self.unions, &check)
     }
 
-    fn account(&mut self, store: &mut Builder, id: Id, level: Level, _: u32) -> Result<Tree> {
+    fn summarise(&mut self, store: &mut Builder, id: Id, level: Level, _: u32) -> Result<Tree> {
         let root = store.shrunk(Root { id, level })?;
         Ok(Tree::copied(store, root))
     }
@@ -55,21 +56,27 @@ impl Topic for Envelope {
         self.unions.peak_bytes()
     }
 
-    fn forget(&mut self) {
+    fn clear(&mut self) {
         *self = Self::default();
     }
 
-    fn note(notes: &mut Capped<Self::Notes>, stepper: &mut dyn Stepper) -> Result<(), Stop> {
+    fn accumulate(accumulator: &mut Capped<Self::Accumulator>, stepper: &mut dyn Stepper) -> Result<(), Stop> {
         stepper.for_each_bitmap(&mut |corner, bitmap| {
-            let union = notes.list_at(corner, bitmap.len(), 0)?;
+            let union = accumulator.list_at(corner, bitmap.len(), 0)?;
             union.iter_mut().zip(bitmap).for_each(|(row, more)| *row |= more);
             Ok(())
         })
     }
 
-    fn account_of_notes(&self, notes: Self::Notes, _: u64, scale: Scale, allowance: &Allowance) -> Result<Tree> {
+    fn summarise_accumulated(
+        &self,
+        accumulator: Self::Accumulator,
+        _: u64,
+        scale: Scale,
+        allowance: &Allowance,
+    ) -> Result<Tree> {
         let mut cells = Scatter::within(allowance);
-        for (corner, bitmap) in notes {
+        for (corner, bitmap) in accumulator {
             for y in 0..bitmap.len() >> scale.0 {
                 for bit in set_bits(scale.occupied(|y| bitmap[y], y)) {
                     cells.add(plus(corner, [bit >> scale.0, y as i64]))?;

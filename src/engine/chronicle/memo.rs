@@ -1,4 +1,5 @@
-//! HashLife's recursion at its plainest, with a record of each square's centre through its step.
+//! A plain HashLife recursion that caches, beside each square's result, a *record* of what happens in the square's
+//! centre during the step.
 //!
 //! ~~~text
 //! the nine half-size     their centres make four       their results make four
@@ -6,9 +7,9 @@
 //!                        cover the first half          cover the second half
 //! ~~~
 //!
-//! It has a store of its own, so that the backend pays nothing for records.
+//! The memo has its own node store, so that the HashLife backend pays nothing for records.
 
-use super::topic::Topic;
+use super::recorder::Recorder;
 use crate::allowance::Allowance;
 use crate::collections::{Container, Map};
 use crate::engine::hashlife::{Base, BaseKernel, Step, Tag, ranged_result};
@@ -24,16 +25,21 @@ use crate::platform::clock::Instant;
 use crate::platform::stack::deeper;
 use num_bigint::BigUint;
 
-pub(super) struct Memo<T: Topic> {
+/// The node store and the caches of results and records, which are kept from span to span.
+pub(super) struct Memo<T: Recorder> {
+    /// The base case of the recursion: its level and its kernel.
     base: Base,
+    /// The scratch buffer of the ranged kernel.
     sheet: Sheet,
     store: Builder,
+    /// The centre of each square after a step, keyed by the square and the step's tag.
     results: Map<(Id, Tag), Id>,
+    /// The record of each square's centre during a step, with the same keys as `results`.
     records: Map<(Id, Tag), T::Record>,
 }
 
-impl<T: Topic> Memo<T> {
-    /// For a pattern that HashLife supports.
+impl<T: Recorder> Memo<T> {
+    /// Creates an empty memo for the rule of `pattern`, which HashLife must support.
     pub fn new(pattern: &Pattern, settings: &Settings) -> Result<Self> {
         Ok(Self {
             base: Base::new(pattern.rule(), settings.simd)?,
@@ -49,22 +55,22 @@ impl<T: Topic> Memo<T> {
         2 * self.store.bytes() + self.results.peak_bytes() + self.records.peak_bytes()
     }
 
-    pub fn forget(&mut self) {
+    pub fn clear(&mut self) {
         self.store = Builder::within(&Allowance::unlimited(), self.store.scale());
         self.results = Map::default();
         self.records = Map::default();
     }
 
-    /// The pattern 2^`exponent` generations later, and what happened on the way. If it is stopped, it keeps what it has
-    /// learned. Under a rule that alternates, only a single generation may start at an odd one.
+    /// Returns the pattern 2^`exponent` generations later, and a summary of the generations on the way. The caches
+    /// survive an early stop. Under a rule that alternates, a span from an odd generation must be one generation long.
     pub fn span(
         &mut self,
-        topic: &mut T,
+        recorder: &mut T,
         from: &Pattern,
         exponent: u32,
         memory: u64,
         limits: &Limits,
-    ) -> Result<(Pattern, T::Account)> {
+    ) -> Result<(Pattern, T::Summary)> {
         let from_odd = from.rule().alternates() && from.generation().bit(0);
         let step = Step { exponent: exponent + self.base.doublings, from_odd };
         // The pattern lies in the central quarter, and light must stay within the central half.
@@ -73,29 +79,31 @@ impl<T: Topic> Memo<T> {
             return Err(too_deep());
         }
         let allowance = Allowance::new(Some(memory), limits, None);
-        allowance.check_memory(self.bytes() + topic.bytes() + 3 * from.tree().bytes())?;
+        allowance.check_memory(self.bytes() + recorder.bytes() + 3 * from.tree().bytes())?;
         let root = from.tree().add_to(&mut self.store)?;
         let root = self.store.padded(root, level)?;
         let generation = from.generation();
-        let mut walk = Walk { memo: self, topic, step, allowance, generation, last_report: Instant::now() };
-        let (record, id) = (walk.record(root.id, level)?, walk.result(root.id, level)?);
-        let account = topic.account(&mut self.store, record, level - 1, exponent)?;
+        let mut recursion =
+            Recursion { memo: self, recorder, step, allowance, generation, last_report: Instant::now() };
+        let (record, id) = (recursion.record(root.id, level)?, recursion.result(root.id, level)?);
+        let summary = recorder.summarise(&mut self.store, record, level - 1, exponent)?;
         let end = self.store.shrunk(Root { id, level: level - 1 })?;
-        Ok((from.evolved(Tree::copied(&self.store, end), generation + (BigUint::from(1u8) << exponent)), account))
+        Ok((from.evolved(Tree::copied(&self.store, end), generation + (BigUint::from(1u8) << exponent)), summary))
     }
 }
 
-/// One step under way.
-struct Walk<'a, T: Topic> {
+/// The state of the recursion for one span.
+struct Recursion<'a, T: Recorder> {
     memo: &'a mut Memo<T>,
-    topic: &'a mut T,
+    recorder: &'a mut T,
     step: Step,
     allowance: Allowance,
     generation: &'a BigUint,
     last_report: Instant,
 }
 
-impl<T: Topic> Walk<'_, T> {
+impl<T: Recorder> Recursion<'_, T> {
+    /// Checks the limits and the memory, and reports progress if a report is due.
     fn check(&mut self) -> Result<()> {
         let limits = self.allowance.limits();
         limits.check()?;
@@ -103,10 +111,11 @@ impl<T: Topic> Walk<'_, T> {
             limits.report(self.generation.clone(), 0.0);
             self.last_report = Instant::now();
         }
-        self.allowance.check_memory(self.memo.bytes() + self.topic.bytes())
+        self.allowance.check_memory(self.memo.bytes() + self.recorder.bytes())
     }
 
-    /// The four squares whose centres make up that of `square`: now, or halfway through a full step.
+    /// Returns the four squares whose centres make up the centre of `square`: at the start of the step, or halfway
+    /// through a full step.
     fn inner_squares(&mut self, square: Id, level: Level, is_halfway: bool) -> Result<Quad> {
         let store = &self.memo.store;
         let quads = store.sixteen(store.children(square)).nine();
@@ -126,6 +135,7 @@ impl<T: Topic> Walk<'_, T> {
         Ok(four)
     }
 
+    /// Returns the centre of `square` after the step, from the cache if possible.
     fn result(&mut self, square: Id, level: Level) -> Result<Id> {
         let key = (square, self.step.tag_at(level));
         if square.is_empty() {
@@ -147,6 +157,7 @@ impl<T: Topic> Walk<'_, T> {
         Ok(result)
     }
 
+    /// Returns the centre of a base-level square after `span`, computed by the kernel.
     fn base_result(&mut self, square: Id, span: Span) -> Result<Id> {
         let Memo { base, sheet, store, .. } = self.memo;
         match &base.kernel {
@@ -155,6 +166,7 @@ impl<T: Topic> Walk<'_, T> {
         }
     }
 
+    /// Returns the record of the centre of `square` during the step, from the cache if possible.
     fn record(&mut self, square: Id, level: Level) -> Result<T::Record> {
         let key = (square, self.step.tag_at(level));
         if square.is_empty() {
@@ -167,7 +179,7 @@ impl<T: Topic> Walk<'_, T> {
             self.base_record(square)?
         } else if self.step.is_full_at(level) {
             let halves = [self.inner_record(square, level, false)?, self.inner_record(square, level, true)?];
-            self.topic.then(&mut self.memo.store, halves, &self.allowance)?
+            self.recorder.merge_halves(&mut self.memo.store, halves, &self.allowance)?
         } else {
             self.inner_record(square, level, false)?
         };
@@ -175,14 +187,16 @@ impl<T: Topic> Walk<'_, T> {
         Ok(record)
     }
 
+    /// Returns the merged records of the four [inner squares](Self::inner_squares).
     fn inner_record(&mut self, square: Id, level: Level, is_halfway: bool) -> Result<T::Record> {
         let mut quarters = [T::Record::default(); 4];
         for (quarter, inner) in quarters.iter_mut().zip(self.inner_squares(square, level, is_halfway)?) {
             *quarter = deeper(|| self.record(inner, level - 1))?;
         }
-        self.topic.beside(&mut self.memo.store, quarters, &self.allowance)
+        self.recorder.merge_quarters(&mut self.memo.store, quarters, &self.allowance)
     }
 
+    /// Returns the record of a base-level square, by computing its centre in every generation of the step.
     fn base_record(&mut self, square: Id) -> Result<T::Record> {
         let Memo { base, store, .. } = self.memo;
         let (whole, level) = (base.span(self.step), base.level);
@@ -192,7 +206,7 @@ impl<T: Topic> Walk<'_, T> {
             let quad = store.leaves(store.children(square));
             let later = spans.map(|span| kernel.step_leaves(quad, span));
             let frames: Vec<Leaf> = std::iter::once(Leaf::within(quad, 16, 16)).chain(later).collect();
-            return self.topic.of_frames(store, &frames);
+            return self.recorder.record_from_frames(store, &frames);
         }
         let mut frames = vec![store.centre(store.children(square), level)?];
         for span in spans {
@@ -201,16 +215,17 @@ impl<T: Topic> Walk<'_, T> {
         self.record_of_frames(&frames, level - 1)
     }
 
+    /// Returns the record of a square of `level`, given its cells at the start and in each later generation.
     fn record_of_frames(&mut self, frames: &[Id], level: Level) -> Result<T::Record> {
         if level == LEAF_LEVEL {
             let leaves: Vec<Leaf> = frames.iter().map(|&leaf| *self.memo.store.cells(leaf)).collect();
-            return self.topic.of_frames(&mut self.memo.store, &leaves);
+            return self.recorder.record_from_frames(&mut self.memo.store, &leaves);
         }
         let mut quarters = [T::Record::default(); 4];
         for (corner, quarter) in quarters.iter_mut().enumerate() {
             let parts: Vec<Id> = frames.iter().map(|&frame| self.memo.store.children(frame)[corner]).collect();
             *quarter = self.record_of_frames(&parts, level - 1)?;
         }
-        self.topic.beside(&mut self.memo.store, quarters, &self.allowance)
+        self.recorder.merge_quarters(&mut self.memo.store, quarters, &self.allowance)
     }
 }

@@ -1,4 +1,4 @@
-//! The population in every generation of a span.
+//! Records the population in every generation of a span.
 //!
 //! A square's record is how its population changes in each generation. That list is a binary tree over time in which
 //! equal stretches are stored once, so a stream of gliders takes a few nodes for each doubling of the span.
@@ -9,9 +9,10 @@
 //!      b       0          c = b 0      which is  +2 -2 +2 -2 0 0 0 0
 //! ~~~
 //!
-//! The greatest population of each square would not do: their sum counts a glider in every square that it crosses.
+//! Recording only each square's greatest population would not work: the sum of those counts a glider once in every
+//! square that it crosses.
 
-use super::topic::Topic;
+use super::recorder::Recorder;
 use crate::allowance::Allowance;
 use crate::collections::{Container, Map, Set};
 use crate::engine::stepper::Stepper;
@@ -26,17 +27,17 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 use std::hash::Hash;
 
-/// A listed gain leaves room in 64 bits for differences of the fourth order.
+/// The largest gain that can be listed. It leaves room in 64 bits for differences of the fourth order.
 const MAX_LISTED_GAIN: u64 = 1 << 58;
 
-/// The changes in a stretch of 2^k generations.
+/// The change of population in each of 2^k consecutive generations, as a node of the binary tree over time.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Changes {
-    /// That of one generation. Zero stands for a stretch of any length without a change.
+    /// The change in one generation. Zero also stands for a stretch of any length without a change.
     Small(i32),
-    /// The same, by its number among those that are too large for that.
+    /// A change in one generation that does not fit an `i32`, as an index into `Populations::large`.
     Large(u32),
-    /// By the number of its two halves.
+    /// A longer stretch, as the index of its two halves in `Populations::halves`.
     Halves(u32),
 }
 
@@ -50,20 +51,21 @@ impl Changes {
     const NONE: Self = Self::Small(0);
 }
 
-/// Values by number, each stored once.
-struct Numbered<T> {
+/// Stores each distinct value once, and identifies it by its index.
+struct Interner<T> {
     values: Vec<T>,
     numbers: Map<T, u32>,
 }
 
-impl<T> Default for Numbered<T> {
+impl<T> Default for Interner<T> {
     fn default() -> Self {
         Self { values: Vec::new(), numbers: Map::default() }
     }
 }
 
-impl<T: Clone + Eq + Hash> Numbered<T> {
-    fn number_of(&mut self, value: T) -> u32 {
+impl<T: Clone + Eq + Hash> Interner<T> {
+    /// Returns the index of `value`, adding it if it is new.
+    fn intern(&mut self, value: T) -> u32 {
         *self.numbers.entry(value).or_insert_with_key(|value| {
             self.values.push(value.clone());
             u32::try_from(self.values.len() - 1).expect("memory ends before the numbers do")
@@ -71,58 +73,68 @@ impl<T: Clone + Eq + Hash> Numbered<T> {
     }
 }
 
-/// How far the population is above that at the start of a span.
+/// The populations of a span as *gains*: each generation's population minus that at the start of the span.
 #[derive(Clone, Default)]
 pub(crate) struct Gains {
     pub least: BigInt,
     pub most: BigInt,
+    /// The gain in the span's last generation.
     last: BigInt,
-    /// For each generation, if the topic [lists](Populations::listed) them.
+    /// The gain in each generation, if the recorder [lists](Populations::listed) them or a stepper ran the span.
     pub list: Vec<i64>,
-    /// Where there is no list.
+    /// The tree of changes, which is used when `list` is empty.
     changes: Changes,
 }
 
-/// Changes of the population that repeat, as seen from some generation.
+/// A periodic sequence of population changes, with a current position in it.
 #[derive(Clone, Copy)]
 pub(crate) struct Rhythm<'a> {
+    /// The change in each generation of one period.
     pub changes: &'a [i64],
-    /// The number of the next one.
+    /// The index in `changes` of the next change.
     pub phase: usize,
 }
 
 impl Rhythm<'_> {
+    /// Returns the rhythm as it stands `generations` later.
     pub fn after(self, generations: &BigUint) -> Self {
         let phase = ((generations + self.phase) % self.changes.len()).to_usize().expect("it is below the period");
         Self { phase, ..self }
     }
 
+    /// Returns the endless sequence of changes from the current phase on.
     fn iter(self) -> impl Iterator<Item = i64> {
         self.changes[self.phase..].iter().chain(self.changes.iter().cycle()).copied()
     }
 }
 
+/// The recorder of populations. It owns the nodes of all trees of [`Changes`].
 #[derive(Default)]
 pub(crate) struct Populations {
+    /// Whether summaries list the gain of every generation.
     is_listed: bool,
-    large: Numbered<BigInt>,
+    /// The values of [`Changes::Large`].
+    large: Interner<BigInt>,
+    /// An estimate of the memory that `large` takes.
     large_bytes: usize,
-    halves: Numbered<[Changes; 2]>,
-    /// By two stretches, the lesser first.
+    /// The children of [`Changes::Halves`].
+    halves: Interner<[Changes; 2]>,
+    /// A cache of the sums of two stretches, keyed with the lesser stretch first.
     sums: Map<[Changes; 2], Changes>,
 }
 
 impl Populations {
-    /// Its accounts list every generation, so spans have to be short.
+    /// Creates a recorder whose summaries list every generation. Its spans therefore have to be short.
     pub fn listed() -> Self {
         Self { is_listed: true, ..Self::default() }
     }
 
+    /// Returns the stretch that consists of two equally long halves.
     fn joined(&mut self, halves: [Changes; 2]) -> Changes {
-        if halves == [Changes::NONE; 2] { Changes::NONE } else { Changes::Halves(self.halves.number_of(halves)) }
+        if halves == [Changes::NONE; 2] { Changes::NONE } else { Changes::Halves(self.halves.intern(halves)) }
     }
 
-    /// Of one generation.
+    /// Returns the change in a single generation as a number.
     fn value(&self, change: Changes) -> BigInt {
         match change {
             Changes::Small(value) => value.into(),
@@ -131,14 +143,16 @@ impl Populations {
         }
     }
 
+    /// Returns the node for a change of `value` in a single generation.
     fn of_value(&mut self, value: BigInt) -> Changes {
         value.to_i32().map(Changes::Small).unwrap_or_else(|| {
-            // It is held in the list and in the map.
+            // The value is held twice: in the list and in the map.
             self.large_bytes += 2 * (value.bits() as usize / 8 + 4 * size_of::<BigInt>());
-            Changes::Large(self.large.number_of(value))
+            Changes::Large(self.large.intern(value))
         })
     }
 
+    /// Adds two equally long stretches, generation by generation.
     fn sum(&mut self, a: Changes, b: Changes, allowance: &Allowance) -> Result<Changes> {
         let (ours, theirs) = match (a, b) {
             (Changes::NONE, other) | (other, Changes::NONE) => return Ok(other),
@@ -161,6 +175,7 @@ impl Populations {
         Ok(sum)
     }
 
+    /// Returns the least, greatest and last gain of a stretch. `known` caches them by the index of the stretch.
     fn gains(&self, changes: Changes, known: &mut Map<u32, Gains>) -> Gains {
         let Changes::Halves(number) = changes else {
             let last = self.value(changes);
@@ -181,7 +196,8 @@ impl Populations {
         gains
     }
 
-    /// For how many of its `generations` the last span has kept to a rhythm, if not for all.
+    /// Returns how many generations of the latest span follow `rhythm` before the first that does not, or `None` if all
+    /// do. `generations` is the length of the span.
     pub fn first_exception(&self, gains: &Gains, generations: &BigUint, rhythm: Rhythm<'_>) -> Option<BigUint> {
         if gains.list.is_empty() {
             return self.exception_in(gains.changes, generations, rhythm, &mut Set::default());
@@ -190,7 +206,8 @@ impl Populations {
         changes.zip(rhythm.iter()).position(|(change, expected)| change != expected).map(BigUint::from)
     }
 
-    /// `kept` has the stretches that are known to keep to it from a phase.
+    /// Returns the offset of the first change in a stretch that differs from `rhythm`, if any. `kept` holds the pairs
+    /// of stretch and phase that are known to follow the rhythm.
     fn exception_in(
         &self,
         changes: Changes,
@@ -213,7 +230,7 @@ impl Populations {
         })
     }
 
-    /// For gains that have been seen to fit.
+    /// Appends the gain of each generation of a stretch to `list`. The gains must have passed [`check_gain`].
     fn add_to_list(&self, changes: Changes, generations: usize, list: &mut Vec<i64>) {
         let change = match changes {
             Changes::Halves(number) => {
@@ -226,6 +243,7 @@ impl Populations {
         list.extend(std::iter::repeat_n(list.last().unwrap_or(&0) + change, generations));
     }
 
+    /// Builds the tree for a list of changes, whose length is a power of two.
     fn of_changes(&mut self, changes: &[i32]) -> Changes {
         if let [change] = changes {
             return Changes::Small(*change);
@@ -243,26 +261,31 @@ pub(crate) fn check_gain(gain: &BigInt) -> Result<()> {
     Ok(())
 }
 
-impl Topic for Populations {
+impl Recorder for Populations {
     type Record = Changes;
-    type Notes = Vec<u64>;
-    type Account = Gains;
+    type Accumulator = Vec<u64>;
+    type Summary = Gains;
 
-    fn of_frames(&mut self, store: &mut Builder, frames: &[Leaf]) -> Result<Changes> {
+    fn record_from_frames(&mut self, store: &mut Builder, frames: &[Leaf]) -> Result<Changes> {
         let populations: Vec<i32> = frames.iter().map(|frame| frame.population(store.scale()) as i32).collect();
         Ok(self.of_changes(&populations.windows(2).map(|pair| pair[1] - pair[0]).collect::<Vec<_>>()))
     }
 
-    fn beside(&mut self, _: &mut Builder, [nw, ne, sw, se]: [Changes; 4], allowance: &Allowance) -> Result<Changes> {
+    fn merge_quarters(
+        &mut self,
+        _: &mut Builder,
+        [nw, ne, sw, se]: [Changes; 4],
+        allowance: &Allowance,
+    ) -> Result<Changes> {
         let (north, south) = (self.sum(nw, ne, allowance)?, self.sum(sw, se, allowance)?);
         self.sum(north, south, allowance)
     }
 
-    fn then(&mut self, _: &mut Builder, halves: [Changes; 2], _: &Allowance) -> Result<Changes> {
+    fn merge_halves(&mut self, _: &mut Builder, halves: [Changes; 2], _: &Allowance) -> Result<Changes> {
         Ok(self.joined(halves))
     }
 
-    fn account(&mut self, _: &mut Builder, changes: Changes, _: Level, exponent: u32) -> Result<Gains> {
+    fn summarise(&mut self, _: &mut Builder, changes: Changes, _: Level, exponent: u32) -> Result<Gains> {
         let mut gains = self.gains(changes, &mut Map::default());
         if self.is_listed {
             check_gain(&gains.least).and(check_gain(&gains.most))?;
@@ -276,16 +299,23 @@ impl Topic for Populations {
         self.sums.peak_bytes() + halves + self.large_bytes as u64
     }
 
-    fn forget(&mut self) {
+    fn clear(&mut self) {
         *self = Self { is_listed: self.is_listed, ..Self::default() };
     }
 
-    fn note(notes: &mut Capped<Vec<u64>>, stepper: &mut dyn Stepper) -> Result<(), Stop> {
-        notes.push(stepper.population())
+    fn accumulate(accumulator: &mut Capped<Vec<u64>>, stepper: &mut dyn Stepper) -> Result<(), Stop> {
+        accumulator.push(stepper.population())
     }
 
-    fn account_of_notes(&self, notes: Vec<u64>, first_population: u64, _: Scale, _: &Allowance) -> Result<Gains> {
-        let list: Vec<i64> = notes.into_iter().map(|population| population as i64 - first_population as i64).collect();
+    fn summarise_accumulated(
+        &self,
+        accumulator: Vec<u64>,
+        first_population: u64,
+        _: Scale,
+        _: &Allowance,
+    ) -> Result<Gains> {
+        let list: Vec<i64> =
+            accumulator.into_iter().map(|population| population as i64 - first_population as i64).collect();
         let [least, most, last] =
             [list.iter().min(), list.iter().max(), list.last()].map(|gain| gain.copied().unwrap_or_default().into());
         Ok(Gains { least, most, last, list, changes: Changes::NONE })
