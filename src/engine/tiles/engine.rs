@@ -1,4 +1,4 @@
-//! A field of tiles as a backend.
+//! Runs either kind of tile field as a backend, adding threads and the skipping of whole periods.
 
 use super::repeats::RepeatFinder;
 use super::tiling::Tiling;
@@ -16,14 +16,15 @@ use crate::platform::threads::Pool;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-/// How much activity there is between looks at the clock: a few tenths of a millisecond.
+/// The activity (about the number of tiles stepped) between reads of the clock: a few tenths of a millisecond.
 const ACTIVITY_PER_POLL: usize = 1024;
 
+/// The engine of the `tiles` and `ranged` backends, which differ in the field `F`.
 pub(in crate::engine) struct Tiled<F: Tiling> {
     field: F,
     repeats: RepeatFinder<F>,
     generation: BigUint,
-    /// The activity of this turn, and one more for each visit.
+    /// The work done in the thread tuner's current turn: the field's activity, plus one for each visit.
     work: usize,
     threads: usize,
     thread_tuner: ThreadTuner,
@@ -31,7 +32,7 @@ pub(in crate::engine) struct Tiled<F: Tiling> {
 }
 
 impl<F: Tiling> Tiled<F> {
-    /// `field` has the pattern's rule and grid.
+    /// Creates an engine and loads `pattern`. `field` must have the pattern's rule and grid.
     pub fn new(field: F, pattern: &Pattern, settings: &Settings) -> Result<Self> {
         let mut engine = Self {
             field,
@@ -46,7 +47,7 @@ impl<F: Tiling> Tiled<F> {
         Ok(engine)
     }
 
-    /// Runs with helpers or without, until that is to be decided again.
+    /// Advances with or without helper threads, as the thread tuner says, until its turn ends or `pause` is reached.
     fn take_turn(&mut self, target: &BigUint, limits: &Limits, pause: Instant) -> Result<(), Stop> {
         let began = Instant::now();
         let end = self.thread_tuner.time_left().map_or(pause, |left| pause.min(began + left));
@@ -64,6 +65,7 @@ impl<F: Tiling> Tiled<F> {
         outcome
     }
 
+    /// Advances until `target` or `pause`, skipping whole periods once one is known.
     fn run(&mut self, target: &BigUint, limits: &Limits, pause: Instant) -> Result<(), Stop> {
         while self.generation < *target {
             if let Some(period) = self.repeats.period {
@@ -83,7 +85,8 @@ impl<F: Tiling> Tiled<F> {
         Ok(())
     }
 
-    /// Runs up to `remaining` generations, and counts them in `done`.
+    /// Runs visits until `remaining` generations are done or the clock is due to be read. Adds the generations run to
+    /// `done`, even if it is stopped.
     fn visit_until_poll(&mut self, remaining: u64, limits: &Limits, done: &mut u64) -> Result<(), Stop> {
         let mut activity = 0;
         while *done < remaining && activity < ACTIVITY_PER_POLL {
@@ -125,7 +128,7 @@ impl<F: Tiling> Engine for Tiled<F> {
     }
 
     fn reuse(&self) -> f64 {
-        self.field.share_asleep()
+        self.field.fraction_skipped()
     }
 
     fn bytes(&self) -> u64 {

@@ -6,33 +6,40 @@ use crate::collections::Set;
 use crate::geometry::Point;
 use crate::platform::pages::{Blank, Pages};
 
-/// The age of the first snapshot. Shorter runs would only pay for it.
+/// The number of generations before the first snapshot. A shorter run would pay for it and gain nothing.
 const FIRST_SNAPSHOT: u64 = 512;
 
+/// One non-empty piece of a snapshot.
 #[derive(Clone, Copy, Blank)]
-struct Saved<Piece> {
+struct SavedPiece<Piece> {
     position: Point,
     cells: Piece,
 }
 
+/// A copy of the field's cells, to compare later generations with.
 struct Snapshot<F: Tiling> {
+    /// The number of generations from loading to the snapshot.
     age: u64,
+    /// The lattice that the pieces lie on: see [`Tiling::is_shifted`].
     is_shifted: bool,
-    /// Every position that held cells. They are not in a `Vec`: the allocator would keep a dropped one for the
-    /// thread that made it, beyond the memory limit.
-    pieces: Pages<Saved<F::Piece>>,
+    /// The pieces that held cells. They are not in a `Vec`, since the allocator would keep a dropped one for the thread
+    /// that made it, beyond the memory limit.
+    pieces: Pages<SavedPiece<F::Piece>>,
     /// The index of the piece that differed last time. It will most likely differ again, so a
     /// comparison that starts there mostly ends at once.
-    witness: usize,
-    /// The same, of the positions that were empty.
-    newcomer: Option<Point>,
+    last_mismatch: usize,
+    /// A position that is empty in the snapshot but held cells when last compared. It is checked first, for the same
+    /// reason as `last_mismatch`.
+    extra_position: Option<Point>,
 }
 
+/// Detects that the whole field has returned to an earlier state.
 pub(super) struct RepeatFinder<F: Tiling> {
     /// The generations run since loading.
     age: u64,
     snapshot: Option<Snapshot<F>>,
-    /// An even multiple of the period, so that a jump keeps the parity that B0 rules need.
+    /// An even multiple of the period, once one is found. It is even so that a jump keeps the parity that B0 rules
+    /// need.
     pub period: Option<u64>,
 }
 
@@ -41,7 +48,8 @@ impl<F: Tiling> RepeatFinder<F> {
         Self { age: 0, snapshot: None, period: None }
     }
 
-    /// Looks at the field after a visit of `generations`, with `remaining` still to run.
+    /// Compares the field with the snapshot after a visit of `generations`, and takes a new snapshot if one is due.
+    /// `remaining` is the number of generations still to run.
     pub fn observe(&mut self, field: &F, generations: u32, remaining: u64) {
         self.age += u64::from(generations);
         if self.period.is_some() {
@@ -59,7 +67,7 @@ impl<F: Tiling> RepeatFinder<F> {
         let due = self.snapshot.as_ref().map_or(FIRST_SNAPSHOT, |snapshot| 2 * snapshot.age);
         let could_pay = remaining >= self.age;
         if self.age >= due && could_pay {
-            // The old one goes first, to make room.
+            // The old snapshot is dropped first, to make room.
             self.forget_snapshot();
             self.snapshot = Snapshot::of(field, self.age);
         }
@@ -69,35 +77,36 @@ impl<F: Tiling> RepeatFinder<F> {
         self.snapshot.as_ref().map_or(0, |snapshot| size_of_val(&*snapshot.pieces) as u64)
     }
 
-    /// The snapshot borrows the memory that is set aside for handing the pattern back.
+    /// Drops the snapshot. It uses the memory that is reserved for exporting the pattern, so an export may need this.
     pub fn forget_snapshot(&mut self) {
         self.snapshot = None;
     }
 }
 
 impl<F: Tiling> Snapshot<F> {
-    /// `None` if the system has no memory.
+    /// Takes a snapshot of the field. Returns `None` if the system has no memory for it.
     fn of(field: &F, age: u64) -> Option<Self> {
         let mut pieces = Pages::new(field.pieces().count())?;
         for (saved, (position, cells)) in pieces.iter_mut().zip(field.pieces()) {
-            *saved = Saved { position, cells };
+            *saved = SavedPiece { position, cells };
         }
-        Some(Self { age, is_shifted: field.is_shifted(), pieces, witness: 0, newcomer: None })
+        Some(Self { age, is_shifted: field.is_shifted(), pieces, last_mismatch: 0, extra_position: None })
     }
 
+    /// Returns whether the field holds exactly the snapshot's cells.
     fn matches(&mut self, field: &F) -> bool {
-        if self.newcomer.is_some_and(|position| field.piece_at(position) != F::Piece::default()) {
+        if self.extra_position.is_some_and(|position| field.piece_at(position) != F::Piece::default()) {
             return false;
         }
         let differs = |&index: &usize| field.piece_at(self.pieces[index].position) != self.pieces[index].cells;
-        let mut from_witness = (self.witness..self.pieces.len()).chain(0..self.witness);
-        if let Some(witness) = from_witness.find(differs) {
-            self.witness = witness;
+        let mut from_last_mismatch = (self.last_mismatch..self.pieces.len()).chain(0..self.last_mismatch);
+        if let Some(last_mismatch) = from_last_mismatch.find(differs) {
+            self.last_mismatch = last_mismatch;
             return false;
         }
-        // All old cells are back.
+        // Every saved piece matches. It remains to check that there are no cells elsewhere.
         let known: Set<Point> = self.pieces.iter().map(|saved| saved.position).collect();
-        self.newcomer = field.pieces().map(|(position, _)| position).find(|position| !known.contains(position));
-        self.newcomer.is_none()
+        self.extra_position = field.pieces().map(|(position, _)| position).find(|position| !known.contains(position));
+        self.extra_position.is_none()
     }
 }

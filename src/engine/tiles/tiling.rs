@@ -1,4 +1,4 @@
-//! What a long run needs of a field of tiles.
+//! The interface between the tile engine and its two kinds of field.
 
 use crate::engine::backend::Backend;
 use crate::engine::stepper::Stepper;
@@ -8,7 +8,8 @@ use crate::limits::Limits;
 use crate::memory::Claim;
 use crate::platform::pages::Blank;
 
-/// A *visit* advances all of its tiles by a few generations.
+/// A field of tiles that can be used for a long run. A *visit* is one pass that advances all tiles by a few
+/// generations.
 pub(in crate::engine) trait Tiling: Stepper {
     const BACKEND: Backend;
     /// A small square of cells, by which the field is compared with its past. The default is empty.
@@ -17,32 +18,33 @@ pub(in crate::engine) trait Tiling: Stepper {
     /// The most generations that one visit can run.
     fn longest_visit(&self) -> u32;
 
-    /// If it is stopped, the cells stay as they were, and the same visit can be tried again.
+    /// Runs one visit of `generations`. After an early stop the cells are unchanged, and the same visit can be tried
+    /// again.
     fn visit_within(&mut self, generations: u32, limits: &Limits) -> Result<(), Stop>;
 
-    /// Whether the next visit is large enough to be shared.
+    /// Returns whether the next visit is large enough to be split among threads.
     fn is_worth_threads(&self) -> bool;
 
-    /// Says whether visits run on the current thread pool.
+    /// Sets whether visits run on the current thread pool.
     fn set_parallel(&mut self, is_parallel: bool);
 
-    /// The share of its cells that a visit leaves alone.
-    fn share_asleep(&self) -> f64;
+    /// Returns the fraction of the field that a visit skips because nothing near it has changed.
+    fn fraction_skipped(&self) -> f64;
 
     fn bytes(&self) -> u64;
 
     fn set_claim(&mut self, claim: Claim);
 
-    /// Of the memory that it may have.
+    /// Returns whether the field takes more than half of the memory that it may use.
     fn is_over_half_full(&self) -> bool;
 
-    /// About how many leaves its tree would have.
+    /// Returns an estimate of the number of non-empty leaves that the cells would take as a tree.
     fn occupied_leaves(&self) -> usize;
 
-    /// Pieces can lie on two lattices. Only those on the same one can be compared.
+    /// Returns which of two lattices the pieces lie on now. Only pieces on the same lattice can be compared.
     fn is_shifted(&self) -> bool;
 
-    /// Those that hold cells, each with its position.
+    /// Returns the non-empty pieces, each with its position.
     fn pieces(&self) -> impl Iterator<Item = (Point, Self::Piece)>;
 
     fn piece_at(&self, position: Point) -> Self::Piece;

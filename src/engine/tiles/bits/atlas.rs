@@ -1,4 +1,4 @@
-//! The tiles that exist, and how each finds its neighbours.
+//! The *atlas*: the arena of tiles, with a hash map from positions to ids and links between neighbours.
 //!
 //! ~~~text
 //! id                    0         1         2     ...
@@ -24,34 +24,36 @@ use crate::platform::pages::Pages;
 pub(super) type TileId = u32;
 pub(super) const MISSING: TileId = 0;
 
-/// Room for a soup's whole life, so that most small runs never resize.
+/// The initial number of tiles: enough for a soup's whole life, so that most small runs never resize.
 const FIRST_CAPACITY: usize = 64;
-/// What a position takes beside its cells: its site, the map at its emptiest, and the lists.
+/// The memory of a position apart from its cells: its site, its entry in the map at the lowest load, and the lists.
 const BOOKKEEPING_BYTES: usize = 176;
 const POSITION_BYTES: usize = 2 * size_of::<Tile>() + BOOKKEEPING_BYTES;
-/// The leaves that a tile's cells take when they are handed back, with the means to build them.
+/// The memory reserved per position for exporting the pattern as a tree: its leaves, and the working memory to build
+/// them.
 const EXPORT_BYTES: usize = 640;
 
-/// All that is known about a position, but for its cells.
+/// The metadata of one position: everything but its cells.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Site {
     pub position: Point,
-    /// By the phase that its window reads.
+    /// The ids of the neighbours in this position's window, for each phase that the window can read.
     pub neighbours: ByPhase<[TileId; NEIGHBOURS]>,
     /// False while the id is free.
     pub is_in_use: bool,
-    /// Of the changes in its window, for the coming visit.
+    /// The part of this position's window that has changed, for the next visit. `NONE` if the position is not queued.
     pub reach: Reach,
 }
 
 impl Site {
-    /// Whether the coming visit steps it.
+    /// Returns whether the next visit steps this position.
     #[inline(always)]
     pub fn is_queued(&self) -> bool {
         self.reach != Reach::NONE
     }
 
-    /// Its window in `cells`, which are the tiles of `phase`. `id` is its own.
+    /// Returns the four tiles of this position's window. `cells` holds the tiles of `phase`, and `id` is the position's
+    /// id.
     #[inline(always)]
     pub fn window<'a>(&self, id: TileId, phase: Phase, cells: &'a [Tile]) -> Window<'a> {
         let [along_x, along_y, diagonal] = self.neighbours[phase];
@@ -63,13 +65,14 @@ impl Site {
     }
 }
 
+/// The arena of all tiles and their sites, indexed by [`TileId`].
 pub(super) struct Atlas {
     pub cells: ByPhase<Pages<Tile>>,
     pub sites: Vec<Site>,
     ids: Map<Point, TileId>,
     /// The ids of removed positions. Their cells are empty.
     free: Vec<TileId>,
-    /// For the most sites that it has had.
+    /// The memory claimed, which covers the greatest number of sites so far.
     pub claim: Claim,
 }
 
@@ -103,7 +106,7 @@ impl Atlas {
         self.ids.len()
     }
 
-    /// Those in use.
+    /// Returns the ids that are in use.
     pub fn ids(&self) -> impl Iterator<Item = TileId> + '_ {
         (0..).zip(&self.sites).filter(|(_, site)| site.is_in_use).map(|(id, _)| id)
     }
@@ -123,7 +126,7 @@ impl Atlas {
         &mut self.cells[phase][id as usize]
     }
 
-    /// [`MISSING`] if the position is not in use.
+    /// Returns the id of a position, or [`MISSING`] if the position is not in use.
     pub fn find(&self, position: Point) -> TileId {
         self.ids.get(&position).copied().unwrap_or(MISSING)
     }
@@ -147,10 +150,11 @@ impl Atlas {
             Site { position, neighbours: ByPhase(Phase::BOTH.map(neighbours_in)), is_in_use: true, reach: Reach::NONE };
         self.sites[id as usize] = site;
         self.ids.insert(position, id);
-        self.tell_neighbours(&site, id);
+        self.set_back_links(&site, id);
         Ok(id)
     }
 
+    /// Grows the arena by one site, and returns its id.
     fn append(&mut self) -> Result<TileId, Stop> {
         let count = self.sites.len();
         if count >= TileId::MAX as usize {
@@ -166,9 +170,9 @@ impl Atlas {
         Ok(count as TileId)
     }
 
-    /// Has a site's neighbours know it as `id`. The two phases look in opposite directions, so it is
-    /// to them in one phase what they are to it in the other. Writes to the site of id 0 do no harm.
-    fn tell_neighbours(&mut self, site: &Site, id: TileId) {
+    /// Sets the links from a site's neighbours back to it to `id`. The two phases look in opposite directions, so the
+    /// back link is in the same slot of the other phase. Writes to the site of id 0 do no harm.
+    fn set_back_links(&mut self, site: &Site, id: TileId) {
         for phase in Phase::BOTH {
             for (neighbour, their_id) in site.neighbours[phase].into_iter().enumerate() {
                 self.sites[their_id as usize].neighbours[phase.other()][neighbour] = id;
@@ -185,7 +189,7 @@ impl Atlas {
                 self.sites[id as usize].is_in_use = false;
                 self.ids.remove(&site.position);
                 self.free.push(id);
-                self.tell_neighbours(&site, MISSING);
+                self.set_back_links(&site, MISSING);
             }
         }
     }

@@ -30,16 +30,18 @@ struct Image {
     sources: Area,
 }
 
+/// The edges of a bounded grid, and the ghost copies beyond them.
 pub(super) struct Boundary {
-    /// In bits.
+    /// The area of the grid, in bits.
     grid: Area,
     /// The positions whose windows, in both phases, lie wholly on the grid.
     interior: Area,
+    /// Whether the cells beyond the edges are always dead.
     is_dead: bool,
     images: Vec<Image>,
     scale: Scale,
-    /// If not, a visit can run only one generation.
-    pub ghosts_keep_up: bool,
+    /// Whether ghosts stay equal to their sources when stepped like other cells. If not, a visit runs one generation.
+    pub can_step_ghosts: bool,
 }
 
 impl Boundary {
@@ -55,7 +57,7 @@ impl Boundary {
         // Within a visit, ghosts are stepped like any cells. A turned copy then keeps up with its
         // source only if the rule is the same when turned. Else they are copied in every generation.
         let orientations: crate::collections::Set<_> = images.iter().map(|image| image.motion.orientation).collect();
-        let ghosts_keep_up = orientations.into_iter().all(|orientation| rule.is_symmetric_under(orientation));
+        let can_step_ghosts = orientations.into_iter().all(|orientation| rule.is_symmetric_under(orientation));
 
         // An infinite axis is cut short, so that its ends in bits do not overflow.
         let everywhere = Area::EMPTY.grown(1 << (61 - scale.0));
@@ -65,7 +67,7 @@ impl Boundary {
             start: area.start.map(|start| (start + Tile::HALO + Tile::SIDE - 1).div_euclid(Tile::SIDE)),
             end: area.end.map(|end| (end - 2 * Tile::HALO).div_euclid(Tile::SIDE)),
         };
-        Self { grid: area, interior, is_dead: grid.edges() == Edges::Dead, images, scale, ghosts_keep_up }
+        Self { grid: area, interior, is_dead: grid.edges() == Edges::Dead, images, scale, can_step_ghosts }
     }
 
     /// Whether a position is near an edge, or beyond it.
@@ -74,7 +76,7 @@ impl Boundary {
         !self.interior.contains(position)
     }
 
-    /// The cells of `square` that are on the grid, as a tile of 6 bands or a block of 8.
+    /// Returns a mask of the cells of `square` that are on the grid, laid out as a tile of 6 bands or a block of 8.
     fn mask<const BANDS: usize>(&self, square: Area) -> [[u64; BANDS]; 8] {
         let on_grid = square.intersection(self.grid).seen_from(square.start);
         let mut mask = [[0; BANDS]; 8];
@@ -87,7 +89,7 @@ impl Boundary {
         mask
     }
 
-    /// The tile that covers `square`, with the cells of `on_grid` on the grid and of `off_grid` off it.
+    /// Returns a tile for `square` that takes the cells on the grid from `on_grid`, and all others from `off_grid`.
     pub fn blend(&self, square: Area, on_grid: &Tile, off_grid: &Tile) -> Tile {
         let mask = Tile(self.mask(square));
         let inside = on_grid.merged(&mask, |cells, mask| cells & mask);
@@ -95,7 +97,7 @@ impl Boundary {
         inside.merged(&outside, |inside, outside| inside | outside)
     }
 
-    /// Steps a window near an edge into the tile that covers `square`, leaving its ghosts alone.
+    /// Steps a window near an edge into `tile`, which covers `square`, leaving its ghosts alone. Returns what changed.
     pub fn step(
         &self,
         kernel: &Kernel,
@@ -159,7 +161,7 @@ fn column_bits(area: Area) -> u64 {
     low_bits(width) << area.start[0]
 }
 
-/// `target` with the cells of its `part` replaced by what `motion` brings there from `source`.
+/// Returns `target` with the cells in `part` replaced by the cells of `source` that `motion` maps there.
 fn with_copy(mut target: Tile, part: Area, source: &Tile, motion: Motion, scale: Scale) -> Tile {
     let from_cells = motion.inverse().apply_to_area(part);
     let [from, to] = [from_cells, part].map(|cells| cells.magnified(scale.0));

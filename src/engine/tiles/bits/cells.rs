@@ -27,6 +27,7 @@ fn moved_columns(row: u64, part: Area, from: i64, to: i64) -> u64 {
 }
 
 impl Field {
+    /// Replaces the field's cells with those of a pattern.
     pub(super) fn load_pattern(&mut self, pattern: &Pattern) -> Result<()> {
         check_reach(pattern, Backend::Tiles)?;
         let tree = pattern.tree();
@@ -43,6 +44,7 @@ impl Field {
         })
     }
 
+    /// Draws a leaf that covers `area`, in bits, into the tiles that it overlaps.
     fn add_leaf(&mut self, area: Area, leaf: &Leaf) -> Result<(), Stop> {
         let [leaf_left, leaf_top] = area.start;
         for (position, part) in self.phase.positions_over(area) {
@@ -78,13 +80,13 @@ impl Field {
         Ok(())
     }
 
-    /// That of the tile that holds a cell now.
+    /// Returns the position of the tile that holds a cell in the current phase.
     #[inline]
     pub(super) fn position_of(&self, cell: Point) -> Point {
         self.phase.position_of(cell.map(|at| at << self.kernel.scale().0))
     }
 
-    /// Those that the tile at a position covers.
+    /// Returns the area that the tile of `phase` at a position covers, in cells rather than bits.
     #[inline]
     pub(super) fn cells_at(&self, phase: Phase, position: Point) -> Area {
         phase.area(position).reduced(self.kernel.scale().0)
@@ -112,7 +114,7 @@ impl Field {
         all.filter(|(_, tile)| !tile.is_empty())
     }
 
-    /// The smallest area around each tile's cells.
+    /// Returns the bounding box of each non-empty tile's cells.
     fn occupied_areas(&self) -> impl Iterator<Item = Area> + '_ {
         self.occupied().map(|(position, tile)| {
             let shadows = [tile.occupied_columns(), tile.occupied_rows()];
@@ -143,6 +145,7 @@ impl Field {
         Tree::from_leaves(scale, leaves, &Allowance::unlimited())
     }
 
+    /// Assembles the leaf that covers `area`, in bits, from the tiles that it overlaps.
     fn leaf(&self, area: Area) -> Leaf {
         let [leaf_left, leaf_top] = area.start;
         let mut leaf = Leaf::EMPTY;

@@ -1,4 +1,4 @@
-//! A visit: stepping only the tiles that can change.
+//! The field of bit tiles and its *visit*: one pass of a few generations, which steps only the tiles that can change.
 //!
 //! Visits alternate between the phases, so each overwrites what its tiles held two visits ago.
 //!
@@ -8,9 +8,8 @@
 //! shifted            '---> B ---------^     '---> B'      B' would equal B, which is still there.
 //! ~~~
 //!
-//! So a tile whose window has not changed in two visits is left alone, provided that both visits run
-//! the same span. Anything whose period divides the length of two visits, usually 16 generations, costs
-//! nothing.
+//! A tile whose window has not changed in two visits is therefore skipped, provided that both visits run the same span.
+//! Anything whose period divides the length of two visits, usually 16 generations, costs nothing.
 
 use super::atlas::{Atlas, Site, TileId};
 use super::boundary::Boundary;
@@ -25,16 +24,16 @@ use crate::platform::prefetch::{CACHE_LINE, prefetch};
 use crate::rule::{Grid, Rule};
 use rayon::prelude::*;
 
-/// Tiles in one thread's task: enough to dwarf the cost of handing it over.
-const TASK: usize = 32;
+/// The number of tiles in one thread's task: enough to dwarf the cost of scheduling it.
+const TILES_PER_TASK: usize = 32;
 /// A visit of more tiles than this is sorted, and may be split into tasks.
-pub(super) const LARGE_VISIT: usize = 4 * TASK;
+pub(super) const LARGE_VISIT: usize = 4 * TILES_PER_TASK;
 /// A visit of more tiles than this overflows the L2 cache, so prefetching pays.
 const UNCACHED_VISIT: usize = 2048;
 /// How many tiles ahead to prefetch: about the latency of memory.
 const PREFETCH_DISTANCE: usize = 4;
-/// Empty positions are removed whenever their total has grown by half and by this many, which
-/// spreads the cost of looking at all of them over those that were added.
+/// Empty positions are garbage collected whenever the number of all positions has grown by half plus this many. That
+/// amortises the cost of scanning them all over the positions added.
 const SWEEP_SLACK: usize = 64;
 
 /// The cells of a universe, in tiles.
@@ -50,6 +49,7 @@ pub(in crate::engine) struct Field {
     pub(super) queue: Queue,
     /// Whether the rule steps even and odd generations by different tables.
     alternates: bool,
+    /// Whether the current generation is odd.
     is_odd: bool,
     /// The span of the last visit that read each phase.
     last_spans: ByPhase<Option<Span>>,
@@ -76,7 +76,7 @@ impl Field {
         })
     }
 
-    /// Empties it, at an odd or an even generation.
+    /// Removes all cells, and sets whether the current generation is odd.
     pub(super) fn clear(&mut self, is_odd: bool) {
         self.atlas.clear();
         self.changes.clear();
@@ -89,8 +89,8 @@ impl Field {
 
     /// The most generations that one visit can run.
     pub(super) fn generations_per_visit(&self) -> u32 {
-        let ghosts_keep_up = self.boundary.as_ref().is_none_or(|boundary| boundary.ghosts_keep_up);
-        if ghosts_keep_up { Tile::HALO as u32 >> self.kernel.scale().0 } else { 1 }
+        let can_step_ghosts = self.boundary.as_ref().is_none_or(|boundary| boundary.can_step_ghosts);
+        if can_step_ghosts { Tile::HALO as u32 >> self.kernel.scale().0 } else { 1 }
     }
 
     /// About how many tiles a visit steps now. The first visit from each phase steps all.
@@ -98,7 +98,7 @@ impl Field {
         if self.last_spans[self.phase].is_none() { self.atlas.len() } else { self.changes.len() }
     }
 
-    /// The next `generations`, as the kernel needs to know them.
+    /// Returns the kernel's description of the next `generations`: their number and their starting parity.
     pub(super) fn span(&self, generations: u32) -> Span {
         Span { generations, from_odd: self.alternates && self.is_odd }
     }
@@ -119,7 +119,8 @@ impl Field {
         Ok(())
     }
 
-    /// All that can fail in a visit happens here, since only this adds tiles.
+    /// Queues the positions that the next visit has to step. This is the only part of a visit that adds tiles, and so
+    /// the only part that can fail.
     fn fill_queue(&mut self, span: Span) -> Result<(), Stop> {
         let is_freshly_loaded = self.last_spans == ByPhase::default();
         if is_freshly_loaded {
@@ -196,7 +197,7 @@ impl Field {
     }
 }
 
-/// What all threads of a visit read.
+/// The read-only data that all threads of a visit share.
 struct Visit<'a> {
     kernel: &'a Kernel,
     boundary: Option<&'a Boundary>,
@@ -205,10 +206,11 @@ struct Visit<'a> {
     sources: &'a [Tile],
     phase: Phase,
     span: Span,
+    /// Whether the visit is large enough for prefetching to pay.
     prefetches: bool,
 }
 
-/// What one thread writes.
+/// One thread's part of a visit, with the data that only it writes.
 struct Task<'a> {
     /// The tiles to step, whose zones are to be filled in.
     changes: &'a mut [Change],
@@ -218,11 +220,12 @@ struct Task<'a> {
 }
 
 impl<'a> Task<'a> {
-    /// The ids must be in rising order, so that each part gets a stretch of the targets to itself.
+    /// Splits the task into tasks of [`TILES_PER_TASK`] tiles. The ids must be in rising order, so that each task gets
+    /// a disjoint slice of the targets.
     fn split(self) -> Vec<Task<'a>> {
         let Self { changes, mut targets, mut first_id } = self;
         let mut tasks = Vec::new();
-        for changes in changes.chunks_mut(TASK) {
+        for changes in changes.chunks_mut(TILES_PER_TASK) {
             let end_id = changes[changes.len() - 1].id as usize + 1;
             let (own, rest) = targets.split_at_mut(end_id - first_id);
             tasks.push(Task { changes, targets: own, first_id });
@@ -234,6 +237,7 @@ impl<'a> Task<'a> {
 }
 
 impl Visit<'_> {
+    /// Steps the task's tiles, and records the zones in which each has changed.
     fn run(&self, Task { changes, targets, first_id }: Task<'_>) {
         let target_phase = self.phase.other();
         for at in 0..changes.len() {

@@ -1,4 +1,4 @@
-//! Where tiles lie.
+//! The geometry of tiles: which cells each covers, and which tiles are read to step it.
 //!
 //! There are two lattices of tiles, or *phases*. The shifted one lies eight cells right of and below
 //! the aligned one. A visit reads all cells from one phase and writes them to the other. Along x:
@@ -23,10 +23,11 @@ use crate::geometry::{Area, Point};
 use crate::kernel::bits::Tile;
 use std::ops::{Index, IndexMut};
 
-/// The three positions, beside its own, that a window takes in: the next along x, the next along y,
-/// and the one diagonally between those. This is their order everywhere.
+/// The number of other positions that a window reads: the next along x, the next along y, and the one diagonally
+/// between those. Every array of neighbours has that order.
 pub(super) const NEIGHBOURS: usize = 3;
 
+/// One of the two staggered lattices of tiles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Phase {
     Aligned,
@@ -44,7 +45,7 @@ impl Phase {
         }
     }
 
-    /// How far right and down its tiles lie.
+    /// Returns how many cells right and down this phase's tiles lie from the aligned ones.
     #[inline(always)]
     fn offset(self) -> i64 {
         match self {
@@ -53,7 +54,7 @@ impl Phase {
         }
     }
 
-    /// One of the [`NEIGHBOURS`] that a position's window takes in when it reads this phase.
+    /// Returns the position of one of the [`NEIGHBOURS`] that a position's window includes when it reads this phase.
     pub fn neighbour(self, [column, row]: Point, neighbour: usize) -> Point {
         let [across, down] = [[1, 0], [0, 1], [1, 1]][neighbour];
         match self {
@@ -88,7 +89,7 @@ impl Phase {
 pub(super) struct ByPhase<T>(pub [T; 2]);
 
 impl<T> ByPhase<T> {
-    /// The value of a phase to read, and that of the other phase to write.
+    /// Returns the value of the phase `read` for reading, and the value of the other phase for writing.
     pub fn read_and_write(&mut self, read: Phase) -> (&T, &mut T) {
         let [aligned, shifted] = &mut self.0;
         match read {

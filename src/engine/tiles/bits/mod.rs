@@ -8,7 +8,7 @@
 //!
 //! Read `layout` first, for where tiles lie, and then `field`, for a visit.
 //!
-//! | File | Job |
+//! | File | Holds |
 //! |---|---|
 //! | `atlas` | The tiles that exist, and their links to each other |
 //! | `zones`, `queue` | Which tiles a change wakes |

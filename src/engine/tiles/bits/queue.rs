@@ -1,28 +1,29 @@
-//! The tiles that the coming visit steps.
+//! The work queue of the tiles that the next visit steps.
 
 use super::atlas::{Atlas, MISSING, Site, TileId};
 use super::layout::{NEIGHBOURS, Phase};
 use super::zones::{Reach, Zones};
 use crate::error::Stop;
 
-/// Below one queued site in this many, sorting the queue is quicker than reading all sites.
+/// If fewer than one site in this many is queued, sorting the queue is quicker than scanning all sites.
 const SPARSE_QUEUE: usize = 16;
 
-/// A tile that was written, and where that changed it.
+/// A tile that was written, and the zones in which it changed.
 #[derive(Clone, Copy)]
 pub(super) struct Change {
     pub id: TileId,
     pub zones: Zones,
 }
 
-/// The positions that the coming visit steps, each once. Their sites have a `reach`.
+/// The positions that the next visit steps, each listed once. A position is queued exactly if its site's `reach` is not
+/// `NONE`.
 #[derive(Default)]
 pub(super) struct Queue {
     pub ids: Vec<TileId>,
 }
 
 impl Queue {
-    /// Queues the readers of a change to a tile of `phase`, and adds those that are missing.
+    /// Queues the positions whose windows read a change to a tile of `phase`, and creates any that are missing.
     #[inline(always)]
     pub fn wake(&mut self, atlas: &mut Atlas, change: Change, phase: Phase) -> Result<(), Stop> {
         let Site { position, neighbours, .. } = atlas.sites[change.id as usize];
@@ -59,7 +60,7 @@ impl Queue {
         if self.ids.len() * SPARSE_QUEUE < sites.len() {
             return self.ids.sort_unstable();
         }
-        // Without a branch, as in `wake`. That writes one id beyond the last that is kept.
+        // This loop is branchless, like that in `wake`, so it writes one id beyond the last that is kept.
         self.ids.push(MISSING);
         let mut end = 0;
         for (id, site) in (0..).zip(sites) {

@@ -1,4 +1,4 @@
-//! The field as analysis uses it.
+//! The [`Stepper`] implementation of the field of bit tiles, which analysis uses.
 
 use super::atlas::TileId;
 use super::field::Field;
@@ -86,7 +86,7 @@ impl Stepper for Field {
     }
 
     fn sweep(&mut self, generations: u64, trails: &mut Capped<Vec<Trail>>, limits: &Limits) -> Result<u64, Stop> {
-        // By the corner of each tile, of either phase.
+        // The cells that have lived so far, keyed by the corner of each tile of either phase.
         let mut envelope = Capped::<Map<Point, Tile>>::new(trails.new_claim());
         let mut advanced = 0;
         loop {
@@ -110,7 +110,7 @@ impl Stepper for Field {
         Ok(advanced)
     }
 
-    /// Looks only at groups that are alone in a tile that has just changed.
+    /// Removes an escaping ship, but only one that is alone in a tile that has just changed.
     fn remove_leader(&mut self, lead_of: &dyn Fn(usize) -> Option<Lead>) -> Option<u64> {
         let changed = self.changes.iter().filter(|change| change.zones != Zones::NONE);
         let id = changed.map(|change| change.id).find(|&id| self.holds_leader(id, lead_of))?;
@@ -130,6 +130,7 @@ impl Stepper for Field {
     }
 }
 
+/// Adds a trail for each horizontal run of cells that ever live in a tile's trace, given the tile's top-left cell.
 fn add_trails([left, top]: Point, Trace { now, ever }: &Trace, trails: &mut Capped<Vec<Trail>>) -> Result<(), Stop> {
     for y in set_bits(ever.occupied_rows()) {
         for (x, length) in set_runs(ever.row(y as usize)) {
@@ -141,8 +142,9 @@ fn add_trails([left, top]: Point, Trace { now, ever }: &Trace, trails: &mut Capp
 }
 
 impl Field {
-    /// Passes on the corner and the trace of each tile, with a bit for each cell, for as many of the next
-    /// `generations` as one visit can run. Returns how many those are.
+    /// Calls `each` with the corner and the trace of each tile: the cells that live now and those that live at any
+    /// time, a bit for each. The trace covers as many of the next `generations` as one visit can run. Returns that
+    /// number.
     fn trace(
         &mut self,
         generations: u64,
@@ -167,7 +169,7 @@ impl Field {
         Ok(span.generations.into())
     }
 
-    /// Whether a tile holds nothing but one group that has the lead which it needs.
+    /// Returns whether a tile holds only one 3x3 group, which is as far ahead of all other cells as `lead_of` requires.
     fn holds_leader(&self, id: TileId, lead_of: &dyn Fn(usize) -> Option<Lead>) -> bool {
         let group = lone_group(self.atlas.tile(id, self.phase));
         let Some((centre, Lead { heading, distance })) =

@@ -1,4 +1,4 @@
-//! The field as a long run uses it.
+//! The [`Tiling`] implementation of the field of bit tiles, which long runs use.
 
 use super::field::{Field, LARGE_VISIT};
 use super::layout::Phase;
@@ -10,7 +10,7 @@ use crate::kernel::bits::Tile;
 use crate::limits::Limits;
 use crate::memory::Claim;
 
-/// A tile is 2.25 leaves large, and some of those are empty.
+/// An estimate of the non-empty leaves per tile. A tile has the area of 2.25 leaves, and some of those are empty.
 const LEAVES_PER_TILE: usize = 2;
 
 impl Tiling for Field {
@@ -33,7 +33,7 @@ impl Tiling for Field {
         self.is_parallel = is_parallel;
     }
 
-    fn share_asleep(&self) -> f64 {
+    fn fraction_skipped(&self) -> f64 {
         1.0 - self.active_tiles() as f64 / self.atlas.len().max(1) as f64
     }
 

@@ -1,4 +1,4 @@
-//! Which windows a change wakes, and how much of each.
+//! Works out which windows have to be stepped again (*woken*) after a tile changes, and how much of each.
 //!
 //! Four windows read each tile: its own position's, and those of three neighbours. The neighbours
 //! read only a strip of 16 cells, so most changes wake only some of them.
@@ -13,8 +13,8 @@
 //! +------+---------+          +---------+------+
 //! ~~~
 //!
-//! More than half of the windows that wake have changed only within 16 cells of one side. Eight generations carry
-//! that no further than a third of the tile, which half of the window decides.
+//! More than half of the woken windows have changed only within 16 cells of one side. In eight generations such a
+//! change reaches at most a third of the output tile, and that third can be computed from half of the window.
 
 use super::layout::{NEIGHBOURS, Phase};
 use crate::kernel::Side;
@@ -28,11 +28,11 @@ const CORNER: u8 = 1;
 const ROWS: u8 = 2;
 const COLUMNS: u8 = 4;
 const BODY: u8 = 8;
-/// With this, each window that it wakes is stepped whole.
+/// A flag beside the zones: every window that the change wakes is stepped whole.
 const UNBOUNDED: u8 = 16;
 
-/// A bit for each side of a window, which is set if some change lies more than 16 cells from that side. The *near*
-/// sides are those that its own tile lies at.
+/// The extent of the changes in a window. It has a bit for each side, which is set if some change lies more than 16
+/// cells from that side. The *near* sides are the two that the position's own tile touches.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Reach(u8);
 
@@ -44,10 +44,10 @@ const ALL_SIDES: u8 = 15;
 
 impl Zones {
     pub const NONE: Self = Self(0);
-    /// It wakes just the tile's own window.
+    /// A change that wakes only the tile's own window.
     pub const BODY: Self = Self(BODY);
 
-    /// For changes to a tile of `phase`.
+    /// Returns the zones in which a tile of `phase` has changed.
     #[inline(always)]
     pub fn of(TileDifference(bands): TileDifference, phase: Phase) -> Self {
         let [north, middle, south] = [bands[0] | bands[1], bands[2] | bands[3], bands[4] | bands[5]];
@@ -60,12 +60,13 @@ impl Zones {
         Self(strip_rows | zone(COLUMNS, in_other_rows & strip_columns) | zone(BODY, in_other_rows & !strip_columns))
     }
 
-    /// For when the tiles that its windows write may be stale anywhere.
+    /// Adds the flag that has the woken windows stepped whole. It is needed when the tiles that they overwrite may be
+    /// stale anywhere.
     pub fn unbounded(self) -> Self {
         Self(self.0 | UNBOUNDED)
     }
 
-    /// In the windows of the [`NEIGHBOURS`], and then in its own.
+    /// Returns the reach of these changes in the windows of the [`NEIGHBOURS`], and then in the tile's own window.
     #[inline(always)]
     pub fn reaches(self) -> [Reach; NEIGHBOURS + 1] {
         const TABLE: [[Reach; NEIGHBOURS + 1]; 2 * UNBOUNDED as usize] = {
@@ -89,7 +90,8 @@ impl Reach {
     /// The window has not changed.
     pub const NONE: Self = Self(0);
 
-    /// For the zones that a window reads of a tile, all of which is `away` from some of its sides.
+    /// Returns the reach in one window of the changed `zones` that it reads from a tile. `away` has the sides of the
+    /// window from which all of its part of that tile is more than 16 cells away.
     const fn of(zones: u8, away: u8) -> Self {
         if zones & !UNBOUNDED == 0 {
             return Self::NONE;
@@ -99,12 +101,13 @@ impl Reach {
         Self(if zones & UNBOUNDED != 0 { ALL_SIDES } else { away | from_near_rows | from_near_columns })
     }
 
+    /// Returns the union of two reaches.
     #[inline(always)]
     pub fn with(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
 
-    /// A side that all changes keep to, in a window that reads `phase`.
+    /// Returns a side of the window that all changes are within 16 cells of, if any. The window reads `phase`.
     #[inline(always)]
     pub fn side(self, phase: Phase) -> Option<Side> {
         let sides = match phase {

@@ -1,6 +1,7 @@
-//! The tiles that exist.
+//! The *atlas*: the arena of large tiles, with a hash map from positions to ids.
 //!
-//! Each leaf of a tree is within one tile. The origin is in the middle of one, so that a small pattern is not cut in four.
+//! Each leaf of a tree lies within one tile. The origin is in the middle of a tile, so that a small pattern is not cut
+//! in four.
 
 use super::boxes::Boxes;
 use super::layer::Layer;
@@ -12,37 +13,41 @@ use crate::memory::Claim;
 use crate::pattern::square::LATTICE_ORIGIN;
 use crate::rule::Rule;
 
-/// A larger tile has less rim to count, but the sheet of this one still fits the L2 cache.
+/// The least side of a tile. Larger tiles spend less on their halos, but at this size the kernel's scratch buffer still
+/// fits the L2 cache.
 const LEAST_SIDE: i64 = 256;
-/// With this many times the reach for a side, a tile and its rim are at most 1.6 times its size.
+/// A tile's side is at least this many times the rule's reach, so that the halo adds at most 60% to its area.
 const SIDE_PER_REACH: i64 = 8;
 
 pub(super) struct Tile {
     pub position: Point,
-    /// For even and for odd generations.
+    /// The tile's cells in the latest even and the latest odd generation.
     pub layers: [Layer; 2],
-    /// What the next visit has to step.
+    /// The boxes that the next visit has to step.
     pub due: Boxes,
 }
 
 pub(super) struct Atlas {
-    /// Those that are not listed in `ids` are empty, and can be used again.
+    /// All tiles, indexed by id. A tile that is not listed in `ids` is empty, and can be reused.
     pub tiles: Vec<Tile>,
     ids: Map<Point, usize>,
+    /// The free list: the ids of the tiles that can be reused.
     unused: Vec<usize>,
-    /// A tile's side is 2^this.
+    /// The base-2 logarithm of a tile's side.
     level: u32,
+    /// The number of bits in a cell's state.
     planes: u32,
-    /// What a tile takes, with its share of the tree that is handed back.
+    /// The memory of one tile, including its share of the tree when the pattern is exported.
     bytes_per_tile: usize,
-    /// What the kernel and its sheets take.
+    /// The memory of the kernel and its scratch buffers.
     other_bytes: usize,
     pub claim: Claim,
 }
 
 impl Atlas {
     pub fn new(rule: &Rule, claim: Claim) -> Self {
-        /// A leaf of 128 bytes, with its share of the nodes and of the index, in lists that double.
+        /// The memory of an exported leaf: 128 bytes, plus its share of the nodes and the index, in lists that grow by
+        /// doubling.
         const BYTES_PER_LEAF: usize = 512;
         let side = (LEAST_SIDE.max(SIDE_PER_REACH * rule.reach()) as usize).next_power_of_two();
         let planes = (rule.states() - 1).ilog2() + 1;
@@ -63,7 +68,7 @@ impl Atlas {
         1 << self.level
     }
 
-    /// Of the tile at position (0, 0).
+    /// Returns the top-left cell of the tile at position (0, 0).
     fn corner(&self) -> Point {
         LATTICE_ORIGIN.map(|at| at - (1 << (self.level - 1)))
     }
@@ -72,13 +77,13 @@ impl Atlas {
         self.ids.len()
     }
 
-    /// With what is set aside for handing the pattern back.
+    /// Returns the memory in use, including what is reserved for exporting the pattern.
     pub fn bytes(&self) -> usize {
         self.tiles.len() * self.bytes_per_tile + self.other_bytes
     }
 
-    /// Makes room for at least so many bytes beside the tiles.
-    pub fn set_aside(&mut self, bytes: usize) -> Result<(), Stop> {
+    /// Reserves at least `bytes` for the kernel and its scratch buffers, in addition to the tiles.
+    pub fn reserve(&mut self, bytes: usize) -> Result<(), Stop> {
         self.claim.raise_to(self.bytes() + bytes.saturating_sub(self.other_bytes))?;
         self.other_bytes = self.other_bytes.max(bytes);
         Ok(())
@@ -92,7 +97,7 @@ impl Atlas {
         minus(cell, self.corner()).map(|at| at >> self.level)
     }
 
-    /// Those of the tiles that an area touches.
+    /// Returns the positions of the tiles that an area touches.
     pub fn positions_over(&self, area: Area) -> impl Iterator<Item = Point> + use<> {
         area.seen_from(self.corner()).reduced(self.level).points()
     }
@@ -128,7 +133,7 @@ impl Atlas {
         }
     }
 
-    /// Empties it, and keeps its memory.
+    /// Removes all tiles, and keeps their memory for reuse.
     pub fn clear(&mut self) {
         for (_, id) in std::mem::take(&mut self.ids) {
             self.tiles[id].layers.iter_mut().for_each(Layer::clear);

@@ -1,23 +1,24 @@
-//! A few boxes that cover some cells, as large as it pays to make them.
+//! A set of rectangles to be stepped, which are merged whenever stepping one larger rectangle is cheaper.
 
 use crate::geometry::Area;
 
-/// To step a box of any size costs as much as so many cells more.
+/// The fixed overhead of stepping a box, expressed as a number of cells.
 const CELLS_PER_BOX: i64 = 2048;
 
-/// They may overlap.
+/// A few rectangles that together cover some cells. They may overlap.
 #[derive(Default)]
 pub(super) struct Boxes(Vec<Area>);
 
 impl Boxes {
-    /// Joins it with those that it is cheaper to step with, given the rim that will be read around a box.
-    pub fn add(&mut self, mut area: Area, rim: i64) {
-        let cost = |area: Area| area.grown(rim).cells() + CELLS_PER_BOX;
+    /// Adds `area`, merging it with any box where that lowers the cost of stepping. `halo` is the width of the border
+    /// that is read around each box.
+    pub fn add(&mut self, mut area: Area, halo: i64) {
+        let cost = |area: Area| area.grown(halo).cells() + CELLS_PER_BOX;
         while let Some(near) = self.0.iter().position(|&other| cost(other.union(area)) <= cost(other) + cost(area)) {
             area = area.union(self.0.swap_remove(near));
         }
         self.0.push(area);
-        // Many can be dearer than one, though no two of them are.
+        // One box around all may be cheaper, even though no merge of two boxes is.
         let all = self.0.iter().copied().fold(area, Area::union);
         if cost(all) < self.0.iter().copied().map(cost).sum() {
             self.0.clear();

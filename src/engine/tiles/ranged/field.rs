@@ -1,10 +1,10 @@
-//! A visit: stepping only what can change.
+//! The field of large tiles and its *visit*: one pass of one generation, which steps only the boxes that can change.
 //!
-//! Each generation is written over the one before the last. Where a cell's surroundings are as they were two generations
-//! ago, its next state is there already. So still lifes and oscillators of period 2 cost nothing.
+//! Each generation is written over the one before the last. Where a cell's surroundings are as they were two
+//! generations ago, its next state is already in place. Still lifes and oscillators of period 2 therefore cost nothing.
 
 use super::atlas::Atlas;
-use super::work::{Job, Visit, for_each_view};
+use super::work::{TileTask, Visit, for_each_view};
 use crate::engine::settings::Settings;
 use crate::error::{Result, Stop};
 use crate::geometry::Area;
@@ -19,20 +19,24 @@ pub(in crate::engine) struct RangedField {
     pub(super) atlas: Atlas,
     grid: Option<Grid>,
     kernel: RangedKernel,
+    /// The size of a cell in the leaves of a tree.
     pub(super) scale: Scale,
+    /// Whether the current generation is odd. It selects each tile's current layer.
     pub(super) is_odd: bool,
     /// Boxes around all cells that differ from two generations ago.
     changes: Vec<Area>,
-    /// The same for the next generation, as far as that is known.
+    /// Boxes around the cells that differ between the next generation and the previous one, as far as they are known
+    /// yet.
     next_changes: Vec<Area>,
-    /// The tiles that have something due.
+    /// The ids of the tiles that have boxes to step.
     queue: Vec<usize>,
-    /// One for each thread that has been at work at once.
+    /// A pool of the kernel's scratch buffers, as many as there have been threads working at once.
     sheets: Mutex<Vec<Sheet>>,
     /// The greatest width and height that a sheet has had.
     sheet_size: [usize; 2],
-    /// Of the last visit: how many tiles it stepped, and how many cells the kernel read.
-    pub(super) jobs: usize,
+    /// The number of tiles that the last visit stepped.
+    pub(super) tiles_stepped: usize,
+    /// The number of cells that the kernel read in the last visit.
     pub(super) work: usize,
     /// Whether visits run on the current thread pool.
     pub(super) is_parallel: bool,
@@ -52,7 +56,7 @@ impl RangedField {
             queue: Vec::new(),
             sheets: Mutex::default(),
             sheet_size: [0, 0],
-            jobs: 0,
+            tiles_stepped: 0,
             work: 0,
             is_parallel: false,
         })
@@ -68,7 +72,7 @@ impl RangedField {
         // Nothing is known of the generations before, so all cells count as changed in this one and in the next.
         self.changes = self.atlas.tiles.iter().filter_map(|tile| tile.layers[usize::from(is_odd)].occupied).collect();
         self.next_changes.clone_from(&self.changes);
-        self.jobs = self.changes.len();
+        self.tiles_stepped = self.changes.len();
         self.work = self.changes.iter().map(|area| area.cells() as usize).sum();
         outcome
     }
@@ -79,19 +83,20 @@ impl RangedField {
             self.wake(change.grown(self.kernel.reach))?;
             self.changes.pop();
         }
-        let is_parallel = self.is_parallel && self.set_sheets_aside(rayon::current_num_threads()).is_ok();
-        self.set_sheets_aside(1)?;
-        let mut jobs = self.take_jobs();
-        let outcome = self.run(&mut jobs, is_parallel, limits);
-        (self.jobs, self.work) = (jobs.len(), jobs.iter().map(|job| job.work).sum());
-        jobs.into_iter().for_each(|job| self.hand_in(job));
+        let is_parallel = self.is_parallel && self.reserve_sheets(rayon::current_num_threads()).is_ok();
+        self.reserve_sheets(1)?;
+        let mut tasks = self.take_tasks();
+        let outcome = self.run(&mut tasks, is_parallel, limits);
+        (self.tiles_stepped, self.work) = (tasks.len(), tasks.iter().map(|task| task.work).sum());
+        tasks.into_iter().for_each(|task| self.finish_task(task));
         outcome?;
         std::mem::swap(&mut self.changes, &mut self.next_changes);
         self.is_odd = !self.is_odd;
         Ok(())
     }
 
-    /// Makes the cells that an area shows due.
+    /// Marks an area to be stepped, and queues its tiles. Parts beyond a grid's edge are mapped to the cells that they
+    /// are copies of.
     fn wake(&mut self, area: Area) -> Result<(), Stop> {
         let Self { atlas, queue, grid, kernel, .. } = self;
         let mut outcome = Ok(());
@@ -112,49 +117,53 @@ impl RangedField {
         outcome
     }
 
-    fn set_sheets_aside(&mut self, threads: usize) -> Result<(), Stop> {
+    /// Reserves memory for the kernel, and for a scratch buffer per thread that fits the largest queued box.
+    fn reserve_sheets(&mut self, threads: usize) -> Result<(), Stop> {
         for due in self.queue.iter().flat_map(|&id| self.atlas.tiles[id].due.as_slice()) {
             let window = due.grown(self.kernel.reach).size();
             self.sheet_size = [0, 1].map(|axis| self.sheet_size[axis].max(window[axis] as usize));
         }
-        self.atlas
-            .set_aside(self.kernel.bytes() + threads.min(self.queue.len()) * self.kernel.bytes_for(self.sheet_size))
+        self.atlas.reserve(self.kernel.bytes() + threads.min(self.queue.len()) * self.kernel.bytes_for(self.sheet_size))
     }
 
-    /// In reading order, so that a tile's neighbours are in the cache, and it mostly stays with one thread.
-    fn take_jobs(&mut self) -> Vec<Job> {
+    /// Empties the queue into one task per tile. The tasks are in reading order, so that a tile's neighbours are in the
+    /// cache and the tile mostly stays with one thread.
+    fn take_tasks(&mut self) -> Vec<TileTask> {
         let tiles = &mut self.atlas.tiles;
         self.queue.sort_unstable_by_key(|&id| (tiles[id].position[1], tiles[id].position[0]));
-        let job = |id: usize| {
+        let task = |id: usize| {
             let tile = &mut tiles[id];
             let layer = std::mem::take(&mut tile.layers[usize::from(!self.is_odd)]);
-            Job { id, due: std::mem::take(&mut tile.due), layer, changed: Vec::new(), work: 0 }
+            TileTask { id, due: std::mem::take(&mut tile.due), layer, changed: Vec::new(), work: 0 }
         };
-        self.queue.drain(..).map(job).collect()
+        self.queue.drain(..).map(task).collect()
     }
 
-    fn run(&self, jobs: &mut [Job], is_parallel: bool, limits: &Limits) -> Result<(), Stop> {
-        /// Each takes some microseconds at least.
-        const JOBS_PER_POLL: usize = 8;
+    /// Runs the tasks, on the current thread pool if `is_parallel`.
+    fn run(&self, tasks: &mut [TileTask], is_parallel: bool, limits: &Limits) -> Result<(), Stop> {
+        /// The number of tasks between checks of the limits. Each task takes at least some microseconds.
+        const TASKS_PER_POLL: usize = 8;
         let visit =
             Visit { atlas: &self.atlas, grid: self.grid.as_ref(), kernel: &self.kernel, is_odd: self.is_odd, limits };
         let sheets = || self.sheets.lock().expect("nothing panics while it holds the list");
-        let run = |(number, job): (usize, &mut Job)| {
-            if number % JOBS_PER_POLL == JOBS_PER_POLL - 1 {
+        let run = |(number, task): (usize, &mut TileTask)| {
+            if number % TASKS_PER_POLL == TASKS_PER_POLL - 1 {
                 limits.check()?;
             }
             let mut sheet = sheets().pop().unwrap_or_default();
-            let outcome = visit.run(job, &mut sheet);
+            let outcome = visit.run(task, &mut sheet);
             sheets().push(sheet);
             outcome
         };
         match is_parallel {
-            true => jobs.par_iter_mut().enumerate().with_max_len(1).try_for_each(run),
-            false => jobs.iter_mut().enumerate().try_for_each(run),
+            true => tasks.par_iter_mut().enumerate().with_max_len(1).try_for_each(run),
+            false => tasks.iter_mut().enumerate().try_for_each(run),
         }
     }
 
-    fn hand_in(&mut self, Job { id, due, layer, changed, .. }: Job) {
+    /// Moves a task's layer back into its tile and collects its changes. A tile with boxes left is queued again, and an
+    /// empty one is removed.
+    fn finish_task(&mut self, TileTask { id, due, layer, changed, .. }: TileTask) {
         let tile = &mut self.atlas.tiles[id];
         (tile.due, tile.layers[usize::from(!self.is_odd)]) = (due, layer);
         self.next_changes.extend(changed);

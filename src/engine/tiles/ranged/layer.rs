@@ -13,20 +13,23 @@
 use crate::geometry::{Area, Point};
 use crate::kernel::bits::low_bits;
 
-/// In columns.
+/// The width of a strip, in columns.
 const STRIP: i64 = u32::BITS as i64;
-/// So many rows of a sheet stay in the L1 cache while one strip after another goes through them.
+/// The height of a block: this many rows of the kernel's scratch buffer stay in the L1 cache while one strip after
+/// another is copied to or from them.
 pub(super) const BLOCK_ROWS: usize = 64;
 
-/// Cells are named by their place in the universe.
+/// One generation of one tile. Its methods take the coordinates of the universe, not of the tile.
 #[derive(Default)]
 pub(super) struct Layer {
     words: Box<[u32]>,
-    /// Its top-left cell.
+    /// The tile's top-left cell.
     pub corner: Point,
     side: usize,
+    /// The number of bits in a cell's state.
     pub planes: u32,
-    /// The smallest box around its cells.
+    /// The bounding box of the non-empty cells, or `None` if there are none. It can be too large between `cover` and
+    /// `tighten`.
     pub occupied: Option<Area>,
 }
 
@@ -34,16 +37,16 @@ pub(super) struct Layer {
 #[derive(Clone, Copy)]
 pub(super) struct Column {
     pub area: Area,
-    /// The bit of its first cell, in each row.
+    /// The index of the bit that holds the leftmost cell, in each row's word.
     pub shift: u32,
-    /// The bits of all its cells.
+    /// The bits of each row's word that lie in the area.
     pub mask: u32,
-    /// In the first plane.
+    /// The index of the top row's word in the first plane.
     first_word: usize,
 }
 
 impl Column {
-    /// Of the tile with this corner and side.
+    /// Splits `area` into its parts in each strip of the tile that has this corner and side.
     #[inline]
     fn all_in(area: Area, corner: Point, side: usize) -> impl Iterator<Item = Self> {
         let Area { start: [left, top], end: [right, bottom] } = area.seen_from(corner);
@@ -59,7 +62,7 @@ impl Column {
         })
     }
 
-    /// The smallest box around the set bits of its rows.
+    /// Returns the bounding box of the set bits within the mask, if any. `rows` has a word for each row of the column.
     #[inline]
     pub fn box_of(self, rows: &[u32]) -> Option<Area> {
         let columns = rows.iter().fold(0, |columns, row| columns | row) & self.mask;
@@ -83,12 +86,12 @@ impl Layer {
         Self { words, corner: [0, 0], side, planes, occupied: None }
     }
 
-    /// Cuts up an area of the tile.
+    /// Splits an area of the tile into its parts in each strip.
     pub fn columns(&self, area: Area) -> impl Iterator<Item = Column> + use<> {
         Column::all_in(area, self.corner, self.side)
     }
 
-    /// The same in reading order, with at most [`BLOCK_ROWS`] rows each.
+    /// Splits an area of the tile into columns of at most [`BLOCK_ROWS`] rows each, in reading order.
     pub fn blocks(&self, area: Area) -> impl Iterator<Item = Column> + use<> {
         let (corner, side) = (self.corner, self.side);
         area.rows().step_by(BLOCK_ROWS).flat_map(move |top| {
@@ -102,7 +105,7 @@ impl Layer {
         first..first + column.area.size()[1] as usize
     }
 
-    /// They hold the other cells of the strip too.
+    /// Returns a column's words in one plane. They also hold the strip's cells outside the column's mask.
     #[inline]
     pub fn rows(&self, column: Column, plane: u32) -> &[u32] {
         &self.words[self.words_of(column, plane)]
@@ -114,7 +117,7 @@ impl Layer {
         &mut self.words[words]
     }
 
-    /// For each row, a bit for each of the column's cells that is not empty.
+    /// Returns a word for each row of the column, with a bit set for each non-empty cell.
     #[inline]
     pub fn silhouette(&self, column: Column) -> impl Iterator<Item = u32> {
         let (words, plane_size) = (self.words_of(column, 0), self.words.len() / self.planes as usize);
@@ -132,7 +135,7 @@ impl Layer {
         (0..self.planes).map(|plane| u8::from(self.rows(column, plane)[0] & column.mask != 0) << plane).sum()
     }
 
-    /// For a cell that is empty, or has that state already.
+    /// Sets a cell to `state`. The cell must be empty, or have that state already.
     pub fn add(&mut self, cell: Point, state: u8) {
         let column = self.column_of(cell);
         for plane in (0..self.planes).filter(|plane| state >> plane & 1 == 1) {
@@ -141,12 +144,12 @@ impl Layer {
         self.cover(column.area);
     }
 
-    /// Widens the box around its cells.
+    /// Widens `occupied` to include `area`.
     pub fn cover(&mut self, area: Area) {
         self.occupied = Some(self.occupied.map_or(area, |occupied| occupied.union(area)));
     }
 
-    /// Makes that box as small as it can be.
+    /// Shrinks `occupied` to the exact bounding box of the cells.
     pub fn tighten(&mut self) {
         let columns = self.occupied.into_iter().flat_map(|area| self.columns(area));
         let boxes = columns.flat_map(|column| (0..self.planes).map(move |plane| (column, plane)));

@@ -1,4 +1,4 @@
-//! The field as a run and as analysis use it.
+//! The [`Stepper`] and [`Tiling`] implementations of the field of large tiles, for analysis and for long runs.
 
 use super::field::RangedField;
 use super::layer::{Column, Layer};
@@ -19,24 +19,25 @@ use crate::pattern::assemble::{leaf_area, leaves_over};
 use crate::pattern::square::Squares;
 use crate::pattern::tree::Tree;
 
-/// So many cells take the kernel about as long as one tile of bits takes the other: a tenth of a microsecond.
+/// The cells in one unit of activity. The ranged kernel takes about as long for them as the bit kernel takes for one
+/// tile: a tenth of a microsecond.
 const CELLS_PER_ACTIVITY: usize = 256;
-/// A visit that reads fewer cells is over before another thread has heard of it.
+/// A visit that reads fewer cells than this is over before another thread could start on it.
 const LEAST_CELLS_FOR_THREADS: usize = 1 << 15;
 
 impl RangedField {
-    /// The box of each tile's cells, with its layer.
+    /// Returns the bounding box and the current layer of each non-empty tile.
     fn occupied(&self) -> impl Iterator<Item = (Area, &Layer)> {
         let layers = self.atlas.tiles.iter().map(|tile| &tile.layers[usize::from(self.is_odd)]);
         layers.filter_map(|layer| Some((layer.occupied?, layer)))
     }
 
-    /// Those that may hold cells.
+    /// Returns the columns that may hold cells, each with its layer.
     fn columns(&self) -> impl Iterator<Item = (Column, &Layer)> {
         self.occupied().flat_map(|(area, layer)| layer.columns(area).map(move |column| (column, layer)))
     }
 
-    /// Each row of a strip that holds cells: its first cell, and a bit for each that is not empty.
+    /// Returns each non-empty row of each strip: its leftmost cell, and a word with a bit set for each non-empty cell.
     fn words(&self) -> impl Iterator<Item = (Point, u32)> {
         self.columns().flat_map(|(column, layer)| {
             let left = column.area.start[0] - i64::from(column.shift);
@@ -44,10 +45,12 @@ impl RangedField {
         })
     }
 
+    /// Returns the current layer of the tile that holds a cell, if that tile exists.
     fn layer_at(&self, cell: Point) -> Option<&Layer> {
         Some(&self.atlas.find(self.atlas.position_of(cell))?.layers[usize::from(self.is_odd)])
     }
 
+    /// Returns the current layer of the tile that holds a cell, creating the tile if necessary.
     fn layer_for(&mut self, cell: Point) -> Result<&mut Layer, Stop> {
         let id = self.atlas.find_or_add(self.atlas.position_of(cell))?;
         Ok(&mut self.atlas.tiles[id].layers[usize::from(self.is_odd)])
@@ -66,12 +69,13 @@ impl RangedField {
         Ok(())
     }
 
-    /// Those that may hold cells.
+    /// Returns the column and row of each leaf that may hold cells.
     fn leaf_places(&self) -> impl Iterator<Item = Point> {
         self.occupied().flat_map(|(area, _)| leaves_over(area, self.scale).points())
     }
 }
 
+/// Adds a trail for each run of set bits in `words`, each of which comes with its leftmost cell.
 fn add_trails(
     words: impl Iterator<Item = (Point, u32)>,
     are_alive_now: bool,
@@ -147,7 +151,7 @@ impl Stepper for RangedField {
         Ok(())
     }
 
-    /// It does not look ahead at all.
+    /// Adds only the cells that live now, and so returns 0.
     fn look_ahead(&mut self, _: u64, trails: &mut Capped<Vec<Trail>>) -> Result<u64, Stop> {
         add_trails(self.words(), true, trails)?;
         Ok(0)
@@ -165,7 +169,7 @@ impl Stepper for RangedField {
         Ok(generations)
     }
 
-    /// In tiles of bits that would hold as many cells.
+    /// Returns the number of 48x48 bit tiles that would have the area of the tiles' bounding boxes.
     fn size(&self) -> usize {
         let in_bit_tiles = |area: Area| (area.cells() as usize).div_ceil(Tile::SIDE.pow(2) as usize);
         self.occupied().map(|(area, _)| in_bit_tiles(area)).sum()
@@ -189,14 +193,14 @@ impl Tiling for RangedField {
     }
 
     fn is_worth_threads(&self) -> bool {
-        self.jobs > 1 && self.work >= LEAST_CELLS_FOR_THREADS
+        self.tiles_stepped > 1 && self.work >= LEAST_CELLS_FOR_THREADS
     }
 
     fn set_parallel(&mut self, is_parallel: bool) {
         self.is_parallel = is_parallel;
     }
 
-    fn share_asleep(&self) -> f64 {
+    fn fraction_skipped(&self) -> f64 {
         1.0 - (self.work as f64 / (self.atlas.len().max(1) * self.atlas.side().pow(2)) as f64).min(1.0)
     }
 

@@ -9,19 +9,20 @@ use crate::kernel::{Parity, RangedKernel, Sheet, Strip};
 use crate::limits::Limits;
 use crate::rule::Grid;
 
-pub(super) struct Job {
+/// The work of stepping one tile, with the data that is moved out of the tile so that one thread can write it.
+pub(super) struct TileTask {
     pub id: usize,
-    /// Outside these, the next generation equals the one before this. Each goes once it is stepped.
+    /// The boxes still to be stepped. Outside them, the next generation equals the previous one.
     pub due: Boxes,
-    /// The tile's layer of the generation before this, which becomes that of the next.
+    /// The tile's layer of the previous generation, which is overwritten with the next.
     pub layer: Layer,
-    /// Around the cells in which the layer has changed.
+    /// Boxes around the cells in which the layer has changed.
     pub changed: Vec<Area>,
     /// How many cells the kernel has read.
     pub work: usize,
 }
 
-/// What all jobs of a visit read.
+/// The read-only data that all tasks of a visit share.
 pub(super) struct Visit<'a> {
     pub atlas: &'a Atlas,
     pub grid: Option<&'a Grid>,
@@ -30,7 +31,8 @@ pub(super) struct Visit<'a> {
     pub limits: &'a Limits,
 }
 
-/// Passes on each part of an area that shows the universe, with the motion from there to the cells that it shows.
+/// Calls `each` with each part of `area` that is on the grid or on a copy of it beyond an edge, and with the motion
+/// that maps that part onto the grid. On the plane, the only part is the whole area.
 pub(super) fn for_each_view(grid: Option<&Grid>, area: Area, mut each: impl FnMut(Area, Motion)) {
     match grid {
         Some(grid) => grid.for_each_copy(area, each),
@@ -39,34 +41,35 @@ pub(super) fn for_each_view(grid: Option<&Grid>, area: Area, mut each: impl FnMu
 }
 
 impl Visit<'_> {
-    /// If it is stopped, what is left stays due.
-    pub fn run(&self, job: &mut Job, sheet: &mut Sheet) -> Result<(), Stop> {
-        let outcome = self.step_boxes(job, sheet);
-        if let Some(changed) = job.changed.iter().copied().reduce(Area::union) {
-            job.layer.cover(changed);
-            job.layer.tighten();
+    /// Steps a task's boxes. After an early stop, the boxes that were not stepped stay in `due`.
+    pub fn run(&self, task: &mut TileTask, sheet: &mut Sheet) -> Result<(), Stop> {
+        let outcome = self.step_boxes(task, sheet);
+        if let Some(changed) = task.changed.iter().copied().reduce(Area::union) {
+            task.layer.cover(changed);
+            task.layer.tighten();
         }
         outcome
     }
 
-    fn step_boxes(&self, job: &mut Job, sheet: &mut Sheet) -> Result<(), Stop> {
-        while let Some(&due) = job.due.as_slice().last() {
-            if let Some(area) = self.unsettled_part(due, &job.layer) {
+    fn step_boxes(&self, task: &mut TileTask, sheet: &mut Sheet) -> Result<(), Stop> {
+        while let Some(&due) = task.due.as_slice().last() {
+            if let Some(area) = self.part_to_step(due, &task.layer) {
                 let window = area.grown(self.kernel.reach);
                 self.gather(window, sheet);
                 let [x, y] = minus(window.start, self.grid.map_or([0, 0], Grid::corner));
                 let parity = Parity { is_odd_generation: self.is_odd, is_odd_corner: (x ^ y) & 1 == 1 };
                 self.kernel.step(sheet, parity, self.limits)?;
-                self.write(area, sheet, job);
-                job.work += window.cells() as usize;
+                self.write(area, sheet, task);
+                task.work += window.cells() as usize;
             }
-            job.due.remove_last();
+            task.due.remove_last();
         }
         Ok(())
     }
 
-    /// The box in `due` where cells can be next, or have to be erased.
-    fn unsettled_part(&self, due: Area, old: &Layer) -> Option<Area> {
+    /// Returns the part of `due` that has to be stepped, if any: where cells can live next, or where `old` has cells to
+    /// be erased.
+    fn part_to_step(&self, due: Area, old: &Layer) -> Option<Area> {
         let mut seen: Option<Area> = None;
         self.for_each_source(due.grown(self.kernel.reach), |_, part, motion| {
             seen = seen.into_iter().chain([motion.apply_to_area(part)]).reduce(Area::union);
@@ -75,7 +78,8 @@ impl Visit<'_> {
         parts.map(|part| part.intersection(due)).filter(|part| !part.is_empty()).reduce(Area::union)
     }
 
-    /// Passes on each part of a tile that has cells for a window, with the motion from there to the window.
+    /// Calls `each` with each occupied part of a layer that `window` reads, and the motion that maps it into the
+    /// window.
     fn for_each_source(&self, window: Area, mut each: impl FnMut(&Layer, Area, Motion)) {
         for_each_view(self.grid, window, |view, motion| {
             let shown = motion.apply_to_area(view);
@@ -88,6 +92,7 @@ impl Visit<'_> {
         });
     }
 
+    /// Unpacks the current cells of `window` into the kernel's scratch buffer.
     fn gather(&self, window: Area, sheet: &mut Sheet) {
         sheet.clear(window.size().map(|side| side as usize));
         self.for_each_source(window, |layer, part, motion| {
@@ -104,21 +109,22 @@ impl Visit<'_> {
         });
     }
 
-    /// The sheet holds the next generation of the area. Each block has a box for its changes, so objects that have drawn
-    /// apart get boxes of their own.
-    fn write(&self, area: Area, sheet: &Sheet, job: &mut Job) {
+    /// Copies the next generation of `area` from `sheet` into the task's layer, and records the changes. Each block
+    /// gets its own box of changes, so objects that have moved apart end up in separate boxes.
+    fn write(&self, area: Area, sheet: &Sheet, task: &mut TileTask) {
         let mut changed = Boxes::default();
-        for block in job.layer.blocks(area) {
+        for block in task.layer.blocks(area) {
             let corner = minus(block.area.start, area.start).map(|at| at as usize);
-            if let Some(differences) = self.write_block(block, corner, sheet, &mut job.layer) {
+            if let Some(differences) = self.write_block(block, corner, sheet, &mut task.layer) {
                 // What is within reach of a change is stepped, and what is within reach of that is read.
                 changed.add(differences, 2 * self.kernel.reach);
             }
         }
-        job.changed.extend(changed.as_slice());
+        task.changed.extend(changed.as_slice());
     }
 
-    /// From the sheet's cell `corner` on. Returns the box of what has changed.
+    /// Copies one block from `sheet`, starting at the sheet's cell `corner`, into `layer`. Returns the bounding box of
+    /// the changes, if any.
     fn write_block(&self, block: Column, corner: [usize; 2], sheet: &Sheet, layer: &mut Layer) -> Option<Area> {
         let height = block.area.size()[1] as usize;
         let (next, differences) = (&mut [0; BLOCK_ROWS][..height], &mut [0; BLOCK_ROWS][..height]);
