@@ -14,13 +14,13 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-/// How far a pattern was advanced.
+/// The result of advancing a pattern, which may have stopped early.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Advanced {
     /// The pattern at the last generation that was completed.
     pub pattern: Pattern,
-    /// Why that is not the one asked for, if it is not.
+    /// The reason for stopping before the requested generation, or `None` if it was reached.
     pub stop: Option<Stop>,
 }
 
@@ -36,10 +36,11 @@ impl Pattern {
         self.advanced_within(&generations.into(), &Settings::default(), &Limits::default())
     }
 
-    /// The same with settings and limits. An early stop is no error.
+    /// Advances the pattern by some generations, with the given settings and limits. An early stop is not an error: it
+    /// is reported in [`Advanced::stop`].
     ///
     /// On the backend [`Auto`](super::Backend::Auto), a short run of a small pattern starts no [`Simulation`] and takes
-    /// microseconds. For those, each thread keeps a few megabytes.
+    /// microseconds. Each thread keeps a few megabytes of caches for such runs.
     pub fn advanced_with(
         &self,
         generations: impl Into<BigUint>,
@@ -49,23 +50,24 @@ impl Pattern {
         self.advance(&generations.into(), settings, limits, early_stop)
     }
 
-    /// An early stop is an error, which spares the copy of what was reached.
+    /// Returns the pattern some generations later. An early stop is an error, which saves copying the pattern reached.
     pub(crate) fn advanced_within(&self, generations: &BigUint, settings: &Settings, limits: &Limits) -> Result<Self> {
         Ok(self.advance(generations, settings, limits, |outcome| outcome.map(|()| None))?.pattern)
     }
 
-    /// `judge` says whether an early stop is an error.
+    /// Advances the pattern, first as a short run and then with a [`Simulation`]. `classify_stop` decides whether an
+    /// early stop is an error or part of the result.
     fn advance(
         &self,
         generations: &BigUint,
         settings: &Settings,
         limits: &Limits,
-        judge: fn(Result<()>) -> Result<Option<Stop>>,
+        classify_stop: fn(Result<()>) -> Result<Option<Stop>>,
     ) -> Result<Advanced> {
         if generations.is_zero() {
             return Ok(Advanced { pattern: self.clone(), stop: None });
         } else if let Err(stop) = limits.check() {
-            return Ok(Advanced { pattern: self.clone(), stop: judge(Err(stop.into()))? });
+            return Ok(Advanced { pattern: self.clone(), stop: classify_stop(Err(stop.into()))? });
         }
         let (start, left) = match head_start(self, generations, settings)? {
             Some((pattern, 0)) => {
@@ -76,7 +78,7 @@ impl Pattern {
             None => (self.clone(), generations.clone()),
         };
         let mut simulation = Simulation::new(&start, settings)?;
-        let stop = judge(simulation.advance(left, limits))?;
+        let stop = classify_stop(simulation.advance(left, limits))?;
         Ok(Advanced { pattern: simulation.pattern()?, stop })
     }
 }
@@ -120,39 +122,42 @@ pub fn advance_all(
             *last_report = Instant::now();
         }
     };
-    let mut handfuls: Vec<_> = on_each(threads, |_| batch.work(&count)).into_iter().flatten().collect();
-    handfuls.sort_unstable_by_key(|&(first, _)| first);
-    let mut all = Vec::with_capacity(handfuls.iter().flat_map(|(_, handful)| handful).map(Vec::len).sum());
-    for (_, handful) in handfuls {
-        all.extend(handful?);
+    let mut chunks: Vec<_> = on_each(threads, |_| batch.work(&count)).into_iter().flatten().collect();
+    chunks.sort_unstable_by_key(|&(first, _)| first);
+    let mut all = Vec::with_capacity(chunks.iter().flat_map(|(_, chunk)| chunk).map(Vec::len).sum());
+    for (_, chunk) in chunks {
+        all.extend(chunk?);
     }
     Ok(all)
 }
 
+/// The state that the threads of [`advance_all`] share.
 struct Batch<I> {
-    /// Each with its number.
+    /// The patterns that no thread has taken yet, each with its index.
     waiting: Mutex<I>,
     generations: BigUint,
-    /// For each pattern.
+    /// The settings for a single pattern, with its share of the threads.
     settings: Settings,
     limits: Limits,
+    /// Set on the first error, so that the other threads stop.
     has_failed: Arc<AtomicBool>,
 }
 
 impl<I: Iterator<Item = (usize, Pattern)>> Batch<I> {
-    /// Takes patterns a handful at a time. Returns what came of each handful, with the number of its first.
+    /// Takes chunks of patterns and advances them until none are left. Returns each chunk's results, with the index of
+    /// its first pattern.
     fn work(&self, count_finished: &dyn Fn(usize)) -> Vec<(usize, Result<Vec<Advanced>>)> {
-        /// A handful that takes less is hardly worth the lock.
-        const QUICK: Duration = Duration::from_micros(100);
-        /// Few enough that all threads end at about the same time.
-        const MOST_AT_ONCE: usize = 64;
-        let (mut done, mut handful, mut count) = (Vec::new(), Vec::new(), 1);
+        /// The chunk size doubles after a chunk that took less than this, since such a chunk is hardly worth the lock.
+        const QUICK_CHUNK: Duration = Duration::from_micros(100);
+        /// The largest chunk: small enough that all threads finish at about the same time.
+        const MAX_CHUNK_SIZE: usize = 64;
+        let (mut done, mut chunk, mut count) = (Vec::new(), Vec::new(), 1);
         while !self.has_failed.load(Relaxed) {
-            handful.extend(self.waiting.lock().unwrap_or_else(PoisonError::into_inner).by_ref().take(count));
-            let Some(&(first, _)) = handful.first() else { break };
-            let (began, taken) = (Instant::now(), handful.len());
-            done.push((first, handful.drain(..).map(|(number, pattern)| self.advance(number, &pattern)).collect()));
-            count = if began.elapsed() < QUICK { MOST_AT_ONCE.min(2 * count) } else { count.div_ceil(2) };
+            chunk.extend(self.waiting.lock().unwrap_or_else(PoisonError::into_inner).by_ref().take(count));
+            let Some(&(first, _)) = chunk.first() else { break };
+            let (began, taken) = (Instant::now(), chunk.len());
+            done.push((first, chunk.drain(..).map(|(number, pattern)| self.advance(number, &pattern)).collect()));
+            count = if began.elapsed() < QUICK_CHUNK { MAX_CHUNK_SIZE.min(2 * count) } else { count.div_ceil(2) };
             count_finished(taken);
         }
         done

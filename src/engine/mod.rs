@@ -1,5 +1,6 @@
-//! The engines that advance a pattern, and the ways to use them: a [`Simulation`] for one run of any length,
-//! a [`Stepper`] for many small ones, and a [`chronicle`] of every generation on the way. [`advance`] does it in one call.
+//! The engines that advance a pattern, and the ways to use them: a [`Simulation`] for one run of any length, a
+//! [`Stepper`] for many small runs, and a [`chronicle`] for facts about every generation of a run. The module
+//! [`advance`] advances patterns in a single call.
 
 mod advance;
 mod auto;

@@ -1,4 +1,4 @@
-//! What a simulation may use.
+//! The backend, threads, memory and instruction set that a simulation may use.
 
 use super::backend::Backend;
 use crate::allowance::Allowance;
@@ -12,19 +12,19 @@ use std::sync::Arc;
 /// More threads than this only cost memory.
 const MAX_THREADS: usize = 1024;
 
-/// What a simulation runs on. Results never depend on it.
+/// The backend and the resources that a simulation runs on. Results never depend on them.
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
     pub(crate) backend: Backend,
     pub(crate) simd: Option<Simd>,
     threads: Option<usize>,
     memory: Option<u64>,
-    /// What the memory comes out of, if it is shared.
+    /// The pool that the memory comes from, if it is shared.
     pool: Option<Arc<MemoryPool>>,
 }
 
 impl Settings {
-    /// The default is [`Backend::Auto`].
+    /// Chooses the backend. The default is [`Backend::Auto`].
     #[must_use]
     pub fn with_backend(self, backend: Backend) -> Self {
         Self { backend, ..self }
@@ -43,7 +43,7 @@ impl Settings {
         Self { memory: Some(bytes), pool: None, ..self }
     }
 
-    /// The default is the best instruction set that the CPU has.
+    /// Chooses the instruction set. The default is the best that the CPU has.
     #[must_use]
     pub fn with_simd(self, simd: Simd) -> Self {
         Self { simd: Some(simd), ..self }
@@ -53,21 +53,24 @@ impl Settings {
         self.threads.unwrap_or_else(cores)
     }
 
-    /// Of shared memory, what is free now.
+    /// Returns the memory limit in bytes. If the memory is shared, that is what is free in the pool now.
     pub(crate) fn memory(&self) -> u64 {
         self.given_memory().unwrap_or_else(default_memory)
     }
 
-    /// Whether the memory is at least `bytes`, which are so few that any machine has them.
+    /// Returns whether the memory limit is at least `bytes`. The default limit is not looked up, so `bytes` must be few
+    /// enough for any machine.
     pub(super) fn allows(&self, bytes: u64) -> bool {
         self.given_memory().is_none_or(|memory| memory >= bytes)
     }
 
+    /// Returns the pool's free memory or the explicit limit, or `None` if the default applies.
     fn given_memory(&self) -> Option<u64> {
         self.pool.as_ref().map(|pool| pool.free()).or(self.memory)
     }
 
-    /// With the defaults looked up, and within what the system grants. That takes system calls.
+    /// Returns these settings with the defaults filled in, and the threads and memory reduced to what the system
+    /// grants. This makes system calls.
     pub(crate) fn resolved(&self) -> Self {
         if self.is_pooled() {
             return self.clone();
@@ -75,7 +78,7 @@ impl Settings {
         self.clone().with_threads(affordable(self.threads())).with_memory(addressable(self.memory()))
     }
 
-    /// For several things that share the memory, each taking what it needs.
+    /// Returns resolved settings whose clones share one memory pool, from which each takes what it needs.
     pub(crate) fn pooled(&self) -> Self {
         let resolved = self.resolved();
         Self { pool: Some(resolved.pool()), ..resolved }
@@ -85,12 +88,12 @@ impl Settings {
         self.pool.is_some()
     }
 
-    /// For an edit of a pattern.
+    /// Returns the memory, threads and limits for an edit of a pattern.
     pub(crate) fn allowance(&self, limits: &Limits) -> Allowance {
         Allowance::new(self.given_memory(), limits, self.threads)
     }
 
-    /// An empty claim on the memory.
+    /// Returns a new claim of zero bytes on the memory.
     pub(crate) fn claim(&self) -> Claim {
         Claim::on(self.pool())
     }
@@ -99,7 +102,7 @@ impl Settings {
         self.pool.clone().unwrap_or_else(|| MemoryPool::new(self.memory()))
     }
 
-    /// For what runs beside `bytes` that are held already.
+    /// Returns these settings with the memory limit lowered by `bytes`, which something else already holds.
     pub(crate) fn with_memory_less(&self, bytes: u64) -> Self {
         self.clone().with_memory(self.memory().saturating_sub(bytes))
     }

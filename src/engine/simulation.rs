@@ -1,4 +1,4 @@
-//! The public face of the engines.
+//! [`Simulation`], the public interface to all backends.
 
 use super::auto::Auto;
 use super::backend::Backend;
@@ -21,9 +21,11 @@ use num_traits::Zero;
 use std::fmt;
 use std::time::Duration;
 
-/// Every step goes through all levels of the tree. With more than these, a pattern is run near the origin.
+/// A pattern whose tree has more levels than this is moved near the origin to be run, since every step goes through all
+/// levels.
 const MOST_LEVELS_IN_PLACE: Level = 128;
-/// Of memory that is shared, a simulation starts with one part in this many. An engine fills what it gets with caches.
+/// A simulation starts with the free memory of a shared pool divided by this. It does not take all, since an engine
+/// fills whatever it gets with caches.
 const FIRST_SHARE_DIVISOR: u64 = 4;
 
 /// A pattern that is being advanced. It keeps its caches between calls, and after any early stop
@@ -40,31 +42,35 @@ const FIRST_SHARE_DIVISOR: u64 = 4;
 /// ```
 pub struct Simulation {
     engine: Box<dyn Engine>,
-    /// The rule and the grid, without cells.
+    /// An empty pattern that carries the rule and the grid.
     blank: Pattern,
-    /// Where the engine's cell (0, 0) really is.
+    /// The pattern's coordinates of the engine's cell (0, 0).
     offset: [BigInt; 2],
     settings: Settings,
     /// The engine's memory limit.
     memory: u64,
-    /// What it holds of memory that is shared.
+    /// The share of the memory pool that this simulation holds.
     claim: Claim,
 }
 
-/// The way to one generation, which may be gone in many slices.
+/// The state of an advance to one target generation, which may be spread over many time slices.
 pub(crate) struct Journey {
     pub target: BigUint,
+    /// The number of generations from the start of the advance to `target`.
     distance: BigUint,
+    /// The detector of periods that can be skipped, or `None` if none is being looked for.
     watch: Option<PeriodWatch>,
 }
 
-/// The pattern as an engine gets it, and how far from there it really is.
+/// Returns the pattern to give to the engine, moved near the origin if its tree is very deep, and the offset that moves
+/// it back.
 fn near_origin(pattern: &Pattern, backend: Backend) -> Result<(Pattern, [BigInt; 2])> {
-    let is_far = pattern.tree().root.level > MOST_LEVELS_IN_PLACE && has_any_reach(backend, pattern);
+    let is_far = pattern.tree().root.level > MOST_LEVELS_IN_PLACE && has_unbounded_coordinates(backend, pattern);
     if is_far { pattern.moved_to_origin() } else { Ok((pattern.clone(), Default::default())) }
 }
 
-fn has_any_reach(backend: Backend, pattern: &Pattern) -> bool {
+/// Returns whether the backend runs this pattern with coordinates of any size: HashLife or its kin, on the plane.
+fn has_unbounded_coordinates(backend: Backend, pattern: &Pattern) -> bool {
     matches!(backend, Backend::Auto | Backend::HashLife | Backend::StreamLife) && pattern.grid().is_none()
 }
 
@@ -126,13 +132,16 @@ impl Simulation {
         Ok(())
     }
 
+    /// Prepares an advance to `target`, to be run by [`travel`](Self::travel).
     pub(crate) fn journey_to(&self, target: &BigUint) -> Result<Journey> {
         let distance = self.distance_to(target)?;
-        let watch = PeriodWatch::for_distance(&distance).filter(|_| has_any_reach(self.settings.backend, &self.blank));
+        let watch = PeriodWatch::for_distance(&distance)
+            .filter(|_| has_unbounded_coordinates(self.settings.backend, &self.blank));
         Ok(Journey { target: target.clone(), distance, watch })
     }
 
-    /// Goes on for about a `slice` of time, or through one period if it has just seen one. No work is lost between two calls.
+    /// Advances towards the journey's target for about `slice`. If a period has just been detected, it also runs
+    /// through that period and tries to skip the rest. No work is lost between two calls.
     pub(crate) fn travel(&mut self, journey: &mut Journey, slice: Duration, limits: &Limits) -> Result<()> {
         let Journey { target, watch, .. } = journey;
         let until_look = watch.as_ref().map(|watch| watch.next_look.saturating_duration_since(Instant::now()));
@@ -144,13 +153,14 @@ impl Simulation {
         Ok(())
     }
 
-    /// An estimate of how much of it is done.
+    /// Returns an estimate of the fraction of the journey that is done, from 0 to 1.
     pub(crate) fn share_of(&self, journey: &Journey) -> f64 {
         let left = ratio(&(&journey.target - self.generation()), &journey.distance);
         ((1.0 - left).max(0.0) + self.engine.work_in_flight(&journey.distance)).min(1.0)
     }
 
-    /// Works towards `target` for about a `slice` of time at most.
+    /// Advances towards `target` for about `slice` at most. If the engine runs out of memory and a shared pool has
+    /// more, this doubles the engine's limit for the next call instead of failing.
     fn work(&mut self, target: &BigUint, limits: &Limits, slice: Duration) -> Result<()> {
         limits.check()?;
         let pause = Instant::now() + slice.min(limits.time_left());
@@ -176,16 +186,18 @@ impl Simulation {
         }
     }
 
-    /// Runs one `period`. If that gives the same cells again, it skips all others before `target`, and says so.
+    /// Runs one `period`. If that gives the same cells again, possibly moved, skips all whole periods that remain
+    /// before `target`. Returns whether it skipped.
     fn skip_periods(&mut self, period: &BigUint, target: &BigUint, limits: &Limits) -> Result<bool> {
-        /// Two copies of the pattern and a moved one are held beside the engine, with the means to make them.
-        const MEMORY_PER_COPY: u64 = 8;
+        /// The spare memory needed, in multiples of the pattern's size. Two copies of the pattern and a moved one are
+        /// held beside the engine, with the working memory to build them.
+        const SPARE_MEMORY_FACTOR: u64 = 8;
         let end = self.generation() + period;
         if &end + period > *target {
             return Ok(false);
         }
         let before = self.cells_in_engine()?;
-        if before.tree().bytes() * MEMORY_PER_COPY > self.spare_memory() {
+        if before.tree().bytes() * SPARE_MEMORY_FACTOR > self.spare_memory() {
             return Ok(false);
         }
         while *self.generation() < end {
@@ -202,19 +214,20 @@ impl Simulation {
         Ok(true)
     }
 
+    /// Returns a copy of the pattern in the engine's coordinates, without `offset`.
     fn cells_in_engine(&mut self) -> Result<Pattern> {
         Ok(self.blank.evolved(self.engine.tree()?, self.generation().clone()))
     }
 
-    /// From the engine's coordinates to the real ones.
-    fn in_place(&self, bounds: Option<Rect>) -> Option<Rect> {
+    /// Converts a bounding box from the engine's coordinates to the pattern's.
+    fn with_offset(&self, bounds: Option<Rect>) -> Option<Rect> {
         if self.offset.iter().all(Zero::is_zero) {
             return bounds;
         }
         bounds.map(|bounds| bounds.moved(&self.offset))
     }
 
-    /// The generations from here to `target`, or why it cannot go there.
+    /// Returns the number of generations to `target`, or an error if it is in the past or too large.
     pub(crate) fn distance_to(&self, target: &BigUint) -> Result<BigUint> {
         check_generation(target)?;
         let now = self.generation();
@@ -247,10 +260,10 @@ impl Simulation {
     pub fn bounding_box(&mut self) -> Result<Option<Rect>> {
         let hides_marks = self.blank.rule().hides_marks();
         let bounds = if hides_marks { self.cells_in_engine()?.bounding_box() } else { self.engine.bounding_box()? };
-        Ok(self.in_place(bounds))
+        Ok(self.with_offset(bounds))
     }
 
-    /// Its generation, population and bounding box, found without copying the cells.
+    /// Returns the pattern's generation, population and bounding box, found without copying the cells.
     pub fn summary(&mut self) -> Result<Summary> {
         let population = self.population()?;
         let bounding_box = self.bounding_box()?;
@@ -266,10 +279,10 @@ impl Simulation {
 
     pub(crate) fn fingerprint(&mut self) -> Result<Fingerprint> {
         let Fingerprint { shape, bounding_box } = self.engine.fingerprint()?;
-        Ok(Fingerprint { shape, bounding_box: self.in_place(bounding_box) })
+        Ok(Fingerprint { shape, bounding_box: self.with_offset(bounding_box) })
     }
 
-    /// What the memory limit leaves beside the engine.
+    /// Returns the bytes of the memory limit that the engine is not using.
     pub(crate) fn spare_memory(&self) -> u64 {
         self.memory.saturating_sub(self.engine.bytes())
     }

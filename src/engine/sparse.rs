@@ -1,4 +1,5 @@
-//! The rule itself, on a map of the cells that are not empty. It is the reference for every other engine.
+//! The simplest engine: it applies the rule's definition to a hash map of the non-empty cells. It is the reference that
+//! every other engine is tested against.
 
 use super::backend::Backend;
 use super::interface::{Engine, check_reach};
@@ -15,21 +16,22 @@ use crate::platform::clock::Instant;
 use crate::rule::{Grid, Transition};
 use num_bigint::BigUint;
 
-/// What a cell can cost: its place in a hash table just after that has doubled, the old table, and
-/// the next generation's; or its own leaf and nodes when the pattern is handed back.
+/// The most memory that a cell can take: its entries in a hash table that has just doubled, in the old table and in the
+/// next generation's; or a leaf and nodes of its own when the pattern is exported as a tree.
 const BYTES_PER_CELL: u64 = 160;
-/// How many neighbours to look up between looks at the limits: under a millisecond.
+/// The number of neighbour lookups between checks of the limits: under a millisecond's worth.
 const LOOKUPS_PER_POLL: usize = 1 << 14;
 
 pub(super) struct Sparse {
     cells: Map<Point, u8>,
-    /// From even and from odd generations.
+    /// The transition functions from even and from odd generations.
     transitions: [Transition; 2],
-    /// A cell and its neighbours, in every orientation, since a twisted edge turns them.
+    /// The offsets of a cell and its neighbours in every orientation, since a twisted edge turns a neighbourhood.
     offsets: Vec<Point>,
     scale: Scale,
     grid: Option<Grid>,
     generation: BigUint,
+    /// The memory limit in bytes.
     memory: u64,
 }
 
@@ -48,7 +50,7 @@ impl Sparse {
         Ok(engine)
     }
 
-    /// The cells at the offsets from a cell. Dead edges have none beyond.
+    /// Returns each offset with the cell that lies at that offset from `cell`. Cells beyond a dead edge are left out.
     fn neighbours(&self, cell: Point) -> impl Iterator<Item = (Point, Point)> {
         self.offsets.iter().filter_map(move |&offset| match (self.grid, plus(cell, offset)) {
             (Some(grid), [x, y]) => Some((offset, grid.resolve(x, y)?.into())),
@@ -63,24 +65,25 @@ impl Sparse {
         transition.fate(self.neighbours(cell).filter_map(share).sum())
     }
 
-    /// Empty space stays empty, so only a cell or a neighbour of one can be there next.
+    /// Computes the next generation. Empty space stays empty, so only non-empty cells and their neighbours are
+    /// examined.
     fn next_cells(&self, limits: &Limits) -> Result<Map<Point, u8>, Stop> {
         let transition = &self.transitions[usize::from(self.generation.bit(0))];
-        let mut fates = Map::default();
+        let mut next_states = Map::default();
         let mut lookups = LOOKUPS_PER_POLL;
         for (_, candidate) in self.cells.keys().flat_map(|&cell| self.neighbours(cell)) {
             lookups += 1;
-            fates.entry(candidate).or_insert_with(|| {
+            next_states.entry(candidate).or_insert_with(|| {
                 lookups += self.offsets.len();
                 self.next_state(candidate, transition)
             });
             if lookups >= LOOKUPS_PER_POLL {
                 lookups = 0;
                 limits.check()?;
-                self.check_memory((self.cells.len() + fates.len()).into())?;
+                self.check_memory((self.cells.len() + next_states.len()).into())?;
             }
         }
-        Ok(fates.into_iter().filter(|&(_, state)| state != 0).collect())
+        Ok(next_states.into_iter().filter(|&(_, state)| state != 0).collect())
     }
 
     fn check_memory(&self, cells: BigUint) -> Result<(), Stop> {

@@ -1,4 +1,4 @@
-//! From a backend's name to a running engine.
+//! Constructs the engine for a backend, or the stepper for a rule.
 
 use super::backend::Backend;
 #[cfg(feature = "gpu")]
@@ -15,9 +15,9 @@ use crate::error::{Error, Result, Stop};
 use crate::pattern::Pattern;
 use crate::rule::{Grid, Rule};
 
-/// Starts `backend` on a pattern, or says why it cannot. For `Auto` it starts the one that goes
-/// first: HashLife wherever it can run, since only it can finish most long runs. Under a wide rule it is too slow to
-/// start, and goes first only with a pattern that tiles cannot hold.
+/// Starts `backend` on a pattern, or says why it cannot. For `Auto` it starts the backend that runs first: HashLife
+/// wherever it can run, since only HashLife can finish most long runs. Under a wide rule HashLife is too slow to start
+/// with, and runs first only if the ranged backend cannot hold the pattern.
 pub(super) fn start(backend: Backend, pattern: &Pattern, settings: &Settings) -> Result<Box<dyn Engine>> {
     fn boxed(engine: impl Engine + 'static) -> Box<dyn Engine> {
         Box::new(engine)
@@ -36,7 +36,7 @@ pub(super) fn start(backend: Backend, pattern: &Pattern, settings: &Settings) ->
         Backend::Ranged => Tiled::new(RangedField::new(rule, grid, settings)?, pattern, settings).map(boxed),
         #[cfg(feature = "gpu")]
         Backend::Gpu => {
-            // An emulated GPU is there for those who ask for it by name. It never pays.
+            // A GPU emulated in software is never faster, so it is used only if the GPU backend was asked for by name.
             let adapters = if settings.backend == Backend::Gpu { Adapters::Any } else { Adapters::HardwareOnly };
             Gpu::new(pattern, settings, adapters).map(|gpu| boxed(super::guarded::Guarded::new(boxed(gpu), pattern)))
         }
@@ -51,7 +51,7 @@ pub(super) fn start(backend: Backend, pattern: &Pattern, settings: &Settings) ->
     })
 }
 
-/// An empty stepper for a rule and a grid.
+/// Creates an empty stepper for a rule and a grid.
 pub(crate) fn stepper(rule: &Rule, grid: Option<&Grid>, settings: &Settings) -> Result<Box<dyn Stepper>> {
     if rule.is_wide() {
         return Ok(Box::new(RangedField::new(rule, grid, settings)?));

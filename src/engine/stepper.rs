@@ -1,5 +1,5 @@
-//! What analysis needs of an engine: many small runs, a few generations at a time, with a look at
-//! the cells in between. A `Simulation` costs too much to load and to read for that.
+//! The interface that analysis uses for many small runs, which advance a few generations at a time and read the cells
+//! in between. A `Simulation` costs too much to load and to read for that.
 
 use crate::error::{Result, Stop};
 use crate::geometry::{Area, CellList, Point};
@@ -8,7 +8,8 @@ use crate::memory::Capped;
 use crate::pattern::Pattern;
 use crate::pattern::tree::Tree;
 
-/// Holds cells under one rule, on one thread. Keep each call short, since only a slow rule looks at the limits within one.
+/// A single-threaded engine for one rule that is cheap to load and to read. Keep each call short: only the steppers of
+/// slow rules check the limits during a call.
 pub(crate) trait Stepper: Send {
     /// Replaces the cells.
     fn load(&mut self, pattern: &Pattern) -> Result<()>;
@@ -23,10 +24,10 @@ pub(crate) trait Stepper: Send {
     /// The smallest area that holds the live cells, if there are any.
     fn bounds(&self) -> Option<Area>;
 
-    /// Beyond the edge of a grid, it may be that of a cell within.
+    /// Returns the state of a cell. Beyond the edge of a grid, the result may be the state of a cell inside it.
     fn state(&self, cell: Point) -> u8;
 
-    /// The live cells in any order.
+    /// Returns the coordinates of the live cells, in any order.
     fn places(&self) -> Vec<Point>;
 
     /// The live cells in reading order.
@@ -37,26 +38,27 @@ pub(crate) trait Stepper: Send {
         CellList { cells, states }
     }
 
+    /// Returns whether the rule has more than two states.
     fn has_states(&self) -> bool;
 
     fn tree(&self) -> Result<Tree>;
 
-    /// Passes on the live cells as disjoint bitmaps, each with its top-left cell. A bitmap is rows of cells at the rule's
-    /// scale. In every call and at every generation, the plane is cut into bitmaps in the same way.
+    /// Calls `each` with disjoint bitmaps that cover the live cells, each with its top-left cell. A bitmap is rows of
+    /// cells at the rule's scale. In every call and at every generation, the plane is cut into bitmaps in the same way.
     fn for_each_bitmap(&mut self, each: &mut dyn FnMut(Point, &[u64]) -> Result<(), Stop>) -> Result<(), Stop>;
 
-    /// Adds the cells that live now or within the next `generations` to `trails`, in any order. It
-    /// may look less far ahead, and returns how far it did. No time passes. For the unbounded plane
-    /// only.
+    /// Adds the cells that live now or within the next `generations` to `trails`, in any order, without advancing.
+    /// Returns how many generations it looked ahead, which may be fewer. Works on the unbounded plane only.
     fn look_ahead(&mut self, generations: u64, trails: &mut Capped<Vec<Trail>>) -> Result<u64, Stop>;
 
-    /// Adds the cells that live within the next `generations` to `trails`, none as living now. It advances through all
-    /// but the last few, and returns by how many. For the unbounded plane only.
+    /// Adds the cells that live within the next `generations` to `trails`, with `alive_now` zero. It advances through
+    /// all but at most the last few generations, and returns how many it advanced. Works on the unbounded plane only.
     fn sweep(&mut self, generations: u64, trails: &mut Capped<Vec<Trail>>, limits: &Limits) -> Result<u64, Stop>;
 
-    /// Removes one group of cells that fills a 3x3 box and is far enough ahead of all other cells, if such a group can be
-    /// found at little cost. Returns how many cells it had. `lead_of` gets the group's shape, with the cell (x, y) as
-    /// bit `3 * y + x`, and says which lead that shape needs, if it may be removed at all. For the unbounded plane only.
+    /// Removes an escaping ship, if one can be found cheaply: a group of cells whose bounding box is 3x3 and that is
+    /// far enough ahead of all other cells. Returns the number of cells removed. `lead_of` gets the group's shape, with
+    /// the cell (x, y) as bit `3 * y + x`, and returns the lead that the shape needs, or `None` if it may not be
+    /// removed. Works on the unbounded plane only.
     fn remove_leader(&mut self, _lead_of: &dyn Fn(usize) -> Option<Lead>) -> Option<u64> {
         None
     }
@@ -68,12 +70,13 @@ pub(crate) trait Stepper: Send {
     fn activity(&self) -> usize;
 }
 
-/// Cells side by side in one row, each of which lives at some time in a look ahead.
+/// A horizontal run of cells, each of which lives at some time during a look-ahead or a sweep.
 #[derive(Clone, Copy)]
 pub(crate) struct Trail {
     pub y: i64,
-    /// The first column, and the one after the last. They are at most 64 apart.
+    /// The first column of the run.
     pub start: i64,
+    /// The column after the last, at most 64 beyond `start`.
     pub end: i64,
     /// Bit i is set if the cell in column `start + i` lives now.
     pub alive_now: u64,

@@ -53,6 +53,7 @@ impl ThreadTuner {
         Self { gain: f64::INFINITY, ..Self::new(2) }
     }
 
+    /// Returns whether the average speedup with helpers is above [`LEAST_GAIN`].
     fn do_helpers_pay(&self) -> bool {
         self.gain > LEAST_GAIN.ln()
     }
