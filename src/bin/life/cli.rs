@@ -25,9 +25,9 @@ Placing:
   genN                   advances N generations
   rot90, rot180, rot270  turn it clockwise; its box keeps its top-left corner
   flipx, flipy           reflect it left to right, and top to bottom
-  swap, antiswap, same   exchange x with y, x with -y, and nothing
-  rot60 ... rot300       on hexagons: turn it by sixths; swap60 ... swap300 swap first
-  X,Y                    puts that corner at (X, Y)
+  swap, antiswap, same   exchange x with y, x with -y, or change nothing
+  rot60 ... rot300       on hexagons: turn it by that angle; swap60 ... swap300 swap x and y first
+  X,Y                    puts the top-left corner of its box at (X, Y)
 
 Exit codes:
   0 complete and right    1 bad input, or a failed read or write    2 wrong usage
@@ -38,6 +38,7 @@ pub struct Cli {
     command: Command,
 }
 
+// Keep the one-line summary of each command within 95 columns, so that the list in `life --help` does not wrap.
 #[derive(Subcommand)]
 enum Command {
     Run(Box<run::RunCommand>),

@@ -6,10 +6,10 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::sync::{Mutex, PoisonError};
 
-/// In a batch, the pattern that notes and warnings are about.
+/// The prefix of messages on stderr while a command handles one of several patterns: that pattern's name.
 static SUBJECT: Mutex<Option<String>> = Mutex::new(None);
 
-/// With several patterns, the greatest counts.
+/// A command's exit status, in order of severity. With several patterns, the most severe status is the command's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Exit {
     Complete,
@@ -21,8 +21,8 @@ pub enum Exit {
 }
 
 impl Exit {
-    /// For work that has printed its result. If it stopped early, this says why, `how_far` it came, and
-    /// which option allows more.
+    /// Returns the status of work that has printed its result. If the work stopped early, also prints a note that says
+    /// why, `how_far` it came, and which option allows more.
     pub fn explained(stop: Option<Stop>, how_far: impl Display) -> Self {
         let Some(stop) = stop else {
             return Self::Complete;
@@ -31,6 +31,7 @@ impl Exit {
         Self::stopped()
     }
 
+    /// Returns the status of work that stopped early: the signal if one arrived, and otherwise `Limit`.
     pub fn stopped() -> Self {
         signals::received().map_or(Self::Limit, Self::Signal)
     }
@@ -47,6 +48,7 @@ impl Exit {
     }
 }
 
+/// Why a command ended without a result.
 #[derive(Debug)]
 pub enum Failure {
     Usage(String),
@@ -60,17 +62,17 @@ pub enum Failure {
 pub type Outcome<T = Exit> = Result<T, Failure>;
 
 impl Failure {
-    /// A file that does not fit the memory is bad input, not a run that stopped.
+    /// Converts an error from reading. A file that does not fit in memory counts as bad input, not as a stopped run.
     pub fn while_reading(error: life::Error) -> Self {
         if error.kind() == ErrorKind::Memory { Self::Failed(Self::from(error).message()) } else { error.into() }
     }
 
-    /// For an error of the library that is about the options, and not about a pattern.
+    /// Converts a library error that is about the options, and not about a pattern.
     pub fn usage(error: life::Error) -> Self {
         Self::Usage(error.to_string())
     }
 
-    /// Says which file or pattern it is about.
+    /// Prefixes the message with the file or pattern that the failure is about.
     pub fn about(self, subject: impl Display) -> Self {
         let named = |message: String| format!("{}: {message}", life::printable(&subject.to_string()));
         match self {
@@ -87,6 +89,7 @@ impl Failure {
         }
     }
 
+    /// Prints the error on stderr, and returns the exit status. A closed pipe ends quietly, with success.
     pub fn report(self) -> Exit {
         let exit = match self {
             Self::Usage(_) => Exit::Usage,
@@ -116,7 +119,7 @@ impl From<io::Error> for Failure {
     }
 }
 
-/// The option that helps, which the library's messages know nothing of.
+/// Returns advice to append to an error: the option that helps. The library's own messages name no options.
 pub fn hint(kind: ErrorKind) -> &'static str {
     match kind {
         ErrorKind::Timeout => "; --timeout allows more",
@@ -126,14 +129,14 @@ pub fn hint(kind: ErrorKind) -> &'static str {
     }
 }
 
-/// Writes to stderr, which may be closed.
+/// Prints `kind: message` on stderr. A failed write is ignored, since stderr may be closed.
 pub fn say(kind: &str, message: impl Display) {
     let subject = SUBJECT.lock().unwrap_or_else(PoisonError::into_inner).clone().unwrap_or_default();
     progress::hidden(|| drop(writeln!(io::stderr(), "{kind}: {subject}{message}")));
 }
 
-/// Starts all that `work` says with a name.
-pub fn speaking_of<T>(subject: &str, work: impl FnOnce() -> T) -> T {
+/// Runs `work`, and prefixes every message that it prints through [`say`] with `subject`.
+pub fn with_message_prefix<T>(subject: &str, work: impl FnOnce() -> T) -> T {
     let set = |subject| *SUBJECT.lock().unwrap_or_else(PoisonError::into_inner) = subject;
     set(Some(format!("{subject}: ")));
     let result = work();
@@ -141,6 +144,7 @@ pub fn speaking_of<T>(subject: &str, work: impl FnOnce() -> T) -> T {
     result
 }
 
+/// Prints a note or a warning from the library on stderr.
 pub fn tell(notice: Notice) {
     match notice {
         Notice::Note(message) => say("note", message),

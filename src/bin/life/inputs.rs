@@ -1,6 +1,6 @@
-//! The PATTERN arguments of a command, and how reports name them.
+//! Loads the PATTERN arguments of a command, and makes the labels that name them in reports.
 
-use crate::exit::{Exit, Failure, Outcome, say, speaking_of};
+use crate::exit::{Exit, Failure, Outcome, say, with_message_prefix};
 use crate::options::{PatternOptions, Resources, Timeout};
 use crate::printer::Printer;
 use crate::text::Text;
@@ -17,20 +17,20 @@ use std::path::{Path, PathBuf};
 pub struct Input {
     pub document: Document,
     pub label: Label,
-    /// With a clock that has run since its reading began.
+    /// The limits for all work on this pattern. The timeout started to run when reading began.
     pub limits: Limits,
 }
 
-/// What every report starts with.
+/// The fields that every report starts with, which say what pattern the report is about.
 #[derive(Serialize)]
 pub struct Label {
     /// The argument as it was given, or the file's path in a folder.
     pub pattern: String,
     rule: String,
-    /// Of a random fill.
+    /// The seed, if the pattern is a random fill.
     #[serde(skip_serializing_if = "Option::is_none")]
     seed: Option<String>,
-    /// For the readable report.
+    /// The pattern's name and origin, as the text report shows them.
     #[serde(skip)]
     pub title: String,
 }
@@ -45,17 +45,18 @@ pub struct Labelled<'a, T> {
 }
 
 impl Label {
-    /// Of a pattern that the command has written.
+    /// Returns the label of a pattern that the command has written to `path`.
     pub fn of_output(path: &Path, pattern: &Pattern) -> Self {
         let name = printable(&path.to_string_lossy());
         Self { title: name.clone(), pattern: name, rule: pattern.rule_string(), seed: None }
     }
 
+    /// Pairs this label with a result, so that the two serialize as one JSON object.
     pub fn on<T>(&self, result: T) -> Labelled<'_, T> {
         Labelled { label: self, result }
     }
 
-    /// The first lines of a readable report.
+    /// Returns the first lines of a text report: the pattern and its rule.
     pub fn text(&self) -> Text {
         let mut text = Text::default();
         text.line("pattern", &self.title);
@@ -63,8 +64,8 @@ impl Label {
         text
     }
 
-    /// Names the pattern in an error that names nothing yet.
-    pub fn blame(&self, error: life::Error) -> Failure {
+    /// Converts an error to a failure, and adds the pattern's name unless the error already names a file or pattern.
+    pub fn name_in_error(&self, error: life::Error) -> Failure {
         match error {
             life::Error::About { .. } => error.into(),
             life::Error::Rescued { ref cause, .. } if matches!(**cause, life::Error::About { .. }) => error.into(),
@@ -72,12 +73,12 @@ impl Label {
         }
     }
 
-    /// That of a random fill, unless the user gave it.
+    /// Returns the seed of a random fill if the program chose it, and `None` if the user gave --seed.
     pub fn drawn_seed(&self, options: &PatternOptions) -> Option<&str> {
         self.seed.as_deref().filter(|_| options.seed.is_none())
     }
 
-    /// For the commands that print no report.
+    /// Prints a seed that the program chose on stderr. Commands call this when no report would show the seed.
     pub fn note_drawn_seed(&self, options: &PatternOptions) {
         if let Some(seed) = self.drawn_seed(options) {
             say("note", format_args!("the seed is {seed}"));
@@ -85,19 +86,20 @@ impl Label {
     }
 }
 
-/// What stands in for the report on one of several patterns.
+/// The JSON or CSV record that replaces the report when one of several patterns fails.
 #[derive(Serialize)]
 struct FailedInput {
     pattern: String,
     error: String,
 }
 
+/// A command's PATTERN arguments, with the options needed to load them.
 pub struct Inputs<'a> {
-    /// With each folder replaced by its patterns.
+    /// The arguments, with each folder replaced by the pattern files in it.
     names: Vec<PathBuf>,
     options: &'a PatternOptions,
     read_options: ReadOptions,
-    /// That which reports are of.
+    /// The --window to mention in report titles.
     window: Option<&'a Rect>,
     resources: &'a Resources,
     timeout: Timeout,
@@ -107,8 +109,8 @@ pub fn is_standard_stream(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
-/// An argument such as `-@rot90` would be taken for an option, so it gets a space before it.
-pub fn disguised(argument: OsString) -> OsString {
+/// Puts a space before an argument such as `-@rot90` (stdin with a placing), which clap would take for an option.
+pub fn escape_stdin_placing(argument: OsString) -> OsString {
     if argument.as_encoded_bytes().starts_with(b"-@") {
         OsString::from_iter([" ".as_ref(), &*argument])
     } else {
@@ -116,16 +118,16 @@ pub fn disguised(argument: OsString) -> OsString {
     }
 }
 
-/// The steps of standard input with a placing.
-fn steps_of_stdin(name: &Path) -> Option<&str> {
+/// Returns the text after `-@` if `name` is stdin with a placing, as escaped by [`escape_stdin_placing`].
+fn stdin_placing(name: &Path) -> Option<&str> {
     name.to_str()?.strip_prefix(" -@")
 }
 
 pub fn reads_stdin(name: &Path) -> bool {
-    is_standard_stream(name) || steps_of_stdin(name).is_some()
+    is_standard_stream(name) || stdin_placing(name).is_some()
 }
 
-/// Standard input can be read only once.
+/// Fails if more than one name refers to standard input, which can be read only once.
 pub fn check_one_stdin<'a>(names: impl IntoIterator<Item = &'a PathBuf>) -> Outcome<()> {
     match names.into_iter().filter(|name| reads_stdin(name)).count() {
         0 | 1 => Ok(()),
@@ -156,7 +158,7 @@ impl<'a> Inputs<'a> {
         Ok(inputs)
     }
 
-    /// For the commands that look only at what is within --window.
+    /// Makes loading discard the cells outside --window, for commands that look only inside it.
     pub fn cropped(mut self) -> Self {
         if let Some(window) = &self.options.window {
             self.read_options = self.read_options.with_window(window.clone());
@@ -164,13 +166,13 @@ impl<'a> Inputs<'a> {
         self
     }
 
-    /// For the commands that take exactly one pattern.
+    /// Loads the pattern of a command that takes exactly one.
     pub fn load_one(&self) -> Outcome<Input> {
         self.require_one("this command")?;
         self.load(&self.names[0], self.timeout.start())
     }
 
-    /// For the commands that need all of them at once. They share one clock.
+    /// Loads all the patterns at once, under one shared timeout.
     pub fn load_all(&self) -> Outcome<Vec<Input>> {
         check_one_stdin(&self.names)?;
         let limits = self.timeout.start();
@@ -185,18 +187,20 @@ impl<'a> Inputs<'a> {
         self.load_all()?.try_into().map_err(|all: Vec<Input>| miscount(all.len()))
     }
 
-    /// For a command that puts its result on the grid and within the window, in place of each pattern.
+    /// Makes loading ignore the grid and window options, for a command that applies them to its result instead.
     pub fn into_parts(self) -> Self {
         Self { read_options: self.read_options.without_grid(), window: None, ..self }
     }
 
-    /// A small pattern that goes with another, whose rule it takes. The grid and the window do not apply to it.
+    /// Loads a small secondary pattern, such as the needle of `find`, under the rule and limits of `beside`. The grid
+    /// and window options do not apply to it.
     pub fn load_object(&self, name: &Path, beside: &Input) -> Outcome<Input> {
         let read_options =
             self.options.read_options()?.without_grid().with_rule(beside.document.pattern().rule().clone());
         Self { names: Vec::new(), read_options, window: None, ..*self }.load(name, beside.limits.clone())
     }
 
+    /// Fails unless there is exactly one pattern. `what` names the command or option that needs this.
     pub fn require_one(&self, what: &str) -> Outcome<()> {
         match self.names.len() {
             1 => Ok(()),
@@ -204,7 +208,8 @@ impl<'a> Inputs<'a> {
         }
     }
 
-    /// Loads and handles each pattern. Among several, one that fails does not stop the rest.
+    /// Loads each pattern and calls `handle` on it. If there are several, one that fails does not stop the rest.
+    /// Returns the most severe exit status.
     pub fn for_each(&self, printer: &mut Printer, mut handle: impl FnMut(Input, &mut Printer) -> Outcome) -> Outcome {
         let mut worst = Exit::Complete;
         for name in &self.names {
@@ -215,7 +220,7 @@ impl<'a> Inputs<'a> {
             let pattern = printable(&name.to_string_lossy());
             let is_batch = self.names.len() > 1;
             let outcome = self.load(name, self.timeout.start()).and_then(|input| {
-                if is_batch { speaking_of(&pattern, || handle(input, printer)) } else { handle(input, printer) }
+                if is_batch { with_message_prefix(&pattern, || handle(input, printer)) } else { handle(input, printer) }
             });
             progress::clear();
             let exit = match outcome {
@@ -260,14 +265,15 @@ impl<'a> Inputs<'a> {
         Ok(())
     }
 
+    /// Returns the read options, with `limits` and the memory that is left now.
     fn options_within(&self, limits: &Limits) -> ReadOptions {
         self.read_options.clone().with_memory(self.resources.memory_left()).with_limits(limits.clone())
     }
 
     fn load(&self, name: &Path, limits: Limits) -> Outcome<Input> {
-        let argument = steps_of_stdin(name).map_or(name.to_string_lossy(), |steps| format!("-@{steps}").into());
+        let argument = stdin_placing(name).map_or(name.to_string_lossy(), |steps| format!("-@{steps}").into());
         let argument = printable(&argument);
-        // A placing can advance it for long.
+        // A placing such as `@gen1e9` can run for a long time, so reading has a progress bar.
         let read = self.read(name, &progress::with_bar(limits.clone(), "generation"));
         progress::clear();
         let (document, origin) = read?;
@@ -286,28 +292,28 @@ impl<'a> Inputs<'a> {
         Ok(Input { document, label, limits })
     }
 
-    /// The origin is `None` for standard input.
+    /// Reads one pattern within the timeout. Returns it with its origin, which is `None` for standard input.
     fn read(&self, name: &Path, limits: &Limits) -> Outcome<(Document, Option<Origin>)> {
         let (options, timeout) = (self.options_within(limits), self.timeout.timeout);
-        let named = |error: life::Error| refusal(error, name).about(name.display());
+        let named = |error: life::Error| read_failure(error, name).about(name.display());
         let too_late = || named(Stop::Timeout.into());
         if is_standard_stream(name) {
             let read = watchdog::read_within(timeout, move || Document::read(io::stdin().lock(), &options));
             return Ok((read.ok_or_else(too_late)?.map_err(named)?, None));
         }
         let (loader, path) = (self.options.loader(options), name.to_owned());
-        if let Some(steps) = steps_of_stdin(name) {
+        if let Some(steps) = stdin_placing(name) {
             let placing = steps.parse().map_err(named)?;
             let read = watchdog::read_within(timeout, move || loader.read_placed(io::stdin().lock(), &placing));
             return Ok((read.ok_or_else(too_late)?.map_err(named)?, None));
         }
         let read = watchdog::read_within(timeout, move || loader.load(path)).ok_or_else(too_late)?;
-        let loaded = read.map_err(|error| refusal(error, name))?;
+        let loaded = read.map_err(|error| read_failure(error, name))?;
         Ok((loaded.document, Some(loaded.origin)))
     }
 
     fn title(&self, argument: &str, document: &Document, origin: Option<Origin>) -> String {
-        /// Of a pattern that is its own argument: what fits the line.
+        /// How many characters of a pattern given inline, such as RLE text, fit the title line.
         const LONGEST_TEXT: usize = 60;
         let origin = match origin {
             None => "standard input".into(),
@@ -326,8 +332,8 @@ impl<'a> Inputs<'a> {
     }
 }
 
-/// Why the pattern of this `name` was not read.
-fn refusal(error: life::Error, name: &Path) -> Failure {
+/// Converts an error from reading the pattern `name` to a failure. A missing file gets a hint about built-ins.
+fn read_failure(error: life::Error, name: &Path) -> Failure {
     match error.kind() {
         ErrorKind::Io(io::ErrorKind::NotFound) if !name.is_symlink() => {
             Failure::Failed(format!("{error}; `life patterns` lists the built-ins"))

@@ -21,7 +21,7 @@ use clap::Parser;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    let cli = cli::Cli::parse_from(std::env::args_os().map(inputs::disguised));
+    let cli = cli::Cli::parse_from(std::env::args_os().map(inputs::escape_stdin_placing));
     signals::install();
     let outcome = cli.execute();
     progress::clear();

@@ -1,10 +1,11 @@
-//! The memory of this process, where the system tells it.
+//! Measures the memory use of this process, on systems that have `/proc`.
 
-/// What the program itself needs on top of what it holds now: stacks, buffers and untouched code.
+/// The bytes that the program needs on top of what is resident now: stacks, buffers and code not yet paged in.
 const SLACK: u64 = 3 << 20;
-/// What work gets under a cap that the program alone exceeds.
+/// The bytes that work still gets when the program alone exceeds the memory limit.
 const LEAST: u64 = 1 << 20;
 
+/// Returns a size from `/proc/self/status`, in bytes.
 fn status_field(name: &str) -> Option<u64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
     let kibibytes: u64 =
@@ -20,7 +21,7 @@ pub fn peak() -> Option<u64> {
     status_field("VmHWM:")
 }
 
-/// What is left of a cap on the whole process.
+/// Returns how many bytes are left for work under a limit of `cap` on the whole process.
 pub fn left_of(cap: u64) -> u64 {
     cap.saturating_sub(resident().unwrap_or(2 * SLACK) + SLACK).max(LEAST)
 }

@@ -11,69 +11,74 @@ use life::{Backend, Edges, Limits, Pattern, Rect, RuleString, Settings, Simd};
 use std::path::PathBuf;
 use std::time::Duration;
 
-pub const PATTERN_HELP: &str = "A file, FILE.zip/MEMBER, a folder, - for stdin, a built-in (see `life patterns`), an object's name or apgcode, an RLE body, \
-     random:WxH or soup:SEED. It may end in a placing, like @gen2,rot90,10,-3 (see `life --help`)";
+pub const PATTERN_HELP: &str = "A file, FILE.zip/MEMBER, a folder, - for stdin, a built-in (see `life patterns`), \
+     an object's name or apgcode, an RLE body, \
+     random:WxH or soup:SEED. Add a placing like @gen2,rot90,10,-3 to advance, turn or move it \
+     (see `life --help`)";
 
 pub const TIMEOUT_HELP: &str = "Stop after this long, like 30s or 10m, and report what was completed";
 
-/// For the commands that have nothing to show for a part of their work.
+/// Replaces the help of --timeout, for commands that have no partial result to report.
 pub fn give_up_help(timeout: clap::Arg) -> clap::Arg {
     timeout.help("Give up after this long, like 30s or 10m")
 }
 
 const BACKEND_HELP: &str = if cfg!(feature = "gpu") {
-    "auto, sparse, hashlife, tiles, ranged, streamlife or gpu"
+    "The simulation algorithm: auto, sparse, hashlife, tiles, ranged, streamlife or gpu"
 } else {
-    "auto, sparse, hashlife, tiles, ranged or streamlife"
+    "The simulation algorithm: auto, sparse, hashlife, tiles, ranged or streamlife"
 };
 
 #[derive(Args)]
 #[command(next_help_heading = "Pattern")]
 pub struct PatternOptions {
-    /// Replace the rule: B36/S23, HighLife, B2-a/S12, 345/2/4, R2,C2,S6-9,B7-8, Bugs, WireWorld, B3/S23:T64,64, a rule
-    /// file's name or path. A colon at its end drops the file's grid
+    /// Use this rule instead of the pattern's own: B36/S23, HighLife, B2-a/S12, 345/2/4, R2,C2,S6-9,B7-8, Bugs,
+    /// WireWorld, B3/S23:T64,64, or a rule file's name or path. End it with a colon to drop the pattern's bounded grid
     #[arg(long)]
     rule: Option<String>,
-    /// Look for rule files here too: after the pattern's folder, before LIFE_RULES and Golly's. Saved patterns carry
-    /// a copy of theirs
+    /// Also look for rule files in this folder: after the pattern's folder, and before LIFE_RULES and Golly's folders.
+    /// Saved patterns include a copy of their rule file
     #[arg(long, value_name = "DIR")]
     rules: Vec<PathBuf>,
-    /// Count the marks of a History or Super pattern in its population and box, as Golly does. They are kept either way
+    /// Count the marked cells of a History or Super pattern in its population and bounding box, as Golly does. The
+    /// marks are kept with or without this option
     #[arg(long)]
     states: bool,
-    /// Put it on a bounded grid: dead, torus, mirror, klein, cross or sphere
+    /// Put the pattern on a bounded grid with these edges: dead, torus, mirror, klein, cross or sphere
     #[arg(long)]
     edges: Option<Edges>,
-    /// The grid's size [default: the file's grid, or the pattern's rectangle]
+    /// The size of the bounded grid, in cells [default: the file's grid, or the pattern's rectangle]
     #[arg(long, value_name = "WxH", value_parser = values::grid_size)]
     grid: Option<(u64, u64)>,
-    /// Report, save or draw only this part; the commands that examine a pattern take it as if nothing lay outside
+    /// Report, save or draw only this rectangle, whose top-left cell is X,Y. Commands that analyse a pattern ignore the
+    /// cells outside it
     #[arg(long, value_name = "X,Y,WxH", allow_hyphen_values = true)]
     pub window: Option<Rect>,
-    /// The share of live cells in random:WxH
+    /// The fraction of cells that are alive in a random:WxH pattern, like 0.35 or 35%
     #[arg(long, default_value = "0.5", value_parser = values::share)]
     pub density: f64,
-    /// The seed of random:WxH [default: drawn, then reported]
+    /// The seed of a random:WxH pattern [default: chosen at random, and reported]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
-    /// The symmetry of soup:SEED, by Catagolue's name
+    /// The symmetry of a soup:SEED pattern, as Catagolue names it: C1, D4_+1, ...
     #[arg(long, default_value = "C1")]
     pub symmetry: Symmetry,
-    /// In an image, pixels darker than this are alive
+    /// When reading an image, pixels darker than this (from 0 to 1) become live cells
     #[arg(long, default_value = "0.5", value_name = "BRIGHTNESS", value_parser = values::share)]
     threshold: f64,
-    /// Turn an image's greys into densities
+    /// When reading an image, dither it: darker greys become denser live cells
     #[arg(long, conflicts_with = "threshold")]
     dither: bool,
-    /// Scale an image to fit this many cells
+    /// When reading an image, scale it to fit this many cells
     #[arg(long, value_name = "WxH", value_parser = values::picture_size)]
     image_size: Option<(u32, u32)>,
-    /// Of a folder, take the patterns in its subfolders too
+    /// When PATTERN is a folder, also read the patterns in its subfolders
     #[arg(long)]
     pub recursive: bool,
 }
 
-/// Not a value parser, since a bad rule is bad input and exits with 1.
+/// Parses a rule, or finds its file. This is not a clap value parser, since a bad rule is bad input (exit code 1) and
+/// not wrong usage (2).
 pub fn parse_rule(text: &str, resources: &Resources, limits: &Limits) -> Outcome<RuleString> {
     let options = ReadOptions::default().with_memory(resources.memory_left()).with_limits(limits.clone());
     options.with_usual_rule_folders().find_rule(text).map_err(about_rule)
@@ -115,7 +120,7 @@ impl PatternOptions {
         Ok(if self.dither { options.with_dithering() } else { options })
     }
 
-    /// The part of a result that --window asks for.
+    /// Crops a result to --window, if that was given.
     pub fn within_window(&self, pattern: Pattern) -> Outcome<Pattern> {
         Ok(self.window.as_ref().map(|window| pattern.cropped(window)).transpose()?.unwrap_or(pattern))
     }
@@ -135,18 +140,18 @@ pub struct Resources {
     /// How many threads to use [default: the cores available]
     #[arg(long, value_name = "N", value_parser = values::positive::<usize>)]
     pub threads: Option<usize>,
-    /// A cap on the process, like 4GiB [default: 75% of what is available]
+    /// The memory limit for the whole process, like 4GiB [default: 75% of what is available]
     #[arg(long, value_name = "SIZE", value_parser = life::parse_memory)]
     memory: Option<u64>,
 }
 
 impl Resources {
-    /// What work may take on top of what the process holds now.
+    /// Returns how many bytes the work may use on top of what the process holds now.
     pub fn memory_left(&self) -> u64 {
         self.memory.map_or_else(life::default_memory, memory::left_of)
     }
 
-    /// Call it once the pattern is loaded, so that the memory it takes is counted.
+    /// Returns the engine settings. Call this after loading the pattern, so that the pattern's memory is counted.
     pub fn settings(&self) -> Outcome<Settings> {
         let mut settings = Settings::default().with_memory(self.memory_left());
         if let Some(threads) = self.threads {
@@ -182,7 +187,7 @@ pub struct Timeout {
 }
 
 impl Timeout {
-    /// Starts the clock.
+    /// Starts the timeout. Returns limits that also stop at a signal and print the library's notices.
     pub fn start(self) -> Limits {
         let limits = Limits::default().with_cancel(signals::cancel_flag()).with_notices(tell);
         match self.timeout {
@@ -192,15 +197,16 @@ impl Timeout {
     }
 }
 
-/// Adds a progress bar that counts in a `unit`. From here on a signal stops the work and leaves it to be reported.
-pub fn at_work(limits: &Limits, unit: &'static str) -> Limits {
+/// Returns `limits` with a progress bar that counts in `unit`. From this call on, a signal does not end the process at
+/// once: it stops the work, so that the partial result can be reported.
+pub fn begin_work(limits: &Limits, unit: &'static str) -> Limits {
     signals::set_has_work_to_save(true);
     progress::with_bar(limits.clone(), unit)
 }
 
 #[derive(Args)]
 pub struct ThemeOption {
-    /// The colours of the picture, unless those of a rule with more states need the other ground
+    /// The picture's colour theme. A rule with more than two states gets the other background if its colours need it
     #[arg(long, default_value = "light", value_name = "light|dark")]
     pub theme: Theme,
 }
@@ -209,6 +215,6 @@ pub struct ThemeOption {
 pub struct CheckpointInterval {
     /// The time between checkpoints
     #[arg(long, value_name = "TIME", requires = "checkpoint", value_parser = values::duration)]
-    #[arg(default_value = values::spelt(Destination::CHECKPOINT_INTERVAL))]
+    #[arg(default_value = values::format_duration(Destination::CHECKPOINT_INTERVAL))]
     pub checkpoint_every: Duration,
 }

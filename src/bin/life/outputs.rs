@@ -7,12 +7,16 @@ use life::format::{Destination, Format};
 use std::io::{self, Write};
 use std::path::Path;
 
-/// A file, or standard output for `-`.
+/// Opens an output: a file, or standard output for `-`.
 pub fn destination(path: &Path) -> Outcome<Destination> {
-    Ok(if is_standard_stream(path) { Destination::stream("-", BesideProgress) } else { Destination::file(path)? })
+    Ok(if is_standard_stream(path) {
+        Destination::stream("-", StdoutClearingProgress)
+    } else {
+        Destination::file(path)?
+    })
 }
 
-/// The format that was asked for, or else the one that the name gives.
+/// Returns the format that was asked for, or else the one that the file's extension names. Stdout defaults to RLE.
 pub fn format_for(path: &Path, asked: Option<Format>) -> Outcome<Format> {
     let by_name = if is_standard_stream(path) { Some(Format::Rle) } else { Format::for_path(path) };
     asked.or(by_name).ok_or_else(|| {
@@ -25,10 +29,10 @@ pub fn warn(warnings: &[String]) {
     warnings.iter().for_each(|warning| say("warning", warning));
 }
 
-/// Standard output, which may be the terminal that the progress bar is on.
-struct BesideProgress;
+/// A writer to standard output that clears the progress bar first, since both may be on the same terminal.
+struct StdoutClearingProgress;
 
-impl Write for BesideProgress {
+impl Write for StdoutClearingProgress {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         progress::clear();
         io::stdout().write(bytes)

@@ -13,10 +13,10 @@ pub const BOX_COLUMNS: &str = "bounding_box.x_min bounding_box.y_min bounding_bo
 #[derive(clap::Args)]
 #[command(next_help_heading = "Report")]
 pub struct Style {
-    /// Print one JSON object a line
+    /// Print the report as JSON, one object per line
     #[arg(long)]
     json: bool,
-    /// Print CSV with one header
+    /// Print the report as CSV, with one header row
     #[arg(long, conflicts_with = "json")]
     csv: bool,
 }
@@ -37,7 +37,8 @@ impl Style {
         }
     }
 
-    /// `columns` are the CSV's, as paths into the JSON such as `bounding_box.width`, with spaces between.
+    /// Returns a printer to stdout. `columns` lists the CSV columns, separated by spaces. Each is a path into the JSON,
+    /// such as `bounding_box.width`.
     pub fn printer(&self, columns: &str) -> Printer {
         Printer {
             form: self.form(),
@@ -59,11 +60,12 @@ pub struct Printer {
 }
 
 impl Printer {
+    /// Makes the CSV have one row for each entry of the JSON list under `key`.
     pub fn with_a_row_for_each(self, key: &'static str) -> Self {
         Self { list_key: Some(key), ..self }
     }
 
-    /// For when stdout holds the pattern.
+    /// Sends the report to stderr, for when the pattern goes to stdout.
     pub fn use_stderr(&mut self) {
         self.output = Box::new(io::stderr());
     }
@@ -76,7 +78,7 @@ impl Printer {
         self.form == Form::Csv
     }
 
-    /// Prints a result for machines, or else its `text`.
+    /// Prints `result` as JSON or CSV if one was asked for, and otherwise prints `text`.
     pub fn print(&mut self, result: &impl Serialize, text: impl FnOnce() -> Text) -> Outcome<()> {
         if !self.is_text() {
             return self.print_for_machines(result);
@@ -85,7 +87,7 @@ impl Printer {
         self.write(format!("{gap}{}", text()).as_bytes())
     }
 
-    /// Prints nothing in the readable form.
+    /// Prints `result` as JSON or CSV. Prints nothing if the report is text.
     pub fn print_for_machines(&mut self, result: &impl Serialize) -> Outcome<()> {
         const ALWAYS_JSON: &str = "results have only strings as keys";
         let bytes = match self.form {
@@ -96,7 +98,7 @@ impl Printer {
         self.write(&bytes)
     }
 
-    /// One line of a readable table that is printed as it grows.
+    /// Prints one line of a text table that is printed as it grows.
     pub fn print_row(&mut self, row: &str) -> Outcome<()> {
         self.write(format!("{row}\n").as_bytes())
     }
@@ -121,14 +123,14 @@ impl Printer {
         Ok(writer.into_inner().map_err(csv::IntoInnerError::into_error)?)
     }
 
-    /// The innermost key, unless the result has one of that name itself.
+    /// Returns a column's heading: the last key of its path, or the whole path if a top-level column has that key.
     fn heading(&self, path: &str) -> String {
         let key = path.rsplit('.').next().unwrap_or(path);
         if self.columns.iter().any(|other| other == key) { path.replace('.', "_") } else { key.into() }
     }
 }
 
-/// Text that a spreadsheet would run as a formula gets an apostrophe first.
+/// Formats a JSON value as a CSV cell. Text that a spreadsheet would run as a formula gets a leading apostrophe.
 fn csv_cell(value: &Value) -> String {
     let text = match value {
         Value::Null => String::new(),

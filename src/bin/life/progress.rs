@@ -9,14 +9,14 @@ use std::io::IsTerminal;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-/// Shorter work is over before a bar could be read.
+/// How long work runs before the bar appears. Shorter work is over before a bar could be read.
 const DELAY: Duration = Duration::from_millis(500);
-/// Finer than the bar and its percentage show.
+/// The bar's resolution, which is finer than the bar and its percentage can show.
 const STEPS: u64 = 1000;
 
 static SHOWN: Mutex<Option<ProgressBar>> = Mutex::new(None);
 
-/// Runs code that prints, with the bar out of its way.
+/// Hides the bar while `print` runs, so that their output does not mix.
 pub fn hidden<T>(print: impl FnOnce() -> T) -> T {
     match SHOWN.lock().ok().and_then(|bar| bar.clone()) {
         Some(bar) => bar.suspend(print),

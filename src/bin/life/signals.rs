@@ -1,5 +1,5 @@
-//! Ctrl-C and SIGTERM. While there is work to save, the first only asks it to stop. Otherwise, and
-//! at the second, the program ends at once. A signal that was ignored at the start stays ignored.
+//! Handles Ctrl-C and SIGTERM. While there is work to save, the first signal only asks that work to stop. Otherwise,
+//! and at a second signal, the program ends at once. A signal that was ignored at startup stays ignored.
 
 use std::sync::atomic::{AtomicBool, AtomicI32, Ordering::SeqCst};
 use std::sync::{Arc, LazyLock};
@@ -11,7 +11,7 @@ static HAS_WORK_TO_SAVE: AtomicBool = AtomicBool::new(false);
 #[cfg(unix)]
 pub fn install() {
     use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
-    // Caught, SIGXFSZ makes a write past the file size limit fail like any other.
+    // With a handler for SIGXFSZ, a write past the file size limit returns an error and does not kill the process.
     let _ = signal_hook::flag::register(SIGXFSZ, Arc::default());
     listen(&[SIGINT, SIGTERM]);
 }
@@ -22,16 +22,17 @@ pub fn install() {
     let _ = signal_hook::flag::register(signal_hook::consts::SIGINT, CANCEL.clone());
 }
 
-/// For the viewer, which has a terminal to restore and edits to save.
+/// Handles SIGHUP and SIGQUIT too. The viewer needs this, since it has a terminal to restore and edits to save.
 pub fn stop_on_hangup_too() {
     #[cfg(unix)]
     listen(&[signal_hook::consts::SIGHUP, signal_hook::consts::SIGQUIT]);
 }
 
+/// Starts a thread that handles the given signals.
 #[cfg(unix)]
 fn listen(numbers: &[i32]) {
     use signal_hook::iterator::Signals;
-    /// The thread hardly calls anything, and addresses can be scarce.
+    /// A small stack, since the thread makes few calls and address space may be limited.
     const STACK_BYTES: usize = 128 << 10;
     let (sender, receiver) = std::sync::mpsc::channel::<Signals>();
     let listener = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || receiver.recv().map(handle));
@@ -55,11 +56,11 @@ fn is_ignored(number: i32) -> bool {
 #[cfg(unix)]
 fn handle(mut signals: signal_hook::iterator::Signals) {
     use std::time::{Duration, Instant};
-    /// `timeout` and some job schedulers deliver one signal twice.
-    const ECHO: Duration = Duration::from_millis(20);
+    /// Signals this close together count as one, since `timeout` and some job schedulers deliver a signal twice.
+    const DUPLICATE_WINDOW: Duration = Duration::from_millis(20);
     let mut first = None::<Instant>;
     for number in &mut signals {
-        let is_second = first.get_or_insert_with(Instant::now).elapsed() > ECHO;
+        let is_second = first.get_or_insert_with(Instant::now).elapsed() > DUPLICATE_WINDOW;
         if is_second || !HAS_WORK_TO_SAVE.load(SeqCst) {
             life::format::Destination::remove_unfinished();
             crate::terminal::restore();
@@ -70,7 +71,8 @@ fn handle(mut signals: signal_hook::iterator::Signals) {
     }
 }
 
-/// A shell stops its loop only if Ctrl-C has killed the command. It shows that as the exit code 130 all the same.
+/// Ends the process because of a signal. SIGINT is raised again, since a shell breaks out of a loop only if Ctrl-C has
+/// killed the command. The shell still shows the exit code 130.
 pub fn end_by(number: i32) -> ! {
     if cfg!(unix) && number == signal_hook::consts::SIGINT {
         let _ = signal_hook::low_level::emulate_default_handler(number);
@@ -86,7 +88,8 @@ pub fn cancel_flag() -> Arc<AtomicBool> {
     CANCEL.clone()
 }
 
+/// Returns the number of the signal that asked the work to stop, if one has arrived.
 pub fn received() -> Option<i32> {
-    // Elsewhere the handler only sets the flag, and only for Ctrl-C.
+    // Outside Unix the handler only sets the flag, and only for Ctrl-C.
     CANCEL.load(SeqCst).then(|| if cfg!(unix) { RECEIVED.load(SeqCst) } else { signal_hook::consts::SIGINT })
 }

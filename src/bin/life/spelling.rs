@@ -1,9 +1,9 @@
-//! Numbers and times as people read them.
+//! Formats numbers and times for people to read.
 
 use std::fmt::Display;
 use std::time::Duration;
 
-/// An integer with commas between its thousands.
+/// Formats an integer with commas between its thousands.
 pub fn grouped(number: impl Display) -> String {
     let text = number.to_string();
     let mut grouped = String::new();
@@ -17,9 +17,9 @@ pub fn grouped(number: impl Display) -> String {
     grouped
 }
 
-/// An integer that has to fit a line: whole if it is short, and else like `1.234e56`.
+/// Formats an integer to fit a line: in full if it is short, and otherwise like `1.234e56`.
 pub fn abridged(number: impl Display) -> String {
-    /// With their commas, these fit the viewer's panel.
+    /// The most digits that fit the viewer's panel, with their commas.
     const MOST_DIGITS: usize = 15;
     let text = number.to_string();
     let (sign, digits) = text.split_at(usize::from(text.starts_with('-')));

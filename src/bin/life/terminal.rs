@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
 static IS_TAKEN: AtomicBool = AtomicBool::new(false);
 
+/// Takes over the terminal and captures the mouse. Installs a panic hook that restores the terminal.
 pub fn take() -> io::Result<DefaultTerminal> {
     let earlier_hook = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
@@ -20,7 +21,7 @@ pub fn take() -> io::Result<DefaultTerminal> {
     terminal.inspect_err(|_| restore())
 }
 
-/// Does nothing unless the terminal was taken.
+/// Returns the terminal to its normal state. Does nothing unless [`take`] was called.
 pub fn restore() {
     if IS_TAKEN.swap(false, SeqCst) {
         let _ = execute!(io::stdout(), DisableMouseCapture, cursor::Show);

@@ -1,4 +1,4 @@
-//! A report as readable lines.
+//! Builds the human-readable form of a report: labelled lines and tables.
 
 use crate::spelling::grouped;
 use comfy_table::{CellAlignment, Table, presets};
@@ -22,7 +22,7 @@ impl Text {
         }
     }
 
-    /// A line without a label.
+    /// Adds a line without a label.
     pub fn remark(&mut self, text: impl Display) {
         self.lines.push(text.to_string());
     }
@@ -35,7 +35,7 @@ impl Text {
         self.line("generation", grouped(&summary.generation));
         self.line("population", grouped(&summary.population));
         if let Some(states) = summary.states.as_ref().filter(|states| !states.is_empty()) {
-            /// As many as a line usually has room for.
+            /// How many state counts usually fit on a line.
             const PER_LINE: usize = 6;
             let counts: Vec<String> =
                 states.iter().map(|(state, count)| format!("{state}: {}", grouped(count))).collect();
@@ -83,18 +83,18 @@ pub fn describe_box(rect: &Rect) -> String {
     format!("{}, from ({left}, {top}) to ({right}, {bottom})", describe_size(rect))
 }
 
-/// A table's row for an object: its count, name and code, and one more cell.
+/// Returns a table row for an object: its count, name and apgcode, followed by `last_cell`.
 pub fn object_row(object: &Object, last_cell: String) -> Vec<String> {
     vec![grouped(object.count), object.name.unwrap_or_default().into(), object.apgcode.clone(), last_cell]
 }
 
-/// As in `2 block, 1 xs9_178ko`.
+/// Lists objects by count and name (or apgcode, if unnamed), as in `2 block, 1 xs9_178ko`.
 pub fn counted_names(objects: &[Object]) -> String {
     let spelt = |object: &Object| format!("{} {}", grouped(object.count), object.name.unwrap_or(&object.apgcode));
     if objects.is_empty() { "nothing".into() } else { objects.iter().map(spelt).collect::<Vec<_>>().join(", ") }
 }
 
-/// For a cell of a CSV, each as in `2 xs4_33`.
+/// Lists objects by count and apgcode for a CSV cell, each as in `2 xs4_33`.
 pub fn counted_codes(objects: &[Object]) -> Vec<String> {
     objects.iter().map(|object| format!("{} {}", object.count, object.apgcode)).collect()
 }

@@ -1,4 +1,4 @@
-//! Reading the values of options.
+//! Parsers for the values of command-line options.
 
 use life::{BigUint, Edges, Grid, parse_count, parse_size};
 use std::time::Duration;
@@ -26,14 +26,14 @@ pub fn picture_size(text: &str) -> Parsed<(u32, u32)> {
     Ok((nonzero(width)?, nonzero(height)?))
 }
 
-/// A side of 0 is infinite.
+/// Parses a grid's `WxH`. A side of 0 is infinite.
 pub fn grid_size(text: &str) -> Parsed<(u64, u64)> {
     let (width, height) = parse_size(text).map_err(|error| error.to_string())?;
     let grid = Grid::new(Edges::Torus, narrowed(width)?, narrowed(height)?).map_err(|error| error.to_string())?;
     Ok((grid.width(), grid.height()))
 }
 
-/// From 0 to 1, or a percentage.
+/// Parses a fraction, written as a number from 0 to 1 or as a percentage.
 pub fn share(text: &str) -> Parsed<f64> {
     let (number, whole) = text.trim().strip_suffix('%').map_or((text, 1.0), |number| (number, 100.0));
     match number.trim().parse::<f64>().map(|number| number / whole) {
@@ -42,7 +42,7 @@ pub fn share(text: &str) -> Parsed<f64> {
     }
 }
 
-/// A bare number is seconds.
+/// Parses a time such as `500ms` or `2h`. A bare number is seconds.
 pub fn duration(text: &str) -> Parsed<Duration> {
     const TOO_LONG: [&str; 8] = ["M", "month", "months", "y", "yr", "yrs", "year", "years"];
     if text.split(|c: char| !c.is_alphabetic()).any(|unit| TOO_LONG.contains(&unit)) {
@@ -54,7 +54,7 @@ pub fn duration(text: &str) -> Parsed<Duration> {
     duration.ok_or_else(|| "write a time like 500ms, 30s, 10m or 2h".into())
 }
 
-/// How a default time is shown in the help.
-pub fn spelt(time: Duration) -> String {
+/// Formats a default time for `--help`.
+pub fn format_duration(time: Duration) -> String {
     humantime::format_duration(time).to_string()
 }

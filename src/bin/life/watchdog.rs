@@ -1,13 +1,15 @@
-//! Holding --timeout where a read cannot look at the clock, as while it waits for a pipe.
+//! Enforces --timeout on reads that cannot check the clock, such as one that is blocked on a pipe.
 
 use life::Result;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-/// A read that gets its bytes mostly stops by itself within this, and a small pattern is read all the same.
-const PATIENCE: Duration = Duration::from_millis(500);
+/// Extra time after the timeout. A read that is not blocked usually stops by itself within this time, and a small
+/// pattern is still read.
+const GRACE_PERIOD: Duration = Duration::from_millis(500);
 
-/// Reads on another thread, which is left behind if it outlasts `timeout`. `None` stands for that.
+/// Runs `read`, on another thread if there is a timeout. Returns `None`, and abandons that thread, if the read outlasts
+/// `timeout`.
 pub fn read_within<T: Send + 'static>(
     timeout: Option<Duration>,
     read: impl FnOnce() -> Result<T> + Clone + Send + 'static,
@@ -20,7 +22,7 @@ pub fn read_within<T: Send + 'static>(
     let Ok(reader) = std::thread::Builder::new().spawn(move || drop(sender.send(read_there()))) else {
         return Some(read());
     };
-    match receiver.recv_timeout(timeout.saturating_add(PATIENCE)) {
+    match receiver.recv_timeout(timeout.saturating_add(GRACE_PERIOD)) {
         Ok(outcome) => Some(outcome),
         Err(RecvTimeoutError::Timeout) => None,
         Err(RecvTimeoutError::Disconnected) => std::panic::resume_unwind(reader.join().expect_err("it sent nothing")),

@@ -1,3 +1,5 @@
+//! `life census`: runs patterns until they settle, and counts the objects left.
+
 use super::examine::{Examine, add_start, describe, explain_end, timeout_help};
 use crate::exit::Outcome;
 use crate::inputs::Label;
@@ -7,7 +9,7 @@ use crate::text::{Text, counted_codes, counted_names, describe_box, object_row};
 use life::analysis::{self, Kind, Object, PartialCensus};
 use serde_json::json;
 
-/// Say what patterns become: lifespan, final population and objects
+/// Run patterns until they settle, and report their lifespan, final population and objects
 #[derive(clap::Args)]
 #[command(mut_arg("timeout", |timeout| timeout.help(timeout_help(analysis::Census::DEFAULT_TIMEOUT))), after_help = "\
 Examples:
@@ -32,7 +34,7 @@ impl Census {
 
 fn report(printer: &mut Printer, label: &Label, census: &analysis::Census) -> Outcome {
     let mut json = json!(label.on(census));
-    // JSON has these under `ships`, and a CSV has only one list.
+    // A CSV row can come from only one list, so copy the directions from `ships` and flatten `partial`.
     if printer.is_csv() {
         for (number, object) in census.objects.iter().enumerate() {
             json["objects"][number]["directions"] = json!(directions(census, object));
@@ -48,7 +50,7 @@ fn report(printer: &mut Printer, label: &Label, census: &analysis::Census) -> Ou
     Ok(explain_end(census.stop, census.checked_to.as_ref()))
 }
 
-/// How many escape each way, as in `NE 2`.
+/// Lists how many copies of `object` escape in each direction, each as in `NE 2`.
 fn directions(census: &analysis::Census, object: &Object) -> Vec<String> {
     let escaping = census.ships.iter().filter(|ships| ships.object.apgcode == object.apgcode);
     escaping.map(|ships| format!("{} {}", ships.direction, ships.object.count)).collect()

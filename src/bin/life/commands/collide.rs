@@ -1,7 +1,9 @@
+//! `life collide`: enumerates the collisions of a ship with another object.
+
 use super::product::ProductOptions;
 use crate::exit::{Exit, Outcome, say};
 use crate::inputs::{Inputs, Label, check_one_stdin};
-use crate::options::{PATTERN_HELP, PatternOptions, Resources, Timeout, at_work};
+use crate::options::{PATTERN_HELP, PatternOptions, Resources, Timeout, begin_work};
 use crate::printer::Style;
 use crate::progress;
 use crate::spelling::grouped;
@@ -10,12 +12,12 @@ use life::analysis::{Collider, Collision, Collisions};
 use serde_json::json;
 use std::path::PathBuf;
 
-/// List every way in which a ship can meet another object, and what each leaves
+/// List every possible collision of a spaceship with another object, and what each leaves
 #[derive(clap::Args)]
 #[command(
     mut_arg("output", |it| it.help("Save the collisions side by side, as a stamp collection")),
     after_help = "\
-`life combine SHIP OTHER@PLACING` makes a collision again. Those that are mirror images count once.
+`life combine SHIP OTHER@PLACING` rebuilds a listed collision. Mirror-image collisions count once.
 
 Examples:
   life collide glider glider
@@ -25,12 +27,12 @@ Examples:
 pub struct Collide {
     #[arg(value_name = "SHIP", help = PATTERN_HELP)]
     ship: PathBuf,
-    /// A still life, an oscillator or another ship
+    /// The object that the ship hits: a still life, an oscillator or another ship
     other: PathBuf,
-    /// Keep only those that leave this, which may be any pattern; xs0_0 keeps those that leave nothing
+    /// Keep only collisions that leave this object, given as any pattern; xs0_0 keeps those that leave nothing
     #[arg(long, value_name = "APGCODE")]
     makes: Option<PathBuf>,
-    /// And only those that leave nothing else
+    /// With --makes, keep only collisions that leave nothing else
     #[arg(long, requires = "makes")]
     clean: bool,
     #[command(flatten)]
@@ -58,13 +60,13 @@ impl Collide {
         if self.clean {
             collider = collider.cleanly();
         }
-        let (settings, limits) = (self.resources.settings()?, at_work(&ship.limits, "collision"));
+        let (settings, limits) = (self.resources.settings()?, begin_work(&ship.limits, "collision"));
         let found = collider.run(&settings, &limits)?;
         let columns =
             "pattern other rule collisions.placing collisions.lifespan collisions.objects collisions.rle complete";
         let mut printer = self.style.printer(columns).with_a_row_for_each("collisions");
         if let Some(mut product) = product {
-            product.make_room(&mut printer);
+            product.redirect_report(&mut printer);
             product.write(&found.stamp_collection(&settings)?.into(), &settings, &limits)?;
         }
         progress::clear();

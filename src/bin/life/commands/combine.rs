@@ -1,14 +1,16 @@
+//! `life combine`: merges patterns with a set operation.
+
 use super::product::{ProductOptions, report_product};
 use crate::exit::{Exit, Outcome};
 use crate::inputs::Inputs;
-use crate::options::{PATTERN_HELP, PatternOptions, Resources, Timeout, at_work, give_up_help};
+use crate::options::{PATTERN_HELP, PatternOptions, Resources, Timeout, begin_work, give_up_help};
 use crate::printer::Style;
 use life::Pattern;
 use life::analysis::{Operation, combine};
 use life::format::Document;
 use std::path::PathBuf;
 
-/// Put patterns together, and write the result
+/// Combine several patterns into one, and write the result
 #[derive(clap::Args)]
 #[command(
     mut_arg("timeout", give_up_help),
@@ -23,7 +25,7 @@ Examples:
 pub struct Combine {
     #[arg(value_name = "PATTERN", required = true, help = PATTERN_HELP)]
     patterns: Vec<PathBuf>,
-    /// or, and, xor or minus, from left to right
+    /// How to combine the patterns' cells, from left to right: or, and, xor or minus
     #[arg(long, default_value = "or")]
     op: Operation,
     #[command(flatten)]
@@ -45,11 +47,11 @@ impl Combine {
             Inputs::new(&self.patterns, &self.pattern, &self.resources, self.timeout)?.into_parts().load_all()?;
         parts.iter().for_each(|part| part.label.note_drawn_seed(&self.pattern));
         let patterns: Vec<Pattern> = parts.iter().map(|part| part.document.pattern().clone()).collect();
-        let (settings, limits) = (self.resources.settings()?, at_work(&parts[0].limits, "pattern"));
+        let (settings, limits) = (self.resources.settings()?, begin_work(&parts[0].limits, "pattern"));
         let mut whole = combine(&patterns, self.op, &settings, &limits)?;
         let options = self.pattern.read_options()?.with_memory(self.resources.memory_left());
         if options.chooses_grid() {
-            // The result is put on the grid as its file would be.
+            // Write the result and read it back, so that it is put on the grid exactly as a file would be.
             whole =
                 Document::read(whole.to_string().as_bytes(), &options.with_limits(limits.clone()))?.pattern().clone();
         }

@@ -1,6 +1,8 @@
+//! `life compare`: checks the backends against each other.
+
 use crate::exit::{Exit, Outcome, hint, say};
 use crate::inputs::{Inputs, Label, Labelled};
-use crate::options::{PATTERN_HELP, PatternOptions, Resources, Timeout, at_work};
+use crate::options::{PATTERN_HELP, PatternOptions, Resources, Timeout, begin_work};
 use crate::printer::{BOX_COLUMNS, Style};
 use crate::spelling::{abridged, grouped, time};
 use crate::text::Text;
@@ -11,7 +13,7 @@ use serde::Serialize;
 use std::path::PathBuf;
 use std::time::Duration;
 
-/// Run a pattern on several backends, and check that they hold the same cells
+/// Run a pattern on several backends, and check that they give the same cells
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -23,11 +25,12 @@ pub struct Compare {
     /// Advance this many generations
     #[arg(long, value_name = "N", value_parser = values::count, allow_negative_numbers = true)]
     gens: BigUint,
-    /// The backends, with commas between [default: all that apply]
+    /// The backends (simulation algorithms) to compare, separated by commas [default: all that apply]
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     backends: Vec<Backend>,
-    /// The time that each backend gets; one that runs out is checked where it stands
-    #[arg(long, value_name = "TIME", default_value = values::spelt(Comparison::DEFAULT_BUDGET), value_parser = values::duration)]
+    /// The time limit for each backend; one that runs out of time is checked at the generation that it reached
+    #[arg(long, value_name = "TIME", value_parser = values::duration)]
+    #[arg(default_value = values::format_duration(Comparison::DEFAULT_BUDGET))]
     budget: Duration,
     #[command(flatten)]
     pattern: PatternOptions,
@@ -59,7 +62,7 @@ impl Compare {
         if let Some(window) = self.pattern.window {
             comparison = comparison.with_window(window);
         }
-        let limits = at_work(&input.limits, "generation");
+        let limits = begin_work(&input.limits, "generation");
         let report = comparison.run(input.document.pattern(), &self.resources.settings()?, &limits)?;
         progress::clear();
 
@@ -106,6 +109,7 @@ fn text(label: &Label, report: &ComparisonReport) -> Text {
     text
 }
 
+/// Returns the exit status, and says on stderr if the backends differ or the comparison is incomplete.
 fn explain_end(report: &ComparisonReport) -> Exit {
     if let Some(Difference { backends: [a, b], generation, is_first, cell: (x, y), .. }) = &report.difference {
         let when = if *is_first { "first at" } else { "by" };

@@ -1,3 +1,5 @@
+//! `life convert`: writes a pattern in another format.
+
 use crate::exit::{Exit, Outcome};
 use crate::inputs::{Input, Inputs};
 use crate::options::{PATTERN_HELP, PatternOptions, Resources, Timeout, give_up_help};
@@ -19,7 +21,8 @@ pub struct Convert {
     source: PathBuf,
     /// The file to write, or - for stdout; a final .gz compresses it
     out: PathBuf,
-    /// rle, cells, mc, life105, life106 or json; only rle and mc hold more than two states [default: by the extension]
+    /// The format to write: rle, cells, mc, life105, life106 or json; only rle and mc hold more than two states
+    /// [default: by the extension]
     #[arg(long)]
     format: Option<Format>,
     #[command(flatten)]

@@ -1,7 +1,9 @@
+//! `life diff`: compares the cells of two patterns.
+
 use super::product::ProductOptions;
 use crate::exit::{Exit, Failure, Outcome};
 use crate::inputs::{Inputs, Label};
-use crate::options::{PATTERN_HELP, PatternOptions, Resources, Timeout, at_work};
+use crate::options::{PATTERN_HELP, PatternOptions, Resources, Timeout, begin_work};
 use crate::printer::Style;
 use crate::spelling::grouped;
 use crate::text::{Text, describe_box};
@@ -16,8 +18,12 @@ use std::path::PathBuf;
 /// Say whether two patterns have the same cells; exit with 4 if not
 #[derive(clap::Args)]
 #[command(
-    mut_arg("timeout", |it| it.help(format!("Give up after this long, like 30s or 10m [default: {} with --up-to phase]", values::spelt(UpTo::Phase.default_timeout())))),
-    mut_arg("output", |it| it.help("Save the cells that differ, or draw them as .png, .svg or .gif: orange in the first, blue in the second, grey in both, green in different states")),
+    mut_arg("timeout", |it| it.help(format!(
+        "Give up after this long, like 30s or 10m [default: {} with --up-to phase]",
+        values::format_duration(UpTo::Phase.default_timeout())
+    ))),
+    mut_arg("output", |it| it.help("Save the cells that differ, or draw them as .png, .svg or .gif: \
+        orange in the first, blue in the second, grey in both, green in different states")),
     after_help = "\
 Examples:
   life diff glider@gen4 glider@1,1
@@ -27,10 +33,11 @@ Examples:
 pub struct Diff {
     #[arg(value_name = "FIRST", help = PATTERN_HELP)]
     first: PathBuf,
-    /// The pattern to compare it with
+    /// The pattern to compare FIRST with
     #[arg(value_name = "SECOND")]
     second: PathBuf,
-    /// What to overlook: shift, symmetry or phase. Each allows those before it
+    /// Which differences to ignore: nothing, shift (position), symmetry (also rotation and reflection) or phase (also
+    /// the phase of a periodic pattern)
     #[arg(long, value_name = "LEVEL", default_value = "nothing")]
     up_to: UpTo,
     #[command(flatten)]
@@ -61,7 +68,7 @@ impl Diff {
         let product = if picture.is_some() { None } else { self.product.if_asked()? };
         let inputs = Inputs::new(&[self.first, self.second], &self.pattern, &self.resources, self.timeout)?.cropped();
         let [first, second] = inputs.load_two()?;
-        let limits = at_work(&first.limits, "generation").with_default_timeout(self.up_to.default_timeout());
+        let limits = begin_work(&first.limits, "generation").with_default_timeout(self.up_to.default_timeout());
         let settings = self.resources.settings()?;
         let found = diff(first.document.pattern(), second.document.pattern(), self.up_to, &settings, &limits)?;
         let mut printer =
@@ -70,13 +77,13 @@ impl Diff {
             let cells = found.for_drawing(&settings, &limits)?;
             Drawing::new(Canvas::default().with_grid_lines()).write(&cells, format, &mut file, &settings, &limits)?;
         } else if let Some(mut product) = product {
-            product.make_room(&mut printer);
+            product.redirect_report(&mut printer);
             product.write(&found.difference.clone().into(), &settings, &limits)?;
         }
         progress::clear();
         let report = Report { first: &first.label.pattern, second: &second.label.pattern, found: &found };
         match printer.print(&report, || text([&first.label, &second.label], &found, self.up_to)) {
-            // The exit code is the answer, whoever reads the report.
+            // The exit code is the answer, even if nobody reads the report.
             Ok(()) | Err(Failure::ClosedPipe) => Ok(if found.same { Exit::Complete } else { Exit::Difference }),
             Err(failure) => Err(failure),
         }

@@ -1,7 +1,9 @@
+//! `life envelope`: writes the union of all generations of a run.
+
 use super::product::{ProductOptions, report_product};
 use crate::exit::{Exit, Outcome};
 use crate::inputs::Inputs;
-use crate::options::{PATTERN_HELP, PatternOptions, Resources, Timeout, at_work};
+use crate::options::{PATTERN_HELP, PatternOptions, Resources, Timeout, begin_work};
 use crate::printer::Style;
 use crate::spelling::abridged;
 use crate::values;
@@ -21,7 +23,7 @@ Examples:
 pub struct Envelope {
     #[arg(value_name = "PATTERN", help = PATTERN_HELP)]
     source: PathBuf,
-    /// Take in this many generations after the first
+    /// Run this many generations; the envelope also includes the starting one
     #[arg(long, value_name = "N", value_parser = values::count, allow_negative_numbers = true)]
     gens: BigUint,
     #[command(flatten)]
@@ -41,9 +43,9 @@ impl Envelope {
         let mut product = self.product.or_stdout()?;
         let input = Inputs::new(&[self.source], &self.pattern, &self.resources, self.timeout)?.load_one()?;
         input.label.note_drawn_seed(&self.pattern);
-        let (settings, limits) = (self.resources.settings()?, at_work(&input.limits, "generation"));
+        let (settings, limits) = (self.resources.settings()?, begin_work(&input.limits, "generation"));
         let found = envelope(input.document.pattern(), self.gens, &settings, &limits);
-        let found = found.map_err(|error| input.label.blame(error))?;
+        let found = found.map_err(|error| input.label.name_in_error(error))?;
         let document = Document::from(self.pattern.within_window(found.pattern)?);
         let format = product.write(&document, &settings, &limits)?;
         let more = json!({"last_generation": found.last_generation.to_string(), "complete": found.stop.is_none()});

@@ -1,8 +1,8 @@
-//! What `identify` and `census` share.
+//! The arguments and report lines that `identify`, `census` and `formula` share.
 
 use crate::exit::{Exit, Outcome};
 use crate::inputs::{Inputs, Label};
-use crate::options::{EngineOptions, PATTERN_HELP, PatternOptions, TIMEOUT_HELP, Timeout, at_work};
+use crate::options::{EngineOptions, PATTERN_HELP, PatternOptions, TIMEOUT_HELP, Timeout, begin_work};
 use crate::printer::{Printer, Style};
 use crate::spelling::{abridged, grouped};
 use crate::text::Text;
@@ -38,32 +38,33 @@ impl Examine {
     ) -> Outcome {
         let inputs = Inputs::new(&self.patterns, &self.pattern, &self.engine.resources, self.timeout)?.cropped();
         inputs.for_each(&mut printer, |input, printer| {
-            let limits = at_work(&input.limits, "generation").with_default_timeout(default_timeout);
+            let limits = begin_work(&input.limits, "generation").with_default_timeout(default_timeout);
             let found = analyse(input.document.pattern(), &self.engine.settings()?, &limits);
             progress::clear();
-            let exit = report(printer, &input.label, &found.map_err(|error| input.label.blame(error))?)?;
-            // A signal may have cost only the details.
+            let exit = report(printer, &input.label, &found.map_err(|error| input.label.name_in_error(error))?)?;
+            // A signal may have cut short only optional details, so the result itself may not show it.
             Ok(signals::received().map_or(exit, Exit::Signal))
         })
     }
 }
 
 pub fn timeout_help(default: Duration) -> String {
-    format!("{TIMEOUT_HELP} [default: {}]", values::spelt(default))
+    format!("{TIMEOUT_HELP} [default: {}]", values::format_duration(default))
 }
 
-/// For a pattern that does not start at generation 0.
+/// Adds a line with the starting generation and its `meaning`, unless the pattern starts at generation 0.
 pub fn add_start(text: &mut Text, start: &BigUint, meaning: &str) {
     if *start != BigUint::ZERO {
         text.line("start", format_args!("generation {}; {meaning}", grouped(start)));
     }
 }
 
+/// Returns the exit status, and prints a note if a limit stopped the analysis.
 pub fn explain_end(stop: Option<Stop>, checked_to: Option<&BigUint>) -> Exit {
     Exit::explained(stop, format_args!("at generation {}", checked_to.map(abridged).unwrap_or_default()))
 }
 
-/// The kind in words, with what it rests on.
+/// Describes a pattern's kind in words. If the kind is not proved, says how far the evidence goes.
 pub fn describe(kind: Kind, checked_to: Option<&BigUint>) -> String {
     let words = kind.to_string().replace('_', " ");
     match (kind, checked_to.map(grouped)) {

@@ -1,7 +1,9 @@
+//! `life find`: searches for copies of a small pattern, the needle.
+
 use super::product::ProductOptions;
 use crate::exit::{Exit, Outcome};
 use crate::inputs::{Inputs, Label, check_one_stdin, reads_stdin};
-use crate::options::{EngineOptions, PATTERN_HELP, PatternOptions, Timeout, at_work, give_up_help};
+use crate::options::{EngineOptions, PATTERN_HELP, PatternOptions, Timeout, begin_work, give_up_help};
 use crate::printer::Style;
 use crate::spelling::grouped;
 use crate::text::Text;
@@ -14,10 +16,11 @@ use std::path::PathBuf;
 #[derive(clap::Args)]
 #[command(
     mut_arg("timeout", give_up_help),
-    mut_arg("output", |it| it.requires("replace").help("Save the pattern with its replacements [default: stdout, and the report goes to stderr]")),
+    mut_arg("output", |it| it.requires("replace").help("Save the pattern with its replacements \
+        [default: stdout, and the report goes to stderr]")),
     mut_arg("format", |it| it.requires("replace")),
     after_help = "\
-A copy counts if no other cell touches it. It is NEEDLE@genPHASE,ORIENTATION,X,Y.
+A copy counts if no other cell touches it. Each copy is reported as the placing NEEDLE@genPHASE,ORIENTATION,X,Y.
 
 Examples:
   life find glider r-pentomino --gens 1103
@@ -26,23 +29,24 @@ Examples:
   life find glider acorn --gens 6000 --replace '!' -o ash.rle"
 )]
 pub struct Find {
-    /// What to look for, in any form that PATTERN has. It takes the rule of each pattern
+    /// The small pattern to look for, in any form that PATTERN accepts. It runs under the rule of the pattern being
+    /// searched
     needle: PathBuf,
     #[arg(value_name = "PATTERN", required = true, help = PATTERN_HELP)]
     patterns: Vec<PathBuf>,
     /// Advance each pattern this many generations first
     #[arg(long, value_name = "N", default_value = "0", value_parser = values::count, allow_negative_numbers = true)]
     gens: BigUint,
-    /// Only count the copies, of which there may then be any number
+    /// Count the copies without listing them, so that there is no limit on their number
     #[arg(long)]
     count: bool,
-    /// Take the needle only as given, not in all its phases and orientations
+    /// Match NEEDLE only as given, not in all its phases and orientations
     #[arg(long)]
     exact: bool,
-    /// Swap each copy for NEW@genPHASE,ORIENTATION,X,Y, and count them; '!' deletes them
+    /// Replace each copy with the pattern NEW, in the copy's phase, orientation and position; '!' deletes the copies
     #[arg(long, value_name = "NEW")]
     replace: Option<PathBuf>,
-    /// Keep NEW where it lies beside the needle, in place of giving it the copy's top-left corner
+    /// With --replace, keep NEW's offset from NEEDLE, instead of putting NEW at each copy's top-left corner
     #[arg(long, requires = "replace")]
     rigid: bool,
     #[command(flatten)]
@@ -67,7 +71,7 @@ impl Find {
         let mut product = None;
         if self.replace.is_some() {
             inputs.require_one("--replace")?;
-            product.insert(self.product.or_stdout()?).make_room(&mut printer);
+            product.insert(self.product.or_stdout()?).redirect_report(&mut printer);
         }
         if reads_stdin(&self.needle) {
             inputs.require_one("a needle from standard input")?;
@@ -78,9 +82,9 @@ impl Find {
             if let Some(name) = &self.replace {
                 search = search.replacing_with(inputs.load_object(name, &input)?.document.pattern());
             }
-            let (settings, limits) = (self.engine.settings()?, at_work(&input.limits, "generation"));
+            let (settings, limits) = (self.engine.settings()?, begin_work(&input.limits, "generation"));
             let found = search.run(input.document.pattern(), &settings, &limits);
-            let found = found.map_err(|error| input.label.blame(error))?;
+            let found = found.map_err(|error| input.label.name_in_error(error))?;
             if let Some(product) = &mut product {
                 product.write(&input.document.with_pattern(found.pattern.clone()), &settings, &limits)?;
             }

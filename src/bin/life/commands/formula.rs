@@ -1,3 +1,5 @@
+//! `life formula`: fits polynomials to a pattern's population.
+
 use super::examine::{Examine, timeout_help};
 use crate::exit::{Exit, Outcome, say};
 use crate::inputs::Label;
@@ -7,10 +9,11 @@ use crate::text::Text;
 use life::analysis::{self, formula};
 use serde_json::json;
 
-/// Fit the population with exact polynomials in the generation; exit with 3 if none fits
+/// Find an exact polynomial formula for the population over time; exit with 3 if none fits
 #[derive(clap::Args)]
 #[command(mut_arg("timeout", |timeout| timeout.help(timeout_help(analysis::Formula::DEFAULT_TIMEOUT))), after_help = "\
-There is a polynomial for each remainder of the generation g by a period. They are fitted to some generations and \
+There is a polynomial for each value of g mod the period, where g is the generation. They are \
+ fitted to some generations and \
 confirmed on far later ones, which is evidence and no proof.
 
 Examples:
@@ -34,7 +37,7 @@ fn report(printer: &mut Printer, label: &Label, formula: &analysis::Formula) -> 
     if printer.is_csv() {
         let rows = formula.polynomials.iter().enumerate();
         json["polynomials"] =
-            rows.map(|(remainder, it)| json!({"remainder": remainder, "polynomial": spelt(it)})).collect();
+            rows.map(|(remainder, it)| json!({"remainder": remainder, "polynomial": format_polynomial(it)})).collect();
     }
     printer.print(&json, || text(label, formula))?;
     let how_far = format!("at generation {}", abridged(&formula.checked_to));
@@ -45,8 +48,8 @@ fn report(printer: &mut Printer, label: &Label, formula: &analysis::Formula) -> 
     Ok(Exit::explained(formula.stop, how_far))
 }
 
-/// As in `g^2/4 - 3g + 7/2`, from the coefficients of the powers from 0 up.
-pub fn spelt(coefficients: &[String]) -> String {
+/// Formats a polynomial as in `g^2/4 - 3g + 7/2`, given its coefficients from the constant term up.
+pub fn format_polynomial(coefficients: &[String]) -> String {
     let mut text = String::new();
     for (power, coefficient) in coefficients.iter().enumerate().rev().filter(|(_, it)| *it != "0") {
         let magnitude = coefficient.trim_start_matches('-');
@@ -65,7 +68,7 @@ pub fn spelt(coefficients: &[String]) -> String {
 }
 
 fn text(label: &Label, formula: &analysis::Formula) -> Text {
-    /// A screenful or two.
+    /// The most polynomials that the text report lists: a screenful or two.
     const MOST_ROWS: usize = 64;
     let mut text = label.text();
     let checked_to = grouped(&formula.checked_to);
@@ -85,11 +88,11 @@ fn text(label: &Label, formula: &analysis::Formula) -> Text {
     };
     text.line("evidence", format_args!("{evidence}; not proved"));
     if let [polynomial] = &formula.polynomials[..] {
-        text.line("population", spelt(polynomial));
+        text.line("population", format_polynomial(polynomial));
         return text;
     }
     let rows = formula.polynomials.iter().take(MOST_ROWS).enumerate();
-    let rows = rows.map(|(remainder, polynomial)| vec![remainder.to_string(), spelt(polynomial)]);
+    let rows = rows.map(|(remainder, polynomial)| vec![remainder.to_string(), format_polynomial(polynomial)]);
     text.table(&[&format!("g mod {period}"), "population at generation g"], rows.collect());
     if formula.polynomials.len() > MOST_ROWS {
         text.remark(format_args!("and {} more, which --csv and --json list", grouped(period - MOST_ROWS)));

@@ -1,5 +1,7 @@
+//! `life identify`: classifies patterns and reports their properties.
+
 use super::examine::{Examine, add_start, describe, explain_end, timeout_help};
-use super::formula::spelt;
+use super::formula::format_polynomial;
 use crate::exit::Outcome;
 use crate::inputs::Label;
 use crate::printer::Printer;
@@ -9,7 +11,7 @@ use life::BigInt;
 use life::analysis::{Identity, Kind, identify};
 use serde_json::json;
 
-/// Say what patterns are: kind, period, speed, apgcode and the rest of a wiki's infobox
+/// Classify patterns (oscillator, spaceship, ...) and report period, speed, apgcode and more
 #[derive(clap::Args)]
 #[command(mut_arg("timeout", |timeout| timeout.help(timeout_help(Identity::DEFAULT_TIMEOUT))), after_help = "\
 Examples:
@@ -58,6 +60,7 @@ fn text(label: &Label, identity: &Identity) -> Text {
     text
 }
 
+/// Adds the statistics that a LifeWiki infobox lists: volatility, rotor, population, box, symmetry and rule range.
 fn add_infobox(text: &mut Text, identity: &Identity) {
     if identity.kind != Kind::StillLife {
         let strict = identity.strict_volatility.map(|strict| format!(", strict {strict:.2}")).unwrap_or_default();
@@ -90,7 +93,7 @@ fn add_growth(text: &mut Text, identity: &Identity) {
     coefficients.push(leading.clone());
     let about = format!(
         "on average about {} at generation g, by a formula of period {}",
-        spelt(&coefficients),
+        format_polynomial(&coefficients),
         grouped(period)
     );
     text.line("population", about);

@@ -1,3 +1,5 @@
+//! `life info`: describes patterns without running them.
+
 use crate::exit::{Exit, Outcome};
 use crate::inputs::{Input, Inputs, Label};
 use crate::options::{PATTERN_HELP, PatternOptions, Resources, Timeout};
@@ -8,7 +10,7 @@ use life::format::{Document, Format};
 use serde::Serialize;
 use std::path::PathBuf;
 
-/// Report on patterns as they are loaded, with their format, name and comments
+/// Report the population, box, format, name and comments of patterns, without running them
 #[derive(clap::Args)]
 #[command(mut_arg("timeout", |timeout| timeout.help("Give up on a pattern after this long, like 30s or 10m")), after_help = "\
 Examples:

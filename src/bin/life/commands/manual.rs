@@ -1,3 +1,5 @@
+//! `life completions`, `life man` and `life licences`: the commands that describe the program itself.
+
 use crate::exit::{Exit, Outcome};
 use std::io::Write;
 
@@ -8,13 +10,13 @@ Examples:
   life completions bash > life.bash
   life completions fish > life.fish")]
 pub struct Completions {
-    /// The shell to complete in
+    /// The shell to print the script for
     shell: clap_complete::Shell,
 }
 
 impl Completions {
     pub fn execute(self, mut cli: clap::Command) -> Outcome {
-        // Through memory, since the generator panics if a write fails.
+        // Generate into a buffer, since the generator panics if a write fails.
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut cli, "life", &mut script);
         Ok(std::io::stdout().write_all(&script).map(|()| Exit::Complete)?)
@@ -29,7 +31,7 @@ Examples:
 pub struct Man {}
 
 impl Man {
-    /// One file with a page for each command, which needs no other pages installed.
+    /// Prints one file with a page for each command, which needs no other pages installed.
     pub fn execute(self, cli: clap::Command) -> Outcome {
         let mut cli = cli.disable_help_subcommand(true);
         cli.build();

@@ -1,3 +1,5 @@
+//! `life merge`: adds up the shards of a soup search.
+
 use super::soup_report::{print, shard_list};
 use crate::exit::{Exit, Failure, Outcome, say};
 use crate::inputs::is_standard_stream;
@@ -7,7 +9,7 @@ use life::analysis::SoupCensus;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-/// Add up the JSON results of the shards of a soup search
+/// Add up the JSON results of a soup search that was split into parts (shards)
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -15,7 +17,7 @@ Examples:
   life soup --count 1000 --seed mine --shard 2/2 --json > 2.json
   life merge 1.json 2.json")]
 pub struct Merge {
-    /// What `life soup --json` or `life merge --json` printed; - is stdin
+    /// Files with the output of `life soup --json` or `life merge --json`; - is stdin
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     #[command(flatten)]

@@ -1,4 +1,5 @@
-//! The commands. Each parses its arguments, calls the library and prints.
+//! The commands. Each parses its arguments, calls the library and prints. The doc comments on their argument structs
+//! are the text of `--help`.
 
 pub mod census;
 pub mod collide;

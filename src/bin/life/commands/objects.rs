@@ -1,6 +1,8 @@
+//! `life objects`: splits patterns into objects, and lists each with its position.
+
 use crate::exit::{Exit, Outcome};
 use crate::inputs::{Inputs, Label};
-use crate::options::{EngineOptions, PATTERN_HELP, PatternOptions, Timeout, at_work, give_up_help};
+use crate::options::{EngineOptions, PATTERN_HELP, PatternOptions, Timeout, begin_work, give_up_help};
 use crate::printer::Style;
 use crate::spelling::grouped;
 use crate::text::Text;
@@ -9,7 +11,7 @@ use life::BigUint;
 use life::analysis::{Inventory, PlacedObject, objects};
 use std::path::PathBuf;
 
-/// List the objects that are in patterns now, and where
+/// Split patterns into objects, and list each object with its position
 #[derive(clap::Args)]
 #[command(
     mut_arg("timeout", give_up_help),
@@ -43,11 +45,11 @@ impl Objects {
         let mut printer = self.style.printer(&columns).with_a_row_for_each("objects");
         let inputs = Inputs::new(&self.patterns, &self.pattern, &self.engine.resources, self.timeout)?;
         inputs.for_each(&mut printer, |input, printer| {
-            let (settings, limits) = (self.engine.settings()?, at_work(&input.limits, "generation"));
+            let (settings, limits) = (self.engine.settings()?, begin_work(&input.limits, "generation"));
             let window = self.pattern.window.as_ref();
             let found = objects(input.document.pattern(), self.gens.clone(), window, &settings, &limits);
             progress::clear();
-            let found = found.map_err(|error| input.label.blame(error))?;
+            let found = found.map_err(|error| input.label.name_in_error(error))?;
             printer.print(&input.label.on(&found), || text(&input.label, &found))?;
             Ok(Exit::Complete)
         })

@@ -1,3 +1,5 @@
+//! `life patterns`: lists the built-in patterns.
+
 use crate::exit::{Exit, Outcome};
 use crate::printer::Style;
 use life::source::Builtin;

@@ -1,4 +1,4 @@
-//! What the commands that make a pattern share.
+//! The output options and the report shared by commands whose result is a pattern.
 
 use super::info::{self, Facts};
 use crate::exit::{Outcome, say};
@@ -13,31 +13,32 @@ use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct ProductOptions {
-    /// Save the pattern, and report on it [default: stdout, without a report]
+    /// Save the resulting pattern to this file, and print a report [default: stdout, without a report]
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
-    /// rle, cells, mc, life105, life106 or json [default: by the extension; on stdout rle, or mc if that would be huge]
+    /// The format to write: rle, cells, mc, life105, life106 or json [default: by the extension; on stdout rle, or mc
+    /// if the rle would be huge]
     #[arg(long)]
     pub format: Option<Format>,
 }
 
-/// Where a pattern will go.
+/// The opened destination of a command's resulting pattern.
 pub struct Product {
     path: PathBuf,
     destination: Destination,
-    /// `None` leaves it to the pattern.
+    /// The format to write, or `None` to choose one that suits the pattern.
     format: Option<Format>,
 }
 
 impl ProductOptions {
-    /// Call it before the work, so that a bad path is refused at once.
+    /// Opens the --output file, or else stdout. Call this before the work, so that a bad path is refused at once.
     pub fn or_stdout(&self) -> Outcome<Product> {
         let path = self.output.clone().unwrap_or("-".into());
         let format = if is_standard_stream(&path) { self.format } else { Some(format_for(&path, self.format)?) };
         Ok(Product { destination: destination(&path)?, path, format })
     }
 
-    /// For a command that makes one only on request.
+    /// Opens the --output file if one was given, for commands that write a pattern only on request.
     pub fn if_asked(&self) -> Outcome<Option<Product>> {
         self.output.as_ref().map(|_| self.or_stdout()).transpose()
     }
@@ -48,8 +49,8 @@ impl Product {
         &self.path
     }
 
-    /// Moves a report out of the pattern's way.
-    pub fn make_room(&self, printer: &mut Printer) {
+    /// Sends the report to stderr if the pattern goes to stdout.
+    pub fn redirect_report(&self, printer: &mut Printer) {
         if is_standard_stream(&self.path) {
             printer.use_stderr();
         }
@@ -75,7 +76,8 @@ struct Report<'a, T> {
     more: T,
 }
 
-/// As `info` would on the file, with the keys of `more`. Beside a pattern on stdout, only a machine gets a report.
+/// Prints what `life info` would say about the written pattern, plus the JSON keys of `more`. If the pattern went to
+/// stdout, prints a report only for --json or --csv, on stderr.
 pub fn report_product(
     style: &Style,
     product: &Product,
@@ -87,7 +89,7 @@ pub fn report_product(
         return Ok(());
     }
     let mut printer = style.printer(&info::columns());
-    product.make_room(&mut printer);
+    product.redirect_report(&mut printer);
     let (label, facts) = (Label::of_output(product.path(), document.pattern()), Facts::of(document, Some(format)));
     printer.print(&label.on(Report { facts: &facts, more }), || info::text(&label, &facts))
 }

@@ -1,6 +1,8 @@
+//! `life render`: draws a pattern to an image file.
+
 use crate::exit::{Exit, Failure, Outcome};
 use crate::inputs::Inputs;
-use crate::options::{EngineOptions, PATTERN_HELP, PatternOptions, ThemeOption, Timeout, at_work};
+use crate::options::{EngineOptions, PATTERN_HELP, PatternOptions, ThemeOption, Timeout, begin_work};
 use crate::spelling::abridged;
 use crate::values;
 use life::BigUint;
@@ -31,10 +33,10 @@ pub struct Render {
     /// Advance to this generation first
     #[arg(long, value_name = "G", conflicts_with = "gens", value_parser = values::count, allow_negative_numbers = true)]
     to: Option<BigUint>,
-    /// Fit the picture to all but the ships, so that escaping gliders do not shrink it
+    /// Frame the picture without regard to spaceships, so that escaping gliders do not shrink the rest
     #[arg(long, conflicts_with = "window")]
     without_ships: bool,
-    /// Write the generation below the cells
+    /// Write the generation number below the cells
     #[arg(long)]
     counter: bool,
     /// The picture's size in pixels [default: to suit the pattern, up to 800x800]
@@ -43,7 +45,7 @@ pub struct Render {
     /// The width of a cell in pixels [default: what fits]
     #[arg(long, value_name = "PIXELS", value_parser = values::positive::<u32>)]
     cell_size: Option<u32>,
-    /// Draw lines between cells of four pixels or more
+    /// Draw lines between cells, if cells are at least four pixels wide
     #[arg(long)]
     grid_lines: bool,
     /// Colour cells by their age over the last N generations [default N: 32]
@@ -52,11 +54,12 @@ pub struct Render {
     /// The number of frames of a GIF [default: one period of an oscillator or a ship, which the camera follows; else 1]
     #[arg(long, value_name = "N", value_parser = values::positive::<u32>)]
     frames: Option<u32>,
-    /// The generations from one frame to the next [default: 1]
+    /// The number of generations from one GIF frame to the next [default: 1]
     #[arg(long, value_name = "N", value_parser = values::positive::<BigUint>)]
     every: Option<BigUint>,
     #[arg(long, value_name = "TIME", value_parser = values::duration, help = format!(
-        "How long each frame shows, in steps of 10ms from 20ms [default: {}]", values::spelt(Drawing::DEFAULT_DELAY)
+        "How long each GIF frame shows, in steps of 10ms from 20ms [default: {}]",
+        values::format_duration(Drawing::DEFAULT_DELAY)
     ))]
     delay: Option<Duration>,
     #[command(flatten)]
@@ -81,7 +84,7 @@ impl Render {
             Inputs::new(std::slice::from_ref(&self.source), &self.pattern, &self.engine.resources, self.timeout)?
                 .load_one()?;
         input.label.note_drawn_seed(&self.pattern);
-        let limits = at_work(&input.limits, "generation");
+        let limits = begin_work(&input.limits, "generation");
         let drawn = drawing.write(input.document.pattern(), format, &mut file, &self.engine.settings()?, &limits)?;
         let generation = abridged(&drawn.generation);
         Ok(Exit::explained(drawn.stop, format_args!("at generation {generation}, which is the last one drawn")))

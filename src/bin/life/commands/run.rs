@@ -1,6 +1,10 @@
+//! `life run`: advances patterns, with optional samples, checkpoints and a plot.
+
 use crate::exit::{Exit, Failure, Outcome, say};
 use crate::inputs::{Input, Inputs, Label, is_standard_stream};
-use crate::options::{CheckpointInterval, EngineOptions, PATTERN_HELP, PatternOptions, ThemeOption, Timeout, at_work};
+use crate::options::{
+    CheckpointInterval, EngineOptions, PATTERN_HELP, PatternOptions, ThemeOption, Timeout, begin_work,
+};
 use crate::outputs::{destination, format_for, warn};
 use crate::printer::{BOX_COLUMNS, Printer, Style};
 use crate::spelling::{abridged, grouped, time};
@@ -34,17 +38,18 @@ pub struct RunCommand {
     /// Advance to this generation
     #[arg(long, value_name = "G", group = "length", conflicts_with = "gens", value_parser = values::count, allow_negative_numbers = true)]
     to: Option<BigUint>,
-    /// Stop at the first generation at which this holds of the whole pattern: empty, 'population>N', 'population<N',
-    /// 'width>N', 'height>N' or live:X,Y,WxH. --gens or --to bounds the wait, and it is no error to reach that [default bound: 10^30]
+    /// Stop at the first generation at which the whole pattern meets this condition: empty, 'population>N',
+    /// 'population<N', 'width>N', 'height>N' or live:X,Y,WxH (a live cell in that rectangle). --gens or --to bounds the
+    /// wait, and reaching the bound is not an error [default bound: 10^30]
     #[arg(long, value_name = "CONDITION", group = "length")]
     until: Option<Condition>,
-    /// Save the result; - is stdout, and the report then goes to stderr
+    /// Save the final pattern to this file; - is stdout, and the report then goes to stderr
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// rle, cells, mc, life105, life106 or json [default: by the extension]
+    /// The format of the saved pattern: rle, cells, mc, life105, life106 or json [default: by the extension]
     #[arg(long, requires = "output")]
     format: Option<Format>,
-    /// Save a macrocell file now and then, at any early stop and at the end; the same command goes on from it
+    /// Save the run to this macrocell file periodically, at any early stop and at the end; repeat the command to resume
     #[arg(long, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
     #[command(flatten)]
@@ -55,10 +60,10 @@ pub struct RunCommand {
     /// Report at K generations, evenly spaced in log scale
     #[arg(long, value_name = "K", conflicts_with = "every", value_parser = values::positive::<u32>)]
     log_samples: Option<u32>,
-    /// Draw the population and the box against the generation
+    /// Plot the population and the bounding box's size against the generation, in this PNG file
     #[arg(long, value_name = "FILE.png")]
     plot: Option<PathBuf>,
-    /// The plot's axes [default: log with --log-samples, else linear]
+    /// The scale of the plot's axes [default: log with --log-samples, else linear]
     #[arg(long, requires = "plot", value_name = "linear|log")]
     axes: Option<Axes>,
     /// The plot's title [default: the pattern's name and rule]
@@ -114,7 +119,7 @@ impl RunCommand {
                 say("note", "a checkpoint is a macrocell file, whatever its name");
             }
         }
-        // Before the pattern is loaded, which can take long.
+        // Check the paths before the pattern is loaded, which can take long.
         for path in [&self.output, &self.checkpoint, &self.plot].into_iter().flatten() {
             destination(path)?;
         }
@@ -166,7 +171,7 @@ impl RunCommand {
             Reporter { printer, label: &label, condition, is_series: self.samples().is_some(), has_header: false };
         let mut printed = Ok(());
         let mut exit = Exit::Complete;
-        let limits = at_work(&limits, "generation");
+        let limits = begin_work(&limits, "generation");
         let ran = run.execute_with(document, &self.engine.settings()?, &limits, |report| {
             warn(&report.warnings);
             if printed.is_ok() {
@@ -182,12 +187,12 @@ impl RunCommand {
             exit = explain_end(report);
             ControlFlow::Continue(())
         });
-        ran.map_err(|error| label.blame(error))?;
+        ran.map_err(|error| label.name_in_error(error))?;
         printed.map(|()| exit)
     }
 }
 
-/// A file without a name of its own has the last part of its path.
+/// Returns the plot's default title: the pattern's name, or else its file name, and the rule.
 fn default_title(Input { document, label, .. }: &Input) -> String {
     let file_name = || Path::new(&label.title).file_name()?.to_str();
     format!("{}, {}", document.name().or_else(file_name).unwrap_or(&label.title), document.pattern().rule_string())
@@ -200,10 +205,11 @@ fn explain_end(report: &RunReport) -> Exit {
     }
 }
 
+/// Prints the samples and the final report of one run.
 struct Reporter<'a> {
     printer: &'a mut Printer,
     label: &'a Label,
-    /// What it waits for.
+    /// The --until condition, as the text report shows it.
     condition: Option<String>,
     is_series: bool,
     has_header: bool,
@@ -221,7 +227,8 @@ impl Reporter<'_> {
         self.printer.print(&self.label.on(report), || text(self.label, self.condition.as_deref(), report))
     }
 
-    /// The rows come one by one, so the widths are set by the target. A wait mostly ends far short of that.
+    /// Prints one sample as a table row. Rows are printed as they come, so the first column is sized for the target
+    /// generation. Under --until it is narrower, since such a run usually ends far short of its target.
     fn print_row(&mut self, report: &RunReport) -> Outcome<()> {
         let widest = if self.condition.is_some() { 15 } else { 30 };
         let width = grouped(&report.target).len().clamp("generation".len(), widest);

@@ -1,7 +1,9 @@
+//! `life soup`: runs a search of random soups.
+
 use super::soup_report::print;
 use crate::exit::{Exit, Failure, Outcome, say};
 use crate::inputs::is_standard_stream;
-use crate::options::{CheckpointInterval, Resources, Timeout, at_work, parse_rule};
+use crate::options::{CheckpointInterval, Resources, Timeout, begin_work, parse_rule};
 use crate::printer::Style;
 use crate::spelling::grouped;
 use crate::{progress, values};
@@ -10,7 +12,7 @@ use life::format::Destination;
 use std::path::PathBuf;
 use std::time::Instant;
 
-/// Take a census of many random soups, seeded as Catagolue's are
+/// Run many random patterns (soups), seeded as Catagolue's are, and count the objects left
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -18,22 +20,22 @@ Examples:
   life soup --count 1e3 --seed mine --symmetry D4_+1 --shard 1/4 --json
   life soup --count 1e4 --seed mine --checkpoint mine.json --timeout 8h")]
 pub struct Soup {
-    /// How many soups the whole search has
+    /// The number of soups in the whole search, over all shards
     #[arg(long, value_name = "N", value_parser = values::positive::<u64>)]
     count: u64,
-    /// The soups' seeds are this followed by 0, 1, 2, ... [default: drawn, then reported]
+    /// The seed prefix: the soups' seeds are PREFIX followed by 0, 1, 2, ... [default: chosen at random, and reported]
     #[arg(long, value_name = "PREFIX")]
     seed: Option<String>,
-    /// C1, C2_1, C4_4, D2_x, D4_+1, D8_1, 8x32, ...
+    /// The symmetry of the soups, as Catagolue names it: C1, C2_1, C4_4, D2_x, D4_+1, D8_1, 8x32, ...
     #[arg(long, default_value = "C1")]
     symmetry: Symmetry,
-    /// The rule to run them under: one of two states, or a Generations rule such as 345/3/6
+    /// The rule to run the soups under: a two-state rule, or a Generations rule such as 345/3/6
     #[arg(long, default_value = "B3/S23")]
     rule: String,
-    /// Take only every Kth soup, from the Ith on; `life merge` adds up the parts
+    /// Run part I of K of the search: every Kth soup, from the Ith on; `life merge` adds up the parts
     #[arg(long, value_name = "I/K", requires = "seed")]
     shard: Option<Shard>,
-    /// Save the census as JSON now and then, at any early stop and at the end; the same command goes on from it
+    /// Save the census to this JSON file periodically, at any early stop and at the end; repeat the command to resume
     #[arg(long, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
     #[command(flatten)]
@@ -62,7 +64,7 @@ impl Soup {
         }
         let is_resumed = self.checkpoint.as_ref().is_some_and(|path| path.exists());
         let began = Instant::now();
-        let (settings, limits) = (self.resources.settings()?, at_work(&limits, "soups"));
+        let (settings, limits) = (self.resources.settings()?, begin_work(&limits, "soups"));
         let census = match &self.checkpoint {
             Some(path) => {
                 search.run_with_checkpoint(Destination::file(path)?, self.interval.checkpoint_every, &settings, &limits)

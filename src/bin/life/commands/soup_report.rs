@@ -19,7 +19,8 @@ pub fn print(census: &SoupCensus, taken: Option<Duration>, style: &Style) -> Out
     }
 }
 
-/// In CSV a last row without an object lists the unsettled soups, which would else stand beside every object.
+/// Returns the census as JSON for the CSV printer, with an extra last row that lists the unsettled soups. They would
+/// otherwise be repeated in every object's row.
 fn with_unsettled_row(census: &SoupCensus) -> Value {
     let mut json = json!(census);
     let unsettled = census.unsettled();
@@ -63,7 +64,7 @@ fn text(census: &SoupCensus, taken: Option<Duration>) -> Text {
 }
 
 pub fn shard_list(shards: &[Shard]) -> String {
-    /// A few lines' worth.
+    /// The most shards to list, which fill a few lines.
     const MOST_LISTED: usize = 50;
     let listed: Vec<String> = shards.iter().take(MOST_LISTED).map(ToString::to_string).collect();
     match shards.len() - listed.len() {

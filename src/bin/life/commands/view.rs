@@ -1,13 +1,15 @@
+//! `life view`: loads a pattern and starts the terminal viewer.
+
 use crate::exit::{Failure, Outcome};
 use crate::inputs::{Input, Inputs};
 use crate::options::{EngineOptions, PATTERN_HELP, PatternOptions, Timeout};
-use crate::view::{Opening, interact};
+use crate::view::{StartOptions, interact};
 use life::edit::Editor;
 use life::format::Document;
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
-/// Watch and edit a pattern in the terminal; ? lists the keys
+/// Watch and edit a pattern in the terminal; press ? there to list the keys
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -36,12 +38,13 @@ impl View {
             None => Document::from_cells([], &self.pattern.read_options()?)?,
         };
         let read_options = self.pattern.read_options()?;
-        let opening = Opening { read_options, window: self.pattern.window, offers_builtins: self.source.is_none() };
+        let opening =
+            StartOptions { read_options, window: self.pattern.window, offers_builtins: self.source.is_none() };
         interact(Editor::new(document, &self.engine.settings()?)?, &opening)
     }
 }
 
-/// The panel has room for one name.
+/// Returns the document, named by its label if it has no name of its own. The viewer's panel shows only that name.
 fn named(Input { document, label, .. }: Input) -> Document {
     if document.name().is_some() { document } else { document.with_name(&label.title) }
 }

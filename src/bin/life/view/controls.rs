@@ -10,8 +10,9 @@ use life::{Rect, fresh_seed};
 use ratatui::layout::Size;
 use std::path::PathBuf;
 
+/// The state of the viewer's UI thread. Keys change it, and the screen is drawn from it.
 pub struct Controls {
-    /// As of the worker's last reply.
+    /// A copy of the editor's state, as of the worker's last reply.
     pub state: State,
     pub view: View,
     pub pace: Pace,
@@ -19,18 +20,18 @@ pub struct Controls {
     pub mode: Mode,
     pub message: Option<Message>,
     pub quit: Quit,
-    /// For the worker, in order.
+    /// The requests still to be sent to the worker, in order.
     pub requests: Vec<Request>,
-    /// Where the rules that are typed in are looked for.
+    /// The options that say where to look for a rule that the user types.
     pub read_options: ReadOptions,
-    /// The state that was last chosen to draw in.
+    /// The cell state that the user last chose to draw with.
     pen: u8,
     /// The file of the last save.
     saved_as: Option<PathBuf>,
     deferred: Option<Deferred>,
 }
 
-/// What must wait until the worker is idle, since only then is `state` the editor's.
+/// An operation that waits until the worker is idle, since only then is `Controls::state` up to date.
 enum Deferred {
     Fit,
     Copy(Rect),
@@ -72,8 +73,8 @@ impl Controls {
         self.deferred.is_some()
     }
 
-    /// For when no request is left. It may make new ones.
-    pub fn catch_up(&mut self) {
+    /// Runs the deferred operation, if any, which may queue new requests. Call this only when the worker is idle.
+    pub fn run_deferred(&mut self) {
         match self.deferred.take() {
             Some(Deferred::Fit) => self.fit(),
             Some(Deferred::Copy(area)) => self.take_as_stamp(&area),
@@ -87,7 +88,8 @@ impl Controls {
         }
     }
 
-    /// Whether to end, once no request is left. Unsaved edits bring a question instead.
+    /// Returns whether the viewer should exit. With unsaved edits, asks for confirmation instead. Call this only when
+    /// the worker is idle.
     pub fn is_done(&mut self) -> bool {
         if self.quit == Quit::IfSaved && self.state.has_unsaved_edits {
             self.quit = Quit::No;
@@ -101,7 +103,7 @@ impl Controls {
         self.is_playing = false;
     }
 
-    /// Any action pauses the play.
+    /// Queues an action for the worker, and pauses playback.
     pub fn apply(&mut self, action: Action) {
         self.is_playing = false;
         self.requests.push(Request::Apply(action));
@@ -120,7 +122,7 @@ impl Controls {
         self.apply(Action::Open(document));
     }
 
-    /// The state to draw in, which the rule has.
+    /// Returns the cell state to draw with: the chosen one, or 1 if the current rule lacks that state.
     pub fn pen(&self) -> u8 {
         if u32::from(self.pen) < self.state.pattern().rule().states() { self.pen } else { 1 }
     }
@@ -134,7 +136,7 @@ impl Controls {
         self.pen = self.state_at_cursor().max(1);
     }
 
-    /// Goes round the rule's states, without 0.
+    /// Moves the drawing state by `steps` through the rule's states, wrapping around and skipping 0.
     pub fn change_pen(&mut self, steps: i64) {
         let choices = i64::from(self.state.pattern().rule().states()) - 1;
         self.pen = ((i64::from(self.pen()) - 1 + steps).rem_euclid(choices) + 1) as u8;
@@ -179,6 +181,7 @@ impl Controls {
         }
     }
 
+    /// Copies the cells in `area` to the stamp: the pattern that follows the cursor until it is pasted.
     fn take_as_stamp(&mut self, area: &Rect) {
         self.view.stamp = self.state.pattern().cropped(area).ok().filter(|cells| !cells.is_empty());
         if self.view.stamp.is_none() {
@@ -196,6 +199,7 @@ impl Controls {
         selection
     }
 
+    /// Opens a prompt with a suggested answer.
     pub fn ask(&mut self, prompt: Prompt) {
         let text = match prompt {
             // The density at which soups of Life last longest.
@@ -205,11 +209,11 @@ impl Controls {
                 self.saved_as.as_ref().map_or("pattern.rle".into(), |path| path.display().to_string())
             }
         };
-        self.mode = Mode::Typing { prompt, text, is_offered: true };
+        self.mode = Mode::Typing { prompt, text, is_suggestion: true };
         self.is_playing = false;
     }
 
-    /// A bad answer leaves the prompt open.
+    /// Acts on the text typed at a prompt. An invalid answer leaves the prompt open.
     pub fn answer(&mut self, prompt: Prompt, text: String) {
         let outcome = match prompt {
             Prompt::Density => self.fill(&text),
@@ -218,7 +222,7 @@ impl Controls {
         };
         if let Err(reason) = outcome {
             self.message = Some(Message::Failure(reason));
-            self.mode = Mode::Typing { prompt, text, is_offered: false };
+            self.mode = Mode::Typing { prompt, text, is_suggestion: false };
         }
     }
 
@@ -241,7 +245,7 @@ impl Controls {
         if name.is_empty() || name == "-" {
             return Err("give a file's name".into());
         }
-        let path = in_home(name);
+        let path = expand_home(name);
         if path.exists() && self.saved_as.as_ref() != Some(&path) {
             self.mode = Mode::ConfirmingOverwrite { path, then_quit };
         } else {
@@ -257,8 +261,8 @@ impl Controls {
     }
 }
 
-/// Expands `~/`, as no shell is there to.
-fn in_home(name: &str) -> PathBuf {
+/// Expands a leading `~/` to the home folder, since no shell has seen the name.
+fn expand_home(name: &str) -> PathBuf {
     match (name.strip_prefix("~/"), std::env::home_dir()) {
         (Some(rest), Some(home)) => home.join(rest),
         _ => name.into(),

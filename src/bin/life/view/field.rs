@@ -1,4 +1,4 @@
-//! Drawing the cells.
+//! Draws the field: the part of the screen that shows the cells.
 
 use super::controls::Controls;
 use super::scale::Scale;
@@ -15,20 +15,20 @@ type Dot = (u32, u32);
 const BRAILLE_BLANK: u32 = 0x2800;
 const BRAILLE_BITS: [[u32; 2]; 4] = [[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]];
 
-/// All that lies on the field, in the camera's dots.
+/// Everything that is drawn on the field, measured in the camera's dots.
 struct Scene {
     scale: Scale,
     pattern: Option<Raster>,
     stamp: Option<Raster>,
-    /// By state, or none under a rule of two states.
+    /// The colour of each cell state. Empty under a rule of two states.
     colours: Vec<Color>,
-    /// It is hidden during play.
+    /// The cursor's dot, or `None` during playback or off screen.
     cursor: Option<Dot>,
     selection: Option<[Range<u32>; 2]>,
     grid: Option<[Range<u32>; 2]>,
 }
 
-/// `area` is at the top left of the buffer.
+/// Draws the field into `area`, which must be at the top left of the buffer.
 pub fn draw(controls: &Controls, area: Rect, buffer: &mut Buffer) {
     let view = &controls.view;
     let pattern = controls.state.pattern();
@@ -47,7 +47,8 @@ pub fn draw(controls: &Controls, area: Rect, buffer: &mut Buffer) {
     }
 }
 
-/// By state. Under a rule of two states there are none, and cells have the terminal's own colours.
+/// Returns the colour of each cell state. Returns none under a rule of two states, where cells have the terminal's own
+/// colours.
 pub fn state_colours(controls: &Controls) -> Vec<Color> {
     let rule = controls.state.pattern().rule();
     let colours = if rule.states() > 2 { Theme::Dark.state_colours(rule) } else { Vec::new() };
@@ -82,7 +83,8 @@ impl Scene {
         (symbol, style)
     }
 
-    /// Where dots share one colour, it is that of the lowest state among them, which in most rules is the active one.
+    /// Returns the symbol and colours of a character. Where several dots must share one colour, they get that of the
+    /// lowest nonzero state among them, which in most rules is the active one.
     fn coloured(&self, first: Dot, symbol: char, has_cursor: bool) -> (char, Style) {
         let (Some(&background), Some(raster)) = (self.colours.first(), &self.pattern) else {
             return (symbol, Style::new());
@@ -102,7 +104,7 @@ impl Scene {
         }
     }
 
-    /// The dots of the character that starts at a dot.
+    /// Returns the dots of a character, given its top-left dot.
     fn dots_from(&self, (left, top): Dot) -> impl Iterator<Item = Dot> {
         let (across, down) = self.scale.dots_per_character();
         (top..top + down).flat_map(move |row| (left..left + across).map(move |column| (column, row)))
@@ -112,7 +114,8 @@ impl Scene {
         is_lit(self.pattern.as_ref(), dot) || is_lit(self.stamp.as_ref(), dot)
     }
 
-    /// `cursor` is there only if it is within this character.
+    /// Returns the symbol of the character whose top-left dot is `first`. `cursor` is `Some` only if the cursor is
+    /// within this character.
     fn symbol(&self, first: Dot, cursor: Option<Dot>, column: u16) -> char {
         let (left, top) = first;
         match self.scale {

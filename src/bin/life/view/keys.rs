@@ -8,7 +8,7 @@ use life::edit::Action;
 use life::source::Builtin;
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 
-/// What `{` and `}` change the pace by: about a thousandfold.
+/// How many times `}` doubles the speed and `{` halves it: about a thousandfold.
 const MANY_DOUBLINGS: i32 = 10;
 const ROWS_PER_PAGE: usize = 10;
 
@@ -23,21 +23,21 @@ pub fn on_key(controls: &mut Controls, key: KeyEvent) {
         }
         return;
     }
-    // Every mode ends with a key, unless that key puts it back.
+    // Any key returns to `Mode::Normal`, unless its handler sets another mode.
     match (std::mem::replace(&mut controls.mode, Mode::Normal), key.code) {
         (Mode::Normal, _) if controls.view.stamp.is_some() => on_stamp_key(controls, key),
         (Mode::Normal, _) => on_normal_key(controls, key),
         (_, KeyCode::Esc) | (Mode::Help, _) => {}
         (Mode::Choosing { selected, purpose }, code) => on_list_key(controls, code, selected, purpose),
         (Mode::Typing { prompt, text, .. }, KeyCode::Enter) => controls.answer(prompt, text),
-        (Mode::Typing { prompt, mut text, is_offered }, code) => {
+        (Mode::Typing { prompt, mut text, is_suggestion }, code) => {
             match code {
-                KeyCode::Char(typed) if is_offered => text = typed.into(),
+                KeyCode::Char(typed) if is_suggestion => text = typed.into(),
                 KeyCode::Char(typed) => text.push(typed),
                 KeyCode::Backspace => drop(text.pop()),
                 _ => {}
             }
-            controls.mode = Mode::Typing { prompt, text, is_offered: false };
+            controls.mode = Mode::Typing { prompt, text, is_suggestion: false };
         }
         (Mode::ConfirmingOverwrite { path, then_quit }, KeyCode::Char('y')) => controls.save(path, then_quit),
         (Mode::ConfirmingQuit, KeyCode::Char('y')) => controls.quit = Quit::Now,

@@ -19,4 +19,4 @@ mod session;
 mod tests;
 mod worker;
 
-pub use session::{Opening, interact};
+pub use session::{StartOptions, interact};

@@ -1,22 +1,23 @@
-//! What the viewer is waiting for.
+//! The viewer's input modes, prompts and messages.
 
 use std::path::PathBuf;
 
+/// The input mode, which decides what a key does.
 #[derive(Clone, Debug)]
 pub enum Mode {
-    /// Also while there is a selection or a stamp.
+    /// No dialog is open. There may be a selection or a stamp.
     Normal,
     Help,
-    /// Among the built-ins.
+    /// The list of built-in patterns is open.
     Choosing {
         selected: usize,
         purpose: Purpose,
     },
-    /// `is_offered` while the text is a suggestion, which typing replaces.
+    /// A prompt is open. `is_suggestion` is true while `text` is a suggestion, which typing replaces.
     Typing {
         prompt: Prompt,
         text: String,
-        is_offered: bool,
+        is_suggestion: bool,
     },
     ConfirmingOverwrite {
         path: PathBuf,
@@ -25,6 +26,7 @@ pub enum Mode {
     ConfirmingQuit,
 }
 
+/// What to do with the built-in pattern that the user chooses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
     Open,
@@ -38,7 +40,7 @@ pub enum Prompt {
     Save { then_quit: bool },
 }
 
-/// How far quitting has come. It waits for the requests that are under way.
+/// Whether the user has asked to quit. `IfSaved` waits for pending requests, and asks first if edits are unsaved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Quit {
     No,
@@ -46,7 +48,7 @@ pub enum Quit {
     Now,
 }
 
-/// What the viewer has to say, until the next key.
+/// A message that is shown until the next key press.
 #[derive(Clone, Debug)]
 pub enum Message {
     Note(String),

@@ -1,4 +1,4 @@
-//! The figures beside the field.
+//! Draws the side panel: the generation, the population and other statistics.
 
 use super::controls::Controls;
 use super::field::state_colours;
@@ -12,7 +12,7 @@ use ratatui::text::Line;
 use ratatui::widgets::{Block, Borders, Padding, Paragraph, Sparkline};
 
 const CURVE_ROWS: u16 = 3;
-/// A character can show a bar of eight heights.
+/// The number of heights in the population chart. Each row of characters can show eight.
 const CURVE_HEIGHTS: u64 = 8 * CURVE_ROWS as u64;
 
 pub fn draw(frame: &mut Frame<'_>, area: Rect, controls: &Controls, is_busy: bool) {
@@ -52,7 +52,8 @@ fn upper_lines(state: &State, width: usize) -> Vec<Line<'static>> {
     ]
 }
 
-/// From the least to the greatest of the latest populations. The least still shows.
+/// Returns a chart of the latest populations, scaled from their minimum to their maximum. The minimum still gets a
+/// visible bar.
 fn population_curve(state: &State, width: u16) -> Sparkline<'static> {
     let latest = || {
         state
@@ -95,7 +96,7 @@ fn lower_lines(controls: &Controls, is_busy: bool, width: u16) -> Vec<Line<'stat
     lines
 }
 
-/// Blank under a rule of two states.
+/// Returns the line that shows the drawing state, which is blank under a rule of two states.
 fn describe_pen(controls: &Controls) -> Line<'static> {
     let colours = state_colours(controls);
     let Some(&colour) = colours.get(usize::from(controls.pen())) else {
@@ -104,7 +105,7 @@ fn describe_pen(controls: &Controls) -> Line<'static> {
     Line::from(vec![format!("draws state {} ", controls.pen()).into(), " ██ ".fg(colour).bg(colours[0]), " > <".dim()])
 }
 
-/// Two numbers on one line if they fit.
+/// Lays out two numbers on one line if they fit, and otherwise on two.
 fn pair(first: String, between: &str, second: String, width: u16) -> Vec<Line<'static>> {
     let whole = format!("{first}{between}{second}");
     if whole.len() <= width.into() { vec![whole.into()] } else { vec![(first + between).into(), second.into()] }

@@ -13,7 +13,7 @@ pub enum Scale {
     Large,
     /// A character is two cells, one above the other.
     HalfBlocks,
-    /// A character is two by four dots, of 2^this cells each way.
+    /// A character is two by four dots. In `Braille(n)`, each dot covers 2^n by 2^n cells.
     Braille(u32),
 }
 
@@ -26,7 +26,7 @@ impl Scale {
         }
     }
 
-    /// The columns and the rows of the dots that one character shows part of.
+    /// Returns how many columns and rows of dots one character covers.
     pub fn dots_per_character(self) -> (u32, u32) {
         match self {
             Self::Large => (1, 1),
@@ -35,7 +35,7 @@ impl Scale {
         }
     }
 
-    /// The top-left dot of a character.
+    /// Returns the top-left dot of a character.
     pub fn first_dot(self, column: u16, row: u16) -> (u32, u32) {
         let (across, down) = self.dots_per_character();
         let column = if self == Self::Large { column / 2 } else { column };
@@ -47,7 +47,7 @@ impl Scale {
     }
 }
 
-/// A camera whose closest scale is [`Scale::Large`].
+/// Returns a camera for a field of this size in characters, whose closest zoom is [`Scale::Large`].
 pub fn camera_for(field: Size) -> Camera {
     let mut camera = Camera::new(0, 0, 2);
     resize(&mut camera, field);

@@ -12,7 +12,7 @@ use ratatui::style::{Style, Stylize};
 use ratatui::text::Line;
 use ratatui::widgets::{Block, Clear, List, ListState, Padding, Paragraph, Wrap};
 
-/// Enough for its longest line, with the border.
+/// The panel's width in columns: enough for its longest line and its border.
 const PANEL_WIDTH: u16 = 27;
 
 const KEYS: [(&str, &str); 20] = [
@@ -40,7 +40,7 @@ const KEYS: [(&str, &str); 20] = [
 
 pub struct Areas {
     pub field: Rect,
-    /// Empty on a narrow terminal.
+    /// The side panel's area, which is empty on a narrow terminal.
     panel: Rect,
     bottom_line: Rect,
 }
@@ -48,7 +48,7 @@ pub struct Areas {
 impl Areas {
     pub fn of(whole: Rect) -> Self {
         let [upper, bottom_line] = Layout::vertical([Constraint::Fill(1), Constraint::Length(1)]).areas(whole);
-        // The panel takes an odd column, since a large cell is two wide.
+        // A large cell is two columns wide, so the panel takes any odd column left over.
         let panel_width =
             if whole.width >= 2 * PANEL_WIDTH { PANEL_WIDTH + (whole.width - PANEL_WIDTH) % 2 } else { 0 };
         let [field, panel] = Layout::horizontal([Constraint::Fill(1), Constraint::Length(panel_width)]).areas(upper);
@@ -91,7 +91,7 @@ fn draw_builtins(frame: &mut Frame<'_>, selected: usize, purpose: Purpose) {
 }
 
 fn draw_message(frame: &mut Frame<'_>, title: &str, text: &str) {
-    /// What a line may lose to the border and to a word that does not fit.
+    /// The columns that a line may lose to the border and to word wrapping.
     const SLACK: u16 = 16;
     let width = frame.area().width.min(64);
     let rows_for = |line: &str| line.chars().count() / usize::from(width.saturating_sub(SLACK).max(1)) + 1;
@@ -101,7 +101,7 @@ fn draw_message(frame: &mut Frame<'_>, title: &str, text: &str) {
 }
 
 fn box_width(rows: &[Line<'_>]) -> u16 {
-    /// A border and a blank on each side.
+    /// The columns taken by a border and a blank on each side.
     const MARGINS: u16 = 4;
     rows.iter().map(Line::width).max().unwrap_or_default() as u16 + MARGINS
 }
@@ -118,13 +118,13 @@ fn open_box(frame: &mut Frame<'_>, title: &str, width: u16, lines: usize) -> Rec
 
 fn bottom_line(controls: &Controls, lacks_panel: bool) -> Line<'static> {
     match &controls.mode {
-        Mode::Typing { prompt, text, is_offered } => {
+        Mode::Typing { prompt, text, is_suggestion } => {
             let question = match prompt {
                 Prompt::Density => "Density: ",
                 Prompt::Rule => "Rule: ",
                 Prompt::Save { .. } => "Save as: ",
             };
-            let answer = if *is_offered { printable(text).reversed() } else { printable(text).into() };
+            let answer = if *is_suggestion { printable(text).reversed() } else { printable(text).into() };
             Line::from(vec![question.bold(), answer, "_".into(), "   enter accepts, esc cancels".dim()])
         }
         Mode::ConfirmingOverwrite { path, .. } => {

@@ -18,20 +18,21 @@ use std::time::{Duration, Instant};
 
 /// How long to wait for a key while nothing else can happen but a signal.
 const IDLE_WAIT: Duration = Duration::from_millis(33);
-/// How long while a reply or a step of playing may be due: a small part of a frame.
+/// How long to wait for a key while a reply or a playback step may be due: a small part of a frame.
 const BUSY_WAIT: Duration = Duration::from_millis(4);
 /// After a signal, how long an edit that is under way gets to arrive, so that it is rescued.
 const WAIT_AFTER_SIGNAL: Duration = Duration::from_millis(500);
 
 /// What the viewer shows first.
-pub struct Opening {
-    /// Where the rules that are typed in are looked for.
+pub struct StartOptions {
+    /// The options that say where to look for a rule that the user types.
     pub read_options: life::format::ReadOptions,
     pub window: Option<Rect>,
     pub offers_builtins: bool,
 }
 
-pub fn interact(editor: Editor, opening: &Opening) -> Outcome {
+/// Runs the viewer until the user quits or a signal arrives.
+pub fn interact(editor: Editor, opening: &StartOptions) -> Outcome {
     signals::set_has_work_to_save(true);
     signals::stop_on_hangup_too();
     let mut screen = terminal::take()?;
@@ -48,7 +49,7 @@ pub fn interact(editor: Editor, opening: &Opening) -> Outcome {
         Session { controls, worker: Worker::start(editor)?, next_step: Instant::now(), needs_drawing: true };
     let outcome = session.run(&mut screen);
     terminal::restore();
-    // Its `Drop` prints, and so panics, if the terminal has gone.
+    // The terminal's `Drop` prints, and so panics, if the terminal has gone.
     std::mem::forget(screen);
     if session.controls.state.has_unsaved_edits && session.controls.quit != Quit::Now {
         rescue(&session.controls.state.document)?;
@@ -59,7 +60,7 @@ pub fn interact(editor: Editor, opening: &Opening) -> Outcome {
     }
 }
 
-/// When there is nobody to ask, unsaved edits go to a new file.
+/// Saves unsaved edits to a new temporary file, when the viewer ends without a chance to ask the user.
 fn rescue(document: &Document) -> Outcome<()> {
     let file = tempfile::Builder::new().prefix("life-unsaved-").suffix(".mc").tempfile()?;
     document.write(&file, Format::Macrocell)?;
@@ -68,9 +69,10 @@ fn rescue(document: &Document) -> Outcome<()> {
     Ok(())
 }
 
-/// Reads on a thread of its own, since a read never returns once the terminal has gone.
+/// Returns a channel of terminal events. A separate thread reads them, since a read never returns once the terminal has
+/// gone.
 fn events() -> io::Result<mpsc::Receiver<io::Result<Event>>> {
-    /// More than is typed or pasted between two frames.
+    /// The channel's capacity: more events than are typed or pasted between two frames.
     const QUEUE: usize = 256;
     let (sender, events) = mpsc::sync_channel(QUEUE);
     std::thread::Builder::new().spawn(move || while sender.send(event::read()).is_ok() {})?;
@@ -80,7 +82,7 @@ fn events() -> io::Result<mpsc::Receiver<io::Result<Event>>> {
 struct Session {
     controls: Controls,
     worker: Worker,
-    /// When playing may take its next step.
+    /// The earliest time for the next playback step.
     next_step: Instant,
     needs_drawing: bool,
 }
@@ -100,7 +102,7 @@ impl Session {
                     screen::draw(frame, &self.controls, !self.worker.is_idle());
                 })?;
             }
-            // It waits for one event, and then takes only those that are there.
+            // Wait for one event, then take only those that are already queued.
             let mut wait = if self.controls.is_playing || !self.worker.is_idle() { BUSY_WAIT } else { IDLE_WAIT };
             while self.controls.quit == Quit::No
                 && let Ok(event) = events.recv_timeout(std::mem::take(&mut wait))
@@ -110,14 +112,15 @@ impl Session {
         }
     }
 
-    /// Waits for at most `patience` for each.
-    fn take_replies(&mut self, patience: Duration) -> Outcome<()> {
-        while let Some(reply) = self.worker.receive(patience)? {
+    /// Applies the worker's replies, waiting at most `timeout` for each. Once the worker is idle, runs any deferred
+    /// operation.
+    fn take_replies(&mut self, timeout: Duration) -> Outcome<()> {
+        while let Some(reply) = self.worker.receive(timeout)? {
             self.controls.take_reply(reply);
             self.needs_drawing = true;
         }
         if self.worker.is_idle() {
-            self.controls.catch_up();
+            self.controls.run_deferred();
             self.send_requests();
         }
         Ok(())
@@ -127,6 +130,7 @@ impl Session {
         self.controls.requests.drain(..).for_each(|request| self.worker.send(request));
     }
 
+    /// Interrupts running steps and collects pending replies. Returns whether the viewer can exit now.
     fn try_to_end(&mut self) -> Outcome<bool> {
         // A quick step that was asked for just before still counts.
         self.take_replies(IDLE_WAIT)?;
@@ -153,7 +157,7 @@ impl Session {
             Event::Mouse(mouse) => on_mouse(controls, mouse),
             _ => {}
         }
-        // Single steps and edits queue up. Nothing waits behind a step of playing.
+        // Single steps and edits queue up. A playback step is interrupted, so that nothing waits behind it.
         let has_changed_play = before.is_some() && playing_at(controls) != before;
         let starts_over = matches!(controls.requests[..], [Request::Apply(Action::Reset | Action::Open(_))]);
         if has_changed_play || starts_over {
@@ -162,7 +166,7 @@ impl Session {
         }
         self.send_requests();
         self.needs_drawing = true;
-        // What the next key means can depend on it: Enter places a stamp that was just cut.
+        // What the next key means can depend on the deferred operation: Enter places a stamp that was just cut.
         if self.controls.awaits_worker() { self.take_replies(IDLE_WAIT) } else { Ok(()) }
     }
 }

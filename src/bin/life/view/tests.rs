@@ -33,7 +33,7 @@ impl Session {
 
     fn settle(&mut self) -> &mut Self {
         self.serve_requests();
-        self.controls.catch_up();
+        self.controls.run_deferred();
         self.serve_requests();
         self
     }

@@ -1,4 +1,4 @@
-//! The editor on a thread of its own, so that keys work however long an action takes.
+//! Runs the editor on a worker thread, so that keys respond however long an action takes.
 
 use super::mode::Message;
 use crate::exit::{Failure, Outcome, hint};
@@ -21,6 +21,7 @@ pub struct Reply {
     pub message: Option<Message>,
 }
 
+/// Carries out a request. Returns the editor's new state, with any note or error for the user.
 pub fn serve(editor: &mut Editor, request: Request, limits: &Limits) -> Reply {
     let message = match try_serve(editor, request, limits) {
         Ok(note) => note.map(Message::Note),
@@ -29,7 +30,7 @@ pub fn serve(editor: &mut Editor, request: Request, limits: &Limits) -> Reply {
     Reply { state: editor.state().clone(), message }
 }
 
-/// Returns a note for the user, if there is one.
+/// Carries out a request. Returns a note for the user, if there is one.
 fn try_serve(editor: &mut Editor, request: Request, limits: &Limits) -> life::Result<Option<String>> {
     let state = editor.state();
     let (action, note) = match request {
@@ -57,11 +58,12 @@ fn try_serve(editor: &mut Editor, request: Request, limits: &Limits) -> life::Re
     Ok(note)
 }
 
+/// The UI thread's handle on the worker thread.
 pub struct Worker {
     requests: mpsc::Sender<(Request, Limits)>,
     replies: mpsc::Receiver<Reply>,
     unanswered: usize,
-    /// Shared with the requests that were sent since the last interruption.
+    /// The cancel flag shared by the step requests that were sent since the last interruption.
     cancel: Arc<AtomicBool>,
 }
 
@@ -93,12 +95,12 @@ impl Worker {
         std::mem::take(&mut self.cancel).store(true, SeqCst);
     }
 
-    /// The next reply, if one is due and comes within `patience`.
-    pub fn receive(&mut self, patience: Duration) -> Outcome<Option<Reply>> {
+    /// Returns the next reply, if a request is pending and its reply arrives within `timeout`.
+    pub fn receive(&mut self, timeout: Duration) -> Outcome<Option<Reply>> {
         if self.is_idle() {
             return Ok(None);
         }
-        match self.replies.recv_timeout(patience) {
+        match self.replies.recv_timeout(timeout) {
             Ok(reply) => {
                 self.unanswered -= 1;
                 Ok(Some(reply))
