@@ -1,4 +1,4 @@
-"""All that uses NumPy. It is imported by the first call that needs it."""
+"""The code that uses NumPy. This module is imported by the first call that needs it."""
 
 from ._errors import InputError
 
@@ -10,7 +10,7 @@ except ImportError:
 
 
 def states_of(array: ArrayLike) -> NDArray[numpy.uint8]:
-    """The array as rows of bytes. It is not copied if it is that already."""
+    """Returns the array as C-contiguous uint8, without a copy if it already is."""
     cells = numpy.asarray(array)
     if cells.dtype.kind not in "biuf":
         raise TypeError(f"an array of states holds numbers or bools, not {cells.dtype}")

@@ -6,7 +6,7 @@ from ._native import Pattern
 
 
 class Error(Exception):
-    """Whatever goes wrong in this package."""
+    """The base class of this package's exceptions."""
 
 
 class InputError(Error, ValueError):
@@ -26,9 +26,9 @@ class Stopped(Error):
 
     Attributes:
         reason: "timeout" or "memory".
-        pattern: of a call that advances and returns a pattern, the exact pattern at the last generation that was completed.
+        pattern: the exact pattern at the last completed generation, if the call advances and returns a pattern.
             It can be advanced further.
-        result: what the call would have returned, as far as it came, if it has anything to show.
+        result: the call's partial result, or None if it has none.
     """
 
     def __init__(self, message: str, reason: str = "", pattern: Pattern | None = None, result: Any = None) -> None:

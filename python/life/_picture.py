@@ -6,11 +6,11 @@ from typing import Literal
 
 @dataclass(frozen=True)
 class Picture:
-    """What `Pattern.picture` has drawn. A notebook shows it.
+    """An image in memory, as `Pattern.picture` returns it. A notebook displays it.
 
     Attributes:
         format: "png", "svg" or "gif".
-        data: the content of such a file.
+        data: the bytes of the image file.
     """
 
     format: Literal["png", "svg", "gif"]

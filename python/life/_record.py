@@ -1,4 +1,4 @@
-"""What all results share: they are made from the library's JSON, and give its keys back."""
+"""The base class of results, which builds them from the library's JSON and converts them back to its keys."""
 
 import dataclasses
 import json
@@ -25,7 +25,7 @@ _READERS: dict[type, list[tuple[str, str, Reader]]] = {}
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class Record:
     def to_dict(self) -> dict[str, Any]:
-        """Its fields by the keys of the command line's JSON. Whole numbers are ints, where that has them as text."""
+        """Returns the fields as a dict with the keys of the command line's JSON. Integers are ints, not strings."""
         fields = ((field.metadata, field.name, getattr(self, field.name)) for field in dataclasses.fields(self))
         return {
             notes.get("key", name): _plain(value)
@@ -65,6 +65,7 @@ def _integer(value: int | str) -> int:
 
 
 def _reader(annotation: Any) -> Reader:
+    """Returns the function that converts a JSON value to the annotated type."""
     origin, arguments = typing.get_origin(annotation), typing.get_args(annotation)
     if origin in (types.UnionType, typing.Union):
         read = _reader(arguments[0])

@@ -1,4 +1,4 @@
-"""What runs, questions and searches return. Each is immutable, and pickles."""
+"""The results of runs, analyses and searches. Each is immutable, and can be pickled."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -28,7 +28,7 @@ class Progress:
 
 
 class _Listing(Generic[Item]):
-    """A result that can stand for the list that it has."""
+    """A mixin that lets a result be counted, indexed and iterated as the list that it holds."""
 
     def _items(self) -> tuple[Item, ...]:
         raise NotImplementedError
@@ -59,7 +59,7 @@ class Sample(Record):
     """A pattern's figures at one generation.
 
     Attributes:
-        states: under a rule with more than two, the number of cells in each state that occurs.
+        states: under a rule with more than two states, the number of cells in each state that occurs.
         background: under a B0 rule, whether empty space is "dead" or "alive".
     """
 
@@ -79,12 +79,12 @@ class Info(Sample, _About):
 
 @dataclass(frozen=True, kw_only=True)
 class Run(Sample, _About):
-    """Where `Pattern.run` ended.
+    """The result of `Pattern.run`: the state at the generation where it ended.
 
     Attributes:
         met: whether the condition `until` holds, if there was one.
-        pattern: the whole pattern there.
-        samples: those that were asked for. The end is always the last.
+        pattern: the whole pattern at that generation.
+        samples: the samples that were asked for. The last is always the final generation.
         growth_exponent: from the late samples, an estimate of k in population ~ generation ** k.
     """
 
@@ -102,7 +102,7 @@ class BackendRun(_About):
     """How far one backend came in a comparison.
 
     Attributes:
-        checked_generation: where its cells were compared with another backend's, if they were.
+        checked_generation: the generation at which its cells were compared with another backend's, if they were.
         skipped: why it could not run, if it could not. Its figures are then None.
     """
 
@@ -124,8 +124,8 @@ class Comparison(Record):
     """What `Pattern.compare` found.
 
     Attributes:
-        agree: None if nothing was compared.
-        difference: where two backends part ways, which would be a fault in this package.
+        agree: whether the backends gave the same cells, or None if nothing was compared.
+        difference: a cell and generation at which two backends differ, which would be a bug in this package.
     """
 
     agree: bool | None
@@ -139,7 +139,7 @@ class Object(Record):
 
     Attributes:
         apgcode: its code, as Catagolue has it. `load` takes that.
-        name: if it is a well-known object of Life.
+        name: its common name, if it is a well-known object of Life.
         samples: in a soup search, the seeds of the first few soups that make it.
     """
 
@@ -172,12 +172,12 @@ class Identity(_About):
 
     Attributes:
         since: the generation from which the kind holds.
-        period, dx, dy: the least period, and how far it moves in that.
-        mod: the least time after which it is itself again, moved, turned or reflected.
+        period, dx, dy: the least period, and how far the pattern moves in one period.
+        mod: the fewest generations after which the pattern recurs, allowing a move, a turn or a reflection.
         heat: the mean number of cells that change in a generation.
         proved: whether the kind is certain. Growth rests on evidence up to the generation `checked_to`.
         start: the generation that the pattern was given at.
-        bounding_box: that of all phases.
+        bounding_box: the box that holds all phases.
         min_rule, max_rule: it has the same phases under any isotropic rule between the two.
         emits: the objects that a gun, a puffer or a rake adds in each period.
         leading: for growth, the leading coefficient of the population's formula.
@@ -215,7 +215,7 @@ class Identity(_About):
 
 @dataclass(frozen=True, kw_only=True)
 class PartialCensus(_Counted):
-    """The ash so far of a pattern that is still active. Later generations may change any of it.
+    """The settled objects (ash) so far of a pattern that is still active. Later generations may change any of it.
 
     Attributes:
         active_population: the number of cells that are in none of the objects.
@@ -233,10 +233,10 @@ class Census(_Counted, _About):
     """What `Pattern.census` found. Only a pattern whose `kind` is "settles" or "dies" has a lifespan and objects.
 
     Attributes:
-        lifespan: the generations from the start after which it is just its final objects.
+        lifespan: the number of generations from the start until only the final objects remain.
         population: the population then, ships included.
-        ships: those of the objects that escape.
-        bounding_box: that of all but the ships.
+        ships: the spaceships that escape, by kind and direction.
+        bounding_box: the box that holds everything except the ships.
         proved: whether the kind is certain. Growth rests on evidence up to the generation `checked_to`.
         partial: what could be told of a pattern that has not settled.
     """
@@ -259,9 +259,9 @@ class Formula(_About):
 
     Attributes:
         since: the first generation that it holds for.
-        polynomials: for each remainder of the generation by the period, the coefficients of its powers from 0 up.
+        polynomials: for each value of the generation modulo the period, the coefficients from the constant term up.
         checked_to: the furthest generation that it has been confirmed at.
-        every_generation_to: up to this one it has been compared with every generation.
+        every_generation_to: the formula has been checked at every generation up to this one.
     """
 
     degree: int | None
@@ -275,7 +275,7 @@ class Formula(_About):
 
 @dataclass(frozen=True, kw_only=True)
 class Match(Record):
-    """A copy of a needle: that is advanced by `phase`, turned, and put with its top-left corner at (x, y)."""
+    """A copy of the needle: advanced by `phase`, turned by `orientation`, and with its top-left corner at (x, y)."""
 
     x: int
     y: int
@@ -284,7 +284,7 @@ class Match(Record):
 
     @property
     def placing(self) -> str:
-        """The same as `Pattern.placed` takes it."""
+        """The phase, orientation and position as a string that `Pattern.placed` accepts."""
         return f"gen{self.phase},{self.orientation},{self.x},{self.y}"
 
 
@@ -293,8 +293,8 @@ class Matches(_About, _Listing[Match]):
     """What `Pattern.find` found. It can be counted, indexed and iterated as its `matches`, which are in reading order.
 
     Attributes:
-        generation: the one that was searched.
-        phases: how many the needle has.
+        generation: the generation that was searched.
+        phases: the number of phases that the needle has.
     """
 
     generation: int
@@ -308,11 +308,11 @@ class Matches(_About, _Listing[Match]):
 
 @dataclass(frozen=True, kw_only=True)
 class PlacedObject(Record):
-    """An object where it lies. A cluster of cells that is not periodic has the apgcode "active".
+    """An object and its position. A cluster of cells that is not periodic has the apgcode "active".
 
     Attributes:
         x, y: the top-left corner of its box.
-        orientation, phase: what makes it from the cells of its code, as in a `Match`.
+        orientation, phase: how to turn and advance the pattern of its apgcode to get this object, as in a `Match`.
     """
 
     apgcode: str
@@ -327,7 +327,7 @@ class PlacedObject(Record):
 
     @property
     def placing(self) -> str | None:
-        """With it, `load(apgcode, rule).placed(placing)` has its cells. None if it has no orientation."""
+        """The string for which `load(apgcode, rule).placed(placing)` is this object, or None without an orientation."""
         if self.orientation is None or self.phase is None:
             return None
         return Match(x=self.x, y=self.y, orientation=self.orientation, phase=self.phase).placing
@@ -335,7 +335,10 @@ class PlacedObject(Record):
 
 @dataclass(frozen=True, kw_only=True)
 class Inventory(_About, _Listing[PlacedObject]):
-    """What `Pattern.objects` found. It can be counted, indexed and iterated as its `objects`. Each cell is in exactly one."""
+    """What `Pattern.objects` found. It can be counted, indexed and iterated as its `objects`.
+
+    Each cell of the pattern belongs to exactly one object.
+    """
 
     generation: int
     objects: tuple[PlacedObject, ...]
@@ -346,10 +349,10 @@ class Inventory(_About, _Listing[PlacedObject]):
 
 @dataclass(frozen=True, kw_only=True)
 class Diff(Record):
-    """What `Pattern.diff` found. It is true if they differ.
+    """What `Pattern.diff` found. A Diff is truthy if the patterns differ.
 
     Attributes:
-        only_in_first, only_in_second: numbers of cells.
+        only_in_first, only_in_second: the number of cells that only that pattern has.
         placing: if they are the same, what `Pattern.placed` takes to turn the first into the second.
         only_marks_differ: whether they have the same live cells, and differ only in History or Super marks.
         difference: the cells in which they differ.
@@ -373,9 +376,9 @@ class Collision(_Counted):
     """One way for two objects to meet, and the `objects` that it leaves.
 
     Attributes:
-        pattern, rle: the two shortly before they meet.
+        pattern, rle: the two objects shortly before they meet, as a Pattern and as RLE.
         placing: what `Pattern.placed` takes to put the second in its place beside the first.
-        lifespan: None if it had not settled when it was given up.
+        lifespan: the generations until the collision settles, or None if it was given up before that.
     """
 
     rle: str
@@ -389,7 +392,7 @@ class Collisions(_About, _Listing[Collision]):
     """What `collide` found. It can be counted, indexed and iterated as its `collisions`, with the fewest objects first.
 
     Attributes:
-        ways: how many there are, wanted or not. Mirror images count once.
+        ways: the number of collisions, before filtering by `makes`. Mirror images count once.
         tried, unsettled: how many were run, and how many of those were given up.
         stamp_collection: all the collisions side by side.
     """
@@ -423,8 +426,8 @@ class SoupCensus(_Counted):
         count, soups: the number of soups in the whole search, and of those that were finished.
         unsettled: the seeds of the soups that did not settle. Their objects are not counted.
         growing, out_of_memory: those among them that grow linearly, and those that did not fit the memory.
-        left: the stretches of its shard that a stopped search has yet to run.
-        version: that of its JSON, which says how the soups were made.
+        left: the ranges of its shard that a stopped search has yet to run.
+        version: the version of the JSON format, which says how the soups were made.
     """
 
     rule: Rule
@@ -442,7 +445,7 @@ class SoupCensus(_Counted):
     _json: str = field(repr=False, metadata=BESIDE)
 
     def to_json(self) -> str:
-        """What `life soup --json` prints, which `life merge` and every later release read."""
+        """Returns what `life soup --json` prints, which `life merge` and every later release read."""
         return self._json
 
     @staticmethod

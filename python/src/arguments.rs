@@ -1,4 +1,4 @@
-//! From Python's values to the library's.
+//! Converts Python arguments to the library's types.
 
 use crate::errors::{Outcome, bad_input};
 use life::{BigInt, BigUint, parse_count, parse_memory};
@@ -10,25 +10,25 @@ use std::time::Duration;
 
 pub type Value<'py> = Bound<'py, PyAny>;
 
-/// Whatever PyO3 converts by itself.
+/// Extracts any type that PyO3 converts by itself.
 pub fn plain<'py, T: FromPyObjectOwned<'py>>(value: &Value<'py>) -> Outcome<T> {
     Ok(value.extract().map_err(Into::<PyErr>::into)?)
 }
 
-/// A name or a short text that the library reads.
+/// Parses a Python string with the library's `FromStr` for `T`.
 pub fn parsed<T: FromStr<Err = life::Error>>(value: &Value<'_>) -> Outcome<T> {
     Ok(plain::<String>(value)?.parse()?)
 }
 
-/// Of any size.
+/// Extracts an integer of any size.
 pub fn integer(value: &Value<'_>) -> Outcome<BigInt> {
-    // That of a big number takes several calls into Python.
+    // Try `i64` first, since extracting a big number takes several calls into Python.
     value.extract::<i64>().map(BigInt::from).or_else(|_| plain(value))
 }
 
-/// An int from 0 up, a text such as "2^64", or a float such as 1e9.
+/// Extracts a count: an int from 0 up, a string such as "2^64", or a float such as 1e9.
 pub fn count(value: &Value<'_>) -> Outcome<BigUint> {
-    /// Above it, a float is seldom the number that was typed: 1e23 is not 10**23.
+    /// The largest float accepted. A larger one is seldom the number that was typed: 1e23 is not 10**23.
     const LAST_EXACT: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
     if value.is_instance_of::<PyString>() {
         return Ok(parse_count(&plain::<String>(value)?)?);
@@ -42,7 +42,7 @@ pub fn count(value: &Value<'_>) -> Outcome<BigUint> {
     integer(value)?.try_into().map_err(|_| bad_input("the number cannot be negative"))
 }
 
-/// A [`count`] that fits its type.
+/// Extracts a [`count`] that must fit the type `T`.
 pub fn narrow<T: TryFrom<BigUint>>(value: &Value<'_>) -> Outcome<T> {
     fitted(count(value)?)
 }
@@ -56,13 +56,13 @@ fn fitted<T: TryFrom<BigUint>>(number: BigUint) -> Outcome<T> {
     number.try_into().map_err(|_| bad_input("the number is too large"))
 }
 
-/// The items of a tuple, a list or an array that has just so many. `meaning` names them.
+/// Extracts exactly `N` items from a tuple, a list or an array. `meaning` names them in the error.
 pub fn items<'py, const N: usize>(value: &Value<'py>, meaning: &str) -> Outcome<[Value<'py>; N]> {
     let items: Vec<_> = value.try_iter()?.take(N + 1).collect::<PyResult<_>>()?;
     items.try_into().map_err(|_| bad_input(format_args!("{N} numbers are needed: {meaning}")))
 }
 
-/// A list of names or of paths, or just one.
+/// Extracts a list of names or paths. A single one counts as a list of one.
 pub fn one_or_many<'py>(value: &Value<'py>) -> Outcome<Vec<Value<'py>>> {
     if path(value).is_ok() { Ok(vec![value.clone()]) } else { plain(value) }
 }
@@ -81,7 +81,7 @@ pub fn picture_size(value: &Value<'_>) -> Outcome<(u32, u32)> {
     size(value, positive)
 }
 
-/// A side of 0 is unbounded.
+/// Extracts a grid's (width, height). A side of 0 is unbounded.
 pub fn grid_size(value: &Value<'_>) -> Outcome<(u64, u64)> {
     size(value, narrow)
 }
@@ -91,7 +91,7 @@ pub fn share(value: &Value<'_>) -> Outcome<f64> {
     if (0.0..=1.0).contains(&share) { Ok(share) } else { Err(bad_input(format_args!("{value} is not from 0 to 1"))) }
 }
 
-/// Infinity is never.
+/// Extracts a time in seconds. Infinity becomes `Duration::MAX`, which means never.
 pub fn seconds(value: &Value<'_>) -> Outcome<Duration> {
     match plain::<f64>(value)? {
         seconds @ 0.0.. => Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)),
@@ -99,7 +99,7 @@ pub fn seconds(value: &Value<'_>) -> Outcome<Duration> {
     }
 }
 
-/// A number of them, or a text with a unit.
+/// Extracts a memory size: a number of bytes, or a string with a unit.
 pub fn bytes(value: &Value<'_>) -> Outcome<u64> {
     let text = value.extract::<String>().or_else(|_| count(value).map(|bytes| bytes.to_string()))?;
     Ok(parse_memory(&text)?)

@@ -8,14 +8,15 @@ use pyo3::buffer::PyBuffer;
 use pyo3::prelude::*;
 use std::sync::Arc;
 
-/// Fewer are over in some tens of milliseconds, which even Ctrl-C can wait for.
+/// From this many cells on, an array is converted on a background thread. Fewer take some tens of milliseconds, which
+/// even Ctrl-C can wait for.
 const MANY_CELLS: usize = 1 << 26;
 
 /// An array's bytes, row after row. The array stays where it is for as long as this lives.
 struct States(PyBuffer<u8>);
 
 impl States {
-    /// The array is what `function` of `_arrays.py` returns.
+    /// Calls `function` of `_arrays.py`. Returns the array that it makes, and that array's buffer.
     fn made<'py>(
         py: Python<'py>,
         function: &str,
@@ -36,7 +37,8 @@ impl States {
         }
     }
 
-    /// The caller's own `Arc` mostly outlives the job's, so that Python's thread lets go of the array.
+    /// Runs `job` on the array without the GIL, on a background thread if it may be slow. The caller's `Arc` usually
+    /// outlives the job's, so that it is Python's thread that releases the array.
     fn work_on<T: Send + 'static>(
         self: &Arc<Self>,
         py: Python<'_>,
@@ -60,7 +62,7 @@ pub fn from_numpy(array: &Value<'_>, rule: RuleString) -> Outcome<life::Pattern>
     })
 }
 
-/// Without a window, there are no cells.
+/// Returns the states within `window` as a new array, which is empty if there is no window.
 pub fn to_numpy<'py>(py: Python<'py>, pattern: &life::Pattern, window: Option<Rect>) -> Outcome<Value<'py>> {
     let shape = window.as_ref().map(|window| (window.height(), window.width())).unwrap_or_default();
     let (array, states) = States::made(py, "empty_space", shape)?;

@@ -1,4 +1,4 @@
-//! Questions about patterns.
+//! The analyses of patterns: identify, census, formula, objects, find, envelope, diff and collide.
 
 use crate::arguments::{count, parsed, plain};
 use crate::errors::{Outcome, stopped, unless_stopped};
@@ -13,15 +13,16 @@ use pyo3::prelude::*;
 use serde::Serialize;
 use std::time::Duration;
 
-/// A question whose answer says whether a limit cut it short.
-struct Question<T> {
+/// An analysis that has a default timeout, and whose report says whether a limit cut it short.
+struct Analysis<T> {
+    /// The name of the result's class in `_results.py`.
     result: &'static str,
     timeout: Duration,
     answer: fn(&life::Pattern, &Settings, &Limits) -> life::Result<T>,
     stop: fn(&T) -> Option<Stop>,
 }
 
-impl<T: Serialize + Send + 'static> Question<T> {
+impl<T: Serialize + Send + 'static> Analysis<T> {
     fn ask(self, py: Python<'_>, pattern: &Pattern, options: Option<&Options<'_>>) -> Outcome<Py<PyAny>> {
         let (work, cells) = (Work::without_backend(Keywords::new(options))?, pattern.cells.clone());
         let report =
@@ -31,17 +32,17 @@ impl<T: Serialize + Send + 'static> Question<T> {
 }
 
 pub fn identify(py: Python<'_>, pattern: &Pattern, options: Option<&Options<'_>>) -> Outcome<Py<PyAny>> {
-    Question { result: "Identity", timeout: Identity::DEFAULT_TIMEOUT, answer: analysis::identify, stop: |it| it.stop }
+    Analysis { result: "Identity", timeout: Identity::DEFAULT_TIMEOUT, answer: analysis::identify, stop: |it| it.stop }
         .ask(py, pattern, options)
 }
 
 pub fn census(py: Python<'_>, pattern: &Pattern, options: Option<&Options<'_>>) -> Outcome<Py<PyAny>> {
-    Question { result: "Census", timeout: Census::DEFAULT_TIMEOUT, answer: analysis::census, stop: |it| it.stop }
+    Analysis { result: "Census", timeout: Census::DEFAULT_TIMEOUT, answer: analysis::census, stop: |it| it.stop }
         .ask(py, pattern, options)
 }
 
 pub fn formula(py: Python<'_>, pattern: &Pattern, options: Option<&Options<'_>>) -> Outcome<Py<PyAny>> {
-    Question { result: "Formula", timeout: Formula::DEFAULT_TIMEOUT, answer: analysis::formula, stop: |it| it.stop }
+    Analysis { result: "Formula", timeout: Formula::DEFAULT_TIMEOUT, answer: analysis::formula, stop: |it| it.stop }
         .ask(py, pattern, options)
 }
 
@@ -54,7 +55,7 @@ pub fn objects(py: Python<'_>, pattern: &Pattern, options: Option<&Options<'_>>)
     Fields::about(py, pattern)?.result("Inventory", &inventory)
 }
 
-/// Takes the keywords that every search has. No keyword may be left then.
+/// Runs a search with the keywords that `find`, `count` and `replace` share, and rejects any that are left.
 pub fn search(py: Python<'_>, pattern: &Pattern, mut search: Search, mut keywords: Keywords<'_, '_>) -> Outcome<Found> {
     search = keywords.apply(search, "generations", count, Search::after)?;
     search = keywords.apply(search, "window", window, Search::with_window)?;
@@ -97,8 +98,8 @@ pub fn diff(py: Python<'_>, first: &Pattern, second: &Pattern, options: Option<&
 /// Finds every distinct way in which a ship can meet another object, and what each leaves. Returns `Collisions`.
 ///
 /// Options:
-///     makes: keeps only those that leave all the objects of this Pattern, or nothing if it is empty.
-///     clean: and only those that leave nothing else.
+///     makes: keeps only collisions that leave all the objects of this Pattern, or nothing if it is empty.
+///     clean: with `makes`, keeps only collisions that leave nothing else.
 ///     threads, memory, timeout, progress: as for `Pattern.advanced`.
 #[pyfunction]
 #[pyo3(signature = (ship, other, **options))]

@@ -1,4 +1,4 @@
-//! Cells one by one, in and out.
+//! Converts between patterns and Python iterables of cells.
 
 use crate::arguments::{Value, integer, narrow};
 use crate::errors::{Outcome, bad_input};
@@ -9,14 +9,14 @@ use pyo3::exceptions::{PyMemoryError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-/// Fewer are sorted and stored within milliseconds.
+/// Above this many cells, a pattern is built on a background thread. Fewer are sorted and stored in milliseconds.
 const MANY_CELLS: usize = 1 << 15;
 
-/// Finds each cell when it is asked for.
+/// A lazy iterator over a pattern's cells.
 #[pyclass(module = "life")]
 pub struct Cells {
     places: Box<dyn Iterator<Item = (i64, i64)> + Send + Sync>,
-    /// Where the states come from, if they are wanted.
+    /// The pattern to look up each cell's state in, if states are wanted.
     states: Option<life::Pattern>,
 }
 
@@ -33,7 +33,7 @@ impl Cells {
     }
 
     fn __next__(&mut self, py: Python<'_>) -> PyResult<Option<Py<PyAny>>> {
-        // `list` never looks, and there may be 10^18 cells.
+        // `list()` never checks for Ctrl-C, and there may be 10^18 cells.
         py.check_signals()?;
         let tuple = |(x, y)| match &self.states {
             Some(pattern) => (x, y, pattern.state(x, y)).into_py_any(py),
@@ -44,7 +44,7 @@ impl Cells {
 }
 
 fn cell(value: &Value<'_>) -> Outcome<(i64, i64, u8)> {
-    // The library refuses this one, and says what the limit is.
+    // A coordinate beyond `i64` becomes `i64::MAX`, which the library refuses with a message that gives the limit.
     let coordinate = |value| integer(value).map(|at| i64::try_from(at).unwrap_or(i64::MAX));
     match &*value.try_iter()?.take(4).collect::<PyResult<Vec<_>>>()? {
         [x, y] => Ok((coordinate(x)?, coordinate(y)?, 1)),

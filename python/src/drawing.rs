@@ -1,4 +1,4 @@
-//! Pictures.
+//! Draws patterns to files or to memory, for `Pattern.render` and `Pattern.picture`.
 
 use crate::arguments::{count, narrow, parsed, picture_size, positive, seconds};
 use crate::errors::{Outcome, bad_input, stopped};
@@ -49,7 +49,7 @@ pub fn render(py: Python<'_>, pattern: life::Pattern, path: PathBuf, options: Op
     })?)
 }
 
-/// The bytes of a file whose name has this extension.
+/// Draws a pattern in memory, in the format that `extension` names. Returns the file's bytes.
 pub fn picture(
     py: Python<'_>,
     pattern: life::Pattern,

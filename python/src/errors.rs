@@ -13,7 +13,7 @@ import_exception!(life, InputError);
 import_exception!(life, NotFoundError);
 import_exception!(life, Stopped);
 
-/// An exception that `?` can make of the library's errors too.
+/// A Python exception, wrapped so that `?` can convert the library's errors to it too.
 pub struct Failure(pub PyErr);
 
 pub type Outcome<T> = Result<T, Failure>;
@@ -32,7 +32,7 @@ impl From<PyErr> for Failure {
 
 impl From<life::Error> for Failure {
     fn from(error: life::Error) -> Self {
-        // Only a text that was given as it is can have been meant as a name.
+        // The hint to use `load()` fits only text that was passed directly, not the content of a file.
         let is_of_a_file = matches!(error, life::Error::About { .. }) && error.kind() == ErrorKind::NotAPattern;
         let message = format!("{error}{}", if is_of_a_file { "" } else { hint(error.kind()) });
         Self(match error.kind() {
@@ -47,7 +47,7 @@ impl From<life::Error> for Failure {
     }
 }
 
-/// The keyword or the call that helps, which the library's messages know nothing of.
+/// Returns advice to append to an error: the keyword or call that helps. The library's own messages name none.
 fn hint(kind: ErrorKind) -> &'static str {
     match kind {
         ErrorKind::Timeout => "; timeout= allows more",
@@ -70,7 +70,7 @@ pub fn bad_input(message: impl Display) -> Failure {
     Failure(InputError::new_err(message.to_string()))
 }
 
-/// For work that has something to show: the `pattern` that it reached, or a partial `result`.
+/// Makes a `Stopped` exception that carries the `pattern` that was reached, or a partial `result`.
 pub fn stopped(stop: Stop, pattern: Option<life::Pattern>, result: Option<Py<PyAny>>) -> Failure {
     let kind = life::Error::from(stop).kind();
     let how_far =
@@ -79,7 +79,8 @@ pub fn stopped(stop: Stop, pattern: Option<life::Pattern>, result: Option<Py<PyA
     Failure(Stopped::new_err((message, reason(kind), pattern.map(Pattern::from), result)))
 }
 
-/// A partial result is raised, so that no script takes it for the answer.
+/// Returns `result` if it is complete. A partial result is raised inside `Stopped`, so that no script mistakes it for
+/// the answer.
 pub fn unless_stopped(result: Py<PyAny>, stop: Option<Stop>) -> Outcome<Py<PyAny>> {
     match stop {
         None => Ok(result),
@@ -87,7 +88,7 @@ pub fn unless_stopped(result: Py<PyAny>, stop: Option<Stop>) -> Outcome<Py<PyAny
     }
 }
 
-/// Shows what the library has to warn of.
+/// Passes the library's warnings to Python's `warnings.warn`.
 pub fn warn(py: Python<'_>, warnings: &[String]) -> PyResult<()> {
     warnings.iter().try_for_each(|warning| py.import("warnings")?.call_method1("warn", (warning,)).map(drop))
 }

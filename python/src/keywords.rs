@@ -8,7 +8,7 @@ use pyo3::types::PyDict;
 
 pub type Options<'py> = Bound<'py, PyDict>;
 
-/// A call's `**options`. Each part of the call takes those that it knows.
+/// A call's `**options`. Each part of the call consumes the keywords that it knows, and `finish` rejects the rest.
 pub struct Keywords<'a, 'py> {
     given: Option<&'a Options<'py>>,
     known: Vec<&'static str>,
@@ -19,7 +19,8 @@ impl<'a, 'py> Keywords<'a, 'py> {
         Self { given: given.filter(|given| !given.is_empty()), known: Vec::new() }
     }
 
-    /// Python's `None` stands for the default.
+    /// Consumes the keyword `name`, and converts its value with `read`. Returns `None` if the keyword is absent or is
+    /// Python's `None`.
     pub fn take<T>(&mut self, name: &'static str, read: impl FnOnce(&Value<'py>) -> Outcome<T>) -> Outcome<Option<T>> {
         let Some(given) = self.given else {
             return Ok(None);
@@ -49,12 +50,12 @@ impl<'a, 'py> Keywords<'a, 'py> {
         })
     }
 
-    /// The same for a flag.
+    /// Applies `with` to a builder of the library if the flag `name` is true.
     pub fn switch<B>(&mut self, builder: B, name: &'static str, with: impl FnOnce(B) -> B) -> Outcome<B> {
         Ok(if self.flag(name)? { with(builder) } else { builder })
     }
 
-    /// Refuses any that nothing took.
+    /// Raises `TypeError` if a keyword was given that nothing consumed.
     pub fn finish(self) -> Outcome<()> {
         for name in self.given.into_iter().flat_map(|given| given.keys()) {
             if !self.known.contains(&&*name.extract::<String>()?) {

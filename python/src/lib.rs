@@ -1,7 +1,9 @@
-//! The Python package's native half. It turns arguments into calls of the library, and results into Python objects.
+//! The Python package's native extension module. It turns arguments into calls of the library, and results into Python
+//! objects.
 //!
-//! `pattern` has the class that most calls start from, and its `methods` pass them on to `reading`, `writing`, `arrays`, `running`,
-//! `asking` and `drawing`. `work` runs each long call. Doc comments on exported items are the docstrings.
+//! `pattern` defines the class that most calls start from. Its methods, in `methods`, delegate to `reading`, `writing`,
+//! `arrays`, `running`, `asking` and `drawing`. `work` runs each long call on a background thread. Doc comments on
+//! exported items are the Python docstrings.
 
 mod arguments;
 mod arrays;

@@ -8,7 +8,7 @@ use crate::pattern::{File, Pattern};
 use crate::rect::{self, Rect};
 use crate::results::{self, Fields};
 use crate::rule::{Rule, rule_string};
-use crate::work::{Work, in_place, is_small};
+use crate::work::{Work, is_small, on_caller_thread};
 use crate::{arrays, asking, drawing, reading, running, writing};
 use life::analysis::{Operation, Placing, Search, combine};
 use life::format::Format;
@@ -21,14 +21,15 @@ use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hasher};
 
 impl Pattern {
-    /// For work whose time follows the size of the pattern in memory.
+    /// Runs `job`, whose time grows with the pattern's size in memory: on the caller's thread if the pattern is small,
+    /// and otherwise on a background thread, so that Ctrl-C works.
     fn look<T: Send + 'static>(
         &self,
         py: Python<'_>,
         job: impl FnOnce(&life::Pattern) -> life::Result<T> + Send + 'static,
     ) -> Outcome<T> {
         if is_small(&self.cells) {
-            return in_place(|| job(&self.cells));
+            return on_caller_thread(|| job(&self.cells));
         }
         let cells = self.cells.clone();
         Work::default().run(py, move |_, _| job(&cells))
@@ -47,7 +48,7 @@ impl Pattern {
         let is_brief = both.iter().all(is_small);
         let job = move |settings: &Settings, limits: &Limits| combine(&both, operation, settings, limits);
         Ok(if is_brief {
-            in_place(|| job(&Settings::default(), &Limits::default()))?
+            on_caller_thread(|| job(&Settings::default(), &Limits::default()))?
         } else {
             Work::default().run(py, job)?
         }
@@ -68,29 +69,29 @@ impl Pattern {
         reading::read(text.unwrap_or(&PyBytes::new(py, b"x = 0, y = 0\n!")), rule, options)
     }
 
-    /// A pattern of the cells (x, y) or (x, y, state), under Life unless another rule is given.
+    /// Makes a pattern from cells given as (x, y) or (x, y, state). The rule is Life unless another is given.
     #[staticmethod]
     #[pyo3(signature = (cells, rule=None))]
     fn from_cells(cells: &Value<'_>, rule: Option<&Value<'_>>) -> Outcome<Self> {
         cells::from_cells(cells, rule.map(rule_string).transpose()?.unwrap_or_default()).map(Self::from)
     }
 
-    /// A pattern of a contiguous array of states, in which `array[y, x]` is the cell (x, y).
+    /// Makes a pattern from a contiguous 2D array of states, in which `array[y, x]` is the cell (x, y).
     ///
-    /// If the rule has a grid, as "B3/S23:T64,64" does, the array starts at the top-left cell of that instead.
+    /// If the rule has a bounded grid, as "B3/S23:T64,64" does, `array[0, 0]` is the grid's top-left cell instead.
     #[staticmethod]
     #[pyo3(signature = (array, rule=None))]
     fn from_numpy(array: &Value<'_>, rule: Option<&Value<'_>>) -> Outcome<Self> {
         arrays::from_numpy(array, rule.map(rule_string).transpose()?.unwrap_or_default()).map(Self::from)
     }
 
-    /// The number of live cells. History and Super marks count only if it was loaded with `all_states=True`.
+    /// The number of live cells. History and Super marks count only if the pattern was loaded with `all_states=True`.
     #[getter]
     fn population(&self, py: Python<'_>) -> Outcome<Py<PyAny>> {
         Ok(results::natural(py, &self.look(py, |cells| Ok(cells.population()))?)?)
     }
 
-    /// The generation that it stands at.
+    /// The pattern's generation number.
     #[getter]
     fn generation(&self, py: Python<'_>) -> PyResult<Py<PyAny>> {
         results::natural(py, self.cells.generation())
@@ -102,13 +103,13 @@ impl Pattern {
         self.look(py, |cells| Ok(cells.bounding_box().map(Rect)))
     }
 
-    /// The Rule that it runs under, with its grid.
+    /// The pattern's Rule, including any bounded grid.
     #[getter]
     pub fn rule(&self) -> Rule {
         Rule::of(&self.cells)
     }
 
-    /// How many cells there are in each state that occurs, from 1 up.
+    /// A dict of the number of cells in each nonzero state that occurs.
     #[getter]
     fn state_counts(&self, py: Python<'_>) -> Outcome<BTreeMap<u8, BigUint>> {
         self.look(py, |cells| Ok(cells.state_counts()))
@@ -120,35 +121,36 @@ impl Pattern {
         self.cells.background_is_alive()
     }
 
-    /// The name in the file that it was read from, or None.
+    /// The name given in the pattern's file, or None.
     #[getter]
     fn name(&self) -> Option<&str> {
         self.file.as_ref()?.document.name()
     }
 
-    /// The comments in the file that it was read from, a line each.
+    /// The comment lines of the pattern's file.
     #[getter]
     fn comments(&self) -> &[String] {
         self.file.as_ref().map_or(&[], |file| file.document.comments())
     }
 
-    /// The seed of the random fill that it was loaded as, or None.
+    /// The seed, if the pattern was loaded as "random:WxH", and otherwise None.
     #[getter]
     pub fn seed(&self) -> Option<u64> {
         self.file.as_ref()?.seed
     }
 
-    /// The live cells as (x, y), in no particular order. Each is found when it is asked for. None may be beyond 2**62.
+    /// Returns a lazy iterator over the live cells as (x, y), in no particular order. No coordinate may be beyond
+    /// 2**62.
     fn cells(&self, py: Python<'_>) -> Outcome<Cells> {
         self.look(py, |cells| Cells::of(cells, false))
     }
 
-    /// The same as (x, y, state).
+    /// Returns a lazy iterator over the cells as (x, y, state), with the same order and limit as `cells`.
     fn states(&self, py: Python<'_>) -> Outcome<Cells> {
         self.look(py, |cells| Cells::of(cells, true))
     }
 
-    /// The states within a window, as an array of uint8 with the row first.
+    /// Returns the states within a window, as a NumPy array of uint8 indexed by [row, column].
     ///
     /// The default window is the grid if that is finite, and else the bounding box. Where `background_is_alive`, a 1 is
     /// a dead cell.
@@ -161,17 +163,17 @@ impl Pattern {
         arrays::to_numpy(py, &self.cells, window)
     }
 
-    /// The text of an RLE file, which keeps the position, the generation, the rule and the states.
+    /// Returns the text of an RLE file, which keeps the position, the generation, the rule and the states.
     fn to_rle(&self, py: Python<'_>) -> Outcome<String> {
         writing::to_text(py, self.document(), Format::Rle)
     }
 
-    /// The text of a file in a format: "rle", "mc", "cells", "life105", "life106" or "json".
+    /// Returns the text of a file in a format: "rle", "mc", "cells", "life105", "life106" or "json".
     fn to_text(&self, py: Python<'_>, format: &Value<'_>) -> Outcome<String> {
         writing::to_text(py, self.document(), parsed(format)?)
     }
 
-    /// What `life info --json` prints of it.
+    /// Returns what `life info --json` prints for the pattern, as a dict.
     fn to_dict(&self, py: Python<'_>) -> Outcome<Py<PyAny>> {
         let format = self.file.as_ref().and_then(|file| file.format.as_deref());
         let fields = Fields::about(py, self)?.with("format", format)?.with("name", self.name())?;
@@ -180,7 +182,8 @@ impl Pattern {
         Ok(info.call_method0(py, "to_dict")?)
     }
 
-    /// Saves it atomically, in the format that the name's ending asks for, or else in one that `to_text` has.
+    /// Saves the pattern atomically. The format follows the file's extension, unless `format` names one as for
+    /// `to_text`.
     ///
     /// The endings are .rle, .mc, .cells, .lif and .json, each also with .gz. Only macrocell holds a huge pattern.
     #[pyo3(signature = (path, format=None))]
@@ -188,13 +191,14 @@ impl Pattern {
         writing::save(py, self.document(), arguments::path(path)?, format.map(parsed).transpose()?)
     }
 
-    /// Moved right by dx and down by dy. Leaving a grid is an error, whereas `placed` wraps around its joined edges.
+    /// Returns the pattern moved right by dx and down by dy. Leaving a bounded grid is an error, whereas `placed` wraps
+    /// around joined edges.
     fn shifted(&self, py: Python<'_>, dx: &Value<'_>, dy: &Value<'_>) -> Outcome<Self> {
         let (dx, dy) = (integer(dx)?, integer(dy)?);
         self.edited(py, |cells| cells.shifted(dx, dy))
     }
 
-    /// Turned clockwise or reflected. The bounding box keeps its top-left corner.
+    /// Returns the pattern turned clockwise or reflected. The bounding box keeps its top-left corner.
     ///
     /// The orientation is one of `ORIENTATIONS`: "same", "rot90", "rot180", "rot270", "flipx", "flipy", "swap" or
     /// "antiswap". On hexagons there are also "rot60", "rot120", "rot240", "rot300", and "swap60" to "swap300".
@@ -203,7 +207,8 @@ impl Pattern {
         self.edited(py, move |cells| cells.oriented(orientation))
     }
 
-    /// After steps such as "gen2,rot90,10,-3": advanced, turned, and with its top-left corner put at a cell.
+    /// Returns the pattern after a placing: steps such as "gen2,rot90,10,-3", which advances it 2 generations, turns
+    /// it, and puts its top-left corner at (10, -3).
     ///
     /// Results give such a `placing` for each copy and collision. The options are those of `advanced`.
     #[pyo3(signature = (placing, **options))]
@@ -214,32 +219,34 @@ impl Pattern {
             .map(Self::from)
     }
 
-    /// Only the cells inside a window, which is a Rect or (x, y, width, height).
+    /// Returns only the cells inside a window, which is a Rect or (x, y, width, height).
     fn cropped(&self, py: Python<'_>, window: &Value<'_>) -> Outcome<Self> {
         let window = rect::window(window)?;
         self.edited(py, move |cells| cells.cropped(&window))
     }
 
-    /// The same cells under another rule. Those in a state that it lacks get state 1, but dead cells' marks are dropped.
+    /// Returns the same cells under another rule. Cells in a state that the new rule lacks get state 1, except that
+    /// marks on dead cells are dropped.
     ///
-    /// A text without a suffix keeps the grid. A Rule replaces that too, and so does a bare colon, as in "B3/S23:".
+    /// A rule string without a grid suffix keeps the current grid. A Rule replaces the grid too, and a bare colon, as
+    /// in "B3/S23:", removes it.
     fn with_rule(&self, py: Python<'_>, rule: &Value<'_>) -> Outcome<Self> {
         let rule = rule_string(rule)?;
         self.edited(py, move |cells| cells.clone().with_rule_string(&rule))
     }
 
-    /// The same cells, counted as another generation.
+    /// Returns the same cells with another generation number. Nothing is run.
     fn with_generation(&self, generation: &Value<'_>) -> Outcome<Self> {
         Ok(self.cells.clone().with_generation(count(generation)?)?.into())
     }
 
-    /// With one cell in another state. It copies the pattern, so add many cells with `from_cells` and `|`.
+    /// Returns a copy with the cell (x, y) set to `state`. To add many cells, `from_cells` and `|` are faster.
     fn with_state(&self, py: Python<'_>, x: &Value<'_>, y: &Value<'_>, state: &Value<'_>) -> Outcome<Self> {
         let (x, y, state) = (integer(x)?, integer(y)?, narrow(state)?);
         self.edited(py, move |cells| cells.with_state(x, y, state))
     }
 
-    /// The pattern some generations later. Their number is an int of any size, or a text such as "2^100".
+    /// Returns the pattern `generations` later. That number is an int of any size, or a string such as "2^100".
     ///
     /// Options, none of which changes a result:
     ///     backend: "auto", "hashlife", "tiles", "streamlife", "ranged", "sparse" or "gpu".
@@ -254,17 +261,21 @@ impl Pattern {
         running::advanced(py, &self.cells, count(generations)?, options)
     }
 
-    /// Advances it as `life run` does, with samples, a condition, a checkpoint or a plot. Returns a `Run`.
+    /// Advances the pattern as `life run` does, with samples, a stop condition, a checkpoint or a plot. Returns a
+    /// `Run`.
     ///
-    /// Options, beside those of `advanced`:
+    /// Options, in addition to those of `advanced`:
     ///     to: the generation to end at, in place of a number of generations.
     ///     until: ends sooner, at the first generation at which this holds: "empty", "population>N", "population<N",
     ///         "width>N", "height>N" or "live:X,Y,WxH". Without another end, it waits for up to 10**30 generations.
-    ///     every, samples: takes a sample every so many generations, or so many samples evenly spaced in log scale.
-    ///     window: reports on only this part.
-    ///     checkpoint: a file that the run is saved to now and then. The same call goes on from it.
+    ///     every: takes a sample every this many generations.
+    ///     samples: takes this many samples, evenly spaced in log scale.
+    ///     window: reports on only this rectangle.
+    ///     checkpoint: a file that the run is saved to periodically. Repeat the call to resume.
     ///     checkpoint_every: the seconds between those saves, 300 by default.
-    ///     plot, log, theme: a PNG file for a plot of the population and the size, with log axes (the default with `samples`), "light" or "dark".
+    ///     plot: a PNG file for a plot of the population and the size.
+    ///     log: whether the plot has log axes, which is the default with `samples`.
+    ///     theme: the plot's colours, "light" or "dark".
     #[pyo3(signature = (generations=None, **options))]
     fn run(
         &self,
@@ -275,56 +286,57 @@ impl Pattern {
         running::run(py, self, generations, options)
     }
 
-    /// Advances it on each backend in turn, and checks them against each other. Returns a `Comparison`.
+    /// Advances the pattern on each backend in turn, and checks the results against each other. Returns a `Comparison`.
     ///
-    /// Options, beside those of `advanced` but `backend`:
+    /// Options, in addition to those of `advanced` (except `backend`):
     ///     backends: a list of names. By default, all that apply.
-    ///     budget: the seconds for each, 3 by default.
-    ///     window: reports on only this part.
+    ///     budget: the time limit for each backend in seconds, 3 by default.
+    ///     window: reports on only this rectangle.
     #[pyo3(signature = (generations, **options))]
     fn compare(&self, py: Python<'_>, generations: &Value<'_>, options: Option<&Options<'_>>) -> Outcome<Py<PyAny>> {
         running::compare(py, self, count(generations)?, options)
     }
 
-    /// Finds what it is, taking all of it as one object: its kind, period, speed, apgcode and more. Returns an `Identity`.
+    /// Classifies the whole pattern as one object: its kind, period, speed, apgcode and more. Returns an `Identity`.
     ///
-    /// The options are those of `advanced` but `backend`. The default timeout is 10 seconds.
+    /// The options are those of `advanced`, except `backend`. The default timeout is 10 seconds.
     #[pyo3(signature = (**options))]
     fn identify(&self, py: Python<'_>, options: Option<&Options<'_>>) -> Outcome<Py<PyAny>> {
         asking::identify(py, self, options)
     }
 
-    /// Runs it until it is proved to have settled, and counts what is left. Returns a `Census`.
+    /// Runs the pattern until it is proved to have settled, and counts the objects left. Returns a `Census`.
     ///
-    /// The options are those of `advanced` but `backend`. The default timeout is 60 seconds.
+    /// The options are those of `advanced`, except `backend`. The default timeout is 60 seconds.
     #[pyo3(signature = (**options))]
     fn census(&self, py: Python<'_>, options: Option<&Options<'_>>) -> Outcome<Py<PyAny>> {
         asking::census(py, self, options)
     }
 
-    /// Fits a polynomial to its population, for each remainder of the generation by a period. Returns a `Formula`.
+    /// Fits polynomials to the population, one for each value of the generation modulo a period. Returns a `Formula`.
     ///
-    /// The options are those of `advanced` but `backend`. The default timeout is 30 seconds.
+    /// The options are those of `advanced`, except `backend`. The default timeout is 30 seconds.
     #[pyo3(signature = (**options))]
     fn formula(&self, py: Python<'_>, options: Option<&Options<'_>>) -> Outcome<Py<PyAny>> {
         asking::formula(py, self, options)
     }
 
-    /// Takes it apart into objects, each with its code and its place. Returns an `Inventory`.
+    /// Splits the pattern into objects, each with its apgcode and position. Returns an `Inventory`.
     ///
-    /// Options, beside those of `advanced`:
-    ///     generations: advances so many first.
-    ///     window: takes only this part then.
+    /// Options, in addition to those of `advanced`:
+    ///     generations: advances this many generations first.
+    ///     window: takes only this rectangle, after advancing.
     #[pyo3(signature = (**options))]
     fn objects(&self, py: Python<'_>, options: Option<&Options<'_>>) -> Outcome<Py<PyAny>> {
         asking::objects(py, self, options)
     }
 
-    /// Finds the copies of a needle that no other cell touches, in any phase and orientation. Returns `Matches`.
+    /// Finds the copies of the pattern `needle` that no other cell touches, in any phase and orientation. Returns
+    /// `Matches`.
     ///
-    /// Options, beside those of `advanced`:
-    ///     generations: advances so many first.
-    ///     window: searches only this part then.
+    /// Options, in addition to those of `advanced`:
+    ///     generations: advances this many generations first.
+    ///     window: searches only this rectangle, after advancing.
     ///     exact: takes the needle only in the phase and the orientation that it has.
     #[pyo3(signature = (needle, **options))]
     fn find(&self, py: Python<'_>, needle: &Self, options: Option<&Options<'_>>) -> Outcome<Py<PyAny>> {
@@ -332,16 +344,18 @@ impl Pattern {
         Fields::about(py, self)?.result("Matches", &found)
     }
 
-    /// The number of copies that `find` would list, of which there may be any number. It has the same options.
+    /// Returns the number of copies that `find` would list, with no limit on that number. The options are those of
+    /// `find`.
     #[pyo3(signature = (needle, **options))]
     fn count(&self, py: Python<'_>, needle: &Self, options: Option<&Options<'_>>) -> Outcome<BigUint> {
         Ok(asking::search(py, self, Search::new(&needle.cells).counting_only(), Keywords::new(options))?.count)
     }
 
-    /// With each copy that `find` would list swapped for another pattern, in the same phase, orientation and corner.
+    /// Returns the pattern with each copy of `needle` that `find` would list swapped for `replacement`, in the same
+    /// phase and orientation, and at the same top-left corner.
     ///
-    /// Options, beside those of `find`:
-    ///     rigid: keeps the replacement where it lies beside the needle, so that the two turn and move as one.
+    /// Options, in addition to those of `find`:
+    ///     rigid: keeps the replacement's offset from the needle, so that the two turn and move as one.
     #[pyo3(signature = (needle, replacement, **options))]
     fn replace(
         &self,
@@ -356,50 +370,51 @@ impl Pattern {
         Ok(asking::search(py, self, search, keywords)?.pattern.into())
     }
 
-    /// Every cell that lives now or in the next so many generations, as a Pattern.
+    /// Returns a Pattern of every cell that is alive now or at any time in the next `generations` generations.
     ///
-    /// The options are those of `advanced` but `backend`. At a limit, `Stopped.result` is the envelope so far, whose
-    /// generation is the last one in it.
+    /// The options are those of `advanced`, except `backend`. At a limit, `Stopped.result` is the envelope so far,
+    /// whose generation is the last one in it.
     #[pyo3(signature = (generations, **options))]
     fn envelope(&self, py: Python<'_>, generations: &Value<'_>, options: Option<&Options<'_>>) -> Outcome<Self> {
         asking::envelope(py, self, count(generations)?, options)
     }
 
-    /// Compares its cells with another's. Returns a `Diff`.
+    /// Compares the pattern's cells with those of `other`. Returns a `Diff`.
     ///
-    /// Options, beside those of `advanced` but `backend`:
-    ///     up_to: what to overlook: "nothing", "shift", "symmetry" or "phase". Each allows those before it.
+    /// Options, in addition to those of `advanced` (except `backend`):
+    ///     up_to: which differences to ignore: "nothing", "shift", "symmetry" or "phase". Each includes those before.
     ///     coloured: makes the difference a pattern to be drawn, with a colour for each side and grey for both.
     #[pyo3(signature = (other, **options))]
     fn diff(&self, py: Python<'_>, other: &Self, options: Option<&Options<'_>>) -> Outcome<Py<PyAny>> {
         asking::diff(py, self, other, options)
     }
 
-    /// Draws it to a file whose name ends in .png, .svg or .gif.
+    /// Draws the pattern to a file whose name ends in .png, .svg or .gif.
     ///
-    /// Options, beside those of `advanced`:
-    ///     generations, to: advances so many first, or to this generation.
+    /// Options, in addition to those of `advanced`:
+    ///     generations, to: first advances this many generations, or to this generation.
     ///     window: draws this Rect. By default it is all of the pattern.
     ///     without_ships: fits the picture to all but the ships.
     ///     size, cell_size: (width, height) of the picture, and the width of a cell, in pixels.
     ///     theme: "light" or "dark".
     ///     grid_lines, counter: draws lines between cells, and writes the generation below them.
     ///     age: colours cells by how long they have lived, up to so many generations.
-    ///     frames, every, delay: of a GIF, the number of frames, and the generations and the seconds between them.
+    ///     frames, every, delay: for a GIF, the number of frames, and the generations and the seconds between them.
     ///         By default it shows one period of an oscillator or a ship.
     #[pyo3(signature = (path, **options))]
     fn render(&self, py: Python<'_>, path: &Value<'_>, options: Option<&Options<'_>>) -> Outcome<()> {
         drawing::render(py, self.cells.clone(), arguments::path(path)?, options)
     }
 
-    /// Draws it as `render` does, as a "png", an "svg" or a "gif" in memory. A notebook shows the `Picture`.
+    /// Draws the pattern as `render` does, but in memory, as a "png", an "svg" or a "gif". Returns a `Picture`, which a
+    /// notebook displays.
     #[pyo3(signature = (format="png", **options))]
     fn picture<'py>(&self, py: Python<'py>, format: &str, options: Option<&Options<'py>>) -> Outcome<Value<'py>> {
         let data = drawing::picture(py, self.cells.clone(), format, options)?;
         Ok(py.import("life")?.call_method1("Picture", (format, data))?)
     }
 
-    /// How a notebook shows it.
+    /// Returns the PNG image that a notebook displays for the pattern.
     fn _repr_png_(&self, py: Python<'_>) -> Outcome<Vec<u8>> {
         drawing::picture(py, self.cells.clone(), "png", None)
     }

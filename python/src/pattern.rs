@@ -21,12 +21,12 @@ pub struct Pattern {
     pub file: Option<Box<File>>,
 }
 
-/// What a pattern was read from.
+/// The file or other source that a pattern was read from, with its metadata.
 pub struct File {
     /// The name that `load` was given.
     pub source: Option<String>,
     pub format: Option<String>,
-    /// Of a random fill.
+    /// The seed, if the pattern is a random fill.
     pub seed: Option<u64>,
     pub document: Document,
 }

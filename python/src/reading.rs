@@ -5,7 +5,7 @@ use crate::errors::{Outcome, warn};
 use crate::keywords::{Keywords, Options};
 use crate::pattern::{File, Pattern};
 use crate::rect::window;
-use crate::rule::{Rule, rule_name, rule_places, rule_string};
+use crate::rule::{Rule, rule_name, rule_search_options, rule_string};
 use crate::work::Work;
 use life::Limits;
 use life::format::{Document, ReadOptions};
@@ -14,16 +14,17 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyString};
 
-/// Takes the keywords that say how to read. No keyword may be left then.
+/// Consumes the keywords that say how to read a pattern, and rejects any that are left. Returns the work's settings,
+/// and a function that makes the read options from the work's limits.
 fn reading(
     rule: Option<&Value<'_>>,
     mut keywords: Keywords<'_, '_>,
 ) -> Outcome<(Work, impl FnOnce(&Limits) -> ReadOptions + Send + use<>)> {
-    let mut options = rule_places(&mut keywords)?;
+    let mut options = rule_search_options(&mut keywords)?;
     options = keywords.switch(options, "all_states", ReadOptions::with_all_states)?;
     options = match rule {
         Some(rule) if rule.is_instance_of::<Rule>() => options.with_rule_string(&rule_string(rule)?),
-        // Its file may lie beside the pattern's.
+        // Keep the name unresolved, since the rule's file may be in the pattern's folder.
         Some(name) => options.with_rule_name(&rule_name(name)?)?,
         None => options,
     };
@@ -42,17 +43,18 @@ fn reading(
 
 /// Loads a pattern by any name that the command line takes for one. A `rule` replaces the file's.
 ///
-/// That is a file in any format, one in a zip file ("demos.zip/loop.rle"), a built-in ("gosper"), a named object
+/// The source is a file in any format, one in a zip file ("demos.zip/loop.rle"), a built-in ("gosper"), a named object
 /// ("pond"), an apgcode, RLE, "random:WxH" or "soup:SEED". Any of them may end in a placing: "glider@rot90,10,-3".
 ///
 /// Options:
-///     all_states: counts the marks of a History or Super pattern in its population and box. They are kept either way.
-///     rule_folders: a list of more places for rule files.
-///     grid, edges: puts it in the middle of a grid of (width, height), which is a "torus", or has "dead" or "mirror"
-///         edges, or is a "klein", a "cross" or a "sphere".
+///     all_states: counts the marks of a History or Super pattern in its population and bounding box.
+///         The marks are kept with or without this option.
+///     rule_folders: a list of more folders to search for rule files.
+///     grid, edges: centres the pattern on a bounded grid of size (width, height), whose edges are "torus", "dead",
+///         "mirror", "klein", "cross" or "sphere".
 ///     window: keeps only the cells in this Rect.
-///     density, seed: of a random fill.
-///     symmetry: of a soup.
+///     density, seed: the fraction of live cells and the random seed for "random:WxH".
+///     symmetry: the symmetry for "soup:SEED", as Catagolue names it.
 ///     threshold, dither, image_size: how a picture's pixels become cells.
 ///     threads, memory, timeout, progress: as for `Pattern.advanced`.
 #[pyfunction]
@@ -80,7 +82,7 @@ pub fn load(
     Ok(Pattern::read_from(Some(source), seed, loaded.document))
 }
 
-/// The content of a file.
+/// Reads a pattern from the content of a file, given as str or bytes.
 pub fn read(content: &Value<'_>, rule: Option<&Value<'_>>, options: Option<&Options<'_>>) -> Outcome<Pattern> {
     let bytes = if content.is_instance_of::<PyString>() {
         plain::<String>(content)?.into_bytes()
@@ -97,7 +99,7 @@ pub fn read(content: &Value<'_>, rule: Option<&Value<'_>>, options: Option<&Opti
     Ok(Pattern::read_from(None, None, document))
 }
 
-/// The names of the patterns that `load` has without a file.
+/// Returns the names of the built-in patterns, which `load` accepts.
 #[pyfunction]
 pub fn builtins() -> Vec<&'static str> {
     Builtin::all().iter().map(|builtin| builtin.name()).collect()
@@ -107,8 +109,9 @@ pub fn builtins() -> Vec<&'static str> {
 /// and its seed.
 pub type PickledFile = (String, Option<String>, Option<String>, Option<u64>);
 
-/// Saved pickles call this function by its name and with its arguments, so neither may change. The cells are the text of
-/// a pattern file. Pickles of the release 6e74a6b lack `counts_marks`, and had marks only where they were counted.
+/// Rebuilds a pickled pattern. Saved pickles call this function by its name and with its arguments, so neither may
+/// change. `cells` is the text of a pattern file. Pickles of the release 6e74a6b lack `counts_marks`, and had marks
+/// only where they were counted.
 #[pyfunction(name = "_unpickle")]
 #[pyo3(signature = (cells, file, counts_marks=true))]
 pub fn pattern_of_pickle(

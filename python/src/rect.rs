@@ -1,4 +1,4 @@
-//! Rectangles.
+//! The class `Rect`, and the conversion of window arguments.
 
 use crate::arguments::{Value, integer, items, parsed, plain};
 use crate::errors::{Outcome, bad_input};
@@ -13,7 +13,7 @@ use pyo3::types::{PyDict, PyString, PyType};
 #[derive(PartialEq, Hash)]
 pub struct Rect(pub life::Rect);
 
-/// A `Rect`, four numbers, or the command line's `X,Y,WxH`.
+/// Extracts a rectangle from a `Rect`, four numbers, or the command line's `X,Y,WxH`.
 pub fn window(value: &Value<'_>) -> Outcome<life::Rect> {
     if value.is_instance_of::<Rect>() {
         return Ok(plain::<Bound<'_, Rect>>(value)?.get().0.clone());
@@ -69,12 +69,12 @@ impl Rect {
         self.0.height()
     }
 
-    /// The smallest rectangle that holds both.
+    /// Returns the smallest rectangle that holds both this one and `other`.
     fn union(&self, other: &Value<'_>) -> Outcome<Self> {
         Ok(Self(self.0.union(&window(other)?)))
     }
 
-    /// Its six numbers by their names.
+    /// Returns a dict of x_min, y_min, x_max, y_max, width and height.
     fn to_dict<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyDict>> {
         let dict = PyDict::new(this.py());
         for name in ["x_min", "y_min", "x_max", "y_max", "width", "height"] {

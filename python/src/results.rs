@@ -8,11 +8,12 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use serde::Serialize;
 
+/// Returns the class of this name in `_results.py`.
 pub fn class<'py>(py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyAny>> {
     py.import("life._results")?.getattr(name)
 }
 
-/// A big number takes several calls into Python, which most are spared.
+/// Converts a number to a Python int. One that fits a `u64` skips the several Python calls that a big number takes.
 pub fn natural(py: Python<'_>, number: &BigUint) -> PyResult<Py<PyAny>> {
     u64::try_from(number).map_or_else(|_| number.into_py_any(py), |small| small.into_py_any(py))
 }
@@ -25,7 +26,7 @@ impl<'py> Fields<'py> {
         Self(PyDict::new(py))
     }
 
-    /// Those that say which pattern the result is about.
+    /// Returns the fields that say which pattern a result is about: its source, rule and seed.
     pub fn about(py: Python<'py>, pattern: &Pattern) -> PyResult<Self> {
         Self::new(py).with("source", pattern.source())?.with("rule", pattern.rule())?.with("seed", pattern.seed())
     }
@@ -35,6 +36,7 @@ impl<'py> Fields<'py> {
         Ok(self)
     }
 
+    /// Builds an instance of the result class `name` from the JSON of `report` and these fields.
     pub fn result(&self, name: &str, report: &impl Serialize) -> Outcome<Py<PyAny>> {
         let json = serde_json::to_string(report).map_err(|error| Error::new_err(error.to_string()))?;
         Ok(class(self.0.py(), name)?.call_method("_from_json", (json,), Some(&self.0))?.unbind())

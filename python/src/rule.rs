@@ -1,4 +1,4 @@
-//! Rules, with their grids.
+//! The class `Rule`, and the conversion of rule arguments.
 
 use crate::arguments::{Value, one_or_many, path, plain};
 use crate::errors::Outcome;
@@ -15,20 +15,20 @@ use std::path::PathBuf;
 /// A rule of any family, and the bounded grid that its suffix names, if it has one.
 ///
 /// The text is a rule string ("B36/S23", "345/3/6", "B3/S23:T64,64"), a name ("HighLife", "WireWorld", "LifeHistory"),
-/// or the name or the path of a rule file. Those are also looked for in the list `rule_folders`.
+/// or the name or the path of a rule file. Rule files are also looked for in the list `rule_folders`.
 /// Wherever a rule is needed, its text will do. Two spellings of one rule are equal.
 #[pyclass(module = "life", frozen, eq, hash)]
 #[derive(PartialEq, Hash)]
 pub struct Rule(RuleString);
 
-/// Takes `rule_folders`.
-pub fn rule_places(keywords: &mut Keywords<'_, '_>) -> Outcome<ReadOptions> {
+/// Consumes the keyword `rule_folders`. Returns read options that search those folders and the usual ones.
+pub fn rule_search_options(keywords: &mut Keywords<'_, '_>) -> Outcome<ReadOptions> {
     let paths = |value: &Value<'_>| one_or_many(value)?.iter().map(path).collect();
     let folders: Vec<PathBuf> = keywords.take("rule_folders", paths)?.unwrap_or_default();
     Ok(folders.into_iter().fold(ReadOptions::default().with_usual_rule_folders(), ReadOptions::with_rule_folder))
 }
 
-/// A `Rule`, or what one is made from.
+/// Extracts a rule from a `Rule`, or from the text or path that a `Rule` is made from.
 pub fn rule_string(value: &Value<'_>) -> Outcome<RuleString> {
     if value.is_instance_of::<Rule>() {
         return Ok(plain::<Bound<'_, Rule>>(value)?.get().0.clone());
@@ -37,11 +37,11 @@ pub fn rule_string(value: &Value<'_>) -> Outcome<RuleString> {
 }
 
 fn find(text: &Value<'_>, keywords: &mut Keywords<'_, '_>) -> Outcome<RuleString> {
-    let (name, places) = (rule_name(text)?, rule_places(keywords)?);
+    let (name, places) = (rule_name(text)?, rule_search_options(keywords)?);
     Work::default().run(text.py(), move |_, limits| places.with_limits(limits.clone()).find_rule(&name))
 }
 
-/// The text of a rule, or the path of its file.
+/// Extracts the text of a rule, or the path of its file.
 pub fn rule_name(value: &Value<'_>) -> Outcome<String> {
     if value.is_instance_of::<PyString>() { plain(value) } else { Ok(path(value)?.to_string_lossy().into()) }
 }
@@ -53,7 +53,8 @@ impl Rule {
         Self::whole(string)
     }
 
-    /// Unlike a text without a suffix, it always says what the grid is. So equal ones act alike.
+    /// Makes a `Rule` that always specifies the grid, unlike a rule string without a suffix. Equal rules therefore act
+    /// alike.
     fn whole(mut string: RuleString) -> Self {
         string.has_suffix = true;
         Self(string)
@@ -81,13 +82,13 @@ impl Rule {
         self.0.rule.states()
     }
 
-    /// The counts of live neighbours at which a cell is born, or None if more than counts matters.
+    /// The counts of live neighbours at which a cell is born, or None if the rule depends on more than counts.
     #[getter]
     fn births(&self) -> Option<Vec<u32>> {
         self.0.rule.births()
     }
 
-    /// The counts of live neighbours at which a cell survives, or None if more than counts matters.
+    /// The counts of live neighbours at which a cell survives, or None if the rule depends on more than counts.
     #[getter]
     fn survivals(&self) -> Option<Vec<u32>> {
         self.0.rule.survivals()
@@ -105,19 +106,19 @@ impl Rule {
         self.0.rule.is_isotropic()
     }
 
-    /// The suffix that names its grid, as in "T64,64", or None on the unbounded plane.
+    /// The suffix that names the rule's bounded grid, as in "T64,64", or None on the unbounded plane.
     #[getter]
     fn grid(&self) -> Option<String> {
         self.0.grid.as_ref().map(Grid::to_string)
     }
 
-    /// The cells of its grid, or None if there are infinitely many.
+    /// The Rect that the rule's grid covers, or None if the grid is infinite.
     #[getter]
     fn grid_rect(&self) -> Option<Rect> {
         self.0.grid?.rect().map(Rect)
     }
 
-    /// A pattern carries its rule's file with it.
+    /// Pickles the rule as the `rule` attribute of an empty pattern, since a pattern carries its rule file with it.
     fn __reduce__<'py>(&self, py: Python<'py>) -> Outcome<(Value<'py>, (Pattern, &'static str))> {
         Ok((py.import("builtins")?.getattr("getattr")?, (self.blank()?.into(), "rule")))
     }

@@ -1,4 +1,4 @@
-//! Runs: of one pattern, of many, with reports on the way, and on all backends.
+//! Advances patterns, for `advanced`, `advance_all`, `run` and `compare`.
 
 use crate::arguments::{Value, count, one_or_many, parsed, path, plain, positive, seconds};
 use crate::errors::{Outcome, bad_input, stopped, warn};
@@ -6,7 +6,7 @@ use crate::keywords::{Keywords, Options};
 use crate::pattern::Pattern;
 use crate::rect::window;
 use crate::results::Fields;
-use crate::work::{Work, in_place, is_light};
+use crate::work::{Work, is_light, on_caller_thread};
 use life::analysis::Comparison;
 use life::format::Destination;
 use life::render::{Axes, PictureFormat};
@@ -25,18 +25,18 @@ pub fn advanced(
     options: Option<&Options<'_>>,
 ) -> Outcome<Pattern> {
     let work = Work::of(Keywords::new(options))?;
-    let at_length = |work: Work, from: life::Pattern| {
+    let in_background = |work: Work, from: life::Pattern| {
         let left = start.generation() + &generations - from.generation();
         work.run(py, move |settings, limits| from.advanced_with(left, settings, limits))
     };
     let advanced = if is_light(start) && !work.wants_gpu {
         let (settings, limits) = (&work.settings, work.brief_limits());
-        match py.detach(|| in_place(|| start.advanced_with(generations.clone(), settings, &limits)))? {
+        match py.detach(|| on_caller_thread(|| start.advanced_with(generations.clone(), settings, &limits)))? {
             ended @ Advanced { stop: None | Some(Stop::Memory), .. } => ended,
-            begun => at_length(work.after_brief(), begun.pattern)?,
+            begun => in_background(work.after_brief(), begun.pattern)?,
         }
     } else {
-        at_length(work, start.clone())?
+        in_background(work, start.clone())?
     };
     match advanced.stop {
         None => Ok(advanced.pattern.into()),
@@ -48,7 +48,7 @@ pub fn advanced(
 ///
 /// Given a generator, it begins with the first patterns while the generator makes the rest. The options are those of
 /// `Pattern.advanced`, and hold for all patterns together. `progress` counts the patterns. At a limit,
-/// `Stopped.result` has those that it has taken, each as far as it came.
+/// `Stopped.result` lists the patterns taken so far, each at the generation that it reached.
 #[pyfunction]
 #[pyo3(signature = (patterns, generations, **options))]
 pub fn advance_all<'py>(
@@ -59,7 +59,7 @@ pub fn advance_all<'py>(
     let (py, generations) = (patterns.py(), count(generations)?);
     let (sender, bundles) = channel::<Vec<life::Pattern>>();
     let is_listed = patterns.is_exact_instance_of::<PyList>() || patterns.is_exact_instance_of::<PyTuple>();
-    // With that, a few patterns get several threads each.
+    // If the count is known, a few patterns can get several threads each.
     let known_count = if is_listed { Some(patterns.len()?) } else { None };
     let running = Work::of(Keywords::new(options))?.start(move |settings, limits| {
         let patterns = bundles.into_iter().flatten();
@@ -83,10 +83,10 @@ pub fn advance_all<'py>(
     }
 }
 
-/// Sends the patterns in ever larger bundles, so that work starts at once but threads are seldom woken. Returns why it
-/// has not sent all, if it has not.
+/// Sends the patterns in batches of doubling size, so that work starts at once but threads are seldom woken. Returns
+/// the limit that stopped it early, if one did.
 fn feed(patterns: &Value<'_>, sender: Sender<Vec<life::Pattern>>, stops: &Limits) -> Outcome<Option<Stop>> {
-    /// Some hundred microseconds of the smallest runs.
+    /// The largest batch: a few hundred microseconds of work for the smallest runs.
     const LARGEST_BUNDLE: usize = 256;
     let (mut patterns, mut size) = (patterns.try_iter()?, 1);
     loop {
@@ -148,7 +148,8 @@ pub fn run(
     let work = Work::of(keywords)?.saving();
     let memory = work.memory;
     let (mut report, samples) = work.run(py, move |settings, limits| {
-        /// A sample takes about a kilobyte on its way into Python, and the samples get a quarter of the memory.
+        /// The memory limit needed for each sample. One takes about a kilobyte on its way into Python, and the samples
+        /// may use a quarter of the memory.
         const MEMORY_PER_SAMPLE: u64 = 4 << 10;
         let (mut samples, most) = (Vec::new(), (memory.unwrap_or_else(default_memory) / MEMORY_PER_SAMPLE) as usize);
         let mut report = run.execute_with(document, settings, limits, |sample: &RunReport| {

@@ -1,21 +1,22 @@
-//! One run in many steps.
+//! The class `Simulation`, which keeps one engine alive across many calls.
 
 use crate::arguments::{Value, count};
 use crate::errors::{Outcome, stopped};
 use crate::keywords::{Keywords, Options};
 use crate::pattern::Pattern;
 use crate::rect::Rect;
-use crate::work::{BRIEF, IS_TOLD_OF_PROGRESS, Work, in_place, is_light};
+use crate::work::{BRIEF, IN_PROGRESS_CALLBACK, Work, is_light, on_caller_thread};
 use life::{BigUint, Limits, Stop};
 use pyo3::prelude::*;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, TryLockError, TryLockResult};
 use std::time::Instant;
 
-/// A pattern that is being advanced. It keeps its caches from step to step, and can be looked at without a copy.
+/// A pattern that is advanced in many steps. A Simulation keeps its caches from step to step, and gives its population
+/// and bounding box without copying the pattern.
 ///
-/// The options are `backend`, `threads` and `memory`, as for `Pattern.advanced`. After a limit or Ctrl-C it stands at
-/// an exact generation, from which it can go on.
+/// The options are `backend`, `threads` and `memory`, as for `Pattern.advanced`. After a limit or Ctrl-C it holds an
+/// exact generation, and can be advanced further.
 #[pyclass(module = "life", frozen)]
 pub struct Simulation {
     shared: Arc<Shared>,
@@ -23,9 +24,10 @@ pub struct Simulation {
     was_brief: AtomicBool,
 }
 
+/// The state that the Python object shares with background threads.
 struct Shared {
     simulation: Mutex<life::Simulation>,
-    /// The one in which it was last locked.
+    /// The id of the process that last locked `simulation`, which detects a lock inherited through `fork`.
     process: AtomicU32,
 }
 
@@ -34,7 +36,8 @@ impl Shared {
         self.simulation.try_lock().inspect(|_| self.process.store(std::process::id(), Relaxed))
     }
 
-    /// Waits for the calls of other threads, unless that would be for ever.
+    /// Locks the simulation, waiting for other threads' calls. Fails if the wait could never end: inside a progress
+    /// callback (`may_wait` is false), or after a fork. Also fails if an earlier call panicked.
     fn lock(&self, may_wait: bool, limits: &Limits) -> life::Result<MutexGuard<'_, life::Simulation>> {
         let refusal = loop {
             match self.try_lock() {
@@ -43,7 +46,7 @@ impl Shared {
                 Err(_) if !may_wait => break "is being advanced; to look at it on the way, advance it in steps",
                 Err(_) => std::thread::sleep(BRIEF),
             }
-            // By now, a thread of this process that has locked it has said so.
+            // By now, a thread of this process that holds the lock has stored the process id.
             if self.process.load(Relaxed) != std::process::id() {
                 break "was in use when this process was forked";
             }
@@ -54,39 +57,43 @@ impl Shared {
 }
 
 impl Simulation {
-    /// `None` unless a call is likely to be brief, and need not wait for another.
-    fn briefly<T: Send>(
+    /// Runs `job` on the caller's thread. Returns `None`, without running it, if the last call was slow or another
+    /// thread holds the lock.
+    fn try_on_caller_thread<T: Send>(
         &self,
         py: Python<'_>,
         job: impl FnOnce(&mut life::Simulation) -> T + Send,
     ) -> Outcome<Option<T>> {
         let began = Instant::now();
         let lock = || self.shared.try_lock().ok().filter(|_| self.was_brief.load(Relaxed));
-        let done = py.detach(|| in_place(|| Ok(lock().map(|mut simulation| job(&mut simulation)))));
+        let done = py.detach(|| on_caller_thread(|| Ok(lock().map(|mut simulation| job(&mut simulation)))));
         self.was_brief.fetch_and(began.elapsed() < BRIEF, Relaxed);
         done
     }
 
-    fn at_length<T: Send + 'static>(
+    /// Runs `job` on a background thread, and records whether it was brief.
+    fn in_background<T: Send + 'static>(
         &self,
         py: Python<'_>,
         work: Work,
         job: impl FnOnce(&mut life::Simulation, &Limits) -> life::Result<T> + Send + 'static,
     ) -> Outcome<T> {
-        let (shared, may_wait, began) = (Arc::clone(&self.shared), !IS_TOLD_OF_PROGRESS.get(), Instant::now());
+        let (shared, may_wait, began) = (Arc::clone(&self.shared), !IN_PROGRESS_CALLBACK.get(), Instant::now());
         let done = work.run(py, move |_, limits| job(&mut *shared.lock(may_wait, limits)?, limits));
         self.was_brief.store(began.elapsed() < BRIEF, Relaxed);
         done
     }
 
+    /// Runs a query on the caller's thread if it is likely to be brief, and otherwise on a background thread.
     fn look<T: Send + 'static>(&self, py: Python<'_>, job: fn(&mut life::Simulation) -> life::Result<T>) -> Outcome<T> {
-        match self.briefly(py, job)? {
+        match self.try_on_caller_thread(py, job)? {
             Some(outcome) => Ok(outcome?),
-            None => self.at_length(py, Work::default(), move |simulation, _| job(simulation)),
+            None => self.in_background(py, Work::default(), move |simulation, _| job(simulation)),
         }
     }
 
-    /// `target` turns the generation that it stands at into the one to go to.
+    /// Advances to the generation that `target` computes from the current one. Starts on the caller's thread if the
+    /// last call was brief, and moves to a background thread if that takes too long.
     fn go(
         &self,
         py: Python<'_>,
@@ -95,7 +102,7 @@ impl Simulation {
     ) -> Outcome<()> {
         let mut work = Work::default().limited(Keywords::new(options))?;
         let limits = work.brief_limits();
-        let first_try = self.briefly(py, |simulation| {
+        let first_try = self.try_on_caller_thread(py, |simulation| {
             let target = target(simulation.generation());
             (simulation.advance_to(&target, &limits), target)
         })?;
@@ -107,7 +114,7 @@ impl Simulation {
             Some((outcome, _)) => return Ok(outcome?),
             None => {}
         }
-        let stop: Option<(Stop, life::Pattern)> = self.at_length(py, work, move |simulation, limits| {
+        let stop: Option<(Stop, life::Pattern)> = self.in_background(py, work, move |simulation, limits| {
             let target = fixed_target.unwrap_or_else(|| target(simulation.generation()));
             match simulation.advance_to(&target, limits) {
                 // After Ctrl-C, nobody waits for a copy.
@@ -152,7 +159,7 @@ impl Simulation {
     /// Replaces the pattern, and keeps the caches if the rule and the grid stay the same.
     fn load(&self, py: Python<'_>, pattern: &Pattern) -> Outcome<()> {
         let pattern = pattern.cells.clone();
-        self.at_length(py, Work::default(), move |simulation, _| simulation.load(&pattern))
+        self.in_background(py, Work::default(), move |simulation, _| simulation.load(&pattern))
     }
 
     /// The last generation that was completed.
@@ -179,7 +186,7 @@ impl Simulation {
         self.look(py, |simulation| Ok(simulation.backend().to_string()))
     }
 
-    /// A copy of the pattern as it stands.
+    /// A copy of the pattern at the current generation.
     #[getter]
     fn pattern(&self, py: Python<'_>) -> Outcome<Pattern> {
         Ok(self.look(py, life::Simulation::pattern)?.into())

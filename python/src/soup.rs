@@ -15,14 +15,15 @@ fn result(py: Python<'_>, census: &SoupCensus) -> Outcome<Py<PyAny>> {
     Fields::new(py).with("rule", rule)?.with("_json", census.to_json())?.result("SoupCensus", census)
 }
 
-/// Takes a census of so many random soups, seeded as Catagolue's are. Returns a `SoupCensus`.
+/// Runs `count` random starting patterns (soups), seeded as Catagolue's are, and counts the objects that they leave.
+/// Returns a `SoupCensus`.
 ///
 /// Options:
-///     seed: the soups' seeds are this text followed by 0, 1, 2 and so on. By default it is drawn.
+///     seed: the soups' seeds are this text followed by 0, 1, 2 and so on. By default it is chosen at random.
 ///     symmetry: "C1", "D4_+1", "8x32" and the others that Catagolue has.
-///     rule: one of two states, or a Generations rule.
+///     rule: a two-state rule, or a Generations rule.
 ///     shard: "2/4" takes every fourth soup from the second on. `merge` adds up the shards.
-///     checkpoint: a file that the census is saved to now and then. The same call goes on from it.
+///     checkpoint: a file that the census is saved to periodically. Repeat the call to resume.
 ///     checkpoint_every: the seconds between those saves, 300 by default.
 ///     threads, memory, timeout, progress: as for `Pattern.advanced`.
 #[pyfunction]
@@ -49,7 +50,7 @@ pub fn read_census(py: Python<'_>, json: Vec<u8>) -> Outcome<Py<PyAny>> {
     result(py, &Work::default().run(py, move |_, _| SoupCensus::from_json(&*json))?)
 }
 
-/// Adds up several of those.
+/// Adds up several censuses, each given as the JSON that `to_json` writes.
 #[pyfunction(name = "_merge_censuses")]
 pub fn merge_censuses(py: Python<'_>, texts: Vec<String>) -> Outcome<Py<PyAny>> {
     let census = Work::default().run(py, move |_, _| {

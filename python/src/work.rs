@@ -1,4 +1,5 @@
-//! Long calls. Each runs on a thread of its own, while the caller's waits without the GIL and watches for Ctrl-C.
+//! Runs long calls. Each gets a background thread, while the calling thread waits without the GIL and watches for
+//! Ctrl-C.
 
 use crate::arguments::{self, Value, parsed, positive, seconds};
 use crate::errors::{Error, Failure, Outcome, bad_input, warn};
@@ -19,17 +20,19 @@ use std::time::{Duration, Instant};
 const POLL: Duration = Duration::from_millis(100);
 /// How long Ctrl-C waits for work to stop. What has not stopped by then ends in the background.
 const WAIT_FOR_STOP: Duration = Duration::from_millis(400);
-/// As much as a program's main thread has.
+/// The background thread's stack size: as much as a program's main thread has.
 const STACK_BYTES: usize = 8 << 20;
-/// A thread takes longer to start than most small calls do. So a run has the caller's own for this long.
+/// How long a run may use the caller's thread before it moves to a background thread. Starting a thread takes longer
+/// than most small calls do.
 pub const BRIEF: Duration = Duration::from_millis(5);
 
-/// Whether any edit of it is over in milliseconds, and so is not worth a thread.
+/// Returns whether any edit of the pattern takes only milliseconds, and so is not worth a thread.
 pub fn is_small(pattern: &life::Pattern) -> bool {
     pattern.bytes() <= 256 << 10
 }
 
-/// Whether any engine also loads it in milliseconds. A small tree can hold any number of cells.
+/// Returns whether the pattern is small and any engine also loads it in milliseconds. The population is checked too,
+/// since a small quadtree can hold any number of cells.
 pub fn is_light(pattern: &life::Pattern) -> bool {
     is_small(pattern) && pattern.population().bits() <= 16
 }
@@ -38,41 +41,43 @@ fn fault() -> Failure {
     Error::new_err("life has a fault, which it has described on stderr; please report it").into()
 }
 
-/// For brief work on the caller's own thread.
-pub fn in_place<T>(job: impl FnOnce() -> life::Result<T>) -> Outcome<T> {
+/// Runs a brief job on the caller's thread, and turns a panic into a Python exception.
+pub fn on_caller_thread<T>(job: impl FnOnce() -> life::Result<T>) -> Outcome<T> {
     Ok(catch_unwind(AssertUnwindSafe(job)).map_err(|_| fault())??)
 }
 
 thread_local! {
-    /// Whether this thread is in a `progress` function, so that the work which it is told of cannot end meanwhile.
-    pub static IS_TOLD_OF_PROGRESS: Cell<bool> = const { Cell::new(false) };
+    /// Whether this thread is inside a `progress` callback. The call that is reporting cannot end until the callback
+    /// returns, so the callback must not wait for it.
+    pub static IN_PROGRESS_CALLBACK: Cell<bool> = const { Cell::new(false) };
 }
 
-/// What a call runs on, and when it gives up.
+/// The settings of one call: its backend, resources, timeout and progress callback.
 #[derive(Default)]
 pub struct Work {
     pub settings: Settings,
     pub threads: Option<usize>,
     pub memory: Option<u64>,
-    /// That takes a second to start, so it is never brief.
+    /// Whether the GPU backend was asked for. It takes a second to start, so such a call is never brief.
     pub wants_gpu: bool,
     timeout: Option<Duration>,
     progress: Option<Py<PyAny>>,
+    /// Whether the work writes files, so that Python must wait for it before exiting.
     saves: bool,
 }
 
 impl Work {
-    /// Takes `timeout` and `progress`, and all that [`engine`](Self::engine) does. No keyword may be left then.
+    /// Consumes `backend`, `threads`, `memory`, `timeout` and `progress`, and rejects any keyword that is left.
     pub fn of(mut keywords: Keywords<'_, '_>) -> Outcome<Self> {
         Self::engine(&mut keywords)?.limited(keywords)
     }
 
-    /// The same without `backend`, for work that picks its own.
+    /// Consumes the keywords of [`of`](Self::of) except `backend`, for work that picks its own. Rejects any others.
     pub fn without_backend(mut keywords: Keywords<'_, '_>) -> Outcome<Self> {
         Self::resources(&mut keywords)?.limited(keywords)
     }
 
-    /// Takes `backend`, `threads` and `memory`.
+    /// Consumes the keywords `backend`, `threads` and `memory`.
     pub fn engine(keywords: &mut Keywords<'_, '_>) -> Outcome<Self> {
         let mut work = Self::resources(keywords)?;
         let backend = keywords.take("backend", parsed)?.unwrap_or_default();
@@ -89,7 +94,7 @@ impl Work {
         Ok(Self { settings, threads, memory, ..Self::default() })
     }
 
-    /// Takes `timeout` and `progress`. No keyword may be left then.
+    /// Consumes `timeout` and `progress`, and rejects any keyword that is left.
     pub fn limited(self, mut keywords: Keywords<'_, '_>) -> Outcome<Self> {
         let timeout = keywords.take("timeout", seconds)?;
         let progress = keywords.take("progress", |callback: &Value<'_>| {
@@ -100,26 +105,27 @@ impl Work {
         Ok(Self { timeout, progress, ..self })
     }
 
-    /// For work that may never end by itself.
+    /// Sets a default timeout, for work that may never end by itself.
     pub fn or_timeout(self, default: Duration) -> Self {
         Self { timeout: self.timeout.or(Some(default)), ..self }
     }
 
-    /// For work that writes files, which Python then waits for before it exits.
+    /// Marks the work as writing files, so that Python waits for it before exiting.
     pub fn saving(self) -> Self {
         Self { saves: true, ..self }
     }
 
-    /// Those of a first try on the caller's thread.
+    /// Returns the limits for a first attempt on the caller's thread.
     pub fn brief_limits(&self) -> Limits {
         Limits::default().with_timeout(self.timeout.map_or(BRIEF, |timeout| timeout.min(BRIEF)))
     }
 
-    /// What is left to do after that try.
+    /// Subtracts the time of the first attempt on the caller's thread from the timeout.
     pub fn after_brief(self) -> Self {
         Self { timeout: self.timeout.map(|timeout| timeout.saturating_sub(BRIEF)), ..self }
     }
 
+    /// Runs `job` on a background thread, and waits for its result.
     pub fn run<T: Send + 'static>(
         self,
         py: Python<'_>,
@@ -151,7 +157,7 @@ impl Work {
     }
 }
 
-/// The instruction set that `LIFE_SIMD` names when it is first needed.
+/// Returns the instruction set that `LIFE_SIMD` names. The variable is read only once.
 fn simd() -> Outcome<Option<Simd>> {
     static NAMED: OnceLock<Result<Option<Simd>, String>> = OnceLock::new();
     NAMED.get_or_init(|| Simd::from_environment().map_err(|error| error.to_string())).clone().map_err(bad_input)
@@ -164,13 +170,13 @@ enum Message<T> {
 
 /// Work under way. Its thread never touches Python, so it cannot trouble an interpreter that is ending.
 pub struct Running<T> {
-    /// Its deadline and its cancel flag.
+    /// The work's deadline and cancel flag.
     pub stops: Limits,
     thread: JoinHandle<()>,
     messages: Receiver<Message<T>>,
     cancel: Arc<AtomicBool>,
     progress: Option<Py<PyAny>>,
-    /// Reports do not queue up, or a slow `progress` would fall ever further behind.
+    /// The latest progress report. Reports are not queued, or a slow callback would fall ever further behind.
     latest: Arc<Mutex<Option<Progress>>>,
     saves: bool,
 }
@@ -198,12 +204,14 @@ impl<T: Send> Running<T> {
             return Ok(());
         };
         let progress = results::class(py, "Progress")?.call1((reached, share, stage))?;
-        let was_told = IS_TOLD_OF_PROGRESS.replace(true);
+        let was_in_callback = IN_PROGRESS_CALLBACK.replace(true);
         let outcome = callback.call1(py, (progress,));
-        IS_TOLD_OF_PROGRESS.set(was_told);
+        IN_PROGRESS_CALLBACK.set(was_in_callback);
         outcome.map(drop)
     }
 
+    /// Asks the work to stop, and waits briefly. If it is still running and writes files, makes Python wait for it at
+    /// exit.
     pub fn cancel(self, py: Python<'_>) -> PyResult<()> {
         self.cancel.store(true, Relaxed);
         let thread = self.thread;
@@ -230,6 +238,7 @@ fn ends_within(py: Python<'_>, thread: &JoinHandle<()>, time: Duration) -> bool 
     })
 }
 
+/// Passes a warning from the library to Python's `warnings`, and a note to the logger "life".
 fn tell(py: Python<'_>, notice: Notice) -> PyResult<()> {
     match notice {
         Notice::Warning(warning) => warn(py, &[warning]),

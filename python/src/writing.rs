@@ -14,7 +14,7 @@ pub struct Sink(Arc<Mutex<Vec<u8>>>);
 
 impl Write for Sink {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        /// It is copied twice on its way into Python.
+        /// The size limit of a file in memory, which is copied twice on its way into Python.
         const MOST_BYTES: usize = 1 << 30;
         let mut written = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if written.len() > MOST_BYTES || written.try_reserve(bytes.len()).is_err() {
@@ -29,7 +29,7 @@ impl Write for Sink {
 }
 
 impl Sink {
-    /// What `fill` writes, with what it returns. Errors call the destination by its `name`.
+    /// Runs `fill` on a file in memory. Returns the bytes written and `fill`'s result. Errors call the file `name`.
     pub fn collect<T>(
         name: &str,
         fill: impl FnOnce(&mut Destination) -> life::Result<T>,
@@ -50,13 +50,13 @@ pub fn to_text(py: Python<'_>, document: Document, format: Format) -> Outcome<St
 pub fn save(py: Python<'_>, document: Document, path: PathBuf, format: Option<Format>) -> Outcome<()> {
     let losses = Work::default().saving().run(py, move |_, limits| match format.or(Format::for_path(&path)) {
         Some(format) => document.save_to(&mut Destination::file(path)?, format, u64::MAX, limits),
-        // It says which names there are.
+        // `save` fails with a message that lists the known extensions.
         None => document.save(path),
     })?;
     Ok(warn(py, &losses)?)
 }
 
-/// The text of a document without its cells.
+/// Returns the RLE text of a document without its cells, which keeps its name and comments.
 pub fn heading(document: &Document) -> life::Result<String> {
     let mut text = Vec::new();
     document.clone().with_pattern(life::Pattern::default()).write(&mut text, Format::Rle)?;
