@@ -15,7 +15,7 @@ use super::tools::{FloatingSelection, erased, filled, painted, stamped, toggled,
 use crate::allowance::Allowance;
 use crate::collections::Map;
 use crate::count::to_float;
-use crate::engine::{Journey, Settings, Simulation};
+use crate::engine::{PendingAdvance, Settings, Simulation};
 use crate::error::{Error, Result, Stop};
 use crate::format::Document;
 use crate::limits::{Limits, Progress};
@@ -63,7 +63,7 @@ pub struct Editor {
     /// Whether the simulation holds a generation that follows from the start.
     is_loaded: bool,
     /// The unfinished run that [`approach`](Self::approach) continues in time slices.
-    journey: Option<Journey>,
+    pending: Option<PendingAdvance>,
     /// The time spent on steps that are not shown yet.
     time_worked: Duration,
     fate_detector: FateDetector,
@@ -99,7 +99,7 @@ impl Editor {
             // The cells are loaded at the first step, so that a huge pattern shows at once.
             simulation: Simulation::new(&pattern.blank(), &settings)?,
             is_loaded: false,
-            journey: None,
+            pending: None,
             time_worked: Duration::ZERO,
             fate_detector: FateDetector::new(&BigUint::ZERO),
             claim: settings.claim(),
@@ -162,13 +162,14 @@ impl Editor {
     pub fn approach(&mut self, generation: &BigUint, slice: Duration) -> Result<Progress> {
         let began = Instant::now();
         self.load_for(generation)?;
-        let mut journey = match self.journey.take().filter(|journey| journey.target == *generation) {
-            Some(journey) => journey,
-            None => self.simulation.journey_to(generation)?,
+        let mut pending = match self.pending.take().filter(|pending| pending.target == *generation) {
+            Some(pending) => pending,
+            None => self.simulation.begin_advance(generation)?,
         };
         let mut outcome = Ok(());
         while outcome.is_ok() && self.simulation.generation() < generation {
-            outcome = self.simulation.travel(&mut journey, slice.saturating_sub(began.elapsed()), &Limits::default());
+            outcome =
+                self.simulation.advance_slice(&mut pending, slice.saturating_sub(began.elapsed()), &Limits::default());
             if began.elapsed() >= slice {
                 break;
             }
@@ -178,8 +179,8 @@ impl Editor {
             self.show_simulation(outcome, began)?;
             return Ok(Progress { reached, share: 1.0, stage: None });
         }
-        let share = self.simulation.share_of(&journey);
-        self.journey = Some(journey);
+        let share = self.simulation.share_of(&pending);
+        self.pending = Some(pending);
         self.time_worked += began.elapsed();
         Ok(Progress { reached, share, stage: None })
     }
@@ -263,7 +264,7 @@ impl Editor {
         let nearest = known.rfind(|pattern| pattern.generation() <= target).unwrap_or(&self.state.start);
         if !self.is_loaded || !(nearest.generation()..=target).contains(&self.simulation.generation()) {
             self.is_loaded = false;
-            self.journey = None;
+            self.pending = None;
             self.time_worked = Duration::ZERO;
             self.simulation.load(nearest)?;
             self.is_loaded = true;

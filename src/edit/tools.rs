@@ -6,7 +6,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::geometry::{Area, Orientation, Rect};
 use crate::pattern::overlay::Overlay;
 use crate::pattern::placement::changed_triangles;
-use crate::pattern::scatter::Scatter;
+use crate::pattern::scatter::UnorderedBuilder;
 use crate::pattern::{Pattern, random};
 use crate::rule::{Edges, Grid, RuleString};
 use num_bigint::{BigInt, BigUint};
@@ -32,7 +32,7 @@ pub(super) fn painted(pattern: &Pattern, cells: &[Cell], state: u8, allowance: &
     let stroke = Pattern::from_states(pattern.rule().clone(), near)?.moved(&[left, top], allowance)?;
     let on_grid = stroke.within(pattern.grid().and_then(|grid| grid.area().to_rect()).as_ref(), allowance)?;
     if on_grid.is_empty() && !stroke.is_empty() {
-        return Err(off_grid());
+        return Err(without_grid());
     }
     pattern.combined(&on_grid, if state == 0 { Overlay::Difference } else { Overlay::Union }, allowance)
 }
@@ -51,7 +51,7 @@ pub(super) struct FloatingSelection {
 impl FloatingSelection {
     /// Splits a pattern into the cells inside `area` and the rest.
     pub fn lifted(pattern: &Pattern, area: Rect, allowance: &Allowance) -> Result<Self> {
-        let cells = pattern.within(Some(&area), allowance)?.off_grid();
+        let cells = pattern.within(Some(&area), allowance)?.without_grid();
         Ok(Self { beneath: erased(pattern, &area, &allowance.less(cells.tree().bytes()))?, cells, area })
     }
 
@@ -89,7 +89,10 @@ pub(super) fn with_rule_changed(pattern: &Pattern, string: &RuleString, allowanc
         return cells.with_rule_string(string);
     }
     let corner = [bounds.width(), bounds.height()].map(|side| -BigInt::from(side / 2u8));
-    cells.off_grid().moved(&[0, 1].map(|axis| &corner[axis] - &bounds.min[axis]), allowance)?.with_rule_string(string)
+    cells
+        .without_grid()
+        .moved(&[0, 1].map(|axis| &corner[axis] - &bounds.min[axis]), allowance)?
+        .with_rule_string(string)
 }
 
 /// Adds the cells of `stamp`, wrapping them on a torus.
@@ -103,9 +106,9 @@ pub(super) fn stamped(pattern: &Pattern, stamp: &Pattern, allowance: &Allowance)
 
 /// Wraps a stamp's cells around a torus. Cells that land on the same place are laid over each other.
 fn wrapped(stamp: &Pattern, torus: &Grid, allowance: &Allowance) -> Result<Pattern> {
-    let mut by_state: BTreeMap<u8, Scatter> = BTreeMap::new();
+    let mut by_state: BTreeMap<u8, UnorderedBuilder> = BTreeMap::new();
     stamp.tree().for_each_run(|[start, y], length, state| {
-        let scatter = by_state.entry(state).or_insert_with(|| Scatter::within(allowance));
+        let scatter = by_state.entry(state).or_insert_with(|| UnorderedBuilder::within(allowance));
         (start..start + length).filter_map(|x| torus.resolve(x, y)).try_for_each(|cell| scatter.add(cell.into()))
     })?;
     let mut all = Pattern::default().with_rule(stamp.rule().clone());
@@ -130,7 +133,7 @@ pub(super) fn filled(
     allowance: &Allowance,
 ) -> Result<Pattern> {
     let area = match pattern.grid() {
-        Some(grid) => &grid.part_of(area).ok_or_else(off_grid)?,
+        Some(grid) => &grid.part_of(area).ok_or_else(without_grid)?,
         None => area,
     };
     let sides = [area.width(), area.height()].map(|side| side.to_u64().filter(|&side| side <= LONGEST_FILL_SIDE));
@@ -148,9 +151,9 @@ pub(super) fn filled(
 /// Replaces an `Invalid` error with a short "outside the grid". Adding cells is invalid only for that reason, and the
 /// usual message is worded for a whole file.
 fn explain_off_grid(error: Error) -> Error {
-    if error.kind() == ErrorKind::Invalid { off_grid() } else { error }
+    if error.kind() == ErrorKind::Invalid { without_grid() } else { error }
 }
 
-fn off_grid() -> Error {
+fn without_grid() -> Error {
     Error::Invalid("that lies outside the grid".into())
 }

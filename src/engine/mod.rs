@@ -26,7 +26,7 @@ mod tiles;
 pub use advance::{Advanced, advance_all};
 pub use backend::Backend;
 pub use settings::Settings;
-pub(crate) use simulation::Journey;
+pub(crate) use simulation::PendingAdvance;
 pub use simulation::Simulation;
 pub(crate) use start::stepper;
 pub(crate) use stepper::{Lead, Stepper, Trail};

@@ -54,7 +54,7 @@ pub struct Simulation {
 }
 
 /// The state of an advance to one target generation, which may be spread over many time slices.
-pub(crate) struct Journey {
+pub(crate) struct PendingAdvance {
     pub target: BigUint,
     /// The number of generations from the start of the advance to `target`.
     distance: BigUint,
@@ -122,28 +122,33 @@ impl Simulation {
 
     /// Advances to a generation, which must not be an earlier one.
     pub fn advance_to(&mut self, target: &BigUint, limits: &Limits) -> Result<()> {
-        let mut journey = self.journey_to(target)?;
+        let mut pending = self.begin_advance(target)?;
         while self.generation() < target {
-            self.travel(&mut journey, PROGRESS_INTERVAL, limits)?;
+            self.advance_slice(&mut pending, PROGRESS_INTERVAL, limits)?;
             if limits.is_observed() {
-                limits.report(self.generation().clone(), self.share_of(&journey));
+                limits.report(self.generation().clone(), self.share_of(&pending));
             }
         }
         Ok(())
     }
 
-    /// Prepares an advance to `target`, to be run by [`travel`](Self::travel).
-    pub(crate) fn journey_to(&self, target: &BigUint) -> Result<Journey> {
+    /// Prepares an advance to `target`, to be run by [`advance_slice`](Self::advance_slice).
+    pub(crate) fn begin_advance(&self, target: &BigUint) -> Result<PendingAdvance> {
         let distance = self.distance_to(target)?;
         let watch = PeriodWatch::for_distance(&distance)
             .filter(|_| has_unbounded_coordinates(self.settings.backend, &self.blank));
-        Ok(Journey { target: target.clone(), distance, watch })
+        Ok(PendingAdvance { target: target.clone(), distance, watch })
     }
 
-    /// Advances towards the journey's target for about `slice`. If a period has just been detected, it also runs
+    /// Advances towards the target for about `slice`. If a period has just been detected, it also runs
     /// through that period and tries to skip the rest. No work is lost between two calls.
-    pub(crate) fn travel(&mut self, journey: &mut Journey, slice: Duration, limits: &Limits) -> Result<()> {
-        let Journey { target, watch, .. } = journey;
+    pub(crate) fn advance_slice(
+        &mut self,
+        pending: &mut PendingAdvance,
+        slice: Duration,
+        limits: &Limits,
+    ) -> Result<()> {
+        let PendingAdvance { target, watch, .. } = pending;
         let until_look = watch.as_ref().map(|watch| watch.next_look.saturating_duration_since(Instant::now()));
         self.work(target, limits, until_look.map_or(slice, |until_look| until_look.min(slice)))?;
         if let Some(period) = watch.as_mut().map(|watch| watch.look(&mut *self.engine)).transpose()?.flatten() {
@@ -153,10 +158,10 @@ impl Simulation {
         Ok(())
     }
 
-    /// Returns an estimate of the fraction of the journey that is done, from 0 to 1.
-    pub(crate) fn share_of(&self, journey: &Journey) -> f64 {
-        let left = ratio(&(&journey.target - self.generation()), &journey.distance);
-        ((1.0 - left).max(0.0) + self.engine.work_in_flight(&journey.distance)).min(1.0)
+    /// Returns an estimate of the fraction of the advance that is done, from 0 to 1.
+    pub(crate) fn share_of(&self, pending: &PendingAdvance) -> f64 {
+        let left = ratio(&(&pending.target - self.generation()), &pending.distance);
+        ((1.0 - left).max(0.0) + self.engine.work_in_flight(&pending.distance)).min(1.0)
     }
 
     /// Advances towards `target` for about `slice` at most. If the engine runs out of memory and a shared pool has

@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::geometry::{Area, CellList, Point};
 use crate::kernel::bits::set_bits;
 use crate::pattern::measure;
-use crate::pattern::scatter::Scatter;
+use crate::pattern::scatter::UnorderedBuilder;
 use crate::pattern::tree::Tree;
 use crate::rule::Rule;
 
@@ -37,7 +37,7 @@ pub(super) fn read(text: Text<'_>, builder: &mut DocumentBuilder<'_>) -> Result<
     let scale = builder.begin_cells()?;
     builder.tree = match builder.rule().states() {
         2 => {
-            let mut cells = Scatter::within(&builder.allowance);
+            let mut cells = UnorderedBuilder::within(&builder.allowance);
             read_layer(text, body, |cell| cells.add(cell))?;
             cells.finish()?
         }

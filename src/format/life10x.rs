@@ -10,14 +10,14 @@ use crate::error::Result;
 use crate::geometry::Point;
 use crate::limits::MAX_COORDINATE;
 use crate::pattern::assemble::leaf_area;
-use crate::pattern::scatter::Scatter;
+use crate::pattern::scatter::UnorderedBuilder;
 use crate::pattern::square::Squares;
 use std::io::Write;
 
 /// A streaming reader of Life 1.05 and Life 1.06.
 pub(super) struct LineReader {
     format: Format,
-    cells: Scatter,
+    cells: UnorderedBuilder,
     /// Where the next row of a block starts.
     corner: Point,
     /// The indentation of the first row, which all other rows must match.
@@ -26,7 +26,7 @@ pub(super) struct LineReader {
 
 impl LineReader {
     pub fn new(format: Format, builder: &DocumentBuilder<'_>) -> Self {
-        Self { format, cells: Scatter::within(&builder.allowance), corner: [0, 0], indent: None }
+        Self { format, cells: UnorderedBuilder::within(&builder.allowance), corner: [0, 0], indent: None }
     }
 
     fn read_row(&mut self, text: Text<'_>, indented: &str) -> Result<()> {

@@ -29,7 +29,7 @@ impl Document {
             None => (path.as_ref(), None),
         };
         let mut options = options.clone();
-        options.rule_places.beside = Some(folder_of(path).into());
+        options.rule_search_path.beside = Some(folder_of(path).into());
         let document =
             File::open(path).map_err(Error::from).and_then(|file| read_any(file, member.as_deref(), &options));
         let document = document.map_err(|error| error.about(path.display()))?;
@@ -88,7 +88,7 @@ fn read_any(input: impl Read, member: Option<&str>, options: &ReadOptions) -> Re
     let rule_files = bundle.rule_files(&name, &allowance)?;
     let allowance = allowance.less(rule_files.iter().map(|file| file.text.len() as u64).sum());
     let mut options = options.clone().with_memory(allowance.memory());
-    options.rule_places.files.splice(..0, rule_files);
+    options.rule_search_path.files.splice(..0, rule_files);
     let mut builder = DocumentBuilder::new(&options);
     builder.warnings.extend(bundle.has_scripts().then(|| "the zip file's scripts are not run".into()));
     bundle.read(&name, |member| read_pattern(Input::open(allowance.limits().watch(member))?, builder))

@@ -62,7 +62,7 @@ impl Pattern {
         if window.width() * window.height() != states.len().into() {
             return Err(Error::Invalid(format!("the window {window} does not have {} cells", states.len())));
         }
-        let mut part = self.off_grid().cropped(window)?;
+        let mut part = self.without_grid().cropped(window)?;
         let is_near = |area: &Area| area.start.iter().all(|&at| i32::try_from(at).is_ok());
         let area = match Area::of_rect(window).filter(is_near) {
             Some(area) => area,

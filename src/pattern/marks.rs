@@ -32,7 +32,7 @@ impl Pattern {
         if boundary.is_empty() {
             return self.live_cells(allowance);
         }
-        let blockers = self.only(blocks_birth_beside_boundary, allowance)?.off_grid();
+        let blockers = self.only(blocks_birth_beside_boundary, allowance)?.without_grid();
         for offset in Area::within(1).points().filter(|_| !blockers.is_empty()) {
             let beside = blockers.moved(&offset.map(Into::into), allowance)?;
             // A neighbour across the joined edge of a grid is not looked at, and may be a boundary cell.
@@ -83,7 +83,7 @@ impl Pattern {
         if !self.rule().has_marks() {
             return self.combined(other, overlay, allowance);
         }
-        let both = [self.off_grid(), other.off_grid().under(self.rule().clone(), allowance)?];
+        let both = [self.without_grid(), other.without_grid().under(self.rule().clone(), allowance)?];
         let layers = |parity: u8| -> Result<[Self; 2]> {
             Ok([
                 both[0].only(|state| state % 2 == parity, allowance)?,

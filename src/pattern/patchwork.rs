@@ -71,7 +71,7 @@ impl<'a> FewLeaves<'a> {
 
     pub fn shifted(&self, by: [i16; 2]) -> Tree {
         let by = by.map(|cells| i64::from(cells) << self.tree.scale.0);
-        let mut moved = Patchwork::default();
+        let mut moved = SmallTreeBuilder::default();
         for (place, leaf) in self.iter() {
             moved.paint(plus(place.map(|at| at * Leaf::SIDE), by), (0..32).map(|y| leaf.row(y).into()));
         }
@@ -81,7 +81,7 @@ impl<'a> FewLeaves<'a> {
     /// Overlays two trees, which must have the same scale.
     pub fn combined(&self, other: &Self, overlay: Overlay) -> Tree {
         let scale = self.tree.scale;
-        let mut both = Patchwork::default();
+        let mut both = SmallTreeBuilder::default();
         for (place, ours) in self.iter() {
             both.0.push((place, overlay.leaf(scale, ours, other.at(place).unwrap_or(&Leaf::EMPTY))));
         }
@@ -99,9 +99,9 @@ impl<'a> FewLeaves<'a> {
 
 /// A builder for a small tree: a list of non-empty leaves, each with its column and row.
 #[derive(Default)]
-pub(crate) struct Patchwork(Vec<(Point, Leaf)>);
+pub(crate) struct SmallTreeBuilder(Vec<(Point, Leaf)>);
 
-impl Patchwork {
+impl SmallTreeBuilder {
     /// Adds rows of bits, whose top-left bit is at `corner` in lattice coordinates.
     #[inline]
     pub fn paint(&mut self, [left, top]: Point, rows: impl Iterator<Item = u64>) {

@@ -52,7 +52,7 @@ impl Pattern {
 
     /// Returns the pattern rotated or reflected, with the top-left corner of its bounding box at `corner`.
     pub(crate) fn placed(&self, orientation: Orientation, corner: &[BigInt; 2], allowance: &Allowance) -> Result<Self> {
-        let mut turned = self.off_grid();
+        let mut turned = self.without_grid();
         if orientation != Orientation::SAME {
             turned.tree = self.tree.turned(orientation, allowance)?.into();
         }
@@ -111,7 +111,7 @@ impl Pattern {
         }
         for turn in turns {
             let keeps_triangles = self.placing_changes_triangles(turn, &theirs.min).is_ok_and(|changes| !changes);
-            if keeps_triangles && self.off_grid().placed(turn, &theirs.min, allowance)?.is_same_state(other) {
+            if keeps_triangles && self.without_grid().placed(turn, &theirs.min, allowance)?.is_same_state(other) {
                 return Ok(Some(turn));
             }
         }

@@ -24,7 +24,7 @@ struct Word {
 }
 
 /// A builder of a two-state tree that takes cells in any order.
-pub(crate) struct Scatter {
+pub(crate) struct UnorderedBuilder {
     allowance: Allowance,
     /// The tree of all finished batches.
     tree: Option<Tree>,
@@ -35,7 +35,7 @@ pub(crate) struct Scatter {
     batch_size: usize,
 }
 
-impl Scatter {
+impl UnorderedBuilder {
     pub fn within(allowance: &Allowance) -> Self {
         Self { allowance: allowance.clone(), tree: None, words: Vec::new(), batch_size: MIN_BATCH }
     }

@@ -4,7 +4,7 @@ use super::fingerprint::fingerprint;
 use super::measure::{self, live_count};
 use super::overlay::Overlay;
 use super::patchwork::FewLeaves;
-use super::scatter::Scatter;
+use super::scatter::UnorderedBuilder;
 use super::tree::Tree;
 use super::universe::Universe;
 use crate::allowance::Allowance;
@@ -48,7 +48,7 @@ pub struct Pattern {
 impl Pattern {
     /// A pattern of the given (x, y) cells, each at most 2^62 from the origin on either axis.
     pub fn from_cells(cells: impl IntoIterator<Item = (i64, i64)>) -> Result<Self> {
-        let mut scatter = Scatter::within(&Allowance::default());
+        let mut scatter = UnorderedBuilder::within(&Allowance::default());
         for (x, y) in cells {
             Self::check_listed(x, y)?;
             scatter.add([x, y])?;
@@ -262,7 +262,7 @@ impl Pattern {
     }
 
     /// Returns a copy on the unbounded plane.
-    pub(crate) fn off_grid(&self) -> Self {
+    pub(crate) fn without_grid(&self) -> Self {
         Self { universe: self.universe.clone().with_grid(None), ..self.clone() }
     }
 

@@ -154,7 +154,7 @@ impl<'a> Execution<'a> {
         simulation.distance_to(&target)?;
         // Move an unrelated file aside only now, when the run is sure to start and write its own checkpoint.
         if let Some(checkpoint) = &mut run.checkpoint {
-            why_unrelated.map(|reason| checkpoint.destination.keep_aside(reason, limits)).transpose()?;
+            why_unrelated.map(|reason| checkpoint.destination.back_up(reason, limits)).transpose()?;
             checkpoint.restart_clock(true);
         }
         let blank = document.pattern().blank();

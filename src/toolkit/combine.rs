@@ -58,7 +58,7 @@ pub fn combine(patterns: &[Pattern], operation: Operation, settings: &Settings, 
         Operation::Minus => Overlay::Difference,
     };
     let allowance = settings.allowance(limits);
-    let mut combined = first.off_grid();
+    let mut combined = first.without_grid();
     if let Some(marked) = others
         .iter()
         .map(Pattern::rule)

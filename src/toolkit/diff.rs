@@ -95,14 +95,14 @@ pub fn diff(first: &Pattern, second: &Pattern, up_to: UpTo, settings: &Settings,
     if placing.is_none() && (first.rule().has_marks() || second.rule().has_marks()) {
         let [live_first, live_second] = [first.live_cells(&allowance)?, second.live_cells(&allowance)?];
         if let Some(of_live_cells) = find_placing(&live_first, &live_second, up_to, settings, limits)? {
-            only_marks_differ = !of_live_cells.apply(&first.off_grid(), settings, limits)?.is_same_state(second);
+            only_marks_differ = !of_live_cells.apply(&first.without_grid(), settings, limits)?.is_same_state(second);
             placing = (!only_marks_differ).then_some(of_live_cells);
         }
     }
     let first = match up_to {
-        _ if placing.is_some() => second.off_grid(),
-        UpTo::Nothing => first.off_grid(),
-        _ => first.off_grid().placed(Orientation::SAME, &second.corner(), &allowance)?,
+        _ if placing.is_some() => second.without_grid(),
+        UpTo::Nothing => first.without_grid(),
+        _ => first.without_grid().placed(Orientation::SAME, &second.corner(), &allowance)?,
     };
     if first.background_is_alive() != second.background_is_alive() {
         limits
@@ -110,7 +110,7 @@ pub fn diff(first: &Pattern, second: &Pattern, up_to: UpTo, settings: &Settings,
     }
     let wider = if first.rule().states() > second.rule().states() { &first } else { second };
     // Each side keeps the numbers of its states, whatever they mean under the other's rule.
-    let blank = wider.off_grid().blank().counting_marks();
+    let blank = wider.without_grid().blank().counting_marks();
     let widened = |side: &Pattern| -> Result<Pattern> {
         let tree = side.tree_at(blank.tree().scale, &allowance)?;
         Ok(blank.evolved(Arc::unwrap_or_clone(tree), side.generation().clone()))

@@ -69,8 +69,8 @@ impl Envelope {
             let share = ratio(&(state.generation() - start.generation()), &(target - start.generation()));
             limits.report(state.generation().clone(), share);
             let most = target - state.generation();
-            let Span { end, account } = chronicler.span(&state, &most, &limits.for_part(share..share, None))?;
-            let more = start.evolved(account, BigUint::ZERO);
+            let Span { end, summary } = chronicler.span(&state, &most, &limits.for_part(share..share, None))?;
+            let more = start.evolved(summary, BigUint::ZERO);
             // A span that was completed is kept even past the deadline, so this union has no limits.
             self.pattern = self.pattern.combined(&more, Overlay::Union, &settings.allowance(&Limits::default()))?;
             state = end;

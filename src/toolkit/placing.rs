@@ -53,7 +53,7 @@ impl Placing {
     /// cells are not hexagons.
     pub fn apply(&self, pattern: &Pattern, settings: &Settings, limits: &Limits) -> Result<Pattern> {
         let (grid, allowance) = (pattern.grid().copied(), settings.allowance(limits));
-        let mut placed = pattern.off_grid();
+        let mut placed = pattern.without_grid();
         // One step may leave the triangles upside down, if a later one puts that right.
         let mut is_upside_down = false;
         let finished = |placed: Pattern, is_upside_down: bool| match is_upside_down {
@@ -63,8 +63,9 @@ impl Placing {
         for step in &self.0 {
             let (orientation, corner) = match step {
                 Step::Advance(generations) => {
-                    placed =
-                        finished(placed, is_upside_down)?.advanced_within(generations, settings, limits)?.off_grid();
+                    placed = finished(placed, is_upside_down)?
+                        .advanced_within(generations, settings, limits)?
+                        .without_grid();
                     continue;
                 }
                 Step::Turn(orientation) => (*orientation, placed.corner()),

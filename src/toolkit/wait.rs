@@ -113,7 +113,7 @@ impl Wait {
             let share = ratio(&(self.state.generation() - &start), &(target - &start));
             limits.report(self.state.generation().clone(), share);
             let most = (target - self.state.generation()).min(self.max_span.clone());
-            let Span { end, account: may_hold } =
+            let Span { end, summary: may_hold } =
                 self.run_span(simulation, &most, &limits.for_part(share..share, None))?;
             let length = end.generation() - self.state.generation();
             if may_hold && !length.is_one() {
@@ -150,14 +150,14 @@ impl Wait {
                 (end, may_hold)
             }
             Monitor::Populations(chronicler) => {
-                let Span { end, account: gains } = chronicler.span(&self.state, most, limits)?;
+                let Span { end, summary: gains } = chronicler.span(&self.state, most, limits)?;
                 let population = BigInt::from(self.state.population());
                 let extremes = [gains.least, gains.most].map(|gain| (gain + &population).into_parts().1);
                 (end, extremes.iter().any(|extreme| self.holds_for_population(extreme)))
             }
             Monitor::Envelope(chronicler) => {
-                let Span { end, account } = chronicler.span(&self.state, most, limits)?;
-                let mut envelope = self.state.evolved(account, BigUint::ZERO);
+                let Span { end, summary } = chronicler.span(&self.state, most, limits)?;
+                let mut envelope = self.state.evolved(summary, BigUint::ZERO);
                 if self.state.rule().hides_marks() {
                     let allowance = self.settings.allowance(limits);
                     envelope = envelope.combined(&self.state.boundary(&allowance)?, Overlay::Difference, &allowance)?;
@@ -165,7 +165,7 @@ impl Wait {
                 (end, self.holds_for(&envelope)?)
             }
         };
-        Ok(Span { end, account: may_hold })
+        Ok(Span { end, summary: may_hold })
     }
 
     /// Returns whether the condition holds for `cells`, which are one generation or the envelope of a span.

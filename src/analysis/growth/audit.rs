@@ -49,12 +49,12 @@ pub(crate) fn audit(
     let mut recurrence = Recurrence::default();
     while state.generation() < checked_to {
         let span = chronicler.span(&state, &(checked_to - state.generation()), &own_limits);
-        let Some(Span { end, account }) = unless_cut_short(span)? else {
+        let Some(Span { end, summary }) = unless_cut_short(span)? else {
             limits.check()?;
             return Ok(Audit::HoldsTo(state.generation().clone()));
         };
         let generations = end.generation() - state.generation();
-        if let Some(kept) = chronicler.topic().first_exception(&account, &generations, rhythm) {
+        if let Some(kept) = chronicler.recorder().first_exception(&summary, &generations, rhythm) {
             return Ok(Audit::FailsAfter(state.generation() + kept));
         }
         rhythm = rhythm.after(&generations);

@@ -128,13 +128,13 @@ impl GrowthSearch {
         let turn = limits.clone().with_timeout(LEAST_TIME.max(self.time_spent / 2));
         let outcome = self.chronicler.span(&self.latest, &most.into(), &turn);
         self.time_spent += began.elapsed();
-        let Span { end, account } = match outcome {
+        let Span { end, summary } = match outcome {
             Err(Error::Stopped(Stop::Timeout)) => return Ok(limits.check().map(|()| None)?),
             outcome => outcome?,
         };
         let so_far = self.gains[age];
-        check_gain(&(account.least + so_far)).and(check_gain(&(account.most + so_far)))?;
-        self.gains.extend(account.list.into_iter().map(|gain| so_far + gain));
+        check_gain(&(summary.least + so_far)).and(check_gain(&(summary.most + so_far)))?;
+        self.gains.extend(summary.list.into_iter().map(|gain| so_far + gain));
         self.latest = end;
         if self.gains.len() <= 4 * self.skipped {
             return Ok(None);

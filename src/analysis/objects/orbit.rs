@@ -59,7 +59,7 @@ impl Orbit {
 pub(crate) fn first_phases(pattern: &Pattern, count: u64, settings: &Settings, limits: &Limits) -> Result<Phases> {
     let settings = settings.pooled();
     let mut stepper = stepper(pattern.rule(), None, &settings)?;
-    stepper.load(&pattern.off_grid())?;
+    stepper.load(&pattern.without_grid())?;
     Ok(list_phases(&mut *stepper, count, settings.claim(), limits)?)
 }
 

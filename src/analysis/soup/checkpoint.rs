@@ -44,7 +44,7 @@ impl SoupCheckpoint {
             }
             Err(_) => "is no checkpoint of a soup search",
         };
-        self.destination.keep_aside(reason, limits)?;
+        self.destination.back_up(reason, limits)?;
         Ok(SoupCensus::empty(search))
     }
 

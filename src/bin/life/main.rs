@@ -3,6 +3,7 @@
 mod cli;
 mod commands;
 mod exit;
+mod formatting;
 mod inputs;
 mod memory;
 mod options;
@@ -10,7 +11,6 @@ mod outputs;
 mod printer;
 mod progress;
 mod signals;
-mod spelling;
 mod terminal;
 mod text;
 mod values;

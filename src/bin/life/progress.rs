@@ -1,7 +1,7 @@
 //! The progress bar, which shows only on a terminal and only after half a second.
 
+use crate::formatting::abridged;
 use crate::memory;
-use crate::spelling::abridged;
 use bytesize::ByteSize;
 use indicatif::{ProgressBar, ProgressStyle};
 use life::{Limits, Progress};

@@ -1,6 +1,6 @@
 //! Builds the human-readable form of a report: labelled lines and tables.
 
-use crate::spelling::grouped;
+use crate::formatting::grouped;
 use comfy_table::{CellAlignment, Table, presets};
 use life::analysis::Object;
 use life::{Background, Rect, Summary};

@@ -45,7 +45,7 @@ pub(crate) struct Span<A> {
     /// The pattern at the end of the span.
     pub end: Pattern,
     /// The recorder's summary of the generations in the span.
-    pub account: A,
+    pub summary: A,
 }
 
 /// Runs patterns of one rule and grid span by span, and summarises each span with the recorder `T`.
@@ -90,7 +90,7 @@ impl<T: Recorder> Chronicler<T> {
     }
 
     /// Returns the recorder.
-    pub fn topic(&self) -> &T {
+    pub fn recorder(&self) -> &T {
         &self.recorder
     }
 
@@ -192,7 +192,7 @@ impl<T: Recorder> Chronicler<T> {
         let memory = self.claim.most() / 4 * 3;
         let outcome = memo.span(&mut self.recorder, from, exponent, memory, limits);
         self.claim.set(memo.bytes() + self.recorder.bytes());
-        outcome.map(|(end, summary)| Span { end, account: summary })
+        outcome.map(|(end, summary)| Span { end, summary: summary })
     }
 
     /// Runs a span of at most `most` generations with a stepper, and credits the memo. `leaves` is the number of leaves
@@ -230,7 +230,7 @@ impl<T: Recorder> Chronicler<T> {
         let share = if most / generations > SPANS_TO_BE_HOPELESS { 1.0 } else { SHARE_FOR_TRIES };
         self.credit += share * began.elapsed().as_secs_f64();
         self.time_spent += began.elapsed();
-        Ok(Span { end, account: summary })
+        Ok(Span { end, summary: summary })
     }
 }
 
@@ -251,7 +251,7 @@ fn each_method_alone_agrees_with_the_sparse_engine() {
             let mut sparse = Simulation::new(&start, &Settings::default().with_backend(Backend::Sparse)).unwrap();
             for most in [1u8, 3, 1, 16, 32] {
                 let from = sparse.pattern().unwrap();
-                let Span { end, account: gains } = populations.span(&from, &most.into(), limits).unwrap();
+                let Span { end, summary: gains } = populations.span(&from, &most.into(), limits).unwrap();
                 let mut later = Vec::new();
                 for gain in gains.list {
                     sparse.advance(1u8, limits).unwrap();
@@ -259,10 +259,10 @@ fn each_method_alone_agrees_with_the_sparse_engine() {
                     assert_eq!(sparse.population().unwrap().to_i64(), from.population().to_i64().map(|it| it + gain));
                 }
                 assert_eq!(later.last(), Some(&end), "{rule}");
-                let Span { end, account } = envelopes.span(&from, &later.len().into(), limits).unwrap();
+                let Span { end, summary } = envelopes.span(&from, &later.len().into(), limits).unwrap();
                 later.retain(|state| state.generation() <= end.generation());
                 let ever = later.iter().fold(Pattern::default(), |ever, state| ever.union(state).unwrap());
-                assert!(ever.same_cells(&from.evolved(account, BigUint::ZERO)), "{rule}");
+                assert!(ever.same_cells(&from.evolved(summary, BigUint::ZERO)), "{rule}");
             }
         }
     }

@@ -10,7 +10,7 @@ use crate::kernel::Scale;
 use crate::kernel::bits::{Leaf, set_bits};
 use crate::memory::Capped;
 use crate::pattern::overlay::Overlay;
-use crate::pattern::scatter::Scatter;
+use crate::pattern::scatter::UnorderedBuilder;
 use crate::pattern::square::{Id, Intern, Level, Root, Squares};
 use crate::pattern::tree::{Builder, Tree};
 
@@ -75,7 +75,7 @@ impl Recorder for Envelope {
         scale: Scale,
         allowance: &Allowance,
     ) -> Result<Tree> {
-        let mut cells = Scatter::within(allowance);
+        let mut cells = UnorderedBuilder::within(allowance);
         for (corner, bitmap) in accumulator {
             for y in 0..bitmap.len() >> scale.0 {
                 for bit in set_bits(scale.occupied(|y| bitmap[y], y)) {

@@ -8,7 +8,7 @@ use super::shapes::{APART, Island, STRIDE, Shapes, WIDEST};
 use crate::geometry::minus;
 use crate::kernel::bits::Leaf;
 use crate::kernel::{Kernel, Scale};
-use crate::pattern::patchwork::{FewLeaves, Patchwork};
+use crate::pattern::patchwork::{FewLeaves, SmallTreeBuilder};
 use crate::pattern::tree::Tree;
 
 /// The most islands that are stepped. Every step compares all pairs, so with more, tiles are quicker.
@@ -105,7 +105,7 @@ impl Islands {
     }
 
     pub fn tree(&self) -> Tree {
-        let mut patchwork = Patchwork::default();
+        let mut patchwork = SmallTreeBuilder::default();
         for island in &self.now {
             patchwork.paint(island.area.start, self.shapes.rows_of(island).iter().copied());
         }

@@ -123,7 +123,7 @@ impl Destination {
 
     /// Backs up the existing file under a name such as `c.old1.mc`, and warns with `reason`. This is for a file that is
     /// not the checkpoint of the current work.
-    pub(crate) fn keep_aside(&self, reason: &str, limits: &Limits) -> Result<()> {
+    pub(crate) fn back_up(&self, reason: &str, limits: &Limits) -> Result<()> {
         let Some(path) = self.earlier_file() else {
             return Ok(());
         };

@@ -119,7 +119,7 @@ impl<'a> DocumentBuilder<'a> {
                 Error::Invalid(reason) | Error::Unsupported(reason) => text.error(parts.rule.trim_start(), reason),
                 other => other,
             };
-            let found = self.options.rule_places.find(parts.rule, embedded, &self.allowance).map_err(at_string)?;
+            let found = self.options.rule_search_path.find(parts.rule, embedded, &self.allowance).map_err(at_string)?;
             self.warnings.extend(found.warning);
             self.rule = found.rule;
         }

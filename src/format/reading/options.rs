@@ -1,6 +1,6 @@
 //! What a caller can change about a pattern as it is read.
 
-use super::rule_file::{Found, RuleFile, RulePlaces};
+use super::rule_file::{Found, RuleFile, RuleSearchPath};
 use super::text::Text;
 use crate::allowance::Allowance;
 use crate::error::Result;
@@ -16,7 +16,7 @@ use std::path::PathBuf;
 #[derive(Clone, Debug, Default)]
 pub struct ReadOptions {
     pub(crate) rule: Option<Replacement>,
-    pub(crate) rule_places: RulePlaces,
+    pub(crate) rule_search_path: RuleSearchPath,
     counts_marks: bool,
     /// What replaces the file's grid, which may be the unbounded plane.
     pub(crate) grid: Option<Option<Grid>>,
@@ -85,14 +85,14 @@ impl ReadOptions {
     /// earlier.
     pub fn with_rule_file(mut self, file_name: &str, content: impl AsRef<[u8]>) -> Result<Self> {
         let file = RuleFile::decode(file_name, content.as_ref(), &self.allowance());
-        self.rule_places.files.insert(0, file.map_err(|error| error.about(file_name))?);
+        self.rule_search_path.files.insert(0, file.map_err(|error| error.about(file_name))?);
         Ok(self)
     }
 
     /// Looks for rule files in this folder too, after the pattern's own and those given before.
     #[must_use]
     pub fn with_rule_folder(mut self, folder: impl Into<PathBuf>) -> Self {
-        self.rule_places.folders.push(folder.into());
+        self.rule_search_path.folders.push(folder.into());
         self
     }
 
@@ -100,7 +100,7 @@ impl ReadOptions {
     /// pattern that is no file, it looks first in the working folder.
     #[must_use]
     pub fn with_usual_rule_folders(mut self) -> Self {
-        self.rule_places.has_usual_folders = true;
+        self.rule_search_path.has_usual_folders = true;
         self
     }
 
@@ -132,8 +132,8 @@ impl ReadOptions {
         allowance: &Allowance,
     ) -> Result<Found> {
         match is_rule_file_name(string) {
-            true => self.rule_places.open(string, allowance).map(Found::from),
-            false => self.rule_places.find(string, embedded, allowance),
+            true => self.rule_search_path.open(string, allowance).map(Found::from),
+            false => self.rule_search_path.find(string, embedded, allowance),
         }
     }
 

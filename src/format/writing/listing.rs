@@ -55,7 +55,7 @@ pub(crate) fn framed(pattern: &Pattern, frame: Option<&Rect>, format: Format) ->
         Some((x, y)) if pattern.tree().root.level < 60 => {
             Ok((pattern.clone(), Area::sized([x.into(), y.into()], size)))
         }
-        _ => Ok((pattern.off_grid().seen_from(&frame.min)?, Area::sized([0, 0], size))),
+        _ => Ok((pattern.without_grid().seen_from(&frame.min)?, Area::sized([0, 0], size))),
     }
 }
 

@@ -92,7 +92,7 @@ impl Collider {
     /// Keeps only the collisions that leave all the objects of `product`. If that is empty, they must leave nothing.
     #[must_use]
     pub fn making(self, product: &Pattern) -> Self {
-        Self { product: Some(product.off_grid()), ..self }
+        Self { product: Some(product.without_grid()), ..self }
     }
 
     /// Keeps only the collisions that leave the product given to [`making`](Self::making) and nothing else.

@@ -22,9 +22,9 @@ pub(super) fn unrolled(pattern: &Pattern, grid: &Grid, depth: i64, allowance: &A
     let mut parts: Vec<(Area, Motion)> = Vec::new();
     grid.for_each_copy(grid.area().grown(depth), |part, motion| parts.push((part, motion)));
     pattern.tree().check_listable()?;
-    let mut unrolled = pattern.off_grid();
+    let mut unrolled = pattern.without_grid();
     for (part, to_grid) in parts.into_iter().filter(|(_, motion)| *motion != Motion::default()) {
-        let cells = pattern.off_grid().within(to_grid.apply_to_area(part).to_rect().as_ref(), allowance)?;
+        let cells = pattern.without_grid().within(to_grid.apply_to_area(part).to_rect().as_ref(), allowance)?;
         if let Some(bounds) = cells.bounding_box().as_ref().and_then(Area::of_rect) {
             let back = to_grid.inverse();
             let copy = cells.placed(back.orientation, &back.apply_to_area(bounds).start.map(Into::into), allowance)?;

@@ -71,7 +71,7 @@ impl Search {
     /// Creates a search that lists the copies of `needle`.
     pub fn new(needle: &Pattern) -> Self {
         Self {
-            needle: needle.off_grid(),
+            needle: needle.without_grid(),
             generations: BigUint::ZERO,
             window: None,
             is_exact: false,
@@ -108,7 +108,7 @@ impl Search {
     /// Swaps each copy for another pattern in the same [`Pose`], so with the same top-left corner.
     #[must_use]
     pub fn replacing_with(self, replacement: &Pattern) -> Self {
-        Self { replacement: Some(replacement.off_grid()), ..self }
+        Self { replacement: Some(replacement.without_grid()), ..self }
     }
 
     /// Keeps the replacement's position relative to the needle, instead of aligning their corners. The two are
@@ -158,7 +158,8 @@ impl Search {
         if let Some(new_stamps) = new_stamps {
             let old_stamps: Vec<CellList> = forms.into_iter().map(|form| form.cells).collect();
             for (stamps, overlay) in [(old_stamps, Overlay::Difference), (new_stamps, Overlay::Union)] {
-                let painted = pattern.off_grid().evolved(copies.painted(&stamps, &pattern, &allowance)?, BigUint::ZERO);
+                let painted =
+                    pattern.without_grid().evolved(copies.painted(&stamps, &pattern, &allowance)?, BigUint::ZERO);
                 replaced = replaced.combined(&painted, overlay, &allowance)?;
             }
         }

@@ -120,7 +120,10 @@ fn needles_of_any_size_and_states_are_found_as_given() {
         let scattered =
             (0..6).map(|_| (rng.i64(0..sides[0]), rng.i64(0..sides[1]))).chain([(0, sides[1] - 1), (sides[0] - 1, 0)]);
         let cells = Pattern::from_cells(scattered.collect::<Vec<_>>()).unwrap();
-        let needle = if seed % 2 == 0 { cells } else { under_a_random_rule(rng, cells) };
+        let needle = if seed % 2 == 0 { cells.clone() } else { under_a_random_rule(rng, cells.clone()) };
+        // A search leaves out marks, which the tests of marks cover.
+        let has_marks = ["History", "Super"].iter().any(|ending| needle.rule_string().ends_with(ending));
+        let needle = if has_marks { cells } else { needle };
         total += check(rng, &needle, 1, &pattern_of(&Cells::new(), &needle), true);
     }
     assert!(total > 200, "{total}");

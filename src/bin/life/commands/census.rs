@@ -2,9 +2,9 @@
 
 use super::examine::{Examine, add_start, describe, explain_end, timeout_help};
 use crate::exit::Outcome;
+use crate::formatting::grouped;
 use crate::inputs::Label;
 use crate::printer::{BOX_COLUMNS, Printer};
-use crate::spelling::grouped;
 use crate::text::{Text, counted_codes, counted_names, describe_box, object_row};
 use life::analysis::{self, Kind, Object, PartialCensus};
 use serde_json::json;

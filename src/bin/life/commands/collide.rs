@@ -2,11 +2,11 @@
 
 use super::product::ProductOptions;
 use crate::exit::{Exit, Outcome, say};
+use crate::formatting::grouped;
 use crate::inputs::{Inputs, Label, check_one_stdin};
 use crate::options::{PATTERN_HELP, PatternOptions, Resources, Timeout, begin_work};
 use crate::printer::Style;
 use crate::progress;
-use crate::spelling::grouped;
 use crate::text::{Text, counted_codes, counted_names};
 use life::analysis::{Collider, Collision, Collisions};
 use serde_json::json;

@@ -1,10 +1,10 @@
 //! `life compare`: checks the backends against each other.
 
 use crate::exit::{Exit, Outcome, hint, say};
+use crate::formatting::{abridged, grouped, time};
 use crate::inputs::{Inputs, Label, Labelled};
 use crate::options::{PATTERN_HELP, PatternOptions, Resources, Timeout, begin_work};
 use crate::printer::{BOX_COLUMNS, Style};
-use crate::spelling::{abridged, grouped, time};
 use crate::text::Text;
 use crate::{progress, signals, values};
 use life::analysis::{BackendRun, Comparison, ComparisonReport, Difference, SkippedBackend};

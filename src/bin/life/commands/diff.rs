@@ -2,10 +2,10 @@
 
 use super::product::ProductOptions;
 use crate::exit::{Exit, Failure, Outcome};
+use crate::formatting::grouped;
 use crate::inputs::{Inputs, Label};
 use crate::options::{PATTERN_HELP, PatternOptions, Resources, Timeout, begin_work};
 use crate::printer::Style;
-use crate::spelling::grouped;
 use crate::text::{Text, describe_box};
 use crate::{progress, values};
 use life::analysis::{self, UpTo, diff};

@@ -2,10 +2,10 @@
 
 use super::product::{ProductOptions, report_product};
 use crate::exit::{Exit, Outcome};
+use crate::formatting::abridged;
 use crate::inputs::Inputs;
 use crate::options::{PATTERN_HELP, PatternOptions, Resources, Timeout, begin_work};
 use crate::printer::Style;
-use crate::spelling::abridged;
 use crate::values;
 use life::BigUint;
 use life::analysis::envelope;

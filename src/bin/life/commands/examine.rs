@@ -1,10 +1,10 @@
 //! The arguments and report lines that `identify`, `census` and `formula` share.
 
 use crate::exit::{Exit, Outcome};
+use crate::formatting::{abridged, grouped};
 use crate::inputs::{Inputs, Label};
 use crate::options::{EngineOptions, PATTERN_HELP, PatternOptions, TIMEOUT_HELP, Timeout, begin_work};
 use crate::printer::{Printer, Style};
-use crate::spelling::{abridged, grouped};
 use crate::text::Text;
 use crate::{progress, signals, values};
 use life::analysis::Kind;

@@ -2,10 +2,10 @@
 
 use super::product::ProductOptions;
 use crate::exit::{Exit, Outcome};
+use crate::formatting::grouped;
 use crate::inputs::{Inputs, Label, check_one_stdin, reads_stdin};
 use crate::options::{EngineOptions, PATTERN_HELP, PatternOptions, Timeout, begin_work, give_up_help};
 use crate::printer::Style;
-use crate::spelling::grouped;
 use crate::text::Text;
 use crate::{progress, values};
 use life::analysis::{Found, Pose, Search};

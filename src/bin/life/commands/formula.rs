@@ -2,9 +2,9 @@
 
 use super::examine::{Examine, timeout_help};
 use crate::exit::{Exit, Outcome, say};
+use crate::formatting::{abridged, grouped};
 use crate::inputs::Label;
 use crate::printer::Printer;
-use crate::spelling::{abridged, grouped};
 use crate::text::Text;
 use life::analysis::{self, formula};
 use serde_json::json;

@@ -3,9 +3,9 @@
 use super::examine::{Examine, add_start, describe, explain_end, timeout_help};
 use super::formula::format_polynomial;
 use crate::exit::Outcome;
+use crate::formatting::grouped;
 use crate::inputs::Label;
 use crate::printer::Printer;
-use crate::spelling::grouped;
 use crate::text::{Text, counted_codes, counted_names, describe_size};
 use life::BigInt;
 use life::analysis::{Identity, Kind, identify};

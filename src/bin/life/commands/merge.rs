@@ -2,9 +2,9 @@
 
 use super::soup_report::{print, shard_list};
 use crate::exit::{Exit, Failure, Outcome, say};
+use crate::formatting::grouped;
 use crate::inputs::is_standard_stream;
 use crate::printer::Style;
-use crate::spelling::grouped;
 use life::analysis::SoupCensus;
 use std::fs::File;
 use std::path::{Path, PathBuf};

@@ -1,10 +1,10 @@
 //! `life objects`: splits patterns into objects, and lists each with its position.
 
 use crate::exit::{Exit, Outcome};
+use crate::formatting::grouped;
 use crate::inputs::{Inputs, Label};
 use crate::options::{EngineOptions, PATTERN_HELP, PatternOptions, Timeout, begin_work, give_up_help};
 use crate::printer::Style;
-use crate::spelling::grouped;
 use crate::text::Text;
 use crate::{progress, values};
 use life::BigUint;

@@ -1,9 +1,9 @@
 //! `life render`: draws a pattern to an image file.
 
 use crate::exit::{Exit, Failure, Outcome};
+use crate::formatting::abridged;
 use crate::inputs::Inputs;
 use crate::options::{EngineOptions, PATTERN_HELP, PatternOptions, ThemeOption, Timeout, begin_work};
-use crate::spelling::abridged;
 use crate::values;
 use life::BigUint;
 use life::format::Destination;

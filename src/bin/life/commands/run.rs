@@ -1,13 +1,13 @@
 //! `life run`: advances patterns, with optional samples, checkpoints and a plot.
 
 use crate::exit::{Exit, Failure, Outcome, say};
+use crate::formatting::{abridged, grouped, time};
 use crate::inputs::{Input, Inputs, Label, is_standard_stream};
 use crate::options::{
     CheckpointInterval, EngineOptions, PATTERN_HELP, PatternOptions, ThemeOption, Timeout, begin_work,
 };
 use crate::outputs::{destination, format_for, warn};
 use crate::printer::{BOX_COLUMNS, Printer, Style};
-use crate::spelling::{abridged, grouped, time};
 use crate::text::{Text, describe_size};
 use crate::{memory, progress, values};
 use bytesize::ByteSize;

@@ -2,10 +2,10 @@
 
 use super::soup_report::print;
 use crate::exit::{Exit, Failure, Outcome, say};
+use crate::formatting::grouped;
 use crate::inputs::is_standard_stream;
 use crate::options::{CheckpointInterval, Resources, Timeout, begin_work, parse_rule};
 use crate::printer::Style;
-use crate::spelling::grouped;
 use crate::{progress, values};
 use life::analysis::{Shard, SoupSearch, Symmetry, Unsettled};
 use life::format::Destination;

@@ -1,8 +1,8 @@
 //! The report that `soup` and `merge` share.
 
 use crate::exit::Outcome;
+use crate::formatting::{grouped, time};
 use crate::printer::{Form, Style};
-use crate::spelling::{grouped, time};
 use crate::text::{Text, object_row};
 use life::analysis::{Object, Shard, SoupCensus, Unsettled};
 use life::printable;

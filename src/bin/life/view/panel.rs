@@ -3,7 +3,7 @@
 use super::controls::Controls;
 use super::field::state_colours;
 use super::scale::Scale;
-use crate::spelling::{abridged, time};
+use crate::formatting::{abridged, time};
 use life::edit::{Fate, State};
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};

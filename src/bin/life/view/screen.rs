@@ -3,7 +3,7 @@
 use super::controls::Controls;
 use super::mode::{Message, Mode, Prompt, Purpose};
 use super::{field, panel};
-use crate::spelling::abridged;
+use crate::formatting::abridged;
 use life::printable;
 use life::source::Builtin;
 use ratatui::Frame;

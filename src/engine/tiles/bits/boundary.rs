@@ -89,11 +89,11 @@ impl Boundary {
         mask
     }
 
-    /// Returns a tile for `square` that takes the cells on the grid from `on_grid`, and all others from `off_grid`.
-    pub fn blend(&self, square: Area, on_grid: &Tile, off_grid: &Tile) -> Tile {
+    /// Returns a tile for `square` that takes the cells on the grid from `on_grid`, and all others from `without_grid`.
+    pub fn blend(&self, square: Area, on_grid: &Tile, without_grid: &Tile) -> Tile {
         let mask = Tile(self.mask(square));
         let inside = on_grid.merged(&mask, |cells, mask| cells & mask);
-        let outside = off_grid.merged(&mask, |cells, mask| cells & !mask);
+        let outside = without_grid.merged(&mask, |cells, mask| cells & !mask);
         inside.merged(&outside, |inside, outside| inside | outside)
     }
 

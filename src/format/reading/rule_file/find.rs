@@ -47,7 +47,7 @@ impl RuleFile {
         Path::new(&self.name).file_stem().unwrap_or_default().to_string_lossy().replace([':', '#', '!', ','], "_")
     }
 
-    fn read(&self, rule_name: &str, places: &RulePlaces, allowance: &Allowance) -> Result<Rule> {
+    fn read(&self, rule_name: &str, places: &RuleSearchPath, allowance: &Allowance) -> Result<Rule> {
         let text = Text::piece(&self.text, 0);
         places.read(rule_name, text, only_section(&self.name), allowance).map_err(|error| error.about(&self.name))
     }
@@ -55,7 +55,7 @@ impl RuleFile {
 
 /// Where rule files are looked for, in this order.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct RulePlaces {
+pub(crate) struct RuleSearchPath {
     /// The rule files in memory, from the caller or from a zip file.
     pub files: Vec<RuleFile>,
     /// The pattern's own folder.
@@ -77,7 +77,7 @@ impl From<Rule> for Found {
     }
 }
 
-impl RulePlaces {
+impl RuleSearchPath {
     /// Resolves a rule string that has no grid suffix. `embedded` is the part of a pattern's file that may define the
     /// rule, and takes priority if it does.
     pub fn find(&self, string: &str, embedded: Option<Text<'_>>, allowance: &Allowance) -> Result<Found> {

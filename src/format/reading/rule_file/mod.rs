@@ -7,5 +7,5 @@ mod sections;
 mod table;
 mod tree;
 
-pub(crate) use find::{Found, RuleFile, RulePlaces};
+pub(crate) use find::{Found, RuleFile, RuleSearchPath};
 pub(crate) use sections::{embedded_text, section_start};
