@@ -192,7 +192,7 @@ impl<T: Recorder> Chronicler<T> {
         let memory = self.claim.most() / 4 * 3;
         let outcome = memo.span(&mut self.recorder, from, exponent, memory, limits);
         self.claim.set(memo.bytes() + self.recorder.bytes());
-        outcome.map(|(end, summary)| Span { end, summary: summary })
+        outcome.map(|(end, summary)| Span { end, summary })
     }
 
     /// Runs a span of at most `most` generations with a stepper, and credits the memo. `leaves` is the number of leaves
@@ -230,7 +230,7 @@ impl<T: Recorder> Chronicler<T> {
         let share = if most / generations > SPANS_TO_BE_HOPELESS { 1.0 } else { SHARE_FOR_TRIES };
         self.credit += share * began.elapsed().as_secs_f64();
         self.time_spent += began.elapsed();
-        Ok(Span { end, summary: summary })
+        Ok(Span { end, summary })
     }
 }
 
