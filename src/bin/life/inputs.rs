@@ -1,7 +1,7 @@
 //! Loads the PATTERN arguments of a command, and makes the labels that name them in reports.
 
 use crate::exit::{Exit, Failure, Outcome, say, with_message_prefix};
-use crate::options::{PatternOptions, Resources, Timeout};
+use crate::options::CommonOptions;
 use crate::printer::Printer;
 use crate::text::Text;
 use crate::{progress, signals, watchdog};
@@ -30,6 +30,9 @@ pub struct Label {
     /// The seed, if the pattern is a random fill.
     #[serde(skip_serializing_if = "Option::is_none")]
     seed: Option<String>,
+    /// The seed, if the program chose it because there was no --seed.
+    #[serde(skip)]
+    pub drawn_seed: Option<String>,
     /// The pattern's name and origin, as the text report shows them.
     #[serde(skip)]
     pub title: String,
@@ -48,7 +51,7 @@ impl Label {
     /// Returns the label of a pattern that the command has written to `path`.
     pub fn of_output(path: &Path, pattern: &Pattern) -> Self {
         let name = printable(&path.to_string_lossy());
-        Self { title: name.clone(), pattern: name, rule: pattern.rule_string(), seed: None }
+        Self { title: name.clone(), pattern: name, rule: pattern.rule_string(), seed: None, drawn_seed: None }
     }
 
     /// Pairs this label with a result, so that the two serialize as one JSON object.
@@ -73,14 +76,9 @@ impl Label {
         }
     }
 
-    /// Returns the seed of a random fill if the program chose it, and `None` if the user gave --seed.
-    pub fn drawn_seed(&self, options: &PatternOptions) -> Option<&str> {
-        self.seed.as_deref().filter(|_| options.seed.is_none())
-    }
-
     /// Prints a seed that the program chose on stderr. Commands call this when no report would show the seed.
-    pub fn note_drawn_seed(&self, options: &PatternOptions) {
-        if let Some(seed) = self.drawn_seed(options) {
+    pub fn note_drawn_seed(&self) {
+        if let Some(seed) = &self.drawn_seed {
             say("note", format_args!("the seed is {seed}"));
         }
     }
@@ -97,12 +95,10 @@ struct FailedInput {
 pub struct Inputs<'a> {
     /// The arguments, with each folder replaced by the pattern files in it.
     names: Vec<PathBuf>,
-    options: &'a PatternOptions,
+    options: &'a CommonOptions,
     read_options: ReadOptions,
     /// The --window to mention in report titles.
     window: Option<&'a Rect>,
-    resources: &'a Resources,
-    timeout: Timeout,
 }
 
 pub fn is_standard_stream(path: &Path) -> bool {
@@ -136,18 +132,12 @@ pub fn check_one_stdin<'a>(names: impl IntoIterator<Item = &'a PathBuf>) -> Outc
 }
 
 impl<'a> Inputs<'a> {
-    pub fn new(
-        arguments: &[PathBuf],
-        options: &'a PatternOptions,
-        resources: &'a Resources,
-        timeout: Timeout,
-    ) -> Outcome<Self> {
-        let mut read_options = options.read_options()?;
-        if let Some(threads) = resources.threads {
+    pub fn new(arguments: &[PathBuf], options: &'a CommonOptions) -> Outcome<Self> {
+        let mut read_options = options.pattern.read_options()?;
+        if let Some(threads) = options.resources.threads {
             read_options = read_options.with_threads(threads);
         }
-        let mut inputs =
-            Self { names: Vec::new(), options, read_options, window: options.window.as_ref(), resources, timeout };
+        let mut inputs = Self { names: Vec::new(), options, read_options, window: options.pattern.window.as_ref() };
         for argument in arguments {
             if argument.is_dir() && !is_standard_stream(argument) {
                 inputs.add_folder(argument)?;
@@ -160,7 +150,7 @@ impl<'a> Inputs<'a> {
 
     /// Makes loading discard the cells outside --window, for commands that look only inside it.
     pub fn cropped(mut self) -> Self {
-        if let Some(window) = &self.options.window {
+        if let Some(window) = self.window {
             self.read_options = self.read_options.with_window(window.clone());
         }
         self
@@ -169,22 +159,23 @@ impl<'a> Inputs<'a> {
     /// Loads the pattern of a command that takes exactly one.
     pub fn load_one(&self) -> Outcome<Input> {
         self.require_one("this command")?;
-        self.load(&self.names[0], self.timeout.start())
+        self.load(&self.names[0], self.options.timeout.start())
     }
 
     /// Loads all the patterns at once, under one shared timeout.
     pub fn load_all(&self) -> Outcome<Vec<Input>> {
         check_one_stdin(&self.names)?;
-        let limits = self.timeout.start();
+        let limits = self.options.timeout.start();
         self.names.iter().map(|name| self.load(name, limits.clone())).collect()
     }
 
     pub fn load_two(&self) -> Outcome<[Input; 2]> {
-        let miscount = |count| Failure::Usage(format!("this command takes two patterns, not {count}"));
-        if self.names.len() != 2 {
-            return Err(miscount(self.names.len()));
-        }
-        self.load_all()?.try_into().map_err(|all: Vec<Input>| miscount(all.len()))
+        let [first, second] = &self.names[..] else {
+            return Err(Failure::Usage(format!("this command takes two patterns, not {}", self.names.len())));
+        };
+        check_one_stdin(&self.names)?;
+        let limits = self.options.timeout.start();
+        Ok([self.load(first, limits.clone())?, self.load(second, limits)?])
     }
 
     /// Makes loading ignore the grid and window options, for a command that applies them to its result instead.
@@ -196,7 +187,7 @@ impl<'a> Inputs<'a> {
     /// and window options do not apply to it.
     pub fn load_object(&self, name: &Path, beside: &Input) -> Outcome<Input> {
         let read_options =
-            self.options.read_options()?.without_grid().with_rule(beside.document.pattern().rule().clone());
+            self.options.pattern.read_options()?.without_grid().with_rule(beside.document.pattern().rule().clone());
         Self { names: Vec::new(), read_options, window: None, ..*self }.load(name, beside.limits.clone())
     }
 
@@ -219,7 +210,7 @@ impl<'a> Inputs<'a> {
             }
             let pattern = printable(&name.to_string_lossy());
             let is_batch = self.names.len() > 1;
-            let outcome = self.load(name, self.timeout.start()).and_then(|input| {
+            let outcome = self.load(name, self.options.timeout.start()).and_then(|input| {
                 if is_batch { with_message_prefix(&pattern, || handle(input, printer)) } else { handle(input, printer) }
             });
             progress::clear();
@@ -236,8 +227,8 @@ impl<'a> Inputs<'a> {
     }
 
     fn add_folder(&mut self, path: &Path) -> Outcome<()> {
-        let options = self.options_within(&self.timeout.start());
-        let folder = if self.options.recursive {
+        let options = self.options_within(&self.options.timeout.start());
+        let folder = if self.options.pattern.recursive {
             Folder::list_recursively(path, &options)
         } else {
             Folder::list(path, &options)
@@ -267,7 +258,7 @@ impl<'a> Inputs<'a> {
 
     /// Returns the read options, with `limits` and the memory that is left now.
     fn options_within(&self, limits: &Limits) -> ReadOptions {
-        self.read_options.clone().with_memory(self.resources.memory_left()).with_limits(limits.clone())
+        self.read_options.clone().with_memory(self.options.resources.memory_left()).with_limits(limits.clone())
     }
 
     fn load(&self, name: &Path, limits: Limits) -> Outcome<Input> {
@@ -283,25 +274,27 @@ impl<'a> Inputs<'a> {
         for warning in document.warnings() {
             say("warning", format_args!("{argument}: {warning}"));
         }
+        let seed = if let Some(Origin::Random(seed)) = origin { Some(seed.to_string()) } else { None };
         let label = Label {
             title: self.title(&argument, &document, origin),
             pattern: argument,
             rule: document.pattern().rule_string(),
-            seed: if let Some(Origin::Random(seed)) = origin { Some(seed.to_string()) } else { None },
+            drawn_seed: seed.clone().filter(|_| self.options.pattern.seed.is_none()),
+            seed,
         };
         Ok(Input { document, label, limits })
     }
 
     /// Reads one pattern within the timeout. Returns it with its origin, which is `None` for standard input.
     fn read(&self, name: &Path, limits: &Limits) -> Outcome<(Document, Option<Origin>)> {
-        let (options, timeout) = (self.options_within(limits), self.timeout.timeout);
+        let (options, timeout) = (self.options_within(limits), self.options.timeout.timeout);
         let named = |error: life::Error| read_failure(error, name).about(name.display());
         let too_late = || named(Stop::Timeout.into());
         if is_standard_stream(name) {
             let read = watchdog::read_within(timeout, move || Document::read(io::stdin().lock(), &options));
             return Ok((read.ok_or_else(too_late)?.map_err(named)?, None));
         }
-        let (loader, path) = (self.options.loader(options), name.to_owned());
+        let (loader, path) = (self.options.pattern.loader(options), name.to_owned());
         if let Some(steps) = stdin_placing(name) {
             let placing = steps.parse().map_err(named)?;
             let read = watchdog::read_within(timeout, move || loader.read_placed(io::stdin().lock(), &placing));
@@ -319,8 +312,8 @@ impl<'a> Inputs<'a> {
             None => "standard input".into(),
             Some(Origin::Builtin(_) | Origin::BuiltinForMissingFile(_)) if argument.contains('@') => argument.into(),
             Some(Origin::Builtin(_) | Origin::BuiltinForMissingFile(_)) => "built in".into(),
-            Some(Origin::Random(seed)) => format!("{argument}, density {}, seed {seed}", self.options.density),
-            Some(Origin::Soup) => format!("{argument}, {}", self.options.symmetry),
+            Some(Origin::Random(seed)) => format!("{argument}, density {}, seed {seed}", self.options.pattern.density),
+            Some(Origin::Soup) => format!("{argument}, {}", self.options.pattern.symmetry),
             Some(Origin::Text) => argument.chars().take(LONGEST_TEXT).collect(),
             Some(_) => argument.to_owned(),
         };

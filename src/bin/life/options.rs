@@ -29,6 +29,17 @@ const BACKEND_HELP: &str = if cfg!(feature = "gpu") {
     "The simulation algorithm: auto, sparse, hashlife, tiles, ranged or streamlife"
 };
 
+// The options of every command that loads patterns.
+#[derive(Args)]
+pub struct CommonOptions {
+    #[command(flatten)]
+    pub pattern: PatternOptions,
+    #[command(flatten)]
+    pub resources: Resources,
+    #[command(flatten)]
+    pub timeout: Timeout,
+}
+
 #[derive(Args)]
 #[command(next_help_heading = "Pattern")]
 pub struct PatternOptions {
@@ -166,16 +177,14 @@ impl Resources {
 
 #[derive(Args)]
 #[command(next_help_heading = "Resources")]
-pub struct EngineOptions {
-    #[arg(long, default_value = "auto", help = BACKEND_HELP)]
+pub struct BackendOption {
+    #[arg(long, default_value = "auto", help = BACKEND_HELP, display_order = 0)]
     backend: Backend,
-    #[command(flatten)]
-    pub resources: Resources,
 }
 
-impl EngineOptions {
-    pub fn settings(&self) -> Outcome<Settings> {
-        Ok(self.resources.settings()?.with_backend(self.backend))
+impl BackendOption {
+    pub fn settings(&self, common: &CommonOptions) -> Outcome<Settings> {
+        Ok(common.resources.settings()?.with_backend(self.backend))
     }
 }
 

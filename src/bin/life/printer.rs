@@ -10,7 +10,7 @@ use std::ops::Index;
 
 pub const BOX_COLUMNS: &str = "bounding_box.x_min bounding_box.y_min bounding_box.x_max bounding_box.y_max bounding_box.width bounding_box.height";
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone, Copy)]
 #[command(next_help_heading = "Report")]
 pub struct Style {
     /// Print the report as JSON, one object per line
@@ -21,27 +21,12 @@ pub struct Style {
     csv: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Form {
-    Text,
-    Json,
-    Csv,
-}
-
 impl Style {
-    pub fn form(&self) -> Form {
-        match self {
-            Self { json: true, .. } => Form::Json,
-            Self { csv: true, .. } => Form::Csv,
-            _ => Form::Text,
-        }
-    }
-
     /// Returns a printer to stdout. `columns` lists the CSV columns, separated by spaces. Each is a path into the JSON,
     /// such as `bounding_box.width`.
     pub fn printer(&self, columns: &str) -> Printer {
         Printer {
-            form: self.form(),
+            style: *self,
             columns: columns.split_whitespace().map(Into::into).collect(),
             list_key: None,
             output: Box::new(io::stdout()),
@@ -51,7 +36,7 @@ impl Style {
 }
 
 pub struct Printer {
-    form: Form,
+    style: Style,
     columns: Vec<String>,
     /// The key of the list whose entries get a CSV row each.
     list_key: Option<&'static str>,
@@ -71,11 +56,11 @@ impl Printer {
     }
 
     pub fn is_text(&self) -> bool {
-        self.form == Form::Text
+        !self.style.json && !self.style.csv
     }
 
     pub fn is_csv(&self) -> bool {
-        self.form == Form::Csv
+        self.style.csv
     }
 
     /// Prints `result` as JSON or CSV if one was asked for, and otherwise prints `text`.
@@ -90,12 +75,13 @@ impl Printer {
     /// Prints `result` as JSON or CSV. Prints nothing if the report is text.
     pub fn print_for_machines(&mut self, result: &impl Serialize) -> Outcome<()> {
         const ALWAYS_JSON: &str = "results have only strings as keys";
-        let bytes = match self.form {
-            Form::Text => return Ok(()),
-            Form::Json => (serde_json::to_string(result).expect(ALWAYS_JSON) + "\n").into_bytes(),
-            Form::Csv => self.csv(&serde_json::to_value(result).expect(ALWAYS_JSON)).map_err(io::Error::other)?,
-        };
-        self.write(&bytes)
+        if self.style.json {
+            self.write((serde_json::to_string(result).expect(ALWAYS_JSON) + "\n").as_bytes())
+        } else if self.style.csv {
+            self.write(&self.csv(&serde_json::to_value(result).expect(ALWAYS_JSON)).map_err(io::Error::other)?)
+        } else {
+            Ok(())
+        }
     }
 
     /// Prints one line of a text table that is printed as it grows.

@@ -4,7 +4,7 @@ use super::product::ProductOptions;
 use crate::exit::{Exit, Outcome, say};
 use crate::formatting::grouped;
 use crate::inputs::{Inputs, Label, check_one_stdin};
-use crate::options::{PATTERN_HELP, PatternOptions, Resources, Timeout, begin_work};
+use crate::options::{CommonOptions, PATTERN_HELP, begin_work};
 use crate::printer::Style;
 use crate::progress;
 use crate::text::{Text, counted_codes, counted_names};
@@ -38,11 +38,7 @@ pub struct Collide {
     #[command(flatten)]
     product: ProductOptions,
     #[command(flatten)]
-    pattern: PatternOptions,
-    #[command(flatten)]
-    resources: Resources,
-    #[command(flatten)]
-    timeout: Timeout,
+    common: CommonOptions,
     #[command(flatten)]
     style: Style,
 }
@@ -51,7 +47,7 @@ impl Collide {
     pub fn execute(self) -> Outcome {
         check_one_stdin([&self.ship, &self.other].into_iter().chain(&self.makes))?;
         let product = self.product.if_asked()?;
-        let inputs = Inputs::new(&[self.ship, self.other], &self.pattern, &self.resources, self.timeout)?.cropped();
+        let inputs = Inputs::new(&[self.ship, self.other], &self.common)?.cropped();
         let [ship, other] = inputs.load_two()?;
         let mut collider = Collider::new(ship.document.pattern(), other.document.pattern());
         if let Some(name) = &self.makes {
@@ -60,7 +56,7 @@ impl Collide {
         if self.clean {
             collider = collider.cleanly();
         }
-        let (settings, limits) = (self.resources.settings()?, begin_work(&ship.limits, "collision"));
+        let (settings, limits) = (self.common.resources.settings()?, begin_work(&ship.limits, "collision"));
         let found = collider.run(&settings, &limits)?;
         let columns =
             "pattern other rule collisions.placing collisions.lifespan collisions.objects collisions.rle complete";

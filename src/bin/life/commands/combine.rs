@@ -1,9 +1,9 @@
 //! `life combine`: merges patterns with a set operation.
 
-use super::product::{ProductOptions, report_product};
+use super::product::ProductOptions;
 use crate::exit::{Exit, Outcome};
 use crate::inputs::Inputs;
-use crate::options::{PATTERN_HELP, PatternOptions, Resources, Timeout, begin_work, give_up_help};
+use crate::options::{CommonOptions, PATTERN_HELP, begin_work, give_up_help};
 use crate::printer::Style;
 use life::Pattern;
 use life::analysis::{Operation, combine};
@@ -31,11 +31,7 @@ pub struct Combine {
     #[command(flatten)]
     product: ProductOptions,
     #[command(flatten)]
-    pattern: PatternOptions,
-    #[command(flatten)]
-    resources: Resources,
-    #[command(flatten)]
-    timeout: Timeout,
+    common: CommonOptions,
     #[command(flatten)]
     style: Style,
 }
@@ -43,21 +39,20 @@ pub struct Combine {
 impl Combine {
     pub fn execute(self) -> Outcome {
         let mut product = self.product.or_stdout()?;
-        let parts =
-            Inputs::new(&self.patterns, &self.pattern, &self.resources, self.timeout)?.into_parts().load_all()?;
-        parts.iter().for_each(|part| part.label.note_drawn_seed(&self.pattern));
+        let parts = Inputs::new(&self.patterns, &self.common)?.into_parts().load_all()?;
+        parts.iter().for_each(|part| part.label.note_drawn_seed());
         let patterns: Vec<Pattern> = parts.iter().map(|part| part.document.pattern().clone()).collect();
-        let (settings, limits) = (self.resources.settings()?, begin_work(&parts[0].limits, "pattern"));
+        let (settings, limits) = (self.common.resources.settings()?, begin_work(&parts[0].limits, "pattern"));
         let mut whole = combine(&patterns, self.op, &settings, &limits)?;
-        let options = self.pattern.read_options()?.with_memory(self.resources.memory_left());
+        let options = self.common.pattern.read_options()?.with_memory(self.common.resources.memory_left());
         if options.chooses_grid() {
             // Write the result and read it back, so that it is put on the grid exactly as a file would be.
             whole =
                 Document::read(whole.to_string().as_bytes(), &options.with_limits(limits.clone()))?.pattern().clone();
         }
-        let document = self.pattern.within_window(whole)?.into();
+        let document = self.common.pattern.within_window(whole)?.into();
         let format = product.write(&document, &settings, &limits)?;
-        report_product(&self.style, &product, &document, format, ())?;
+        product.report(&self.style, &document, format, ())?;
         Ok(Exit::Complete)
     }
 }

@@ -3,7 +3,7 @@
 use crate::exit::{Exit, Outcome, hint, say};
 use crate::formatting::{abridged, grouped, time};
 use crate::inputs::{Inputs, Label, Labelled};
-use crate::options::{PATTERN_HELP, PatternOptions, Resources, Timeout, begin_work};
+use crate::options::{CommonOptions, PATTERN_HELP, begin_work};
 use crate::printer::{BOX_COLUMNS, Style};
 use crate::text::Text;
 use crate::{progress, signals, values};
@@ -33,11 +33,7 @@ pub struct Compare {
     #[arg(default_value = values::format_duration(Comparison::DEFAULT_BUDGET))]
     budget: Duration,
     #[command(flatten)]
-    pattern: PatternOptions,
-    #[command(flatten)]
-    resources: Resources,
-    #[command(flatten)]
-    timeout: Timeout,
+    common: CommonOptions,
     #[command(flatten)]
     style: Style,
 }
@@ -57,13 +53,13 @@ enum Entry<'a> {
 
 impl Compare {
     pub fn execute(self) -> Outcome {
-        let input = Inputs::new(&[self.source], &self.pattern, &self.resources, self.timeout)?.load_one()?;
+        let input = Inputs::new(&[self.source], &self.common)?.load_one()?;
         let mut comparison = Comparison::new(self.gens).with_backends(self.backends).with_budget(self.budget);
-        if let Some(window) = self.pattern.window {
+        if let Some(window) = self.common.pattern.window {
             comparison = comparison.with_window(window);
         }
         let limits = begin_work(&input.limits, "generation");
-        let report = comparison.run(input.document.pattern(), &self.resources.settings()?, &limits)?;
+        let report = comparison.run(input.document.pattern(), &self.common.resources.settings()?, &limits)?;
         progress::clear();
 
         let entries = report.runs.iter().map(Entry::Ran).chain(report.skipped.iter().map(Entry::Skipped));

@@ -2,7 +2,7 @@
 
 use crate::exit::{Exit, Outcome};
 use crate::inputs::{Input, Inputs};
-use crate::options::{PATTERN_HELP, PatternOptions, Resources, Timeout, give_up_help};
+use crate::options::{CommonOptions, PATTERN_HELP, give_up_help};
 use crate::outputs::{destination, format_for, warn};
 use life::format::Format;
 use std::path::PathBuf;
@@ -26,21 +26,17 @@ pub struct Convert {
     #[arg(long)]
     format: Option<Format>,
     #[command(flatten)]
-    pattern: PatternOptions,
-    #[command(flatten)]
-    resources: Resources,
-    #[command(flatten)]
-    timeout: Timeout,
+    common: CommonOptions,
 }
 
 impl Convert {
     pub fn execute(self) -> Outcome {
         let format = format_for(&self.out, self.format)?;
         let mut destination = destination(&self.out)?;
-        let inputs = Inputs::new(&[self.source], &self.pattern, &self.resources, self.timeout)?;
+        let inputs = Inputs::new(&[self.source], &self.common)?;
         let Input { document, label, limits } = inputs.cropped().load_one()?;
-        label.note_drawn_seed(&self.pattern);
-        warn(&document.save_to(&mut destination, format, self.resources.memory_left(), &limits)?);
+        label.note_drawn_seed();
+        warn(&document.save_to(&mut destination, format, self.common.resources.memory_left(), &limits)?);
         Ok(Exit::Complete)
     }
 }

@@ -4,7 +4,7 @@ use super::product::ProductOptions;
 use crate::exit::{Exit, Failure, Outcome};
 use crate::formatting::grouped;
 use crate::inputs::{Inputs, Label};
-use crate::options::{PATTERN_HELP, PatternOptions, Resources, Timeout, begin_work};
+use crate::options::{CommonOptions, PATTERN_HELP, begin_work};
 use crate::printer::Style;
 use crate::text::{Text, describe_box};
 use crate::{progress, values};
@@ -43,11 +43,7 @@ pub struct Diff {
     #[command(flatten)]
     product: ProductOptions,
     #[command(flatten)]
-    pattern: PatternOptions,
-    #[command(flatten)]
-    resources: Resources,
-    #[command(flatten)]
-    timeout: Timeout,
+    common: CommonOptions,
     #[command(flatten)]
     style: Style,
 }
@@ -66,10 +62,10 @@ impl Diff {
         let picture =
             as_picture.map(|(format, path)| Destination::file(path).map(|file| (format, file))).transpose()?;
         let product = if picture.is_some() { None } else { self.product.if_asked()? };
-        let inputs = Inputs::new(&[self.first, self.second], &self.pattern, &self.resources, self.timeout)?.cropped();
+        let inputs = Inputs::new(&[self.first, self.second], &self.common)?.cropped();
         let [first, second] = inputs.load_two()?;
         let limits = begin_work(&first.limits, "generation").with_default_timeout(self.up_to.default_timeout());
-        let settings = self.resources.settings()?;
+        let settings = self.common.resources.settings()?;
         let found = diff(first.document.pattern(), second.document.pattern(), self.up_to, &settings, &limits)?;
         let mut printer =
             self.style.printer("first second same only_in_first only_in_second placing only_marks_differ");

@@ -1,10 +1,10 @@
 //! `life envelope`: writes the union of all generations of a run.
 
-use super::product::{ProductOptions, report_product};
+use super::product::ProductOptions;
 use crate::exit::{Exit, Outcome};
 use crate::formatting::abridged;
 use crate::inputs::Inputs;
-use crate::options::{PATTERN_HELP, PatternOptions, Resources, Timeout, begin_work};
+use crate::options::{CommonOptions, PATTERN_HELP, begin_work};
 use crate::printer::Style;
 use crate::values;
 use life::BigUint;
@@ -29,11 +29,7 @@ pub struct Envelope {
     #[command(flatten)]
     product: ProductOptions,
     #[command(flatten)]
-    pattern: PatternOptions,
-    #[command(flatten)]
-    resources: Resources,
-    #[command(flatten)]
-    timeout: Timeout,
+    common: CommonOptions,
     #[command(flatten)]
     style: Style,
 }
@@ -41,15 +37,15 @@ pub struct Envelope {
 impl Envelope {
     pub fn execute(self) -> Outcome {
         let mut product = self.product.or_stdout()?;
-        let input = Inputs::new(&[self.source], &self.pattern, &self.resources, self.timeout)?.load_one()?;
-        input.label.note_drawn_seed(&self.pattern);
-        let (settings, limits) = (self.resources.settings()?, begin_work(&input.limits, "generation"));
+        let input = Inputs::new(&[self.source], &self.common)?.load_one()?;
+        input.label.note_drawn_seed();
+        let (settings, limits) = (self.common.resources.settings()?, begin_work(&input.limits, "generation"));
         let found = envelope(input.document.pattern(), self.gens, &settings, &limits);
         let found = found.map_err(|error| input.label.name_in_error(error))?;
-        let document = Document::from(self.pattern.within_window(found.pattern)?);
+        let document = Document::from(self.common.pattern.within_window(found.pattern)?);
         let format = product.write(&document, &settings, &limits)?;
         let more = json!({"last_generation": found.last_generation.to_string(), "complete": found.stop.is_none()});
-        report_product(&self.style, &product, &document, format, more)?;
+        product.report(&self.style, &document, format, more)?;
         let last = abridged(&found.last_generation);
         Ok(Exit::explained(found.stop, format_args!("at generation {last}, which is the last one in the envelope")))
     }

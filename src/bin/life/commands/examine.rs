@@ -3,7 +3,7 @@
 use crate::exit::{Exit, Outcome};
 use crate::formatting::{abridged, grouped};
 use crate::inputs::{Inputs, Label};
-use crate::options::{EngineOptions, PATTERN_HELP, PatternOptions, TIMEOUT_HELP, Timeout, begin_work};
+use crate::options::{BackendOption, CommonOptions, PATTERN_HELP, TIMEOUT_HELP, begin_work};
 use crate::printer::{Printer, Style};
 use crate::text::Text;
 use crate::{progress, signals, values};
@@ -17,11 +17,9 @@ pub struct Examine {
     #[arg(value_name = "PATTERN", required = true, help = PATTERN_HELP)]
     patterns: Vec<PathBuf>,
     #[command(flatten)]
-    pattern: PatternOptions,
+    common: CommonOptions,
     #[command(flatten)]
-    engine: EngineOptions,
-    #[command(flatten)]
-    timeout: Timeout,
+    backend: BackendOption,
     #[command(flatten)]
     pub style: Style,
 }
@@ -36,10 +34,10 @@ impl Examine {
         analyse: fn(&Pattern, &Settings, &Limits) -> life::Result<T>,
         report: fn(&mut Printer, &Label, &T) -> Outcome,
     ) -> Outcome {
-        let inputs = Inputs::new(&self.patterns, &self.pattern, &self.engine.resources, self.timeout)?.cropped();
+        let inputs = Inputs::new(&self.patterns, &self.common)?.cropped();
         inputs.for_each(&mut printer, |input, printer| {
             let limits = begin_work(&input.limits, "generation").with_default_timeout(default_timeout);
-            let found = analyse(input.document.pattern(), &self.engine.settings()?, &limits);
+            let found = analyse(input.document.pattern(), &self.backend.settings(&self.common)?, &limits);
             progress::clear();
             let exit = report(printer, &input.label, &found.map_err(|error| input.label.name_in_error(error))?)?;
             // A signal may have cut short only optional details, so the result itself may not show it.

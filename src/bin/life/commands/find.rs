@@ -4,7 +4,7 @@ use super::product::ProductOptions;
 use crate::exit::{Exit, Outcome};
 use crate::formatting::grouped;
 use crate::inputs::{Inputs, Label, check_one_stdin, reads_stdin};
-use crate::options::{EngineOptions, PATTERN_HELP, PatternOptions, Timeout, begin_work, give_up_help};
+use crate::options::{BackendOption, CommonOptions, PATTERN_HELP, begin_work, give_up_help};
 use crate::printer::Style;
 use crate::text::Text;
 use crate::{progress, values};
@@ -52,11 +52,9 @@ pub struct Find {
     #[command(flatten)]
     product: ProductOptions,
     #[command(flatten)]
-    pattern: PatternOptions,
+    common: CommonOptions,
     #[command(flatten)]
-    engine: EngineOptions,
-    #[command(flatten)]
-    timeout: Timeout,
+    backend: BackendOption,
     #[command(flatten)]
     style: Style,
 }
@@ -64,7 +62,7 @@ pub struct Find {
 impl Find {
     pub fn execute(self) -> Outcome {
         check_one_stdin(self.patterns.iter().chain([&self.needle]).chain(&self.replace))?;
-        let inputs = Inputs::new(&self.patterns, &self.pattern, &self.engine.resources, self.timeout)?;
+        let inputs = Inputs::new(&self.patterns, &self.common)?;
         let columns =
             "pattern rule generation count phases matches.x matches.y matches.orientation matches.phase seed error";
         let mut printer = self.style.printer(columns).with_a_row_for_each("matches");
@@ -82,7 +80,7 @@ impl Find {
             if let Some(name) = &self.replace {
                 search = search.replacing_with(inputs.load_object(name, &input)?.document.pattern());
             }
-            let (settings, limits) = (self.engine.settings()?, begin_work(&input.limits, "generation"));
+            let (settings, limits) = (self.backend.settings(&self.common)?, begin_work(&input.limits, "generation"));
             let found = search.run(input.document.pattern(), &settings, &limits);
             let found = found.map_err(|error| input.label.name_in_error(error))?;
             if let Some(product) = &mut product {
@@ -96,7 +94,7 @@ impl Find {
 
     fn search(&self, needle: &Pattern) -> Search {
         let mut search = Search::new(needle).after(self.gens.clone());
-        if let Some(window) = &self.pattern.window {
+        if let Some(window) = &self.common.pattern.window {
             search = search.with_window(window.clone());
         }
         if self.count || self.replace.is_some() {

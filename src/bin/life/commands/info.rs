@@ -2,7 +2,7 @@
 
 use crate::exit::{Exit, Outcome};
 use crate::inputs::{Input, Inputs, Label};
-use crate::options::{PATTERN_HELP, PatternOptions, Resources, Timeout};
+use crate::options::{CommonOptions, PATTERN_HELP};
 use crate::printer::{BOX_COLUMNS, Style};
 use crate::text::Text;
 use life::Summary;
@@ -20,11 +20,7 @@ pub struct Info {
     #[arg(value_name = "PATTERN", required = true, help = PATTERN_HELP)]
     patterns: Vec<PathBuf>,
     #[command(flatten)]
-    pattern: PatternOptions,
-    #[command(flatten)]
-    resources: Resources,
-    #[command(flatten)]
-    timeout: Timeout,
+    common: CommonOptions,
     #[command(flatten)]
     style: Style,
 }
@@ -50,7 +46,7 @@ pub fn columns() -> String {
 
 impl Info {
     pub fn execute(self) -> Outcome {
-        let inputs = Inputs::new(&self.patterns, &self.pattern, &self.resources, self.timeout)?.cropped();
+        let inputs = Inputs::new(&self.patterns, &self.common)?.cropped();
         inputs.for_each(&mut self.style.printer(&columns()), |Input { document, label, .. }, printer| {
             let facts = Facts::of(&document, document.format());
             printer.print(&label.on(&facts), || text(&label, &facts))?;

@@ -3,7 +3,7 @@
 use crate::exit::{Exit, Outcome};
 use crate::formatting::grouped;
 use crate::inputs::{Inputs, Label};
-use crate::options::{EngineOptions, PATTERN_HELP, PatternOptions, Timeout, begin_work, give_up_help};
+use crate::options::{BackendOption, CommonOptions, PATTERN_HELP, begin_work, give_up_help};
 use crate::printer::Style;
 use crate::text::Text;
 use crate::{progress, values};
@@ -29,11 +29,9 @@ pub struct Objects {
     #[arg(long, value_name = "N", default_value = "0", value_parser = values::count, allow_negative_numbers = true)]
     gens: BigUint,
     #[command(flatten)]
-    pattern: PatternOptions,
+    common: CommonOptions,
     #[command(flatten)]
-    engine: EngineOptions,
-    #[command(flatten)]
-    timeout: Timeout,
+    backend: BackendOption,
     #[command(flatten)]
     style: Style,
 }
@@ -43,10 +41,10 @@ impl Objects {
         let keys = ["apgcode", "name", "x", "y", "orientation", "phase", "width", "height", "population"];
         let columns = format!("pattern rule generation objects.{} seed error", keys.join(" objects."));
         let mut printer = self.style.printer(&columns).with_a_row_for_each("objects");
-        let inputs = Inputs::new(&self.patterns, &self.pattern, &self.engine.resources, self.timeout)?;
+        let inputs = Inputs::new(&self.patterns, &self.common)?;
         inputs.for_each(&mut printer, |input, printer| {
-            let (settings, limits) = (self.engine.settings()?, begin_work(&input.limits, "generation"));
-            let window = self.pattern.window.as_ref();
+            let (settings, limits) = (self.backend.settings(&self.common)?, begin_work(&input.limits, "generation"));
+            let window = self.common.pattern.window.as_ref();
             let found = objects(input.document.pattern(), self.gens.clone(), window, &settings, &limits);
             progress::clear();
             let found = found.map_err(|error| input.label.name_in_error(error))?;

@@ -4,12 +4,12 @@ use super::info::{self, Facts};
 use crate::exit::{Outcome, say};
 use crate::inputs::{Label, is_standard_stream};
 use crate::outputs::{destination, format_for, warn};
-use crate::printer::{Form, Printer, Style};
+use crate::printer::{Printer, Style};
 use crate::progress;
 use life::format::{Destination, Document, Format};
 use life::{Limits, Settings};
 use serde::Serialize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct ProductOptions {
@@ -45,10 +45,6 @@ impl ProductOptions {
 }
 
 impl Product {
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-
     /// Sends the report to stderr if the pattern goes to stdout.
     pub fn redirect_report(&self, printer: &mut Printer) {
         if is_standard_stream(&self.path) {
@@ -66,6 +62,18 @@ impl Product {
         warn(&warnings);
         Ok(format)
     }
+
+    /// Prints what `life info` would say about the written pattern, plus the JSON keys of `more`. If the pattern went
+    /// to stdout, prints a report only for --json or --csv, on stderr.
+    pub fn report(&self, style: &Style, document: &Document, format: Format, more: impl Serialize) -> Outcome<()> {
+        let mut printer = style.printer(&info::columns());
+        if is_standard_stream(&self.path) && printer.is_text() {
+            return Ok(());
+        }
+        self.redirect_report(&mut printer);
+        let (label, facts) = (Label::of_output(&self.path, document.pattern()), Facts::of(document, Some(format)));
+        printer.print(&label.on(Report { facts: &facts, more }), || info::text(&label, &facts))
+    }
 }
 
 #[derive(Serialize)]
@@ -74,22 +82,4 @@ struct Report<'a, T> {
     facts: &'a Facts<'a>,
     #[serde(flatten)]
     more: T,
-}
-
-/// Prints what `life info` would say about the written pattern, plus the JSON keys of `more`. If the pattern went to
-/// stdout, prints a report only for --json or --csv, on stderr.
-pub fn report_product(
-    style: &Style,
-    product: &Product,
-    document: &Document,
-    format: Format,
-    more: impl Serialize,
-) -> Outcome<()> {
-    if is_standard_stream(product.path()) && style.form() == Form::Text {
-        return Ok(());
-    }
-    let mut printer = style.printer(&info::columns());
-    product.redirect_report(&mut printer);
-    let (label, facts) = (Label::of_output(product.path(), document.pattern()), Facts::of(document, Some(format)));
-    printer.print(&label.on(Report { facts: &facts, more }), || info::text(&label, &facts))
 }

@@ -3,7 +3,7 @@
 use crate::exit::{Exit, Failure, Outcome};
 use crate::formatting::abridged;
 use crate::inputs::Inputs;
-use crate::options::{EngineOptions, PATTERN_HELP, PatternOptions, ThemeOption, Timeout, begin_work};
+use crate::options::{BackendOption, CommonOptions, PATTERN_HELP, ThemeOption, begin_work};
 use crate::values;
 use life::BigUint;
 use life::format::Destination;
@@ -65,11 +65,9 @@ pub struct Render {
     #[command(flatten)]
     theme: ThemeOption,
     #[command(flatten)]
-    pattern: PatternOptions,
+    common: CommonOptions,
     #[command(flatten)]
-    engine: EngineOptions,
-    #[command(flatten)]
-    timeout: Timeout,
+    backend: BackendOption,
 }
 
 impl Render {
@@ -80,12 +78,16 @@ impl Render {
         let drawing = self.drawing();
         drawing.check(format).map_err(Failure::usage)?;
         let mut file = Destination::file(&self.output)?;
-        let input =
-            Inputs::new(std::slice::from_ref(&self.source), &self.pattern, &self.engine.resources, self.timeout)?
-                .load_one()?;
-        input.label.note_drawn_seed(&self.pattern);
+        let input = Inputs::new(&[self.source], &self.common)?.load_one()?;
+        input.label.note_drawn_seed();
         let limits = begin_work(&input.limits, "generation");
-        let drawn = drawing.write(input.document.pattern(), format, &mut file, &self.engine.settings()?, &limits)?;
+        let drawn = drawing.write(
+            input.document.pattern(),
+            format,
+            &mut file,
+            &self.backend.settings(&self.common)?,
+            &limits,
+        )?;
         let generation = abridged(&drawn.generation);
         Ok(Exit::explained(drawn.stop, format_args!("at generation {generation}, which is the last one drawn")))
     }
@@ -114,7 +116,7 @@ impl Render {
         if let Some(pixels) = self.cell_size {
             canvas = canvas.with_cell_size(pixels);
         }
-        if let Some(window) = &self.pattern.window {
+        if let Some(window) = &self.common.pattern.window {
             canvas = canvas.with_window(window.clone());
         }
         if self.grid_lines { canvas.with_grid_lines() } else { canvas }

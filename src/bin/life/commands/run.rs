@@ -3,9 +3,7 @@
 use crate::exit::{Exit, Failure, Outcome, say};
 use crate::formatting::{abridged, grouped, time};
 use crate::inputs::{Input, Inputs, Label, is_standard_stream};
-use crate::options::{
-    CheckpointInterval, EngineOptions, PATTERN_HELP, PatternOptions, ThemeOption, Timeout, begin_work,
-};
+use crate::options::{BackendOption, CheckpointInterval, CommonOptions, PATTERN_HELP, ThemeOption, begin_work};
 use crate::outputs::{destination, format_for, warn};
 use crate::printer::{BOX_COLUMNS, Printer, Style};
 use crate::text::{Text, describe_size};
@@ -72,18 +70,16 @@ pub struct RunCommand {
     #[command(flatten)]
     theme: ThemeOption,
     #[command(flatten)]
-    pattern: PatternOptions,
+    common: CommonOptions,
     #[command(flatten)]
-    engine: EngineOptions,
-    #[command(flatten)]
-    timeout: Timeout,
+    backend: BackendOption,
     #[command(flatten)]
     style: Style,
 }
 
 impl RunCommand {
     pub fn execute(self) -> Outcome {
-        let inputs = Inputs::new(&self.patterns, &self.pattern, &self.engine.resources, self.timeout)?;
+        let inputs = Inputs::new(&self.patterns, &self.common)?;
         self.check_files(&inputs)?;
         if self.log_samples.is_some() && self.gens.is_none() && self.to.is_none() {
             return Err(Failure::Usage("--log-samples needs --gens or --to, up to which it spaces them".into()));
@@ -142,7 +138,7 @@ impl RunCommand {
                 run = run.with_growth_estimate();
             }
         }
-        if let Some(window) = &self.pattern.window {
+        if let Some(window) = &self.common.pattern.window {
             run = run.with_window(window.clone());
         }
         if let Some(path) = &self.output {
@@ -161,18 +157,18 @@ impl RunCommand {
     fn run(&self, input: Input, printer: &mut Printer) -> Outcome {
         let mut run = self.plan(&input, printer.is_text())?;
         let Input { document, label, limits } = input;
-        if let Some(seed) = label.drawn_seed(&self.pattern).filter(|_| self.checkpoint.is_some()) {
+        if let Some(seed) = label.drawn_seed.as_ref().filter(|_| self.checkpoint.is_some()) {
             say("note", format_args!("to go on from the checkpoint, add --seed {seed}"));
         }
         let has_files = self.output.is_some() || self.checkpoint.is_some() || self.plot.is_some();
-        let of_which = if self.pattern.window.is_some() { " of the whole pattern" } else { "" };
+        let of_which = if self.common.pattern.window.is_some() { " of the whole pattern" } else { "" };
         let condition = self.until.as_ref().map(|condition| format!("{condition}{of_which}"));
         let mut reporter =
             Reporter { printer, label: &label, condition, is_series: self.samples().is_some(), has_header: false };
         let mut printed = Ok(());
         let mut exit = Exit::Complete;
         let limits = begin_work(&limits, "generation");
-        let ran = run.execute_with(document, &self.engine.settings()?, &limits, |report| {
+        let ran = run.execute_with(document, &self.backend.settings(&self.common)?, &limits, |report| {
             warn(&report.warnings);
             if printed.is_ok() {
                 printed = reporter.print(report);

@@ -2,7 +2,7 @@
 
 use crate::exit::Outcome;
 use crate::formatting::{grouped, time};
-use crate::printer::{Form, Style};
+use crate::printer::Style;
 use crate::text::{Text, object_row};
 use life::analysis::{Object, Shard, SoupCensus, Unsettled};
 use life::printable;
@@ -13,10 +13,10 @@ pub fn print(census: &SoupCensus, taken: Option<Duration>, style: &Style) -> Out
     let columns = "rule symmetry seed count shards complete soups objects.apgcode objects.name objects.count \
                    objects.samples objects.unsettled objects.growing";
     let mut printer = style.printer(columns).with_a_row_for_each("objects");
-    match style.form() {
-        Form::Csv => printer.print_for_machines(&with_unsettled_row(census)),
-        _ => printer.print(census, || text(census, taken)),
+    if printer.is_csv() {
+        return printer.print_for_machines(&with_unsettled_row(census));
     }
+    printer.print(census, || text(census, taken))
 }
 
 /// Returns the census as JSON for the CSV printer, with an extra last row that lists the unsettled soups. They would

@@ -2,7 +2,7 @@
 
 use crate::exit::{Failure, Outcome};
 use crate::inputs::{Input, Inputs};
-use crate::options::{EngineOptions, PATTERN_HELP, PatternOptions, Timeout};
+use crate::options::{BackendOption, CommonOptions, PATTERN_HELP, PatternOptions, Resources, Timeout};
 use crate::view::{StartOptions, interact};
 use life::edit::Editor;
 use life::format::Document;
@@ -21,7 +21,9 @@ pub struct View {
     #[command(flatten)]
     pattern: PatternOptions,
     #[command(flatten)]
-    engine: EngineOptions,
+    resources: Resources,
+    #[command(flatten)]
+    backend: BackendOption,
 }
 
 impl View {
@@ -30,17 +32,15 @@ impl View {
             let advice = "the viewer needs a terminal; for a picture use `life render`, and for numbers `life run`";
             return Err(Failure::Failed(advice.into()));
         }
-        let document = match &self.source {
-            Some(source) => named(
-                Inputs::new(std::slice::from_ref(source), &self.pattern, &self.engine.resources, Timeout::default())?
-                    .load_one()?,
-            ),
-            None => Document::from_cells([], &self.pattern.read_options()?)?,
+        let common = CommonOptions { pattern: self.pattern, resources: self.resources, timeout: Timeout::default() };
+        let read_options = common.pattern.read_options()?;
+        let offers_builtins = self.source.is_none();
+        let document = match self.source {
+            Some(source) => named(Inputs::new(&[source], &common)?.load_one()?),
+            None => Document::from_cells([], &read_options)?,
         };
-        let read_options = self.pattern.read_options()?;
-        let opening =
-            StartOptions { read_options, window: self.pattern.window, offers_builtins: self.source.is_none() };
-        interact(Editor::new(document, &self.engine.settings()?)?, &opening)
+        let editor = Editor::new(document, &self.backend.settings(&common)?)?;
+        interact(editor, &StartOptions { read_options, window: common.pattern.window, offers_builtins })
     }
 }
 
