@@ -220,8 +220,9 @@ impl Drawing {
         /// soup would take minutes to rule out.
         const TIME_FOR_PERIOD: Duration = Duration::from_secs(1);
         let first = history.simulation.pattern()?;
-        let cycle =
-            short_cycle(&first.without_marks()?, &history.settings, &limits.clone().with_timeout(TIME_FOR_PERIOD));
+        // Marks that can stop a birth cannot be left out, so the period is then that of all states.
+        let live = first.without_marks().unwrap_or_else(|_| first.clone());
+        let cycle = short_cycle(&live, &history.settings, &limits.clone().with_timeout(TIME_FOR_PERIOD));
         limits.check()?;
         let one_frame = |reason: String| {
             limits.note(format!("{reason}, so the GIF has one frame unless their number is given"));

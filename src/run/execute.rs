@@ -143,10 +143,10 @@ impl<'a> Execution<'a> {
         record.follow_series(origin, &target, kind_of_samples);
         record.series.keep_before(document.pattern().generation());
         let settings = &if run.condition.is_some() { settings.pooled() } else { settings.clone() };
-        // Marks cost many times what the live cells do, so they are simulated only if the pattern is saved or kept.
+        // Marks cost many times what the live cells do, so they are simulated only if the pattern is saved or kept,
+        // or if they cannot be left out, as when one beside the boundary stops a birth.
         let saves_states = run.checkpoint.is_some() || run.output.is_some() || run.keeps_pattern;
-        if !saves_states {
-            let counted = document.pattern().as_counted()?;
+        if !saves_states && let Ok(counted) = document.pattern().as_counted() {
             document = document.with_pattern(counted);
         }
         let simulation = Simulation::new(document.pattern(), settings)?;
