@@ -1,6 +1,7 @@
 //! Running one pattern on several backends, and checking that they hold the same cells.
 
 use crate::allowance::Allowance;
+use crate::collections::Set;
 use crate::engine::{Backend, Settings, Simulation};
 use crate::error::{Error, Result, early_stop};
 use crate::geometry::Rect;
@@ -195,13 +196,8 @@ impl Comparison {
         if self.backends.is_empty() {
             return Backend::all().filter(|backend| backend.supports(pattern)).collect();
         }
-        let mut distinct = Vec::new();
-        for &backend in &self.backends {
-            if !distinct.contains(&backend) {
-                distinct.push(backend);
-            }
-        }
-        distinct
+        let mut seen = Set::default();
+        self.backends.iter().copied().filter(|&backend| seen.insert(backend)).collect()
     }
 
     fn describe(&self, finish: &Finish, start: &BigUint) -> Result<BackendRun> {

@@ -49,7 +49,10 @@ pub fn combine(patterns: &[Pattern], operation: Operation, settings: &Settings, 
         if !is_alike || other.grid().is_some_and(|grid| Some(grid) != on_grid.grid()) {
             return Err(Error::DifferentRules([on_grid, other].map(Pattern::rule_string)));
         }
-        check_backgrounds(first, other)?;
+        // The stored cells of one would be live cells, and those of the other dead cells.
+        if first.background_is_alive() != other.background_is_alive() {
+            return Err(Error::Invalid("the background is alive in one of the patterns and dead in the other".into()));
+        }
     }
     let overlay = match operation {
         Operation::Or => Overlay::Union,
@@ -75,13 +78,4 @@ pub fn combine(patterns: &[Pattern], operation: Operation, settings: &Settings, 
         combined = combined.with_generation(u8::from(is_odd))?;
     }
     combined.with_grid(on_grid.grid().copied())
-}
-
-/// Refuses two patterns of which only one has a live background. The stored cells of one would be live cells, and those
-/// of the other dead cells.
-fn check_backgrounds(first: &Pattern, second: &Pattern) -> Result<()> {
-    if first.background_is_alive() != second.background_is_alive() {
-        return Err(Error::Invalid("the background is alive in one of the patterns and dead in the other".into()));
-    }
-    Ok(())
 }

@@ -122,8 +122,8 @@ pub(crate) fn box_without_ships(pattern: &Pattern, settings: &Settings, limits: 
         settings,
         &limits.without_progress(),
     )?;
-    let boxes =
-        regions.iter().flat_map(|it| it.pieces.iter().filter(|piece| !piece.moves()).map(|piece| it.bounds_of(piece)));
+    let stays = |piece: &&Piece| piece.periodic().is_none_or(|periodic| !periodic.orbit.moves());
+    let boxes = regions.iter().flat_map(|it| it.pieces.iter().filter(stays).map(|piece| it.bounds_of(piece)));
     Ok(boxes.reduce(|a, b| a.union(&b)))
 }
 

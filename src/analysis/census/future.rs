@@ -139,7 +139,12 @@ impl<'a> FutureSearch<'a> {
             if limits.time_left() < time {
                 return Err(Stop::Timeout.into());
             }
-            let most_behind = self.methods().min_by_key(|&method| time_spent[method as usize]);
+            let running = [
+                self.cycle_search.as_ref().map(|_| Method::Cycle),
+                self.settler.as_ref().map(|_| Method::Settling),
+                self.growth_search.as_ref().map(|_| Method::Growth),
+            ];
+            let most_behind = running.into_iter().flatten().min_by_key(|&method| time_spent[method as usize]);
             let method = most_behind.ok_or(Stop::Memory)?;
             let turn_began = Instant::now();
             if let Some(future) = self.take_turn(method, &unobserved)? {
@@ -149,16 +154,6 @@ impl<'a> FutureSearch<'a> {
             time_spent[method as usize] += turn_began.elapsed() / method.weight(keeps_growing);
             bar.report(&self.checked_to);
         }
-    }
-
-    /// Returns the methods that are still running.
-    fn methods(&self) -> impl Iterator<Item = Method> {
-        let running = [
-            self.cycle_search.as_ref().map(|_| Method::Cycle),
-            self.settler.as_ref().map(|_| Method::Settling),
-            self.growth_search.as_ref().map(|_| Method::Growth),
-        ];
-        running.into_iter().flatten()
     }
 
     /// Runs one step of a method, and returns the answer if it found one. A method that finds the pattern too large

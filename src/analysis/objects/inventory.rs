@@ -64,11 +64,6 @@ impl Piece {
         self.cells().cells.iter().map(|&cell| plus(cell, self.origin))
     }
 
-    #[cfg(feature = "pictures")]
-    pub fn moves(&self) -> bool {
-        self.periodic().is_some_and(|periodic| periodic.orbit.moves())
-    }
-
     /// Returns whether a window longer than `window` may show that the piece is part of a larger object.
     fn is_doubtful(&self, window: u64) -> bool {
         self.periodic().is_none_or(|periodic| periodic.orbit.period() > window)

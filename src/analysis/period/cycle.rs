@@ -137,8 +137,8 @@ impl CycleSearch {
     fn signature(&mut self) -> Result<Signature> {
         let fingerprint = self.simulation.fingerprint()?;
         let place = |axis: usize| {
-            let bounds = fingerprint.bounding_box.as_ref()?;
-            self.is_bounded(axis).then(|| bounds.min[axis].clone())
+            let (bounds, grid) = (fingerprint.bounding_box.as_ref()?, self.original.grid()?);
+            ([grid.width(), grid.height()][axis] != 0).then(|| bounds.min[axis].clone())
         };
         Ok(Signature {
             shape: fingerprint.shape,
@@ -147,10 +147,6 @@ impl CycleSearch {
                 && fingerprint.bounding_box.as_ref().is_some_and(|bounds| (bounds.x_min() + bounds.y_min()).bit(0)),
             place: [place(0), place(1)],
         })
-    }
-
-    fn is_bounded(&self, axis: usize) -> bool {
-        self.original.grid().is_some_and(|grid| [grid.width(), grid.height()][axis] != 0)
     }
 
     /// Returns `pattern` advanced by `generations`, and leaves the simulation in that state.

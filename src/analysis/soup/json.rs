@@ -55,12 +55,6 @@ struct SavedObject {
     samples: Vec<String>,
 }
 
-impl From<Object> for SavedObject {
-    fn from(Object { apgcode, name, count, samples }: Object) -> Self {
-        Self { apgcode, name, count, samples }
-    }
-}
-
 impl Serialize for SoupCensus {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let unsettled = self.unsettled();
@@ -71,6 +65,7 @@ impl Serialize for SoupCensus {
                 .map(|apgcode| GrowingSoup { seed: soup.seed.clone(), apgcode: apgcode.clone() })
         });
         let out_of_memory = unsettled.iter().filter(|soup| soup.reason == Unsettled::OutOfMemory);
+        let as_saved = |Object { apgcode, name, count, samples }| SavedObject { apgcode, name, count, samples };
         let saved = Saved {
             rule: self.rule().to_string(),
             symmetry: self.symmetry().to_string(),
@@ -81,7 +76,7 @@ impl Serialize for SoupCensus {
             soups: self.soups(),
             growing: growing.collect(),
             unsettled: unsettled.iter().map(|soup| soup.seed.clone()).collect(),
-            objects: self.objects().into_iter().map(Into::into).collect(),
+            objects: self.objects().into_iter().map(as_saved).collect(),
             out_of_memory: out_of_memory.map(|soup| soup.seed.clone()).collect(),
             left: self.left.as_ref().map(|left| left.iter().map(|span| [span.start, span.end]).collect()),
             version: Some(self.version),

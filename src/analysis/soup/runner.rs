@@ -28,11 +28,6 @@ const WORK_PER_POLL: u64 = 10_000;
 /// The offset that puts a soup in the middle of a tile, so that it stays within one tile for a while.
 const START_OFFSET: Point = [20, 20];
 
-pub(super) enum SoupFate {
-    Settled,
-    Unsettled(Unsettled),
-}
-
 /// Runs soups one at a time on one thread, reusing its settler and that settler's cache.
 pub(super) struct SoupRunner {
     settler: Settler,
@@ -75,8 +70,7 @@ impl SoupRunner {
         let mut explosions = 0;
         for number in 0..SOUPS {
             let fate = self.run_until(Symmetry::default().cells(&number.to_string()), GENERATIONS)?;
-            let goes_on = matches!(fate, SoupFate::Unsettled(Unsettled::OutOfBudget));
-            explosions += u32::from(goes_on && self.settler.population() > MOST_ASH);
+            explosions += u32::from(fate == Some(Unsettled::OutOfBudget) && self.settler.population() > MOST_ASH);
             if explosions > 1 {
                 return Ok(true);
             }
@@ -84,19 +78,20 @@ impl SoupRunner {
         Ok(false)
     }
 
-    pub fn run(&mut self, cells: Vec<Point>) -> Result<SoupFate> {
+    /// Runs a soup, and returns why it was given up, or `None` if it settled.
+    pub fn run(&mut self, cells: Vec<Point>) -> Result<Option<Unsettled>> {
         self.run_until(cells, MAX_GENERATIONS)
     }
 
     /// Runs a soup until it settles, grows linearly, or runs out of budget, memory or generations.
-    fn run_until(&mut self, cells: Vec<Point>, last_generation: u64) -> Result<SoupFate> {
+    fn run_until(&mut self, cells: Vec<Point>, last_generation: u64) -> Result<Option<Unsettled>> {
         match self.settle(cells, last_generation) {
-            Err(error) if error.kind() == ErrorKind::Memory => Ok(SoupFate::Unsettled(Unsettled::OutOfMemory)),
+            Err(error) if error.kind() == ErrorKind::Memory => Ok(Some(Unsettled::OutOfMemory)),
             fate => fate,
         }
     }
 
-    fn settle(&mut self, mut cells: Vec<Point>, last_generation: u64) -> Result<SoupFate> {
+    fn settle(&mut self, mut cells: Vec<Point>, last_generation: u64) -> Result<Option<Unsettled>> {
         cells.iter_mut().for_each(|cell| *cell = plus(*cell, START_OFFSET));
         self.settler.load_cells(&cells.into())?;
         self.escaped_gliders = 0;
@@ -108,7 +103,7 @@ impl SoupRunner {
                 next_poll = self.settler.work() + WORK_PER_POLL;
             }
             if self.settler.step(&self.limits)? {
-                return Ok(SoupFate::Settled);
+                return Ok(None);
             }
             let generation = self.settler.generation();
             // A glider takes several steps to cross a tile, so a look after every other one finds it.
@@ -116,13 +111,13 @@ impl SoupRunner {
             if generation >= next_growth_test {
                 next_growth_test = 2 * generation;
                 if let Some(apgcodes) = linear_growth(&mut self.settler, &self.rule, &self.settings, &self.limits)? {
-                    return Ok(SoupFate::Unsettled(Unsettled::Grows(apgcodes)));
+                    return Ok(Some(Unsettled::Grows(apgcodes)));
                 }
             } else if is_even_step && let Some(leads) = &self.glider_leads {
                 self.escaped_gliders += self.settler.remove_escaped_ships(&|shape| leads[shape]);
             }
         }
-        Ok(SoupFate::Unsettled(Unsettled::OutOfBudget))
+        Ok(Some(Unsettled::OutOfBudget))
     }
 
     fn is_within_budget(&self) -> bool {

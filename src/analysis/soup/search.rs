@@ -4,7 +4,7 @@ use super::checkpoint::SoupCheckpoint;
 use super::plan::SoupSearch;
 use super::positions::{self, Positions};
 use super::results::SoupCensus;
-use super::runner::{SoupFate, SoupRunner};
+use super::runner::SoupRunner;
 use super::shard::Shard;
 use super::tally::{Tally, Unsettled};
 use crate::engine::Settings;
@@ -161,13 +161,13 @@ impl RunningSearch<'_> {
                 let mut runner = spare_runner.take().map_or_else(|| self.runner().map(Box::new), Ok)?;
                 let number = self.search.shard.soup_number(position);
                 match runner.run(self.search.symmetry.cells(&self.search.seed(number)))? {
-                    SoupFate::Settled => {
+                    None => {
                         partial.tally.add_settled(number, runner.objects());
                         spare_runner = Some(runner);
                     }
-                    SoupFate::Unsettled(Unsettled::OutOfMemory) if !is_alone => continue,
+                    Some(Unsettled::OutOfMemory) if !is_alone => continue,
                     // The runner is dropped, which frees the memory that this soup made it allocate.
-                    SoupFate::Unsettled(reason) => partial.tally.add_unsettled(number, reason),
+                    Some(reason) => partial.tally.add_unsettled(number, reason),
                 }
                 partial.positions.insert(position..position + 1);
                 if partial.began.elapsed() > PROGRESS_INTERVAL {

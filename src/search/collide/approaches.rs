@@ -47,19 +47,17 @@ struct Enumeration<'a> {
 
 /// Returns one approach for each distinct collision, trying the second object in every orientation.
 pub(super) fn approaches([first, second]: &[Orbit; 2], rule: &Rule, limits: &Limits) -> Result<Capped<Vec<Approach>>> {
-    let symmetries = rule.symmetries();
     let mut enumeration = Enumeration {
         first,
         rule,
-        symmetries: symmetries.clone(),
+        symmetries: rule.symmetries(),
         influence: Influence::new(rule),
         seen: Capped::new(first.phases.new_claim()),
         approaches: Capped::new(first.phases.new_claim()),
-
         limits,
     };
     let mut shapes = Set::default();
-    for map in symmetries {
+    for map in enumeration.symmetries.clone() {
         let mut phases = Phases::new(first.phases.new_claim());
         for phase in second.phases.iter() {
             phases.push_owning(CellList::bytes_for(phase.len()), || phase.mapped(|cell| map.apply(cell)))?;
