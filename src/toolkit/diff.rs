@@ -90,9 +90,12 @@ pub fn diff(first: &Pattern, second: &Pattern, up_to: UpTo, settings: &Settings,
     if first.rule().without_marks() != second.rule().without_marks() {
         limits.warn("the patterns have different rules; only their cells are compared".into());
     }
-    let mut placing = find_placing(first, second, up_to, settings, limits)?;
+    let has_marks = first.rule().has_marks() || second.rule().has_marks();
+    // Trails keep a pattern with marks from repeating, so phases are sought only among the live cells, below.
+    let as_given_up_to = if has_marks { up_to.min(UpTo::Symmetry) } else { up_to };
+    let mut placing = find_placing(first, second, as_given_up_to, settings, limits)?;
     let mut only_marks_differ = false;
-    if placing.is_none() && (first.rule().has_marks() || second.rule().has_marks()) {
+    if placing.is_none() && has_marks {
         let [live_first, live_second] = [first.live_cells(&allowance)?, second.live_cells(&allowance)?];
         if let Some(of_live_cells) = find_placing(&live_first, &live_second, up_to, settings, limits)? {
             only_marks_differ = !of_live_cells.apply(&first.without_grid(), settings, limits)?.is_same_state(second);
@@ -142,8 +145,7 @@ fn find_placing(
         Ok(turn.map(|turn| Pose::new(second.corner(), turn, phase).placing()))
     };
     let placing = placing_of(first, 0)?;
-    // Trails keep a pattern with marks from repeating, so its phases are sought among its live cells.
-    if placing.is_some() || up_to < UpTo::Phase || first.rule().has_marks() {
+    if placing.is_some() || up_to < UpTo::Phase {
         return Ok(placing);
     }
 
