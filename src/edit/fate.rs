@@ -73,10 +73,8 @@ impl FateDetector {
         mut earlier: impl DoubleEndedIterator<Item = &'a Pattern>,
         is_small: bool,
     ) -> Option<Fate> {
-        let is_same_state = |other: &&Pattern| {
-            other.generation() < pattern.generation()
-                && other.offset_of_repeat(pattern).is_ok_and(|offset| offset == Some(Default::default()))
-        };
+        let is_same_state =
+            |other: &&Pattern| other.generation() < pattern.generation() && other.is_same_state(pattern);
         let repeats_after = earlier.rfind(is_same_state).map(|other| pattern.generation() - other.generation());
         if is_small && (repeats_after.is_some() || Instant::now() >= self.next_search) {
             let fate = look_ahead(pattern);
