@@ -3,6 +3,7 @@
 use super::camera::{Camera, Window};
 use super::editor::Editor;
 use super::view::View;
+use crate::allowance::Allowance;
 use crate::error::Result;
 use crate::pattern::Pattern;
 use crate::render::{Raster, ScreenColours, Theme};
@@ -57,17 +58,23 @@ struct CellHistories {
 impl CellHistories {
     /// Starts the histories at `pattern`. The unknown earlier steps are assumed to equal it.
     fn starting(window: &Window, pattern: &Pattern) -> Result<Self> {
-        let bits = window.raster(pattern)?.densities().iter().map(|&it| if it > 0.0 { u8::MAX } else { 0 }).collect();
+        let bits =
+            live_raster(window, pattern)?.densities().iter().map(|&it| if it > 0.0 { u8::MAX } else { 0 }).collect();
         Ok(Self { window: window.clone(), last: pattern.clone(), bits })
     }
 
     /// Shifts one more step into each cell's history.
     fn add(&mut self, pattern: &Pattern) -> Result<()> {
-        let raster = self.window.raster(pattern)?;
+        let raster = live_raster(&self.window, pattern)?;
         self.bits.iter_mut().zip(raster.densities()).for_each(|(bits, &it)| *bits = *bits << 1 | u8::from(it > 0.0));
         self.last = pattern.clone();
         Ok(())
     }
+}
+
+/// Samples the live cells only, so that History and Super marks get no age.
+fn live_raster(window: &Window, pattern: &Pattern) -> Result<Raster> {
+    window.raster(&pattern.live_cells(&Allowance::default())?)
 }
 
 impl Painter {

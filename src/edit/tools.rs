@@ -114,7 +114,7 @@ fn wrapped(stamp: &Pattern, torus: &Grid, allowance: &Allowance) -> Result<Patte
     let mut all = Pattern::default().with_rule(stamp.rule().clone());
     for (state, cells) in by_state {
         let layer = all.evolved(cells.finish()?.mapped(all.tree().scale, |_| state, allowance)?, BigUint::ZERO);
-        all = all.combined(&layer, Overlay::Union, allowance)?;
+        all = all.overlaid(&layer, Overlay::Union, allowance)?;
     }
     Ok(all)
 }
