@@ -82,7 +82,6 @@ pub enum ErrorKind {
     Syntax,
     /// The text is in no pattern format at all.
     NotAPattern,
-
     /// The request is valid, but this backend, build or release cannot serve it.
     Unsupported,
     /// The input is past a fixed limit. More memory would not help.
@@ -109,7 +108,6 @@ impl Error {
             Self::Invalid(_) => ErrorKind::Invalid,
             Self::DifferentRules(_) => ErrorKind::DifferentRules,
             Self::Unsupported(_) => ErrorKind::Unsupported,
-
             Self::TooLarge(_) => ErrorKind::TooLarge,
             Self::Stopped(Stop::Memory) => ErrorKind::Memory,
             Self::Stopped(Stop::Timeout) => ErrorKind::Timeout,

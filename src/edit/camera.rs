@@ -92,7 +92,7 @@ impl Camera {
     /// Returns the column and the row of the dot that shows a cell, or `None` if it is off the screen.
     pub fn dot_of(&self, cell: &Cell) -> Option<(u32, u32)> {
         let (columns, rows) = self.dots();
-        let [column, row] = self.place_of(cell).map(|place| place.to_u32());
+        let [column, row] = self.window().place_of(cell).map(|place| place.to_u32());
         Some((column.filter(|&column| column < columns)?, row.filter(|&row| row < rows)?))
     }
 
@@ -162,10 +162,6 @@ impl Camera {
 
     fn window(&self) -> Window {
         self.window_of(self.dots())
-    }
-
-    fn place_of(&self, cell: &Cell) -> [BigInt; 2] {
-        self.window().place_of(cell)
     }
 }
 

@@ -32,7 +32,7 @@ pub(super) fn painted(pattern: &Pattern, cells: &[Cell], state: u8, allowance: &
     let stroke = Pattern::from_states(pattern.rule().clone(), near)?.moved(&[left, top], allowance)?;
     let on_grid = stroke.within(pattern.grid().and_then(|grid| grid.area().to_rect()).as_ref(), allowance)?;
     if on_grid.is_empty() && !stroke.is_empty() {
-        return Err(without_grid());
+        return Err(outside_grid());
     }
     pattern.combined(&on_grid, if state == 0 { Overlay::Difference } else { Overlay::Union }, allowance)
 }
@@ -52,7 +52,7 @@ impl FloatingSelection {
     /// Splits a pattern into the cells inside `area` and the rest.
     pub fn lifted(pattern: &Pattern, area: Rect, allowance: &Allowance) -> Result<Self> {
         let cells = pattern.within(Some(&area), allowance)?.without_grid();
-        Ok(Self { beneath: erased(pattern, &area, &allowance.less(cells.tree().bytes()))?, cells, area })
+        Ok(Self { beneath: erased(pattern, &area, &allowance.less(cells.bytes()))?, cells, area })
     }
 
     /// Turns the selection, and moves its top-left cell to `to`.
@@ -67,32 +67,25 @@ impl FloatingSelection {
             if cells.placing_changes_triangles(orientation, &corner)? {
                 return Err(changed_triangles());
             }
-            cells =
-                cells.placed(orientation, &corner, &allowance.less(beneath.tree().bytes() + cells.tree().bytes()))?;
+            cells = cells.placed(orientation, &corner, &allowance.less(beneath.bytes() + cells.bytes()))?;
         }
         Ok(Self { area: turned_area.moved(&by), beneath, cells })
     }
 
     /// Returns the whole pattern, with the moving cells at their current position.
     pub fn put_down(&self, allowance: &Allowance) -> Result<Pattern> {
-        stamped(&self.beneath, &self.cells, &allowance.less(self.beneath.tree().bytes() + self.cells.tree().bytes()))
+        stamped(&self.beneath, &self.cells, &allowance.less(self.beneath.bytes() + self.cells.bytes()))
     }
 }
 
 /// Changes the rule and the grid. Cells that do not fit a new grid where they are get centred on it.
 pub(super) fn with_rule_changed(pattern: &Pattern, string: &RuleString, allowance: &Allowance) -> Result<Pattern> {
-    let cells = pattern.clone().under(string.rule.clone(), allowance)?;
-    let (Some(grid), Some(bounds)) = (string.grid, cells.occupied_box()) else {
-        return cells.with_rule_string(string);
-    };
-    if grid.holds(&bounds) {
-        return cells.with_rule_string(string);
+    let mut cells = pattern.clone().under(string.rule.clone(), allowance)?;
+    if let Some(bounds) = string.grid.and_then(|grid| cells.occupied_box().filter(|bounds| !grid.holds(bounds))) {
+        let to_centre = [0, 1].map(|axis| -BigInt::from(bounds.side(axis) / 2u8) - &bounds.min[axis]);
+        cells = cells.without_grid().moved(&to_centre, allowance)?;
     }
-    let corner = [bounds.width(), bounds.height()].map(|side| -BigInt::from(side / 2u8));
-    cells
-        .without_grid()
-        .moved(&[0, 1].map(|axis| &corner[axis] - &bounds.min[axis]), allowance)?
-        .with_rule_string(string)
+    cells.with_rule_string(string)
 }
 
 /// Adds the cells of `stamp`, wrapping them on a torus.
@@ -101,7 +94,7 @@ pub(super) fn stamped(pattern: &Pattern, stamp: &Pattern, allowance: &Allowance)
         Some(torus) if torus.edges() == Edges::Torus => wrapped(stamp, torus, allowance)?,
         _ => stamp.clone(),
     };
-    pattern.overlaid(&cells, Overlay::Union, &allowance.less(cells.tree().bytes())).map_err(explain_off_grid)
+    pattern.overlaid(&cells, Overlay::Union, &allowance.less(cells.bytes())).map_err(explain_off_grid)
 }
 
 /// Wraps a stamp's cells around a torus. Cells that land on the same place are laid over each other.
@@ -121,7 +114,7 @@ fn wrapped(stamp: &Pattern, torus: &Grid, allowance: &Allowance) -> Result<Patte
 
 pub(super) fn erased(pattern: &Pattern, area: &Rect, allowance: &Allowance) -> Result<Pattern> {
     let part = pattern.within(Some(area), allowance)?;
-    pattern.combined(&part, Overlay::Difference, &allowance.less(part.tree().bytes()))
+    pattern.combined(&part, Overlay::Difference, &allowance.less(part.bytes()))
 }
 
 /// Replaces the part of `area` that is on the grid with random cells.
@@ -133,7 +126,7 @@ pub(super) fn filled(
     allowance: &Allowance,
 ) -> Result<Pattern> {
     let area = match pattern.grid() {
-        Some(grid) => &grid.part_of(area).ok_or_else(without_grid)?,
+        Some(grid) => &grid.part_of(area).ok_or_else(outside_grid)?,
         None => area,
     };
     let sides = [area.width(), area.height()].map(|side| side.to_u64().filter(|&side| side <= LONGEST_FILL_SIDE));
@@ -145,15 +138,15 @@ pub(super) fn filled(
     let in_place = random.shifted(&area.min, &allowance.less(random.bytes()))?.into();
     let allowance = allowance.less(2 * random.bytes());
     let emptied = erased(pattern, area, &allowance)?;
-    emptied.combined(&in_place, Overlay::Union, &allowance.less(emptied.tree().bytes()))
+    emptied.combined(&in_place, Overlay::Union, &allowance.less(emptied.bytes()))
 }
 
 /// Replaces an `Invalid` error with a short "outside the grid". Adding cells is invalid only for that reason, and the
 /// usual message is worded for a whole file.
 fn explain_off_grid(error: Error) -> Error {
-    if error.kind() == ErrorKind::Invalid { without_grid() } else { error }
+    if error.kind() == ErrorKind::Invalid { outside_grid() } else { error }
 }
 
-fn without_grid() -> Error {
+fn outside_grid() -> Error {
     Error::Invalid("that lies outside the grid".into())
 }

@@ -121,14 +121,15 @@ impl View {
             corner[0] += nudge;
             stamp.placed(orientation, &corner, &allowance)
         };
-        if let Some(Ok(turned)) = self.stamp_without_grid().map(turn) {
+        if let Some(Ok(turned)) = self.stamp.as_ref().map(Pattern::without_grid).map(turn) {
             self.stamp = Some(turned);
         }
     }
 
     /// Returns the stamp with the middle of its bounding box at the cursor, or `None` if it has no cells.
     pub fn placed_stamp(&self) -> Option<Pattern> {
-        let stamp = self.stamp_without_grid()?;
+        // The grid that the stamp may have been copied from would keep it from moving.
+        let stamp = self.stamp.as_ref()?.without_grid();
         let bounds = stamp.occupied_box()?;
         let [x, y]: [BigInt; 2] = [0, 1].map(|axis| (&bounds.min[axis] + &bounds.max[axis]) >> 1u8);
         let by = [&self.cursor.0 - x, &self.cursor.1 - y];
@@ -140,10 +141,5 @@ impl View {
     /// Returns the symmetry that the user means by a quarter turn or a flip, which differs on hexagons.
     fn on_screen(&self, orientation: Orientation) -> Orientation {
         if self.camera.has_hexagons() { orientation.on_hexagons() } else { orientation }
-    }
-
-    /// Returns the stamp without the grid that it may have been copied from, which would keep it from moving.
-    fn stamp_without_grid(&self) -> Option<Pattern> {
-        self.stamp.clone()?.with_grid(None).ok()
     }
 }

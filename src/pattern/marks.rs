@@ -83,22 +83,16 @@ impl Pattern {
         if !self.rule().has_marks() {
             return self.combined(other, overlay, allowance);
         }
-        let both = [self.without_grid(), other.without_grid().under(self.rule().clone(), allowance)?];
-        let layers = |parity: u8| -> Result<[Self; 2]> {
-            Ok([
-                both[0].only(|state| state % 2 == parity, allowance)?,
-                both[1].only(|state| state % 2 == parity, allowance)?,
-            ])
+        let marks_and_live = |pattern: Self| -> Result<[Self; 2]> {
+            Ok([pattern.only(|state| state % 2 == 0, allowance)?, pattern.only(|state| state % 2 == 1, allowance)?])
         };
-        let ([our_marks, their_marks], [ours, theirs]) = (layers(0)?, layers(1)?);
+        let [our_marks, ours] = marks_and_live(self.without_grid())?;
+        let [their_marks, theirs] = marks_and_live(other.without_grid().under(self.rule().clone(), allowance)?)?;
         let mut live = ours.combined(&theirs, overlay, allowance)?;
         if matches!(overlay, Overlay::Xor) {
             // Two live cells cancel even if their states differ.
-            live = live.combined(
-                &ours.combined(&theirs, Overlay::Intersection, allowance)?,
-                Overlay::Difference,
-                allowance,
-            )?;
+            let shared = ours.combined(&theirs, Overlay::Intersection, allowance)?;
+            live = live.combined(&shared, Overlay::Difference, allowance)?;
         }
         let marks = our_marks.combined(&their_marks, overlay, allowance)?;
         marks.combined(&live, Overlay::Union, allowance)?.with_grid(self.grid().copied())

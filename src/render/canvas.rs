@@ -22,7 +22,7 @@ const MARGIN: u32 = 12;
 const MIN_SIDE: u32 = 48;
 
 /// How to draw patterns. By default it fits the live cells, or the whole of a bounded grid, into at
-/// most 800 by 800 pixels. Where a pixel holds several cells it is by_density by their density. Else
+/// most 800 by 800 pixels. Where a pixel holds several cells it is shaded by their density. Else
 /// cells have the colours of their [states](Theme::state_colours).
 ///
 /// ```

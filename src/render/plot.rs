@@ -26,13 +26,13 @@ pub enum Axes {
 }
 
 impl std::str::FromStr for Axes {
-    type Err = crate::error::Error;
+    type Err = Error;
 
-    fn from_str(name: &str) -> crate::error::Result<Self> {
+    fn from_str(name: &str) -> Result<Self> {
         match &*name.to_ascii_lowercase() {
             "linear" => Ok(Self::Linear),
             "log" => Ok(Self::Log),
-            _ => Err(crate::error::Error::Invalid("axes are linear or log".into())),
+            _ => Err(Error::Invalid("axes are linear or log".into())),
         }
     }
 }
@@ -70,13 +70,8 @@ impl Axis {
     fn label_count(&self) -> usize {
         let span = self.range.end - self.range.start;
         match self.axes {
-            Axes::Linear if self.unit > 0.0 => {
-                if span < 1e-3 {
-                    4
-                } else {
-                    10
-                }
-            }
+            Axes::Linear if self.unit > 0.0 && span < 1e-3 => 4,
+            Axes::Linear if self.unit > 0.0 => 10,
             _ => (span as usize + 1).clamp(2, 10),
         }
     }
@@ -133,14 +128,8 @@ pub fn plot(series: &Series, title: &str, axes: Axes, theme: Theme, output: impl
             .titled(&title, (FONT, 22).into_font().color(&colour(theme.colour(Paint::ALIVE))))?;
         let (upper, lower) = body.split_vertically(SIZE.1 / 2 - 20);
         panel(&upper, series, "population", &[("population", |sample| sample.population, 0)], axes, theme)?;
-        panel(
-            &lower,
-            series,
-            "bounding box",
-            &[("width", |sample| sample.width, 1), ("height", |sample| sample.height, 2)],
-            axes,
-            theme,
-        )?;
+        let sides: [Curve; 2] = [("width", |sample| sample.width, 1), ("height", |sample| sample.height, 2)];
+        panel(&lower, series, "bounding box", &sides, axes, theme)?;
         Ok(page.present()?)
     };
     draw(BitMapBackend::with_buffer(&mut image, SIZE).into_drawing_area())
