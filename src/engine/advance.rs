@@ -3,7 +3,7 @@
 use super::settings::Settings;
 use super::short::head_start;
 use super::simulation::Simulation;
-use crate::error::{Error, Result, Stop, early_stop};
+use crate::error::{Result, Stop, early_stop};
 use crate::limits::{Limits, PROGRESS_INTERVAL, check_generation};
 use crate::pattern::Pattern;
 use crate::platform::clock::Instant;
@@ -102,71 +102,52 @@ pub fn advance_all(
     settings: &Settings,
     limits: &Limits,
 ) -> Result<Vec<Advanced>> {
+    /// The chunk size doubles after a chunk that took less than this, since such a chunk is hardly worth the lock.
+    const QUICK_CHUNK: Duration = Duration::from_micros(100);
+    /// The largest chunk: small enough that all threads finish at about the same time.
+    const MAX_CHUNK_SIZE: usize = 64;
     let shared = settings.pooled();
     let patterns = patterns.into_iter();
     let total = patterns.size_hint().1;
     let threads = shared.threads().min(total.unwrap_or(usize::MAX)).max(1);
+    // Set on the first error, so that the other threads stop.
     let has_failed = Arc::new(AtomicBool::new(false));
-    let batch = Batch {
-        waiting: Mutex::new(patterns.fuse().enumerate()),
-        generations: generations.into(),
-        settings: shared.clone().with_threads(shared.threads() / threads),
-        limits: limits.without_progress().abandoned_by(has_failed.clone()),
-        has_failed,
+    let waiting = Mutex::new(patterns.fuse().enumerate());
+    let generations = generations.into();
+    let each_settings = shared.clone().with_threads(shared.threads() / threads);
+    let each_limits = limits.without_progress().abandoned_by(has_failed.clone());
+    let advance = |(number, pattern): (usize, Pattern)| {
+        pattern.advance(&generations, &each_settings, &each_limits, early_stop).map_err(|error| {
+            has_failed.store(true, Relaxed);
+            error.about(format_args!("the pattern at index {number}"))
+        })
     };
     let (finished, last_report) = (AtomicUsize::new(0), Mutex::new(Instant::now()));
-    let count = |more: usize| {
+    let count_finished = |more: usize| {
         let finished = finished.fetch_add(more, Relaxed) + more;
         if let Some(mut last_report) = last_report.try_lock().ok().filter(|last| last.elapsed() > PROGRESS_INTERVAL) {
             limits.report(finished.into(), total.map_or(0.0, |total| finished as f64 / total as f64));
             *last_report = Instant::now();
         }
     };
-    let mut chunks: Vec<_> = on_each(threads, |_| batch.work(&count)).into_iter().flatten().collect();
+    // Each thread takes chunks until none are left, and returns their results with the index of their first pattern.
+    let work = |_| {
+        let (mut done, mut chunk, mut size) = (Vec::new(), Vec::new(), 1);
+        while !has_failed.load(Relaxed) {
+            chunk.extend(waiting.lock().unwrap_or_else(PoisonError::into_inner).by_ref().take(size));
+            let Some(&(first, _)) = chunk.first() else { break };
+            let (began, taken) = (Instant::now(), chunk.len());
+            done.push((first, chunk.drain(..).map(advance).collect::<Result<Vec<_>>>()));
+            size = if began.elapsed() < QUICK_CHUNK { MAX_CHUNK_SIZE.min(2 * size) } else { size.div_ceil(2) };
+            count_finished(taken);
+        }
+        done
+    };
+    let mut chunks: Vec<_> = on_each(threads, work).into_iter().flatten().collect();
     chunks.sort_unstable_by_key(|&(first, _)| first);
     let mut all = Vec::with_capacity(chunks.iter().flat_map(|(_, chunk)| chunk).map(Vec::len).sum());
     for (_, chunk) in chunks {
         all.extend(chunk?);
     }
     Ok(all)
-}
-
-/// The state that the threads of [`advance_all`] share.
-struct Batch<I> {
-    /// The patterns that no thread has taken yet, each with its index.
-    waiting: Mutex<I>,
-    generations: BigUint,
-    /// The settings for a single pattern, with its share of the threads.
-    settings: Settings,
-    limits: Limits,
-    /// Set on the first error, so that the other threads stop.
-    has_failed: Arc<AtomicBool>,
-}
-
-impl<I: Iterator<Item = (usize, Pattern)>> Batch<I> {
-    /// Takes chunks of patterns and advances them until none are left. Returns each chunk's results, with the index of
-    /// its first pattern.
-    fn work(&self, count_finished: &dyn Fn(usize)) -> Vec<(usize, Result<Vec<Advanced>>)> {
-        /// The chunk size doubles after a chunk that took less than this, since such a chunk is hardly worth the lock.
-        const QUICK_CHUNK: Duration = Duration::from_micros(100);
-        /// The largest chunk: small enough that all threads finish at about the same time.
-        const MAX_CHUNK_SIZE: usize = 64;
-        let (mut done, mut chunk, mut count) = (Vec::new(), Vec::new(), 1);
-        while !self.has_failed.load(Relaxed) {
-            chunk.extend(self.waiting.lock().unwrap_or_else(PoisonError::into_inner).by_ref().take(count));
-            let Some(&(first, _)) = chunk.first() else { break };
-            let (began, taken) = (Instant::now(), chunk.len());
-            done.push((first, chunk.drain(..).map(|(number, pattern)| self.advance(number, &pattern)).collect()));
-            count = if began.elapsed() < QUICK_CHUNK { MAX_CHUNK_SIZE.min(2 * count) } else { count.div_ceil(2) };
-            count_finished(taken);
-        }
-        done
-    }
-
-    fn advance(&self, number: usize, pattern: &Pattern) -> Result<Advanced> {
-        pattern.advance(&self.generations, &self.settings, &self.limits, early_stop).map_err(|error: Error| {
-            self.has_failed.store(true, Relaxed);
-            error.about(format_args!("the pattern at index {number}"))
-        })
-    }
 }

@@ -96,8 +96,7 @@ impl Backend {
         let Some(restriction) = self.restriction(pattern) else {
             return Ok(());
         };
-        let able: Vec<String> =
-            Self::all().filter(|other| other.supports(pattern)).map(|other| other.to_string()).collect();
+        let able: Vec<_> = Self::all().filter(|other| other.supports(pattern)).map(Self::name).collect();
         /// The longest rule that the message quotes: room for a MAP rule, but not for the weights of a wide one.
         const LONGEST_RULE: usize = 120;
         let rule = Some(pattern.rule_string()).filter(|rule| rule.len() <= LONGEST_RULE).unwrap_or("this rule".into());

@@ -86,11 +86,10 @@ impl Simulation {
                 backend => Ok((start(backend, &near, &settings)?, memory)),
             }
         };
-        let (engine, memory) = match settings.is_pooled().then(|| start_within(settings.memory() / FIRST_SHARE_DIVISOR))
-        {
-            Some(Err(error)) if error.kind() == ErrorKind::Memory => start_within(settings.memory()),
-            Some(started) => started,
-            None => start_within(settings.memory()),
+        let divisor = if settings.is_pooled() { FIRST_SHARE_DIVISOR } else { 1 };
+        let (engine, memory) = match start_within(settings.memory() / divisor) {
+            Err(error) if settings.is_pooled() && error.kind() == ErrorKind::Memory => start_within(settings.memory()),
+            started => started,
         }?;
         let mut claim = settings.claim();
         claim.set(engine.bytes());
@@ -270,9 +269,12 @@ impl Simulation {
 
     /// Returns the pattern's generation, population and bounding box, found without copying the cells.
     pub fn summary(&mut self) -> Result<Summary> {
-        let population = self.population()?;
-        let bounding_box = self.bounding_box()?;
         let states = Summary::has_states(self.blank.rule()).then(|| self.engine.state_counts()).transpose()?;
+        let population = match &states {
+            Some(counts) if self.blank.rule().hides_marks() => live_count(counts),
+            _ => self.population()?,
+        };
+        let bounding_box = self.bounding_box()?;
         Ok(Summary { states, ..Summary::new(self.blank.rule(), self.generation().clone(), population, bounding_box) })
     }
 

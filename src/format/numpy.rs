@@ -2,12 +2,12 @@
 
 use super::reading::builder::DocumentBuilder;
 use super::reading::decode::ARRAY_START;
-use super::reading::text::Text;
+use super::reading::text::{Text, is_gap};
 use super::table::{Matrix, cell_of, not_a_cell};
 use crate::error::{Error, Result, quoted};
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| c.is_whitespace() || c == ',').filter(|word| !word.is_empty())
+    text.split(is_gap).filter(|word| !word.is_empty())
 }
 
 /// Returns whether a text that starts with `[` or `array(` is printed NumPy output, by looking for what JSON lacks.
@@ -21,9 +21,8 @@ pub(super) fn looks_printed(text: &str) -> bool {
 /// Reads an array as NumPy prints it, such as `[[0 1]\n [1 0]]`. A long row may span several lines.
 pub(super) fn read_printed(text: Text<'_>, builder: &mut DocumentBuilder<'_>) -> Result<()> {
     const SHAPE: &str = "an array with two dimensions, like [[0 1] [1 0]]";
-    let skip_gap = |rest| str::trim_start_matches(rest, |c: char| c.is_whitespace() || c == ',');
     let start = text.body.trim().trim_start_matches("array(");
-    let mut rest = skip_gap(start.strip_prefix('[').ok_or_else(|| text.stray(start, SHAPE))?);
+    let mut rest = start.strip_prefix('[').ok_or_else(|| text.stray(start, SHAPE))?.trim_start_matches(is_gap);
     if let Some(at) = rest.find("...") {
         return Err(text.error(&rest[at..], "NumPy has left cells out here; save the array with numpy.save"));
     }
@@ -33,7 +32,7 @@ pub(super) fn read_printed(text: Text<'_>, builder: &mut DocumentBuilder<'_>) ->
             rest.strip_prefix('[').and_then(|row| row.split_once(']')).ok_or_else(|| text.stray(rest, SHAPE))?;
         words(row).try_for_each(|word| matrix.push(cell_of(word).ok_or_else(|| not_a_cell(text, word, word))?, 1))?;
         matrix.end_row();
-        rest = skip_gap(after);
+        rest = after.trim_start_matches(is_gap);
     }
     if let Some(at) = rest.find('[') {
         return Err(text.error(&rest[at..], "a second array starts here; give one"));

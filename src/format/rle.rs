@@ -6,7 +6,7 @@ use super::reading::builder::{DocumentBuilder, MAX_COMMENTS};
 use super::reading::layout::Position;
 use super::reading::rule_file::{embedded_text, section_start};
 use super::reading::short_runs::ShortRuns;
-use super::reading::text::{Text, after_key, after_prefix};
+use super::reading::text::{Text, after_key, after_prefix, is_gap};
 use super::writing::listing;
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
@@ -67,6 +67,12 @@ pub(super) fn read(text: Text<'_>, builder: &mut DocumentBuilder<'_>) -> Result<
     Ok(())
 }
 
+/// Splits off the first word, which ends at whitespace or at a comma.
+fn first_word(text: &str) -> (&str, &str) {
+    let text = text.trim_start();
+    text.split_at(text.find(is_gap).unwrap_or(text.len()))
+}
+
 /// Reads the fields of a `#CXRLE` line, with any spacing around `=` and `,`.
 fn read_extension(
     text: Text<'_>,
@@ -74,20 +80,16 @@ fn read_extension(
     position: &mut Option<Position>,
     builder: &mut DocumentBuilder<'_>,
 ) -> Result<()> {
-    fn word(text: &str) -> (&str, &str) {
-        let text = text.trim_start();
-        text.split_at(text.find(|c: char| c.is_whitespace() || c == ',').unwrap_or(text.len()))
-    }
     let mut rest = fields.trim_start();
     while !rest.is_empty() {
         let after = if let Some(value) = after_key(rest, "pos") {
-            let (x, after) = word(value);
+            let (x, after) = first_word(value);
             let comma = after.trim_start().strip_prefix(',');
-            let (y, after) = word(comma.ok_or_else(|| text.error(value, "expected Pos=x,y"))?);
+            let (y, after) = first_word(comma.ok_or_else(|| text.error(value, "expected Pos=x,y"))?);
             *position = Some(Position::At([text.integer(x)?, text.integer(y)?]));
             after
         } else if let Some(value) = after_key(rest, "gen") {
-            let (generation, after) = word(value);
+            let (generation, after) = first_word(value);
             builder.set_generation(text, generation)?;
             after
         } else {
@@ -107,8 +109,8 @@ fn read_header<'a>(text: Text<'_>, header: &'a str) -> Result<([BigUint; 2], Opt
     let mut side = |key: &str| {
         let value = after_key(rest, key)
             .ok_or_else(|| text.stray(rest, &format!("`{key} =` in a header like x = 3, y = 3, rule = B3/S23")))?;
-        let (word, after) = value.split_at(value.find(|c: char| c.is_whitespace() || c == ',').unwrap_or(value.len()));
-        rest = after.trim_start_matches(|c: char| c.is_whitespace() || c == ',');
+        let (word, after) = first_word(value);
+        rest = after.trim_start_matches(is_gap);
         BigUint::try_from(text.integer(word)?).map_err(|_| text.error(word, "a size cannot be negative"))
     };
     let size = [side("x")?, side("y")?];

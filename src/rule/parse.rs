@@ -21,7 +21,6 @@ const MAX_RANGED_LENGTH: usize = 1 << 22;
 pub(crate) enum Meaning {
     /// A rule that the string defines in some notation.
     Rule(Rule),
-
     /// A well-known name, or one that ends in `History`, `Super` or `Investigator`. A rule file of that name takes
     /// priority.
     Name(Rule),

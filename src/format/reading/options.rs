@@ -6,7 +6,7 @@ use crate::allowance::Allowance;
 use crate::error::Result;
 use crate::geometry::Rect;
 use crate::limits::Limits;
-use crate::rule::{Edges, Grid, Meaning, Rule, RuleParts, RuleString, is_rule_file_name, parse_rule};
+use crate::rule::{Edges, Grid, Rule, RuleParts, RuleString, is_rule_file_name, parse_rule};
 use std::path::PathBuf;
 
 /// How to read a pattern. The default takes everything from the file.
@@ -145,9 +145,7 @@ impl ReadOptions {
     pub(crate) fn may_have_states(&self) -> bool {
         match &self.rule {
             Some(Replacement::Rule(rule)) => rule.states() > 2,
-            Some(Replacement::Name(name)) => {
-                !matches!(parse_rule(name), Ok(Meaning::Rule(rule) | Meaning::Name(rule)) if rule.states() == 2)
-            }
+            Some(Replacement::Name(name)) => !name.parse::<Rule>().is_ok_and(|rule| rule.states() == 2),
             None => false,
         }
     }

@@ -67,12 +67,8 @@ impl<'a> Text<'a> {
 
     /// Makes an "unexpected character" error of kind `NotAPattern`, for text that is in no known format.
     pub fn stray_in_any_format(self, place: &str, expected: &str) -> Error {
-        self.error_of_kind(ErrorKind::NotAPattern, place, &stray_message(place, expected))
-    }
-
-    pub fn error_of_kind(self, kind: ErrorKind, place: &str, message: &str) -> Error {
-        let mut fault = self.fault(place, message);
-        fault.kind = kind;
+        let mut fault = self.fault(place, &stray_message(place, expected));
+        fault.kind = ErrorKind::NotAPattern;
         Error::Syntax(fault)
     }
 
@@ -128,6 +124,11 @@ fn stray_message(place: &str, expected: &str) -> String {
 /// counts, since it was most likely an accented letter.
 pub(crate) fn starts_with_letter(text: &str) -> bool {
     text.starts_with(|c: char| c.is_alphabetic() || c == char::REPLACEMENT_CHARACTER)
+}
+
+/// Returns whether `c` separates the words of a header or an array.
+pub(crate) fn is_gap(c: char) -> bool {
+    c.is_whitespace() || c == ','
 }
 
 /// Strips `prefix` from `text`, ignoring ASCII case.

@@ -82,14 +82,14 @@ impl RuleSearchPath {
     /// rule, and takes priority if it does.
     pub fn find(&self, string: &str, embedded: Option<Text<'_>>, allowance: &Allowance) -> Result<Found> {
         let name = string.trim();
-        let (meaning, embedded) = (parse_rule(string), embedded.and_then(|text| named(text, name)));
-        let without_file = match (meaning, embedded) {
-            (_, Some(text)) => return self.read_embedded(name, text, allowance),
-
-            (Ok(Meaning::Rule(rule)), _) => return Ok(rule.into()),
-            (Ok(Meaning::Name(rule)), _) => Ok(Some(rule)),
-            (Ok(Meaning::Unknown), _) => Ok(None),
-            (Err(error), _) => Err(error),
+        if let Some(text) = embedded.and_then(|text| named(text, name)) {
+            return self.read_embedded(name, text, allowance);
+        }
+        let without_file = match parse_rule(string) {
+            Ok(Meaning::Rule(rule)) => return Ok(rule.into()),
+            Ok(Meaning::Name(rule)) => Ok(Some(rule)),
+            Ok(Meaning::Unknown) => Ok(None),
+            Err(error) => Err(error),
         };
         // Golly's own files for the well-known names define the rules that are built in here.
         let searches_golly = !matches!(without_file, Ok(Some(_)));
@@ -119,7 +119,7 @@ impl RuleSearchPath {
             let file = printable(&file.name);
             format!("it runs under its own copy of the rule, which differs from {file}; give that path as the rule to use it")
         });
-        Ok(Found { warning, ..rule.into() })
+        Ok(Found { rule, warning })
     }
 
     fn read(&self, name: &str, text: Text<'_>, only_section: Option<Kind>, allowance: &Allowance) -> Result<Rule> {
