@@ -40,23 +40,27 @@ impl Sink {
     }
 }
 
+/// The memory limit for writing. Python's calls that save take no `memory`.
+const UNLIMITED: u64 = u64::MAX;
+
 pub fn to_text(py: Python<'_>, document: Document, format: Format) -> Outcome<String> {
-    let (text, losses) = Work::default()
-        .run(py, move |_, limits| Sink::collect("the text", |text| document.save_to(text, format, u64::MAX, limits)))?;
+    let (text, losses) = Work::default().run(py, move |_, limits| {
+        Sink::collect("the text", |text| document.save_to(text, format, UNLIMITED, limits))
+    })?;
     warn(py, &losses)?;
     Ok(String::from_utf8_lossy(&text).into())
 }
 
 pub fn save(py: Python<'_>, document: Document, path: PathBuf, format: Option<Format>) -> Outcome<()> {
     let losses = Work::default().saving().run(py, move |_, limits| match format.or(Format::for_path(&path)) {
-        Some(format) => document.save_to(&mut Destination::file(path)?, format, u64::MAX, limits),
-        // `save` fails with a message that lists the known extensions.
+        Some(format) => document.save_to(&mut Destination::file(path)?, format, UNLIMITED, limits),
+        // The extension is unknown. `Document::save` then fails with a message that lists the known ones.
         None => document.save(path),
     })?;
     Ok(warn(py, &losses)?)
 }
 
-/// Returns the RLE text of a document without its cells, which keeps its name and comments.
+/// Returns a document's name and comments, as the RLE text of an empty pattern.
 pub fn heading(document: &Document) -> life::Result<String> {
     let mut text = Vec::new();
     document.clone().with_pattern(life::Pattern::default()).write(&mut text, Format::Rle)?;

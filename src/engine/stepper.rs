@@ -8,6 +8,9 @@ use crate::memory::Capped;
 use crate::pattern::Pattern;
 use crate::pattern::tree::Tree;
 
+/// Takes a bitmap's top-left cell and its rows.
+pub(crate) type BitmapVisitor<'a> = &'a mut dyn FnMut(Point, &[u64]) -> Result<(), Stop>;
+
 /// A single-threaded engine for one rule that is cheap to load and to read. Keep each call short: only the steppers of
 /// slow rules check the limits during a call.
 pub(crate) trait Stepper: Send {
@@ -45,7 +48,7 @@ pub(crate) trait Stepper: Send {
 
     /// Calls `each` with disjoint bitmaps that cover the live cells, each with its top-left cell. A bitmap is rows of
     /// cells at the rule's scale. In every call and at every generation, the plane is cut into bitmaps in the same way.
-    fn for_each_bitmap(&mut self, each: &mut dyn FnMut(Point, &[u64]) -> Result<(), Stop>) -> Result<(), Stop>;
+    fn for_each_bitmap(&mut self, each: BitmapVisitor) -> Result<(), Stop>;
 
     /// Adds the cells that live now or within the next `generations` to `trails`, in any order, without advancing.
     /// Returns how many generations it looked ahead, which may be fewer. Works on the unbounded plane only.

@@ -65,7 +65,11 @@ impl Document {
         let live_cells;
         let mut document = self;
         if !format.has_states() && self.pattern().rule().has_marks() {
-            live_cells = self.clone().with_pattern(self.pattern().live_cells(&Allowance::default())?);
+            live_cells = self.clone().with_pattern(self.pattern().live_cells(&Allowance::new(
+                Some(memory),
+                &Limits::default(),
+                None,
+            ))?);
             document = &live_cells;
         }
         listing::check_states(format, || document.pattern().tree().highest_state() > 1)?;

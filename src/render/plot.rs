@@ -37,7 +37,8 @@ impl std::str::FromStr for Axes {
     }
 }
 
-/// Maps decimal logarithms to positions that a float can hold, and positions to labels.
+/// One axis of a plot. Samples come as decimal logarithms, since the values can be too large for a float. The axis
+/// maps those to positions, and positions to labels.
 struct Axis {
     axes: Axes,
     /// The exponent of a linear axis's unit: positions count in multiples of 10^`unit`.
@@ -51,6 +52,8 @@ impl Axis {
     fn over(logs: impl Iterator<Item = f64>, axes: Axes, from_zero: bool) -> Self {
         let logs = logs.filter(|log| axes == Axes::Linear || log.is_finite());
         let (least, most) = logs.fold((f64::INFINITY, 0.0f64), |(least, most), log| (least.min(log), most.max(log)));
+        // Values of up to seven digits are written out. Each 1e-9 absorbs a rounding error, or keeps a range from being
+        // empty.
         let (least, unit) = (least.min(most), if most < 7.0 { 0.0 } else { (most + 1e-9).floor() });
         let range = match axes {
             Axes::Log => (least + 1e-9).floor()..(most - 1e-9).ceil().max((least + 1e-9).floor() + 1.0),
@@ -70,6 +73,7 @@ impl Axis {
     fn label_count(&self) -> usize {
         let span = self.range.end - self.range.start;
         match self.axes {
+            // Labels that differ only in their late digits are long.
             Axes::Linear if self.unit > 0.0 && span < 1e-3 => 4,
             Axes::Linear if self.unit > 0.0 => 10,
             _ => (span as usize + 1).clamp(2, 10),
@@ -78,6 +82,7 @@ impl Axis {
 
     fn label(&self, position: f64) -> String {
         match self.axes {
+            // Powers up to 10,000 are written out.
             Axes::Log if position > 4.5 => power_of_ten(position),
             Axes::Log => format!("{:.0}", 10f64.powf(position)),
             Axes::Linear => format!("{position:.10}").trim_end_matches('0').trim_end_matches('.').into(),
@@ -175,7 +180,7 @@ fn panel(
         .label_style(text.clone())
         .draw()?;
     for &(label, value, accent) in curves {
-        // The last curve is thinner, so that it does not hide one that it coincides with.
+        // The curve of the width is thicker, so that it still shows where that of the height is drawn over it.
         let style = colour(theme.accents()[accent]).stroke_width(if accent == 1 { 4 } else { 2 });
         let points =
             series.samples.iter().map(|sample| (across.position(sample.generation), up.position(value(sample))));

@@ -1,7 +1,7 @@
 //! Converts between a History or Super rule and the two-state rule that it extends.
 //!
-//! Under those rules the odd states are alive, and the even ones are *marks* on dead cells: trails and labels. A mark
-//! has no effect on the live cells, except for the boundary, state 6, which kills its neighbours.
+//! Under those rules the odd states are alive and the even ones dead. Each state above 1 carries a *mark*: a trail or
+//! a label. A mark has no effect on the live cells, except for the boundary, state 6, which kills its neighbours.
 
 use super::states::{Definition, Family, Marking, StateRule};
 use super::value::Rule;
@@ -9,13 +9,14 @@ use super::value::Rule;
 impl Rule {
     /// Returns the description of the extra states, if this is a History, Super or Investigator rule.
     pub(super) fn marking(&self) -> Option<Marking> {
-        match self.more.as_ref()?.definition {
+        match self.state_rule.as_ref()?.definition {
             Definition::Marked(marking) => Some(marking),
             _ => None,
         }
     }
 
-    /// Whether this is a History or a Super rule. Investigator's states act on their neighbours, so they are no marks.
+    /// Whether this is a History or a Super rule. Investigator is defined in the same way, but all of its states
+    /// act on their neighbours, so none can be left out as a mere mark.
     #[inline]
     pub(crate) fn has_marks(&self) -> bool {
         self.marking().is_some_and(|marking| marking.family != Family::Investigator)
@@ -47,8 +48,8 @@ impl Rule {
         name[..name.len() - marking.family.ending().len()].parse().expect("the rule was made from that name")
     }
 
-    /// Returns the variant of a History or Super rule in which cells die without a trail, so that the boundary is the
-    /// only mark left. Panics for a rule without a marking.
+    /// Returns the variant of a History or Super rule in which every next state is 0, 1 or the boundary.
+    /// Panics for a rule without a marking.
     pub(crate) fn without_trails(&self) -> Self {
         let marking = Marking { leaves_trails: false, ..self.marking().expect("the rule has marks") };
         Self::of_table(self.table).with_states(StateRule::new(
@@ -61,12 +62,12 @@ impl Rule {
     /// Returns whether a pattern loses its marks when it changes from this rule to `next`, because `next` has no states
     /// for them. A rule file with enough states is trusted to have them, since many extend LifeHistory.
     pub(crate) fn loses_marks_under(&self, next: &Self) -> bool {
-        let is_from_file = next.more.as_ref().is_some_and(|more| more.file.is_some());
+        let is_from_file = next.state_rule.as_ref().is_some_and(|rule| rule.file.is_some());
         self.has_marks() && !((next.has_marks() || is_from_file) && next.states() >= self.states())
     }
 
     /// Returns the state that a cell gets when its pattern changes from this rule to `next`. A state that is lost
-    /// becomes state 1, but a mark on a dead cell becomes state 0.
+    /// becomes state 1, but a mark on a dead cell becomes state 0. From Super to History, the marks that both have stay.
     pub(crate) fn state_under(&self, next: &Self, state: u8) -> u8 {
         let exists = u32::from(state) < next.states();
         match self.loses_marks_under(next) {

@@ -76,8 +76,8 @@ fn with_marks(base: &str, family: Family) -> Result<Rule, ParseError> {
     let (neighbourhood, usual) = (written_neighbourhood(base), base_of_marks(&plain));
     let spelling = if written_neighbourhood(&usual) == neighbourhood { &usual } else { base };
     let definition = Definition::Marked(Marking { family, neighbourhood, leaves_trails: true });
-    let more = StateRule::new(format!("{spelling}{}", family.ending()), family.states(), definition);
-    Ok(Rule::of_table(plain.tables()[0]).with_states(StateRule { colours: family.colours(), ..more }))
+    let state_rule = StateRule::new(format!("{spelling}{}", family.ending()), family.states(), definition);
+    Ok(Rule::of_table(plain.tables()[0]).with_states(StateRule { colours: family.colours(), ..state_rule }))
 }
 
 /// Returns the neighbourhood that a valid two-state rule string names, even if the rule ignores some of it.

@@ -7,7 +7,7 @@ use super::value::Rule;
 use super::write::generations_name;
 use crate::geometry::Orientation;
 
-/// The set of 3x3 squares that have occurred in a run, by their index in a truth table.
+/// The set of 3x3 neighbourhoods that have occurred in a run, by their index in a truth table.
 pub(crate) struct Squares([bool; ALL_ALIVE + 1]);
 
 impl Default for Squares {
@@ -17,7 +17,8 @@ impl Default for Squares {
 }
 
 impl Squares {
-    /// Adds the square that this sum of shares encodes. Dying neighbours count as dead. A square whose centre is dying
+    /// Adds a neighbourhood, given as the sum of the bits that each of its cells contributes. Under a live background
+    /// the cells are stored inverted. Dying neighbours count as dead. A square whose centre is dying
     /// is ignored, since the table does not affect that cell.
     pub fn add(&mut self, shares: Share, is_background_alive: bool) {
         let square = square_of(shares);
@@ -31,7 +32,7 @@ impl Squares {
 impl Rule {
     /// Returns whether `range` applies: the rule is isotropic, reads only the 3x3 square, and has two states or is a
     /// Generations rule.
-    pub(crate) fn has_range(&self) -> bool {
+    pub(crate) fn has_rule_range(&self) -> bool {
         !self.is_wide() && (self.states() == 2 || self.is_generations()) && self.is_isotropic()
     }
 

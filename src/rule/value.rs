@@ -26,7 +26,7 @@ pub struct Rule {
     /// cells beyond the 3x3 square are dead.
     pub(super) table: TruthTable,
     /// The multi-state part of the rule. `None` for a two-state rule that is not from a rule file.
-    pub(super) more: Option<Arc<StateRule>>,
+    pub(super) state_rule: Option<Arc<StateRule>>,
     /// The ranged definition, if the rule was written in a notation such as Larger than Life or HROT.
     pub(super) ranged: Option<Arc<RangedRule>>,
     /// The string to display, if the rule was given in a notation that it would not be displayed in by default.
@@ -37,7 +37,7 @@ pub struct Rule {
 
 impl PartialEq for Rule {
     fn eq(&self, other: &Self) -> bool {
-        (self.table, &self.more, self.wide()) == (other.table, &other.more, other.wide())
+        (self.table, &self.state_rule, self.wide()) == (other.table, &other.state_rule, other.wide())
     }
 }
 
@@ -45,7 +45,7 @@ impl Eq for Rule {}
 
 impl Hash for Rule {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        (self.table, &self.more).hash(hasher);
+        (self.table, &self.state_rule).hash(hasher);
     }
 }
 
@@ -59,12 +59,12 @@ impl Rule {
     pub(crate) const PLAIN_LIFE: Self = Self::of_table(TruthTable::LIFE);
 
     pub(super) const fn of_table(table: TruthTable) -> Self {
-        Self { table, more: None, ranged: None, spelling: None, counts_marks: false }
+        Self { table, state_rule: None, ranged: None, spelling: None, counts_marks: false }
     }
 
     /// Returns whether this rule is Life and is also displayed as B3/S23. Equal rules may be displayed differently.
     pub(crate) fn is_plain_life(&self) -> bool {
-        matches!(self, Self { table: TruthTable::LIFE, more: None, ranged: None, spelling: None, .. })
+        matches!(self, Self { table: TruthTable::LIFE, state_rule: None, ranged: None, spelling: None, .. })
     }
 
     /// Makes a two-state rule from a ranged rule, and derives its 3x3 table.
@@ -78,8 +78,8 @@ impl Rule {
         Self { ranged: Some(rule), ..Self::of_table(table) }
     }
 
-    pub(super) fn with_states(self, more: StateRule) -> Self {
-        Self { more: Some(more.into()), ..self }
+    pub(super) fn with_states(self, state_rule: StateRule) -> Self {
+        Self { state_rule: Some(state_rule.into()), ..self }
     }
 
     /// Makes a rule from one that a decision diagram defines, and derives its two-state table.
@@ -91,22 +91,22 @@ impl Rule {
 
     /// How many states a cell can have, from 2 to 256. State 0 is empty space.
     pub fn states(&self) -> u32 {
-        self.more.as_ref().map_or(2, |more| more.states)
+        self.state_rule.as_ref().map_or(2, |rule| rule.states)
     }
 
     /// Returns the multi-state part of the rule, if any. A two-state rule from a rule file has one too.
     pub(crate) fn state_rule(&self) -> Option<&Arc<StateRule>> {
-        self.more.as_ref()
+        self.state_rule.as_ref()
     }
 
     pub(crate) fn is_generations(&self) -> bool {
-        self.more.as_ref().is_some_and(|more| more.definition == Definition::Generations)
+        self.state_rule.as_ref().is_some_and(|rule| rule.definition == Definition::Generations)
     }
 
     /// Returns the multi-state part if it is a decision diagram of more than two states. `table` then says little about
     /// the rule.
     fn multi_state_diagram(&self) -> Option<&StateRule> {
-        self.more.as_deref().filter(|more| more.states > 2 && matches!(more.definition, Definition::Diagram(_)))
+        self.state_rule.as_deref().filter(|rule| rule.states > 2 && matches!(rule.definition, Definition::Diagram(_)))
     }
 
     /// Returns the ranged definition if the rule was written as a ranged rule, even one of range 1.
@@ -151,7 +151,7 @@ impl Rule {
     pub(crate) fn transitions(&self) -> [Transition; 2] {
         match self.wide() {
             Some(rule) => [false, true].map(|odd| Transition::Ranged(rule.clone(), rule.lives(self.backgrounds(odd)))),
-            None => self.tables().map(|table| Transition::Square(table, self.more.clone())),
+            None => self.tables().map(|table| Transition::Square(table, self.state_rule.clone())),
         }
     }
 
@@ -190,7 +190,7 @@ impl Rule {
     }
 
     pub(crate) fn is_life(&self) -> bool {
-        self.table == TruthTable::LIFE && self.more.is_none() && !self.is_wide()
+        self.table == TruthTable::LIFE && self.state_rule.is_none() && !self.is_wide()
     }
 
     /// Whether empty space comes alive.

@@ -8,7 +8,7 @@ use std::fmt;
 
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(name) = self.spelling.as_deref().or(self.more.as_ref().map(|more| &*more.name)) {
+        if let Some(name) = self.spelling.as_deref().or(self.state_rule.as_ref().map(|more| &*more.name)) {
             return f.write_str(name);
         }
         let table = &self.table;

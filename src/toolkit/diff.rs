@@ -55,7 +55,7 @@ impl FromStr for UpTo {
 }
 
 /// The result of [`diff`]. Patterns that differ are compared in place, or with their top-left corners aligned if a
-/// shift is allowed. A cell that has a different state in each pattern counts on both sides.
+/// shift is allowed, or with their live cells aligned if only marks differ. A cell that has a different state in each pattern counts on both sides.
 #[serde_as]
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
@@ -94,17 +94,24 @@ pub fn diff(first: &Pattern, second: &Pattern, up_to: UpTo, settings: &Settings,
     // Trails keep a pattern with marks from repeating, so phases are sought only among the live cells, below.
     let as_given_up_to = if has_marks { up_to.min(UpTo::Symmetry) } else { up_to };
     let mut placing = find_placing(first, second, as_given_up_to, settings, limits)?;
-    let mut only_marks_differ = false;
+    // The first pattern with its live cells on those of the second, if the marks then differ.
+    let mut aligned = None;
     if placing.is_none() && has_marks {
         let [live_first, live_second] = [first.live_cells(&allowance)?, second.live_cells(&allowance)?];
         if let Some(of_live_cells) = find_placing(&live_first, &live_second, up_to, settings, limits)? {
-            only_marks_differ = !of_live_cells.apply(&first.without_grid(), settings, limits)?.is_same_state(second);
-            placing = (!only_marks_differ).then_some(of_live_cells);
+            // The trail that the first leaves on its way to the other phase is no difference between the two.
+            if [first, second].iter().any(|side| side.tree().highest_state() > 1) {
+                let placed = of_live_cells.apply(&first.without_grid(), settings, limits)?;
+                aligned = Some(placed).filter(|placed| !placed.is_same_state(second));
+            }
+            placing = aligned.is_none().then_some(of_live_cells);
         }
     }
-    let first = match up_to {
+    let only_marks_differ = aligned.is_some();
+    let first = match (aligned, up_to) {
+        (Some(aligned), _) => aligned,
         _ if placing.is_some() => second.without_grid(),
-        UpTo::Nothing => first.without_grid(),
+        (_, UpTo::Nothing) => first.without_grid(),
         _ => first.without_grid().placed(Orientation::SAME, &second.corner(), &allowance)?,
     };
     if first.background_is_alive() != second.background_is_alive() {

@@ -38,8 +38,10 @@ fn every_command_has_examples_that_work() {
     let sandbox = Sandbox::new();
     let overview = sandbox.life("--help").stdout;
     let listed = overview.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
-    let commands: Vec<&str> =
-        listed.filter_map(|line| line.split_whitespace().next()).filter(|&name| name != "help").collect();
+    let commands: Vec<&str> = listed
+        .filter_map(|line| line.strip_prefix("  ")?.split(' ').next().filter(|name| !name.is_empty()))
+        .filter(|&name| name != "help")
+        .collect();
     assert_eq!(commands.len(), 21);
     let page = sandbox.life("man").exits(0).stdout;
     for command in commands {

@@ -138,3 +138,24 @@ fn a_rule_file_is_read_within_the_memory_limit() {
         sandbox.life(&format!("{command} --memory 30MiB")).exits(1).says("--memory allows more");
     }
 }
+
+#[test]
+fn a_rule_file_named_like_a_history_rule_keeps_its_states_under_another_rule() {
+    let file = format!("x = 3, y = 1, rule = SeedsHistory\nABC!\n{}", rule_file(2).replace("Turn", "SeedsHistory"));
+    assert!(Sandbox::new().piped(&file, "convert - - --rule 23/3/8").exits(0).stdout.contains("\nABC!\n"));
+}
+
+#[test]
+fn a_mark_that_can_stop_a_birth_runs() {
+    let file = "x = 5, y = 3, rule = LifeSuper\nFH2$2.3A!";
+    assert_eq!(Sandbox::new().piped(file, "run - --gens 4 --json").exits(0).json()["population"], "3");
+}
+
+#[test]
+fn diff_counts_only_the_marks_that_the_files_have() {
+    let (sandbox, head) = (Sandbox::new(), "x = 9, y = 9, rule = LifeHistory\n.A$2.A$3A");
+    sandbox.piped(&format!("{head}!"), "diff - glider@gen1 --up-to phase").exits(0);
+    let found =
+        sandbox.piped(&format!("{head}5$5.2B!"), "diff - glider@rot90,20,20 --up-to symmetry --json").exits(4).json();
+    assert_eq!([&found["only_in_first"], &found["only_in_second"]], ["2", "0"]);
+}

@@ -82,7 +82,8 @@ fn waits_and_envelopes_are_about_the_live_cells() {
         let ever: Cells = states.iter().flat_map(odd_cells).collect();
         let found = envelope(&soup, 30u8, &settings, &limits).unwrap().pattern;
         assert_eq!(Cells::from_iter(found.cells().unwrap()), ever, "seed {seed}");
-        let conditions: [(&str, fn(&Cells) -> bool); 2] =
+        type Holds = fn(&Cells) -> bool;
+        let conditions: [(&str, Holds); 2] =
             [("population<18", |cells| cells.len() < 18), ("live:5,5", |cells| cells.contains(&(5, 5)))];
         for (condition, holds) in conditions {
             let first = states.iter().find(|state| holds(&odd_cells(state)));

@@ -39,7 +39,8 @@ export function noticesOf(name, targets, features = "") {
     const folder = dirname(crate.manifest_path);
     const names = readdirSync(folder).filter((name) => /^(licen[cs]e|copying|copyright|notice)/i.test(name));
     // Where a crate offers a choice, the short MIT notice stands for the long Apache one.
-    const hasChoice = /MIT/.test(crate.license) && !/AND/.test(crate.license) && names.some((name) => /mit/i.test(name));
+    const hasChoice =
+      /MIT/.test(crate.license) && !/AND/.test(crate.license) && names.some((name) => /mit/i.test(name));
     const chosen = names.filter((name) => !(hasChoice && /apache/i.test(name)));
     notices.push(...chosen.map((name) => ({ owner: crate.name, path: join(folder, name) })));
   }

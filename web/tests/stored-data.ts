@@ -18,7 +18,8 @@ export interface StoredData {
 }
 
 export async function dumpStorage(): Promise<StoredData> {
-  const result = <T>(request: IDBRequest<T>) => new Promise<T>((done) => (request.onsuccess = () => done(request.result)));
+  const result = <T>(request: IDBRequest<T>) =>
+    new Promise<T>((done) => (request.onsuccess = () => done(request.result)));
   const store = (await result(indexedDB.open("life"))).transaction("shelf").objectStore("shelf");
   const [keys, values] = await Promise.all([result(store.getAllKeys()), result<unknown[]>(store.getAll())]);
   const database: StoredData["database"] = {};
@@ -39,7 +40,9 @@ export async function restoreStorage({ local, session, database }: StoredData): 
   const transaction = opening.result.transaction("shelf", "readwrite");
   for (const [key, { bytes, fileName, record }] of Object.entries(database)) {
     const content = bytes && new Uint8Array(bytes);
-    transaction.objectStore("shelf").put(content && fileName ? new File([content], fileName) : (content ?? record), key);
+    transaction
+      .objectStore("shelf")
+      .put(content && fileName ? new File([content], fileName) : (content ?? record), key);
   }
   await new Promise((done) => (transaction.oncomplete = done));
   opening.result.close();

@@ -1,8 +1,8 @@
 //! The proof that a pattern has settled: it is periodic clusters, of which no two can ever meet.
 //!
-//! Two clusters share no neighbour during the window through which they were found, so in it each runs
-//! as it would alone. If they have one velocity they repeat together, and a window of their periods shows
-//! all that they will ever do. Any other two are judged by their boxes.
+//! Clusters are found by watching a *window* of generations, and joining any cells that share a neighbour in it. So
+//! during the window, each cluster runs as it would alone. Clusters of one velocity repeat together, so a window as
+//! long as their periods shows all that they will ever do. Any other two are judged by their bounding boxes.
 
 use super::meetings::first_overlap;
 use crate::analysis::objects::cluster_cache::ClusterCache;
@@ -17,7 +17,7 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-/// A periodic cluster, with the anchor of its first cell at `origin`.
+/// A periodic cluster and its position: `origin` is added to the cells of its orbit.
 #[derive(Clone)]
 pub(crate) struct PlacedCluster {
     pub origin: Point,
@@ -28,7 +28,7 @@ pub(crate) struct PlacedCluster {
 #[derive(Clone, Default)]
 pub(crate) struct Ash {
     pub generation: u64,
-    /// The position of the clusters' cell (0, 0) in the pattern that they came from.
+    /// The offset from the clusters' coordinates, which are small, to those of the pattern that they came from.
     pub origin: [num_bigint::BigInt; 2],
     pub clusters: Vec<PlacedCluster>,
 }
@@ -80,8 +80,8 @@ impl PlacedCluster {
 }
 
 impl Ash {
-    /// Tries to prove that clusters, which were linked through `window` generations, have settled. Unless one is
-    /// active, they replace the clusters of this ash.
+    /// Tries to prove that `clusters`, found in a window of `window` generations, have settled. They replace the clusters
+    /// of this ash, which is incomplete if one of them is not periodic.
     pub fn judge(
         &mut self,
         clusters: &[Cluster],
@@ -133,8 +133,9 @@ impl Ash {
         Ok(meetings.into_iter().min_by_key(|meeting| *meeting.start()))
     }
 
-    /// Returns the window that the proof needs. A stationary cluster shows every cell that it ever has within its own
-    /// period. Ships need a common multiple of the periods of all ships with their velocity.
+    /// Returns the window that the proof needs. Stationary clusters are compared by all the cells that they ever
+    /// have, which the longest period shows. Ships of one velocity are compared phase by phase, which takes a common
+    /// multiple of their periods.
     fn window_needed(&self) -> u64 {
         let mut longest_in_place = 1;
         let mut common_to_ships: Vec<(Velocity, u64)> = Vec::new();
@@ -198,7 +199,7 @@ impl Ash {
 }
 
 #[test]
-fn ships_in_one_lane_have_the_same_courses_as_one_cluster_or_as_two() {
+fn ships_in_one_lane_have_the_same_trajectories_as_one_cluster_or_as_two() {
     let glider = [[0, 0], [1, 1], [-1, 2], [0, 2], [1, 2]];
     let mut cache = ClusterCache::new(&crate::Rule::default(), &crate::Settings::default()).unwrap();
     let mut ash_of = |clusters: &[Cluster]| {

@@ -228,7 +228,7 @@ fn identity_of_cycle(
         identity.strict_volatility = at_full_period.map(|count| count as f64 / cells as f64);
     }
     // The rule range is the most expensive figure, so it is skipped if even the survey of phases reached a limit.
-    if is_isotropic_plane && first.rule().has_range() && identity.min_population.is_some() {
+    if is_isotropic_plane && first.rule().has_rule_range() && identity.min_population.is_some() {
         let range = unless_cut_short(rule_range(cycle, settings, limits))?;
         (identity.min_rule, identity.max_rule) = range.map(<(Rule, Rule)>::from).unzip();
     }

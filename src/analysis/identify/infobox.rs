@@ -69,7 +69,7 @@ pub(crate) fn cells_at_full_period(cycle: &Cycle, settings: &Settings, limits: &
 }
 
 /// Returns the minimum and the maximum isotropic rule under which the cycle has the same phases. The cycle's rule must
-/// [have such a range](Rule::has_range).
+/// [have such a range](Rule::has_rule_range).
 pub(crate) fn rule_range(cycle: &Cycle, settings: &Settings, limits: &Limits) -> Result<[Rule; 2]> {
     let settings = settings.pooled();
     let rule = cycle.first.rule();

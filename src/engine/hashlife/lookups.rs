@@ -8,6 +8,9 @@
 //!                                                                               claimed are also `misses`.
 //! ~~~
 //!
+//! The numbers are the ids of results, and `?` is one that is not known yet. The *guess* for a square is the node in
+//! its first slot of the hash index.
+//!
 //! Nine lookups in ten find a solved node at the first guess. That fast path has no branch, since one would often be
 //! mispredicted. Instead, every position is written to the end of the list for the slow path, and the list's length is
 //! increased only if the guess failed.
@@ -26,14 +29,15 @@ pub(super) struct Lookups {
     len: usize,
     nodes: Vec<Id>,
     results: Vec<Id>,
-    /// The positions at which the fast path found no result. `finish` fills them in, whichever thread solves them.
+    /// The positions at which the fast path found no result, or a node whose time of last use is out of
+    /// date. `finish` fills them in, whichever thread solves them.
     awaited: Vec<u32>,
     awaited_len: usize,
     misses: Vec<Id>,
 }
 
 impl Lookups {
-    /// Looks up the squares `quads` and then the nodes `given`, all under one tag, and claims the unsolved ones. If it
+    /// Looks up the squares `quads` and then the nodes `given`, all for the step size that `tag` names, and claims the unsolved ones. If it
     /// fails because the store is full, no node stays claimed, and each id in `nodes` is still valid, though perhaps a
     /// wrong guess.
     #[inline(always)]

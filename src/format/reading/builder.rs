@@ -106,8 +106,11 @@ impl<'a> DocumentBuilder<'a> {
     pub fn set_rule_from(&mut self, text: Text<'_>, string: &str, embedded: Option<Text<'_>>) -> Result<()> {
         let parts = RuleParts::of(string);
         if self.options.names_a_rule() {
-            if let Some(own) = parts.rule.parse().ok().filter(|own| Rule::has_marks(own) && self.replacement.is_none())
-            {
+            // The file's own rule matters only if it has marks. A rule file of the same name would have none.
+            let marked = parts.rule.parse().ok().filter(|own| Rule::has_marks(own) && self.replacement.is_none());
+            let found =
+                marked.and_then(|_| self.options.rule_search_path.find(parts.rule, embedded, &self.allowance).ok());
+            if let Some(own) = found.map(|found| found.rule).filter(Rule::has_marks) {
                 self.rule = own;
             }
             self.replace_rule(embedded)?;

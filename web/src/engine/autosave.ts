@@ -11,7 +11,7 @@ const LEAST_GAP_FOR_STEPS = 3000;
 /** The largest share of the time that goes to saving edits, so that a large pattern does not stall each stroke. */
 const SHARE_FOR_EDITS = 0.3;
 
-/** Decides when one piece of work is due to be saved, and saves it. Times are those of `performance.now()`. */
+/** Decides when the pattern of one tab is due to be saved, and saves it. Times are those of `performance.now()`. */
 export class Autosaver {
   /** The time from which `save` should be called, or Infinity if there is nothing to save. */
   dueAt = Infinity;
@@ -25,6 +25,7 @@ export class Autosaver {
 
   constructor(
     readonly id: string,
+    /** Whether the user has opened or edited it, so that it is listed under recent work. */
     private isOwn: boolean,
   ) {}
 
@@ -34,7 +35,7 @@ export class Autosaver {
   }
 
   /** Schedules a save of the start pattern. */
-  noteOpening(): void {
+  noteNewStart(): void {
     this.#isStartDirty = true;
     this.dueAt = this.#nextEditSaveAt;
   }
@@ -42,7 +43,7 @@ export class Autosaver {
   /** Marks the work as the user's own, and schedules a save of the start pattern. */
   noteEdit(): void {
     this.isOwn = true;
-    this.noteOpening();
+    this.noteNewStart();
   }
 
   /** Schedules a save of the current generation. */
@@ -52,7 +53,7 @@ export class Autosaver {
 
   /** Schedules a full save if the work is missing from the store, as when another tab has deleted it. */
   async check(): Promise<void> {
-    if (!(await hasWork(this.id))) this.noteOpening();
+    if (!(await hasWork(this.id))) this.noteNewStart();
   }
 
   /**
@@ -62,6 +63,7 @@ export class Autosaver {
   async save(session: Session): Promise<void> {
     const began = performance.now();
     this.dueAt = Infinity;
+    // If a snapshot throws, steps must not make it try again and again.
     this.#nextStepSaveAt = Infinity;
     const about = JSON.parse(session.about()) as About;
     const { generation, population } = (JSON.parse(session.figures()) as Figures).summary;

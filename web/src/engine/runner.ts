@@ -196,7 +196,7 @@ export class Runner {
   #begin(slot?: SaveSlot): Report {
     this.#speed = this.#goal = this.#frameRequest = undefined;
     this.#autosaver = slot && new Autosaver(slot.id, slot.isOwn);
-    this.#autosaver?.noteOpening();
+    this.#autosaver?.noteNewStart();
     // An update about the previous pattern may be in flight and arrive after this report, so another must follow it.
     this.#markDirty("about", "figures");
     return { about: this.#about(), figures: this.#figures() };

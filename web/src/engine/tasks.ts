@@ -20,10 +20,8 @@ const read = ({ macrocell, memory }: PatternCopy) => new engine.Snapshot(macroce
 
 const blobOf = (bytes: Uint8Array, type = "") => new Blob([bytes as Uint8Array<ArrayBuffer>], { type });
 
-export const identify = (copy: PatternCopy, seconds: number) =>
-  JSON.parse(read(copy).identify(seconds)) as Identity;
-export const census = (copy: PatternCopy, seconds: number) =>
-  JSON.parse(read(copy).census(seconds)) as Census;
+export const identify = (copy: PatternCopy, seconds: number) => JSON.parse(read(copy).identify(seconds)) as Identity;
+export const census = (copy: PatternCopy, seconds: number) => JSON.parse(read(copy).census(seconds)) as Census;
 /** Returns the key and the value that encode the pattern in a link. */
 export const link = (copy: PatternCopy) => read(copy).link() as [string, string];
 

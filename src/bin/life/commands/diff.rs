@@ -104,7 +104,7 @@ fn text([first, second]: [&Label; 2], found: &analysis::Diff, up_to: UpTo) -> Te
         text.line_if_any("placing", found.placing.as_ref().filter(|_| up_to != UpTo::Nothing));
         return text;
     }
-    if up_to != UpTo::Nothing {
+    if up_to != UpTo::Nothing && !found.only_marks_differ {
         text.line("compared", "with their top-left corners together");
     }
     text.line("first only", grouped(&found.only_in_first));

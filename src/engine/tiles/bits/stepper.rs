@@ -6,7 +6,7 @@ use super::layout::Phase;
 use super::queue::Change;
 use super::zones::Zones;
 use crate::collections::Map;
-use crate::engine::stepper::{Lead, Stepper, Trail};
+use crate::engine::stepper::{BitmapVisitor, Lead, Stepper, Trail};
 use crate::error::{Result, Stop};
 use crate::geometry::{Area, CellList, Point, minus, plus};
 use crate::kernel::bits::{Tile, low_bits, set_bits, set_runs};
@@ -69,7 +69,7 @@ impl Stepper for Field {
         self.to_tree()
     }
 
-    fn for_each_bitmap(&mut self, each: &mut dyn FnMut(Point, &[u64]) -> Result<(), Stop>) -> Result<(), Stop> {
+    fn for_each_bitmap(&mut self, each: BitmapVisitor) -> Result<(), Stop> {
         if self.phase != Phase::Aligned {
             // A visit of no generations only moves the cells to the other phase.
             self.visit(0)?;

@@ -1,4 +1,4 @@
-//! One generation of one tile, as bits. Bytes would overflow the cache, and most time would go to moving them.
+//! One generation of one tile, as bits. With a byte for each cell, tiles would overflow the CPU's cache.
 //!
 //! ~~~text
 //! strip 0    strip 1
@@ -15,8 +15,8 @@ use crate::kernel::bits::low_bits;
 
 /// The width of a strip, in columns.
 const STRIP: i64 = u32::BITS as i64;
-/// The height of a block: this many rows of the kernel's scratch buffer stay in the L1 cache while one strip after
-/// another is copied to or from them.
+/// How many rows are copied at a time between a tile and the kernel, which works on a buffer with a byte for each
+/// cell. This many rows of that buffer stay in the L1 cache while one strip after another is copied.
 pub(super) const BLOCK_ROWS: usize = 64;
 
 /// One generation of one tile. Its methods take the coordinates of the universe, not of the tile.
@@ -35,7 +35,7 @@ pub(super) struct Layer {
 
 /// The part of an area that lies in one strip.
 #[derive(Clone, Copy)]
-pub(super) struct Column {
+pub(super) struct StripPart {
     pub area: Area,
     /// The index of the bit that holds the leftmost cell, in each row's word.
     pub shift: u32,
@@ -45,7 +45,7 @@ pub(super) struct Column {
     first_word: usize,
 }
 
-impl Column {
+impl StripPart {
     /// Splits `area` into its parts in each strip of the tile that has this corner and side.
     #[inline]
     fn all_in(area: Area, corner: Point, side: usize) -> impl Iterator<Item = Self> {
@@ -87,46 +87,46 @@ impl Layer {
     }
 
     /// Splits an area of the tile into its parts in each strip.
-    pub fn columns(&self, area: Area) -> impl Iterator<Item = Column> + use<> {
-        Column::all_in(area, self.corner, self.side)
+    pub fn columns(&self, area: Area) -> impl Iterator<Item = StripPart> + use<> {
+        StripPart::all_in(area, self.corner, self.side)
     }
 
     /// Splits an area of the tile into columns of at most [`BLOCK_ROWS`] rows each, in reading order.
-    pub fn blocks(&self, area: Area) -> impl Iterator<Item = Column> + use<> {
+    pub fn blocks(&self, area: Area) -> impl Iterator<Item = StripPart> + use<> {
         let (corner, side) = (self.corner, self.side);
         area.rows().step_by(BLOCK_ROWS).flat_map(move |top| {
             let band = Area::sized([area.start[0], top], [area.size()[0], BLOCK_ROWS as i64]);
-            Column::all_in(band.intersection(area), corner, side)
+            StripPart::all_in(band.intersection(area), corner, side)
         })
     }
 
-    fn words_of(&self, column: Column, plane: u32) -> std::ops::Range<usize> {
+    fn words_of(&self, column: StripPart, plane: u32) -> std::ops::Range<usize> {
         let first = column.first_word + plane as usize * self.side * (self.side / STRIP as usize);
         first..first + column.area.size()[1] as usize
     }
 
     /// Returns a column's words in one plane. They also hold the strip's cells outside the column's mask.
     #[inline]
-    pub fn rows(&self, column: Column, plane: u32) -> &[u32] {
+    pub fn rows(&self, column: StripPart, plane: u32) -> &[u32] {
         &self.words[self.words_of(column, plane)]
     }
 
     #[inline]
-    pub fn rows_mut(&mut self, column: Column, plane: u32) -> &mut [u32] {
+    pub fn rows_mut(&mut self, column: StripPart, plane: u32) -> &mut [u32] {
         let words = self.words_of(column, plane);
         &mut self.words[words]
     }
 
     /// Returns a word for each row of the column, with a bit set for each non-empty cell.
     #[inline]
-    pub fn silhouette(&self, column: Column) -> impl Iterator<Item = u32> {
+    pub fn silhouette(&self, column: StripPart) -> impl Iterator<Item = u32> {
         let (words, plane_size) = (self.words_of(column, 0), self.words.len() / self.planes as usize);
         words.map(move |word| {
             (0..self.planes as usize).fold(0, |any, plane| any | self.words[word + plane * plane_size]) & column.mask
         })
     }
 
-    fn column_of(&self, cell: Point) -> Column {
+    fn column_of(&self, cell: Point) -> StripPart {
         self.columns(Area::sized(cell, [1, 1])).next().expect("it has a cell")
     }
 

@@ -1,12 +1,12 @@
 //! The [`Stepper`] and [`Tiling`] implementations of the field of large tiles, for analysis and for long runs.
 
 use super::field::RangedField;
-use super::layer::{Column, Layer};
+use super::layer::{Layer, StripPart};
 use crate::allowance::Allowance;
 use crate::collections::Map;
 use crate::engine::backend::Backend;
 use crate::engine::interface::check_reach;
-use crate::engine::stepper::{Stepper, Trail};
+use crate::engine::stepper::{BitmapVisitor, Stepper, Trail};
 use crate::engine::tiles::tiling::Tiling;
 use crate::error::{Result, Stop};
 use crate::geometry::{Area, CellList, Point, plus};
@@ -33,7 +33,7 @@ impl RangedField {
     }
 
     /// Returns the columns that may hold cells, each with its layer.
-    fn columns(&self) -> impl Iterator<Item = (Column, &Layer)> {
+    fn columns(&self) -> impl Iterator<Item = (StripPart, &Layer)> {
         self.occupied().flat_map(|(area, layer)| layer.columns(area).map(move |column| (column, layer)))
     }
 
@@ -143,7 +143,7 @@ impl Stepper for RangedField {
         Tree::from_leaves(self.scale, leaves, &Allowance::unlimited())
     }
 
-    fn for_each_bitmap(&mut self, each: &mut dyn FnMut(Point, &[u64]) -> Result<(), Stop>) -> Result<(), Stop> {
+    fn for_each_bitmap(&mut self, each: BitmapVisitor) -> Result<(), Stop> {
         for (place, leaf) in self.pieces() {
             let corner = leaf_area(place, self.scale).start;
             each(corner, &std::array::from_fn::<_, { Leaf::SIDE as usize }, _>(|y| leaf.row(y).into()))?;

@@ -2,7 +2,7 @@
 
 use super::atlas::Atlas;
 use super::boxes::Boxes;
-use super::layer::{BLOCK_ROWS, Column, Layer};
+use super::layer::{BLOCK_ROWS, Layer, StripPart};
 use crate::error::Stop;
 use crate::geometry::{Area, Motion, Orientation, Point, minus};
 use crate::kernel::{Parity, RangedKernel, Sheet, Strip};
@@ -125,7 +125,7 @@ impl Visit<'_> {
 
     /// Copies one block from `sheet`, starting at the sheet's cell `corner`, into `layer`. Returns the bounding box of
     /// the changes, if any.
-    fn write_block(&self, block: Column, corner: [usize; 2], sheet: &Sheet, layer: &mut Layer) -> Option<Area> {
+    fn write_block(&self, block: StripPart, corner: [usize; 2], sheet: &Sheet, layer: &mut Layer) -> Option<Area> {
         let height = block.area.size()[1] as usize;
         let (next, differences) = (&mut [0; BLOCK_ROWS][..height], &mut [0; BLOCK_ROWS][..height]);
         for plane in 0..layer.planes {
