@@ -243,7 +243,8 @@ fn main() {
         benchmark.print(table);
         let rows = take_printed();
         if benchmark.names.is_empty() && USUAL_TABLES.contains(&&**table) {
-            let head = format!("Written by `cargo bench --bench peers -- {table}`.\n");
+            let head =
+                format!("Written by `LIFE_ROUNDS={} cargo bench --bench peers -- {table}`.\n", programs::rounds());
             std::fs::write(common::project(&format!("benches/results/{table}.md")), head + &rows).unwrap();
         }
     }

@@ -160,7 +160,7 @@ impl Call {
 
 /// The best time of each call, with the calls interleaved. `LIFE_ROUNDS` replaces the three rounds.
 pub fn race(calls: &[Call]) -> Vec<Option<Timing>> {
-    let rounds = std::env::var("LIFE_ROUNDS").map_or(3, |rounds| rounds.parse().expect("LIFE_ROUNDS is a number"));
+    let rounds = rounds();
     let mut best = vec![None::<Timing>; calls.len()];
     for round in 0..rounds {
         for (call, best) in calls
@@ -172,4 +172,9 @@ pub fn race(calls: &[Call]) -> Vec<Option<Timing>> {
         }
     }
     best
+}
+
+/// How many times each call is timed.
+pub fn rounds() -> usize {
+    std::env::var("LIFE_ROUNDS").map_or(3, |rounds| rounds.parse().expect("LIFE_ROUNDS is a number"))
 }

@@ -45,7 +45,7 @@ WRONG_VALUES = {
     "glider.run(9, until='never')": "population>",
     "load('gosper')[10**100].to_rle()": "macrocell",
     "collide(load('block'), load('block'))": "move",
-    "soup_search(1, shard='1/2')": "seed=",
+    "soup_search(1, shard='1/2')": "needs a seed",
     "soup_search(1, rule='B3/S23:T9,9')": "unbounded",
     "SoupCensus.from_json('{}')": "soup",
     "merge([])": "nothing to merge",

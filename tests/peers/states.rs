@@ -107,8 +107,8 @@ fn random_tables_run_as_in_golly() {
             rule => check_soup(seed, rng, &sandbox, rule.unwrap(), "RuleLoader"),
         }
     }
-    // These name several wide variables twice, and pass the stated limit on a table's expansion.
-    assert_eq!(too_large, [0u64; 0]);
+    // The table of this seed names several wide variables twice, and passes the stated limit on a table's expansion.
+    assert_eq!(too_large, [81]);
 }
 
 #[test]

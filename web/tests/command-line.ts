@@ -20,13 +20,12 @@ function withoutComments(rle: Buffer): string {
 }
 
 /** Returns the cells of a file in any format, as RLE without comments. */
-export const cellsIn = (file: string | Buffer) =>
-  withoutComments(life(["convert", "-", "-", "--format", "rle", "--states"], file));
+export const cellsIn = (file: string | Buffer) => withoutComments(life(["convert", "-", "-", "--format", "rle"], file));
 
 /** Returns the cells that `life run` gives after some generations, as RLE without comments. */
 export function cellsAfter(pattern: string, generations: string | number, ...options: string[]): string {
   return withoutComments(
-    life(["run", pattern, "--gens", String(generations), "--states", "-o", "-", "--format", "rle", ...options]),
+    life(["run", pattern, "--gens", String(generations), "-o", "-", "--format", "rle", ...options]),
   );
 }
 

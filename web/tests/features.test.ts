@@ -86,12 +86,11 @@ for (const { method, device, inputFor } of INPUT_METHODS) {
       await expect.poll(() => cellsOnScreen(site, 16, 4)).toEqual(glider);
       await input.press(site.button("Fit"));
       await expect(site.figure("scale")).toHaveText("24 px a cell");
-      const fitted = await site.coloursAt([[0, 24]]);
-      expect(fitted).toEqual([LIVE_COLOUR]);
+      await expect.poll(() => site.coloursAt([[0, 24]])).toEqual([LIVE_COLOUR]);
       await input.press(site.button("Follow"));
       await site.goTo("4e30");
       await site.reaches(4n * 10n ** 30n);
-      await expect.poll(() => site.coloursAt([[0, 24]])).toEqual(fitted);
+      await expect.poll(() => site.coloursAt([[0, 24]])).toEqual([LIVE_COLOUR]);
     });
 
     test("it gives the figures, identifies and takes a census", async ({ site, page }) => {

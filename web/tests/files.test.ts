@@ -17,7 +17,7 @@ test("each file of the library's cases opens or is refused as on the command lin
     await site.drop({ name, buffer: readFileSync(path) });
     let expected;
     try {
-      expected = reportOf("run", path, "--gens", "100", "--states");
+      expected = reportOf("run", path, "--gens", "100");
     } catch (refusal) {
       const message = await page.locator(".notice.error", { hasText: name }).locator("p").innerText();
       expect(String(refusal).replaceAll("`", ""), name).toContain(message.split("\n")[0]?.replaceAll("`", ""));
@@ -61,7 +61,6 @@ test("soups run in every family of rules as the sparse engine runs them", async 
       String(seed),
       "--rule",
       rule,
-      "--states",
     ]);
     mkdirSync(outputDir, { recursive: true });
     writeFileSync(`${outputDir}/soup.rle`, soup);

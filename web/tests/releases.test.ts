@@ -26,8 +26,11 @@ test("released links show the same cells", async ({ site, page }) => {
 
 for (const [number, { cells, storage }] of releases.entries()) {
   test(`the work, settings and rule files of release ${number + 1} are restored`, async ({ site, page }) => {
-    // A file of the same origin that runs no script.
-    await page.goto("./icon.svg");
+    // A page of the same origin that runs no script.
+    await page.route("**/blank", (route) =>
+      route.fulfill({ contentType: "text/html", body: "<link rel=icon href=data:,>" }),
+    );
+    await page.goto("./blank");
     await page.evaluate(restoreStorage, storage);
     await page.goto("./");
     await site.reaches(33);

@@ -28,7 +28,8 @@ export async function dumpStorage(): Promise<StoredData> {
     if (value instanceof File) database[key] = { fileName: value.name, bytes: [...(await value.bytes())] };
     else database[key] = value instanceof Uint8Array ? { bytes: [...value] } : { record: value };
   }
-  return { local: { ...localStorage }, session: { ...sessionStorage }, database };
+  const entries = (storage: Storage) => Object.fromEntries(Object.entries<string>(storage));
+  return { local: entries(localStorage), session: entries(sessionStorage), database };
 }
 
 export async function restoreStorage({ local, session, database }: StoredData): Promise<void> {

@@ -18,7 +18,7 @@ const KINDS: Record<Kind, string> = {
 const MOST_ROWS = 200;
 
 const nameOf = ({ name, apgcode }: Counted) => name ?? apgcode;
-const ifAny = (number: string | null) => number && withCommas(number);
+const ifAny = (number?: string | null) => number && withCommas(number);
 
 /** The heading of a result: what kind of pattern it is, and how far that was checked if it is not proved. */
 function Verdict({ kind, start, checked_to: checkedTo }: Identity | Census) {

@@ -52,7 +52,7 @@ function Analysis() {
     action.start(async (stop) => {
       const copy = await copyOf("now");
       const found = await runInWorker<Identity | Census>((services) => services[analysis](copy, seconds), stop);
-      const result = "lifespan" in found ? <CensusResult census={found} /> : <IdentityResult identity={found} />;
+      const result = "ships" in found ? <CensusResult census={found} /> : <IdentityResult identity={found} />;
       answer.value = {
         result,
         retry: found.kind === "unknown" ? () => analyse(analysis, seconds * RETRY_FACTOR) : undefined,
