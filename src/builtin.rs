@@ -16,7 +16,8 @@ macro_rules! builtins {
     };
 }
 
-/// Still lifes, oscillators, ships, guns, puffers, methuselahs, rules with more states and wider rules, in that order.
+/// Still lifes, oscillators, ships, guns, puffers, methuselahs, active objects, circuits, rules with more states and
+/// wider rules, in that order.
 #[rustfmt::skip]
 const BUILTINS: &[Builtin] = builtins![
     "block.cells", "beehive.cells", "loaf.cells", "boat.cells", "eater.rle", "blinker.cells", "toad.cells",
@@ -24,8 +25,16 @@ const BUILTINS: &[Builtin] = builtins![
     "glider.cells", "lwss.rle", "mwss.rle", "hwss.rle", "loafer.rle", "weekender.rle", "copperhead.rle",
     "sir-robin.rle", "gosper.rle", "simkin.rle", "puffer.rle", "space-rake.rle", "block-layer.rle",
     "r-pentomino.cells", "diehard.rle", "acorn.rle", "rabbits.rle", "lidka.rle", "max.rle",
+    "herschel.rle", "b-heptomino.rle", "pi-heptomino.rle", "century.rle", "queen-bee.rle", "switch-engine.rle",
+    "snark.rle", "r64.rle", "b60.rle", "fx77.rle", "l112.rle", "f116.rle", "f117.rle", "fx119.rle", "bx125.rle",
+    "l156.rle", "fx158.rle", "r190.rle", "rx202.rle",
     "brians-brain.rle", "star-wars.rle", "wireworld.rle", "bosco.rle", "bug.rle",
 ];
+
+/// Returns a pattern's name without what does not tell two names apart: case, spaces, hyphens and apostrophes.
+pub(crate) fn name_key(name: &str) -> String {
+    name.to_lowercase().replace([' ', '-', '_', '\''], "")
+}
 
 impl Builtin {
     /// Returns all built-in patterns, grouped by kind.
@@ -33,16 +42,10 @@ impl Builtin {
         BUILTINS
     }
 
-    /// Returns the built-in pattern with this name, ignoring ASCII case.
+    /// Returns the built-in pattern with this short or full name, ignoring case, spaces and hyphens.
     pub fn named(name: &str) -> Option<Self> {
-        BUILTINS.iter().copied().find(|builtin| builtin.name().eq_ignore_ascii_case(name))
-    }
-
-    /// Returns the built-in whose name is most similar to `name`, as a suggestion for a mistyped name.
-    pub(crate) fn nearest(name: &str) -> Self {
-        let name = name.to_lowercase();
-        let likeness = |builtin: &Self| strsim::jaro_winkler(builtin.name(), &name);
-        BUILTINS.iter().copied().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).expect("there are built-ins")
+        let wanted = name_key(name);
+        BUILTINS.iter().copied().find(|builtin| [builtin.name(), builtin.full_name()].map(name_key).contains(&wanted))
     }
 
     /// Returns the short name that selects this pattern, such as `r-pentomino`.
@@ -62,6 +65,8 @@ impl Builtin {
     }
 
     pub(crate) fn read(self, options: &ReadOptions) -> Result<Document> {
-        Document::read(self.text.as_bytes(), options)
+        let mut options = options.clone();
+        options.is_for_builtin = true;
+        Document::read(self.text.as_bytes(), &options)
     }
 }

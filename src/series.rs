@@ -3,6 +3,7 @@
 use crate::count::log10;
 use crate::geometry::Rect;
 use num_bigint::BigUint;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::ops::RangeInclusive;
 
 /// The measurements of one generation. All four fields are decimal logarithms, so that 10^1000 fits. A value of zero is
@@ -15,10 +16,24 @@ pub(crate) struct Sample {
     pub height: f64,
 }
 
-/// Samples of a run, for its growth exponent and for plots.
+/// The most samples that a series holds: many times the pixels of a plot's width, in half a megabyte.
+const MAX_SAMPLES: usize = 1 << 14;
+
+/// Samples of a run, for its growth exponent and for plots. Of very many, it keeps the first, the last and a fair share
+/// of the others.
 #[derive(Clone, Debug, Default)]
 pub struct Series {
     pub(crate) samples: Vec<Sample>,
+    /// How often the share of the samples that are kept has been halved.
+    halvings: u32,
+}
+
+impl Sample {
+    /// Returns whether the sample is still kept after so many `halvings`. A hash decides, since every second sample of
+    /// an oscillating population could make it look constant.
+    fn survives(&self, halvings: u32) -> bool {
+        BuildHasherDefault::<DefaultHasher>::default().hash_one(self.generation.to_bits()).trailing_zeros() >= halvings
+    }
 }
 
 impl Series {
@@ -26,6 +41,13 @@ impl Series {
     pub fn push(&mut self, generation: &BigUint, population: &BigUint, bounding_box: Option<&Rect>) {
         let [width, height] =
             [0, 1].map(|axis| bounding_box.map_or(f64::NEG_INFINITY, |bounds| log10(&bounds.side(axis))));
+        if self.samples.len() >= MAX_SAMPLES {
+            self.halvings += 1;
+            let later = self.samples.split_off(1);
+            self.samples.extend(later.into_iter().filter(|sample| sample.survives(self.halvings)));
+        } else if self.samples.len() > 1 {
+            self.samples.pop_if(|latest| !latest.survives(self.halvings));
+        }
         self.samples.push(Sample { generation: log10(generation), population: log10(population), width, height });
     }
 

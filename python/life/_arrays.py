@@ -16,8 +16,6 @@ def states_of(array: ArrayLike) -> NDArray[numpy.uint8]:
         raise TypeError(f"an array of states holds numbers or bools, not {cells.dtype}")
     if cells.ndim != 2:
         raise InputError(f"the array needs 2 dimensions, not {cells.ndim}")
-    if not cells.flags.forc:
-        raise InputError("the array is not contiguous; give its .copy()")
     if cells.dtype in (numpy.uint8, numpy.bool_):
         # A bool is not just viewed as a byte, since Pillow's True is 255.
         return numpy.ascontiguousarray(cells, numpy.uint8)

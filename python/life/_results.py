@@ -61,12 +61,14 @@ class Sample(Record):
     Attributes:
         states: under a rule with more than two states, the number of cells in each state that occurs.
         background: under a B0 rule, whether empty space is "dead" or "alive".
+        live_cells: under a B0 rule on a finite grid, how many cells are truly alive.
     """
 
     generation: int
     population: int
     states: dict[int, int] | None = field(default=None, hash=False, metadata=IF_ANY)
     background: Literal["dead", "alive"] | None = field(default=None, metadata=IF_ANY)
+    live_cells: int | None = field(default=None, metadata=IF_ANY)
     bounding_box: Rect | None
 
 
@@ -111,6 +113,7 @@ class BackendRun(_About):
     population: int | None = field(default=None, metadata=IF_ANY)
     states: dict[int, int] | None = field(default=None, hash=False, metadata=IF_ANY)
     background: Literal["dead", "alive"] | None = field(default=None, metadata=IF_ANY)
+    live_cells: int | None = field(default=None, metadata=IF_ANY)
     bounding_box: Rect | None = None
     complete: bool | None = field(default=None, metadata=IF_ANY)
     seconds: float | None = field(default=None, metadata=IF_ANY)
@@ -181,6 +184,7 @@ class Identity(_About):
         min_rule, max_rule: it has the same phases under any isotropic rule between the two.
         emits: the objects that a gun, a puffer or a rake adds in each period.
         leading: for growth, the leading coefficient of the population's formula.
+        no_period_up_to: if the kind is unknown, the pattern as given has no period up to this one.
     """
 
     kind: Literal[
@@ -211,6 +215,7 @@ class Identity(_About):
     max_rule: str | None
     emits: tuple[Object, ...] | None
     leading: Fraction | None
+    no_period_up_to: int | None = field(default=None, metadata=IF_ANY)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -268,6 +273,7 @@ class Formula(_About):
     period: int | None
     since: int | None
     leading: Fraction | None
+    no_period_up_to: int | None = field(default=None, metadata=IF_ANY)
     polynomials: tuple[tuple[Fraction, ...], ...]
     checked_to: int
     every_generation_to: int | None

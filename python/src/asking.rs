@@ -1,5 +1,6 @@
 //! The analyses of patterns: identify, census, formula, objects, find, envelope, diff and collide.
 
+use crate::arguments::{Value, positive};
 use crate::arguments::{count, parsed, plain};
 use crate::errors::{Outcome, stopped, unless_stopped};
 use crate::keywords::{Keywords, Options};
@@ -11,6 +12,7 @@ use life::analysis::{self, Census, Collider, Formula, Found, Identity, Search, U
 use life::{BigUint, Limits, Settings, Stop};
 use pyo3::prelude::*;
 use serde::Serialize;
+use std::num::NonZeroU64;
 use std::time::Duration;
 
 /// An analysis that has a default timeout, and whose report says whether a limit cut it short.
@@ -32,8 +34,14 @@ impl<T: Serialize + Send + 'static> Analysis<T> {
 }
 
 pub fn identify(py: Python<'_>, pattern: &Pattern, options: Option<&Options<'_>>) -> Outcome<Py<PyAny>> {
-    Analysis { result: "Identity", timeout: Identity::DEFAULT_TIMEOUT, answer: analysis::identify, stop: |it| it.stop }
-        .ask(py, pattern, options)
+    let mut keywords = Keywords::new(options);
+    let period = keywords.take("period", positive::<u64>)?.and_then(NonZeroU64::new);
+    let (work, cells) = (Work::without_backend(keywords)?.or_timeout(Identity::DEFAULT_TIMEOUT), pattern.cells.clone());
+    let identity = work.run(py, move |settings, limits| match period {
+        Some(period) => analysis::identify_with_period(&cells, period, settings, limits),
+        None => analysis::identify(&cells, settings, limits),
+    })?;
+    unless_stopped(Fields::about(py, pattern)?.result("Identity", &identity)?, identity.stop)
 }
 
 pub fn census(py: Python<'_>, pattern: &Pattern, options: Option<&Options<'_>>) -> Outcome<Py<PyAny>> {
@@ -106,8 +114,11 @@ pub fn diff(py: Python<'_>, first: &Pattern, second: &Pattern, options: Option<&
 pub fn collide(py: Python<'_>, ship: &Pattern, other: &Pattern, options: Option<&Options<'_>>) -> Outcome<Py<PyAny>> {
     let mut keywords = Keywords::new(options);
     let mut collider = Collider::new(&ship.cells, &other.cells);
-    collider = keywords
-        .apply(collider, "makes", plain::<Bound<'_, Pattern>>, |it, product| it.making(&product.get().cells))?;
+    let products = |value: &Value<'_>| match value.cast::<Pattern>() {
+        Ok(only) => Ok(vec![only.get().cells.clone()]),
+        Err(_) => value.try_iter()?.map(|item| Ok(plain::<Bound<'_, Pattern>>(&item?)?.get().cells.clone())).collect(),
+    };
+    collider = keywords.apply(collider, "makes", products, |it, all: Vec<_>| all.iter().fold(it, Collider::making))?;
     collider = keywords.switch(collider, "clean", Collider::cleanly)?;
     let (stamps, found) = Work::without_backend(keywords)?.run(py, move |settings, limits| {
         let found = collider.run(settings, limits)?;

@@ -1,6 +1,7 @@
 //! Converts between patterns and Python iterables of cells.
 
 use crate::arguments::{Value, integer, narrow};
+use crate::callbacks;
 use crate::errors::{Outcome, bad_input};
 use crate::work::Work;
 use life::RuleString;
@@ -58,7 +59,7 @@ pub fn from_cells(values: &Value<'_>, rule: RuleString) -> Outcome<life::Pattern
         return Err(PyTypeError::new_err("a dict's states would be lost; give (x, y, state) for each cell").into());
     }
     let mut cells = Vec::new();
-    for value in values.try_iter()? {
+    for value in callbacks::items(values)? {
         values.py().check_signals()?;
         cells.try_reserve(1).map_err(|_| PyMemoryError::new_err("there are too many cells"))?;
         cells.push(cell(&value?)?);

@@ -8,6 +8,7 @@
 mod arguments;
 mod arrays;
 mod asking;
+mod callbacks;
 mod cells;
 mod drawing;
 mod errors;

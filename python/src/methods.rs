@@ -2,9 +2,9 @@
 
 use crate::arguments::{self, Value, cell, count, integer, narrow, parsed};
 use crate::cells::{self, Cells};
-use crate::errors::Outcome;
+use crate::errors::{Outcome, warn};
 use crate::keywords::{Keywords, Options};
-use crate::pattern::{File, Pattern};
+use crate::pattern::Pattern;
 use crate::rect::{self, Rect};
 use crate::results::{self, Fields};
 use crate::rule::{Rule, rule_string};
@@ -40,19 +40,19 @@ impl Pattern {
         py: Python<'_>,
         edit: impl FnOnce(&life::Pattern) -> life::Result<life::Pattern> + Send + 'static,
     ) -> Outcome<Self> {
-        self.look(py, edit).map(Self::from)
+        self.look(py, edit).map(|cells| self.derived(cells))
     }
 
     fn combined(&self, py: Python<'_>, other: &Self, operation: Operation) -> Outcome<Self> {
         let both = [self.cells.clone(), other.cells.clone()];
         let is_brief = both.iter().all(is_small);
         let job = move |settings: &Settings, limits: &Limits| combine(&both, operation, settings, limits);
-        Ok(if is_brief {
-            on_caller_thread(|| job(&Settings::default(), &Limits::default()))?
+        let cells = if is_brief {
+            on_caller_thread(|| job(&Settings::default(), &Limits::default()))
         } else {
-            Work::default().run(py, job)?
-        }
-        .into())
+            Work::default().run(py, job)
+        };
+        Ok(self.derived_with(other, cells?))
     }
 }
 
@@ -124,13 +124,13 @@ impl Pattern {
     /// The name given in the pattern's file, or None.
     #[getter]
     fn name(&self) -> Option<&str> {
-        self.file.as_ref()?.document.name()
+        self.headings.first()?.name()
     }
 
     /// The comment lines of the pattern's file.
     #[getter]
-    fn comments(&self) -> &[String] {
-        self.file.as_ref().map_or(&[], |file| file.document.comments())
+    fn comments(&self) -> Vec<String> {
+        self.document().comments().into()
     }
 
     /// The seed, if the pattern was loaded as "random:WxH", and otherwise None.
@@ -216,7 +216,7 @@ impl Pattern {
         let (placing, cells): (Placing, _) = (placing.trim_start_matches('@').parse()?, self.cells.clone());
         Work::of(Keywords::new(options))?
             .run(py, move |settings, limits| placing.apply(&cells, settings, limits))
-            .map(Self::from)
+            .map(|cells| self.derived(cells))
     }
 
     /// Returns only the cells inside a window, which is a Rect or (x, y, width, height).
@@ -232,12 +232,16 @@ impl Pattern {
     /// in "B3/S23:", removes it.
     fn with_rule(&self, py: Python<'_>, rule: &Value<'_>) -> Outcome<Self> {
         let rule = rule_string(rule)?;
-        self.edited(py, move |cells| cells.clone().with_rule_string(&rule))
+        let (cells, warning) = self.look(py, move |cells| {
+            Ok((cells.clone().with_rule_string(&rule)?, cells.warning_of_losses_under(&rule.rule)))
+        })?;
+        warn(py, warning.as_slice())?;
+        Ok(self.derived(cells))
     }
 
     /// Returns the same cells with another generation number. Nothing is run.
     fn with_generation(&self, generation: &Value<'_>) -> Outcome<Self> {
-        Ok(self.cells.clone().with_generation(count(generation)?)?.into())
+        Ok(self.derived(self.cells.clone().with_generation(count(generation)?)?))
     }
 
     /// Returns a copy with the cell (x, y) set to `state`. To add many cells, `from_cells` and `|` are faster.
@@ -258,7 +262,7 @@ impl Pattern {
     /// At a limit it raises `Stopped`, whose `pattern` is the last generation that was completed.
     #[pyo3(signature = (generations, **options))]
     fn advanced(&self, py: Python<'_>, generations: &Value<'_>, options: Option<&Options<'_>>) -> Outcome<Self> {
-        running::advanced(py, &self.cells, count(generations)?, options)
+        Ok(self.derived(running::advanced(py, &self.cells, count(generations)?, options)?.cells))
     }
 
     /// Advances the pattern as `life run` does, with samples, a stop condition, a checkpoint or a plot. Returns a
@@ -367,7 +371,7 @@ impl Pattern {
         let mut keywords = Keywords::new(options);
         let search = Search::new(&needle.cells).counting_only().replacing_with(&replacement.cells);
         let search = keywords.switch(search, "rigid", Search::rigid)?;
-        Ok(asking::search(py, self, search, keywords)?.pattern.into())
+        Ok(self.derived(asking::search(py, self, search, keywords)?.pattern))
     }
 
     /// Returns a Pattern of every cell that is alive now or at any time in the next `generations` generations.
@@ -376,7 +380,7 @@ impl Pattern {
     /// whose generation is the last one in it.
     #[pyo3(signature = (generations, **options))]
     fn envelope(&self, py: Python<'_>, generations: &Value<'_>, options: Option<&Options<'_>>) -> Outcome<Self> {
-        asking::envelope(py, self, count(generations)?, options)
+        Ok(self.derived(asking::envelope(py, self, count(generations)?, options)?.cells))
     }
 
     /// Compares the pattern's cells with those of `other`. Returns a `Diff`.
@@ -484,10 +488,12 @@ impl Pattern {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> Outcome<(Value<'py>, Bound<'py, PyTuple>)> {
-        let pickled = |File { source, format, seed, document }: &File| -> Outcome<reading::PickledFile> {
-            Ok((writing::heading(document)?, source.clone(), format.clone(), *seed))
-        };
-        let file = self.file.as_deref().map(pickled).transpose()?;
+        let (source, format, seed) =
+            self.file.as_ref().map(|file| (file.source.clone(), file.format.clone(), file.seed)).unwrap_or_default();
+        let heading = (self.file.is_some() || !self.headings.is_empty())
+            .then(|| writing::heading(&self.document()))
+            .transpose()?;
+        let file: Option<reading::PickledFile> = heading.map(|heading| (heading, source, format, seed));
         let arguments = (self.__str__(py)?, file, self.cells.rule().counts_marks()).into_pyobject(py)?;
         Ok((py.import("life._native")?.getattr("_unpickle")?, arguments))
     }

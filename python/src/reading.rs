@@ -3,7 +3,7 @@
 use crate::arguments::{Value, grid_size, narrow, parsed, path, picture_size, plain, share};
 use crate::errors::{Outcome, warn};
 use crate::keywords::{Keywords, Options};
-use crate::pattern::{File, Pattern};
+use crate::pattern::Pattern;
 use crate::rect::window;
 use crate::rule::{Rule, rule_name, rule_search_options, rule_string};
 use crate::work::Work;
@@ -36,7 +36,11 @@ fn reading(
     options = keywords
         .apply(options, "image_size", picture_size, |it, (width, height)| it.with_picture_size(width, height))?;
     let work = Work::without_backend(keywords)?;
-    options = work.memory.into_iter().fold(options, ReadOptions::with_memory);
+    options = work
+        .memory
+        .or(Python::attach(crate::work::memory_in_dask_worker)?)
+        .into_iter()
+        .fold(options, ReadOptions::with_memory);
     options = work.threads.into_iter().fold(options, ReadOptions::with_threads);
     Ok((work, move |limits: &Limits| options.with_limits(limits.clone())))
 }
@@ -105,7 +109,7 @@ pub fn builtins() -> Vec<&'static str> {
     Builtin::all().iter().map(|builtin| builtin.name()).collect()
 }
 
-/// What a pickle has of a [`File`]: the text of an empty pattern with its name and comments, its source, its format
+/// What a pickle has of the file that a pattern was read from: the text of an empty pattern with its name and comments, its source, its format
 /// and its seed.
 pub type PickledFile = (String, Option<String>, Option<String>, Option<u64>);
 
@@ -123,10 +127,11 @@ pub fn pattern_of_pickle(
     let options = if counts_marks { ReadOptions::default().with_all_states() } else { ReadOptions::default() };
     let read = move |text: String| Document::read(text.as_bytes(), &options);
     Work::default().run(py, move |_, _| {
-        let mut pattern = Pattern::from(read(cells)?.pattern().clone());
-        if let Some((heading, source, format, seed)) = file {
-            let document = read(heading)?.with_pattern(pattern.cells.clone());
-            pattern.file = Some(Box::new(File { source, format, seed, document }));
+        let cells = read(cells)?.pattern().clone();
+        let Some((heading, source, format, seed)) = file else { return Ok(Pattern::from(cells)) };
+        let mut pattern = Pattern::read_from(source, seed, read(heading)?.with_pattern(cells));
+        if let Some(file) = &mut pattern.file {
+            file.format = format;
         }
         Ok(pattern)
     })

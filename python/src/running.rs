@@ -1,12 +1,13 @@
 //! Advances patterns, for `advanced`, `advance_all`, `run` and `compare`.
 
 use crate::arguments::{Value, count, one_or_many, parsed, path, plain, positive, seconds};
+use crate::callbacks;
 use crate::errors::{Outcome, bad_input, stopped, warn};
 use crate::keywords::{Keywords, Options};
 use crate::pattern::Pattern;
 use crate::rect::window;
 use crate::results::Fields;
-use crate::work::{Work, is_light, on_caller_thread};
+use crate::work::{BRIEF, Work, is_light, on_caller_thread};
 use life::analysis::Comparison;
 use life::format::Destination;
 use life::render::{Axes, PictureFormat};
@@ -16,7 +17,8 @@ use pyo3::prelude::*;
 use pyo3::types::{PyList, PyTuple};
 use serde_json::json;
 use std::ops::ControlFlow;
-use std::sync::mpsc::{Sender, channel};
+use std::sync::mpsc::{SyncSender, TrySendError, sync_channel};
+use std::time::Instant;
 
 pub fn advanced(
     py: Python<'_>,
@@ -57,7 +59,9 @@ pub fn advance_all<'py>(
     options: Option<&Options<'py>>,
 ) -> Outcome<Bound<'py, PyList>> {
     let (py, generations) = (patterns.py(), count(generations)?);
-    let (sender, bundles) = channel::<Vec<life::Pattern>>();
+    /// The bundles that may wait for a thread, so that a quick generator cannot fill the memory.
+    const WAITING_BUNDLES: usize = 16;
+    let (sender, bundles) = sync_channel::<Vec<life::Pattern>>(WAITING_BUNDLES);
     let is_listed = patterns.is_exact_instance_of::<PyList>() || patterns.is_exact_instance_of::<PyTuple>();
     // If the count is known, a few patterns can get several threads each.
     let known_count = if is_listed { Some(patterns.len()?) } else { None };
@@ -85,22 +89,32 @@ pub fn advance_all<'py>(
 
 /// Sends the patterns in batches of doubling size, so that work starts at once but threads are seldom woken. Returns
 /// the limit that stopped it early, if one did.
-fn feed(patterns: &Value<'_>, sender: Sender<Vec<life::Pattern>>, stops: &Limits) -> Outcome<Option<Stop>> {
+fn feed(patterns: &Value<'_>, sender: SyncSender<Vec<life::Pattern>>, stops: &Limits) -> Outcome<Option<Stop>> {
     /// The largest batch: a few hundred microseconds of work for the smallest runs.
     const LARGEST_BUNDLE: usize = 256;
-    let (mut patterns, mut size) = (patterns.try_iter()?, 1);
+    let (py, mut patterns, mut size) = (patterns.py(), callbacks::items(patterns)?, 1);
     loop {
-        patterns.py().check_signals()?;
-        let mut bundle = Vec::with_capacity(size);
-        for pattern in patterns.by_ref().take(size) {
-            bundle.push(plain::<Bound<'_, Pattern>>(&pattern?)?.get().cells.clone());
+        let (mut bundle, began) = (Vec::with_capacity(size), Instant::now());
+        let mut has_ended = false;
+        // A slow generator gets smaller bundles, so that its patterns start soon and the limits are checked often.
+        while !has_ended && bundle.len() < size && (bundle.len() % 16 != 1 || began.elapsed() < BRIEF) {
+            match patterns.next() {
+                Some(pattern) => bundle.push(plain::<Bound<'_, Pattern>>(&pattern?)?.get().cells.clone()),
+                None => has_ended = true,
+            }
         }
-        let is_last = bundle.len() < size;
-        // If nobody receives it, a pattern has failed.
-        if sender.send(bundle).is_err() || is_last {
-            return Ok(None);
-        } else if let Err(stop) = stops.check() {
-            return Ok(Some(stop));
+        loop {
+            py.check_signals()?;
+            match sender.try_send(bundle) {
+                Ok(()) => break,
+                // A pattern has failed, or a limit has been reached.
+                Err(TrySendError::Disconnected(_)) => return Ok(None),
+                Err(TrySendError::Full(again)) => bundle = again,
+            }
+            py.detach(|| std::thread::sleep(BRIEF / 25));
+        }
+        if has_ended || stops.check().is_err() {
+            return Ok(stops.check().err().filter(|_| !has_ended));
         }
         size = LARGEST_BUNDLE.min(2 * size);
     }
@@ -167,7 +181,7 @@ pub fn run(
     warn(py, &report.warnings)?;
     let (reached, no_fields) = (report.pattern.take(), Fields::new(py));
     let samples = samples.into_iter().map(|sample| no_fields.result("Sample", &sample)).collect::<Outcome<Vec<_>>>()?;
-    let fields = Fields::about(py, start)?.with("pattern", reached.clone().map(Pattern::from))?;
+    let fields = Fields::about(py, start)?.with("pattern", reached.clone().map(|cells| start.derived(cells)))?;
     let fields = fields.with("samples", PyTuple::new(py, samples)?)?.with("growth_exponent", report.growth_exponent)?;
     let result = fields.result("Run", &report)?;
     match report.stop {

@@ -92,30 +92,36 @@ impl Simulation {
         }
     }
 
-    /// Advances to the generation that `target` computes from the current one. Starts on the caller's thread if the
+    /// Advances by `generations`, or to that generation if `is_absolute`. Starts on the caller's thread if the
     /// last call was brief, and moves to a background thread if that takes too long.
     fn go(
         &self,
         py: Python<'_>,
         options: Option<&Options<'_>>,
-        target: impl Fn(&BigUint) -> BigUint + Send + Sync + 'static,
+        mut generations: BigUint,
+        is_absolute: bool,
     ) -> Outcome<()> {
         let mut work = Work::default().limited(Keywords::new(options))?;
         let limits = work.brief_limits();
+        let target = move |now: &BigUint, generations: &BigUint| {
+            if is_absolute { generations.clone() } else { now + generations }
+        };
         let first_try = self.try_on_caller_thread(py, |simulation| {
-            let target = target(simulation.generation());
-            (simulation.advance_to(&target, &limits), target)
-        })?;
-        let mut fixed_target = None;
-        match first_try {
-            Some((Err(error), target)) if error.stop().is_some() => {
-                (fixed_target, work) = (Some(target), work.after_brief())
+            let target = target(simulation.generation(), &generations);
+            let outcome = simulation.advance_to(&target, &limits);
+            // Other threads may advance the simulation before the rest is done, so that is kept as a distance.
+            if !is_absolute {
+                generations = target - simulation.generation();
             }
-            Some((outcome, _)) => return Ok(outcome?),
+            outcome
+        })?;
+        match first_try {
+            Some(Err(error)) if error.stop().is_some() => work = work.after_brief(),
+            Some(outcome) => return Ok(outcome?),
             None => {}
         }
         let stop: Option<(Stop, life::Pattern)> = self.in_background(py, work, move |simulation, limits| {
-            let target = fixed_target.unwrap_or_else(|| target(simulation.generation()));
+            let target = target(simulation.generation(), &generations);
             match simulation.advance_to(&target, limits) {
                 // After Ctrl-C, nobody waits for a copy.
                 Err(life::Error::Stopped(stop @ (Stop::Timeout | Stop::Memory))) => {
@@ -145,15 +151,13 @@ impl Simulation {
     /// Advances by a number of generations. The options are `timeout` and `progress`.
     #[pyo3(signature = (generations, **options))]
     fn advance(&self, py: Python<'_>, generations: &Value<'_>, options: Option<&Options<'_>>) -> Outcome<()> {
-        let generations = count(generations)?;
-        self.go(py, options, move |now| now + &generations)
+        self.go(py, options, count(generations)?, false)
     }
 
     /// Advances to a generation, which must not be an earlier one. The options are `timeout` and `progress`.
     #[pyo3(signature = (generation, **options))]
     fn advance_to(&self, py: Python<'_>, generation: &Value<'_>, options: Option<&Options<'_>>) -> Outcome<()> {
-        let generation = count(generation)?;
-        self.go(py, options, move |_| generation.clone())
+        self.go(py, options, count(generation)?, true)
     }
 
     /// Replaces the pattern, and keeps the caches if the rule and the grid stay the same.

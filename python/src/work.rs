@@ -2,6 +2,7 @@
 //! Ctrl-C.
 
 use crate::arguments::{self, Value, parsed, positive, seconds};
+use crate::callbacks;
 use crate::errors::{Error, Failure, Outcome, bad_input, warn};
 use crate::keywords::Keywords;
 use crate::results;
@@ -138,7 +139,12 @@ impl Work {
         self,
         job: impl FnOnce(&Settings, &Limits) -> life::Result<T> + Send + 'static,
     ) -> Outcome<Running<T>> {
-        let Self { settings, timeout, progress, saves, .. } = self;
+        let Self { mut settings, memory, timeout, progress, saves, .. } = self;
+        if memory.is_none()
+            && let Some(bytes) = Python::attach(memory_in_dask_worker)?
+        {
+            settings = settings.with_memory(bytes);
+        }
         let (sender, messages) = channel();
         let cancel = Arc::new(AtomicBool::new(false));
         let (for_notices, latest) = (sender.clone(), Arc::new(Mutex::new(None)));
@@ -155,6 +161,16 @@ impl Work {
         let thread = thread.map_err(|error| Error::new_err(format!("cannot start a thread: {error}")))?;
         Ok(Running { stops, thread, messages, cancel, progress, latest, saves })
     }
+}
+
+/// Returns the default memory limit of a call in a Dask worker, which is killed if it passes its own limit. Returns
+/// `None` anywhere else.
+pub fn memory_in_dask_worker(py: Python<'_>) -> PyResult<Option<u64>> {
+    if !py.import("sys")?.getattr("modules")?.contains("distributed")? {
+        return Ok(None);
+    }
+    let left: Option<u64> = py.import("life._dask")?.call_method0("memory_for_one_task")?.extract()?;
+    Ok(left.map(|bytes| bytes.min(life::default_memory())))
 }
 
 /// Returns the instruction set that `LIFE_SIMD` names. The variable is read only once.
@@ -205,9 +221,9 @@ impl<T: Send> Running<T> {
         };
         let progress = results::class(py, "Progress")?.call1((reached, share, stage))?;
         let was_in_callback = IN_PROGRESS_CALLBACK.replace(true);
-        let outcome = callback.call1(py, (progress,));
+        let outcome = callbacks::call(callback.bind(py), progress);
         IN_PROGRESS_CALLBACK.set(was_in_callback);
-        outcome.map(drop)
+        outcome
     }
 
     /// Asks the work to stop, and waits briefly. If it is still running and writes files, makes Python wait for it at

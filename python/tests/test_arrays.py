@@ -62,7 +62,6 @@ def test_empty_arrays_and_numpy_integers_will_do(glider: Pattern) -> None:
 @pytest.mark.parametrize(
     ("array", "message"),
     [
-        (BOARD[:, ::2], "not contiguous"),
         (BOARD[0], "2 dimensions"),
         (BOARD * 255, "state 255, but the rule has only 0 to 1"),
         ([[0, 256]], r"256 at \[0, 1\]"),

@@ -17,7 +17,7 @@ WRONG_VALUES = {
     "Pattern.from_cells([(0, 0, 2)])": "state 2",
     "Pattern.from_cells([(0,)])": r"\(x, y\)",
     "Rect(0, 0, -1, 1)": "1 or more",
-    "load('glidr')": "nearest built-in is `glider`",
+    "load('glidr')": "nearest name is `glider`",
     "load('random:9x9', density=2)": "0 to 1",
     "glider[-1]": "negative",
     "glider[1, 2, 3]": "x and y",

@@ -102,7 +102,8 @@ def test_states_are_kept() -> None:
     wire = Pattern.from_cells([(0, 0, 2), (1, 0, 1), (2, 0, 3)], rule="WireWorld")
     assert sorted(wire[1].states()) == [(0, 0, 3), (1, 0, 2), (2, 0, 1)]
     assert wire.with_state(2, 0, 1).state_counts == {1: 2, 2: 1}
-    assert wire.with_rule("Life") == Pattern("3o!")
+    with pytest.warns(UserWarning, match="2 of the cells"):
+        assert wire.with_rule("Life").population == 1
 
 
 def test_patterns_are_equal_by_their_cells(glider: Pattern) -> None:

@@ -23,7 +23,7 @@ pub use census::kind::Kind;
 pub use census::report::{Census, PartialCensus, Ships, census};
 pub use compare::{BackendRun, Comparison, ComparisonReport, Difference, SkippedBackend};
 pub use growth::formula::{Formula, formula};
-pub use identify::identity::{Identity, identify};
+pub use identify::identity::{Identity, identify, identify_with_period};
 pub use objects::object::Object;
 pub use soup::{Shard, SoupCensus, SoupSearch, Symmetry, Unsettled, UnsettledSoup};
 

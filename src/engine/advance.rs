@@ -84,7 +84,8 @@ impl Pattern {
 }
 
 /// Advances each pattern, several at once, and returns them in their order. The threads and the memory of the
-/// settings are for all of them together. After an early stop, those that were not begun come back as they are.
+/// settings are for all of them together. After an early stop, those that were not begun come back as they are,
+/// but an iterator of unknown length is not read further. The results count as memory.
 /// Progress counts the patterns.
 ///
 /// ```
@@ -106,6 +107,8 @@ pub fn advance_all(
     const QUICK_CHUNK: Duration = Duration::from_micros(100);
     /// The largest chunk: small enough that all threads finish at about the same time.
     const MAX_CHUNK_SIZE: usize = 64;
+    /// The memory of a result beside its cells: its two copies in lists here, and the object that a front end makes.
+    const BYTES_PER_RESULT: u64 = 4 * size_of::<Advanced>() as u64;
     let shared = settings.pooled();
     let patterns = patterns.into_iter();
     let total = patterns.size_hint().1;
@@ -116,7 +119,18 @@ pub fn advance_all(
     let generations = generations.into();
     let each_settings = shared.clone().with_threads(shared.threads() / threads);
     let each_limits = limits.without_progress().abandoned_by(has_failed.clone());
+    // The results take from the pool until it is empty. From then on `is_full` is set, and no pattern is advanced.
+    let (results_claim, is_full) = (Mutex::new(shared.claim()), AtomicBool::new(false));
+    let claim_for = |results: &[Advanced]| {
+        let bytes: u64 = results.iter().map(|result| result.pattern.bytes() + BYTES_PER_RESULT).sum();
+        let mut claim = results_claim.lock().unwrap_or_else(PoisonError::into_inner);
+        let total = claim.bytes() + bytes;
+        is_full.fetch_or(claim.raise_to(total as usize).is_err(), Relaxed);
+    };
     let advance = |(number, pattern): (usize, Pattern)| {
+        if is_full.load(Relaxed) {
+            return Ok(Advanced { pattern, stop: Some(Stop::Memory) });
+        }
         pattern.advance(&generations, &each_settings, &each_limits, early_stop).map_err(|error| {
             has_failed.store(true, Relaxed);
             error.about(format_args!("the pattern at index {number}"))
@@ -137,7 +151,13 @@ pub fn advance_all(
             chunk.extend(waiting.lock().unwrap_or_else(PoisonError::into_inner).by_ref().take(size));
             let Some(&(first, _)) = chunk.first() else { break };
             let (began, taken) = (Instant::now(), chunk.len());
-            done.push((first, chunk.drain(..).map(advance).collect::<Result<Vec<_>>>()));
+            let is_last = total.is_none() && (is_full.load(Relaxed) || limits.check().is_err());
+            let results = chunk.drain(..).map(advance).collect::<Result<Vec<_>>>();
+            claim_for(results.as_deref().unwrap_or_default());
+            done.push((first, results));
+            if is_last {
+                break;
+            }
             size = if began.elapsed() < QUICK_CHUNK { MAX_CHUNK_SIZE.min(2 * size) } else { size.div_ceil(2) };
             count_finished(taken);
         }

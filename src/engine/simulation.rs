@@ -275,7 +275,7 @@ impl Simulation {
             _ => self.population()?,
         };
         let bounding_box = self.bounding_box()?;
-        Ok(Summary { states, ..Summary::new(self.blank.rule(), self.generation().clone(), population, bounding_box) })
+        Ok(Summary { states, ..Summary::new(&self.blank, self.generation().clone(), population, bounding_box) })
     }
 
     /// A copy of the pattern as it stands.

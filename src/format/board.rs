@@ -6,7 +6,7 @@ use super::table::Matrix;
 use crate::error::Result;
 use crate::limits::MAX_COORDINATE;
 
-const DEAD: [char; 3] = ['.', '0', ' '];
+const DEAD: [char; 4] = ['.', '0', ' ', 'b'];
 /// Symbols for a live cell that one board may mix.
 const LETTERS: [char; 3] = ['O', 'o', '*'];
 /// More symbols for a live cell. A board may not mix them with `LETTERS`, since either kind could then be dead.
@@ -44,7 +44,7 @@ pub(super) fn read_counted<'a>(
     rows: impl Iterator<Item = &'a str>,
     builder: &mut DocumentBuilder<'_>,
 ) -> Result<()> {
-    let mut matrix = Matrix::new(builder);
+    let mut matrix = Matrix::new(builder)?;
     for row in rows {
         for item in row.trim().split_inclusive(|c: char| !c.is_ascii_digit()) {
             let (number, sign) = item.split_at(item.len() - 1);
@@ -52,8 +52,32 @@ pub(super) fn read_counted<'a>(
             if count > MAX_COORDINATE - matrix.row_length() {
                 return Err(text.error(item, "a row can have at most 2^62 cells; macrocell has no such limit"));
             }
-            matrix.push(sign != ".", count)?;
+            matrix.push((sign != ".").into(), count)?;
         }
+        matrix.end_row();
+    }
+    matrix.finish(builder)
+}
+
+/// The signs of WireWorld's states, as Rosetta Code has them: empty space, a head, a tail and wire.
+const WIREWORLD: &str = " Ht.";
+
+/// Returns whether the rows are a WireWorld circuit with an electron in it.
+pub(super) fn is_wireworld<'a>(mut rows: impl Iterator<Item = &'a str> + Clone) -> bool {
+    let has = |sign: char| rows.clone().any(|row| row.contains(sign));
+    has('.') && has('H') && rows.all(|row| row.chars().all(|sign| WIREWORLD.contains(sign)))
+}
+
+/// Reads the rows that [`is_wireworld`] has detected.
+pub(super) fn read_wireworld<'a>(
+    text: Text<'_>,
+    rows: impl Iterator<Item = &'a str>,
+    builder: &mut DocumentBuilder<'_>,
+) -> Result<()> {
+    builder.set_rule(text, "WireWorld")?;
+    let mut matrix = Matrix::new(builder)?;
+    for row in rows {
+        row.chars().try_for_each(|sign| matrix.push(WIREWORLD.find(sign).unwrap_or(0) as u8, 1))?;
         matrix.end_row();
     }
     matrix.finish(builder)
@@ -71,13 +95,13 @@ pub(super) fn read<'a>(
         let advice = "the spaces between the 1s are read as dead cells; if they separate cells, use commas";
         builder.warnings.push(advice.into());
     }
-    let mut matrix = Matrix::new(builder);
+    let mut matrix = Matrix::new(builder)?;
     for row in rows.filter(|row| !has_zeros || !row.is_empty()) {
         for (at, c) in row.char_indices() {
             if !is_alive(c) && !DEAD.contains(&c) {
                 return Err(text.stray(&row[at..], "a cell; put a separator between all cells or between none"));
             }
-            matrix.push(is_alive(c), 1)?;
+            matrix.push(is_alive(c).into(), 1)?;
         }
         matrix.end_row();
     }
@@ -107,7 +131,9 @@ pub(super) fn check_signs<'a>(
     };
     let has_zeros_among_other_dead_cells = has(&['0']) && (has(&['.']) || has(&[' ']) && !is_table);
     let has_long_number = || rows.clone().any(|row| row.contains("10") || row.contains("11"));
-    if has_zeros_among_other_dead_cells && !has(&['1']) {
+    if has(&['b']) && (has(&['.', '0', ' ']) || !has(&['o'])) {
+        refuse(&['b'], "this could be a live or a dead cell; `b` is dead only in rows of `b` and `o`")
+    } else if has_zeros_among_other_dead_cells && !has(&['1']) {
         refuse(&['0'], "this zero would be a dead cell like those around it; was the letter O meant?")
     } else if has_zeros_among_other_dead_cells {
         refuse(

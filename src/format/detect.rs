@@ -12,7 +12,7 @@ pub(super) fn by_first_line(first_line: &str) -> Option<Format> {
         return Some(Format::Macrocell);
     }
     match after_prefix(first_line, "#life")?.trim_start().get(..4)? {
-        "1.05" => Some(Format::Life105),
+        "1.02" | "1.03" | "1.04" | "1.05" => Some(Format::Life105),
         "1.06" => Some(Format::Life106),
         _ => None,
     }
@@ -50,8 +50,15 @@ fn detect_bare(text: Text<'_>, may_have_states: bool) -> Result<Format> {
     if apgcode::looks_like(first) && rows.clone().nth(1).is_none() {
         return Ok(Format::Apgcode);
     }
+    if lines.has_states() {
+        return Ok(Format::Plaintext);
+    }
     let is_pair = |row: &str| row.split_whitespace().map(|word| word.parse::<i64>().is_ok()).eq([true; 2]);
     let is_list = text.lines().filter(|line| !line.starts_with('#')).all(is_pair);
+    // Xlife starts a list of coordinates with `#R` if they are relative, and with `#A` if not.
+    if is_list && text.lines().any(|line| matches!(line, "#R" | "#A")) {
+        return Ok(Format::Life106);
+    }
     if let Some(size) = lines.size_line().filter(|_| !is_list) {
         return Err(text.error(size, "this line looks like the size of the board, not like a row; delete it"));
     }

@@ -1,7 +1,7 @@
 //! A pattern with its file's name, comments and warnings.
 
 use super::kind::Format;
-use crate::error::{Result, printable};
+use crate::error::{Error, Result, printable};
 use crate::pattern::Pattern;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -31,6 +31,10 @@ pub(super) struct Extras {
     pub afterword: Vec<String>,
     /// The comments that start with [`CHECKPOINT_MARK`], without it.
     pub checkpoint_notes: Vec<String>,
+    /// Whether the rule is written as it is displayed, even if Golly cannot read that.
+    pub keeps_spelling: bool,
+    /// Whether the file was a board on a live background, and was read without a grid.
+    pub is_unplaced_board: bool,
 }
 
 impl From<Pattern> for Document {
@@ -68,6 +72,11 @@ impl Document {
         &self.comments
     }
 
+    /// Returns whether the file had comments, or text after its cells.
+    pub fn has_comments(&self) -> bool {
+        !self.comments.is_empty() || !self.extras.afterword.is_empty()
+    }
+
     /// Returns one-line warnings about oddities in the file. Show them to the user.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
@@ -77,6 +86,7 @@ impl Document {
     #[must_use]
     pub fn with_pattern(mut self, pattern: Pattern) -> Self {
         self.extras.checkpoint_notes.clear();
+        self.extras.keeps_spelling = false;
         Self { pattern, file: None, ..self }
     }
 
@@ -84,6 +94,38 @@ impl Document {
     #[must_use]
     pub fn with_name(self, name: &str) -> Self {
         Self { name: Some(printable(name)), ..self }
+    }
+
+    /// Adds the name and the comments of `other` as comments, for a pattern that was made from both. Nothing is added if
+    /// this document has them already.
+    #[must_use]
+    pub fn with_comments_of(mut self, other: &Self) -> Self {
+        let afterword = other.extras.afterword.iter().filter(|_| other.extras.afterword != self.extras.afterword);
+        let name = other.name.iter().filter(|_| other.name != self.name);
+        let block: Vec<String> = name.clone().chain(&other.comments).chain(afterword).cloned().collect();
+        if !block.is_empty() && !self.comments.windows(block.len()).any(|known| known == block) {
+            let first = self.comments.len() + name.count();
+            self.extras.authors.extend(other.extras.authors.iter().map(|number| first + number));
+            self.comments.extend(block);
+        }
+        self
+    }
+
+    /// Fails if the document is a board that would have been inverted had it been read on its grid. A front end that puts
+    /// patterns on a grid only after combining them calls this first.
+    #[doc(hidden)]
+    pub fn check_fit_for_a_later_grid(&self) -> Result<()> {
+        let reason = "a board holds the true cells of its grid, and the rule's background is alive; convert it to rle on that grid first";
+        if self.extras.is_unplaced_board { Err(Error::Unsupported(reason.into())) } else { Ok(()) }
+    }
+
+    /// Returns the rule and the grid as a file gets them.
+    pub(super) fn rule_string(&self) -> String {
+        let rule = self.pattern.rule();
+        self.pattern
+            .blank()
+            .with_rule(if self.extras.keeps_spelling { rule.clone() } else { rule.for_a_file() })
+            .rule_string()
     }
 
     pub(crate) fn with_comment(mut self, comment: &str) -> Self {
@@ -102,6 +144,8 @@ impl Document {
 
     pub(crate) fn with_checkpoint_notes(mut self, notes: Vec<String>) -> Self {
         self.extras.checkpoint_notes = notes;
+        // The digests in the notes are of the rule as it is displayed.
+        self.extras.keeps_spelling = true;
         self
     }
 

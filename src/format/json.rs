@@ -5,7 +5,7 @@ use super::document::Document;
 use super::kind::Format;
 use super::reading::builder::DocumentBuilder;
 use super::reading::text::Text;
-use super::table::Matrix;
+use super::table::{Matrix, cell_of, state_of};
 use super::writing::listing::{self, Spelling};
 use crate::error::{Error, Result};
 use serde::de::{self, DeserializeSeed, Deserializer, SeqAccess, Unexpected, Visitor};
@@ -16,7 +16,7 @@ use std::iter::repeat_n;
 
 pub(super) fn read(text: Text<'_>, builder: &mut DocumentBuilder<'_>) -> Result<()> {
     let json = text.body.trim();
-    let mut rows = JsonRows { matrix: Matrix::new(builder), matrix_error: None };
+    let mut rows = JsonRows { matrix: Matrix::new(builder)?, matrix_error: None };
     let plain = with_plain_spaces(json);
     let mut deserializer = serde_json::Deserializer::from_str(&plain);
     if let Err(fault) = deserializer.deserialize_seq(&mut rows).and_then(|()| deserializer.end()) {
@@ -93,8 +93,8 @@ impl<'de> Visitor<'de> for NextRow<'_> {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut row: A) -> Result<(), A::Error> {
         let Self(rows) = self;
-        while let Some(is_alive) = row.next_element_seed(NextCell)? {
-            if let Err(matrix_error) = rows.matrix.push(is_alive, 1) {
+        while let Some(state) = row.next_element_seed(NextCell)? {
+            if let Err(matrix_error) = rows.matrix.push(state, 1) {
                 rows.matrix_error = Some(matrix_error);
                 return Err(de::Error::custom("the cells were refused"));
             }
@@ -103,38 +103,38 @@ impl<'de> Visitor<'de> for NextRow<'_> {
     }
 }
 
-/// The serde visitor for one cell, which yields whether the cell is alive.
+/// The serde visitor for one cell, which yields its state.
 struct NextCell;
 
 impl<'de> DeserializeSeed<'de> for NextCell {
-    type Value = bool;
+    type Value = u8;
 
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<bool, D::Error> {
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<u8, D::Error> {
         deserializer.deserialize_any(self)
     }
 }
 
 impl Visitor<'_> for NextCell {
-    type Value = bool;
+    type Value = u8;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("0, 1, false or true")
+        f.write_str("0, 1, false, true or a higher state")
     }
 
-    fn visit_bool<E: de::Error>(self, is_alive: bool) -> Result<bool, E> {
-        Ok(is_alive)
+    fn visit_bool<E: de::Error>(self, is_alive: bool) -> Result<u8, E> {
+        Ok(is_alive.into())
     }
 
-    fn visit_f64<E: de::Error>(self, state: f64) -> Result<bool, E> {
-        if state == 0.0 || state == 1.0 {
-            Ok(state == 1.0)
-        } else {
-            Err(E::invalid_value(Unexpected::Float(state), &self))
-        }
+    fn visit_f64<E: de::Error>(self, number: f64) -> Result<u8, E> {
+        state_of(number).ok_or_else(|| E::invalid_value(Unexpected::Float(number), &self))
     }
 
-    fn visit_u64<E: de::Error>(self, state: u64) -> Result<bool, E> {
-        if state <= 1 { Ok(state == 1) } else { Err(E::invalid_value(Unexpected::Unsigned(state), &self)) }
+    fn visit_u64<E: de::Error>(self, number: u64) -> Result<u8, E> {
+        number.try_into().map_err(|_| E::invalid_value(Unexpected::Unsigned(number), &self))
+    }
+
+    fn visit_str<E: de::Error>(self, field: &str) -> Result<u8, E> {
+        cell_of(field.trim()).ok_or_else(|| E::invalid_value(Unexpected::Str(field), &self))
     }
 }
 

@@ -90,3 +90,11 @@ impl fmt::Display for Format {
         })
     }
 }
+
+impl Format {
+    /// Returns whether the format is a plain array of cells, which has no rule. On a finite grid it holds the true cells,
+    /// and not those that differ from the background.
+    pub(super) fn is_board(self) -> bool {
+        matches!(self, Self::Plaintext | Self::Json | Self::NumPy | Self::Picture)
+    }
+}

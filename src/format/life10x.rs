@@ -1,4 +1,5 @@
-//! Life 1.05, which has blocks of rows, and Life 1.06, which has a cell to a line.
+//! Life 1.05, which has blocks of rows, and Life 1.06, which has a cell to a line. Older files have such lines under any
+//! header.
 
 use super::document::Document;
 use super::kind::Format;
@@ -62,7 +63,7 @@ impl PieceReader for LineReader {
                 self.corner = if place.is_empty() { [0, 0] } else { read_pair(text, place)? };
             } else if line.starts_with('#') || has_blocks && line.starts_with('!') {
                 builder.remark(line)?;
-            } else if has_blocks {
+            } else if has_blocks && !line.starts_with(|c: char| c == '-' || c.is_ascii_digit()) {
                 self.read_row(text, indented)?;
             } else {
                 self.cells.add(read_pair(text, line)?)?;
@@ -97,7 +98,7 @@ fn write_header(document: &Document, output: &mut dyn Write, format: Format) -> 
     writeln!(output, "#Life {}", if format == Format::Life105 { "1.05" } else { "1.06" })?;
     document.write_remarks(output, ["#D Name:", "#D Author:", "#D"])?;
     document.write_afterword(output, "#D")?;
-    Ok(writeln!(output, "#R {}", pattern.rule_string())?)
+    Ok(writeln!(output, "#R {}", document.rule_string())?)
 }
 
 /// Writes Life 1.05, with a block for each leaf, which keeps lines short and skips empty space.

@@ -53,7 +53,7 @@ impl PieceReader for Reader {
                 self.is_past_first_line = true;
             } else if !line.starts_with('#') {
                 self.read_square(text, line, builder)?;
-            } else if let Some(line) = line.strip_prefix(RULE_MARK) {
+            } else if let Some(line) = line.strip_prefix(RULE_MARK).or((line == RULE_MARK.trim_end()).then_some("")) {
                 self.rule_file.extend([line, "\n"]);
                 builder.allowance.check_memory(2 * self.rule_file.len() as u64)?;
             } else if let Some(rule) = after_prefix(line, "#r").filter(|rest| rest.starts_with(char::is_whitespace)) {
@@ -248,7 +248,7 @@ pub(super) fn write(document: &Document, output: &mut dyn Write, memory: u64) ->
         .lines()
         .try_for_each(|line| writeln!(output, "{RULE_MARK}{line}"))?;
     document.checkpoint_notes().iter().try_for_each(|note| writeln!(output, "#C {CHECKPOINT_MARK}{note}"))?;
-    writeln!(output, "#R {}\n#G {}", pattern.rule_string(), pattern.generation())?;
+    writeln!(output, "#R {}\n#G {}", document.rule_string(), pattern.generation())?;
     document.write_remarks(output, ["#N", "#O", "#C"])?;
     document.write_afterword(output, "#C")?;
     if pattern.is_empty() {

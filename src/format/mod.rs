@@ -23,7 +23,7 @@ mod macrocell;
 mod mcell;
 mod numpy;
 #[cfg(feature = "pictures")]
-mod picture;
+pub(crate) mod picture;
 mod plaintext;
 mod read;
 mod reading;

@@ -3,7 +3,7 @@
 use super::reading::builder::DocumentBuilder;
 use super::reading::decode::ARRAY_START;
 use super::reading::text::{Text, is_gap};
-use super::table::{Matrix, cell_of, not_a_cell};
+use super::table::{Matrix, cell_of, not_a_cell, state_of};
 use crate::error::{Error, Result, quoted};
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
@@ -26,7 +26,7 @@ pub(super) fn read_printed(text: Text<'_>, builder: &mut DocumentBuilder<'_>) ->
     if let Some(at) = rest.find("...") {
         return Err(text.error(&rest[at..], "NumPy has left cells out here; save the array with numpy.save"));
     }
-    let mut matrix = Matrix::new(builder);
+    let mut matrix = Matrix::new(builder)?;
     while !rest.starts_with(']') {
         let (row, after) =
             rest.strip_prefix('[').and_then(|row| row.split_once(']')).ok_or_else(|| text.stray(rest, SHAPE))?;
@@ -80,49 +80,53 @@ impl<'a> Header<'a> {
         })
     }
 
-    /// Returns the bytes that encode the value 1 in this dtype, or `None` if the dtype is not supported.
-    fn one(&self) -> Option<Vec<u8>> {
-        let (order, kind) = self.dtype.split_at_checked(1)?;
-        let mut bytes = match kind {
-            "b1" | "i1" | "u1" => vec![1],
-            "i2" | "u2" => 1u16.to_le_bytes().into(),
-            "i4" | "u4" => 1u32.to_le_bytes().into(),
-            "i8" | "u8" => 1u64.to_le_bytes().into(),
-            "f4" => 1f32.to_le_bytes().into(),
-            "f8" => 1f64.to_le_bytes().into(),
-            _ => return None,
-        };
-        if order == ">" {
-            bytes.reverse();
+    /// Returns the size of an element in bytes, or `None` if the dtype is not supported.
+    fn element_size(&self) -> Option<usize> {
+        match self.dtype.get(1..)? {
+            "b1" | "i1" | "u1" => Some(1),
+            "i2" | "u2" => Some(2),
+            "i4" | "u4" | "f4" => Some(4),
+            "i8" | "u8" | "f8" => Some(8),
+            _ => None,
         }
-        Some(bytes)
+    }
+
+    /// Returns the state that the bytes of an element hold, if they hold one.
+    fn state_in(&self, bytes: &[u8]) -> Option<u8> {
+        let (order, kind) = self.dtype.split_at(1);
+        let append = |high: u64, &byte: &u8| high << 8 | u64::from(byte);
+        let bits = if order == ">" { bytes.iter().fold(0, append) } else { bytes.iter().rfold(0, append) };
+        match kind {
+            "f4" => state_of(f32::from_bits(bits as u32).into()),
+            "f8" => state_of(f64::from_bits(bits)),
+            "i1" => u8::try_from(bits as i8).ok(),
+            _ => bits.try_into().ok(),
+        }
     }
 }
 
-/// Reads a `.npy` file, which must hold a two-dimensional array of 0 and 1.
+/// Reads a `.npy` file, which must hold a two-dimensional array of states.
 pub(super) fn read_saved(bytes: &[u8], builder: &mut DocumentBuilder<'_>) -> Result<()> {
     let invalid = |reason: String| Error::Invalid(format!("the NumPy array {reason}"));
     let damaged = || invalid("is cut short or damaged; fetch the file again".into());
     let header = Header::read(bytes).ok_or_else(damaged)?;
-    let one = header
-        .one()
+    let size = header
+        .element_size()
         .ok_or_else(|| invalid(format!("has elements of type {}; use astype(bool)", quoted(header.dtype))))?;
     let [height, width] = header.shape[..] else {
         return Err(invalid(format!("needs 2 dimensions, not {}", header.shape.len())));
     };
-    if width.checked_mul(height).and_then(|cells| cells.checked_mul(one.len())) != Some(header.elements.len()) {
+    if width.checked_mul(height).and_then(|cells| cells.checked_mul(size)) != Some(header.elements.len()) {
         return Err(damaged());
     }
     builder.allowance = builder.allowance.less(bytes.len() as u64);
-    let mut matrix = Matrix::new(builder);
+    let mut matrix = Matrix::new(builder)?;
     for y in (0..height).take_while(|_| width > 0) {
         for x in 0..width {
             let number = if header.is_column_major { x * height + y } else { y * width + x };
-            let element = &header.elements[number * one.len()..][..one.len()];
-            if element != one && element.iter().any(|&byte| byte != 0) {
-                return Err(invalid(format!("has neither 0 nor 1 at [{y}, {x}]")));
-            }
-            matrix.push(element == one, 1)?;
+            let state = header.state_in(&header.elements[number * size..][..size]);
+            matrix
+                .push(state.ok_or_else(|| invalid(format!("has no whole number from 0 to 255 at [{y}, {x}]")))?, 1)?;
         }
         matrix.end_row();
     }

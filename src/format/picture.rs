@@ -1,4 +1,5 @@
-//! PNG and JPEG images as patterns: dark pixels are alive.
+//! PNG and JPEG images as patterns: dark pixels are alive. In a picture that this library has drawn, those that stand
+//! out from its ground are.
 
 use super::reading::builder::DocumentBuilder;
 use super::reading::options::Conversion;
@@ -8,6 +9,9 @@ use crate::pattern::tree::Tree;
 use image::imageops::{self, BiLevel, FilterType};
 use image::{DynamicImage, GrayImage, ImageDecoder, ImageError, ImageReader, Luma};
 use std::io::Cursor;
+
+/// The keyword of the PNG text chunk that holds the colour of empty space, in hex.
+pub(crate) const GROUND_KEYWORD: &str = "life ground";
 
 const MAX_PIXELS: u64 = 1 << 28;
 /// The memory needed for each pixel: the decoded pixel, and the copies that rotating and scaling make.
@@ -34,7 +38,10 @@ pub(super) fn read(bytes: &[u8], builder: &mut DocumentBuilder<'_>) -> Result<()
     let mut image = DynamicImage::from_decoder(decoder).map_err(damaged)?;
     image.apply_orientation(orientation);
 
-    let mut grey = over_white(image);
+    let mut grey = match ground_of(bytes) {
+        Some(ground) => against(image, ground),
+        None => over_white(image),
+    };
     if let Some([width, height]) = size {
         check_size(width, height)?;
         check_size(grey.width(), height)?;
@@ -62,5 +69,23 @@ fn over_white(image: DynamicImage) -> GrayImage {
     GrayImage::from_fn(image.width(), image.height(), |x, y| {
         let [grey, alpha] = image[(x, y)].0.map(u32::from);
         Luma([(255 - (255 - grey) * alpha / 255) as u8])
+    })
+}
+
+/// Returns the colour of empty space, if the file is a PNG that says it.
+fn ground_of(bytes: &[u8]) -> Option<[u8; 3]> {
+    let reader = png::Decoder::new(Cursor::new(bytes)).read_info().ok()?;
+    let chunk = reader.info().uncompressed_latin1_text.iter().find(|chunk| chunk.keyword == GROUND_KEYWORD)?;
+    let [_, colour @ ..] = u32::from_str_radix(&chunk.text, 16).ok()?.to_be_bytes();
+    Some(colour)
+}
+
+/// Converts an image to greyscale, with each pixel as dark as it differs from `ground`. The difference is doubled, so
+/// that every colour of a cell is darker than mid-grey and a grid line is not.
+fn against(image: DynamicImage, ground: [u8; 3]) -> GrayImage {
+    let image = image.into_rgb8();
+    GrayImage::from_fn(image.width(), image.height(), |x, y| {
+        let difference = image[(x, y)].0.into_iter().zip(ground).map(|(a, b)| a.abs_diff(b)).fold(0, u8::max);
+        Luma([255 - difference.saturating_mul(2)])
     })
 }

@@ -24,6 +24,13 @@ fn is_drawn_with_hashes(line: &str) -> bool {
     line.bytes().all(|byte| b"#. ,;\t".contains(&byte))
 }
 
+/// Returns whether a line speaks to another program: Excel's `sep=,`, or dblife's cursor moves such as `8k28h@!`.
+fn is_directive(line: &str) -> bool {
+    let is_move = |c: char| c.is_ascii_digit() || "hjkl".contains(c);
+    line.trim_matches('"').strip_prefix("sep=").is_some_and(|rest| rest.len() <= 1)
+        || line.trim_end().strip_suffix("@!").is_some_and(|moves| moves.chars().all(is_move))
+}
+
 /// Splits a row at every delimiter, and returns the non-empty fields without their quotes.
 fn fields(row: &str) -> impl Iterator<Item = &str> + Clone {
     row.split(DELIMITERS).map(|field| field.trim_matches('"')).filter(|field| !field.is_empty())
@@ -39,7 +46,9 @@ impl<'a> Lines<'a> {
 
     fn is_comment(self, line: &str) -> bool {
         let line = line.trim_start();
-        line.starts_with('!') || line.starts_with('#') && !(self.has_hashes_as_cells && is_drawn_with_hashes(line))
+        is_directive(line)
+            || line.starts_with('!')
+            || line.starts_with('#') && !(self.has_hashes_as_cells && is_drawn_with_hashes(line))
     }
 
     /// Returns the lines that are neither blank nor comments, trimmed.
@@ -49,7 +58,7 @@ impl<'a> Lines<'a> {
 
     /// Returns the rest of a row from the first character that no kind of plaintext allows, if there is one.
     pub fn first_stray(self) -> Option<&'a str> {
-        if self.has_numbers() || board::has_counts(self.text, self.filled()) {
+        if self.has_numbers() || board::has_counts(self.text, self.filled()) || board::is_wireworld(self.filled()) {
             return None;
         }
         let is_allowed =
@@ -59,12 +68,23 @@ impl<'a> Lines<'a> {
 
     /// Returns whether the first row is that of a table with fields longer than a character: `"1"`, `1.0` or `True`.
     fn has_numbers(self) -> bool {
-        self.filled().next().is_some_and(|row| {
-            let is_spelt_out = row.contains('"') || fields(row).any(|field| field.len() > 1);
-            // `1.` and `0.0` could be boards, but not in several columns.
-            let is_no_board = fields(row).nth(1).is_some() || row.contains(['"', 'e', 'E']);
-            is_spelt_out && is_no_board && fields(row).all(|field| cell_of(field).is_some())
-        })
+        self.has_states()
+            || self.filled().next().is_some_and(|row| {
+                let is_spelt_out = row.contains('"') || fields(row).any(|field| field.len() > 1);
+                // `1.` and `0.0` could be boards, but not in several columns.
+                let is_no_board = fields(row).nth(1).is_some() || row.contains(['"', 'e', 'E']);
+                let is_cell =
+                    |field: &str| cell_of(field).is_some_and(|state| state <= 1 || field.contains(['.', 'e', 'E']));
+                is_spelt_out && is_no_board && fields(row).all(is_cell)
+            })
+    }
+
+    /// Returns whether the rows are a table of states, of which some are above 1. The first must have three columns or
+    /// more, since two are more likely to be coordinates or the size of a board.
+    pub fn has_states(self) -> bool {
+        let states = || self.filled().flat_map(fields).map(cell_of);
+        let is_wide = self.filled().next().is_some_and(|row| fields(row).nth(2).is_some());
+        is_wide && states().all(|state| state.is_some()) && states().any(|state| state > Some(1))
     }
 
     /// Whether separators stand between all cells. Spaces alone may be dead cells.
@@ -118,7 +138,9 @@ pub(super) fn read(text: Text<'_>, builder: &mut DocumentBuilder<'_>) -> Result<
             text.error(line, "this looks like a row, but `#` starts a comment; write `O` or `1` for a live cell")
         );
     }
-    text.lines().filter(|line| lines.is_comment(line)).try_for_each(|line| builder.remark(line))?;
+    text.lines()
+        .filter(|line| lines.is_comment(line) && !is_directive(line))
+        .try_for_each(|line| builder.remark(line))?;
     let indented = text.body.trim_end().lines().filter(|line| !lines.is_comment(line)).map(str::trim_end);
     let indent_of = |row: &str| row.bytes().take_while(|byte| b" \t".contains(byte)).count();
     let indent = indented.clone().filter(|row| !row.is_empty()).map(indent_of).min().unwrap_or(0);
@@ -126,6 +148,8 @@ pub(super) fn read(text: Text<'_>, builder: &mut DocumentBuilder<'_>) -> Result<
 
     if lines.has_numbers() {
         return table::read(text, rows, false, builder);
+    } else if board::is_wireworld(lines.filled()) {
+        return board::read_wireworld(text, rows, builder);
     } else if board::has_counts(text, lines.filled()) {
         return board::read_counted(text, rows, builder);
     }
@@ -149,7 +173,10 @@ pub(super) fn write(document: &Document, output: &mut dyn Write) -> Result<()> {
         document.write_remarks(output, ["!Name:", "!Author:", "!"])?;
         document.write_afterword(output, "!")
     };
-    let frame = document.pattern().bounding_box().unwrap_or_else(Rect::origin);
+    let pattern = document.pattern();
+    // Under B0, cells outside the bounding box matter too.
+    let frame =
+        if pattern.rule().has_b0() { pattern.extent() } else { pattern.bounding_box() }.unwrap_or_else(Rect::origin);
     listing::write_matrix(document.pattern(), &frame, Format::Plaintext, &spelling, output, remarks)?;
     Ok(writeln!(output)?)
 }

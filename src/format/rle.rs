@@ -8,7 +8,7 @@ use super::reading::rule_file::{embedded_text, section_start};
 use super::reading::short_runs::ShortRuns;
 use super::reading::text::{Text, after_key, after_prefix, is_gap};
 use super::writing::listing;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::geometry::{Point, Rect};
 use crate::kernel::Scale;
 use crate::limits::MAX_COORDINATE;
@@ -111,9 +111,16 @@ fn read_header<'a>(text: Text<'_>, header: &'a str) -> Result<([BigUint; 2], Opt
             .ok_or_else(|| text.stray(rest, &format!("`{key} =` in a header like x = 3, y = 3, rule = B3/S23")))?;
         let (word, after) = first_word(value);
         rest = after.trim_start_matches(is_gap);
-        BigUint::try_from(text.integer(word)?).map_err(|_| text.error(word, "a size cannot be negative"))
+        // Some programs write a negative size if they do not know it.
+        Ok::<_, Error>(BigUint::try_from(text.integer(word)?).unwrap_or_default())
     };
     let size = [side("x")?, side("y")?];
+    // Xlife's offsets, which Golly and LifeViewer skip too.
+    while let Some(value) = after_key(rest, "h").or_else(|| after_key(rest, "v")) {
+        let (word, after) = first_word(value);
+        text.integer(word)?;
+        rest = after.trim_start_matches(is_gap);
+    }
     match after_key(rest, "rule") {
         Some(rule) if rule.ends_with('!') => {
             Err(text.error(rule, "the cells have run into the rule; start them on a new line"))
@@ -258,7 +265,13 @@ impl<'a> Body<'a> {
     /// Keeps the text after the `!` for a later save.
     fn keep_afterword(&self, builder: &mut DocumentBuilder<'_>) -> Result<()> {
         if !self.has_second_pattern() {
-            let lines = self.trailer.unwrap_or_default().lines().map(str::trim).filter(|line| !line.is_empty());
+            let lines = self
+                .trailer
+                .unwrap_or_default()
+                .trim_start_matches([' ', '\t'])
+                .lines()
+                .map(str::trim_end)
+                .filter(|line| !line.is_empty());
             builder.extras.afterword =
                 lines.take(MAX_COMMENTS).map(|line| builder.kept(line)).collect::<Result<_>>()?;
         }
@@ -279,6 +292,13 @@ impl<'a> Body<'a> {
             );
             return Err(text.error(text.end(), message));
         }
+        let cells = &text.body[..text.body.len() - self.trailer.map_or(0, str::len)];
+        if self.rows_written == 1 && *height != 1u8.into() && has_short_lines_of_tags(cells) {
+            return Err(text.error(
+                cells.trim_start(),
+                "these lines look like rows; end each with `$`, or leave out the header and the `!`",
+            ));
+        }
         let overflows =
             (0..2).any(|axis| !size[axis].is_zero() && size[axis] < self.extent[axis].unsigned_abs().into());
         let oddities = [
@@ -292,6 +312,12 @@ impl<'a> Body<'a> {
     }
 }
 
+/// Returns whether RLE text has several lines of only `b` and `o`, too short to be one row that was wrapped.
+fn has_short_lines_of_tags(cells: &str) -> bool {
+    let is_short_row = |line: &str| line.len() < LINE_LENGTH - 10 && line.chars().all(|c| "bo!".contains(c));
+    cells.split_whitespace().all(is_short_row) && cells.lines().filter(|line| line.contains(['b', 'o'])).count() > 1
+}
+
 pub(super) fn write(document: &Document, output: &mut dyn Write) -> Result<()> {
     let pattern = document.pattern();
     let bounds = pattern.occupied_box();
@@ -300,7 +326,7 @@ pub(super) fn write(document: &Document, output: &mut dyn Write) -> Result<()> {
     let ([x, y], [width, height]) = (bounds.map(|bounds| bounds.min).unwrap_or_default(), area.size());
     writeln!(output, "#CXRLE Pos={x},{y} Gen={}", pattern.generation())?;
     document.write_remarks(output, ["#N", "#O", "#C"])?;
-    writeln!(output, "x = {width}, y = {height}, rule = {}", pattern.rule_string())?;
+    writeln!(output, "x = {width}, y = {height}, rule = {}", document.rule_string())?;
     write_body(&near, area.start, output)?;
     document.extras.afterword.iter().try_for_each(|line| writeln!(output, "{line}"))?;
     Ok(output.write_all(embedded_text(pattern.rule()).unwrap_or_default().as_bytes())?)

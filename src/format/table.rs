@@ -5,8 +5,8 @@ use super::reading::builder::DocumentBuilder;
 use super::reading::text::Text;
 use crate::error::{Error, Result, quoted};
 use crate::geometry::Area;
-use crate::kernel::Scale;
 use crate::pattern::assemble::Rows;
+use crate::rule::check_state;
 use std::io;
 
 /// The characters that can separate fields, by priority. A table uses the first that it contains, since the commas in
@@ -20,6 +20,8 @@ const BYTES_PER_FIELD: usize = 48;
 /// Builds a tree from cells, live and dead, that are pushed in reading order.
 pub(super) struct Matrix {
     cells: Rows,
+    /// How many states the rule has.
+    states: u32,
     /// The column and the row of the next cell.
     next: [i64; 2],
     width: i64,
@@ -28,14 +30,18 @@ pub(super) struct Matrix {
 }
 
 impl Matrix {
-    pub fn new(builder: &DocumentBuilder<'_>) -> Self {
-        Self { cells: Rows::within(&builder.allowance, Scale::BIT), next: [0, 0], width: 0, shortest: None }
+    pub fn new(builder: &mut DocumentBuilder<'_>) -> Result<Self> {
+        let scale = builder.begin_cells()?;
+        let (cells, states) = (Rows::within(&builder.allowance, scale), builder.rule().states());
+        Ok(Self { cells, states, next: [0, 0], width: 0, shortest: None })
     }
 
     #[inline]
-    pub fn push(&mut self, is_alive: bool, count: i64) -> Result<()> {
-        if is_alive {
-            self.cells.add(self.next, count, 1)?;
+    pub fn push(&mut self, state: u8, count: i64) -> Result<()> {
+        if state != 0 {
+            let [column, row] = self.next.map(|at| at + 1);
+            let lacking = |reason| Error::Invalid(format!("row {row}, column {column}: {reason}"));
+            self.cells.add(self.next, count, check_state(state.into(), self.states).map_err(lacking)?)?;
         }
         self.next[0] += count;
         Ok(())
@@ -69,20 +75,21 @@ impl Matrix {
     }
 }
 
-/// Parses a field. Returns whether the cell is alive, or `None` if the field is not a cell.
-pub(super) fn cell_of(field: &str) -> Option<bool> {
-    match field {
-        "0" | "." | "False" | "FALSE" | "false" => Some(false),
-        "1" | "O" | "o" | "*" | "X" | "x" | "#" | "True" | "TRUE" | "true" => Some(true),
-        // Without a point, `01` is two cells.
-        _ if !field.contains(['.', ',']) || !field.starts_with(['0', '1', '-']) => None,
-        _ => field
-            .replace(',', ".")
-            .parse::<f64>()
-            .ok()
-            .filter(|&state| state == 0.0 || state == 1.0)
-            .map(|state| state == 1.0),
+/// Parses a field. Returns the cell's state, or `None` if the field is not a cell.
+pub(super) fn cell_of(field: &str) -> Option<u8> {
+    match field.as_bytes() {
+        b"0" | b"." | b"False" | b"FALSE" | b"false" => Some(0),
+        b"1" | b"O" | b"o" | b"*" | b"X" | b"x" | b"#" | b"True" | b"TRUE" | b"true" => Some(1),
+        // `01` is two cells.
+        [b'0', b'0'..=b'9', ..] => None,
+        [b'0'..=b'9' | b'-', ..] => state_of(field.replace(',', ".").parse().ok()?),
+        _ => None,
     }
+}
+
+/// Converts a number to a state, if it is a whole one from 0 to 255.
+pub(super) fn state_of(number: f64) -> Option<u8> {
+    Some(number as u8).filter(|&state| f64::from(state) == number)
 }
 
 pub(super) fn not_a_cell(text: Text<'_>, place: &str, field: &str) -> Error {
@@ -115,7 +122,7 @@ pub(super) fn read<'a>(
         .delimiter(delimiter as u8)
         .trim(csv::Trim::All)
         .from_reader(io::Cursor::new(unified));
-    let mut matrix = Matrix::new(builder);
+    let mut matrix = Matrix::new(builder)?;
     let mut record = csv::StringRecord::new();
     for row in rows.filter(|row| keeps_empty_rows || !row.is_empty()) {
         builder.allowance.check_memory((BYTES_PER_FIELD * row.len().div_ceil(2)) as u64)?;
@@ -130,7 +137,9 @@ pub(super) fn read<'a>(
                 } else if let Some(empty) = first_empty {
                     return Err(text.error(place_of(empty), "this field is empty; write 0 for a dead cell"));
                 } else {
-                    matrix.push(cell_of(field).ok_or_else(|| not_a_cell(text, place_of(number), field))?, 1)?;
+                    let state = cell_of(field).filter(|&state| state < 10 || builder.rule().states() > 2);
+                    let state = state.ok_or_else(|| not_a_cell(text, place_of(number), field))?;
+                    matrix.push(state, 1)?;
                 }
             }
         }

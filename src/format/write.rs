@@ -62,15 +62,14 @@ impl Document {
     /// Writes the document with about `memory` bytes of working space. If deduplicating a macrocell file needs more,
     /// some of its smallest squares are written more than once.
     pub(crate) fn write_with_memory(&self, output: impl Write, format: Format, memory: u64) -> Result<Vec<String>> {
-        let live_cells;
+        let allowance = Allowance::new(Some(memory), &Limits::default(), None);
+        listing::check_background(self.pattern(), format)?;
+        let two_states;
         let mut document = self;
-        if !format.has_states() && self.pattern().rule().has_marks() {
-            live_cells = self.clone().with_pattern(self.pattern().live_cells(&Allowance::new(
-                Some(memory),
-                &Limits::default(),
-                None,
-            ))?);
-            document = &live_cells;
+        if !format.has_states() && (self.pattern().rule().has_marks() || self.pattern().background_is_alive()) {
+            let live = self.pattern().live_cells(&allowance)?;
+            two_states = self.clone().with_pattern(if format.is_board() { live.true_cells(&allowance)? } else { live });
+            document = &two_states;
         }
         listing::check_states(format, || document.pattern().tree().highest_state() > 1)?;
         let mut output = BufWriter::with_capacity(BUFFER, output);
@@ -99,7 +98,8 @@ impl Document {
 /// ```
 impl fmt::Display for Pattern {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let document = Document::from(self.clone());
+        let mut document = Document::from(self.clone());
+        document.extras.keeps_spelling = true;
         let mut text = Vec::new();
         let is_small = self.occupied_count() <= MOST_CELLS_DISPLAYED_AS_RLE.into();
         // If RLE is refused, nothing has been written to `text` yet.

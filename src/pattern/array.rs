@@ -27,7 +27,8 @@ static UNPACKED: [[u8; 8]; 256] = {
 
 impl Pattern {
     /// Builds a pattern from rows of `width` states. The first cell goes to (0, 0), or to the top-left cell of the
-    /// rule's grid if it has one. A state that the rule lacks is an error.
+    /// rule's grid if it has one. A state that the rule lacks is an error. On a finite grid, an array holds the true cells
+    /// even if a B0 rule has made the background alive.
     ///
     /// ```
     /// let glider = life::Pattern::from_array(&"Life".parse()?, 3, &[0, 1, 0, 0, 0, 1, 1, 1, 1])?;
@@ -53,7 +54,9 @@ impl Pattern {
             let highest = states.iter().copied().max().unwrap_or(0);
             check_state(highest.into(), rule.rule.states()).map_err(Error::Invalid)?;
         }
-        Self::of_tree(tree, rule.rule.clone(), &Allowance::default())?.with_grid(rule.grid)
+        Self::of_tree(tree, rule.rule.clone(), &Allowance::default())?
+            .with_grid(rule.grid)?
+            .true_cells(&Allowance::default())
     }
 
     /// Writes the cells of `window` to `states`, which has a byte for each and must hold zeros. Empty space is not
@@ -62,7 +65,7 @@ impl Pattern {
         if window.width() * window.height() != states.len().into() {
             return Err(Error::Invalid(format!("the window {window} does not have {} cells", states.len())));
         }
-        let mut part = self.without_grid().cropped(window)?;
+        let mut part = self.true_cells(&Allowance::default())?.without_grid().cropped(window)?;
         let is_near = |area: &Area| area.start.iter().all(|&at| i32::try_from(at).is_ok());
         let area = match Area::of_rect(window).filter(is_near) {
             Some(area) => area,

@@ -57,7 +57,11 @@ impl Pattern {
         };
         // With the window's corner on a leaf's corner, a row of a leaf is four whole bytes.
         let to_lattice = [0, 1].map(|axis| LATTICE_ORIGIN[axis] - &window.min[axis]);
-        let tree = self.cropped(window)?.silhouette()?.shifted(&to_lattice, &Allowance::default())?;
+        let tree = self
+            .true_cells(&Allowance::default())?
+            .cropped(window)?
+            .silhouette()?
+            .shifted(&to_lattice, &Allowance::default())?;
         let mut bitmap = vec![0; bytes];
         tree.for_each_band(&mut |band, leaves| {
             let rows = bitmap[(band * Leaf::SIDE) as usize * row_bytes..].chunks_mut(row_bytes);

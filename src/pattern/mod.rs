@@ -7,6 +7,7 @@
 
 mod array;
 pub(crate) mod assemble;
+mod background;
 mod bitmap;
 mod cells;
 mod digest;

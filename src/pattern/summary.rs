@@ -29,6 +29,10 @@ pub struct Summary {
     /// cells that differ from the background.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub background: Option<Background>,
+    /// The number of cells that are truly alive. Present only under a B0 rule on a finite grid.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde_as(as = "Option<DisplayFromStr>")]
+    pub live_cells: Option<BigUint>,
     /// The smallest rectangle that holds the live cells, if there are any.
     pub bounding_box: Option<Rect>,
 }
@@ -50,16 +54,30 @@ impl Summary {
         rule.states() > 2 && !rule.hides_marks()
     }
 
-    pub(crate) fn new(rule: &Rule, generation: BigUint, population: BigUint, bounding_box: Option<Rect>) -> Self {
+    /// Makes the summary of a pattern with the rule and the grid of `like`.
+    pub(crate) fn new(like: &Pattern, generation: BigUint, population: BigUint, bounding_box: Option<Rect>) -> Self {
+        let rule = like.rule();
         let background = if rule.background_is_alive(generation.bit(0)) { Background::Alive } else { Background::Dead };
-        Self { generation, population, states: None, background: rule.has_b0().then_some(background), bounding_box }
+        let grid = like.grid().and_then(|grid| grid.rect()).filter(|_| rule.has_b0());
+        let live_cells = grid.map(|grid| match background {
+            Background::Alive => grid.width() * grid.height() - &population,
+            Background::Dead => population.clone(),
+        });
+        Self {
+            generation,
+            population,
+            live_cells,
+            states: None,
+            background: rule.has_b0().then_some(background),
+            bounding_box,
+        }
     }
 }
 
 impl Pattern {
     /// Returns the pattern's generation, population and bounding box.
     pub fn summary(&self) -> Summary {
-        let summary = Summary::new(self.rule(), self.generation().clone(), self.population(), self.bounding_box());
+        let summary = Summary::new(self, self.generation().clone(), self.population(), self.bounding_box());
         Summary { states: Summary::has_states(self.rule()).then(|| self.state_counts()), ..summary }
     }
 }

@@ -174,11 +174,30 @@ impl Pattern {
         self.tree.bytes()
     }
 
-    /// Returns the pattern under another rule. Cells in a state that the rule lacks get state 1, and History or Super
-    /// marks that the rule has no place for are dropped.
+    /// Returns the pattern under another rule. Cells in a state that the rule lacks become empty: see
+    /// [`cells_lost_under`](Self::cells_lost_under). History or Super marks that it has no place for are dropped.
     #[must_use]
     pub fn with_rule(self, rule: Rule) -> Self {
         self.under(rule, &Allowance::unlimited()).expect(NEVER_REFUSED)
+    }
+
+    /// Returns how many cells [`with_rule`](Self::with_rule) would empty, because `rule` lacks their states. Marks do not count.
+    pub fn cells_lost_under(&self, rule: &Rule) -> BigUint {
+        if rule.states() >= self.rule().states() {
+            return BigUint::ZERO;
+        }
+        self.state_counts()
+            .into_iter()
+            .filter(|&(state, _)| self.rule().state_under(rule, state).is_none())
+            .map(|it| it.1)
+            .sum()
+    }
+
+    /// Returns the warning that a front end gives before a change to `rule`, if that empties any cells.
+    #[doc(hidden)]
+    pub fn warning_of_losses_under(&self, rule: &Rule) -> Option<String> {
+        let lost = Some(self.cells_lost_under(rule)).filter(|lost| *lost > BigUint::ZERO)?;
+        Some(format!("{lost} of the cells were in states that {rule} lacks, and are now empty"))
     }
 
     /// Makes a pattern on the plane at generation 0. The tree must be at the rule's scale, or have two states.
@@ -191,17 +210,21 @@ impl Pattern {
 
     /// Changes the rule as [`with_rule`](Self::with_rule) does, within an allowance.
     pub(crate) fn under(self, rule: Rule, allowance: &Allowance) -> Result<Self> {
-        Ok(Self { tree: self.tree_under(&rule, allowance)?, universe: self.universe.with_rule(rule), ..self })
+        Ok(Self { tree: self.tree_under(&rule, 0, allowance)?, universe: self.universe.with_rule(rule), ..self })
     }
 
     /// Returns the tree converted to the states and the scale of `rule`: see [`with_rule`](Self::with_rule).
-    fn tree_under(&self, rule: &Rule, allowance: &Allowance) -> Result<Arc<Tree>> {
+    /// A state that `rule` lacks becomes `if_lacking`.
+    fn tree_under(&self, rule: &Rule, if_lacking: u8, allowance: &Allowance) -> Result<Arc<Tree>> {
         let loses_states =
             rule.states() < self.rule().states() && u32::from(self.tree.highest_state()) >= rule.states();
         if !loses_states && !self.rule().loses_marks_under(rule) {
             return self.tree_at(Scale::of(rule), allowance);
         }
-        Ok(self.tree.mapped(Scale::of(rule), |state| self.rule().state_under(rule, state), allowance)?.into())
+        Ok(self
+            .tree
+            .mapped(Scale::of(rule), |state| self.rule().state_under(rule, state).unwrap_or(if_lacking), allowance)?
+            .into())
     }
 
     /// Returns the tree at another `scale`, which must have room for all states that occur.
@@ -300,9 +323,10 @@ impl Pattern {
         }
     }
 
-    /// Converts `other` to this pattern's rule, and combines the two cell by cell. Marks count as ordinary cells.
+    /// Converts `other` to this pattern's rule, and combines the two cell by cell. Marks count as ordinary cells,
+    /// and a state that the rule lacks as state 1.
     pub(crate) fn combined(&self, other: &Self, overlay: Overlay, allowance: &Allowance) -> Result<Self> {
-        let other = other.tree_under(self.rule(), allowance)?;
+        let other = other.tree_under(self.rule(), 1, allowance)?;
         self.edited(self.tree.combined(&other, overlay, allowance)?)
     }
 

@@ -14,8 +14,9 @@ struct Version {
     controller: &'static str,
     mount: &'static str,
     limit_files: &'static [&'static str],
-    /// The key in `memory.stat` for the memory that Linux cannot reclaim. Cached files are not part of it.
-    used_key: &'static str,
+    /// The keys in `memory.stat` for the memory that Linux cannot reclaim: that of programs, and shared memory, which
+    /// includes files on a tmpfs. Other cached files are not part of it.
+    used_keys: [&'static str; 2],
 }
 
 const VERSIONS: [Version; 2] = [
@@ -23,10 +24,15 @@ const VERSIONS: [Version; 2] = [
         controller: "memory",
         mount: "sys/fs/cgroup/memory",
         limit_files: &["memory.limit_in_bytes"],
-        used_key: "total_rss ",
+        used_keys: ["total_rss ", "total_shmem "],
     },
     // Past `memory.high` a process is not killed, but slowed to a crawl.
-    Version { controller: "", mount: "sys/fs/cgroup", limit_files: &["memory.max", "memory.high"], used_key: "anon " },
+    Version {
+        controller: "",
+        mount: "sys/fs/cgroup",
+        limit_files: &["memory.max", "memory.high"],
+        used_keys: ["anon ", "shmem "],
+    },
 ];
 
 /// Returns the fewest bytes that any of the process's groups has left under its limit, or `None` if none has a limit.
@@ -54,8 +60,9 @@ impl Version {
     fn available_in(&self, group: &Path) -> Option<u64> {
         let read = |file: &str| read_to_string(group.join(file)).unwrap_or_default();
         let limit: u64 = self.limit_files.iter().filter_map(|file| read(file).trim().parse().ok()).min()?;
-        let used = read("memory.stat").lines().find_map(|line| line.strip_prefix(self.used_key)?.parse().ok());
-        Some(limit.saturating_sub(used.unwrap_or(0)))
+        let statistics = read("memory.stat");
+        let used = |key: &str| statistics.lines().find_map(|line| line.strip_prefix(key)?.parse::<u64>().ok());
+        Some(limit.saturating_sub(self.used_keys.into_iter().filter_map(used).sum()))
     }
 }
 
@@ -73,7 +80,7 @@ fn the_tightest_group_on_the_way_counts() {
         ("proc/self/cgroup", "0::/slurm/job_7/step_0/task_0\n"),
         ("sys/fs/cgroup/slurm/memory.max", "9000\n"),
         ("sys/fs/cgroup/slurm/job_7/memory.max", "2000\n"),
-        ("sys/fs/cgroup/slurm/job_7/memory.stat", "anon_thp 1\nanon 500\nfile 1400\n"),
+        ("sys/fs/cgroup/slurm/job_7/memory.stat", "anon_thp 1\nanon 400\nfile 1400\nshmem 100\n"),
         ("sys/fs/cgroup/slurm/job_7/step_0/memory.max", "max\n"),
         ("sys/fs/cgroup/slurm/job_8/memory.max", "10\n"),
     ];
@@ -83,7 +90,7 @@ fn the_tightest_group_on_the_way_counts() {
         ("sys/fs/cgroup/memory/memory.limit_in_bytes", "9223372036854771712\n"),
         ("sys/fs/cgroup/memory/other/memory.limit_in_bytes", "10\n"),
         ("sys/fs/cgroup/memory/user/7/memory.limit_in_bytes", "3000\n"),
-        ("sys/fs/cgroup/memory/user/7/memory.stat", "rss 1\ntotal_rss 200\n"),
+        ("sys/fs/cgroup/memory/user/7/memory.stat", "rss 1\ntotal_rss 150\ntotal_shmem 50\n"),
     ];
     assert_eq!(available_with(&with_both_versions), Some(2800));
     let in_a_container = [("proc/self/cgroup", "0::/docker/f00\n"), ("sys/fs/cgroup/memory.high", "700\n")];

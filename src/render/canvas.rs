@@ -108,6 +108,8 @@ impl Canvas {
 
     /// Draws the picture without its counter. Also returns the palette index to use for text.
     fn draw_cells(&self, pattern: &Pattern, before: &[Pattern], allowance: &Allowance) -> Result<(Picture, u8)> {
+        let pattern = &pattern.true_cells(allowance)?;
+        let before = &before.iter().map(|earlier| earlier.true_cells(allowance)).collect::<Result<Vec<_>>>()?;
         let window = self.window.clone().or_else(|| pattern.extent()).unwrap_or_else(Rect::origin);
         let (cells, room) = ([window.width(), window.height()], self.size.unwrap_or(DEFAULT_SIZE));
         check_size(room.map(u64::from))?;

@@ -2,8 +2,10 @@
 
 use super::dots::check_memory;
 use super::picture::Picture;
+use super::theme::Paint;
 use crate::allowance::Allowance;
 use crate::error::{Error, Result};
+use crate::format::picture::GROUND_KEYWORD;
 use crate::limits::Limits;
 use std::collections::BTreeSet;
 use std::io::{self, BufWriter, Write};
@@ -21,7 +23,7 @@ impl Picture {
     pub(crate) fn write_png_within(&self, output: impl Write, limits: &Limits) -> Result<()> {
         let ([width, height], palette) = (self.size, &self.palette);
         let rows_per_band = PIXELS_PER_BAND / width;
-        write_png(self.size, output, |stream| {
+        write_png(self.size, Some(palette[usize::from(Paint::Background.index())]), output, |stream| {
             for top in (0..height).step_by(rows_per_band as usize) {
                 limits.check()?;
                 let paints = self.pixels(top..height.min(top + rows_per_band));
@@ -60,14 +62,21 @@ impl Picture {
 }
 
 /// Writes an RGB PNG of the given size. `fill` must write the red, green and blue of each pixel, in reading order.
+/// `ground` is the colour of empty space, which is noted so that the picture reads back as its cells.
 pub(super) fn write_png(
     [width, height]: [u32; 2],
+    ground: Option<[u8; 3]>,
     output: impl Write,
     fill: impl FnOnce(&mut dyn Write) -> Result<()>,
 ) -> Result<()> {
     let mut output = FirstFailure { output, failure: None };
     let mut encoder = png::Encoder::new(&mut output, width, height);
     encoder.set_color(png::ColorType::Rgb);
+    if let Some([red, green, blue]) = ground {
+        encoder
+            .add_text_chunk(GROUND_KEYWORD.into(), format!("{red:02x}{green:02x}{blue:02x}"))
+            .map_err(io::Error::from)?;
+    }
     let encode = || -> Result<()> {
         let mut writer = encoder.write_header().map_err(io::Error::from)?;
         let mut stream = writer.stream_writer().map_err(io::Error::from)?;

@@ -139,7 +139,7 @@ pub fn plot(series: &Series, title: &str, axes: Axes, theme: Theme, output: impl
     };
     draw(BitMapBackend::with_buffer(&mut image, SIZE).into_drawing_area())
         .map_err(|error| failed(error.to_string()))?;
-    write_png(SIZE.into(), output, |stream| Ok(stream.write_all(&image)?))
+    write_png(SIZE.into(), None, output, |stream| Ok(stream.write_all(&image)?))
 }
 
 fn colour([red, green, blue]: [u8; 3]) -> RGBColor {

@@ -66,14 +66,13 @@ impl Rule {
         self.has_marks() && !((next.has_marks() || is_from_file) && next.states() >= self.states())
     }
 
-    /// Returns the state that a cell gets when its pattern changes from this rule to `next`. A state that is lost
-    /// becomes state 1, but a mark on a dead cell becomes state 0. From Super to History, the marks that both have stay.
-    pub(crate) fn state_under(&self, next: &Self, state: u8) -> u8 {
+    /// Returns the state that a cell gets when its pattern changes from this rule to `next`. That is `None` if `next`
+    /// lacks the state, but a cell that only loses its mark stays dead or alive. From Super to History, the marks that both have stay.
+    pub(crate) fn state_under(&self, next: &Self, state: u8) -> Option<u8> {
         let exists = u32::from(state) < next.states();
         match self.loses_marks_under(next) {
-            true if !(exists && next.has_marks()) => state % 2,
-            _ if exists => state,
-            _ => 1,
+            true if !(exists && next.has_marks()) => Some(state % 2),
+            _ => exists.then_some(state),
         }
     }
 }

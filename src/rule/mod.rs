@@ -1,7 +1,9 @@
 //! Rules, and the bounded grids that a rule string can name.
 
+mod foreign;
 mod grid;
 mod hensel;
+mod lattices;
 mod marks;
 mod names;
 mod parse;
@@ -12,6 +14,7 @@ mod string;
 mod table;
 mod transition;
 mod value;
+mod wolfram;
 mod write;
 
 pub use grid::{Edges, Grid};
@@ -26,3 +29,4 @@ pub(crate) use table::TruthTable;
 pub(crate) use transition::{Share, Transition};
 pub use value::Rule;
 pub(crate) use value::check_state;
+pub(crate) use write::map_string;

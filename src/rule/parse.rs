@@ -1,11 +1,14 @@
 //! Parses rule strings in every notation that users have: B/S, Hensel, Generations, MAP, Wolfram, ranged and names.
 
+use super::foreign;
 use super::hensel;
-use super::names;
+use super::lattices::Lattice;
+use super::names::{self, Named};
 use super::ranged;
 use super::states::{Definition, Family, Marking, StateRule};
 use super::table::{CENTRE, Neighbourhood, TruthTable};
 use super::value::Rule;
+use super::wolfram::wolfram;
 use super::write::{base_of_marks, generations_name, hexagonal_name};
 use crate::error::{Error, Result, quoted};
 use base64::Engine;
@@ -28,10 +31,14 @@ pub(crate) enum Meaning {
     Unknown,
 }
 
-/// Why a string did not parse: it is in no known notation, or is invalid in one for the given reason.
+/// Why a string did not parse.
 enum ParseError {
     Unknown,
     Invalid(String),
+    /// The string is in the notation of this family, which does not run here.
+    Foreign(&'static str),
+    /// The string is a name of both these rules.
+    Ambiguous([&'static str; 2]),
 }
 
 impl ParseError {
@@ -42,6 +49,12 @@ impl ParseError {
                 Error::Unsupported(format!("{text} is an unknown rule, or a rule table that needs its file"))
             }
             Self::Invalid(reason) => Error::Invalid(format!("{text} is not a valid rule: {reason}")),
+            Self::Foreign(family) => {
+                Error::Unsupported(format!("{text} is of a family that is not supported: {family} rules"))
+            }
+            Self::Ambiguous([first, second]) => {
+                Error::Invalid(format!("{text} is the name of two rules; write `{first}` or `{second}`"))
+            }
         }
     }
 }
@@ -68,6 +81,12 @@ fn split_marks(text: &str) -> Option<(&str, Family)> {
 
 /// Builds the History, Super or Investigator rule that extends the two-state rule string `base`.
 fn with_marks(base: &str, family: Family) -> Result<Rule, ParseError> {
+    // A hyphen may join a name to the ending, as in `Life-History`.
+    let base = match names::look_up(base).or_else(|| names::look_up(base.strip_suffix('-')?)) {
+        Some(Named::Spelt(string)) => string,
+        Some(Named::Ambiguous(strings)) => return Err(ParseError::Ambiguous(strings)),
+        _ => base,
+    };
     let plain = Rule::of_table(parse_two_states(base)?);
     if plain.alternates() {
         return Err(ParseError::Invalid("marks need a background that does not flash".into()));
@@ -85,8 +104,7 @@ fn written_neighbourhood(text: &str) -> Neighbourhood {
     if is_map(text) {
         return map_neighbourhood(&text[3..]).unwrap_or(Neighbourhood::Moore);
     }
-    let lower = text.to_ascii_lowercase();
-    split_ending(names::with_two_states(&lower).unwrap_or(&lower)).1
+    split_ending(&text.to_ascii_lowercase()).1
 }
 
 /// Parses a rule string without a grid suffix, ignoring whitespace. Does not look for rule files.
@@ -96,13 +114,17 @@ pub(crate) fn parse_rule(text: &str) -> Result<Meaning> {
     if compact.len() > if ranged::is_ranged(&lower) { MAX_RANGED_LENGTH } else { MAX_LENGTH } {
         return Err(ParseError::Unknown.about(text));
     }
-    // Golly ships a rule file for Life, but never uses it for that name.
-    let is_name = names::with_two_states(&lower).is_some() && lower != "life";
-    let outcome = match (split_marks(&compact), names::of_another_family(&lower)) {
-        (Some((base, family)), _) => with_marks(base, family).map(Meaning::Name),
-        (_, Some(names::Named::Built(rule))) => Ok(Meaning::Name(rule)),
-        (_, Some(names::Named::Spelt(string))) => parse_with_any_states(string).map(Meaning::Name),
-        (None, None) => parse_with_any_states(&compact).map(if is_name { Meaning::Name } else { Meaning::Rule }),
+    let outcome = match parse_notation(&compact) {
+        // Trying the notations first spares most files the indexing of the names.
+        Ok(rule) if rule.marking().is_none() => Ok(Meaning::Rule(rule)),
+        in_notation => match names::look_up(text) {
+            // Golly ships a rule file for Life, but never uses it for that name.
+            Some(Named::Spelt(string)) if lower == "life" => parse_notation(string).map(Meaning::Rule),
+            Some(Named::Spelt(string)) => parse_notation(string).map(Meaning::Name),
+            Some(Named::Ambiguous(strings)) => Err(ParseError::Ambiguous(strings)),
+            Some(Named::Built(rule)) => Ok(Meaning::Name(rule)),
+            None => in_notation.map(Meaning::Name),
+        },
     };
     match outcome {
         Err(ParseError::Unknown) => Ok(Meaning::Unknown),
@@ -110,13 +132,35 @@ pub(crate) fn parse_rule(text: &str) -> Result<Meaning> {
     }
 }
 
+/// Parses a rule string that has no whitespace and is not a mere name.
+fn parse_notation(text: &str) -> Result<Rule, ParseError> {
+    let outcome =
+        split_marks(text).map_or_else(|| parse_with_any_states(text), |(base, family)| with_marks(base, family));
+    outcome.map_err(|fault| foreign::family_of(&text.to_ascii_lowercase()).map_or(fault, ParseError::Foreign))
+}
+
+/// Parses a rule with a suffix for triangles or the tripod into its HROT string and its own spelling.
+fn on_another_lattice(lower: &str) -> Option<[String; 2]> {
+    let (text, lattice) = Lattice::split(lower).filter(|_| !is_map(lower))?;
+    let (base, states) = split_generations(text).unwrap_or((text.into(), "2"));
+    lattice.spellings(split_sides(&base, |c| c.is_ascii_digit() || "xyz".contains(c))?, states)
+}
+
 /// Parses a ranged, Generations or two-state rule.
 fn parse_with_any_states(text: &str) -> Result<Rule, ParseError> {
     let lower = text.to_ascii_lowercase();
-    if ranged::is_ranged(&lower) {
-        let (rule, spelling) = ranged::parse(&lower).map_err(ParseError::Invalid)?;
-        let states = rule.states();
+    let (hrot, own_spelling) = match on_another_lattice(&lower) {
+        Some([hrot, spelling]) => (hrot, Some(spelling)),
+        None => (lower, None),
+    };
+    if ranged::is_ranged(&hrot) {
+        let (rule, spelling) = ranged::parse(&hrot).map_err(ParseError::Invalid)?;
+        let (states, spelling) = (rule.states(), own_spelling.unwrap_or(spelling));
         return Ok(Rule { spelling: Some(spelling.into()), ..with_dying_states(Rule::of_ranged(rule), states) });
+    } else if let Some(number) = wolfram_number(&hrot) {
+        return number.map(wolfram);
+    } else if is_map(text) && map_neighbourhood(&text[3..]).is_ok_and(|it| it == Neighbourhood::Hexagonal) {
+        return map(&text[3..], true).map(Rule::of_table);
     }
     let Some((base, states)) = split_generations(text) else {
         // Catch a missing slash: read as an isotropic rule, `B2/S345C4` would list the count 4 twice.
@@ -130,7 +174,7 @@ fn parse_with_any_states(text: &str) -> Result<Rule, ParseError> {
         }
         return parse_two_states(text).map(|table| keep_hexagonal_letters(text, Rule::of_table(table)));
     };
-    let table = if is_map(&base) { map(&base[3..]) } else { birth_and_survival(&base.to_ascii_lowercase()) }?;
+    let table = if is_map(&base) { map(&base[3..], false) } else { birth_and_survival(&base.to_ascii_lowercase()) }?;
     match states.parse() {
         Ok(2..=256) if table.get(0) => Err(ParseError::Invalid("a Generations rule cannot have B0".into())),
         Ok(states @ 2..=256) => Ok(keep_hexagonal_letters(&base, with_dying_states(Rule::of_table(table), states))),
@@ -172,26 +216,24 @@ fn split_generations(text: &str) -> Option<(String, &str)> {
     let (base, last) = text.rsplit_once('/')?;
     let (states, ending) = number(last.strip_prefix(['c', 'C', 'g', 'G']).unwrap_or(last))?;
     // The data of a MAP rule can end in a slash and digits too.
-    let has_both_sides = if is_map(text) { map(&text[3..]).is_err() } else { base.contains('/') };
+    let has_both_sides = if is_map(text) { map(&text[3..], false).is_err() } else { base.contains('/') };
     (has_both_sides && matches!(ending, "" | "h" | "H" | "v" | "V")).then(|| (format!("{base}{ending}"), states))
 }
 
-/// Parses a two-state 3x3 rule: MAP, a well-known name, a Wolfram number, or births and survivals.
+/// Returns the number of a Wolfram rule, or `None` if the string, which is in lower case, is not meant as one.
+fn wolfram_number(text: &str) -> Option<Result<u8, ParseError>> {
+    let digits = text.strip_prefix('w').filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))?;
+    Some(digits.parse().map_err(|_| ParseError::Invalid("a Wolfram rule needs a number from 0 to 255".into())))
+}
+
+/// Parses a two-state 3x3 rule: MAP, an even Wolfram number, or births and survivals.
 fn parse_two_states(text: &str) -> Result<TruthTable, ParseError> {
-    if is_map(text) {
-        return map(&text[3..]);
-    }
     let lower = text.to_ascii_lowercase();
-    let text = names::with_two_states(&lower).unwrap_or(&lower);
-    if ranged::is_ranged(text) {
-        Err(ParseError::Invalid("History, Super and Investigator need a rule of the 3x3 square".into()))
-    } else if text.strip_prefix('w').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit())) {
-        match text[1..].parse::<u8>() {
-            Ok(number) if number % 2 == 0 => Ok(TruthTable::wolfram(number)),
-            _ => Err(ParseError::Invalid("a Wolfram rule needs an even number from 0 to 254".into())),
-        }
-    } else {
-        birth_and_survival(text)
+    match wolfram_number(&lower).transpose()? {
+        _ if is_map(text) => map(&text[3..], false),
+        Some(number) if number % 2 == 0 => Ok(TruthTable::wolfram(number)),
+        None if !ranged::is_ranged(&lower) && on_another_lattice(&lower).is_none() => birth_and_survival(&lower),
+        _ => Err(ParseError::Invalid("History, Super and Investigator need a two-state rule of the 3x3 square".into())),
     }
 }
 
@@ -205,7 +247,7 @@ fn split_ending(text: &str) -> (&str, Neighbourhood) {
 
 fn birth_and_survival(text: &str) -> Result<TruthTable, ParseError> {
     let (text, neighbours) = split_ending(text);
-    let sides = split_sides(text).ok_or(ParseError::Unknown)?;
+    let sides = split_sides(text, |c| c.is_ascii_digit()).ok_or(ParseError::Unknown)?;
     let [birth, survival] = sides.map(|side| conditions(side, neighbours));
     let sides = [birth?, survival?];
     Ok(TruthTable::from_fn(|index| {
@@ -213,8 +255,9 @@ fn birth_and_survival(text: &str) -> Result<TruthTable, ParseError> {
     }))
 }
 
-/// Splits a rule such as `b3/s23` or `23/3` into its births and its survivals, without the `b` and the `s`.
-fn split_sides(text: &str) -> Option<[&str; 2]> {
+/// Splits a rule such as `b3/s23` or `23/3` into its births and its survivals, without the `b` and the `s`. Each must
+/// start with a character that `is_count`.
+fn split_sides(text: &str, is_count: fn(char) -> bool) -> Option<[&str; 2]> {
     let is_marker = |c: char| c == 'b' || c == 's';
     let (first, second) = match text.split_once(['/', '_']) {
         Some(sides) => sides,
@@ -225,8 +268,7 @@ fn split_sides(text: &str) -> Option<[&str; 2]> {
     let (birth, survival) = if birth_first { (first, second) } else { (second, first) };
     let sides = [birth.strip_prefix('b').unwrap_or(birth), survival.strip_prefix('s').unwrap_or(survival)];
     let plausible = |side: &str| {
-        side.chars().next().is_none_or(|c| c.is_ascii_digit())
-            && side.chars().all(|c| c.is_ascii_alphanumeric() || c == '-')
+        side.chars().next().is_none_or(is_count) && side.chars().all(|c| c.is_ascii_alphanumeric() || c == '-')
     };
     sides.iter().all(|side| plausible(side)).then_some(sides)
 }
@@ -278,13 +320,15 @@ fn conditions(side: &str, neighbours: Neighbourhood) -> Result<Vec<Condition<'_>
 }
 
 /// Reads a table in base64. It has a bit for each state of the cell and of the neighbours that its
-/// length implies, in the order of their indices.
-fn map(data: &str) -> Result<TruthTable, ParseError> {
+/// length implies, in the order of their indices. With `reverses_rows`, the rows of the square count from the bottom up,
+/// as they do in Golly and LifeViewer for a hexagonal rule of two states.
+fn map(data: &str, reverses_rows: bool) -> Result<TruthTable, ParseError> {
     let (data, neighbours) = (data.strip_suffix("==").unwrap_or(data), map_neighbourhood(data)?);
     let decoder = GeneralPurpose::new(&base64::alphabet::STANDARD, NO_PAD.with_decode_allow_trailing_bits(true));
     let bytes = decoder.decode(data).map_err(|_| ParseError::Invalid("MAP data must be base64".into()))?;
     Ok(TruthTable::from_fn(|index| {
-        let used = (0..9).rev().filter(|bit| (neighbours.mask() | CENTRE) >> bit & 1 != 0);
+        let bits = (0..9).rev().map(|bit| if reverses_rows { 6 - bit / 3 * 3 + bit % 3 } else { bit });
+        let used = bits.filter(|bit| (neighbours.mask() | CENTRE) >> bit & 1 != 0);
         let entry = used.fold(0, |entry, bit| entry << 1 | index >> bit & 1);
         bytes.get(entry / 8).is_some_and(|byte| byte >> (7 - entry % 8) & 1 != 0)
     }))

@@ -30,6 +30,21 @@ impl fmt::Display for Rule {
     }
 }
 
+impl Rule {
+    /// Returns the rule as a file spells it: as MAP in place of hexagonal letters, which Golly does not read.
+    pub(crate) fn for_a_file(&self) -> Self {
+        let has_letters = self.ranged().is_none() && self.spelling.as_ref().is_some_and(|it| it.ends_with('H'));
+        Self { spelling: self.spelling.clone().filter(|_| !has_letters), ..self.clone() }
+    }
+
+    /// Returns whether the rule is spelt in a notation that LifeViewer reads and Golly does not.
+    pub(crate) fn is_spelt_for_lifeviewer(&self) -> bool {
+        let name = self.to_string();
+        let is_odd_wolfram = name.strip_prefix('W').and_then(|it| it.parse::<u8>().ok()).is_some_and(|it| it % 2 == 1);
+        is_odd_wolfram || self.ranged().is_some() && !name.starts_with('R')
+    }
+}
+
 /// Formats a table as a MAP rule: its 512 bits in base64.
 fn as_map(table: &TruthTable) -> String {
     let byte = |at: usize| (0..8).fold(0, |byte, bit| byte << 1 | u8::from(table.get(at * 8 + bit)));
@@ -88,4 +103,9 @@ fn hensel_notation(table: &TruthTable, neighbours: Neighbourhood) -> [String; 2]
     };
     let counts = 0..=neighbours.mask().count_ones() as usize;
     [0, CENTRE].map(|centre| counts.clone().map(|count| condition(centre, count)).collect())
+}
+
+/// Spells as MAP the rule under which a cell is alive next if `lives` says so of its 3x3 square, in reading order.
+pub(crate) fn map_string(lives: impl Fn([bool; 9]) -> bool) -> String {
+    as_map(&TruthTable::from_fn(|index| lives(std::array::from_fn(|place| index >> (8 - place) & 1 != 0))))
 }

@@ -155,6 +155,7 @@ impl<'a> Execution<'a> {
         // Move an unrelated file aside only now, when the run is sure to start and write its own checkpoint.
         if let Some(checkpoint) = &mut run.checkpoint {
             why_unrelated.map(|reason| checkpoint.destination.back_up(reason, limits)).transpose()?;
+            checkpoint.destination.guard(limits);
             checkpoint.restart_clock(true);
         }
         let blank = document.pattern().blank();

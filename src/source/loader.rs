@@ -1,6 +1,6 @@
 //! Resolves a name, such as a path, a built-in or an apgcode, and loads its pattern.
 
-use crate::analysis::objects::names::apgcode_of;
+use crate::analysis::objects::names::{apgcode_of, nearest_name};
 use crate::analysis::{Placing, Symmetry};
 use crate::builtin::Builtin;
 use crate::count::parse_size;
@@ -140,7 +140,8 @@ impl Loader {
             let seed = self.seed.unwrap_or_else(fresh_seed);
             (Document::random(width, height, self.density, seed, &self.options)?, Origin::Random(seed))
         } else if let Some(seed) = name.strip_prefix("soup:") {
-            let soup = Document::from_cells(self.symmetry.soup(seed), &self.options)?;
+            let rule = Document::from_cells([(0, 0)], &self.options)?.pattern().rule().clone();
+            let soup = Document::from_cells(self.symmetry.soup_under(&rule, seed), &self.options)?;
             (soup.with_comment(&format!("From the soup of seed {seed} in symmetry {}", self.symmetry)), Origin::Soup)
         } else if name == "!" {
             // `!` is the empty pattern in RLE, but without a header the reader would take it for a comment.
@@ -219,7 +220,7 @@ fn is_rle(name: &str) -> bool {
     name.contains('!') && !looks_like_path
 }
 
-/// Returns the error for a name that means nothing, which suggests the most similar built-in.
+/// Returns the error for a name that means nothing, which suggests the most similar name.
 fn not_found(path: &Path) -> io::Error {
     // In a folder that may not be entered, the file may well be there.
     if let Err(error) = File::open(path)
@@ -228,9 +229,9 @@ fn not_found(path: &Path) -> io::Error {
         return error;
     }
     let file_name = path.file_name().unwrap_or_default().to_string_lossy();
-    let nearest = Builtin::nearest(file_name.split('.').next().unwrap_or_default()).name();
+    let nearest = nearest_name(file_name.split('.').next().unwrap_or_default());
     io::Error::new(
         io::ErrorKind::NotFound,
-        format!("there is no such file or built-in; the nearest built-in is `{nearest}`"),
+        format!("there is no such file or built-in; the nearest name is `{nearest}`"),
     )
 }

@@ -7,7 +7,7 @@ use num_traits::ToPrimitive;
 
 /// The most entries in a list. Nobody reads a longer one, and no other program would want it.
 const MAX_ENTRIES: u64 = 1 << 24;
-/// The estimated memory for one entry, including its form in a report.
+/// The estimated memory for one entry, with its copy as a Python object.
 const BYTES_PER_ENTRY: u64 = 1 << 10;
 
 /// Returns an error if a list of `count` entries is too long or exceeds the memory limit. `things` names the entries in

@@ -116,3 +116,20 @@ fn a_save_that_is_out_of_all_proportion_gives_way_to_a_macrocell_file() {
     ran.says("a.rescued1.mc");
     assert_eq!(sandbox.pattern("a.rescued1.mc"), run(&builtin("gosper.rle"), &on(Backend::HashLife), 10u64.pow(10)));
 }
+
+#[test]
+#[cfg(unix)]
+fn a_file_that_appears_at_the_checkpoint_during_a_run_is_kept() {
+    let sandbox = Sandbox::new();
+    for (work, name) in
+        [("run random:99x99 --seed 1 --rule B34/S34 --gens 1e9", "a.mc"), ("soup --count 1e9 --seed s", "b.json")]
+    {
+        // The run's first checkpoint shows that it has started.
+        let wait = format!("until [ -s {name} ]; do sleep 0.01; done");
+        let script = format!(
+            "life {work} --checkpoint {name} --checkpoint-every 0.5s > /dev/null & {wait}; echo theirs > {name}; kill $!; wait"
+        );
+        sandbox.shell(&script).says("written by another run");
+        assert_eq!(sandbox.read(&name.replace('.', ".old1.")), "theirs\n");
+    }
+}

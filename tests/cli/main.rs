@@ -13,6 +13,7 @@ mod manual;
 mod ranged;
 #[cfg(unix)]
 mod release;
+mod reports;
 mod sandbox;
 #[cfg(target_os = "linux")]
 mod saving;

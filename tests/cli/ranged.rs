@@ -23,7 +23,7 @@ fn a_checkpoint_keeps_the_rule_and_its_states() {
 
 #[test]
 fn a_soup_search_finds_boscos_block() {
-    let census = Sandbox::new().life("soup --rule Bugs --count 200 --seed 1 --json").exits(0).stdout;
+    let census = Sandbox::new().life("soup --rule Bosco --count 200 --seed 1 --json").exits(0).stdout;
     // Six rows of six: a band of five rows, and one row more.
     assert!(census.contains("\"xs36_vvvvvvz111111\""), "{census}");
 }

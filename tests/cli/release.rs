@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 
 /// No two runs agree on these values, and the wording of a message may improve.
-const UNSTABLE_KEYS: [&str; 4] = ["seconds", "generations_per_second", "error", "skipped"];
+const UNSTABLE_KEYS: [&str; 5] = ["comments", "seconds", "generations_per_second", "error", "skipped"];
 
 /// A command that a release refused as not supported yet.
 const NOW_SUPPORTED: &str = "life run glider --gens 1 --rule 345/2/4";
@@ -178,10 +178,10 @@ fn shards_whose_soups_may_differ_are_not_merged() {
     let sandbox = Sandbox::new();
     for (seed, code) in [("k_", 0), ("l_", 1)] {
         let soup = format!("life soup --count 4 --seed {seed} --symmetry C2_2 --json --shard");
-        sandbox.shell(&format!("{soup} 1/2 | sed 's/,.version.:3//' > old.json; {soup} 2/2 > new.json")).exits(0);
+        sandbox.shell(&format!("{soup} 1/2 | sed 's/,.version.:4//' > old.json; {soup} 2/2 > new.json")).exits(0);
         sandbox.life("merge old.json new.json").exits(code);
     }
-    sandbox.shell("sed 's/version.:3/version\":99/' new.json | life merge -").exits(1).says("a later release");
+    sandbox.shell("sed 's/version.:4/version\":99/' new.json | life merge -").exits(1).says("a later release");
 }
 
 #[test]

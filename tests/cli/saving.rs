@@ -100,7 +100,7 @@ fn a_checkpoint_that_replaces_its_pattern_keeps_the_marks() {
 #[test]
 fn a_macrocell_file_that_golly_refuses_gets_a_warning() {
     let sandbox = Sandbox::new();
-    sandbox.life("convert glider --rule B03/S23 a.mc").exits(0).says("Golly refuses");
+    sandbox.life("convert glider --rule B03/S23 a.mc").exits(0).says("Golly cannot read");
     assert_eq!(sandbox.life("convert glider --rule B03/S238 a.mc").exits(0).stderr, "");
 }
 
@@ -108,4 +108,11 @@ fn a_macrocell_file_that_golly_refuses_gets_a_warning() {
 fn an_exported_soup_records_its_seed_and_symmetry() {
     let saved = Sandbox::new().life("convert soup:k_x7 --symmetry D2_+1 -").exits(0).stdout;
     assert!(saved.contains("seed k_x7 in symmetry D2_+1"), "{saved}");
+}
+
+#[test]
+fn a_soup_search_whose_last_save_fails_says_so_by_its_exit_code() {
+    let sandbox = Sandbox::new();
+    sandbox.life("soup --count 9 --seed s --checkpoint /dev/full").exits(1).says("life.rescued1.json");
+    sandbox.life("merge life.rescued1.json").exits(0);
 }

@@ -24,6 +24,10 @@ fn writing_then_reading_keeps_all_that_the_format_keeps() {
         let cells = if seed % 2 == 0 { random_on_grid(rng, grid) } else { random_cells(rng, corner, size) };
         let pattern = cells.with_rule(random_rule(rng)).with_generation(rng.u128(..)).unwrap();
         for format in WRITABLE {
+            // Boards on a live background, and what cannot say that it is alive, have tests of their own.
+            if pattern.background_is_alive() && !matches!(format, Format::Rle | Format::Macrocell) {
+                continue;
+            }
             let document =
                 read(written(&pattern, format)).unwrap_or_else(|error| panic!("seed {seed}, {format}: {error}"));
             assert_eq!((document.format(), document.warnings()), (Some(format), &[][..]), "seed {seed}");

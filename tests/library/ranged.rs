@@ -23,7 +23,7 @@ fn under(text: &str, cells: impl IntoIterator<Item = (i64, i64)>) -> Pattern {
 
 #[test]
 fn every_notation_gives_one_rule_and_keeps_its_form() {
-    for text in ["5,34,45,34,58", "r5b34t45s34t58", "Bosco's Rule", "bugs", " r5, c2, m1, s34-58, b34-45 "] {
+    for text in ["5,34,45,34,58", "r5b34t45s34t58", "Bosco's Rule", "bosco", " r5, c2, m1, s34-58, b34-45 "] {
         assert_eq!(rule(text).to_string(), BOSCOS_RULE, "{text}");
     }
     for text in ["R5,C0,M0,S33..57,B34..45,NM", "R5,C2,S33-57,B34-45"] {
@@ -34,8 +34,8 @@ fn every_notation_gives_one_rule_and_keeps_its_form() {
         ("R2,C3,S,B,NM", "R2,C3,S,B"),
         ("g4r2b3t5s4t9", "R2,C4,M1,S4..9,B3..5,NM"),
         ("R1,C3,S1,B2,nW1A1101111,012l", "R1,C3,S1,B2,NW1a1101111,012L"),
-        ("Gnarl", "R1,C0,M1,S1..1,B1..1,NN"),
-        ("Majority", "R4,C0,M1,S41..81,B41..81,NM"),
+        ("r2b000060s0003c0z", "R2,C2,S0,7-10,B6-7"),
+        ("Waffle", "R7,C0,M1,S100..200,B75..170,NM"),
         ("Waffle", "R7,C0,M1,S100..200,B75..170,NM"),
         ("Bugsmovie", "R10,C0,M1,S123..212,B123..170,NM"),
         ("b2o/s2m34h", "B2o/S2m34H"),
@@ -60,7 +60,7 @@ fn a_bad_string_names_its_part_and_the_range_allowed() {
         ("R99999999999999999999,C2,S2,B3", "range R takes a whole number"),
         ("R2,C257,S2,B3", "C must be from 0 to 256"),
         ("R2,C0,M2,S2..3,B3..3,NM", "M must be 0 or 1"),
-        ("R2,C0,M1,S0..3,B3..3,NM", "S must start at 1"),
+        ("r2b60s3c0", "hex digits"),
         ("R2,C0,M1,S5..3,B3..3,NM", "S goes from 5 down to 3"),
         ("R2,C0,M1,S2..3,B3..26,NM", "B must be from 0 to 25, not 26"),
         ("R2,C2,S25,B3", "S must be from 0 to 24, not 25"),
@@ -331,7 +331,7 @@ fn objects_are_identified_and_split_by_the_range() {
 fn bugs_that_part_slowly_are_proved_to_settle() {
     let faster = "162b3o$161b6o$160b9o$159b2o3b5o$159bo4b5o$159bo4b5o$159b2o3b5o$160b9o$161b6o$162b3o";
     let slower = "4b3o$4b4o$3b7o$2b2o2b5o$bo5b5o$2o6b4o$bo5b5o$2b2o2b5o$3b7o$4b4o$4b3o";
-    let pair = read(format!("x = 169, y = 22, rule = Bugs\n{faster}2${slower}!")).unwrap().pattern().clone();
+    let pair = read(format!("x = 169, y = 22, rule = Bosco\n{faster}2${slower}!")).unwrap().pattern().clone();
     let census =
         census(&pair, &Settings::default(), &Limits::default().with_timeout(Duration::from_secs(100))).unwrap();
     assert_eq!((census.kind, census.ships.len()), (Kind::Settles, 2));

@@ -112,7 +112,7 @@ fn a_refusal_names_its_cause() {
         let message = refusal(bytes).to_string();
         assert!(message.contains(cause), "{message}");
     }
-    for (text, expected) in [("[1]", "a row"), ("[[2]]", "0, 1, false or true")] {
+    for (text, expected) in [("[1]", "a row"), ("[[0.5]]", "0, 1, false, true or a higher state")] {
         assert!(refusal(text).to_string().contains(&format!("expected {expected};")), "{text}");
     }
 }
@@ -176,7 +176,7 @@ fn an_array_that_numpy_has_saved_is_read_in_either_order_of_bytes_and_of_axes() 
     ] {
         assert_eq!(read(bytes).unwrap().pattern().cells().unwrap(), [(0, 0), (2, 0), (1, 1)]);
     }
-    assert!(refusal(saved("<i2", "False", &wide)).to_string().contains("neither 0 nor 1 at [0, 0]"));
+    assert!(refusal(saved("<i2", "False", &wide)).to_string().contains("no whole number from 0 to 255 at [0, 0]"));
     assert!(refusal(saved("|b1", "False", &[1, 0])).to_string().contains("cut short"));
 }
 

@@ -76,7 +76,7 @@ fn rules_have_one_spelling() {
         ("345/2/257", "256"),
         ("345/2/1", "256"),
         ("Langtons-Loops", "rule table"),
-        ("W31", "even"),
+        ("W256", "0 to 255"),
         ("B5/S1V", "at most 4"),
         ("B9/S", "at most 8"),
         ("B2a/S1V", "no letters"),
@@ -109,7 +109,7 @@ fn next_state(rule: &Rule, digits: usize) -> bool {
 fn a_map_rule_lists_its_answers_in_reading_order() {
     // Each has one bit set, which is bit 17: the second bit of the third byte.
     let moore = format!("MAPAABA{}", "A".repeat(82));
-    let hexagonal = format!("MAPAABA{}==", "A".repeat(18));
+    let hexagonal = format!("MAPAABA{}==/2", "A".repeat(18));
     let cases = [
         (&*moore, 0b000_010_001, 0b111_111_111),
         (&*hexagonal, 0b000_100_001, 0b110_111_011),

@@ -224,7 +224,7 @@ fn of_many_patterns_the_first_that_fails_is_named() {
 #[test]
 fn one_that_fails_ends_the_others_that_are_under_way() {
     let exploding = "bo$3bo$2o2b3o!".parse::<Pattern>().unwrap().with_rule("B2/S".parse().unwrap());
-    let too_wide = exploding.clone().with_rule("Bugs".parse().unwrap());
+    let too_wide = exploding.clone().with_rule("Bosco".parse().unwrap());
     let limits = Limits::default().with_timeout(Duration::from_secs(60));
     let error =
         advance_all([exploding, too_wide], 1u64 << 40, &on(Backend::Tiles).with_threads(2), &limits).unwrap_err();

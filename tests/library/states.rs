@@ -144,6 +144,7 @@ fn doubtful_states_are_refused_or_pointed_out() {
         let message = read(text).unwrap_err().to_string();
         assert!(message.contains(cause), "{message}");
     }
-    assert!(read("#MCell 4.20\n#L AB").unwrap().warnings()[0].contains("taken as state 1"));
+    // Under two states, MCell's higher ones are the ages of live cells.
+    assert_eq!("#MCell 4.20\n#L AB".parse::<Pattern>().unwrap(), "2o!".parse().unwrap());
     assert!(read("#R Lava\nx = 1, y = 1\no!").unwrap().warnings()[0].contains("only a comment"));
 }

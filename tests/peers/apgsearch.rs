@@ -2,8 +2,8 @@
 //! were recorded.
 
 use crate::common::{on, project, table};
-use life::analysis::{Object, SoupSearch, Symmetry, census};
-use life::{Backend, Limits, Pattern};
+use life::analysis::{Object, SoupSearch, census};
+use life::{Backend, Limits};
 use std::collections::BTreeMap;
 
 /// How often each apgcode occurs.
@@ -41,11 +41,17 @@ fn soup_searches_have_the_same_objects_guns_and_puffers() {
 
 #[test]
 #[ignore = "takes 1,000 censuses"]
-fn a_hexagonal_rule_has_the_same_census_of_the_mirrored_soups() {
+fn a_hexagonal_rule_has_the_same_census() {
     for row in table(&project("tests/known/apgsearch-hexagonal.tsv")) {
-        let mirrored = Symmetry::default().soup(&row["seed"]).into_iter().map(|(x, y)| (-x, y));
-        let soup = Pattern::from_cells(mirrored).unwrap().with_rule("B2/S34H".parse().unwrap());
-        let ours = census(&soup, &on(Backend::Auto), &Limits::default()).unwrap();
+        let options = life::format::ReadOptions::default().with_rule("B2/S34H".parse().unwrap());
+        let soup = life::source::Loader::new(options).load(format!("soup:{}", row["seed"])).unwrap().document;
+        let ours = census(soup.pattern(), &on(Backend::Auto), &Limits::default()).unwrap();
         assert_eq!(counts_of(ours.objects), recorded(&row["objects"]), "{}", row["seed"]);
     }
+    let first =
+        SoupSearch::new("h", 1).with_rule("B2/S34H".parse().unwrap()).run(&on(Backend::Auto), &Limits::default());
+    assert_eq!(
+        counts_of(first.unwrap().objects()),
+        recorded(&table(&project("tests/known/apgsearch-hexagonal.tsv"))[0]["objects"])
+    );
 }

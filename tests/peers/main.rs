@@ -164,7 +164,7 @@ fn golly_reads_what_we_write() {
 
 #[test]
 #[ignore = "needs Golly"]
-fn a_hexagonal_map_rule_runs_as_in_gollys_generations() {
+fn a_hexagonal_map_rule_runs_as_in_golly() {
     let sandbox = Sandbox::new();
     for seed in 0..20 {
         let rng = &mut Rng::with_seed(seed);
@@ -173,7 +173,12 @@ fn a_hexagonal_map_rule_runs_as_in_gollys_generations() {
         let with_rule = |rule: String| format!("x = 5, y = 3, rule = {rule}\nb2obo$2o$bo!\n");
         std::fs::write(sandbox.path("hex.rle"), with_rule(format!("MAPO{table}A/2"))).unwrap();
         let theirs = last_count(&bgolly("-a Generations -m 20", &sandbox.path("hex.rle")));
-        let ours = run(&with_rule(format!("MAPO{table}A")).parse().unwrap(), &on(Backend::Auto), 20u8);
+        let ours = run(&with_rule(format!("MAPO{table}A/2")).parse().unwrap(), &on(Backend::Auto), 20u8);
+        assert_eq!(theirs.unwrap().1, ours.population().to_string(), "seed {seed}");
+        let two_states = with_rule(format!("MAPO{table}A"));
+        std::fs::write(sandbox.path("hex.rle"), &two_states).unwrap();
+        let theirs = last_count(&bgolly("-a QuickLife -m 20", &sandbox.path("hex.rle")));
+        let ours = run(&two_states.parse().unwrap(), &on(Backend::Auto), 20u8);
         assert_eq!(theirs.unwrap().1, ours.population().to_string(), "seed {seed}");
     }
 }

@@ -117,3 +117,26 @@ fn gollys_breeder_and_ark_have_their_formulas() {
     assert!((736_680..=736_692).contains(&ark["generation"].as_str().unwrap().parse().unwrap()), "{ark}");
     assert!(ark["emits"].as_array().unwrap().iter().any(|object| object["name"] == "glider"));
 }
+
+/// The speeds are in the files' comments, and the loops have the least common multiple of the periods
+/// that Golly shows for each. Those are not all the ones on their labels.
+/// The gun fires every 448 generations, and
+/// `diff` shows that it repeats only after two of those.
+#[test]
+#[ignore = "needs the public data"]
+fn lifewikis_hard_cases_are_identified() {
+    let folder = lifewiki();
+    let answers = [
+        ("p448dartgun", "period", "896"),
+        ("2c5puffer1", "speed", "2c/5 orthogonal"),
+        ("c5diagonalpuffer1", "speed", "c/5 diagonal"),
+        ("loops43to54", "period", "3966687925200"),
+    ];
+    for (name, key, value) in answers {
+        let file = folder.path(&format!("lifewiki/{name}.rle"));
+        assert_eq!(
+            Sandbox::new().life(&format!("identify {} --timeout 40s --json", file.display())).exits(0).json()[key],
+            value
+        );
+    }
+}

@@ -45,7 +45,7 @@ const RULES = [
     "W110",
   ],
   ...["345/2/4", "12/2-a/5", "LifeHistory", "LifeSuper", "LifeInvestigator", "JvN29", "Bosco", "R2,C3,S4-6,9,B5-6,N#"],
-  ...["R4,C0,M1,S18..33,B19..25,NC", "B3/S23:T200,180", "345/2/4:K200*,180", "Majority:T200,200"],
+  ...["R4,C0,M1,S18..33,B19..25,NC", "B3/S23:T200,180", "345/2/4:K200*,180", "4,41,81,41,81:T200,200"],
 ];
 
 test("soups run in every family of rules as the sparse engine runs them", async ({ site }, { outputDir }) => {

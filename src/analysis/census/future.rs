@@ -6,8 +6,9 @@ use super::settle::Settler;
 use crate::analysis::growth::search::{Growth, GrowthSearch};
 use crate::analysis::objects::inventory::check_separable;
 use crate::analysis::period::cycle::{Cycle, CycleSearch};
+use crate::analysis::period::parts::cycle_of_parts;
 use crate::engine::{Backend, Settings, Simulation};
-use crate::error::{Error, ErrorKind, Result, Stop};
+use crate::error::{Error, ErrorKind, Result, Stop, unless_cut_short};
 use crate::limits::{Limits, TimeBar};
 use crate::pattern::Pattern;
 use crate::platform::clock::Instant;
@@ -18,6 +19,10 @@ use std::time::Duration;
 const LONG_WAIT: u64 = 1 << 14;
 /// The latest collision that is waited for, since the settler's generations and coordinates are 64-bit numbers.
 const LAST_MEETING: u64 = 1 << 60;
+
+/// Once periods up to this are ruled out, the pattern may be many oscillators side by side, whose common period no search
+/// would reach.
+const LONG_PERIOD: u64 = 1 << 14;
 
 /// The long-term behaviour that a search found.
 pub(crate) enum Future {
@@ -68,6 +73,10 @@ pub(crate) struct FutureSearch<'a> {
     growth_search: Option<GrowthSearch>,
     quiet_spans: Vec<QuietSpan>,
     checked_to: BigUint,
+    /// The pattern has no period up to this one.
+    pub longest_ruled_out: u64,
+    /// Whether the common period of the pattern's parts has been tried as its period.
+    has_tried_parts: bool,
 }
 
 impl<'a> FutureSearch<'a> {
@@ -81,6 +90,8 @@ impl<'a> FutureSearch<'a> {
             growth_search: None,
             quiet_spans: Vec::new(),
             checked_to: pattern.generation().clone(),
+            longest_ruled_out: 0,
+            has_tried_parts: false,
         };
         match question {
             Question::Census => {
@@ -192,8 +203,16 @@ impl<'a> FutureSearch<'a> {
     fn seek_cycle(&mut self, limits: &Limits) -> Result<Option<Future>> {
         let mut search = self.cycle_search.take().expect("it is running");
         self.note_reached(search.generation().clone());
-        if let Some(cycle) = search.step(limits)? {
+        let found = search.step(limits);
+        self.longest_ruled_out = search.longest_ruled_out;
+        if let Some(cycle) = found? {
             return Ok(Some(Future::Repeats(cycle, search)));
+        }
+        if self.longest_ruled_out > LONG_PERIOD && !std::mem::replace(&mut self.has_tried_parts, true) {
+            let of_parts = cycle_of_parts(self.pattern, search.state()?, &self.settings, limits);
+            if let Some(cycle) = unless_cut_short(of_parts)?.flatten() {
+                return Ok(Some(Future::Repeats(cycle, search)));
+            }
         }
         self.cycle_search = Some(search);
         Ok(None)

@@ -17,7 +17,7 @@ pub(crate) const FIRST_PERIOD_LIMIT: usize = 1200;
 const CONFIRMATION_FACTOR: u32 = 1024;
 /// The checks on the way to confirming a law, each as the number of times that the whole distance is (roughly) halved.
 /// The last, 0, is the whole distance.
-const EARLIER_CHECKS: [u32; 4] = [10, 7, 4, 0];
+pub(crate) const EARLIER_CHECKS: [u32; 4] = [10, 7, 4, 0];
 
 /// A growth law: the population, sampled every `period` generations from any start, lies on a polynomial of `degree`.
 #[derive(Clone, Copy)]

@@ -28,7 +28,7 @@ impl Output {
             && let Some(under_way) = unless_cut_short(growth.under_way(settings, limits))?
         {
             let half_the_time = limits.clone().with_timeout(limits.time_left() / 2);
-            let emitter = find_emitter(&under_way, growth.law.period, settings, &half_the_time);
+            let emitter = find_emitter(growth, &under_way, settings, &half_the_time);
             output.emitter = unless_cut_short(emitter)?.flatten();
             output.period = output.emitter.as_ref().map_or(output.period, |emitter| emitter.period);
             match unless_cut_short(emitted(&under_way, output.period, settings, limits))? {

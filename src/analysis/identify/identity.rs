@@ -24,6 +24,7 @@ use num_traits::{One, Zero};
 use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 use serde_with::{DisplayFromStr, serde_as};
+use std::num::NonZeroU64;
 use std::time::Duration;
 
 /// What [`identify`] found. A field is `None` where it does not apply, where the rule or the grid
@@ -100,7 +101,11 @@ pub struct Identity {
     pub emits: Option<Vec<Object>>,
     /// The [leading coefficient](crate::analysis::Formula::leading) of a growing pattern's population formula.
     pub leading: Option<String>,
-    /// Why the kind is unknown, if it is.
+    /// If the kind is unknown: the pattern as given has no period up to this one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde_as(as = "Option<DisplayFromStr>")]
+    pub no_period_up_to: Option<u64>,
+    /// The limit that left the kind unknown, if any.
     #[serde(skip)]
     pub stop: Option<Stop>,
 }
@@ -126,21 +131,53 @@ pub fn identify(pattern: &Pattern, settings: &Settings, limits: &Limits) -> Resu
     let mut search = FutureSearch::new(pattern, Question::Identify, &settings)?;
     let future = search.run(limits);
     let checked_to = search.checked_to().clone();
-    // Free the search's memory for the measurements below.
+    let no_period_up_to = Some(search.longest_ruled_out);
+    // Free the search's memory for the measurements.
     drop(search);
+    describe(
+        pattern,
+        future,
+        Identity { checked_to: Some(checked_to), no_period_up_to, ..Identity::default() },
+        &settings,
+        limits,
+    )
+}
 
+/// Classifies a pattern as [`identify`] does, but only tests whether it repeats after `period` generations, which is far
+/// quicker for a huge one. If it does not, the kind is [`Kind::Unknown`] with no `stop`.
+pub fn identify_with_period(
+    pattern: &Pattern,
+    period: NonZeroU64,
+    settings: &Settings,
+    limits: &Limits,
+) -> Result<Identity> {
+    let (pattern, settings) = (&pattern.without_marks()?, settings.resolved());
+    let mut search = Box::new(CycleSearch::new(pattern, &settings)?);
+    let unknown = Identity { start: pattern.generation().clone(), ..Identity::default() };
+    match search.test(pattern, period.get(), &limits.without_progress()).transpose() {
+        Some(cycle) => describe(pattern, cycle.map(|cycle| Future::Repeats(cycle, search)), unknown, &settings, limits),
+        None => Ok(unknown),
+    }
+}
+
+/// Builds the report on a pattern's `future`. If the search for that was stopped, the report is based on `unknown`.
+fn describe(
+    pattern: &Pattern,
+    future: Result<Future>,
+    unknown: Identity,
+    settings: &Settings,
+    limits: &Limits,
+) -> Result<Identity> {
     let limits = limits.without_progress();
     // The kind is known, so details such as the heat get only half of the remaining time. The lifespan gets all of it,
     // because it is part of the answer: the generation from which the kind holds.
     let limits_of_details = limits.clone().with_timeout(limits.time_left() / 2);
     let mut identity = match future {
-        Ok(Future::Repeats(cycle, mut search)) => {
-            identity_of_cycle(&cycle, &mut search, &settings, &limits_of_details)?
-        }
-        Ok(Future::Grows(growth)) => identity_of_growth(*growth, &settings, &limits_of_details)?,
+        Ok(Future::Repeats(cycle, mut search)) => identity_of_cycle(&cycle, &mut search, settings, &limits_of_details)?,
+        Ok(Future::Grows(growth)) => identity_of_growth(*growth, settings, &limits_of_details)?,
         Ok(Future::Settles(ash, quiet_spans)) => {
             let lifespan = unless_cut_short(
-                Replay::new(pattern.rule(), &settings)
+                Replay::new(pattern.rule(), settings)
                     .and_then(|mut it| it.lifespan(pattern, &ash, &quiet_spans, &limits)),
             )?;
             let since = lifespan.map(|lifespan| pattern.generation() + lifespan);
@@ -148,7 +185,7 @@ pub fn identify(pattern: &Pattern, settings: &Settings, limits: &Limits) -> Resu
         }
         Err(error) => {
             let stop = Some(error.stop().ok_or(error)?);
-            Identity { checked_to: Some(checked_to), stop, ..Identity::default() }
+            Identity { stop, ..unknown }
         }
     };
     if let (Some(period), Some(displacement)) = (&identity.period, &identity.displacement)
@@ -159,7 +196,28 @@ pub fn identify(pattern: &Pattern, settings: &Settings, limits: &Limits) -> Resu
     identity.start = pattern.generation().clone();
     let by_code = identity.apgcode.as_ref().and_then(|apgcode| name(apgcode, pattern.rule()));
     identity.name = by_code.or_else(|| name_of_builtin(pattern));
+    explain_gaps(&identity, pattern, &limits);
     Ok(identity)
+}
+
+/// Says in a note which of the usual figures of its kind a report lacks, and why.
+fn explain_gaps(identity: &Identity, pattern: &Pattern, limits: &Limits) {
+    let note = |figures: &str, reason: &str| limits.note(format!("{figures} left out, since {reason}"));
+    let rule = pattern.rule();
+    let is_periodic = matches!(identity.kind, Kind::StillLife | Kind::Oscillator | Kind::Spaceship);
+    let is_isotropic_plane = pattern.grid().is_none() && rule.is_isotropic();
+    let lacks_last_figure = is_isotropic_plane && rule.has_rule_range() && identity.min_rule.is_none();
+    if identity.kind == Kind::LinearGrowth && identity.period.is_none() {
+        note("the period and the speed are", "no single gun or puffer was found that repeats");
+    } else if identity.kind == Kind::Settles && identity.since.is_none() {
+        note("the generation at which it settles is", "a limit was reached first");
+    } else if is_periodic && rule.has_marks() {
+        note("all figures but the period are", "the pattern has a boundary");
+    } else if is_periodic && (identity.min_population.is_none() || lacks_last_figure) {
+        note("some figures are", "a look at every phase would pass the limit on time or memory");
+    } else if is_periodic && !is_isotropic_plane {
+        note("the mod, the symmetry and the range of rules are", "they need an isotropic rule on the unbounded plane");
+    }
 }
 
 /// Returns whether Catagolue would give the pattern an apgcode. That needs the unbounded plane, and a rule without B0
@@ -202,7 +260,9 @@ fn identity_of_cycle(
         return Ok(identity);
     }
     let is_isotropic_plane = first.grid().is_none() && first.rule().is_isotropic();
-    if has_apgcode && is_isotropic_plane {
+    /// HashLife hardly ever gets through half of a longer period, which is that of many oscillators side by side.
+    const LONGEST_PERIOD_FOR_MOD: u64 = 1 << 48;
+    if has_apgcode && is_isotropic_plane && cycle.period <= LONGEST_PERIOD_FOR_MOD {
         identity.modulus = unless_cut_short(search.modulus(cycle, limits))?.map(BigUint::from);
     }
     let mut ever_alive = None;
@@ -250,7 +310,7 @@ fn identity_of_growth(growth: Growth, settings: &Settings, limits: &Limits) -> R
     let Output { emitter, emits, .. } = Output::of(&growth, settings, limits)?;
     identity.emits = emits;
     identity.period = emitter.as_ref().map(|emitter| emitter.period.into());
-    identity.displacement = emitter.map(|emitter| emitter.displacement.map(BigInt::from).into());
+    identity.displacement = emitter.map(|emitter| emitter.displacement.into());
     Ok(identity)
 }
 

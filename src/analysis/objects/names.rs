@@ -2,7 +2,7 @@
 
 use super::influence::Influence;
 use crate::allowance::Allowance;
-use crate::builtin::Builtin;
+use crate::builtin::{Builtin, name_key};
 use crate::collections::Map;
 use crate::geometry::{CellList, Orientation};
 use crate::pattern::Pattern;
@@ -18,11 +18,21 @@ pub(crate) fn name(apgcode: &str, rule: &Rule) -> Option<&'static str> {
     NAMES.get(apgcode).copied().filter(|_| rule.is_life() || behaves_as_in_life(apgcode, rule))
 }
 
-/// Returns the apgcode of the object with this name. Case is ignored, and a space, `-` and `_` are interchangeable.
+/// Returns the apgcode of the object with this name. Case, spaces and hyphens are ignored.
 pub(crate) fn apgcode_of(name: &str) -> Option<&'static str> {
-    let plain = |name: &str| name.to_lowercase().replace([' ', '_'], "-");
-    let wanted = plain(name);
-    NAMES.iter().find(|(_, name)| plain(name) == wanted).map(|(apgcode, _)| *apgcode)
+    let wanted = name_key(name);
+    NAMES.iter().find(|(_, name)| name_key(name) == wanted).map(|(apgcode, _)| *apgcode)
+}
+
+/// Returns the name of the built-in or the object that is most like `name`, as a suggestion for a mistyped one.
+pub(crate) fn nearest_name(name: &str) -> &'static str {
+    let wanted = name_key(name);
+    let mut objects: Vec<&str> = NAMES.values().copied().collect();
+    objects.sort_unstable();
+    // Of equally good names the last wins, and a built-in is preferred.
+    let names = objects.into_iter().chain(Builtin::all().iter().map(|builtin| builtin.name()));
+    let rated = names.map(|name| (strsim::jaro_winkler(&name_key(name), &wanted), name));
+    rated.max_by(|a, b| a.0.total_cmp(&b.0)).expect("there are names").1
 }
 
 /// Returns whether an object from `NAMES` goes through the same phases under `rule` as in Life.

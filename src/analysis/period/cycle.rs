@@ -91,6 +91,8 @@ pub(crate) struct CycleSearch {
     /// The pattern that the search began with.
     original: Pattern,
     round: Round,
+    /// The original pattern has no period up to this one.
+    pub longest_ruled_out: u64,
 }
 
 impl CycleSearch {
@@ -102,11 +104,17 @@ impl CycleSearch {
             simulation: Simulation::new(pattern, &settings.clone().with_backend(backend))?,
             original: pattern.clone(),
             round: Round::new(pattern.clone(), FIRST_STRIDE, settings.claim()),
+            longest_ruled_out: 0,
         })
     }
 
     pub fn generation(&self) -> &BigUint {
         self.simulation.generation()
+    }
+
+    /// Returns the pattern at the generation that the search has reached.
+    pub fn state(&mut self) -> Result<Pattern> {
+        self.simulation.pattern()
     }
 
     /// Looks up the current state, and returns the cycle if it is a repeat. Otherwise advances to the next sample.
@@ -121,6 +129,8 @@ impl CycleSearch {
             // Only the hashes were equal.
             self.simulation.load(&now)?;
         }
+        // A pattern with a period of up to the round's age would have repeated a stored state by now.
+        self.longest_ruled_out = self.longest_ruled_out.max(self.round.age);
         if self.round.is_over() {
             self.round = Round::new(self.simulation.pattern()?, 2 * self.round.stride, self.round.ages.new_claim());
         }
@@ -132,6 +142,13 @@ impl CycleSearch {
         self.round.age += generations;
         self.simulation.advance(generations, limits)?;
         Ok(None)
+    }
+
+    /// Returns the cycle if `state`, a later generation of the original pattern, repeats after `period` generations.
+    /// The search cannot go on afterwards.
+    pub fn test(&mut self, state: &Pattern, period: u64, limits: &Limits) -> Result<Option<Cycle>> {
+        let repeats = self.displacement(state, period, limits)?.is_some();
+        repeats.then(|| self.least_cycle(state.clone(), period, limits)).transpose()
     }
 
     fn signature(&mut self) -> Result<Signature> {

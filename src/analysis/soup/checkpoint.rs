@@ -2,6 +2,7 @@
 
 use super::plan::SoupSearch;
 use super::results::SoupCensus;
+use super::version::Version;
 use crate::error::{Error, ErrorKind, Result, printable, quoted};
 use crate::format::Destination;
 use crate::limits::Limits;
@@ -23,7 +24,13 @@ impl SoupCheckpoint {
 
     /// Returns the census to continue from: the saved one if `search` can resume from it, and otherwise an empty one. A
     /// file that cannot be resumed is kept under a new name.
-    pub fn resume(&self, search: &SoupSearch, limits: &Limits) -> Result<SoupCensus> {
+    pub fn resume(&mut self, search: &SoupSearch, limits: &Limits) -> Result<SoupCensus> {
+        let census = self.saved_or_empty(search, limits)?;
+        self.destination.guard(limits);
+        Ok(census)
+    }
+
+    fn saved_or_empty(&self, search: &SoupSearch, limits: &Limits) -> Result<SoupCensus> {
         let Some(path) = self.destination.earlier_file() else {
             return Ok(SoupCensus::empty(search));
         };
@@ -31,6 +38,10 @@ impl SoupCheckpoint {
             Ok(mut saved) if saved.is_part_of(search) && (saved.left.is_some() || saved.is_complete) => {
                 // There may be more memory now.
                 saved.reopen_out_of_memory();
+                saved.extend_to(search.count);
+                if saved.version.has_soups_of(Version::CURRENT, search) {
+                    saved.version = Version::CURRENT;
+                }
                 let (soups, seed) = (saved.soups(), quoted(saved.prefix()));
                 let note = format!("going on from {}, which holds {soups} soups of the seed {seed}", path.display());
                 limits.note(printable(&note));
@@ -57,11 +68,13 @@ impl SoupCheckpoint {
         }
     }
 
-    /// Saves the final census. A failure is only a warning, since the caller gets the census too.
-    pub fn save_last(&mut self, census: &SoupCensus, limits: &Limits) {
+    /// Saves the final census. If that fails, it is rescued to another file, or as a last resort given in a warning.
+    pub fn save_last(&mut self, census: &SoupCensus, limits: &Limits) -> Result<()> {
         let json = census.to_json();
-        if let Err(error) = self.destination.write_result("json", |output| Ok(writeln!(output, "{json}")?)) {
-            limits.warn(error.to_string());
-        }
+        self.destination.write_result("json", |output| Ok(writeln!(output, "{json}")?)).inspect_err(|error| {
+            if !matches!(error, Error::Rescued { .. }) {
+                limits.warn(format!("no file could take the census, which is {json}"));
+            }
+        })
     }
 }

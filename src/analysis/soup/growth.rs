@@ -4,10 +4,11 @@
 //! apgsearch. Its code is therefore the same in every soup.
 
 use crate::analysis::census::settle::Settler;
-use crate::analysis::growth::law::{FIRST_PERIOD_LIMIT, GrowthLaw, confirm_prediction, confirmation_distance};
+use crate::analysis::growth::law::{EARLIER_CHECKS, FIRST_PERIOD_LIMIT, GrowthLaw, confirmation_distance};
 use crate::analysis::objects::orbit::PeriodicCluster;
+use crate::engine::chronicle::CountedHashLife;
 use crate::engine::{Settings, Stepper, stepper};
-use crate::error::{Error, Result, Stop};
+use crate::error::Result;
 use crate::geometry::CellList;
 use crate::limits::Limits;
 use crate::pattern::Pattern;
@@ -15,7 +16,6 @@ use crate::rule::Rule;
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 use std::sync::Arc;
-use std::time::Duration;
 
 /// The window is the soup's age divided by this, clamped to `WINDOWS`: apgsearch's first window and its longest.
 const AGE_PER_WINDOW: u64 = 32;
@@ -28,9 +28,9 @@ const PERIOD_LIMITS: [usize; 2] = [FIRST_PERIOD_LIMIT, 4800];
 const MAX_WORK: usize = 1 << 24;
 /// The generations between looks at the clock. It divides the number of populations that a fit takes.
 const GENERATIONS_PER_POLL: usize = 16;
-/// The time that HashLife gets to confirm a law. A true law takes a fraction of this, while a false one can lead into
-/// endless chaos.
-const TIME_TO_CONFIRM: Duration = Duration::from_secs(20);
+/// The most results that HashLife may compute to confirm a law, which takes some seconds. A true law needs a fraction
+/// of this, while a false one can lead into endless chaos. Unlike a time, the count is the same on every machine.
+const MAX_RESULTS_TO_CONFIRM: usize = 1 << 23;
 
 /// A cluster's population from now on, if it runs alone.
 enum Forecast {
@@ -86,19 +86,21 @@ pub(super) fn linear_growth(
     }
     apgcodes.sort();
     let soup = Pattern::from_states(rule.clone(), cells.iter().map(|([x, y], state)| (x, y, state)))?;
-    let predict = |generations: &BigUint| forecasts.iter().map(|forecast| forecast.population_after(generations)).sum();
-    match confirm_prediction(
-        &soup,
-        &confirmation_distance(&soup, age),
-        predict,
-        settings,
-        &limits.clone().with_timeout(TIME_TO_CONFIRM),
-    ) {
-        Ok(confirmed) => Ok(confirmed.map(|_| apgcodes)),
-        // Only the caller's limits end the search. The check's own time just leaves the law unconfirmed.
-        Err(Error::Stopped(Stop::Timeout)) => Ok(limits.check().map(|()| None)?),
-        Err(error) => Err(error),
+    let predict = |generations: &BigUint| -> BigInt {
+        forecasts.iter().map(|forecast| forecast.population_after(generations)).sum()
+    };
+    let Ok(mut counted) = CountedHashLife::new(&soup, MAX_RESULTS_TO_CONFIRM, settings) else {
+        // The rule is too wide for HashLife.
+        return Ok(None);
+    };
+    let last_exponent = confirmation_distance(&soup, age).bits() as u32;
+    for exponent in EARLIER_CHECKS.map(|halvings| last_exponent - halvings) {
+        let population = counted.population_after(&soup, exponent, limits)?;
+        if population.map(BigInt::from) != Some(predict(&(BigUint::from(1u8) << exponent))) {
+            return Ok(None);
+        }
     }
+    Ok(Some(apgcodes))
 }
 
 /// Runs a stepper and fits a linear law to its population. Returns the law and the populations that it was fitted to,

@@ -138,8 +138,7 @@ impl Saved {
         let (left, mut tally) = (left.transpose()?, self.tally(&search, &shards)?);
         let version = match self.version {
             Some(version) => version,
-            // Only the second release had checkpoints, and it needs no migration.
-            None if left.is_some() || !self.out_of_memory.is_empty() => Version::CURRENT,
+            None if left.is_some() || !self.out_of_memory.is_empty() => Version::SECOND_RELEASE,
             None => migrate(&mut tally, &search.rule).map(|()| Version::MIGRATED)?,
         };
         Ok(SoupCensus { search, shards, tally, left, is_complete: self.complete, stop: None, version })

@@ -40,8 +40,8 @@ impl SoupSearch {
         }
     }
 
-    /// Creates a search like [`new`](Self::new), with a random prefix. It resumes an unfinished checkpoint whatever
-    /// prefix that has.
+    /// Creates a search like [`new`](Self::new), with a random prefix. It resumes a checkpoint that is unfinished
+    /// or has a lower count, whatever prefix that has.
     pub fn fresh(count: u64) -> Self {
         Self { is_prefix_random: true, ..Self::new(&format!("k_{}_", fresh_seed()), count) }
     }

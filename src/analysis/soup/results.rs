@@ -68,15 +68,28 @@ impl SoupCensus {
         }
     }
 
-    /// Returns whether this census is of the same soups and shard as `search`, so that `search` can resume from it.
+    /// Returns whether this census is of the same soups and shard as `search`, or of its first soups, so that `search`
+    /// can resume from it.
     pub(super) fn is_part_of(&self, search: &SoupSearch) -> bool {
         let mut wanted = search.whole();
-        if search.is_prefix_random && !self.is_complete {
+        if search.is_prefix_random && (!self.is_complete || self.search.count < search.count) {
             wanted.prefix.clone_from(&self.search.prefix);
         }
+        wanted.count = wanted.count.min(self.search.count);
         self.search == wanted
-            && self.version.has_soups_of(Version::CURRENT, &self.search)
+            && self.version.has_soups_of(self.version.max(Version::SECOND_RELEASE), &self.search)
             && self.shards() == [search.shard]
+    }
+
+    /// Makes the search one of `count` soups, and marks those that this adds as still to run. The census must hold
+    /// exactly one shard.
+    pub(super) fn extend_to(&mut self, count: u64) {
+        let added = self.first_shard().share_of(self.search.count)..self.first_shard().share_of(count);
+        self.search.count = count;
+        if !added.is_empty() {
+            self.left.get_or_insert_default().insert(added);
+            self.is_complete = false;
+        }
     }
 
     pub(super) fn first_shard(&self) -> Shard {

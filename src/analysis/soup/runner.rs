@@ -69,7 +69,7 @@ impl SoupRunner {
         self.is_explosive = true;
         let mut explosions = 0;
         for number in 0..SOUPS {
-            let fate = self.run_until(Symmetry::default().cells(&number.to_string()), GENERATIONS)?;
+            let fate = self.run_until(Symmetry::default().cells(&number.to_string(), false), GENERATIONS)?;
             explosions += u32::from(fate == Some(Unsettled::OutOfBudget) && self.settler.population() > MOST_ASH);
             if explosions > 1 {
                 return Ok(true);

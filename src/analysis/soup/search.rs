@@ -7,6 +7,7 @@ use super::results::SoupCensus;
 use super::runner::SoupRunner;
 use super::shard::Shard;
 use super::tally::{Tally, Unsettled};
+use super::version::Version;
 use crate::engine::Settings;
 use crate::error::{Error, Result, early_stop};
 use crate::format::Destination;
@@ -28,8 +29,9 @@ impl SoupSearch {
 
     /// Runs the search like [`run`](Self::run), and saves the census as JSON after each `interval` and at the end.
     ///
-    /// If the file already holds this search, the search resumes from it. Any other file is kept under a new name. Such
-    /// a renaming, and a save that fails, are reported in a [`Notice`](crate::Notice).
+    /// If the file already holds this search, or one that only has a lower count, the search resumes from it. Any other
+    /// file is kept under a new name. Such a renaming, and a save that fails on the way, are reported in a
+    /// [`Notice`](crate::Notice). If the last save fails, that is an error: see [`Error::Rescued`].
     pub fn run_with_checkpoint(
         &self,
         destination: Destination,
@@ -38,7 +40,7 @@ impl SoupSearch {
         limits: &Limits,
     ) -> Result<SoupCensus> {
         self.check()?;
-        let checkpoint = SoupCheckpoint::new(destination, interval);
+        let mut checkpoint = SoupCheckpoint::new(destination, interval);
         finish(checkpoint.resume(self, limits)?, Some(checkpoint), settings, limits)
     }
 
@@ -53,7 +55,7 @@ impl SoupSearch {
         } else if self.is_prefix_random && self.shard != Shard::WHOLE {
             return Err(Error::Invalid("a shard needs a seed, so that all shards are of one search".into()));
         }
-        Ok(())
+        self.symmetry.check_kept_by(&self.rule, Version::CURRENT.mirrors_soups(&self.rule))
     }
 }
 
@@ -68,6 +70,7 @@ fn finish(
     let mut running = RunningSearch {
         search: census.search.clone().with_shard(census.first_shard()),
         is_explosive: false,
+        is_mirrored: census.version.mirrors_soups(census.rule()),
         settings: settings.clone().with_threads(1),
         limits,
         untaken: Mutex::default(),
@@ -77,7 +80,7 @@ fn finish(
     let SharedResult { mut census, checkpoint, .. } =
         running.shared.into_inner().unwrap_or_else(PoisonError::into_inner);
     if let Some(mut checkpoint) = checkpoint {
-        checkpoint.save_last(&census, limits);
+        checkpoint.save_last(&census, limits)?;
     }
     census.stop = early_stop(outcome)?.filter(|_| !census.is_complete);
     Ok(census)
@@ -87,6 +90,8 @@ fn finish(
 struct RunningSearch<'a> {
     search: SoupSearch,
     is_explosive: bool,
+    /// Whether each soup is mirrored left to right. A resumed search goes on as it began.
+    is_mirrored: bool,
     /// The settings for each thread. All threads share one pool of memory.
     settings: Settings,
     limits: &'a Limits,
@@ -160,7 +165,7 @@ impl RunningSearch<'_> {
             for position in batch {
                 let mut runner = spare_runner.take().map_or_else(|| self.runner().map(Box::new), Ok)?;
                 let number = self.search.shard.soup_number(position);
-                match runner.run(self.search.symmetry.cells(&self.search.seed(number)))? {
+                match runner.run(self.search.symmetry.cells(&self.search.seed(number), self.is_mirrored))? {
                     None => {
                         partial.tally.add_settled(number, runner.objects());
                         spare_runner = Some(runner);

@@ -3,6 +3,7 @@
 use crate::error::{Error, Result, quoted};
 use crate::geometry::{Motion, Orientation, Point};
 use crate::kernel::bits::set_bits;
+use crate::rule::Rule;
 use sha2::{Digest, Sha256};
 use std::fmt;
 use std::str::FromStr;
@@ -87,10 +88,26 @@ impl Symmetry {
 
     /// The live (x, y) cells of the soup with this seed. Some may be listed twice.
     pub fn soup(self, seed: &str) -> Vec<(i64, i64)> {
-        self.cells(seed).into_iter().map(Into::into).collect()
+        self.cells(seed, false).into_iter().map(Into::into).collect()
     }
 
-    pub(super) fn cells(self, seed: &str) -> Vec<Point> {
+    /// Returns the soup that a search runs under `rule`. apgsearch runs each soup mirrored left to right, which is done
+    /// here only where it changes the ash: under a rule without that symmetry.
+    pub(crate) fn soup_under(self, rule: &Rule, seed: &str) -> Vec<(i64, i64)> {
+        self.cells(seed, tells_mirror_images_apart(rule)).into_iter().map(Into::into).collect()
+    }
+
+    /// Fails if `rule` lacks this symmetry, so that a soup would lose it in its first generations.
+    pub(super) fn check_kept_by(self, rule: &Rule, is_mirrored: bool) -> Result<()> {
+        let mirror = motion(if is_mirrored { Orientation::FLIP_X } else { Orientation::SAME }, [0, 0]);
+        let is_kept = |&generator: &Motion| rule.is_symmetric_under(mirror.after(generator).after(mirror).orientation);
+        if DEFINITIONS[self.0].generators.iter().all(is_kept) {
+            return Ok(());
+        }
+        Err(Error::Invalid(format!("the rule {rule} breaks the symmetry {self}; choose one that it keeps, such as C1")))
+    }
+
+    pub(super) fn cells(self, seed: &str, is_mirrored: bool) -> Vec<Point> {
         let Definition { width, generators, lower_half_to, .. } = DEFINITIONS[self.0];
         let generators = if self.has_halves_side_by_side(seed) { &[OLDER_HALF_TURN_2] } else { generators };
         let mut cells = hashed_cells(seed, width);
@@ -106,8 +123,16 @@ impl Symmetry {
         for motion in group {
             images.extend(cells.iter().map(|&cell| motion.apply(cell)));
         }
+        if is_mirrored {
+            images.iter_mut().for_each(|cell| cell[0] = width - 1 - cell[0]);
+        }
         images
     }
+}
+
+/// Returns whether a pattern and its mirror image can evolve differently under `rule`.
+pub(super) fn tells_mirror_images_apart(rule: &Rule) -> bool {
+    !rule.is_life() && !rule.is_symmetric_under(Orientation::FLIP_X)
 }
 
 /// Returns a cell for each set bit of the seed's SHA-256, laid out in rows of `width`, starting with the highest bit of

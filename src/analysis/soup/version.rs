@@ -4,10 +4,13 @@
 //!   to three ways.
 //! - Version 2: written by a later release, for a file without a version once it has been migrated. A `C2_2` soup of an
 //!   `l_` seed may have its halves one above the other, as the first release had them.
-//! - Version 3: the current one.
+//! - Version 3: written by a later release, for a checkpoint of 6e74a6b. Its soups are not mirrored as apgsearch's are,
+//!   which shows under a rule without that symmetry.
+//! - Version 4: the current one.
 
 use super::codes::period_and_cells;
 use super::plan::SoupSearch;
+use super::symmetry::tells_mirror_images_apart;
 use super::tally::Tally;
 use crate::analysis::objects::cluster_cache::ClusterCache;
 use crate::engine::Settings;
@@ -22,11 +25,21 @@ pub(super) struct Version(pub u32);
 impl Version {
     /// The version of a file that had none, once [`migrate`] has been applied.
     pub const MIGRATED: Self = Self(2);
-    pub const CURRENT: Self = Self(3);
+    /// The version of a checkpoint that had none. Only the second release wrote those, and they need no migration.
+    pub const SECOND_RELEASE: Self = Self(3);
+    pub const CURRENT: Self = Self(4);
+
+    /// Returns whether a search of this version mirrors its soups under `rule`.
+    pub fn mirrors_soups(self, rule: &Rule) -> bool {
+        self > Self::SECOND_RELEASE && tells_mirror_images_apart(rule)
+    }
 
     /// Returns whether each seed of `search` is sure to give the same soup in both versions.
     pub fn has_soups_of(self, other: Self, search: &SoupSearch) -> bool {
-        self == other || !search.symmetry.has_halves_side_by_side(&search.prefix)
+        let may_stack_halves =
+            |version: Self| version == Self::MIGRATED && search.symmetry.has_halves_side_by_side(&search.prefix);
+        may_stack_halves(self) == may_stack_halves(other)
+            && self.mirrors_soups(&search.rule) == other.mirrors_soups(&search.rule)
     }
 }
 

@@ -31,7 +31,8 @@ Placing:
 
 Exit codes:
   0 complete and right    1 bad input, or a failed read or write    2 wrong usage
-  3 stopped by a limit    4 compare or diff found a difference    130, 143 interrupted"
+  3 stopped by a limit    130, 143 interrupted
+  4 compare or diff found a difference, or identify --period no such period"
 )]
 pub struct Cli {
     #[command(subcommand)]

@@ -1,7 +1,7 @@
 //! Measures the memory use of this process, on systems that have `/proc`.
 
 /// The bytes that the program needs on top of what is resident now: stacks, buffers and code not yet paged in.
-const SLACK: u64 = 3 << 20;
+const SLACK: u64 = 4 << 20;
 /// The bytes that work still gets when the program alone exceeds the memory limit.
 const LEAST: u64 = 1 << 20;
 

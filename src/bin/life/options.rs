@@ -43,7 +43,7 @@ pub struct CommonOptions {
 #[derive(Args)]
 #[command(next_help_heading = "Pattern")]
 pub struct PatternOptions {
-    /// Use this rule instead of the pattern's own: B36/S23, HighLife, B2-a/S12, 345/2/4, R2,C2,S6-9,B7-8, Bugs,
+    /// Use this rule instead of the pattern's own: B36/S23, HighLife, B2-a/S12, 345/2/4, R2,C2,S6-9,B7-8, Bosco,
     /// WireWorld, B3/S23:T64,64, or a rule file's name or path. End it with a colon to drop the pattern's bounded grid
     #[arg(long)]
     rule: Option<String>,

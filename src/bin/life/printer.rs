@@ -2,9 +2,10 @@
 
 use crate::exit::{Failure, Outcome};
 use crate::progress;
-use crate::text::Text;
+use crate::text::{Columns, Text};
+use life::Limits;
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 use std::io::{self, Write};
 use std::ops::Index;
 
@@ -82,6 +83,60 @@ impl Printer {
         } else {
             Ok(())
         }
+    }
+
+    /// Prints a result that has a list of any length, an entry at a time and within `limits`. `head` is the result
+    /// without the list. The text report is `text`, and then a table with a `row` for each entry.
+    pub fn print_list<T: Serialize>(
+        &mut self,
+        head: &impl Serialize,
+        entries: &[T],
+        text: Text,
+        header: &[&str],
+        row: impl Fn(&T) -> Vec<String>,
+        limits: &Limits,
+    ) -> Outcome<()> {
+        /// The entries between two writes, and two checks of the limits: a few milliseconds of work.
+        const BATCH: usize = 1 << 10;
+        let (mut head, key) = (json!(head), self.list_key.expect("the printer has a list"));
+        if entries.is_empty() {
+            head[key] = json!([]);
+            return self.print(&head, || text);
+        }
+        // Only a list that takes noticeable time can be stopped.
+        let check = |batch: usize| if batch > 0 { limits.check().map_err(life::Error::from) } else { Ok(()) };
+        let batches = || entries.chunks(BATCH).enumerate();
+        let mut columns = Columns::of(header);
+        if self.is_text() {
+            for (number, batch) in batches() {
+                check(number)?;
+                batch.iter().for_each(|entry| columns.fit(&row(entry)));
+            }
+            self.print(&(), || text)?;
+            self.print_row(&format!("\n{}", columns.line(header)))?;
+        } else if self.style.json {
+            head.as_object_mut().expect("a result is an object").shift_remove(key);
+            self.write(format!("{},\"{key}\":", head.to_string().strip_suffix('}').unwrap_or_default()).as_bytes())?;
+        }
+        for (number, batch) in batches() {
+            check(number).map_err(|stop| Failure::from(stop).about("the list is cut short"))?;
+            if self.is_text() {
+                self.write(
+                    batch
+                        .iter()
+                        .flat_map(|entry| [columns.line(&row(entry)), "\n".into()])
+                        .collect::<String>()
+                        .as_bytes(),
+                )?;
+            } else if self.style.json {
+                let list = serde_json::to_vec(batch).map_err(io::Error::other)?;
+                self.write(&[if number == 0 { b"[" } else { b"," }, &list[1..list.len() - 1]].concat())?;
+            } else {
+                head[key] = json!(batch);
+                self.print_for_machines(&head)?;
+            }
+        }
+        if self.style.json { self.write(b"]}\n") } else { Ok(()) }
     }
 
     /// Prints one line of a text table that is printed as it grows.

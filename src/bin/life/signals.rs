@@ -71,10 +71,10 @@ fn handle(mut signals: signal_hook::iterator::Signals) {
     }
 }
 
-/// Ends the process because of a signal. SIGINT is raised again, since a shell breaks out of a loop only if Ctrl-C has
-/// killed the command. The shell still shows the exit code 130.
+/// Ends the process by raising a signal again, so that its parent sees why it ended: a shell breaks out of a loop only
+/// if Ctrl-C has killed the command. The shell still shows the exit code as 128 plus the signal's number.
 pub fn end_by(number: i32) -> ! {
-    if cfg!(unix) && number == signal_hook::consts::SIGINT {
+    if cfg!(unix) {
         let _ = signal_hook::low_level::emulate_default_handler(number);
     }
     signal_hook::low_level::exit(128 + number)

@@ -1,10 +1,9 @@
 //! Builds the human-readable form of a report: labelled lines and tables.
 
 use crate::formatting::grouped;
-use comfy_table::{CellAlignment, Table, presets};
 use life::analysis::Object;
-use life::{Background, Rect, Summary};
-use std::fmt::{self, Display};
+use life::{Background, Rect, Summary, printable};
+use std::fmt::{self, Display, Write};
 
 #[derive(Default)]
 pub struct Text {
@@ -13,7 +12,7 @@ pub struct Text {
 
 impl Text {
     pub fn line(&mut self, label: &str, text: impl Display) {
-        self.lines.push(format!("{label:<13} {text}").trim_end().into());
+        self.remark(format!("{label:<13} {text}").trim_end());
     }
 
     pub fn line_if_any(&mut self, label: &str, text: Option<impl Display>) {
@@ -24,7 +23,7 @@ impl Text {
 
     /// Adds a line without a label.
     pub fn remark(&mut self, text: impl Display) {
-        self.lines.push(text.to_string());
+        self.lines.push(printable(&text.to_string()));
     }
 
     pub fn blank_line(&mut self) {
@@ -50,21 +49,43 @@ impl Text {
                 format_args!("{state}; the population and the box are of the cells that differ from it"),
             );
         }
+        self.line_if_any("live cells", summary.live_cells.as_ref().map(grouped));
         self.line("bounding box", summary.bounding_box.as_ref().map_or("none".into(), describe_box));
     }
 
-    /// Adds a table after a blank line. Columns of numbers are aligned right.
+    /// Adds a table after a blank line.
     pub fn table(&mut self, header: &[&str], rows: Vec<Vec<String>>) {
-        let is_number = |text: &str| text.chars().all(|c| c.is_ascii_digit() || ",.-".contains(c));
-        let holds_numbers = |column: usize| rows.iter().all(|row| is_number(&row[column]));
-        let mut table = Table::new();
-        table.load_style(presets::NOTHING).set_header(header);
-        for (number, column) in table.column_iter_mut().enumerate() {
-            column.set_padding((0, 2));
-            column.set_cell_alignment(if holds_numbers(number) { CellAlignment::Right } else { CellAlignment::Left });
-        }
+        let mut columns = Columns::of(header);
+        rows.iter().for_each(|row| columns.fit(row));
         self.blank_line();
-        self.lines.push(table.add_rows(rows).trim_fmt());
+        self.lines.push(columns.line(header));
+        self.lines.extend(rows.iter().map(|row| columns.line(row)));
+    }
+}
+
+/// The layout of a table: each column's width, and whether it holds only numbers, which are aligned right. A table of
+/// millions of rows is measured and printed a row at a time.
+pub struct Columns(Vec<(usize, bool)>);
+
+impl Columns {
+    pub fn of(header: &[&str]) -> Self {
+        Self(header.iter().map(|title| (title.len(), true)).collect())
+    }
+
+    /// Widens the columns for `row`.
+    pub fn fit(&mut self, row: &[String]) {
+        for ((width, holds_numbers), cell) in self.0.iter_mut().zip(row) {
+            *width = cell.chars().count().max(*width);
+            *holds_numbers &= cell.chars().all(|c| c.is_ascii_digit() || ",.-".contains(c));
+        }
+    }
+
+    pub fn line(&self, row: &[impl AsRef<str>]) -> String {
+        let mut line = String::new();
+        for (&(width, holds_numbers), cell) in self.0.iter().zip(row.iter().map(AsRef::as_ref)) {
+            let _ = if holds_numbers { write!(line, "{cell:>width$}  ") } else { write!(line, "{cell:<width$}  ") };
+        }
+        printable(line.trim_end())
     }
 }
 

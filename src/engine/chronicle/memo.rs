@@ -14,7 +14,7 @@ use crate::allowance::Allowance;
 use crate::collections::{Container, Map};
 use crate::engine::hashlife::{Base, BaseKernel, Step, Tag, ranged_result};
 use crate::engine::settings::Settings;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::kernel::bits::Leaf;
 use crate::kernel::{Sheet, Span};
 use crate::limits::{Limits, MAX_LEVEL, PROGRESS_INTERVAL};
@@ -36,6 +36,8 @@ pub(super) struct Memo<T: Recorder> {
     results: Map<(Id, Tag), Id>,
     /// The record of each square's centre during a step, with the same keys as `results`.
     records: Map<(Id, Tag), T::Record>,
+    /// The number of results past which the work fails as too large.
+    pub max_results: usize,
 }
 
 impl<T: Recorder> Memo<T> {
@@ -47,6 +49,7 @@ impl<T: Recorder> Memo<T> {
             store: Builder::within(&Allowance::unlimited(), pattern.tree().scale),
             results: Map::default(),
             records: Map::default(),
+            max_results: usize::MAX,
         })
     }
 
@@ -71,6 +74,34 @@ impl<T: Recorder> Memo<T> {
         memory: u64,
         limits: &Limits,
     ) -> Result<(Pattern, T::Summary)> {
+        let (mut recursion, root) = self.begin(recorder, from, exponent, memory, limits)?;
+        let record = recursion.record(root.id, root.level)?;
+        let end = recursion.end(from, root, exponent)?;
+        Ok((end, recorder.summarise(&mut self.store, record, root.level - 1, exponent)?))
+    }
+
+    /// Returns the pattern 2^`exponent` generations later, as [`span`](Self::span) does, but records nothing.
+    pub fn leap(
+        &mut self,
+        recorder: &mut T,
+        from: &Pattern,
+        exponent: u32,
+        memory: u64,
+        limits: &Limits,
+    ) -> Result<Pattern> {
+        let (mut recursion, root) = self.begin(recorder, from, exponent, memory, limits)?;
+        recursion.end(from, root, exponent)
+    }
+
+    /// Adds a pattern to the store, with room around it for a span. Returns the recursion for that span, and its root.
+    fn begin<'a>(
+        &'a mut self,
+        recorder: &'a mut T,
+        from: &'a Pattern,
+        exponent: u32,
+        memory: u64,
+        limits: &Limits,
+    ) -> Result<(Recursion<'a, T>, Root)> {
         let from_odd = from.rule().alternates() && from.generation().bit(0);
         let step = Step { exponent: exponent + self.base.doublings, from_odd };
         // The pattern lies in the central quarter, and light must stay within the central half.
@@ -83,12 +114,7 @@ impl<T: Recorder> Memo<T> {
         let root = from.tree().add_to(&mut self.store)?;
         let root = self.store.padded(root, level)?;
         let generation = from.generation();
-        let mut recursion =
-            Recursion { memo: self, recorder, step, allowance, generation, last_report: Instant::now() };
-        let (record, id) = (recursion.record(root.id, level)?, recursion.result(root.id, level)?);
-        let summary = recorder.summarise(&mut self.store, record, level - 1, exponent)?;
-        let end = self.store.shrunk(Root { id, level: level - 1 })?;
-        Ok((from.evolved(Tree::copied(&self.store, end), generation + (BigUint::from(1u8) << exponent)), summary))
+        Ok((Recursion { memo: self, recorder, step, allowance, generation, last_report: Instant::now() }, root))
     }
 }
 
@@ -103,10 +129,20 @@ struct Recursion<'a, T: Recorder> {
 }
 
 impl<T: Recorder> Recursion<'_, T> {
+    /// Returns the pattern at the end of the span that starts with `from`, whose padded square is `root`.
+    fn end(&mut self, from: &Pattern, root: Root, exponent: u32) -> Result<Pattern> {
+        let id = self.result(root.id, root.level)?;
+        let end = self.memo.store.shrunk(Root { id, level: root.level - 1 })?;
+        Ok(from.evolved(Tree::copied(&self.memo.store, end), self.generation + (BigUint::from(1u8) << exponent)))
+    }
+
     /// Checks the limits and the memory, and reports progress if a report is due.
     fn check(&mut self) -> Result<()> {
         let limits = self.allowance.limits();
         limits.check()?;
+        if self.memo.results.len() > self.memo.max_results {
+            return Err(Error::TooLarge("the run takes too much work".into()));
+        }
         if limits.is_observed() && self.last_report.elapsed() > PROGRESS_INTERVAL {
             limits.report(self.generation.clone(), 0.0);
             self.last_report = Instant::now();

@@ -9,11 +9,13 @@
 //! ~~~
 
 mod chronicler;
+mod counted;
 mod envelope;
 mod memo;
 mod populations;
 mod recorder;
 
 pub(crate) use chronicler::{Chronicler, Span};
+pub(crate) use counted::CountedHashLife;
 pub(crate) use envelope::Envelope;
 pub(crate) use populations::{Populations, Rhythm, check_gain};

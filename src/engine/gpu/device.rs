@@ -1,8 +1,10 @@
 //! Finding a GPU, and turning its failures into errors.
 
 use crate::error::{Error, Result, printable};
+use crate::limits::Limits;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock, mpsc};
+use std::time::Duration;
 
 /// The most bytes that are copied to or from the device at once, which bounds the staging memory.
 pub(super) const TRANSFER: u64 = 16 << 20;
@@ -26,6 +28,8 @@ pub(super) struct Device {
     pub subgroup: Option<u32>,
     /// The first error that wgpu has reported through its callbacks.
     failure: Arc<OnceLock<String>>,
+    /// The limits of the latest advance. Once they are reached, a device that does not answer is given up.
+    pub limits: Limits,
 }
 
 impl Device {
@@ -69,6 +73,7 @@ impl Device {
             name: printable(&info.name),
             subgroup: has_subgroups.then_some(info.subgroup_min_size),
             failure,
+            limits: Limits::default(),
         })
     }
 
@@ -87,12 +92,20 @@ impl Device {
 
     /// Waits until the device has finished all submitted work.
     fn wait(&self) -> Result<()> {
-        self.check()?;
-        // wgpu has no error for a device that is lost during the wait, and panics.
-        let polled = catch_unwind(AssertUnwindSafe(|| self.device.poll(wgpu::PollType::wait_indefinitely())));
-        self.check()?;
-        let polled = polled.map_err(|_| self.failed("the device was lost"))?;
-        polled.map(drop).map_err(|error| self.failed(&error.to_string()))
+        /// The time between checks of the limits. A submission takes about a hundredth of it.
+        const PATIENCE: Duration = Duration::from_secs(2);
+        loop {
+            self.check()?;
+            // wgpu has no error for a device that is lost during the wait, and panics.
+            let wait = wgpu::PollType::Wait { submission_index: None, timeout: Some(PATIENCE) };
+            let polled = catch_unwind(AssertUnwindSafe(|| self.device.poll(wait)));
+            self.check()?;
+            match polled.map_err(|_| self.failed("the device was lost"))? {
+                Err(wgpu::PollError::Timeout) if self.limits.check().is_ok() => {}
+                Err(wgpu::PollError::Timeout) => drop(self.failure.set("it did not answer in time".into())),
+                polled => return polled.map(drop).map_err(|error| self.failed(&error.to_string())),
+            }
+        }
     }
 
     /// Returns an error if the device has reported a failure.

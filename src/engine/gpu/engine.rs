@@ -189,7 +189,8 @@ impl Engine for Gpu {
         &self.generation
     }
 
-    fn advance(&mut self, target: &BigUint, _: &Limits, pause: Instant) -> Result<()> {
+    fn advance(&mut self, target: &BigUint, limits: &Limits, pause: Instant) -> Result<()> {
+        self.device.limits = limits.clone();
         while self.generation < *target {
             let began = Instant::now();
             let remaining = (target - &self.generation).to_u64().unwrap_or(u64::MAX);

@@ -104,14 +104,15 @@ fn a_step_whose_leaves_cannot_fit_is_given_up_without_being_restarted_again_and_
 
 #[test]
 fn nine_threads_share_a_growing_store() {
-    let soup = soup(700, 1, "B3/S23");
+    // This soup never settles, so there is always work to share.
+    let soup = soup(400, 1, "B34/S34");
     let mut engine = engine(&soup, Backend::HashLife, 9, 1 << 30);
     let mut generations = 0;
     // A busy machine can keep a thread waiting through a whole run.
-    while generations < 1000 || threads_that_worked(&engine) < 9 {
-        assert!(generations < 50_000, "only {} threads did any work", threads_that_worked(&engine));
-        advance(&mut engine, 1000);
-        generations += 1000;
+    while generations < 256 || threads_that_worked(&engine) < 9 {
+        assert!(generations < 8192, "only {} threads did any work", threads_that_worked(&engine));
+        advance(&mut engine, 64);
+        generations += 64;
     }
     assert!(holds(&mut engine, &reference(&soup, Backend::Tiles, generations)));
 }

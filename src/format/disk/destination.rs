@@ -6,11 +6,13 @@ use crate::error::{Error, ErrorKind, Result, printable};
 use crate::limits::Limits;
 use crate::platform::files::{HAS_DISK, names_a_descriptor, open_descriptor};
 use flate2::Compression;
+use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 use std::fmt;
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 /// Linux gives up on a chain of symbolic links at this length.
 const MAX_LINKS: usize = 40;
@@ -22,7 +24,18 @@ const RESCUED: &str = "rescued";
 
 /// A file or a stream that a result will be written to. Create it before long work, so that a bad path is refused at
 /// once.
-pub struct Destination(Target);
+pub struct Destination {
+    target: Target,
+    guard: Option<Box<Guard>>,
+}
+
+/// Keeps a checkpoint from overwriting a file that another run has put at its path.
+struct Guard {
+    /// The length and the time of the file as this run last knew it.
+    known: Option<(u64, SystemTime)>,
+    /// Where the warning goes.
+    limits: Limits,
+}
 
 enum Target {
     File(PathBuf),
@@ -40,20 +53,37 @@ impl Destination {
     pub fn file(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         prepare(path).map_err(|error| cannot_write(path.display(), error.into()))?;
-        Ok(Self(Target::File(path.into())))
+        Ok(Self { target: Target::File(path.into()), guard: None })
     }
 
     /// Makes a destination that appends each write to `output`. Error messages call it `name`.
     pub fn stream(name: &str, output: impl Write + Send + 'static) -> Self {
-        Self(Target::Stream { name: name.into(), output: Box::new(output) })
+        Self { target: Target::Stream { name: name.into(), output: Box::new(output) }, guard: None }
     }
 
     /// Stores what `fill` writes. If `fill` or the disk fails, a file keeps its old content.
     pub fn write<T>(&mut self, fill: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
-        match &mut self.0 {
+        if let Some(guard) = self.guard.as_ref().filter(|guard| guard.known != self.length_and_time()) {
+            self.back_up("has been written by another run", &guard.limits)?;
+        }
+        let filled = match &mut self.target {
             Target::File(path) => write_file(path, fill).map_err(|error| cannot_write(path.display(), error)),
             Target::Stream { name, output } => buffered(output, fill).map_err(|error| cannot_write(name, error)),
+        };
+        if let Some(guard) = self.guard.take() {
+            self.guard(&guard.limits);
         }
+        filled
+    }
+
+    /// From now on, a file that appears at the path or changes there is backed up before a write replaces it.
+    pub(crate) fn guard(&mut self, limits: &Limits) {
+        self.guard = Some(Box::new(Guard { known: self.length_and_time(), limits: limits.clone() }));
+    }
+
+    fn length_and_time(&self) -> Option<(u64, SystemTime)> {
+        let found = self.earlier_file()?.metadata().ok()?;
+        Some((found.len(), found.modified().ok()?))
     }
 
     /// Stores what `fill` writes, as [`write`](Self::write) does, but gives up on long writing at the limits.
@@ -110,7 +140,7 @@ impl Destination {
 
     /// Returns the path of the file that each write replaces, or `None` for a stream, device, pipe or descriptor.
     pub(crate) fn replaced_file(&self) -> Option<&Path> {
-        match &self.0 {
+        match &self.target {
             Target::File(path) if !is_device_or_pipe(path) && descriptor_in(path).is_none() => Some(path),
             _ => None,
         }
@@ -143,7 +173,7 @@ impl Destination {
 
 impl fmt::Debug for Destination {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.0 {
+        match &self.target {
             Target::File(path) => write!(f, "Destination({path:?})"),
             Target::Stream { name, .. } => write!(f, "Destination({name:?})"),
         }
@@ -166,6 +196,9 @@ fn prepare(path: &Path) -> io::Result<()> {
     } else if is_device_or_pipe(path) {
         return Ok(());
     }
+    if is_timeline(path) {
+        return Err(io::Error::other("it is a Golly timeline, whose frames would be lost; choose another name"));
+    }
     let target = resolve_links(path);
     temporary::sweep(folder_of(&target));
     // Renaming would replace even a file that its owner has made read-only.
@@ -173,6 +206,18 @@ fn prepare(path: &Path) -> io::Result<()> {
         Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
         _ => Temporary::beside(&target).map(drop),
     }
+}
+
+/// Returns whether a file is a macrocell file with frames, of which reading keeps only the last.
+fn is_timeline(path: &Path) -> bool {
+    /// Golly lists the frames right after the rule, the generation and any comments.
+    const HEAD_BYTES: u64 = 64 << 10;
+    let mut head = Vec::new();
+    let _ = File::open(path).and_then(|file| GzDecoder::new(file).take(HEAD_BYTES).read_to_end(&mut head));
+    if head.is_empty() {
+        let _ = File::open(path).and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head));
+    }
+    head.starts_with(b"[M2]") && memchr::memmem::find(&head, b"\n#FRAMES").is_some()
 }
 
 fn is_device_or_pipe(path: &Path) -> bool {

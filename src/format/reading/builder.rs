@@ -163,7 +163,9 @@ impl<'a> DocumentBuilder<'a> {
                 self.extras.checkpoint_notes.push(note);
             }
             (_, None) if self.comments.len() < MAX_COMMENTS => {
-                let comment = self.kept(rest.trim())?;
+                // Indentation is kept, since comments hold tables and pictures.
+                let comment =
+                    self.kept(&rest.strip_prefix([' ', '\t']).unwrap_or(rest).trim_end().replace('\t', " "))?;
                 self.extras.authors.extend((letter == "O").then_some(self.comments.len()));
                 self.comments.push(comment);
             }
@@ -200,6 +202,10 @@ impl<'a> DocumentBuilder<'a> {
         let rule = self.options.counting(rule);
         let pattern = Pattern::of_tree(tree, self.rule, &allowance)?.under(rule, &allowance)?;
         let pattern = pattern.with_generation(self.generation)?.with_grid(grid)?;
+        // A board has no rule, so it cannot mean the differences from a background.
+        let is_board = format.is_some_and(Format::is_board) && !self.options.is_for_builtin;
+        self.extras.is_unplaced_board = is_board && grid.is_none() && pattern.background_is_alive();
+        let pattern = if is_board { pattern.true_cells(&allowance)? } else { pattern };
         let Self { name, comments, warnings, extras, .. } = self;
         let whole = Document { pattern, format, name, comments, warnings, extras: extras.into(), file: None };
         let Some(window) = &self.options.window else {

@@ -45,8 +45,10 @@ impl Bundle {
     pub fn new(bytes: Vec<u8>) -> Result<Self> {
         let archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
         let is_visible = |name: &String| !name.split('/').any(|part| part.starts_with('.') || part == "__MACOSX");
-        let names =
-            archive.file_names().map(|name| name.map(String::from).map_err(damaged)).collect::<Result<Vec<_>>>()?;
+        let names = archive
+            .file_names()
+            .map(|name| name.map(|name| name.replace('\\', "/")).map_err(damaged))
+            .collect::<Result<Vec<_>>>()?;
         Ok(Self { names: names.into_iter().filter(is_visible).collect(), archive })
     }
 
@@ -104,7 +106,9 @@ impl Bundle {
 
     /// Opens the member `name` and passes it to `read`. An error names the member.
     pub fn read<T>(&mut self, name: &str, read: impl FnOnce(&mut dyn Read) -> Result<T>) -> Result<T> {
-        let member = self.archive.by_name(name).map_err(damaged);
+        // Some programs for Windows separate folders with backslashes.
+        let index = self.archive.index_for_name(name).or_else(|| self.archive.index_for_name(&name.replace('/', "\\")));
+        let member = self.archive.by_index(index.unwrap_or(usize::MAX)).map_err(damaged);
         member.and_then(|mut member| read(&mut member).map_err(blame_archive)).map_err(|error| error.about(name))
     }
 }

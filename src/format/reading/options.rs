@@ -18,6 +18,8 @@ pub struct ReadOptions {
     pub(crate) rule: Option<Replacement>,
     pub(crate) rule_search_path: RuleSearchPath,
     counts_marks: bool,
+    /// Whether the text is that of a built-in, which means the same under a B0 rule whatever its format.
+    pub(crate) is_for_builtin: bool,
     /// What replaces the file's grid, which may be the unbounded plane.
     pub(crate) grid: Option<Option<Grid>>,
     pub(crate) edges: Option<Edges>,
@@ -66,9 +68,11 @@ impl ReadOptions {
     /// pattern or come with it.
     pub fn with_rule_name(self, text: &str) -> Result<Self> {
         let parts = RuleParts::of(text);
-        if !is_rule_file_name(parts.rule) && parse_rule(parts.rule).is_err() {
-            let string = self.find_rule(text)?;
-            return Ok(self.with_rule_string(&string));
+        if !is_rule_file_name(parts.rule)
+            && let Err(fault) = parse_rule(parts.rule)
+            && !self.rule_search_path.has_file_for(parts.rule)
+        {
+            return Err(fault);
         }
         let grid = if parts.suffix.is_some() { Some(parts.grid()?) } else { self.grid };
         Ok(Self { rule: Some(Replacement::Name(parts.rule.into())), grid, ..self })

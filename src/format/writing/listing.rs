@@ -7,6 +7,7 @@ use crate::format::reading::rule_file::embedded_text;
 use crate::geometry::{Area, Rect};
 use crate::limits::MAX_COORDINATE;
 use crate::pattern::Pattern;
+use crate::rule::{Edges, Grid};
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 use std::io::Write;
@@ -33,6 +34,19 @@ pub(crate) fn check_states(format: Format, has_states: impl FnOnce() -> bool) ->
         return Ok(());
     }
     Err(Error::Unsupported(format!("the format {format} has only dead and live cells; rle and mc keep all states")))
+}
+
+/// Refuses a pattern on a flashing background that is alive now, if `format` would make it read back as one on a dead
+/// background, which has another future.
+pub(crate) fn check_background(pattern: &Pattern, format: Format) -> Result<()> {
+    let keeps_future =
+        matches!(format, Format::Rle | Format::Macrocell) || format.is_board() && pattern.has_finite_grid();
+    if keeps_future || !(pattern.rule().alternates() && pattern.background_is_alive()) {
+        return Ok(());
+    }
+    Err(Error::Unsupported(format!(
+        "the background is alive at this odd generation, which the format {format} cannot say; save rle or mc, or an even generation"
+    )))
 }
 
 /// Refuses a pattern that is too far out or has too many cells for a format that writes absolute coordinates.
@@ -99,9 +113,8 @@ pub(crate) fn write_matrix(
 pub(crate) fn losses(document: &Document, format: Format) -> Vec<String> {
     let pattern = document.pattern();
     let shape_only = matches!(format, Format::Plaintext | Format::Json);
-    let has_comments = !document.comments.is_empty() || !document.extras.afterword.is_empty();
     let losses = [
-        ("comments", format == Format::Json && has_comments),
+        ("comments", format == Format::Json && document.has_comments()),
         ("marks", !format.has_states() && pattern.rule().has_marks() && pattern.tree().highest_state() > 1),
         ("rule", shape_only && !pattern.rule().without_marks().is_life()),
         ("rule's file", matches!(format, Format::Life105 | Format::Life106) && embedded_text(pattern.rule()).is_some()),
@@ -117,8 +130,25 @@ pub(crate) fn losses(document: &Document, format: Format) -> Vec<String> {
     if !shape_only && format != Format::Macrocell && pattern.occupied_box().is_some_and(is_far) {
         warnings.push("Golly cannot read positions beyond 10^9 in this format; for Golly, save macrocell (.mc)".into());
     }
-    if format == Format::Macrocell && pattern.rule().alternates() {
-        warnings.push("Golly refuses a macrocell file of a rule with B0 and without S8; for Golly, save rle".into());
-    }
     warnings
+        .extend(beyond_golly(pattern, format).filter(|_| !shape_only).map(|what| format!("Golly cannot read {what}")));
+    warnings
+}
+
+/// Names what Golly cannot read about the rule and the grid of a pattern in `format`, if anything.
+fn beyond_golly(pattern: &Pattern, format: Format) -> Option<&'static str> {
+    let (rule, edges) = (pattern.rule(), pattern.grid().map(Grid::edges));
+    let (is_ranged, is_macrocell) = (rule.ranged().is_some(), format == Format::Macrocell);
+    Some(match edges {
+        Some(Edges::Mirror) => "a grid with mirror edges",
+        _ if rule.is_spelt_for_lifeviewer() => "this rule, though LifeViewer can",
+        Some(edges) if is_ranged && !matches!(edges, Edges::Dead | Edges::Torus) => {
+            "a ranged rule on a grid with twisted edges"
+        }
+        _ if is_ranged && is_macrocell => "a macrocell file of a ranged rule; for Golly, save rle",
+        _ if rule.alternates() && is_macrocell => {
+            "a macrocell file of a rule with B0 and without S8; for Golly, save rle"
+        }
+        _ => return None,
+    })
 }

@@ -5,7 +5,7 @@
 //! mask    how much each neighbour weighs
 //! counts  a set of totals
 //! shapes  from a neighbourhood's letter or digits to its mask
-//! parse   the four notations
+//! parse   the five notations
 //! ~~~
 
 mod counts;

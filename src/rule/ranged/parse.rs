@@ -1,10 +1,11 @@
-//! Parses the four notations of ranged rules, and writes their canonical spellings.
+//! Parses the five notations of ranged rules, and writes their canonical spellings.
 //!
 //! ~~~text
 //! Larger than Life   R5,C0,M1,S34..58,B34..45,NM
 //! Evans              5,34,45,34,58                    These two are spelt as Larger than Life,
 //! Catagolue          r5b34t45s34t58                   which is what Golly saves.
 //! HROT               R5,C2,S33-57,B34-45
+//! HROT in hex        r2b000060s0003c0z               Spelt as HROT.
 //! ~~~
 
 use super::counts::Counts;
@@ -30,7 +31,8 @@ pub(in crate::rule) fn parse(text: &str) -> Result<(RangedRule, String), String>
     let parsed = match text.contains(',') {
         true if text.starts_with('r') => larger_than_life_or_hrot(text),
         true => evans(text),
-        false => catagolue(text),
+        false if text.contains('t') => catagolue(text),
+        false => hexadecimal(text),
     }?;
     Ok((parsed.rule()?, parsed.spelling()))
 }
@@ -99,9 +101,6 @@ impl<'a> ParsedRule<'a> {
         let Neighbours { mask, is_triangular, own_weight, multipliers, m_applies } =
             neighbours(self.neighbourhood, self.range, self.states)?;
         let counts_itself = m_applies && self.counts_itself == Some(true);
-        if counts_itself && self.survivals.contains(0) {
-            return Err("with M1 a live cell counts itself, so S must start at 1 or more, not 0".into());
-        }
         let multipliers = multipliers.unwrap_or_else(|| (0..self.states).map(|state| (state == 1).into()).collect());
         // The amount by which a live cell's own weight in the mask exceeds what the rule string counts it as.
         let own_surplus = mask.weight([0, 0]) - own_weight - i64::from(counts_itself);
@@ -111,10 +110,7 @@ impl<'a> ParsedRule<'a> {
         let most = (positive - own_surplus) * i64::from(*multipliers.iter().max().unwrap_or(&1)) + tolerance;
         for (part, counts) in [("S", &self.survivals), ("B", &self.births)] {
             if let Some(&[_, count]) = counts.intervals().last().filter(|last| last[1] > most) {
-                let least = u8::from(counts_itself && part == "S");
-                return Err(format!(
-                    "with this range and neighbourhood, {part} must be from {least} to {most}, not {count}"
-                ));
+                return Err(format!("with this range and neighbourhood, {part} must be from 0 to {most}, not {count}"));
             }
         }
         // Shift the values and the totals so that state 0 has the value 0, and so empty space has the total 0.
@@ -166,6 +162,25 @@ fn catagolue(text: &str) -> Result<ParsedRule<'_>, String> {
     };
     let (count, numbers) = parts().ok_or("write the range, the births and the survivals as in r5b34t45s34t58")?;
     ParsedRule::from_five_numbers(numbers, states(count)?)
+}
+
+/// Parses Catagolue's notation for HROT. The births and the survivals each have a bit for every count from 1, with the
+/// lowest last, and a final `z` adds survival at 0.
+fn hexadecimal(text: &str) -> Result<ParsedRule<'_>, String> {
+    let malformed = "write r5b34t45s34t58, or r and the range with b and s each before r(r + 1) hex digits";
+    let (count, rest) = text.split_once('r').ok_or(malformed)?;
+    let (range, rest) = rest.split_once('b').ok_or(malformed)?;
+    let (births, survivals) = rest.trim_end_matches('z').split_once('s').ok_or(malformed)?;
+    let range = number(range, "the range")?;
+    let counts = |digits: &str, has_zero: bool| {
+        let values: Vec<u32> = digits.chars().rev().map(|digit| digit.to_digit(16)).collect::<Option<_>>()?;
+        let is_set = |count: &i64| values[(count - 1) as usize / 4] >> ((count - 1) % 4) & 1 != 0;
+        let counts = (1..=4 * values.len() as i64).filter(is_set).chain(has_zero.then_some(0));
+        (Some(values.len() as i64) == range.checked_mul(range + 1)).then(|| counts.map(|count| [count; 2]).collect())
+    };
+    let (births, survivals) = counts(births, false).zip(counts(survivals, text.ends_with('z'))).ok_or(malformed)?;
+    let states = states(count.strip_prefix('g').unwrap_or("2"))?;
+    Ok(ParsedRule { range, states, counts_itself: None, births, survivals, neighbourhood: "m" })
 }
 
 /// Parses the Larger than Life and HROT notations, whose fields each start with a letter.

@@ -62,7 +62,7 @@ impl Diagram {
     ///
     /// `class_of(centre, place, state)` puts a neighbour's states into equivalence classes, given the centre's state
     /// and the neighbour's place. States of one class must have the same effect, and only one of them is tried.
-    pub(super) fn from_fn<Class: PartialEq>(
+    pub(in crate::rule) fn from_fn<Class: PartialEq>(
         states: u8,
         neighbours: &[usize],
         class_of: impl Fn(u8, usize, u8) -> Class,

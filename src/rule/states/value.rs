@@ -32,8 +32,10 @@ pub(crate) struct StateRule {
     pub is_isotropic: bool,
     /// The orientations that leave a diagram unchanged, computed on first use.
     pub(crate) symmetries: OnceLock<Vec<Orientation>>,
-    /// The text of the rule's file, reduced to its definition. A saved pattern embeds this text.
+    /// The text of the rule's file, reduced to its definition. A checkpoint's digests include it.
     pub file: Option<String>,
+    /// The whole text of the rule's file, with its comments, names and icons, which a saved pattern embeds.
+    pub source: Option<String>,
 }
 
 impl StateRule {
@@ -46,6 +48,7 @@ impl StateRule {
             is_isotropic: false,
             symmetries: OnceLock::new(),
             file: None,
+            source: None,
         }
     }
 

@@ -16,6 +16,7 @@ use crate::limits::Limits;
 use crate::pattern::Pattern;
 use crate::pattern::overlay::Overlay;
 use crate::toolkit::combine::{Operation, combine};
+use crate::toolkit::find::Search;
 use crate::toolkit::listing::check_listable;
 use crate::toolkit::placing::{Placing, Pose};
 use num_bigint::{BigInt, BigUint};
@@ -40,7 +41,7 @@ const MAX_WORK: u64 = 1 << 21;
 #[derive(Clone, Debug)]
 pub struct Collider {
     objects: [Pattern; 2],
-    product: Option<Pattern>,
+    products: Vec<Pattern>,
     is_clean: bool,
 }
 
@@ -86,13 +87,15 @@ impl Collider {
     /// Creates a search for the collisions of two objects. They must have the same rule and periods of up to 2^14, and
     /// at least one must move.
     pub fn new(first: &Pattern, second: &Pattern) -> Self {
-        Self { objects: [first.clone(), second.clone()], product: None, is_clean: false }
+        Self { objects: [first.clone(), second.clone()], products: Vec::new(), is_clean: false }
     }
 
-    /// Keeps only the collisions that leave all the objects of `product`. If that is empty, they must leave nothing.
+    /// Keeps only the collisions that leave `product`: those very cells, in any place, orientation and phase. Call it
+    /// again for each further product, which may lie anywhere. For an empty one, they must leave nothing.
     #[must_use]
-    pub fn making(self, product: &Pattern) -> Self {
-        Self { product: Some(product.without_grid()), ..self }
+    pub fn making(mut self, product: &Pattern) -> Self {
+        self.products.push(product.without_grid());
+        self
     }
 
     /// Keeps only the collisions that leave the product given to [`making`](Self::making) and nothing else.
@@ -105,7 +108,7 @@ impl Collider {
     /// result holds the collisions run so far.
     pub fn run(&self, settings: &Settings, limits: &Limits) -> Result<Collisions> {
         let settings = settings.pooled();
-        if self.is_clean && self.product.is_none() {
+        if self.is_clean && self.products.is_empty() {
             return Err(Error::Invalid("a clean collision needs something to make".into()));
         }
         let objects = [self.objects[0].without_marks()?, self.objects[1].without_marks()?];
@@ -124,7 +127,7 @@ impl Collider {
             origin,
             limits: &limits.without_progress(),
         };
-        let wanted = self.product.as_ref().map(|product| runner.objects_of_product(product)).transpose()?;
+        let wanted = (!self.products.is_empty()).then(|| runner.wanted(&self.products)).transpose()?;
         let (approaches, _claim) = approaches(&orbits, blank.rule(), limits)?.into_parts();
         check_listable(&approaches.len().into(), "collisions", &settings.allowance(limits))?;
         let ways = approaches.len() as u64;
@@ -134,8 +137,14 @@ impl Collider {
             runner.settler.load_cells(&approach.cells)?;
             let ash = runner.settle()?;
             unsettled += u64::from(ash.is_none());
-            let tally = ash.as_ref().map(Ash::tally);
-            if wanted.as_ref().is_none_or(|wanted| tally.as_ref().is_some_and(|left| self.accepts(left, wanted))) {
+            let is_wanted = match (&wanted, &ash) {
+                (None, _) => true,
+                (_, None) => false,
+                (Some(wanted), Some(ash)) => {
+                    self.accepts(&ash.tally(), &wanted.objects) && runner.has_all(&wanted.constellations, &settings)?
+                }
+            };
+            if is_wanted {
                 collisions.push(runner.describe(approach, ash.as_ref())?);
             }
             tried += 1;
@@ -170,6 +179,15 @@ fn orbit(pattern: &Pattern, which: &str, settings: &Settings, limits: &Limits) -
     Ok(Orbit { phases: first_phases(pattern, cycle.period, settings, limits)?, displacement })
 }
 
+/// What a collision has to leave.
+#[derive(Default)]
+struct Wanted {
+    /// The objects of all products.
+    objects: Tally,
+    /// Each product of several objects, whose arrangement matters too, with how many of it are wanted.
+    constellations: Vec<(Pattern, u64)>,
+}
+
 /// The engines and settings that are reused from one collision to the next.
 struct CollisionRunner<'a> {
     settler: Settler,
@@ -192,15 +210,38 @@ impl CollisionRunner<'_> {
         Ok(None)
     }
 
-    /// Runs `product` until it settles, and counts the objects that it leaves.
-    fn objects_of_product(&mut self, product: &Pattern) -> Result<Tally> {
-        self.settler.load(&product.clone().with_rule(self.blank.rule().clone()))?;
-        let ash = self.settle()?.ok_or_else(|| Error::Invalid("what is to be made does not settle".into()))?;
-        let tally = ash.tally();
-        if tally.is_empty() && !product.is_empty() {
-            return Err(Error::Invalid("what is to be made dies out under this rule".into()));
+    /// Runs each product until it settles, and returns what they leave.
+    fn wanted(&mut self, products: &[Pattern]) -> Result<Wanted> {
+        let mut wanted = Wanted::default();
+        for product in products {
+            self.settler.load(&product.clone().with_rule(self.blank.rule().clone()))?;
+            let ash = self.settle()?.ok_or_else(|| Error::Invalid("what is to be made does not settle".into()))?;
+            let tally = ash.tally();
+            if tally.is_empty() && !product.is_empty() {
+                return Err(Error::Invalid("what is to be made dies out under this rule".into()));
+            } else if ash.flies_apart() {
+                return Err(Error::Invalid(
+                    "what is to be made flies apart; give its objects as several products".into(),
+                ));
+            } else if tally.values().sum::<u64>() > 1 {
+                let count = products.iter().filter(|other| *other == product).count() as u64;
+                wanted.constellations.push((self.settler.pattern(self.blank)?, count));
+            }
+            tally.into_iter().for_each(|(code, count)| *wanted.objects.entry(code).or_default() += count);
         }
-        Ok(tally)
+        Ok(wanted)
+    }
+
+    /// Returns whether the ash that the settler holds has enough copies of each constellation.
+    fn has_all(&self, constellations: &[(Pattern, u64)], settings: &Settings) -> Result<bool> {
+        for (cells, count) in constellations {
+            let found =
+                Search::new(cells).counting_only().run(&self.settler.pattern(self.blank)?, settings, self.limits)?;
+            if found.count < (*count).into() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     fn describe(&mut self, Approach { cells, pose }: Approach, ash: Option<&Ash>) -> Result<Collision> {

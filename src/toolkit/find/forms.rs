@@ -1,5 +1,6 @@
 //! The forms of the needle: its distinct shapes over all phases and orientations, and the replacement for each.
 
+use crate::allowance::Allowance;
 use crate::analysis::objects::orbit::{Phases, first_phases};
 use crate::collections::Set;
 use crate::engine::Settings;
@@ -44,7 +45,15 @@ pub(super) fn phases(
     if near.population() * count > MAX_CELLS.into() {
         return Err(too_many_cells());
     }
+    check_memory((near.population() * count).try_into().unwrap_or(usize::MAX), &settings.allowance(limits))?;
     first_phases(&near, count, settings, limits)
+}
+
+/// Fails unless so many `cells` of forms fit the memory, with the copies that turning and sorting them makes.
+fn check_memory(cells: usize, allowance: &Allowance) -> Result<()> {
+    const COPIES: u64 = 4;
+    let refusal = |_| Error::beyond_memory("the needle", allowance.memory());
+    allowance.check_memory(COPIES * CellList::bytes_for(cells) as u64).map_err(refusal)
 }
 
 fn too_many_cells() -> Error {
@@ -72,12 +81,13 @@ impl Form {
         phases: impl Iterator<Item = (u64, &'a CellList)> + Clone,
         orientations: Vec<Orientation>,
         rule: &Rule,
-        limits: &Limits,
+        allowance: &Allowance,
     ) -> Result<Vec<Self>> {
         let (mut forms, mut shapes, mut total) = (Vec::new(), Set::default(), 0);
         for orientation in orientations {
             for (phase, cells) in phases.clone() {
-                limits.check()?;
+                allowance.limits().check()?;
+                check_memory(total + cells.len(), allowance)?;
                 let form = Self::new(cells, orientation, phase);
                 if shapes.insert((form.cells.clone(), rule.is_triangular() && form.has_odd_corner())) {
                     total += form.cells.len();

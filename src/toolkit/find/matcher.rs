@@ -105,8 +105,9 @@ impl Probes {
         // Whether a triangle points up or down depends on its parity, which counts from the corner of a bounded grid.
         let leaf_corner = minus(LATTICE_ORIGIN, pattern.grid().map_or([0, 0], |grid| grid.corner()));
         let is_leaf_odd = (leaf_corner[0] ^ leaf_corner[1]) & 1 != 0;
+        // An outline is collected in a hash map, which takes twice its memory again.
         let cells: usize = forms.iter().map(|form| form.cells.len()).sum();
-        allowance.check_memory((halo.len() * cells * size_of::<(Point, u8)>()) as u64)?;
+        allowance.check_memory((3 * halo.len() * cells * size_of::<(Point, u8)>()) as u64)?;
         let side = scale.leaf_side() as i64;
         let most = |measure: fn(&Form) -> i64| forms.iter().map(measure).max().unwrap_or(0);
         let left = most(|form| form.cells.cells[0][0]) + margin;

@@ -189,7 +189,7 @@ impl Search {
         }
         let phases = (0..).zip(phases.iter()).filter(|&(phase, _)| period == 1 || is_alike(phase));
         let orientations = if self.is_exact { vec![Orientation::SAME] } else { needle.rule().symmetries() };
-        Ok((Form::all(phases, orientations, needle.rule(), limits)?, period))
+        Ok((Form::all(phases, orientations, needle.rule(), &settings.allowance(limits))?, period))
     }
 }
 

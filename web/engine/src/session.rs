@@ -156,8 +156,8 @@ impl Session {
         Ok(())
     }
 
-    /// Applies an `Edit`, given as JSON.
-    pub fn edit(&mut self, edit: &str) -> Outcome {
+    /// Applies an `Edit`, given as JSON. Returns a warning if a new rule has emptied cells.
+    pub fn edit(&mut self, edit: &str) -> Outcome<Option<String>> {
         let state = self.editor.state();
         let action = match serde_json::from_str(edit)? {
             Edit::Reset => Action::Reset,
@@ -176,7 +176,12 @@ impl Session {
             Edit::SetRule { rule, is_from_file: true } => Action::SetRule(self.options.find_rule(&rule)?),
             Edit::SetRule { rule, .. } => Action::SetRule(state.find_rule(rule.trim(), &self.options)?),
         };
-        self.apply(action)
+        let warning = if let Action::SetRule(string) = &action {
+            state.pattern().warning_of_losses_under(&string.rule)
+        } else {
+            None
+        };
+        self.apply(action).map(|()| warning)
     }
 
     /// Runs towards a generation for about `milliseconds`. Returns JSON with the generation that was `reached`, and the

@@ -7,7 +7,7 @@ import { dismiss, notify, reportErrors } from "./notices";
 import { isDropping, closePanelIfNarrow, panel } from "./screen";
 import { lastCopied } from "./export";
 import { setStamp, tool } from "./tools";
-import { open, player, ruleFiles } from "./work";
+import { open, player, ruleFiles, setRule } from "./work";
 import { memory } from "./settings";
 
 const RULE_FILE = /\.(rule|table|tree)$/i;
@@ -156,7 +156,7 @@ async function applyRuleFile(name: string): Promise<void> {
   const waiting = failedSource;
   if (waiting && (await reportErrors("", () => importPattern(waiting)))) return;
   failedSource = undefined;
-  if (await reportErrors(`Could not use ${name}`, () => player.edit({ do: "setRule", rule: name, isFromFile: true }))) {
+  if (await reportErrors(`Could not use ${name}`, () => setRule(name, true))) {
     notify({ title: `The rule is now ${name}` });
   }
 }

@@ -191,3 +191,9 @@ async function restart(reason: string): Promise<void> {
   }
   isRestarting = false;
 }
+
+/** Changes the rule, and tells the user if that empties cells. */
+export async function setRule(rule: string, isFromFile = false): Promise<void> {
+  const warning = await player.edit({ do: "setRule", rule, isFromFile });
+  if (warning) notify({ title: "Undo brings them back", details: [warning] });
+}

@@ -133,14 +133,15 @@ export class Runner {
   }
 
   /** Applies an edit at the cursor, stroke or selection that `request` holds, and cancels any step or jump. */
-  edit(edit: Edit, request: FrameRequest, editNumber: number): void {
+  edit(edit: Edit, request: FrameRequest, editNumber: number): string | undefined {
     this.#editNumber = editNumber;
     this.requestFrame(request);
-    this.#session.edit(JSON.stringify(edit));
+    const warning = this.#session.edit(JSON.stringify(edit));
     this.#goal = undefined;
     if (edit.do === "reset") this.#autosaver?.noteStep();
     else this.#autosaver?.noteEdit();
     this.#markDirty("about", "figures");
+    return warning;
   }
 
   /** Returns a part of the pattern as a macrocell file, with the current generation. */

@@ -156,9 +156,9 @@ export class Player {
     this.#fitsAt = fits ? target : undefined;
   }
 
-  reset(): Promise<void> {
+  async reset(): Promise<void> {
     this.pause();
-    return this.edit({ do: "reset" });
+    await this.edit({ do: "reset" });
   }
 
   changeSpeed(doublings: number): void {
@@ -166,14 +166,15 @@ export class Player {
     if (this.isPlaying.peek()) this.play();
   }
 
-  /** Applies an edit, using the cursor, the stroke and the selection as they are at the time of this call. */
-  async edit(edit: Edit): Promise<void> {
+  /** Applies an edit, using the cursor, the stroke and the selection as they are at the time of this call. Returns any warning. */
+  async edit(edit: Edit): Promise<string | undefined> {
     const [request, editNumber] = [this.currentFrameRequest(), ++this.editsRequested];
     // The selection's outline moves at once, since the next move may be requested before this one is done.
     const before = edit.do === "move" ? this.stage.viewport.moveSelection(edit.orientation, ...edit.by) : undefined;
     try {
-      await this.call((runner) => runner.edit(edit, request, editNumber));
+      const warning = await this.call((runner) => runner.edit(edit, request, editNumber));
       this.changes.value++;
+      return warning;
     } catch (error) {
       if (before) this.stage.viewport.select(before);
       throw error;

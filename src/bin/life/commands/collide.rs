@@ -10,7 +10,7 @@ use crate::progress;
 use crate::text::{Text, counted_codes, counted_names};
 use life::analysis::{Collider, Collision, Collisions};
 use serde_json::json;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// List every possible collision of a spaceship with another object, and what each leaves
 #[derive(clap::Args)]
@@ -29,8 +29,9 @@ pub struct Collide {
     ship: PathBuf,
     /// The object that the ship hits: a still life, an oscillator or another ship
     other: PathBuf,
-    /// Keep only collisions that leave this object, given as any pattern; xs0_0 keeps those that leave nothing
-    #[arg(long, value_name = "APGCODE")]
+    /// Keep only the collisions that leave these very cells, such as bi-block; block+block means two blocks anywhere,
+    /// and xs0_0 means nothing at all
+    #[arg(long, value_name = "PATTERN")]
     makes: Option<PathBuf>,
     /// With --makes, keep only collisions that leave nothing else
     #[arg(long, requires = "makes")]
@@ -50,8 +51,8 @@ impl Collide {
         let inputs = Inputs::new(&[self.ship, self.other], &self.common)?.cropped();
         let [ship, other] = inputs.load_two()?;
         let mut collider = Collider::new(ship.document.pattern(), other.document.pattern());
-        if let Some(name) = &self.makes {
-            collider = collider.making(inputs.load_object(name, &ship)?.document.pattern());
+        for name in self.makes.iter().flat_map(|makes| products(makes)) {
+            collider = collider.making(inputs.load_object(&name, &ship)?.document.pattern());
         }
         if self.clean {
             collider = collider.cleanly();
@@ -81,6 +82,14 @@ impl Collide {
             );
         }
         Ok(Exit::explained(found.stop, "before all collisions were run"))
+    }
+}
+
+/// Splits `block+glider` into the names of its products, unless a file has the whole name.
+fn products(makes: &Path) -> Vec<PathBuf> {
+    match makes.to_str().filter(|names| !makes.exists() && !names.split('+').any(str::is_empty)) {
+        Some(names) => names.split('+').map(PathBuf::from).collect(),
+        None => vec![makes.into()],
     }
 }
 

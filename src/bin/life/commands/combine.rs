@@ -46,11 +46,15 @@ impl Combine {
         let mut whole = combine(&patterns, self.op, &settings, &limits)?;
         let options = self.common.pattern.read_options()?.with_memory(self.common.resources.memory_left());
         if options.chooses_grid() {
+            parts.iter().try_for_each(|part| {
+                part.document.check_fit_for_a_later_grid().map_err(|error| part.label.name_in_error(error))
+            })?;
             // Write the result and read it back, so that it is put on the grid exactly as a file would be.
             whole =
                 Document::read(whole.to_string().as_bytes(), &options.with_limits(limits.clone()))?.pattern().clone();
         }
-        let document = self.common.pattern.within_window(whole)?.into();
+        let document = Document::from(self.common.pattern.within_window(whole)?);
+        let document = parts.iter().fold(document, |document, part| document.with_comments_of(&part.document));
         let format = product.write(&document, &settings, &limits)?;
         product.report(&self.style, &document, format, ())?;
         Ok(Exit::Complete)

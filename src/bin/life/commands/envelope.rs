@@ -9,7 +9,6 @@ use crate::printer::Style;
 use crate::values;
 use life::BigUint;
 use life::analysis::envelope;
-use life::format::Document;
 use serde_json::json;
 use std::path::PathBuf;
 
@@ -42,7 +41,7 @@ impl Envelope {
         let (settings, limits) = (self.common.resources.settings()?, begin_work(&input.limits, "generation"));
         let found = envelope(input.document.pattern(), self.gens, &settings, &limits);
         let found = found.map_err(|error| input.label.name_in_error(error))?;
-        let document = Document::from(self.common.pattern.within_window(found.pattern)?);
+        let document = input.document.clone().with_pattern(self.common.pattern.within_window(found.pattern)?);
         let format = product.write(&document, &settings, &limits)?;
         let more = json!({"last_generation": found.last_generation.to_string(), "complete": found.stop.is_none()});
         product.report(&self.style, &document, format, more)?;

@@ -31,8 +31,8 @@ impl Examine {
         &self,
         mut printer: Printer,
         default_timeout: Duration,
-        analyse: fn(&Pattern, &Settings, &Limits) -> life::Result<T>,
-        report: fn(&mut Printer, &Label, &T) -> Outcome,
+        analyse: impl Fn(&Pattern, &Settings, &Limits) -> life::Result<T>,
+        report: impl Fn(&mut Printer, &Label, &T) -> Outcome,
     ) -> Outcome {
         let inputs = Inputs::new(&self.patterns, &self.common)?.cropped();
         inputs.for_each(&mut printer, |input, printer| {
@@ -66,7 +66,7 @@ pub fn explain_end(stop: Option<Stop>, checked_to: Option<&BigUint>) -> Exit {
 pub fn describe(kind: Kind, checked_to: Option<&BigUint>) -> String {
     let words = kind.to_string().replace('_', " ");
     match (kind, checked_to.map(grouped)) {
-        (Kind::Unknown, Some(generation)) => format!("unknown; nothing showed up to generation {generation}"),
+        (Kind::Unknown, Some(generation)) => format!("unknown; it was run to generation {generation}"),
         (_, Some(generation)) => format!("{words}, on evidence up to generation {generation}; not proved"),
         (_, None) => words,
     }

@@ -82,12 +82,23 @@ impl Find {
             }
             let (settings, limits) = (self.backend.settings(&self.common)?, begin_work(&input.limits, "generation"));
             let found = search.run(input.document.pattern(), &settings, &limits);
-            let found = found.map_err(|error| input.label.name_in_error(error))?;
+            let mut found = found.map_err(|error| input.label.name_in_error(error))?;
             if let Some(product) = &mut product {
                 product.write(&input.document.with_pattern(found.pattern.clone()), &settings, &limits)?;
             }
             progress::clear();
-            printer.print(&input.label.on(&found), || self.text(&input.label, &needle.label, &found))?;
+            let text = self.text(&input.label, &needle.label, &found);
+            match found.matches.take() {
+                Some(matches) => printer.print_list(
+                    &input.label.on(&found),
+                    &matches,
+                    text,
+                    &["x", "y", "orientation", "phase"],
+                    row,
+                    &limits,
+                ),
+                None => printer.print(&input.label.on(&found), || text),
+            }?;
             Ok(Exit::Complete)
         })
     }
@@ -116,12 +127,10 @@ impl Find {
         };
         text.line("needle", format_args!("{}, {forms}", needle.title));
         text.line(if self.replace.is_some() { "replaced" } else { "count" }, grouped(&found.count));
-        if let Some(matches) = found.matches.as_ref().filter(|matches| !matches.is_empty()) {
-            let row = |Pose { x, y, orientation, phase, .. }: &Pose| {
-                vec![x.to_string(), y.to_string(), orientation.to_string(), phase.to_string()]
-            };
-            text.table(&["x", "y", "orientation", "phase"], matches.iter().map(row).collect());
-        }
         text
     }
+}
+
+fn row(Pose { x, y, orientation, phase, .. }: &Pose) -> Vec<String> {
+    vec![x.to_string(), y.to_string(), orientation.to_string(), phase.to_string()]
 }

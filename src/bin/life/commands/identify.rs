@@ -2,22 +2,28 @@
 
 use super::examine::{Examine, add_start, describe, explain_end, timeout_help};
 use super::formula::format_polynomial;
-use crate::exit::Outcome;
+use crate::exit::{Exit, Outcome};
 use crate::formatting::grouped;
 use crate::inputs::Label;
 use crate::printer::Printer;
 use crate::text::{Text, counted_codes, counted_names, describe_size};
+use crate::values;
 use life::BigInt;
-use life::analysis::{Identity, Kind, identify};
+use life::analysis::{Identity, Kind, identify, identify_with_period};
 use serde_json::json;
+use std::num::NonZeroU64;
 
 /// Classify patterns (oscillator, spaceship, ...) and report period, speed, apgcode and more
 #[derive(clap::Args)]
 #[command(mut_arg("timeout", |timeout| timeout.help(timeout_help(Identity::DEFAULT_TIMEOUT))), after_help = "\
 Examples:
   life identify lwss gosper
-  life identify '56o$56o!' --rule B36/S125 --timeout 1m --json")]
+  life identify '56o$56o!' --rule B36/S125 --timeout 1m --json
+  life identify weekender --period 7")]
 pub struct Identify {
+    /// Only test whether the pattern repeats after N generations, which is quicker for a huge one; exit with 4 if not
+    #[arg(long, value_name = "N", value_parser = values::positive::<u64>)]
+    period: Option<u64>,
     #[command(flatten)]
     arguments: Examine,
 }
@@ -26,8 +32,13 @@ impl Identify {
     pub fn execute(self) -> Outcome {
         let columns = "pattern rule kind since period dx dy mod speed apgcode name heat volatility population_period \
                        proved checked_to seed error start min_population max_population bounding_box.width \
-                       bounding_box.height rotor stator strict_volatility symmetry min_rule max_rule emits leading";
-        self.arguments.each(self.arguments.style.printer(columns), Identity::DEFAULT_TIMEOUT, identify, report)
+                       bounding_box.height rotor stator strict_volatility symmetry min_rule max_rule emits leading \
+                       no_period_up_to";
+        let analyse = |pattern: &_, settings: &_, limits: &_| match self.period.and_then(NonZeroU64::new) {
+            Some(period) => identify_with_period(pattern, period, settings, limits),
+            None => identify(pattern, settings, limits),
+        };
+        self.arguments.each(self.arguments.style.printer(columns), Identity::DEFAULT_TIMEOUT, analyse, report)
     }
 }
 
@@ -37,15 +48,43 @@ fn report(printer: &mut Printer, label: &Label, identity: &Identity) -> Outcome 
         json["emits"] = json!(identity.emits.as_deref().map(counted_codes));
     }
     printer.print(&json, || text(label, identity))?;
+    if lacks_the_period(identity) {
+        return Ok(Exit::Difference);
+    }
     Ok(explain_end(identity.stop, identity.checked_to.as_ref()))
+}
+
+/// Returns whether the answer is that the pattern does not have the period of --period.
+fn lacks_the_period(identity: &Identity) -> bool {
+    identity.kind == Kind::Unknown && identity.stop.is_none()
 }
 
 fn text(label: &Label, identity: &Identity) -> Text {
     let mut text = label.text();
     add_start(&mut text, &identity.start, "`since` counts from generation 0");
-    let hint =
-        if identity.kind == Kind::Settles { " into objects that fly apart; `life census` counts them" } else { "" };
-    text.line("kind", describe(identity.kind, identity.checked_to.as_ref()) + hint);
+    let kind = describe(identity.kind, identity.checked_to.as_ref());
+    let later_start = identity.since.as_ref().filter(|&since| *since > identity.start).map(grouped);
+    text.line(
+        "kind",
+        match (identity.kind, later_start) {
+            _ if lacks_the_period(identity) => "unknown; it does not repeat after that many generations".into(),
+            (Kind::Settles, _) => kind + " into objects that fly apart; `life census` counts them",
+            (Kind::StillLife | Kind::Oscillator | Kind::Spaceship, Some(since)) => {
+                format!(
+                    "becomes {} {kind} at generation {since}, which the rest describes",
+                    if identity.kind == Kind::Oscillator { "an" } else { "a" }
+                )
+            }
+            _ => kind,
+        },
+    );
+    text.line_if_any(
+        "ruled out",
+        identity
+            .no_period_up_to
+            .filter(|&period| period > 0)
+            .map(|period| format!("periods up to {}", grouped(period))),
+    );
     text.line_if_any("since", identity.since.as_ref().map(grouped));
     text.line_if_any("period", identity.period.as_ref().map(grouped));
     let displacement = identity.displacement.as_ref().filter(|(dx, dy)| *dx != BigInt::ZERO || *dy != BigInt::ZERO);

@@ -47,8 +47,10 @@ impl Objects {
             let window = self.common.pattern.window.as_ref();
             let found = objects(input.document.pattern(), self.gens.clone(), window, &settings, &limits);
             progress::clear();
-            let found = found.map_err(|error| input.label.name_in_error(error))?;
-            printer.print(&input.label.on(&found), || text(&input.label, &found))?;
+            let mut found = found.map_err(|error| input.label.name_in_error(error))?;
+            let (text, objects) = (text(&input.label, &found), std::mem::take(&mut found.objects));
+            let header = ["x", "y", "size", "object", "apgcode and placing"];
+            printer.print_list(&input.label.on(&found), &objects, text, &header, row, &limits)?;
             Ok(Exit::Complete)
         })
     }
@@ -58,9 +60,7 @@ fn text(label: &Label, found: &Inventory) -> Text {
     let mut text = label.text();
     text.line("generation", grouped(&found.generation));
     text.line("objects", grouped(found.objects.len()));
-    if !found.objects.is_empty() {
-        text.table(&["x", "y", "size", "object", "apgcode and placing"], found.objects.iter().map(row).collect());
-    }
+
     text
 }
 

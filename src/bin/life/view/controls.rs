@@ -6,6 +6,7 @@ use super::worker::{Reply, Request};
 use crate::values;
 use life::edit::{Action, Pace, State, View};
 use life::format::{Document, ReadOptions};
+use life::source::Loader;
 use life::{Rect, fresh_seed};
 use ratatui::layout::Size;
 use std::path::PathBuf;
@@ -205,6 +206,8 @@ impl Controls {
             // The density at which soups of Life last longest.
             Prompt::Density => "0.35".into(),
             Prompt::Rule => self.state.pattern().rule_string(),
+            Prompt::Generation => self.state.summary.generation.to_string(),
+            Prompt::Open => String::new(),
             Prompt::Save { .. } => {
                 self.saved_as.as_ref().map_or("pattern.rle".into(), |path| path.display().to_string())
             }
@@ -218,12 +221,45 @@ impl Controls {
         let outcome = match prompt {
             Prompt::Density => self.fill(&text),
             Prompt::Rule => self.set_rule(&text).map_err(|error| error.to_string()),
+            Prompt::Generation => values::count(text.trim()).map(|generation| {
+                // The pattern may be far from where it was.
+                self.deferred = Some(Deferred::Fit);
+                self.apply(Action::GoTo(generation));
+            }),
+            Prompt::Open => {
+                self.deferred = Some(Deferred::Fit);
+                self.view.anchor = None;
+                self.requests
+                    .push(Request::Open(expand_home(text.trim()), Loader::new(self.read_options.clone()).into()));
+                Ok(())
+            }
             Prompt::Save { then_quit } => self.save_as(text.trim(), then_quit),
         };
         if let Err(reason) = outcome {
             self.message = Some(Message::Failure(reason));
             self.mode = Mode::Typing { prompt, text, is_suggestion: false };
         }
+    }
+
+    /// Makes the pattern in pasted text the stamp.
+    pub fn take_pasted(&mut self, text: &str) {
+        let options = self.read_options.clone().without_grid().with_rule(self.state.pattern().rule().clone());
+        match Document::read(text.as_bytes(), &options) {
+            Ok(pasted) => {
+                self.view.stamp = Some(pasted.pattern().clone());
+                let own_rule =
+                    Document::read(text.as_bytes(), &self.read_options).map(|own| own.pattern().rule().clone());
+                let other = own_rule.ok().filter(|own| own != pasted.pattern().rule() && *own != life::Rule::default());
+                let note = other.map(|own| format!("it is pasted without its own rule, {own}"));
+                self.message = pasted.warnings().first().cloned().or(note).map(Message::Note);
+            }
+            Err(error) => self.message = Some(Message::Failure(format!("cannot paste: {error}"))),
+        }
+    }
+
+    pub fn identify(&mut self) {
+        self.is_playing = false;
+        self.requests.push(Request::Identify);
     }
 
     fn set_rule(&mut self, text: &str) -> life::Result<()> {

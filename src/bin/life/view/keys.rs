@@ -46,6 +46,21 @@ pub fn on_key(controls: &mut Controls, key: KeyEvent) {
     }
 }
 
+/// Takes pasted text: into the prompt if there is one, and otherwise as the stamp.
+pub fn on_paste(controls: &mut Controls, pasted: &str) {
+    controls.message = None;
+    match &mut controls.mode {
+        Mode::Typing { text, is_suggestion, .. } => {
+            if std::mem::take(is_suggestion) {
+                text.clear();
+            }
+            *text += &life::printable(pasted.trim());
+        }
+        Mode::Normal => controls.take_pasted(pasted),
+        _ => {}
+    }
+}
+
 pub fn on_mouse(controls: &mut Controls, mouse: MouseEvent) {
     let scale = controls.scale();
     let (column, row) = scale.first_dot(mouse.column, mouse.row);
@@ -96,6 +111,9 @@ fn on_normal_key(controls: &mut Controls, key: KeyEvent) {
         KeyCode::Char('U') => controls.apply(Action::Redo),
         KeyCode::Char('o') => controls.mode = Mode::Choosing { selected: 0, purpose: Purpose::Open },
         KeyCode::Char('p') => controls.mode = Mode::Choosing { selected: 0, purpose: Purpose::Stamp },
+        KeyCode::Char('g') => controls.ask(Prompt::Generation),
+        KeyCode::Char('O') => controls.ask(Prompt::Open),
+        KeyCode::Char('I') => controls.identify(),
         KeyCode::Char('d') => controls.ask(Prompt::Density),
         KeyCode::Char('R') => controls.ask(Prompt::Rule),
         KeyCode::Char('s') => controls.ask(Prompt::Save { then_quit: false }),

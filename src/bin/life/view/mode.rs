@@ -36,8 +36,13 @@ pub enum Purpose {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Prompt {
     Density,
+    Generation,
+    /// A file to open, or any other name of a pattern.
+    Open,
     Rule,
-    Save { then_quit: bool },
+    Save {
+        then_quit: bool,
+    },
 }
 
 /// Whether the user has asked to quit. `IfSaved` waits for pending requests, and asks first if edits are unsaved.

@@ -17,19 +17,19 @@ const PANEL_WIDTH: u16 = 27;
 
 const KEYS: [(&str, &str); 20] = [
     ("space", "play or pause"),
-    ("n  b", "one generation on, or back"),
+    ("n  b  g", "one generation on, or back; go to any"),
     ("r", "reset to the last edit"),
     ("]  [   }  {", "faster or slower; by a lot"),
     ("arrows  hjkl", "move the cursor; with shift, pan"),
     ("+  -  wheel", "zoom around the cursor"),
-    ("f", "fit the pattern"),
+    ("f  I", "fit the pattern; identify it"),
     ("enter  t", "toggle the cell under the cursor"),
     ("click", "toggle; right click for a lower half block"),
     (">  <  i", "draw in the next, last or cursor's state"),
     ("v", "start or drop a selection"),
     ("y  x", "copy or cut the selection, as a stamp"),
-    ("p", "stamp a built-in; r rotates, f flips"),
-    ("o", "open a built-in"),
+    ("p", "stamp a built-in, or paste; r rotates, f flips"),
+    ("o  O", "open a built-in, or a file"),
     ("d", "fill the selection, grid or screen at random"),
     ("c", "clear the selection, or all"),
     ("u U", "undo an edit, redo it"),
@@ -122,6 +122,8 @@ fn bottom_line(controls: &Controls, lacks_panel: bool) -> Line<'static> {
             let question = match prompt {
                 Prompt::Density => "Density: ",
                 Prompt::Rule => "Rule: ",
+                Prompt::Generation => "Go to generation: ",
+                Prompt::Open => "Open: ",
                 Prompt::Save { .. } => "Save as: ",
             };
             let answer = if *is_suggestion { printable(text).reversed() } else { printable(text).into() };

@@ -1,7 +1,7 @@
 //! The viewer's loop: take replies, play, draw, take keys.
 
 use super::controls::Controls;
-use super::keys::{on_key, on_mouse};
+use super::keys::{on_key, on_mouse, on_paste};
 use super::mode::{Mode, Purpose, Quit};
 use super::worker::{Request, Worker};
 use super::{scale, screen};
@@ -154,6 +154,7 @@ impl Session {
         let before = playing_at(controls);
         match event {
             Event::Key(key) if key.kind != KeyEventKind::Release => on_key(controls, key),
+            Event::Paste(text) => on_paste(controls, &text),
             Event::Mouse(mouse) => on_mouse(controls, mouse),
             _ => {}
         }

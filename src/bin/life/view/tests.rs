@@ -1,7 +1,7 @@
 //! The viewer's state changes, without a terminal or a second thread.
 
 use super::controls::Controls;
-use super::keys::{on_key, on_mouse};
+use super::keys::{on_key, on_mouse, on_paste};
 use super::mode::Mode;
 use super::scale::{self, Scale};
 use super::screen;
@@ -181,6 +181,17 @@ fn cells_are_drawn_in_the_state_that_was_chosen_or_picked_up() {
     let states = |session: &Session| session.controls.state.pattern().states().unwrap();
     assert_eq!(states(&session), [(0, 0, 3), (1, 0, 3), (2, 0, 1), (3, 0, 2), (4, 0, 3)]);
     assert!(session.screen(80, 24).contains("cursor, on state 3"));
-    assert!(session.press("R/2/3\n").screen(80, 24).contains("have changed"));
-    assert_eq!(states(&session), [(0, 0, 1), (1, 0, 1), (2, 0, 1), (3, 0, 2), (4, 0, 1)]);
+    assert!(session.press("R/2/3\n").screen(80, 24).contains("are now empty"));
+    assert_eq!(states(&session), [(2, 0, 1), (3, 0, 2)]);
+}
+
+#[test]
+fn a_paste_becomes_the_stamp_and_other_keys_go_to_identify_and_open() {
+    let mut session = Session::on("block");
+    on_paste(&mut session.controls, "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!");
+    assert_eq!(session.controls.view.stamp.take().unwrap().population(), 5u8.into());
+    assert_eq!(session.settle().controls.state.summary.population, 4u8.into());
+    session.press("Oglider\ng1e9\nI");
+    assert_eq!(session.controls.state.summary.generation, parse_count("1e9").unwrap());
+    assert!(format!("{:?}", session.controls.message).contains("spaceship, period 4, c/4 diagonal, glider"));
 }

@@ -2,18 +2,26 @@
 
 use super::mode::Message;
 use crate::exit::{Failure, Outcome, hint};
-use life::Limits;
+use crate::formatting::grouped;
+use life::analysis::{Identity, identify};
 use life::edit::{Action, Editor, State};
+use life::source::Loader;
+use life::{Limits, Settings};
 use std::io;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
+const EDITS_ARE_KEPT: &str = "u brings back your edits";
+
 #[derive(Debug)]
 pub enum Request {
     Apply(Action),
     Save(PathBuf),
+    /// Opens the pattern that a name means on the command line.
+    Open(PathBuf, Box<Loader>),
+    Identify,
 }
 
 pub struct Reply {
@@ -39,16 +47,27 @@ fn try_serve(editor: &mut Editor, request: Request, limits: &Limits) -> life::Re
             notes.insert(0, format!("saved {}", path.display()));
             (Action::MarkSaved, Some(notes.join("; ")))
         }
+        Request::Open(name, loader) => {
+            let document = loader.load(name)?.document;
+            let notes =
+                state.has_unsaved_edits.then(|| EDITS_ARE_KEPT.into()).into_iter().chain(document.warnings().to_vec());
+            let note = notes.reduce(|all: String, note| format!("{all}; {note}"));
+            (Action::Open(document), note)
+        }
+        Request::Identify => {
+            let limits = limits.clone().with_timeout(Identity::DEFAULT_TIMEOUT);
+            return Ok(Some(in_one_line(&identify(state.pattern(), &Settings::default(), &limits)?)));
+        }
+        Request::Apply(Action::SetRule(string)) => {
+            let note = state.pattern().warning_of_losses_under(&string.rule).map(|warning| warning + "; u undoes that");
+            (Action::SetRule(string), note)
+        }
         Request::Apply(action) => {
-            let highest_state = || state.pattern().state_counts().into_keys().max();
             let note = match action {
-                Action::SetRule(ref string) if u32::from(highest_state().unwrap_or(0)) >= string.rule.states() => {
-                    Some("cells in states that this rule lacks have changed; u undoes that")
-                }
                 Action::StepBack if !state.can_step_back => Some("this is the first generation"),
                 Action::Undo if !state.can_undo => Some("there is nothing to undo"),
                 Action::Redo if !state.can_redo => Some("there is nothing to redo"),
-                Action::Open(_) if state.has_unsaved_edits => Some("u brings back your edits"),
+                Action::Open(_) if state.has_unsaved_edits => Some(EDITS_ARE_KEPT),
                 _ => None,
             };
             (action, note.map(Into::into))
@@ -85,7 +104,10 @@ impl Worker {
 
     pub fn send(&mut self, request: Request) {
         self.unanswered += 1;
-        let is_step = matches!(request, Request::Apply(Action::Advance(_) | Action::StepBack));
+        let is_step = matches!(
+            request,
+            Request::Identify | Request::Apply(Action::Advance(_) | Action::GoTo(_) | Action::StepBack)
+        );
         let cancel = if is_step { self.cancel.clone() } else { Arc::default() };
         let _ = self.requests.send((request, Limits::default().with_cancel(cancel)));
     }
@@ -109,4 +131,17 @@ impl Worker {
             Err(mpsc::RecvTimeoutError::Disconnected) => Err(Failure::Failed("the simulation has crashed".into())),
         }
     }
+}
+
+/// Describes a pattern for the status line, as in `spaceship, period 4, c/4 diagonal, glider`.
+fn in_one_line(identity: &Identity) -> String {
+    let since = identity.since.as_ref().filter(|&since| *since > identity.start);
+    let parts = [
+        since.map(|since| format!("from generation {}", grouped(since))),
+        Some(identity.kind.to_string().replace('_', " ")),
+        identity.period.as_ref().map(|period| format!("period {}", grouped(period))),
+        identity.speed.clone(),
+        identity.name.map(String::from).or_else(|| identity.apgcode.clone()),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }

@@ -1,6 +1,7 @@
 //! Resolves a rule's name to a rule, searching for its rule file if it needs one.
 
-use super::sections::{Kind, definition, named, read_colours, read_definition};
+use super::sections::{Kind, definition, named, read_colours, read_definition, source};
+use super::table::OTHER_BRACKETS;
 use crate::allowance::Allowance;
 use crate::error::{Error, Result, printable, quoted};
 use crate::format::reading::decode::Input;
@@ -94,7 +95,7 @@ impl RuleSearchPath {
         // Golly's own files for the well-known names define the rules that are built in here.
         let searches_golly = !matches!(without_file, Ok(Some(_)));
         if let Some(file) = self.file_for(name, &RULE_FILE_EXTENSIONS, searches_golly, allowance)? {
-            return file.read(name, self, allowance).map(Found::from);
+            return Ok(Found { rule: file.read(name, self, allowance)?, warning: wrong_bracket(&file) });
         }
         without_file?.map(Found::from).ok_or_else(|| self.not_found(name))
     }
@@ -132,7 +133,8 @@ impl RuleSearchPath {
             read_colours(Text::piece(&file.text, 0), rule.states)
         };
         let colours = read_colours(text, rule.states).or_else(shared).unwrap_or_default();
-        Ok(Rule::of_diagram(StateRule { colours, ..rule }))
+        let rule = StateRule { colours, ..rule };
+        Ok(Rule::of_diagram(StateRule { source: Some(source(&rule.name, text, only_section, &rule)), ..rule }))
     }
 
     /// Finds the file for the rule `name`, first in memory and then on disk. `searches_golly` includes Golly's folders.
@@ -153,6 +155,14 @@ impl RuleSearchPath {
         let folders = self.folders(searches_golly);
         let mut paths = folders.iter().flat_map(|folder| file_names.iter().map(|file_name| folder.join(file_name)));
         paths.find(|path| path.is_file()).map(|path| RuleFile::open(&path, allowance)).transpose()
+    }
+
+    /// Returns whether there is a file for the rule `name`, without reading it.
+    pub fn has_file_for(&self, name: &str) -> bool {
+        RULE_FILE_EXTENSIONS.map(|extension| format!("{}.{extension}", stem(name.trim()))).iter().any(|file_name| {
+            self.files.iter().any(|file| Path::new(&file.name).ends_with(file_name))
+                || self.folders(true).iter().any(|folder| folder.join(file_name).is_file())
+        })
     }
 
     /// Returns the folders to search, in order.
@@ -189,6 +199,14 @@ impl RuleSearchPath {
             "{name} is an unknown rule, or a rule table whose file is missing; {search}{advice}"
         ))
     }
+}
+
+/// Returns a warning if a variable of a rule table has a bracket other than `{` and `}`, which Golly overlooks.
+fn wrong_bracket(file: &RuleFile) -> Option<String> {
+    let is_wrong =
+        |line: &str| line.starts_with("var ") && line.split('#').next().is_some_and(|it| it.contains(OTHER_BRACKETS));
+    let number = file.text.lines().position(is_wrong)? + 1;
+    Some(printable(&format!("{}: line {number} has a wrong bracket, which is read as a brace", file.name)))
 }
 
 /// Returns the name of the rule file or well-known rule that `name` is probably a typo of.

@@ -66,7 +66,7 @@ pub(super) fn definition(text: Text<'_>) -> Result<(Kind, Text<'_>)> {
     found.ok_or_else(|| Error::Invalid("the rule file has neither a @TABLE nor a @TREE".into()))
 }
 
-/// Parses a `@TABLE` or `@TREE` body, and keeps its text without comments for embedding in saved patterns. Refuses a
+/// Parses a `@TABLE` or `@TREE` body, and keeps its text without comments. Refuses a
 /// rule that changes empty space.
 pub(super) fn read_definition(name: &str, kind: Kind, body: Text<'_>, allowance: &Allowance) -> Result<StateRule> {
     let read = if kind == Kind::Table { table::read } else { tree::read };
@@ -83,6 +83,19 @@ pub(super) fn read_definition(name: &str, kind: Kind, body: Text<'_>, allowance:
 
 /// Returns the rule file to embed in a saved pattern, if the rule needs one.
 pub(crate) fn embedded_text(rule: &Rule) -> Option<String> {
-    let rule = rule.state_rule()?;
-    Some(rule.file.clone()? + &colours::section(&rule.colours))
+    rule.state_rule()?.source.clone()
+}
+
+/// Returns all of a rule's `text` as a rule file named `name`. `only_section` is the kind of a file without headings.
+/// Colours that came from a shared file are added.
+pub(super) fn source(name: &str, text: Text<'_>, only_section: Option<Kind>, rule: &StateRule) -> String {
+    let mut source = format!("@RULE {name}\n");
+    source.extend(only_section.iter().flat_map(|kind| [kind.heading(), "\n"]));
+    for line in text.body.trim_matches('\n').lines().filter(|line| declared_name(line.trim()).is_none()) {
+        source.extend([&*printable(&line.trim_end().replace(char::is_whitespace, " ")), "\n"]);
+    }
+    if read_colours(text, rule.states).is_none() {
+        source += &colours::section(&rule.colours);
+    }
+    source
 }

@@ -10,6 +10,9 @@ use crate::rule::states::{Definition, StateRule, StateSet, Transitions};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+/// The brackets that are typed by mistake for the braces around a variable's states.
+pub(super) const OTHER_BRACKETS: [char; 4] = ['[', ']', '(', ')'];
+
 struct Neighbourhood {
     name: &'static str,
     /// The neighbours, as a transition lists them after the centre.
@@ -152,7 +155,8 @@ impl<'a> Reader<'a> {
     }
 
     fn read_variable(&mut self, declaration: &'a str) -> Result<()> {
-        let mut words = words(declaration);
+        let mut words =
+            words(declaration).map(|word| word.trim_matches(OTHER_BRACKETS)).filter(|word| !word.is_empty());
         let name = words.next();
         let mut values = Vec::new();
         for word in words {

@@ -21,11 +21,13 @@ const nameOf = ({ name, apgcode }: Counted) => name ?? apgcode;
 const ifAny = (number?: string | null) => number && withCommas(number);
 
 /** The heading of a result: what kind of pattern it is, and how far that was checked if it is not proved. */
-function Verdict({ kind, start, checked_to: checkedTo }: Identity | Census) {
-  const evidence = kind === "unknown" ? "Looked as far as generation" : "Not proved: on evidence up to generation";
+function Verdict(result: Identity | Census) {
+  const { kind, start, checked_to: checkedTo } = result;
+  const isLater = "mod" in result && result.period && result.proved && result.since !== start;
+  const evidence = kind === "unknown" ? "It was run to generation" : "Not proved: on evidence up to generation";
   return (
     <>
-      <h3>{KINDS[kind]}</h3>
+      <h3>{isLater ? `It becomes: ${KINDS[kind].toLowerCase()}` : KINDS[kind]}</h3>
       {start !== "0" && <p class="note">Asked at generation {abbreviate(start)}.</p>}
       {checkedTo && (
         <p class="note">
@@ -47,6 +49,7 @@ export function IdentityResult({ identity }: { identity: Identity }) {
           ["Name", identity.name],
           ["Since generation", identity.since !== identity.start && ifAny(identity.since)],
           ["Period", ifAny(period)],
+          ["No period up to", ifAny(identity.no_period_up_to)],
           ["Speed", identity.speed],
           ["Emits", emitted && `${emitted} every ${withCommas(period ?? population_period ?? 1)} generations`],
           ["Mod", ifAny(identity.mod)],

@@ -23,6 +23,11 @@ export const PRESETS: Record<string, [label: string, name?: string][]> = {
     ["Rule 30", "W30"],
   ],
   Generations: [["Brian's Brain"], ["Star Wars"], ["Fireworks"], ["Bloomerang"], ["Lava"], ["Frogs"]],
-  "Larger than Life": [["Bosco's Rule"], ["Majority"], ["Waffle"], ["Gnarl"]],
+  "Larger than Life": [
+    ["Bosco's Rule"],
+    ["Majority", "R4,C0,M1,S41..81,B41..81,NM"],
+    ["Waffle"],
+    ["Gnarl", "R1,C0,M1,S1..1,B1..1,NN"],
+  ],
   "Circuits and marks": [["WireWorld"], ["Von Neumann", "JvN29"], ["LifeHistory"], ["LifeSuper"]],
 };

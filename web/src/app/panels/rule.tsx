@@ -9,7 +9,7 @@ import { removeRuleFile, pickFiles } from "../import";
 import { reportErrors } from "../notices";
 import { runInWorker } from "../workers";
 import { Button, Form, ActionError, Section, useAsyncAction, VERBATIM } from "../ui/controls";
-import { player, ruleFiles } from "../work";
+import { player, ruleFiles, setRule } from "../work";
 import { PRESETS } from "./presets";
 
 /** The label of each topology, keyed by the letter that follows the colon in a rule string. */
@@ -26,8 +26,6 @@ const USUAL_SIDE = "128";
 
 /** The canonical spelling of each preset, by name, for telling which one is the current rule. */
 const spellings = signal<Map<string, string>>();
-
-const setRule = (rule: string) => player.edit({ do: "setRule", rule });
 
 export function Rule() {
   const action = useAsyncAction();

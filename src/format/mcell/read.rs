@@ -1,9 +1,10 @@
 //! Reads MCell (Mirek's Cellebration) files: a key on each line, and the cells as RLE on the `#L` lines.
 
-use super::reading::builder::DocumentBuilder;
-use super::reading::layout::Position;
-use super::reading::text::{Text, after_prefix};
+use super::games::{Translation, translate};
 use crate::error::Result;
+use crate::format::reading::builder::DocumentBuilder;
+use crate::format::reading::layout::Position;
+use crate::format::reading::text::{Text, after_prefix};
 use crate::geometry::Point;
 use crate::limits::MAX_COORDINATE;
 use crate::pattern::assemble::Rows;
@@ -11,62 +12,85 @@ use crate::pattern::measure;
 use crate::rule::{Edges, Grid};
 use num_bigint::BigInt;
 
-/// The values of `#GAME` for which `#RULE` is a rule string that this library can parse.
-const GAMES: [&str; 3] = ["Life", "Generations", "Larger than Life"];
-
 /// Returns the text after `key` on each line that starts with that key.
 fn values<'a>(text: Text<'a>, key: &str) -> impl Iterator<Item = &'a str> {
-    let is_whole_key = |rest: &&str| rest.is_empty() || rest.starts_with(char::is_whitespace);
-    text.lines().filter_map(move |line| after_prefix(line, key).filter(is_whole_key)).map(str::trim_start)
+    text.lines().filter_map(move |line| value(line, key)).map(str::trim_start)
 }
 
-pub(super) fn read(text: Text<'_>, builder: &mut DocumentBuilder<'_>) -> Result<()> {
-    if let Some(line) = text.lines().find(|line| !line.starts_with('#')) {
-        return Err(text.stray(line, "a key such as `#L` at the start of each line of an MCell file"));
+fn value<'a>(line: &'a str, key: &str) -> Option<&'a str> {
+    after_prefix(line, key).filter(|rest| rest.is_empty() || rest.starts_with(char::is_whitespace))
+}
+
+pub(in crate::format) fn read(text: Text<'_>, builder: &mut DocumentBuilder<'_>) -> Result<()> {
+    let mut is_in_comment = false;
+    for line in text.lines() {
+        // A mail program may have wrapped a comment.
+        is_in_comment = value(line, "#d").is_some() || is_in_comment && !line.starts_with('#');
+        if is_in_comment {
+            builder.remark(&value(line, "#d").map_or_else(|| format!("#C {line}"), |rest| format!("#C{rest}")))?;
+        } else if !line.starts_with('#') {
+            return Err(text.stray(line, "a key such as `#L` at the start of each line of an MCell file"));
+        }
     }
     if values(text, "#l").next().is_none() {
         return Err(text.error(text.end(), "an MCell file has its cells on `#L` lines; it may be cut short"));
     }
-    let for_golly = values(text, "#golly").next();
-    let is_foreign = |game: &&str| !GAMES.iter().any(|known| known.eq_ignore_ascii_case(game));
-    if let Some(game) =
-        values(text, "#game").find(is_foreign).filter(|_| for_golly.is_none() && !builder.options.names_a_rule())
-    {
-        return Err(text.error(game, "this game of MCell is not supported; give a rule that does the same"));
-    }
-    if let Some(rule) = for_golly.or_else(|| values(text, "#rule").next()) {
-        builder.set_rule(text, rule)?;
-    }
-    for comment in values(text, "#d") {
-        builder.remark(&format!("#C {comment}"))?;
-    }
+    let translation = set_rule(text, builder)?;
     let scale = builder.begin_cells()?;
     let mut cells = RunDecoder {
         rows: Rows::within(&builder.allowance, scale),
         at: [0, 0],
         count: None,
         high_part: 0,
-        highest_state: 0,
+        translation: &translation,
     };
     values(text, "#l").try_for_each(|line| cells.read(text, line, builder))?;
-    if cells.highest_state >= builder.rule().states() {
-        builder.warnings.push(format!("cells in states that {} lacks are taken as state 1", builder.rule()));
-    }
     if cells.count.is_some() || cells.high_part > 0 {
         return Err(text.error(text.end(), "the last run has no state; the file may be cut short"));
     }
     builder.tree = cells.rows.finish()?;
-    values(text, "#board").next().map_or(Ok(()), |size| place_on_board(text, size, builder))
+    values(text, "#board").next().map_or(Ok(()), |size| place_on_board(text, size, translation.walls, builder))
+}
+
+/// Sets the rule from `#GOLLY`, or else from `#GAME` and `#RULE`. Returns how the rest of the file is to be read.
+fn set_rule(text: Text<'_>, builder: &mut DocumentBuilder<'_>) -> Result<Translation> {
+    let is_replaced = builder.options.names_a_rule();
+    if let Some(line) = values(text, "#div").find(|line| line.contains("#SYSTEM,act=1")).filter(|_| !is_replaced) {
+        return Err(text.error(
+            line,
+            "MCell's diversities, which change cells during a run, are not supported; give a rule to run without them",
+        ));
+    }
+    let (Some(place), None) = (values(text, "#rule").next(), values(text, "#golly").next()) else {
+        values(text, "#golly").take(1).try_for_each(|rule| builder.set_rule(text, rule))?;
+        return Ok(Translation::default());
+    };
+    let game = values(text, "#game").next();
+    let translation = match translate(game.unwrap_or("Life"), &values(text, "#rule").collect::<String>()) {
+        Ok(translation) => translation,
+        Err(_) if is_replaced => return Ok(Translation::default()),
+        Err(reason) => return Err(text.error(game.unwrap_or(place), reason)),
+    };
+    match &translation.rule {
+        Some(rule) => {
+            let file = translation.rule_file.as_deref().map(|file| Text::piece(file, 0));
+            builder
+                .set_rule_from(Text::piece(rule, 0), rule, file)
+                .map_err(|error| error.about("the rule that MCell's translates to"))?;
+        }
+        None => builder.set_rule(text, place)?,
+    }
+    Ok(translation)
 }
 
 /// Sets the grid from `#BOARD` and `#WRAP`, and positions the pattern as Golly does: it ends up centred if its first
 /// row and column hold cells.
-fn place_on_board(text: Text<'_>, size: &str, builder: &mut DocumentBuilder<'_>) -> Result<()> {
+fn place_on_board(text: Text<'_>, size: &str, walls: Option<Edges>, builder: &mut DocumentBuilder<'_>) -> Result<()> {
     let sides = size
         .split_once(['x', 'X'])
         .and_then(|(width, height)| width.trim().parse().ok().zip(height.trim().parse().ok()));
     let (width, height) = sides.ok_or_else(|| text.error(size, "expected the size of the board, as in 60x40"))?;
-    let edges = if values(text, "#wrap").next() == Some("1") { Edges::Torus } else { Edges::Dead };
+    let edges = if values(text, "#wrap").next() == Some("1") { Edges::Torus } else { walls.unwrap_or(Edges::Dead) };
     let board = Grid::new(edges, width, height).map_err(|error| text.error(size, error.to_string()))?;
     builder.layout.grid = Some(board);
     if let Some(bounds) = measure::bounding_box(&builder.tree, builder.tree.root) {
@@ -77,7 +101,7 @@ fn place_on_board(text: Text<'_>, size: &str, builder: &mut DocumentBuilder<'_>)
 }
 
 /// The state of the run-length decoder, which is kept between lines because a run may span two of them.
-struct RunDecoder {
+struct RunDecoder<'a> {
     rows: Rows,
     /// The position of the next cell.
     at: Point,
@@ -85,10 +109,10 @@ struct RunDecoder {
     count: Option<i64>,
     /// The amount that a prefix letter from `a` to `j` adds to the next state.
     high_part: u32,
-    highest_state: u32,
+    translation: &'a Translation,
 }
 
-impl RunDecoder {
+impl RunDecoder<'_> {
     fn read(&mut self, text: Text<'_>, line: &str, builder: &DocumentBuilder<'_>) -> Result<()> {
         const LETTERS: u32 = 24;
         for (index, byte) in line.bytes().enumerate() {
@@ -121,9 +145,7 @@ impl RunDecoder {
             }
             match state {
                 Some(state) => {
-                    self.highest_state = self.highest_state.max(state);
-                    // MCell colours the cells of a two-state rule by their age.
-                    let state = if state < builder.rule().states() { state } else { 1 };
+                    let state = self.translation.state(state, builder.rule().states());
                     self.rows.add(self.at, length, builder.cell(text, &line[index..], state.into())?)?;
                 }
                 None if length == 0 => continue,
