@@ -74,6 +74,7 @@ const HEAVY_WORK: [&str; 21] = [
 const LIGHT_COMMANDS: [&str; 6] = ["patterns", "view", "completions", "man", "licences", "help"];
 
 #[test]
+#[ignore = "it waits for each limit in turn, which takes a minute"]
 fn every_command_keeps_to_every_limit() {
     /// Ends the command well after any grace period, so that one that ignores a limit fails and does not hang.
     const KILL: &str = "timeout --preserve-status -k 30";

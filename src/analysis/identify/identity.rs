@@ -103,6 +103,7 @@ pub struct Identity {
     pub leading: Option<String>,
     /// If the kind is unknown: the pattern as given has no period up to this one.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(target_family = "wasm", tsify(type = "BigUint"))]
     #[serde_as(as = "Option<DisplayFromStr>")]
     pub no_period_up_to: Option<u64>,
     /// The limit that left the kind unknown, if any.
