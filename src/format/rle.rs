@@ -21,6 +21,11 @@ use std::io::Write;
 /// The longest line of cells that is written, by the convention of the format.
 const LINE_LENGTH: usize = 70;
 
+/// Returns the rule string of a line such as `#r 23/3`.
+fn after_rule_tag(line: &str) -> Option<&str> {
+    line.strip_prefix("#r").filter(|rest| rest.starts_with(char::is_whitespace))
+}
+
 pub(super) fn read(text: Text<'_>, builder: &mut DocumentBuilder<'_>) -> Result<()> {
     let header = text.lines().find(|line| after_key(line, "x").is_some());
     let is_preamble = |line: &&str| header.map_or(line.starts_with('#'), |header| line.as_ptr() < header.as_ptr());
@@ -29,13 +34,10 @@ pub(super) fn read(text: Text<'_>, builder: &mut DocumentBuilder<'_>) -> Result<
     for line in text.lines().take_while(is_preamble) {
         let extension = after_prefix(line, "#cxrle").filter(|_| at_top);
         at_top = extension.is_some();
-        match (extension, line.strip_prefix("#r").filter(|rest| rest.starts_with(char::is_whitespace))) {
+        match (extension, after_rule_tag(line).or_else(|| after_key(line, "rule"))) {
             (Some(fields), _) => read_extension(text, fields, &mut position, builder)?,
             (_, Some(string)) => rule = Some(string),
             _ if line.starts_with('#') => remarks.push(line),
-            _ if after_key(line, "rule").is_some() => {
-                builder.warnings.push("the rule above the header was skipped as a title; put it in the header".into())
-            }
             _ if line.contains('$') && line.ends_with('!') => {
                 builder.warnings.push("cells above the header were skipped as a title".into())
             }
@@ -46,7 +48,10 @@ pub(super) fn read(text: Text<'_>, builder: &mut DocumentBuilder<'_>) -> Result<
     if let Some(header) = header {
         let own_rule;
         (size, own_rule) = read_header(text, header)?;
-        (rule, rest) = (own_rule.or(rule), text.after(header));
+        rest = text.after(header);
+        // As in Golly, the last line that gives a rule before the cells is the one that counts.
+        let rule_below = rest.lines().take_while(|line| line.starts_with('#')).filter_map(after_rule_tag).last();
+        rule = rule_below.or(own_rule).or(rule);
     }
     let rule_start = section_start(rest);
     let embedded = rule_start.map(|line| rest.after(&line[..0]));

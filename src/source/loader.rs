@@ -20,7 +20,7 @@ use std::path::Path;
 /// 3. `random:WxH`, a random fill;
 /// 4. `soup:SEED`, Catagolue's soup of that seed;
 /// 5. the pattern itself, as an apgcode or as RLE;
-/// 6. an object that [`identify`](crate::analysis::identify::identity) has a name for, as in `pond` or `ship-tie`.
+/// 6. an object that [`identify`](crate::analysis::identify()) has a name for, as in `pond` or `ship-tie`.
 ///
 /// Any name may end in `@` and a [`Placing`], as in `glider@rot90,10,-3`. If a file has the whole name, `@` included,
 /// that file is loaded instead.

@@ -262,15 +262,11 @@ fn a_random_fill_follows_its_documented_function() {
 
 #[test]
 fn a_rule_that_is_not_taken_and_ambiguous_spaces_get_a_warning() {
-    assert_eq!(read("#r\t23/36\nx = 3, y = 1\n3o!").unwrap().pattern().rule_string(), "B36/S23");
+    for head in ["#r\t23/36\nx = 3, y = 1", "x = 3, y = 1, rule = B3/S23\n#r 23/36", "rule = B36/S23\nx = 3, y = 1"] {
+        assert_eq!(format!("{head}\n3o!").parse::<Pattern>().unwrap().rule_string(), "B36/S23", "{head}");
+    }
     assert!(read("#R 23/36\nx = 3, y = 1, rule = B36/S23\n3o!").unwrap().warnings().is_empty());
-    for text in [
-        "x = 3, y = 1\n#r 23/36\n3o!",
-        "#R B36/S23\nx = 3, y = 1\n3o!",
-        "rule = B36/S23\nx = 3, y = 1\n3o!",
-        "#R 23/36\n***",
-        "1 1\n1 1",
-    ] {
+    for text in ["#R B36/S23\nx = 3, y = 1\n3o!", "#R 23/36\n***", "1 1\n1 1"] {
         assert_eq!(read(text).unwrap().warnings().len(), 1, "{text}");
     }
 }

@@ -60,7 +60,7 @@ pub struct Identity {
     pub heat: Option<f64>,
     /// The fraction of an oscillator's cells that change, out of all cells that are ever alive.
     pub volatility: Option<f64>,
-    /// The period of a growing pattern's population [formula](crate::analysis::growth::formula).
+    /// The period of a growing pattern's population [formula](crate::analysis::formula()).
     #[serde_as(as = "Option<DisplayFromStr>")]
     pub population_period: Option<BigUint>,
     /// Whether the kind is certain. Growth rests on evidence up to `checked_to`.
