@@ -9,6 +9,7 @@ mod census;
 mod common;
 mod programs;
 mod tables;
+mod textbook;
 mod toolkit;
 mod workloads;
 
@@ -20,7 +21,7 @@ use std::path::Path;
 use tables::{Job, geometric_mean, print_head, print_row, print_table, take_printed};
 use workloads::{Workload, save_random};
 
-const USUAL_TABLES: [&str; 20] = [
+const USUAL_TABLES: [&str; 21] = [
     "hashlife",
     "cap",
     "life",
@@ -41,6 +42,7 @@ const USUAL_TABLES: [&str; 20] = [
     "streams",
     "load",
     "torus",
+    "sparse",
 ];
 const OTHER_TABLES: [&str; 3] = ["others", "gpu", "earlier"];
 /// The groups of workloads that Golly runs with QuickLife.
@@ -103,6 +105,7 @@ impl Benchmark<'_> {
             "cap" => self.print_capped(),
             "auto" => self.print_auto(),
             "census" => census::print(scratch),
+            "sparse" => textbook::print(scratch),
             "toolkit" => toolkit::print(scratch),
             "earlier" => self.print_beside_earlier_build(),
             "others" => self.print_each("Other HashLife programs", &["hashlife"], |workload| {
@@ -227,6 +230,11 @@ impl Benchmark<'_> {
 }
 
 fn main() {
+    if let [_, flag, file, generations] = &std::env::args().collect::<Vec<_>>()[..]
+        && flag == textbook::FLAG
+    {
+        return textbook::run(file, generations.parse().unwrap());
+    }
     // `cargo test --all-targets` runs this without the flag.
     if !std::env::args().any(|argument| argument == "--bench") {
         return;

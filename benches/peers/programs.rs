@@ -77,6 +77,13 @@ impl Call {
         Self::new("bgolly", words("bgolly").chain(options).chain([pattern.display().to_string()]), read)
     }
 
+    /// The textbook's loop, which the benchmark's own binary runs.
+    pub fn textbook(pattern: &Path, generations: u32) -> Self {
+        let read = |output: &str, timing: &mut Timing| digits(output).map(|found| timing.population = Some(found));
+        let [program, file] = [&std::env::current_exe().unwrap(), pattern].map(|path| path.display().to_string());
+        Self::new("textbook", [program, crate::textbook::FLAG.into(), file, generations.to_string()], read)
+    }
+
     /// It times itself, which leaves out starting Python and compiling.
     pub fn lifelib(pattern: &Path, generations: &str, layers: i32) -> Self {
         Self::lifelib_script("benches/peers/run_lifelib.py", pattern, &format!("{generations} {layers}"))

@@ -52,6 +52,20 @@ fn engines_equal_sparse_on_the_plane() {
     }
 }
 
+/// On a grid the sparse engine applies the definition cell by cell, and no cell here comes near the grid's edges.
+#[test]
+fn sparse_on_the_plane_equals_the_definition() {
+    for seed in 0..200 {
+        let rng = &mut Rng::with_seed(seed);
+        let (corner, size) = ([(); 2].map(|()| rng.i64(-25..5)), [(); 2].map(|()| rng.i64(1..20)));
+        let pattern = random_cells(rng, corner, size).with_rule(random_rule(rng)).with_generation(seed % 2).unwrap();
+        let on_a_grid = pattern.clone().with_grid(Some("T100,100".parse().unwrap())).unwrap();
+        let [cells, expected] =
+            [pattern, on_a_grid].map(|start| run(&start, &on(Backend::Sparse), 9u8).cells().unwrap());
+        assert_eq!(cells, expected, "seed {seed}");
+    }
+}
+
 #[test]
 fn tiles_equal_sparse_on_every_kind_of_grid() {
     for seed in 0..600 {

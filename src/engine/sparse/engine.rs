@@ -1,11 +1,12 @@
-//! The simplest engine: it applies the rule's definition to a hash map of the non-empty cells. It is the reference that
-//! every other engine is tested against.
+//! The sparse engine. It applies the rule's definition to each cell that can change, or takes the shortcut of
+//! [`chunks`](super::chunks) where that applies. Every other engine is tested against it.
 
-use super::backend::Backend;
-use super::interface::{Engine, check_reach};
-use super::settings::Settings;
+use super::chunks::Fates;
 use crate::allowance::Allowance;
 use crate::collections::Map;
+use crate::engine::backend::Backend;
+use crate::engine::interface::{Engine, check_reach};
+use crate::engine::settings::Settings;
 use crate::error::{Result, Stop};
 use crate::geometry::{Area, Orientation, Point, Rect, minus, plus};
 use crate::kernel::Scale;
@@ -22,10 +23,12 @@ const BYTES_PER_CELL: u64 = 160;
 /// The number of neighbour lookups between checks of the limits: under a millisecond's worth.
 const LOOKUPS_PER_POLL: usize = 1 << 14;
 
-pub(super) struct Sparse {
+pub(in crate::engine) struct Sparse {
     cells: Map<Point, u8>,
     /// The transition functions from even and from odd generations.
     transitions: [Transition; 2],
+    /// The same functions as tables, for a two-state 3x3 rule on the plane.
+    fates: [Option<Fates>; 2],
     /// The offsets of a cell and its neighbours in every orientation, since a twisted edge turns a neighbourhood.
     offsets: Vec<Point>,
     scale: Scale,
@@ -37,9 +40,11 @@ pub(super) struct Sparse {
 
 impl Sparse {
     pub fn new(pattern: &Pattern, settings: &Settings) -> Result<Self> {
+        let transitions = pattern.rule().transitions();
         let mut engine = Self {
             cells: Map::default(),
-            transitions: pattern.rule().transitions(),
+            fates: transitions.each_ref().map(|transition| Fates::of(transition).filter(|_| pattern.grid().is_none())),
+            transitions,
             offsets: pattern.rule().offsets(&Orientation::all().collect::<Vec<_>>()),
             scale: Scale::of(pattern.rule()),
             grid: pattern.grid().copied(),
@@ -68,7 +73,15 @@ impl Sparse {
     /// Computes the next generation. Empty space stays empty, so only non-empty cells and their neighbours are
     /// examined.
     fn next_cells(&self, limits: &Limits) -> Result<Map<Point, u8>, Stop> {
-        let transition = &self.transitions[usize::from(self.generation.bit(0))];
+        let parity = usize::from(self.generation.bit(0));
+        let poll = |new_entries: usize| {
+            limits.check()?;
+            self.check_memory((self.cells.len() + new_entries).into())
+        };
+        if let Some(fates) = &self.fates[parity] {
+            return fates.next_cells(&self.cells, poll);
+        }
+        let transition = &self.transitions[parity];
         let mut next_states = Map::default();
         let mut lookups = LOOKUPS_PER_POLL;
         for (_, candidate) in self.cells.keys().flat_map(|&cell| self.neighbours(cell)) {
@@ -79,8 +92,7 @@ impl Sparse {
             });
             if lookups >= LOOKUPS_PER_POLL {
                 lookups = 0;
-                limits.check()?;
-                self.check_memory((self.cells.len() + next_states.len()).into())?;
+                poll(next_states.len())?;
             }
         }
         Ok(next_states.into_iter().filter(|&(_, state)| state != 0).collect())
