@@ -109,8 +109,8 @@ pub fn builtins() -> Vec<&'static str> {
     Builtin::all().iter().map(|builtin| builtin.name()).collect()
 }
 
-/// What a pickle has of the file that a pattern was read from: the text of an empty pattern with its name and comments, its source, its format
-/// and its seed.
+/// What a pickle has of the file that a pattern was read from: the text of an empty pattern with its name and
+/// comments, its source, its format and its seed.
 pub type PickledFile = (String, Option<String>, Option<String>, Option<u64>);
 
 /// Rebuilds a pickled pattern. Saved pickles call this function by its name and with its arguments, so neither may

@@ -11,7 +11,7 @@ use num_traits::{ToPrimitive, Zero};
 pub enum Samples {
     /// A sample at the start, and then one every this many generations.
     Every(BigUint),
-    /// This many samples from generation 1 on, evenly spaced on a log scale as far as whole numbers allow.
+    /// The given number of samples, from generation 1 on, evenly spaced on a log scale as far as whole numbers allow.
     LogSpaced(u32),
 }
 

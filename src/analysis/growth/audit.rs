@@ -22,7 +22,7 @@ const TIME_LIMIT: Duration = Duration::from_secs(3);
 pub(crate) enum Audit {
     /// No generation up to this one breaks the law.
     HoldsTo(BigUint),
-    /// This generation is the last one that the law holds for.
+    /// The law holds up to the given generation, and fails in the next.
     FailsAfter(BigUint),
 }
 

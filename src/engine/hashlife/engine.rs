@@ -66,7 +66,7 @@ struct CurrentStep {
 
 /// Returns how many of the requested threads are worth using, given the cores and the memory.
 fn useful_threads(settings: &Settings) -> usize {
-    /// This many threads are always granted: they cost little, and asking for the number of cores is slow.
+    /// The number of threads that is always granted: they cost little, and asking for the number of cores is slow.
     const FEW: usize = 4;
     /// More threads than this on a core only get in each other's way.
     const THREADS_PER_CORE: usize = 2;

@@ -27,7 +27,8 @@ pub(in crate::engine) struct Sparse {
     cells: Map<Point, u8>,
     /// The transition functions from even and from odd generations.
     transitions: [Transition; 2],
-    /// The same functions as tables, for a two-state 3x3 rule on the plane.
+    /// The lookup tables that step whole chunks, from even and from odd generations. They are `None` unless the rule has
+    /// two states and the 3x3 square, and runs on the plane.
     fates: [Option<Fates>; 2],
     /// The offsets of a cell and its neighbours in every orientation, since a twisted edge turns a neighbourhood.
     offsets: Vec<Point>,

@@ -19,10 +19,13 @@ pub(super) enum Table {
     Zeros,
     /// The value of each cell's state.
     Values,
-    /// This and the next three are prefix sums of the values, running east, south, south-east and south-west.
+    /// Prefix sums of the values, running east.
     Across,
+    /// Prefix sums of the values, running south.
     Down,
+    /// Prefix sums of the values, running south-east.
     Falling,
+    /// Prefix sums of the values, running south-west.
     Rising,
 }
 pub(super) const TABLES: usize = 6;
