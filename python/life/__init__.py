@@ -7,8 +7,9 @@
 >>> life.load("r-pentomino").census().objects["xq4_153"]
 6
 
-`load` and `Pattern` make patterns, and the methods of `Pattern` edit, run, examine and draw them. `advance_all` runs
-many at once, and `Simulation` runs one in many steps. `collide` and `soup_search` are whole searches.
+`load` and `Pattern` make patterns, and the methods of `Pattern` edit, run, examine and draw them. `advance_all` and
+`try_placings` run many at once, and `Simulation` runs one in many steps. `collide` and `soup_search` are whole
+searches.
 """
 
 from ._errors import Error, FileError, InputError, NotFoundError, Stopped
@@ -24,6 +25,7 @@ from ._native import (
     collide,
     load,
     soup_search,
+    try_placings,
 )
 from ._picture import Picture
 from ._results import (
@@ -89,6 +91,7 @@ __all__ = [
     "load",
     "merge",
     "soup_search",
+    "try_placings",
 ]
 
 # Tracebacks, help() and saved pickles then name each class as users do, whichever file it is in.

@@ -1,13 +1,10 @@
-"""The base class of results, which builds them from the library's JSON and converts them back to its keys."""
+"""The base class of results, which tells the native module their fields and converts them to the keys of JSON."""
 
 import dataclasses
-import json
 import types
 import typing
-from collections.abc import Callable
-from decimal import Decimal
 from fractions import Fraction
-from typing import Any, Self
+from typing import Any
 
 from ._native import Rect, Rule
 
@@ -16,10 +13,6 @@ IF_ANY: dict[str, bool] = {"is_optional": True}
 """JSON has the field only where it applies."""
 BESIDE: dict[str, bool] = {"is_beside": True}
 """The command line's JSON does not have the field."""
-
-Reader = Callable[[Any], Any]
-# For each class that has been made: each field's name, its key, and what makes its value from that in JSON.
-_READERS: dict[type, list[tuple[str, str, Reader]]] = {}
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -34,16 +27,9 @@ class Record:
         }
 
     @classmethod
-    def _from_json(cls, text: str, **given: Any) -> Self:
-        return cls._from_dict(json.loads(text), **given)
-
-    @classmethod
-    def _from_dict(cls, report: dict[str, Any], **given: Any) -> Self:
-        if cls not in _READERS:
-            fields = dataclasses.fields(cls)
-            _READERS[cls] = [(it.name, it.metadata.get("key", it.name), _reader(it.type)) for it in fields]
-        wanted = ((name, key, read) for name, key, read in _READERS[cls] if key in report and name not in given)
-        return cls(**given, **{name: read(report[key]) for name, key, read in wanted})
+    def _layout(cls) -> list[tuple[str, str, object]]:
+        """Returns each field's key in the library's report, its name, and its shape."""
+        return [(it.metadata.get("key", it.name), it.name, _shape(it.type)) for it in dataclasses.fields(cls)]
 
 
 def _plain(value: object) -> object:
@@ -59,26 +45,14 @@ def _plain(value: object) -> object:
     return value
 
 
-def _integer(value: int | str) -> int:
-    # `int` refuses a text of more than 4,300 digits.
-    return int(Decimal(value))
-
-
-def _reader(annotation: Any) -> Reader:
-    """Returns the function that converts a JSON value to the annotated type."""
+def _shape(annotation: Any) -> object:
+    """Returns the class that a value is to be made into: None for a plain value, or a tuple of its items' shape."""
     origin, arguments = typing.get_origin(annotation), typing.get_args(annotation)
     if origin in (types.UnionType, typing.Union):
-        read = _reader(arguments[0])
-        return lambda value: None if value is None else read(value)
+        return _shape(arguments[0])
     if origin is tuple:
-        read = _reader(arguments[0])
-        return lambda items: tuple(map(read, items))
+        return (_shape(arguments[0]),)
     if origin is dict:
-        return lambda counts: {int(state): _integer(count) for state, count in counts.items()}
-    if annotation is Rect:
-        return lambda box: Rect(*(_integer(box[key]) for key in ("x_min", "y_min", "width", "height")))
-    if annotation is Fraction:
-        return lambda text: Fraction(*map(_integer, text.split("/")))
-    if isinstance(annotation, type) and issubclass(annotation, Record):
-        return annotation._from_dict
-    return _integer if annotation is int else lambda value: value
+        return dict
+    is_record = isinstance(annotation, type) and issubclass(annotation, Record)
+    return annotation if is_record or annotation in (int, Fraction, Rect) else None

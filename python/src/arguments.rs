@@ -1,9 +1,10 @@
 //! Converts Python arguments to the library's types.
 
 use crate::errors::{Outcome, bad_input};
+use life::analysis::Placing;
 use life::{BigInt, BigUint, parse_count, parse_memory};
 use pyo3::prelude::*;
-use pyo3::types::{PyFloat, PyString};
+use pyo3::types::{PyFloat, PyString, PyTuple};
 use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
@@ -68,8 +69,18 @@ pub fn one_or_many<'py>(value: &Value<'py>) -> Outcome<Vec<Value<'py>>> {
 }
 
 pub fn cell(value: &Value<'_>) -> Outcome<(BigInt, BigInt)> {
-    let [x, y] = items(value, "x and y")?;
+    // A tuple is the usual form, and needs no iterator.
+    let pair = value.cast::<PyTuple>().ok().and_then(|pair| pair.extract::<(Value<'_>, Value<'_>)>().ok());
+    let [x, y] = pair.map_or_else(|| items(value, "x and y"), |pair| Ok(pair.into()))?;
     Ok((integer(&x)?, integer(&y)?))
+}
+
+/// Extracts a placing: its steps as text, or the (x, y) at which to put the top-left corner.
+pub fn placing(value: &Value<'_>) -> Outcome<Placing> {
+    if value.is_instance_of::<PyString>() {
+        return Ok(plain::<String>(value)?.trim_start_matches('@').parse()?);
+    }
+    cell(value).map(|(x, y)| Placing::at(x, y))
 }
 
 fn size<T>(value: &Value<'_>, side: fn(&Value<'_>) -> Outcome<T>) -> Outcome<(T, T)> {

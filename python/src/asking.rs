@@ -1,4 +1,4 @@
-//! The analyses of patterns: identify, census, formula, objects, find, envelope, diff and collide.
+//! The analyses of patterns: identify, apgcode, census, formula, objects, find, envelope, diff and collide.
 
 use crate::arguments::{Value, positive};
 use crate::arguments::{count, parsed, plain};
@@ -7,7 +7,7 @@ use crate::keywords::{Keywords, Options};
 use crate::pattern::Pattern;
 use crate::rect::window;
 use crate::results::Fields;
-use crate::work::Work;
+use crate::work::{Work, is_light};
 use life::analysis::{self, Census, Collider, Formula, Found, Identity, Search, UpTo};
 use life::{BigUint, Limits, Settings, Stop};
 use pyo3::prelude::*;
@@ -26,9 +26,8 @@ struct Analysis<T> {
 
 impl<T: Serialize + Send + 'static> Analysis<T> {
     fn ask(self, py: Python<'_>, pattern: &Pattern, options: Option<&Options<'_>>) -> Outcome<Py<PyAny>> {
-        let (work, cells) = (Work::without_backend(Keywords::new(options))?, pattern.cells.clone());
-        let report =
-            work.or_timeout(self.timeout).run(py, move |settings, limits| (self.answer)(&cells, settings, limits))?;
+        let work = Work::without_backend(Keywords::new(options))?.or_timeout(self.timeout);
+        let report = work.ask(py, &pattern.cells, self.answer)?;
         unless_stopped(Fields::about(py, pattern)?.result(self.result, &report)?, (self.stop)(&report))
     }
 }
@@ -36,12 +35,20 @@ impl<T: Serialize + Send + 'static> Analysis<T> {
 pub fn identify(py: Python<'_>, pattern: &Pattern, options: Option<&Options<'_>>) -> Outcome<Py<PyAny>> {
     let mut keywords = Keywords::new(options);
     let period = keywords.take("period", positive::<u64>)?.and_then(NonZeroU64::new);
-    let (work, cells) = (Work::without_backend(keywords)?.or_timeout(Identity::DEFAULT_TIMEOUT), pattern.cells.clone());
-    let identity = work.run(py, move |settings, limits| match period {
-        Some(period) => analysis::identify_with_period(&cells, period, settings, limits),
-        None => analysis::identify(&cells, settings, limits),
+    let work = Work::without_backend(keywords)?.or_timeout(Identity::DEFAULT_TIMEOUT);
+    let identity = work.ask(py, &pattern.cells, move |cells, settings, limits| match period {
+        Some(period) => analysis::identify_with_period(cells, period, settings, limits),
+        None => analysis::identify(cells, settings, limits),
     })?;
     unless_stopped(Fields::about(py, pattern)?.result("Identity", &identity)?, identity.stop)
+}
+
+pub fn apgcode(py: Python<'_>, pattern: &Pattern) -> Outcome<Option<String>> {
+    Work::without_backend(Keywords::new(None))?.or_timeout(Identity::DEFAULT_TIMEOUT).ask(
+        py,
+        &pattern.cells,
+        analysis::apgcode,
+    )
 }
 
 pub fn census(py: Python<'_>, pattern: &Pattern, options: Option<&Options<'_>>) -> Outcome<Py<PyAny>> {
@@ -55,11 +62,12 @@ pub fn formula(py: Python<'_>, pattern: &Pattern, options: Option<&Options<'_>>)
 }
 
 pub fn objects(py: Python<'_>, pattern: &Pattern, options: Option<&Options<'_>>) -> Outcome<Py<PyAny>> {
-    let (mut keywords, cells) = (Keywords::new(options), pattern.cells.clone());
+    let mut keywords = Keywords::new(options);
     let generations = keywords.take("generations", count)?.unwrap_or_default();
     let window = keywords.take("window", window)?;
-    let inventory = Work::of(keywords)?
-        .run(py, move |settings, limits| analysis::objects(&cells, generations, window.as_ref(), settings, limits))?;
+    let inventory = Work::of(keywords)?.ask(py, &pattern.cells, move |cells, settings, limits| {
+        analysis::objects(cells, generations.clone(), window.as_ref(), settings, limits)
+    })?;
     Fields::about(py, pattern)?.result("Inventory", &inventory)
 }
 
@@ -68,8 +76,7 @@ pub fn search(py: Python<'_>, pattern: &Pattern, mut search: Search, mut keyword
     search = keywords.apply(search, "generations", count, Search::after)?;
     search = keywords.apply(search, "window", window, Search::with_window)?;
     search = keywords.switch(search, "exact", Search::exact)?;
-    let cells = pattern.cells.clone();
-    Work::of(keywords)?.run(py, move |settings, limits| search.run(&cells, settings, limits))
+    Work::of(keywords)?.ask(py, &pattern.cells, move |cells, settings, limits| search.run(cells, settings, limits))
 }
 
 pub fn envelope(
@@ -78,9 +85,10 @@ pub fn envelope(
     generations: BigUint,
     options: Option<&Options<'_>>,
 ) -> Outcome<Pattern> {
-    let cells = pattern.cells.clone();
-    let envelope = Work::without_backend(Keywords::new(options))?
-        .run(py, move |settings, limits| analysis::envelope(&cells, generations, settings, limits))?;
+    let envelope =
+        Work::without_backend(Keywords::new(options))?.ask(py, &pattern.cells, move |cells, settings, limits| {
+            analysis::envelope(cells, generations.clone(), settings, limits)
+        })?;
     match envelope.stop {
         None => Ok(envelope.pattern.into()),
         Some(stop) => {
@@ -94,7 +102,7 @@ pub fn diff(py: Python<'_>, first: &Pattern, second: &Pattern, options: Option<&
     let (mut keywords, cells) = (Keywords::new(options), [first, second].map(|pattern| pattern.cells.clone()));
     let (up_to, is_coloured) = (keywords.take("up_to", parsed)?.unwrap_or_default(), keywords.flag("coloured")?);
     let work = Work::without_backend(keywords)?.or_timeout(UpTo::default_timeout(up_to));
-    let (diff, difference) = work.run(py, move |settings, limits| {
+    let (diff, difference) = work.try_briefly(py, cells.iter().all(is_light), move |settings, limits| {
         let diff = analysis::diff(&cells[0], &cells[1], up_to, settings, limits)?;
         let difference = if is_coloured { diff.for_drawing(settings, limits)? } else { diff.difference.clone() };
         Ok((diff, difference))

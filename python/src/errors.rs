@@ -4,7 +4,7 @@ use crate::pattern::Pattern;
 use life::{ErrorKind, Stop};
 use pyo3::import_exception;
 use pyo3::prelude::*;
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::io;
 
 import_exception!(life, Error);
@@ -14,9 +14,24 @@ import_exception!(life, NotFoundError);
 import_exception!(life, Stopped);
 
 /// A Python exception, wrapped so that `?` can convert the library's errors to it too.
+#[derive(Debug)]
 pub struct Failure(pub PyErr);
 
 pub type Outcome<T> = Result<T, Failure>;
+
+impl Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl std::error::Error for Failure {}
+
+impl serde::ser::Error for Failure {
+    fn custom<T: Display>(message: T) -> Self {
+        Self(Error::new_err(message.to_string()))
+    }
+}
 
 impl From<Failure> for PyErr {
     fn from(failure: Failure) -> Self {

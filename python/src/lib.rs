@@ -2,7 +2,8 @@
 //! objects.
 //!
 //! `pattern` defines the class that most calls start from. Its methods, in `methods`, delegate to `reading`, `writing`,
-//! `arrays`, `running`, `asking` and `drawing`. `work` runs each long call on a background thread. Doc comments on
+//! `arrays`, `running`, `asking` and `drawing`. `work` runs each long call on a background thread. `results` makes the
+//! classes of `_results.py`, with `layout` and `serializer`. Doc comments on
 //! exported items are the Python docstrings.
 
 mod arguments;
@@ -13,15 +14,19 @@ mod cells;
 mod drawing;
 mod errors;
 mod keywords;
+mod layout;
 mod methods;
+mod numbers;
 mod pattern;
 mod reading;
 mod rect;
 mod results;
 mod rule;
 mod running;
+mod serializer;
 mod simulation;
 mod soup;
+mod trials;
 mod work;
 mod writing;
 
@@ -39,6 +44,7 @@ mod _native {
         running::advance_all,
         simulation::Simulation,
         soup::{merge_censuses, read_census, soup_search},
+        trials::try_placings,
     };
     use pyo3::prelude::*;
 

@@ -4,13 +4,14 @@ use crate::arguments::{self, Value, cell, count, integer, narrow, parsed};
 use crate::cells::{self, Cells};
 use crate::errors::{Outcome, warn};
 use crate::keywords::{Keywords, Options};
+use crate::numbers::natural;
 use crate::pattern::Pattern;
 use crate::rect::{self, Rect};
-use crate::results::{self, Fields};
+use crate::results::Fields;
 use crate::rule::{Rule, rule_string};
 use crate::work::{Work, is_small, on_caller_thread};
 use crate::{arrays, asking, drawing, reading, running, writing};
-use life::analysis::{Operation, Placing, Search, combine};
+use life::analysis::{Operation, Search, combine};
 use life::format::Format;
 use life::{BigUint, Limits, Settings};
 use pyo3::IntoPyObjectExt;
@@ -88,13 +89,13 @@ impl Pattern {
     /// The number of live cells. History and Super marks count only if the pattern was loaded with `all_states=True`.
     #[getter]
     fn population(&self, py: Python<'_>) -> Outcome<Py<PyAny>> {
-        Ok(results::natural(py, &self.look(py, |cells| Ok(cells.population()))?)?)
+        Ok(natural(py, &self.look(py, |cells| Ok(cells.population()))?)?)
     }
 
     /// The pattern's generation number.
     #[getter]
     fn generation(&self, py: Python<'_>) -> PyResult<Py<PyAny>> {
-        results::natural(py, self.cells.generation())
+        natural(py, self.cells.generation())
     }
 
     /// The smallest Rect that holds the live cells, or None if there are none.
@@ -137,6 +138,26 @@ impl Pattern {
     #[getter]
     pub fn seed(&self) -> Option<u64> {
         self.file.as_ref()?.seed
+    }
+
+    /// The apgcode of the one object that the whole pattern is or becomes, or None if there is none.
+    ///
+    /// This is `identify().apgcode`, in microseconds for a small pattern. It raises `Stopped` after 10 seconds.
+    #[getter]
+    fn apgcode(&self, py: Python<'_>) -> Outcome<Option<String>> {
+        asking::apgcode(py, self)
+    }
+
+    /// Returns bytes that two patterns share exactly if they have the same cells, wherever they lie.
+    ///
+    /// Use it in sets and dicts. The bytes may change between releases, so do not save them.
+    fn key(&self, py: Python<'_>) -> Outcome<Vec<u8>> {
+        self.look(py, life::Pattern::key)
+    }
+
+    /// Returns a `key` that also ignores the rotations and reflections that are symmetries of the rule.
+    fn symmetric_key(&self, py: Python<'_>) -> Outcome<Vec<u8>> {
+        self.look(py, life::Pattern::symmetric_key)
     }
 
     /// Returns a lazy iterator over the live cells as (x, y), in no particular order. No coordinate may be beyond
@@ -208,15 +229,14 @@ impl Pattern {
     }
 
     /// Returns the pattern after a placing: steps such as "gen2,rot90,10,-3", which advances it 2 generations, turns
-    /// it, and puts its top-left corner at (10, -3).
+    /// it, and puts its top-left corner at (10, -3). A pair (x, y) only moves that corner.
     ///
     /// Results give such a `placing` for each copy and collision. The options are those of `advanced`.
     #[pyo3(signature = (placing, **options))]
-    fn placed(&self, py: Python<'_>, placing: &str, options: Option<&Options<'_>>) -> Outcome<Self> {
-        let (placing, cells): (Placing, _) = (placing.trim_start_matches('@').parse()?, self.cells.clone());
-        Work::of(Keywords::new(options))?
-            .run(py, move |settings, limits| placing.apply(&cells, settings, limits))
-            .map(|cells| self.derived(cells))
+    fn placed(&self, py: Python<'_>, placing: &Value<'_>, options: Option<&Options<'_>>) -> Outcome<Self> {
+        let (placing, work) = (arguments::placing(placing)?, Work::of(Keywords::new(options))?);
+        Ok(self
+            .derived(work.ask(py, &self.cells, move |cells, settings, limits| placing.apply(cells, settings, limits))?))
     }
 
     /// Returns only the cells inside a window, which is a Rect or (x, y, width, height).

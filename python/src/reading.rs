@@ -7,19 +7,22 @@ use crate::pattern::Pattern;
 use crate::rect::window;
 use crate::rule::{Rule, rule_name, rule_search_options, rule_string};
 use crate::work::Work;
-use life::Limits;
 use life::format::{Document, ReadOptions};
 use life::source::{Builtin, Loader, Origin};
+use life::{Limits, Settings};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyString};
 
+/// A text of up to this many bytes is usually read in a millisecond, and so is not worth a thread.
+const SHORT_TEXT: usize = 64 << 10;
+
 /// Consumes the keywords that say how to read a pattern, and rejects any that are left. Returns the work's settings,
-/// and a function that makes the read options from the work's limits.
+/// and a function that makes the read options from the work's memory and limits.
 fn reading(
     rule: Option<&Value<'_>>,
     mut keywords: Keywords<'_, '_>,
-) -> Outcome<(Work, impl FnOnce(&Limits) -> ReadOptions + Send + use<>)> {
+) -> Outcome<(Work, impl Fn(&Settings, &Limits) -> ReadOptions + Send + Sync + use<>)> {
     let mut options = rule_search_options(&mut keywords)?;
     options = keywords.switch(options, "all_states", ReadOptions::with_all_states)?;
     options = match rule {
@@ -36,13 +39,11 @@ fn reading(
     options = keywords
         .apply(options, "image_size", picture_size, |it, (width, height)| it.with_picture_size(width, height))?;
     let work = Work::without_backend(keywords)?;
-    options = work
-        .memory
-        .or(Python::attach(crate::work::memory_in_dask_worker)?)
-        .into_iter()
-        .fold(options, ReadOptions::with_memory);
+
     options = work.threads.into_iter().fold(options, ReadOptions::with_threads);
-    Ok((work, move |limits: &Limits| options.with_limits(limits.clone())))
+    Ok((work, move |settings: &Settings, limits: &Limits| {
+        settings.given_memory().into_iter().fold(options.clone(), ReadOptions::with_memory).with_limits(limits.clone())
+    }))
 }
 
 /// Loads a pattern by any name that the command line takes for one. A `rule` replaces the file's.
@@ -74,9 +75,9 @@ pub fn load(
     let symmetry = keywords.take("symmetry", parsed)?.unwrap_or_default();
     let (work, options) = reading(rule, keywords)?;
     let source = life::printable(&name.to_string_lossy());
-    let loaded = work.run(py, move |_, limits| {
-        let loader = density.into_iter().fold(Loader::new(options(limits)), Loader::with_density);
-        seed.into_iter().fold(loader, Loader::with_seed).with_symmetry(symmetry).load(name)
+    let loaded = work.try_briefly(py, Loader::is_prompt(&name), move |settings, limits| {
+        let loader = density.into_iter().fold(Loader::new(options(settings, limits)), Loader::with_density);
+        seed.into_iter().fold(loader, Loader::with_seed).with_symmetry(symmetry).load(&name)
     })?;
     if let Origin::BuiltinForMissingFile(builtin) = loaded.origin {
         warn(py, &[format!("there is no file {source}, so this is the built-in {}", builtin.name())])?;
@@ -98,7 +99,10 @@ pub fn read(content: &Value<'_>, rule: Option<&Value<'_>>, options: Option<&Opti
         return Err(PyTypeError::new_err(message).into());
     };
     let (work, options) = reading(rule, Keywords::new(options))?;
-    let document = work.run(content.py(), move |_, limits| Document::read(&*bytes, &options(limits)))?;
+    // Bytes that are not text may be a picture, whose decoding cannot be stopped.
+    let may_be_brief = bytes.len() <= SHORT_TEXT && str::from_utf8(&bytes).is_ok();
+    let read = move |settings: &Settings, limits: &Limits| Document::read(&*bytes, &options(settings, limits));
+    let document = work.try_briefly(content.py(), may_be_brief, read)?;
     warn(content.py(), document.warnings())?;
     Ok(Pattern::read_from(None, None, document))
 }
@@ -125,11 +129,12 @@ pub fn pattern_of_pickle(
     counts_marks: bool,
 ) -> Outcome<Pattern> {
     let options = if counts_marks { ReadOptions::default().with_all_states() } else { ReadOptions::default() };
-    let read = move |text: String| Document::read(text.as_bytes(), &options);
-    Work::default().run(py, move |_, _| {
-        let cells = read(cells)?.pattern().clone();
-        let Some((heading, source, format, seed)) = file else { return Ok(Pattern::from(cells)) };
-        let mut pattern = Pattern::read_from(source, seed, read(heading)?.with_pattern(cells));
+    Work::default().try_briefly(py, cells.len() <= SHORT_TEXT, move |_, limits| {
+        let options = options.clone().with_limits(limits.clone());
+        let read = |text: &str| Document::read(text.as_bytes(), &options);
+        let cells = read(&cells)?.pattern().clone();
+        let Some((heading, source, format, seed)) = file.clone() else { return Ok(Pattern::from(cells)) };
+        let mut pattern = Pattern::read_from(source, seed, read(&heading)?.with_pattern(cells));
         if let Some(file) = &mut pattern.file {
             file.format = format;
         }

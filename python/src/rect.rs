@@ -2,13 +2,14 @@
 
 use crate::arguments::{Value, integer, items, parsed, plain};
 use crate::errors::{Outcome, bad_input};
+use crate::numbers::{int, natural};
 use life::{BigInt, BigUint};
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyString, PyType};
+use pyo3::types::{PyDict, PyIterator, PyString, PyType};
 
 /// A rectangle of at least one cell, given by its top-left cell and its size. Its bounds are inclusive.
 ///
-/// Wherever one is needed, a tuple (x, y, width, height) will do.
+/// Wherever one is needed, a tuple (x, y, width, height) will do. A Rect also unpacks as such a tuple.
 #[pyclass(module = "life", frozen, eq, hash)]
 #[derive(PartialEq, Hash)]
 pub struct Rect(pub life::Rect);
@@ -35,38 +36,38 @@ impl Rect {
 
     /// The leftmost column.
     #[getter]
-    fn x_min(&self) -> &BigInt {
-        self.0.x_min()
+    fn x_min(&self, py: Python<'_>) -> PyResult<Py<PyAny>> {
+        int(py, self.0.x_min())
     }
 
     /// The top row.
     #[getter]
-    fn y_min(&self) -> &BigInt {
-        self.0.y_min()
+    fn y_min(&self, py: Python<'_>) -> PyResult<Py<PyAny>> {
+        int(py, self.0.y_min())
     }
 
     /// The rightmost column.
     #[getter]
-    fn x_max(&self) -> &BigInt {
-        self.0.x_max()
+    fn x_max(&self, py: Python<'_>) -> PyResult<Py<PyAny>> {
+        int(py, self.0.x_max())
     }
 
     /// The bottom row.
     #[getter]
-    fn y_max(&self) -> &BigInt {
-        self.0.y_max()
+    fn y_max(&self, py: Python<'_>) -> PyResult<Py<PyAny>> {
+        int(py, self.0.y_max())
     }
 
     /// The number of columns.
     #[getter]
-    fn width(&self) -> BigUint {
-        self.0.width()
+    fn width(&self, py: Python<'_>) -> PyResult<Py<PyAny>> {
+        natural(py, &self.0.width())
     }
 
     /// The number of rows.
     #[getter]
-    fn height(&self) -> BigUint {
-        self.0.height()
+    fn height(&self, py: Python<'_>) -> PyResult<Py<PyAny>> {
+        natural(py, &self.0.height())
     }
 
     /// Returns the smallest rectangle that holds both this one and `other`.
@@ -83,17 +84,23 @@ impl Rect {
         Ok(dict)
     }
 
+    fn __iter__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyIterator>> {
+        let sides = [self.0.width(), self.0.height()].map(BigInt::from);
+        let [x, y, width, height] = [self.0.x_min(), self.0.y_min(), &sides[0], &sides[1]].map(|it| int(py, it));
+        (x?, y?, width?, height?).into_pyobject(py)?.try_iter()
+    }
+
     fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyType>, (&BigInt, &BigInt, BigUint, BigUint)) {
-        (py.get_type::<Self>(), (self.x_min(), self.y_min(), self.width(), self.height()))
+        (py.get_type::<Self>(), (self.0.x_min(), self.0.y_min(), self.0.width(), self.0.height()))
     }
 
     fn __repr__(&self) -> String {
         format!(
             "Rect(x_min={}, y_min={}, width={}, height={})",
-            self.x_min(),
-            self.y_min(),
-            self.width(),
-            self.height()
+            self.0.x_min(),
+            self.0.y_min(),
+            self.0.width(),
+            self.0.height()
         )
     }
 }

@@ -1,24 +1,14 @@
-//! From the library's reports to the classes in `_results.py`, by way of the JSON that the command line prints.
+//! From the library's reports to the classes in `_results.py`, which have the keys of the command line's JSON.
 
-use crate::errors::{Error, Outcome};
+use crate::errors::Outcome;
+use crate::layout::Layout;
 use crate::pattern::Pattern;
-use life::BigUint;
-use pyo3::IntoPyObjectExt;
+use crate::serializer::to_instance;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use serde::Serialize;
 
-/// Returns the class of this name in `_results.py`.
-pub fn class<'py>(py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyAny>> {
-    py.import("life._results")?.getattr(name)
-}
-
-/// Converts a number to a Python int. One that fits a `u64` skips the several Python calls that a big number takes.
-pub fn natural(py: Python<'_>, number: &BigUint) -> PyResult<Py<PyAny>> {
-    u64::try_from(number).map_or_else(|_| number.into_py_any(py), |small| small.into_py_any(py))
-}
-
-/// The fields of a result that its JSON lacks.
+/// The fields of a result that its report lacks.
 pub struct Fields<'py>(Bound<'py, PyDict>);
 
 impl<'py> Fields<'py> {
@@ -36,9 +26,8 @@ impl<'py> Fields<'py> {
         Ok(self)
     }
 
-    /// Builds an instance of the result class `name` from the JSON of `report` and these fields.
-    pub fn result(&self, name: &str, report: &impl Serialize) -> Outcome<Py<PyAny>> {
-        let json = serde_json::to_string(report).map_err(|error| Error::new_err(error.to_string()))?;
-        Ok(class(self.0.py(), name)?.call_method("_from_json", (json,), Some(&self.0))?.unbind())
+    /// Builds an instance of the result class `name` from `report` and these fields.
+    pub fn result(&self, name: &'static str, report: &impl Serialize) -> Outcome<Py<PyAny>> {
+        Ok(to_instance(Layout::of_result(self.0.py(), name)?, report, &self.0)?.unbind())
     }
 }

@@ -38,7 +38,11 @@ pub fn rule_string(value: &Value<'_>) -> Outcome<RuleString> {
 
 fn find(text: &Value<'_>, keywords: &mut Keywords<'_, '_>) -> Outcome<RuleString> {
     let (name, places) = (rule_name(text)?, rule_search_options(keywords)?);
-    Work::default().run(text.py(), move |_, limits| places.with_limits(limits.clone()).find_rule(&name))
+    // A path may name a pipe, and opening that can wait for ever.
+    let may_be_brief = text.is_instance_of::<PyString>() && !name.contains('.');
+    Work::default().try_briefly(text.py(), may_be_brief, move |_, limits| {
+        places.clone().with_limits(limits.clone()).find_rule(&name)
+    })
 }
 
 /// Extracts the text of a rule, or the path of its file.

@@ -160,12 +160,12 @@ pub fn run(
     let title = document.name().or(start.source()).unwrap_or("pattern");
     let mut run = plan(generations, &mut keywords, title)?.keeping_pattern();
     let work = Work::of(keywords)?.saving();
-    let memory = work.memory;
     let (mut report, samples) = work.run(py, move |settings, limits| {
         /// The memory limit needed for each sample. One takes about a kilobyte on its way into Python, and the samples
         /// may use a quarter of the memory.
         const MEMORY_PER_SAMPLE: u64 = 4 << 10;
-        let (mut samples, most) = (Vec::new(), (memory.unwrap_or_else(default_memory) / MEMORY_PER_SAMPLE) as usize);
+        let (mut samples, most) =
+            (Vec::new(), (settings.given_memory().unwrap_or_else(default_memory) / MEMORY_PER_SAMPLE) as usize);
         let mut report = run.execute_with(document, settings, limits, |sample: &RunReport| {
             if samples.len() >= most && !sample.is_last {
                 return ControlFlow::Break(());

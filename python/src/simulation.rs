@@ -3,6 +3,7 @@
 use crate::arguments::{Value, count};
 use crate::errors::{Outcome, stopped};
 use crate::keywords::{Keywords, Options};
+use crate::numbers::natural;
 use crate::pattern::Pattern;
 use crate::rect::Rect;
 use crate::work::{BRIEF, IN_PROGRESS_CALLBACK, Work, is_light, on_caller_thread};
@@ -168,14 +169,14 @@ impl Simulation {
 
     /// The last generation that was completed.
     #[getter]
-    fn generation(&self, py: Python<'_>) -> Outcome<BigUint> {
-        self.look(py, |simulation| Ok(simulation.generation().clone()))
+    fn generation(&self, py: Python<'_>) -> Outcome<Py<PyAny>> {
+        Ok(natural(py, &self.look(py, |simulation| Ok(simulation.generation().clone()))?)?)
     }
 
     /// The number of live cells.
     #[getter]
-    fn population(&self, py: Python<'_>) -> Outcome<BigUint> {
-        self.look(py, life::Simulation::population)
+    fn population(&self, py: Python<'_>) -> Outcome<Py<PyAny>> {
+        Ok(natural(py, &self.look(py, life::Simulation::population)?)?)
     }
 
     /// The smallest Rect that holds the live cells, or None if there are none.

@@ -1,11 +1,10 @@
-//! Runs long calls. Each gets a background thread, while the calling thread waits without the GIL and watches for
-//! Ctrl-C.
+//! Runs the work of a call. Small work stays on the calling thread. Long work gets a background thread, while the
+//! calling thread waits without the GIL and watches for Ctrl-C.
 
 use crate::arguments::{self, Value, parsed, positive, seconds};
 use crate::callbacks;
 use crate::errors::{Error, Failure, Outcome, bad_input, warn};
 use crate::keywords::Keywords;
-use crate::results;
 use life::{Backend, Limits, Notice, Progress, Settings, Simd};
 use pyo3::prelude::*;
 use pyo3::types::PyCFunction;
@@ -58,7 +57,6 @@ thread_local! {
 pub struct Work {
     pub settings: Settings,
     pub threads: Option<usize>,
-    pub memory: Option<u64>,
     /// Whether the GPU backend was asked for. It takes a second to start, so such a call is never brief.
     pub wants_gpu: bool,
     timeout: Option<Duration>,
@@ -92,7 +90,7 @@ impl Work {
         let settings = simd()?.into_iter().fold(Settings::default(), Settings::with_simd);
         let settings = threads.into_iter().fold(settings, Settings::with_threads);
         let settings = memory.into_iter().fold(settings, Settings::with_memory);
-        Ok(Self { settings, threads, memory, ..Self::default() })
+        Ok(Self { settings, threads, ..Self::default() })
     }
 
     /// Consumes `timeout` and `progress`, and rejects any keyword that is left.
@@ -126,6 +124,43 @@ impl Work {
         Self { timeout: self.timeout.map(|timeout| timeout.saturating_sub(BRIEF)), ..self }
     }
 
+    /// Runs a `job` that changes nothing but its result. If it `may_be_brief`, it is first tried on the caller's thread,
+    /// where it finds the caches that earlier calls have filled. If that takes longer than [`BRIEF`], it starts over on a
+    /// background thread.
+    pub fn try_briefly<T: Send + 'static>(
+        self,
+        py: Python<'_>,
+        may_be_brief: bool,
+        job: impl Fn(&Settings, &Limits) -> life::Result<T> + Send + Sync + 'static,
+    ) -> Outcome<T> {
+        if !may_be_brief || self.wants_gpu {
+            return self.run(py, job);
+        }
+        let notices = Arc::new(Mutex::new(Vec::new()));
+        let (began, heard) = (Instant::now(), notices.clone());
+        let limits = self.timeout.into_iter().fold(Limits::default(), Limits::with_timeout).cancelled_after(BRIEF);
+        let limits = limits.with_notices(move |it| heard.lock().unwrap_or_else(PoisonError::into_inner).push(it));
+        let outcome = py.detach(|| on_caller_thread(|| Ok(job(&self.settings, &limits))))?;
+        // After that time the job may have been cancelled, and its result may lack details without saying so.
+        if began.elapsed() >= BRIEF {
+            return self.after_brief().run(py, job);
+        }
+        let notices = std::mem::take(&mut *notices.lock().unwrap_or_else(PoisonError::into_inner));
+        notices.into_iter().try_for_each(|notice| tell(py, notice))?;
+        Ok(outcome?)
+    }
+
+    /// Runs a `job` that asks about `pattern`, by [`try_briefly`](Self::try_briefly).
+    pub fn ask<T: Send + 'static>(
+        self,
+        py: Python<'_>,
+        pattern: &life::Pattern,
+        job: impl Fn(&life::Pattern, &Settings, &Limits) -> life::Result<T> + Send + Sync + 'static,
+    ) -> Outcome<T> {
+        let cells = pattern.clone();
+        self.try_briefly(py, is_light(pattern), move |settings, limits| job(&cells, settings, limits))
+    }
+
     /// Runs `job` on a background thread, and waits for its result.
     pub fn run<T: Send + 'static>(
         self,
@@ -139,8 +174,8 @@ impl Work {
         self,
         job: impl FnOnce(&Settings, &Limits) -> life::Result<T> + Send + 'static,
     ) -> Outcome<Running<T>> {
-        let Self { mut settings, memory, timeout, progress, saves, .. } = self;
-        if memory.is_none()
+        let Self { mut settings, timeout, progress, saves, .. } = self;
+        if settings.given_memory().is_none()
             && let Some(bytes) = Python::attach(memory_in_dask_worker)?
         {
             settings = settings.with_memory(bytes);
@@ -165,7 +200,7 @@ impl Work {
 
 /// Returns the default memory limit of a call in a Dask worker, which is killed if it passes its own limit. Returns
 /// `None` anywhere else.
-pub fn memory_in_dask_worker(py: Python<'_>) -> PyResult<Option<u64>> {
+fn memory_in_dask_worker(py: Python<'_>) -> PyResult<Option<u64>> {
     if !py.import("sys")?.getattr("modules")?.contains("distributed")? {
         return Ok(None);
     }
@@ -219,7 +254,7 @@ impl<T: Send> Running<T> {
         let (Some(callback), Some(Progress { reached, share, stage, .. })) = (&self.progress, latest) else {
             return Ok(());
         };
-        let progress = results::class(py, "Progress")?.call1((reached, share, stage))?;
+        let progress = py.import("life._results")?.getattr("Progress")?.call1((reached, share, stage))?;
         let was_in_callback = IN_PROGRESS_CALLBACK.replace(true);
         let outcome = callbacks::call(callback.bind(py), progress);
         IN_PROGRESS_CALLBACK.set(was_in_callback);

@@ -1,7 +1,7 @@
 //! Patterns as files and as text.
 
 use crate::errors::{Outcome, warn};
-use crate::work::Work;
+use crate::work::{Work, is_light};
 use life::format::{Destination, Document, Format};
 use pyo3::prelude::*;
 use std::io::{self, Write};
@@ -44,7 +44,7 @@ impl Sink {
 const UNLIMITED: u64 = u64::MAX;
 
 pub fn to_text(py: Python<'_>, document: Document, format: Format) -> Outcome<String> {
-    let (text, losses) = Work::default().run(py, move |_, limits| {
+    let (text, losses) = Work::default().try_briefly(py, is_light(document.pattern()), move |_, limits| {
         Sink::collect("the text", |text| document.save_to(text, format, UNLIMITED, limits))
     })?;
     warn(py, &losses)?;

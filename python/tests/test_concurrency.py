@@ -19,6 +19,8 @@ ENDLESS_CALLS = [
     "chaos.advanced(10**12, backend='hashlife')",
     "chaos.advanced(10**12, backend='sparse')",
     "life.advance_all([life.load('block'), chaos], 10**12)",
+    "life.try_placings(chaos, chaos, [(0, 0), (9, 9)], 10**12)",
+    "chaos.apgcode",
     "life.Simulation(chaos).advance(10**12)",
     "chaos.census(timeout=float('inf'))",
     "chaos.envelope(10**12)",

@@ -22,6 +22,7 @@ HEAVY_WORK = {
     "placed": f'{CHAOS}.placed("gen1e9", **limits)',
     "advanced": f"{CHAOS}.advanced(10**9, **limits)",
     "advance_all": 'life.advance_all(itertools.repeat(life.load("acorn")), 500, **limits)',
+    "try_placings": 'life.try_placings(*[life.load("acorn")] * 2, itertools.repeat((9, 9)), 500, **limits)',
     "advance": f'life.Simulation({CHAOS}, memory=limits.pop("memory", None)).advance(10**9, **limits)',
     "run": f"{CHAOS}.run(10**9, every=1, **limits)",
     "compare": f"{CHAOS}.compare(10**9, budget=3600, **limits)",

@@ -15,7 +15,7 @@ pub enum Backend {
     /// Picks among the others, and changes during a run by what it measures.
     #[default]
     Auto,
-    /// A hash table of live cells, which is simple enough to be the reference for the others.
+    /// A hash table of live cells, which is the simplest backend and the slowest.
     Sparse,
     /// A memoised quadtree, for patterns that repeat in space or time. Unbounded plane only.
     HashLife,

@@ -1,6 +1,6 @@
 //! The engines that advance a pattern, and the ways to use them: a [`Simulation`] for one run of any length, a
 //! [`Stepper`] for many small runs, and a [`chronicle`] for facts about every generation of a run. The module
-//! [`advance`] advances patterns in a single call.
+//! [`advance`] advances patterns in a single call. For small jobs, a thread reuses the tools that it has [`kept`].
 
 mod advance;
 mod auto;
@@ -12,6 +12,8 @@ mod gpu;
 mod guarded;
 mod hashlife;
 mod interface;
+mod kept;
+mod parallel;
 mod parked;
 mod periods;
 mod settings;
@@ -25,6 +27,8 @@ mod tiles;
 
 pub use advance::{Advanced, advance_all};
 pub use backend::Backend;
+pub(crate) use kept::Kept;
+pub(crate) use parallel::map_on_all_cores;
 pub use settings::Settings;
 pub(crate) use simulation::PendingAdvance;
 pub use simulation::Simulation;

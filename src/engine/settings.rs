@@ -65,7 +65,8 @@ impl Settings {
     }
 
     /// Returns the pool's free memory or the explicit limit, or `None` if the default applies.
-    fn given_memory(&self) -> Option<u64> {
+    #[doc(hidden)]
+    pub fn given_memory(&self) -> Option<u64> {
         self.pool.as_ref().map(|pool| pool.free()).or(self.memory)
     }
 

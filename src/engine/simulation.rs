@@ -167,7 +167,7 @@ impl Simulation {
     /// more, this doubles the engine's limit for the next call instead of failing.
     fn work(&mut self, target: &BigUint, limits: &Limits, slice: Duration) -> Result<()> {
         limits.check()?;
-        let pause = Instant::now() + slice.min(limits.time_left());
+        let pause = limits.next_pause(slice);
         if !self.settings.is_pooled() {
             return self.engine.advance(target, limits, pause);
         }

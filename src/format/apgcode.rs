@@ -108,6 +108,9 @@ fn read_layer(text: Text<'_>, body: &str, mut add: impl FnMut(Point) -> Result<(
 /// Encodes cells, in the orientation given, as the part of an apgcode after the first `_`.
 pub(crate) fn body(cells: &CellList, rule: &Rule) -> String {
     let area = Area::around(cells.cells.iter().copied());
+    if cells.states.is_empty() {
+        return encode_layer(cells.cells.iter().copied(), area);
+    }
     let colours = cells.iter().map(|(cell, state)| (cell, colour_of(state, rule)));
     let layers = u32::BITS - colours.clone().fold(1, |all, (_, colour)| all | colour).leading_zeros();
     let cells_of =
@@ -118,12 +121,12 @@ pub(crate) fn body(cells: &CellList, rule: &Rule) -> String {
 /// Encodes the cells of one layer, relative to the top-left corner of `area`.
 fn encode_layer(cells: impl Iterator<Item = Point>, area: Area) -> String {
     let [width, height] = area.size().map(|side| side as usize);
-    let mut columns = vec![0; width * height.div_ceil(5)];
+    let mut columns = vec![0u8; width * height.div_ceil(5)];
     for cell in cells {
         let [x, y] = [0, 1].map(|axis| (cell[axis] - area.start[axis]) as usize);
         columns[y / 5 * width + x] |= 1 << (y % 5);
     }
-    let mut body = String::new();
+    let mut body = String::with_capacity(columns.len() + height);
     for strip in columns.chunks(width.max(1)) {
         let mut gap = 0;
         for &column in strip {
@@ -139,7 +142,7 @@ fn encode_layer(cells: impl Iterator<Item = Point>, area: Area) -> String {
                 gap @ 0..4 => body.push_str(["", "0", "w", "x"][gap]),
                 gap => body.extend(['y', DIGITS[gap - 4].into()]),
             }
-            body.push(DIGITS[column].into());
+            body.push(DIGITS[usize::from(column)].into());
         }
         body.push('z');
     }

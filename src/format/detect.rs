@@ -42,6 +42,11 @@ pub(super) fn detect(text: Text<'_>, may_have_states: bool) -> Result<Format> {
 
 /// Tells apart the formats that need no header.
 fn detect_bare(text: Text<'_>, may_have_states: bool) -> Result<Format> {
+    // Scripts parse such lines by the million, and no other format has both a `$` and a final `!`.
+    let is_only_runs = |runs: &str| runs.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'b' | b'o' | b'$'));
+    if text.body.trim_end().strip_suffix('!').is_some_and(|runs| is_only_runs(runs) && runs.contains('$')) {
+        return Ok(Format::Rle);
+    }
     let lines = Lines::of(text);
     let rows = lines.filled();
     let Some(first) = rows.clone().next() else {

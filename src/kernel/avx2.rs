@@ -1,7 +1,7 @@
 //! The kernel's vector type for AVX2, which holds four rows of 64 cells in a register.
 
 use super::logic::Logic;
-use super::vector::{SimdRoutine, Vector};
+use super::vector::{ONE_BIT_EACH, SimdRoutine, Vector};
 use std::arch::x86_64::*;
 
 /// Proof that this CPU has AVX2, POPCNT and BMI2: `detect` is the only way to get one.
@@ -51,11 +51,24 @@ impl Vector for Rows {
     #[inline(always)] fn lanes_after(self, next: Self) -> Self { Self(unsafe { _mm256_permute4x64_epi64::<0x39>(_mm256_blend_epi32::<0x03>(self.0, next.0)) }) }
 
     #[inline(always)]
+    fn look_up(table: &[u8; 64], byte: Self, bit: Self) -> Self {
+        let [a, b, c, d]: [__m128i; 4] = bytemuck::cast(*table);
+        unsafe {
+            // A shuffle reads 16 bytes by the low four bits of an index, and a blend chooses by its top bit.
+            let (is_odd_quarter, is_upper_half) = (_mm256_slli_epi64::<3>(byte.0), _mm256_slli_epi64::<2>(byte.0));
+            let lower = _mm256_blendv_epi8(_mm256_shuffle_epi8(_mm256_broadcastsi128_si256(a), byte.0), _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(b), byte.0), is_odd_quarter);
+            let upper = _mm256_blendv_epi8(_mm256_shuffle_epi8(_mm256_broadcastsi128_si256(c), byte.0), _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(d), byte.0), is_odd_quarter);
+            let mask = _mm256_shuffle_epi8(Self::splat(ONE_BIT_EACH).0, bit.0);
+            Self(_mm256_cmpeq_epi8(_mm256_and_si256(_mm256_blendv_epi8(lower, upper, is_upper_half), mask), mask))
+        }
+    }
+
+    #[inline(always)]
     fn add_plane(bits: u32, plane: u32, bytes: &mut [u8; 32]) {
         const EACH_BYTE: i64 = 0x0101_0101_0101_0101;
         unsafe {
             let own_byte = _mm256_setr_epi64x(0, EACH_BYTE, 2 * EACH_BYTE, 3 * EACH_BYTE);
-            let own_bit = _mm256_set1_epi64x(0x8040_2010_0804_0201_u64 as i64);
+            let own_bit = Self::splat(ONE_BIT_EACH).0;
             let copies = _mm256_shuffle_epi8(_mm256_set1_epi32(bits as i32), own_byte);
             let is_set = _mm256_cmpeq_epi8(_mm256_and_si256(copies, own_bit), own_bit);
             let added = _mm256_and_si256(is_set, _mm256_set1_epi8(1 << plane));

@@ -1,7 +1,7 @@
 //! The kernel's vector type for AVX-512, which holds eight rows of 64 cells in a register and has three-input gates.
 
 use super::logic::{Logic, Total};
-use super::vector::{SimdRoutine, Vector};
+use super::vector::{ONE_BIT_EACH, SimdRoutine, Vector};
 use std::arch::x86_64::*;
 
 /// Proof that this CPU has AVX-512 VL and BW, as well as what `Avx2` needs: `detect` is the only way to get one.
@@ -66,4 +66,18 @@ impl Vector for Rows {
     #[inline(always)] fn shift_right(self, bits: u32) -> Self { Self(unsafe { _mm512_srl_epi64(self.0, _mm_cvtsi32_si128(bits as i32)) }) }
     #[inline(always)] fn lanes_before(self, previous: Self) -> Self { Self(unsafe { _mm512_alignr_epi64::<7>(self.0, previous.0) }) }
     #[inline(always)] fn lanes_after(self, next: Self) -> Self { Self(unsafe { _mm512_alignr_epi64::<1>(next.0, self.0) }) }
+
+    #[inline(always)]
+    fn look_up(table: &[u8; 64], byte: Self, bit: Self) -> Self {
+        let quarters: [__m128i; 4] = bytemuck::cast(*table);
+        unsafe {
+            // A shuffle reads 16 bytes, so each quarter of the table overwrites the results of those before it.
+            let mut outcomes = _mm512_setzero_si512();
+            for (first, quarter) in [0, 16, 32, 48].into_iter().zip(quarters) {
+                let is_that_far = _mm512_cmpge_epu8_mask(byte.0, _mm512_set1_epi8(first));
+                outcomes = _mm512_mask_shuffle_epi8(outcomes, is_that_far, _mm512_broadcast_i32x4(quarter), byte.0);
+            }
+            Self(_mm512_movm_epi8(_mm512_test_epi8_mask(outcomes, _mm512_shuffle_epi8(Self::splat(ONE_BIT_EACH).0, bit.0))))
+        }
+    }
 }

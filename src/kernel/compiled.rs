@@ -75,15 +75,11 @@ impl Kernel {
         }
     }
 
-    /// Makes a kernel that generates no machine code, as on a system that forbids it.
+    /// Makes a kernel that runs a two-state rule by the given kind of `program` from the start.
     #[cfg(test)]
-    pub fn interpreted(rule: &Rule, simd: Simd) -> Result<Self> {
-        Ok(Self {
-            machine: Machine::new(Some(simd))?,
-            programs: rule.tables().map(|table| Program::interpreted(&table)),
-            states: None,
-            scale: Scale::BIT,
-        })
+    pub(super) fn by_program(rule: &Rule, simd: Simd, program: fn(&TruthTable, Machine) -> Program) -> Self {
+        let machine = Machine::new(Some(simd)).unwrap();
+        Self { machine, programs: rule.tables().map(|table| program(&table, machine)), states: None, scale: Scale::BIT }
     }
 
     /// Steps the 64x64 square of four leaves by up to 16 generations, and returns its central leaf. This limit on the

@@ -1,53 +1,40 @@
-//! Steps a block by table lookup, 64 cells at once, with AVX-512 VBMI. This is faster than a circuit for a rule whose
-//! table is nearly random.
+//! Steps any two-state rule by table lookup. This is slower than a compiled circuit, but is ready in a microsecond.
+#![allow(clippy::needless_range_loop)]
 
-use super::bits::Block;
-use super::simd::Machine;
+use super::circuit::BAND_ROWS;
+use super::vector::{LOW_BITS, Vector};
 use crate::rule::TruthTable;
-use std::arch::x86_64::*;
 
-/// A rule's truth table, laid out to fit one register. Bit `below` of byte `8 * above + middle` is the outcome, where
-/// each of the three is a row of three cells with west as its lowest bit.
-///
-/// A value of this type exists only if the CPU has the instructions.
+/// A rule's truth table as 64 bytes. Bit `below` of byte `8 * above + middle` is the outcome, where each of the three
+/// is a *triple*: a row of three cells, with west as its lowest bit.
 #[derive(Clone)]
-pub(super) struct Lookup([u8; 64]);
+pub(super) struct LookupTable(pub [u8; 64]);
 
-impl Lookup {
-    /// Returns `None` unless `machine` is AVX-512 and the CPU also has VBMI.
-    pub fn new(table: &TruthTable, machine: Machine) -> Option<Self> {
+impl LookupTable {
+    pub fn new(table: &TruthTable) -> Self {
         // A table's index has west as the highest bit of a row.
         let mirrored = |row: usize| row & 2 | row >> 2 | (row & 1) << 2;
         let outcome =
             |byte: usize, below: usize| table.get(mirrored(byte / 8) << 6 | mirrored(byte % 8) << 3 | mirrored(below));
-        let byte = |byte: usize| (0..8).map(|below| u8::from(outcome(byte, below)) << below).sum();
-        (matches!(machine, Machine::Avx512(_)) && is_x86_feature_detected!("avx512vbmi"))
-            .then(|| Self(std::array::from_fn(byte)))
+        Self(std::array::from_fn(|byte| (0..8).map(|below| u8::from(outcome(byte, below)) << below).sum()))
     }
 
-    pub fn step(&self, block: &mut Block) {
-        // SAFETY: `new` found the instructions.
-        unsafe { step_by_lookup(block, &self.0) }
-    }
-}
-
-/// Steps a block by one generation. Each row is spread over 64 bytes, each holding a cell and the two beside it, and
-/// all 64 outcomes are looked up at once.
-#[target_feature(enable = "avx512f,avx512bw,avx512vbmi")]
-fn step_by_lookup(block: &mut Block, lookup: &[u8; 64]) {
-    let west_of_each: [u8; 64] = std::array::from_fn(|x| (x as u8).wrapping_sub(1));
-    // SAFETY: both arrays are a vector long.
-    let (table, starts) =
-        unsafe { (_mm512_loadu_si512(lookup.as_ptr().cast()), _mm512_loadu_si512(west_of_each.as_ptr().cast())) };
-    let bits = _mm512_set1_epi64(i64::from_le_bytes([1, 2, 4, 8, 16, 32, 64, 128]));
-    let triples = |row: u64| {
-        _mm512_and_si512(_mm512_multishift_epi64_epi8(starts, _mm512_set1_epi64(row as i64)), _mm512_set1_epi8(7))
-    };
-    let (mut above, mut middle) = (_mm512_setzero_si512(), triples(block[0][0]));
-    for y in 0..63 {
-        let below = triples(block[(y + 1) % 8][(y + 1) / 8]);
-        let outcomes = _mm512_permutexvar_epi8(_mm512_or_si512(_mm512_slli_epi64::<3>(above), middle), table);
-        block[y % 8][y / 8] = _mm512_test_epi8_mask(outcomes, _mm512_shuffle_epi8(bits, below));
-        (above, middle) = (middle, below);
+    /// Returns the next generation of a band, given its rows with the one above and the one below. Each of eight passes
+    /// handles one bit of every byte, so the cells are never unpacked.
+    #[inline(always)]
+    pub fn step<V: Vector>(&self, rows: &[V; BAND_ROWS + 2]) -> [V; BAND_ROWS] {
+        let mut next = [V::splat(0); BAND_ROWS];
+        for bit in 0..8 {
+            let mut triples = *rows;
+            for triple in &mut triples {
+                let from_west = if bit == 0 { triple.west() } else { triple.shift_right(bit - 1) };
+                *triple = from_west.and(V::splat(0b111 * LOW_BITS));
+            }
+            for y in 0..BAND_ROWS {
+                let lives = V::look_up(&self.0, triples[y].shift_left(3).or(triples[y + 1]), triples[y + 2]);
+                next[y] = next[y].or(lives.and(V::splat(LOW_BITS << bit)));
+            }
+        }
+        next
     }
 }

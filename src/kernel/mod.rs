@@ -6,7 +6,7 @@
 //! simd, vector  the choice of instruction set, and the trait that each implements:
 //!               `portable`, `avx2`, `avx512`, `neon` and `simd128`
 //! step, logic   stepping a block under a two-state rule
-//! program       how one rule table is computed: by `circuit`, `machine_code` or `lookup`
+//! program       how one rule table is computed: by `circuit`, `machine_code`, `lookup` or `vbmi`
 //! generations   Generations rules, bit-sliced
 //! cellwise      all other rules with more than two states, a cell at a time
 //! ranged        a separate kernel for neighbourhoods wider than 3x3
@@ -22,7 +22,6 @@ pub(crate) mod circuit;
 mod compiled;
 mod generations;
 pub(crate) mod logic;
-#[cfg(target_arch = "x86_64")]
 mod lookup;
 #[cfg(target_arch = "x86_64")]
 mod machine_code;
@@ -39,6 +38,8 @@ mod simd128;
 mod step;
 #[cfg(test)]
 mod tests;
+#[cfg(target_arch = "x86_64")]
+mod vbmi;
 mod vector;
 
 pub(crate) use compiled::{Kernel, KernelKind};

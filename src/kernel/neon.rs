@@ -51,4 +51,12 @@ impl Vector for Rows {
     #[inline(always)] fn shift_right(self, bits: u32) -> Self { Self(unsafe { vshlq_u64(self.0, vdupq_n_s64(-i64::from(bits))) }) }
     #[inline(always)] fn lanes_before(self, previous: Self) -> Self { Self(unsafe { vextq_u64::<1>(previous.0, self.0) }) }
     #[inline(always)] fn lanes_after(self, next: Self) -> Self { Self(unsafe { vextq_u64::<1>(self.0, next.0) }) }
+
+    #[inline(always)]
+    fn look_up(table: &[u8; 64], byte: Self, bit: Self) -> Self {
+        unsafe {
+            let outcomes = vqtbl4q_u8(vld1q_u8_x4(table.as_ptr()), vreinterpretq_u8_u64(byte.0));
+            Self(vreinterpretq_u64_u8(vtstq_u8(outcomes, vshlq_u8(vdupq_n_u8(1), vreinterpretq_s8_u64(bit.0)))))
+        }
+    }
 }

@@ -1,13 +1,15 @@
 //! Chooses the fastest way to compute a rule's truth table on an instruction set, and caches the result.
 
 use super::circuit::{Circuit, RuleCircuit};
+use super::lookup::LookupTable;
 use super::simd::Machine;
 #[cfg(target_arch = "x86_64")]
-use super::{lookup::Lookup, machine_code::MachineCode};
+use super::{machine_code::MachineCode, vbmi::VbmiLookup};
 use crate::collections::Map;
 use crate::rule::TruthTable;
 use std::mem::Discriminant;
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 
 /// A truth table in a form that the kernel can run.
 #[derive(Clone)]
@@ -19,8 +21,54 @@ pub(super) enum Program {
     MachineCode(Arc<MachineCode>),
     /// A table lookup with AVX-512 VBMI, for a table whose circuit is large.
     #[cfg(target_arch = "x86_64")]
-    Lookup(Lookup),
+    Vbmi(VbmiLookup),
+    /// A table lookup with byte shuffles, for a table that has not been compiled yet.
+    Lookup(LookupTable),
     Interpreted(Interpreted),
+    Deferred(Arc<Deferred>),
+}
+
+/// A table that is compiled only once it has been used for about as long as compiling takes. A search of rules gives
+/// most of them a few microseconds, and compiling one takes milliseconds.
+pub(super) struct Deferred {
+    table: TruthTable,
+    machine: Machine,
+    /// The program that runs until `compiled` is set.
+    interim: Program,
+    compiled: OnceLock<Program>,
+    /// About how many generations of a block `interim` has run.
+    steps: AtomicU32,
+    /// Whether a thread has begun to compile. No other waits for it, since in the child of a `fork` it would never end.
+    is_compiling: AtomicBool,
+}
+
+impl Deferred {
+    /// Returns `None` on an instruction set that has no quick lookup.
+    fn new(table: &TruthTable, machine: Machine) -> Option<Self> {
+        machine.shuffles_bytes().then(|| Self {
+            table: *table,
+            machine,
+            interim: Interpreted::totalistic(table)
+                .map_or_else(|| Program::Lookup(LookupTable::new(table)), Program::Interpreted),
+            compiled: OnceLock::new(),
+            steps: AtomicU32::new(0),
+            is_compiling: AtomicBool::new(false),
+        })
+    }
+
+    /// Counts one step of the interim program and returns that program, or compiles the table if that is due.
+    #[inline(never)]
+    fn count_step(&self) -> &Program {
+        /// At a fifth of a microsecond each, this many steps take about as long as compiling.
+        const STEPS_BEFORE_COMPILING: u32 = 1 << 13;
+        // A count that another thread overwrites only delays the compiling, and a locked addition would cost more.
+        let steps = self.steps.load(Relaxed).saturating_add(1);
+        self.steps.store(steps, Relaxed);
+        if steps < STEPS_BEFORE_COMPILING || self.is_compiling.swap(true, Relaxed) {
+            return &self.interim;
+        }
+        self.compiled.get_or_init(|| Program::compile(&self.table, self.machine))
+    }
 }
 
 /// A program that needs no generated machine code.
@@ -34,7 +82,7 @@ pub(super) enum Interpreted {
 }
 
 impl Program {
-    /// Compiles a table, or takes its program from a process-wide cache, since analysis makes many engines for one
+    /// Makes a table's program, or takes it from a process-wide cache, since analysis makes many engines for one
     /// rule. The cache is emptied when it is full.
     pub fn new(table: &TruthTable, machine: Machine) -> Self {
         const CACHE_CAPACITY: usize = 64;
@@ -49,7 +97,8 @@ impl Program {
             return program.clone();
         }
         // Compile without holding the lock: a `fork` in the meantime would leave it locked for good in the child.
-        let program = Self::compile(table, machine);
+        let deferred = Deferred::new(table, machine);
+        let program = deferred.map_or_else(|| Self::compile(table, machine), |it| Self::Deferred(it.into()));
         let mut cached = lock();
         if cached.len() == CACHE_CAPACITY {
             cached.clear();
@@ -57,8 +106,18 @@ impl Program {
         cached.entry(key).or_insert(program).clone()
     }
 
+    /// Returns the program that is to run the next generation of one block. It is never `Deferred`.
+    #[inline(always)]
+    pub fn for_one_step(&self) -> &Self {
+        match self {
+            Self::Deferred(deferred) => deferred.compiled.get().unwrap_or_else(|| deferred.count_step()),
+            ready => ready,
+        }
+    }
+
+    /// Compiles a table now, into the fastest program that `machine` can run.
     #[cfg(target_arch = "x86_64")]
-    fn compile(table: &TruthTable, machine: Machine) -> Self {
+    pub fn compile(table: &TruthTable, machine: Machine) -> Self {
         /// A lookup takes about as long as this many gates for each row, so larger circuits are replaced by one.
         const GATES_PER_LOOKUP: usize = 110;
         if matches!(machine, Machine::Portable) {
@@ -66,15 +125,16 @@ impl Program {
         }
         let band = RuleCircuit::new(table).band();
         if band.gates.len() > GATES_PER_LOOKUP * band.outputs.len()
-            && let Some(lookup) = Lookup::new(table, machine)
+            && let Some(lookup) = VbmiLookup::new(LookupTable::new(table), machine)
         {
-            return Self::Lookup(lookup);
+            return Self::Vbmi(lookup);
         }
         MachineCode::new(&band, machine).map_or_else(|| Self::interpreted(table), |code| Self::MachineCode(code.into()))
     }
 
+    /// Compiles a table now. Only x86-64 gets machine code.
     #[cfg(not(target_arch = "x86_64"))]
-    fn compile(table: &TruthTable, _: Machine) -> Self {
+    pub fn compile(table: &TruthTable, _: Machine) -> Self {
         Self::interpreted(table)
     }
 
@@ -93,12 +153,15 @@ impl Interpreted {
     }
 
     fn compile(table: &TruthTable) -> Self {
-        let Some(sides) = table.by_count() else {
-            return Self::Circuit(Arc::new(RuleCircuit::new(table).square));
-        };
+        Self::totalistic(table).unwrap_or_else(|| Self::Circuit(Arc::new(RuleCircuit::new(table).square)))
+    }
+
+    /// Returns the outcomes of a table by count, or `None` if it depends on more than that.
+    fn totalistic(table: &TruthTable) -> Option<Self> {
+        let sides = table.by_count()?;
         let outcome = |total: usize, centre: usize| {
             if sides[centre].get(total.wrapping_sub(centre)) == Some(&true) { u64::MAX } else { 0 }
         };
-        Self::Totalistic(std::array::from_fn(|total| [outcome(total, 0), outcome(total, 1)]))
+        Some(Self::Totalistic(std::array::from_fn(|total| [outcome(total, 0), outcome(total, 1)])))
     }
 }

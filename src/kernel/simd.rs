@@ -55,7 +55,7 @@ impl FromStr for Simd {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        let unknown = || Error::Invalid(format!("{} is not portable, avx2, avx512 or neon", quoted(name)));
+        let unknown = || Error::Invalid(format!("{} is not portable, avx2, avx512, neon or simd128", quoted(name)));
         ALL.into_iter().find(|simd| simd.to_string().eq_ignore_ascii_case(name)).ok_or_else(unknown)
     }
 }
@@ -108,6 +108,11 @@ impl Machine {
             Self::Avx512(_) => true,
             _ => false,
         }
+    }
+
+    /// Returns whether [`Vector::look_up`](super::vector::Vector::look_up) takes only a few instructions.
+    pub fn shuffles_bytes(self) -> bool {
+        !matches!(self, Self::Portable) && !cfg!(target_family = "wasm")
     }
 
     /// Runs the copy of a routine that is compiled for this instruction set.

@@ -155,7 +155,7 @@ impl<V: Vector, const GROUPS: usize> Registers<V, GROUPS> {
             return self;
         }
         for generation in 0..generations as usize {
-            match &programs[(generation + usize::from(from_odd)) % 2] {
+            match programs[(generation + usize::from(from_odd)) % 2].for_one_step() {
                 Program::Life => self.step_by_sums(&Conway),
                 Program::Interpreted(Interpreted::Totalistic(words)) => self.step_by_sums(&V::splat_each(words)),
                 #[cfg(target_arch = "x86_64")]
@@ -166,12 +166,19 @@ impl<V: Vector, const GROUPS: usize> Registers<V, GROUPS> {
                     }
                 }
                 #[cfg(target_arch = "x86_64")]
-                Program::Lookup(lookup) => {
+                Program::Vbmi(lookup) => {
                     let mut block = self.store();
                     lookup.step(&mut block);
                     self = Self::load(&block);
                 }
+                Program::Lookup(table) => {
+                    let bands = self.bands();
+                    for group in 0..GROUPS {
+                        self.0[group] = table.step(&bands[group]);
+                    }
+                }
                 Program::Interpreted(Interpreted::Circuit(circuit)) => self.step_by_circuit(circuit),
+                Program::Deferred(_) => unreachable!("it was resolved"),
             }
             if let Some(clip) = clip {
                 let clip = Self::load(clip);

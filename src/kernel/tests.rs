@@ -2,6 +2,8 @@
 
 use super::bits::{Block, Tile};
 use super::compiled::Kernel;
+use super::lookup::LookupTable;
+use super::program::Program;
 use super::routines::{Side, Window};
 use super::simd::Simd;
 use super::step::Span;
@@ -38,18 +40,26 @@ fn rules(rng: &mut Rng) -> Vec<String> {
     rules
 }
 
+/// Returns a kernel for each way to run a rule, with the name of that way.
+fn kernels(rule: &Rule, simd: Simd) -> [(&'static str, Kernel); 4] {
+    [
+        ("as chosen", Kernel::new(rule, Some(simd)).unwrap()),
+        ("compiled", Kernel::by_program(rule, simd, Program::compile)),
+        ("interpreted", Kernel::by_program(rule, simd, |table, _| Program::interpreted(table))),
+        ("looked up", Kernel::by_program(rule, simd, |table, _| Program::Lookup(LookupTable::new(table)))),
+    ]
+}
+
 /// A random block contains each of the 512 3x3 squares about seven times, in any of the eight rows of a band.
 #[test]
-fn every_instruction_set_follows_the_table_compiled_and_interpreted() {
+fn every_instruction_set_follows_the_table_in_every_way() {
     let rng = &mut Rng::with_seed(1);
     for name in rules(rng) {
         let rule: Rule = name.parse().unwrap();
         for simd in Simd::available() {
-            let kernels =
-                [("compiled", Kernel::new(&rule, Some(simd))), ("interpreted", Kernel::interpreted(&rule, simd))];
-            for (way, kernel) in kernels {
+            for (way, kernel) in kernels(&rule, simd) {
                 let before: Block = std::array::from_fn(|_| std::array::from_fn(|_| rng.u64(..)));
-                let after = kernel.unwrap().step_block(&before, Span::from_even(1));
+                let after = kernel.step_block(&before, Span::from_even(1));
                 for (x, y) in (1..63).flat_map(|x| (1..63).map(move |y| (x, y))) {
                     let square = [y - 1, y, y + 1].map(|y| [x - 1, x, x + 1].map(|x| is_alive(&before, x, y)));
                     assert_eq!(is_alive(&after, x, y), rule.next_state(square), "{name}, {simd} {way}, ({x}, {y})");
@@ -67,14 +77,14 @@ fn a_side_of_a_window_gives_its_third_of_the_tile_and_leaves_the_rest() {
         ["B3/S23", "B36/S23", "B2-a/S12"].into_iter().flat_map(|name| Simd::available().map(move |simd| (name, simd)))
     {
         let rule: Rule = name.parse().unwrap();
-        let kernels = [Kernel::new(&rule, Some(simd)).unwrap(), Kernel::interpreted(&rule, simd).unwrap()];
+        let kernels = kernels(&rule, simd);
         for (number, side) in
-            [Side::North, Side::South, Side::West, Side::East].into_iter().cycle().take(16).enumerate()
+            [Side::North, Side::South, Side::West, Side::East].into_iter().cycle().take(8 * kernels.len()).enumerate()
         {
             let tiles: [Tile; 4] =
                 std::array::from_fn(|_| Tile([[(); 6]; 8].map(|rows| rows.map(|()| rng.u64(..) & Tile::ROW))));
             let (kernel, window) =
-                (&kernels[number / 8], Window { tiles: tiles.each_ref(), in_north_west: number % 8 < 4 });
+                (&kernels[number / 8].1, Window { tiles: tiles.each_ref(), in_north_west: number % 8 < 4 });
             let mut whole = Tile::EMPTY;
             kernel.step_window(window, Span::from_even(8), None, &mut whole);
             let mut stale = whole;
@@ -91,13 +101,14 @@ fn a_side_of_a_window_gives_its_third_of_the_tile_and_leaves_the_rest() {
 /// A fallback to the interpreter would give correct results, so no other test sees it, but is several times as slow.
 #[cfg(target_arch = "x86_64")]
 #[test]
-fn no_rule_is_interpreted_where_there_are_vectors() {
-    use super::{program::Program, simd::Machine};
+fn no_rule_is_interpreted_for_long_where_there_are_vectors() {
+    use super::simd::Machine;
     for name in rules(&mut Rng::with_seed(2)) {
         let [table, _] = name.parse::<Rule>().unwrap().tables();
         for simd in Simd::available().filter(|&simd| simd != Simd::Portable) {
             let program = Program::new(&table, Machine::new(Some(simd)).unwrap());
-            assert!(!matches!(program, Program::Interpreted(_)), "{name}, {simd}");
+            let is_compiled = |_| !matches!(program.for_one_step(), Program::Interpreted(_) | Program::Lookup(_));
+            assert!((0..10_000).any(is_compiled), "{name}, {simd}");
         }
     }
 }

@@ -4,7 +4,9 @@
 use super::logic::Logic;
 
 /// The lowest bit of each of a word's bytes.
-const LOW_BITS: u64 = u64::MAX / 0xff;
+pub(super) const LOW_BITS: u64 = u64::MAX / 0xff;
+/// A word in whose byte i only bit i is set.
+pub(super) const ONE_BIT_EACH: u64 = 0x8040_2010_0804_0201;
 
 /// A SIMD register whose lanes each hold a row of 64 cells.
 pub(super) trait Vector: Logic {
@@ -32,12 +34,26 @@ pub(super) trait Vector: Logic {
         vectors
     }
 
+    /// Looks up one bit of `table` for each byte of a vector. A byte of the result is all ones if bit `bit` of
+    /// `table[byte]` is set, and else zero. Each byte of `byte` must be below 64, and each of `bit` below 8.
+    #[inline(always)]
+    fn look_up(table: &[u8; 64], byte: Self, bit: Self) -> Self {
+        let (mut bytes, mut bits) = ([0u64; 8], [0u64; 8]);
+        byte.store(&mut bytes);
+        bit.store(&mut bits);
+        let pairs = bytemuck::bytes_of_mut(&mut bytes).iter_mut().zip(bytemuck::bytes_of(&bits));
+        for (byte, bit) in pairs.take(8 * Self::LANES) {
+            *byte = (table[usize::from(*byte)] >> bit & 1) * u8::MAX;
+        }
+        Self::load(&bytes)
+    }
+
     /// Unpacks 32 bits into a bit plane: sets bit `plane` of byte i wherever bit i of `bits` is set.
     #[inline(always)]
     fn add_plane(bits: u32, plane: u32, bytes: &mut [u8; 32]) {
         for (bits, eight) in bits.to_le_bytes().into_iter().zip(bytes.as_chunks_mut().0) {
             // Copy the bits to all eight bytes. Byte i keeps only bit i, which the addition carries into its top bit.
-            let spread = ((u64::from(bits) * LOW_BITS) & 0x8040_2010_0804_0201) + 0x7f * LOW_BITS;
+            let spread = ((u64::from(bits) * LOW_BITS) & ONE_BIT_EACH) + 0x7f * LOW_BITS;
             *eight = (u64::from_le_bytes(*eight) | (spread >> 7 & LOW_BITS) << plane).to_le_bytes();
         }
     }

@@ -40,16 +40,34 @@ type Callback<T> = Arc<dyn Fn(T) + Send + Sync>;
 #[derive(Clone, Default)]
 pub struct Limits {
     deadline: Option<Instant>,
+
+    /// The time at which the work counts as cancelled. Unlike a deadline, it is not shared out among the parts of a job.
+    cancelled_at: Option<Instant>,
+    /// The end of a grace period, during which neither the deadline nor the flags stop the work.
+    end_of_grace: Option<Instant>,
+    /// The flags and callbacks, behind one pointer so that a clone is cheap. `None` stands for none of them.
+    hooks: Option<Arc<Hooks>>,
+}
+
+#[derive(Clone, Default)]
+struct Hooks {
     cancel: Option<Arc<AtomicBool>>,
     /// A second, internal cancel flag, which is set when the result of the work is no longer needed.
     abandon: Option<Arc<AtomicBool>>,
-    /// The end of a grace period, during which neither the deadline nor the flags stop the work.
-    end_of_grace: Option<Instant>,
     on_progress: Option<Callback<Progress>>,
     on_notice: Option<Callback<Notice>>,
 }
 
 impl Limits {
+    fn hooks(&self) -> &Hooks {
+        static NONE: Hooks = Hooks { cancel: None, abandon: None, on_progress: None, on_notice: None };
+        self.hooks.as_deref().unwrap_or(&NONE)
+    }
+
+    fn hooks_mut(&mut self) -> &mut Hooks {
+        Arc::make_mut(self.hooks.get_or_insert_default())
+    }
+
     /// Stops once `timeout` has passed from now, or at an earlier deadline if one is set.
     #[must_use]
     pub fn with_timeout(mut self, timeout: Duration) -> Self {
@@ -69,29 +87,42 @@ impl Limits {
     /// Stops soon after `flag` becomes true.
     #[must_use]
     pub fn with_cancel(mut self, flag: Arc<AtomicBool>) -> Self {
-        self.cancel = Some(flag);
+        self.hooks_mut().cancel = Some(flag);
         self
+    }
+
+    /// Cancels the work once `time` has passed from now. Until then the work cannot tell, so it gives the result that it
+    /// would without this. A front end uses it to try a job briefly before starting a thread for it.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn cancelled_after(self, time: Duration) -> Self {
+        Self { cancelled_at: Some(Instant::now() + time), ..self }
     }
 
     /// Calls `observer` about ten times a second while work goes on.
     #[must_use]
     pub fn with_progress(mut self, observer: impl Fn(Progress) + Send + Sync + 'static) -> Self {
-        self.on_progress = Some(Arc::new(observer));
+        self.hooks_mut().on_progress = Some(Arc::new(observer));
         self
     }
 
     /// Calls `listener` with each notice as it arises.
     #[must_use]
     pub fn with_notices(mut self, listener: impl Fn(Notice) + Send + Sync + 'static) -> Self {
-        self.on_notice = Some(Arc::new(listener));
+        self.hooks_mut().on_notice = Some(Arc::new(listener));
         self
     }
 
     /// Returns an error with the reason if the work has to stop now.
     pub fn check(&self) -> Result<(), Stop> {
-        let stop = if self.cancel.iter().chain(&self.abandon).any(|flag| flag.load(Ordering::Relaxed)) {
+        let now = self.deadline.or(self.cancelled_at).map(|_| Instant::now());
+        let has_passed = |time: Option<Instant>| time.is_some() && now >= time;
+        let stop = if has_passed(self.cancelled_at) {
+            // No grace period applies, since the job is only going to be started again.
+            return Err(Stop::Cancelled);
+        } else if self.hooks().cancel.iter().chain(&self.hooks().abandon).any(|flag| flag.load(Ordering::Relaxed)) {
             Stop::Cancelled
-        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+        } else if has_passed(self.deadline) {
             Stop::Timeout
         } else {
             return Ok(());
@@ -100,8 +131,9 @@ impl Limits {
     }
 
     /// Adds a second cancel flag, so that a subtask can be cancelled without setting the caller's flag.
-    pub(crate) fn abandoned_by(self, flag: Arc<AtomicBool>) -> Self {
-        Self { abandon: Some(flag), ..self }
+    pub(crate) fn abandoned_by(mut self, flag: Arc<AtomicBool>) -> Self {
+        self.hooks_mut().abandon = Some(flag);
+        self
     }
 
     /// Returns a copy with a grace period that starts now, for saving the result of work that started at `began`. The
@@ -116,26 +148,36 @@ impl Limits {
     }
 
     pub(crate) fn note(&self, message: String) {
-        self.on_notice.iter().for_each(|on_notice| on_notice(Notice::Note(message.clone())));
+        self.hooks().on_notice.iter().for_each(|on_notice| on_notice(Notice::Note(message.clone())));
     }
 
     pub(crate) fn warn(&self, message: String) {
-        self.on_notice.iter().for_each(|on_notice| on_notice(Notice::Warning(message.clone())));
+        self.hooks().on_notice.iter().for_each(|on_notice| on_notice(Notice::Warning(message.clone())));
     }
 
     /// Returns a copy that reports no progress, for a subtask whose progress would say nothing about the whole.
     pub(crate) fn without_progress(&self) -> Self {
-        Self { on_progress: None, ..self.clone() }
+        let mut limits = self.clone();
+        if self.is_observed() {
+            limits.hooks_mut().on_progress = None;
+        }
+        limits
     }
 
     pub(crate) fn time_left(&self) -> Duration {
         self.deadline.map_or(Duration::MAX, |end| end.saturating_duration_since(Instant::now()))
     }
 
+    /// Returns the time at which work that looks at the limits only in its pauses should pause, at most `slice` from
+    /// now.
+    pub(crate) fn next_pause(&self, slice: Duration) -> Instant {
+        self.deadline.into_iter().chain(self.cancelled_at).fold(Instant::now() + slice, Instant::min)
+    }
+
     /// Returns a copy for a subtask, whose progress from 0 to 1 is reported as the range `shares` of the whole, under
     /// the name `stage`.
     pub(crate) fn for_part(&self, shares: Range<f64>, stage: Option<&'static str>) -> Self {
-        let Some(on_progress) = self.on_progress.clone() else {
+        let Some(on_progress) = self.hooks().on_progress.clone() else {
             return self.clone();
         };
         self.clone().with_progress(move |progress| {
@@ -146,11 +188,11 @@ impl Limits {
 
     /// Returns whether a progress callback is set.
     pub(crate) fn is_observed(&self) -> bool {
-        self.on_progress.is_some()
+        self.hooks().on_progress.is_some()
     }
 
     pub(crate) fn report(&self, reached: BigUint, share: f64) {
-        if let Some(on_progress) = &self.on_progress {
+        if let Some(on_progress) = &self.hooks().on_progress {
             on_progress(Progress { reached, share: share.min(1.0), stage: None });
         }
     }

@@ -65,13 +65,19 @@ impl Pattern {
         if window.width() * window.height() != states.len().into() {
             return Err(Error::Invalid(format!("the window {window} does not have {} cells", states.len())));
         }
-        let mut part = self.true_cells(&Allowance::default())?.without_grid().cropped(window)?;
+        let allowance = &Allowance::default();
+        self.true_cells(allowance)?.fill_with_states(window, states, allowance)
+    }
+
+    /// Does what [`fill_array`](Self::fill_array) does, with the cells as they are stored, even under B0 on a grid.
+    pub(crate) fn fill_with_states(&self, window: &Rect, states: &mut [u8], allowance: &Allowance) -> Result<()> {
+        let mut part = self.without_grid().within(Some(window), allowance)?;
         let is_near = |area: &Area| area.start.iter().all(|&at| i32::try_from(at).is_ok());
         let area = match Area::of_rect(window).filter(is_near) {
             Some(area) => area,
             None => {
                 let back = window.min.each_ref().map(|at| -at);
-                part = part.moved(&back, &Allowance::default())?;
+                part = part.moved(&back, allowance)?;
                 Area::of_rect(&window.moved(&back)).expect("it is no larger than the array")
             }
         };

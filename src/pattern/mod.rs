@@ -2,7 +2,7 @@
 //!
 //! - `square` and `tree` define the quadtree and its arena. `value` adds the rule, the grid and the generation.
 //! - `assemble`, `scatter` and `random` build trees. `transform`, `overlay` and `recode` make new trees from old.
-//! - `measure`, `scan`, `fingerprint` and `digest` count, list and hash cells.
+//! - `measure`, `scan`, `fingerprint`, `digest` and `key` count, list, hash and encode cells.
 //! - `patchwork` is a fast path for small patterns. Most other files add methods to `Pattern`.
 
 mod array;
@@ -12,6 +12,7 @@ mod bitmap;
 mod cells;
 mod digest;
 pub(crate) mod fingerprint;
+mod key;
 mod marks;
 pub(crate) mod measure;
 pub(crate) mod overlay;

@@ -82,10 +82,16 @@ impl Pattern {
     /// Returns the pattern with its box at (0, 0), or one cell to the right if triangles need that, and the move that
     /// takes it back.
     pub(crate) fn moved_to_origin(&self) -> Result<(Self, [BigInt; 2])> {
+        let origin = self.origin();
+        Ok((self.seen_from(&origin)?, origin))
+    }
+
+    /// Returns the cell that [`moved_to_origin`](Self::moved_to_origin) takes to (0, 0).
+    pub(crate) fn origin(&self) -> [BigInt; 2] {
         let mut origin = self.occupied_box().map(|bounds| bounds.min).unwrap_or_default();
         let nudge = u8::from(self.changes_triangles(&origin));
         origin[0] -= nudge;
-        Ok((self.seen_from(&origin)?, origin))
+        origin
     }
 
     /// Whether both patterns have the same cells on the same background.

@@ -101,6 +101,11 @@ impl Pattern {
         }
     }
 
+    /// Returns whether the pattern has at most so many cells that are not empty. A large tree is not counted.
+    pub(crate) fn has_at_most(&self, cells: u32) -> bool {
+        self.tree.leaves.len() <= cells as usize + 1 && self.occupied_count() <= cells.into()
+    }
+
     /// The smallest rectangle that holds the live cells, if there are any.
     pub fn bounding_box(&self) -> Option<Rect> {
         if !self.rule().hides_marks() {
@@ -160,11 +165,31 @@ impl Pattern {
         Arc::ptr_eq(&widened, &wider.tree) || widened.same_cells(&wider.tree)
     }
 
+    /// Returns a clone that shares no reference count with a small original. Threads that clone one pattern millions of
+    /// times would spend more on the count than on its cells.
+    pub(crate) fn for_another_thread(&self) -> Self {
+        /// Any use of a tree of more bytes takes far longer than counting a reference.
+        const SMALL_TREE: u64 = 16 << 10;
+        let tree = if self.bytes() <= SMALL_TREE { Arc::new(self.tree().clone()) } else { self.tree.clone() };
+        Self { tree, universe: self.universe.with_rule(self.rule().clone()), generation: self.generation.clone() }
+    }
+
+    /// Returns whether the two share their cells, rule and grid in memory, and are at the same generation.
+    pub(crate) fn is_clone_of(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.tree, &other.tree)
+            && std::ptr::eq(self.rule(), other.rule())
+            && self.generation == other.generation
+    }
+
+    /// Returns the cells at a scale that depends only on their states, and not on the rule.
+    pub(super) fn tree_for_any_rule(&self, allowance: &Allowance) -> Result<Arc<Tree>> {
+        // `Scale(2)` is the smallest with room for all 256 states.
+        self.tree_at(if self.tree.highest_state() > 1 { Scale(2) } else { Scale::BIT }, allowance)
+    }
+
     /// Hashes the cells alone, so that patterns with the [same cells](Self::same_cells) hash alike.
     pub fn hash_cells(&self, hasher: &mut impl Hasher) {
-        // Rules hold the same states at different scales. `Scale(2)` is the smallest with room for all 256.
-        let scale = if self.tree.highest_state() > 1 { Scale(2) } else { Scale::BIT };
-        let tree = &*self.tree_at(scale, &Allowance::unlimited()).expect(NEVER_REFUSED);
+        let tree = &*self.tree_for_any_rule(&Allowance::unlimited()).expect(NEVER_REFUSED);
         let cells = fingerprint(tree, tree.root);
         (cells.shape, cells.bounding_box).hash(hasher);
     }

@@ -1,28 +1,19 @@
 //! Finds out how much memory the process may use.
 
 use super::cgroup;
-use super::clock::Instant;
-use std::cell::Cell;
+use super::reading::{LastReading, recent};
 use std::path::Path;
-use std::time::Duration;
 
 /// The available memory to assume if the system does not report it: what most laptops have to spare.
 const WHEN_UNKNOWN: u64 = 4 << 30;
-/// How long a reading of the available memory is reused. Taking one opens about 15 files, which would be most of the time
-/// of a small job. In this long a thread can fill only a few dozen MiB, which the spare quarter covers.
-const READING_LASTS: Duration = Duration::from_millis(10);
 
 /// Returns the default memory limit in bytes: 75% of what is available, within the limits of a container, of a batch
 /// job and of `ulimit`.
 pub fn default_memory() -> u64 {
     thread_local! {
-        // Each thread has its own copy, since a lock could be left held in the child of a fork.
-        static LAST_READING: Cell<Option<(Instant, u64)>> = const { Cell::new(None) };
+                static AVAILABLE: LastReading<u64> = const { LastReading::new(None) };
     }
-    let recent = LAST_READING.get().filter(|(time, _)| time.elapsed() < READING_LASTS);
-    let (time, available) = recent.unwrap_or_else(|| (Instant::now(), available_bytes()));
-    LAST_READING.set(Some((time, available)));
-    addressable(available / 4 * 3)
+    addressable(recent(&AVAILABLE, available_bytes) / 4 * 3)
 }
 
 /// Returns the memory that is available in the machine and in the process's control groups.
@@ -35,6 +26,13 @@ fn available_bytes() -> u64 {
 
 /// Returns `bytes`, capped to what `ulimit -v` and `ulimit -d` allow. Past them an allocation aborts the process.
 pub(crate) fn addressable(bytes: u64) -> u64 {
+    thread_local! {
+        static IS_LIMITED: LastReading<bool> = const { LastReading::new(None) };
+    }
+    // What is left under a limit changes with every allocation, so only the lack of one is remembered.
+    if !recent(&IS_LIMITED, || address_space_left().is_some()) {
+        return bytes;
+    }
     // A list that doubles as it grows takes up to twice as much address space as it has filled.
     address_space_left().map_or(bytes, |left| bytes.min(left / 2))
 }

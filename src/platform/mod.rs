@@ -12,6 +12,7 @@ pub(crate) mod memory;
 #[cfg_attr(life_loom, path = "pages_model.rs")]
 pub(crate) mod pages;
 pub(crate) mod prefetch;
+mod reading;
 pub(crate) mod seed;
 pub(crate) mod stack;
 pub(crate) mod sync;

@@ -1,6 +1,7 @@
 //! Thread pools, and helpers for running work on several threads.
 
 use super::memory::addressable;
+use super::reading::{LastReading, recent};
 use std::num::NonZero;
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -11,7 +12,10 @@ const STACK_BYTES: u64 = 2 << 20;
 
 /// Returns how many cores this process may use.
 pub(crate) fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, NonZero::get)
+    thread_local! {
+        static CORES: LastReading<usize> = const { LastReading::new(None) };
+    }
+    recent(&CORES, || std::thread::available_parallelism().map_or(1, NonZero::get))
 }
 
 /// Returns `threads`, capped so that their stacks fit in a small part of the remaining address space, but at least 1.

@@ -129,6 +129,10 @@ impl Canvas {
                 check_size(dots.map(|side| u64::from(side) * u64::from(scale)))?;
                 match &by_states {
                     Some(palette) => (dots, by_state(pattern, &palette.paints, &window, dots, allowance)?),
+                    None if before.is_empty() => {
+                        let paints = [Paint::Background, Paint::ALIVE].map(Paint::index);
+                        (dots, by_state(pattern, &paints, &window, dots, allowance)?)
+                    }
                     None => (dots, by_age(pattern, before, &window, dots, allowance)?),
                 }
             }

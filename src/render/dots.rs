@@ -46,8 +46,8 @@ fn raster(pattern: &Pattern, corner: &(BigInt, BigInt), zoom: u32, columns: u32,
     Raster::new(pattern, &(corner.0.clone(), &corner.1 + band.start), zoom, columns, band.len() as u32)
 }
 
-/// Returns a palette index for each cell of `window`, by how many consecutive generations it has been alive. If
-/// `before` is empty, all live cells get the same colour.
+/// Returns a palette index for each cell of `window`, by how many consecutive generations it has been alive.
+/// `before` holds the earlier generations, oldest first.
 pub(super) fn by_age(
     pattern: &Pattern,
     before: &[Pattern],
@@ -58,7 +58,6 @@ pub(super) fn by_age(
     let corner = Raster::dot_of(window.x_min(), window.y_min(), 0);
     let paint = |streak: usize| match streak {
         0 => Paint::Background,
-        _ if before.is_empty() => Paint::ALIVE,
         _ => Paint::Age(Paint::step((streak as f64).log((before.len() + 1) as f64))),
     };
     let paints_by_streak: Vec<u8> = (0..=before.len() + 1).map(|streak| paint(streak).index()).collect();
@@ -87,12 +86,17 @@ pub(super) fn by_state(
     size: [u32; 2],
     allowance: &Allowance,
 ) -> Result<Vec<u8>> {
-    let corner = Raster::dot_of(window.x_min(), window.y_min(), 0);
     let mut dots = allocate_dots(size, allowance)?;
     for band in bands(size, allowance) {
-        dots.extend(
-            raster(pattern, &corner, 0, size[0], &band?)?.states().iter().map(|&state| paints[usize::from(state)]),
-        );
+        let (band, first) = (band?, dots.len());
+        let part = Rect::new(window.x_min().clone(), window.y_min() + band.start, size[0], band.len());
+        dots.resize(first + size[0] as usize * band.len(), 0);
+        pattern.fill_with_states(&part.expect("a band has dots"), &mut dots[first..], allowance)?;
+    }
+    match *paints {
+        // A choice between two is vectorised, and a lookup is not.
+        [dead, alive] => dots.iter_mut().for_each(|dot| *dot = if *dot == 0 { dead } else { alive }),
+        _ => dots.iter_mut().for_each(|dot| *dot = paints[usize::from(*dot)]),
     }
     Ok(dots)
 }

@@ -1,15 +1,12 @@
-//! Writing pictures as PNG, SVG and GIF.
+//! Writing pictures as PNG and SVG.
 
-use super::dots::check_memory;
 use super::picture::Picture;
 use super::theme::Paint;
-use crate::allowance::Allowance;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::format::picture::GROUND_KEYWORD;
 use crate::limits::Limits;
 use std::collections::BTreeSet;
 use std::io::{self, BufWriter, Write};
-use std::time::Duration;
 
 /// The pixels of a PNG that are encoded between checks of the limits: a few milliseconds of compression.
 const PIXELS_PER_BAND: u32 = 1 << 17;
@@ -105,44 +102,5 @@ impl<W: Write> Write for FirstFailure<W> {
 
     fn flush(&mut self) -> io::Result<()> {
         self.output.flush()
-    }
-}
-
-/// Writes pictures of one size as a GIF that loops, showing each for `delay`.
-///
-/// A GIF counts in hundredths of a second. The delay is rounded to those, and is at least two, since browsers play
-/// anything shorter slowly.
-pub(crate) fn write_gif(
-    frames: impl IntoIterator<Item = Result<Picture>>,
-    delay: Duration,
-    output: impl Write,
-    allowance: &Allowance,
-) -> Result<()> {
-    let mut frames = frames.into_iter();
-    let first = frames.next().ok_or_else(|| Error::Invalid("a GIF needs at least one frame".into()))??;
-    let size = first.size;
-    // The pixels, and their compressed form, which at worst takes as much again as the dots do.
-    check_memory(u64::from(size[0]) * u64::from(size[1]) + 3 * first.paints.len() as u64, allowance)?;
-    let [width, height] = size.map(|side| side as u16);
-    let delay = (delay.as_secs_f64() * 100.0).round().max(2.0) as u16;
-    let mut encoder = gif::Encoder::new(output, width, height, &[]).map_err(gif_failure)?;
-    encoder.set_repeat(gif::Repeat::Infinite).map_err(gif_failure)?;
-    for picture in std::iter::once(Ok(first)).chain(frames) {
-        let picture = picture?;
-        if picture.size != size {
-            return Err(Error::Invalid("the frames of a GIF need one size; draw them with one window".into()));
-        }
-        let (buffer, palette) = (picture.pixels(0..size[1]).into(), Some(picture.palette.concat()));
-        encoder
-            .write_frame(&gif::Frame { width, height, delay, palette, buffer, ..Default::default() })
-            .map_err(gif_failure)?;
-    }
-    encoder.into_inner().map(drop).map_err(gif_failure)
-}
-
-fn gif_failure(error: gif::EncodingError) -> Error {
-    match error {
-        gif::EncodingError::Io(error) => error.into(),
-        other => io::Error::other(other).into(),
     }
 }

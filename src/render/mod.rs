@@ -3,6 +3,8 @@
 //! Everything except [`Raster`] and [`Theme`] needs the Cargo feature `pictures`.
 
 #[cfg(feature = "pictures")]
+mod animation;
+#[cfg(feature = "pictures")]
 mod canvas;
 #[cfg(feature = "pictures")]
 mod counter;
@@ -10,6 +12,8 @@ mod counter;
 mod dots;
 #[cfg(feature = "pictures")]
 mod encode;
+#[cfg(feature = "pictures")]
+mod lzw;
 #[cfg(feature = "pictures")]
 mod picture;
 #[cfg(feature = "pictures")]
@@ -25,10 +29,10 @@ pub use raster::Raster;
 pub(crate) use screen_colours::ScreenColours;
 pub use theme::Theme;
 #[cfg(feature = "pictures")]
+pub(crate) use {animation::write_gif, counter::Counter};
+#[cfg(feature = "pictures")]
 pub use {
     canvas::Canvas,
     picture::{Picture, PictureFormat},
     plot::{Axes, plot},
 };
-#[cfg(feature = "pictures")]
-pub(crate) use {counter::Counter, encode::write_gif};

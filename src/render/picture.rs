@@ -1,6 +1,7 @@
 //! A drawn picture, which the encoders read as coloured rectangles or as rows of pixels.
 
 use super::counter::Counter;
+use super::lzw::run_length;
 use super::theme::Paint;
 use crate::format::extension;
 use crate::rule::states::Rgb;
@@ -79,13 +80,13 @@ impl Picture {
         for (row, paints) in
             (first_row..=last_row).zip(self.paints.chunks(self.dots[0] as usize).skip(first_row as usize))
         {
-            let mut x = left;
-            for run in paints.chunk_by(PartialEq::eq) {
-                let length = run.len() as u32 * scale;
-                if run[0] != background {
-                    fill(2, run[0], [x, top + row * scale, length, scale]);
-                }
-                x += length;
+            // Most of a row is empty, and is skipped many dots at a time.
+            let mut column = run_length(paints, background);
+            while let Some(&paint) = paints.get(column) {
+                let length = run_length(&paints[column..], paint);
+                fill(2, paint, [left + column as u32 * scale, top + row * scale, length as u32 * scale, scale]);
+                column += length;
+                column += run_length(&paints[column..], background);
             }
         }
         if self.has_lines {

@@ -2,6 +2,7 @@
 
 use super::table::{Neighbourhood, oriented};
 use crate::geometry::Orientation;
+use std::sync::LazyLock;
 
 const NW: usize = 256;
 const N: usize = 128;
@@ -54,11 +55,28 @@ fn images(neighbours: Neighbourhood, index: usize) -> Vec<usize> {
     }
 }
 
-/// Returns the letter for the live neighbours in a table index, or `None` if their count has only one shape.
-pub(super) fn letter(neighbours: Neighbourhood, index: usize) -> Option<char> {
-    let images = images(neighbours, index);
-    let count = (index & neighbours.mask()).count_ones() as usize;
-    shapes(neighbours, count).find(|(_, example)| images.contains(example)).map(|shape| shape.0)
+/// The letter for the live neighbours in each table index, or `None` where their count has only one shape.
+pub(super) type Letters = [Option<char>; 512];
+
+/// Returns the letters of a neighbourhood, which are worked out once. Only the bits of that neighbourhood may be set in
+/// an index.
+pub(super) fn letters(neighbours: Neighbourhood) -> &'static Letters {
+    fn of(neighbours: Neighbourhood) -> Letters {
+        let mut letters = [None; 512];
+        for (letter, example) in
+            (0..=neighbours.mask().count_ones()).flat_map(|count| shapes(neighbours, count as usize))
+        {
+            images(neighbours, example).into_iter().for_each(|image| letters[image] = Some(letter));
+        }
+        letters
+    }
+    static MOORE: LazyLock<Letters> = LazyLock::new(|| of(Neighbourhood::Moore));
+    static HEXAGONAL: LazyLock<Letters> = LazyLock::new(|| of(Neighbourhood::Hexagonal));
+    match neighbours {
+        Neighbourhood::Moore => &MOORE,
+        Neighbourhood::Hexagonal => &HEXAGONAL,
+        Neighbourhood::VonNeumann => &[None; 512],
+    }
 }
 
 #[test]

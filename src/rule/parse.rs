@@ -249,9 +249,10 @@ fn birth_and_survival(text: &str) -> Result<TruthTable, ParseError> {
     let (text, neighbours) = split_ending(text);
     let sides = split_sides(text, |c| c.is_ascii_digit()).ok_or(ParseError::Unknown)?;
     let [birth, survival] = sides.map(|side| conditions(side, neighbours));
-    let sides = [birth?, survival?];
+    let (sides, letters) = ([birth?, survival?], hensel::letters(neighbours));
     Ok(TruthTable::from_fn(|index| {
-        sides[usize::from(index & CENTRE != 0)].iter().any(|condition| condition.holds(neighbours, index))
+        let around = index & neighbours.mask();
+        sides[usize::from(index & CENTRE != 0)][around.count_ones() as usize] & shape_bit(letters[around]) != 0
     }))
 }
 
@@ -273,27 +274,19 @@ fn split_sides(text: &str, is_count: fn(char) -> bool) -> Option<[&str; 2]> {
     sides.iter().all(|side| plausible(side)).then_some(sides)
 }
 
-/// A neighbour count with its Hensel letters, as in `3-ak`.
-struct Condition<'a> {
-    count: usize,
-    negated: bool,
-    letters: &'a str,
+/// Returns the bit that stands for a shape's letter in a set of shapes. Bit 0 is for a count with only one shape.
+fn shape_bit(letter: Option<char>) -> u32 {
+    1 << letter.map_or(0, |letter| u32::from(letter) % 32)
 }
 
-impl Condition<'_> {
-    fn holds(&self, neighbours: Neighbourhood, index: usize) -> bool {
-        let count = (index & neighbours.mask()).count_ones() as usize;
-        let is_listed = || hensel::letter(neighbours, index).is_some_and(|letter| self.letters.contains(letter));
-        self.count == count && (self.letters.is_empty() || is_listed() != self.negated)
-    }
-}
-
-/// Parses the births or the survivals of a rule, such as `23-ak`, into a condition for each digit.
-fn conditions(side: &str, neighbours: Neighbourhood) -> Result<Vec<Condition<'_>>, ParseError> {
+/// Parses the births or the survivals of a rule, such as `23-ak`. Returns, for each count of neighbours, the set of
+/// shapes in which a cell lives: see [`shape_bit`].
+fn conditions(side: &str, neighbours: Neighbourhood) -> Result<[u32; 9], ParseError> {
     let digits = side.bytes().filter(u8::is_ascii_digit).map(|digit| usize::from(digit - b'0'));
     let tails = side.split(|c: char| c.is_ascii_digit()).skip(1);
     let most = neighbours.mask().count_ones() as usize;
-    let condition = |(count, tail): (usize, _)| {
+    let mut lives = [0; 9];
+    let add_condition = |(count, tail): (usize, _)| {
         let (negated, letters) = str::strip_prefix(tail, '-').map_or((false, tail), |letters| (true, letters));
         let invalid = |reason: String| Err(ParseError::Invalid(reason));
         if count > most {
@@ -313,10 +306,13 @@ fn conditions(side: &str, neighbours: Neighbourhood) -> Result<Vec<Condition<'_>
                 if known.is_empty() { "none" } else { &known }
             ))
         } else {
-            Ok(Condition { count, negated, letters })
+            let listed = letters.chars().fold(0, |shapes, letter| shapes | shape_bit(Some(letter)));
+            lives[count] |= if negated || letters.is_empty() { !listed } else { listed };
+            Ok(())
         }
     };
-    digits.zip(tails).map(condition).collect()
+    digits.zip(tails).try_for_each(add_condition)?;
+    Ok(lives)
 }
 
 /// Reads a table in base64. It has a bit for each state of the cell and of the neighbours that its

@@ -1,7 +1,7 @@
 //! Finds a pattern's rule range: the isotropic rules in which it behaves the same, from the minimum rule, with the
 //! fewest transitions, to the maximum rule. This is unrelated to the range of a neighbourhood, for which see `ranged`.
 
-use super::table::{ALL_ALIVE, TruthTable, oriented};
+use super::table::{ALL_ALIVE, TruthTable};
 use super::transition::{Share, square_of};
 use super::value::Rule;
 use super::write::generations_name;
@@ -38,8 +38,9 @@ impl Rule {
 
     /// Returns the minimum and the maximum isotropic rule that agree with this rule on all of `squares`.
     pub(crate) fn range(&self, squares: &Squares) -> [Self; 2] {
-        let has_occurred =
-            |index: usize| Orientation::all().any(|turn| squares.0[oriented(index, |cell| turn.apply(cell))]);
+        let as_seen = TruthTable::from_fn(|index| squares.0[index]);
+        let turned: Vec<TruthTable> = Orientation::all().map(|turn| as_seen.turned(turn)).collect();
+        let has_occurred = |index: usize| turned.iter().any(|squares| squares.get(index));
         [false, true].map(|otherwise| {
             let table =
                 TruthTable::from_fn(|index| if has_occurred(index) { self.table.get(index) } else { otherwise });

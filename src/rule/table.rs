@@ -6,7 +6,7 @@
 //! 2 1 0     square: 0b010_000_111.
 //! ~~~
 
-use crate::geometry::Point;
+use crate::geometry::{Orientation, Point};
 
 /// The bit of an index that is the cell itself.
 pub(super) const CENTRE: usize = 0b000_010_000;
@@ -69,11 +69,7 @@ impl TruthTable {
     };
 
     pub fn from_fn(mut lives: impl FnMut(usize) -> bool) -> Self {
-        let mut words = [0; 8];
-        for index in 0..512 {
-            words[index / 64] |= u64::from(lives(index)) << (index % 64);
-        }
-        Self(words)
+        Self(std::array::from_fn(|word| (0..64).fold(0, |bits, bit| bits | u64::from(lives(64 * word + bit)) << bit)))
     }
 
     pub fn get(&self, index: usize) -> bool {
@@ -85,6 +81,15 @@ impl TruthTable {
     #[inline]
     pub fn lives(&self, square: &[u8; 9], is_alive: impl Fn(u8) -> bool) -> bool {
         self.get(square.iter().fold(0, |index, &state| index << 1 | usize::from(is_alive(state))))
+    }
+
+    /// Returns the table whose outcome for a square is this table's for that square after `turn`.
+    pub(super) fn turned(&self, turn: Orientation) -> Self {
+        // Each cell moves by itself, so the image of a square is the union of the images of its three rows.
+        let rows: [[usize; 8]; 3] = std::array::from_fn(|row| {
+            std::array::from_fn(|cells| oriented(cells << (3 * row), |cell| turn.apply(cell)))
+        });
+        Self::from_fn(|index| self.get(rows[0][index % 8] | rows[1][index / 8 % 8] | rows[2][index / 64]))
     }
 
     /// Returns the smallest neighbourhood that includes every neighbour on which the table depends.

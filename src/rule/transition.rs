@@ -1,4 +1,4 @@
-//! The reference definition of one generation, cell by cell, for every kind of rule.
+//! A cell's next state as a function of its neighbourhood, for every kind of rule.
 //!
 //! Each cell in a neighbourhood contributes a number, its *share*, and the next state of the centre (its *fate*)
 //! follows from the sum of the shares. That sum is laid out as follows, with the lowest byte on the right:

@@ -109,6 +109,11 @@ impl Rule {
         self.state_rule.as_deref().filter(|rule| rule.states > 2 && matches!(rule.definition, Definition::Diagram(_)))
     }
 
+    /// Returns a rule table with one more state, for the cells that have become empty. Returns `None` for other rules.
+    pub(crate) fn with_trail(&self) -> Option<Self> {
+        Some(self.clone().with_states(self.multi_state_diagram()?.with_trail()?))
+    }
+
     /// Returns the ranged definition if the rule was written as a ranged rule, even one of range 1.
     pub(crate) fn ranged(&self) -> Option<&RangedRule> {
         self.ranged.as_deref()
@@ -166,6 +171,25 @@ impl Rule {
     pub fn next_state(&self, square: [[bool; 3]; 3]) -> bool {
         let index = square.as_flattened().iter().fold(0, |index, &is_alive| index << 1 | usize::from(is_alive));
         self.table.get(index)
+    }
+
+    /// Returns the offsets of the cells that a cell's next state depends on, and a function that gives that state. The
+    /// function takes the cell's position, counted from the corner of any grid, and the states at those offsets. The
+    /// states are the true ones, even under B0. The tests build their plain definition of a generation on this.
+    #[doc(hidden)]
+    pub fn local_function(&self) -> (Vec<[i64; 2]>, impl Fn([i64; 2], &[u8]) -> u8 + use<>) {
+        let offsets = self.offsets(&Orientation::all().collect::<Vec<_>>());
+        let transition = match self.wide() {
+            Some(rule) => Transition::Ranged(rule.clone(), rule.lives([false; 2])),
+            None => Transition::Square(self.table, self.state_rule.clone()),
+        };
+        let next_state = {
+            let offsets = offsets.clone();
+            move |cell, states: &[u8]| {
+                transition.fate(offsets.iter().zip(states).map(|(&at, &state)| transition.share(cell, at, state)).sum())
+            }
+        };
+        (offsets, next_state)
     }
 
     /// The neighbours whose count decides a cell's fate, or `None` if their places matter too, or more cells do.
@@ -239,9 +263,7 @@ impl Rule {
             let neighbours = marking.neighbourhood.mask();
             table::oriented(neighbours, |cell| turn.apply(cell)) == neighbours
         });
-        let is_kept =
-            |index: usize| self.table.get(index) == self.table.get(table::oriented(index, |cell| turn.apply(cell)));
-        marks_allow_it && (0..=ALL_ALIVE).all(is_kept)
+        marks_allow_it && self.table.turned(turn) == self.table
     }
 
     /// Returns whether this is a 3x3 rule that ignores the north-east and south-west neighbours, and no other corner.
@@ -262,10 +284,13 @@ impl Rule {
     /// Returns the rotations and reflections under which a pattern evolves as before, in the order in which reports
     /// prefer them. They are among the hexagon's under a hexagonal rule, and otherwise among the square's.
     pub fn symmetries(&self) -> Vec<Orientation> {
-        let holds = |&turn: &Orientation| self.is_life() || self.is_symmetric_under(turn);
-        let of_square = || Orientation::all().filter(holds).collect::<Vec<_>>();
+        let holds = |&turn: &Orientation| self.is_symmetric_under(turn);
+        let of_square = || {
+            let is_isotropic = self.is_isotropic();
+            Orientation::all().filter(|turn| is_isotropic || holds(turn)).collect::<Vec<_>>()
+        };
         let of_hexagon = || Orientation::all_hexagonal().filter(holds).collect::<Vec<_>>();
-        match self.has_hexagonal_cells() {
+        match !self.is_life() && self.has_hexagonal_cells() {
             true if self.is_wide() => std::cmp::max_by_key(of_hexagon(), of_square(), Vec::len),
             true => of_hexagon(),
             false => of_square(),

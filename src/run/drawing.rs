@@ -3,7 +3,7 @@
 use super::history::History;
 use super::plan::End;
 use crate::allowance::Allowance;
-use crate::analysis::period::cycle::short_cycle;
+use crate::analysis::census::short_cycle::short_cycle;
 use crate::engine::{Settings, Simulation};
 use crate::error::{Error, Result, Stop, early_stop, unless_cut_short};
 use crate::format::Destination;

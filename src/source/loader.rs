@@ -6,7 +6,7 @@ use crate::builtin::Builtin;
 use crate::count::parse_size;
 use crate::engine::Settings;
 use crate::error::{Error, Result};
-use crate::format::{Document, ReadOptions, has_pattern_extension, split_at_archive};
+use crate::format::{Document, Format, ReadOptions, has_pattern_extension, split_at_archive};
 use crate::geometry::Rect;
 use crate::platform::seed::fresh_seed;
 use std::fs::File;
@@ -102,6 +102,18 @@ impl Loader {
         let (window, options) = self.options.without_window();
         let Loaded { document, origin } = Self { options, ..self.clone() }.load_unplaced(base)?;
         Ok(Loaded { document: self.placed(document, &placings, window).map_err(about_name)?, origin })
+    }
+
+    /// Returns whether loading `name` never waits for a device or decodes a picture, so that it obeys its limits
+    /// within a millisecond or so.
+    #[doc(hidden)]
+    pub fn is_prompt(name: &Path) -> bool {
+        /// A text of this many bytes is read in about a millisecond.
+        const SMALL_FILE: u64 = 64 << 10;
+        without_placings(name).is_ok_and(|(base, _)| match base.metadata() {
+            Ok(file) => file.is_file() && file.len() <= SMALL_FILE && Format::for_path(base).is_some(),
+            Err(_) => split_at_archive(base).is_none(),
+        })
     }
 
     /// Reads a pattern from a stream, and places it. A window is cut out after that.

@@ -1,5 +1,6 @@
 //! Combines several patterns into one with a set operation.
 
+use crate::allowance::Allowance;
 use crate::engine::Settings;
 use crate::error::{Error, Result, quoted};
 use crate::limits::Limits;
@@ -70,12 +71,39 @@ pub fn combine(patterns: &[Pattern], operation: Operation, settings: &Settings, 
     {
         combined = combined.under(marked.clone(), &allowance)?;
     }
-    for other in others {
+    // Each operation copies both sides, so patterns are merged in pairs where their order of grouping does not matter.
+    let is_associative = operation == Operation::Or && !combined.rule().has_marks() || combined.rule().states() == 2;
+    let merged = match operation {
+        _ if !is_associative || others.len() < 2 => None,
+        // Taking away several patterns is taking away their union.
+        Operation::Minus => merged_in_pairs(others, Overlay::Union, &allowance)?,
+        _ => merged_in_pairs(others, overlay, &allowance)?,
+    };
+    for other in merged.as_ref().map_or(others, std::slice::from_ref) {
         combined = combined.overlaid(other, overlay, &allowance.less(combined.tree().bytes()))?;
     }
+
     if others.iter().any(|other| other.generation() != first.generation()) {
         let is_odd = first.rule().alternates() && first.generation().bit(0);
         combined = combined.with_generation(u8::from(is_odd))?;
     }
     combined.with_grid(on_grid.grid().copied())
+}
+
+/// Overlays patterns of one rule by halves, so that each cell is copied only a logarithmic number of times. Returns `None`
+/// if there are none.
+pub(crate) fn merged_in_pairs(
+    patterns: &[Pattern],
+    overlay: Overlay,
+    allowance: &Allowance,
+) -> Result<Option<Pattern>> {
+    if patterns.len() < 2 {
+        return Ok(patterns.first().map(Pattern::without_grid));
+    }
+    allowance.limits().check()?;
+    let (first, second) = patterns.split_at(patterns.len() / 2);
+    let first = merged_in_pairs(first, overlay, allowance)?.expect("each half has a pattern");
+    let allowance = allowance.less(first.bytes());
+    let second = merged_in_pairs(second, overlay, &allowance)?.expect("each half has a pattern");
+    first.combined(&second, overlay, &allowance.less(second.bytes())).map(Some)
 }

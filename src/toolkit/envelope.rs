@@ -2,8 +2,8 @@
 
 use crate::analysis::period::recurrence::Recurrence;
 use crate::count::ratio;
-use crate::engine::Settings;
 use crate::engine::chronicle::{self, Chronicler, Span};
+use crate::engine::{Advanced, Settings};
 use crate::error::{Result, Stop};
 use crate::limits::{Limits, check_generation};
 use crate::pattern::Pattern;
@@ -41,6 +41,14 @@ pub fn envelope(
     check_generation(&target)?;
     if pattern.rule().has_b0() {
         limits.note("under a B0 rule, the envelope is of the cells that have differed from the background".into());
+    }
+    if let Some(with_trail) = pattern.rule().with_trail() {
+        // The chronicle takes twenty times as long as HashLife on the tiny leaves of a rule table.
+        let start = pattern.clone().with_rule(with_trail);
+        let Advanced { pattern: end, stop } = start.advanced_with(&target - start.generation(), settings, limits)?;
+        let cells = end.tree().mapped(end.tree().scale, |_| 1, &settings.allowance(&Limits::default()))?;
+        let pattern = pattern.evolved(cells, pattern.generation().clone());
+        return Ok(Envelope { pattern, last_generation: end.generation().clone(), stop });
     }
     let allowance = settings.allowance(limits);
     let cells =

@@ -5,6 +5,7 @@
 //! |---|---|
 //! | `placing`, `combine`, `diff`, `find/` | Trees |
 //! | `envelope`, `wait` with its `condition` | Every generation of a run, through the engine's chronicle |
+//! | `trials` | Many placings of one pattern beside another, on all cores |
 //! | `objects` | The inventory of a pattern |
 //!
 //! `listing` limits how much any of them may list.
@@ -17,4 +18,5 @@ pub(crate) mod find;
 pub(crate) mod listing;
 pub(crate) mod objects;
 pub(crate) mod placing;
+pub(crate) mod trials;
 pub(crate) mod wait;

@@ -41,6 +41,11 @@ enum Step {
 }
 
 impl Placing {
+    /// The placing that puts the top-left corner of the bounding box at (`x`, `y`).
+    pub fn at(x: impl Into<BigInt>, y: impl Into<BigInt>) -> Self {
+        Self(vec![Step::MoveTo([x.into(), y.into()])])
+    }
+
     /// The placing that changes nothing.
     pub(crate) fn same() -> Self {
         Self(vec![Step::Turn(Orientation::SAME)])

@@ -1,6 +1,6 @@
 //! Typing a command with a checkpoint again.
 
-use crate::common::{builtin, on, run};
+use crate::common::{builtin, by_definition, on, run};
 use crate::sandbox::{Ran, Sandbox};
 use life::Backend;
 
@@ -41,7 +41,7 @@ fn any_other_file_is_kept_aside() {
             .exits(0)
             .says(reason)
             .says("kept as c.old1.mc");
-        assert_eq!(sandbox.pattern("c.old1.mc"), run(&builtin("acorn.rle"), &on(Backend::Sparse), 100u8));
+        assert_eq!(sandbox.pattern("c.old1.mc"), by_definition(&builtin("acorn.rle"), 100u8));
         assert_eq!(sandbox.pattern("c.mc"), sandbox.pattern("out.mc"));
     }
     let sandbox = Sandbox::new();
@@ -58,7 +58,7 @@ fn a_checkpoint_that_was_edited_is_not_trusted() {
     sandbox.life("run acorn --gens 100 --checkpoint c.mc").exits(0);
     sandbox.write("c.mc", &sandbox.read("c.mc").replace("#G 100", "#G 101"));
     sandbox.life("run acorn --gens 200 --checkpoint c.mc").exits(0).says("kept as c.old1.mc");
-    assert_eq!(sandbox.pattern("c.mc"), run(&builtin("acorn.rle"), &on(Backend::Sparse), 200u8));
+    assert_eq!(sandbox.pattern("c.mc"), by_definition(&builtin("acorn.rle"), 200u8));
 }
 
 #[test]

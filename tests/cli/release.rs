@@ -2,10 +2,10 @@
 //!
 //! Each folder of `tests/release` holds a release's own files, and a transcript of its commands.
 
-use crate::common::{builtin, on, project, read_file, run};
+use crate::common::{builtin, by_definition, project, read_file};
 use crate::sandbox::Sandbox;
+use life::Pattern;
 use life::analysis::SoupCensus;
-use life::{Backend, Pattern};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 
@@ -117,7 +117,7 @@ fn released_patterns_open_whole() {
     for release in releases() {
         let open = |file: &str| read_file(&release.join(file)).unwrap_or_else(|error| panic!("{file}: {error}"));
         let original = open("original.rle");
-        let expected = run(original.pattern(), &on(Backend::Sparse), 70u8);
+        let expected = by_definition(original.pattern(), 70u8);
         let timeless = expected.clone().with_generation(0u8).unwrap();
         let bounds = expected.bounding_box().unwrap();
         let shape = timeless.shifted(-bounds.x_min(), -bounds.y_min()).unwrap().with_rule(Default::default());
@@ -144,7 +144,7 @@ fn released_patterns_open_whole() {
         assert!(open("picture.png").pattern().same_cells(&original.pattern().shifted(20, -7).unwrap()));
 
         // By generation 2,048 only objects of period 2 are left.
-        let settled = run(original.pattern(), &on(Backend::Sparse), 2048u32 - 5);
+        let settled = by_definition(original.pattern(), 2048u32 - 5);
         assert_eq!(open("checkpoint.mc").pattern(), &settled.with_generation(1u128 << 70).unwrap());
     }
 }
@@ -152,7 +152,7 @@ fn released_patterns_open_whole() {
 #[test]
 fn released_states_and_rules_open_whole() {
     let open = |file: &str| read_file(&project("tests/release/6e74a6b").join(file)).unwrap().pattern().clone();
-    let later = |start: Pattern, generations: u8| run(&start, &on(Backend::Sparse), generations);
+    let later = |start: Pattern, generations: u8| by_definition(&start, generations);
     let generations = later(builtin("block.cells").with_rule("/2/3".parse().unwrap()), 9);
     let history = later(open("../history.rle"), 3);
     for format in ["rle", "mc"] {

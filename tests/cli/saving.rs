@@ -1,8 +1,7 @@
 //! Where results go, and what a conversion keeps.
 
-use crate::common::{builtin, on, run};
+use crate::common::{builtin, by_definition};
 use crate::sandbox::Sandbox;
-use life::Backend;
 
 #[test]
 fn a_descriptor_is_written_through() {
@@ -28,7 +27,7 @@ fn a_descriptor_is_written_through() {
 fn a_result_that_cannot_be_saved_goes_elsewhere() {
     let sandbox = Sandbox::new();
     sandbox.life("run acorn --gens 99 -o /dev/full --format rle").exits(1).says("saved in life.rescued1.rle");
-    assert_eq!(sandbox.pattern("life.rescued1.rle"), run(&builtin("acorn.rle"), &on(Backend::Sparse), 99u8));
+    assert_eq!(sandbox.pattern("life.rescued1.rle"), by_definition(&builtin("acorn.rle"), 99u8));
     sandbox.life("run gosper --gens 3e30 -o gun.rle").exits(1).says("saved in gun.rescued1.mc");
     assert_eq!(sandbox.pattern("gun.rescued1.mc").population(), (5 * 10u128.pow(29) + 36).into());
     for (name, frames) in [("a.png", ""), ("a.svg", ""), ("a.gif", "--frames 9")] {
@@ -46,7 +45,7 @@ fn a_bind_mount_is_written_in_place() {
 
     let script = "mount --bind host.mc c.mc; life run glider --gens 4 --checkpoint c.mc; life run acorn --gens 99 --checkpoint c.mc";
     sandbox.shell(&format!("touch host.mc c.mc; unshare -m sh -ec '{script}'")).exits(0);
-    assert_eq!(sandbox.pattern("host.mc"), run(&builtin("acorn.rle"), &on(Backend::Sparse), 99u8));
+    assert_eq!(sandbox.pattern("host.mc"), by_definition(&builtin("acorn.rle"), 99u8));
     assert_eq!(sandbox.files(), ["c.mc", "c.old1.mc", "host.mc"]);
 }
 

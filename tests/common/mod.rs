@@ -1,9 +1,12 @@
 //! What the test programs share.
 #![allow(dead_code, reason = "each test program uses a part")]
 
+mod definition;
 pub mod ranged;
 pub mod states;
 
+#[allow(unused_imports, reason = "each test program uses a part")]
+pub use definition::by_definition;
 use fastrand::Rng;
 use life::format::{Destination, Document, Format, ReadOptions};
 use life::{Backend, BigUint, Grid, Limits, Pattern, Rule, Settings, Simulation};

@@ -199,8 +199,8 @@ fn long_periods_and_late_starts_are_found() {
 fn a_gun_aimed_at_a_distant_eater_is_not_called_growth() {
     let eater = |distance: i64| builtin("eater.rle").shifted(28 + distance, 14 + distance).unwrap();
     let eats = |eater: &Pattern| {
-        let [early, late] = [300u32, 330]
-            .map(|generations| run(&builtin("gosper.rle").union(eater).unwrap(), &on(Backend::Sparse), generations));
+        let [early, late] =
+            [300u32, 330].map(|generations| by_definition(&builtin("gosper.rle").union(eater).unwrap(), generations));
         early.same_cells(&late) && late.union(&builtin("gosper.rle")).unwrap().same_cells(&late)
     };
     let lane = (-8..8).find(|&lane| eats(&eater(10).shifted(lane, 0).unwrap())).unwrap();
@@ -217,7 +217,7 @@ fn only_what_still_holds_is_given_on_a_grid_or_under_b0() {
     );
     let flashing = pattern("o!", "B012345678/S");
     let found = identity(&flashing);
-    assert!(run(&flashing, &on(Backend::Sparse), 1u8).same_cells(&flashing));
+    assert!(by_definition(&flashing, 1u8).same_cells(&flashing));
     assert_eq!((found.period, found.heat, found.apgcode), (Some(2u8.into()), None, None));
     assert!(census(&flashing, &on(Backend::Auto), &Limits::default()).is_err());
 }

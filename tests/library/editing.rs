@@ -24,8 +24,7 @@ fn any_actions_give_what_a_plain_model_gives() {
         let mut edits = vec![(random_cells(rng, [0, 0], [12, 12]), 0u32)];
         let mut undone = Vec::new();
         let mut editor = editor_on(edits[0].0.clone());
-        let shown =
-            |edits: &[(Pattern, u32)]| edits.last().map(|(base, age)| run(base, &on(Backend::Sparse), *age)).unwrap();
+        let shown = |edits: &[(Pattern, u32)]| edits.last().map(|(base, age)| by_definition(base, *age)).unwrap();
         for _ in 0..40 {
             let (now, last) = (shown(&edits), edits.len() - 1);
             let (x, y, generations) = (rng.i64(0..12), rng.i64(0..12), rng.u32(0..9));
@@ -184,7 +183,7 @@ fn slices_lead_where_one_step_does_whatever_is_shown_on_the_way() {
                     apply(&mut editor, Action::GoTo(progress.reached));
                 }
             }
-            assert_eq!(*editor.state().pattern(), run(&soup, &on(Backend::Sparse), target), "seed {seed}");
+            assert_eq!(*editor.state().pattern(), by_definition(&soup, target), "seed {seed}");
         }
     }
 }
@@ -192,7 +191,7 @@ fn slices_lead_where_one_step_does_whatever_is_shown_on_the_way() {
 #[test]
 fn an_editor_that_goes_on_from_another_can_go_back_to_its_start() {
     let start = builtin("acorn.rle").with_generation(5u8).unwrap();
-    let at = |generations: u8| run(&start, &on(Backend::Sparse), generations);
+    let at = |generations: u8| by_definition(&start, generations);
     let mut editor = editor_on(at(50)).with_start(start.clone());
     assert_eq!(apply(&mut editor, Action::StepBack), at(49));
     let refusal = editor.apply(Action::GoTo(4u8.into()), &Limits::default()).unwrap_err();

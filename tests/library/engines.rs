@@ -1,4 +1,4 @@
-//! Every engine and instruction set against the sparse engine, and against published figures.
+//! Every engine and instruction set against the plain definition, and against published figures.
 
 use crate::common::*;
 use fastrand::Rng;
@@ -22,9 +22,10 @@ pub fn random_start(seed: u64, rng: &mut Rng, cells: Pattern) -> Pattern {
     pattern.with_generation(rng.u8(..4)).unwrap()
 }
 
-fn check_against_sparse(seed: u64, rng: &mut Rng, cells: Pattern, generations: u32) {
+fn check_against_definition(seed: u64, rng: &mut Rng, cells: Pattern, generations: u32) {
     let pattern = random_start(seed, rng, cells);
-    let expected = run(&pattern, &on(Backend::Sparse), generations);
+    let expected = by_definition(&pattern, generations);
+    assert_eq!(run_in_pieces(rng, &pattern, &on(Backend::Sparse), generations), expected, "seed {seed}, sparse");
     for backend in [Backend::HashLife, Backend::Tiles, Backend::StreamLife, Backend::Auto]
         .into_iter()
         .filter(|backend| backend.supports(&pattern))
@@ -41,38 +42,24 @@ fn check_against_sparse(seed: u64, rng: &mut Rng, cells: Pattern, generations: u
 }
 
 #[test]
-fn engines_equal_sparse_on_the_plane() {
+fn engines_equal_the_definition_on_the_plane() {
     for seed in 0..210 {
         let rng = &mut Rng::with_seed(seed);
         let reach = 1 << rng.u32(3..59);
         let (corner, size, generations) =
             ([(); 2].map(|()| rng.i64(-reach..reach)), [(); 2].map(|()| rng.i64(1..50)), rng.u32(0..70));
         let pattern = random_cells(rng, corner, size);
-        check_against_sparse(seed, rng, pattern, generations);
-    }
-}
-
-/// On a grid the sparse engine applies the definition cell by cell, and no cell here comes near the grid's edges.
-#[test]
-fn sparse_on_the_plane_equals_the_definition() {
-    for seed in 0..200 {
-        let rng = &mut Rng::with_seed(seed);
-        let (corner, size) = ([(); 2].map(|()| rng.i64(-25..5)), [(); 2].map(|()| rng.i64(1..20)));
-        let pattern = random_cells(rng, corner, size).with_rule(random_rule(rng)).with_generation(seed % 2).unwrap();
-        let on_a_grid = pattern.clone().with_grid(Some("T100,100".parse().unwrap())).unwrap();
-        let [cells, expected] =
-            [pattern, on_a_grid].map(|start| run(&start, &on(Backend::Sparse), 9u8).cells().unwrap());
-        assert_eq!(cells, expected, "seed {seed}");
+        check_against_definition(seed, rng, pattern, generations);
     }
 }
 
 #[test]
-fn tiles_equal_sparse_on_every_kind_of_grid() {
+fn tiles_equal_the_definition_on_every_kind_of_grid() {
     for seed in 0..600 {
         let rng = &mut Rng::with_seed(seed);
         let grid = random_grid(rng, "TTPKKCSM");
         let (pattern, generations) = (random_on_grid(rng, grid), rng.u32(0..50));
-        check_against_sparse(seed, rng, pattern, generations);
+        check_against_definition(seed, rng, pattern, generations);
     }
 }
 
@@ -93,7 +80,7 @@ fn sleeping_tiles_wake_and_cycles_are_jumped_exactly() {
         let generations = rng.u32(1500..3000);
         assert_eq!(
             run_in_pieces(rng, &pattern, &on(Backend::Tiles), generations),
-            run(&pattern, &on(Backend::Sparse), generations),
+            by_definition(&pattern, generations),
             "seed {seed}"
         );
     }
@@ -108,7 +95,7 @@ fn tiles_with_states_sleep_wake_and_jump_cycles_exactly() {
         let pattern = states::under_a_random_rule(rng, cells);
         assert_eq!(
             run_in_pieces(rng, &pattern, &on(Backend::Tiles), generations),
-            run(&pattern, &on(Backend::Sparse), generations),
+            by_definition(&pattern, generations),
             "seed {seed}"
         );
     }
@@ -120,7 +107,7 @@ fn states_survive_threads_and_a_tight_memory_cap() {
         let rng = &mut Rng::with_seed(seed);
         let cells = random_cells(rng, [-70, -200], [300, 300]);
         let pattern = states::with_random_states(rng, &cells, rule.parse().unwrap());
-        let expected = run(&pattern, &on(Backend::Sparse), 24u8);
+        let expected = by_definition(&pattern, 24u8);
         for settings in [on(Backend::Tiles), on(Backend::HashLife), on(Backend::HashLife).with_memory(12 << 20)] {
             assert_eq!(run(&pattern, &settings.with_threads(3), 24u8), expected, "{rule}");
         }
@@ -131,11 +118,11 @@ fn states_survive_threads_and_a_tight_memory_cap() {
 fn a_glider_on_a_torus_is_home_after_whole_laps() {
     let glider = builtin("glider.cells").with_grid(Some("T60,40".parse().unwrap())).unwrap();
     let laps = parse_count("480e16").unwrap();
-    assert!(run(&glider, &on(Backend::Auto), laps + 9u8).same_cells(&run(&glider, &on(Backend::Sparse), 9u8)));
+    assert!(run(&glider, &on(Backend::Auto), laps + 9u8).same_cells(&by_definition(&glider, 9u8)));
 }
 
 #[test]
-fn many_threads_equal_sparse_on_large_patterns() {
+fn many_threads_equal_the_definition_on_large_patterns() {
     for (seed, grid) in
         [(1, None), (2, Some("T2101+7,1703")), (3, Some("K2100*+1,1703")), (4, Some("P2101,1703")), (5, Some("S2100"))]
     {
@@ -145,7 +132,7 @@ fn many_threads_equal_sparse_on_large_patterns() {
         let cells =
             spots.iter().flat_map(|&(x, y)| [(x + 1, y), (x + 2, y), (x, y + 1), (x + 1, y + 1), (x + 1, y + 2)]);
         let pattern = Pattern::from_cells(cells).unwrap().with_grid(grid.map(|grid| grid.parse().unwrap())).unwrap();
-        let expected = run(&pattern, &on(Backend::Sparse), 27u8);
+        let expected = by_definition(&pattern, 27u8);
         for backend in [Backend::Tiles, Backend::HashLife].into_iter().filter(|backend| backend.supports(&pattern)) {
             for threads in [2, 5] {
                 assert_eq!(
@@ -236,9 +223,9 @@ fn a_periodic_pattern_skips_its_periods_at_any_distance_from_the_origin() {
     for (file, place, generations, period) in cases {
         let (near, generations) = (builtin(file), parse_count(generations).unwrap());
         let (periods, phase) = (BigInt::from(&generations / period), &generations % period);
-        let [start, later] = [0, period].map(|time| run(&near, &on(Backend::Sparse), time).bounding_box().unwrap());
+        let [start, later] = [0, period].map(|time| by_definition(&near, time).bounding_box().unwrap());
         let [dx, dy] = [later.x_min() - start.x_min(), later.y_min() - start.y_min()].map(|step| step * &periods);
-        let expected = run(&near, &on(Backend::Sparse), phase).shifted(dx + &place, dy).unwrap();
+        let expected = by_definition(&near, phase).shifted(dx + &place, dy).unwrap();
         let mut simulation = Simulation::new(&near.shifted(place, 0).unwrap(), &on(Backend::Auto)).unwrap();
         simulation.advance(generations.clone(), &limits).unwrap();
         assert!(simulation.pattern().unwrap().same_cells(&expected), "{file}");

@@ -11,7 +11,7 @@ const BACKENDS: [Backend; 5] = [Backend::Sparse, Backend::HashLife, Backend::Til
 #[test]
 fn a_run_cut_by_timeouts_equals_an_unbroken_one() {
     let acorn = builtin("acorn.rle");
-    let expected = run(&acorn, &on(Backend::Sparse), 1500u32);
+    let expected = by_definition(&acorn, 1500u32);
     for backend in BACKENDS {
         let (mut simulation, mut timeout) =
             (Simulation::new(&acorn, &on(backend).with_threads(2)).unwrap(), Duration::from_micros(20));

@@ -23,7 +23,7 @@ fn marked_soup(seed: u64) -> Pattern {
         (0..90).map(|_| (rng.i64(0..12), rng.i64(0..12), rng.u32(1..rule.states()) as u8)).collect();
     cells.retain(|cell| cell.2 != 6 || seed.is_multiple_of(3));
     // After one generation no label is left beside the boundary.
-    run(&Pattern::from_states(rule, cells).unwrap(), &on(Backend::Sparse), 1u8)
+    by_definition(&Pattern::from_states(rule, cells).unwrap(), 1u8)
 }
 
 fn with_trail(name: &str, generations: u32) -> Pattern {
@@ -61,7 +61,7 @@ fn a_rule_file_wins_over_the_meaning_of_its_name() {
 fn the_live_cells_have_the_same_future_without_marks() {
     for seed in 0..60 {
         let soup = marked_soup(seed);
-        let expected = odd_cells(&run(&soup, &on(Backend::Sparse), 20u8));
+        let expected = odd_cells(&by_definition(&soup, 20u8));
         let later = soup.without_marks().unwrap().advanced(20u8).unwrap();
         assert_eq!(Cells::from_iter(later.cells().unwrap()), expected, "seed {seed}");
         let report = Run::by(20u8).execute(soup.into(), &on(Backend::Auto), &Limits::default()).unwrap();
@@ -77,7 +77,7 @@ fn waits_and_envelopes_are_about_the_live_cells() {
     let (settings, limits) = (on(Backend::Auto), Limits::default());
     for seed in 0..12 {
         let soup = marked_soup(seed);
-        let step = |state: &Pattern| Some(run(state, &on(Backend::Sparse), 1u8));
+        let step = |state: &Pattern| Some(by_definition(state, 1u8));
         let states: Vec<Pattern> = std::iter::successors(Some(soup.clone()), step).take(31).collect();
         let ever: Cells = states.iter().flat_map(odd_cells).collect();
         let found = envelope(&soup, 30u8, &settings, &limits).unwrap().pattern;

@@ -2,7 +2,7 @@
 
 use crate::common::*;
 use fastrand::Rng;
-use life::{Backend, Orientation, Pattern, Rect};
+use life::{Orientation, Pattern, Rect};
 use std::collections::{BTreeSet, HashSet};
 
 #[test]
@@ -100,7 +100,7 @@ fn equal_patterns_hash_alike_and_display_as_text_that_parses_to_them() {
         (0..10u8).map(|time| blinker.advanced(time).unwrap().with_generation(0u8).unwrap()).collect();
     assert_eq!(phases.len(), 2);
     let acorn = builtin("acorn.rle");
-    assert_eq!(acorn.advanced(300u32).unwrap(), run(&acorn, &on(Backend::Sparse), 300u32));
+    assert_eq!(acorn.advanced(300u32).unwrap(), by_definition(&acorn, 300u32));
     let on_grid = acorn.clone().with_rule_string(&"HighLife:K40*,30".parse().unwrap()).unwrap();
     for pattern in [Pattern::default(), on_grid, builtin("gosper.rle").advanced(u128::MAX).unwrap()] {
         assert_eq!(pattern.to_string().parse::<Pattern>().unwrap(), pattern);

@@ -50,7 +50,7 @@ fn png_and_svg_show_exactly_the_cells_of_the_window() {
 
 #[test]
 fn a_picture_at_one_pixel_a_cell_reads_back_as_the_same_cells() {
-    let gun = run(&builtin("gosper.rle"), &on(Backend::Sparse), 210u8);
+    let gun = by_definition(&builtin("gosper.rle"), 210u8);
     assert!(read(png(&Canvas::default().with_cell_size(1).draw(&gun).unwrap())).unwrap().pattern().same_cells(&gun));
 }
 
@@ -120,13 +120,17 @@ fn ages_lines_and_themes_change_the_colours() {
 
 #[test]
 fn a_gif_holds_each_frame() {
-    let states = [0u8, 1, 2].map(|generation| run(&builtin("glider.cells"), &on(Backend::Sparse), generation));
-    let canvas = Canvas::default().with_window(Rect::new(0, 0, 5u8, 5u8).unwrap()).with_cell_size(1);
-    let gif = drawn(&Drawing::new(canvas).with_frames(3), &states[0], PictureFormat::Gif);
-    let frames = image::codecs::gif::GifDecoder::new(Cursor::new(gif)).unwrap().into_frames();
-    let shown: Vec<_> =
-        frames.map(|frame| marked(&image::DynamicImage::from(frame.unwrap().into_buffer()).into_rgb8())).collect();
-    assert_eq!(shown, states.map(|state| state.cells().unwrap()));
+    // A frame of the soup fills the table of codes several times, and one of the block changes nothing.
+    let soup = random_cells(&mut fastrand::Rng::with_seed(1), [5, 5], [400, 300]);
+    for start in [builtin("glider.cells").shifted(90, 7).unwrap(), "2o$2o!".parse().unwrap(), soup] {
+        let states = [0u8, 1, 2].map(|generation| by_definition(&start, generation));
+        let canvas = Canvas::default().with_window(Rect::new(0, 0, 999u16, 333u16).unwrap()).with_cell_size(1);
+        let gif = drawn(&Drawing::new(canvas).with_frames(3), &start, PictureFormat::Gif);
+        let frames = image::codecs::gif::GifDecoder::new(Cursor::new(gif)).unwrap().into_frames();
+        let shown: Vec<_> =
+            frames.map(|frame| marked(&image::DynamicImage::from(frame.unwrap().into_buffer()).into_rgb8())).collect();
+        assert_eq!(shown, states.map(|state| state.cells().unwrap()));
+    }
 }
 
 #[test]

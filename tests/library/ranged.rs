@@ -190,7 +190,7 @@ fn b0_is_kept_as_differences_from_the_background() {
         let mut expected = literal(&start);
         for generation in 1..5u8 {
             expected = literal_step(&expected, 16, lives);
-            assert_eq!(literal(&run(&start, &on(Backend::Sparse), generation)), expected, "{}", start.rule());
+            assert_eq!(literal(&by_definition(&start, generation)), expected, "{}", start.rule());
         }
     }
 }
@@ -214,10 +214,11 @@ fn hexagonal_letters_name_the_shapes_on_the_ring() {
 }
 
 /// Says whether anything was left to compare.
-fn check_against_sparse(seed: u64, rng: &mut Rng, cells: &Pattern, range: i64, generations: u32) -> bool {
+fn check_against_definition(seed: u64, rng: &mut Rng, cells: &Pattern, range: i64, generations: u32) -> bool {
     let rule = random_ranged_rule(rng, range);
     let pattern = with_random_states(rng, cells, rule).with_generation(rng.u8(..4)).unwrap();
-    let expected = run(&pattern, &on(Backend::Sparse), generations);
+    let expected = by_definition(&pattern, generations);
+    assert!(run(&pattern, &on(Backend::Sparse), generations) == expected, "seed {seed}, sparse");
     let backends = [Backend::Ranged, Backend::HashLife, Backend::Tiles, Backend::Auto];
     for backend in backends.into_iter().filter(|backend| backend.supports(&pattern)) {
         for simd in Simd::available() {
@@ -230,7 +231,7 @@ fn check_against_sparse(seed: u64, rng: &mut Rng, cells: &Pattern, range: i64, g
 }
 
 #[test]
-fn ranged_and_hashlife_equal_sparse_on_the_plane() {
+fn ranged_and_hashlife_equal_the_definition_on_the_plane() {
     let check = |&seed: &u64| {
         let rng = &mut Rng::with_seed(seed);
         let range = if seed % 16 == 0 { rng.i64(5..=9) } else { rng.i64(1..=4) };
@@ -238,13 +239,13 @@ fn ranged_and_hashlife_equal_sparse_on_the_plane() {
         let far = 128 + (rng.i64(-1..=1) << rng.u32(10..55));
         let (corner, size) = ([(); 2].map(|()| far + rng.i64(-20..8)), [(); 2].map(|()| rng.i64(8..20)));
         let (cells, generations) = (random_cells(rng, corner, size), rng.u32(1..=(12 / range) as u32 + 1));
-        check_against_sparse(seed, rng, &cells, range, generations)
+        check_against_definition(seed, rng, &cells, range, generations)
     };
     assert!((0..160).filter(check).count() > 100);
 }
 
 #[test]
-fn ranged_equals_sparse_on_every_kind_of_grid() {
+fn ranged_equals_the_definition_on_every_kind_of_grid() {
     let check = |&seed: &u64| {
         let rng = &mut Rng::with_seed(seed);
         let grid = random_grid(rng, "TTPKKCSM");
@@ -254,7 +255,7 @@ fn ranged_equals_sparse_on_every_kind_of_grid() {
         let size = sides.map(|side| side.min(12));
         let corner = [0, 1].map(|axis| if rng.bool() { 0 } else { sides[axis] - size[axis] } - sides[axis] / 2);
         let (cells, generations) = (random_cells(rng, corner, size).with_grid(Some(grid)).unwrap(), rng.u32(1..6));
-        check_against_sparse(seed, rng, &cells, range, generations)
+        check_against_definition(seed, rng, &cells, range, generations)
     };
     assert!((0..240).filter(check).count() > 120);
 }
@@ -268,7 +269,7 @@ fn boxes_sleep_and_wake_and_cycles_are_jumped_exactly() {
         let grid = ["T13,11", "P16,9", "K10*,13", "M12,12"][seed as usize % 4].parse().unwrap();
         let pattern = random_on_grid(rng, grid).with_rule(rule(rules[seed as usize % 5]));
         let generations = rng.u32(1100..1300);
-        let expected = run(&pattern, &on(Backend::Sparse), generations);
+        let expected = by_definition(&pattern, generations);
         assert_eq!(run_in_pieces(rng, &pattern, &on(Backend::Ranged), generations), expected, "seed {seed}");
     }
 }
@@ -283,7 +284,7 @@ fn threads_and_stops_change_nothing_on_many_tiles() {
     let mut simulation = Simulation::new(&soup, &on(Backend::Ranged)).unwrap();
     while simulation.advance_to(&40u8.into(), &Limits::default().with_timeout(Duration::from_micros(300))).is_err() {}
     assert_eq!(simulation.pattern().unwrap(), expected);
-    assert!(run(&soup, &on(Backend::Ranged), 1u8) == run(&soup, &on(Backend::Sparse), 1u8));
+    assert!(run(&soup, &on(Backend::Ranged), 1u8) == by_definition(&soup, 1u8));
 }
 
 #[test]
@@ -300,7 +301,7 @@ fn short_of_memory_ranged_stands_at_an_exact_generation() {
 fn a_bug_and_bosco_reach_generation_1e9() {
     // Evans gives the bug the speed 5c/6, and Bosco the period 166.
     let (bug, bosco, far) = (builtin("bug.rle"), builtin("bosco.rle"), 1_000_000_000u32);
-    let expected = run(&bug, &on(Backend::Sparse), far % 6).shifted(far / 6 * 5, 0).unwrap();
+    let expected = by_definition(&bug, far % 6).shifted(far / 6 * 5, 0).unwrap();
     assert!(run(&bug, &on(Backend::Auto), far).same_cells(&expected));
     assert!(run(&bosco, &on(Backend::HashLife), far).same_cells(&run(&bosco, &on(Backend::Ranged), far % 166)));
 }
@@ -352,7 +353,7 @@ fn on_triangles_only_an_even_move_is_a_repeat() {
     for x in [0, 1] {
         let near = under("R1,C2,S1-2,B1,NL", [(x, 0)]);
         let moved = |pattern: &Pattern| pattern.shifted(far.clone(), 0).unwrap();
-        assert_eq!(run(&moved(&near), &on(Backend::Auto), 5u8), moved(&run(&near, &on(Backend::Sparse), 5u8)));
+        assert_eq!(run(&moved(&near), &on(Backend::Auto), 5u8), moved(&by_definition(&near, 5u8)));
     }
 }
 
@@ -382,7 +383,7 @@ fn a_grid_leaves_every_triangle_the_same_way_up() {
     for position in ["0,0", "4,-1"] {
         let file = format!("#CXRLE Pos={position}\nx = 2, y = 1, rule = R1,C2,S,B1,NL\n2o!");
         let shape = |options: ReadOptions| {
-            let end = run(Document::read(file.as_bytes(), &options).unwrap().pattern(), &on(Backend::Sparse), 2u8);
+            let end = by_definition(Document::read(file.as_bytes(), &options).unwrap().pattern(), 2u8);
             let cells = end.cells().unwrap();
             cells.iter().map(|(x, y)| (x - cells[0].0, y - cells[0].1)).collect::<Vec<_>>()
         };

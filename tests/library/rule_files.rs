@@ -13,7 +13,7 @@ fn one_dimensional(symmetry: &str, lines: &str) -> String {
 /// Of the middle one of three cells in a row.
 fn next_state(rule: &Rule, [west, centre, east]: [u8; 3]) -> u8 {
     let row = Pattern::from_states(rule.clone(), [(-1, 0, west), (0, 0, centre), (1, 0, east)]).unwrap();
-    run(&row, &on(Backend::Sparse), 1u8).state(0, 0)
+    by_definition(&row, 1u8).state(0, 0)
 }
 
 #[test]
@@ -162,4 +162,12 @@ fn a_table_with_odd_spaces_survives_being_saved() {
     let file = "@RULE Random\n@TABLE\nn_states:3\nneighborhood:oneDimensional\nsymmetries:none\n1\x0c0\u{2028}0\x0b2\n";
     let cell = Pattern::from_states(rule_of(file).unwrap(), [(0, 0, 1)]).unwrap();
     assert_eq!(read(written(&cell, Format::Rle)).unwrap().pattern(), &cell);
+}
+
+#[test]
+fn a_rule_file_that_changes_under_its_name_is_compiled_again() {
+    for state in [1, 2, 2, 1] {
+        let rule = rule_of(&one_dimensional("none", &format!("0,3,4,{state}"))).unwrap();
+        assert_eq!(next_state(&rule, [3, 0, 4]), state);
+    }
 }

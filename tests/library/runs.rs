@@ -48,10 +48,10 @@ fn a_run_that_is_broken_off_goes_on_from_its_checkpoint() {
     });
     assert_eq!(broken_off.unwrap().stop, Some(Stop::Cancelled));
     let saved = read_file(&checkpoint).unwrap();
-    assert_eq!(*saved.pattern(), run(&acorn, &on(Backend::Sparse), 600u32));
+    assert_eq!(*saved.pattern(), by_definition(&acorn, 600u32));
 
     let report = to_900.execute(saved, &settings, &limits).unwrap();
-    let expected = run(&acorn, &on(Backend::Sparse), 900u32).cropped(&window).unwrap();
+    let expected = by_definition(&acorn, 900u32).cropped(&window).unwrap();
     assert_eq!((report.stop, report.summary), (None, expected.summary()));
     assert_eq!(*read_file(&part).unwrap().pattern(), expected);
 }

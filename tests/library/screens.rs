@@ -36,7 +36,7 @@ fn every_pixel_shows_the_cell_that_a_click_there_would_edit() {
         let rng = &mut Rng::with_seed(seed);
         let far: BigInt = BigInt::from(rng.i32(..)) << [0, 300][rng.usize(..2)];
         let rule = with_marks(rng.choice(["Life", "345/2/4", "LifeHistory"]).unwrap());
-        let soup = run(&random_cells(rng, [-60, -60], [120, 120]).with_rule(rule), &on(Backend::Sparse), 2u8);
+        let soup = by_definition(&random_cells(rng, [-60, -60], [120, 120]).with_rule(rule), 2u8);
         let editor = Editor::new(soup.shifted(far.clone(), 0).unwrap().into(), &on(Backend::Auto)).unwrap();
         let mut camera = camera_at(&format!("{far},0,{}", rng.u8(1..30)), rng.u8(1..4), rng.bool());
         camera.drag([rng.f64() * 50.0, rng.f64() * -50.0]);

@@ -26,7 +26,7 @@ fn placing(rng: &mut Rng) -> Pattern {
 }
 
 fn check_short_run(seed: u64, pattern: &Pattern, generations: u32) {
-    let expected = run(pattern, &on(Backend::Sparse), generations);
+    let expected = by_definition(pattern, generations);
     for simd in Simd::available() {
         let settings = Settings::default().with_simd(simd);
         // The second time, all is looked up.
@@ -38,20 +38,16 @@ fn check_short_run(seed: u64, pattern: &Pattern, generations: u32) {
 }
 
 #[test]
-fn short_runs_of_life_equal_sparse_whatever_ran_before() {
+fn short_runs_of_life_equal_the_definition_whatever_ran_before() {
     for seed in 0..300 {
         let rng = &mut Rng::with_seed(seed);
         let (pattern, generations) = (placing(rng), rng.u32(0..200));
-        assert_eq!(
-            pattern.advanced(generations).unwrap(),
-            run(&pattern, &on(Backend::Sparse), generations),
-            "seed {seed}"
-        );
+        assert_eq!(pattern.advanced(generations).unwrap(), by_definition(&pattern, generations), "seed {seed}");
     }
 }
 
 #[test]
-fn short_runs_equal_sparse_under_any_rule_and_on_any_grid() {
+fn short_runs_equal_the_definition_under_any_rule_and_on_any_grid() {
     for seed in 0..240 {
         let rng = &mut Rng::with_seed(seed);
         let grid = random_grid(rng, "TPKCSM");
@@ -191,7 +187,7 @@ fn an_array_fills_its_grid_and_a_wrong_one_is_refused() {
 #[test]
 fn many_patterns_come_back_in_their_order() {
     let patterns: Vec<_> = (0..500).map(|seed| placing(&mut Rng::with_seed(seed))).collect();
-    let expected: Vec<_> = patterns.iter().map(|pattern| run(pattern, &on(Backend::Sparse), 12u8)).collect();
+    let expected: Vec<_> = patterns.iter().map(|pattern| by_definition(pattern, 12u8)).collect();
     for (threads, backend) in [(1, Backend::Auto), (3, Backend::Auto), (3, Backend::Tiles)] {
         let found =
             advance_all(patterns.clone(), 12u8, &on(backend).with_threads(threads), &Limits::default()).unwrap();

@@ -115,7 +115,7 @@ fn super_and_investigator_mark_cells_as_described() {
     for (rule, cell, neighbours, expected) in cases {
         let above = (-1..).zip(neighbours).map(|(x, &state)| (x, -1, state));
         let pattern = Pattern::from_states(with_marks(rule), above.chain([(0, 0, cell)])).unwrap();
-        assert_eq!(run(&pattern, &on(Backend::Sparse), 1u8).state(0, 0), expected, "{rule}: {cell}, {neighbours:?}");
+        assert_eq!(by_definition(&pattern, 1u8).state(0, 0), expected, "{rule}: {cell}, {neighbours:?}");
     }
 }
 

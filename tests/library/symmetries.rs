@@ -75,7 +75,7 @@ fn diff_tells_apart_what_only_the_square_would_call_the_same() {
 #[test]
 fn a_triangle_keeps_its_kind() {
     let soup = random_cells(&mut Rng::with_seed(2), [0, 0], [10, 8]).with_rule(TRIANGLES.parse().unwrap());
-    let population = |pattern: &Pattern| run(pattern, &on(Backend::Sparse), 5u8).population();
+    let population = |pattern: &Pattern| by_definition(pattern, 5u8).population();
     for turn in ["same", "flipx", "flipy", "rot180"] {
         let [first, second] = [4, 5].map(|x| placed(&soup, &format!("{turn},{x},0")));
         assert!(first.is_ok() != second.is_ok(), "{turn}");

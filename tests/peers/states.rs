@@ -74,7 +74,7 @@ fn check_soup(seed: u64, rng: &mut Rng, sandbox: &Sandbox, rule: life::Rule, alg
     let corner = [(); 2].map(|()| rng.i64(-900..900));
     let cells = if is_bounded { random_on_grid(rng, grid) } else { random_cells(rng, corner, [40, 30]) };
     let (start, generations) = (with_random_states(rng, &cells, rule), rng.u32(1..12));
-    let expected = run(&start, &on(Backend::Sparse), generations);
+    let expected = by_definition(&start, generations);
     // Golly 3.3 runs a lopsided MAP rule differently from a macrocell file, even from one of its own.
     let formats = if start.rule_string().starts_with("MAP") { 1 } else { 2 };
     for format in [Format::Rle, Format::Macrocell].into_iter().take(formats) {

@@ -87,9 +87,9 @@ fn the_infobox_holds_for_lifewikis_oscillators() {
         let (least, most) =
             (2.0 * rotor / f64::from(period), rotor * (1.0 - f64::from(period % 2) / f64::from(period)));
         assert!((least - 1e-9..=most + 1e-9).contains(&heat), "{file:?}");
-        let phase = run(document.pattern(), &on(Backend::Sparse), found.since.unwrap());
+        let phase = by_definition(document.pattern(), found.since.unwrap());
         for rule in [found.min_rule.unwrap(), found.max_rule.unwrap()] {
-            let later: Pattern = run(&phase.clone().with_rule(rule), &on(Backend::Sparse), period);
+            let later: Pattern = by_definition(&phase.clone().with_rule(rule), period);
             assert!(later.same_cells(&phase), "{file:?}");
         }
         agreeing += 1;

@@ -10,8 +10,9 @@ use crate::analysis::objects::clusters::{Cluster, link_distance};
 use crate::analysis::objects::object::Tally;
 use crate::analysis::objects::orbit::{PERIODS_ALWAYS_TRIED, PeriodicCluster, Velocity};
 use crate::error::Result;
-use crate::geometry::{Area, Point, minus, plus};
+use crate::geometry::{Area, CellList, Point, minus, plus};
 use crate::limits::Limits;
+use crate::rule::Rule;
 use num_integer::Integer;
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
@@ -31,6 +32,8 @@ pub(crate) struct Ash {
     /// The offset from the clusters' coordinates, which are small, to those of the pattern that they came from.
     pub origin: [num_bigint::BigInt; 2],
     pub clusters: Vec<PlacedCluster>,
+    /// A guess at a generation shortly before the pattern settled. It only says where to look first for the lifespan.
+    pub last_seen_active: u64,
 }
 
 /// The generations from that of `ash` to `until`, in which its clusters were proved to keep apart.
@@ -100,12 +103,23 @@ impl Ash {
         if needed > window {
             return Ok(Verdict::NeedsWindow(needed));
         }
-        Ok(self.first_meeting(link_distance(cache.rule()), limits)?.map_or(Verdict::Settled, Verdict::MayMeet))
+        Ok(self.first_meeting(1, link_distance(cache.rule()), limits)?.map_or(Verdict::Settled, Verdict::MayMeet))
+    }
+
+    /// Returns the generation from which the clusters of a settled ash, run backwards, are certain not to touch.
+    pub fn apart_since(&self, rule: &Rule, limits: &Limits) -> Result<u64> {
+        let last_meeting = self.first_meeting(-1, link_distance(rule), limits)?;
+        Ok(last_meeting.map_or(0, |ago| self.generation.saturating_sub(*ago.start())))
     }
 
     /// Returns the generations from now in which two clusters of different velocities may first touch, or `None` if
-    /// none ever can.
-    fn first_meeting(&self, link_distance: i64, limits: &Limits) -> Result<Option<RangeInclusive<u64>>> {
+    /// none ever can. `direction` is 1 to look into the future, and -1 to look into the past.
+    fn first_meeting(
+        &self,
+        direction: i64,
+        link_distance: i64,
+        limits: &Limits,
+    ) -> Result<Option<RangeInclusive<u64>>> {
         let mut paces: Vec<(u64, Point)> = Vec::new();
         for pace in self.clusters.iter().map(PlacedCluster::pace) {
             if !paces.contains(&pace) {
@@ -123,10 +137,11 @@ impl Ash {
                 let overlap = first_overlap(
                     laps(ours).collect(),
                     targets.collect(),
-                    minus(per_lap(ours), per_lap(theirs)),
+                    minus(per_lap(ours), per_lap(theirs)).map(|at| at * direction),
                     limits,
                 )?;
-                let start_of = |lap: u64| lap.saturating_mul(lap_length);
+                // A lap that starts n laps ago reaches to within n - 1 laps of now.
+                let start_of = |lap: u64| lap.saturating_sub((direction < 0).into()).saturating_mul(lap_length);
                 meetings.extend(overlap.map(|laps| start_of(*laps.start() as u64)..=start_of(*laps.end() as u64 + 1)));
             }
         }
@@ -166,6 +181,18 @@ impl Ash {
     pub fn cells_at(&self, generation: u64) -> impl Iterator<Item = (Point, u8)> {
         let time = self.time_to(generation);
         self.clusters.iter().flat_map(move |cluster| cluster.cells_after(time))
+    }
+
+    /// Returns the number of cells that [`cells_at`](Self::cells_at) lists.
+    pub fn listed_cells_at(&self, generation: u64) -> usize {
+        let time = self.time_to(generation);
+        self.clusters.iter().map(|placed| placed.cluster.orbit.phase_after(time).len()).sum()
+    }
+
+    /// Returns the cells at a generation from which the clusters keep apart, in reading order.
+    pub fn phase_at(&self, generation: u64, rule: &Rule) -> CellList {
+        let (cells, states) = self.cells_at(generation).unzip();
+        CellList { cells, states: if rule.states() > 2 { states } else { Vec::new() } }.in_reading_order()
     }
 
     /// Returns the cells at any generation of the clusters that do not move.

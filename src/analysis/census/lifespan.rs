@@ -10,7 +10,7 @@ use crate::memory::Capped;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 
-/// Most patterns are proved to have settled within this many generations of doing so.
+/// The generations that are replayed next if the first guess at the lifespan was too late. Each further stretch doubles.
 const FIRST_REPLAY_LENGTH: u64 = 256;
 /// The most work, in tiles times generations, for which a stepper reaches the start of a replay sooner than a
 /// `Simulation` does.
@@ -21,19 +21,21 @@ pub(crate) struct Replay {
     stepper: Box<dyn Stepper>,
     /// The simulation for long advances, created when it is first needed.
     simulation: Option<Simulation>,
+    rule: Rule,
     settings: Settings,
 }
 
 impl Replay {
     pub fn new(rule: &Rule, settings: &Settings) -> Result<Self> {
         let settings = settings.pooled();
-        Ok(Self { stepper: stepper(rule, None, &settings)?, simulation: None, settings })
+        Ok(Self { stepper: stepper(rule, None, &settings)?, simulation: None, rule: rule.clone(), settings })
     }
 
     /// Returns the lifespan: one more than the last generation at which the pattern differs from its ash run backwards.
     ///
     /// Objects that are run backwards can pass through each other, so the two can agree and then differ
-    /// again. That rules out bisection: this replays ever longer stretches, going back from the end.
+    /// again. That rules out bisection: this replays ever longer stretches, going back from the end. Only once
+    /// the objects are apart for good does agreement in one generation mean agreement in all later ones.
     pub fn lifespan(
         &mut self,
         pattern: &Pattern,
@@ -43,16 +45,18 @@ impl Replay {
     ) -> Result<u64> {
         let pattern = &pattern.seen_from(&ash.origin)?;
         let mut distinct_cells = Capped::new(self.settings.claim());
-        let mut end = ash.generation;
+        let apart_since = ash.apart_since(&self.rule, limits)?;
+        let (mut start, mut end) = (ash.last_seen_active, ash.generation);
         let mut length = FIRST_REPLAY_LENGTH;
         while end > 0 {
-            let start = end.saturating_sub(length);
             self.go_to(pattern, start, limits)?;
             let mut last_mismatch = None;
             for generation in start..end {
                 limits.check()?;
-                if !equals_ash(&*self.stepper, ash, generation, &mut distinct_cells)? {
+                if !equals_ash(&*self.stepper, ash, generation, generation < apart_since, &mut distinct_cells)? {
                     last_mismatch = Some(generation);
+                } else if generation >= apart_since {
+                    break;
                 }
                 self.stepper.advance(1, limits)?;
             }
@@ -68,8 +72,9 @@ impl Replay {
                 length = FIRST_REPLAY_LENGTH;
             } else {
                 end = start;
-                length *= 2;
             }
+            start = end.saturating_sub(length);
+            length *= 2;
         }
         Ok(0)
     }
@@ -89,12 +94,18 @@ impl Replay {
     }
 }
 
-/// Returns whether the stepper holds exactly the cells that the ash has at `generation`. `distinct` is scratch space.
-fn equals_ash(stepper: &dyn Stepper, ash: &Ash, generation: u64, distinct: &mut Capped<Set<Point>>) -> Result<bool> {
-    let (population, listed) = (stepper.population() as usize, ash.cells_at(generation).count());
+/// Returns whether the stepper holds exactly the cells that the ash has at `generation`. If its objects
+/// `may_overlap` then, the ash can list a cell twice. `distinct` is scratch space.
+fn equals_ash(
+    stepper: &dyn Stepper,
+    ash: &Ash,
+    generation: u64,
+    may_overlap: bool,
+    distinct: &mut Capped<Set<Point>>,
+) -> Result<bool> {
+    let (population, listed) = (stepper.population() as usize, ash.listed_cells_at(generation));
     let holds_all = listed >= population && ash.cells_at(generation).all(|(cell, state)| stepper.state(cell) == state);
-    // The ash lists a cell twice where objects overlap, which takes two velocities.
-    if !holds_all || !ash.flies_apart() {
+    if !holds_all || !may_overlap {
         return Ok(holds_all);
     }
     distinct.with_room(0)?.clear();

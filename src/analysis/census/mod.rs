@@ -6,6 +6,7 @@
 //! | `settle` | Running a pattern until it is proved to have settled |
 //! | `ash`, `meetings` | The proof: every cluster is periodic, and no two can ever meet |
 //! | `lifespan` | The generation at which it settled |
+//! | `small`, `short_cycle` | A shortcut through all of those for small patterns; their periods by it |
 //! | `kind`, `report` | The result |
 
 pub(crate) mod ash;
@@ -15,3 +16,5 @@ pub(crate) mod lifespan;
 pub(crate) mod meetings;
 pub(crate) mod report;
 pub(crate) mod settle;
+pub(crate) mod short_cycle;
+pub(crate) mod small;

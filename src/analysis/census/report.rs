@@ -4,9 +4,9 @@ use super::ash::Ash;
 use super::future::{Future, FutureSearch, Question};
 use super::kind::Kind;
 use super::lifespan::Replay;
+use super::small::{Settled, settle_small};
 use crate::analysis::growth::output::{Output, ash_so_far};
 use crate::analysis::objects::object::{Object, ranked_tally};
-use crate::collections::Set;
 use crate::engine::Settings;
 use crate::error::{Error, Result, Stop, unless_cut_short};
 use crate::geometry::{Area, Point, Rect};
@@ -115,7 +115,7 @@ pub struct Ships {
 /// do, so set a timeout: when a limit is reached the kind is [`Kind::Unknown`].
 pub fn census(pattern: &Pattern, settings: &Settings, limits: &Limits) -> Result<Census> {
     let mut checked_to = pattern.generation().clone();
-    let census = match take_census(&pattern.without_marks()?, &settings.resolved(), limits, &mut checked_to) {
+    let census = match take_census(&pattern.without_marks()?, settings, limits, &mut checked_to) {
         Ok(census) => census,
         Err(error) => {
             Census { checked_to: Some(checked_to), stop: Some(error.stop().ok_or(error)?), ..Census::default() }
@@ -130,6 +130,10 @@ fn take_census(pattern: &Pattern, settings: &Settings, limits: &Limits, checked_
     const PARTS_OF_TIME: u32 = 10;
     /// The time limit for a partial census. It is short because that is only part of the answer.
     const LONGEST_FOR_PARTIAL: Duration = Duration::from_secs(10);
+    if let Some(Settled { ash, lifespan }) = settle_small(pattern, settings, &limits.without_progress())? {
+        return Ok(count_objects(&ash, lifespan, pattern.rule()));
+    }
+    let settings = &settings.resolved();
     let mut search = FutureSearch::new(pattern, Question::Census, settings)?;
     let time_for_partial = (limits.time_left() / PARTS_OF_TIME).min(LONGEST_FOR_PARTIAL);
     let future = search.run_reserving(time_for_partial, limits);
@@ -178,10 +182,14 @@ fn count_objects(ash: &Ash, lifespan: u64, rule: &Rule) -> Census {
     let ships = ship_counts
         .into_iter()
         .map(|((apgcode, direction), count)| Ships { object: Object::new(apgcode, count, rule), direction });
+    // Objects of different velocities may overlap at the lifespan, before they have come apart.
+    let mut cells: Vec<Point> = ash.cells_at(lifespan).map(|(cell, _)| cell).collect();
+    cells.sort_unstable();
+    let population = cells.chunk_by(PartialEq::eq).count();
     Census {
         kind: if ash.clusters.is_empty() { Kind::Dies } else { Kind::Settles },
         lifespan: Some(lifespan.into()),
-        population: Some(ash.cells_at(lifespan).map(|(cell, _)| cell).collect::<Set<Point>>().len().into()),
+        population: Some(population.into()),
         objects: ranked_tally(&ash.tally(), rule),
         ships: ships.collect(),
         bounding_box: Area::around(ash.stationary_cells_at(lifespan).map(|(cell, _)| cell))

@@ -126,6 +126,11 @@ impl Settler {
         &*self.clusterer.stepper
     }
 
+    /// Returns the apgcode of the current cells as one object, if they repeat within `max_period` generations.
+    pub fn apgcode_if_periodic(&mut self, max_period: u64, limits: &Limits) -> Result<Option<String>> {
+        self.clusterer.cache.apgcode_of_whole(&self.clusterer.stepper.cells(), max_period, limits)
+    }
+
     /// Returns the latest sample of the population.
     pub fn population(&self) -> u64 {
         self.populations.last().copied().unwrap_or_default()
@@ -212,9 +217,22 @@ impl Settler {
             self.find_clusters(window, limits)?;
             match self.ash.judge(self.clusterer.finder.clusters(), window, &mut self.clusterer.cache, limits)? {
                 Verdict::NeedsWindow(needed) => window = needed,
+                Verdict::Settled => {
+                    self.ash.last_seen_active = self.last_sample_unlike_ash();
+                    return Ok(Verdict::Settled);
+                }
                 verdict => return Ok(verdict),
             }
         }
+    }
+
+    /// Returns about the last generation at which a sample of the population differed from that of the ash.
+    fn last_sample_unlike_ash(&self) -> u64 {
+        let generations = (1..=self.ash.generation).rev().step_by(STRIDE as usize);
+        let is_like_ash =
+            |&(generation, population): &(u64, &u64)| self.ash.listed_cells_at(generation) as u64 == *population;
+        let alike = generations.zip(self.populations.iter().rev()).take_while(is_like_ash).count() as u64;
+        self.ash.generation.saturating_sub(alike * STRIDE)
     }
 
     /// Attempts the proof, and returns whether the pattern has settled. On failure it schedules the next attempt.

@@ -5,9 +5,12 @@ use super::phases::survey_phases;
 use crate::analysis::census::future::{Future, FutureSearch, Question};
 use crate::analysis::census::kind::Kind;
 use crate::analysis::census::lifespan::Replay;
+use crate::analysis::census::short_cycle::cycle_of_settled;
+use crate::analysis::census::small::settle_small;
 use crate::analysis::growth::formula::mean_leading;
 use crate::analysis::growth::output::Output;
 use crate::analysis::growth::search::Growth;
+use crate::analysis::objects::apgcode::EMPTY_APGCODE;
 use crate::analysis::objects::names::{name, name_of_builtin};
 use crate::analysis::objects::object::Object;
 use crate::analysis::period::cycle::{Cycle, CycleSearch};
@@ -129,6 +132,11 @@ fn dx_and_dy<S: Serializer>(displacement: &Option<(BigInt, BigInt)>, serializer:
 /// when a limit is reached the kind is [`Kind::Unknown`].
 pub fn identify(pattern: &Pattern, settings: &Settings, limits: &Limits) -> Result<Identity> {
     let (pattern, settings) = (&pattern.without_marks()?, settings.resolved());
+    // A stop is reported by the general search, which meets it at once.
+    if let Some(identity) = unless_cut_short(identify_small(pattern, &settings, &limits.without_progress()))?.flatten()
+    {
+        return Ok(completed(identity, pattern, limits));
+    }
     let mut search = FutureSearch::new(pattern, Question::Identify, &settings)?;
     let future = search.run(limits);
     let checked_to = search.checked_to().clone();
@@ -142,6 +150,23 @@ pub fn identify(pattern: &Pattern, settings: &Settings, limits: &Limits) -> Resu
         &settings,
         limits,
     )
+}
+
+/// Classifies a small pattern that soon settles. Returns `None` for any other.
+fn identify_small(pattern: &Pattern, settings: &Settings, limits: &Limits) -> Result<Option<Identity>> {
+    let Some(settled) = settle_small(pattern, settings, limits)? else {
+        return Ok(None);
+    };
+    if settled.ash.flies_apart() {
+        return Ok(Some(identity_of_ash(pattern, Some(settled.lifespan))));
+    }
+    let cycle = cycle_of_settled(pattern, &settled, settings, limits)?;
+    cycle.map(|cycle| identity_of_cycle(&cycle, None, settings, &for_details(limits))).transpose()
+}
+
+/// Returns the limits for details such as the heat. The kind is known by then, so they get half of the remaining time.
+fn for_details(limits: &Limits) -> Limits {
+    limits.clone().with_timeout(limits.time_left() / 2)
 }
 
 /// Classifies a pattern as [`identify`] does, but only tests whether it repeats after `period` generations, which is far
@@ -170,25 +195,35 @@ fn describe(
     limits: &Limits,
 ) -> Result<Identity> {
     let limits = limits.without_progress();
-    // The kind is known, so details such as the heat get only half of the remaining time. The lifespan gets all of it,
-    // because it is part of the answer: the generation from which the kind holds.
-    let limits_of_details = limits.clone().with_timeout(limits.time_left() / 2);
-    let mut identity = match future {
-        Ok(Future::Repeats(cycle, mut search)) => identity_of_cycle(&cycle, &mut search, settings, &limits_of_details)?,
-        Ok(Future::Grows(growth)) => identity_of_growth(*growth, settings, &limits_of_details)?,
+    let identity = match future {
+        Ok(Future::Repeats(cycle, mut search)) => {
+            identity_of_cycle(&cycle, Some(&mut search), settings, &for_details(&limits))?
+        }
+        Ok(Future::Grows(growth)) => identity_of_growth(*growth, settings, &for_details(&limits))?,
         Ok(Future::Settles(ash, quiet_spans)) => {
+            // The lifespan gets all the time, because it is part of the answer: the generation from which the kind holds.
             let lifespan = unless_cut_short(
                 Replay::new(pattern.rule(), settings)
                     .and_then(|mut it| it.lifespan(pattern, &ash, &quiet_spans, &limits)),
             )?;
-            let since = lifespan.map(|lifespan| pattern.generation() + lifespan);
-            Identity { kind: Kind::Settles, since, proved: true, ..Identity::default() }
+            identity_of_ash(pattern, lifespan)
         }
         Err(error) => {
             let stop = Some(error.stop().ok_or(error)?);
             Identity { stop, ..unknown }
         }
     };
+    Ok(completed(identity, pattern, &limits))
+}
+
+/// Builds the report for a pattern whose objects fly apart after its `lifespan`, if that was found.
+fn identity_of_ash(pattern: &Pattern, lifespan: Option<u64>) -> Identity {
+    let since = lifespan.map(|lifespan| pattern.generation() + lifespan);
+    Identity { kind: Kind::Settles, since, proved: true, ..Identity::default() }
+}
+
+/// Adds the figures that every kind gets in the same way: the start, the speed and the name.
+fn completed(mut identity: Identity, pattern: &Pattern, limits: &Limits) -> Identity {
     if let (Some(period), Some(displacement)) = (&identity.period, &identity.displacement)
         && pattern.rule().is_isotropic()
     {
@@ -197,8 +232,8 @@ fn describe(
     identity.start = pattern.generation().clone();
     let by_code = identity.apgcode.as_ref().and_then(|apgcode| name(apgcode, pattern.rule()));
     identity.name = by_code.or_else(|| name_of_builtin(pattern));
-    explain_gaps(&identity, pattern, &limits);
-    Ok(identity)
+    explain_gaps(&identity, pattern, limits);
+    identity
 }
 
 /// Says in a note which of the usual figures of its kind a report lacks, and why.
@@ -223,7 +258,7 @@ fn explain_gaps(identity: &Identity, pattern: &Pattern, limits: &Limits) {
 
 /// Returns whether Catagolue would give the pattern an apgcode. That needs the unbounded plane, and a rule without B0
 /// or marks that every rotation and reflection of its lattice leaves unchanged.
-fn has_apgcode(pattern: &Pattern) -> bool {
+pub(super) fn has_apgcode(pattern: &Pattern) -> bool {
     const SYMMETRIES_OF_A_HEXAGON: usize = 12;
     let rule = pattern.rule();
     pattern.grid().is_none()
@@ -235,7 +270,7 @@ fn has_apgcode(pattern: &Pattern) -> bool {
 /// Builds the report for a pattern that repeats as a whole. Figures that reach a limit are left out.
 fn identity_of_cycle(
     cycle: &Cycle,
-    search: &mut CycleSearch,
+    search: Option<&mut CycleSearch>,
     settings: &Settings,
     limits: &Limits,
 ) -> Result<Identity> {
@@ -243,7 +278,7 @@ fn identity_of_cycle(
     let has_apgcode = has_apgcode(first);
     let proved = Identity { since: Some(first.generation().clone()), proved: true, ..Identity::default() };
     if first.population().is_zero() {
-        return Ok(Identity { kind: Kind::Dies, apgcode: has_apgcode.then(|| "xs0_0".into()), ..proved });
+        return Ok(Identity { kind: Kind::Dies, apgcode: has_apgcode.then(|| EMPTY_APGCODE.into()), ..proved });
     }
     let kind = match cycle.period {
         _ if cycle.moves() => Kind::Spaceship,
@@ -264,7 +299,7 @@ fn identity_of_cycle(
     /// HashLife hardly ever gets through half of a longer period, which is that of many oscillators side by side.
     const LONGEST_PERIOD_FOR_MOD: u64 = 1 << 48;
     if has_apgcode && is_isotropic_plane && cycle.period <= LONGEST_PERIOD_FOR_MOD {
-        identity.modulus = unless_cut_short(search.modulus(cycle, limits))?.map(BigUint::from);
+        identity.modulus = unless_cut_short(cycle.modulus(search, settings, limits))?.map(BigUint::from);
     }
     let mut ever_alive = None;
     if let Some(survey) = unless_cut_short(survey_phases(cycle, settings, limits))? {

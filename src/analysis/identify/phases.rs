@@ -134,7 +134,7 @@ pub(crate) fn survey_phases(cycle: &Cycle, settings: &Settings, limits: &Limits)
 /// Returns a stepper loaded with `phase`. A stepper has 64-bit coordinates, so on the unbounded plane the cells are
 /// placed relative to the corner of `first`, the cycle's first phase.
 pub(crate) fn stepper_at(phase: &Pattern, first: &Pattern, settings: &Settings) -> Result<Box<dyn Stepper>> {
-    let origin = if first.grid().is_none() { first.moved_to_origin()?.1 } else { Default::default() };
+    let origin = if first.grid().is_none() { first.origin() } else { Default::default() };
     let mut stepper = stepper(first.rule(), first.grid(), settings)?;
     stepper.load(&phase.seen_from(&origin)?)?;
     Ok(stepper)

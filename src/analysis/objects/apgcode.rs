@@ -4,6 +4,8 @@ use crate::format::apgcode::body;
 use crate::geometry::{Area, CellList, Orientation};
 use crate::rule::Rule;
 
+/// The apgcode of a pattern with no cells.
+pub(crate) const EMPTY_APGCODE: &str = "xs0_0";
 /// Catagolue does not encode a phase whose box, with a margin of one cell, has a larger area than this.
 const MAX_AREA: i64 = 40_000;
 /// Catagolue does not use an encoding longer than this. An object with no phase within both limits is *oversized*, and

@@ -71,6 +71,12 @@ impl ClusterCache {
         }
     }
 
+    /// Returns the apgcode of `cells` as one object, if they repeat within `max_period` generations. They must be in
+    /// reading order.
+    pub fn apgcode_of_whole(&mut self, cells: &CellList, max_period: u64, limits: &Limits) -> Result<Option<String>> {
+        Ok(self.find_orbit(cells, max_period, limits)?.map(|orbit| self.apgcode_of(&orbit)))
+    }
+
     /// Handles a cache miss: runs the cluster, splits and names it if it is periodic, and caches the result.
     fn examine(&mut self, cells: &CellList, max_period: u64, limits: &Limits) -> Result<Option<Arc<PeriodicCluster>>> {
         let mut periodic = None;
@@ -85,6 +91,9 @@ impl ClusterCache {
             };
             self.cached_cells += orbit.phases.iter().map(CellList::len).sum::<usize>();
             periodic = Some(Arc::new(PeriodicCluster { orbit, swept_area, objects, parts }));
+        }
+        if cells.len() > MAX_CACHED_CELLS {
+            return Ok(periodic);
         }
         self.cached_cells += cells.len();
         if self.cached_cells > MAX_CACHED_CELLS {

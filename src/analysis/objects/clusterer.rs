@@ -38,15 +38,17 @@ impl Clusterer {
         })
     }
 
-    /// Loads a pattern from anywhere on the plane, moved to the stepper's origin.
+    /// Loads a pattern from anywhere on the plane, moved near the stepper's origin.
     pub fn load(&mut self, pattern: &Pattern) -> Result<()> {
         if pattern.occupied_box().is_some_and(|bounds| bounds.width().max(bounds.height()) > WIDEST.into()) {
             let reason = "its parts are more than 2^56 cells apart, too far to be run together; give a window";
             return Err(Error::TooLarge(reason.into()));
         }
-        let near;
-        (near, self.origin) = pattern.moved_to_origin()?;
-        self.stepper.load(&near)
+        /// The gap between the origin and the pattern. Four tiles meet at the origin, and a small pattern that keeps
+        /// away from there needs only one.
+        const INSET: u8 = 20;
+        self.origin = pattern.origin().map(|at| at - INSET);
+        self.stepper.load(&pattern.seen_from(&self.origin)?)
     }
 
     /// Loads cells at their own coordinates, without moving them to the origin.

@@ -6,10 +6,10 @@
 
 use super::clusterer::{Clusterer, WIDEST};
 use super::clusters::{Cluster, first_window};
-use super::orbit::{PERIODS_ALWAYS_TRIED, PeriodicCluster};
+use super::orbit::{PERIODS_ALWAYS_TRIED, PeriodicCluster, has_outgrown_any_cycle};
 use crate::allowance::Allowance;
 use crate::collections::{Map, Set};
-use crate::engine::Settings;
+use crate::engine::{Kept, Settings};
 use crate::error::{Error, Result, Stop};
 use crate::geometry::{Area, CellList, Point, Rect, plus};
 use crate::limits::Limits;
@@ -135,8 +135,30 @@ pub(crate) fn take_apart(
         let advice = "at most 2^26 can be taken apart; give a window";
         return Err(Error::TooLarge(format!("there are {population} cells, and {advice}")));
     }
+    thread_local! {
+        static CLUSTERER: Kept<Clusterer> = const { Kept::new() };
+    }
+    /// The largest population that is tried on a kept clusterer, whose memory is small.
+    const FEW_CELLS: u32 = 1 << 10;
     let settings = settings.pooled();
-    let mut clusterer = Clusterer::new(pattern.rule(), &settings)?;
+    let make = |own_settings: Settings| Clusterer::new(pattern.rule(), &own_settings);
+    let job = |clusterer: &mut Clusterer| regions(clusterer, pattern, longest_window, &settings, limits);
+    if population <= FEW_CELLS.into()
+        && let Some(regions) = Kept::with(&CLUSTERER, pattern, &settings, make, job)?
+    {
+        return Ok(regions);
+    }
+    job(&mut make(settings.clone())?)
+}
+
+/// Does the work of [`take_apart`] on a given clusterer.
+fn regions(
+    clusterer: &mut Clusterer,
+    pattern: &Pattern,
+    longest_window: u64,
+    settings: &Settings,
+    limits: &Limits,
+) -> Result<Vec<Region>> {
     let mut regions = Vec::new();
     let mut pending = vec![pattern.clone()];
     while let Some(part) = pending.pop() {
@@ -146,7 +168,7 @@ pub(crate) fn take_apart(
         }
         clusterer.load(&part)?;
         let offset = clusterer.origin.clone();
-        regions.push(Region { offset, pieces: pieces(&mut clusterer, &part, longest_window, &settings, limits)? });
+        regions.push(Region { offset, pieces: pieces(clusterer, &part, longest_window, settings, limits)? });
     }
     Ok(regions)
 }
@@ -188,6 +210,7 @@ fn pieces(
     let (mut pieces, mut objects) = (Pieces::new(settings.claim()), Pieces::new(settings.claim()));
     loop {
         limits.report(pattern.generation().clone(), window as f64 / longest as f64);
+        let first_population = clusterer.stepper.population();
         clusterer.find(window, limits)?;
         pieces = regrouped(clusterer, pieces, window, limits)?;
         let square_of = |cell: Point| cell.map(|at| at >> NEARBY_SQUARE_LOG2);
@@ -197,7 +220,11 @@ fn pieces(
         }
         if in_doubt.is_empty() || window * WINDOW_RATIO > longest {
             break;
-        } else if window >= PERIODS_ALWAYS_TRIED && window * WINDOW_RATIO * clusterer.stepper.size() as u64 > MAX_WORK {
+        }
+        // The work of a pattern that explodes grows with the cube of the window.
+        let explodes = has_outgrown_any_cycle(&first_population.into(), &clusterer.stepper.population().into());
+        let is_too_large = window * WINDOW_RATIO * clusterer.stepper.size() as u64 > MAX_WORK;
+        if window >= PERIODS_ALWAYS_TRIED && (explodes || is_too_large) {
             limits.note(format!("so much is active that periods above {window} were not sought"));
             break;
         }

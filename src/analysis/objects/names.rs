@@ -7,6 +7,7 @@ use crate::collections::Map;
 use crate::geometry::{CellList, Orientation};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
+use num_bigint::BigUint;
 use std::sync::LazyLock;
 
 /// The names of objects by apgcode, as the Life community has named them on LifeWiki (conwaylife.com).
@@ -60,12 +61,17 @@ pub(crate) fn name_of_builtin(pattern: &Pattern) -> Option<&'static str> {
     if pattern.grid().is_some() || pattern.population() > MOST_CELLS.into() {
         return None;
     }
-    let is_it = |builtin: &&Builtin| {
-        let document = builtin.document();
-        let pose = || document.pattern().orientation_to(pattern, Orientation::all(), &Allowance::default());
-        document.pattern().rule() == pattern.rule() && pose().is_ok_and(|pose| pose.is_some())
+    /// The built-ins, each with its population and its full name.
+    static KNOWN: LazyLock<Vec<(BigUint, Pattern, &str)>> = LazyLock::new(|| {
+        let patterns = Builtin::all().iter().map(|builtin| (builtin.document().pattern().clone(), builtin.full_name()));
+        patterns.map(|(pattern, name)| (pattern.population(), pattern, name)).collect()
+    });
+    let population = pattern.population();
+    let is_it = |(its_population, builtin, _): &&(BigUint, Pattern, &str)| {
+        let pose = || builtin.orientation_to(pattern, Orientation::all(), &Allowance::default());
+        *its_population == population && builtin.rule() == pattern.rule() && pose().is_ok_and(|pose| pose.is_some())
     };
-    Builtin::all().iter().find(is_it).map(|builtin| builtin.full_name())
+    KNOWN.iter().find(is_it).map(|(_, _, name)| *name)
 }
 
 #[test]

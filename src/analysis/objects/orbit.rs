@@ -7,12 +7,21 @@ use crate::limits::Limits;
 use crate::memory::{Capped, Claim};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
+use num_bigint::BigUint;
 use num_integer::Integer;
 use std::sync::Arc;
 
 /// Every cluster gets at least this long to return to itself, which covers the common oscillators. A
 /// longer period shows only once the window has grown to it.
 pub(crate) const PERIODS_ALWAYS_TRIED: u64 = 64;
+
+/// Returns whether a population has grown from `first` to `now` by more than that of any known oscillator or ship does.
+pub(crate) fn has_outgrown_any_cycle(first: &BigUint, now: &BigUint) -> bool {
+    const MOST_GROWTH: u32 = 16;
+    /// A small pattern may gain this many cells on top of that.
+    const FEW_CELLS: u32 = 4096;
+    *now > first * MOST_GROWTH + FEW_CELLS
+}
 
 /// The cells of a pattern in successive generations.
 pub(crate) type Phases = Capped<Vec<CellList>>;
@@ -39,12 +48,15 @@ impl Orbit {
         self.displacement.map(|distance| distance * periods)
     }
 
+    /// Returns the phase that the cells are in after `generations`, which may be negative, without its displacement.
+    pub fn phase_after(&self, generations: i64) -> &CellList {
+        &self.phases[generations.rem_euclid(self.period() as i64) as usize]
+    }
+
     /// Returns the cells and their states after `generations`, which may be negative.
     pub fn cells_after(&self, generations: i64) -> impl Iterator<Item = (Point, u8)> {
-        let period = self.period() as i64;
-        let offset = self.displacement_after(generations.div_euclid(period));
-        let phase = &self.phases[generations.rem_euclid(period) as usize];
-        phase.iter().map(move |(cell, state)| (plus(cell, offset), state))
+        let offset = self.displacement_after(generations.div_euclid(self.period() as i64));
+        self.phase_after(generations).iter().map(move |(cell, state)| (plus(cell, offset), state))
     }
 
     pub fn velocity(&self) -> Velocity {

@@ -9,6 +9,7 @@
 //! ~~~
 
 use crate::allowance::Allowance;
+use crate::analysis::objects::orbit::has_outgrown_any_cycle;
 use crate::collections::Map;
 use crate::engine::{Backend, Settings, Simulation};
 use crate::error::Result;
@@ -42,6 +43,22 @@ impl Cycle {
 
     pub fn moves(&self) -> bool {
         !self.displacement.iter().all(Zero::is_zero)
+    }
+
+    /// Returns the cycle's mod: the fewest generations after which it reappears in any orientation. That is the period,
+    /// or a half or a quarter of it, since a rotation or reflection of a square has order 2 or 4. The `search` that
+    /// found the cycle, if there was one, has the caches to advance it quickly.
+    pub fn modulus(&self, mut search: Option<&mut CycleSearch>, settings: &Settings, limits: &Limits) -> Result<u64> {
+        for times in [4, 2].into_iter().filter(|&times| self.period.is_multiple_of(times)) {
+            let later = match &mut search {
+                Some(search) => search.advanced(&self.first, self.period / times, limits),
+                None => self.first.advanced_within(&(self.period / times).into(), settings, limits),
+            }?;
+            if later.orientation_to(&self.first, Orientation::all(), &Allowance::new(None, limits, None))?.is_some() {
+                return Ok(self.period / times);
+            }
+        }
+        Ok(self.period)
     }
 }
 
@@ -144,6 +161,20 @@ impl CycleSearch {
         Ok(None)
     }
 
+    /// Searches for periods of up to `longest`, and gives up sooner on a pattern that grows.
+    pub fn run_up_to(&mut self, longest: u64, limits: &Limits) -> Result<Option<Cycle>> {
+        let population = self.original.population();
+        // A round finds periods up to the square of its stride.
+        while self.round.stride <= longest.isqrt()
+            && !has_outgrown_any_cycle(&population, &self.simulation.population()?)
+        {
+            if let Some(cycle) = self.step(limits)? {
+                return Ok(Some(cycle));
+            }
+        }
+        Ok(None)
+    }
+
     /// Returns the cycle if `state`, a later generation of the original pattern, repeats after `period` generations.
     /// The search cannot go on afterwards.
     pub fn test(&mut self, state: &Pattern, period: u64, limits: &Limits) -> Result<Option<Cycle>> {
@@ -207,39 +238,6 @@ impl CycleSearch {
         }
         Ok(Cycle { first: repeating, period, displacement })
     }
-
-    /// Returns the cycle's mod: the fewest generations after which it reappears in any orientation. That is the period,
-    /// or a half or a quarter of it, since a rotation or reflection of a square has order 2 or 4.
-    pub fn modulus(&mut self, cycle: &Cycle, limits: &Limits) -> Result<u64> {
-        for times in [4, 2].into_iter().filter(|&times| cycle.period.is_multiple_of(times)) {
-            let later = self.advanced(&cycle.first, cycle.period / times, limits)?;
-
-            if later.orientation_to(&cycle.first, Orientation::all(), &Allowance::new(None, limits, None))?.is_some() {
-                return Ok(cycle.period / times);
-            }
-        }
-        Ok(cycle.period)
-    }
-}
-
-/// Finds the cycle of a pattern that is periodic now or soon, with a period of up to 2^14. The answer does not depend
-/// on the machine, and the search soon gives up on a pattern that grows.
-pub(crate) fn short_cycle(pattern: &Pattern, settings: &Settings, limits: &Limits) -> Result<Option<Cycle>> {
-    /// A round finds periods up to the square of its stride.
-    const LAST_STRIDE: u64 = 128;
-    /// The search gives up when the population exceeds `MOST_GROWTH` times the original plus `FEW_CELLS`. No known
-    /// oscillator or ship varies that much.
-    const MOST_GROWTH: u32 = 16;
-    const FEW_CELLS: u32 = 4096;
-    let most_cells = pattern.population() * MOST_GROWTH + FEW_CELLS;
-    let limits = limits.without_progress();
-    let mut search = CycleSearch::new(pattern, &settings.pooled())?;
-    while search.round.stride <= LAST_STRIDE && search.simulation.population()? <= most_cells {
-        if let Some(cycle) = search.step(&limits)? {
-            return Ok(Some(cycle));
-        }
-    }
-    Ok(None)
 }
 
 /// Returns the prime factors of a number in ascending order, each as often as it divides the number.

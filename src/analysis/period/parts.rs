@@ -35,7 +35,7 @@ pub(crate) fn cycle_of_parts(
         return Ok(None);
     };
     // A generation is in the cycle if it equals what the cells' periods give when they are run backwards.
-    let (origin, watched_from) = (later.moved_to_origin()?.1, later.generation().clone());
+    let (origin, watched_from) = (later.origin(), later.generation().clone());
     let is_in_cycle = |pattern: &Pattern| -> Result<bool> {
         let back = &watched_from - pattern.generation();
         let is_alive = |cell: &&PeriodicCell| {

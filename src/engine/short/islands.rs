@@ -5,6 +5,7 @@
 //! phase, and a collision once, at however many positions they occur.
 
 use super::shapes::{APART, Island, STRIDE, Shapes, WIDEST};
+use crate::engine::kept::MEMORY_OF_TOOL;
 use crate::geometry::minus;
 use crate::kernel::bits::Leaf;
 use crate::kernel::{Kernel, Scale};
@@ -13,8 +14,8 @@ use crate::pattern::tree::Tree;
 
 /// The most islands that are stepped. Every step compares all pairs, so with more, tiles are quicker.
 const MOST_ISLANDS: usize = 16;
-/// The memory limit of the shape cache: some tens of thousands of shapes, which mostly stay in the processor's caches.
-pub(super) const MOST_BYTES: usize = 4 << 20;
+/// The memory limit of the shape cache, which is room for some tens of thousands of shapes.
+const MOST_BYTES: usize = MEMORY_OF_TOOL as usize;
 
 /// A pattern as a list of islands, with the cache of their shapes. The islands' areas are in lattice coordinates.
 pub(super) struct Islands {

@@ -1,45 +1,43 @@
-//! The entry point for short runs, and the state that each thread reuses from one run to the next.
+//! The entry point for short runs, and the engines that each thread reuses from one run to the next.
 
-use super::islands::{self, Islands};
+use super::islands::Islands;
 use crate::engine::backend::Backend;
+use crate::engine::kept::Kept;
 use crate::engine::settings::Settings;
+use crate::engine::simulation::Simulation;
 use crate::engine::start::stepper;
 use crate::engine::stepper::Stepper;
-use crate::error::Result;
+use crate::error::{Result, early_stop};
+use crate::kernel::Kernel;
 use crate::kernel::bits::Tile;
-use crate::kernel::{Kernel, Simd};
 use crate::limits::Limits;
 use crate::pattern::Pattern;
 use crate::pattern::patchwork::FewLeaves;
-use crate::rule::{Grid, Rule};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
-use std::cell::Cell;
+use std::time::Duration;
 
 /// The longest run that counts as short. A few objects go this far in about the time that HashLife takes to start.
 const MOST_GENERATIONS: u32 = 1 << 13;
 /// The most tile steps in a short run: a few milliseconds, beside which the time to start an engine is negligible.
 const MOST_WORK: usize = 1 << 14;
-/// The memory limit of a runner's tiles, which is room for hundreds of them.
-const MEMORY_OF_TILES: u64 = 1 << 20;
-/// The lowest memory limit under which short runs are used. A runner's memory does not count towards the limit, so it
-/// has to be a small part of it.
-const LEAST_MEMORY: u64 = 8 * (islands::MOST_BYTES as u64 + MEMORY_OF_TILES);
+/// The longest time that a short run spends in a simulation, for the same reason.
+const LONGEST_TIME: Duration = Duration::from_millis(2);
 
-/// The islands and the tiles that one thread keeps for one rule, grid and instruction set.
+/// The engines that one thread keeps for one rule, grid and instruction set. Those but the islands are made when they
+/// are first needed.
 struct Runner {
-    rule: Rule,
-    grid: Option<Grid>,
-    simd: Option<Simd>,
+    settings: Settings,
     /// The islands, or `None` if they cannot run this rule or grid.
     islands: Option<Islands>,
-    /// The stepper of tiles, which is made when it is first needed.
     tiles: Option<Box<dyn Stepper>>,
+    simulation: Option<Simulation>,
+    /// The pattern that `simulation` stands at. A loop that advances its last result then loads nothing.
+    in_simulation: Option<Pattern>,
 }
 
 thread_local! {
-    /// This thread's runner. It is taken out during each run, so that a panic cannot leave a half-changed one behind.
-    static RUNNER: Cell<Option<Box<Runner>>> = const { Cell::new(None) };
+    static RUNNER: Kept<Runner> = const { Kept::new() };
 }
 
 /// Advances a pattern by as many of `generations` as a short run gets through. Returns the pattern reached and the
@@ -49,35 +47,32 @@ pub(in crate::engine) fn head_start(
     generations: &BigUint,
     settings: &Settings,
 ) -> Result<Option<(Pattern, u32)>> {
-    let is_allowed = settings.backend == Backend::Auto && settings.allows(LEAST_MEMORY) && !pattern.rule().is_wide();
-    let generations = generations.to_u32().filter(|&generations| generations <= MOST_GENERATIONS && is_allowed);
-    let (Some(generations), Some(leaves)) = (generations, FewLeaves::of(pattern.tree())) else {
+    let is_short = |&generations: &u32| generations <= MOST_GENERATIONS && settings.backend == Backend::Auto;
+    let Some(generations) = generations.to_u32().filter(is_short) else {
         return Ok(None);
     };
-    let kept = RUNNER.try_with(Cell::take).ok().flatten().filter(|runner| runner.suits(pattern, settings));
-    let mut runner = kept.map_or_else(|| Runner::new(pattern, settings).map(Box::new), Ok)?;
-    let (mut reached, mut left) = runner.on_islands(pattern, &leaves, generations);
-    // If the tiles run out of memory, only some time is lost: the caller goes on from `reached`.
-    if left > 0
-        && let Ok(further) = runner.on_tiles(&reached, left, settings)
-    {
-        (reached, left) = further;
-    }
-    let _ = RUNNER.try_with(|kept| kept.set(Some(runner)));
-    Ok(Some((reached, left)))
+    let make = |own_settings| Runner::new(pattern, own_settings);
+    Kept::with(&RUNNER, pattern, settings, make, |runner| runner.advance(pattern, generations))
 }
 
 impl Runner {
-    fn new(pattern: &Pattern, settings: &Settings) -> Result<Self> {
-        let (rule, grid) = (pattern.rule().clone(), pattern.grid().copied());
-        let has_islands = rule.states() == 2 && !rule.alternates() && grid.is_none();
-        let islands = has_islands.then(|| Kernel::new(&rule, settings.simd)).transpose()?.map(Islands::new);
-        Ok(Self { rule, grid, simd: settings.simd, islands, tiles: None })
+    fn new(pattern: &Pattern, settings: Settings) -> Result<Self> {
+        let rule = pattern.rule();
+        let has_islands = rule.states() == 2 && !rule.alternates() && pattern.grid().is_none();
+        let islands = has_islands.then(|| Kernel::new(rule, settings.simd)).transpose()?.map(Islands::new);
+        Ok(Self { settings, islands, tiles: None, simulation: None, in_simulation: None })
     }
 
-    /// Returns whether this runner was made for the same rule, grid and instruction set.
-    fn suits(&self, pattern: &Pattern, settings: &Settings) -> bool {
-        (&self.rule, self.grid.as_ref(), self.simd) == (pattern.rule(), pattern.grid(), settings.simd)
+    /// Advances on the engines that suit the pattern's size. Returns the pattern reached and the generations left.
+    fn advance(&mut self, pattern: &Pattern, generations: u32) -> Result<(Pattern, u32)> {
+        let Some(leaves) = FewLeaves::of(pattern.tree()) else {
+            return self.in_simulation(pattern, generations);
+        };
+        match self.on_islands(pattern, &leaves, generations) {
+            (reached, 0) => Ok((reached, 0)),
+            // If the tiles run out of memory, only some time is lost: the caller goes on from `reached`.
+            (reached, left) => Ok(self.on_tiles(&reached, left).unwrap_or((reached, left))),
+        }
     }
 
     /// Advances as far as islands can. Returns the pattern reached and the generations left.
@@ -93,12 +88,10 @@ impl Runner {
     }
 
     /// Advances on tiles, for at most [`MOST_WORK`]. Returns the pattern reached and the generations left.
-    fn on_tiles(&mut self, pattern: &Pattern, generations: u32, settings: &Settings) -> Result<(Pattern, u32)> {
+    fn on_tiles(&mut self, pattern: &Pattern, generations: u32) -> Result<(Pattern, u32)> {
         let tiles = match &mut self.tiles {
             Some(tiles) => tiles,
-            none => {
-                none.insert(stepper(&self.rule, self.grid.as_ref(), &settings.clone().with_memory(MEMORY_OF_TILES))?)
-            }
+            none => none.insert(stepper(pattern.rule(), pattern.grid(), &self.settings)?),
         };
         tiles.load(pattern)?;
         let (mut done, mut work, no_limits) = (0, 0, Limits::default());
@@ -109,5 +102,20 @@ impl Runner {
             work += tiles.activity();
         }
         Ok((pattern.evolved(tiles.tree()?, pattern.generation() + done), generations - done))
+    }
+
+    /// Advances in a simulation, for at most [`LONGEST_TIME`]. Returns the pattern reached and the generations left.
+    fn in_simulation(&mut self, pattern: &Pattern, generations: u32) -> Result<(Pattern, u32)> {
+        let is_loaded = self.in_simulation.take().is_some_and(|last| last.is_clone_of(pattern));
+        let simulation = match &mut self.simulation {
+            Some(simulation) if is_loaded => simulation,
+            Some(simulation) => simulation.load(pattern).map(|()| simulation)?,
+            none => none.insert(Simulation::new(pattern, &self.settings)?),
+        };
+        let target = pattern.generation() + generations;
+        early_stop(simulation.advance_to(&target, &Limits::default().with_timeout(LONGEST_TIME)))?;
+        let reached = self.in_simulation.insert(simulation.pattern()?).clone();
+        let left = (target - reached.generation()).to_u32().expect("it is at most the generations asked for");
+        Ok((reached, left))
     }
 }

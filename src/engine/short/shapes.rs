@@ -78,7 +78,8 @@ impl Shapes {
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&*self.shapes) + size_of_val(&*self.rows) + size_of_val(&*self.parts)
+        let index = self.index.len() * size_of::<(u64, u32)>();
+        size_of_val(&*self.shapes) + size_of_val(&*self.rows) + size_of_val(&*self.parts) + index
     }
 
     /// Empties the cache, which makes all existing islands invalid.

@@ -1,4 +1,4 @@
-//! One generation of a two-state 3x3 rule on the plane, with few hash table updates.
+//! One generation of a two-state 3x3 rule, with few hash table updates.
 //!
 //! The textbook loop updates a count for each of a live cell's eight neighbours. Here the plane is cut into *chunks* of
 //! 6x6 cells, and a live cell sets one bit in each chunk that it can affect, which is 1.8 chunks on average. A chunk is
@@ -12,6 +12,7 @@
 //! bit 56  r r r r r r r r   bit 63
 //! ~~~
 
+use super::universe::Universe;
 use crate::collections::Map;
 use crate::error::Stop;
 use crate::geometry::Point;
@@ -43,21 +44,24 @@ impl Fates {
     pub fn next_cells(
         &self,
         cells: &Map<Point, u8>,
+        universe: &Universe,
         poll: impl Fn(usize) -> Result<(), Stop>,
     ) -> Result<Map<Point, u8>, Stop> {
         // Ash has about two cells for each chunk, and denser patterns have more.
         let mut chunks: Map<Point, u64> = Map::with_capacity_and_hasher(cells.len() / 2, Default::default());
         let chunks_near = |coordinate: i64| (coordinate - 1).div_euclid(SIDE)..(coordinate + 1).div_euclid(SIDE) + 1;
-        for (index, &[x, y]) in cells.keys().enumerate() {
+        for (index, &cell) in cells.keys().enumerate() {
             if index % ITEMS_PER_POLL == 0 {
                 poll(chunks.len())?;
             }
-            for row in chunks_near(y) {
-                for column in chunks_near(x) {
-                    let bit = 8 * (y - SIDE * row + 1) + (x - SIDE * column + 1);
-                    *chunks.entry([column, row]).or_default() |= 1 << bit;
+            universe.with_ghosts(cell).for_each(|[x, y]| {
+                for row in chunks_near(y) {
+                    for column in chunks_near(x) {
+                        let bit = 8 * (y - SIDE * row + 1) + (x - SIDE * column + 1);
+                        *chunks.entry([column, row]).or_default() |= 1 << bit;
+                    }
                 }
-            }
+            });
         }
         let mut next = Map::with_capacity_and_hasher(cells.len(), Default::default());
         for (index, (&[column, row], &chunk)) in chunks.iter().enumerate() {
@@ -65,7 +69,10 @@ impl Fates {
                 poll(chunks.len() + next.len())?;
             }
             for bit in set_bits(self.next_chunk(chunk)) {
-                next.insert([SIDE * column + bit % 8 - 1, SIDE * row + bit / 8 - 1], 1);
+                let cell = [SIDE * column + bit % 8 - 1, SIDE * row + bit / 8 - 1];
+                if universe.area.contains(cell) {
+                    next.insert(cell, 1);
+                }
             }
         }
         Ok(next)

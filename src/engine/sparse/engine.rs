@@ -1,7 +1,9 @@
-//! The sparse engine. It applies the rule's definition to each cell that can change, or takes the shortcut of
-//! [`chunks`](super::chunks) where that applies. Every other engine is tested against it.
+//! The sparse engine. In each generation, every non-empty cell adds its *share* to the cells that have it as a
+//! neighbour, and each sum of shares then gives a cell's next state. Under a rule that counts neighbours, a sum is in
+//! effect that count.
 
 use super::chunks::Fates;
+use super::universe::Universe;
 use crate::allowance::Allowance;
 use crate::collections::Map;
 use crate::engine::backend::Backend;
@@ -14,26 +16,28 @@ use crate::limits::Limits;
 use crate::pattern::Pattern;
 use crate::pattern::tree::Tree;
 use crate::platform::clock::Instant;
-use crate::rule::{Grid, Transition};
+use crate::rule::{Share, Transition};
 use num_bigint::BigUint;
 
 /// The most memory that a cell can take: its entries in a hash table that has just doubled, in the old table and in the
 /// next generation's; or a leaf and nodes of its own when the pattern is exported as a tree.
 const BYTES_PER_CELL: u64 = 160;
-/// The number of neighbour lookups between checks of the limits: under a millisecond's worth.
-const LOOKUPS_PER_POLL: usize = 1 << 14;
+/// The number of hash table updates between checks of the limits: under a millisecond's worth.
+const UPDATES_PER_POLL: usize = 1 << 14;
 
 pub(in crate::engine) struct Sparse {
     cells: Map<Point, u8>,
     /// The transition functions from even and from odd generations.
     transitions: [Transition; 2],
     /// The lookup tables that step whole chunks, from even and from odd generations. They are `None` unless the rule has
-    /// two states and the 3x3 square, and runs on the plane.
+    /// two states and the 3x3 square.
     fates: [Option<Fates>; 2],
-    /// The offsets of a cell and its neighbours in every orientation, since a twisted edge turns a neighbourhood.
+    /// The offsets from a cell to itself and to the cells that have it as a neighbour.
     offsets: Vec<Point>,
+    /// The greatest of those offsets on either axis.
+    reach: i64,
     scale: Scale,
-    grid: Option<Grid>,
+    universe: Universe,
     generation: BigUint,
     /// The memory limit in bytes.
     memory: u64,
@@ -44,11 +48,12 @@ impl Sparse {
         let transitions = pattern.rule().transitions();
         let mut engine = Self {
             cells: Map::default(),
-            fates: transitions.each_ref().map(|transition| Fates::of(transition).filter(|_| pattern.grid().is_none())),
+            fates: transitions.each_ref().map(Fates::of),
             transitions,
-            offsets: pattern.rule().offsets(&Orientation::all().collect::<Vec<_>>()),
+            offsets: pattern.rule().offsets(&[Orientation::ROT_180]),
+            reach: pattern.rule().reach(),
             scale: Scale::of(pattern.rule()),
-            grid: pattern.grid().copied(),
+            universe: Universe::new(pattern.grid(), pattern.rule().reach()),
             generation: BigUint::ZERO,
             memory: settings.memory(),
         };
@@ -56,23 +61,7 @@ impl Sparse {
         Ok(engine)
     }
 
-    /// Returns each offset with the cell that lies at that offset from `cell`. Cells beyond a dead edge are left out.
-    fn neighbours(&self, cell: Point) -> impl Iterator<Item = (Point, Point)> {
-        self.offsets.iter().filter_map(move |&offset| match (self.grid, plus(cell, offset)) {
-            (Some(grid), [x, y]) => Some((offset, grid.resolve(x, y)?.into())),
-            (None, neighbour) => Some((offset, neighbour)),
-        })
-    }
-
-    fn next_state(&self, cell: Point, transition: &Transition) -> u8 {
-        let from_corner = minus(cell, self.grid.map_or([0, 0], |grid| grid.corner()));
-        let share =
-            |(offset, neighbour)| Some(transition.share(from_corner, offset, *self.cells.get::<Point>(&neighbour)?));
-        transition.fate(self.neighbours(cell).filter_map(share).sum())
-    }
-
-    /// Computes the next generation. Empty space stays empty, so only non-empty cells and their neighbours are
-    /// examined.
+    /// Computes the next generation. Empty space stays empty, so only the cells that get a share can live.
     fn next_cells(&self, limits: &Limits) -> Result<Map<Point, u8>, Stop> {
         let parity = usize::from(self.generation.bit(0));
         let poll = |new_entries: usize| {
@@ -80,27 +69,47 @@ impl Sparse {
             self.check_memory((self.cells.len() + new_entries).into())
         };
         if let Some(fates) = &self.fates[parity] {
-            return fates.next_cells(&self.cells, poll);
+            return fates.next_cells(&self.cells, &self.universe, poll);
         }
         let transition = &self.transitions[parity];
-        let mut next_states = Map::default();
-        let mut lookups = LOOKUPS_PER_POLL;
-        for (_, candidate) in self.cells.keys().flat_map(|&cell| self.neighbours(cell)) {
-            lookups += 1;
-            next_states.entry(candidate).or_insert_with(|| {
-                lookups += self.offsets.len();
-                self.next_state(candidate, transition)
-            });
-            if lookups >= LOOKUPS_PER_POLL {
-                lookups = 0;
-                poll(next_states.len())?;
+        let (mut sums, mut updates) = (Map::<Point, Share>::default(), 0);
+        poll(0)?;
+        for (&cell, &state) in &self.cells {
+            for source in self.universe.with_ghosts(cell) {
+                self.for_each_place_near(source, |place| {
+                    let share = transition.share(minus(place, self.universe.corner), minus(source, place), state);
+                    *sums.entry(place).or_default() += share;
+                    updates += 1;
+                });
+                if updates >= UPDATES_PER_POLL {
+                    updates = 0;
+                    poll(sums.len())?;
+                }
             }
         }
-        Ok(next_states.into_iter().filter(|&(_, state)| state != 0).collect())
+        let mut next = Map::with_capacity_and_hasher(self.cells.len(), Default::default());
+        next.extend(sums.into_iter().map(|(cell, sum)| (cell, transition.fate(sum))).filter(|&(_, state)| state != 0));
+        Ok(next)
+    }
+
+    /// Calls `visit` with each cell of the universe that may have `source` in its neighbourhood.
+    #[inline]
+    fn for_each_place_near(&self, source: Point, visit: impl FnMut(Point)) {
+        let near = Area::within(self.reach).moved(source).intersection(self.universe.area);
+        // A wide neighbourhood can be far larger than a small grid.
+        if (near.cells() as usize) < self.offsets.len() {
+            near.points().for_each(visit);
+        } else {
+            self.offsets
+                .iter()
+                .map(|&offset| plus(source, offset))
+                .filter(|&place| near.contains(place))
+                .for_each(visit);
+        }
     }
 
     fn check_memory(&self, cells: BigUint) -> Result<(), Stop> {
-        if cells * BYTES_PER_CELL <= self.memory.into() { Ok(()) } else { Err(Stop::Memory) }
+        if cells * BYTES_PER_CELL + self.universe.bytes() <= self.memory.into() { Ok(()) } else { Err(Stop::Memory) }
     }
 }
 

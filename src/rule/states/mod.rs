@@ -6,6 +6,7 @@
 //! marked       History, Super and Investigator, which add marks to a two-state rule
 //! diagram      any rule as a decision diagram
 //! symmetry     the rotations and reflections that leave a diagram as it is
+//! trail        a diagram with one more state, in which a run leaves its envelope
 //! transitions  from the lines of a rule table to a diagram
 //! jvn          von Neumann's rule and its two successors, as diagrams
 //! wireworld    the same for WireWorld
@@ -16,6 +17,7 @@ mod diagram;
 mod jvn;
 mod marked;
 mod symmetry;
+mod trail;
 mod transitions;
 mod value;
 mod wireworld;

@@ -4,10 +4,10 @@ use super::approaches::{Approach, approaches};
 use crate::analysis::census::ash::Ash;
 use crate::analysis::census::lifespan::Replay;
 use crate::analysis::census::settle::Settler;
+use crate::analysis::census::short_cycle::short_cycle;
 use crate::analysis::objects::inventory::check_separable;
 use crate::analysis::objects::object::{Object, Tally, ranked_tally};
 use crate::analysis::objects::orbit::{Orbit, first_phases};
-use crate::analysis::period::cycle::short_cycle;
 use crate::engine::Settings;
 use crate::error::{Error, Result, Stop, early_stop};
 use crate::format::{Document, Format};
@@ -15,7 +15,7 @@ use crate::geometry::Orientation;
 use crate::limits::Limits;
 use crate::pattern::Pattern;
 use crate::pattern::overlay::Overlay;
-use crate::toolkit::combine::{Operation, combine};
+use crate::toolkit::combine::{Operation, combine, merged_in_pairs};
 use crate::toolkit::find::Search;
 use crate::toolkit::listing::check_listable;
 use crate::toolkit::placing::{Placing, Pose};
@@ -288,11 +288,6 @@ impl Collisions {
             let corner = [x + &pitch * (number % columns), y + &pitch * (number / columns)];
             parts.push(collision.pattern.placed(Orientation::SAME, &corner, &allowance)?);
         }
-        // Merge pairwise, since each union copies both sides.
-        while parts.len() > 1 {
-            let union = |pair: &[Pattern]| pair[0].combined(&pair[pair.len() - 1], Overlay::Union, &allowance);
-            parts = parts.chunks(2).map(union).collect::<Result<_>>()?;
-        }
-        Ok(parts.pop().unwrap_or_else(|| self.blank.clone()))
+        Ok(merged_in_pairs(&parts, Overlay::Union, &allowance)?.unwrap_or_else(|| self.blank.clone()))
     }
 }

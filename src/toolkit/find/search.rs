@@ -5,7 +5,7 @@ use super::joined;
 use super::matcher::{Matcher, Probes, level_for};
 use super::spots::{Spot, Spots};
 use crate::allowance::Allowance;
-use crate::analysis::period::cycle::short_cycle;
+use crate::analysis::census::short_cycle::short_cycle;
 use crate::engine::Settings;
 use crate::error::{Error, Result};
 use crate::geometry::{Area, CellList, Orientation, Point, Rect, minus};
@@ -134,7 +134,7 @@ impl Search {
         if needle.is_empty() {
             return Err(Error::Invalid("the needle has no cells".into()));
         }
-        let (_, origin) = needle.moved_to_origin()?;
+        let origin = needle.origin();
         let (mut forms, period) =
             self.forms(&needle, &origin, pattern.generation() + &self.generations, settings, limits)?;
         // History and Super marks are simulated only if the caller gets an edited pattern back.
@@ -147,7 +147,7 @@ impl Search {
         }
         let mut new_stamps = None;
         if let Some(replacement) = replacement {
-            let origin = if self.is_rigid { origin } else { replacement.moved_to_origin()?.1 };
+            let origin = if self.is_rigid { origin } else { replacement.origin() };
             let phases = phases(&replacement, &origin, period, settings, limits)?;
             new_stamps = Some(forms.iter().map(|form| form.replacement(&phases, self.is_rigid)).collect::<Vec<_>>());
         }

@@ -6,14 +6,15 @@ mod formulas;
 mod infobox;
 mod objects;
 mod placing;
+mod questions;
 mod waiting;
 
 use crate::common::ranged::random_ranged_rule;
 use crate::common::states::{under_a_random_rule, with_random_states};
-use crate::common::{on, random_cells, random_grid, random_on_grid, random_rule};
+use crate::common::{by_definition, on, random_cells, random_grid, random_on_grid, random_rule};
 use fastrand::Rng;
 use life::source::Loader;
-use life::{Backend, Limits, Pattern, Settings, Simulation};
+use life::{Backend, Limits, Pattern, Settings};
 use std::collections::BTreeMap;
 
 /// States by (x, y).
@@ -72,14 +73,10 @@ fn with_corner(cells: &Cells, (left, top): (i64, i64)) -> Cells {
     mapped(cells, |x, y| (x - from.0 + left, y - from.1 + top))
 }
 
-/// Generations 0 to `last` on the sparse engine.
+/// Generations 0 to `last` by the plain definition.
 fn history(pattern: &Pattern, last: u64) -> Vec<Cells> {
-    let mut simulation = Simulation::new(pattern, &on(Backend::Sparse)).unwrap();
-    let next = |generation: u64| {
-        simulation.advance(generation.min(1), &Limits::default()).unwrap();
-        cells_of(&simulation.pattern().unwrap())
-    };
-    (0..=last).map(next).collect()
+    let generations = std::iter::successors(Some(pattern.clone()), |now| Some(by_definition(now, 1u8)));
+    generations.take(last as usize + 1).map(|now| cells_of(&now)).collect()
 }
 
 /// A few cells under a rule of any family, on the plane or on a grid, at an even or an odd generation.

@@ -64,9 +64,10 @@ fn combining_is_the_operation_on_sets() {
         (Operation::Xor, |a, b| a != b),
         (Operation::Minus, |a, b| a && !b),
     ];
-    for (seed, (operation, keeps)) in (0..).zip(operations) {
+    for (seed, (operation, keeps)) in (0..44).zip(operations.into_iter().cycle()) {
         let rng = &mut Rng::with_seed(seed);
-        let parts = [-30, -20, -33].map(|at| random_cells(rng, [at, at], [50, 50]));
+        let corners: Vec<i64> = (0..=seed / 4).map(|_| rng.i64(-35..-15)).collect();
+        let parts: Vec<_> = corners.into_iter().map(|at| random_cells(rng, [at, at], [50, 50])).collect();
         let lives = |&(x, y): &(i64, i64)| parts.iter().map(|part| part.get(x, y)).reduce(keeps).unwrap();
         let expected: Vec<_> = (-40..40).flat_map(|y| (-40..40).map(move |x| (x, y))).filter(lives).collect();
         assert_eq!(combine(&parts, operation, &settings(), &Limits::default()).unwrap().cells().unwrap(), expected);

@@ -11,6 +11,7 @@ use crate::error::{Result, Stop};
 use crate::geometry::{Area, CellList, Point, minus};
 use crate::kernel::bits::{Leaf, Tile, low_bits};
 use crate::pattern::assemble::{leaf_area, leaves_over};
+use crate::pattern::patchwork::FewLeaves;
 use crate::pattern::square::Squares;
 use crate::pattern::tree::Tree;
 use crate::pattern::{Pattern, measure};
@@ -31,8 +32,8 @@ impl Field {
     pub(super) fn load_pattern(&mut self, pattern: &Pattern) -> Result<()> {
         check_reach(pattern, Backend::Tiles)?;
         let tree = pattern.tree();
-        let least_tiles = measure::occupied_leaves(tree, tree.root) / MOST_LEAVES_PER_TILE;
-        if least_tiles > self.atlas.limit().into() {
+        let least_tiles = || measure::occupied_leaves(tree, tree.root) / MOST_LEAVES_PER_TILE;
+        if FewLeaves::of(tree).is_none() && least_tiles() > self.atlas.limit().into() {
             return Err(Stop::Memory.into());
         }
         self.clear(pattern.generation().bit(0));

@@ -1,5 +1,6 @@
 //! Resolves a rule's name to a rule, searching for its rule file if it needs one.
 
+use super::last_read;
 use super::sections::{Kind, definition, named, read_colours, read_definition, source};
 use super::table::OTHER_BRACKETS;
 use crate::allowance::Allowance;
@@ -124,17 +125,24 @@ impl RuleSearchPath {
     }
 
     fn read(&self, name: &str, text: Text<'_>, only_section: Option<Kind>, allowance: &Allowance) -> Result<Rule> {
-        let (kind, body) = only_section.map_or_else(|| definition(text), |kind| Ok((kind, text)))?;
-        let rule = read_definition(name, kind, body, allowance)?;
         // `Foo-bar` takes the colours of `Foo-shared`.
-        let shared = || {
+        let shared_colours = |states: u32| {
             let family = format!("{}-shared", name.rsplit_once('-')?.0);
             let file = self.file_for(&family, &["rule"], true, allowance).ok()??;
-            read_colours(Text::piece(&file.text, 0), rule.states)
+            read_colours(Text::piece(&file.text, 0), states)
         };
-        let colours = read_colours(text, rule.states).or_else(shared).unwrap_or_default();
-        let rule = StateRule { colours, ..rule };
-        Ok(Rule::of_diagram(StateRule { source: Some(source(&rule.name, text, only_section, &rule)), ..rule }))
+        let colours = |states: u32| read_colours(text, states).or_else(|| shared_colours(states)).unwrap_or_default();
+        let key = (name, text.body, only_section);
+        let has_colours = |rule: &Rule| rule.state_rule().is_some_and(|it| it.colours == colours(it.states));
+        if let Some(rule) = last_read::get(key).filter(has_colours) {
+            return Ok(rule);
+        }
+        let (kind, body) = only_section.map_or_else(|| definition(text), |kind| Ok((kind, text)))?;
+        let rule = read_definition(name, kind, body, allowance)?;
+        let rule = StateRule { colours: colours(rule.states), ..rule };
+        let rule = Rule::of_diagram(StateRule { source: Some(source(&rule.name, text, only_section, &rule)), ..rule });
+        last_read::set(key, &rule);
+        Ok(rule)
     }
 
     /// Finds the file for the rule `name`, first in memory and then on disk. `searches_golly` includes Golly's folders.

@@ -2,6 +2,7 @@
 
 mod colours;
 mod find;
+mod last_read;
 mod lines;
 mod sections;
 mod table;

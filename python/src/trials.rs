@@ -1,0 +1,72 @@
+//! `try_placings`, which places, runs and asks for many placings in one call.
+
+use crate::arguments::{Value, count, parsed, placing};
+use crate::callbacks;
+use crate::errors::{Outcome, bad_input};
+use crate::keywords::{Keywords, Options};
+use crate::numbers::natural;
+use crate::pattern::Pattern;
+use crate::rect::Rect;
+use crate::results::Fields;
+use crate::work::Work;
+use life::analysis::{self, Answer};
+use pyo3::IntoPyObjectExt;
+use pyo3::exceptions::PyTypeError;
+use pyo3::prelude::*;
+use pyo3::types::{PyList, PyString};
+
+/// The most placings of one call, which keeps an endless generator from filling the memory. They take about 2 GB.
+const MAX_PLACINGS: usize = 1 << 24;
+
+/// For each placing, puts `moving` there beside `fixed`, advances the two, and asks about the result. Runs on every
+/// core, and returns a list of the answers in the order of the placings.
+///
+/// A placing is what `Pattern.placed` takes: the (x, y) of the top-left corner, or steps such as "gen2,rot90,10,-3". So
+/// each answer is about `(fixed | moving.placed(placing))[generations]`.
+///
+/// Options:
+///     ask: "population", which is the default, "bounding_box", "key", "symmetric_key", "apgcode", "census" or "pattern".
+///     backend, threads, memory, timeout, progress: as for `Pattern.advanced`, for all placings together.
+#[pyfunction]
+#[pyo3(signature = (fixed, moving, placings, generations=None, **options))]
+pub fn try_placings<'py>(
+    fixed: &Pattern,
+    moving: &Pattern,
+    placings: &Value<'py>,
+    generations: Option<&Value<'py>>,
+    options: Option<&Options<'py>>,
+) -> Outcome<Bound<'py, PyList>> {
+    let (py, mut keywords) = (placings.py(), Keywords::new(options));
+    let generations = generations.map(count).transpose()?.unwrap_or_default();
+    let ask = keywords.take("ask", parsed)?.unwrap_or_default();
+    let work = Work::of(keywords)?;
+    if placings.is_instance_of::<PyString>() {
+        return Err(PyTypeError::new_err("a list of placings is needed, not one").into());
+    }
+    let mut listed = Vec::new();
+    for value in callbacks::items(placings)? {
+        py.check_signals()?;
+        if listed.len() == MAX_PLACINGS {
+            return Err(bad_input("one call takes at most 2^24 placings; give them in parts"));
+        }
+        listed.push(placing(&value?)?);
+    }
+    let both = [fixed.cells.clone(), moving.cells.clone()];
+    let answers = work.run(py, move |settings, limits| {
+        analysis::try_placings(&both[0], &both[1], &listed, generations, ask, settings, limits)
+    })?;
+    // A census is about the union of the two, which has their rule but no source.
+    let about = Fields::about(py, &fixed.derived(fixed.cells.clone()))?;
+    let to_python = |answer: Answer| -> Outcome<Py<PyAny>> {
+        py.check_signals()?;
+        Ok(match answer {
+            Answer::Population(population) => natural(py, &population)?,
+            Answer::BoundingBox(bounds) => bounds.map(|bounds| Rect(*bounds)).into_py_any(py)?,
+            Answer::Key(key) => key.into_py_any(py)?,
+            Answer::Apgcode(apgcode) => apgcode.into_py_any(py)?,
+            Answer::Census(census) => about.result("Census", &census)?,
+            Answer::Pattern(cells) => fixed.derived_with(moving, cells).into_py_any(py)?,
+        })
+    };
+    Ok(PyList::new(py, answers.into_iter().map(to_python).collect::<Outcome<Vec<_>>>()?)?)
+}
