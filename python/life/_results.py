@@ -417,7 +417,7 @@ class Collisions(_About, _Listing[Collision]):
 
 @dataclass(frozen=True, kw_only=True)
 class GrowingSoup(Record):
-    """A gun or a puffer, by its code and the seed of the soup that makes it."""
+    """A gun, a puffer or a replicator, by its code and the seed of the soup that makes it."""
 
     seed: str
     apgcode: str

@@ -142,7 +142,8 @@ impl Pattern {
 
     /// The apgcode of the one object that the whole pattern is or becomes, or None if there is none.
     ///
-    /// This is `identify().apgcode`, in microseconds for a small pattern. It raises `Stopped` after 10 seconds.
+    /// This is `identify().apgcode`, in microseconds for a small pattern. It raises `Stopped` after 10 seconds;
+    /// `identify(timeout=)` can wait longer.
     #[getter]
     fn apgcode(&self, py: Python<'_>) -> Outcome<Option<String>> {
         asking::apgcode(py, self)
@@ -150,7 +151,8 @@ impl Pattern {
 
     /// Returns bytes that two patterns share exactly if they have the same cells, wherever they lie.
     ///
-    /// Use it in sets and dicts. The bytes may change between releases, so do not save them.
+    /// A live background counts, and the way that triangles point. Use it in sets and dicts.
+    /// The bytes may change between releases, so do not save them.
     fn key(&self, py: Python<'_>) -> Outcome<Vec<u8>> {
         self.look(py, life::Pattern::key)
     }

@@ -27,6 +27,8 @@ const MAX_PLACINGS: usize = 1 << 24;
 /// Options:
 ///     ask: "population", which is the default, "bounding_box", "key", "symmetric_key", "apgcode", "census" or "pattern".
 ///     backend, threads, memory, timeout, progress: as for `Pattern.advanced`, for all placings together.
+///
+/// Without a timeout, an apgcode or a census gets 60 seconds for each placing. If one is stopped, no answer is returned.
 #[pyfunction]
 #[pyo3(signature = (fixed, moving, placings, generations=None, **options))]
 pub fn try_placings<'py>(

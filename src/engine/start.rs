@@ -8,7 +8,7 @@ use super::interface::Engine;
 use super::settings::Settings;
 use super::sparse::Sparse;
 use super::stepper::Stepper;
-use super::tiles::{Field, RangedField, Tiled};
+use super::tiles::{Field, RangedField, StripField, Tiled};
 use crate::error::{Error, Result, Stop};
 use crate::pattern::Pattern;
 use crate::rule::{Grid, Rule};
@@ -30,6 +30,9 @@ pub(super) fn start(backend: Backend, pattern: &Pattern, settings: &Settings) ->
         Backend::Auto => start(Backend::HashLife, pattern, settings),
         Backend::Sparse => Sparse::new(pattern, settings).map(boxed),
         Backend::HashLife | Backend::StreamLife => HashLife::new(pattern, backend, settings).map(boxed),
+        Backend::Tiles if suits_strips(rule, grid) => {
+            StripField::new(rule, settings).and_then(|it| Tiled::new(it, pattern, settings)).map(boxed)
+        }
         Backend::Tiles => Field::new(rule, grid, settings).and_then(|it| Tiled::new(it, pattern, settings)).map(boxed),
         Backend::Ranged => Tiled::new(RangedField::new(rule, grid, settings)?, pattern, settings).map(boxed),
         #[cfg(feature = "gpu")]
@@ -51,8 +54,16 @@ pub(super) fn start(backend: Backend, pattern: &Pattern, settings: &Settings) ->
 
 /// Creates an empty stepper for a rule and a grid.
 pub(crate) fn stepper(rule: &Rule, grid: Option<&Grid>, settings: &Settings) -> Result<Box<dyn Stepper>> {
-    if rule.is_wide() {
-        return Ok(Box::new(RangedField::new(rule, grid, settings)?));
-    }
-    Ok(Box::new(Field::new(rule, grid, settings)?))
+    Ok(if rule.is_wide() {
+        Box::new(RangedField::new(rule, grid, settings)?)
+    } else if suits_strips(rule, grid) {
+        Box::new(StripField::new(rule, settings)?)
+    } else {
+        Box::new(Field::new(rule, grid, settings)?)
+    })
+}
+
+/// Returns whether a rule of the 3x3 square runs on strips, and not on square tiles.
+fn suits_strips(rule: &Rule, grid: Option<&Grid>) -> bool {
+    rule.states() == 2 && grid.is_none()
 }

@@ -3,6 +3,7 @@
 
 use crate::error::{Result, Stop};
 use crate::geometry::{Area, CellList, Point};
+use crate::kernel::bits::{low_bits, set_runs};
 use crate::limits::Limits;
 use crate::memory::Capped;
 use crate::pattern::Pattern;
@@ -83,6 +84,19 @@ pub(crate) struct Trail {
     pub end: i64,
     /// Bit i is set if the cell in column `start + i` lives now.
     pub alive_now: u64,
+}
+
+/// Adds a trail for each run of the cells `ever_alive` in a row that starts at the cell (`left`, `y`).
+#[inline]
+pub(super) fn add_trails(
+    [left, y]: Point,
+    ever_alive: u64,
+    alive_now: u64,
+    trails: &mut Capped<Vec<Trail>>,
+) -> Result<(), Stop> {
+    set_runs(ever_alive).try_for_each(|(x, length)| {
+        trails.push(Trail { y, start: left + x, end: left + x + length, alive_now: alive_now >> x & low_bits(length) })
+    })
 }
 
 /// How far the centre of a group of cells has to be ahead of every other cell.

@@ -49,6 +49,14 @@ impl Vector for Rows {
     #[inline(always)] fn shift_right(self, bits: u32) -> Self { Self(unsafe { _mm256_srl_epi64(self.0, _mm_cvtsi32_si128(bits as i32)) }) }
     #[inline(always)] fn lanes_before(self, previous: Self) -> Self { Self(unsafe { _mm256_permute4x64_epi64::<0x93>(_mm256_blend_epi32::<0xc0>(self.0, previous.0)) }) }
     #[inline(always)] fn lanes_after(self, next: Self) -> Self { Self(unsafe { _mm256_permute4x64_epi64::<0x39>(_mm256_blend_epi32::<0x03>(self.0, next.0)) }) }
+    #[inline(always)] fn load_words(words: &[u32]) -> Self { Self(unsafe { _mm256_loadu_si256(words[..8].as_ptr().cast()) }) }
+    #[inline(always)] fn store_words(self, words: &mut [u32]) { unsafe { _mm256_storeu_si256(words[..8].as_mut_ptr().cast(), self.0) } }
+    #[inline(always)] fn shift_words_left(self, bits: u32) -> Self { Self(unsafe { _mm256_sll_epi32(self.0, _mm_cvtsi32_si128(bits as i32)) }) }
+    #[inline(always)] fn shift_words_right(self, bits: u32) -> Self { Self(unsafe { _mm256_srl_epi32(self.0, _mm_cvtsi32_si128(bits as i32)) }) }
+    #[inline(always)] fn words_before(self, previous: Self) -> Self { Self(unsafe { _mm256_alignr_epi8::<12>(self.0, _mm256_permute2x128_si256::<0x21>(previous.0, self.0)) }) }
+    #[inline(always)] fn words_after(self, next: Self) -> Self { Self(unsafe { _mm256_alignr_epi8::<4>(_mm256_permute2x128_si256::<0x21>(self.0, next.0), self.0) }) }
+    #[inline(always)] fn occupied_words(self) -> u32 { unsafe { _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpeq_epi32(self.0, _mm256_setzero_si256()))) as u32 ^ 0xff } }
+    #[inline(always)] fn select_words(chosen: u32) -> Self { Self(unsafe { _mm256_srai_epi32::<31>(_mm256_sllv_epi32(_mm256_set1_epi32(chosen as i32), _mm256_setr_epi32(31, 30, 29, 28, 27, 26, 25, 24))) }) }
 
     #[inline(always)]
     fn look_up(table: &[u8; 64], byte: Self, bit: Self) -> Self {

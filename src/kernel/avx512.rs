@@ -66,6 +66,14 @@ impl Vector for Rows {
     #[inline(always)] fn shift_right(self, bits: u32) -> Self { Self(unsafe { _mm512_srl_epi64(self.0, _mm_cvtsi32_si128(bits as i32)) }) }
     #[inline(always)] fn lanes_before(self, previous: Self) -> Self { Self(unsafe { _mm512_alignr_epi64::<7>(self.0, previous.0) }) }
     #[inline(always)] fn lanes_after(self, next: Self) -> Self { Self(unsafe { _mm512_alignr_epi64::<1>(next.0, self.0) }) }
+    #[inline(always)] fn load_words(words: &[u32]) -> Self { Self(unsafe { _mm512_loadu_si512(words[..16].as_ptr().cast()) }) }
+    #[inline(always)] fn store_words(self, words: &mut [u32]) { unsafe { _mm512_storeu_si512(words[..16].as_mut_ptr().cast(), self.0) } }
+    #[inline(always)] fn shift_words_left(self, bits: u32) -> Self { Self(unsafe { _mm512_sll_epi32(self.0, _mm_cvtsi32_si128(bits as i32)) }) }
+    #[inline(always)] fn shift_words_right(self, bits: u32) -> Self { Self(unsafe { _mm512_srl_epi32(self.0, _mm_cvtsi32_si128(bits as i32)) }) }
+    #[inline(always)] fn words_before(self, previous: Self) -> Self { Self(unsafe { _mm512_alignr_epi32::<15>(self.0, previous.0) }) }
+    #[inline(always)] fn words_after(self, next: Self) -> Self { Self(unsafe { _mm512_alignr_epi32::<1>(next.0, self.0) }) }
+    #[inline(always)] fn occupied_words(self) -> u32 { unsafe { _mm512_test_epi32_mask(self.0, self.0).into() } }
+    #[inline(always)] fn select_words(chosen: u32) -> Self { Self(unsafe { _mm512_maskz_set1_epi32(chosen as u16, -1) }) }
 
     #[inline(always)]
     fn look_up(table: &[u8; 64], byte: Self, bit: Self) -> Self {

@@ -1,5 +1,6 @@
 //! [`Kernel`], the interface through which the engines step a rule of the 3x3 neighbourhood.
 
+use super::batch::{self, Around, Batch, Job};
 use super::bits::{Block, Leaf, Tile, TileDifference};
 use super::cellwise::Cellwise;
 use super::generations::Generations;
@@ -8,6 +9,7 @@ use super::routines::{self, Side, Trace, Window};
 use super::scale::Scale;
 use super::simd::{Machine, Simd};
 use super::step::Span;
+use super::strip::{Extent, Strip};
 use crate::error::Result;
 use crate::rule::{Rule, TruthTable};
 use std::sync::Arc;
@@ -49,7 +51,7 @@ impl Kernel {
         assert!(!rule.is_wide(), "the backend was checked");
         let machine = Machine::new(simd)?;
         let states = rule.state_rule().filter(|_| rule.states() > 2).map(|states| match rule.is_generations() {
-            true => Arc::new(States::Generations(Generations::new(rule))),
+            true => Arc::new(States::Generations(Generations::new(rule, machine))),
             false => Arc::new(States::Other(Cellwise::new(rule, states))),
         });
         let tables = if states.is_some() { [TruthTable::LIFE; 2] } else { rule.tables() };
@@ -132,6 +134,32 @@ impl Kernel {
         }
     }
 
+    /// Fills a batch with the windows of up to [`Batch::JOBS`] jobs. `around` has the neighbours of each strip.
+    #[inline]
+    pub fn gather(&self, batch: &mut Batch, jobs: &[Job], strips: &[Strip], around: &[Around]) {
+        self.machine.run(batch::Gather { batch, jobs, strips, around });
+    }
+
+    /// Steps a batch under a two-state rule. Its windows last for [`Strip::RIM`] generations in all.
+    #[inline]
+    pub fn step_batch(&self, batch: &mut Batch, span: Span) {
+        debug_assert!(self.states.is_none());
+        self.machine.run(batch::StepBatch { programs: &self.programs, batch, span });
+    }
+
+    /// Writes the awake groups of a batch to their strips, and notes in its `jobs` what that has changed. `strips`
+    /// starts at the id `first_id`. If `ADDS`, no live cell of the strips is cleared.
+    #[inline]
+    pub fn scatter<const ADDS: bool>(&self, batch: &Batch, jobs: &mut [Job], strips: &mut [Strip], first_id: usize) {
+        self.machine.run(batch::Scatter::<ADDS> { batch, jobs, strips, first_id });
+    }
+
+    /// Returns where a strip has live cells.
+    #[inline]
+    pub fn extent(&self, strip: &Strip) -> Extent {
+        self.machine.run(batch::LiveExtent(strip))
+    }
+
     /// Runs ordinary Rust code with this kernel's instruction set enabled. Only code that gets inlined benefits.
     #[inline(always)]
     pub fn vectorised<T>(&self, code: impl FnOnce() -> T) -> T {
@@ -144,11 +172,15 @@ impl Kernel {
             let population = |tile: &Tile| u64::from(self.scale.population(|y| tile.row(y), Tile::SIDE));
             return self.vectorised(|| tiles.iter().map(population).sum());
         }
+        self.count_bits(bytemuck::cast_slice(tiles))
+    }
+
+    pub fn count_bits(&self, rows: &[u64]) -> u64 {
         self.vectorised(
             #[inline(always)]
             || {
                 let mut count = 0;
-                for row in bytemuck::cast_slice::<Tile, u64>(tiles) {
+                for row in rows {
                     count += u64::from(row.count_ones());
                 }
                 count

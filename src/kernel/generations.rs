@@ -11,10 +11,13 @@
 #![allow(clippy::needless_range_loop)]
 
 use super::bits::Block;
-use super::circuit::Circuit;
+use super::circuit::{BAND_ROWS, RuleCircuit};
 use super::logic::{Logic, RowSum, Total, common_first};
+#[cfg(target_arch = "x86_64")]
+use super::machine_code::MachineCode;
 use super::program::Interpreted;
 use super::scale::Scale;
+use super::simd::Machine;
 use super::step::{BitSliced, Registers, Span};
 use super::vector::Vector;
 use crate::rule::Rule;
@@ -23,6 +26,9 @@ use crate::rule::Rule;
 pub(super) struct Generations {
     /// The two-state rule that decides births and survivals.
     base: Interpreted,
+    /// The compiled form of `base`, if that is a circuit and the machine can run one.
+    #[cfg(target_arch = "x86_64")]
+    code: Option<MachineCode>,
     /// The highest state, after which a dying cell becomes empty.
     last_state: u8,
 }
@@ -31,8 +37,35 @@ pub(super) struct Generations {
 type Plane<V, const GROUPS: usize, const ROWS: usize> = [[V; ROWS]; GROUPS];
 
 impl Generations {
-    pub fn new(rule: &Rule) -> Self {
-        Self { base: Interpreted::new(&rule.tables()[0]), last_state: (rule.states() - 1) as u8 }
+    #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables, reason = "only x86-64 gets machine code"))]
+    pub fn new(rule: &Rule, machine: Machine) -> Self {
+        let base = Interpreted::new(&rule.tables()[0]);
+        Self {
+            #[cfg(target_arch = "x86_64")]
+            code: match (&base, Scale::of(rule).side()) {
+                (Interpreted::Circuit(circuit), side) => {
+                    MachineCode::new(&circuit.band(BAND_ROWS / side), side as u32, machine)
+                }
+                _ => None,
+            },
+            base,
+            last_state: (rule.states() - 1) as u8,
+        }
+    }
+
+    /// Steps a band of the plane of live cells by the base's `circuit`, compiled if it can be.
+    #[inline(always)]
+    fn step_band<V: Vector, const ROWS: usize>(
+        &self,
+        circuit: &RuleCircuit,
+        rows: &[V],
+        values: &mut Vec<[V; ROWS]>,
+    ) -> [V; ROWS] {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(code) = &self.code {
+            return code.step(rows);
+        }
+        circuit.step_band(rows, (BAND_ROWS / ROWS) as u32, values)
     }
 }
 
@@ -71,7 +104,7 @@ impl<V: Vector, const GROUPS: usize, const ROWS: usize, const BITS: usize> Plane
         for _ in 0..generations {
             let lives = match &rule.base {
                 Interpreted::Totalistic(outcomes) => Self::lives_by_count(&planes.alive(), outcomes),
-                Interpreted::Circuit(circuit) => Self::lives_by_circuit(&planes.alive(), circuit, &mut values),
+                Interpreted::Circuit(circuit) => Self::lives_by_circuit(&planes.alive(), rule, circuit, &mut values),
             };
             planes.age(&lives, rule.last_state);
             if let Some(clip) = clip {
@@ -122,21 +155,20 @@ impl<V: Vector, const GROUPS: usize, const ROWS: usize, const BITS: usize> Plane
         alive
     }
 
-    /// Returns a row's west neighbours, its cells and its east neighbours. `row` 0 is the row above the band.
+    /// Returns one row of a group's bands. `row` 0 is the row above the band.
     #[inline(always)]
-    fn columns(plane: &Plane<V, GROUPS, ROWS>, group: usize, row: usize) -> [V; 3] {
-        let cells = match row {
+    fn row(plane: &Plane<V, GROUPS, ROWS>, group: usize, row: usize) -> V {
+        match row {
             0 => plane[group][ROWS - 1].lanes_before(plane[(group + GROUPS - 1) % GROUPS][ROWS - 1]),
             _ if row > ROWS => plane[group][0].lanes_after(plane[(group + 1) % GROUPS][0]),
             _ => plane[group][row - 1],
-        };
-        [cells.shift_left(Self::SIDE as u32), cells, cells.shift_right(Self::SIDE as u32)]
+        }
     }
 
     #[inline(always)]
     fn row_sum(plane: &Plane<V, GROUPS, ROWS>, group: usize, row: usize) -> RowSum<V> {
-        let [west, cells, east] = Self::columns(plane, group, row);
-        RowSum::of(west, cells, east)
+        let cells = Self::row(plane, group, row);
+        RowSum::of(cells.shift_left(Self::SIDE as u32), cells, cells.shift_right(Self::SIDE as u32))
     }
 
     /// Applies a totalistic two-state rule to the plane of live cells.
@@ -160,21 +192,19 @@ impl<V: Vector, const GROUPS: usize, const ROWS: usize, const BITS: usize> Plane
     #[inline(always)]
     fn lives_by_circuit(
         alive: &Plane<V, GROUPS, ROWS>,
-        circuit: &Circuit,
-        values: &mut Vec<Plane<V, GROUPS, ROWS>>,
+        rule: &Generations,
+        circuit: &RuleCircuit,
+        values: &mut Vec<[V; ROWS]>,
     ) -> Plane<V, GROUPS, ROWS> {
-        let mut square = [*alive; 9];
+        let mut lives = *alive;
         for group in 0..GROUPS {
-            for row in 0..ROWS {
-                for down in 0..3 {
-                    let columns = Self::columns(alive, group, row + down);
-                    for across in 0..3 {
-                        square[3 * down + across][group][row] = columns[across];
-                    }
-                }
+            let mut rows = [V::splat(0); BAND_ROWS];
+            for row in 0..ROWS + 2 {
+                rows[row] = Self::row(alive, group, row);
             }
+            lives[group] = rule.step_band(circuit, &rows[..ROWS + 2], values);
         }
-        circuit.run(&square, values)
+        lives
     }
 
     /// Advances every cell's state by a generation. `lives` is the two-state rule's result for each cell, and is

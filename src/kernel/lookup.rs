@@ -22,15 +22,15 @@ impl LookupTable {
     /// Returns the next generation of a band, given its rows with the one above and the one below. Each of eight passes
     /// handles one bit of every byte, so the cells are never unpacked.
     #[inline(always)]
-    pub fn step<V: Vector>(&self, rows: &[V; BAND_ROWS + 2]) -> [V; BAND_ROWS] {
-        let mut next = [V::splat(0); BAND_ROWS];
+    pub fn step<V: Vector, const ROWS: usize>(&self, rows: &[V]) -> [V; ROWS] {
+        let mut next = [V::splat(0); ROWS];
         for bit in 0..8 {
-            let mut triples = *rows;
-            for triple in &mut triples {
-                let from_west = if bit == 0 { triple.west() } else { triple.shift_right(bit - 1) };
-                *triple = from_west.and(V::splat(0b111 * LOW_BITS));
+            let mut triples = [V::splat(0); BAND_ROWS + 2];
+            for y in 0..ROWS + 2 {
+                let from_west = if bit == 0 { rows[y].west() } else { rows[y].shift_right(bit - 1) };
+                triples[y] = from_west.and(V::splat(0b111 * LOW_BITS));
             }
-            for y in 0..BAND_ROWS {
+            for y in 0..ROWS {
                 let lives = V::look_up(&self.0, triples[y].shift_left(3).or(triples[y + 1]), triples[y + 2]);
                 next[y] = next[y].or(lives.and(V::splat(LOW_BITS << bit)));
             }

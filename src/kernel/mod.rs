@@ -6,6 +6,7 @@
 //! simd, vector  the choice of instruction set, and the trait that each implements:
 //!               `portable`, `avx2`, `avx512`, `neon` and `simd128`
 //! step, logic   stepping a block under a two-state rule
+//! strip, batch  the tall bitmap of the strip engine, and stepping parts of many at once
 //! program       how one rule table is computed: by `circuit`, `machine_code`, `lookup` or `vbmi`
 //! generations   Generations rules, bit-sliced
 //! cellwise      all other rules with more than two states, a cell at a time
@@ -16,6 +17,7 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+mod batch;
 pub(crate) mod bits;
 mod cellwise;
 pub(crate) mod circuit;
@@ -36,12 +38,14 @@ mod simd;
 #[cfg(target_feature = "simd128")]
 mod simd128;
 mod step;
+pub(crate) mod strip;
 #[cfg(test)]
 mod tests;
 #[cfg(target_arch = "x86_64")]
 mod vbmi;
 mod vector;
 
+pub(crate) use batch::{Around, Batch, Job, StripId};
 pub(crate) use compiled::{Kernel, KernelKind};
 pub(crate) use ranged::{Parity, RangedKernel, Sheet, Strip};
 pub(crate) use routines::{Side, Trace, Window, block_of, centre_leaf};

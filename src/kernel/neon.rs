@@ -51,6 +51,14 @@ impl Vector for Rows {
     #[inline(always)] fn shift_right(self, bits: u32) -> Self { Self(unsafe { vshlq_u64(self.0, vdupq_n_s64(-i64::from(bits))) }) }
     #[inline(always)] fn lanes_before(self, previous: Self) -> Self { Self(unsafe { vextq_u64::<1>(previous.0, self.0) }) }
     #[inline(always)] fn lanes_after(self, next: Self) -> Self { Self(unsafe { vextq_u64::<1>(self.0, next.0) }) }
+    #[inline(always)] fn load_words(words: &[u32]) -> Self { Self(unsafe { vreinterpretq_u64_u32(vld1q_u32(words[..4].as_ptr())) }) }
+    #[inline(always)] fn store_words(self, words: &mut [u32]) { unsafe { vst1q_u32(words[..4].as_mut_ptr(), vreinterpretq_u32_u64(self.0)) } }
+    #[inline(always)] fn shift_words_left(self, bits: u32) -> Self { Self(unsafe { vreinterpretq_u64_u32(vshlq_u32(vreinterpretq_u32_u64(self.0), vdupq_n_s32(bits as i32))) }) }
+    #[inline(always)] fn shift_words_right(self, bits: u32) -> Self { Self(unsafe { vreinterpretq_u64_u32(vshlq_u32(vreinterpretq_u32_u64(self.0), vdupq_n_s32(-(bits as i32)))) }) }
+    #[inline(always)] fn words_before(self, previous: Self) -> Self { Self(unsafe { vreinterpretq_u64_u32(vextq_u32::<3>(vreinterpretq_u32_u64(previous.0), vreinterpretq_u32_u64(self.0))) }) }
+    #[inline(always)] fn words_after(self, next: Self) -> Self { Self(unsafe { vreinterpretq_u64_u32(vextq_u32::<1>(vreinterpretq_u32_u64(self.0), vreinterpretq_u32_u64(next.0))) }) }
+    #[inline(always)] fn occupied_words(self) -> u32 { unsafe { vaddvq_u32(vandq_u32(vtstq_u32(vreinterpretq_u32_u64(self.0), vreinterpretq_u32_u64(self.0)), vld1q_u32([1, 2, 4, 8].as_ptr()))) } }
+    #[inline(always)] fn select_words(chosen: u32) -> Self { Self(unsafe { vreinterpretq_u64_u32(vtstq_u32(vdupq_n_u32(chosen), vld1q_u32([1, 2, 4, 8].as_ptr()))) }) }
 
     #[inline(always)]
     fn look_up(table: &[u8; 64], byte: Self, bit: Self) -> Self {

@@ -1,10 +1,13 @@
 //! Chooses the fastest way to compute a rule's truth table on an instruction set, and caches the result.
 
-use super::circuit::{Circuit, RuleCircuit};
+#[cfg(target_arch = "x86_64")]
+use super::circuit::BAND_ROWS;
+use super::circuit::RuleCircuit;
 use super::lookup::LookupTable;
 use super::simd::Machine;
+use super::vector::Vector;
 #[cfg(target_arch = "x86_64")]
-use super::{machine_code::MachineCode, vbmi::VbmiLookup};
+use super::{machine_code::MachineCode, strip::Strip, vbmi::VbmiLookup};
 use crate::collections::Map;
 use crate::rule::TruthTable;
 use std::mem::Discriminant;
@@ -16,9 +19,10 @@ use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 pub(super) enum Program {
     /// Conway's rule, whose gates are written out in the source.
     Life,
-    /// Code generated at run time for any other table, on x86-64 with AVX2 or AVX-512.
+    /// Code generated at run time for any other table, on x86-64 with AVX2 or AVX-512: for the bands of a
+    /// block, and for those of a strip.
     #[cfg(target_arch = "x86_64")]
-    MachineCode(Arc<MachineCode>),
+    MachineCode(Arc<[MachineCode; 2]>),
     /// A table lookup with AVX-512 VBMI, for a table whose circuit is large.
     #[cfg(target_arch = "x86_64")]
     Vbmi(VbmiLookup),
@@ -56,13 +60,13 @@ impl Deferred {
         })
     }
 
-    /// Counts one step of the interim program and returns that program, or compiles the table if that is due.
+    /// Counts some steps of the interim program and returns that program, or compiles the table if that is due.
     #[inline(never)]
-    fn count_step(&self) -> &Program {
+    fn count_steps(&self, blocks: u32) -> &Program {
         /// At a fifth of a microsecond each, this many steps take about as long as compiling.
         const STEPS_BEFORE_COMPILING: u32 = 1 << 13;
         // A count that another thread overwrites only delays the compiling, and a locked addition would cost more.
-        let steps = self.steps.load(Relaxed).saturating_add(1);
+        let steps = self.steps.load(Relaxed).saturating_add(blocks);
         self.steps.store(steps, Relaxed);
         if steps < STEPS_BEFORE_COMPILING || self.is_compiling.swap(true, Relaxed) {
             return &self.interim;
@@ -78,7 +82,7 @@ pub(super) enum Interpreted {
     /// cell. Each is all ones or all zeros.
     Totalistic([[u64; 2]; 10]),
     /// The circuit of any other table, which is run one gate at a time.
-    Circuit(Arc<Circuit>),
+    Circuit(Arc<RuleCircuit>),
 }
 
 impl Program {
@@ -106,12 +110,27 @@ impl Program {
         cached.entry(key).or_insert(program).clone()
     }
 
-    /// Returns the program that is to run the next generation of one block. It is never `Deferred`.
+    /// Returns the program that is to run the next generation of so many `blocks`. It is never `Deferred`.
     #[inline(always)]
-    pub fn for_one_step(&self) -> &Self {
+    pub fn for_steps(&self, blocks: u32) -> &Self {
         match self {
-            Self::Deferred(deferred) => deferred.compiled.get().unwrap_or_else(|| deferred.count_step()),
+            Self::Deferred(deferred) => deferred.compiled.get().unwrap_or_else(|| deferred.count_steps(blocks)),
             ready => ready,
+        }
+    }
+
+    /// Takes a band with the row above and the row below it, and returns the band's next generation. `values` is scratch
+    /// space. The programs that work on row sums are not run this way, since neighbouring bands share those.
+    #[inline(always)]
+    pub fn step_band<V: Vector, const ROWS: usize>(&self, rows: &[V], values: &mut Vec<[V; ROWS]>) -> [V; ROWS] {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::MachineCode(codes) => codes[usize::from(ROWS != BAND_ROWS)].step(rows),
+            #[cfg(target_arch = "x86_64")]
+            Self::Vbmi(lookup) => lookup.step(rows),
+            Self::Lookup(table) => table.step(rows),
+            Self::Interpreted(Interpreted::Circuit(circuit)) => circuit.step_band(rows, 1, values),
+            _ => unreachable!("the program works on row sums, or is deferred"),
         }
     }
 
@@ -123,13 +142,17 @@ impl Program {
         if matches!(machine, Machine::Portable) {
             return Self::interpreted(table);
         }
-        let band = RuleCircuit::new(table).band();
+        let circuit = RuleCircuit::new(table);
+        let band = circuit.band(BAND_ROWS);
         if band.gates.len() > GATES_PER_LOOKUP * band.outputs.len()
             && let Some(lookup) = VbmiLookup::new(LookupTable::new(table), machine)
         {
             return Self::Vbmi(lookup);
         }
-        MachineCode::new(&band, machine).map_or_else(|| Self::interpreted(table), |code| Self::MachineCode(code.into()))
+        match [band, circuit.band(Strip::RIM)].map(|band| MachineCode::new(&band, 1, machine)) {
+            [Some(for_blocks), Some(for_strips)] => Self::MachineCode([for_blocks, for_strips].into()),
+            _ => Self::interpreted(table),
+        }
     }
 
     /// Compiles a table now. Only x86-64 gets machine code.
@@ -153,7 +176,7 @@ impl Interpreted {
     }
 
     fn compile(table: &TruthTable) -> Self {
-        Self::totalistic(table).unwrap_or_else(|| Self::Circuit(Arc::new(RuleCircuit::new(table).square)))
+        Self::totalistic(table).unwrap_or_else(|| Self::Circuit(Arc::new(RuleCircuit::new(table))))
     }
 
     /// Returns the outcomes of a table by count, or `None` if it depends on more than that.

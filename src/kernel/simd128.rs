@@ -32,4 +32,12 @@ impl Vector for Rows {
     #[inline(always)] fn shift_right(self, bits: u32) -> Self { Self(u64x2_shr(self.0, bits)) }
     #[inline(always)] fn lanes_before(self, previous: Self) -> Self { Self(u64x2_shuffle::<1, 2>(previous.0, self.0)) }
     #[inline(always)] fn lanes_after(self, next: Self) -> Self { Self(u64x2_shuffle::<1, 2>(self.0, next.0)) }
+    #[inline(always)] fn load_words(words: &[u32]) -> Self { Self(bytemuck::pod_read_unaligned(bytemuck::cast_slice(&words[..4]))) }
+    #[inline(always)] fn store_words(self, words: &mut [u32]) { bytemuck::cast_slice_mut(&mut words[..4]).copy_from_slice(bytemuck::bytes_of(&self.0)) }
+    #[inline(always)] fn shift_words_left(self, bits: u32) -> Self { Self(u32x4_shl(self.0, bits)) }
+    #[inline(always)] fn shift_words_right(self, bits: u32) -> Self { Self(u32x4_shr(self.0, bits)) }
+    #[inline(always)] fn words_before(self, previous: Self) -> Self { Self(u32x4_shuffle::<3, 4, 5, 6>(previous.0, self.0)) }
+    #[inline(always)] fn words_after(self, next: Self) -> Self { Self(u32x4_shuffle::<1, 2, 3, 4>(self.0, next.0)) }
+    #[inline(always)] fn occupied_words(self) -> u32 { u32x4_bitmask(u32x4_ne(self.0, u32x4_splat(0))).into() }
+    #[inline(always)] fn select_words(chosen: u32) -> Self { Self(u32x4_ne(v128_and(u32x4_splat(chosen), u32x4(1, 2, 4, 8)), u32x4_splat(0))) }
 }

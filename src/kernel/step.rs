@@ -7,7 +7,7 @@
 #![allow(clippy::needless_range_loop)]
 
 use super::bits::Block;
-use super::circuit::{BAND_ROWS, Circuit};
+use super::circuit::BAND_ROWS;
 use super::logic::{CodedSum, RowSum, Total, common_first};
 use super::program::{Interpreted, Program};
 use super::vector::Vector;
@@ -65,14 +65,14 @@ impl BitSliced for [Program; 2] {
 }
 
 /// A rule that depends only on the centre cell and on the number of live cells in each of the three rows around it.
-trait ByRowSums<V> {
+pub(super) trait ByRowSums<V> {
     /// Counts the live cells among each cell and the two beside it, as two bits in an encoding of the rule's choice.
     fn sum(row: V) -> [V; 2];
     /// Returns the next state of the cells `centre`. The sums are in the order of [`common_first`].
     fn decide(&self, centre: V, sums: [[V; 2]; 3]) -> V;
 }
 
-struct Conway;
+pub(super) struct Conway;
 
 impl<V: Vector> ByRowSums<V> for Conway {
     #[inline(always)]
@@ -154,31 +154,17 @@ impl<V: Vector, const GROUPS: usize> Registers<V, GROUPS> {
             }
             return self;
         }
+        let mut values = Vec::new();
         for generation in 0..generations as usize {
-            match programs[(generation + usize::from(from_odd)) % 2].for_one_step() {
+            match programs[(generation + usize::from(from_odd)) % 2].for_steps(1) {
                 Program::Life => self.step_by_sums(&Conway),
                 Program::Interpreted(Interpreted::Totalistic(words)) => self.step_by_sums(&V::splat_each(words)),
-                #[cfg(target_arch = "x86_64")]
-                Program::MachineCode(code) => {
+                program => {
                     let bands = self.bands();
                     for group in 0..GROUPS {
-                        self.0[group] = code.step(&bands[group]);
+                        self.0[group] = program.step_band(&bands[group], &mut values);
                     }
                 }
-                #[cfg(target_arch = "x86_64")]
-                Program::Vbmi(lookup) => {
-                    let mut block = self.store();
-                    lookup.step(&mut block);
-                    self = Self::load(&block);
-                }
-                Program::Lookup(table) => {
-                    let bands = self.bands();
-                    for group in 0..GROUPS {
-                        self.0[group] = table.step(&bands[group]);
-                    }
-                }
-                Program::Interpreted(Interpreted::Circuit(circuit)) => self.step_by_circuit(circuit),
-                Program::Deferred(_) => unreachable!("it was resolved"),
             }
             if let Some(clip) = clip {
                 let clip = Self::load(clip);
@@ -257,24 +243,5 @@ impl<V: Vector, const GROUPS: usize> Registers<V, GROUPS> {
             bands[group][BAND_ROWS + 1] = self.0[group][0].lanes_after(Self::group_below(&self.0, group)[0]);
         }
         bands
-    }
-
-    /// Runs one generation by interpreting a circuit. Each gate is applied to eight registers, to spread the cost of
-    /// decoding it.
-    #[inline(always)]
-    fn step_by_circuit(&mut self, circuit: &Circuit) {
-        let bands = self.bands();
-        let mut values = Vec::with_capacity(circuit.inputs + circuit.gates.len());
-        for group in 0..GROUPS {
-            let mut square = [self.0[group]; 9];
-            for row in 0..3 {
-                for k in 0..BAND_ROWS {
-                    let cells = bands[group][row + k];
-                    (square[3 * row][k], square[3 * row + 1][k]) = (cells.west(), cells);
-                    square[3 * row + 2][k] = cells.east();
-                }
-            }
-            self.0[group] = circuit.run(&square, &mut values);
-        }
     }
 }

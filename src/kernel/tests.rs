@@ -107,7 +107,7 @@ fn no_rule_is_interpreted_for_long_where_there_are_vectors() {
         let [table, _] = name.parse::<Rule>().unwrap().tables();
         for simd in Simd::available().filter(|&simd| simd != Simd::Portable) {
             let program = Program::new(&table, Machine::new(Some(simd)).unwrap());
-            let is_compiled = |_| !matches!(program.for_one_step(), Program::Interpreted(_) | Program::Lookup(_));
+            let is_compiled = |_| !matches!(program.for_steps(1), Program::Interpreted(_) | Program::Lookup(_));
             assert!((0..10_000).any(is_compiled), "{name}, {simd}");
         }
     }

@@ -11,6 +11,8 @@ pub(super) const ONE_BIT_EACH: u64 = 0x8040_2010_0804_0201;
 /// A SIMD register whose lanes each hold a row of 64 cells.
 pub(super) trait Vector: Logic {
     const LANES: usize;
+    /// The number of *words*. Strips use a vector as twice as many rows of 32 cells, the lower half of each lane first.
+    const WORDS: usize = 2 * Self::LANES;
     /// Whether the instruction set has three-input gates. With those, row sums are cheapest in binary.
     const HAS_THREE_INPUT_GATES: bool = false;
     fn splat(row: u64) -> Self;
@@ -24,6 +26,26 @@ pub(super) trait Vector: Logic {
     fn lanes_before(self, previous: Self) -> Self;
     /// Moves each lane down by one: lane i gets lane i + 1, and the last lane gets the first lane of `next`.
     fn lanes_after(self, next: Self) -> Self;
+
+    /// Loads the first `WORDS` words.
+    fn load_words(words: &[u32]) -> Self;
+    fn store_words(self, words: &mut [u32]);
+    /// Shifts each word by itself.
+    fn shift_words_left(self, bits: u32) -> Self;
+    fn shift_words_right(self, bits: u32) -> Self;
+    /// Does what `lanes_before` does, by one word.
+    fn words_before(self, previous: Self) -> Self;
+    /// Does what `lanes_after` does, by one word.
+    fn words_after(self, next: Self) -> Self;
+    /// Returns a bit for each word that is not zero.
+    fn occupied_words(self) -> u32;
+    /// Returns a vector in which word i is all ones if bit i of `chosen` is set, and else zero.
+    fn select_words(chosen: u32) -> Self;
+
+    #[inline(always)]
+    fn splat_word(word: u32) -> Self {
+        Self::splat(u64::from(word) << 32 | u64::from(word))
+    }
 
     #[inline(always)]
     fn splat_each(outcomes: &[[u64; 2]; 10]) -> [[Self; 2]; 10] {

@@ -26,7 +26,8 @@ const IS_UPSIDE_DOWN: u8 = 8;
 
 impl Pattern {
     /// Returns bytes that two patterns share exactly if they have the same cells, marks included, wherever they lie.
-    /// The rule and the generation do not count. The bytes may change between releases, so do not save them.
+    /// Of the rule and the generation, all that counts is whether the background is alive, and which way triangles point.
+    /// The bytes may change between releases, so do not save them.
     ///
     /// ```
     /// let glider: life::Pattern = "bo$2bo$3o!".parse()?;
@@ -36,17 +37,19 @@ impl Pattern {
     /// # Ok::<(), life::Error>(())
     /// ```
     pub fn key(&self) -> Result<Vec<u8>> {
-        self.least_key(&[Orientation::SAME])
+        self.least_key(&[Orientation::SAME], &Allowance::default)
     }
 
     /// Returns a [`key`](Self::key) that also ignores the rotations and reflections that are
-    /// [symmetries](crate::Rule::symmetries) of the pattern's rule.
+    /// [symmetries](crate::Rule::symmetries) of the pattern's rule. Among triangles, those are only the ones that keep
+    /// each pointing up or down.
     pub fn symmetric_key(&self) -> Result<Vec<u8>> {
-        self.least_key(&self.rule().symmetries())
+        self.least_key(&self.rule().symmetries(), &Allowance::default)
     }
 
-    /// Returns the least of the keys that the pattern has in the orientations `turns`.
-    fn least_key(&self, turns: &[Orientation]) -> Result<Vec<u8>> {
+    /// Returns the least of the keys that the pattern has in the orientations `turns`. A small pattern needs no
+    /// `allowance`, so that is made only on demand.
+    pub(crate) fn least_key(&self, turns: &[Orientation], allowance: &dyn Fn() -> Allowance) -> Result<Vec<u8>> {
         let background = BACKGROUND_IS_ALIVE * u8::from(self.background_is_alive());
         let bitmap = Bitmap::of(&self.tree).filter(|_| !self.rule().is_triangular());
         let mut least: Option<Vec<u8>> = None;
@@ -54,7 +57,7 @@ impl Pattern {
             let key = match &bitmap {
                 Some(bitmap) if turn == Orientation::SAME => bitmap.key(background),
                 Some(bitmap) if turn.sixths == 0 => bitmap.turned(turn).key(background),
-                _ => self.key_by_tree(turn, background)?,
+                _ => self.key_by_tree(turn, background, &allowance())?,
             };
             if least.as_ref().is_none_or(|least| key < *least) {
                 least = Some(key);
@@ -64,8 +67,8 @@ impl Pattern {
     }
 
     /// Returns the key of a pattern of any size, in one orientation.
-    fn key_by_tree(&self, turn: Orientation, flags: u8) -> Result<Vec<u8>> {
-        let (allowance, origin) = (&Allowance::default(), &Default::default());
+    fn key_by_tree(&self, turn: Orientation, flags: u8, allowance: &Allowance) -> Result<Vec<u8>> {
+        let origin = &Default::default();
         let flags = flags | (IS_UPSIDE_DOWN * u8::from(self.placing_changes_triangles(turn, origin)?));
         let near = self.without_grid().counting_marks().placed(turn, origin, allowance)?;
         let tree = near.tree_for_any_rule(allowance)?;

@@ -11,7 +11,7 @@ const WHEN_UNKNOWN: u64 = 4 << 30;
 /// job and of `ulimit`.
 pub fn default_memory() -> u64 {
     thread_local! {
-                static AVAILABLE: LastReading<u64> = const { LastReading::new(None) };
+        static AVAILABLE: LastReading<u64> = const { LastReading::new(None) };
     }
     addressable(recent(&AVAILABLE, available_bytes) / 4 * 3)
 }

@@ -6,7 +6,7 @@ use crate::analysis::census::report::{Census, census};
 use crate::analysis::identify::apgcode::apgcode;
 use crate::engine::{Settings, map_on_all_cores};
 use crate::error::{Error, Result, Stop, quoted};
-use crate::geometry::Rect;
+use crate::geometry::{Orientation, Rect};
 use crate::limits::Limits;
 use crate::pattern::Pattern;
 use num_bigint::BigUint;
@@ -70,11 +70,12 @@ impl Ask {
     /// Asks one pattern. A question that may never end gets its usual timeout, unless `limits` has one.
     fn answer(self, pattern: Pattern, settings: &Settings, limits: &Limits) -> Result<Answer> {
         let patient = || limits.clone().with_default_timeout(Census::DEFAULT_TIMEOUT);
+        let allowance = || settings.allowance(limits);
         Ok(match self {
             Self::Population => Answer::Population(pattern.population()),
             Self::BoundingBox => Answer::BoundingBox(pattern.bounding_box().map(Box::new)),
-            Self::Key => Answer::Key(pattern.key()?),
-            Self::SymmetricKey => Answer::Key(pattern.symmetric_key()?),
+            Self::Key => Answer::Key(pattern.least_key(&[Orientation::SAME], &allowance)?),
+            Self::SymmetricKey => Answer::Key(pattern.least_key(&pattern.rule().symmetries(), &allowance)?),
             Self::Apgcode => Answer::Apgcode(apgcode(&pattern, settings, &patient())?),
             Self::Census => {
                 let census = census(&pattern, settings, &patient())?;

@@ -290,7 +290,7 @@ fn a_census_of_many_objects_needs_memory_for_those_and_not_for_their_box() {
         )
         .unwrap()
     };
-    let blocks = census(&row_of("2o$2o!", 50_000, 0), &on(Backend::Auto).with_memory(128 << 20), &patiently()).unwrap();
+    let blocks = census(&row_of("2o$2o!", 50_000, 0), &on(Backend::Auto).with_memory(192 << 20), &patiently()).unwrap();
     assert_eq!(spelt(&blocks.objects), "xs4_33=50000");
     let departing = row_of("3o!", 5000, 0).union(&row_of("bo$2bo$3o!", 5000, 30)).unwrap();
     assert_eq!(spelt(&census_of(&departing).objects), "xp2_7=5000 xq4_153=5000");

@@ -1,19 +1,19 @@
 //! The `apgcode` function, which names a whole pattern without the other figures of `identify`.
 
-use super::identity::{has_apgcode, identify};
+use super::identity::{Identity, has_apgcode, identify};
 use crate::analysis::census::short_cycle::short_period;
 use crate::analysis::census::small::{Settled, apgcode_if_periodic, settle_small};
 use crate::analysis::objects::apgcode::{ApgcodeBuilder, EMPTY_APGCODE};
 use crate::engine::Settings;
-use crate::error::{Result, Stop};
+use crate::error::{Error, Result};
 use crate::geometry::Area;
 use crate::limits::Limits;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 
 /// Returns the apgcode that [`identify`] reports: the code of the one object that the whole pattern is or becomes, or
-/// `None` if there is none. A small pattern takes microseconds. An early stop is an error, and some patterns can never
-/// be classified, so set a timeout.
+/// `None` if there is none. A small pattern takes microseconds. An early stop is an error, and so is a periodic pattern
+/// that is too large for a code. Some patterns can never be classified, so set a timeout.
 ///
 /// ```
 /// let code = |cells: &str| life::analysis::apgcode(&cells.parse()?, &Default::default(), &Default::default());
@@ -38,11 +38,14 @@ pub fn apgcode(pattern: &Pattern, settings: &Settings, limits: &Limits) -> Resul
         None => {}
     }
     let identity = identify(pattern, settings, limits)?;
-    // The code of a periodic pattern is missing only if the look at its phases was cut short.
-    let is_cut_short = identity.proved && identity.period.is_some() && identity.apgcode.is_none();
-    match identity.stop.or(is_cut_short.then(|| limits.check().err().unwrap_or(Stop::Timeout))) {
-        Some(stop) => Err(stop.into()),
-        None => Ok(identity.apgcode),
+    match identity {
+        Identity { stop: Some(stop), .. } => Err(stop.into()),
+        // `None` would say that the pattern is not one object.
+        Identity { proved: true, period: Some(_), apgcode: None, .. } => {
+            limits.check()?;
+            Err(Error::TooLarge("the pattern is periodic, but too large or too slow to list for its apgcode".into()))
+        }
+        _ => Ok(identity.apgcode),
     }
 }
 

@@ -46,8 +46,9 @@ impl Clusterer {
         }
         /// The gap between the origin and the pattern. Four tiles meet at the origin, and a small pattern that keeps
         /// away from there needs only one.
-        const INSET: u8 = 20;
-        self.origin = pattern.origin().map(|at| at - INSET);
+        const INSET: [u8; 2] = [8, 60];
+        self.origin = pattern.origin();
+        self.origin.iter_mut().zip(INSET).for_each(|(at, inset)| *at -= inset);
         self.stepper.load(&pattern.seen_from(&self.origin)?)
     }
 

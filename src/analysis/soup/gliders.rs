@@ -1,10 +1,11 @@
 //! The test for when a glider has escaped from a soup, so that it can be removed.
 //!
-//! In B3/S23 no pattern's front moves along a diagonal faster than a glider does: x+y gains at
+//! In Life and many rules near it, no pattern's front moves along a diagonal faster than a glider does: x+y gains at
 //! most 1 in two generations. So a glider that leads everything else in its own direction is free.
 
 use crate::engine::Lead;
-use crate::geometry::{Orientation, Point, minus, plus};
+use crate::geometry::{Area, Orientation, Point, minus, plus};
+use crate::rule::Rule;
 
 /// How far, in x+y, a glider's centre must be ahead of all other cells so that no cell has neighbours in both.
 ///
@@ -23,7 +24,12 @@ pub(super) const GLIDER_APGCODE: &str = "xq4_153";
 /// cell (x, y) is bit `3 * y + x` of the index.
 pub(super) type GliderLeads = [Option<Lead>; 512];
 
-pub(super) fn glider_leads() -> GliderLeads {
+/// Returns `None` unless the rule has Life's glider, and nothing that is faster along a diagonal.
+pub(super) fn glider_leads(rule: &Rule) -> Option<Box<GliderLeads>> {
+    let is_near_life = rule.states() == 2 && !rule.is_wide() && !rule.has_b0() && rule.is_isotropic();
+    if !is_near_life || rule.is_triangular() || !has_glider(rule) || !has_speed_limit(rule) {
+        return None;
+    }
     let mut leads = [None; 512];
     for phase in PHASES {
         for turn in Orientation::all() {
@@ -32,13 +38,45 @@ pub(super) fn glider_leads() -> GliderLeads {
             leads[shape] = Some(Lead { heading: turn.apply(SOUTH_EAST), distance: LEAD });
         }
     }
-    leads
+    Some(leads.into())
+}
+
+/// Returns the generation after some `cells`, which lie near the origin, in reading order.
+fn next_generation(cells: &[Point], rule: &Rule) -> Vec<Point> {
+    /// No cell here gets further from the origin than this.
+    const REACH: i64 = 4;
+    let square = |[x, y]: Point| [y - 1, y, y + 1].map(|y| [x - 1, x, x + 1].map(|x| cells.contains(&[x, y])));
+    Area::within(REACH).points().filter(|&cell| rule.next_state(square(cell))).collect()
+}
+
+/// Returns whether both phases step as in Life. Under an isotropic rule, the other two then do so too.
+fn has_glider(rule: &Rule) -> bool {
+    PHASES.iter().all(|phase| next_generation(phase, rule) == next_generation(phase, &Rule::default()))
+}
+
+/// Returns whether x+y gains at most 1 in two generations, by trying all that could break that at the origin.
+fn has_speed_limit(rule: &Rule) -> bool {
+    /// The cells with x+y of -2 or less that can affect the origin within two generations.
+    const BEHIND: [Point; 6] = [[-2, -2], [-1, -2], [0, -2], [-2, -1], [-1, -1], [-2, 0]];
+    (0..1 << BEHIND.len()).all(|subset: u32| {
+        let cells: Vec<Point> = (0..).zip(BEHIND).filter(|(bit, _)| subset >> bit & 1 != 0).map(|it| it.1).collect();
+        let next = next_generation(&cells, rule);
+        !next.contains(&[0, 0]) && !next_generation(&next, rule).contains(&[0, 0])
+    })
+}
+
+#[test]
+fn gliders_are_removed_only_under_rules_that_have_them_and_nothing_faster() {
+    let removes = |rule: &str| glider_leads(&rule.parse().unwrap()).is_some();
+    assert!(["B3/S23", "B36/S23", "B38/S238", "B37/S23"].into_iter().all(removes));
+    // With S4 or S5 a front can gain 2 in two generations, B34 has no glider, and the others are not two-state rules of the square.
+    assert!(!["B3/S234", "B3/S235", "B34/S23", "B3/S23H", "23/3/3", "B3/S23V"].into_iter().any(removes));
 }
 
 #[test]
 fn every_phase_of_a_glider_is_removed_only_when_it_leads() {
-    let leads = glider_leads();
-    let mut stepper = crate::engine::stepper(&crate::Rule::default(), None, &crate::Settings::default()).unwrap();
+    let leads = glider_leads(&Rule::default()).unwrap();
+    let mut stepper = crate::engine::stepper(&Rule::default(), None, &crate::Settings::default()).unwrap();
     for (turn, generations) in Orientation::all().flat_map(|turn| (1..=4).map(move |generations| (turn, generations))) {
         for (block_at, is_free) in [([-100, -100], true), ([100, 100], false), ([200, -204], false)] {
             let block = [[0, 0], [1, 0], [0, 1], [1, 1]].map(|cell| plus(cell, block_at));
@@ -46,6 +84,8 @@ fn every_phase_of_a_glider_is_removed_only_when_it_leads() {
                 PHASES[0].iter().chain(&block).map(|&cell| plus(turn.apply(cell), [30, 30])).collect();
             stepper.load_cells(&cells.clone().into()).unwrap();
             stepper.advance(generations, &crate::Limits::default()).unwrap();
+            // Only what has changed in a whole visit is looked at.
+            stepper.advance(4, &crate::Limits::default()).unwrap();
             assert_eq!(
                 stepper.remove_leader(&|shape| leads[shape]),
                 is_free.then_some(5),

@@ -3,6 +3,7 @@
 use super::codes::{is_of_an_object, is_of_linear_growth, not_a_code};
 use super::plan::SoupSearch;
 use super::positions::{self, Positions};
+use super::replicator::REPLICATOR_APGCODE;
 use super::results::SoupCensus;
 use super::shard::Shard;
 use super::tally::{Occurrences, Tally, Unsettled};
@@ -26,7 +27,7 @@ struct Saved {
     soups: u64,
     /// The seeds of the soups that did not settle, including those in `growing`.
     unsettled: Vec<String>,
-    /// The soups that grow linearly. A soup is listed once for each of its guns and puffers.
+    /// The soups that grow linearly or have a replicator. A soup is listed once for each of its guns and puffers.
     growing: Vec<GrowingSoup>,
     objects: Vec<SavedObject>,
     /// The seeds of the unsettled soups that did not fit the memory limit.
@@ -59,10 +60,9 @@ impl Serialize for SoupCensus {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let unsettled = self.unsettled();
         let growing = unsettled.iter().flat_map(|soup| {
-            soup.reason
-                .apgcodes()
-                .iter()
-                .map(|apgcode| GrowingSoup { seed: soup.seed.clone(), apgcode: apgcode.clone() })
+            let replicator = (soup.reason == Unsettled::Replicates).then(|| REPLICATOR_APGCODE.into());
+            let apgcodes = soup.reason.apgcodes().iter().cloned().chain(replicator);
+            apgcodes.map(|apgcode| GrowingSoup { seed: soup.seed.clone(), apgcode })
         });
         let out_of_memory = unsettled.iter().filter(|soup| soup.reason == Unsettled::OutOfMemory);
         let as_saved = |Object { apgcode, name, count, samples }| SavedObject { apgcode, name, count, samples };
@@ -166,6 +166,7 @@ impl Saved {
         }
         for GrowingSoup { seed, apgcode } in &self.growing {
             match tally.unsettled.entry(number_of(seed)?).or_insert(Unsettled::OutOfBudget) {
+                reason if apgcode == REPLICATOR_APGCODE => *reason = Unsettled::Replicates,
                 _ if !is_of_linear_growth(apgcode) => return Err(not_a_code(apgcode)),
                 Unsettled::Grows(apgcodes) => apgcodes.push(apgcode.clone()),
                 reason => *reason = Unsettled::Grows(vec![apgcode.clone()]),

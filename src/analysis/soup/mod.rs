@@ -8,6 +8,7 @@ mod json;
 mod merge;
 mod plan;
 mod positions;
+mod replicator;
 mod results;
 mod runner;
 mod search;

@@ -2,9 +2,10 @@
 
 use super::gliders::{GLIDER_APGCODE, GliderLeads, glider_leads};
 use super::growth::linear_growth;
+use super::replicator::has_free_replicator;
 use super::symmetry::Symmetry;
 use super::tally::Unsettled;
-use crate::analysis::census::settle::{STRIDE, Settler};
+use crate::analysis::census::settle::Settler;
 use crate::engine::Settings;
 use crate::error::{ErrorKind, Result};
 use crate::geometry::{Point, plus};
@@ -19,14 +20,18 @@ const MAX_SIZE: usize = 1 << 14;
 const MAX_WORK: u64 = 1 << 23;
 /// The generation at which a soup is first tested for linear growth. The test is repeated at doubling generations. Few
 /// other soups last so long.
-const FIRST_GROWTH_TEST: u64 = 1 << 15;
+const FIRST_GROWTH_TEST: u64 = 1 << 14;
+/// The generation at which a soup is first searched for a replicator, which has by then moved well clear of the ash.
+const FIRST_REPLICATOR_TEST: u64 = 1 << 11;
+/// The search is repeated whenever the soup's age has grown by this part, since a replicator's front is alone only at times.
+const REPLICATOR_TESTS_PER_AGE: u64 = 6;
 /// A soup has *exploded* when it has this many cells, and one more for each generation. Ordinary ash has a few
 /// hundred, and a puffer adds less than one in a generation.
 const EXPLODED_POPULATION: u64 = 1 << 14;
 /// The work between looks at the clock: about a millisecond.
 const WORK_PER_POLL: u64 = 10_000;
-/// The offset that puts a soup in the middle of a tile, so that it stays within one tile for a while.
-const START_OFFSET: Point = [20, 20];
+/// The offset that puts a soup in the middle of a strip, so that it stays within one for a while.
+const START_OFFSET: Point = [4, 56];
 
 /// Runs soups one at a time on one thread, reusing its settler and that settler's cache.
 pub(super) struct SoupRunner {
@@ -34,7 +39,7 @@ pub(super) struct SoupRunner {
     rule: Rule,
     /// Whether many soups explode under the rule. If so, a soup that has exploded is given up at once.
     is_explosive: bool,
-    /// The table for removing escaped gliders. `None` except under B3/S23, the only rule for which the test is known.
+    /// The table for removing escaped gliders. `None` under a rule in which something could catch them.
     glider_leads: Option<Box<GliderLeads>>,
     /// How many gliders have been taken away from the present soup.
     escaped_gliders: usize,
@@ -49,7 +54,7 @@ impl SoupRunner {
             settler: Settler::new(rule, settings)?,
             rule: rule.clone(),
             is_explosive,
-            glider_leads: rule.is_life().then(|| glider_leads().into()),
+            glider_leads: glider_leads(rule),
             escaped_gliders: 0,
             glider_apgcode: GLIDER_APGCODE.into(),
             settings: settings.clone(),
@@ -83,7 +88,7 @@ impl SoupRunner {
         self.run_until(cells, MAX_GENERATIONS)
     }
 
-    /// Runs a soup until it settles, grows linearly, or runs out of budget, memory or generations.
+    /// Runs a soup until it settles, grows linearly, replicates, or runs out of budget, memory or generations.
     fn run_until(&mut self, cells: Vec<Point>, last_generation: u64) -> Result<Option<Unsettled>> {
         match self.settle(cells, last_generation) {
             Err(error) if error.kind() == ErrorKind::Memory => Ok(Some(Unsettled::OutOfMemory)),
@@ -96,6 +101,7 @@ impl SoupRunner {
         self.settler.load_cells(&cells.into())?;
         self.escaped_gliders = 0;
         let mut next_growth_test = FIRST_GROWTH_TEST;
+        let mut next_replicator_test = FIRST_REPLICATOR_TEST;
         let mut next_poll = 0;
         while self.settler.generation() < last_generation && self.is_within_budget() {
             if self.settler.work() >= next_poll {
@@ -106,14 +112,19 @@ impl SoupRunner {
                 return Ok(None);
             }
             let generation = self.settler.generation();
-            // A glider takes several steps to cross a tile, so a look after every other one finds it.
-            let is_even_step = (generation / STRIDE).is_multiple_of(2);
             if generation >= next_growth_test {
                 next_growth_test = 2 * generation;
                 if let Some(apgcodes) = linear_growth(&mut self.settler, &self.rule, &self.settings, &self.limits)? {
                     return Ok(Some(Unsettled::Grows(apgcodes)));
                 }
-            } else if is_even_step && let Some(leads) = &self.glider_leads {
+            } else if generation >= next_replicator_test {
+                next_replicator_test = generation + generation / REPLICATOR_TESTS_PER_AGE;
+                if !self.rule.is_life()
+                    && has_free_replicator(&mut self.settler, &self.rule, &self.settings, &self.limits)?
+                {
+                    return Ok(Some(Unsettled::Replicates));
+                }
+            } else if let Some(leads) = &self.glider_leads {
                 self.escaped_gliders += self.settler.remove_escaped_ships(&|shape| leads[shape]);
             }
         }

@@ -1,4 +1,4 @@
-//! Runs either kind of tile field as a backend, adding threads and the skipping of whole periods.
+//! Runs any kind of tile field as a backend, adding threads and the skipping of whole periods.
 
 use super::repeats::RepeatFinder;
 use super::tiling::Tiling;

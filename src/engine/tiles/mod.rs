@@ -2,18 +2,21 @@
 //!
 //! | File | Holds |
 //! |---|---|
-//! | `bits/` | Tiles of 48x48 cells, for rules of the 3x3 square |
+//! | `strips/` | Strips of 24x128 cells, for two-state rules of the 3x3 square on the plane |
+//! | `bits/` | Tiles of 48x48 bits, for such rules with more states, and on bounded grids |
 //! | `ranged/` | Larger tiles, for rules with a range |
-//! | `tiling` | The trait that both implement |
-//! | `engine` | A long run of either: its threads, and its jump ahead once everything repeats |
+//! | `tiling` | The trait that all three implement |
+//! | `engine` | A long run of any of them: its threads, and its jump ahead once everything repeats |
 //! | `repeats` | Finding that period |
 
 mod bits;
 mod engine;
 mod ranged;
 mod repeats;
+mod strips;
 mod tiling;
 
 pub(super) use bits::Field;
 pub(super) use engine::Tiled;
 pub(super) use ranged::RangedField;
+pub(super) use strips::StripField;

@@ -1,4 +1,4 @@
-//! The interface between the tile engine and its two kinds of field.
+//! The interface between the tile engine and its kinds of field.
 
 use crate::engine::backend::Backend;
 use crate::engine::stepper::Stepper;
@@ -42,7 +42,9 @@ pub(in crate::engine) trait Tiling: Stepper {
     fn occupied_leaves(&self) -> usize;
 
     /// Returns which of two lattices the pieces lie on now. Only pieces on the same lattice can be compared.
-    fn is_shifted(&self) -> bool;
+    fn is_shifted(&self) -> bool {
+        false
+    }
 
     /// Returns the non-empty pieces, each with its position.
     fn pieces(&self) -> impl Iterator<Item = (Point, Self::Piece)>;

@@ -66,13 +66,16 @@ impl Destination {
         if let Some(guard) = self.guard.as_ref().filter(|guard| guard.known != self.length_and_time()) {
             self.back_up("has been written by another run", &guard.limits)?;
         }
+        let mut written = None;
         let filled = match &mut self.target {
-            Target::File(path) => write_file(path, fill).map_err(|error| cannot_write(path.display(), error)),
+            Target::File(path) => {
+                write_file(path, fill, &mut written).map_err(|error| cannot_write(path.display(), error))
+            }
             Target::Stream { name, output } => buffered(output, fill).map_err(|error| cannot_write(name, error)),
         };
-        if let Some(guard) = self.guard.take() {
-            self.guard(&guard.limits);
-        }
+        // A look at the path could already show another run's file, so what was written counts if it is known.
+        let known = written.or_else(|| self.length_and_time());
+        self.guard.iter_mut().for_each(|guard| guard.known = known);
         filled
     }
 
@@ -82,8 +85,7 @@ impl Destination {
     }
 
     fn length_and_time(&self) -> Option<(u64, SystemTime)> {
-        let found = self.earlier_file()?.metadata().ok()?;
-        Some((found.len(), found.modified().ok()?))
+        length_and_time(self.earlier_file()?.metadata())
     }
 
     /// Stores what `fill` writes, as [`write`](Self::write) does, but gives up on long writing at the limits.
@@ -240,7 +242,16 @@ fn descriptor_in(path: &Path) -> Option<PathBuf> {
     chain_of_links(path).find(|link| names_a_descriptor(link))
 }
 
-fn write_file<T>(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
+fn length_and_time(metadata: io::Result<fs::Metadata>) -> Option<(u64, SystemTime)> {
+    metadata.and_then(|found| Ok((found.len(), found.modified()?))).ok()
+}
+
+/// Writes a file, by a rename where it can. After a rename, `written` has the length and the time of the new file.
+fn write_file<T>(
+    path: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> Result<T>,
+    written: &mut Option<(u64, SystemTime)>,
+) -> Result<T> {
     let is_gzipped = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
     let encode = |file: &File| buffered(file, |output| if is_gzipped { gzipped(output, fill) } else { fill(output) });
     if let Some(descriptor) = descriptor_in(path) {
@@ -251,13 +262,14 @@ fn write_file<T>(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<T>) ->
     let target = resolve_links(path);
     let temporary = Temporary::beside(&target)?;
     let filled = encode(&temporary.file)?;
+    let own = length_and_time(temporary.file.metadata());
     match temporary.replace(&target) {
         Err(error) if matches!(error.kind(), io::ErrorKind::ResourceBusy | io::ErrorKind::CrossesDevices) => {
             let whole_copy = temporary.keep_beside(&target, RESCUED)?;
             drop(temporary);
             overwrite(&target, &whole_copy)?;
         }
-        renamed => renamed?,
+        renamed => *written = renamed.map(|()| own)?,
     }
     Ok(filled)
 }

@@ -20,11 +20,12 @@ pub(super) use gates::{Circuit, Wire};
 #[cfg(target_arch = "x86_64")]
 pub(super) use gates::{Gate, Operation};
 
+use super::vector::Vector;
 use crate::rule::TruthTable;
 use gates::{CircuitBuilder, Signal};
 use std::cell::RefCell;
 
-/// The number of rows that one pass of the kernel steps. A pass also reads the row above them and the row below.
+/// The rows in a band of a block. A *band* is the rows that one pass steps; it also reads the row above and the row below.
 pub(crate) const BAND_ROWS: usize = 8;
 /// The number of inputs that each row gives to a circuit: its west neighbours, its cells and its east neighbours.
 pub(crate) const COLUMNS: usize = 3;
@@ -43,7 +44,7 @@ impl RuleCircuit {
         let upside_down = |index: usize| (index & 0o007) << 6 | index & 0o070 | index >> 6;
         let is_symmetric = (0..512).all(|index| table.get(index) == table.get(upside_down(index)));
         let found = search::circuits(table).map(|square| Self { square, is_symmetric });
-        found.min_by_key(|circuit| circuit.band().gates.len()).expect("the search makes at least one attempt")
+        found.min_by_key(|circuit| circuit.band(BAND_ROWS).gates.len()).expect("the search makes at least one attempt")
     }
 
     /// Returns the inputs of `square` for row `y`, given the rows around it. If the rule is symmetric, each odd row is
@@ -53,17 +54,39 @@ impl RuleCircuit {
         if self.is_symmetric && !y.is_multiple_of(2) { [below, middle, above] } else { [above, middle, below] }
     }
 
-    /// Returns the circuit of a whole band, in which neighbouring rows share their identical gates. Its inputs are the
-    /// three columns of each of ten rows, and its outputs are the next states of the inner eight rows.
-    pub fn band(&self) -> Circuit {
-        let builder = RefCell::new(CircuitBuilder::new((BAND_ROWS + 2) * COLUMNS));
+    /// Takes a band with the row above and the row below it, and returns the band's next generation. The cells are
+    /// `spacing` bits apart, and `values` is scratch space. Each gate is applied to all rows, to spread the cost of
+    /// decoding it.
+    #[inline(always)]
+    pub(super) fn step_band<V: Vector, const ROWS: usize>(
+        &self,
+        rows: &[V],
+        spacing: u32,
+        values: &mut Vec<[V; ROWS]>,
+    ) -> [V; ROWS] {
+        let mut square = [[V::splat(0); ROWS]; 9];
+        for down in 0..3 {
+            for y in 0..ROWS {
+                let cells = rows[y + down];
+                square[COLUMNS * down][y] = cells.shift_left(spacing);
+                square[COLUMNS * down + 1][y] = cells;
+                square[COLUMNS * down + 2][y] = cells.shift_right(spacing);
+            }
+        }
+        self.square.run(&square, values)
+    }
+
+    /// Returns the circuit of a band of `rows` rows, in which neighbouring rows share their identical gates. Its inputs
+    /// are the three columns of each row, from the one above the band to the one below. Its outputs are the next states.
+    pub fn band(&self, rows: usize) -> Circuit {
+        let builder = RefCell::new(CircuitBuilder::new((rows + 2) * COLUMNS));
         let row = |y: usize| std::array::from_fn(|column| Signal::input(&builder, y * COLUMNS + column));
         let mut values = Vec::new();
         let outcome = |y: usize| {
             let inputs = self.inputs(y, [row(y), row(y + 1), row(y + 2)]);
             self.square.run(inputs.as_flattened(), &mut values).wire
         };
-        let outputs: Vec<Wire> = (0..BAND_ROWS).map(outcome).collect();
+        let outputs: Vec<Wire> = (0..rows).map(outcome).collect();
         builder.borrow().finish(&outputs)
     }
 }

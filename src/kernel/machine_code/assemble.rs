@@ -9,7 +9,7 @@ use crate::kernel::circuit::{COLUMNS, Circuit, Operation, Wire};
 pub(super) const MOST_SPILLS: usize = 96;
 
 /// Returns the machine code for a band's circuit, or `None` if it needs more than [`MOST_SPILLS`] spill slots.
-pub(super) fn assemble(band: &Circuit, width: Width) -> Option<Vec<u8>> {
+pub(super) fn assemble(band: &Circuit, spacing: u32, width: Width) -> Option<Vec<u8>> {
     let instructions = instructions(band, width);
     let mut values = vec![Value::default(); band.inputs + band.gates.len()];
     for row in 0..band.inputs / COLUMNS {
@@ -20,7 +20,7 @@ pub(super) fn assemble(band: &Circuit, width: Width) -> Option<Vec<u8>> {
     }
     let mut assembler = Assembler {
         band,
-        writer: Writer::new(width),
+        writer: Writer::new(width, spacing),
         values,
         wire_in_register: vec![None; width.registers()],
         free_spills: (0..MOST_SPILLS).rev().collect(),

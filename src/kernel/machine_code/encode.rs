@@ -39,12 +39,14 @@ pub(super) enum Location {
 /// Appends encoded instructions to a buffer.
 pub(super) struct Writer {
     width: Width,
+    /// The bits from one cell to the next.
+    spacing: u32,
     encoder: Encoder,
 }
 
 impl Writer {
-    pub fn new(width: Width) -> Self {
-        Self { width, encoder: Encoder::new(64) }
+    pub fn new(width: Width, spacing: u32) -> Self {
+        Self { width, spacing, encoder: Encoder::new(64) }
     }
 
     pub fn finish(mut self) -> Vec<u8> {
@@ -88,14 +90,16 @@ impl Writer {
         });
     }
 
-    /// Writes a shift by one bit. A left shift is written as an addition, for which CPUs have more execution units.
+    /// Writes a shift by one cell. A left shift by one bit is written as an addition, for which CPUs have more execution units.
     pub fn shift(&mut self, is_left: bool, target: usize, source: usize) {
         let add = self.width.pick(Code::VEX_Vpaddq_ymm_ymm_ymmm256, Code::EVEX_Vpaddq_zmm_k1z_zmm_zmmm512b64);
+        let left = self.width.pick(Code::VEX_Vpsllq_ymm_ymm_imm8, Code::EVEX_Vpsllq_zmm_k1z_zmmm512b64_imm8);
         let right = self.width.pick(Code::VEX_Vpsrlq_ymm_ymm_imm8, Code::EVEX_Vpsrlq_zmm_k1z_zmmm512b64_imm8);
         let (target, source) = (self.register(target), self.register(source));
         self.write(match is_left {
-            true => Instruction::with3(add, target, source, source),
-            false => Instruction::with3(right, target, source, 1u32),
+            true if self.spacing == 1 => Instruction::with3(add, target, source, source),
+            true => Instruction::with3(left, target, source, self.spacing),
+            false => Instruction::with3(right, target, source, self.spacing),
         });
     }
 

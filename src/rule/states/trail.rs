@@ -6,7 +6,8 @@ use super::value::{Definition, StateRule};
 use crate::collections::Map;
 
 impl StateRule {
-    /// Returns the rule with a trail as its last state. Returns `None` unless it is a diagram with a state to spare.
+    /// Returns the rule with a trail as its last state. Returns `None` unless it is a diagram that reads the centre, and
+    /// has a state to spare.
     pub fn with_trail(&self) -> Option<Self> {
         let Definition::Diagram(diagram) = &self.definition else { return None };
         let trail = u8::try_from(self.states).ok().filter(|_| diagram.inputs.contains(&place::CENTRE))?;

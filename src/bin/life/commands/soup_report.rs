@@ -54,6 +54,7 @@ fn text(census: &SoupCensus, taken: Option<Duration>) -> Text {
     if !unsettled.is_empty() {
         let reason = |reason: &Unsettled| match reason {
             Unsettled::Grows(apgcodes) => format!("linear growth, {}", apgcodes.join(", ")),
+            Unsettled::Replicates => "replicator".into(),
             Unsettled::OutOfMemory => "out of memory".into(),
             _ => "out of budget".into(),
         };

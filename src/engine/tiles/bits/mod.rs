@@ -1,4 +1,4 @@
-//! Bit tiles, for chaos and for bounded grids, where little repeats.
+//! Square tiles, for bounded grids and for rules with more than two states.
 //!
 //! The plane is cut into tiles of 48x48 cells, which exist only where cells do. A *visit* advances
 //! all of them by up to eight generations, and skips those whose surroundings have not changed.

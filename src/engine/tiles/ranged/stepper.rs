@@ -6,12 +6,12 @@ use crate::allowance::Allowance;
 use crate::collections::Map;
 use crate::engine::backend::Backend;
 use crate::engine::interface::check_reach;
-use crate::engine::stepper::{BitmapVisitor, Stepper, Trail};
+use crate::engine::stepper::{BitmapVisitor, Stepper, Trail, add_trails};
 use crate::engine::tiles::tiling::Tiling;
 use crate::error::{Result, Stop};
 use crate::geometry::{Area, CellList, Point, plus};
 use crate::kernel::Scale;
-use crate::kernel::bits::{Leaf, Tile, low_bits, set_bits, set_runs};
+use crate::kernel::bits::{Leaf, Tile, set_bits};
 use crate::limits::Limits;
 use crate::memory::{Capped, Claim};
 use crate::pattern::Pattern;
@@ -73,21 +73,6 @@ impl RangedField {
     fn leaf_places(&self) -> impl Iterator<Item = Point> {
         self.occupied().flat_map(|(area, _)| leaves_over(area, self.scale).points())
     }
-}
-
-/// Adds a trail for each run of set bits in `words`, each of which comes with its leftmost cell.
-fn add_trails(
-    words: impl Iterator<Item = (Point, u32)>,
-    are_alive_now: bool,
-    trails: &mut Capped<Vec<Trail>>,
-) -> Result<(), Stop> {
-    for ([left, y], bits) in words {
-        for (x, length) in set_runs(bits.into()) {
-            let alive_now = if are_alive_now { low_bits(length) } else { 0 };
-            trails.push(Trail { y, start: left + x, end: left + x + length, alive_now })?;
-        }
-    }
-    Ok(())
 }
 
 impl Stepper for RangedField {
@@ -153,7 +138,7 @@ impl Stepper for RangedField {
 
     /// Adds only the cells that live now, and so returns 0.
     fn look_ahead(&mut self, _: u64, trails: &mut Capped<Vec<Trail>>) -> Result<u64, Stop> {
-        add_trails(self.words(), true, trails)?;
+        self.words().try_for_each(|(first_cell, bits)| add_trails(first_cell, bits.into(), bits.into(), trails))?;
         Ok(0)
     }
 
@@ -165,7 +150,7 @@ impl Stepper for RangedField {
                 *envelope.with_room(1)?.entry(first_cell).or_default() |= bits;
             }
         }
-        add_trails(envelope.iter().map(|(&first_cell, &bits)| (first_cell, bits)), false, trails)?;
+        envelope.iter().try_for_each(|(&first_cell, &bits)| add_trails(first_cell, bits.into(), 0, trails))?;
         Ok(generations)
     }
 
@@ -218,10 +203,6 @@ impl Tiling for RangedField {
 
     fn occupied_leaves(&self) -> usize {
         self.leaf_places().count()
-    }
-
-    fn is_shifted(&self) -> bool {
-        false
     }
 
     fn pieces(&self) -> impl Iterator<Item = (Point, Leaf)> {

@@ -1,0 +1,128 @@
+//! Recognises a soup from which a replicator has broken free.
+//!
+//! A replicator's copies cancel where they meet, so they thin out and come back in ever longer cycles, and the soup never
+//! follows a law of growth. But the foremost copies are often alone, and nothing lies in their way:
+//!
+//! ~~~text
+//! oo  oo        oo  oo    .:ash:.    oo  oo        oo  oo
+//!                                                  [front]
+//! ~~~
+
+use crate::analysis::census::settle::Settler;
+use crate::analysis::objects::clusters::first_window;
+use crate::collections::Set;
+use crate::engine::{Settings, Stepper, stepper};
+use crate::error::Result;
+use crate::geometry::{Area, CellList, Point, minus, plus};
+use crate::limits::Limits;
+use crate::rule::Rule;
+
+/// Catagolue's code for a soup with a replicator.
+pub(super) const REPLICATOR_APGCODE: &str = "zz_REPLICATOR";
+
+/// A soup is examined only once it is this wide or high, which is more than nearly any ash is.
+const LEAST_SPAN: i64 = 512;
+/// The empty lines behind a front. Whatever a replicator would drag along, as a bomber does its blinker, is nearer.
+const LEAST_GAP: i64 = 48;
+/// The deepest front that is tried. A deeper one takes longer to part from its copy.
+const DEEPEST_FRONT: i64 = 128;
+/// The generations in which a front has to become two copies of itself. That is enough for the deepest one, if the copies
+/// move apart at c/8.
+const LATEST_COPY: u64 = 1 << 10;
+/// How often the time is then doubled, and the copies have to be twice as far apart. That rules out a mere splitter.
+const DOUBLINGS: usize = 2;
+
+/// Returns whether a replicator leads all of the settler's cells but the ships, in some direction. It may advance the
+/// settler.
+pub(super) fn has_free_replicator(
+    settler: &mut Settler,
+    rule: &Rule,
+    settings: &Settings,
+    limits: &Limits,
+) -> Result<bool> {
+    if settler.stepper().bounds().is_none_or(|bounds| bounds.size().into_iter().all(|side| side < LEAST_SPAN)) {
+        return Ok(false);
+    }
+    // Each cluster that is no ship, with its box and whether it is active.
+    let mut clusters = Vec::new();
+    for (cluster, periodic) in settler.clusters(first_window(rule), limits)? {
+        if periodic.as_ref().is_none_or(|periodic| !periodic.orbit.moves()) {
+            let bounds = Area::around(cluster.cells.cells.iter().copied()).moved(cluster.origin);
+            clusters.push((cluster, bounds, periodic.is_none()));
+        }
+    }
+    for (axis, is_forward) in [(0, false), (0, true), (1, false), (1, true)] {
+        // How far a box's nearest and its furthest line lie behind the line 0, for one who looks along the axis.
+        let depths =
+            |Area { start, end }: Area| if is_forward { [-end[axis], -start[axis]] } else { [start[axis], end[axis]] };
+        clusters.sort_by_key(|&(_, bounds, _)| depths(bounds));
+        let Some(&(_, mut bounds, _)) = clusters.first() else { break };
+        let mut front = CellList::default();
+        let (mut is_active, mut has_gap) = (false, false);
+        for &(cluster, its_bounds, is_changing) in &clusters {
+            has_gap = depths(its_bounds)[0] >= depths(bounds)[1] + LEAST_GAP;
+            if has_gap {
+                break;
+            }
+            (bounds, is_active) = (bounds.union(its_bounds), is_active || is_changing);
+            front.append(cluster.in_place());
+        }
+        if has_gap
+            && is_active
+            && bounds.size()[axis] <= DEEPEST_FRONT
+            && replicates(&front.in_reading_order(), &mut *stepper(rule, None, settings)?, limits)?
+        {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// Returns whether some cells, in reading order, become two copies of themselves, and go on doing so as a replicator does.
+fn replicates(cells: &CellList, stepper: &mut dyn Stepper, limits: &Limits) -> Result<bool> {
+    stepper.load_cells(cells)?;
+    for mut generation in 1..=LATEST_COPY {
+        limits.check()?;
+        stepper.advance(1, limits)?;
+        let Some(mut offsets) = offsets_of_two_copies(cells, stepper) else { continue };
+        for _ in 0..DOUBLINGS {
+            stepper.advance(generation, limits)?;
+            (generation, offsets) = (2 * generation, offsets.map(|offset| plus(offset, offset)));
+            if offsets_of_two_copies(cells, stepper) != Some(offsets) {
+                return Ok(false);
+            }
+        }
+        return Ok(true);
+    }
+    Ok(false)
+}
+
+/// Returns how far each copy has moved, if the stepper holds two copies of `cells` and nothing else.
+fn offsets_of_two_copies(cells: &CellList, stepper: &dyn Stepper) -> Option<[Point; 2]> {
+    if stepper.population() != 2 * cells.len() as u64 {
+        return None;
+    }
+    // The first cell in reading order is the first of one copy, and the last cell is the last of the other.
+    let now = stepper.cells();
+    let offsets = [minus(now.cells[0], cells.cells[0]), minus(*now.cells.last()?, *cells.cells.last()?)];
+    let copy = |offset: Point| cells.iter().map(move |(cell, state)| (plus(cell, offset), state));
+    let copies: Set<(Point, u8)> = offsets.into_iter().flat_map(copy).collect();
+    now.iter().all(|cell| copies.contains(&cell)).then_some(offsets)
+}
+
+#[test]
+fn a_replicator_is_told_from_a_bomber_and_from_chaos() {
+    let (rule, settings, limits): (Rule, _, _) = ("B36/S23".parse().unwrap(), Settings::default(), Limits::default());
+    let is_recognised = |cells: &str| {
+        let mut settler = Settler::new(&rule, &settings).unwrap();
+        // The block makes the pattern wide, and is the ash behind the front.
+        let pattern = format!("{cells}$600b2o$600b2o!").parse::<crate::Pattern>().unwrap().with_rule(rule.clone());
+        settler.load(&pattern).unwrap();
+        (0..100).any(|_| {
+            !settler.step(&limits).unwrap() && has_free_replicator(&mut settler, &rule, &settings, &limits).unwrap()
+        })
+    };
+    assert!(is_recognised("2b3o$bo2bo$o3bo$o2bo$3o"));
+    assert!(!is_recognised("b3o$o$o$o8bo$9bo$9bo"));
+    assert!(!is_recognised("b2o$2o$bo"));
+}
