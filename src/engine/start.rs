@@ -10,12 +10,14 @@ use super::sparse::Sparse;
 use super::stepper::Stepper;
 use super::tiles::{Field, RangedField, StripField, Tiled};
 use crate::error::{Error, Result, Stop};
+use crate::kernel::{Kernel, KernelKind};
 use crate::pattern::Pattern;
+use crate::pattern::measure::occupied_leaves;
 use crate::rule::{Grid, Rule};
 
 /// Starts `backend` on a pattern, or says why it cannot. For `Auto` it starts the backend that runs first: HashLife
-/// wherever it can run, since only HashLife can finish most long runs. Under a wide rule HashLife is too slow to start
-/// with, and runs first only if the ranged backend cannot hold the pattern.
+/// wherever it can run, since only HashLife can finish most long runs. Under a wide rule and on a large soup HashLife is
+/// too slow to start with, and runs first only if tiles cannot hold the pattern.
 pub(super) fn start(backend: Backend, pattern: &Pattern, settings: &Settings) -> Result<Box<dyn Engine>> {
     fn boxed(engine: impl Engine + 'static) -> Box<dyn Engine> {
         Box::new(engine)
@@ -24,8 +26,8 @@ pub(super) fn start(backend: Backend, pattern: &Pattern, settings: &Settings) ->
     let (rule, grid) = (pattern.rule(), pattern.grid());
     let engine = match backend {
         Backend::Auto if !Backend::HashLife.supports(pattern) => start(Backend::tiled(rule), pattern, settings),
-        Backend::Auto if rule.is_wide() => {
-            start(Backend::Ranged, pattern, settings).or_else(|_| start(Backend::HashLife, pattern, settings))
+        Backend::Auto if rule.is_wide() || is_large_soup(pattern) => {
+            start(Backend::tiled(rule), pattern, settings).or_else(|_| start(Backend::HashLife, pattern, settings))
         }
         Backend::Auto => start(Backend::HashLife, pattern, settings),
         Backend::Sparse => Sparse::new(pattern, settings).map(boxed),
@@ -50,6 +52,20 @@ pub(super) fn start(backend: Backend, pattern: &Pattern, settings: &Settings) ->
         }
         other => other,
     })
+}
+
+/// Returns whether a pattern is large and dense and has no repeats, under a rule whose kernel is bit-sliced.
+fn is_large_soup(pattern: &Pattern) -> bool {
+    /// HashLife loses less than a millisecond on a soup of fewer leaves.
+    const LEAST_LEAVES: usize = 64;
+    /// A soup has a live cell among every so many. Ash and circuitry are thinner.
+    const MOST_CELLS_PER_LIVE_CELL: usize = 8;
+    let tree = pattern.tree();
+    let (distinct, cells_per_leaf) = (tree.leaves.len(), tree.scale.leaf_side().pow(2));
+    distinct >= LEAST_LEAVES
+        && Kernel::kind_for(pattern.rule()) != KernelKind::Cellwise
+        && occupied_leaves(tree, tree.root) < (2 * distinct).into()
+        && pattern.population() * MOST_CELLS_PER_LIVE_CELL > (distinct * cells_per_leaf).into()
 }
 
 /// Creates an empty stepper for a rule and a grid.

@@ -13,8 +13,9 @@
 
 use super::logic::common_first;
 use super::program::{Interpreted, Program};
+use super::sheet::{LANES, ROWS, Sheet};
 use super::step::{ByRowSums, Conway, Span};
-use super::strip::{Extent, Groups, Strip, WIDEST_VECTOR};
+use super::strip::{Extent, Groups, Strip};
 use super::vector::{SimdRoutine, Vector};
 use bytemuck::Zeroable;
 
@@ -22,12 +23,6 @@ use bytemuck::Zeroable;
 pub(crate) type StripId = u32;
 /// The ids of a strip and the eight around it, by row and then by column.
 pub(crate) type Around = [[StripId; 3]; 3];
-
-/// The rows of a group, and so the registers that are stepped together.
-const ROWS: usize = Strip::RIM;
-/// The most lanes that a sheet's windows take. It is a power of two, so that a mask can replace a bounds check, and
-/// small enough that a sheet stays in the L1 cache.
-const LANES: usize = 512;
 
 /// One strip's part in a visit.
 #[derive(Clone, Copy, Default)]
@@ -38,12 +33,6 @@ pub(crate) struct Job {
     /// Where stepping has changed the strip.
     pub changed: Extent,
 }
-
-/// The windows of a batch, with a word of each of the four rows for each lane. The step of the last vector reads one
-/// more.
-#[derive(Clone, Copy, Zeroable)]
-#[repr(C, align(64))]
-struct Sheet([[u32; LANES + 2 * WIDEST_VECTOR]; ROWS]);
 
 /// Up to one vector's worth of a window's lanes.
 #[derive(Clone, Copy, Zeroable)]
@@ -80,9 +69,7 @@ impl Batch {
 
     /// Becomes a copy of `other`, without copying the lanes that are not in use.
     pub fn copy_from(&mut self, other: &Self) {
-        for (ours, theirs) in self.sheet.0.iter_mut().zip(&other.sheet.0) {
-            ours[..other.lanes].copy_from_slice(&theirs[..other.lanes]);
-        }
+        self.sheet.copy_from(&other.sheet, other.lanes);
         self.pieces[..other.pieces().len()].copy_from_slice(other.pieces());
         (self.piece_count, self.lanes) = (other.piece_count, other.lanes);
     }
@@ -90,30 +77,6 @@ impl Batch {
     #[inline(always)]
     fn pieces(&self) -> &[Piece] {
         &self.pieces[..self.piece_count.into()]
-    }
-}
-
-impl Sheet {
-    #[inline(always)]
-    fn load<V: Vector>(&self, lane: usize) -> [V; ROWS] {
-        let mut rows = [V::splat(0); ROWS];
-        for row in 0..ROWS {
-            rows[row] = V::load_words(&self.0[row][lane % LANES..]);
-        }
-        rows
-    }
-
-    #[inline(always)]
-    fn store<V: Vector>(&mut self, lane: usize, rows: [V; ROWS]) {
-        for row in 0..ROWS {
-            rows[row].store_words(&mut self.0[row][lane % LANES..]);
-        }
-    }
-
-    /// Returns the first row of the vector after the one at `lane`.
-    #[inline(always)]
-    fn first_row_after<V: Vector>(&self, lane: usize) -> V {
-        V::load_words(&self.0[0][lane % LANES + V::WORDS..])
     }
 }
 
@@ -178,6 +141,7 @@ impl SimdRoutine for Gather<'_> {
 pub(super) struct StepBatch<'a> {
     pub programs: &'a [Program; 2],
     pub batch: &'a mut Batch,
+    pub spare: &'a mut Batch,
     pub span: Span,
 }
 
@@ -185,19 +149,35 @@ impl SimdRoutine for StepBatch<'_> {
     type Output = ();
 
     #[inline(always)]
+    #[cfg_attr(not(target_arch = "x86_64"), expect(unused, reason = "only generated code uses the spare sheet"))]
     fn run<V: Vector, const GROUPS: usize, const HALF: usize>(self) {
         /// A block has as many cells as this many lanes.
         const LANES_PER_BLOCK: usize = 32;
-        let Self { programs, batch: Batch { sheet, lanes, .. }, span } = self;
+        let Self { programs, batch: Batch { sheet: own, lanes, .. }, spare, span } = self;
+        // Generated code cannot step in place, so it goes to and fro between two sheets.
+        let (mut sheets, mut is_in_spare) = ([own, &mut spare.sheet], false);
         let blocks = lanes.div_ceil(LANES_PER_BLOCK) as u32;
         for generation in 0..span.generations as usize {
+            let [sheet, other] = &mut sheets;
+            let (sheet, other) = if is_in_spare { (other, sheet) } else { (sheet, other) };
             match programs[(generation + usize::from(span.from_odd)) % 2].for_steps(blocks) {
                 Program::Life => step_by_sums::<V, _>(sheet, *lanes, &Conway),
                 Program::Interpreted(Interpreted::Totalistic(words)) => {
                     step_by_sums::<V, _>(sheet, *lanes, &V::splat_each(words));
                 }
+                #[cfg(target_arch = "x86_64")]
+                Program::MachineCode { for_sheets, .. } => {
+                    let (words, next) = (sheet.0.as_flattened(), other.0.as_flattened_mut());
+                    for lane in (0..*lanes).step_by(V::WORDS) {
+                        for_sheets.step_words::<V>(&words[lane..], &mut next[lane..]);
+                    }
+                    is_in_spare = !is_in_spare;
+                }
                 program => step_by_bands::<V>(sheet, *lanes, program),
             }
+        }
+        if let ([own, spare], true) = (sheets, is_in_spare) {
+            own.copy_from(spare, *lanes);
         }
     }
 }
@@ -297,5 +277,21 @@ impl SimdRoutine for LiveExtent<'_> {
             extent.add(cells, vector * V::WORDS);
         }
         extent
+    }
+}
+
+/// The routine behind `Kernel::occupied_words`.
+pub(super) struct OccupiedWords<'a>(pub &'a [u32; 64]);
+
+impl SimdRoutine for OccupiedWords<'_> {
+    type Output = u64;
+
+    #[inline(always)]
+    fn run<V: Vector, const GROUPS: usize, const HALF: usize>(self) -> u64 {
+        let mut occupied = 0;
+        for vector in 0..self.0.len() / V::WORDS {
+            occupied |= u64::from(V::load_words(&self.0[vector * V::WORDS..]).occupied_words()) << (vector * V::WORDS);
+        }
+        occupied
     }
 }

@@ -140,11 +140,12 @@ impl Kernel {
         self.machine.run(batch::Gather { batch, jobs, strips, around });
     }
 
-    /// Steps a batch under a two-state rule. Its windows last for [`Strip::RIM`] generations in all.
+    /// Steps a batch under a two-state rule. Its windows last for [`Strip::RIM`] generations in all. `spare` is scratch
+    /// space.
     #[inline]
-    pub fn step_batch(&self, batch: &mut Batch, span: Span) {
+    pub fn step_batch(&self, batch: &mut Batch, spare: &mut Batch, span: Span) {
         debug_assert!(self.states.is_none());
-        self.machine.run(batch::StepBatch { programs: &self.programs, batch, span });
+        self.machine.run(batch::StepBatch { programs: &self.programs, batch, spare, span });
     }
 
     /// Writes the awake groups of a batch to their strips, and notes in its `jobs` what that has changed. `strips`
@@ -152,6 +153,12 @@ impl Kernel {
     #[inline]
     pub fn scatter<const ADDS: bool>(&self, batch: &Batch, jobs: &mut [Job], strips: &mut [Strip], first_id: usize) {
         self.machine.run(batch::Scatter::<ADDS> { batch, jobs, strips, first_id });
+    }
+
+    /// Returns a bit for each of the `words` that is not zero.
+    #[inline]
+    pub fn occupied_words(&self, words: &[u32; 64]) -> u64 {
+        self.machine.run(batch::OccupiedWords(words))
     }
 
     /// Returns where a strip has live cells.

@@ -44,7 +44,7 @@ impl Generations {
             #[cfg(target_arch = "x86_64")]
             code: match (&base, Scale::of(rule).side()) {
                 (Interpreted::Circuit(circuit), side) => {
-                    MachineCode::new(&circuit.band(BAND_ROWS / side), side as u32, machine)
+                    MachineCode::for_arrays(&circuit.band(BAND_ROWS / side), side as u32, machine)
                 }
                 _ => None,
             },
@@ -63,7 +63,7 @@ impl Generations {
     ) -> [V; ROWS] {
         #[cfg(target_arch = "x86_64")]
         if let Some(code) = &self.code {
-            return code.step(rows);
+            return code.step_band(rows);
         }
         circuit.step_band(rows, (BAND_ROWS / ROWS) as u32, values)
     }

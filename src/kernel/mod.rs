@@ -6,7 +6,7 @@
 //! simd, vector  the choice of instruction set, and the trait that each implements:
 //!               `portable`, `avx2`, `avx512`, `neon` and `simd128`
 //! step, logic   stepping a block under a two-state rule
-//! strip, batch  the tall bitmap of the strip engine, and stepping parts of many at once
+//! strip, batch  the tall bitmap of the strip engine, and stepping parts of many at once on a `sheet`
 //! program       how one rule table is computed: by `circuit`, `machine_code`, `lookup` or `vbmi`
 //! generations   Generations rules, bit-sliced
 //! cellwise      all other rules with more than two states, a cell at a time
@@ -34,6 +34,7 @@ mod program;
 mod ranged;
 mod routines;
 mod scale;
+mod sheet;
 mod simd;
 #[cfg(target_feature = "simd128")]
 mod simd128;

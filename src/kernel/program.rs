@@ -7,7 +7,7 @@ use super::lookup::LookupTable;
 use super::simd::Machine;
 use super::vector::Vector;
 #[cfg(target_arch = "x86_64")]
-use super::{machine_code::MachineCode, strip::Strip, vbmi::VbmiLookup};
+use super::{machine_code::MachineCode, sheet::Sheet, strip::Strip, vbmi::VbmiLookup};
 use crate::collections::Map;
 use crate::rule::TruthTable;
 use std::mem::Discriminant;
@@ -19,10 +19,12 @@ use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 pub(super) enum Program {
     /// Conway's rule, whose gates are written out in the source.
     Life,
-    /// Code generated at run time for any other table, on x86-64 with AVX2 or AVX-512: for the bands of a
-    /// block, and for those of a strip.
+    /// Code generated at run time for any other table, on x86-64 with AVX2 or AVX-512.
     #[cfg(target_arch = "x86_64")]
-    MachineCode(Arc<[MachineCode; 2]>),
+    MachineCode {
+        for_blocks: Arc<MachineCode>,
+        for_sheets: Arc<MachineCode>,
+    },
     /// A table lookup with AVX-512 VBMI, for a table whose circuit is large.
     #[cfg(target_arch = "x86_64")]
     Vbmi(VbmiLookup),
@@ -125,7 +127,7 @@ impl Program {
     pub fn step_band<V: Vector, const ROWS: usize>(&self, rows: &[V], values: &mut Vec<[V; ROWS]>) -> [V; ROWS] {
         match self {
             #[cfg(target_arch = "x86_64")]
-            Self::MachineCode(codes) => codes[usize::from(ROWS != BAND_ROWS)].step(rows),
+            Self::MachineCode { for_blocks, .. } => for_blocks.step_band(rows),
             #[cfg(target_arch = "x86_64")]
             Self::Vbmi(lookup) => lookup.step(rows),
             Self::Lookup(table) => table.step(rows),
@@ -149,8 +151,11 @@ impl Program {
         {
             return Self::Vbmi(lookup);
         }
-        match [band, circuit.band(Strip::RIM)].map(|band| MachineCode::new(&band, 1, machine)) {
-            [Some(for_blocks), Some(for_strips)] => Self::MachineCode([for_blocks, for_strips].into()),
+        let for_sheets = MachineCode::new(&circuit.band(Strip::RIM), &Sheet::layout(), machine);
+        match (MachineCode::for_arrays(&band, 1, machine), for_sheets) {
+            (Some(for_blocks), Some(for_sheets)) => {
+                Self::MachineCode { for_blocks: for_blocks.into(), for_sheets: for_sheets.into() }
+            }
             _ => Self::interpreted(table),
         }
     }

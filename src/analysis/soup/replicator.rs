@@ -1,7 +1,7 @@
 //! Recognises a soup from which a replicator has broken free.
 //!
 //! A replicator's copies cancel where they meet, so they thin out and come back in ever longer cycles, and the soup never
-//! follows a law of growth. But the foremost copies are often alone, and nothing lies in their way:
+//! follows a law of growth. But its foremost copies can be cut off and run alone, and nothing lies in their way:
 //!
 //! ~~~text
 //! oo  oo        oo  oo    .:ash:.    oo  oo        oo  oo
@@ -22,13 +22,20 @@ pub(super) const REPLICATOR_APGCODE: &str = "zz_REPLICATOR";
 
 /// A soup is examined only once it is this wide or high, which is more than nearly any ash is.
 const LEAST_SPAN: i64 = 512;
-/// The empty lines behind a front. Whatever a replicator would drag along, as a bomber does its blinker, is nearer.
-const LEAST_GAP: i64 = 48;
+/// A soup with less activity than this is wide only because of a few ships, or its replicator is at a thin stage.
+const LEAST_ACTIVITY: usize = 12;
+/// A front ends where this many lines are empty. Whatever a replicator drags along, as a bomber does its blinker, is nearer.
+const WIDE_GAP: i64 = 48;
+/// A front that is this deep, and so drags nothing along either, ends at a gap that is only too wide to lie within one copy.
+const DEEP_FRONT: i64 = 96;
+const NARROW_GAP: i64 = 6;
 /// The deepest front that is tried. A deeper one takes longer to part from its copy.
-const DEEPEST_FRONT: i64 = 128;
+const DEEPEST_FRONT: i64 = 256;
 /// The generations in which a front has to become two copies of itself. That is enough for the deepest one, if the copies
 /// move apart at c/8.
-const LATEST_COPY: u64 = 1 << 10;
+const LATEST_COPY: u64 = 1 << 11;
+/// The generations between looks for two copies. They come again at every doubling of the time, and so at a multiple of this.
+const LOOK_EVERY: u64 = 32;
 /// How often the time is then doubled, and the copies have to be twice as far apart. That rules out a mere splitter.
 const DOUBLINGS: usize = 2;
 
@@ -40,7 +47,8 @@ pub(super) fn has_free_replicator(
     settings: &Settings,
     limits: &Limits,
 ) -> Result<bool> {
-    if settler.stepper().bounds().is_none_or(|bounds| bounds.size().into_iter().all(|side| side < LEAST_SPAN)) {
+    let is_wide = |bounds: Area| bounds.size().into_iter().any(|side| side >= LEAST_SPAN);
+    if settler.stepper().activity() < LEAST_ACTIVITY || !settler.stepper().bounds().is_some_and(is_wide) {
         return Ok(false);
     }
     // Each cluster that is no ship, with its box and whether it is active.
@@ -60,14 +68,17 @@ pub(super) fn has_free_replicator(
         let mut front = CellList::default();
         let (mut is_active, mut has_gap) = (false, false);
         for &(cluster, its_bounds, is_changing) in &clusters {
-            has_gap = depths(its_bounds)[0] >= depths(bounds)[1] + LEAST_GAP;
+            let least_gap = if bounds.size()[axis] < DEEP_FRONT { WIDE_GAP } else { NARROW_GAP };
+            has_gap = depths(its_bounds)[0] >= depths(bounds)[1] + least_gap;
             if has_gap {
                 break;
             }
             (bounds, is_active) = (bounds.union(its_bounds), is_active || is_changing);
             front.append(cluster.in_place());
         }
+        let span = clusters.iter().map(|it| it.1).reduce(Area::union);
         if has_gap
+            && span.is_some_and(is_wide)
             && is_active
             && bounds.size()[axis] <= DEEPEST_FRONT
             && replicates(&front.in_reading_order(), &mut *stepper(rule, None, settings)?, limits)?
@@ -81,9 +92,9 @@ pub(super) fn has_free_replicator(
 /// Returns whether some cells, in reading order, become two copies of themselves, and go on doing so as a replicator does.
 fn replicates(cells: &CellList, stepper: &mut dyn Stepper, limits: &Limits) -> Result<bool> {
     stepper.load_cells(cells)?;
-    for mut generation in 1..=LATEST_COPY {
+    for mut generation in (LOOK_EVERY..=LATEST_COPY).step_by(LOOK_EVERY as usize) {
         limits.check()?;
-        stepper.advance(1, limits)?;
+        stepper.advance(LOOK_EVERY, limits)?;
         let Some(mut offsets) = offsets_of_two_copies(cells, stepper) else { continue };
         for _ in 0..DOUBLINGS {
             stepper.advance(generation, limits)?;

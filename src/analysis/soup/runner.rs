@@ -23,7 +23,7 @@ const MAX_WORK: u64 = 1 << 23;
 const FIRST_GROWTH_TEST: u64 = 1 << 14;
 /// The generation at which a soup is first searched for a replicator, which has by then moved well clear of the ash.
 const FIRST_REPLICATOR_TEST: u64 = 1 << 11;
-/// The search is repeated whenever the soup's age has grown by this part, since a replicator's front is alone only at times.
+/// The search is repeated whenever the soup's age has grown by this part, since a front cannot be cut off at every time.
 const REPLICATOR_TESTS_PER_AGE: u64 = 6;
 /// A soup has *exploded* when it has this many cells, and one more for each generation. Ordinary ash has a few
 /// hundred, and a puffer adds less than one in a generation.

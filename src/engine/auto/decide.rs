@@ -67,8 +67,11 @@ const HASHLIFE_TRIAL_OF_ETA: f64 = 1.0 / 50.0;
 const WARM_UP_PER_LEAF: f64 = 20e-6;
 /// When this fraction of the tiles sleeps, the rest mostly hold ships and oscillators, on which HashLife wins.
 const MOSTLY_ASLEEP: f64 = 0.6;
-/// When most tiles sleep, HashLife may take up to this fraction of the ETA to warm up.
-const WARM_UP_OF_ETA: f64 = 1.0 / 6.0;
+/// Tiles that have gained less than this factor in speed since the last review have come to ships and oscillators. Until
+/// then they hold chaos that is dying down, and their ETA is too long.
+const STEADY_GAIN: f64 = 1.25;
+/// When most tiles sleep and their speed is steady, all trials together may take up to this fraction of the whole run.
+const TRIALS_OF_RUN: f64 = 1.0 / 4.0;
 /// While StreamLife leads, HashLife has already lost once. It gets another trial only if the ETA is this many times the
 /// time so far.
 const LONG_ETA: f64 = 4.0;
@@ -110,6 +113,8 @@ pub(super) struct Measurements {
     pub leader: Backend,
     pub leader_seconds: f64,
     pub leader_speed: f64,
+    /// The leader's speed at the last review, or 0 if this is its first.
+    pub earlier_speed: f64,
     /// The fraction of its base cases that HashLife has lately found solved, or the fraction of the tiles that sleep.
     pub reuse: f64,
     /// How many leaves hold cells. Counting walks the whole pattern, so this is `None` until a review asks for it.
@@ -178,7 +183,11 @@ impl Measurements {
             Backend::Tiles | Backend::Ranged => {
                 let seconds = (HASHLIFE_TRIAL * self.elapsed).min(HASHLIFE_TRIAL_OF_ETA * self.eta());
                 let warm_up = WARM_UP_PER_LEAF * leaves;
-                let is_likely_to_win = self.reuse > MOSTLY_ASLEEP && warm_up < WARM_UP_OF_ETA * self.eta();
+                let is_steady = self.reuse > MOSTLY_ASLEEP && self.leader_speed < STEADY_GAIN * self.earlier_speed;
+                let with_earlier_trials = warm_up + self.elapsed - self.leader_seconds;
+                let is_likely_to_win = is_steady
+                    && with_earlier_trials < TRIALS_OF_RUN * (self.leader_seconds + self.eta())
+                    && warm_up < self.eta();
                 if seconds > warm_up || is_likely_to_win {
                     trial(Backend::HashLife, seconds.max(warm_up))
                 } else {

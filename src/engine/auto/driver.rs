@@ -118,9 +118,11 @@ impl Auto {
             leader: self.backend(),
             leader_seconds: self.leader.seconds,
             leader_speed: self.leader.speed() * cell_side,
+            earlier_speed: self.leader.speed_at_review * cell_side,
             reuse: self.leader.engine.reuse(),
             occupied_leaves: None,
         };
+        self.leader.speed_at_review = self.leader.speed();
         loop {
             match decide(&measurements) {
                 Choice::CountLeaves => {

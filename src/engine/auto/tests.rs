@@ -26,6 +26,7 @@ const ORDINARY: Measurements = Measurements {
     leader: HashLife,
     leader_seconds: 1.5,
     leader_speed: 1e3,
+    earlier_speed: 1e3,
     reuse: 0.9,
     occupied_leaves: Some(1000.0),
 };

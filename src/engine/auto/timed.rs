@@ -30,6 +30,8 @@ pub(super) struct TimedEngine {
     /// How long the engine has worked. Like all times in `auto`, this is in the seconds that native code would take:
     /// the real time divided by [`SLOWNESS`].
     pub seconds: f64,
+    /// The engine's speed at the last review in which it was the leader, or 0.
+    pub speed_at_review: f64,
     /// The generations that the engine has completed in that time.
     generations: f64,
     /// Samples of the engine's progress, oldest first.
@@ -38,7 +40,7 @@ pub(super) struct TimedEngine {
 
 impl TimedEngine {
     pub fn new(engine: Box<dyn Engine>) -> Self {
-        Self { engine, seconds: 0.0, generations: 0.0, readings: vec![Reading::default()] }
+        Self { engine, seconds: 0.0, speed_at_review: 0.0, generations: 0.0, readings: vec![Reading::default()] }
     }
 
     /// Advances towards `target` for about `seconds`, or until `pause`. Returns the seconds that it took.

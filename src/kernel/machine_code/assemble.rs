@@ -1,7 +1,7 @@
 //! Register allocation for a band's instructions. When no register is free, the value whose next use is furthest away
 //! is spilled to memory (Belady's algorithm).
 
-use super::encode::{Location, Width, Writer};
+use super::encode::{Layout, Location, Width, Writer};
 use super::select::{Action, Instruction, instructions, ternary_table};
 use crate::kernel::circuit::{COLUMNS, Circuit, Operation, Wire};
 
@@ -9,7 +9,7 @@ use crate::kernel::circuit::{COLUMNS, Circuit, Operation, Wire};
 pub(super) const MOST_SPILLS: usize = 96;
 
 /// Returns the machine code for a band's circuit, or `None` if it needs more than [`MOST_SPILLS`] spill slots.
-pub(super) fn assemble(band: &Circuit, spacing: u32, width: Width) -> Option<Vec<u8>> {
+pub(super) fn assemble(band: &Circuit, layout: &Layout, width: Width) -> Option<Vec<u8>> {
     let instructions = instructions(band, width);
     let mut values = vec![Value::default(); band.inputs + band.gates.len()];
     for row in 0..band.inputs / COLUMNS {
@@ -20,7 +20,7 @@ pub(super) fn assemble(band: &Circuit, spacing: u32, width: Width) -> Option<Vec
     }
     let mut assembler = Assembler {
         band,
-        writer: Writer::new(width, spacing),
+        writer: Writer::new(width, layout),
         values,
         wire_in_register: vec![None; width.registers()],
         free_spills: (0..MOST_SPILLS).rev().collect(),
@@ -41,7 +41,7 @@ struct Value {
 /// Assigns registers to instructions, one at a time, and writes their code.
 struct Assembler<'a> {
     band: &'a Circuit,
-    writer: Writer,
+    writer: Writer<'a>,
     /// The state of each wire, indexed by wire.
     values: Vec<Value>,
     /// The wire that each register holds, if any.

@@ -1,6 +1,7 @@
 //! Encodes the few x86-64 instructions that a band needs, for AVX2 and for AVX-512.
 
 use crate::kernel::circuit::Operation;
+use crate::kernel::simd::Machine;
 use iced_x86::{Code, Encoder, IcedError, Instruction, MemoryOperand, Register};
 
 /// The vector width for which code is generated.
@@ -11,6 +12,15 @@ pub(super) enum Width {
 }
 
 impl Width {
+    /// Returns `None` for a machine without vectors.
+    pub fn of(machine: Machine) -> Option<Self> {
+        match machine {
+            Machine::Portable => None,
+            Machine::Avx2(_) => Some(Self::Avx2),
+            Machine::Avx512(_) => Some(Self::Avx512),
+        }
+    }
+
     pub fn bytes(self) -> usize {
         self.pick(32, 64)
     }
@@ -36,17 +46,26 @@ pub(super) enum Location {
     Spill(usize),
 }
 
-/// Appends encoded instructions to a buffer.
-pub(super) struct Writer {
-    width: Width,
+/// Where generated code finds the cells of a band, and where it puts their next generation.
+pub(in crate::kernel) struct Layout {
     /// The bits from one cell to the next.
-    spacing: u32,
+    pub spacing: u32,
+    /// The offset in bytes of each input row, from the row above the band to the row below it.
+    pub rows: Vec<usize>,
+    /// The offset in bytes of each output row.
+    pub next_rows: Vec<usize>,
+}
+
+/// Appends encoded instructions to a buffer.
+pub(super) struct Writer<'a> {
+    width: Width,
+    layout: &'a Layout,
     encoder: Encoder,
 }
 
-impl Writer {
-    pub fn new(width: Width, spacing: u32) -> Self {
-        Self { width, spacing, encoder: Encoder::new(64) }
+impl<'a> Writer<'a> {
+    pub fn new(width: Width, layout: &'a Layout) -> Self {
+        Self { width, layout, encoder: Encoder::new(64) }
     }
 
     pub fn finish(mut self) -> Vec<u8> {
@@ -97,9 +116,9 @@ impl Writer {
         let right = self.width.pick(Code::VEX_Vpsrlq_ymm_ymm_imm8, Code::EVEX_Vpsrlq_zmm_k1z_zmmm512b64_imm8);
         let (target, source) = (self.register(target), self.register(source));
         self.write(match is_left {
-            true if self.spacing == 1 => Instruction::with3(add, target, source, source),
-            true => Instruction::with3(left, target, source, self.spacing),
-            false => Instruction::with3(right, target, source, self.spacing),
+            true if self.layout.spacing == 1 => Instruction::with3(add, target, source, source),
+            true => Instruction::with3(left, target, source, self.layout.spacing),
+            false => Instruction::with3(right, target, source, self.layout.spacing),
         });
     }
 
@@ -109,13 +128,13 @@ impl Writer {
 
     /// Returns a location as an operand: `Ok` for a register, and `Err` for an address in memory.
     fn operand(&self, location: Location) -> Result<Register, MemoryOperand> {
-        let (argument, element) = match location {
+        let (argument, offset) = match location {
             Location::Register(number) => return Ok(self.register(number)),
-            Location::Row(row) => (Register::RDI, row),
-            Location::NextRow(row) => (Register::RSI, row),
-            Location::Spill(spill) => (Register::RDX, spill),
+            Location::Row(row) => (Register::RDI, self.layout.rows[row]),
+            Location::NextRow(row) => (Register::RSI, self.layout.next_rows[row]),
+            Location::Spill(spill) => (Register::RDX, spill * self.width.bytes()),
         };
-        Err(MemoryOperand::with_base_displ(argument, (element * self.width.bytes()) as i64))
+        Err(MemoryOperand::with_base_displ(argument, offset as i64))
     }
 
     fn write(&mut self, instruction: Result<Instruction, IcedError>) {

@@ -16,12 +16,14 @@ use crate::error::Stop;
 use crate::geometry::{Point, plus};
 use crate::kernel::bits::set_bits;
 use crate::kernel::strip::{Extent, Groups, Strip};
-use crate::kernel::{Around, Batch, Job, StripId};
+use crate::kernel::{Around, Batch, Job, Kernel, StripId};
 use crate::memory::Claim;
 use crate::platform::pages::Pages;
 
 pub(super) const MISSING: StripId = 0;
 
+/// The strips that are searched together for those that are awake: a bit of one word for each.
+const IDS_PER_FLAG: usize = 64;
 /// The initial number of strips: enough for a soup's whole life, so that most small runs never resize.
 const FIRST_CAPACITY: usize = 64;
 /// The memory of a strip apart from its cells: its entry in the map at the lowest load, and in lists that double.
@@ -38,9 +40,10 @@ pub(super) struct Atlas {
     pub positions: Vec<Point>,
     /// The neighbours of each strip. A free id has `MISSING` in its centre.
     pub around: Vec<Around>,
+    /// The groups of each strip that are awake. The list is padded to a multiple of [`IDS_PER_FLAG`].
     awake: Vec<Groups>,
-    /// A bit for each id that has a group awake.
-    queued: Vec<u64>,
+    /// A flag for each [`IDS_PER_FLAG`] ids. Where it is false, none of them has a group awake.
+    may_be_awake: Vec<bool>,
     ids: Map<Point, StripId>,
     /// The ids of removed strips. Their cells are empty.
     free: Vec<StripId>,
@@ -55,8 +58,8 @@ impl Atlas {
             batches: Pages::new(FIRST_CAPACITY.div_ceil(Batch::JOBS)).ok_or(Stop::Memory)?,
             positions: vec![Point::default()],
             around: vec![Around::default()],
-            awake: vec![0],
-            queued: vec![0],
+            awake: vec![0; IDS_PER_FLAG],
+            may_be_awake: vec![false],
             ids: Map::default(),
             free: Vec::new(),
             claim,
@@ -76,9 +79,9 @@ impl Atlas {
         self.strips[1..self.positions.len()].fill(Strip::EMPTY);
         self.positions.truncate(1);
         self.around.truncate(1);
-        self.awake.truncate(1);
-        self.queued.truncate(1);
-        self.queued[0] = 0;
+        self.awake.truncate(IDS_PER_FLAG);
+        self.awake.fill(0);
+        self.may_be_awake.truncate(1);
         self.ids.clear();
         self.free.clear();
     }
@@ -139,8 +142,8 @@ impl Atlas {
         }
         self.positions.push(Point::default());
         self.around.push(Around::default());
-        self.awake.push(0);
-        self.queued.resize(self.end().div_ceil(64), 0);
+        self.awake.resize(self.end().next_multiple_of(IDS_PER_FLAG), 0);
+        self.may_be_awake.resize(self.end().div_ceil(IDS_PER_FLAG), false);
         Ok(id)
     }
 
@@ -166,47 +169,64 @@ impl Atlas {
 
     /// Wakes every group within a rim's width of the `extent` of a strip, and adds the strips that are missing for that.
     #[inline(always)]
-    pub fn wake_around(&mut self, id: StripId, Extent { west, anywhere, east }: Extent) -> Result<(), Stop> {
-        const LAST: usize = Strip::GROUPS - 1;
-        let columns = [west, anywhere, east];
-        self.wake_row(id, 1, columns.map(|groups| groups | groups << 1 | groups >> 1))?;
-        if anywhere & 1 != 0 {
-            self.wake_row(id, 0, columns.map(|groups| groups << LAST))?;
-        }
-        if anywhere >> LAST != 0 {
-            self.wake_row(id, 2, columns.map(|groups| groups >> LAST))?;
-        }
-        Ok(())
+    pub fn wake_around(&mut self, id: StripId, extent: Extent) -> Result<(), Stop> {
+        self.wake_neighbours(id, extent);
+        // A strip is seldom missing, and one look afterwards costs less than a look at each neighbour.
+        if self.awake[MISSING as usize] != 0 { self.add_and_wake_neighbours(id, extent) } else { Ok(()) }
     }
 
-    /// Wakes some groups in each of the three strips of one `row` around a strip.
+    /// Wakes the groups near the `extent` of a strip. Those of missing strips all go to the id `MISSING`.
     #[inline(always)]
-    fn wake_row(&mut self, id: StripId, row: usize, groups: [Groups; 3]) -> Result<(), Stop> {
-        let mut ids = self.around[id as usize][row];
-        // The tests are joined without branches, which would be guessed wrong half the time.
-        let is_lacking: [bool; 3] = std::array::from_fn(|column| (ids[column] == MISSING) & (groups[column] != 0));
-        if is_lacking[0] | is_lacking[1] | is_lacking[2] {
-            for column in (0..3).filter(|&column| is_lacking[column]) {
-                ids[column] = self.add(plus(self.positions[id as usize], [column as i64 - 1, row as i64 - 1]))?;
+    fn wake_neighbours(&mut self, id: StripId, extent: Extent) {
+        let (around, awake, may_be_awake) =
+            (&self.around[id as usize], &mut self.awake[..], &mut self.may_be_awake[..]);
+        for row in 0..3 {
+            let groups = groups_to_wake(extent, row);
+            // Whether the strip has changed at all is too hard to guess for a branch.
+            if row == 1 || groups[1] != 0 {
+                for (id, groups) in around[row].into_iter().zip(groups) {
+                    awake[id as usize] |= groups;
+                    may_be_awake[id as usize / IDS_PER_FLAG] = true;
+                }
             }
         }
-        let (awake, queued) = (&mut self.awake[..], &mut self.queued[..]);
-        for (id, groups) in ids.into_iter().zip(groups) {
-            awake[id as usize] |= groups;
-            queued[id as usize / 64] |= u64::from(groups != 0) << (id % 64);
+    }
+
+    #[cold]
+    fn add_and_wake_neighbours(&mut self, id: StripId, extent: Extent) -> Result<(), Stop> {
+        self.awake[MISSING as usize] = 0;
+        for (row, column) in (0..3).flat_map(|row| (0..3).map(move |column| (row, column))) {
+            if groups_to_wake(extent, row)[column] != 0 && self.around[id as usize][row][column] == MISSING {
+                self.add(plus(self.positions[id as usize], [column as i64 - 1, row as i64 - 1]))?;
+            }
         }
+        self.wake_neighbours(id, extent);
         Ok(())
     }
 
     /// Replaces `jobs` with one for each strip that is awake, in the order of the ids, and puts all to sleep.
     #[inline(always)]
-    pub fn take_jobs(&mut self, jobs: &mut Vec<Job>) {
+    pub fn take_jobs(&mut self, kernel: &Kernel, jobs: &mut Vec<Job>) {
         jobs.clear();
-        let awake = &mut self.awake[..];
-        for (first_id, queued) in (0..).step_by(64).zip(&mut self.queued) {
-            for id in set_bits(std::mem::take(queued)).map(|bit| first_id + bit as usize) {
-                jobs.push(Job { id: id as StripId, awake: std::mem::take(&mut awake[id]), changed: Extent::default() });
+        let blocks = self.awake.as_chunks_mut::<IDS_PER_FLAG>().0.iter_mut().zip(&mut self.may_be_awake);
+        for (first_id, (awake, may_be_awake)) in (0..).step_by(IDS_PER_FLAG).zip(blocks) {
+            if std::mem::take(may_be_awake) {
+                let job = |bit: i64| Job {
+                    id: first_id + bit as StripId,
+                    awake: awake[bit as usize % IDS_PER_FLAG],
+                    changed: Extent::default(),
+                };
+                jobs.extend(set_bits(kernel.occupied_words(awake)).map(job));
+                *awake = [0; IDS_PER_FLAG];
             }
         }
     }
+}
+
+/// Returns the groups within a rim's width of the `extent` of a strip, in the three strips of one `row` around it.
+#[inline(always)]
+fn groups_to_wake(Extent { west, anywhere, east }: Extent, row: usize) -> [Groups; 3] {
+    const LAST: usize = Strip::GROUPS - 1;
+    let near = |groups: Groups| [groups << LAST, groups | groups << 1 | groups >> 1, groups >> LAST][row];
+    [near(west), near(anywhere), near(east)]
 }

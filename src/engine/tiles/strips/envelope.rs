@@ -52,16 +52,16 @@ impl StripField {
     /// which is reserved for an export.
     fn trace(&mut self, generations: u32) -> Result<(), Stop> {
         self.wake(generations)?;
-        self.atlas.take_jobs(&mut self.jobs);
+        self.atlas.take_jobs(&self.kernel, &mut self.jobs);
         self.envelope.resize(self.atlas.end(), Strip::EMPTY);
         let spans = [0, 1].map(|later| self.span(later, 1));
-        let Self { kernel, atlas, jobs, envelope, ever_alive, .. } = self;
-        let ever_alive = ever_alive.get_or_insert_with(|| Box::new(bytemuck::Zeroable::zeroed()));
+        let Self { kernel, atlas, jobs, envelope, spare_batches, .. } = self;
+        let [spare, ever_alive] = &mut **spare_batches;
         for (jobs, batch) in jobs.chunks_mut(Batch::JOBS).zip(atlas.batches.iter_mut()) {
             kernel.gather(batch, jobs, &atlas.strips, &atlas.around);
             ever_alive.copy_from(batch);
             for generation in 0..generations as usize {
-                kernel.step_batch(batch, spans[generation % 2]);
+                kernel.step_batch(batch, spare, spans[generation % 2]);
                 ever_alive.add(batch);
             }
             kernel.scatter::<true>(ever_alive, jobs, envelope, 0);

@@ -15,6 +15,7 @@ use crate::error::{Result, Stop};
 use crate::kernel::strip::Strip;
 use crate::kernel::{Around, Batch, Job, Kernel, Span, StripId};
 use crate::rule::Rule;
+use bytemuck::Zeroable;
 use rayon::prelude::*;
 
 /// The most generations in a visit.
@@ -45,8 +46,8 @@ pub(in crate::engine) struct StripField {
     pub(super) is_parallel: bool,
     /// Scratch space with a strip for each id, for the cells that have lived in some generations.
     pub(super) envelope: Vec<Strip>,
-    /// Scratch space for the same cells of one batch.
-    pub(super) ever_alive: Option<Box<Batch>>,
+    /// Scratch space for the kernel, and for the envelope of one batch.
+    pub(super) spare_batches: Box<[Batch; 2]>,
 }
 
 impl StripField {
@@ -61,7 +62,7 @@ impl StripField {
             next_sweep: SWEEP_SLACK,
             is_parallel: false,
             envelope: Vec::new(),
-            ever_alive: None,
+            spare_batches: Box::new(Zeroable::zeroed()),
         })
     }
 
@@ -88,13 +89,13 @@ impl StripField {
             self.atlas.remove_empty();
             self.next_sweep = self.atlas.len() + self.atlas.len() / 2 + SWEEP_SLACK;
         }
-        self.atlas.take_jobs(&mut self.jobs);
+        self.atlas.take_jobs(&self.kernel, &mut self.jobs);
         let span = self.span(0, generations);
         if self.is_parallel && self.jobs.len() > JOBS_PER_TASK {
             self.step_in_parallel(span);
         } else {
             let Atlas { strips, batches, around, .. } = &mut self.atlas;
-            step(&self.kernel, strips, around, &self.jobs, batches, span);
+            step(&self.kernel, strips, around, &self.jobs, batches, &mut self.spare_batches[0], span);
             scatter(&self.kernel, strips, 0, &mut self.jobs, batches);
         }
         self.note_visit(generations);
@@ -137,7 +138,9 @@ impl StripField {
     fn step_in_parallel(&mut self, span: Span) {
         let Self { kernel, atlas: Atlas { strips, batches, around, .. }, jobs, .. } = self;
         let tasks = jobs.par_chunks(JOBS_PER_TASK).zip(batches.par_chunks_mut(BATCHES_PER_TASK));
-        tasks.for_each(|(jobs, batches)| step(kernel, strips, around, jobs, batches, span));
+        tasks.for_each_init(Batch::zeroed, |spare, (jobs, batches)| {
+            step(kernel, strips, around, jobs, batches, spare, span)
+        });
 
         // The ids rise, so each task can have a slice of the strips to itself.
         let (mut strips, mut end_id) = (&mut strips[..], 0);
@@ -155,10 +158,18 @@ impl StripField {
 
 /// Gathers the windows of some jobs into batches, and steps those.
 #[inline(always)]
-fn step(kernel: &Kernel, strips: &[Strip], around: &[Around], jobs: &[Job], batches: &mut [Batch], span: Span) {
+fn step(
+    kernel: &Kernel,
+    strips: &[Strip],
+    around: &[Around],
+    jobs: &[Job],
+    batches: &mut [Batch],
+    spare: &mut Batch,
+    span: Span,
+) {
     for (jobs, batch) in jobs.chunks(Batch::JOBS).zip(batches) {
         kernel.gather(batch, jobs, strips, around);
-        kernel.step_batch(batch, span);
+        kernel.step_batch(batch, spare, span);
     }
 }
 
