@@ -5,7 +5,7 @@ use super::heap_mapping::MmapMut;
 #[cfg(not(target_family = "wasm"))]
 use memmap2::MmapMut;
 use std::marker::PhantomData;
-use std::ops::{Deref, DerefMut};
+use std::ops::{Deref, DerefMut, Range};
 use std::sync::LazyLock;
 
 /// A type for which all-zero bytes, as in freshly mapped memory, are a valid value.
@@ -83,6 +83,16 @@ impl<T: Blank> Pages<T> {
         unsafe { self.start.copy_to_nonoverlapping(resized.start, self.len.min(len)) };
         *self = resized;
         Some(())
+    }
+
+    /// Has the system provide the memory of some elements now, so that their first use does not wait for it. This is only
+    /// a hint, and other threads may be using them.
+    pub fn populate(&self, _elements: Range<usize>) {
+        #[cfg(all(target_os = "linux", not(miri)))]
+        {
+            let [start, end] = [_elements.start, _elements.end].map(|at| at.min(self.len) * size_of::<T>());
+            let _ = self.map.advise_range(memmap2::Advice::PopulateWrite, start, end.saturating_sub(start));
+        }
     }
 
     /// Shortens the slice to `len` elements. If the system cannot take back the memory of the rest, it stays mapped.

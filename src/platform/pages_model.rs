@@ -20,6 +20,8 @@ impl<T: Blank> Pages<T> {
         len * size_of::<T>()
     }
 
+    pub fn populate(&self, _: std::ops::Range<usize>) {}
+
     pub fn truncate(&mut self, len: usize) {
         self.0.truncate(len);
     }

@@ -20,6 +20,7 @@ use super::store::{CLOCK_START, MARGIN, Store};
 use super::survivors::Survivors;
 use crate::pattern::square::Id;
 use crate::platform::threads::ThreadPool;
+use std::hint::select_unpredictable;
 
 /// Returns how many places of an arena a collection keeps filled. A higher quota would forget fewer results, but make
 /// collections more frequent.
@@ -35,16 +36,24 @@ const NEUTRAL_RANK: u8 = 1 + Stamp::BITS as u8;
 
 /// Returns the rank of a solved node: about log2(time in use / idle time), offset to be positive.
 fn rank(label: Label, now: Stamp) -> u8 {
-    let doublings = |from: Stamp, to: Stamp| (u32::from(to.saturating_sub(from)) + 1).ilog2() as u8;
+    /// The logarithm of each length of time plus one. The instruction for it is slow on x86-64 without extensions.
+    const DOUBLINGS: [u8; 1 << Stamp::BITS] = {
+        let (mut doublings, mut time) = ([0; 1 << Stamp::BITS], 0);
+        while time < doublings.len() {
+            doublings[time] = (time + 1).ilog2() as u8;
+            time += 1;
+        }
+        doublings
+    };
+    let doublings = |from: Stamp, to: Stamp| DOUBLINGS[usize::from(to.saturating_sub(from))];
     NEUTRAL_RANK + doublings(label.made(), label.last_used()) - doublings(label.last_used(), now)
 }
 
 /// Marks `nodes`, and the results of those that are solved.
 #[inline]
 pub(super) fn mark_with_results(store: &Store, survivors: &mut Survivors, nodes: impl IntoIterator<Item = Id>) {
-    for node in nodes {
-        survivors.add(store, [node, store.nodes.get(node).result().unwrap_or(Id::EMPTY)]);
-    }
+    let with_result = |node: Id| [node, store.nodes.get(node).result().unwrap_or(Id::EMPTY)];
+    survivors.add(store, nodes.into_iter().flat_map(with_result));
 }
 
 /// Marks solved nodes with their results, from the highest rank down, until either arena reaches its quota.
@@ -52,13 +61,24 @@ pub(super) fn mark_promising(store: &Store, survivors: &mut Survivors) {
     let capacity = store.capacity();
     let quotas = Sizes::from_fn(|part| quota(capacity[part] - MARGIN[part]));
     let (nodes, now) = (store.nodes.all(), store.stamp());
-    let ranks: Vec<u8> =
-        nodes.iter().map(|node| node.result().map_or(UNSOLVED_RANK, |_| rank(node.label(), now))).collect();
-    for place in (UNSOLVED_RANK + 1..2 * NEUTRAL_RANK).rev().flat_map(|rank| memchr::memrchr_iter(rank, &ranks)) {
-        if survivors.leaves.count() >= quotas.leaves || survivors.nodes.count() >= quotas.nodes {
-            return;
+    let ranks: Vec<u8> = nodes
+        .iter()
+        .map(|node| select_unpredictable(node.result().is_some(), rank(node.label(), now), UNSOLVED_RANK))
+        .collect();
+    // Nodes are marked a part of the arena at a time, so that their cache misses overlap. A part is a small share of the
+    // arena, since a quota may be exceeded by that much.
+    const PARTS: usize = 256;
+    let part_length = nodes.len().div_ceil(PARTS);
+    let mut chosen = Vec::new();
+    for rank in (UNSOLVED_RANK + 1..2 * NEUTRAL_RANK).rev() {
+        for (number, part) in ranks.chunks(part_length).enumerate().rev() {
+            if survivors.leaves.count() >= quotas.leaves || survivors.nodes.count() >= quotas.nodes {
+                return;
+            }
+            chosen.extend(memchr::memchr_iter(rank, part).map(|at| Id::node(number * part_length + at)));
+            chosen.iter().for_each(|&node| store.nodes.view().prefetch(node));
+            mark_with_results(store, survivors, chosen.drain(..));
         }
-        mark_with_results(store, survivors, [Id::node(place)]);
     }
 }
 

@@ -35,6 +35,8 @@ const LEAST_TIME_PER_LEVEL: Duration = Duration::from_micros(10);
 const SHALLOW_LEVELS: Level = 128;
 /// How many misses recurse together: enough to hide latency, few enough to stay in the L2 cache.
 const BATCH_SIZE: usize = 128;
+/// The bytes of a store whose fresh pages are worth a thread.
+const LARGE_STORE: usize = 16 << 20;
 /// A step that has to forget results more often than this mostly recomputes what it forgot, so it is shortened.
 const MOST_TIMES_FORGOTTEN: u32 = 256;
 
@@ -123,10 +125,9 @@ impl HashLife {
         let level = (self.level + 2).max(step.exponent + 3);
         let quads = self.padded_roots(level)?;
 
-        let threads = if self.thread_tuner.is_helped() { self.heap.threads.len() } else { 1 };
         let deadline = self.thread_tuner.time_left().map_or(pause, |left| pause.min(began + left));
         let deadline = deadline.max(began + LEAST_TIME_PER_LEVEL * level.saturating_sub(SHALLOW_LEVELS));
-        let outcome = self.run_threads(threads, step, level, quads, deadline);
+        let outcome = self.run_threads(step, level, quads, deadline);
         let taken = began.elapsed();
         self.schedule.record_attempt(taken);
         self.thread_tuner
@@ -157,13 +158,16 @@ impl HashLife {
     /// results of the roots.
     fn run_threads(
         &mut self,
-        threads: usize,
         step: Step,
         level: Level,
         quads: Layers<Quad>,
         pause: Instant,
     ) -> Result<Layers<Id>, Halted> {
         self.heap.forget_step_in_flight();
+        let has_helpers = self.thread_tuner.is_helped();
+        // Even where sharing the work does not pay, a second thread can prepare the pages of a large store.
+        let wanted = if has_helpers { usize::MAX } else { 1 + usize::from(self.heap.bytes() > LARGE_STORE) };
+        let threads = wanted.min(self.heap.threads.len());
         let exchange = &Exchange::new(threads);
         let attempt = Attempt {
             store: &self.heap.store,
@@ -171,7 +175,7 @@ impl HashLife {
             exchange,
             step,
             batch_size: self.batch_size,
-            has_helpers: threads > 1,
+            has_helpers,
             pause,
         };
         let (own_state, helper_states) = self.heap.threads[..threads].split_first_mut().expect("there is a thread");

@@ -118,6 +118,10 @@ impl Leaves {
         Some(Id::leaf(place))
     }
 
+    pub fn populate_ahead(&self) {
+        self.places.populate_ahead(&self.list);
+    }
+
     /// Enlarges the arena and the index to hold `leaves` leaves. Returns `None` if the system has no memory.
     pub fn grow(&mut self, leaves: usize) -> Option<()> {
         let leaves = leaves.next_multiple_of(PLACES_PER_WORD);

@@ -25,6 +25,7 @@ use super::step::Tag;
 use crate::pattern::square::{EMPTY_QUAD, Id, Quad};
 use crate::platform::pages::Blank;
 use crate::platform::sync::{AtomicU32, AtomicU64};
+use std::hint::select_unpredictable;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 const UNSOLVED: u32 = 0;
@@ -164,6 +165,18 @@ impl Node {
     /// Makes this place in the arena a free one.
     pub fn free(&self) {
         self.write(EMPTY_QUAD, Label::new(Tag::FULL, 0), State::UNSOLVED);
+    }
+
+    /// Frees the node unless it `survives`, forgets its result unless it `keeps_result`, and sets its times back by `ticks`.
+    /// It takes no branch, since the CPU cannot predict either. No other thread may be using its place.
+    #[inline(always)]
+    pub fn sweep(&self, survives: bool, keeps_result: bool, ticks: Stamp) {
+        let mask = u64::from(survives).wrapping_neg();
+        self.halves.iter().for_each(|half| half.store(half.load(Relaxed) & mask, Relaxed));
+        let state = self.state.load(Relaxed);
+        self.state.store(select_unpredictable(survives & keeps_result & (state >= SOLVED), state, UNSOLVED), Relaxed);
+        self.label
+            .store(select_unpredictable(survives, self.label().set_back(ticks), Label::new(Tag::FULL, 0)).0, Relaxed);
     }
 
     /// Records that the node was used at the time `stamp`.

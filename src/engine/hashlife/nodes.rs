@@ -54,6 +54,10 @@ impl Nodes {
         self.view().get(id)
     }
 
+    pub fn populate_ahead(&self) {
+        self.places.populate_ahead(&self.list);
+    }
+
     /// Enlarges the arena to `nodes` places, and rebuilds the index. Returns `None` if the system has no memory.
     pub fn grow(&mut self, nodes: usize, pool: &ThreadPool) -> Option<()> {
         let nodes = nodes.next_multiple_of(PLACES_PER_WORD);
@@ -79,12 +83,8 @@ impl Nodes {
     ) {
         pool.divide(self.places.end(), |places, _| {
             for (place, node) in places.clone().zip(&self.list[places]) {
-                if survivors.contains(place) {
-                    let result = node.result().filter(|&result| survives(result));
-                    node.write(node.children(), node.label().set_back(ticks), State::from_result(result));
-                } else {
-                    node.free();
-                }
+                let keeps_result = survives(node.result().unwrap_or(Id::EMPTY));
+                node.sweep(survivors.contains(place), keeps_result, ticks);
             }
         });
         self.places = Places::with_survivors(survivors.clone());

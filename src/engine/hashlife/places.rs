@@ -10,7 +10,9 @@
 //! Between two garbage collections, no place is handed out twice.
 
 use super::marks::{Marks, PLACES_PER_WORD};
+use crate::platform::pages::{Blank, Pages};
 use crate::platform::sync::SharedCounter;
+use std::ops::Range;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -43,13 +45,21 @@ pub(super) struct Places {
     next_word: SharedCounter,
     /// How many places have been reserved since the last collection.
     reserved: SharedCounter,
+    /// The end of the places whose memory has been populated ahead of need.
+    populated: SharedCounter,
     epoch: Epoch,
 }
 
 impl Places {
     /// Starts a new epoch, in which all places are free but the `survivors`.
     pub fn with_survivors(survivors: Marks) -> Self {
-        Self { survivors, next_word: SharedCounter::default(), reserved: SharedCounter::default(), epoch: Epoch::new() }
+        Self {
+            survivors,
+            next_word: SharedCounter::default(),
+            reserved: SharedCounter::default(),
+            populated: SharedCounter::default(),
+            epoch: Epoch::new(),
+        }
     }
 
     /// Returns the memory for two bitmaps: the allocator's own, and the one that a collection marks beside it.
@@ -75,6 +85,24 @@ impl Places {
     pub fn end(&self) -> usize {
         let kept_words = self.survivors.words().iter().rposition(|&word| word != 0).map_or(0, |last| last + 1);
         kept_words.max(self.next_word.0.load(Relaxed)) * PLACES_PER_WORD
+    }
+
+    /// Returns the places that will be reserved next in an arena of `T`, if it is time to populate their memory.
+    pub fn due_to_populate<T>(&self) -> Option<Range<usize>> {
+        /// A huge page. Populating stays between one and two of these ahead, which is some milliseconds of work.
+        const BYTES_AHEAD: usize = 2 << 20;
+        let (ahead, in_use) = (BYTES_AHEAD / size_of::<T>(), self.next_word.0.load(Relaxed) * PLACES_PER_WORD);
+        let start = self.populated.0.load(Relaxed).max(in_use);
+        // A small arena is left alone, since that would be a large part of it.
+        (ahead < in_use && start < self.capacity().min(in_use + ahead)).then_some(start..start + ahead)
+    }
+
+    /// Populates the memory of the places in the arena's `list` for which that is due.
+    pub fn populate_ahead<T: Blank>(&self, list: &Pages<T>) {
+        if let Some(places) = self.due_to_populate::<T>() {
+            self.populated.0.store(places.end, Relaxed);
+            list.populate(places);
+        }
     }
 
     /// Takes the next place of a reservation, first renewing the reservation if it is used up, stale or from another

@@ -1,7 +1,7 @@
 //! The two arenas, of leaves and of nodes, with the memory budget that they share.
 
 use super::leaves::Leaves;
-use super::node::Stamp;
+use super::node::{Node, Stamp};
 use super::nodes::Nodes;
 use super::sizes::{Part, Sizes};
 use crate::error::Stop;
@@ -67,6 +67,17 @@ impl Store {
             Part::Leaves => self.leaves.grow(capacity),
             Part::Nodes => self.nodes.grow(capacity, pool),
         }
+    }
+
+    /// Returns whether [`populate_ahead`](Self::populate_ahead) has something to do.
+    pub fn is_due_to_populate(&self) -> bool {
+        self.nodes.places.due_to_populate::<Node>().or(self.leaves.places().due_to_populate::<Leaf>()).is_some()
+    }
+
+    /// Has the system clear the fresh pages that the arenas will need next, which would else hold up the thread that needs them.
+    pub fn populate_ahead(&self) {
+        self.nodes.populate_ahead();
+        self.leaves.populate_ahead();
     }
 
     /// Returns the current time, which advances with the number of nodes allocated since the last collection.

@@ -3,7 +3,8 @@
 use super::marks::Marks;
 use super::store::Store;
 use crate::kernel::bits::Leaf;
-use crate::pattern::square::{Id, Quad, Squares};
+use crate::pattern::square::{Id, Quad};
+use std::hint::select_unpredictable;
 
 /// The leaves and the nodes that have been marked.
 pub(super) struct Survivors {
@@ -27,8 +28,7 @@ impl Survivors {
 
     #[inline]
     pub fn contains(&self, id: Id) -> bool {
-        let marks = if id.is_leaf() { &self.leaves } else { &self.nodes };
-        marks.contains(id.index())
+        select_unpredictable(id.is_leaf(), &self.leaves, &self.nodes).contains(id.index())
     }
 
     /// Returns whether all of `ids` are marked. It does not stop at the first unmarked one, so that the cache misses
@@ -39,23 +39,31 @@ impl Survivors {
     }
 
     /// Marks more squares, with all their descendants.
-    #[inline]
     pub fn add(&mut self, store: &Store, ids: impl IntoIterator<Item = Id>) {
-        self.mark(ids);
-        while let Some(node) = self.unvisited.pop() {
-            self.mark(store.children(node));
+        /// How many nodes are prefetched together: enough to keep as many cache misses under way as a core can.
+        const GROUP: usize = 128;
+        let nodes = store.nodes.view();
+        let mut next: Vec<Id> = ids.into_iter().collect();
+        while !next.is_empty() {
+            self.mark(&next);
+            let group = self.unvisited.len().saturating_sub(GROUP)..;
+            self.unvisited[group.clone()].iter().for_each(|&node| nodes.prefetch(node));
+            next.clear();
+            self.unvisited.drain(group).for_each(|node| next.extend(nodes.get(node).children()));
         }
     }
 
-    #[inline]
-    fn mark(&mut self, ids: impl IntoIterator<Item = Id>) {
-        for id in ids {
-            if id.is_leaf() {
-                self.leaves.insert(id.index());
-            } else if self.nodes.insert(id.index()) {
-                self.unvisited.push(id);
-            }
+    /// Marks some squares, and adds the nodes among them that are new to `unvisited`.
+    fn mark(&mut self, ids: &[Id]) {
+        // Each id is written, and kept only if the end then moves past it. A branch would often be guessed wrong.
+        let mut end = self.unvisited.len();
+        self.unvisited.extend(ids);
+        for &id in ids {
+            let marks = select_unpredictable(id.is_leaf(), &mut self.leaves, &mut self.nodes);
+            self.unvisited[end] = id;
+            end += usize::from(marks.insert(id.index()) & !id.is_leaf());
         }
+        self.unvisited.truncate(end);
     }
 
     /// Returns the memory that it takes to copy the marked squares into a pattern.

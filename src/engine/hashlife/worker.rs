@@ -90,10 +90,13 @@ impl<'a> Worker<'a> {
         })
     }
 
-    /// The main loop of a helper thread: takes work of any level from other threads, until the attempt ends.
+    /// The main loop of a helper thread: takes work of any level from other threads, until the attempt ends. While
+    /// it has none, it prepares the fresh pages that they will need.
     pub fn help(&mut self) {
-        // The condition is never true, so only a halt ends this.
-        let _ = self.help_until(IDLE, || false);
+        let store = self.attempt.store;
+        while self.help_until(IDLE, || store.is_due_to_populate()).is_ok() {
+            store.populate_ahead();
+        }
     }
 
     /// Runs `add`, which adds squares to the store, and halts the attempt if they do not fit.
