@@ -7,25 +7,41 @@ use life::analysis::SoupSearch;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-const SOUPS: u64 = 30_000;
-const SEED: &str = "k_bench";
+const SOUPS: u64 = 100_000;
+/// A soup with a switch engine costs as much as a thousand others, so one seed says little. The last two are held out.
+const SEEDS: [&str; 4] = ["k_bench", "s", "k_held", "k_out"];
+/// Each search, with the variable that has the path of a build of apgluxe for its rule and instruction set, and for C1.
+const SEARCHES: [(&str, Simd, &str); 4] = [
+    ("B3/S23", Simd::Avx2, "APGLUXE"),
+    ("B3/S23", Simd::Avx512, "APGLUXE_AVX512"),
+    ("B38/S23", Simd::Avx2, "APGLUXE_B38S23"),
+    ("B36/S23", Simd::Avx2, "APGLUXE_B36S23"),
+];
 
-/// `APGLUXE` is the path of a build of apgluxe for B3/S23 and C1. Without it, only `life` is timed.
+/// Where a variable is not set, only `life` is timed.
 pub fn print(scratch: &Path) {
-    let ours =
-        |name, simd| Call::life(name, "soup", None, &format!("--count {SOUPS} --seed {SEED} --threads 1")).with(simd);
-    let apgluxe = std::env::var("APGLUXE").ok().map(|program| Call::apgluxe(&program, scratch, SOUPS, SEED));
-    let has_peer = apgluxe.is_some();
-    let calls = apgluxe.into_iter().chain([ours("AVX2", Simd::Avx2), ours("AVX-512", Simd::Avx512)]).collect();
-    print_table("A soup search on one thread", has_peer, [Job::new(&format!("{SOUPS} soups"), calls)]);
-    if !has_peer {
-        return eprintln!("left out apgluxe, since APGLUXE names no program");
+    for (rule, simd, variable) in SEARCHES {
+        let apgluxe = std::env::var(variable).ok();
+        let job = |(number, seed): (usize, &str)| {
+            let ours =
+                Call::life("life", "soup", None, &format!("--count {SOUPS} --seed {seed} --rule {rule} --threads 1"));
+            let theirs = apgluxe.as_ref().map(|program| Call::apgluxe(program, scratch, SOUPS, seed));
+            Job { is_held_out: number >= 2, ..Job::new(seed, theirs.into_iter().chain([ours.with(simd)]).collect()) }
+        };
+        let title = format!("{SOUPS} soups of {rule} on one thread, with {simd}");
+        print_table(&title, apgluxe.is_some(), SEEDS.into_iter().enumerate().map(job));
     }
+    let Ok(program) = std::env::var("APGLUXE") else {
+        return eprintln!("left out apgluxe, since APGLUXE names no program");
+    };
 
-    let found = SoupSearch::new(SEED, SOUPS).run(&Default::default(), &Default::default()).unwrap();
+    // This folder gets only the one log.
+    let folder = tempfile::tempdir_in(scratch).unwrap();
+    Call::apgluxe(&program, folder.path(), SOUPS, SEEDS[0]).time().expect("apgluxe runs");
+    let found = SoupSearch::new(SEEDS[0], SOUPS).run(&Default::default(), &Default::default()).unwrap();
     let ours: BTreeMap<String, u64> =
         found.objects().into_iter().map(|object| (object.apgcode, object.count)).collect();
-    print_differences(&logged_census(scratch), &ours);
+    print_differences(&logged_census(folder.path()), &ours);
 }
 
 /// The counts in the log that apgluxe has left in its folder.

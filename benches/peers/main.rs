@@ -21,8 +21,9 @@ use std::path::Path;
 use tables::{Job, geometric_mean, print_head, print_row, print_table, take_printed};
 use workloads::{Workload, save_random};
 
-const USUAL_TABLES: [&str; 21] = [
+const USUAL_TABLES: [&str; 22] = [
     "hashlife",
+    "gol-engines",
     "cap",
     "life",
     "totalistic",
@@ -111,8 +112,13 @@ impl Benchmark<'_> {
             "others" => self.print_each("Other HashLife programs", &["hashlife"], |workload| {
                 let file = workload.as_macrocell(scratch);
                 let lifelib = Call::lifelib(&file, &workload.generations.to_string(), 1);
-                let gol_engines = Call::gol_engines(&file, workload.generations.bits() - 1, scratch);
+                let gol_engines = Call::gol_engines(&file, workload.generations.bits() - 1, 2, scratch);
                 vec![workload.life("life, 2 threads", "--threads 2"), lifelib, gol_engines]
+            }),
+            "gol-engines" => self.print_each("HashLife beside gol_engines, on one thread", &["hashlife"], |workload| {
+                let peer =
+                    Call::gol_engines(&workload.as_macrocell(scratch), workload.generations.bits() - 1, 1, scratch);
+                vec![peer, workload.life("life", "--backend hashlife --threads 1").with(Simd::Avx2)]
             }),
             "streams" => self.print_each("StreamLife", &[table], |workload| {
                 let lifelib = Call::lifelib(&workload.as_macrocell(scratch), &workload.generations.to_string(), -1);

@@ -105,7 +105,7 @@ impl Call {
     }
 
     /// Only its update counts, since it takes seconds to clear its table. It prints tenths of a second.
-    pub fn gol_engines(pattern: &Path, exponent: u64, scratch: &Path) -> Self {
+    pub fn gol_engines(pattern: &Path, exponent: u64, threads: u32, scratch: &Path) -> Self {
         let read = |output: &str, timing: &mut Timing| {
             let after = |label: &str| output.lines().find_map(|line| Some(line.split_once(label)?.1));
             timing.seconds = after("Updated pattern")?
@@ -115,7 +115,8 @@ impl Call {
             digits(after("opulation")?).map(|found| timing.population = Some(found))
         };
         let files = [pattern.display().to_string(), "--output".into(), scratch.join("out.mc").display().to_string()];
-        let options = format!("--gens-log2 {exponent} --workers 2 --mem-limit-gib 4 --engine hashlife --population");
+        let options =
+            format!("--gens-log2 {exponent} --workers {threads} --mem-limit-gib 4 --engine hashlife --population");
         Self::new("gol_engines", words("gol_engines_cli update").chain(files).chain(words(&options)), read)
     }
 

@@ -19,9 +19,9 @@ const TRIAL: Duration = Duration::from_millis(3);
 /// the choice.
 const LONGEST_TURN: u32 = 32;
 /// The least speedup for which helpers are used, since they take cores from other programs.
-const LEAST_GAIN: f64 = 1.05;
+const LEAST_GAIN: f64 = 1.02;
 /// The weight of the latest trial in the moving average. The speed of a run swings, so one trial says little.
-const WEIGHT: f64 = 0.4;
+const WEIGHT: f64 = 0.25;
 /// A trial's speedup is clamped to this factor either way, since the thread may have been descheduled for a while.
 const MOST_FACTOR: f64 = 2.0;
 

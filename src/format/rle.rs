@@ -169,12 +169,14 @@ impl<'a> Body<'a> {
         let too_far =
             |at: usize| text.error(place(at), "a run or an offset can be at most 2^62; macrocell has no such limit");
         let (mut at, mut x, mut y, mut count) = (0, 0i64, 0i64, None::<i64>);
+        let mut last_length = 0;
         while let Some(&byte) = bytes.get(at) {
             if count.is_none()
                 && scale == Scale::BIT
                 && x < MAX_COORDINATE - i64::from(u64::BITS)
-                && let Some(ShortRuns { length, cells, width }) = ShortRuns::at_start_of(&bytes[at..])
+                && let Some(ShortRuns { length, cells, width }) = ShortRuns::at_start_of(&bytes[at..], last_length)
             {
+                last_length = length;
                 body.rows.add_bits([x, y], cells)?;
                 if let Some(last) = cells.checked_ilog2() {
                     body.extent = [body.extent[0].max(x + i64::from(last) + 1), y + 1];

@@ -11,6 +11,7 @@ use crate::engine::chronicle::{Chronicler, Envelope, Populations, Span};
 use crate::engine::{Settings, Simulation};
 use crate::error::{Error, Result, early_stop};
 use crate::limits::Limits;
+use crate::memory::Claim;
 use crate::pattern::Pattern;
 use crate::pattern::overlay::Overlay;
 use num_bigint::{BigInt, BigUint};
@@ -43,6 +44,8 @@ pub(crate) struct Wait {
     max_span: BigUint,
     /// Whether the last span was discarded, to be run again at half the length.
     has_overshot: bool,
+    /// The memory of `state`, of the pattern that `recurrence` has saved, and of the end of the next span.
+    claim: Claim,
     settings: Settings,
 }
 
@@ -69,6 +72,7 @@ impl Wait {
             recurrence: Recurrence::default(),
             max_span: FIRST_SPAN.into(),
             has_overshot: false,
+            claim: settings.claim(),
             settings: settings.clone(),
         };
         wait.is_met = wait.holds_for(pattern)?;
@@ -128,6 +132,7 @@ impl Wait {
             self.is_met = may_hold;
             self.will_never_hold =
                 !may_hold && self.recurrence.repeat_of(&end, !matches!(self.condition, Condition::Live(_)))?.is_some();
+            self.claim.set(3 * end.tree().bytes());
             self.state = end;
         }
         Ok(())

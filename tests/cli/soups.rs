@@ -124,3 +124,12 @@ fn merge_refuses_what_no_search_writes_and_names_its_files() {
     sandbox.life("merge a.json b.json").exits(1).says("twice, in a.json and in b.json");
     sandbox.life("merge a.json c.json").exits(1).says("a.json has 20").says("c.json has 20");
 }
+
+#[test]
+fn a_replicator_is_named_and_stays_so_in_a_merge() {
+    let sandbox = Sandbox::new();
+    let search = "soup --rule B36/S23 --seed s --count 382 --shard 382/382";
+    let census = sandbox.life(&format!("{search} --json --checkpoint a.json")).exits(0).json();
+    assert_eq!(census["growing"], json!([{"seed": "s381", "apgcode": "zz_REPLICATOR"}]));
+    assert!(sandbox.life("merge a.json").stdout.contains("replicator"));
+}

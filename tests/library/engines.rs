@@ -235,3 +235,38 @@ fn a_periodic_pattern_skips_its_periods_at_any_distance_from_the_origin() {
         );
     }
 }
+
+#[test]
+fn strips_equal_the_definition_through_visits_of_every_length() {
+    for seed in 0..60 {
+        let rng = &mut Rng::with_seed(seed);
+        // The blots lie on corners of strips, and leave sleeping ash between them.
+        let blot = |rng: &mut Rng| {
+            let corner = [24 * rng.i64(-2..2) - rng.i64(0..12), 128 * rng.i64(-1..2) - rng.i64(0..12)];
+            random_cells(rng, corner, [12, 12])
+        };
+        let cells = (0..4).fold(Pattern::default(), |all, _| all.union(&blot(rng)).unwrap());
+        let rule =
+            ["B3/S23", "B36/S125", "B3/S2-i34q", "B0123478/S01234678", "B012345678/S01234567"][seed as usize % 5];
+        let mut expected = cells.with_rule(rule.parse().unwrap());
+        let simd = rng.choice(Simd::available().collect::<Vec<_>>()).unwrap();
+        let mut simulation = Simulation::new(&expected, &on(Backend::Tiles).with_simd(simd)).unwrap();
+        for _ in 0..12 {
+            // A length comes several times in a row, since a visit skips only what one of its length left as it was.
+            let (generations, times) = (rng.u32(1..=6), rng.u32(1..=4));
+            (0..times).for_each(|_| simulation.advance(generations, &Limits::default()).unwrap());
+            expected = by_definition(&expected, generations * times);
+            assert_eq!(simulation.pattern().unwrap(), expected, "seed {seed}, {simd}");
+            assert_eq!(simulation.bounding_box().unwrap(), expected.bounding_box(), "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn auto_starts_a_large_soup_on_tiles_and_all_else_on_hashlife() {
+    let soup = random_cells(&mut Rng::with_seed(1), [0, 0], [300, 300]);
+    let first_backend = |pattern: &Pattern| Simulation::new(pattern, &on(Backend::Auto)).unwrap().backend();
+    assert_eq!(first_backend(&soup), Backend::Tiles);
+    assert_eq!(first_backend(&builtin("gosper.rle").advanced(100_000u32).unwrap()), Backend::HashLife);
+    assert_eq!(first_backend(&soup.cropped(&"0,0,99x99".parse().unwrap()).unwrap()), Backend::HashLife);
+}

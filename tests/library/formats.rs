@@ -270,3 +270,21 @@ fn a_rule_that_is_not_taken_and_ambiguous_spaces_get_a_warning() {
         assert_eq!(read(text).unwrap().warnings().len(), 1, "{text}");
     }
 }
+
+#[test]
+fn dense_rle_is_read_wherever_its_counts_and_line_ends_fall() {
+    for seed in 0..300 {
+        let rng = &mut Rng::with_seed(seed);
+        let (mut text, mut cells, mut x) = (String::from("x = 0, y = 0\n"), Vec::new(), 0);
+        let longest = [2, 4, 9, 12][seed as usize % 4];
+        for _ in 0..200 {
+            let (length, tag) = (rng.i64(1..=longest), rng.choice(['b', 'o']).unwrap());
+            let mut gap = || if rng.u8(..24) == 0 { "\n" } else { "" };
+            let count = if length > 1 { length.to_string() } else { String::new() };
+            text += &format!("{}{count}{}{tag}", gap(), gap());
+            cells.extend((x..x + length).filter(|_| tag == 'o').map(|x| (x, 0)));
+            x += length;
+        }
+        assert_eq!(read(text + "!").unwrap().pattern().cells().unwrap(), cells, "seed {seed}");
+    }
+}

@@ -64,7 +64,7 @@ const HASHLIFE_TRIAL: f64 = 1.0 / 2.0;
 const HASHLIFE_TRIAL_OF_ETA: f64 = 1.0 / 50.0;
 /// The seconds for each occupied leaf that HashLife needs to warm up. A shorter trial ends before it has seen most of
 /// the leaves, and is wasted.
-const WARM_UP_PER_LEAF: f64 = 20e-6;
+const WARM_UP_PER_LEAF: f64 = 12e-6;
 /// When this fraction of the tiles sleeps, the rest mostly hold ships and oscillators, on which HashLife wins.
 const MOSTLY_ASLEEP: f64 = 0.6;
 /// Tiles that have gained less than this factor in speed since the last review have come to ships and oscillators. Until

@@ -25,7 +25,7 @@ use std::hint::select_unpredictable;
 /// Returns how many places of an arena a collection keeps filled. A higher quota would forget fewer results, but make
 /// collections more frequent.
 fn quota(capacity: usize) -> usize {
-    capacity / 16 * 11
+    capacity / 16 * 9
 }
 
 /// The rank of a node that has no result. Every solved node ranks higher.

@@ -83,3 +83,38 @@ impl StripField {
         Ok(())
     }
 }
+
+#[test]
+fn trails_cover_the_cells_of_every_generation_and_no_others() {
+    use crate::engine::stepper::Stepper;
+    use std::collections::BTreeSet;
+    let (settings, limits) = (crate::Settings::default(), &Limits::default());
+    for seed in 0..40 {
+        let rng = &mut fastrand::Rng::with_seed(seed);
+        let cells: Vec<_> = (0..150).map(|_| [rng.i64(-10..10), rng.i64(-10..10)]).collect();
+        let [mut field, mut stepped] = [(); 2].map(|()| StripField::new(&crate::Rule::default(), &settings).unwrap());
+        let (age, generations) = (rng.u64(..200), rng.u64(1..40));
+        for field in [&mut field, &mut stepped] {
+            field.load_cells(&cells.clone().into()).unwrap();
+            field.advance(age, limits).unwrap();
+        }
+        let mut trails = Capped::new(settings.claim());
+        let looked_ahead = field.look_ahead(generations, &mut trails).unwrap();
+        field.advance(looked_ahead, limits).unwrap();
+        field.sweep(generations - looked_ahead, &mut trails, limits).unwrap();
+        let cells_of = |is_wanted: fn(&Trail, i64) -> bool| -> BTreeSet<_> {
+            let wanted = |trail: Trail| {
+                (trail.start..trail.end).filter(move |&x| is_wanted(&trail, x)).map(move |x| [x, trail.y])
+            };
+            trails.iter().copied().flat_map(wanted).collect()
+        };
+        let mut expected = BTreeSet::from_iter(stepped.places());
+        assert_eq!(cells_of(|trail, x| trail.alive_now >> (x - trail.start) & 1 != 0), expected, "seed {seed}");
+        for _ in 0..generations {
+            stepped.advance(1, limits).unwrap();
+            expected.extend(stepped.places());
+        }
+        assert_eq!(cells_of(|_, _| true), expected, "seed {seed}");
+        assert!(field.cells() == stepped.cells(), "seed {seed}");
+    }
+}
