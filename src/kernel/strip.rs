@@ -45,6 +45,8 @@ impl Strip {
     /// this is also the most generations that it can run.
     pub const RIM: usize = 4;
     pub const GROUPS: usize = Self::HEIGHT / Self::RIM;
+    /// A *quarter* is the part of a strip that is as high as a leaf.
+    pub const GROUPS_PER_QUARTER: usize = Leaf::SIDE as usize / Self::RIM;
     pub const EMPTY: Self = Self([0; Self::HEIGHT + WIDEST_VECTOR]);
     /// The bits of a word that hold cells.
     pub(super) const CELLS: u32 = ((1 << Self::WIDTH) - 1) << Self::RIM;
@@ -67,13 +69,22 @@ impl Strip {
     /// Returns one of the four quarters of the strip's height, as the first 24 columns of a leaf.
     #[inline]
     pub fn leaf(&self, quarter: usize) -> Leaf {
-        Leaf::from_rows(|y| self.row(quarter % 4 * Leaf::SIDE as usize + y))
+        let mut leaf = Leaf::EMPTY;
+        for (row, bands) in leaf.0.iter_mut().enumerate() {
+            let words = self.words_from(row % Self::RIM, quarter % 4 * Self::GROUPS_PER_QUARTER);
+            // A leaf's band of eight rows is two groups.
+            (0..4).for_each(|band| bands[band] = words[2 * band + row / Self::RIM] >> Self::RIM);
+        }
+        leaf
     }
 
     /// Brings the cells in the first 24 columns of a leaf to life, in one of the four quarters of the strip's height.
     #[inline]
     pub fn add_leaf(&mut self, quarter: usize, leaf: &Leaf) {
-        (0..Leaf::SIDE as usize).for_each(|y| self.add_to_row(quarter % 4 * Leaf::SIDE as usize + y, leaf.row(y)));
+        for (row, bands) in leaf.0.iter().enumerate() {
+            let words = self.words_from_mut(row % Self::RIM, quarter % 4 * Self::GROUPS_PER_QUARTER);
+            (0..4).for_each(|band| words[2 * band + row / Self::RIM] |= bands[band] << Self::RIM & Self::CELLS);
+        }
     }
 
     /// Returns the union of a group's rows.

@@ -177,6 +177,7 @@ impl Rule {
     /// function takes the cell's position, counted from the corner of any grid, and the states at those offsets. The
     /// states are the true ones, even under B0. The tests build their plain definition of a generation on this.
     #[doc(hidden)]
+    #[expect(clippy::type_complexity, reason = "a closure's type cannot have an alias")]
     pub fn local_function(&self) -> (Vec<[i64; 2]>, impl Fn([i64; 2], &[u8]) -> u8 + use<>) {
         let offsets = self.offsets(&Orientation::all().collect::<Vec<_>>());
         let transition = match self.wide() {

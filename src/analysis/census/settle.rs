@@ -15,7 +15,7 @@ use crate::rule::Rule;
 
 /// The generations between two samples of the population: a multiple of the commonest periods.
 pub(crate) const STRIDE: u64 = 32;
-/// A unit of work is one unit of a stepper's activity for this many generations: one visit to one tile. A soup's
+/// A unit of work is one unit of a stepper's activity for this many generations: about 0.2 µs in Life. A soup's
 /// budget is in these units, so a change here changes results.
 const GENERATIONS_PER_WORK: u64 = 8;
 /// After this many generations, and then at doubling generations, the proof is tried even if the population does not
@@ -151,7 +151,7 @@ impl Settler {
     }
 
     fn find_clusters(&mut self, window: u64, limits: &Limits) -> Result<()> {
-        /// A long window costs two passes: it is traced and then stepped, and neither pass skips the unchanged tiles.
+        /// A long window counts as two passes over everything, which square tiles take: it is traced and then stepped.
         const PASSES: u64 = 2;
         let advanced = self.clusterer.find(window, limits)?;
         self.run.generation += advanced;

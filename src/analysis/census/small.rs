@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::limits::Limits;
 use crate::pattern::Pattern;
 
-/// The most work, in visits to tiles, before a pattern is left to the general search: about a millisecond, which is
+/// The most work, in the settler's units, before a pattern is left to the general search: about a millisecond, which is
 /// enough for most small soups.
 const MOST_WORK: u64 = 1 << 14;
 /// The largest population that is tried. A larger pattern uses up that work before a proof is due.

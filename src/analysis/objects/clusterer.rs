@@ -44,7 +44,7 @@ impl Clusterer {
             let reason = "its parts are more than 2^56 cells apart, too far to be run together; give a window";
             return Err(Error::TooLarge(reason.into()));
         }
-        /// The gap between the origin and the pattern. Four tiles meet at the origin, and a small pattern that keeps
+        /// The gap between the origin and the pattern. Four strips or tiles meet at the origin, and a small pattern that keeps
         /// away from there needs only one.
         const INSET: [u8; 2] = [8, 60];
         self.origin = pattern.origin();

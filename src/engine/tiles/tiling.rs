@@ -1,11 +1,15 @@
 //! The interface between the tile engine and its kinds of field.
 
 use crate::engine::backend::Backend;
+use crate::engine::interface::check_reach;
 use crate::engine::stepper::Stepper;
-use crate::error::Stop;
+use crate::error::{Result, Stop};
 use crate::geometry::Point;
 use crate::limits::Limits;
 use crate::memory::Claim;
+use crate::pattern::Pattern;
+use crate::pattern::measure::occupied_leaves;
+use crate::pattern::patchwork::FewLeaves;
 use crate::platform::pages::Blank;
 
 /// A field of tiles that can be used for a long run. A *visit* is one pass that advances all tiles by a few
@@ -50,4 +54,13 @@ pub(in crate::engine) trait Tiling: Stepper {
     fn pieces(&self) -> impl Iterator<Item = (Point, Self::Piece)>;
 
     fn piece_at(&self, position: Point) -> Self::Piece;
+}
+
+/// Fails if a pattern lies too far out for tiles, or has more than `most_leaves` non-empty leaves. That is far quicker than
+/// loading it until the memory runs out.
+pub(super) fn check_loadable(pattern: &Pattern, most_leaves: u64) -> Result<()> {
+    check_reach(pattern, Backend::Tiles)?;
+    let tree = pattern.tree();
+    let is_too_large = FewLeaves::of(tree).is_none() && occupied_leaves(tree, tree.root) > most_leaves.into();
+    if is_too_large { Err(Stop::Memory.into()) } else { Ok(()) }
 }

@@ -26,7 +26,7 @@ use serde_with::{DisplayFromStr, serde_as};
 /// A collision is given up if it has not settled after this many generations, or after [`MAX_WORK`]. That takes about a
 /// third of a second, and unlike a timeout gives the same result on every machine.
 const MAX_GENERATIONS: u64 = 1 << 17;
-/// The most visits to tiles that one collision may take.
+/// The most work, in the settler's units, that one collision may take.
 const MAX_WORK: u64 = 1 << 21;
 
 /// Finds every distinct way in which a ship meets another object, in all lanes, timings and orientations, and what

@@ -5,19 +5,17 @@ use super::atlas::{MISSING, TileId};
 use super::field::Field;
 use super::layout::Phase;
 use crate::allowance::Allowance;
-use crate::engine::backend::Backend;
-use crate::engine::interface::check_reach;
+use crate::engine::tiles::tiling::check_loadable;
 use crate::error::{Result, Stop};
 use crate::geometry::{Area, CellList, Point, minus};
 use crate::kernel::bits::{Leaf, Tile, low_bits};
+use crate::pattern::Pattern;
 use crate::pattern::assemble::{leaf_area, leaves_over};
-use crate::pattern::patchwork::FewLeaves;
 use crate::pattern::square::Squares;
 use crate::pattern::tree::Tree;
-use crate::pattern::{Pattern, measure};
 
 /// A tile touches at most three leaves along each axis.
-const MOST_LEAVES_PER_TILE: u8 = 9;
+const MOST_LEAVES_PER_TILE: u64 = 9;
 
 /// Takes the columns of `part` from a row that starts at the column `from`, and puts them in a row
 /// that starts at the column `to`.
@@ -30,12 +28,8 @@ fn moved_columns(row: u64, part: Area, from: i64, to: i64) -> u64 {
 impl Field {
     /// Replaces the field's cells with those of a pattern.
     pub(super) fn load_pattern(&mut self, pattern: &Pattern) -> Result<()> {
-        check_reach(pattern, Backend::Tiles)?;
+        check_loadable(pattern, self.atlas.limit() * MOST_LEAVES_PER_TILE)?;
         let tree = pattern.tree();
-        let least_tiles = || measure::occupied_leaves(tree, tree.root) / MOST_LEAVES_PER_TILE;
-        if FewLeaves::of(tree).is_none() && least_tiles() > self.atlas.limit().into() {
-            return Err(Stop::Memory.into());
-        }
         self.clear(pattern.generation().bit(0));
         tree.for_each_band(&mut |band, leaves| {
             for &(column, leaf) in leaves {

@@ -180,11 +180,11 @@ impl Atlas {
     fn wake_neighbours(&mut self, id: StripId, extent: Extent) {
         let (around, awake, may_be_awake) =
             (&self.around[id as usize], &mut self.awake[..], &mut self.may_be_awake[..]);
-        for row in 0..3 {
+        for (row, &ids) in around.iter().enumerate() {
             let groups = groups_to_wake(extent, row);
             // Whether the strip has changed at all is too hard to guess for a branch.
             if row == 1 || groups[1] != 0 {
-                for (id, groups) in around[row].into_iter().zip(groups) {
+                for (id, groups) in ids.into_iter().zip(groups) {
                     awake[id as usize] |= groups;
                     may_be_awake[id as usize / IDS_PER_FLAG] = true;
                 }

@@ -11,25 +11,21 @@
 use super::atlas::MISSING;
 use super::field::StripField;
 use crate::allowance::Allowance;
-use crate::engine::backend::Backend;
-use crate::engine::interface::check_reach;
+use crate::engine::tiles::tiling::check_loadable;
 use crate::error::{Result, Stop};
 use crate::geometry::{Area, CellList, Point, minus, plus};
 use crate::kernel::Scale;
 use crate::kernel::bits::{Leaf, set_bits};
 use crate::kernel::strip::Strip;
+use crate::pattern::Pattern;
 use crate::pattern::assemble::leaf_area;
-use crate::pattern::patchwork::FewLeaves;
 use crate::pattern::square::{LATTICE_ORIGIN, Squares};
 use crate::pattern::tree::Tree;
-use crate::pattern::{Pattern, measure};
 
 const SIZE: [i64; 2] = [Strip::WIDTH as i64, Strip::HEIGHT as i64];
-/// A *quarter* is the part of a strip that is as high as a leaf.
-pub(super) const QUARTER_ROWS: usize = Leaf::SIDE as usize;
-const GROUPS_PER_QUARTER: usize = QUARTER_ROWS / Strip::RIM;
+pub(super) const QUARTER_ROWS: usize = Strip::GROUPS_PER_QUARTER * Strip::RIM;
 /// A strip touches at most two leaves in each of its quarters.
-const MOST_LEAVES_PER_STRIP: u8 = 8;
+const MOST_LEAVES_PER_STRIP: u64 = 8;
 
 /// Returns the top-left cell of the strip at a position.
 #[inline]
@@ -46,7 +42,7 @@ fn locate(cell: Point) -> (Point, [usize; 2]) {
 
 /// Returns the first row of each quarter in which some of the `groups` lie.
 pub(super) fn quarters_with(groups: u32) -> impl Iterator<Item = usize> {
-    let has_groups = move |top: &usize| groups >> (top / Strip::RIM) & ((1 << GROUPS_PER_QUARTER) - 1) != 0;
+    let has_groups = move |top: &usize| groups >> (top / Strip::RIM) & ((1 << Strip::GROUPS_PER_QUARTER) - 1) != 0;
     (0..Strip::HEIGHT).step_by(QUARTER_ROWS).filter(has_groups)
 }
 
@@ -58,12 +54,8 @@ pub(super) fn rows_of(groups: u32) -> impl Iterator<Item = usize> {
 impl StripField {
     /// Replaces the field's cells with those of a pattern.
     pub(super) fn load_pattern(&mut self, pattern: &Pattern) -> Result<()> {
-        check_reach(pattern, Backend::Tiles)?;
+        check_loadable(pattern, self.atlas.limit() * MOST_LEAVES_PER_STRIP)?;
         let tree = pattern.tree();
-        let least_strips = || measure::occupied_leaves(tree, tree.root) / MOST_LEAVES_PER_STRIP;
-        if FewLeaves::of(tree).is_none() && least_strips() > self.atlas.limit().into() {
-            return Err(Stop::Memory.into());
-        }
         self.clear(pattern.generation().bit(0));
         tree.for_each_band(&mut |band, leaves| {
             Ok(leaves.iter().try_for_each(|&(column, leaf)| self.add_leaf([column, band], tree.cells(leaf)))?)
@@ -155,7 +147,7 @@ impl StripField {
     /// Assembles the leaf whose column and row are `place` from its two strips.
     fn leaf(&self, place: Point) -> Leaf {
         let (position, [left, top]) = locate(leaf_area(place, Scale::BIT).start);
-        let [west, east] = [0, 1].map(|side| self.atlas.strip_at(plus(position, [side, 0])).leaf(top / QUARTER_ROWS));
-        west.merged(&east, |west, east| west >> left | east << (Strip::WIDTH - left))
+        let part = |side: i64| self.atlas.strip_at(plus(position, [side, 0])).leaf(top / QUARTER_ROWS);
+        part(0).merged(&part(1), |west, east| west >> left | east << (Strip::WIDTH - left))
     }
 }
