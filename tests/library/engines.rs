@@ -242,7 +242,7 @@ fn strips_equal_the_definition_through_visits_of_every_length() {
         let rng = &mut Rng::with_seed(seed);
         // The blots lie on corners of strips, and leave sleeping ash between them.
         let blot = |rng: &mut Rng| {
-            let corner = [24 * rng.i64(-2..2) - rng.i64(0..12), 128 * rng.i64(-1..2) - rng.i64(0..12)];
+            let corner = [24 * rng.i64(-2..2) - rng.i64(0..12), 64 + 128 * rng.i64(-1..2) - rng.i64(0..12)];
             random_cells(rng, corner, [12, 12])
         };
         let cells = (0..4).fold(Pattern::default(), |all, _| all.union(&blot(rng)).unwrap());

@@ -24,7 +24,8 @@ pub(super) const GLIDER_APGCODE: &str = "xq4_153";
 /// cell (x, y) is bit `3 * y + x` of the index.
 pub(super) type GliderLeads = [Option<Lead>; 512];
 
-/// Returns `None` unless the rule has Life's glider, and nothing that is faster along a diagonal.
+/// Returns `None` unless the rule is isotropic, has two states, no B0 and Life's glider, and has nothing that is faster
+/// along a diagonal.
 pub(super) fn glider_leads(rule: &Rule) -> Option<Box<GliderLeads>> {
     let is_near_life = rule.states() == 2 && !rule.is_wide() && !rule.has_b0() && rule.is_isotropic();
     if !is_near_life || rule.is_triangular() || !has_glider(rule) || !has_speed_limit(rule) {

@@ -1,7 +1,8 @@
 //! Recognises a soup from which a replicator has broken free.
 //!
 //! A replicator's copies cancel where they meet, so they thin out and come back in ever longer cycles, and the soup never
-//! follows a law of growth. But its foremost copies can be cut off and run alone, and nothing lies in their way:
+//! follows a law of growth. But its foremost copies can be cut off and run alone, and no ash lies in their way. That is
+//! evidence and no proof, since a faster ship could still overtake them.
 //!
 //! ~~~text
 //! oo  oo        oo  oo    .:ash:.    oo  oo        oo  oo

@@ -31,7 +31,7 @@ const EXPLODED_POPULATION: u64 = 1 << 14;
 /// The work between looks at the clock: about a millisecond.
 const WORK_PER_POLL: u64 = 10_000;
 /// The offset that puts a soup in the middle of a strip, so that it stays within one for a while.
-const START_OFFSET: Point = [4, 56];
+const START_OFFSET: Point = [4, -8];
 
 /// Runs soups one at a time on one thread, reusing its settler and that settler's cache.
 pub(super) struct SoupRunner {
@@ -39,7 +39,7 @@ pub(super) struct SoupRunner {
     rule: Rule,
     /// Whether many soups explode under the rule. If so, a soup that has exploded is given up at once.
     is_explosive: bool,
-    /// The table for removing escaped gliders. `None` under a rule in which something could catch them.
+    /// The table for removing escaped gliders. `None` unless the rule is known to let them escape.
     glider_leads: Option<Box<GliderLeads>>,
     /// How many gliders have been taken away from the present soup.
     escaped_gliders: usize,
@@ -119,7 +119,9 @@ impl SoupRunner {
                 }
             } else if generation >= next_replicator_test {
                 next_replicator_test = generation + generation / REPLICATOR_TESTS_PER_AGE;
-                if !self.rule.is_life()
+                // Life has no natural replicator, and taking an explosion apart costs more than running it.
+                if !self.is_explosive
+                    && !self.rule.is_life()
                     && has_free_replicator(&mut self.settler, &self.rule, &self.settings, &self.limits)?
                 {
                     return Ok(Some(Unsettled::Replicates));

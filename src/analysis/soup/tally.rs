@@ -22,7 +22,7 @@ pub(super) struct Occurrences {
 pub enum Unsettled {
     /// The soup grows linearly. These are the `yl` codes of its guns and puffers.
     Grows(Vec<String>),
-    /// A replicator has broken free, so the soup spreads without following a law.
+    /// A replicator leads the soup's ash, so the soup will very likely spread for ever, without following a law.
     Replicates,
     /// The soup took more generations, space or work than a search gives one.
     OutOfBudget,

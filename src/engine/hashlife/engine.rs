@@ -164,9 +164,9 @@ impl HashLife {
         pause: Instant,
     ) -> Result<Layers<Id>, Halted> {
         self.heap.forget_step_in_flight();
-        let has_helpers = self.thread_tuner.is_helped();
+        let shares_work = self.thread_tuner.is_helped();
         // Even where sharing the work does not pay, a second thread can prepare the pages of a large store.
-        let wanted = if has_helpers { usize::MAX } else { 1 + usize::from(self.heap.bytes() > LARGE_STORE) };
+        let wanted = if shares_work { usize::MAX } else { 1 + usize::from(self.heap.bytes() > LARGE_STORE) };
         let threads = wanted.min(self.heap.threads.len());
         let exchange = &Exchange::new(threads);
         let attempt = Attempt {
@@ -175,7 +175,7 @@ impl HashLife {
             exchange,
             step,
             batch_size: self.batch_size,
-            has_helpers,
+            shares_work,
             pause,
         };
         let (own_state, helper_states) = self.heap.threads[..threads].split_first_mut().expect("there is a thread");

@@ -59,7 +59,8 @@ pub(super) struct Attempt<'a> {
     pub step: Step,
     /// How many misses recurse together.
     pub batch_size: usize,
-    pub has_helpers: bool,
+    /// Whether misses are given to other threads. If not, those only prepare pages.
+    pub shares_work: bool,
     /// The time at which the attempt halts.
     pub pause: Instant,
 }
@@ -150,7 +151,7 @@ impl<'a> Worker<'a> {
         let base = self.attempt.base;
         let mut solved = 0;
         while !left.is_empty() {
-            if self.attempt.has_helpers {
+            if self.attempt.shares_work {
                 left = self.give_away(level, left);
             }
             let (batch, rest) = left.split_at(left.len().min(self.attempt.batch_size));

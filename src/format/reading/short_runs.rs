@@ -85,7 +85,7 @@ impl ShortRuns {
     #[inline(always)]
     fn up_to_a_fault(text: &[u8]) -> Option<Self> {
         let mut runs = Self::default();
-        // Without an end, each of many empty lines would start a look at all the rest.
+        // Without a limit on the bytes, each of many empty lines would start a look at all the rest.
         for (at, run) in runs_of(text).enumerate().take(2 * BLOCK) {
             if runs.width + (run & (FAULTS | LENGTH)) > u64::BITS {
                 break;

@@ -1,6 +1,6 @@
 //! Getting cells into a field of strips and out of it.
 //!
-//! Strips lie on the lattice of the leaves. So a leaf covers one quarter of the height of two strips side by side:
+//! The rows of strips start where rows of leaves do. So a leaf covers one quarter of the height of two strips side by side:
 //!
 //! ~~~text
 //! column   0           24          48          72          96
@@ -23,6 +23,9 @@ use crate::pattern::square::{LATTICE_ORIGIN, Squares};
 use crate::pattern::tree::Tree;
 
 const SIZE: [i64; 2] = [Strip::WIDTH as i64, Strip::HEIGHT as i64];
+/// The top-left cell of the strip at the position (0, 0). Patterns mostly lie near row 0, and one that is long and flat would
+/// take twice as many strips if their edge ran there.
+const ORIGIN: Point = [LATTICE_ORIGIN[0], LATTICE_ORIGIN[1] - SIZE[1] / 2];
 pub(super) const QUARTER_ROWS: usize = Strip::GROUPS_PER_QUARTER * Strip::RIM;
 /// A strip touches at most two leaves in each of its quarters.
 const MOST_LEAVES_PER_STRIP: u64 = 8;
@@ -30,13 +33,13 @@ const MOST_LEAVES_PER_STRIP: u64 = 8;
 /// Returns the top-left cell of the strip at a position.
 #[inline]
 pub(super) fn corner_of([column, row]: Point) -> Point {
-    plus([column * SIZE[0], row * SIZE[1]], LATTICE_ORIGIN)
+    plus([column * SIZE[0], row * SIZE[1]], ORIGIN)
 }
 
 /// Returns the position of the strip that holds a cell, and the cell's column and row within it.
 #[inline]
 fn locate(cell: Point) -> (Point, [usize; 2]) {
-    let [x, y] = minus(cell, LATTICE_ORIGIN);
+    let [x, y] = minus(cell, ORIGIN);
     ([x.div_euclid(SIZE[0]), y.div_euclid(SIZE[1])], [x.rem_euclid(SIZE[0]) as usize, y.rem_euclid(SIZE[1]) as usize])
 }
 

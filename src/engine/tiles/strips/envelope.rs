@@ -91,7 +91,7 @@ fn trails_cover_the_cells_of_every_generation_and_no_others() {
     let (settings, limits) = (crate::Settings::default(), &Limits::default());
     for seed in 0..40 {
         let rng = &mut fastrand::Rng::with_seed(seed);
-        let cells: Vec<_> = (0..150).map(|_| [rng.i64(-10..10), rng.i64(-10..10)]).collect();
+        let cells: Vec<_> = (0..150).map(|_| [rng.i64(-10..10), rng.i64(54..74)]).collect();
         let [mut field, mut stepped] = [(); 2].map(|()| StripField::new(&crate::Rule::default(), &settings).unwrap());
         let (age, generations) = (rng.u64(..200), rng.u64(1..40));
         for field in [&mut field, &mut stepped] {

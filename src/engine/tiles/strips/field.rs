@@ -34,7 +34,7 @@ pub(in crate::engine) struct StripField {
     /// The strips that the last visit stepped, with what it changed in them.
     pub(super) jobs: Vec<Job>,
 
-    /// The generations across which `jobs` has all changes, or `None` if it says nothing about them.
+    /// The length of the last visit in generations, or `None` if the next one has to step everything.
     pub(super) last_visit: Option<u32>,
     /// Whether the rule steps even and odd generations by different tables.
     alternates: bool,
