@@ -100,7 +100,8 @@ impl SoupRunner {
         cells.iter_mut().for_each(|cell| *cell = plus(*cell, START_OFFSET));
         self.settler.load_cells(&cells.into())?;
         self.escaped_gliders = 0;
-        let mut next_growth_test = FIRST_GROWTH_TEST;
+        // The test takes long on an explosion, and most of those are given up by twice that age.
+        let mut next_growth_test = FIRST_GROWTH_TEST << u32::from(self.is_explosive);
         let mut next_replicator_test = FIRST_REPLICATOR_TEST;
         let mut next_poll = 0;
         while self.settler.generation() < last_generation && self.is_within_budget() {
