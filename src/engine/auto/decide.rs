@@ -10,6 +10,7 @@
 
 use crate::engine::backend::Backend;
 use crate::kernel::KernelKind;
+use std::ops::Range;
 
 /// A leader that is faster than this has found that the pattern repeats, and no other backend can come near it.
 const UNBEATABLE_SPEED: f64 = 1e8;
@@ -24,6 +25,16 @@ const HANDOVER_PER_LEAF: f64 = 0.5e-6;
 const LEAST_USE_OF_HANDOVER: f64 = 4.0;
 /// The fewest seconds that tiles take for one occupied leaf and one generation, when nearly all tiles sleep.
 const TILES_PER_LEAF: f64 = 1e-10;
+
+/// The seconds that tiles take for one occupied leaf and one generation of a thin pattern that is all awake.
+const USUAL_TILES_PER_LEAF: f64 = 4e-9;
+/// A short run may go to tiles at a review within these times. Before them HashLife's speed says nothing, and after them
+/// counting the leaves of a large pattern at each review would add up.
+const TIMES_FOR_SPRINT: Range<f64> = 0.01..0.04;
+/// It does so if tiles would finish within this many times the time so far, which bounds the loss if the pattern grows.
+const SPRINT_OF_ELAPSED: f64 = 3.0;
+/// HashLife's ETA also has to be this many times theirs, since HashLife still gains speed.
+const ETA_PER_SPRINT: f64 = 5.0;
 
 /// HashLife starts slowly and gains speed, so it is not challenged for this long, unless the pattern is in chaos.
 const GRACE_PERIOD: f64 = 1.0;
@@ -164,7 +175,8 @@ impl Measurements {
         let is_nearly_done = self.eta() < NEARLY_DONE * self.elapsed;
         let is_warming_up =
             self.leader == Backend::HashLife && self.leader_seconds < self.grace_period() && !self.is_chaos();
-        if is_nearly_done || is_warming_up || self.leader_speed > UNBEATABLE_SPEED {
+        let stays_to_warm_up = is_warming_up && !self.tiles_would_sprint(self.occupied_leaves.unwrap_or(1.0));
+        if is_nearly_done || stays_to_warm_up || self.leader_speed > UNBEATABLE_SPEED {
             return Choice::Stay;
         }
         let Some(leaves) = self.occupied_leaves else {
@@ -175,7 +187,9 @@ impl Measurements {
         };
         let tiles_could_keep_up = leaves * TILES_PER_LEAF * self.leader_speed < 1.0;
         match self.leader {
-            Backend::HashLife if self.tiles_will_win(leaves) => Choice::HandOver(Backend::Tiles),
+            Backend::HashLife if self.tiles_will_win(leaves) || self.tiles_would_sprint(leaves) => {
+                Choice::HandOver(Backend::Tiles)
+            }
             Backend::HashLife if self.is_turn_of_streamlife() => {
                 trial(Backend::StreamLife, STREAMLIFE_TRIAL * self.elapsed)
             }
@@ -226,6 +240,14 @@ impl Measurements {
     fn tiles_will_win(&self, leaves: f64) -> bool {
         let gains_from_repeats = leaves * self.leader_speed >= CHAOS_PACE * self.circumstances.threads as f64;
         self.is_chaos() && !gains_from_repeats && repays_handover(self.eta(), leaves)
+    }
+
+    /// Returns whether tiles would finish a short run of a small pattern long before HashLife.
+    fn tiles_would_sprint(&self, leaves: f64) -> bool {
+        let seconds = self.remaining * leaves * USUAL_TILES_PER_LEAF;
+        self.circumstances.kernel == KernelKind::LikeLife
+            && TIMES_FOR_SPRINT.contains(&self.elapsed)
+            && seconds < (SPRINT_OF_ELAPSED * self.elapsed).min(self.eta() / ETA_PER_SPRINT)
     }
 
     /// Returns whether this review's trial goes to StreamLife. Reviews come at doubling times. In a slow run StreamLife

@@ -127,6 +127,20 @@ fn chaos_goes_to_tiles_without_a_trial() {
 }
 
 #[test]
+fn tiles_finish_a_short_run_of_a_small_pattern() {
+    check(
+        Measurements { remaining: 8000.0, leader_speed: 4e4, occupied_leaves: Some(500.0), ..after(0.015) },
+        &[
+            ("as it is", |_| (), Choice::HandOver(Tiles)),
+            ("leaves not counted", |m| m.occupied_leaves = None, Choice::CountLeaves),
+            ("too long for a sprint", |m| m.remaining = 30_000.0, Choice::Stay),
+            ("HashLife is not far behind", |m| m.leader_speed = 2e5, Choice::Stay),
+            ("too early to tell", |m| (m.elapsed, m.leader_seconds) = (0.008, 0.008), Choice::Stay),
+        ],
+    );
+}
+
+#[test]
 fn hashlife_challenges_the_other_leaders() {
     check(
         Measurements { leader: Tiles, ..ORDINARY },

@@ -54,14 +54,14 @@ impl Fates {
             if index % ITEMS_PER_POLL == 0 {
                 poll(chunks.len())?;
             }
-            universe.with_ghosts(cell).for_each(|[x, y]| {
+            for [x, y] in universe.with_ghosts(cell) {
                 for row in chunks_near(y) {
                     for column in chunks_near(x) {
                         let bit = 8 * (y - SIDE * row + 1) + (x - SIDE * column + 1);
                         *chunks.entry([column, row]).or_default() |= 1 << bit;
                     }
                 }
-            });
+            }
         }
         let mut next = Map::with_capacity_and_hasher(cells.len(), Default::default());
         for (index, (&[column, row], &chunk)) in chunks.iter().enumerate() {
