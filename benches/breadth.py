@@ -168,6 +168,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         rows = sorted(map(row_for, chosen), reverse=True)
+    print("Written by `python benches/breadth.py`. A star marks a job that is held out.\n")
     head = ["front end", "job", "small", "n", "large", "times as long as n/10", "peak memory"]
     for row in [head, ["---"] * len(head), *(row for _, row in rows)]:
         print(f"| {' | '.join(row)} |")

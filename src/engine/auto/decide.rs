@@ -121,6 +121,8 @@ pub(super) struct Measurements {
     pub elapsed: f64,
     /// How many more generations the run is expected to take.
     pub remaining: f64,
+    /// Whether the caller advances in pieces, so that `remaining` is only a guess.
+    pub is_in_pieces: bool,
     pub leader: Backend,
     pub leader_seconds: f64,
     pub leader_speed: f64,
@@ -246,6 +248,7 @@ impl Measurements {
     fn tiles_would_sprint(&self, leaves: f64) -> bool {
         let seconds = self.remaining * leaves * USUAL_TILES_PER_LEAF;
         self.circumstances.kernel == KernelKind::LikeLife
+            && !self.is_in_pieces
             && TIMES_FOR_SPRINT.contains(&self.elapsed)
             && seconds < (SPRINT_OF_ELAPSED * self.elapsed).min(self.eta() / ETA_PER_SPRINT)
     }

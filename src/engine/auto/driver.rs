@@ -115,6 +115,7 @@ impl Auto {
             can_try_gpu: Backend::Gpu.supports(&self.blank) && !self.ruled_out.contains(&Backend::Gpu),
             elapsed: self.elapsed,
             remaining: self.expected_generations(target) * cell_side,
+            is_in_pieces: self.has_reached_a_target,
             leader: self.backend(),
             leader_seconds: self.leader.seconds,
             leader_speed: self.leader.speed() * cell_side,

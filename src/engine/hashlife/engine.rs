@@ -165,8 +165,10 @@ impl HashLife {
     ) -> Result<Layers<Id>, Halted> {
         self.heap.forget_step_in_flight();
         let shares_work = self.thread_tuner.is_helped();
-        // Even where sharing the work does not pay, a second thread can prepare the pages of a large store.
-        let wanted = if shares_work { usize::MAX } else { 1 + usize::from(self.heap.bytes() > LARGE_STORE) };
+        // Even where sharing the work does not pay, a second thread can prepare the pages of a large store. Waking
+        // it takes longer than a short step does.
+        let prepares_pages = self.heap.bytes() > LARGE_STORE && self.schedule.is_in_long_step();
+        let wanted = if shares_work { usize::MAX } else { 1 + usize::from(prepares_pages) };
         let threads = wanted.min(self.heap.threads.len());
         let exchange = &Exchange::new(threads);
         let attempt = Attempt {

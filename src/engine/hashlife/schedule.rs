@@ -58,6 +58,11 @@ impl Schedule {
         self.time_in_this_step += time;
     }
 
+    /// Returns whether the step that is under way has taken far longer than it takes to wake a thread.
+    pub fn is_in_long_step(&self) -> bool {
+        self.time_in_this_step > Duration::from_millis(1)
+    }
+
     /// Adjusts the longest allowed step by the time that a finished step of 2^`exponent` generations took.
     pub fn record_finished_step(&mut self, exponent: u32) {
         let taken = std::mem::take(&mut self.time_in_this_step);
