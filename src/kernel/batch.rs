@@ -80,6 +80,12 @@ impl Batch {
     }
 }
 
+impl Default for Batch {
+    fn default() -> Self {
+        Self::zeroed()
+    }
+}
+
 /// The routine behind `Kernel::gather`.
 pub(super) struct Gather<'a> {
     pub batch: &'a mut Batch,

@@ -177,7 +177,7 @@ impl Measurements {
         let is_nearly_done = self.eta() < NEARLY_DONE * self.elapsed;
         let is_warming_up =
             self.leader == Backend::HashLife && self.leader_seconds < self.grace_period() && !self.is_chaos();
-        let stays_to_warm_up = is_warming_up && !self.tiles_would_sprint(self.occupied_leaves.unwrap_or(1.0));
+        let stays_to_warm_up = is_warming_up && !self.tiles_would_sprint(self.occupied_leaves.unwrap_or_default());
         if is_nearly_done || stays_to_warm_up || self.leader_speed > UNBEATABLE_SPEED {
             return Choice::Stay;
         }
@@ -246,7 +246,9 @@ impl Measurements {
 
     /// Returns whether tiles would finish a short run of a small pattern long before HashLife.
     fn tiles_would_sprint(&self, leaves: f64) -> bool {
-        let seconds = self.remaining * leaves * USUAL_TILES_PER_LEAF;
+        /// A smaller pattern counts as this many leaves. If HashLife finds it hard, it has yet to grow.
+        const LEAST_LEAVES: f64 = 32.0;
+        let seconds = self.remaining * leaves.max(LEAST_LEAVES) * USUAL_TILES_PER_LEAF;
         self.circumstances.kernel == KernelKind::LikeLife
             && !self.is_in_pieces
             && TIMES_FOR_SPRINT.contains(&self.elapsed)

@@ -15,7 +15,6 @@ use crate::error::{Result, Stop};
 use crate::kernel::strip::Strip;
 use crate::kernel::{Around, Batch, Job, Kernel, Span, StripId};
 use crate::rule::Rule;
-use bytemuck::Zeroable;
 use rayon::prelude::*;
 
 /// The most generations in a visit.
@@ -62,7 +61,7 @@ impl StripField {
             next_sweep: SWEEP_SLACK,
             is_parallel: false,
             envelope: Vec::new(),
-            spare_batches: Box::new(Zeroable::zeroed()),
+            spare_batches: Box::default(),
         })
     }
 
@@ -138,7 +137,7 @@ impl StripField {
     fn step_in_parallel(&mut self, span: Span) {
         let Self { kernel, atlas: Atlas { strips, batches, around, .. }, jobs, .. } = self;
         let tasks = jobs.par_chunks(JOBS_PER_TASK).zip(batches.par_chunks_mut(BATCHES_PER_TASK));
-        tasks.for_each_init(Batch::zeroed, |spare, (jobs, batches)| {
+        tasks.for_each_init(Batch::default, |spare, (jobs, batches)| {
             step(kernel, strips, around, jobs, batches, spare, span)
         });
 
