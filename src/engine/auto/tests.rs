@@ -364,7 +364,7 @@ fn challengers_that_lose_or_fail_cost_under_a_tenth_of_the_time() {
 fn a_trial_needs_a_quarter_of_the_memory() {
     for (bytes, leader) in [(370, Tiles), (380, HashLife)] {
         let mut fixture = Fixture::new(Model { bytes, ..at_speed(1e4) }, at_speed(1e5));
-        fixture.advance_to(100_000).unwrap();
+        fixture.advance_to(1_000_000).unwrap();
         assert_eq!((fixture.auto.backend(), fixture.auto.bytes() == bytes), (leader, leader == HashLife));
     }
 }
