@@ -13,6 +13,7 @@ mod callbacks;
 mod cells;
 mod drawing;
 mod errors;
+mod feeding;
 mod keywords;
 mod layout;
 mod methods;

@@ -1,24 +1,22 @@
 //! Advances patterns, for `advanced`, `advance_all`, `run` and `compare`.
 
 use crate::arguments::{Value, count, one_or_many, parsed, path, plain, positive, seconds};
-use crate::callbacks;
 use crate::errors::{Outcome, bad_input, stopped, warn};
+use crate::feeding::run_fed;
 use crate::keywords::{Keywords, Options};
 use crate::pattern::Pattern;
 use crate::rect::window;
 use crate::results::Fields;
-use crate::work::{BRIEF, Work, is_light, on_caller_thread};
+use crate::work::{Work, is_light, on_caller_thread};
 use life::analysis::Comparison;
 use life::format::Destination;
 use life::render::{Axes, PictureFormat};
 use life::run::{Run, RunReport, Samples};
-use life::{Advanced, Backend, BigUint, Limits, Stop, default_memory};
+use life::{Advanced, Backend, BigUint, Stop, default_memory};
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyTuple};
 use serde_json::json;
 use std::ops::ControlFlow;
-use std::sync::mpsc::{SyncSender, TrySendError, sync_channel};
-use std::time::Instant;
 
 pub fn advanced(
     py: Python<'_>,
@@ -59,64 +57,16 @@ pub fn advance_all<'py>(
     options: Option<&Options<'py>>,
 ) -> Outcome<Bound<'py, PyList>> {
     let (py, generations) = (patterns.py(), count(generations)?);
-    /// The bundles that may wait for a thread, so that a quick generator cannot fill the memory.
-    const WAITING_BUNDLES: usize = 16;
-    let (sender, bundles) = sync_channel::<Vec<life::Pattern>>(WAITING_BUNDLES);
-    let is_listed = patterns.is_exact_instance_of::<PyList>() || patterns.is_exact_instance_of::<PyTuple>();
-    // If the count is known, a few patterns can get several threads each.
-    let known_count = if is_listed { Some(patterns.len()?) } else { None };
-    let running = Work::of(Keywords::new(options))?.start(move |settings, limits| {
-        let patterns = bundles.into_iter().flatten();
-        match known_count {
-            Some(count) => life::advance_all(patterns.take(count), generations, settings, limits),
-            None => life::advance_all(patterns, generations, settings, limits),
-        }
-    })?;
-    // A generator may never end.
-    let stops = if is_listed { Limits::default() } else { running.stops.clone() };
-    let stop_in_feeding = match feed(patterns, sender, &stops) {
-        Ok(stop) => stop,
-        Err(failure) => return running.cancel(py).map_err(Into::into).and(Err(failure)),
-    };
-    let all = running.wait(py)?;
+    let cells_of = |pattern: &Value<'_>| Ok(plain::<Bound<'_, Pattern>>(pattern)?.get().cells.clone());
+    let (all, stop_in_feeding) =
+        run_fed(Work::of(Keywords::new(options))?, patterns, cells_of, move |patterns, settings, limits| {
+            life::advance_all(patterns, generations, settings, limits)
+        })?;
     let first_stop = all.iter().find_map(|advanced| Some((advanced.stop?, Some(advanced.pattern.clone()))));
     let list = PyList::new(py, all.into_iter().map(|advanced| Pattern::from(advanced.pattern)))?;
     match first_stop.or(stop_in_feeding.map(|stop| (stop, None))) {
         None => Ok(list),
         Some((stop, pattern)) => Err(stopped(stop, pattern, Some(list.into_any().unbind()))),
-    }
-}
-
-/// Sends the patterns in batches of doubling size, so that work starts at once but threads are seldom woken. Returns
-/// the limit that stopped it early, if one did.
-fn feed(patterns: &Value<'_>, sender: SyncSender<Vec<life::Pattern>>, stops: &Limits) -> Outcome<Option<Stop>> {
-    /// The largest batch: a few hundred microseconds of work for the smallest runs.
-    const LARGEST_BUNDLE: usize = 256;
-    let (py, mut patterns, mut size) = (patterns.py(), callbacks::items(patterns)?, 1);
-    loop {
-        let (mut bundle, began) = (Vec::with_capacity(size), Instant::now());
-        let mut has_ended = false;
-        // A slow generator gets smaller bundles, so that its patterns start soon and the limits are checked often.
-        while !has_ended && bundle.len() < size && (bundle.len() % 16 != 1 || began.elapsed() < BRIEF) {
-            match patterns.next() {
-                Some(pattern) => bundle.push(plain::<Bound<'_, Pattern>>(&pattern?)?.get().cells.clone()),
-                None => has_ended = true,
-            }
-        }
-        loop {
-            py.check_signals()?;
-            match sender.try_send(bundle) {
-                Ok(()) => break,
-                // A pattern has failed, or a limit has been reached.
-                Err(TrySendError::Disconnected(_)) => return Ok(None),
-                Err(TrySendError::Full(again)) => bundle = again,
-            }
-            py.detach(|| std::thread::sleep(BRIEF / 25));
-        }
-        if has_ended || stops.check().is_err() {
-            return Ok(stops.check().err().filter(|_| !has_ended));
-        }
-        size = LARGEST_BUNDLE.min(2 * size);
     }
 }
 

@@ -1,8 +1,8 @@
 //! `try_placings`, which places, runs and asks for many placings in one call.
 
 use crate::arguments::{Value, count, parsed, placing};
-use crate::callbacks;
-use crate::errors::{Outcome, bad_input};
+use crate::errors::{Outcome, stopped};
+use crate::feeding::run_fed;
 use crate::keywords::{Keywords, Options};
 use crate::numbers::natural;
 use crate::pattern::Pattern;
@@ -14,9 +14,6 @@ use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString};
-
-/// The most placings of one call, which keeps an endless generator from filling the memory. They take about 2 GB.
-const MAX_PLACINGS: usize = 1 << 24;
 
 /// For each placing, puts `moving` there beside `fixed`, advances the two, and asks about the result. Runs on every
 /// core, and returns a list of the answers in the order of the placings.
@@ -45,18 +42,13 @@ pub fn try_placings<'py>(
     if placings.is_instance_of::<PyString>() {
         return Err(PyTypeError::new_err("a list of placings is needed, not one").into());
     }
-    let mut listed = Vec::new();
-    for value in callbacks::items(placings)? {
-        py.check_signals()?;
-        if listed.len() == MAX_PLACINGS {
-            return Err(bad_input("one call takes at most 2^24 placings; give them in parts"));
-        }
-        listed.push(placing(&value?)?);
-    }
-    let both = [fixed.cells.clone(), moving.cells.clone()];
-    let answers = work.run(py, move |settings, limits| {
-        analysis::try_placings(&both[0], &both[1], &listed, generations, ask, settings, limits)
+    let [staying, placed] = [fixed.cells.clone(), moving.cells.clone()];
+    let (answers, stop_in_feeding) = run_fed(work, placings, placing, move |placings, settings, limits| {
+        analysis::try_placings(&staying, &placed, placings, generations, ask, settings, limits)
     })?;
+    if let Some(stop) = stop_in_feeding {
+        return Err(stopped(stop, None, None));
+    }
     // A census is about the union of the two, which has their rule but no source.
     let about = Fields::about(py, &fixed.derived(fixed.cells.clone()))?;
     let to_python = |answer: Answer| -> Outcome<Py<PyAny>> {

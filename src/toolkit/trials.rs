@@ -111,14 +111,14 @@ impl Answer {
 ///
 /// let [block, glider] = ["2o$2o!", "bo$2bo$3o!"].map(|cells| cells.parse::<life::Pattern>().unwrap());
 /// let placings = [Placing::at(10, -10), "gen2,flipx,-10,-10".parse()?];
-/// let answers = try_placings(&block, &glider, &placings, 100u8, Ask::Population, &Default::default(), &Default::default())?;
+/// let answers = try_placings(&block, &glider, placings, 100u8, Ask::Population, &Default::default(), &Default::default())?;
 /// assert_eq!(answers, [9u8, 9].map(|cells| Answer::Population(cells.into())));
 /// # Ok::<(), life::Error>(())
 /// ```
 pub fn try_placings(
     fixed: &Pattern,
     moving: &Pattern,
-    placings: &[Placing],
+    placings: impl IntoIterator<Item = Placing, IntoIter: Send>,
     generations: impl Into<BigUint>,
     ask: Ask,
     settings: &Settings,
@@ -133,12 +133,12 @@ pub fn try_placings(
     };
     let make_job = || {
         let both = [fixed, moving].map(Pattern::for_another_thread);
-        move |_, placing: &Placing, settings: &Settings, limits: &Limits, is_full: bool| match is_full {
+        move |_, placing: Placing, settings: &Settings, limits: &Limits, is_full: bool| match is_full {
             true => Err(Stop::Memory.into()),
             false => {
-                try_one(&both, placing, settings, limits).map_err(|it| it.about(format_args!("the placing {placing}")))
+                try_one(&both, &placing, settings, limits).map_err(|it| it.about(format_args!("the placing {placing}")))
             }
         }
     };
-    map_on_all_cores(placings.iter(), make_job, Answer::heap_bytes, settings, limits)
+    map_on_all_cores(placings.into_iter(), make_job, Answer::heap_bytes, settings, limits)
 }

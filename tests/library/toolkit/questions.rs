@@ -116,8 +116,15 @@ fn many_placings_give_what_each_gives_by_the_definition() {
         (Ask::SymmetricKey, |end| Answer::Key(end.symmetric_key().unwrap())),
     ];
     for ((ask, expected), threads) in questions.into_iter().zip([1, 3, 2, 2]) {
-        let found =
-            try_placings(&eater, &glider, &placings, 30u8, ask, &settings().with_threads(threads), &Limits::default());
+        let found = try_placings(
+            &eater,
+            &glider,
+            placings.clone(),
+            30u8,
+            ask,
+            &settings().with_threads(threads),
+            &Limits::default(),
+        );
         assert_eq!(found.unwrap(), ends.iter().map(expected).collect::<Vec<_>>(), "{ask:?}");
     }
 }
@@ -125,6 +132,6 @@ fn many_placings_give_what_each_gives_by_the_definition() {
 #[test]
 fn placings_that_a_limit_cuts_short_are_an_error() {
     let (soup, limits) = (under("B2/S", "acorn"), Limits::default().with_timeout(std::time::Duration::from_millis(20)));
-    let found = try_placings(&soup, &soup, &[Placing::at(9, 9)], 1u64 << 40, Ask::Population, &settings(), &limits);
+    let found = try_placings(&soup, &soup, [Placing::at(9, 9)], 1u64 << 40, Ask::Population, &settings(), &limits);
     assert_eq!(found.unwrap_err().stop(), Some(Stop::Timeout));
 }
