@@ -138,7 +138,7 @@ def inputs_of(kind: str) -> list[str]:
 def ask_each(program: str, question: str, kind: str) -> Timed:
     """Asks a question about each input, and returns the time for one. Only parsing and apgcodes start from the text."""
     texts, is_ours = inputs_of(kind), program == "life"
-    parse = life.Pattern if is_ours else lifelib_tree().pattern
+    parse: Callable[[str], Any] = life.Pattern if is_ours else lifelib_tree().pattern
     patterns, needle = [parse(text) for text in texts], parse(HERSCHEL)
     turns = ["identity", "rot90", "rot180", "rot270", "flip_x", "flip_y", "swap_xy", "swap_xy_flip"]
     forms = (
