@@ -18,7 +18,7 @@ const SEARCHES: [(&str, Simd, &str); 4] = [
     ("B36/S23", Simd::Avx2, "APGLUXE_B36S23"),
 ];
 
-/// Where a variable is not set, only `life` is timed.
+/// Times each soup search. If the environment variable that names its peer is not set, only `life` is timed.
 pub fn print(scratch: &Path) {
     for (rule, simd, variable) in SEARCHES {
         let apgluxe = std::env::var(variable).ok();

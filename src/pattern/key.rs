@@ -26,7 +26,8 @@ const IS_UPSIDE_DOWN: u8 = 8;
 
 impl Pattern {
     /// Returns bytes that two patterns share exactly if they have the same cells, marks included, wherever they lie.
-    /// Of the rule and the generation, all that counts is whether the background is alive, and which way triangles point.
+    /// The key ignores the rule and the generation, except that it records whether the background is alive (under B0) and
+    /// which way the cells point (under a triangular rule).
     /// The bytes may change between releases, so do not save them.
     ///
     /// ```

@@ -44,8 +44,8 @@ impl Clusterer {
             let reason = "its parts are more than 2^56 cells apart, too far to be run together; give a window";
             return Err(Error::TooLarge(reason.into()));
         }
-        /// The gap between the origin and the pattern. The edges of strips and of square tiles run through the origin, and a small
-        /// pattern that keeps away from those needs only one.
+        /// The gap between the origin and the pattern. A small pattern that keeps this far from the origin lies within a single
+        /// strip or square tile.
         const INSET: [u8; 2] = [8, 12];
         self.origin = pattern.origin();
         self.origin.iter_mut().zip(INSET).for_each(|(at, inset)| *at -= inset);

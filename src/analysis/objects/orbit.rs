@@ -18,7 +18,7 @@ pub(crate) const PERIODS_ALWAYS_TRIED: u64 = 64;
 /// Returns whether a population has grown from `first` to `now` by more than that of any known oscillator or ship does.
 pub(crate) fn has_outgrown_any_cycle(first: &BigUint, now: &BigUint) -> bool {
     const MOST_GROWTH: u32 = 16;
-    /// A small pattern may gain this many cells on top of that.
+    /// The cells that a pattern may gain on top of `MOST_GROWTH`, since a small one can grow by a larger factor.
     const FEW_CELLS: u32 = 4096;
     *now > first * MOST_GROWTH + FEW_CELLS
 }

@@ -27,17 +27,20 @@ const LEAST_SPAN: i64 = 512;
 const LEAST_ACTIVITY: usize = 12;
 /// A front ends where this many lines are empty. Whatever a replicator drags along, as a bomber does its blinker, is nearer.
 const WIDE_GAP: i64 = 48;
-/// A front that is this deep, and so drags nothing along either, ends at a gap that is only too wide to lie within one copy.
+/// A front of this many lines already includes whatever its replicator drags along, so it ends at a `NARROW_GAP`.
 const DEEP_FRONT: i64 = 96;
+/// The empty lines that end a deep front: just too many to lie within one copy of a replicator.
 const NARROW_GAP: i64 = 6;
 /// The deepest front that is tried. A deeper one takes longer to part from its copy.
 const DEEPEST_FRONT: i64 = 256;
 /// The generations in which a front has to become two copies of itself. That is enough for the deepest one, if the copies
 /// move apart at c/8.
 const LATEST_COPY: u64 = 1 << 11;
-/// The generations between looks for two copies. They come again at every doubling of the time, and so at a multiple of this.
+/// The generations between looks for two copies of the front. A replicator is two copies again whenever its age doubles,
+/// so it is at some multiple of this interval too.
 const LOOK_EVERY: u64 = 32;
-/// How often the time is then doubled, and the copies have to be twice as far apart. That rules out a mere splitter.
+/// How many times a front that has become two copies is checked again at twice its age, when the copies must be twice as
+/// far apart. These checks rule out a pattern that splits only once.
 const DOUBLINGS: usize = 2;
 
 /// Returns whether a replicator leads all of the settler's cells but the ships, in some direction. It may advance the
@@ -60,12 +63,15 @@ pub(super) fn has_free_replicator(
             clusters.push((cluster, bounds, periodic.is_none()));
         }
     }
+    if !clusters.iter().map(|&(_, bounds, _)| bounds).reduce(Area::union).is_some_and(is_wide) {
+        return Ok(false);
+    }
     for (axis, is_forward) in [(0, false), (0, true), (1, false), (1, true)] {
         // How far a box's nearest and its furthest line lie behind the line 0, for one who looks along the axis.
         let depths =
             |Area { start, end }: Area| if is_forward { [-end[axis], -start[axis]] } else { [start[axis], end[axis]] };
         clusters.sort_by_key(|&(_, bounds, _)| depths(bounds));
-        let Some(&(_, mut bounds, _)) = clusters.first() else { break };
+        let (_, mut bounds, _) = clusters[0];
         let mut front = CellList::default();
         let (mut is_active, mut has_gap) = (false, false);
         for &(cluster, its_bounds, is_changing) in &clusters {
@@ -77,9 +83,7 @@ pub(super) fn has_free_replicator(
             (bounds, is_active) = (bounds.union(its_bounds), is_active || is_changing);
             front.append(cluster.in_place());
         }
-        let span = clusters.iter().map(|it| it.1).reduce(Area::union);
         if has_gap
-            && span.is_some_and(is_wide)
             && is_active
             && bounds.size()[axis] <= DEEPEST_FRONT
             && replicates(&front.in_reading_order(), &mut *stepper(rule, None, settings)?, limits)?

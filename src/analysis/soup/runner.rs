@@ -23,7 +23,8 @@ const MAX_WORK: u64 = 1 << 23;
 const FIRST_GROWTH_TEST: u64 = 1 << 14;
 /// The generation at which a soup is first searched for a replicator, which has by then moved well clear of the ash.
 const FIRST_REPLICATOR_TEST: u64 = 1 << 11;
-/// The search is repeated whenever the soup's age has grown by this part, since a front cannot be cut off at every time.
+/// The search for a replicator is repeated whenever the soup's age has grown by one part in this many, since a
+/// replicator's front stands clear of the rest only at some generations.
 const REPLICATOR_TESTS_PER_AGE: u64 = 6;
 /// A soup has *exploded* when it has this many cells, and one more for each generation. Ordinary ash has a few
 /// hundred, and a puffer adds less than one in a generation.
@@ -100,7 +101,8 @@ impl SoupRunner {
         cells.iter_mut().for_each(|cell| *cell = plus(*cell, START_OFFSET));
         self.settler.load_cells(&cells.into())?;
         self.escaped_gliders = 0;
-        // The test takes long on an explosion, and most of those are given up by twice that age.
+        // Under an explosive rule the first growth test waits twice as long. It is slow on an explosion, and most explosions
+        // have been given up by then.
         let mut next_growth_test = FIRST_GROWTH_TEST << u32::from(self.is_explosive);
         let mut next_replicator_test = FIRST_REPLICATOR_TEST;
         let mut next_poll = 0;

@@ -28,12 +28,14 @@ const TILES_PER_LEAF: f64 = 1e-10;
 
 /// The seconds that tiles take for one occupied leaf and one generation of a thin pattern that is all awake.
 const USUAL_TILES_PER_LEAF: f64 = 4e-9;
-/// A short run may go to tiles at a review within these times. Before them HashLife's speed says nothing, and after them
-/// counting the leaves of a large pattern at each review would add up.
+/// A *sprint* hands the rest of a short run from HashLife to tiles. It is considered only at a review within this range of
+/// seconds. Earlier, HashLife's speed says nothing; later, counting a large pattern's leaves at each review would add up.
 const TIMES_FOR_SPRINT: Range<f64> = 0.01..0.04;
-/// It does so if tiles would finish within this many times the time so far, which bounds the loss if the pattern grows.
+/// A sprint needs the estimated time on tiles to be within this multiple of the time so far, which bounds the loss if the
+/// pattern grows.
 const SPRINT_OF_ELAPSED: f64 = 3.0;
-/// HashLife's ETA also has to be this many times theirs, since HashLife still gains speed.
+/// A sprint needs HashLife's ETA to be at least this multiple of the estimated time on tiles, since HashLife is still
+/// gaining speed.
 const ETA_PER_SPRINT: f64 = 5.0;
 
 /// HashLife starts slowly and gains speed, so it is not challenged for this long, unless the pattern is in chaos.

@@ -36,7 +36,7 @@ const NEUTRAL_RANK: u8 = 1 + Stamp::BITS as u8;
 
 /// Returns the rank of a solved node: about log2(time in use / idle time), offset to be positive.
 fn rank(label: Label, now: Stamp) -> u8 {
-    /// The logarithm of each length of time plus one. The instruction for it is slow on x86-64 without extensions.
+    /// A table of log2(ticks + 1) for each number of ticks, since the instruction for log2 is slow on baseline x86-64.
     const DOUBLINGS: [u8; 1 << Stamp::BITS] = {
         let (mut doublings, mut time) = ([0; 1 << Stamp::BITS], 0);
         while time < doublings.len() {

@@ -171,7 +171,7 @@ impl Exchange {
         const SPINS: u32 = if cfg!(life_loom) { 1 } else { 2000 };
         /// Solving a single node wakes nobody, so a thread that waits for a result checks again after this long.
         const RECHECK_INTERVAL: Duration = Duration::from_micros(200);
-        /// The same for an idle thread, whose condition changes only every few milliseconds.
+        /// How long an idle thread sleeps before it checks again. What it waits for changes only every few milliseconds.
         const IDLE_RECHECK_INTERVAL: Duration = Duration::from_millis(1);
         let mailbox = &self.mailboxes[thread];
         self.offers.0.fetch_add(1, Relaxed);

@@ -168,7 +168,8 @@ impl Node {
     }
 
     /// Frees the node unless it `survives`, forgets its result unless it `keeps_result`, and sets its times back by `ticks`.
-    /// It takes no branch, since the CPU cannot predict either. No other thread may be using its place.
+    /// This function has no branches, since the CPU cannot predict the two flags. The caller must be the only thread that
+    /// uses the node.
     #[inline(always)]
     pub fn sweep(&self, survives: bool, keeps_result: bool, ticks: Stamp) {
         let mask = u64::from(survives).wrapping_neg();

@@ -21,7 +21,7 @@ use std::time::Duration;
 const MOST_GENERATIONS: u32 = 1 << 13;
 /// The most tile steps in a short run: a few milliseconds, beside which the time to start an engine is negligible.
 const MOST_WORK: usize = 1 << 14;
-/// The longest time that a short run spends in a simulation, for the same reason.
+/// The longest time that a short run spends in a simulation. Beside this, the time to start an engine is negligible.
 const LONGEST_TIME: Duration = Duration::from_millis(2);
 
 /// The engines that one thread keeps for one rule, grid and instruction set. Those but the islands are made when they

@@ -26,6 +26,17 @@ pub(in crate::engine) trait Tiling: Stepper {
     /// again.
     fn visit_within(&mut self, generations: u32, limits: &Limits) -> Result<(), Stop>;
 
+    /// Runs any number of `generations`, in visits that are as long as possible.
+    #[inline]
+    fn advance_by_visits(&mut self, mut generations: u64, limits: &Limits) -> Result<(), Stop> {
+        while generations > 0 {
+            let in_visit = generations.min(self.longest_visit().into());
+            self.visit_within(in_visit as u32, limits)?;
+            generations -= in_visit;
+        }
+        Ok(())
+    }
+
     /// Returns whether the next visit is large enough to be split among threads.
     fn is_worth_threads(&self) -> bool;
 

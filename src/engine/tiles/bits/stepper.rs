@@ -4,6 +4,7 @@ use super::field::Field;
 use super::layout::Phase;
 use crate::collections::Map;
 use crate::engine::stepper::{BitmapVisitor, Stepper, Trail, add_trails};
+use crate::engine::tiles::tiling::Tiling;
 use crate::error::{Result, Stop};
 use crate::geometry::{Area, CellList, Point, minus, plus};
 use crate::kernel::bits::{Tile, set_bits};
@@ -22,13 +23,8 @@ impl Stepper for Field {
         self.load_list(cells)
     }
 
-    fn advance(&mut self, mut generations: u64, _: &Limits) -> Result<(), Stop> {
-        while generations > 0 {
-            let in_visit = generations.min(self.generations_per_visit().into());
-            self.visit(in_visit as u32)?;
-            generations -= in_visit;
-        }
-        Ok(())
+    fn advance(&mut self, generations: u64, limits: &Limits) -> Result<(), Stop> {
+        self.advance_by_visits(generations, limits)
     }
 
     fn population(&self) -> u64 {

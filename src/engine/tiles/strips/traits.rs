@@ -38,13 +38,8 @@ impl Stepper for StripField {
         self.load_list(cells)
     }
 
-    fn advance(&mut self, mut generations: u64, _: &Limits) -> Result<(), Stop> {
-        while generations > 0 {
-            let in_visit = generations.min(LONGEST_VISIT.into());
-            self.visit(in_visit as u32)?;
-            generations -= in_visit;
-        }
-        Ok(())
+    fn advance(&mut self, generations: u64, limits: &Limits) -> Result<(), Stop> {
+        self.advance_by_visits(generations, limits)
     }
 
     fn population(&self) -> u64 {
