@@ -74,7 +74,8 @@ pub(crate) trait Stepper: Send {
     fn activity(&self) -> usize;
 }
 
-/// A horizontal run of cells, each of which lives at some time during a look-ahead or a sweep.
+/// A horizontal run of cells that live at some time during a look-ahead or a sweep. It bridges gaps of one cell, across
+/// which cells are linked under every rule, so that vertical stripes do not take a trail for each cell.
 #[derive(Clone, Copy)]
 pub(crate) struct Trail {
     pub y: i64,
@@ -94,7 +95,7 @@ pub(super) fn add_trails(
     alive_now: u64,
     trails: &mut Capped<Vec<Trail>>,
 ) -> Result<(), Stop> {
-    set_runs(ever_alive).try_for_each(|(x, length)| {
+    set_runs(ever_alive | ever_alive << 1 & ever_alive >> 1).try_for_each(|(x, length)| {
         trails.push(Trail { y, start: left + x, end: left + x + length, alive_now: alive_now >> x & low_bits(length) })
     })
 }

@@ -5,8 +5,8 @@
 //! at any time in the window counts. The work goes row by row:
 //!
 //! ~~~text
-//! oo.ooo..o     three trails: cells side by side
-//! [----]  []    two segments: trails that are linked, here at a reach of 1
+//! oo.ooo..o....o     three trails: cells side by side, or with a gap of one
+//! [-------]    []    two segments: trails that are linked, here at a reach of 2
 //! ~~~
 //!
 //! Each segment is then joined with the segments near it in the rows above.

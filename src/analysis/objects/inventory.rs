@@ -235,7 +235,10 @@ fn pieces(
         drop(far);
         let (mut cells, mut claim) = (CellList::default(), settings.claim());
         claim.raise_to(CellList::bytes_for(pieces.iter().map(|piece| piece.cells().len()).sum()))?;
-        pieces.iter().for_each(|piece| cells.append(piece.cells().mapped(|cell| plus(cell, piece.origin))));
+        for piece in pieces.iter() {
+            cells.cells.extend(piece.places());
+            cells.states.extend(&piece.cells().states);
+        }
         clusterer.load_cells(&cells)?;
         window *= WINDOW_RATIO;
     }

@@ -1,12 +1,17 @@
 //! Finds the period P of a whole pattern in about 2 * sqrt(P) steps, by the baby-step giant-step method.
 //!
-//! A round stores the signatures of B generations in a row, and then takes B more that are B apart.
-//! Each is looked up among those stored, and a hit gives a multiple of the period. The next round starts
-//! from the last one, with B doubled.
+//! A round has the signatures of B generations in a row, from its *anchor* on, and then takes steps of B up to the age
+//! of B squared. Each signature is looked up among those stored, and a hit gives a multiple of the period. The next round
+//! doubles B.
 //!
 //! ~~~text
-//! B = 4:   s s s s . . . l . . . l . . . l . . . l . . . n     s: stored   l: only looked up   n: next round
+//! B = 4:   b b b b g . . . g . . . g . . . g                      b: baby step   g: giant step
+//! B = 8:           b b b b                 . . . . . . . . g ...  if the anchor stays
+//! B = 8:                                   b b b b b b b b g ...  if it moves
 //! ~~~
+//!
+//! An anchor that moves leaves any transient behind. One that stays has run no generation in vain, which halves the
+//! time for a huge ship.
 
 use crate::allowance::Allowance;
 use crate::analysis::objects::orbit::has_outgrown_any_cycle;
@@ -22,6 +27,11 @@ use num_traits::Zero;
 
 /// B for the first round. At this size, every common oscillator and ship repeats within the stored generations.
 const FIRST_STRIDE: u64 = 16;
+/// The greatest B for which the anchor stays. It bounds the steps that are wasted if the anchor is in a transient.
+const LONGEST_ANCHORED_STRIDE: u64 = 1 << 10;
+/// The anchor stays only while the population is within one part in this many of the original's, as a sign that the
+/// original is in the cycle.
+const STEADY_POPULATION_DIVISOR: u8 = 8;
 
 /// How far something moves right and down.
 type Offset = [BigInt; 2];
@@ -67,7 +77,7 @@ impl Cycle {
 struct Signature {
     /// A hash of the cells that does not depend on where they are.
     shape: u64,
-    /// Whether the generation is odd. Always false unless the rule alternates between two tables.
+    /// Whether the generation is odd. Always false unless the rule alternates between two tables and there are cells.
     is_odd_generation: bool,
     /// Whether the least x and y add up to an odd number. Always false unless the cells are triangles.
     is_odd_corner: bool,
@@ -75,30 +85,22 @@ struct Signature {
     place: [Option<BigInt>; 2],
 }
 
-/// One round of the search: B single steps whose signatures are stored, and then B long steps.
+/// The current round of the search, with the signatures of all rounds that had the same anchor.
 struct Round {
-    /// The state at the start of the round.
-    start: Pattern,
-    /// The length of a long step, and the number of steps of each kind: B in the module's diagram.
+    anchor: Pattern,
+    /// The length of a giant step: B in the module's diagram.
     stride: u64,
-    steps_taken: u64,
-    /// The generations since `start`.
+    /// The generations from the anchor to the simulation's state.
     age: u64,
-    /// The age at which each stored signature was seen.
+    /// The age at which each signature was first seen.
     ages: Capped<Map<Signature, u64>>,
+    /// While the anchor may stay: the state at which the kind of step that is not being taken goes on.
+    suspended: Option<Pattern>,
 }
 
 impl Round {
-    fn new(start: Pattern, stride: u64, claim: Claim) -> Self {
-        Self { start, stride, steps_taken: 0, age: 0, ages: Capped::new(claim) }
-    }
-
-    fn is_storing(&self) -> bool {
-        self.steps_taken < self.stride
-    }
-
-    fn is_over(&self) -> bool {
-        self.steps_taken == 2 * self.stride
+    fn new(anchor: Pattern, stride: u64, claim: Claim) -> Self {
+        Self { anchor, stride, age: 0, ages: Capped::new(claim), suspended: None }
     }
 }
 
@@ -137,28 +139,61 @@ impl CycleSearch {
     /// Looks up the current state, and returns the cycle if it is a repeat. Otherwise advances to the next sample.
     pub fn step(&mut self, limits: &Limits) -> Result<Option<Cycle>> {
         let signature = self.signature()?;
-        if let Some(&earlier_age) = self.round.ages.get(&signature) {
+        if let Some(&other_age) = self.round.ages.get(&signature).filter(|&&age| age != self.round.age) {
             let now = self.simulation.pattern()?;
-            let earlier = self.advanced(&self.round.start.clone(), earlier_age, limits)?;
-            if earlier.offset_of_repeat(&now)?.is_some() {
-                return self.least_cycle(earlier, self.round.age - earlier_age, limits).map(Some);
+            let other = self.advanced(&self.round.anchor.clone(), other_age, limits)?;
+            if other.offset_of_repeat(&now)?.is_some() {
+                return self.least_cycle(other, self.round.age.abs_diff(other_age), limits).map(Some);
             }
             // Only the hashes were equal.
             self.simulation.load(&now)?;
         }
         // A pattern with a period of up to the round's age would have repeated a stored state by now.
         self.longest_ruled_out = self.longest_ruled_out.max(self.round.age);
-        if self.round.is_over() {
-            self.round = Round::new(self.simulation.pattern()?, 2 * self.round.stride, self.round.ages.new_claim());
+        if self.round.age == self.round.stride.saturating_pow(2) {
+            return self.start_next_round().map(|()| None);
         }
-        if self.round.is_storing() {
-            self.round.ages.with_room(1)?.insert(signature, self.round.age);
+        // Giant steps are stored too, so that a short period shows even if the anchor is in a transient.
+        self.round.ages.with_room(1)?.entry(signature).or_insert(self.round.age);
+        let stride = self.round.stride;
+        self.advance(if self.round.age < stride { 1 } else { stride }, limits)?;
+        if self.round.age == stride && self.may_keep_anchor() && self.swap_with_suspended()? {
+            self.advance(stride, limits)?;
         }
-        self.round.steps_taken += 1;
-        let generations = if self.round.is_storing() { 1 } else { self.round.stride };
-        self.round.age += generations;
-        self.simulation.advance(generations, limits)?;
         Ok(None)
+    }
+
+    fn advance(&mut self, generations: u64, limits: &Limits) -> Result<()> {
+        self.round.age += generations;
+        self.simulation.advance(generations, limits)
+    }
+
+    fn may_keep_anchor(&self) -> bool {
+        self.round.stride <= LONGEST_ANCHORED_STRIDE && self.round.anchor.generation() == self.original.generation()
+    }
+
+    /// Suspends the simulation's state, and goes on from the one that was suspended. Returns false if there was none.
+    fn swap_with_suspended(&mut self) -> Result<bool> {
+        let Some(resumed) = self.round.suspended.replace(self.simulation.pattern()?) else {
+            return Ok(false);
+        };
+        let age = resumed.generation() - self.round.anchor.generation();
+        self.round.age = age.try_into().expect("the age was a 64-bit number");
+        self.simulation.load(&resumed).map(|()| true)
+    }
+
+    fn start_next_round(&mut self) -> Result<()> {
+        self.round.stride *= 2;
+        if !(self.may_keep_anchor() && self.is_population_steady()? && self.swap_with_suspended()?) {
+            self.round = Round::new(self.simulation.pattern()?, self.round.stride, self.round.ages.new_claim());
+        }
+        Ok(())
+    }
+
+    fn is_population_steady(&mut self) -> Result<bool> {
+        let (first, now) = (self.original.population(), self.simulation.population()?);
+        let margin = &first / STEADY_POPULATION_DIVISOR;
+        Ok((&first - &margin..=first + margin).contains(&now))
     }
 
     /// Searches for periods of up to `longest`, and gives up sooner on a pattern that grows.
@@ -190,7 +225,7 @@ impl CycleSearch {
         };
         Ok(Signature {
             shape: fingerprint.shape,
-            is_odd_generation: self.original.rule().alternates() && self.generation().bit(0),
+            is_odd_generation: self.original.rule().alternates() && fingerprint.bounding_box.is_some() && self.generation().bit(0),
             is_odd_corner: self.original.rule().is_triangular()
                 && fingerprint.bounding_box.as_ref().is_some_and(|bounds| (bounds.x_min() + bounds.y_min()).bit(0)),
             place: [place(0), place(1)],
@@ -199,8 +234,16 @@ impl CycleSearch {
 
     /// Returns `pattern` advanced by `generations`, and leaves the simulation in that state.
     fn advanced(&mut self, pattern: &Pattern, generations: impl Into<BigUint>, limits: &Limits) -> Result<Pattern> {
+        let generations = generations.into();
+        let target = pattern.generation() + &generations;
         self.simulation.load(pattern)?;
-        self.simulation.advance(generations, limits)?;
+        // HashLife still has the results of the search's own giant steps, which steps of other lengths would miss.
+        if pattern.generation() == self.round.anchor.generation() && generations <= self.round.age.into() {
+            while self.generation() + self.round.stride <= target {
+                self.simulation.advance(self.round.stride, limits)?;
+            }
+        }
+        self.simulation.advance_to(&target, limits)?;
         self.simulation.pattern()
     }
 
@@ -210,19 +253,26 @@ impl CycleSearch {
         state.offset_of_repeat(&later)
     }
 
-    /// Finds the least period and the first generation that repeats, given a periodic state and a multiple of its
-    /// period.
-    fn least_cycle(&mut self, state: Pattern, multiple: u64, limits: &Limits) -> Result<Cycle> {
+    /// Returns the least period of `state`, given a multiple of it, and that it is above `ruled_out`.
+    fn least_period(&mut self, state: &Pattern, multiple: u64, ruled_out: u64, limits: &Limits) -> Result<u64> {
         let mut period = multiple;
         for prime in prime_factors(multiple) {
-            if self.displacement(&state, period / prime, limits)?.is_some() {
+            if period / prime > ruled_out && self.displacement(state, period / prime, limits)?.is_some() {
                 period /= prime;
             }
         }
+        Ok(period)
+    }
+
+    /// Finds the least period and the first generation that repeats, given a periodic state and a multiple of its
+    /// period.
+    fn least_cycle(&mut self, state: Pattern, multiple: u64, limits: &Limits) -> Result<Cycle> {
         let original = self.original.clone();
-        if let Some(displacement) = self.displacement(&original, period, limits)? {
-            return Ok(Cycle { first: original, period, displacement });
+        if let Some(displacement) = self.displacement(&original, multiple, limits)? {
+            let period = self.least_period(&original, multiple, self.longest_ruled_out, limits)?;
+            return Ok(Cycle { first: original, period, displacement: displacement.map(|it| it / (multiple / period)) });
         }
+        let period = self.least_period(&state, multiple, 0, limits)?;
         let displacement = self.displacement(&state, period, limits)?.expect("the period was confirmed on this state");
         // Bisection, between a state that does not repeat and a later one that does.
         let mut transient = original;

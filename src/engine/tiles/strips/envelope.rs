@@ -85,7 +85,7 @@ impl StripField {
 }
 
 #[test]
-fn trails_cover_the_cells_of_every_generation_and_no_others() {
+fn trails_cover_the_cells_of_every_generation_and_the_gaps_of_one_cell() {
     use crate::engine::stepper::Stepper;
     use std::collections::BTreeSet;
     let (settings, limits) = (crate::Settings::default(), &Limits::default());
@@ -114,7 +114,9 @@ fn trails_cover_the_cells_of_every_generation_and_no_others() {
             stepped.advance(1, limits).unwrap();
             expected.extend(stepped.places());
         }
-        assert_eq!(cells_of(|_, _| true), expected, "seed {seed}");
+        let covered = cells_of(|_, _| true);
+        let is_bridge = |&[x, y]: &[i64; 2]| expected.contains(&[x - 1, y]) && expected.contains(&[x + 1, y]);
+        assert!(covered.is_superset(&expected) && covered.difference(&expected).all(is_bridge), "seed {seed}");
         assert!(field.cells() == stepped.cells(), "seed {seed}");
     }
 }
