@@ -1,12 +1,13 @@
 //! `life` beside its peers, as the tables in `benches/results`.
 //!
 //! Arguments name the tables to print, and may name workloads to keep to. Without any, it prints
-//! all but `others`, `gpu` and `earlier`. The last needs an earlier build of `life` in `LIFE_EARLIER`.
+//! all but `others`, `gpu`, `threads` and `earlier`. The last needs an earlier build of `life` in `LIFE_EARLIER`.
 //! A usual table that ran in full replaces its file. A wrong population from `life` ends the run.
 
 mod census;
 #[path = "../../tests/common/mod.rs"]
 mod common;
+mod machine;
 mod programs;
 mod tables;
 mod textbook;
@@ -45,7 +46,7 @@ const USUAL_TABLES: [&str; 22] = [
     "torus",
     "sparse",
 ];
-const OTHER_TABLES: [&str; 3] = ["others", "gpu", "earlier"];
+const OTHER_TABLES: [&str; 4] = ["others", "gpu", "threads", "earlier"];
 /// The groups of workloads that Golly runs with QuickLife.
 const SOUPS: [&str; 4] = ["life", "totalistic", "isotropic", "map"];
 
@@ -141,13 +142,8 @@ impl Benchmark<'_> {
                 };
                 print_table("A random torus on one thread", false, [0, 256].map(job));
             }
-            "gpu" => {
-                let job = |generations| {
-                    let call = torus(65536, &format!("--gens {generations} --backend gpu"));
-                    Job::new(&format!("{generations} generations"), vec![call])
-                };
-                print_table("A random torus on the GPU", false, [0, 20_000].map(job));
-            }
+            "gpu" => machine::print_gpu(),
+            "threads" => machine::print_threads(scratch),
             _ => self.print_beside_golly(table, "-a QuickLife"),
         }
     }

@@ -15,8 +15,8 @@ use std::time::Duration;
 /// The length of a trial: long compared with the cost of switching, and short compared with a run that is worth a
 /// thread.
 const TRIAL: Duration = Duration::from_millis(3);
-/// The greatest length of a usual turn, in multiples of [`TRIAL`]. The length doubles each time that a trial confirms
-/// the choice.
+/// The greatest length of a usual turn, in multiples of the last trial. The length doubles each time that a trial
+/// confirms the choice, and becomes this at once if the trial was decisive.
 const LONGEST_TURN: u32 = 32;
 /// The least speedup for which helpers are used, since they take cores from other programs.
 const LEAST_GAIN: f64 = 1.02;
@@ -30,8 +30,10 @@ pub(super) struct ThreadTuner {
     has_helpers: bool,
     /// The moving average of the logarithm of the speedup with helpers.
     gain: f64,
-    /// The length of the usual turn, in multiples of [`TRIAL`].
+    /// The length of the usual turn, in multiples of `last_trial`.
     usual_length: u32,
+    /// The time that the last trial took. That is far more than [`TRIAL`] where one visit to a large field is.
+    last_trial: Duration,
     /// During a trial, the work per second of the turn before it. `None` during a usual turn.
     pace_to_beat: Option<f64>,
     /// The time spent in the current turn.
@@ -43,7 +45,7 @@ pub(super) struct ThreadTuner {
 impl ThreadTuner {
     /// Creates a tuner whose first turn is without helpers, so that a short job starts no thread.
     pub fn new(threads: usize) -> Self {
-        Self { has_helpers: threads > 1, gain: 0.0, usual_length: 1, pace_to_beat: None, time: Duration::ZERO, work: 0 }
+        Self { has_helpers: threads > 1, gain: 0.0, usual_length: 1, last_trial: TRIAL, pace_to_beat: None, time: Duration::ZERO, work: 0 }
     }
 
     /// Creates a tuner that prefers helpers whatever its trials show. It is for tests of the threads, in which helpers
@@ -65,7 +67,7 @@ impl ThreadTuner {
 
     /// Returns the time left in the current turn, or `None` if there are no helpers and so no turns.
     pub fn time_left(&self) -> Option<Duration> {
-        let length = if self.pace_to_beat.is_some() { TRIAL } else { TRIAL * self.usual_length };
+        let length = if self.pace_to_beat.is_some() { TRIAL } else { self.last_trial * self.usual_length };
         self.has_helpers.then(|| length.saturating_sub(self.time))
     }
 
@@ -77,7 +79,8 @@ impl ThreadTuner {
         if self.time_left() != Some(Duration::ZERO) {
             return;
         }
-        let pace = (std::mem::take(&mut self.work) + 1) as f64 / std::mem::take(&mut self.time).as_secs_f64();
+        let time = std::mem::take(&mut self.time);
+        let pace = (std::mem::take(&mut self.work) + 1) as f64 / time.as_secs_f64();
         let helpers_paid = self.do_helpers_pay();
         let Some(usual_pace) = self.pace_to_beat.take() else {
             self.pace_to_beat = Some(pace);
@@ -85,9 +88,12 @@ impl ThreadTuner {
         };
         let factor = if helpers_paid { usual_pace / pace } else { pace / usual_pace };
         self.gain = (1.0 - WEIGHT) * self.gain + WEIGHT * factor.clamp(1.0 / MOST_FACTOR, MOST_FACTOR).ln();
-        let is_confirmed = (factor > LEAST_GAIN) == helpers_paid;
-        self.usual_length =
-            if is_confirmed { LONGEST_TURN.min(2 * self.usual_length) } else { self.usual_length.div_ceil(4) };
+        self.last_trial = time;
+        self.usual_length = match (factor > LEAST_GAIN) == helpers_paid {
+            true if factor > MOST_FACTOR => LONGEST_TURN,
+            true => LONGEST_TURN.min(2 * self.usual_length),
+            false => self.usual_length.div_ceil(4),
+        };
     }
 }
 
@@ -105,6 +111,18 @@ mod tests {
             helped += u32::from(is_helped);
         }
         f64::from(helped) / 1000.0
+    }
+
+    #[test]
+    fn slow_visits_are_seldom_tried_alone() {
+        let (thread_tuner, mut time) = (&mut ThreadTuner::new(16), Duration::ZERO);
+        for _ in 0..1000 {
+            let visit = Duration::from_millis(if thread_tuner.is_helped() { 5 } else { 50 });
+            thread_tuner.record(1000, visit);
+            time += visit;
+        }
+        // With helpers throughout it would take 5 s.
+        assert!(time < Duration::from_millis(5300), "{time:?}");
     }
 
     #[test]
