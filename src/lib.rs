@@ -2,7 +2,7 @@
 //! neighbourhood with up to 256 states, and Larger than Life, on the unbounded plane and on bounded grids.
 //!
 //! A [`Pattern`] is read with [`format`](mod@format) or named with [`source`], advanced by a
-//! [`Simulation`], examined with [`analysis`] and drawn with [`render`]. [`run`] does whole jobs with
+//! [`Simulation`], examined with [`analysis`], found with [`search`] and drawn with [`render`]. [`run`] does whole jobs with
 //! their files, and [`edit`] is the state of an editor. The library never prints or exits.
 //!
 //! ```
@@ -34,7 +34,7 @@ mod platform;
 pub mod render;
 mod rule;
 pub mod run;
-mod search;
+pub mod search;
 mod series;
 pub mod source;
 mod toolkit;

@@ -12,11 +12,13 @@
 //! ```
 
 pub(crate) mod census;
+pub(crate) mod checkpoint;
 mod compare;
 pub(crate) mod growth;
 pub(crate) mod identify;
 pub(crate) mod objects;
 pub(crate) mod period;
+mod shard;
 mod soup;
 
 pub use census::kind::Kind;
@@ -26,7 +28,8 @@ pub use growth::formula::{Formula, formula};
 pub use identify::apgcode::apgcode;
 pub use identify::identity::{Identity, identify, identify_with_period};
 pub use objects::object::Object;
-pub use soup::{Shard, SoupCensus, SoupSearch, Symmetry, Unsettled, UnsettledSoup};
+pub use shard::Shard;
+pub use soup::{SoupCensus, SoupSearch, Symmetry, Unsettled, UnsettledSoup};
 
 // The toolkit and the searches are built on the modules above, and share their public path.
 pub use crate::search::collide::{Collider, Collision, Collisions};

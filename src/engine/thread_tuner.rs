@@ -45,7 +45,15 @@ pub(super) struct ThreadTuner {
 impl ThreadTuner {
     /// Creates a tuner whose first turn is without helpers, so that a short job starts no thread.
     pub fn new(threads: usize) -> Self {
-        Self { has_helpers: threads > 1, gain: 0.0, usual_length: 1, last_trial: TRIAL, pace_to_beat: None, time: Duration::ZERO, work: 0 }
+        Self {
+            has_helpers: threads > 1,
+            gain: 0.0,
+            usual_length: 1,
+            last_trial: TRIAL,
+            pace_to_beat: None,
+            time: Duration::ZERO,
+            work: 0,
+        }
     }
 
     /// Creates a tuner that prefers helpers whatever its trials show. It is for tests of the threads, in which helpers

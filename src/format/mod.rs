@@ -36,7 +36,8 @@ pub use disk::destination::Destination;
 pub use document::Document;
 pub use kind::Format;
 pub(crate) use kind::{extension, has_pattern_extension};
-pub(crate) use read::read_text;
+#[doc(hidden)]
+pub use read::read_text;
 pub(crate) use reading::bundle::split_at_archive;
 pub use reading::options::ReadOptions;
 pub(crate) use writing::listing::check_states;

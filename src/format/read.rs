@@ -141,7 +141,8 @@ fn read_whole(input: Input<'_>, builder: &mut DocumentBuilder<'_>) -> Result<For
 }
 
 /// Reads text in any encoding that a pattern file can have.
-pub(crate) fn read_text(input: impl Read) -> Result<String> {
+#[doc(hidden)]
+pub fn read_text(input: impl Read) -> Result<String> {
     /// The text may take 1/32 of the memory, since its parsed form is many times larger.
     const SHARE_OF_MEMORY: u64 = 32;
     Input::open(input)?.into_text(default_memory() / SHARE_OF_MEMORY)

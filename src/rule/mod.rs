@@ -1,6 +1,7 @@
 //! Rules, and the bounded grids that a rule string can name.
 
 mod foreign;
+mod front;
 mod grid;
 mod hensel;
 mod lattices;
@@ -17,6 +18,7 @@ mod value;
 mod wolfram;
 mod write;
 
+pub(crate) use front::may_advance;
 pub use grid::{Edges, Grid};
 pub(crate) use names::well_known_names;
 pub(crate) use parse::{Meaning, parse_rule};

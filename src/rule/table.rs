@@ -84,7 +84,7 @@ impl TruthTable {
     }
 
     /// Returns the table whose outcome for a square is this table's for that square after `turn`.
-    pub(super) fn turned(&self, turn: Orientation) -> Self {
+    pub fn turned(&self, turn: Orientation) -> Self {
         // Each cell moves by itself, so the image of a square is the union of the images of its three rows.
         let rows: [[usize; 8]; 3] = std::array::from_fn(|row| {
             std::array::from_fn(|cells| oriented(cells << (3 * row), |cell| turn.apply(cell)))

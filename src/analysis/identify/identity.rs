@@ -258,7 +258,7 @@ fn explain_gaps(identity: &Identity, pattern: &Pattern, limits: &Limits) {
 
 /// Returns whether Catagolue would give the pattern an apgcode. That needs the unbounded plane, and a rule without B0
 /// or marks that every rotation and reflection of its lattice leaves unchanged.
-pub(super) fn has_apgcode(pattern: &Pattern) -> bool {
+pub(crate) fn has_apgcode(pattern: &Pattern) -> bool {
     const SYMMETRIES_OF_A_HEXAGON: usize = 12;
     let rule = pattern.rule();
     pattern.grid().is_none()

@@ -76,7 +76,7 @@ pub(crate) fn first_phases(pattern: &Pattern, count: u64, settings: &Settings, l
 }
 
 /// Lists the cells that a stepper holds in `count` generations, starting with the present one.
-pub(super) fn list_phases(
+pub(crate) fn list_phases(
     stepper: &mut dyn Stepper,
     count: u64,
     claim: Claim,

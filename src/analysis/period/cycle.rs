@@ -225,7 +225,9 @@ impl CycleSearch {
         };
         Ok(Signature {
             shape: fingerprint.shape,
-            is_odd_generation: self.original.rule().alternates() && fingerprint.bounding_box.is_some() && self.generation().bit(0),
+            is_odd_generation: self.original.rule().alternates()
+                && fingerprint.bounding_box.is_some()
+                && self.generation().bit(0),
             is_odd_corner: self.original.rule().is_triangular()
                 && fingerprint.bounding_box.as_ref().is_some_and(|bounds| (bounds.x_min() + bounds.y_min()).bit(0)),
             place: [place(0), place(1)],
@@ -270,7 +272,11 @@ impl CycleSearch {
         let original = self.original.clone();
         if let Some(displacement) = self.displacement(&original, multiple, limits)? {
             let period = self.least_period(&original, multiple, self.longest_ruled_out, limits)?;
-            return Ok(Cycle { first: original, period, displacement: displacement.map(|it| it / (multiple / period)) });
+            return Ok(Cycle {
+                first: original,
+                period,
+                displacement: displacement.map(|it| it / (multiple / period)),
+            });
         }
         let period = self.least_period(&state, multiple, 0, limits)?;
         let displacement = self.displacement(&state, period, limits)?.expect("the period was confirmed on this state");

@@ -5,7 +5,7 @@
 
 use crate::engine::Lead;
 use crate::geometry::{Area, Orientation, Point, minus, plus};
-use crate::rule::Rule;
+use crate::rule::{Rule, may_advance};
 
 /// How far, in x+y, a glider's centre must be ahead of all other cells so that no cell has neighbours in both.
 ///
@@ -55,15 +55,9 @@ fn has_glider(rule: &Rule) -> bool {
     PHASES.iter().all(|phase| next_generation(phase, rule) == next_generation(phase, &Rule::default()))
 }
 
-/// Returns whether x+y gains at most 1 in two generations, by trying all that could break that at the origin.
+/// Returns whether x+y gains at most 1 in two generations, and in the first of them.
 fn has_speed_limit(rule: &Rule) -> bool {
-    /// The cells with x+y of -2 or less that can affect the origin within two generations.
-    const BEHIND: [Point; 6] = [[-2, -2], [-1, -2], [0, -2], [-2, -1], [-1, -1], [-2, 0]];
-    (0..1 << BEHIND.len()).all(|subset: u32| {
-        let cells: Vec<Point> = (0..).zip(BEHIND).filter(|(bit, _)| subset >> bit & 1 != 0).map(|it| it.1).collect();
-        let next = next_generation(&cells, rule);
-        !next.contains(&[0, 0]) && !next_generation(&next, rule).contains(&[0, 0])
-    })
+    (1..=2).all(|generations| !may_advance(&rule.tables()[..generations], SOUTH_EAST, 2))
 }
 
 #[test]

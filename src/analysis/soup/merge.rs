@@ -2,7 +2,7 @@
 
 use super::plan::SoupSearch;
 use super::results::SoupCensus;
-use super::shard::Shard;
+use crate::analysis::shard::Shard;
 use crate::error::{Error, Result, printable, quoted};
 use std::collections::BTreeMap;
 use std::rc::Rc;

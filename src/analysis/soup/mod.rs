@@ -12,13 +12,11 @@ mod replicator;
 mod results;
 mod runner;
 mod search;
-mod shard;
 mod symmetry;
 mod tally;
 mod version;
 
 pub use plan::SoupSearch;
 pub use results::{SoupCensus, UnsettledSoup};
-pub use shard::Shard;
 pub use symmetry::Symmetry;
 pub use tally::Unsettled;

@@ -1,7 +1,7 @@
 //! `SoupSearch`, which says which soups to run and under which rule.
 
-use super::shard::Shard;
 use super::symmetry::Symmetry;
+use crate::analysis::shard::Shard;
 use crate::error::{Error, Result};
 use crate::platform::seed::fresh_seed;
 use crate::rule::{Rule, RuleString};

@@ -2,11 +2,11 @@
 
 use super::plan::SoupSearch;
 use super::positions::Positions;
-use super::shard::Shard;
 use super::symmetry::Symmetry;
 use super::tally::{Tally, Unsettled};
 use super::version::Version;
 use crate::analysis::objects::object::{Object, ranked};
+use crate::analysis::shard::Shard;
 use crate::error::{Result, Stop};
 use crate::rule::Rule;
 use std::collections::BTreeSet;

@@ -1,13 +1,14 @@
 //! Runs a soup search on several threads.
 
-use super::checkpoint::SoupCheckpoint;
+use super::checkpoint::resumed;
 use super::plan::SoupSearch;
 use super::positions::{self, Positions};
 use super::results::SoupCensus;
 use super::runner::SoupRunner;
-use super::shard::Shard;
 use super::tally::{Tally, Unsettled};
 use super::version::Version;
+use crate::analysis::checkpoint::SearchCheckpoint;
+use crate::analysis::shard::Shard;
 use crate::engine::Settings;
 use crate::error::{Error, Result, early_stop};
 use crate::format::Destination;
@@ -40,8 +41,10 @@ impl SoupSearch {
         limits: &Limits,
     ) -> Result<SoupCensus> {
         self.check()?;
-        let mut checkpoint = SoupCheckpoint::new(destination, interval);
-        finish(checkpoint.resume(self, limits)?, Some(checkpoint), settings, limits)
+        let mut checkpoint = SearchCheckpoint::new(destination, interval);
+        let saved =
+            checkpoint.resume("a soup search", |file| Ok(resumed(SoupCensus::from_json(file)?, self)), limits)?;
+        finish(saved.unwrap_or_else(|| SoupCensus::empty(self)), Some(checkpoint), settings, limits)
     }
 
     /// Fails if the rule does not allow a soup search, or if a shard has a random prefix.
@@ -62,7 +65,7 @@ impl SoupSearch {
 /// Runs the soups that `census` has not counted yet, and returns it with their results added.
 fn finish(
     census: SoupCensus,
-    checkpoint: Option<SoupCheckpoint>,
+    checkpoint: Option<SearchCheckpoint>,
     settings: &Settings,
     limits: &Limits,
 ) -> Result<SoupCensus> {
@@ -80,7 +83,7 @@ fn finish(
     let SharedResult { mut census, checkpoint, .. } =
         running.shared.into_inner().unwrap_or_else(PoisonError::into_inner);
     if let Some(mut checkpoint) = checkpoint {
-        checkpoint.save_last(&census, limits)?;
+        checkpoint.save_last("census", &census.to_json(), limits)?;
     }
     census.stop = early_stop(outcome)?.filter(|_| !census.is_complete);
     Ok(census)
@@ -103,7 +106,7 @@ struct RunningSearch<'a> {
 /// The results that the threads have submitted so far.
 struct SharedResult {
     census: SoupCensus,
-    checkpoint: Option<SoupCheckpoint>,
+    checkpoint: Option<SearchCheckpoint>,
     last_report: Instant,
 }
 
@@ -188,7 +191,7 @@ impl RunningSearch<'_> {
         let SharedResult { census, checkpoint, last_report } = &mut *locked(&self.shared);
         census.add_soups(partial.tally, partial.positions)?;
         if let Some(checkpoint) = checkpoint {
-            checkpoint.save_if_due(census, self.limits);
+            checkpoint.save_if_due(|| census.to_json(), self.limits);
         }
         if last_report.elapsed() > PROGRESS_INTERVAL {
             let total = self.search.shard.share_of(self.search.count);

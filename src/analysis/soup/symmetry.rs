@@ -97,6 +97,12 @@ impl Symmetry {
         self.cells(seed, tells_mirror_images_apart(rule)).into_iter().map(Into::into).collect()
     }
 
+    /// Returns the symmetry's group, with the identity first. Returns `None` for a name such as `8x32`, which is a shape.
+    pub(crate) fn group(self) -> Option<Vec<Motion>> {
+        let Definition { width, generators, .. } = DEFINITIONS[self.0];
+        (width == DEFINITIONS[0].width).then(|| generated_group(generators))
+    }
+
     /// Fails if `rule` lacks this symmetry, so that a soup would lose it in its first generations.
     pub(super) fn check_kept_by(self, rule: &Rule, is_mirrored: bool) -> Result<()> {
         let mirror = motion(if is_mirrored { Orientation::FLIP_X } else { Orientation::SAME }, [0, 0]);

@@ -2,7 +2,7 @@
 
 use crate::commands::{
     census, collide, combine, compare, convert, diff, envelope, find, formula, identify, info, manual, merge, objects,
-    patterns, render, run, soup, view,
+    patterns, render, run, search, soup, view,
 };
 use crate::exit::Outcome;
 use clap::{CommandFactory, Parser, Subcommand};
@@ -32,7 +32,7 @@ Placing:
 Exit codes:
   0 complete and right    1 bad input, or a failed read or write    2 wrong usage
   3 stopped by a limit    130, 143 interrupted
-  4 compare or diff found a difference, or identify --period no such period"
+  4 compare or diff found a difference, identify --period no such period, or search that there is none"
 )]
 pub struct Cli {
     #[command(subcommand)]
@@ -56,6 +56,7 @@ enum Command {
     Envelope(envelope::Envelope),
     Formula(formula::Formula),
     Collide(collide::Collide),
+    Search(Box<search::SearchCommand>),
     Soup(soup::Soup),
     Merge(merge::Merge),
     Render(render::Render),
@@ -82,6 +83,7 @@ impl Cli {
             Command::Envelope(command) => command.execute(),
             Command::Formula(command) => command.execute(),
             Command::Collide(command) => command.execute(),
+            Command::Search(command) => command.execute(),
             Command::Soup(command) => command.execute(),
             Command::Merge(command) => command.execute(),
             Command::Render(command) => command.execute(),

@@ -1,12 +1,12 @@
 //! Loads the PATTERN arguments of a command, and makes the labels that name them in reports.
 
 use crate::exit::{Exit, Failure, Outcome, say, with_message_prefix};
-use crate::options::CommonOptions;
+use crate::options::{CommonOptions, Timeout};
 use crate::printer::Printer;
 use crate::text::Text;
 use crate::{progress, signals, watchdog};
 use life::format::{Document, ReadOptions};
-use life::source::{Folder, Origin};
+use life::source::{Folder, Loader, Origin};
 use life::{ErrorKind, Limits, Pattern, Rect, Stop, printable};
 use serde::Serialize;
 use std::ffi::OsString;
@@ -121,6 +121,30 @@ fn stdin_placing(name: &Path) -> Option<&str> {
 
 pub fn reads_stdin(name: &Path) -> bool {
     is_standard_stream(name) || stdin_placing(name).is_some()
+}
+
+/// Reads one pattern within the timeout. Returns it with its origin, which is `None` for standard input.
+pub fn read_pattern(
+    name: &Path,
+    options: ReadOptions,
+    loader: impl FnOnce(ReadOptions) -> Loader,
+    Timeout { timeout }: Timeout,
+) -> Outcome<(Document, Option<Origin>)> {
+    let named = |error: life::Error| read_failure(error, name).about(name.display());
+    let too_late = || named(Stop::Timeout.into());
+    if is_standard_stream(name) {
+        let read = watchdog::read_within(timeout, move || Document::read(io::stdin().lock(), &options));
+        return Ok((read.ok_or_else(too_late)?.map_err(named)?, None));
+    }
+    let (loader, path) = (loader(options), name.to_owned());
+    if let Some(steps) = stdin_placing(name) {
+        let placing = steps.parse().map_err(named)?;
+        let read = watchdog::read_within(timeout, move || loader.read_placed(io::stdin().lock(), &placing));
+        return Ok((read.ok_or_else(too_late)?.map_err(named)?, None));
+    }
+    let read = watchdog::read_within(timeout, move || loader.load(path)).ok_or_else(too_late)?;
+    let loaded = read.map_err(|error| read_failure(error, name))?;
+    Ok((loaded.document, Some(loaded.origin)))
 }
 
 /// Fails if more than one name refers to standard input, which can be read only once.
@@ -285,24 +309,13 @@ impl<'a> Inputs<'a> {
         Ok(Input { document, label, limits })
     }
 
-    /// Reads one pattern within the timeout. Returns it with its origin, which is `None` for standard input.
     fn read(&self, name: &Path, limits: &Limits) -> Outcome<(Document, Option<Origin>)> {
-        let (options, timeout) = (self.options_within(limits), self.options.timeout.timeout);
-        let named = |error: life::Error| read_failure(error, name).about(name.display());
-        let too_late = || named(Stop::Timeout.into());
-        if is_standard_stream(name) {
-            let read = watchdog::read_within(timeout, move || Document::read(io::stdin().lock(), &options));
-            return Ok((read.ok_or_else(too_late)?.map_err(named)?, None));
-        }
-        let (loader, path) = (self.options.pattern.loader(options), name.to_owned());
-        if let Some(steps) = stdin_placing(name) {
-            let placing = steps.parse().map_err(named)?;
-            let read = watchdog::read_within(timeout, move || loader.read_placed(io::stdin().lock(), &placing));
-            return Ok((read.ok_or_else(too_late)?.map_err(named)?, None));
-        }
-        let read = watchdog::read_within(timeout, move || loader.load(path)).ok_or_else(too_late)?;
-        let loaded = read.map_err(|error| read_failure(error, name))?;
-        Ok((loaded.document, Some(loaded.origin)))
+        read_pattern(
+            name,
+            self.options_within(limits),
+            |options| self.options.pattern.loader(options),
+            self.options.timeout,
+        )
     }
 
     fn title(&self, argument: &str, document: &Document, origin: Option<Origin>) -> String {

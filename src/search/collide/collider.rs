@@ -10,12 +10,10 @@ use crate::analysis::objects::object::{Object, Tally, ranked_tally};
 use crate::analysis::objects::orbit::{Orbit, first_phases};
 use crate::engine::Settings;
 use crate::error::{Error, Result, Stop, early_stop};
-use crate::format::{Document, Format};
-use crate::geometry::Orientation;
 use crate::limits::Limits;
 use crate::pattern::Pattern;
-use crate::pattern::overlay::Overlay;
-use crate::toolkit::combine::{Operation, combine, merged_in_pairs};
+use crate::search::stamps::{rle_body, side_by_side};
+use crate::toolkit::combine::{Operation, combine};
 use crate::toolkit::find::Search;
 use crate::toolkit::listing::check_listable;
 use crate::toolkit::placing::{Placing, Pose};
@@ -260,34 +258,12 @@ impl CollisionRunner<'_> {
     }
 }
 
-/// Returns the cells as one line of RLE, without comments or a header.
-fn rle_body(pattern: &Pattern) -> Result<String> {
-    let mut file = Vec::new();
-    Document::from(pattern.clone()).write(&mut file, Format::Rle)?;
-    let file = String::from_utf8_lossy(&file);
-    let after_header: String = file.lines().skip_while(|line| line.starts_with('#')).skip(1).collect();
-    Ok(after_header.split_inclusive('!').next().unwrap_or_default().into())
-}
-
 impl Collisions {
     /// Lays all the collisions out in one pattern, in rows from the top. Debris and ships from one may reach another.
     pub fn stamp_collection(&self, settings: &Settings) -> Result<Pattern> {
         /// The cells between two collisions, which is room for most reactions.
         const GAP: u32 = 60;
-        /// The spacing is rounded down to a multiple of this, because round coordinates are easy to find.
-        const PITCH_UNIT: u32 = 10;
-        let allowance = settings.allowance(&Limits::default());
-        let boxes = self.collisions.iter().filter_map(|collision| collision.pattern.bounding_box());
-        let widest = boxes.map(|bounds| bounds.width().max(bounds.height())).max().unwrap_or_default();
-        let pitch = BigInt::from((widest + GAP) / PITCH_UNIT * PITCH_UNIT);
-        let columns = self.collisions.len().saturating_sub(1).isqrt() + 1;
-        let mut parts = Vec::new();
-        for (number, collision) in self.collisions.iter().enumerate() {
-            // On a triangular grid the corner has to keep its parity.
-            let [x, y] = collision.pattern.moved_to_origin()?.0.corner();
-            let corner = [x + &pitch * (number % columns), y + &pitch * (number / columns)];
-            parts.push(collision.pattern.placed(Orientation::SAME, &corner, &allowance)?);
-        }
-        Ok(merged_in_pairs(&parts, Overlay::Union, &allowance)?.unwrap_or_else(|| self.blank.clone()))
+        let patterns: Vec<&Pattern> = self.collisions.iter().map(|collision| &collision.pattern).collect();
+        Ok(side_by_side(&patterns, GAP, settings)?.unwrap_or_else(|| self.blank.clone()))
     }
 }

@@ -45,9 +45,13 @@ impl ProductOptions {
 }
 
 impl Product {
+    pub fn is_stdout(&self) -> bool {
+        is_standard_stream(&self.path)
+    }
+
     /// Sends the report to stderr if the pattern goes to stdout.
     pub fn redirect_report(&self, printer: &mut Printer) {
-        if is_standard_stream(&self.path) {
+        if self.is_stdout() {
             printer.use_stderr();
         }
     }
@@ -67,7 +71,7 @@ impl Product {
     /// to stdout, prints a report only for --json or --csv, on stderr.
     pub fn report(&self, style: &Style, document: &Document, format: Format, more: impl Serialize) -> Outcome<()> {
         let mut printer = style.printer(&info::columns());
-        if is_standard_stream(&self.path) && printer.is_text() {
+        if self.is_stdout() && printer.is_text() {
             return Ok(());
         }
         self.redirect_report(&mut printer);

@@ -1,11 +1,12 @@
 //! Dividing a search among machines.
 
 use crate::error::{Error, Result, quoted};
+use serde_with::{DeserializeFromStr, SerializeDisplay};
 use std::fmt;
 use std::str::FromStr;
 
-/// One of several equal parts of a search. `2/4` takes the soups whose number is 1 modulo 4.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// One of several equal parts of a search. `2/4` takes the soups, or the subtrees, whose number is 1 modulo 4.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, SerializeDisplay, DeserializeFromStr)]
 pub struct Shard {
     /// The shard's number, counted from 1.
     index: u32,
@@ -14,32 +15,32 @@ pub struct Shard {
 }
 
 impl Shard {
-    pub(super) const WHOLE: Self = Self { index: 1, of: 1 };
+    pub(crate) const WHOLE: Self = Self { index: 1, of: 1 };
     /// The most shards that a search may have. There is a limit because a merge lists the missing ones individually.
     const MOST: u32 = 1_000_000;
 
     /// Returns the number of shards that the search is split into.
-    pub(super) fn shard_count(self) -> u32 {
+    pub(crate) fn shard_count(self) -> u32 {
         self.of
     }
 
     /// Returns all shards of the same search, including this one.
-    pub(super) fn siblings(self) -> impl Iterator<Item = Self> {
+    pub(crate) fn siblings(self) -> impl Iterator<Item = Self> {
         (1..=self.of).map(move |index| Self { index, ..self })
     }
 
-    /// Returns the shard of the same search that runs the soup with this number.
-    pub(super) fn sibling_with(self, soup_number: u64) -> Self {
-        Self { index: (soup_number % u64::from(self.of)) as u32 + 1, ..self }
+    /// Returns the shard of the same search that runs the soup or the subtree with this number.
+    pub(crate) fn sibling_with(self, number: u64) -> Self {
+        Self { index: (number % u64::from(self.of)) as u32 + 1, ..self }
     }
 
     /// Returns how many of the first `count` soups this shard runs.
-    pub(super) fn share_of(self, count: u64) -> u64 {
+    pub(crate) fn share_of(self, count: u64) -> u64 {
         count.saturating_sub(self.soup_number(0)).div_ceil(self.of.into())
     }
 
     /// Returns the number, in the whole search, of the soup at a position in this shard.
-    pub(super) fn soup_number(self, position: u64) -> u64 {
+    pub(crate) fn soup_number(self, position: u64) -> u64 {
         position * u64::from(self.of) + u64::from(self.index - 1)
     }
 
@@ -47,6 +48,12 @@ impl Shard {
         let (index, of) = text.split_once('/')?;
         let shard = Self { index: index.trim().parse().ok()?, of: of.trim().parse().ok()? };
         ((1..=shard.of).contains(&shard.index) && shard.of <= Self::MOST).then_some(shard)
+    }
+}
+
+impl Default for Shard {
+    fn default() -> Self {
+        Self::WHOLE
     }
 }
 

@@ -1,0 +1,82 @@
+//! The report on a search for patterns, which `life search` and `life merge` share.
+
+use super::product::Product;
+use super::soup_report::shard_list;
+use crate::exit::{Exit, Outcome, say};
+use crate::formatting::grouped;
+use crate::printer::Style;
+use crate::progress;
+use crate::text::Text;
+use life::search::{self, Findings, Solution};
+use life::{Limits, Settings};
+
+const COLUMNS: &str =
+    "outcome space count proved results.population results.name results.apgcode results.rle results.x results.y";
+/// The most results that the text lists when they also go to stdout, where a longer list would push them off the screen.
+const MOST_ROWS_BESIDE_RESULTS: usize = 20;
+
+/// Writes the results to `product`, if there is one, and prints the report. Returns the exit status of the outcome.
+pub fn report(
+    findings: &Findings,
+    product: Option<Product>,
+    style: &Style,
+    settings: &Settings,
+    limits: &Limits,
+) -> Outcome {
+    progress::clear();
+    let mut printer = style.printer(COLUMNS).with_a_row_for_each("results");
+    let is_listed =
+        product.as_ref().is_none_or(|it| !it.is_stdout()) || findings.solutions().len() <= MOST_ROWS_BESIDE_RESULTS;
+    if let Some(mut product) = product {
+        product.redirect_report(&mut printer);
+        if let Some(collection) = findings.stamp_collection(settings)? {
+            product.write(&collection.into(), settings, limits)?;
+        }
+    }
+    printer.print(findings, || text(findings, is_listed))?;
+    Ok(match findings.outcome() {
+        search::Outcome::Found => Exit::Complete,
+        search::Outcome::None => Exit::Difference,
+        search::Outcome::Stopped if findings.stop().is_some() => {
+            Exit::explained(findings.stop(), "before the search was done")
+        }
+        search::Outcome::Stopped => {
+            match &findings.missing_shards()[..] {
+                [] => say(
+                    "note",
+                    "a shard is not finished; with --checkpoint FILE, `life search` goes on from where it stopped",
+                ),
+                missing => say("note", format_args!("missing shards: {}", shard_list(missing))),
+            }
+            Exit::Limit
+        }
+    })
+}
+
+fn text(findings: &Findings, is_listed: bool) -> Text {
+    let mut text = Text::default();
+    text.line("searched", findings.space());
+    let count = grouped(findings.count());
+    text.line(
+        "outcome",
+        match (findings.outcome(), findings.seeks_parents(), findings.is_proved()) {
+            (search::Outcome::Found, ..) => format!("found {count}"),
+            (search::Outcome::Stopped, ..) => format!("stopped, with {count} found so far"),
+            (search::Outcome::None, true, true) => "none, and there is none of any size".into(),
+            (search::Outcome::None, true, false) => "none; there may be one with a wider --margin".into(),
+            (search::Outcome::None, false, _) => "none".into(),
+        },
+    );
+    text.line_if_any("ruled out", findings.ruled_out());
+    text.line_if_any("best partial", findings.partial_rle());
+    let solutions = findings.solutions();
+    if is_listed && !solutions.is_empty() {
+        text.table(&["cells", "name", "apgcode or RLE"], solutions.into_iter().map(row).collect());
+    }
+    text
+}
+
+fn row(solution: &Solution) -> Vec<String> {
+    let code = solution.apgcode.clone().unwrap_or_else(|| solution.rle());
+    vec![grouped(solution.population), solution.name.unwrap_or_default().into(), code]
+}

@@ -1,0 +1,59 @@
+//! The solutions that a search keeps, each once.
+
+use super::solution::Solution;
+use super::verifier::Verified;
+use crate::search::request::plan::{Search, Wanted};
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+
+/// The memory of a solution beside its tree: its entry, its key, its apgcode, and its line in a report.
+const BYTES_PER_SOLUTION: u64 = 768;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(in crate::search) struct Tally {
+    /// The solutions by their populations and keys.
+    pub solutions: BTreeMap<(u32, Vec<u8>), Solution>,
+    /// The number of solutions that were only counted.
+    pub unlisted: u64,
+    /// An estimate of the memory that the solutions take.
+    pub bytes: u64,
+}
+
+/// Returns whether a search reaches no solution twice, so that a count needs no list.
+fn finds_each_once(search: &Search) -> bool {
+    // The tree of still lifes knows only the symmetries of the square.
+    search.given_cells().is_some()
+        || search.is_by_cells() && search.rule.symmetries().iter().all(|turn| turn.sixths == 0)
+}
+
+impl Tally {
+    pub fn count(&self) -> u64 {
+        self.unlisted + self.solutions.len() as u64
+    }
+
+    pub fn least_population(&self) -> Option<u32> {
+        self.solutions.first_key_value().map(|((population, _), _)| *population)
+    }
+
+    /// Adds solutions, and keeps what `search` wants of all so far.
+    pub fn add(&mut self, more: Vec<Verified>, search: &Search) {
+        if search.wanted == Wanted::Count && finds_each_once(search) {
+            self.unlisted += more.len() as u64;
+            return;
+        }
+        for Verified { key, solution } in more {
+            match self.solutions.entry((solution.population, key)) {
+                Entry::Vacant(entry) => self.bytes += BYTES_PER_SOLUTION + entry.insert(solution).pattern.bytes(),
+                // The orientation that is shown must not depend on which was found first.
+                Entry::Occupied(mut entry) if solution.pattern.key().ok() < entry.get().pattern.key().ok() => {
+                    entry.insert(solution);
+                }
+                Entry::Occupied(_) => {}
+            }
+            if matches!(search.wanted, Wanted::First | Wanted::Smallest) && self.solutions.len() > 1 {
+                self.solutions.pop_last();
+                self.bytes = 0;
+            }
+        }
+    }
+}
