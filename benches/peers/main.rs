@@ -2,13 +2,14 @@
 //!
 //! Arguments name the tables to print, and may name workloads to keep to. Without any, it prints
 //! all but `others`, `gpu`, `threads` and `earlier`. The last needs an earlier build of `life` in `LIFE_EARLIER`.
-//! A usual table that ran in full replaces its file. A wrong population from `life` ends the run.
+//! A usual table that ran in full replaces its file. A wrong answer from `life` ends the run.
 
 mod census;
 #[path = "../../tests/common/mod.rs"]
 mod common;
 mod machine;
 mod programs;
+mod search;
 mod tables;
 mod textbook;
 mod toolkit;
@@ -22,7 +23,7 @@ use std::path::Path;
 use tables::{Job, geometric_mean, print_head, print_row, print_table, take_printed};
 use workloads::{Workload, save_random};
 
-const USUAL_TABLES: [&str; 22] = [
+const USUAL_TABLES: [&str; 23] = [
     "hashlife",
     "gol-engines",
     "cap",
@@ -45,6 +46,7 @@ const USUAL_TABLES: [&str; 22] = [
     "load",
     "torus",
     "sparse",
+    "search",
 ];
 const OTHER_TABLES: [&str; 4] = ["others", "gpu", "threads", "earlier"];
 /// The groups of workloads that Golly runs with QuickLife.
@@ -108,6 +110,7 @@ impl Benchmark<'_> {
             "auto" => self.print_auto(),
             "census" => census::print(scratch),
             "sparse" => textbook::print(scratch),
+            "search" => search::print(scratch),
             "toolkit" => toolkit::print(scratch),
             "earlier" => self.print_beside_earlier_build(),
             "others" => self.print_each("Other HashLife programs", &["hashlife"], |workload| {

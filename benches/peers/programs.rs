@@ -5,16 +5,15 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-/// No run takes this long unless it hangs, which gol_engines is known to.
-fn hang_seconds(program: &str) -> &'static str {
-    if program == "gol_engines" { "30" } else { "300" }
-}
+/// No run takes this many seconds unless it hangs.
+const HANG_SECONDS: f64 = 300.0;
 
 #[derive(Clone, Debug)]
 pub struct Timing {
     pub seconds: f64,
     pub peak_bytes: u64,
-    pub population: Option<String>,
+    /// The population of a run, or the number of results of a search.
+    pub answer: Option<String>,
     /// Whether `life` ran out of its time limit.
     pub is_cut_short: bool,
 }
@@ -27,9 +26,13 @@ pub struct Call {
     /// The instruction set that `life` is held to.
     simd: Option<Simd>,
     folder: PathBuf,
-    /// Corrects the timing from what the program printed.
-    read: fn(&str, &mut Timing) -> Option<()>,
+    /// The time after which the program is killed.
+    patience: f64,
+    read: Reader,
 }
+
+/// Corrects a timing from what the program printed. Returns `None` if that shows a failure.
+pub type Reader = fn(&str, &mut Timing) -> Option<()>;
 
 fn words(text: &str) -> impl Iterator<Item = String> {
     text.split_whitespace().map(String::from)
@@ -40,8 +43,15 @@ fn digits(text: &str) -> Option<String> {
 }
 
 impl Call {
-    fn new(name: &str, words: impl IntoIterator<Item = String>, read: fn(&str, &mut Timing) -> Option<()>) -> Self {
-        Self { name: name.into(), words: words.into_iter().collect(), simd: None, folder: ".".into(), read }
+    fn new(name: &str, words: impl IntoIterator<Item = String>, read: Reader) -> Self {
+        Self {
+            name: name.into(),
+            words: words.into_iter().collect(),
+            simd: None,
+            folder: ".".into(),
+            patience: HANG_SECONDS,
+            read,
+        }
     }
 
     pub fn life(name: &str, command: &str, pattern: Option<&Path>, options: &str) -> Self {
@@ -51,8 +61,9 @@ impl Call {
         let read = |output: &str, timing: &mut Timing| {
             let report: serde_json::Value = serde_json::from_str(output.lines().last()?).ok()?;
             timing.is_cut_short = report["complete"] == false;
-            let answer = if report["phases"].is_string() { &report["count"] } else { &report["population"] };
-            timing.population = answer.as_str().filter(|_| !timing.is_cut_short).map(String::from);
+            let is_count = report["phases"].is_string() || report["outcome"].is_string();
+            let answer = if is_count { &report["count"] } else { &report["population"] };
+            timing.answer = answer.as_str().filter(|_| !timing.is_cut_short).map(String::from);
             Some(())
         };
         Self::new(name, start.chain(words(options)).chain(["--json".into()]), read)
@@ -62,6 +73,17 @@ impl Call {
         Self { simd: Some(simd), ..self }
     }
 
+    /// The same call, which fails if it takes more than some `seconds`.
+    pub fn within(self, seconds: f64) -> Self {
+        Self { patience: seconds, ..self }
+    }
+
+    /// A search program whose path is in an environment variable, or `None` if that is not set.
+    pub fn searcher(name: &str, variable: &str, options: &str, read: Reader) -> Option<Self> {
+        let program = std::env::var(variable).ok()?;
+        Some(Self::new(name, [program].into_iter().chain(words(options)), read))
+    }
+
     /// The same call of `life`, to another binary.
     pub fn by_other_build(&self, name: &str, program: &str) -> Self {
         Self { name: name.into(), words: [&[program.into()], &self.words[1..]].concat(), ..self.clone() }
@@ -69,7 +91,7 @@ impl Call {
 
     pub fn bgolly(pattern: &Path, options: &str) -> Self {
         let read = |output: &str, timing: &mut Timing| {
-            digits(output.lines().last()?.split_once(": ")?.1).map(|found| timing.population = Some(found))
+            digits(output.lines().last()?.split_once(": ")?.1).map(|found| timing.answer = Some(found))
         };
         // The name of an algorithm can have spaces.
         let pairs = options.trim().split(" -").filter_map(|option| option.trim_start_matches('-').split_once(' '));
@@ -79,7 +101,7 @@ impl Call {
 
     /// The textbook's loop, which the benchmark's own binary runs.
     pub fn textbook(pattern: &Path, generations: u32) -> Self {
-        let read = |output: &str, timing: &mut Timing| digits(output).map(|found| timing.population = Some(found));
+        let read = |output: &str, timing: &mut Timing| digits(output).map(|found| timing.answer = Some(found));
         let [program, file] = [&std::env::current_exe().unwrap(), pattern].map(|path| path.display().to_string());
         Self::new("textbook", [program, crate::textbook::FLAG.into(), file, generations.to_string()], read)
     }
@@ -97,7 +119,7 @@ impl Call {
     fn lifelib_script(script: &str, pattern: &Path, arguments: &str) -> Self {
         let read = |output: &str, timing: &mut Timing| {
             let (seconds, population) = output.lines().last()?.split_once(' ')?;
-            (timing.seconds, timing.population) = (seconds.parse().ok()?, digits(population));
+            (timing.seconds, timing.answer) = (seconds.parse().ok()?, digits(population));
             Some(())
         };
         let files = [&crate::common::project(script), pattern].map(|path| path.display().to_string());
@@ -112,12 +134,13 @@ impl Call {
                 .rsplit(' ')
                 .find_map(|word| word.parse().ok())
                 .map(|seconds: f64| seconds.max(0.05))?;
-            digits(after("opulation")?).map(|found| timing.population = Some(found))
+            digits(after("opulation")?).map(|found| timing.answer = Some(found))
         };
         let files = [pattern.display().to_string(), "--output".into(), scratch.join("out.mc").display().to_string()];
         let options =
             format!("--gens-log2 {exponent} --workers {threads} --mem-limit-gib 4 --engine hashlife --population");
-        Self::new("gol_engines", words("gol_engines_cli update").chain(files).chain(words(&options)), read)
+        // It is known to hang.
+        Self::new("gol_engines", words("gol_engines_cli update").chain(files).chain(words(&options)), read).within(30.0)
     }
 
     /// `-t 1 -v 0` keeps it from contacting Catagolue. It leaves its census in a log in its folder.
@@ -131,7 +154,7 @@ impl Call {
     }
 
     pub fn is_peer(&self) -> bool {
-        ["bgolly", "lifelib", "gol_engines", "apgluxe"].contains(&&*self.name)
+        self.words[0] != env!("CARGO_BIN_EXE_life") && !["earlier", "textbook"].contains(&&*self.name)
     }
 
     /// Whether the program is installed, and the CPU has the instruction set.
@@ -139,8 +162,8 @@ impl Call {
         if let Some(simd) = self.simd {
             return Simd::available().any(|available| available == simd);
         }
-        // apgluxe cannot be probed: it takes any other arguments for a search without end.
-        if self.name == "apgluxe" {
+        // A program that was named by its path is there, and some would take a probe for a search without end.
+        if self.name == "apgluxe" || self.words[0].contains('/') {
             return true;
         }
         let probe: &[&str] = if self.name == "lifelib" { &["-c", "import lifelib"] } else { &["--help"] };
@@ -153,15 +176,16 @@ impl Call {
         let began = Instant::now();
         // The peak memory of a child starts from its parent's, so the parent is the small GNU `time`.
         let output = Command::new("time")
-            .args(["--format", "\\n%M", "timeout", hang_seconds(&self.name)])
+            .args(["--format", "\\n%M", "timeout", &self.patience.to_string()])
             .args(&self.words)
             .envs(self.simd.map(|simd| ("LIFE_SIMD", simd.to_string())))
             .current_dir(&self.folder)
+            .stdin(Stdio::null())
             .output()
             .expect("GNU time is installed");
-        let seconds = began.elapsed().as_secs_f64();
+        let seconds = Some(began.elapsed().as_secs_f64()).filter(|&seconds| seconds < self.patience)?;
         let peak_kibibytes: u64 = String::from_utf8_lossy(&output.stderr).lines().last()?.parse().ok()?;
-        let mut timing = Timing { seconds, peak_bytes: peak_kibibytes << 10, population: None, is_cut_short: false };
+        let mut timing = Timing { seconds, peak_bytes: peak_kibibytes << 10, answer: None, is_cut_short: false };
         (self.read)(&String::from_utf8_lossy(&output.stdout), &mut timing).map(|()| timing)
     }
 }

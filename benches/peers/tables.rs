@@ -20,24 +20,24 @@ pub struct Job {
     pub name: String,
     pub is_held_out: bool,
     /// If none is known, that of the first call counts.
-    pub population: Option<String>,
+    pub answer: Option<String>,
     pub calls: Vec<Call>,
 }
 
 impl Job {
     pub fn new(name: &str, calls: Vec<Call>) -> Self {
-        Self { name: name.into(), is_held_out: false, population: None, calls }
+        Self { name: name.into(), is_held_out: false, answer: None, calls }
     }
 
-    /// `None` for a call that failed, and for a peer with a wrong population.
-    fn time(&self, has_one_population: bool) -> Vec<Option<Timing>> {
-        let mut population = self.population.clone();
+    /// `None` for a call that failed, and for a peer with a wrong answer.
+    fn time(&self, has_one_answer: bool) -> Vec<Option<Timing>> {
+        let mut answer = self.answer.clone();
         let mut timings = race(&self.calls);
-        for (call, timing) in self.calls.iter().zip(&mut timings).filter(|_| has_one_population) {
-            let found = timing.as_ref().and_then(|timing| timing.population.clone());
-            if found.is_some_and(|found| *population.get_or_insert(found.clone()) != found) {
-                assert!(call.is_peer(), "{} has a wrong population for {}", call.name, self.name);
-                eprintln!("left out {} on {}, since its population differs", call.name, self.name);
+        for (call, timing) in self.calls.iter().zip(&mut timings).filter(|_| has_one_answer) {
+            let found = timing.as_ref().and_then(|timing| timing.answer.clone());
+            if found.is_some_and(|found| *answer.get_or_insert(found.clone()) != found) {
+                assert!(call.is_peer(), "{} has a wrong answer for {}", call.name, self.name);
+                eprintln!("left out {} on {}, since its answer differs", call.name, self.name);
                 *timing = None;
             }
         }

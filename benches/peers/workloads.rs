@@ -50,7 +50,7 @@ impl Workload {
     }
 
     pub fn job(&self, calls: Vec<Call>) -> Job {
-        Job { is_held_out: self.is_held_out, population: self.population.clone(), ..Job::new(&self.name, calls) }
+        Job { is_held_out: self.is_held_out, answer: self.population.clone(), ..Job::new(&self.name, calls) }
     }
 
     pub fn life(&self, name: &str, options: &str) -> Call {

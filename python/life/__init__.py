@@ -8,8 +8,8 @@
 6
 
 `load` and `Pattern` make patterns, and the methods of `Pattern` edit, run, examine and draw them. `advance_all` and
-`try_placings` run many at once, and `Simulation` runs one in many steps. `collide` and `soup_search` are whole
-searches.
+`try_placings` run many at once, and `Simulation` runs one in many steps. `collide`, `soup_search` and the
+functions whose names start with `search_` are whole searches.
 """
 
 from ._errors import Error, FileError, InputError, NotFoundError, Stopped
@@ -24,6 +24,11 @@ from ._native import (
     builtins,
     collide,
     load,
+    search_complete,
+    search_oscillator,
+    search_parent,
+    search_ship,
+    search_still_life,
     soup_search,
     try_placings,
 )
@@ -35,6 +40,7 @@ from ._results import (
     Collisions,
     Comparison,
     Diff,
+    Findings,
     Formula,
     GrowingSoup,
     Identity,
@@ -48,6 +54,7 @@ from ._results import (
     Run,
     Sample,
     Ships,
+    Solution,
     SoupCensus,
     merge,
 )
@@ -62,6 +69,7 @@ __all__ = [
     "Diff",
     "Error",
     "FileError",
+    "Findings",
     "Formula",
     "GrowingSoup",
     "Identity",
@@ -82,6 +90,7 @@ __all__ = [
     "Sample",
     "Ships",
     "Simulation",
+    "Solution",
     "SoupCensus",
     "Stopped",
     "__version__",
@@ -90,6 +99,11 @@ __all__ = [
     "collide",
     "load",
     "merge",
+    "search_complete",
+    "search_oscillator",
+    "search_parent",
+    "search_ship",
+    "search_still_life",
     "soup_search",
     "try_placings",
 ]

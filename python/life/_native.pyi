@@ -11,7 +11,7 @@ from ._results import (
     Collisions,
     Comparison,
     Diff,
-    Formula,
+    Findings, Formula,
     Identity,
     Inventory,
     Matches,
@@ -28,12 +28,19 @@ __all__ = [
     "Simulation",
     "__version__",
     "_merge_censuses",
+    "_merge_findings",
     "_read_census",
+    "_read_findings",
     "_unpickle",
     "advance_all",
     "builtins",
     "collide",
     "load",
+    "search_complete",
+    "search_oscillator",
+    "search_parent",
+    "search_ship",
+    "search_still_life",
     "soup_search",
     "try_placings",
 ]
@@ -129,6 +136,37 @@ class _Identifying(_Analysis, total=False):
 class _Colliding(_Analysis, total=False):
     makes: Pattern | Iterable[Pattern] | None
     clean: bool
+
+class _Search(_Analysis, _Checkpoints, total=False):
+    rule: _Rule | None
+    max_population: _Count | None
+    all: bool
+    count: bool
+    smallest: bool
+    seed: int | None
+    shard: str | None
+
+class _BoxSearch(_Search, total=False):
+    size: tuple[int, int] | None
+    symmetry: str | None
+
+class _OscillatorSearch(_BoxSearch, total=False):
+    glide: bool
+
+class _ShipSearch(_OscillatorSearch, total=False):
+    width: int | None
+    period: int | None
+
+class _StillLifeSearch(_BoxSearch, total=False):
+    pseudo: bool
+
+class _ParentSearch(_Search, total=False):
+    margin: int | None
+
+class _Completing(_ParentSearch, total=False):
+    unknown: Pattern | None
+    period: int | None
+    speed: str | None
 
 class _Soups(_Analysis, _Checkpoints, total=False):
     seed: str | None
@@ -339,6 +377,13 @@ def try_placings(
 ) -> list[Pattern]: ...
 def collide(ship: Pattern, other: Pattern, **options: Unpack[_Colliding]) -> Collisions: ...
 def soup_search(count: _Count, **options: Unpack[_Soups]) -> SoupCensus: ...
+def search_ship(speed: str, **options: Unpack[_ShipSearch]) -> Findings: ...
+def search_oscillator(period: _Count, **options: Unpack[_OscillatorSearch]) -> Findings: ...
+def search_still_life(cells: _Count | None = None, **options: Unpack[_StillLifeSearch]) -> Findings: ...
+def search_parent(pattern: Pattern, generations: _Count | None = None, **options: Unpack[_ParentSearch]) -> Findings: ...
+def search_complete(drawing: Pattern | str, **options: Unpack[_Completing]) -> Findings: ...
+def _read_findings(json: bytes) -> Findings: ...
+def _merge_findings(texts: Sequence[str]) -> Findings: ...
 def _read_census(json: bytes) -> SoupCensus: ...
 def _merge_censuses(texts: Sequence[str]) -> SoupCensus: ...
 def _unpickle(

@@ -457,12 +457,84 @@ class SoupCensus(_Counted):
     @staticmethod
     def from_json(text: str | bytes) -> "SoupCensus":
         """Reads what `to_json` or `life soup --json` wrote. Several in a row are merged."""
-        return _native._read_census(text.encode() if isinstance(text, str) else bytes(memoryview(text)))
+        return _native._read_census(_as_bytes(text))
 
 
-def merge(parts: Iterable[SoupCensus]) -> SoupCensus:
-    """Adds up the shards of a soup search. With all of them, the sum equals the search run in one piece."""
-    censuses = list(parts)
-    if not all(isinstance(part, SoupCensus) for part in censuses):
-        raise TypeError("merge takes SoupCensus objects; SoupCensus.from_json reads one")
-    return _native._merge_censuses([part.to_json() for part in censuses])
+@dataclass(frozen=True, kw_only=True)
+class Solution(Record):
+    """A pattern that a search found, and that an ordinary engine has run.
+
+    Attributes:
+        pattern: a parent or a completion where it belongs, or else the smallest phase with its corner at (0, 0).
+        rle, x, y: the same cells as one line of RLE, and their top-left corner.
+    """
+
+    rle: str
+    apgcode: str | None
+    name: str | None
+    population: int
+    x: int
+    y: int
+    pattern: Pattern = field(repr=False, metadata=BESIDE)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Findings(_Listing[Solution]):
+    """What a `search_` function found. It can be indexed and iterated as its `results`, which come smallest first.
+
+    Attributes:
+        outcome: "found", or "none" if the space is proved to hold nothing. A limit raises `Stopped`, whose `result` says
+            "stopped", as a merge that lacks shards does.
+        space: a sentence that says what was searched, and which results count as the same.
+        proved: for a parent, that there is none of any size. Otherwise, that the whole space was covered.
+        ruled_out: the narrower space that a stopped search has proved to hold nothing.
+        partial: the RLE of the longest front of a ship, if a search by width found no whole one.
+        stamp_collection: all the results side by side.
+    """
+
+    outcome: str
+    space: str
+    rule: Rule
+    count: int
+    proved: bool
+    results: tuple[Solution, ...]
+    ruled_out: str | None
+    partial: str | None
+    shards: tuple[str, ...]
+    version: int
+    stamp_collection: Pattern = field(repr=False, metadata=BESIDE)
+    _json: str = field(repr=False, metadata=BESIDE)
+
+    def _items(self) -> tuple[Solution, ...]:
+        return self.results
+
+    def __bool__(self) -> bool:
+        """Whether anything was found, even if it was only counted."""
+        return self.count > 0
+
+    def to_json(self) -> str:
+        """Returns what `life search --checkpoint` saves, which `life merge` and every later release read."""
+        return self._json
+
+    @staticmethod
+    def from_json(text: str | bytes) -> "Findings":
+        """Reads what `to_json` or `life search --json` wrote. Several in a row are merged."""
+        return _native._read_findings(_as_bytes(text))
+
+
+def _as_bytes(text: str | bytes) -> bytes:
+    return text.encode() if isinstance(text, str) else bytes(memoryview(text))
+
+
+@overload
+def merge(parts: Iterable[SoupCensus]) -> SoupCensus: ...
+@overload
+def merge(parts: Iterable[Findings]) -> Findings: ...
+def merge(parts: Iterable[SoupCensus] | Iterable[Findings]) -> SoupCensus | Findings:
+    """Adds up the shards of a search. With all of them, the sum equals the search run in one piece."""
+    shards: list[SoupCensus | Findings] = list(parts)
+    if all(isinstance(part, SoupCensus) for part in shards):
+        return _native._merge_censuses([part.to_json() for part in shards])
+    if all(isinstance(part, Findings) for part in shards):
+        return _native._merge_findings([part.to_json() for part in shards])
+    raise TypeError("merge takes SoupCensus objects, or else Findings; the from_json of each reads one")

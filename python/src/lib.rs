@@ -24,6 +24,7 @@ mod rect;
 mod results;
 mod rule;
 mod running;
+mod search;
 mod serializer;
 mod simulation;
 mod soup;
@@ -43,6 +44,10 @@ mod _native {
         rect::Rect,
         rule::Rule,
         running::advance_all,
+        search::{
+            merge_findings, read_findings, search_complete, search_oscillator, search_parent, search_ship,
+            search_still_life,
+        },
         simulation::Simulation,
         soup::{merge_censuses, read_census, soup_search},
         trials::try_placings,

@@ -38,6 +38,11 @@ HEAVY_WORK = {
     "render": f'{CHAOS}.render("a.png", generations=10**9, **limits)',
     "picture": f"{CHAOS}.picture(generations=10**9, **limits)",
     "collide": 'life.collide(life.load("sir-robin"), life.load("weekender"), **limits)',
+    "search_ship": 'life.search_ship("c/7", width=12, **limits)',
+    "search_oscillator": "life.search_oscillator(19, size=(20, 20), **limits)",
+    "search_still_life": "life.search_still_life(40, all=True, **limits)",
+    "search_parent": 'life.search_parent(life.load("sir-robin"), 6, **limits)',
+    "search_complete": 'life.search_complete("20?$" * 20 + "!", period=19, **limits)',
     "soup_search": 'life.soup_search(10**9, seed="s", **limits)',
 }
 SCRIPT = """

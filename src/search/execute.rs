@@ -131,7 +131,7 @@ impl<'a> RunningSearch<'a> {
             self.run_stage(stage)?;
             *self.position() = Position { stage: self.position().stage + 1, tasks: None };
             if self.findings.count() > 0 {
-                self.findings.is_finished = ends_at_a_solution;
+                self.findings.is_finished = ends_at_a_solution && stage.completes.is_some();
             } else if let Some(words) = stage.completes.as_ref().filter(|_| self.position().stage < stages.len()) {
                 let words = format!("{}{words}", self.findings.shard_words());
                 if began.elapsed() > QUIET_TIME {
@@ -151,8 +151,8 @@ impl<'a> RunningSearch<'a> {
                 let bottomless = space.height.is_none().then_some(space);
                 return self.walk(stage, &rows::tree::trees(space, claim)?, bottomless);
             }
-            (&Space::StillLifes(cells), _) => {
-                return self.walk(stage, &still_lifes::trees(&self.search.rule.tables()[0], cells), None);
+            (&Space::StillLifes { cells, root_square }, _) => {
+                return self.walk(stage, &still_lifes::trees(&self.search.rule.tables()[0], cells, root_square), None);
             }
             (Space::Box(space), _) => space.problem(claim)?,
             (Space::Completions(cycle, area), Goal::Completion { drawing, .. }) => {
@@ -161,6 +161,7 @@ impl<'a> RunningSearch<'a> {
             (&Space::Ancestors(rule, margin), Goal::Parent { target, generations, .. }) => {
                 ancestors(rule, target, *generations as usize, Some(margin), claim)?
             }
+
             (&Space::AnyAncestors(rule), Goal::Parent { target, generations, .. }) => {
                 self.findings.has_no_ancestor =
                     !self.is_solvable(ancestors(rule, target, *generations as usize, None, claim)?)?;

@@ -17,6 +17,7 @@ mod reports;
 mod sandbox;
 #[cfg(target_os = "linux")]
 mod saving;
+mod search;
 mod soups;
 mod states;
 mod toolkit;

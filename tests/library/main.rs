@@ -20,6 +20,7 @@ mod rule_files;
 mod rules;
 mod runs;
 mod screens;
+mod search;
 mod small_patterns;
 mod sources;
 mod states;

@@ -96,13 +96,17 @@ fn steps(orbit: &Orbit) -> impl Iterator<Item = Result<[Numbered; 2], Stop>> {
 /// in the same or successive phases.
 fn connect(orbit: &Orbit, offsets: &[Point], limits: &Limits) -> Result<Vec<usize>> {
     let mut sets = DisjointSets::new(orbit.phases.iter().map(CellList::len).sum());
+    // The offsets come in opposite pairs, so within one phase half of them find every link.
+    let forward: Vec<Point> = offsets.iter().copied().filter(|&offset| offset > [0, 0]).collect();
+    let onward = if orbit.phases.len() == 1 && !orbit.moves() { &[] } else { offsets };
     for phases in steps(orbit) {
-        let phases = phases?;
-        for (&cell, &(number, _)) in phases[0].iter() {
+        let [now, next] = phases?;
+        for (&cell, &(number, _)) in now.iter() {
             limits.check()?;
-            let touched =
-                offsets.iter().flat_map(|&offset| phases.iter().filter_map(move |it| it.get(&plus(cell, offset))));
-            touched.for_each(|&(other, _)| sets.join(number, other));
+            for (phase, offsets) in [(&now, &forward[..]), (&next, onward)] {
+                let touched = offsets.iter().filter_map(|&offset| phase.get(&plus(cell, offset)));
+                touched.for_each(|&(other, _)| sets.join(number, other));
+            }
         }
     }
     Ok(sets.into_set_numbers())
@@ -130,7 +134,6 @@ impl Islands {
             let mut around = Capped::<Map<Point, Contact>>::new(claim.sibling());
             for (&cell, &(number, state)) in now.iter() {
                 limits.check()?;
-
                 let places = offsets.iter().map(|&offset| plus(cell, offset));
                 for place in places.filter(|place| !now.contains_key(place) && !next.contains_key(place)) {
                     let share = transition.share(place, minus(cell, place), state);

@@ -43,12 +43,20 @@ pub(in crate::search) fn tabulate<T: Copy + Default>(
     partial: impl Fn(usize, [T; 2]) -> T,
 ) -> Vec<T> {
     let mut table = vec![T::default(); ASSIGNMENTS];
+    // The digits are counted down beside the assignment, since dividing it takes longer than all else here.
+    let mut digits = [Value::On as u8; PLACES];
     for assignment in (0..ASSIGNMENTS).rev() {
-        let is_on = |place: usize| digit(assignment, place) == Value::On as usize;
-        table[assignment] = match (0..PLACES).find(|&place| digit(assignment, place) == Value::Unknown as usize) {
+        let is_on = |place: usize| digits[place] == Value::On as u8;
+        table[assignment] = match digits.iter().position(|&digit| digit == Value::Unknown as u8) {
             Some(place) => partial(place, [1, 2].map(|digit| table[assignment + digit * WEIGHTS[place] as usize])),
             None => complete((0..9).fold(0, |square, place| square << 1 | usize::from(is_on(place))), is_on(9)),
         };
+        for digit in &mut digits {
+            *digit = digit.checked_sub(1).unwrap_or(Value::On as u8);
+            if *digit != Value::On as u8 {
+                break;
+            }
+        }
     }
     table
 }

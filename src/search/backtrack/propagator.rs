@@ -15,11 +15,10 @@ pub(super) struct PerVariable<T> {
 impl<T> PerVariable<T> {
     pub fn new(variables: usize, mut items: Vec<(Variable, T)>) -> Self {
         items.sort_by_key(|&(variable, _)| variable);
-        let start = |variable| items.partition_point(|&(other, _)| other < variable) as u32;
-        Self {
-            starts: (0..=variables as Variable).map(start).collect(),
-            items: items.into_iter().map(|it| it.1).collect(),
-        }
+        let mut starts = vec![0; variables + 1];
+        items.iter().for_each(|&(variable, _)| starts[variable as usize + 1] += 1);
+        (0..variables).for_each(|variable| starts[variable + 1] += starts[variable]);
+        Self { starts, items: items.into_iter().map(|it| it.1).collect() }
     }
 
     #[inline(always)]
@@ -107,6 +106,19 @@ impl Propagator {
     #[inline(always)]
     pub fn assignment(&self, constraint: u32) -> usize {
         self.assignments[constraint as usize] as usize
+    }
+
+    /// Returns how many implications follow at once if an unknown variable is turned off, and if it is turned on.
+    #[inline(always)]
+    pub fn direct_implications(&self, variable: Variable) -> [u32; 2] {
+        let (network, mut counts) = (&*self.network, [0; 2]);
+        for &Occurrence { constraint, weight } in network.occurrences.of(variable) {
+            for (count, value) in counts.iter_mut().zip([Value::Off, Value::On]) {
+                let assignment = self.assignments[constraint as usize] + weight * value as u32;
+                *count += network.implications[assignment as usize].0.count_ones();
+            }
+        }
+        counts
     }
 
     /// Gives a value to a variable that is unknown.

@@ -1,4 +1,4 @@
-//! The tree of all still lifes with a given number of cells, which are grown from their first cell.
+//! The tree of all still lifes with a given number of cells, which are grown from one cell, the *root*.
 //!
 //! A dead cell is *crowded* if some of its live neighbours alone would cause a birth. The islands of a strict or a pseudo
 //! still life are all linked by crowded cells:
@@ -10,13 +10,17 @@
 //!
 //! Cells that are not decided count as dead. While that leaves some neighbourhood unstable, the tree decides a cell that
 //! could mend it. Once all are stable, it decides whether the pattern goes on: by a cell beside a live one, or by a
-//! dead one that becomes crowded. So every cell that is turned on is linked to the first.
+//! dead one that becomes crowded. So every cell that is turned on is linked to the root.
+//!
+//! The 3x3 squares that a live cell can have are ranked, up to the rule's symmetries, and there is a tree for each. Its
+//! root has that square, and no cell has one of a lower rank. That fixes the place and the orientation of most still
+//! lifes at the start, whereas growing each from its top-left cell would find it eight times.
 
 use super::implications::{Implication, PLACES, Value, WEIGHTS, digit, tabulate};
 use super::propagator::{Network, Propagator};
 use crate::geometry::{Area, CellList, Orientation, Point, minus, plus};
 use crate::rule::TruthTable;
-use crate::search::problem::value::{OFF, ON, Variable};
+use crate::search::problem::value::{OFF, Variable};
 use crate::search::tree::walk::{Choice, Node, Tree, TreeMaker};
 use std::sync::Arc;
 
@@ -40,6 +44,8 @@ struct Repair {
     cells: u8,
     /// A place that is on in such a repair.
     place: u8,
+    /// The cells of the square that are unknown.
+    unknown_cells: u8,
 }
 
 /// What all threads share.
@@ -49,8 +55,45 @@ struct Space {
     area: Area,
     /// The repair of each partial assignment.
     repairs: Vec<Repair>,
-    /// The rotations and reflections of the square that the rule has.
-    symmetries: Vec<Orientation>,
+    /// The root's square, as an index in a truth table.
+    root_square: usize,
+    /// For each square, the symmetries of the rule that turn it into the root's.
+    turns_to_root: Vec<Vec<Orientation>>,
+}
+
+/// Returns the offset from a square's centre of one of its places.
+fn offset_of(place: usize) -> Point {
+    [place as i64 % 3 - 1, place as i64 / 3 - 1]
+}
+
+/// Returns the offsets of the live cells of a square.
+fn live_offsets(square: usize) -> impl Iterator<Item = Point> {
+    (0..CROWDED).filter(move |place| square >> (8 - place) & 1 != 0).map(offset_of)
+}
+
+/// Returns a square under each rotation and reflection that the rule has.
+fn images(square: usize, symmetries: &[Orientation]) -> impl Iterator<Item = (Orientation, usize)> {
+    let bit = |[x, y]: Point| 1 << (CENTRE as i64 - 3 * y - x);
+    symmetries.iter().map(move |&turn| (turn, live_offsets(square).map(|cell| bit(turn.apply(cell))).sum::<usize>()))
+}
+
+fn symmetries_of(table: &TruthTable) -> Vec<Orientation> {
+    Orientation::all().filter(|&turn| table.turned(turn) == *table).collect()
+}
+
+/// Returns the squares in which a live cell survives, in one orientation each and in the order of their ranks.
+///
+/// A still life is found once for each cell and turn that give it the root's square, so the squares that are rare and
+/// have no symmetry come first.
+pub(in crate::search) fn root_squares(table: &TruthTable) -> Vec<usize> {
+    let symmetries = symmetries_of(table);
+    let is_least = |square: usize| images(square, &symmetries).all(|(_, image)| square <= image);
+    let mut squares: Vec<usize> =
+        (0..512).filter(|&it| it >> CENTRE & 1 != 0 && table.get(it) && is_least(it)).collect();
+    squares.sort_by_key(|&square| {
+        (images(square, &symmetries).filter(|&(_, image)| image == square).count(), square.count_zeros())
+    });
+    squares
 }
 
 impl Space {
@@ -64,40 +107,49 @@ impl Space {
         (y * self.area.size()[0] + x) as Variable
     }
 
-    /// Returns the variables of the constraint around a cell. The first live cell in reading order is (0, 0).
+    /// Returns the variables of the constraint around a cell. The root is (0, 0).
     fn places(&self, centre: Point) -> [Variable; PLACES] {
-        std::array::from_fn(|place| match plus(centre, [place as i64 % 3 - 1, place as i64 / 3 - 1]) {
+        std::array::from_fn(|place| match plus(centre, offset_of(place)) {
             _ if place == CROWDED => 3 + 2 * self.number(centre),
-            [0, 0] => ON,
-            [x, y] if (y, x) < (0, 0) || !self.area.grown(-1).contains([x, y]) => OFF,
+            [x @ -1..=1, y @ -1..=1] => (self.root_square >> (CENTRE as i64 - 3 * y - x) & 1) as Variable,
+            cell if !self.area.grown(-1).contains(cell) => OFF,
             cell => 2 + 2 * self.number(cell),
         })
     }
 }
 
-/// Returns a function that makes the tree of the still lifes of so many `cells` for each thread. It has each of them in
-/// one orientation, and has pseudo still lifes too.
-pub(in crate::search) fn trees(table: &TruthTable, cells: u32) -> TreeMaker {
-    let is_allowed =
-        |square, crowded| table.get(square) == (square >> CENTRE & 1 != 0) && crowded == is_crowded(table, square);
+/// Returns a function that makes, for each thread, the tree of the still lifes of so many `cells` whose lowest-ranked
+/// square is `root_square`. It has each of them in one orientation, and has pseudo still lifes too.
+pub(in crate::search) fn trees(table: &TruthTable, cells: u32, root_square: usize) -> TreeMaker {
+    let symmetries = symmetries_of(table);
+    let mut is_stable: Vec<bool> = (0..512).map(|square| table.get(square) == (square >> CENTRE & 1 != 0)).collect();
+    for lower in root_squares(table).into_iter().take_while(|&square| square != root_square) {
+        images(lower, &symmetries).for_each(|(_, image)| is_stable[image] = false);
+    }
+    let is_allowed = |square: usize, crowded| is_stable[square] && crowded == is_crowded(table, square);
+    let turns_to_root = |square| images(square, &symmetries).filter(|it| it.1 == root_square).map(|it| it.0).collect();
     let repairs = tabulate(
-        |square, crowded| Repair { cells: if is_allowed(square, crowded) { 0 } else { u8::MAX }, place: 0 },
-        |place, [if_off, if_on]| match if_on.cells.saturating_add(u8::from(place != CROWDED)) {
-            cells if cells > if_off.cells => if_off,
-            _ if place == CROWDED => if_on,
-            cells => Repair { cells, place: place as u8 },
+        |square, crowded| Repair { cells: if is_allowed(square, crowded) { 0 } else { u8::MAX }, ..Repair::default() },
+        |place, [if_off, if_on]| {
+            let is_cell = u8::from(place != CROWDED);
+            let best = match if_on.cells.saturating_add(is_cell) {
+                cells if cells > if_off.cells => if_off,
+                _ if place == CROWDED => if_on,
+                cells => Repair { cells, place: place as u8, ..if_on },
+            };
+            Repair { unknown_cells: best.unknown_cells + is_cell, ..best }
         },
     );
     // Whether a cell is crowded matters only once it has been decided.
     let without_crowding =
         |implication: Implication| Implication(implication.0 & !(1 << CROWDED | 1 << (PLACES + CROWDED)));
     let implications = Implication::table(is_allowed).into_iter().map(without_crowding).collect();
-    let reach = LINK * i64::from(cells) + 1;
     let space = Arc::new(Space {
         cells,
-        area: Area { start: [-reach, -1], end: [reach + 1; 2] },
+        area: Area::within(LINK * i64::from(cells) + 1),
         repairs,
-        symmetries: Orientation::all().filter(|&turn| table.turned(turn) == *table).collect(),
+        root_square,
+        turns_to_root: (0..512).map(turns_to_root).collect(),
     });
     let constraints = space.area.points().map(|centre| (0, space.places(centre)));
     let network = Arc::new(Network::new(2 + 2 * space.area.cells() as usize, implications, constraints));
@@ -135,8 +187,8 @@ impl StillLifeTree {
     fn new(space: Arc<Space>, network: Arc<Network>) -> Self {
         let propagator = Propagator::new(network);
         let mut tree = Self {
-            live: vec![space.number([0, 0])],
-            unstable: Area::within(1).points().map(|cell| space.number(cell)).collect(),
+            live: live_offsets(space.root_square).map(|cell| space.number(cell)).collect(),
+            unstable: Area::within(2).points().map(|cell| space.number(cell)).collect(),
             claimed_at: vec![0; propagator.variables() as usize],
             levels: Vec::new(),
             bounds_taken: 0,
@@ -187,11 +239,10 @@ impl StillLifeTree {
         if needed_at_most > spare_cells && self.needs_more_than(spare_cells, unstable_start) {
             return Node::Dead;
         }
-        let variable = match self.unstable.get(unstable_start) {
-            Some(&oldest) => {
-                Some(self.propagator.network.places[oldest as usize][usize::from(self.repair(oldest).place)])
-            }
-            None if spare_cells == 0 => return if self.is_least_orientation() { Node::Solved } else { Node::Dead },
+        let tightest = self.unstable[unstable_start..].iter().min_by_key(|&&it| self.repair(it).unknown_cells);
+        let variable = match tightest {
+            Some(&it) => Some(self.propagator.network.places[it as usize][usize::from(self.repair(it).place)]),
+            None if spare_cells == 0 => return if self.has_least_root() { Node::Solved } else { Node::Dead },
             None => self.next_link(depth),
         };
         variable.map_or(Node::Dead, |variable| {
@@ -255,18 +306,22 @@ impl StillLifeTree {
         None
     }
 
-    /// Returns whether the live cells come first among their images under the rule's symmetries.
-    fn is_least_orientation(&self) -> bool {
+    /// Returns whether the live cells come first among all their images that have the root's square at (0, 0).
+    fn has_least_root(&self) -> bool {
         let cells = self.cells().cells;
-        let image = |turn: Orientation| {
-            let mut image: Vec<Point> = cells.iter().map(|&cell| turn.apply(cell)).collect();
-            let corner = Area::around(image.iter().copied()).start;
-            image.iter_mut().for_each(|cell| *cell = minus(*cell, corner));
+        let image = |root: Point, turn: Orientation| {
+            let mut image: Vec<Point> = cells.iter().map(|&cell| turn.apply(minus(cell, root))).collect();
             image.sort_unstable();
             image
         };
-        let own = image(Orientation::SAME);
-        self.space.symmetries[1..].iter().all(|&turn| own <= image(turn))
+        let square_of = |constraint: u32| {
+            let square = &self.propagator.network.places[constraint as usize][..CROWDED];
+            square.iter().fold(0, |index, &it| index << 1 | usize::from(self.propagator.value(it) == Value::On))
+        };
+        let own = image([0, 0], Orientation::SAME);
+        self.live.iter().zip(&cells).all(|(&constraint, &root)| {
+            self.space.turns_to_root[square_of(constraint)].iter().all(|&turn| own <= image(root, turn))
+        })
     }
 }
 

@@ -1,4 +1,4 @@
-//! The tree in which each choice is the value of the first variable that is still unknown.
+//! The tree in which each choice is the value of one of the first variables that are still unknown.
 
 use super::implications::{Implication, Value};
 use super::propagator::{Network, PerVariable, Propagator};
@@ -9,6 +9,11 @@ use std::sync::Arc;
 
 /// The position of a comparison that holds, whatever the other variables become.
 const SATISFIED: u32 = u32::MAX;
+
+/// The number of unknown variables, from the first on, among which the next to be decided is chosen. With 8 or 32 a
+/// search takes up to a third longer, and with 1 up to four times as long. Propagating each of them in full, to see what
+/// it implies, takes twice as long.
+const CANDIDATES: usize = 16;
 
 /// Indexes a problem, and returns a function that makes its tree for each thread.
 pub(in crate::search) fn trees(problem: Problem) -> TreeMaker {
@@ -42,8 +47,10 @@ struct IndexedProblem {
 struct Level {
     /// The length of the trail before the node was entered.
     trail_start: usize,
-    /// The variable that the node's choices are for. It is the number of variables if all are known.
+    /// The first variable that is unknown, or the number of variables if all are known.
     first_unknown: Variable,
+    /// The variable that the node's choices are for, unless all are known.
+    variable: Variable,
 }
 
 struct CellTree {
@@ -75,7 +82,7 @@ impl CellTree {
             is_contradictory: !is_consistent,
         };
         tree.count_cells(0);
-        tree.levels.push(Level { trail_start: 0, first_unknown: tree.first_unknown(ON) });
+        tree.levels.push(tree.level(0, ON));
         tree
     }
 
@@ -84,10 +91,21 @@ impl CellTree {
         self.indexed.problem.comparisons.len() + self.indexed.problem.populations.len()
     }
 
+    /// Returns the level of the current node, at which no variable before `from` is unknown. Its choices are for the
+    /// candidate that implies the most with either value, so that both subtrees are small.
     #[inline(always)]
-    fn first_unknown(&self, from: Variable) -> Variable {
+    fn level(&self, trail_start: usize, from: Variable) -> Level {
         let end = self.propagator.variables();
-        (from..end).find(|&variable| self.propagator.value(variable) == Value::Unknown).unwrap_or(end)
+        let (mut level, mut best_score) = (Level { trail_start, first_unknown: end, variable: end }, 0);
+        for variable in (from..end).filter(|&it| self.propagator.value(it) == Value::Unknown).take(CANDIDATES) {
+            level.first_unknown = level.first_unknown.min(variable);
+            let [if_off, if_on] = self.propagator.direct_implications(variable);
+            let score = (if_off + 1) * (if_on + 1);
+            if score > best_score {
+                (level.variable, best_score) = (variable, score);
+            }
+        }
+        level
     }
 
     /// Adds the trail's live cells from `trail_start` on to the populations. Returns whether one is within the limit.
@@ -175,11 +193,11 @@ impl Tree for CellTree {
 
     #[inline(always)]
     fn enter(&mut self, choice: Choice) -> Node {
-        let (variable, trail_start) = (self.levels[self.levels.len() - 1].first_unknown, self.propagator.trail.len());
-        self.levels.push(Level { trail_start, first_unknown: variable });
+        let (parent, trail_start) = (self.levels[self.levels.len() - 1], self.propagator.trail.len());
+        self.levels.push(Level { trail_start, ..parent });
         self.counters.extend_from_within(self.counters.len() - self.counters_per_level()..);
-        if variable < self.propagator.variables() {
-            self.propagator.assign(variable, (choice == 1).into());
+        if parent.variable < self.propagator.variables() {
+            self.propagator.assign(parent.variable, (choice == 1).into());
         }
         let is_consistent = self.indexed.propagate(&mut self.propagator, trail_start)
             && self.advance_comparisons()
@@ -187,9 +205,9 @@ impl Tree for CellTree {
         if !is_consistent {
             return Node::Dead;
         }
-        let (first_unknown, depth) = (self.first_unknown(variable), self.levels.len() - 1);
-        self.levels[depth].first_unknown = first_unknown;
-        if first_unknown == self.propagator.variables() { Node::Solved } else { Node::Open }
+        let (level, depth) = (self.level(trail_start, parent.first_unknown), self.levels.len() - 1);
+        self.levels[depth] = level;
+        if level.first_unknown == self.propagator.variables() { Node::Solved } else { Node::Open }
     }
 
     #[inline(always)]

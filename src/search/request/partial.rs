@@ -82,16 +82,15 @@ pub struct PartialPattern {
 }
 
 impl PartialPattern {
-    /// Takes the unknown cells from the live cells of a second pattern. Those win where both patterns have a cell.
-    pub fn new(known: &Pattern, unknown: &Pattern) -> Result<Self> {
-        let mut partial = Self::of_history(known)?;
-        partial.cells.0.extend(KnownCells::of(&unknown.without_marks()?)?.0.into_keys().map(|cell| (cell, None)));
-        Ok(partial)
+    /// Makes the live cells of `unknown` unknown, whatever they were.
+    pub fn with_unknown(mut self, unknown: &Pattern) -> Result<Self> {
+        self.cells.0.extend(KnownCells::of(&unknown.without_marks()?)?.0.into_keys().map(|cell| (cell, None)));
+        Ok(self)
     }
 
     /// Takes a pattern's cells as they are, except that under a History or Super rule state 2 is unknown and the other
     /// marks are left out.
-    pub fn of_history(pattern: &Pattern) -> Result<Self> {
+    pub fn new(pattern: &Pattern) -> Result<Self> {
         let mut cells = KnownCells::of(pattern)?;
         if pattern.rule().has_marks() {
             cells.0.retain(|_, state| state.is_some_and(|state| state % 2 == 1 || state == UNKNOWN_MARK));
@@ -100,7 +99,7 @@ impl PartialPattern {
         Ok(Self { cells, rule: pattern.rule().without_marks(), warnings: Vec::new() })
     }
 
-    /// Reads plaintext or RLE in which `?` is an unknown cell, or any file that [`of_history`](Self::of_history) takes.
+    /// Reads plaintext or RLE in which `?` is an unknown cell, or any file that [`new`](Self::new) takes.
     ///
     /// ```
     /// use life::search::{PartialPattern, Search, Wanted};
@@ -112,11 +111,13 @@ impl PartialPattern {
     /// ```
     pub fn read(input: impl std::io::Read, options: &ReadOptions) -> Result<Self> {
         let text = read_text(input)?;
-        // Both formats take `.` for a dead cell and `o` for a live one, so the unknown cells are where the two differ.
-        let [if_dead, if_alive] = [".", "o"].map(|cell| Document::read(text.replace('?', cell).as_bytes(), options));
+        // The text is read with the unknown cells dead and with them alive. They are where the two differ.
+        let with_dead = |line: &str| line.replace('?', if line.contains(['$', '!']) { "b" } else { "." });
+        let texts = [text.split_inclusive('\n').map(with_dead).collect(), text.replace('?', "o")];
+        let [if_dead, if_alive] = texts.map(|text: String| Document::read(text.as_bytes(), options));
         let if_dead = if_dead?;
-        let mut partial = Self::of_history(if_dead.pattern())?;
-        for (cell, state) in Self::of_history(if_alive?.pattern())?.cells.0 {
+        let mut partial = Self::new(if_dead.pattern())?;
+        for (cell, state) in Self::new(if_alive?.pattern())?.cells.0 {
             if partial.cells.state_at(cell) != state {
                 partial.cells.0.insert(cell, None);
             }

@@ -189,7 +189,8 @@ impl Findings {
             sum.has_no_ancestor |= part.has_no_ancestor;
             sum.tally.unlisted =
                 sum.tally.unlisted.checked_add(part.tally.unlisted).ok_or_else(|| invalid("its count is too large"))?;
-            let solutions = part.tally.solutions.into_iter().map(|((_, key), solution)| Verified { key, solution });
+            let solutions =
+                part.tally.solutions.into_iter().map(|((_, key), solution)| Verified::Listed { key, solution });
             sum.tally.add(solutions.collect(), &sum.search);
             part.partial.into_iter().for_each(|partial| sum.offer_partial(partial));
         }

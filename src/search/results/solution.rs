@@ -26,6 +26,10 @@ pub(super) fn small_rle(pattern: &Pattern) -> String {
 }
 
 impl Solution {
+    pub(super) fn unnamed(pattern: Pattern, population: usize) -> Self {
+        Self { pattern, population: population as u32, apgcode: None, name: None }
+    }
+
     /// The cells as one line of RLE, without a header.
     pub fn rle(&self) -> String {
         small_rle(&self.pattern)

@@ -19,13 +19,6 @@ pub(in crate::search) struct Tally {
     pub bytes: u64,
 }
 
-/// Returns whether a search reaches no solution twice, so that a count needs no list.
-fn finds_each_once(search: &Search) -> bool {
-    // The tree of still lifes knows only the symmetries of the square.
-    search.given_cells().is_some()
-        || search.is_by_cells() && search.rule.symmetries().iter().all(|turn| turn.sixths == 0)
-}
-
 impl Tally {
     pub fn count(&self) -> u64 {
         self.unlisted + self.solutions.len() as u64
@@ -37,11 +30,11 @@ impl Tally {
 
     /// Adds solutions, and keeps what `search` wants of all so far.
     pub fn add(&mut self, more: Vec<Verified>, search: &Search) {
-        if search.wanted == Wanted::Count && finds_each_once(search) {
-            self.unlisted += more.len() as u64;
-            return;
-        }
-        for Verified { key, solution } in more {
+        for verified in more {
+            let Verified::Listed { key, solution } = verified else {
+                self.unlisted += 1;
+                continue;
+            };
             match self.solutions.entry((solution.population, key)) {
                 Entry::Vacant(entry) => self.bytes += BYTES_PER_SOLUTION + entry.insert(solution).pattern.bytes(),
                 // The orientation that is shown must not depend on which was found first.

@@ -14,13 +14,23 @@ use crate::limits::Limits;
 use crate::pattern::Pattern;
 use crate::rule::TruthTable;
 use crate::search::backtrack::still_lifes::is_crowded;
-use crate::search::request::plan::{Goal, Search};
+use crate::search::request::plan::{Goal, Search, Wanted};
 use crate::search::tree::frontier::Checker;
 
-/// A solution, with bytes that it shares with exactly those that count as the same one.
-pub(in crate::search) struct Verified {
-    pub key: Vec<u8>,
-    pub solution: Solution,
+/// A solution that has been run, and is wanted.
+pub(in crate::search) enum Verified {
+    /// The search only counts its solutions, and finds this one nowhere else.
+    Counted,
+    /// The `key` is shared with exactly those solutions that count as the same one.
+    Listed { key: Vec<u8>, solution: Solution },
+}
+
+/// Returns whether a search is a count that reaches no solution twice, so that it needs no list.
+fn only_counts(search: &Search) -> bool {
+    // The trees of still lifes know only the symmetries of the square.
+    let has_square_symmetries = || search.rule.symmetries().iter().all(|turn| turn.sixths == 0);
+    search.wanted == Wanted::Count
+        && (search.given_cells().is_some() || search.is_by_cells() && has_square_symmetries())
 }
 
 pub(in crate::search) struct Verifier<'a> {
@@ -30,6 +40,7 @@ pub(in crate::search) struct Verifier<'a> {
     stepper: Box<dyn Stepper>,
     /// The rotations and reflections that the rule has.
     symmetries: Vec<Orientation>,
+    only_counts: bool,
     settings: Settings,
     limits: &'a Limits,
 }
@@ -44,14 +55,10 @@ impl Checker for Verifier<'_> {
     /// Fails if the cells do not even repeat or become the target, which no method allows.
     fn check(&mut self, cells: CellList) -> Result<Option<Verified>> {
         let cells = cells.mapped(|cell| self.turn.apply(cell)).in_reading_order();
-        let verified = match self.search.period() {
-            Some(period) => self.periodic(&cells, period.into())?,
-            None => Some(self.ancestor(&cells)?),
-        };
-        let Search { cells: exactly, max_population: most, .. } = *self.search;
-        let has_size =
-            |population: u32| exactly.is_none_or(|it| it == population) && most.is_none_or(|it| population <= it);
-        Ok(verified.filter(|verified| has_size(verified.solution.population)))
+        match self.search.period() {
+            Some(period) => self.periodic(&cells, period.into()),
+            None => self.ancestor(&cells),
+        }
     }
 }
 
@@ -59,7 +66,30 @@ impl<'a> Verifier<'a> {
     pub fn new(search: &'a Search, turn: Orientation, settings: &Settings, limits: &'a Limits) -> Result<Self> {
         let settings = settings.clone().with_threads(1);
         let stepper = stepper(&search.rule, None, &settings)?;
-        Ok(Self { search, turn, stepper, symmetries: search.rule.symmetries(), settings, limits })
+        Ok(Self {
+            search,
+            turn,
+            stepper,
+            symmetries: search.rule.symmetries(),
+            only_counts: only_counts(search),
+            settings,
+            limits,
+        })
+    }
+
+    /// Returns what is kept of a solution, unless its `population` is not wanted. `describe` gives its key and itself.
+    fn keep(
+        &self,
+        population: usize,
+        describe: impl FnOnce() -> Result<(Vec<u8>, Solution)>,
+    ) -> Result<Option<Verified>> {
+        let (Search { cells: exactly, max_population: most, .. }, population) = (self.search, population as u32);
+        if exactly.is_some_and(|it| it != population) || most.is_some_and(|it| it < population) {
+            return Ok(None);
+        } else if self.only_counts {
+            return Ok(Some(Verified::Counted));
+        }
+        describe().map(|(key, solution)| Some(Verified::Listed { key, solution }))
     }
 
     fn pattern(&self, cells: impl Iterator<Item = (Point, u8)>) -> Result<Pattern> {
@@ -67,18 +97,18 @@ impl<'a> Verifier<'a> {
     }
 
     /// Returns a solution that stays where it is. Its key is its cells.
-    fn in_place(pattern: Pattern, cells: &CellList) -> Result<Verified> {
+    fn in_place(pattern: Pattern, cells: &CellList) -> Result<(Vec<u8>, Solution)> {
         let mut key: Vec<u8> = cells.cells.iter().take(1).flatten().flat_map(|at| at.to_be_bytes()).collect();
         key.extend(pattern.key()?);
-        Ok(Verified { key, solution: Solution { pattern, population: cells.len() as u32, apgcode: None, name: None } })
+        Ok((key, Solution::unnamed(pattern, cells.len())))
     }
 
-    fn ancestor(&self, cells: &CellList) -> Result<Verified> {
+    fn ancestor(&self, cells: &CellList) -> Result<Option<Verified>> {
         let Goal::Parent { target, generations, is_odd } = &self.search.goal else { unreachable!("it has no period") };
         let pattern = self.pattern(cells.iter())?.with_generation(u8::from(*is_odd))?;
         let descendant = pattern.advanced_within(&(*generations).into(), &self.settings, self.limits)?;
         match descendant.same_cells(&self.pattern(target.known())?) {
-            true => Self::in_place(pattern, cells),
+            true => self.keep(cells.len(), || Self::in_place(pattern, cells)),
             false => Err(does_not_work()),
         }
     }
@@ -87,29 +117,34 @@ impl<'a> Verifier<'a> {
         let Some(orbit) = self.orbit(cells, period)?.filter(|orbit| self.fits_box(orbit)) else {
             return Ok(None);
         };
-        let mut verified = match self.search.given_cells() {
-            Some(drawing) => {
-                let is_drawn = |(cell, state): (Point, u8)| drawing.state_at(cell).is_none_or(|drawn| drawn == state);
-                let known_cells = cells.iter().filter(|&(cell, _)| drawing.state_at(cell).is_some()).count();
-                if !cells.iter().all(is_drawn) || known_cells != drawing.known().count() {
-                    return Err(does_not_work());
-                }
-                Self::in_place(self.pattern(cells.iter())?, cells)?
-            }
-            None if self.has_wanted_parts(&orbit)? => self.smallest_phase(&orbit)?,
-            None => return Ok(None),
+        let Some(drawing) = self.search.given_cells() else {
+            let population =
+                orbit.phases.iter().step_by(self.phase_step()).map(CellList::len).min().expect("there is a phase");
+            return match self.has_wanted_parts(&orbit)? {
+                true => self.keep(population, || Ok(self.named(self.phase_with(population, &orbit)?, &orbit))),
+                false => Ok(None),
+            };
         };
-        if has_apgcode(&verified.solution.pattern) {
-            let mut builder = ApgcodeBuilder::new(&self.search.rule, &self.symmetries);
-            orbit
-                .phases
-                .iter()
-                .for_each(|phase| builder.add_phase(Area::around(phase.cells.iter().copied()), || phase.clone()));
-            let apgcode = builder.finish(cells.len() as u64, period, orbit.moves());
-            verified.solution.name = name(&apgcode, &self.search.rule);
-            verified.solution.apgcode = Some(apgcode);
+        let is_drawn = |(cell, state): (Point, u8)| drawing.state_at(cell).is_none_or(|drawn| drawn == state);
+        let known_cells = cells.iter().filter(|&(cell, _)| drawing.state_at(cell).is_some()).count();
+        if !cells.iter().all(is_drawn) || known_cells != drawing.known().count() {
+            return Err(does_not_work());
         }
-        Ok(Some(verified))
+        self.keep(cells.len(), || Ok(self.named(Self::in_place(self.pattern(cells.iter())?, cells)?, &orbit)))
+    }
+
+    /// Gives a periodic solution its apgcode and its name.
+    fn named(&self, (key, mut solution): (Vec<u8>, Solution), orbit: &Orbit) -> (Vec<u8>, Solution) {
+        if has_apgcode(&solution.pattern) {
+            let mut builder = ApgcodeBuilder::new(&self.search.rule, &self.symmetries);
+            for phase in orbit.phases.iter() {
+                builder.add_phase(Area::around(phase.cells.iter().copied()), || phase.clone());
+            }
+            let apgcode = builder.finish(solution.population.into(), orbit.period(), orbit.moves());
+            solution.name = name(&apgcode, &self.search.rule);
+            solution.apgcode = Some(apgcode);
+        }
+        (key, solution)
     }
 
     /// Runs some cells through a period. Returns `None` if they repeat sooner.
@@ -160,12 +195,11 @@ impl<'a> Verifier<'a> {
         })
     }
 
-    /// Returns the phase with the fewest cells. Its key is the same in any place, phase and orientation.
-    fn smallest_phase(&self, orbit: &Orbit) -> Result<Verified> {
-        let phases = || orbit.phases.iter().step_by(self.phase_step());
-        let population = phases().map(CellList::len).min().expect("there is a phase");
+    /// Returns one of the phases that have a `population`. Its key is the same in any place, phase and orientation.
+    fn phase_with(&self, population: usize, orbit: &Orbit) -> Result<(Vec<u8>, Solution)> {
+        let phases = orbit.phases.iter().step_by(self.phase_step());
         let mut least: Option<(Vec<u8>, Pattern)> = None;
-        for phase in phases().filter(|phase| phase.len() == population) {
+        for phase in phases.filter(|phase| phase.len() == population) {
             let pattern = self.pattern(phase.seen_from(Area::around(phase.cells.iter().copied()).start).iter())?;
             let key = pattern.least_key(&self.symmetries, &Default::default)?;
             if least.as_ref().is_none_or(|least| key < least.0) {
@@ -173,7 +207,7 @@ impl<'a> Verifier<'a> {
             }
         }
         let (key, pattern) = least.expect("there is a phase");
-        Ok(Verified { key, solution: Solution { pattern, population: population as u32, apgcode: None, name: None } })
+        Ok((key, Solution::unnamed(pattern, population)))
     }
 }
 

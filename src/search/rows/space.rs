@@ -112,7 +112,9 @@ impl RowSpace {
 
 impl Bottomless for RowSpace {
     fn depth_step(&self) -> usize {
-        self.period
+        /// The lines of a step. With fewer, going down each task's path again takes much of the time.
+        const LINES: usize = 3;
+        LINES * self.period
     }
 
     /// The state is the last 2·P rows, and all else that decides what is wanted below them.
@@ -120,7 +122,7 @@ impl Bottomless for RowSpace {
         let ties = self.ties();
         let mut state = path[path.len().saturating_sub(2 * self.period)..].to_vec();
         state.push((path.len() % if self.alternates() { self.period } else { ties }) as Choice);
-        state.push((self.has_mirror_twins() && path.iter().all(|&row| self.reflected(row) == row)).into());
+        state.push((path.iter().all(|&row| self.reflected(row) == row) && self.has_mirror_twins()).into());
         // Rows that have a shorter period so far must not stand for the same rows behind a front that has the full one.
         for prime in prime_factors(ties as u64) {
             let lag = ties / prime as usize;

@@ -6,10 +6,13 @@
 //! below                    next_rows(above, middle): every `next` that some row below gives
 //! ~~~
 //!
-//! Neither has a table over whole rows, which would take gigabytes and miss the cache. A set of rows is a bitmap of
+//! Both are put together from small tables for a few columns each, since lists for all triples of rows would take
+//! gigabytes. A set of rows is a bitmap of
 //! `WORDS` words: a row's low six columns choose the bit, and its high columns choose the word.
 
 use super::space::{LeftSide, MOST_COLUMNS, RowSpace};
+use crate::error::Stop;
+use crate::platform::pages::Pages;
 use crate::rule::TruthTable;
 use std::ops::Range;
 
@@ -30,32 +33,43 @@ type HalfSets = [u64; 4];
 
 pub(super) struct RowTables<const WORDS: usize> {
     /// For each group of columns and each index, the rows below that give the right cells there.
-    groups: Vec<u64>,
+    groups: Pages<RowSet<WORDS>>,
     /// The low and the high half of `next_rows`, indexed by seven columns of `above` and of `middle`.
     halves: [Box<[HalfSets; 1 << (2 * HALF_COLUMNS)]>; 2],
+    /// For narrow rows, `next_rows` indexed by all of `above` and `middle`.
+    whole_rows: Pages<RowSet<WORDS>>,
 }
 
 impl<const WORDS: usize> RowTables<WORDS> {
-    const GROUPS: usize = (LOW_COLUMNS + WORDS.ilog2() as usize).div_ceil(GROUP_COLUMNS);
-    pub const BYTES: usize =
-        Self::GROUPS * GROUP_ENTRIES * size_of::<RowSet<WORDS>>() + (2 << (2 * HALF_COLUMNS)) * size_of::<HalfSets>();
+    /// The most columns of a row.
+    const COLUMNS: usize = LOW_COLUMNS + WORDS.ilog2() as usize;
+    const GROUPS: usize = Self::COLUMNS.div_ceil(GROUP_COLUMNS);
+    /// Whether `next_rows` has a table over whole rows. One more column would take it from 16 MiB to 128.
+    const HAS_WHOLE_ROWS: bool = Self::COLUMNS <= 9;
+    const WHOLE_ROW_ENTRIES: usize = if Self::HAS_WHOLE_ROWS { 1 << (2 * Self::COLUMNS) } else { 0 };
+    pub const BYTES: usize = (Self::GROUPS * GROUP_ENTRIES + Self::WHOLE_ROW_ENTRIES) * size_of::<RowSet<WORDS>>()
+        + (2 << (2 * HALF_COLUMNS)) * size_of::<HalfSets>();
 
-    pub fn new(table: TruthTable, space: &RowSpace) -> Self {
+    pub fn new(table: TruthTable, space: &RowSpace) -> Result<Self, Stop> {
         let rule = RowRule { table, columns: space.columns, left_side: space.left_side };
-        // Entries that no row of this width reaches are never written, so they take no memory.
-        let mut groups = vec![0; Self::GROUPS * GROUP_ENTRIES * WORDS];
-        for (group, entries) in groups.as_chunks_mut::<WORDS>().0.chunks_mut(GROUP_ENTRIES).enumerate() {
+        let mut groups = Pages::new(Self::GROUPS * GROUP_ENTRIES).ok_or(Stop::Memory)?;
+        for (group, entries) in groups.chunks_mut(GROUP_ENTRIES).enumerate() {
             rule.fill_group(group, group + 1 == Self::GROUPS, entries);
         }
-        Self {
-            groups,
-            halves: [rule.half_table(0, RowRule::low_half), rule.half_table(LOW_COLUMNS - 1, RowRule::high_half)],
+        let halves = [rule.half_table(0, RowRule::low_half), rule.half_table(LOW_COLUMNS - 1, RowRule::high_half)];
+        let mut tables =
+            Self { groups, halves, whole_rows: Pages::new(Self::WHOLE_ROW_ENTRIES.max(1)).ok_or(Stop::Memory)? };
+        for index in 0..Self::WHOLE_ROW_ENTRIES {
+            let mut rows = [0; WORDS];
+            tables.add_from_halves(index >> Self::COLUMNS, index % (1 << Self::COLUMNS), &mut rows);
+            tables.whole_rows[index] = rows;
         }
+        Ok(tables)
     }
 
     #[inline(always)]
     pub fn rows_below(&self, above: usize, middle: usize, next: usize) -> RowSet<WORDS> {
-        let entries = &self.groups.as_chunks::<WORDS>().0[..Self::GROUPS * GROUP_ENTRIES];
+        let entries = &self.groups[..Self::GROUPS * GROUP_ENTRIES];
         let mut rows = [u64::MAX; WORDS];
         for group in 0..Self::GROUPS {
             intersect(&mut rows, &entries[group * GROUP_ENTRIES + group_index(group, above, middle, next)]);
@@ -66,12 +80,22 @@ impl<const WORDS: usize> RowTables<WORDS> {
     /// Adds `next_rows(above, middle)` to a set.
     #[inline(always)]
     pub fn add_next_rows(&self, above: usize, middle: usize, rows: &mut RowSet<WORDS>) {
-        let low = &self.halves[0][half_index(0, above, middle)];
-        let high = &self.halves[1][half_index(LOW_COLUMNS - 1, above, middle)];
-        for (low, high) in low.iter().zip(high) {
-            for (number, word) in rows.iter_mut().enumerate() {
-                *word |= if high & 1 << number != 0 { *low } else { 0 };
-            }
+        if Self::HAS_WHOLE_ROWS {
+            let whole = &self.whole_rows[above << Self::COLUMNS | middle];
+            rows.iter_mut().zip(whole).for_each(|(word, more)| *word |= more);
+        } else {
+            self.add_from_halves(above, middle, rows);
+        }
+    }
+
+    #[inline(always)]
+    fn add_from_halves(&self, above: usize, middle: usize, rows: &mut RowSet<WORDS>) {
+        let low = self.halves[0][half_index(0, above, middle)];
+        let high = self.halves[1][half_index(LOW_COLUMNS - 1, above, middle)];
+        for (number, word) in rows.iter_mut().enumerate() {
+            // In this form the compiler steps four words at a time, without a branch.
+            let part = |shared: usize| low[shared] & (high[shared] >> number & 1).wrapping_neg();
+            *word |= part(0) | part(1) | part(2) | part(3);
         }
     }
 }

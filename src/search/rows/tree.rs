@@ -34,12 +34,16 @@ pub(in crate::search) fn trees(space: &RowSpace, claim: &mut Claim) -> Result<Tr
 }
 
 /// What the search keeps for one position in the sequence of rows.
-#[derive(Clone)]
+#[repr(C, align(32))]
 struct Level<const WORDS: usize> {
     /// The values that this row can have, given the rows before the one that fixed it.
     domain: RowSet<WORDS>,
     /// The values that the row below this one's predecessor can have, whatever this row is.
     lookahead: RowSet<WORDS>,
+    /// The values that can follow this row's predecessor, once that is chosen.
+    successors: RowSet<WORDS>,
+    /// The position of the same line a generation later.
+    successor: usize,
     /// The positions of the same line one and two generations earlier.
     predecessors: [usize; 2],
     /// The index in `tables` for the step that leads to this row. The step before it has the other.
@@ -66,8 +70,8 @@ struct RowTree<const WORDS: usize> {
 impl<const WORDS: usize> RowTree<WORDS> {
     fn maker(space: &RowSpace, claim: &mut Claim) -> Result<TreeMaker, Stop> {
         claim.raise_to(RowTables::<WORDS>::BYTES * (1 + usize::from(space.alternates())))?;
-        let even = Arc::new(RowTables::new(space.tables[0], space));
-        let odd = if space.alternates() { Arc::new(RowTables::new(space.tables[1], space)) } else { even.clone() };
+        let even = Arc::new(RowTables::new(space.tables[0], space)?);
+        let odd = if space.alternates() { Arc::new(RowTables::new(space.tables[1], space)?) } else { even.clone() };
         let space = space.clone();
         Ok(Box::new(move || Box::new(Self::new(&space, [even.clone(), odd.clone()]))))
     }
@@ -91,7 +95,11 @@ impl<const WORDS: usize> RowTree<WORDS> {
             let generation = (2 * period..).find(is_here).expect("each position is in some generation");
             let back = |steps: usize| space.position(generation) - space.position(generation - steps);
             let parity = (generation + usize::from(space.starts_odd)) % 2;
+            let mut successors = [0; WORDS];
+            self.tables[1 - parity].add_next_rows(0, 0, &mut successors);
             self.levels.push(Level {
+                successors,
+                successor: position + space.position(generation + 1) - space.position(generation),
                 domain: self.tables[parity].rows_below(0, 0, 0),
                 lookahead: [0; WORDS],
                 predecessors: [1, 2].map(|steps| position.saturating_sub(back(steps))),
@@ -102,20 +110,30 @@ impl<const WORDS: usize> RowTree<WORDS> {
         }
     }
 
-    /// Returns the rows that can follow any of the values that the row at `position` has or may get.
+    /// Works out the lookahead of the level at `position`.
     #[inline(always)]
-    fn next_rows(&self, position: usize, table: usize) -> RowSet<WORDS> {
-        let (tables, above) = (&*self.tables[table & 1], self.rows[position - self.space.period].into());
-        let mut rows = [0; WORDS];
-        match self.rows.get(position) {
-            Some(&row) => tables.add_next_rows(above, row.into(), &mut rows),
-            None => for_each_row(
-                &self.levels[position].domain,
+    fn look_ahead(&mut self, position: usize) {
+        let Level { predecessors: [predecessor, earlier], table, .. } = self.levels[position];
+        let (tables, above) = (&*self.tables[!table & 1], self.rows[earlier].into());
+        let (last_position, mut lookahead) = (earlier + self.space.period, [0; WORDS]);
+        if let Some(&row) = self.rows.get(last_position) {
+            tables.add_next_rows(above, row.into(), &mut lookahead);
+        } else {
+            let last = &self.levels[last_position];
+            let mut rows = last.domain;
+            if last.predecessors[0] < position {
+                intersect(&mut rows, &last.successors);
+            }
+            for_each_row(
+                &rows,
                 #[inline(always)]
-                |row| tables.add_next_rows(above, row, &mut rows),
-            ),
+                |row| tables.add_next_rows(above, row, &mut lookahead),
+            );
         }
-        rows
+        if predecessor + self.space.period > self.last_position {
+            intersect(&mut lookahead, &std::array::from_fn(|word| u64::from(word == 0)));
+        }
+        self.levels[position].lookahead = lookahead;
     }
 }
 
@@ -147,32 +165,30 @@ impl<const WORDS: usize> Tree for RowTree<WORDS> {
         if self.levels.len() <= position + period {
             self.add_levels();
         }
-        let Level { predecessors: [predecessor, earlier], table, .. } = self.levels[position];
-        let mut rows = self.next_rows(predecessor, table);
-        intersect(&mut rows, &self.levels[position].domain);
+        let Level { predecessors: [_, earlier], domain: mut rows, ref successors, .. } = self.levels[position];
+        intersect(&mut rows, successors);
         if position == self.start {
             rows[0] &= !1;
-        }
-        if is_empty(&rows) {
-            return;
         }
         for_each_row(
             &rows,
             #[inline(always)]
             |row| choices.push(row as Choice),
         );
-        let mut lookahead = self.next_rows(earlier + period, 1 - table);
-        if predecessor + period > self.last_position {
-            lookahead = std::array::from_fn(|number| lookahead[number] & u64::from(number == 0));
+        if earlier + period != position {
+            self.look_ahead(position);
         }
-        self.levels[position].lookahead = lookahead;
     }
 
     #[inline(always)]
     fn enter(&mut self, row: Choice) -> Node {
         let (position, period) = (self.rows.len(), self.space.period);
         self.rows.push(row);
-        let Level { predecessors: [predecessor, _], table, ref lookahead, .. } = self.levels[position];
+        // At c/2, the last domain is that of this very row.
+        if self.levels[position].predecessors[1] + period == position {
+            self.look_ahead(position);
+        }
+        let Level { predecessors: [predecessor, _], successor, table, ref lookahead, .. } = self.levels[position];
         let [above, middle] = [predecessor - period, predecessor].map(|position| self.rows[position].into());
         let mut domain = self.tables[table & 1].rows_below(above, middle, row.into());
         intersect(&mut domain, lookahead);
@@ -180,6 +196,16 @@ impl<const WORDS: usize> Tree for RowTree<WORDS> {
             return Node::Dead;
         }
         self.levels[predecessor + period].domain = domain;
+        let mut successors = [0; WORDS];
+        self.tables[!table & 1].add_next_rows(self.rows[position - period].into(), row.into(), &mut successors);
+        self.levels[successor].successors = successors;
+        // The successor's domain is fixed by the row above its own successor, which above c/2 comes later.
+        if self.levels[successor].successor <= position + period {
+            intersect(&mut successors, &self.levels[successor].domain);
+            if is_empty(&successors) {
+                return Node::Dead;
+            }
+        }
         let Level { last_live, mut is_symmetric, .. } = self.levels[position - 1];
         if is_symmetric {
             match self.space.reflected(row) {

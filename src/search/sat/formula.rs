@@ -48,10 +48,7 @@ pub(super) struct Formula {
 
 impl Formula {
     pub fn new(variables: usize, claim: Claim, limits: &Limits) -> Self {
-        let mut solver = match std::env::var("K_CONFIG") {
-            Ok(config) => cadical::Solver::with_config(&config).unwrap(),
-            _ => cadical::Solver::new(),
-        };
+        let mut solver = cadical::Solver::new();
         solver.set_callbacks(Some(Terminator(limits.clone())));
         solver.reserve(variables as SatLiteral);
         solver.add_clause([TRUE]);

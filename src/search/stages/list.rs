@@ -5,6 +5,7 @@ use super::words::{Extent, describe};
 use crate::error::{Error, Result};
 use crate::geometry::{Area, Motion, Orientation, Point};
 use crate::rule::may_advance;
+use crate::search::backtrack::still_lifes::root_squares;
 use crate::search::problem::periodic::{BoxSpace, CellRule, Cycle, check_size};
 use crate::search::request::plan::{Goal, Method, Search, Wanted};
 use crate::search::request::symmetry::SearchSymmetry;
@@ -18,8 +19,11 @@ const WIDEST_BOX: i64 = 48;
 pub(in crate::search) enum Space {
     Rows(RowSpace),
     Box(BoxSpace),
-    /// The still lifes of so many cells.
-    StillLifes(u32),
+    /// The still lifes of so many cells that are grown from one 3x3 square.
+    StillLifes {
+        cells: u32,
+        root_square: usize,
+    },
     /// The ancestors within a margin.
     Ancestors(CellRule, i64),
     /// The ancestors of the target's rectangle alone. They are no solutions, but if there are none, there is no solution.
@@ -138,14 +142,13 @@ impl StageList<'_> {
     }
 
     fn add_still_lifes(&mut self) {
-        if let Some(cells) = self.search.cells {
-            self.add(Space::StillLifes(cells), Orientation::SAME);
-            return self.complete(Extent::AsGiven);
-        }
+        let (exactly, squares) = (self.search.cells, root_squares(&self.search.rule.tables()[0]));
         self.complete(Extent::MostCells(0));
-        for cells in 1..=self.search.max_population.unwrap_or(MOST_STILL_CELLS) {
-            self.add(Space::StillLifes(cells), Orientation::SAME);
-            self.complete(Extent::MostCells(cells));
+        for cells in exactly.unwrap_or(1)..=exactly.or(self.search.max_population).unwrap_or(MOST_STILL_CELLS) {
+            for &root_square in squares.iter().filter(|square| square.count_ones() <= cells) {
+                self.add(Space::StillLifes { cells, root_square }, Orientation::SAME);
+            }
+            self.complete(exactly.map_or(Extent::MostCells(cells), |_| Extent::AsGiven));
         }
     }
 

@@ -29,12 +29,12 @@ const MOST_NODES: u64 = 1 << 14;
 const NODES_ALONE: u64 = 1 << 12;
 /// A tree without a bottom gets one more task for this many nodes walked. More tasks find shorter solutions, but each
 /// is walked again whenever the limit on depth rises.
-const NODES_PER_TASK: u64 = 1 << 14;
+const NODES_PER_TASK: u64 = 1 << 16;
 /// The most tasks that are asked for. This many paths take some megabytes.
 const MOST_TASKS: usize = 1 << 15;
 /// The limit on depth is at most this many of its steps below a task's root. The states in between are not checked
 /// for repeats, so a longer stretch could go round a cycle in exponentially many ways.
-const MOST_STEPS_BELOW_ROOT: usize = 24;
+const MOST_STEPS_BELOW_ROOT: usize = 8;
 
 /// What the frontier needs to know of a tree that may go on for ever.
 pub(in crate::search) trait Bottomless: Sync {

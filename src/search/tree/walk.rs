@@ -96,7 +96,10 @@ pub(in crate::search) type TreeMaker = Box<dyn Fn() -> Box<dyn AnyTree> + Sync>;
 impl<T: Tree> AnyTree for T {
     fn walk(&mut self, kernel: &Kernel, task: &Task, limits: WalkLimits, on_solution: OnSolution) -> Result<Walked> {
         self.limit_population(limits.most_cells);
-        let mut walk = Walk { tree: self, limits, path: Vec::new(), pending: Vec::new(), level_starts: Vec::new() };
+        let room = 2 * task.path.len();
+        let (path, pending, level_starts) =
+            (Vec::with_capacity(room), Vec::with_capacity(4 * room), Vec::with_capacity(room));
+        let mut walk = Walk { tree: self, limits, path, pending, level_starts };
         let walked = kernel.vectorised(
             #[inline(always)]
             || {

@@ -35,14 +35,17 @@ impl Man {
     pub fn execute(self, cli: clap::Command) -> Outcome {
         let mut cli = cli.disable_help_subcommand(true);
         cli.build();
-        let mut output = std::io::stdout().lock();
-        clap_mangen::Man::new(cli.clone()).title("LIFE").render(&mut output)?;
-        for command in cli.get_subcommands() {
-            let title = format!("LIFE {}", command.get_name().to_uppercase());
-            clap_mangen::Man::new(command.clone()).title(title).render(&mut output)?;
-        }
+        write_pages(&cli, "LIFE", &mut std::io::stdout().lock())?;
         Ok(Exit::Complete)
     }
+}
+
+/// Writes a command's page, and then those of its subcommands.
+fn write_pages(command: &clap::Command, title: &str, output: &mut dyn Write) -> std::io::Result<()> {
+    clap_mangen::Man::new(command.clone()).title(title).render(output)?;
+    command
+        .get_subcommands()
+        .try_for_each(|inner| write_pages(inner, &format!("{title} {}", inner.get_name().to_uppercase()), output))
 }
 
 /// Print the licence notices of the libraries and the font that are built in
