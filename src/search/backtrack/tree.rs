@@ -15,6 +15,17 @@ const SATISFIED: u32 = u32::MAX;
 /// it implies, takes twice as long.
 const CANDIDATES: usize = 16;
 
+/// Returns the unknown cells of generation 0 if they are so few that they are best decided first, as in a drawing with a
+/// small hole. They fix all other variables, of which most would otherwise be guessed before the hole is reached.
+fn deciding_variables(problem: &Problem) -> Vec<Variable> {
+    /// Trying all values of this many takes seconds at worst.
+    const MOST: usize = 20;
+    /// A box of a usual period has fewer variables than this for each of its cells.
+    const LEAST_SHARE: usize = 16;
+    let unknown: Vec<Variable> = problem.first_generation.iter().map(|it| it.2).filter(|&it| it > ON).collect();
+    if unknown.len() <= MOST.min(problem.variables / LEAST_SHARE) { unknown } else { Vec::new() }
+}
+
 /// Indexes a problem, and returns a function that makes its tree for each thread.
 pub(in crate::search) fn trees(problem: Problem) -> TreeMaker {
     let tables = &problem.tables[..if problem.tables[0] == problem.tables[1] { 1 } else { 2 }];
@@ -30,6 +41,7 @@ pub(in crate::search) fn trees(problem: Problem) -> TreeMaker {
     let indexed = Arc::new(IndexedProblem {
         clauses_of: PerVariable::new(problem.variables, in_clauses.collect()),
         populations_of: PerVariable::new(problem.variables, in_populations.collect()),
+        deciding: deciding_variables(&problem),
         problem,
     });
     Box::new(move || Box::new(CellTree::new(indexed.clone(), network.clone())))
@@ -40,6 +52,7 @@ struct IndexedProblem {
     problem: Problem,
     clauses_of: PerVariable<u32>,
     populations_of: PerVariable<u32>,
+    deciding: Vec<Variable>,
 }
 
 /// What the tree keeps for each node on the path.
@@ -105,7 +118,8 @@ impl CellTree {
                 (level.variable, best_score) = (variable, score);
             }
         }
-        level
+        let deciding = self.indexed.deciding.iter().find(|&&it| self.propagator.value(it) == Value::Unknown);
+        Level { variable: deciding.copied().unwrap_or(level.variable), ..level }
     }
 
     /// Adds the trail's live cells from `trail_start` on to the populations. Returns whether one is within the limit.

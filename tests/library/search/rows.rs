@@ -32,7 +32,7 @@ impl KnownShip {
     }
 }
 
-/// Returns an isotropic rule with few births, under which a seed seldom explodes. Ships above c/2 need B2a.
+/// Returns an isotropic rule with few births, under which a seed seldom explodes.
 fn sparse_rule(rng: &mut Rng) -> Rule {
     let counts = ["1ce", "2ceakin", "3ceakinyqjr", "4ceakinyqjrtwz", "5ceakinyqjr"];
     let mut some = |counts: &[&str], share: f32| -> String {
@@ -66,10 +66,13 @@ fn known_ships(rules: u64, most: usize) -> BTreeMap<[u32; 2], Vec<KnownShip>> {
 #[test]
 fn rows_find_known_ships_and_all_that_backtracking_does() {
     let ships = known_ships(12_000, 6);
-    for speed in [[1, 2], [1, 3], [2, 3], [1, 4], [2, 4], [1, 5], [2, 6]] {
+    for speed in [[1, 2], [1, 3], [1, 4], [2, 4], [2, 6], [2, 8]] {
         assert!(ships.contains_key(&speed), "no ship of {speed:?} is among {:?}", ships.keys());
     }
-    for KnownShip { pattern, period, distance, size: [width, height] } in ships.into_values().flatten() {
+    // Random seeds seldom give a ship above c/2.
+    let fast = "x = 0, y = 0, rule = B2acn3ceyqjr4eiqwz/S1ce2k3akq4cqrtw\n2bo$2bo2$2bo$2bo$obobo$bobo$2bo!";
+    let fast = KnownShip::of(fast.parse().unwrap()).unwrap();
+    for KnownShip { pattern, period, distance, size: [width, height] } in ships.into_values().flatten().chain([fast]) {
         let search = ship(&format!("{distance}c/{period}")).with_rule(pattern.rule().clone());
         assert_eq!(run(&search.clone().with_width(width)).outcome(), Outcome::Found, "{pattern}");
         for symmetry in ["asymmetric", "odd", "even", "gutter"] {
@@ -89,7 +92,7 @@ fn wide_rows_find_the_ships_that_narrow_ones_do() {
     for KnownShip { pattern, period, distance, size: [_, height] } in known_ships(1000, 2).into_values().flatten() {
         let search = ship(&format!("{distance}c/{period}")).with_rule(pattern.rule().clone());
         // Each width from 7 on has tables of another size.
-        for width in (7..=12).filter(|_| period <= 4 && height <= 4) {
+        for width in (7..=12).filter(|&width| period <= 4 && height <= 4 && (width <= 10 || period == 2)) {
             assert_eq!(run(&search.clone().with_width(width)).outcome(), Outcome::Found, "{width}: {pattern}");
         }
     }

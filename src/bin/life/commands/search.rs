@@ -117,7 +117,7 @@ Examples:
     /// Fill in the unknown cells of a drawing so that it is still, oscillates or moves
     #[command(after_help = "\
 Examples:
-  echo '6?$6?$2?2o2?$?4o?$6?$6?!' | life search complete - --smallest
+  echo '6?$6?$6?$?4o?$6?$6?$6?!' | life search complete - --smallest
   echo '3?$3?$3o!' | life search complete - --speed c/4d")]
     Complete {
         /// Plaintext or RLE with ? for each unknown cell, or a History file with them in state 2; - is stdin. All cells
