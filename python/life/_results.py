@@ -479,7 +479,7 @@ class Solution(Record):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Findings(_Listing[Solution]):
+class Findings(Record, _Listing[Solution]):
     """What a `search_` function found. It can be indexed and iterated as its `results`, which come smallest first.
 
     Attributes:
