@@ -49,7 +49,7 @@ pub use num_bigint::{BigInt, BigUint};
 pub use pattern::{Background, Pattern, Summary};
 pub use platform::memory::default_memory;
 pub use platform::seed::fresh_seed;
-pub use rule::{Edges, Grid, Neighbourhood, Rule, RuleString};
+pub use rule::{Edges, Grid, Neighbourhood, Rule, RuleRange, RuleString};
 pub use series::Series;
 
 #[cfg(doctest)]

@@ -154,9 +154,14 @@ class Object(Record):
 
 @dataclass(frozen=True, kw_only=True)
 class Ships(Object):
-    """The escaping ships of one kind that go in one `direction`, such as "NE". North is up."""
+    """The escaping ships of one kind that go in one `direction`, such as "NE". North is up.
+
+    Attributes:
+        placings: what puts the apgcode where each ship would be at the start, had it always flown.
+    """
 
     direction: str
+    placings: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -22,7 +22,8 @@ mod shard;
 mod soup;
 
 pub use census::kind::Kind;
-pub use census::report::{Census, PartialCensus, Ships, census};
+pub use census::report::{Census, PartialCensus, census};
+pub use census::ships::Ships;
 pub use compare::{BackendRun, Comparison, ComparisonReport, Difference, SkippedBackend};
 pub use growth::formula::{Formula, formula};
 pub use identify::apgcode::apgcode;

@@ -4,6 +4,7 @@ mod foreign;
 mod front;
 mod grid;
 mod hensel;
+pub(crate) mod isotropic;
 mod lattices;
 mod marks;
 mod names;
@@ -20,6 +21,7 @@ mod write;
 
 pub(crate) use front::may_advance;
 pub use grid::{Edges, Grid};
+pub use isotropic::RuleRange;
 pub(crate) use names::well_known_names;
 pub(crate) use parse::{Meaning, parse_rule};
 pub(crate) use range::Squares;

@@ -7,15 +7,16 @@ use super::request::plan::{Goal, Search, Wanted};
 use super::results::findings::{Findings, Position};
 use super::results::verifier::{Verified, Verifier};
 use super::rows::{self, space::RowSpace};
+use super::stages::check::check_bounded;
 use super::stages::list::{Space, Stage, stages};
 use super::tree::frontier::{Bottomless, Checker, Frontier, RoundOptions};
-use super::tree::walk::{Task, TreeMaker};
+use super::tree::walk::{Candidate, Task, TreeMaker};
+use super::{catalysts, rules};
 use crate::analysis::Shard;
 use crate::analysis::checkpoint::{Resumed, SearchCheckpoint};
 use crate::engine::Settings;
 use crate::error::{Result, early_stop};
 use crate::format::Destination;
-use crate::geometry::CellList;
 use crate::limits::Limits;
 use crate::memory::Claim;
 use crate::pattern::Pattern;
@@ -29,6 +30,7 @@ impl Search {
     /// Runs the search. If a limit stops it, the findings say so and hold what was found until then.
     pub fn run(&self, settings: &Settings, limits: &Limits) -> Result<Findings> {
         let (stages, space) = stages(self)?;
+        check_bounded(self, limits)?;
         RunningSearch::new(self, Findings::empty(self, space), None, settings, limits).finish(&stages)
     }
 
@@ -71,7 +73,7 @@ struct AcceptAll;
 impl Checker for AcceptAll {
     type Accepted = ();
 
-    fn check(&mut self, _: CellList) -> Result<Option<()>> {
+    fn check(&mut self, _: Candidate) -> Result<Option<()>> {
         Ok(Some(()))
     }
 }
@@ -132,7 +134,9 @@ impl<'a> RunningSearch<'a> {
             *self.position() = Position { stage: self.position().stage + 1, tasks: None };
             if self.findings.count() > 0 {
                 self.findings.is_finished = ends_at_a_solution && stage.completes.is_some();
-            } else if let Some(words) = stage.completes.as_ref().filter(|_| self.position().stage < stages.len()) {
+            } else if let Some(words) =
+                stage.completes.as_ref().filter(|_| search.widens() || self.position().stage < stages.len())
+            {
                 let words = format!("{}{words}", self.findings.shard_words());
                 if began.elapsed() > QUIET_TIME {
                     self.limits.note(format!("ruled out: {words}"));
@@ -140,7 +144,7 @@ impl<'a> RunningSearch<'a> {
                 self.findings.ruled_out = Some(words);
             }
         }
-        self.findings.is_finished = true;
+        self.findings.is_finished |= !search.widens() || self.findings.count() > 0;
         Ok(())
     }
 
@@ -153,6 +157,14 @@ impl<'a> RunningSearch<'a> {
             }
             (&Space::StillLifes { cells, root_square }, _) => {
                 return self.walk(stage, &still_lifes::trees(&self.search.rule.tables()[0], cells, root_square), None);
+            }
+            (Space::Trials, Goal::Catalysts(goal)) => {
+                let trees =
+                    catalysts::tree::trees(self.search, goal, claim, &self.settings, &self.limits.without_progress())?;
+                return self.walk(stage, &trees, None);
+            }
+            (Space::Trials, Goal::Rules(goal)) => {
+                return self.walk(stage, &rules::tree::trees(goal, self.allowed_cells(), claim, &self.settings)?, None);
             }
             (Space::Box(space), _) => space.problem(claim)?,
             (Space::Completions(cycle, area), Goal::Completion { drawing, .. }) => {
@@ -282,7 +294,7 @@ impl RunningSearch<'_> {
                 sat.limit_population(cells - 1)?;
             }
             let Some(cells) = sat.next_solution()? else { break };
-            self.add(verifier.check(cells)?.into_iter().collect())?;
+            self.add(verifier.check(cells.into())?.into_iter().collect())?;
             self.save_if_due();
         }
         Ok(())

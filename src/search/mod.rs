@@ -1,5 +1,5 @@
-//! Finding patterns that do what is asked, or proving that there are none: ships, oscillators, still lifes, parents and
-//! completions of a drawing.
+//! Finding patterns that do what is asked, or proving that there are none: ships, oscillators, still lifes, parents,
+//! completions of a drawing, catalysts and rules.
 //!
 //! ```
 //! use life::search::{Outcome, Search};
@@ -13,34 +13,43 @@
 //! # Ok::<(), life::Error>(())
 //! ```
 //!
-//! The searches for reactions have their public names in [`analysis`](crate::analysis).
+//! The searches for collisions have their public names in [`analysis`](crate::analysis).
 
 // A search goes down this list:
 //
 //   request/     what the user asks
 //   stages/      checks that, and cuts it into spaces that are searched one after another
 //   execute      runs each stage by one of the methods below
-//     rows/        ships, a row at a time        \ each is a tree, which
-//     backtrack/   any problem/, and still lifes /  tree/ walks on all threads
+//     rows/        ships, a row at a time         \
+//     backtrack/   any problem/, and still lifes   | each is a tree, which
+//     catalysts/   placings around a reaction      | tree/ walks on all threads
+//     rules/       ranges of rules                /
 //     sat/         any problem/
 //   results/     runs each solution on an ordinary engine, and keeps, reports, saves and merges those that are wanted
 
 mod backtrack;
+mod catalysts;
 pub(crate) mod collide;
 mod execute;
+mod frame;
 mod problem;
 mod request;
 mod results;
 mod rows;
+mod rules;
 #[cfg(feature = "sat")]
 mod sat;
 mod stages;
 mod stamps;
 mod tree;
 
+pub use catalysts::reaction::{Output, PlacedCatalyst, Reaction};
+pub use catalysts::request::CatalystSearch;
 pub use request::partial::PartialPattern;
 pub use request::plan::{Method, Search, Wanted};
 pub use request::speed::Speed;
 pub use request::symmetry::SearchSymmetry;
 pub use results::findings::{Findings, Outcome};
 pub use results::solution::Solution;
+pub use rules::fit::Fit;
+pub use rules::request::{Behaviour, RuleSearch};

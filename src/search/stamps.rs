@@ -10,6 +10,9 @@ use crate::pattern::overlay::Overlay;
 use crate::toolkit::combine::merged_in_pairs;
 use num_bigint::BigInt;
 
+/// The cells between two reactions, which is room for most.
+pub(super) const GAP_FOR_REACTIONS: u32 = 60;
+
 /// Lays patterns out in rows from the top, with about `gap` cells between them. Returns `None` if there are none.
 pub(super) fn side_by_side(patterns: &[&Pattern], gap: u32, settings: &Settings) -> Result<Option<Pattern>> {
     /// The spacing is rounded down to a multiple of this, because round coordinates are easy to find.

@@ -8,7 +8,7 @@ use crate::analysis::objects::orbit::PeriodicCluster;
 use crate::collections::Map;
 use crate::engine::Settings;
 use crate::error::Result;
-use crate::format::apgcode::body;
+
 use crate::geometry::{Orientation, Rect};
 use crate::limits::Limits;
 use crate::pattern::Pattern;
@@ -136,19 +136,9 @@ struct Label {
 }
 
 impl Label {
-    /// Looks up the object's name, and searches for the orientation and phase that make it from its apgcode.
     fn of(object: &PeriodicCluster, rule: &Rule) -> Self {
         let apgcode = object.objects[0].clone();
-        let encoded = apgcode.strip_prefix('x').and_then(|code| code.split_once('_')).filter(|_| !rule.is_triangular());
-        let turn = encoded.and_then(|(_, encoded)| {
-            let period = object.orbit.period();
-            let turns = rule.symmetries().into_iter();
-            turns.flat_map(|turn| (0..period).map(move |phase| (turn, phase))).find(|&(turn, phase)| {
-                let before = &object.orbit.phases[((period - phase) % period) as usize];
-                body(&before.mapped(|cell| turn.inverse().apply(cell)), rule) == encoded
-            })
-        });
-        Self { name: name(&apgcode, rule), apgcode, turn }
+        Self { name: name(&apgcode, rule), apgcode, turn: object.turn_from_apgcode(rule) }
     }
 
     /// Returns the report on one `piece` that has this label and the bounding box `bounds`.

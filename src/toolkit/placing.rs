@@ -181,3 +181,27 @@ impl Pose {
         Placing(steps.into_iter().flatten().collect())
     }
 }
+
+/// Serializes a [`Pose`] as the text of its placing, and reads that again.
+pub(crate) mod as_placing {
+    use super::{Orientation, Placing, Pose, Step};
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    pub fn serialize<S: Serializer>(pose: &Pose, serializer: S) -> Result<S::Ok, S::Error> {
+        pose.placing().serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Pose, D::Error> {
+        let placing: Placing = String::deserialize(deserializer)?.parse().map_err(D::Error::custom)?;
+        let mut pose = Pose::new([0, 0], Orientation::SAME, 0);
+        for step in placing.0.iter().cloned() {
+            match step {
+                Step::Advance(phase) => pose.phase = u16::try_from(phase).unwrap_or(0).into(),
+                Step::Turn(orientation) => pose.orientation = orientation,
+                Step::MoveTo(corner) => [pose.x, pose.y] = corner,
+            }
+        }
+        if pose.placing() == placing { Ok(pose) } else { Err(D::Error::custom("a placing is not that of a pose")) }
+    }
+}

@@ -7,7 +7,7 @@
 //! | `ash`, `meetings` | The proof: every cluster is periodic, and no two can ever meet |
 //! | `lifespan` | The generation at which it settled |
 //! | `small`, `short_cycle` | A shortcut through all of those for small patterns; their periods by it |
-//! | `kind`, `report` | The result |
+//! | `kind`, `ships`, `report` | The result |
 
 pub(crate) mod ash;
 pub(crate) mod future;
@@ -16,5 +16,6 @@ pub(crate) mod lifespan;
 pub(crate) mod meetings;
 pub(crate) mod report;
 pub(crate) mod settle;
+pub(crate) mod ships;
 pub(crate) mod short_cycle;
 pub(crate) mod small;

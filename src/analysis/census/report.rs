@@ -4,6 +4,7 @@ use super::ash::Ash;
 use super::future::{Future, FutureSearch, Question};
 use super::kind::Kind;
 use super::lifespan::Replay;
+use super::ships::{Ships, escaping_ships};
 use super::small::{Settled, settle_small};
 use crate::analysis::growth::output::{Output, ash_so_far};
 use crate::analysis::objects::object::{Object, ranked_tally};
@@ -17,8 +18,7 @@ use num_bigint::BigUint;
 use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 use serde_with::{DisplayFromStr, serde_as};
-use std::cmp::Ordering;
-use std::collections::BTreeMap;
+
 use std::time::Duration;
 
 /// What [`census`] found. Only a pattern that settles or dies has a lifespan and objects.
@@ -99,18 +99,6 @@ fn proved_and_checked_to<S: Serializer>(checked_to: &Option<BigUint>, serializer
     keys.end()
 }
 
-/// The escaping ships of one kind that go one way.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(target_family = "wasm", derive(tsify::Tsify))]
-#[non_exhaustive]
-pub struct Ships {
-    /// The kind of ship, and how many there are.
-    #[serde(flatten)]
-    pub object: Object,
-    /// A point of the compass, with north up: `N`, `NE`, and for oblique ships `NNE` and the like.
-    pub direction: &'static str,
-}
-
 /// Runs a pattern until it is proved to have settled, and counts what is left. Some patterns never
 /// do, so set a timeout: when a limit is reached the kind is [`Kind::Unknown`].
 pub fn census(pattern: &Pattern, settings: &Settings, limits: &Limits) -> Result<Census> {
@@ -173,15 +161,6 @@ fn take_census(pattern: &Pattern, settings: &Settings, limits: &Limits, checked_
 
 /// Builds the census of a pattern that has settled into `ash`.
 fn count_objects(ash: &Ash, lifespan: u64, rule: &Rule) -> Census {
-    let mut ship_counts: BTreeMap<(&str, &'static str), u64> = BTreeMap::new();
-    for placed in ash.clusters.iter().filter(|placed| placed.moves()) {
-        for apgcode in &placed.cluster.objects {
-            *ship_counts.entry((apgcode, direction(placed.cluster.orbit.displacement))).or_default() += 1;
-        }
-    }
-    let ships = ship_counts
-        .into_iter()
-        .map(|((apgcode, direction), count)| Ships { object: Object::new(apgcode, count, rule), direction });
     // Objects of different velocities may overlap at the lifespan, before they have come apart.
     let mut cells: Vec<Point> = ash.cells_at(lifespan).map(|(cell, _)| cell).collect();
     cells.sort_unstable();
@@ -191,27 +170,10 @@ fn count_objects(ash: &Ash, lifespan: u64, rule: &Rule) -> Census {
         lifespan: Some(lifespan.into()),
         population: Some(population.into()),
         objects: ranked_tally(&ash.tally(), rule),
-        ships: ships.collect(),
+        ships: escaping_ships(ash, 0, rule),
         bounding_box: Area::around(ash.stationary_cells_at(lifespan).map(|(cell, _)| cell))
             .to_rect()
             .map(|bounds| bounds.moved(&ash.origin)),
         ..Census::default()
-    }
-}
-
-/// Returns the compass direction of a ship's displacement.
-fn direction([dx, dy]: Point) -> &'static str {
-    let [along_y, nearer_y, diagonal, nearer_x, along_x] = match [dx < 0, dy < 0] {
-        [false, false] => ["S", "SSE", "SE", "ESE", "E"],
-        [true, false] => ["S", "SSW", "SW", "WSW", "W"],
-        [false, true] => ["N", "NNE", "NE", "ENE", "E"],
-        [true, true] => ["N", "NNW", "NW", "WNW", "W"],
-    };
-    match dx.abs().cmp(&dy.abs()) {
-        Ordering::Less if dx == 0 => along_y,
-        Ordering::Less => nearer_y,
-        Ordering::Equal => diagonal,
-        Ordering::Greater if dy == 0 => along_x,
-        Ordering::Greater => nearer_x,
     }
 }

@@ -1,7 +1,7 @@
 //! The cycles of small objects, such as needles and ships, which are found by settling them.
 
 use super::small::{Settled, settle_small};
-use crate::analysis::objects::orbit::translation;
+use crate::analysis::objects::orbit::{Orbit, first_phases, translation};
 use crate::analysis::period::cycle::{Cycle, CycleSearch};
 use crate::engine::Settings;
 use crate::error::Result;
@@ -23,6 +23,14 @@ pub(crate) fn short_cycle(pattern: &Pattern, settings: &Settings, limits: &Limit
         Some(settled) => cycle_of_settled(pattern, &settled, settings, &limits),
         None => CycleSearch::new(pattern, &settings.pooled())?.run_up_to(LONGEST_SHORT_PERIOD, &limits),
     }
+}
+
+/// Returns the phases and the displacement of a pattern near the origin, if it has cells and a short period as it stands.
+pub(crate) fn orbit_of(pattern: &Pattern, settings: &Settings, limits: &Limits) -> Result<Option<Orbit>> {
+    let cycle = if pattern.is_empty() { None } else { short_cycle(pattern, settings, limits)? };
+    let Some(cycle) = cycle.filter(|cycle| cycle.starts_with(pattern)) else { return Ok(None) };
+    let displacement = cycle.displacement.map(|at| i64::try_from(at).expect("nothing goes far in a short period"));
+    Ok(Some(Orbit { phases: first_phases(pattern, cycle.period, settings, limits)?, displacement }))
 }
 
 /// Returns the cycle of a pattern that has settled, or `None` if its objects fly apart or the period is not short.

@@ -90,7 +90,7 @@ impl ClusterCache {
                 _ => parts.iter().flat_map(|(_, part)| part.objects.iter().cloned()).collect(),
             };
             self.cached_cells += orbit.phases.iter().map(CellList::len).sum::<usize>();
-            periodic = Some(Arc::new(PeriodicCluster { orbit, swept_area, objects, parts }));
+            periodic = Some(Arc::new(PeriodicCluster { orbit, swept_area, objects, parts, turn: Default::default() }));
         }
         if cells.len() > MAX_CACHED_CELLS {
             return Ok(periodic);

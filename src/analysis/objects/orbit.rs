@@ -2,14 +2,15 @@
 
 use crate::engine::{Settings, Stepper, stepper};
 use crate::error::{Result, Stop};
-use crate::geometry::{Area, CellList, Point, minus, plus};
+use crate::format::apgcode::body;
+use crate::geometry::{Area, CellList, Orientation, Point, minus, plus};
 use crate::limits::Limits;
 use crate::memory::{Capped, Claim};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use num_bigint::BigUint;
 use num_integer::Integer;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// Every cluster gets at least this long to return to itself, which covers the common oscillators. A
 /// longer period shows only once the window has grown to it.
@@ -107,6 +108,23 @@ pub(crate) struct PeriodicCluster {
     pub objects: Vec<Arc<str>>,
     /// The cluster's parts, each with its anchor, or nothing if it is a single object. A part may split further.
     pub parts: Vec<(Point, Arc<Self>)>,
+    /// The result of [`turn_from_apgcode`](Self::turn_from_apgcode), once it has been asked for.
+    pub turn: OnceLock<Option<(Orientation, u64)>>,
+}
+
+impl PeriodicCluster {
+    /// Returns the orientation and the phase that make a single object from the cells of its apgcode. Returns `None` if the
+    /// code encodes no cells, or on a triangular grid.
+    pub fn turn_from_apgcode(&self, rule: &Rule) -> Option<(Orientation, u64)> {
+        *self.turn.get_or_init(|| {
+            let (_, encoded) = self.objects[0].strip_prefix('x')?.split_once('_').filter(|_| !rule.is_triangular())?;
+            let (period, turns) = (self.orbit.period(), rule.symmetries().into_iter());
+            turns.flat_map(|turn| (0..period).map(move |phase| (turn, phase))).find(|&(turn, phase)| {
+                let before = &self.orbit.phases[((period - phase) % period) as usize];
+                body(&before.mapped(|cell| turn.inverse().apply(cell)), rule) == encoded
+            })
+        })
+    }
 }
 
 /// Returns the offset that moves `from` onto `to`. Returns `None` if there is none, if the lists are empty, or if the

@@ -119,6 +119,14 @@ fn stdin_placing(name: &Path) -> Option<&str> {
     name.to_str()?.strip_prefix(" -@")
 }
 
+/// Splits a list such as `block+glider` at a `separator`, unless a file has the whole name.
+pub fn split_names(list: &Path, separator: char) -> Vec<PathBuf> {
+    match list.to_str().filter(|names| !list.exists() && !names.split(separator).any(str::is_empty)) {
+        Some(names) => names.split(separator).map(PathBuf::from).collect(),
+        None => vec![list.into()],
+    }
+}
+
 pub fn reads_stdin(name: &Path) -> bool {
     is_standard_stream(name) || stdin_placing(name).is_some()
 }

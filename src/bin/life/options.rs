@@ -7,7 +7,7 @@ use life::analysis::Symmetry;
 use life::format::{Destination, ReadOptions};
 use life::render::Theme;
 use life::source::Loader;
-use life::{Backend, Edges, Limits, Pattern, Rect, RuleString, Settings, Simd};
+use life::{Backend, Edges, Limits, Pattern, Rect, RuleRange, RuleString, Settings, Simd};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -95,7 +95,7 @@ pub fn parse_rule(text: &str, resources: &Resources, limits: &Limits) -> Outcome
     options.with_usual_rule_folders().find_rule(text).map_err(about_rule)
 }
 
-fn about_rule(error: life::Error) -> Failure {
+pub fn about_rule(error: life::Error) -> Failure {
     Failure::while_reading(error).about("--rule")
 }
 
@@ -211,6 +211,32 @@ impl Timeout {
 pub fn begin_work(limits: &Limits, unit: &'static str) -> Limits {
     signals::set_has_work_to_save(true);
     progress::with_bar(limits.clone(), unit)
+}
+
+#[derive(Args)]
+pub struct RangeOptions {
+    /// Keep to rules that have all transitions of this one [default: B/S]
+    #[arg(long, value_name = "RULE")]
+    min_rule: Option<String>,
+    /// Keep to rules that have only transitions of this one [default: all but B0]
+    #[arg(long, value_name = "RULE")]
+    max_rule: Option<String>,
+    /// Keep to rules that depend only on the number of neighbours [default: all isotropic rules]
+    #[arg(long)]
+    totalistic: bool,
+}
+
+impl RangeOptions {
+    pub fn range(&self) -> Outcome<RuleRange> {
+        let parsed = |text: &Option<String>, option: &str| {
+            text.as_deref().map(str::parse).transpose().map_err(|error: life::Error| Failure::from(error).about(option))
+        };
+        Ok(RuleRange::new(
+            parsed(&self.min_rule, "--min-rule")?,
+            parsed(&self.max_rule, "--max-rule")?,
+            self.totalistic,
+        )?)
+    }
 }
 
 #[derive(Args)]

@@ -21,7 +21,7 @@ use super::propagator::{Network, Propagator};
 use crate::geometry::{Area, CellList, Orientation, Point, minus, plus};
 use crate::rule::TruthTable;
 use crate::search::problem::value::{OFF, Variable};
-use crate::search::tree::walk::{Choice, Node, Tree, TreeMaker};
+use crate::search::tree::walk::{Candidate, Choice, Node, Tree, TreeMaker};
 use std::sync::Arc;
 
 /// The place of a square's centre, and its bit in the index of a truth table.
@@ -306,9 +306,13 @@ impl StillLifeTree {
         None
     }
 
+    fn cells(&self) -> Vec<Point> {
+        self.live.iter().map(|&number| self.space.position(2 + 2 * number)).collect()
+    }
+
     /// Returns whether the live cells come first among all their images that have the root's square at (0, 0).
     fn has_least_root(&self) -> bool {
-        let cells = self.cells().cells;
+        let cells = self.cells();
         let image = |root: Point, turn: Orientation| {
             let mut image: Vec<Point> = cells.iter().map(|&cell| turn.apply(minus(cell, root))).collect();
             image.sort_unstable();
@@ -356,7 +360,7 @@ impl Tree for StillLifeTree {
         self.unstable.truncate(level.unstable_start);
     }
 
-    fn cells(&self) -> CellList {
-        self.live.iter().map(|&number| self.space.position(2 + 2 * number)).collect::<Vec<_>>().into()
+    fn candidate(&self) -> Candidate {
+        CellList::from(self.cells()).into()
     }
 }

@@ -2,9 +2,8 @@
 
 use super::implications::{Implication, Value};
 use super::propagator::{Network, PerVariable, Propagator};
-use crate::geometry::CellList;
 use crate::search::problem::value::{Comparison, ON, Problem, Relation, Step, Variable};
-use crate::search::tree::walk::{Choice, Node, Tree, TreeMaker};
+use crate::search::tree::walk::{Candidate, Choice, Node, Tree, TreeMaker};
 use std::sync::Arc;
 
 /// The position of a comparison that holds, whatever the other variables become.
@@ -231,8 +230,8 @@ impl Tree for CellTree {
         self.counters.truncate(self.counters.len() - self.counters_per_level());
     }
 
-    fn cells(&self) -> CellList {
-        self.indexed.problem.cells(|variable| self.propagator.value(variable) == Value::On)
+    fn candidate(&self) -> Candidate {
+        self.indexed.problem.cells(|variable| self.propagator.value(variable) == Value::On).into()
     }
 
     fn limit_population(&mut self, cells: u32) {

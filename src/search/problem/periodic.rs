@@ -56,7 +56,13 @@ impl Cycle {
                 && !(self.alternates() && shorter % 2 == 1)
             {
                 let shift = self.displacement.map(|distance| distance / prime);
-                builder.compare(first_generation(), Relation::Differs, |(cell, _)| Some((plus(cell, shift), shorter)));
+                // The later generation may have cells whose counterparts lie behind the lattice.
+                let lattice = Area::around(cells.iter().copied());
+                let behind =
+                    lattice.seen_from(shift).points().filter(|&cell| !lattice.contains(cell)).map(|cell| (cell, 0));
+                builder.compare(first_generation().chain(behind), Relation::Differs, |(cell, _)| {
+                    Some((plus(cell, shift), shorter))
+                });
             }
         }
     }

@@ -7,6 +7,8 @@ use crate::analysis::Shard;
 use crate::error::{Error, Result};
 use crate::pattern::Pattern;
 use crate::rule::{Rule, RuleString};
+use crate::search::catalysts::request::CatalystGoal;
+use crate::search::rules::request::RuleGoal;
 use serde::{Deserialize, Serialize};
 use serde_with::{DisplayFromStr, serde_as};
 
@@ -29,6 +31,8 @@ pub(in crate::search) enum Goal {
         period: u32,
         speed: Option<Speed>,
     },
+    Catalysts(Box<CatalystGoal>),
+    Rules(Box<RuleGoal>),
 }
 
 /// Which of the solutions a search is to give.
@@ -82,7 +86,7 @@ pub struct Search {
 }
 
 impl Search {
-    fn new(goal: Goal) -> Self {
+    pub(in crate::search) fn new(goal: Goal) -> Self {
         // A SAT solver divides a search into other shards, so a build without one must not mix its shards with others.
         let lacks_solver = !cfg!(feature = "sat") && matches!(goal, Goal::Parent { .. } | Goal::Completion { .. });
         Self {
@@ -199,7 +203,8 @@ impl Search {
         Self { glide: true, ..self }
     }
 
-    /// Leaves out solutions with more cells. Those of a ship or an oscillator are counted in its smallest phase.
+    /// Leaves out solutions with more cells. Those of a ship or an oscillator are counted in its smallest phase, and those
+    /// of a completion as it is drawn.
     pub fn with_max_population(self, cells: u32) -> Self {
         Self { max_population: Some(cells), ..self }
     }
@@ -229,14 +234,14 @@ impl Search {
         self.clone().with_shard(Shard::WHOLE)
     }
 
-    /// Returns the period of the solutions, or `None` for parents.
+    /// Returns the period of the solutions, or `None` unless they all have the same.
     pub(in crate::search) fn period(&self) -> Option<u32> {
         match self.goal {
             Goal::Ship(Speed { period, .. }) | Goal::Oscillator(period) | Goal::Completion { period, .. } => {
                 Some(period)
             }
             Goal::StillLife | Goal::PseudoStillLife => Some(1),
-            Goal::Parent { .. } => None,
+            Goal::Parent { .. } | Goal::Catalysts(_) | Goal::Rules(_) => None,
         }
     }
 
@@ -256,6 +261,11 @@ impl Search {
         }
     }
 
+    /// Returns whether the search is for catalysts or for rules, which it finds by running the pattern.
+    pub(in crate::search) fn is_by_trial(&self) -> bool {
+        matches!(self.goal, Goal::Catalysts(_) | Goal::Rules(_))
+    }
+
     pub(in crate::search) fn seeks_still_lifes(&self) -> bool {
         matches!(self.goal, Goal::StillLife | Goal::PseudoStillLife)
     }
@@ -265,6 +275,16 @@ impl Search {
         self.seeks_still_lifes()
             && self.size.is_none()
             && self.symmetry.is_none_or(|it| it == SearchSymmetry::default())
+    }
+
+    /// Returns whether the search has no bound on size, so that it can never end in none.
+    pub(in crate::search) fn widens(&self) -> bool {
+        let has_few_cells = self.is_by_cells() && self.cells.or(self.max_population).is_some();
+        self.size.is_none()
+            && self.width.is_none()
+            && !has_few_cells
+            && self.given_cells().is_none()
+            && !self.is_by_trial()
     }
 
     /// Returns whether the search is of ships of any length.

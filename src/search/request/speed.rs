@@ -1,6 +1,7 @@
 //! A ship's speed, with its period.
 
 use crate::error::{Error, Result, quoted};
+use crate::geometry::Point;
 use serde_with::{DeserializeFromStr, SerializeDisplay};
 use std::fmt;
 use std::str::FromStr;
@@ -19,6 +20,12 @@ pub struct Speed {
 }
 
 impl Speed {
+    /// Returns the speed of a pattern that moves by `displacement` in a period, or `None` if it stays.
+    pub(in crate::search) fn of(displacement: Point, period: u32) -> Option<Self> {
+        let [dx, dy] = displacement.map(|distance| distance.unsigned_abs() as u32);
+        (dx + dy > 0).then_some(Self { along: dx.max(dy), across: dx.min(dy), period })
+    }
+
     /// Returns the same speed with another period, as `c/2` with 4 is `2c/4`. Fails unless the ship then moves by whole
     /// cells.
     pub fn with_period(self, period: u32) -> Result<Self> {

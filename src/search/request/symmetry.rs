@@ -32,6 +32,11 @@ impl SearchSymmetry {
         group.into_iter().map(move |motion| transpose.after(motion).after(transpose))
     }
 
+    /// Returns the group about the origin, with the identity first.
+    pub(in crate::search) fn motions(self) -> Vec<Motion> {
+        self.group().collect()
+    }
+
     /// Returns the rotations and reflections, with the identity first.
     pub(in crate::search) fn orientations(self) -> Vec<Orientation> {
         self.group().map(|motion| motion.orientation).collect()

@@ -3,13 +3,14 @@
 use super::solution::{Solution, small_rle};
 use super::tally::Tally;
 use crate::analysis::Shard;
+use crate::collections::Map;
 use crate::engine::Settings;
 use crate::error::{Result, Stop};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::search::request::plan::{Goal, Search, Wanted};
 use crate::search::stages::words::equivalence;
-use crate::search::stamps::side_by_side;
+use crate::search::stamps::{GAP_FOR_REACTIONS, side_by_side};
 use crate::search::tree::walk::Task;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
@@ -22,7 +23,7 @@ pub enum Outcome {
     Found,
     /// Its space is proved to hold no solution.
     None,
-    /// A limit was reached, or shards are missing. There may be solutions all the same.
+    /// A limit was reached, shards are missing, or a search without a bound can widen no further. There may be solutions all the same.
     Stopped,
 }
 
@@ -44,6 +45,8 @@ pub struct Findings {
     pub(in crate::search) space: String,
     pub(in crate::search) tally: Tally,
     pub(in crate::search) is_finished: bool,
+    /// Whether this is a merge of finished shards, which is unfinished only because others are missing.
+    pub(in crate::search) lacks_only_shards: bool,
     /// Where a search that is not finished goes on, if that is known.
     pub(in crate::search) position: Option<Position>,
     /// Whether the pattern whose parent was sought is proved to have none of any size.
@@ -61,6 +64,7 @@ impl Findings {
             space,
             tally: Tally::default(),
             is_finished: false,
+            lacks_only_shards: false,
             position: Some(Position::default()),
             has_no_ancestor: false,
             ruled_out: None,
@@ -96,13 +100,21 @@ impl Findings {
         self.tally.count()
     }
 
-    /// The solutions, smallest first. There are none if only their count was wanted.
+    /// The solutions, smallest first. Reactions with the same output stand together, and those with the fewest catalysts come
+    /// first. There are none if only their count was wanted.
     pub fn solutions(&self) -> Vec<&Solution> {
-        self.tally.solutions.values().filter(|_| self.search.wanted != Wanted::Count).collect()
+        let mut all: Vec<&Solution> =
+            self.tally.solutions.values().filter(|_| self.search.wanted != Wanted::Count).collect();
+        let mut group_numbers = Map::default();
+        all.sort_by_cached_key(|&solution| {
+            let next = group_numbers.len();
+            *group_numbers.entry(solution.reaction.as_ref().map(|reaction| &reaction.output)).or_insert(next)
+        });
+        all
     }
 
     /// For a parent, whether there is none of any size, so that one generation back the pattern is a Garden of Eden. For
-    /// other searches, whether the whole space was covered: there is no solution, or no other or smaller one.
+    /// other searches, whether the whole space, or a shard's part of it, was covered: there is no solution, or no other or smaller one.
     pub fn is_proved(&self) -> bool {
         match self.seeks_parents() {
             true => self.has_no_ancestor,
@@ -128,6 +140,16 @@ impl Findings {
     /// Whether the search was for parents, for which [`is_proved`](Self::is_proved) is about any size.
     pub fn seeks_parents(&self) -> bool {
         matches!(self.search.goal, Goal::Parent { .. })
+    }
+
+    /// Whether the search was for rules. Its solutions are then one pattern, and have no stamp collection.
+    pub fn seeks_rules(&self) -> bool {
+        matches!(self.search.goal, Goal::Rules(_))
+    }
+
+    /// Whether the search was for catalysts.
+    pub fn seeks_catalysts(&self) -> bool {
+        matches!(self.search.goal, Goal::Catalysts(_))
     }
 
     /// Keeps the front of a ship if it is the longest so far.
@@ -164,7 +186,8 @@ impl Findings {
         const GAP: u32 = 20;
         match &self.solutions().into_iter().map(|solution| &solution.pattern).collect::<Vec<_>>()[..] {
             [only] => Ok(Some((*only).clone())),
-            patterns => side_by_side(patterns, GAP, settings),
+            _ if self.seeks_rules() => Ok(None),
+            patterns => side_by_side(patterns, if self.seeks_catalysts() { GAP_FOR_REACTIONS } else { GAP }, settings),
         }
     }
 }

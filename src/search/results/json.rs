@@ -15,6 +15,8 @@ use crate::search::request::partial::KnownCells;
 use crate::search::request::plan::{Search, Wanted};
 use crate::search::stages::list::stages;
 use crate::search::tree::frontier::Checker;
+use crate::search::tree::walk::{Candidate, Details};
+use crate::search::{Fit, Reaction};
 use serde::{Deserialize, Serialize, Serializer};
 use serde_with::{DisplayFromStr, serde_as};
 use std::collections::BTreeSet;
@@ -40,6 +42,8 @@ struct Saved<Result> {
     partial: Option<String>,
     search: Search,
     shards: BTreeSet<Shard>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    lacks_only_shards: bool,
     /// The solutions of a count that is not whole yet, of which other shards or stages may find some again.
     #[serde(default = "Vec::new", skip_serializing_if = "Vec::is_empty")]
     counted: Vec<Result>,
@@ -57,6 +61,10 @@ struct SavedSolution {
     x: i64,
     #[serde_as(as = "DisplayFromStr")]
     y: i64,
+    #[serde(flatten)]
+    reaction: Option<Reaction>,
+    #[serde(flatten)]
+    fit: Option<Fit>,
 }
 
 fn invalid(reason: impl std::fmt::Display) -> Error {
@@ -84,6 +92,7 @@ impl Findings {
             partial: self.partial_rle(),
             search: self.search.clone(),
             shards: self.shards.clone(),
+            lacks_only_shards: self.lacks_only_shards,
             counted: self.tally.solutions.values().filter(|_| lists_count).collect(),
             left: self.position.clone().filter(|_| is_checkpoint && !self.is_finished),
             version: VERSION,
@@ -127,12 +136,12 @@ impl Findings {
         let (stages, space) = stages(search)?;
         let shard_counts: BTreeSet<u32> = saved.shards.iter().map(|shard| shard.shard_count()).collect();
         let is_in_range = |position: &Position| {
-            position.stage < stages.len() && position.tasks.iter().flatten().all(|task| task.root <= task.path.len())
+            position.stage <= stages.len() && position.tasks.iter().flatten().all(|task| task.root <= task.path.len())
         };
         if shard_counts.len() != 1 || !saved.left.iter().all(is_in_range) {
             return Err(invalid("its `shards` or `left` are damaged"));
         }
-        let options = ReadOptions::default().with_rule(search.rule.clone().into());
+        let options = ReadOptions::default().with_rule(search.rule.clone());
         let parsed = |rle: &str| -> Result<Pattern> {
             Ok(Document::read(format!("x = 0, y = 0, rule = {}\n{rle}", search.rule).as_bytes(), &options)?
                 .pattern()
@@ -144,7 +153,14 @@ impl Findings {
             let cells = KnownCells::of(&cells)?;
             let states = cells.known().map(|it| it.1).filter(|_| search.rule.states() > 2).collect();
             let cells = CellList { cells: cells.known().map(|it| it.0).collect(), states };
-            verifier.check(cells)?.ok_or_else(|| invalid("a result is not one that the search wants"))
+            let details = match (solution.reaction.clone(), solution.fit.clone()) {
+                (Some(reaction), _) => Details::Reaction(reaction.into()),
+                (_, Some(fit)) => Details::Fit(fit.into()),
+                (None, None) => Details::None,
+            };
+            verifier
+                .check(Candidate { cells, details })?
+                .ok_or_else(|| invalid("a result is not one that the search wants"))
         };
         let mut findings = Self::empty(search, space);
         findings.tally.add(saved.results.iter().chain(&saved.counted).map(verified).collect::<Result<_>>()?, search);
@@ -154,7 +170,8 @@ impl Findings {
         };
         Ok(Self {
             is_finished: saved.outcome != Outcome::Stopped,
-            has_no_ancestor: saved.proved && search.period().is_none(),
+            lacks_only_shards: saved.lacks_only_shards,
+            has_no_ancestor: saved.proved && findings.seeks_parents(),
             partial: saved.partial.as_deref().map(parsed).transpose()?,
             ruled_out: saved.ruled_out,
             position: saved.left,
@@ -174,6 +191,7 @@ impl Findings {
         let mut parts = parts.into_iter().map(|(name, part)| (printable(&name), part));
         let (first_name, mut sum) = parts.next().ok_or_else(|| Error::Invalid("there is nothing to merge".into()))?;
         let shard_count = |part: &Self| part.shards.first().map(|shard| shard.shard_count());
+        let mut are_finished = sum.is_finished || sum.lacks_only_shards;
         for (name, part) in parts {
             if part.search != sum.search || shard_count(&part) != shard_count(&sum) {
                 return Err(Error::Invalid(format!(
@@ -185,7 +203,7 @@ impl Findings {
                 )));
             }
             sum.shards.extend(part.shards);
-            sum.is_finished &= part.is_finished;
+            are_finished &= part.is_finished || part.lacks_only_shards;
             sum.has_no_ancestor |= part.has_no_ancestor;
             sum.tally.unlisted =
                 sum.tally.unlisted.checked_add(part.tally.unlisted).ok_or_else(|| invalid("its count is too large"))?;
@@ -194,11 +212,17 @@ impl Findings {
             sum.tally.add(solutions.collect(), &sum.search);
             part.partial.into_iter().for_each(|partial| sum.offer_partial(partial));
         }
-        let is_whole = sum.is_finished && sum.missing_shards().is_empty();
+        let is_whole = are_finished && sum.missing_shards().is_empty();
         sum.is_finished = is_whole || sum.has_no_ancestor || sum.search.wanted == Wanted::First && sum.count() > 0;
         if sum.is_finished {
             sum.shards = [Shard::WHOLE].into();
         }
-        Ok(Self { position: None, ruled_out: None, stop: None, ..sum })
+        Ok(Self {
+            lacks_only_shards: are_finished && !sum.is_finished,
+            position: None,
+            ruled_out: None,
+            stop: None,
+            ..sum
+        })
     }
 }

@@ -6,13 +6,14 @@ use crate::search::request::plan::{Search, Wanted};
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
-/// The memory of a solution beside its tree: its entry, its key, its apgcode, and its line in a report.
+/// The memory of a solution beside its tree: its entry, its key, its apgcode, and its line in a report. Each of its
+/// catalysts takes about as much again.
 const BYTES_PER_SOLUTION: u64 = 768;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(in crate::search) struct Tally {
-    /// The solutions by their populations and keys.
-    pub solutions: BTreeMap<(u32, Vec<u8>), Solution>,
+    /// The solutions by their ranks and keys.
+    pub solutions: BTreeMap<([u32; 2], Vec<u8>), Solution>,
     /// The number of solutions that were only counted.
     pub unlisted: u64,
     /// An estimate of the memory that the solutions take.
@@ -25,7 +26,7 @@ impl Tally {
     }
 
     pub fn least_population(&self) -> Option<u32> {
-        self.solutions.first_key_value().map(|((population, _), _)| *population)
+        self.solutions.first_key_value().map(|(_, solution)| solution.population)
     }
 
     /// Adds solutions, and keeps what `search` wants of all so far.
@@ -35,8 +36,11 @@ impl Tally {
                 self.unlisted += 1;
                 continue;
             };
-            match self.solutions.entry((solution.population, key)) {
-                Entry::Vacant(entry) => self.bytes += BYTES_PER_SOLUTION + entry.insert(solution).pattern.bytes(),
+            match self.solutions.entry((solution.rank(), key)) {
+                Entry::Vacant(entry) => {
+                    let catalysts = u64::from(entry.key().0[0]);
+                    self.bytes += BYTES_PER_SOLUTION * (1 + catalysts) + entry.insert(solution).pattern.bytes();
+                }
                 // The orientation that is shown must not depend on which was found first.
                 Entry::Occupied(mut entry) if solution.pattern.key().ok() < entry.get().pattern.key().ok() => {
                     entry.insert(solution);

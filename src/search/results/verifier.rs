@@ -1,6 +1,7 @@
 //! Runs each pattern that a method comes up with on an ordinary engine, and decides whether it is wanted.
 
 use super::solution::Solution;
+use crate::analysis::apgcode;
 use crate::analysis::identify::identity::has_apgcode;
 use crate::analysis::objects::apgcode::ApgcodeBuilder;
 use crate::analysis::objects::disjoint_sets::DisjointSets;
@@ -14,8 +15,12 @@ use crate::limits::Limits;
 use crate::pattern::Pattern;
 use crate::rule::TruthTable;
 use crate::search::backtrack::still_lifes::is_crowded;
+use crate::search::catalysts::confirm::Confirmer;
 use crate::search::request::plan::{Goal, Search, Wanted};
+use crate::search::rules::request::RuleGoal;
 use crate::search::tree::frontier::Checker;
+use crate::search::tree::walk::{Candidate, Details};
+use crate::search::{Fit, Reaction};
 
 /// A solution that has been run, and is wanted.
 pub(in crate::search) enum Verified {
@@ -30,7 +35,7 @@ fn only_counts(search: &Search) -> bool {
     // The trees of still lifes know only the symmetries of the square.
     let has_square_symmetries = || search.rule.symmetries().iter().all(|turn| turn.sixths == 0);
     search.wanted == Wanted::Count
-        && (search.given_cells().is_some() || search.is_by_cells() && has_square_symmetries())
+        && (search.given_cells().is_some() || search.is_by_trial() || search.is_by_cells() && has_square_symmetries())
 }
 
 pub(in crate::search) struct Verifier<'a> {
@@ -41,11 +46,12 @@ pub(in crate::search) struct Verifier<'a> {
     /// The rotations and reflections that the rule has.
     symmetries: Vec<Orientation>,
     only_counts: bool,
+    confirmer: Option<Confirmer<'a>>,
     settings: Settings,
     limits: &'a Limits,
 }
 
-fn does_not_work() -> Error {
+pub(in crate::search) fn does_not_work() -> Error {
     Error::Invalid("a result does not do what the search asks".into())
 }
 
@@ -53,11 +59,14 @@ impl Checker for Verifier<'_> {
     type Accepted = Verified;
 
     /// Fails if the cells do not even repeat or become the target, which no method allows.
-    fn check(&mut self, cells: CellList) -> Result<Option<Verified>> {
+    fn check(&mut self, Candidate { cells, details }: Candidate) -> Result<Option<Verified>> {
         let cells = cells.mapped(|cell| self.turn.apply(cell)).in_reading_order();
-        match self.search.period() {
-            Some(period) => self.periodic(&cells, period.into()),
-            None => self.ancestor(&cells),
+        match (&self.search.goal, details, self.search.period()) {
+            (Goal::Catalysts(_), Details::Reaction(reaction), _) => self.reaction(&cells, reaction),
+            (Goal::Rules(goal), Details::Fit(fit), _) => self.fit(goal, fit),
+            (Goal::Parent { .. }, ..) => self.ancestor(&cells),
+            (.., Some(period)) => self.periodic(&cells, period.into()),
+            _ => Err(does_not_work()),
         }
     }
 }
@@ -72,6 +81,10 @@ impl<'a> Verifier<'a> {
             stepper,
             symmetries: search.rule.symmetries(),
             only_counts: only_counts(search),
+            confirmer: match &search.goal {
+                Goal::Catalysts(goal) => Some(Confirmer::new(search, goal, &settings, limits)),
+                _ => None,
+            },
             settings,
             limits,
         })
@@ -101,6 +114,36 @@ impl<'a> Verifier<'a> {
         let mut key: Vec<u8> = cells.cells.iter().take(1).flatten().flat_map(|at| at.to_be_bytes()).collect();
         key.extend(pattern.key()?);
         Ok((key, Solution::unnamed(pattern, cells.len())))
+    }
+
+    fn reaction(&mut self, cells: &CellList, mut reaction: Box<Reaction>) -> Result<Option<Verified>> {
+        let confirmer = self.confirmer.as_ref().expect("the search is for catalysts");
+        if !confirmer.confirm(cells, &mut reaction, &mut *self.stepper)? {
+            return Ok(None);
+        }
+        self.keep(cells.len(), || {
+            reaction.catalysts.iter_mut().for_each(|it| it.name = name(&it.apgcode, &self.search.rule));
+            let (mut key, solution) = Self::in_place(self.pattern(cells.iter())?, cells)?;
+            // One catalyst may be the cells of two others.
+            key.extend(reaction.catalysts.iter().flat_map(|catalyst| catalyst.apgcode.bytes()));
+            Ok((key, Solution { reaction: Some(reaction), ..solution }))
+        })
+    }
+
+    fn fit(&self, goal: &RuleGoal, fit: Box<Fit>) -> Result<Option<Verified>> {
+        if !fit.confirm(goal, &self.settings, self.limits)? {
+            return Ok(None);
+        }
+        let population = goal.seed.known().count();
+        self.keep(population, || {
+            let pattern = self.pattern(goal.seed.known())?.with_rule(fit.range.min_rule().clone());
+            let apgcode = if goal.is_periodic() { apgcode(&pattern, &self.settings, self.limits)? } else { None };
+            let name = apgcode.as_ref().and_then(|code| name(code, pattern.rule()));
+            let [least, _] = fit.range.bounds()?;
+            // The simplest rules come first.
+            let key = [least.count_ones() as u8].into_iter().chain(least.to_be_bytes()).collect();
+            Ok((key, Solution { apgcode, name, fit: Some(fit), ..Solution::unnamed(pattern, population) }))
+        })
     }
 
     fn ancestor(&self, cells: &CellList) -> Result<Option<Verified>> {

@@ -15,9 +15,8 @@
 use super::space::RowSpace;
 use super::tables::{RowSet, RowTables, intersect};
 use crate::error::Stop;
-use crate::geometry::CellList;
 use crate::memory::Claim;
-use crate::search::tree::walk::{Choice, Node, Tree, TreeMaker};
+use crate::search::tree::walk::{Candidate, Choice, Node, Tree, TreeMaker};
 use std::sync::Arc;
 
 /// Makes the tables for a space, and returns a function that makes a tree on them for each thread.
@@ -224,7 +223,7 @@ impl<const WORDS: usize> Tree for RowTree<WORDS> {
         self.rows.pop();
     }
 
-    fn cells(&self) -> CellList {
-        self.space.cells(&self.rows[self.start..])
+    fn candidate(&self) -> Candidate {
+        self.space.cells(&self.rows[self.start..]).into()
     }
 }

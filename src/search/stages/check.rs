@@ -1,8 +1,10 @@
 //! The refusals of a search that need no look at its stages.
 
 use crate::error::{Error, Result};
+use crate::limits::Limits;
 use crate::rule::Rule;
 use crate::search::request::plan::{Goal, Method, Search, Wanted};
+use std::time::Duration;
 
 /// The longest period, and the most generations back. No method gets through a search of a tenth of it.
 const MOST_GENERATIONS: u32 = 1000;
@@ -10,7 +12,7 @@ const MOST_GENERATIONS: u32 = 1000;
 pub(super) const MOST_STILL_CELLS: u32 = 64;
 
 /// Fails with `error` if `is_wrong`.
-fn refuse(is_wrong: bool, error: fn(String) -> Error, message: &str) -> Result<()> {
+pub(in crate::search) fn refuse(is_wrong: bool, error: fn(String) -> Error, message: &str) -> Result<()> {
     if is_wrong { Err(error(message.into())) } else { Ok(()) }
 }
 
@@ -18,6 +20,9 @@ fn refuse(is_wrong: bool, error: fn(String) -> Error, message: &str) -> Result<(
 pub(in crate::search) fn check(search: &Search) -> Result<()> {
     check_rule(&search.rule)?;
     check_numbers(search)?;
+    if search.is_by_trial() {
+        return check_trials(search);
+    }
     check_options(search)?;
     if search.is_by_width() {
         check_by_width(search)?;
@@ -47,6 +52,8 @@ fn check_rule(rule: &Rule) -> Result<()> {
 fn check_numbers(search: &Search) -> Result<()> {
     let generations = match search.goal {
         Goal::Parent { generations, .. } => generations,
+        Goal::Catalysts(ref goal) => goal.generations,
+        Goal::Rules(ref goal) => goal.generations(),
         _ => search.period().unwrap_or(1),
     };
     let counts =
@@ -99,6 +106,53 @@ fn check_options(search: &Search) -> Result<()> {
     invalid(search.wanted != Wanted::First && !is_bounded, lists)?;
     let needs_size = search.cells.is_some() && search.size.is_none() && has_symmetry;
     invalid(needs_size, "a search for symmetric still lifes of a number of cells needs a size")
+}
+
+/// Fails unless `rule` is isotropic on the 3x3 square, with two states and without B0. `sought` names the search.
+pub(in crate::search) fn check_isotropic(rule: &Rule, sought: &str) -> Result<()> {
+    if rule.transition_set().is_some() && !rule.has_b0() {
+        return Ok(());
+    }
+    let need = "an isotropic two-state rule of the 3x3 square without B0";
+    Err(Error::Unsupported(format!("a search for {sought} takes {need}, and {rule} is not one")))
+}
+
+fn check_trials(search: &Search) -> Result<()> {
+    let has_shape = [search.width, search.cells, search.margin].iter().any(Option::is_some)
+        || search.size.is_some()
+        || search.glide;
+    let invalid = |is_wrong, message| refuse(is_wrong, Error::Invalid, message);
+    invalid(has_shape, "a search for catalysts or rules takes no size, width, margin, glide or number of cells")?;
+    invalid(
+        search.wanted == Wanted::Smallest,
+        "a search for catalysts or rules has no smallest result; it lists the simplest first",
+    )?;
+    match &search.goal {
+        Goal::Catalysts(goal) => {
+            check_isotropic(&search.rule, "catalysts")?;
+            invalid(search.max_population.is_some(), "a search for catalysts takes no limit on the population")?;
+            invalid(
+                search.symmetry.is_some_and(|it| it.has_gutter),
+                "a search for catalysts takes no gutter; give odd",
+            )?;
+            goal.check()
+        }
+        Goal::Rules(goal) => {
+            invalid(search.symmetry.is_some(), "a search for rules takes no symmetry")?;
+            goal.check()
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Fails if a search that is not saved would never end, and so would never report.
+pub(in crate::search) fn check_bounded(search: &Search, limits: &Limits) -> Result<()> {
+    let is_vast = matches!(&search.goal, Goal::Rules(goal) if goal.is_vast()) && search.max_population.is_none();
+    refuse(
+        is_vast && search.wanted != Wanted::First && limits.time_left() == Duration::MAX,
+        Error::Invalid,
+        "more than 2^32 rules cannot all be tried; narrow the range, keep to totalistic rules, bound the population, or give a timeout or a checkpoint",
+    )
 }
 
 fn check_by_width(search: &Search) -> Result<()> {

@@ -30,6 +30,8 @@ pub(in crate::search) enum Space {
     AnyAncestors(CellRule),
     /// The completions whose later generations lie within an area.
     Completions(Cycle, Area),
+    /// All of a search for catalysts or for rules.
+    Trials,
 }
 
 pub(in crate::search) struct Stage {
@@ -55,11 +57,15 @@ pub(in crate::search) fn stages(search: &Search) -> Result<(Vec<Stage>, String)>
             list.complete(Extent::AsGiven);
         }
         Goal::Completion { drawing, .. } => list.add_completions(drawing.area())?,
+        Goal::Catalysts(_) | Goal::Rules(_) => {
+            list.add(Space::Trials, Orientation::SAME);
+            list.complete(Extent::AsGiven);
+        }
         _ if search.is_by_cells() => list.add_still_lifes(),
         _ if search.is_by_width() => list.add_widths()?,
         _ => list.add_boxes()?,
     }
-    Ok((list.stages, list.words))
+    Ok((list.stages, if search.widens() { describe(search, Extent::Any) } else { list.words }))
 }
 
 /// Returns whether the rule is proved to let nothing move as fast as the cycle does.
@@ -258,8 +264,10 @@ impl StageList<'_> {
     fn add_box(&mut self, turn: Orientation, cycle: Cycle, symmetry: SearchSymmetry, size: [i64; 2]) {
         let (search, size, side) = (self.search, symmetry.box_within(size), left_side(symmetry));
         let columns = side.columns_within(size[0] as u32);
+        // Rows end a ship at the first gap, and on a background that flashes a solution may be several ships.
         let suits_rows = matches!(cycle.displacement, [0, up] if (1..cycle.period as i64).contains(&-up))
             && cycle.rule.states == 2
+            && !search.rule.alternates()
             && columns as usize <= MOST_COLUMNS
             && search.max_population.is_none();
         let space =

@@ -13,9 +13,10 @@ pub(super) enum Extent {
     MostCells(u32),
     /// The search's own number of cells or margin.
     AsGiven,
+    Any,
 }
 
-fn counted(count: u32, noun: &str) -> String {
+pub(in crate::search) fn counted(count: u32, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
@@ -25,6 +26,14 @@ pub(super) fn describe(search: &Search, extent: Extent) -> String {
     let mut words = match &search.goal {
         Goal::Ship(speed) => format!("{speed} ships"),
         Goal::Oscillator(period) => format!("period-{period} oscillators"),
+        Goal::Catalysts(goal) => goal.words(&search.rule),
+        Goal::Rules(goal) => {
+            let most = search
+                .max_population
+                .map(|cells| format!(", with at most {} in any generation", counted(cells, "cell")));
+            let first = if search.wanted == Wanted::First { ", until the first" } else { "" };
+            return goal.words() + &most.unwrap_or_default() + first;
+        }
         Goal::StillLife => "strict still lifes".into(),
         Goal::PseudoStillLife => "pseudo still lifes".into(),
         Goal::Parent { generations, .. } => {
@@ -56,6 +65,7 @@ pub(super) fn describe(search: &Search, extent: Extent) -> String {
         }
         Extent::MostCells(cells) => format!(" of up to {}", counted(cells, "cell")),
         Extent::AsGiven => String::new(),
+        Extent::Any => " of any size".into(),
     };
     if let Some(symmetry) = search.symmetry.filter(|&symmetry| symmetry != Default::default()) {
         words += &format!(", with {symmetry} symmetry");
@@ -72,7 +82,8 @@ pub(super) fn describe(search: &Search, extent: Extent) -> String {
 pub(in crate::search) fn equivalence(search: &Search) -> &'static str {
     match search.wanted {
         Wanted::First | Wanted::Smallest => "",
-        _ if search.given_cells().is_some() => ", each in its place",
+        _ if matches!(search.goal, Goal::Rules(_)) => "",
+        _ if search.given_cells().is_some() || search.is_by_trial() => ", each in its place",
         _ if search.seeks_still_lifes() => ", up to translation and the rule's symmetries",
         _ => ", up to translation, phase and the rule's symmetries",
     }

@@ -4,12 +4,11 @@
 //! below. A tree without a bottom also has a limit on depth, at which tasks are *parked* until it rises, and drops each
 //! task whose root has a state that an earlier root had. There are only so many states, so such a search ends too.
 
-use super::walk::{AnyTree, Choice, Task, WalkLimits, Walked};
+use super::walk::{AnyTree, Candidate, Choice, Task, WalkLimits, Walked};
 use crate::analysis::Shard;
 use crate::collections::Set;
 use crate::engine::Settings;
 use crate::error::{Error, Result};
-use crate::geometry::CellList;
 use crate::kernel::Kernel;
 use crate::limits::Limits;
 use crate::memory::{Capped, Claim};
@@ -50,7 +49,7 @@ pub(in crate::search) trait Checker: Send {
     type Accepted: Send;
 
     /// Returns `None` for a solution that is not wanted.
-    fn check(&mut self, cells: CellList) -> Result<Option<Self::Accepted>>;
+    fn check(&mut self, candidate: Candidate) -> Result<Option<Self::Accepted>>;
 }
 
 /// One thread's copy of the tree, with its checker.
@@ -245,8 +244,8 @@ impl<'a, C: Checker> Frontier<'a, C> {
                 none => none.insert(make_worker()?),
             };
             let mut solutions = Vec::new();
-            let walked = tree.walk(kernel, task, walk_limits, &mut |cells| {
-                solutions.extend(checker.check(cells)?);
+            let walked = tree.walk(kernel, task, walk_limits, &mut |candidate| {
+                solutions.extend(checker.check(candidate)?);
                 Ok(options.limits.check().is_ok() && (solutions.is_empty() || !options.wants_one))
             })?;
             Ok((walked, solutions))

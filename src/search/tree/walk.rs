@@ -13,6 +13,7 @@ use crate::error::{Error, Result};
 use crate::geometry::CellList;
 use crate::kernel::Kernel;
 use crate::kernel::bits::split_mix;
+use crate::search::{Fit, Reaction};
 use serde::{Deserialize, Serialize};
 
 /// A branch at a node: a row of cells, or the value of one cell.
@@ -28,6 +29,25 @@ pub(in crate::search) enum Node {
     Solved,
 }
 
+/// What a solution has beside its cells.
+pub(in crate::search) enum Details {
+    None,
+    Reaction(Box<Reaction>),
+    Fit(Box<Fit>),
+}
+
+/// A solution as a method comes up with it, before it is run again.
+pub(in crate::search) struct Candidate {
+    pub cells: CellList,
+    pub details: Details,
+}
+
+impl From<CellList> for Candidate {
+    fn from(cells: CellList) -> Self {
+        Self { cells, details: Details::None }
+    }
+}
+
 /// A search tree with a current node, which starts as the root.
 pub(in crate::search) trait Tree: Send {
     /// Appends the choices at the current node. They must depend only on the path to it.
@@ -38,8 +58,14 @@ pub(in crate::search) trait Tree: Send {
 
     fn leave(&mut self);
 
-    /// Returns the cells of the current node, which is solved.
-    fn cells(&self) -> CellList;
+    /// Returns the solution of the current node, which is solved.
+    fn candidate(&self) -> Candidate;
+
+    /// Returns the work done since the last call, in units of a simple node: about a tenth of a microsecond.
+    #[inline(always)]
+    fn take_work(&mut self) -> u64 {
+        1
+    }
 
     /// Allows the tree to call a node dead if all solutions below it have more than `cells` cells.
     fn limit_population(&mut self, _cells: u32) {}
@@ -82,8 +108,8 @@ pub(in crate::search) struct Walked {
     pub deepest: Vec<Choice>,
 }
 
-/// A function that gets each solution's cells, and returns whether the walk is to go on.
-pub(super) type OnSolution<'a> = &'a mut dyn FnMut(CellList) -> Result<bool>;
+/// A function that gets each solution, and returns whether the walk is to go on.
+pub(super) type OnSolution<'a> = &'a mut dyn FnMut(Candidate) -> Result<bool>;
 
 /// A tree of any type. Each type gets its own copy of the walk's loop, for the instruction set of `kernel`.
 pub(in crate::search) trait AnyTree: Send {
@@ -104,6 +130,8 @@ impl<T: Tree> AnyTree for T {
             #[inline(always)]
             || {
                 walk.resume(task)?;
+                // What going down costs depends on the thread's earlier tasks, so it must not count.
+                walk.tree.take_work();
                 walk.run(task, on_solution)
             },
         );
@@ -175,8 +203,8 @@ impl<T: Tree> Walk<'_, T> {
                 break;
             }
             self.pending.pop();
-            walked.nodes += 1;
             let node = self.tree.enter(choice);
+            walked.nodes += self.tree.take_work();
             if node == Node::Open {
                 self.path.push(choice);
                 self.expand();
@@ -186,10 +214,10 @@ impl<T: Tree> Walk<'_, T> {
                 }
                 continue;
             }
-            let cells = (node == Node::Solved).then(|| self.tree.cells());
+            let candidate = (node == Node::Solved).then(|| self.tree.candidate());
             self.tree.leave();
-            if let Some(cells) = cells
-                && !on_solution(cells)?
+            if let Some(candidate) = candidate
+                && !on_solution(candidate)?
             {
                 self.limits.nodes = walked.nodes;
             }

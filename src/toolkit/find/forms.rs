@@ -18,7 +18,7 @@ const MAX_CELLS: usize = 1 << 22;
 const MAX_DISTANCE: u64 = 1 << 56;
 
 /// The needle in one phase and orientation.
-pub(super) struct Form {
+pub(crate) struct Form {
     /// The cells in reading order, relative to the top-left corner of their bounding box.
     pub cells: CellList,
     pub size: Point,

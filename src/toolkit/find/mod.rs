@@ -8,7 +8,7 @@
 //! joined    copies that lie across the joined edges of a grid
 //! ~~~
 
-mod forms;
+pub(crate) mod forms;
 mod joined;
 mod matcher;
 mod search;

@@ -171,7 +171,7 @@ fn check_box(rule: &Rule, size: [usize; 2], period: usize, rng: &mut Rng) -> usi
             let search = search.with_rule(rule.clone()).with_size(size[0] as u32, size[1] as u32).wanting(Wanted::All);
             let search =
                 if symmetry == "glide" { search.with_glide() } else { search.with_symmetry(symmetry.parse().unwrap()) };
-            let halves = symmetry != "glide" || !alternates || period % 4 == 0;
+            let halves = symmetry != "glide" || !alternates || period.is_multiple_of(4);
             let wanted = cycles.iter().filter(|(moves, history)| {
                 *moves == [across, along] && halves && has_symmetry(history, symmetry, &|turn| kept.contains(&turn))
             });

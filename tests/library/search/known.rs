@@ -1,7 +1,7 @@
 //! Published answers, and those of other programs.
 
-use super::{run, ship};
-use crate::common::{data_file, read_file};
+use super::{METHODS, run, ship};
+use crate::common::{by_definition, data_file, read_file};
 use life::search::{Outcome, Search, Wanted};
 use life::{Limits, Settings};
 
@@ -140,4 +140,31 @@ fn gardens_of_eden_are_proved_to_have_no_parent() {
         assert_eq!(ask(file, generations), (Outcome::None, true), "{file}");
     }
     assert!(!ask("no-grandparent", 1).1);
+}
+
+#[test]
+fn a_ship_whose_halves_differ_only_by_a_trailing_spark_has_the_full_period() {
+    let rule = "MAPIgAIAEAAAAAAAIAAAAAAABggAAAAAAAAAAAAAACAAAAAAAAEAAAAAAAAAAAAAAAAAAAAAAAAgAAAAAAAAAAAAA";
+    let known: life::Pattern = format!("x = 0, y = 0, rule = {rule}\no$b2o$obo!").parse().unwrap();
+    assert!(by_definition(&known, 4u8).key().unwrap() == known.key().unwrap());
+    assert!(by_definition(&known, 2u8).key().unwrap() != known.key().unwrap());
+    for &method in METHODS {
+        let search = ship("4c/4").with_rule(known.rule().clone()).with_size(3, 6).with_method(method);
+        assert_eq!(outcome(&search), Outcome::Found, "{method:?}");
+    }
+}
+
+#[test]
+fn a_search_without_bounds_never_claims_that_there_is_none() {
+    let found = run(&Search::still_life().with_rule("B3/S".parse().unwrap()));
+    assert_eq!((found.outcome(), found.is_proved(), found.ruled_out().is_some()), (Outcome::Stopped, false, true));
+}
+
+#[test]
+fn ships_in_a_line_count_on_a_background_that_flashes() {
+    let search =
+        ship("c/2").with_rule("B013456/S23".parse().unwrap()).with_size(6, 10).with_symmetry("even".parse().unwrap());
+    let counts: Vec<u64> =
+        METHODS.iter().map(|&it| run(&search.clone().with_method(it).wanting(Wanted::Count)).count()).collect();
+    assert!(counts.iter().all(|&count| count == counts[0] && count > 0), "{counts:?}");
 }

@@ -49,7 +49,10 @@ fn shards_add_up_to_the_whole() {
             [3, 1, 2].map(|index| Findings::from_json(serde_json::to_vec(&shard(index)).unwrap().as_slice()).unwrap());
         let partial_sum = Findings::merge(shards[..2].to_vec()).unwrap();
         assert_eq!(partial_sum.outcome(), Outcome::Stopped, "{search:?}");
-        assert!(Findings::merge([shards[0].clone(), partial_sum]).is_err());
+        assert!(Findings::merge([shards[0].clone(), partial_sum.clone()]).is_err());
+        let in_steps =
+            Findings::merge([Findings::from_json(partial_sum.to_json().as_bytes()).unwrap(), shards[2].clone()]);
+        assert_eq!(essence(&in_steps.unwrap()), essence(&run(&search)), "{search:?}");
         assert_eq!(essence(&Findings::merge(shards).unwrap()), essence(&run(&search)), "{search:?}");
     }
 }

@@ -3,14 +3,14 @@
 use super::product::ProductOptions;
 use crate::exit::{Exit, Outcome, say};
 use crate::formatting::grouped;
-use crate::inputs::{Inputs, Label, check_one_stdin};
+use crate::inputs::{Inputs, Label, check_one_stdin, split_names};
 use crate::options::{CommonOptions, PATTERN_HELP, begin_work};
 use crate::printer::Style;
 use crate::progress;
 use crate::text::{Text, counted_codes, counted_names};
 use life::analysis::{Collider, Collision, Collisions};
 use serde_json::json;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 /// List every possible collision of a spaceship with another object, and what each leaves
 #[derive(clap::Args)]
@@ -51,7 +51,7 @@ impl Collide {
         let inputs = Inputs::new(&[self.ship, self.other], &self.common)?.cropped();
         let [ship, other] = inputs.load_two()?;
         let mut collider = Collider::new(ship.document.pattern(), other.document.pattern());
-        for name in self.makes.iter().flat_map(|makes| products(makes)) {
+        for name in self.makes.iter().flat_map(|makes| split_names(makes, '+')) {
             collider = collider.making(inputs.load_object(&name, &ship)?.document.pattern());
         }
         if self.clean {
@@ -82,14 +82,6 @@ impl Collide {
             );
         }
         Ok(Exit::explained(found.stop, "before all collisions were run"))
-    }
-}
-
-/// Splits `block+glider` into the names of its products, unless a file has the whole name.
-fn products(makes: &Path) -> Vec<PathBuf> {
-    match makes.to_str().filter(|names| !makes.exists() && !names.split('+').any(str::is_empty)) {
-        Some(names) => names.split('+').map(PathBuf::from).collect(),
-        None => vec![makes.into()],
     }
 }
 

@@ -1,7 +1,7 @@
 //! `life merge`: adds up the shards of a soup search, or of a search for patterns.
 
 use super::product::ProductOptions;
-use super::search_report::report;
+use super::search::report;
 use super::soup_report::{print, shard_list};
 use crate::exit::{Exit, Failure, Outcome, say};
 use crate::formatting::grouped;
@@ -34,7 +34,7 @@ impl Merge {
     pub fn execute(self) -> Outcome {
         let contents = |path: &PathBuf| contents(path).map_err(|error| Failure::from(error).about(path.display()));
         let files: Vec<Vec<u8>> = self.files.iter().map(contents).collect::<Outcome<_>>()?;
-        if Findings::is_json_of(&*files[0]) {
+        if files.iter().any(|json| Findings::is_json_of(&**json)) {
             let sum = Findings::merge_named(self.parsed(
                 &files,
                 |json| Findings::from_json(json),

@@ -21,7 +21,6 @@ mod product;
 pub mod render;
 pub mod run;
 pub mod search;
-mod search_report;
 pub mod soup;
 mod soup_report;
 pub mod view;

@@ -1,23 +1,20 @@
-//! `life search`: finds patterns that do what is asked, or proves that there are none.
+//! The kinds of `life search`, and the options of those that solve constraints.
 
-use super::product::ProductOptions;
-use super::search_report::report;
+use super::running::{Running, with};
+use super::trials::{Catalysts, Rules};
 use crate::exit::{Failure, Outcome};
-use crate::inputs::{is_standard_stream, read_pattern};
-use crate::options::{CheckpointInterval, PATTERN_HELP, Resources, Timeout, begin_work, parse_rule};
+use crate::inputs::is_standard_stream;
+use crate::options::{PATTERN_HELP, parse_rule};
 use crate::outputs::warn;
-use crate::printer::Style;
 use crate::{values, watchdog};
-use life::analysis::Shard;
-use life::format::{Destination, ReadOptions};
+use life::format::ReadOptions;
 use life::search::{PartialPattern, Search, SearchSymmetry, Speed, Wanted};
-use life::source::Loader;
 use life::{Limits, Stop};
 use std::fs::File;
 use std::io::stdin;
 use std::path::{Path, PathBuf};
 
-/// Find a ship, oscillator, still life, parent or completion, or prove that there is none
+/// Find ships, oscillators, still lifes, parents, catalysts or rules, or prove there are none
 #[derive(clap::Args)]
 #[command(after_help = "\
 Results go to stdout as RLE, and the report to stderr. The exit code is 0 if something is found, 4 if the space is \
@@ -129,12 +126,14 @@ Examples:
         /// The speed at which it moves, in any direction: c/3, 2c/4, c/4d or (2,1)c/6
         #[arg(long)]
         speed: Option<Speed>,
-        /// How far beyond the drawing's rectangle the other phases may reach [default: 2 more than it moves]
+        /// How far beyond the rectangle of the live and unknown cells the other phases may reach [default: 2 more than it moves]
         #[arg(long, value_name = "CELLS")]
         margin: Option<u32>,
         #[command(flatten)]
         options: Options,
     },
+    Catalysts(Catalysts),
+    Rules(Rules),
 }
 
 #[derive(clap::Args)]
@@ -154,9 +153,8 @@ struct Glide {
     glide: bool,
 }
 
-/// The options of every kind of search.
+/// The options of every search by constraint.
 #[derive(clap::Args)]
-#[command(mut_arg("output", |it| it.help("Save the results to this file, side by side, and print the report [default: stdout, with the report on stderr]")))]
 struct Options {
     /// The rule: one of two states on the 3x3 square, or a Generations rule [default: B3/S23, or the pattern's own]
     #[arg(long)]
@@ -174,32 +172,7 @@ struct Options {
     #[arg(long, group = "wanted")]
     smallest: bool,
     #[command(flatten)]
-    product: ProductOptions,
-    /// Try the choices in another order, so that another result may come first
-    #[arg(long, value_name = "N", help_heading = "Long searches")]
-    seed: Option<u64>,
-    /// Run part I of K of the search; `life merge` adds up the parts' JSON
-    #[arg(long, value_name = "I/K", help_heading = "Long searches")]
-    shard: Option<Shard>,
-    /// Save the search to this JSON file periodically, at any early stop and at the end; repeat the command to resume
-    #[arg(long, value_name = "FILE", help_heading = "Long searches")]
-    checkpoint: Option<PathBuf>,
-    #[command(flatten, next_help_heading = "Long searches")]
-    interval: CheckpointInterval,
-    #[command(flatten)]
-    resources: Resources,
-    #[command(flatten)]
-    timeout: Timeout,
-    #[command(flatten)]
-    style: Style,
-}
-
-/// Returns `search` with an option, if that was given.
-fn with<T>(search: Search, option: Option<T>, set: impl FnOnce(Search, T) -> Search) -> Search {
-    match option {
-        Some(value) => set(search, value),
-        None => search,
-    }
+    running: Running,
 }
 
 impl Shape {
@@ -230,24 +203,26 @@ impl SearchCommand {
                 Ok(shape.apply(with(search, *cells, Search::with_cells)))
             }),
             Kind::Parent { pattern, gens, margin, options } => options.run(|read_options| {
-                let read_options = match &options.rule {
-                    Some(rule) => read_options.with_rule_name(rule)?,
-                    None => read_options,
-                };
-                let (document, _) = read_pattern(pattern, read_options, Loader::new, options.timeout)?;
-                warn(document.warnings());
-                Ok(with(Search::parent(document.pattern(), *gens)?, *margin, Search::with_margin))
+                let pattern = options.running.read(pattern, options.rule.as_deref(), &read_options)?;
+                Ok(with(Search::parent(&pattern, *gens)?, *margin, Search::with_margin))
             }),
             Kind::Complete { file, period, speed, margin, options } => options.run(|read_options| {
-                let path = file.clone();
+                let (path, mut read_options) = (file.clone(), read_options);
+                // A two-state rule is applied later, since it would drop the unknown cells of a History file.
+                if let Some(rule) = &options.rule {
+                    let rule = parse_rule(rule, &options.running.resources, &Limits::default())?.rule;
+                    read_options = if rule.states() > 2 { read_options.with_rule(rule) } else { read_options };
+                }
                 let drawing =
-                    watchdog::read_within(options.timeout.timeout, move || read_drawing(&path, &read_options));
+                    watchdog::read_within(options.running.timeout.timeout, move || read_drawing(&path, &read_options));
                 let drawing = drawing
                     .unwrap_or(Err(Stop::Timeout.into()))
                     .map_err(|it| Failure::while_reading(it).about(file.display()))?;
                 warn(drawing.warnings());
                 Ok(with(Search::completion(&drawing).with_motion(*period, *speed)?, *margin, Search::with_margin))
             }),
+            Kind::Catalysts(command) => command.execute(),
+            Kind::Rules(command) => command.execute(),
         }
     }
 }
@@ -268,31 +243,13 @@ impl Options {
 
     fn apply(&self, mut search: Search, limits: &Limits) -> Outcome<Search> {
         if let Some(rule) = &self.rule {
-            search = search.with_rule_string(parse_rule(rule, &self.resources, limits)?)?;
+            search = search.with_rule_string(parse_rule(rule, &self.running.resources, limits)?)?;
         }
-        let search = with(search.wanting(self.wanted()), self.max_population, Search::with_max_population);
-        Ok(with(with(search, self.seed, Search::with_seed), self.shard, Search::with_shard))
+        Ok(with(search.wanting(self.wanted()), self.max_population, Search::with_max_population))
     }
 
     /// Runs the search that `make` builds, with these options added, and reports on it.
     fn run(&self, make: impl FnOnce(ReadOptions) -> Outcome<Search>) -> Outcome {
-        if self.checkpoint.as_deref().is_some_and(is_standard_stream) {
-            return Err(Failure::Usage("--checkpoint needs a file; for stdout, use --json".into()));
-        }
-        let (limits, product) = (self.timeout.start(), self.product.if_asked()?);
-        let read_options = ReadOptions::default().with_memory(self.resources.memory_left()).with_limits(limits.clone());
-        let search = self.apply(make(read_options.with_usual_rule_folders())?, &limits)?;
-        let (settings, limits) = (self.resources.settings()?, begin_work(&limits, "node"));
-        let findings = match &self.checkpoint {
-            Some(path) => {
-                search.run_with_checkpoint(Destination::file(path)?, self.interval.checkpoint_every, &settings, &limits)
-            }
-            None => search.run(&settings, &limits),
-        }?;
-        let product = match product {
-            None if self.style.printer("").is_text() && !self.count => Some(self.product.or_stdout()?),
-            product => product,
-        };
-        report(&findings, product, &self.style, &settings, &limits)
+        self.running.run(!self.count, |read_options, limits| self.apply(make(read_options)?, limits))
     }
 }

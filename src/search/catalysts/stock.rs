@@ -1,0 +1,214 @@
+//! The catalysts of a search in every orientation and phase, with what must stay of each.
+//!
+//! ~~~text
+//!  h h h h . .     The *halo* is the cells that a catalyst ever has, and their neighbours. A form's cells are counted from
+//!  h O O h h .     the top-left corner of its halo. The halo is cut into *panes* of 8x8 cells, so that one word compares a
+//!  h O h O h .     whole pane. The *stator* is the cells that are alive in every phase.
+//!  h h h O h h
+//!  . . h O O h
+//!  . . h h h h
+//! ~~~
+
+use super::request::{CatalystGoal, not_periodic};
+use crate::analysis::census::short_cycle::orbit_of;
+use crate::analysis::objects::names::name;
+use crate::engine::Settings;
+use crate::error::{Error, Result};
+use crate::geometry::{Area, CellList, Motion, Orientation, Point, minus, plus};
+use crate::limits::Limits;
+use crate::pattern::Pattern;
+use crate::rule::Rule;
+use crate::search::frame::Frame;
+use crate::toolkit::find::forms::Form as Shape;
+use num_integer::Integer;
+
+/// The longest side of a catalyst over all its phases. With its halo, it takes three panes in each direction.
+const LONGEST_SIDE: i64 = 22;
+pub(super) const MOST_PANES: usize = 9;
+/// The most forms, and the longest common period of the catalysts. The table of contacts grows with their product.
+const MOST_FORMS: usize = 2048;
+const LONGEST_PERIOD: u64 = 240;
+/// The most cells of a catalyst that can be transparent. Only the commonest ash is ever made again in its old place.
+const MOST_TRANSPARENT_CELLS: usize = 8;
+
+/// An 8x8 part of a form's halo. Each mask has a row in each byte.
+pub(super) struct Pane {
+    pub corner: Point,
+    pub halo: u64,
+    pub stator: u64,
+    /// The live cells in each generation of the period.
+    pub cells: Vec<u64>,
+}
+
+/// A catalyst in one orientation, and in one phase at generation 0.
+pub(super) struct Form {
+    pub apgcode: String,
+    pub name: Option<&'static str>,
+    /// The turn and the phase that make this form from the cells of the apgcode.
+    pub orientation: Orientation,
+    pub phase: u64,
+    /// The live cells in each generation of the period, in reading order.
+    pub phases: Vec<Vec<Point>>,
+    pub halo: Vec<Point>,
+    /// The size of the halo's box.
+    pub size: Point,
+    pub panes: Vec<Pane>,
+    /// The most cells of the stator that may die between a hit and the recovery from it.
+    pub may_lose: u32,
+    pub may_be_transparent: bool,
+    /// The number of the form that each motion of the search's symmetry turns this into.
+    images: Vec<usize>,
+}
+
+/// A form at a place.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Site {
+    /// The top-left corner of the halo.
+    pub corner: Point,
+    pub form: usize,
+}
+
+pub(super) struct Stock {
+    pub forms: Vec<Form>,
+    /// The least common multiple of the catalysts' periods.
+    pub period: usize,
+    /// The symmetry of the whole, in the coordinates of the sites. The identity comes first.
+    pub symmetry: Vec<Motion>,
+}
+
+pub(super) fn check_size(area: Area) -> Result<()> {
+    match area.size().iter().all(|&side| side <= LONGEST_SIDE) {
+        true => Ok(()),
+        false => Err(Error::TooLarge("a catalyst can take at most 22x22 cells, over all its phases".into())),
+    }
+}
+
+/// Returns how many cells of a stator may die at one hit. An island as small as a block or a loaf may go whole, but a
+/// larger one only ever loses an end: an eater 1 of its 7 cells, and an eater 2 the 4 of its block.
+fn may_lose(stator: &[Point]) -> u32 {
+    /// The cells of a beehive. The loaf of eater 3 is covered by the share of its larger island.
+    const SMALL_ISLAND: usize = 6;
+    let (mut rest, mut cells) = (stator.to_vec(), 0);
+    while let Some(first) = rest.pop() {
+        let (mut island, mut next) = (vec![first], 0);
+        while let Some(&cell) = island.get(next) {
+            island.extend(rest.extract_if(.., |other| Area::within(1).contains(minus(*other, cell))));
+            next += 1;
+        }
+        cells += if island.len() <= SMALL_ISLAND { island.len() } else { island.len() / 3 };
+    }
+    cells.min(stator.len().saturating_sub(1)) as u32
+}
+
+impl Form {
+    /// Makes the form of a `shape` of a catalyst, given two periods of its `phases`.
+    fn new(apgcode: &str, rule: &Rule, shape: &Shape, phases: &[CellList], is_symmetric: bool) -> Self {
+        let phases: Vec<CellList> =
+            (0..phases.len() / 2).map(|later| shape.replacement(&phases[later..], true)).collect();
+        let bounds = Area::around(phases.iter().flat_map(|phase| phase.cells.iter().copied())).grown(1);
+        let phases: Vec<Vec<Point>> =
+            phases.iter().map(|it| it.seen_from(bounds.start).in_reading_order().cells).collect();
+        let around = |&cell: &Point| Area::within(1).moved(cell).points();
+        let halo = Frame::of(phases.iter().flatten().flat_map(around)).cells();
+        let stator: Vec<Point> =
+            phases[0].iter().copied().filter(|it| phases.iter().all(|all| all.contains(it))).collect();
+        let pane = |corner: Point| {
+            let window = |cells: &Vec<Point>| Frame::of(cells.iter().copied()).window(corner);
+            Pane { corner, halo: window(&halo), stator: window(&stator), cells: phases.iter().map(window).collect() }
+        };
+        let corners = Area::sized([0, 0], bounds.size()).reduced(3).points().map(|corner| corner.map(|at| 8 * at));
+        Self {
+            apgcode: apgcode.into(),
+            name: name(apgcode, rule),
+            orientation: shape.orientation,
+            phase: shape.phase,
+            size: bounds.size(),
+            panes: corners.map(pane).filter(|pane| pane.halo != 0).collect(),
+            may_lose: may_lose(&stator),
+            may_be_transparent: is_symmetric && phases[0].len() <= MOST_TRANSPARENT_CELLS,
+            images: Vec::new(),
+            phases,
+            halo,
+        }
+    }
+
+    /// Returns the place of a generation in the period.
+    #[inline(always)]
+    pub fn phase_at(&self, generation: u32) -> usize {
+        // A still life is spared the division.
+        if self.phases.len() == 1 { 0 } else { generation as usize % self.phases.len() }
+    }
+}
+
+impl Stock {
+    pub fn new(
+        goal: &CatalystGoal,
+        rule: &Rule,
+        symmetry: Vec<Motion>,
+        settings: &Settings,
+        limits: &Limits,
+    ) -> Result<Self> {
+        let (codes, are_chosen) = goal.codes();
+        let (mut forms, mut period) = (Vec::new(), 1);
+        for code in codes {
+            let catalyst = code.parse::<Pattern>()?.with_rule(rule.clone());
+            let orbit = match orbit_of(&catalyst, settings, limits)?.filter(|orbit| !orbit.moves()) {
+                Some(orbit) if are_chosen || orbit.period() == 1 => orbit,
+                _ if are_chosen => return Err(not_periodic(rule).about(code)),
+                _ => continue,
+            };
+            check_size(Area::around(orbit.phases.iter().flat_map(|phase| phase.cells.iter().copied())))?;
+            period = orbit.period().lcm(&period);
+            if period > LONGEST_PERIOD {
+                return Err(Error::TooLarge("the catalysts can have a common period of at most 240".into()));
+            }
+            let shapes =
+                Shape::all((0..).zip(orbit.phases.iter()), rule.symmetries(), rule, &settings.allowance(limits))?;
+            let is_symmetric = shapes.len() < Orientation::all().count() * orbit.phases.len();
+            let twice = [&orbit.phases[..]; 2].concat();
+            forms.extend(shapes.iter().map(|shape| Form::new(code, rule, shape, &twice, is_symmetric)));
+            if forms.len() > MOST_FORMS {
+                return Err(Error::TooLarge(
+                    "the catalysts can have at most 2,048 orientations and phases in all".into(),
+                ));
+            }
+        }
+        if forms.is_empty() {
+            return Err(Error::Invalid(format!(
+                "none of the usual catalysts is still under {rule}; name some that are"
+            )));
+        }
+        for number in 0..forms.len() {
+            let image = |motion: &Motion| {
+                let (form, turn) = (&forms[number], Motion { offset: [0, 0], ..*motion });
+                let corner = turn.apply_to_area(Area::sized([0, 0], form.size)).start;
+                let cells = Frame::of(form.phases[0].iter().map(|&cell| minus(turn.apply(cell), corner))).cells();
+                forms.iter().position(|other| other.phases[0] == cells).expect("every orientation has a form")
+            };
+            forms[number].images = symmetry.iter().map(image).collect();
+        }
+        Ok(Self { forms, period: period as usize, symmetry })
+    }
+
+    /// Returns the box of a site's halo.
+    #[inline(always)]
+    pub fn bounds(&self, site: Site) -> Area {
+        Area::sized(site.corner, self.forms[site.form].size)
+    }
+
+    /// Returns a site and its images under the symmetry. A site that lies on an axis is listed more than once.
+    #[inline(always)]
+    pub fn images(&self, site: Site) -> impl Iterator<Item = Site> {
+        let others = self.symmetry.iter().zip(&self.forms[site.form].images).skip(1);
+        let image =
+            move |(motion, &form): (&Motion, _)| Site { corner: motion.apply_to_area(self.bounds(site)).start, form };
+        [site].into_iter().chain(others.map(image))
+    }
+
+    /// Returns the cells that a site has in some generation, if nothing disturbs it.
+    #[inline(always)]
+    pub fn cells(&self, site: Site, generation: u32) -> impl Iterator<Item = Point> {
+        let form = &self.forms[site.form];
+        form.phases[form.phase_at(generation)].iter().map(move |&cell| plus(cell, site.corner))
+    }
+}

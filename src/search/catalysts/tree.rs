@@ -1,0 +1,455 @@
+//! The tree in which each choice is one more catalyst, at the generation in which the reaction first touches it.
+//!
+//! ~~~text
+//! generation  0 ............ 12 ......... 30 .......... 100
+//! level 0     o--------------o------------o-------------o      The pattern alone.
+//! level 1                    o------------o-----x              With a catalyst that is touched at 12, and lost at x.
+//! level 2                                 o-------------o      With a second, which saves it.
+//! ~~~
+//!
+//! A level shares all generations before its first with its parent. Its children are in the order of their contacts, and each
+//! may add only sites that come later in that order, so every set of sites is reached once.
+
+use super::contacts::{Grid, Marks, Patches, Slot};
+use super::product::{Product, Sighting};
+use super::reaction::{Output, PlacedCatalyst, Reaction};
+use super::request::{CatalystGoal, Wish};
+use super::stock::{Site, Stock};
+use super::watch::{Failure, REST, Watch, observe};
+use crate::engine::Settings;
+use crate::error::Result;
+use crate::geometry::{Area, Motion, Point, minus, plus};
+use crate::kernel::Kernel;
+use crate::kernel::bits::Block;
+use crate::limits::Limits;
+use crate::memory::Claim;
+use crate::pattern::Pattern;
+use crate::search::frame::{EMPTY_BLOCK, Frame, centring, dilated};
+use crate::search::request::plan::Search;
+use crate::search::results::solution::small_rle;
+use crate::search::tree::walk::{Candidate, Choice, Details, Node, Tree, TreeMaker};
+use crate::toolkit::placing::Pose;
+use std::sync::Arc;
+
+/// The choice of adding no further catalyst, which is a solution.
+const STOP: Choice = Choice::MAX;
+/// The choice of going on to the next page of a level's contacts, where those are more than the choices.
+const NEXT_PAGE: Choice = Choice::MAX - 1;
+const PAGE: usize = NEXT_PAGE as usize;
+/// The generations that take about as long as a unit of a walk's work.
+const GENERATIONS_PER_WORK: u64 = 4;
+
+/// What all threads share. All coordinates are those of the frames.
+struct Setup {
+    goal: CatalystGoal,
+    /// The offset from the user's coordinates.
+    offset: Point,
+    input: Vec<Point>,
+    area: Option<Area>,
+    stock: Stock,
+    patches: Patches,
+    /// What is to be made, and its RLE.
+    product: Option<(Product, String)>,
+    kernel: Kernel,
+}
+
+/// Returns the cells of the input with their images, and the symmetry. An input that has the symmetry keeps its centre.
+pub(super) fn symmetric_input(search: &Search, goal: &CatalystGoal) -> (Vec<Point>, Vec<Motion>) {
+    let cells: Vec<Point> = goal.input.known().map(|known| known.0).collect();
+    let about_origin = search.symmetry.unwrap_or_default().motions();
+    let images = |motions: &[Motion]| {
+        let mut all: Vec<Point> =
+            motions.iter().flat_map(|motion| cells.iter().map(|&cell| motion.apply(cell))).collect();
+        all.sort_unstable();
+        all.dedup();
+        all
+    };
+    let Area { start, end } = goal.input.area();
+    let shift = Motion::translation([0, 1].map(|axis| (start[axis] + end[axis]).div_euclid(2)));
+    let about_centre: Vec<Motion> = about_origin.iter().map(|&it| shift.after(it).after(shift.inverse())).collect();
+    let symmetry = if images(&about_centre).len() == cells.len() { about_centre } else { about_origin };
+    (images(&symmetry), symmetry)
+}
+
+/// Prepares a search, and returns a function that makes its tree for each thread.
+pub(in crate::search) fn trees(
+    search: &Search,
+    goal: &CatalystGoal,
+    claim: &mut Claim,
+    settings: &Settings,
+    limits: &Limits,
+) -> Result<TreeMaker> {
+    let (rule, (input, symmetry)) = (&search.rule, symmetric_input(search, goal));
+    let bounds = Area::around(input.iter().copied());
+    CatalystGoal::check_extent(bounds)?;
+    let (offset, reach) = (centring(bounds), bounds.grown(i64::from(goal.generations) + 1));
+    let shift = Motion::translation(offset);
+    let symmetry = symmetry.into_iter().map(|motion| shift.after(motion).after(shift.inverse())).collect();
+    let stock = Stock::new(goal, rule, symmetry, settings, limits)?;
+    // A catalyst that the reaction reaches has to be kept clear of others, which lie further out.
+    let room = stock.forms.iter().flat_map(|form| form.size).max().unwrap_or(0);
+    let area = goal.area().map(|area| area.intersection(reach.grown(room)));
+    let area = area.map(|area| if area.is_empty() { Area::EMPTY } else { area.moved(offset) });
+    let watched = area.map_or(reach.grown(room).moved(offset), |area| area.grown(1));
+    let patches = Patches::new(&stock, rule.tables()[0], watched, claim)?;
+    let moment_bytes = size_of::<Frame>() + size_of::<Block>() + goal.most as usize * size_of::<Watch>();
+    let thread_bytes = patches.grid_bytes + 2 * ((goal.most + 1) * goal.generations) as usize * moment_bytes;
+    claim.raise_to(claim.bytes() as usize + settings.threads() * thread_bytes)?;
+    let input: Vec<Point> = input.into_iter().map(|cell| plus(cell, offset)).collect();
+    let product = |wish: &Wish| -> Result<_> {
+        let cells = wish.cells(&input).into_iter().map(Into::into);
+        let pattern = Pattern::from_cells(cells)?.with_rule(rule.clone());
+        Ok((Product::new(wish, &pattern, settings, limits)?, small_rle(&pattern)))
+    };
+    let product = goal.makes.as_ref().map(product).transpose()?;
+    let kernel = Kernel::new(rule, settings.simd)?;
+    let setup = Arc::new(Setup { goal: goal.clone(), offset, input, area, stock, patches, product, kernel });
+    Ok(Box::new(move || Box::new(CatalystTree::new(setup.clone()))))
+}
+
+/// A site, with the first generation that touches it.
+#[derive(Clone, Copy)]
+struct Contact {
+    slot: Slot,
+    generation: u32,
+}
+
+/// The run with some catalysts, from the generation in which the last of them is touched.
+#[derive(Default)]
+struct Level {
+    start: u32,
+    /// The generations from `start` on, before any failure. A level that can have no children and need not make anything
+    /// keeps none.
+    frames: Vec<Frame>,
+    /// The watches of all catalysts, for each of those generations in turn.
+    watches: Vec<Watch>,
+    /// For each generation that has been scanned, the cells of the home block that have been alive or next to a live one.
+    reached: Vec<Block>,
+    /// The first generation in which all catalysts are back.
+    recovered: Option<u32>,
+    failure: Option<Failure>,
+    /// The sites that this run is the first to touch, in order.
+    contacts: Vec<Contact>,
+    /// How many of the contacts are marked in the grid.
+    marked: usize,
+    /// The marks of the sites that the level's catalyst rules out.
+    ruled_out: Vec<Marks>,
+    /// The numbers of the contacts that are worth trying.
+    children: Vec<u32>,
+    sightings: Vec<Sighting>,
+    is_scanned: bool,
+    is_spotted: bool,
+}
+
+/// A choice that has been made.
+enum Move {
+    /// A catalyst is placed, at this contact of the level above.
+    Place(usize),
+    TurnPage,
+    Stop,
+}
+
+struct CatalystTree {
+    setup: Arc<Setup>,
+    grid: Grid,
+    /// A level for each number of catalysts. Those up to `sites.len()` are in use.
+    levels: Vec<Level>,
+    sites: Vec<Site>,
+    moves: Vec<Move>,
+    /// The watches of the run under way.
+    watches: Vec<Watch>,
+    /// The product of the solution that was last entered.
+    output: Option<Sighting>,
+    /// The generations that have been stepped or scanned since the walk last asked.
+    effort: u64,
+}
+
+impl CatalystTree {
+    fn new(setup: Arc<Setup>) -> Self {
+        let mut grid = Grid::new(&setup.patches);
+        grid.rule_out_beside(&setup.input, &setup.stock, &setup.patches);
+        let levels = (0..=setup.goal.most).map(|_| Level::default()).collect();
+        let (sites, moves, watches) = (Vec::new(), Vec::new(), Vec::new());
+        let mut tree = Self { setup, grid, levels, sites, moves, watches, output: None, effort: 0 };
+        tree.run(Frame::of(tree.setup.input.iter().copied()), 0);
+        tree
+    }
+
+    /// Runs the current level from its first frame, with `self.watches`.
+    #[inline(always)]
+    fn run(&mut self, mut frame: Frame, start: u32) {
+        let Setup { goal, stock, kernel, product, .. } = &*self.setup;
+        let level = &mut self.levels[self.sites.len()];
+        let has_children = self.sites.len() < goal.most as usize;
+        let keeps_frames = has_children || product.is_some();
+        (level.start, level.recovered, level.failure) = (start, None, None);
+        (level.is_scanned, level.is_spotted) = (false, false);
+        level.frames.clear();
+        level.watches.clear();
+        for generation in start.. {
+            if keeps_frames {
+                level.frames.push(frame.clone());
+            }
+            if has_children {
+                level.watches.extend_from_slice(&self.watches);
+            }
+            if generation == goal.generations || !keeps_frames && level.recovered.is_some() {
+                break;
+            }
+            frame.step(kernel);
+            self.effort += frame.block_count() as u64;
+            match observe(&mut self.watches, (&frame, generation + 1), stock, goal) {
+                Ok(true) => drop(level.recovered.get_or_insert(generation + 1)),
+                Ok(false) => {}
+                Err(failure) => return level.failure = Some(failure),
+            }
+        }
+    }
+
+    /// Lists the contacts of the current level, and chooses its children.
+    #[inline(always)]
+    fn scan(&mut self) {
+        let Setup { goal, stock, patches, .. } = &*self.setup;
+        let depth = self.sites.len();
+        let (above, [level, ..]) = self.levels.split_at_mut(depth) else { unreachable!("each depth has a level") };
+        let (mut reached, mut end) = (EMPTY_BLOCK, goal.generations + 1 - REST);
+        level.ruled_out.clear();
+        if let (Some(parent), Some(&Move::Place(number))) = (above.last_mut(), self.moves.last()) {
+            parent.mark_first(number + 1, &mut self.grid);
+            reached = parent.reached[(level.start - parent.start) as usize];
+            for image in stock.images(self.sites[depth - 1]) {
+                self.grid.rule_out_around(image, stock, patches, &mut level.ruled_out);
+            }
+        } else {
+            end = end.min(goal.first_contact.unwrap_or(u32::MAX));
+        }
+        level.contacts.clear();
+        level.reached.clear();
+        for (generation, frame) in (level.start..end).zip(&level.frames) {
+            let mut untouched = dilated(&frame.home);
+            for (untouched, reached) in untouched.as_flattened_mut().iter_mut().zip(reached.as_flattened_mut()) {
+                *reached |= *untouched;
+                *untouched = !*reached;
+            }
+            level.reached.push(reached);
+            // A catalyst that has not been touched has no cell that was reached, so its halo is next to one that was not.
+            let frontier = dilated(&untouched);
+            let on_new = |slot| level.contacts.push(Contact { slot, generation });
+            self.grid.scan((frame, generation), &frontier, stock, patches, on_new);
+            self.effort += 4 * frame.block_count() as u64;
+        }
+        (level.marked, level.is_scanned) = (level.contacts.len(), true);
+        let failure = level.failure.filter(|_| depth + 1 == goal.most as usize);
+        level.children.clear();
+        for (number, contact) in (0..).zip(&level.contacts) {
+            let site = patches.site(contact.slot);
+            if failure.is_none_or(|it| self.setup.may_succeed(site, contact.generation, it)) && self.setup.allows(site)
+            {
+                level.children.push(number);
+            }
+        }
+    }
+
+    /// Returns the number of the first child on the current page.
+    #[inline(always)]
+    fn page_start(&self) -> usize {
+        PAGE * self.moves.iter().rev().take_while(|it| matches!(it, Move::TurnPage)).count()
+    }
+
+    /// Returns a generation of the run with all catalysts that are placed. It has only those that have been touched by then.
+    fn frame_at(&self, generation: u32) -> Frame {
+        let level = self.levels[..=self.sites.len()].iter().rfind(|level| level.start <= generation);
+        let Level { start, frames, .. } = level.expect("the first level starts at 0");
+        let kept = ((generation - start) as usize).min(frames.len() - 1);
+        let mut frame = frames[kept].clone();
+        (start + kept as u32..generation).for_each(|_| frame.step(&self.setup.kernel));
+        frame
+    }
+
+    fn all_sites(&self) -> impl Iterator<Item = Site> {
+        self.sites.iter().flat_map(|&site| self.setup.stock.images(site))
+    }
+
+    /// Returns whether the run is really as the levels have it. Two catalysts with a common neighbour may together change a
+    /// cell before either does by itself.
+    fn is_as_assumed(&self) -> bool {
+        let Setup { stock, kernel, input, .. } = &*self.setup;
+        let overlap =
+            |ours, theirs| ours != theirs && !stock.bounds(ours).intersection(stock.bounds(theirs)).is_empty();
+        if !self.all_sites().any(|ours| self.all_sites().any(|theirs| overlap(ours, theirs))) {
+            return true;
+        }
+        let mut frame = Frame::of(self.all_sites().flat_map(|site| stock.cells(site, 0)).chain(input.iter().copied()));
+        let (parent, last) = (&self.levels[self.sites.len() - 1], self.levels[self.sites.len()].start);
+        (0..last).for_each(|_| frame.step(kernel));
+        frame
+            == self.setup.with_site(
+                &parent.frames[(last - parent.start) as usize],
+                self.sites[self.sites.len() - 1],
+                last,
+            )
+    }
+
+    /// Returns the first sighting of the product that is owed to the catalysts, and that stays untouched.
+    #[inline(always)]
+    fn find_output(&mut self, product: &Product) -> Option<Sighting> {
+        let levels = &mut self.levels[..=self.sites.len()];
+        for level in levels.iter_mut().filter(|level| !level.is_spotted) {
+            level.sightings.clear();
+            for (generation, frame) in (level.start..).zip(&level.frames).skip(1) {
+                product.spot(frame, generation, &mut level.sightings);
+            }
+            level.is_spotted = true;
+            self.effort += 2 * level.frames.len() as u64;
+        }
+        let levels = &self.levels[..=self.sites.len()];
+        let is_output = |sighting @ &Sighting { generation, form, corner }: &Sighting| {
+            let form = &product.forms[form];
+            let first_cell = form.now.first_cell().map(|cell| plus(cell, corner));
+            let mut catalysts = self.all_sites().flat_map(|site| self.setup.stock.cells(site, generation));
+            (product.place.is_some() || !levels[0].sightings.contains(sighting))
+                && !catalysts.any(|cell| Some(cell) == first_cell)
+                && form.later.is_at(corner, &self.frame_at(generation + product.lasts))
+        };
+        let ends = levels.iter().skip(2).map(|next| next.start).chain([u32::MAX]);
+        let own_sightings = levels[1..].iter().zip(ends).flat_map(|(level, end)| {
+            level.sightings.iter().copied().take_while(move |sighting| sighting.generation <= end)
+        });
+        own_sightings.into_iter().find(is_output)
+    }
+}
+
+impl Level {
+    /// Leaves exactly the first `count` contacts marked.
+    #[inline(always)]
+    fn mark_first(&mut self, count: usize, grid: &mut Grid) {
+        self.contacts[count.min(self.marked)..count.max(self.marked)].iter().for_each(|it| grid.toggle(it.slot));
+        self.marked = count;
+    }
+}
+
+impl Setup {
+    /// Returns whether a site lies in the area, keeps clear of its own images, and is the first of those in the area.
+    #[inline(always)]
+    fn allows(&self, site: Site) -> bool {
+        let is_inside = |site: Site| {
+            let cells = self.stock.bounds(site).grown(-1);
+            self.area.is_none_or(|area| area.intersection(cells) == cells)
+        };
+        let is_in_the_way =
+            |image: Site| image < site && is_inside(image) || self.patches.clash(&self.stock, site, image);
+        is_inside(site) && !self.stock.images(site).skip(1).any(|image| image != site && is_in_the_way(image))
+    }
+
+    /// Returns whether a last catalyst that is touched in `generation` can lead to a result, although the run without it
+    /// fails. It has to be back before the damage begins, or near enough for light to get there in time.
+    #[inline(always)]
+    fn may_succeed(&self, site: Site, generation: u32, failure: Failure) -> bool {
+        let cone = failure.cells.grown((failure.generation - generation - 1).into());
+        generation + REST <= failure.last_back
+            || self.stock.images(site).any(|image| !self.stock.bounds(image).intersection(cone).is_empty())
+    }
+
+    /// Returns a frame with a site and its images added.
+    #[inline(always)]
+    fn with_site(&self, frame: &Frame, site: Site, generation: u32) -> Frame {
+        let mut frame = frame.clone();
+        for image in self.stock.images(site) {
+            self.stock.cells(image, generation).for_each(|cell| frame.add(cell));
+        }
+        frame
+    }
+}
+
+impl Tree for CatalystTree {
+    #[inline(always)]
+    fn list_choices(&mut self, choices: &mut Vec<Choice>) {
+        let (depth, page_start) = (self.sites.len(), self.page_start());
+        if depth > 0 && page_start == 0 && self.levels[depth].recovered.is_some() {
+            choices.push(STOP);
+        }
+        if depth < self.setup.goal.most as usize {
+            if !self.levels[depth].is_scanned {
+                self.scan();
+            }
+            let children = self.levels[depth].children.len() - page_start;
+            choices.extend((0..children.min(PAGE) as Choice).chain((children > PAGE).then_some(NEXT_PAGE)));
+        }
+    }
+
+    #[inline(always)]
+    fn enter(&mut self, choice: Choice) -> Node {
+        if choice == NEXT_PAGE {
+            self.moves.push(Move::TurnPage);
+            return Node::Open;
+        } else if choice == STOP {
+            self.moves.push(Move::Stop);
+            let setup = self.setup.clone();
+            self.output = None;
+            if let Some((product, _)) = &setup.product {
+                self.output = self.find_output(product);
+            }
+            let is_solved = self.output.is_some() == setup.product.is_some() && self.is_as_assumed();
+            return if is_solved { Node::Solved } else { Node::Dead };
+        }
+        let (depth, parent) = (self.sites.len(), &self.levels[self.sites.len()]);
+        let number = parent.children[self.page_start() + usize::from(choice)] as usize;
+        let Contact { slot, generation } = parent.contacts[number];
+        let (site, moment) = (self.setup.patches.site(slot), (generation - parent.start) as usize);
+        let frame = self.setup.with_site(&parent.frames[moment], site, generation);
+        self.watches.clear();
+        self.watches.extend_from_slice(&parent.watches[moment * depth..][..depth]);
+        self.watches.push(Watch::new(site, generation));
+        self.moves.push(Move::Place(number));
+        self.sites.push(site);
+        self.run(frame, generation);
+        let is_last = depth + 1 == self.setup.goal.most as usize;
+        if is_last && self.levels[depth + 1].recovered.is_none() { Node::Dead } else { Node::Open }
+    }
+
+    #[inline(always)]
+    fn leave(&mut self) {
+        if let Some(Move::Place(_)) = self.moves.pop() {
+            let level = &mut self.levels[self.sites.len()];
+            if level.is_scanned {
+                level.mark_first(0, &mut self.grid);
+                level.ruled_out.iter().for_each(|&marks| self.grid.clear(marks));
+            }
+            self.sites.pop();
+        }
+    }
+
+    fn candidate(&self) -> Candidate {
+        let Setup { stock, offset, input, product, .. } = &*self.setup;
+        let mut sites: Vec<(Site, u32)> = Vec::new();
+        for (&site, level) in self.sites.iter().zip(&self.levels[1..]) {
+            for image in stock.images(site) {
+                if sites.iter().all(|other| other.0 != image) {
+                    sites.push((image, level.start + 1));
+                }
+            }
+        }
+        let placed = |&(site, hit): &(Site, u32)| {
+            let (form, corner) = (&stock.forms[site.form], minus(Area::around(stock.cells(site, 0)).start, *offset));
+            let pose = Pose::new(corner, form.orientation, form.phase);
+            PlacedCatalyst { apgcode: form.apgcode.clone(), name: form.name, pose, hit }
+        };
+        let output =
+            self.output.zip(product.as_ref()).map(|(Sighting { generation, form, corner }, (product, rle))| {
+                let pose =
+                    Pose::new(minus(corner, *offset), product.forms[form].orientation, product.forms[form].phase);
+                Output { object: rle.clone(), generation, pose }
+            });
+        let recovered = self.levels[self.sites.len()].recovered.expect("only a level that has recovered can stop");
+        let catalysts = sites.iter().map(placed).collect();
+        let reaction = Reaction { catalysts, recovered, output, ships: None, repeat_time: None };
+        let cells = sites.iter().flat_map(|&(site, _)| stock.cells(site, 0)).chain(input.iter().copied());
+        let cells: Vec<Point> = cells.map(|cell| minus(cell, *offset)).collect();
+        Candidate { cells: cells.into(), details: Details::Reaction(reaction.into()) }
+    }
+
+    #[inline(always)]
+    fn take_work(&mut self) -> u64 {
+        std::mem::take(&mut self.effort) / GENERATIONS_PER_WORK + 1
+    }
+}

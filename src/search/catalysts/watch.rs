@@ -1,0 +1,95 @@
+//! Follows the placed catalysts through their damage and recovery.
+
+use super::request::CatalystGoal;
+use super::stock::{MOST_PANES, Site, Stock};
+use crate::geometry::{Area, plus};
+use crate::search::frame::Frame;
+
+/// A catalyst is *back* once its halo has been right for this many generations in a row. With fewer, many results are of a
+/// catalyst that is about to be destroyed.
+pub(super) const REST: u32 = 8;
+
+/// One placed catalyst.
+#[derive(Clone, Copy)]
+pub(super) struct Watch {
+    pub site: Site,
+    /// The last generation in which it was damaged, or else the last before it was hit.
+    last_damaged: u32,
+    /// The last generation in which it was intact.
+    last_intact: u32,
+    /// The last generation in which it was back, or 0.
+    last_back: u32,
+    is_transparent: bool,
+    /// The cells of the stator in each pane that have died since it was last intact.
+    lost: [u64; MOST_PANES],
+}
+
+/// The loss of a catalyst, which ends a run.
+#[derive(Clone, Copy)]
+pub(super) struct Failure {
+    pub generation: u32,
+    /// The cells of which one has to be different at some time until then, or the same happens again.
+    pub cells: Area,
+    /// The last generation in which the lost catalyst was back, or 0.
+    pub last_back: u32,
+}
+
+impl Watch {
+    /// Starts to watch a catalyst that the reaction touches in `generation`, so that it is hit in the next.
+    #[inline(always)]
+    pub fn new(site: Site, generation: u32) -> Self {
+        let lost = [0; MOST_PANES];
+        Self { site, last_damaged: generation, last_intact: generation, last_back: 0, is_transparent: false, lost }
+    }
+
+    /// Looks at the next generation. Returns whether the catalyst is damaged more or for longer than it may be.
+    #[inline(always)]
+    fn is_overcome(&mut self, frame: &Frame, generation: u32, stock: &Stock, recovery: u32) -> bool {
+        let form = &stock.forms[self.site.form];
+        let (phase, was_intact) = (form.phase_at(generation), self.last_intact + 1 == generation);
+        let (mut differences, mut lost_cells) = (0, 0);
+        for (pane, lost) in form.panes.iter().zip(&mut self.lost) {
+            let cells = frame.window(plus(self.site.corner, pane.corner));
+            differences |= cells & pane.halo ^ pane.cells[phase];
+            *lost = pane.stator & !cells | if was_intact { 0 } else { *lost };
+            lost_cells += lost.count_ones();
+        }
+        if differences != 0 {
+            self.last_damaged = generation;
+            return lost_cells > form.may_lose || generation - self.last_intact > recovery;
+        }
+        self.last_intact = generation;
+        if generation - self.last_damaged >= REST {
+            self.last_back = generation;
+        }
+        false
+    }
+}
+
+/// Shows the next generation to all `watches`. Returns whether all catalysts are back, unless one is lost.
+#[inline(always)]
+pub(super) fn observe(
+    watches: &mut [Watch],
+    (frame, generation): (&Frame, u32),
+    stock: &Stock,
+    goal: &CatalystGoal,
+) -> Result<bool, Failure> {
+    let mut are_back = true;
+    for number in (0..watches.len()).rev() {
+        let watch = &mut watches[number];
+        let is_overcome = watch.is_overcome(frame, generation, stock, goal.recovery) && !watch.is_transparent;
+        are_back &= watch.last_back == generation;
+        if is_overcome {
+            let Watch { site, last_back, .. } = *watch;
+            let (mut cells, may_be) = (stock.bounds(site), stock.forms[site.form].may_be_transparent);
+            let transparent = watches.iter().filter(|other| other.is_transparent && may_be);
+            if !may_be || transparent.clone().count() == goal.transparent as usize {
+                // Saving one that has become transparent would let this one become so.
+                cells = transparent.fold(cells, |all, other| all.union(stock.bounds(other.site)));
+                return Err(Failure { generation, cells, last_back });
+            }
+            watches[number].is_transparent = true;
+        }
+    }
+    Ok(are_back)
+}

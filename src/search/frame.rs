@@ -1,0 +1,287 @@
+//! One generation of a small two-state pattern on the unbounded plane, for searches that run millions of them.
+//!
+//! ~~~text
+//!  0 1         62 63          The plane is cut into squares of 62x62 cells. Each lies in the middle of a block, whose rim
+//!  +-+----------+-+           stays empty. Nearly all runs fit the *home* block at (0, 0), and then a step is one call of
+//!  | |   home   | | far ...   the kernel. The *far* blocks exist only while they have cells.
+//!  +-+----------+-+
+//! ~~~
+
+use crate::geometry::{Area, Point, minus, plus};
+use crate::kernel::bits::{Block, set_bits};
+use crate::kernel::{Kernel, Span};
+use std::collections::BTreeMap;
+
+/// The side of the square of cells that a block owns.
+const PITCH: i64 = 62;
+/// The bits of a row that its block owns.
+const OWNED: u64 = u64::MAX >> 2 << 1;
+pub(super) const EMPTY_BLOCK: Block = [[0; 8]; 8];
+/// The cell at which a pattern's middle has the most room in the home block.
+const MIDDLE: Point = [32, 32];
+
+/// The live cells around a cell and the cell itself: the cell at (dx, dy) from it is bit `4 + 3 * dy + dx`. That is a half
+/// turn from the index of a truth table, which makes no difference to an isotropic rule.
+pub(super) type Square = usize;
+
+#[derive(Clone, PartialEq, Eq)]
+pub(super) struct Frame {
+    pub home: Block,
+    /// The other blocks with their top-left corners, in the order of those.
+    far: Vec<(Point, Block)>,
+}
+
+/// Returns the offset that moves the middle of an area to that of the home block.
+pub(super) fn centring(area: Area) -> Point {
+    minus(MIDDLE, [0, 1].map(|axis| area.start[axis] + area.size()[axis] / 2))
+}
+
+/// Returns the cells of a block's row from the column `x` on. Either coordinate may lie outside the block.
+#[inline(always)]
+pub(super) fn bits_of(block: &Block, [x, y]: Point) -> u64 {
+    let row = if (0..64).contains(&y) { block[y as usize % 8][y as usize / 8] } else { 0 };
+    match x {
+        0..64 => row >> x,
+        -63..0 => row << -x,
+        _ => 0,
+    }
+}
+
+/// Returns the cells that are in a block or next to one that is.
+#[inline(always)]
+pub(super) fn dilated(block: &Block) -> Block {
+    let mut wide = [[0; 8]; 10];
+    for (wide, row) in wide[1..].as_flattened_mut().iter_mut().zip(block.as_flattened()) {
+        *wide = row | row << 1 | row >> 1;
+    }
+    for band in 0..7 {
+        (wide[0][band + 1], wide[9][band]) = (wide[8][band], wide[1][band + 1]);
+    }
+    let (wide, mut all) = (wide.as_flattened(), EMPTY_BLOCK);
+    for (at, row) in all.as_flattened_mut().iter_mut().enumerate() {
+        *row = wide[at] | wide[at + 8] | wide[at + 16];
+    }
+    all
+}
+
+/// Calls `each` with the number and the cells of every row of a block that has any.
+#[inline(always)]
+fn for_each_row(block: &Block, mut each: impl FnMut(i64, u64)) {
+    let mut occupied = 0;
+    for (at, &row) in block.as_flattened().iter().enumerate() {
+        occupied |= u64::from(row != 0) << at;
+    }
+    for at in set_bits(occupied) {
+        each(at % 8 * 8 + at / 8, block.as_flattened()[at as usize]);
+    }
+}
+
+#[inline(always)]
+fn without_rim(mut block: Block) -> Block {
+    block.as_flattened_mut().iter_mut().for_each(|row| *row &= OWNED);
+    (block[0][0], block[7][7]) = (0, 0);
+    block
+}
+
+impl Frame {
+    pub const EMPTY: Self = Self { home: EMPTY_BLOCK, far: Vec::new() };
+
+    pub fn of(cells: impl IntoIterator<Item = Point>) -> Self {
+        let mut frame = Self::EMPTY;
+        cells.into_iter().for_each(|cell| frame.add(cell));
+        frame
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, cell: Point) {
+        let is_home = cell.iter().all(|at| (1..=PITCH).contains(at));
+        let (block, [x, y]) = if is_home { (&mut self.home, cell) } else { self.far_block_of(cell) };
+        block[y as usize % 8][y as usize / 8] |= 1 << x;
+    }
+
+    /// Returns the far block that owns a cell, which is made if need be, and the cell's place in it.
+    #[inline(never)]
+    fn far_block_of(&mut self, cell: Point) -> (&mut Block, Point) {
+        let corner = cell.map(|at| (at - 1).div_euclid(PITCH) * PITCH);
+        let index = self.far.binary_search_by_key(&corner, |far| far.0).unwrap_or_else(|index| {
+            self.far.insert(index, (corner, EMPTY_BLOCK));
+            index
+        });
+        (&mut self.far[index].1, minus(cell, corner))
+    }
+
+    fn blocks(&self) -> impl Iterator<Item = (Point, &Block)> {
+        [([0, 0], &self.home)].into_iter().chain(self.far.iter().map(|(corner, block)| (*corner, block)))
+    }
+
+    pub fn block_count(&self) -> usize {
+        1 + self.far.len()
+    }
+
+    /// Returns whether all cells are in the home block.
+    #[inline(always)]
+    pub fn is_at_home(&self) -> bool {
+        self.far.is_empty()
+    }
+
+    /// Returns 64 cells of a row, from the cell `first` on.
+    #[inline(always)]
+    pub fn bits(&self, first: Point) -> u64 {
+        let mut bits = bits_of(&self.home, first);
+        for (corner, block) in &self.far {
+            bits |= bits_of(block, minus(first, *corner));
+        }
+        bits
+    }
+
+    /// Returns the 8x8 cells from a top-left `corner` on, with a row in each byte.
+    #[inline(always)]
+    pub fn window(&self, corner @ [x, y]: Point) -> u64 {
+        let mut window = 0;
+        if self.is_at_home() && (0..64).contains(&x) && (0..=56).contains(&y) {
+            for row in 0..8 {
+                let y = y as usize + row;
+                window |= (self.home[y % 8][y / 8 % 8] >> x & 0xff) << (8 * row);
+            }
+            return window;
+        }
+        (0..8).fold(0, |window, row| window | (self.bits(plus(corner, [0, row])) & 0xff) << (8 * row))
+    }
+
+    #[inline(always)]
+    pub fn population(&self) -> u32 {
+        self.blocks().flat_map(|(_, block)| block.as_flattened()).map(|row| row.count_ones()).sum()
+    }
+
+    /// Returns the live cells in reading order.
+    pub fn cells(&self) -> Vec<Point> {
+        let mut cells = Vec::new();
+        for (corner, block) in self.blocks() {
+            for_each_row(block, |y, row| cells.extend(set_bits(row).map(|x| plus(corner, [x, y]))));
+        }
+        cells.sort_unstable_by_key(|&[x, y]| (y, x));
+        cells
+    }
+
+    /// Returns whether every live cell's neighbours are all owned by the home block.
+    #[inline(always)]
+    fn is_well_inside(&self) -> bool {
+        let columns = self.home.as_flattened().iter().fold(0, |all, row| all | row);
+        self.is_at_home() && (columns & (1 << 1 | 1 << PITCH)) | self.home[1][0] | self.home[6][7] == 0
+    }
+
+    /// Returns each block that owns a live cell or a neighbour of one, with the cells of other blocks in its rim.
+    #[inline(never)]
+    fn padded_blocks(&self) -> BTreeMap<Point, Block> {
+        let mut padded: BTreeMap<Point, Block> = self.blocks().map(|(corner, block)| (corner, *block)).collect();
+        for (corner, block) in self.blocks() {
+            let columns = block.as_flattened().iter().fold(0, |all, row| all | row);
+            for offset @ [dx, dy] in
+                Area::within(1).points().map(|it| it.map(|at| at * PITCH)).filter(|&it| it != [0, 0])
+            {
+                let reaches_across = dx == 0 || columns & 1 << if dx < 0 { 1 } else { PITCH } != 0;
+                for y in (1.max(dy)..=PITCH.min(63 + dy)).filter(|_| reaches_across) {
+                    if let row @ 1.. = bits_of(block, [dx, y]) {
+                        let y = (y - dy) as usize;
+                        padded.entry(plus(corner, offset)).or_insert(EMPTY_BLOCK)[y % 8][y / 8] |= row;
+                    }
+                }
+            }
+        }
+        padded
+    }
+
+    /// Advances by one generation, under a rule without B0.
+    #[inline(always)]
+    pub fn step(&mut self, kernel: &Kernel) {
+        if self.is_well_inside() {
+            self.home = kernel.step_block(&self.home, Span::from_even(1));
+        } else {
+            self.step_all_blocks(kernel);
+        }
+    }
+
+    #[inline(never)]
+    fn step_all_blocks(&mut self, kernel: &Kernel) {
+        let padded = self.padded_blocks();
+        self.far.clear();
+        for (corner, block) in padded {
+            match without_rim(kernel.step_block(&block, Span::from_even(1))) {
+                next if corner == [0, 0] => self.home = next,
+                EMPTY_BLOCK => {}
+                next => self.far.push((corner, next)),
+            }
+        }
+    }
+
+    /// Calls `each` with every cell whose square is not empty, and with that square. In the home block, only the cells of
+    /// `wanted` count.
+    #[inline(always)]
+    pub fn for_each_square(&self, wanted: &Block, mut each: impl FnMut(Point, Square)) {
+        let padded = (!self.is_well_inside()).then(|| self.padded_blocks());
+        let home = padded.is_none().then_some((&[0, 0], &self.home));
+        for (&corner, block) in padded.iter().flatten().chain(home) {
+            let mut centres = without_rim(dilated(block));
+            if corner == [0, 0] {
+                centres
+                    .as_flattened_mut()
+                    .iter_mut()
+                    .zip(wanted.as_flattened())
+                    .for_each(|(row, wanted)| *row &= wanted);
+            }
+            for_each_row(
+                &centres,
+                #[inline(always)]
+                |y, centres| {
+                    let [above, level, below] = [y - 1, y, y + 1].map(|y| bits_of(block, [0, y]));
+                    for x in set_bits(centres) {
+                        let square = (above >> (x - 1) & 7) | (level >> (x - 1) & 7) << 3 | (below >> (x - 1) & 7) << 6;
+                        each(plus(corner, [x, y]), square as Square);
+                    }
+                },
+            );
+        }
+    }
+}
+
+/// Some live cells with the dead ones around them.
+pub(super) struct Target {
+    /// Each cell with its state. Live and dead ones alternate at first, which rules out most places soonest.
+    pub probes: Vec<(Point, bool)>,
+}
+
+impl Target {
+    pub fn new(cells: &[Point]) -> Self {
+        let own = Frame::of(cells.iter().copied());
+        let halo = Frame::of(cells.iter().flat_map(|&cell| Area::within(1).moved(cell).points())).cells();
+        let dead = halo.into_iter().filter(|&cell| own.bits(cell) & 1 == 0);
+        let mut probes: Vec<(usize, Point, bool)> = (0..).zip(cells).map(|(rank, &cell)| (rank, cell, true)).collect();
+        probes.extend((1..).zip(dead).map(|(rank, cell)| (rank, cell, false)));
+        probes.sort_by_key(|probe| probe.0);
+        Self { probes: probes.into_iter().map(|(_, cell, is_alive)| (cell, is_alive)).collect() }
+    }
+
+    pub fn is_at(&self, corner: Point, frame: &Frame) -> bool {
+        self.probes.iter().all(|&(cell, is_alive)| (frame.bits(plus(corner, cell)) & 1 != 0) == is_alive)
+    }
+
+    /// Returns a live cell, unless there is none.
+    pub fn first_cell(&self) -> Option<Point> {
+        self.probes.first().map(|probe| probe.0)
+    }
+}
+
+#[test]
+fn a_frame_steps_as_the_plain_engine_does_across_the_edges_of_blocks() {
+    for (seed, rule) in (0..12).zip(["B3/S23", "B2/S", "B2-a3/S12"].into_iter().cycle()) {
+        let (rng, rule): (_, crate::Rule) = (&mut fastrand::Rng::with_seed(seed), rule.parse().unwrap());
+        let corner = [(); 2].map(|()| rng.i64(-1..=1) * PITCH - rng.i64(..8).rem_euclid(8));
+        let cells: Vec<Point> = Area::sized(corner, [9, 9]).points().filter(|_| rng.bool()).collect();
+        let (mut frame, kernel) = (Frame::of(cells.clone()), Kernel::new(&rule, None).unwrap());
+        (0..90).for_each(|_| frame.step(&kernel));
+        let start = crate::Pattern::from_cells(cells.into_iter().map(Into::into)).unwrap().with_rule(rule);
+        let sparse = crate::Settings::default().with_backend(crate::Backend::Sparse);
+        let expected = start.advanced_with(90u8, &sparse, &Default::default()).unwrap().pattern.cells().unwrap();
+        assert_eq!(frame.cells(), expected.into_iter().map(Point::from).collect::<Vec<_>>(), "seed {seed}");
+    }
+}
