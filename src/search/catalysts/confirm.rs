@@ -2,7 +2,7 @@
 
 use super::reaction::Reaction;
 use super::request::CatalystGoal;
-use super::tree::symmetric_input;
+use super::setup::symmetric_input;
 use crate::analysis::census::ships::escaping_ships;
 use crate::analysis::census::short_cycle::orbit_of;
 use crate::analysis::census::small::{Settled, settle_small};

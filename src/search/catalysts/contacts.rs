@@ -15,7 +15,7 @@ use crate::geometry::{Area, Point, minus, plus};
 use crate::kernel::bits::{Block, set_bits};
 use crate::memory::Claim;
 use crate::rule::TruthTable;
-use crate::search::frame::{Frame, Square};
+use crate::search::frame::{Frame, Square, dilated};
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
@@ -144,6 +144,18 @@ impl Patches {
         };
         are_near && self.of_form(stock, ours.form).iter().any(has_theirs)
     }
+}
+
+/// Adds a frame's live cells and their neighbours to those of the home block that have been `reached`. Returns the cells that
+/// can still be in the halo of an untouched catalyst: none of its own cells has been reached.
+#[inline(always)]
+pub(super) fn frontier(reached: &mut Block, frame: &Frame) -> Block {
+    let mut untouched = dilated(&frame.home);
+    for (untouched, reached) in untouched.as_flattened_mut().iter_mut().zip(reached.as_flattened_mut()) {
+        *reached |= *untouched;
+        *untouched = !*reached;
+    }
+    dilated(&untouched)
 }
 
 /// The bits that have been set in one word of a grid, by the index of its first byte.

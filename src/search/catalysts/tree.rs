@@ -10,24 +10,17 @@
 //! A level shares all generations before its first with its parent. Its children are in the order of their contacts, and each
 //! may add only sites that come later in that order, so every set of sites is reached once.
 
-use super::contacts::{Grid, Marks, Patches, Slot};
+use super::contacts::{Grid, Marks, Slot, frontier};
 use super::product::{Product, Sighting};
 use super::reaction::{Output, PlacedCatalyst, Reaction};
-use super::request::{CatalystGoal, Wish};
-use super::stock::{Site, Stock};
+use super::rescue::{Doomed, Rescuer, Start};
+use super::setup::Setup;
+use super::stock::Site;
 use super::watch::{Failure, REST, Watch, observe};
-use crate::engine::Settings;
-use crate::error::Result;
-use crate::geometry::{Area, Motion, Point, minus, plus};
-use crate::kernel::Kernel;
+use crate::geometry::{Area, Point, minus, plus};
 use crate::kernel::bits::Block;
-use crate::limits::Limits;
-use crate::memory::Claim;
-use crate::pattern::Pattern;
-use crate::search::frame::{EMPTY_BLOCK, Frame, centring, dilated};
-use crate::search::request::plan::Search;
-use crate::search::results::solution::small_rle;
-use crate::search::tree::walk::{Candidate, Choice, Details, Node, Tree, TreeMaker};
+use crate::search::frame::{EMPTY_BLOCK, Frame};
+use crate::search::tree::walk::{Candidate, Choice, Details, Node, Tree};
 use crate::toolkit::placing::Pose;
 use std::sync::Arc;
 
@@ -38,74 +31,6 @@ const NEXT_PAGE: Choice = Choice::MAX - 1;
 const PAGE: usize = NEXT_PAGE as usize;
 /// The generations that take about as long as a unit of a walk's work.
 const GENERATIONS_PER_WORK: u64 = 4;
-
-/// What all threads share. All coordinates are those of the frames.
-struct Setup {
-    goal: CatalystGoal,
-    /// The offset from the user's coordinates.
-    offset: Point,
-    input: Vec<Point>,
-    area: Option<Area>,
-    stock: Stock,
-    patches: Patches,
-    /// What is to be made, and its RLE.
-    product: Option<(Product, String)>,
-    kernel: Kernel,
-}
-
-/// Returns the cells of the input with their images, and the symmetry. An input that has the symmetry keeps its centre.
-pub(super) fn symmetric_input(search: &Search, goal: &CatalystGoal) -> (Vec<Point>, Vec<Motion>) {
-    let cells: Vec<Point> = goal.input.known().map(|known| known.0).collect();
-    let about_origin = search.symmetry.unwrap_or_default().motions();
-    let images = |motions: &[Motion]| {
-        let mut all: Vec<Point> =
-            motions.iter().flat_map(|motion| cells.iter().map(|&cell| motion.apply(cell))).collect();
-        all.sort_unstable();
-        all.dedup();
-        all
-    };
-    let Area { start, end } = goal.input.area();
-    let shift = Motion::translation([0, 1].map(|axis| (start[axis] + end[axis]).div_euclid(2)));
-    let about_centre: Vec<Motion> = about_origin.iter().map(|&it| shift.after(it).after(shift.inverse())).collect();
-    let symmetry = if images(&about_centre).len() == cells.len() { about_centre } else { about_origin };
-    (images(&symmetry), symmetry)
-}
-
-/// Prepares a search, and returns a function that makes its tree for each thread.
-pub(in crate::search) fn trees(
-    search: &Search,
-    goal: &CatalystGoal,
-    claim: &mut Claim,
-    settings: &Settings,
-    limits: &Limits,
-) -> Result<TreeMaker> {
-    let (rule, (input, symmetry)) = (&search.rule, symmetric_input(search, goal));
-    let bounds = Area::around(input.iter().copied());
-    CatalystGoal::check_extent(bounds)?;
-    let (offset, reach) = (centring(bounds), bounds.grown(i64::from(goal.generations) + 1));
-    let shift = Motion::translation(offset);
-    let symmetry = symmetry.into_iter().map(|motion| shift.after(motion).after(shift.inverse())).collect();
-    let stock = Stock::new(goal, rule, symmetry, settings, limits)?;
-    // A catalyst that the reaction reaches has to be kept clear of others, which lie further out.
-    let room = stock.forms.iter().flat_map(|form| form.size).max().unwrap_or(0);
-    let area = goal.area().map(|area| area.intersection(reach.grown(room)));
-    let area = area.map(|area| if area.is_empty() { Area::EMPTY } else { area.moved(offset) });
-    let watched = area.map_or(reach.grown(room).moved(offset), |area| area.grown(1));
-    let patches = Patches::new(&stock, rule.tables()[0], watched, claim)?;
-    let moment_bytes = size_of::<Frame>() + size_of::<Block>() + goal.most as usize * size_of::<Watch>();
-    let thread_bytes = patches.grid_bytes + 2 * ((goal.most + 1) * goal.generations) as usize * moment_bytes;
-    claim.raise_to(claim.bytes() as usize + settings.threads() * thread_bytes)?;
-    let input: Vec<Point> = input.into_iter().map(|cell| plus(cell, offset)).collect();
-    let product = |wish: &Wish| -> Result<_> {
-        let cells = wish.cells(&input).into_iter().map(Into::into);
-        let pattern = Pattern::from_cells(cells)?.with_rule(rule.clone());
-        Ok((Product::new(wish, &pattern, settings, limits)?, small_rle(&pattern)))
-    };
-    let product = goal.makes.as_ref().map(product).transpose()?;
-    let kernel = Kernel::new(rule, settings.simd)?;
-    let setup = Arc::new(Setup { goal: goal.clone(), offset, input, area, stock, patches, product, kernel });
-    Ok(Box::new(move || Box::new(CatalystTree::new(setup.clone()))))
-}
 
 /// A site, with the first generation that touches it.
 #[derive(Clone, Copy)]
@@ -149,9 +74,10 @@ enum Move {
     Stop,
 }
 
-struct CatalystTree {
+pub(super) struct CatalystTree {
     setup: Arc<Setup>,
     grid: Grid,
+    rescuer: Rescuer,
     /// A level for each number of catalysts. Those up to `sites.len()` are in use.
     levels: Vec<Level>,
     sites: Vec<Site>,
@@ -165,19 +91,19 @@ struct CatalystTree {
 }
 
 impl CatalystTree {
-    fn new(setup: Arc<Setup>) -> Self {
+    pub fn new(setup: Arc<Setup>) -> Self {
         let mut grid = Grid::new(&setup.patches);
         grid.rule_out_beside(&setup.input, &setup.stock, &setup.patches);
         let levels = (0..=setup.goal.most).map(|_| Level::default()).collect();
         let (sites, moves, watches) = (Vec::new(), Vec::new(), Vec::new());
-        let mut tree = Self { setup, grid, levels, sites, moves, watches, output: None, effort: 0 };
-        tree.run(Frame::of(tree.setup.input.iter().copied()), 0);
+        let mut tree = Self { rescuer: Rescuer::new(setup.goal.most), setup, grid, levels, sites, moves, watches, output: None, effort: 0 };
+        tree.run(&mut Frame::of(tree.setup.input.iter().copied()), 0);
         tree
     }
 
     /// Runs the current level from its first frame, with `self.watches`.
     #[inline(always)]
-    fn run(&mut self, mut frame: Frame, start: u32) {
+    fn run(&mut self, frame: &mut Frame, start: u32) {
         let Setup { goal, stock, kernel, product, .. } = &*self.setup;
         let level = &mut self.levels[self.sites.len()];
         let has_children = self.sites.len() < goal.most as usize;
@@ -198,7 +124,7 @@ impl CatalystTree {
             }
             frame.step(kernel);
             self.effort += frame.block_count() as u64;
-            match observe(&mut self.watches, (&frame, generation + 1), stock, goal) {
+            match observe(&mut self.watches, (frame, generation + 1), stock, goal) {
                 Ok(true) => drop(level.recovered.get_or_insert(generation + 1)),
                 Ok(false) => {}
                 Err(failure) => return level.failure = Some(failure),
@@ -225,15 +151,17 @@ impl CatalystTree {
         }
         level.contacts.clear();
         level.reached.clear();
-        for (generation, frame) in (level.start..end).zip(&level.frames) {
-            let mut untouched = dilated(&frame.home);
-            for (untouched, reached) in untouched.as_flattened_mut().iter_mut().zip(reached.as_flattened_mut()) {
-                *reached |= *untouched;
-                *untouched = !*reached;
+        if let Some(failure) = level.failure {
+            let start = Start { frame: &level.frames[0], generation: level.start, watches: &level.watches[..depth], reached };
+            let doomed = Doomed { frames: &level.frames, failure, spare: goal.most - depth as u32 };
+            if !self.rescuer.may_rescue(&self.setup, &mut self.grid, start, doomed) {
+                end = 0;
             }
+            self.effort += std::mem::take(&mut self.rescuer.effort);
+        }
+        for (generation, frame) in (level.start..end).zip(&level.frames) {
+            let frontier = frontier(&mut reached, frame);
             level.reached.push(reached);
-            // A catalyst that has not been touched has no cell that was reached, so its halo is next to one that was not.
-            let frontier = dilated(&untouched);
             let on_new = |slot| level.contacts.push(Contact { slot, generation });
             self.grid.scan((frame, generation), &frontier, stock, patches, on_new);
             self.effort += 4 * frame.block_count() as u64;
@@ -243,8 +171,8 @@ impl CatalystTree {
         level.children.clear();
         for (number, contact) in (0..).zip(&level.contacts) {
             let site = patches.site(contact.slot);
-            if failure.is_none_or(|it| self.setup.may_succeed(site, contact.generation, it)) && self.setup.allows(site)
-            {
+            let is_in_vain = matches!(failure, Some(failure) if !self.setup.may_succeed(site, contact.generation, failure));
+            if !is_in_vain && self.setup.allows(site) {
                 level.children.push(number);
             }
         }
@@ -282,12 +210,9 @@ impl CatalystTree {
         let mut frame = Frame::of(self.all_sites().flat_map(|site| stock.cells(site, 0)).chain(input.iter().copied()));
         let (parent, last) = (&self.levels[self.sites.len() - 1], self.levels[self.sites.len()].start);
         (0..last).for_each(|_| frame.step(kernel));
-        frame
-            == self.setup.with_site(
-                &parent.frames[(last - parent.start) as usize],
-                self.sites[self.sites.len() - 1],
-                last,
-            )
+        let mut assumed = parent.frames[(last - parent.start) as usize].clone();
+        self.setup.place(self.sites[self.sites.len() - 1], &mut assumed, last);
+        frame == assumed
     }
 
     /// Returns the first sighting of the product that is owed to the catalysts, and that stays untouched.
@@ -328,39 +253,6 @@ impl Level {
     }
 }
 
-impl Setup {
-    /// Returns whether a site lies in the area, keeps clear of its own images, and is the first of those in the area.
-    #[inline(always)]
-    fn allows(&self, site: Site) -> bool {
-        let is_inside = |site: Site| {
-            let cells = self.stock.bounds(site).grown(-1);
-            self.area.is_none_or(|area| area.intersection(cells) == cells)
-        };
-        let is_in_the_way =
-            |image: Site| image < site && is_inside(image) || self.patches.clash(&self.stock, site, image);
-        is_inside(site) && !self.stock.images(site).skip(1).any(|image| image != site && is_in_the_way(image))
-    }
-
-    /// Returns whether a last catalyst that is touched in `generation` can lead to a result, although the run without it
-    /// fails. It has to be back before the damage begins, or near enough for light to get there in time.
-    #[inline(always)]
-    fn may_succeed(&self, site: Site, generation: u32, failure: Failure) -> bool {
-        let cone = failure.cells.grown((failure.generation - generation - 1).into());
-        generation + REST <= failure.last_back
-            || self.stock.images(site).any(|image| !self.stock.bounds(image).intersection(cone).is_empty())
-    }
-
-    /// Returns a frame with a site and its images added.
-    #[inline(always)]
-    fn with_site(&self, frame: &Frame, site: Site, generation: u32) -> Frame {
-        let mut frame = frame.clone();
-        for image in self.stock.images(site) {
-            self.stock.cells(image, generation).for_each(|cell| frame.add(cell));
-        }
-        frame
-    }
-}
-
 impl Tree for CatalystTree {
     #[inline(always)]
     fn list_choices(&mut self, choices: &mut Vec<Choice>) {
@@ -396,13 +288,14 @@ impl Tree for CatalystTree {
         let number = parent.children[self.page_start() + usize::from(choice)] as usize;
         let Contact { slot, generation } = parent.contacts[number];
         let (site, moment) = (self.setup.patches.site(slot), (generation - parent.start) as usize);
-        let frame = self.setup.with_site(&parent.frames[moment], site, generation);
+        let mut frame = parent.frames[moment].clone();
+        self.setup.place(site, &mut frame, generation);
         self.watches.clear();
         self.watches.extend_from_slice(&parent.watches[moment * depth..][..depth]);
         self.watches.push(Watch::new(site, generation));
         self.moves.push(Move::Place(number));
         self.sites.push(site);
-        self.run(frame, generation);
+        self.run(&mut frame, generation);
         let is_last = depth + 1 == self.setup.goal.most as usize;
         if is_last && self.levels[depth + 1].recovered.is_none() { Node::Dead } else { Node::Open }
     }

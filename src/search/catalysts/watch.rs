@@ -3,6 +3,7 @@
 use super::request::CatalystGoal;
 use super::stock::{MOST_PANES, Site, Stock};
 use crate::geometry::{Area, plus};
+use crate::kernel::bits::set_bits;
 use crate::search::frame::Frame;
 
 /// A catalyst is *back* once its halo has been right for this many generations in a row. With fewer, many results are of a
@@ -32,6 +33,20 @@ pub(super) struct Failure {
     pub cells: Area,
     /// The last generation in which the lost catalyst was back, or 0.
     pub last_back: u32,
+}
+
+impl Failure {
+    /// Returns the cells whose next state has to differ, after `generation`, for light to bring a change in time.
+    #[inline(always)]
+    pub fn cone(self, generation: u32) -> Area {
+        self.cells.grown((self.generation - generation - 1).into())
+    }
+
+    /// Returns whether a catalyst that is touched in `generation` could be back before the fatal damage begins.
+    #[inline(always)]
+    pub fn leaves_time_after(self, generation: u32) -> bool {
+        generation + REST <= self.last_back
+    }
 }
 
 impl Watch {
@@ -64,6 +79,19 @@ impl Watch {
         }
         false
     }
+
+    /// Returns the box of the dead cells of the stator if they are too many by themselves, and otherwise that of the halo.
+    #[inline(always)]
+    fn fatal_cells(&self, frame: &Frame, stock: &Stock) -> Area {
+        let (form, mut count, mut shadows) = (&stock.forms[self.site.form], 0, [0; 2]);
+        for pane in &form.panes {
+            for bit in set_bits(pane.stator & !frame.window(plus(self.site.corner, pane.corner))) {
+                count += 1;
+                shadows = [shadows[0] | 1 << (pane.corner[0] + bit % 8), shadows[1] | 1 << (pane.corner[1] + bit / 8)];
+            }
+        }
+        if count > form.may_lose { Area::around_shadows(shadows).moved(self.site.corner) } else { stock.bounds(self.site) }
+    }
 }
 
 /// Shows the next generation to all `watches`. Returns whether all catalysts are back, unless one is lost.
@@ -81,7 +109,7 @@ pub(super) fn observe(
         are_back &= watch.last_back == generation;
         if is_overcome {
             let Watch { site, last_back, .. } = *watch;
-            let (mut cells, may_be) = (stock.bounds(site), stock.forms[site.form].may_be_transparent);
+            let (mut cells, may_be) = (watch.fatal_cells(frame, stock), stock.forms[site.form].may_be_transparent);
             let transparent = watches.iter().filter(|other| other.is_transparent && may_be);
             if !may_be || transparent.clone().count() == goal.transparent as usize {
                 // Saving one that has become transparent would let this one become so.

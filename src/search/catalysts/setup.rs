@@ -1,0 +1,132 @@
+//! What the threads of a search for catalysts share.
+
+use super::contacts::Patches;
+use super::product::Product;
+use super::request::{CatalystGoal, Wish};
+use super::stock::{Site, Stock};
+use super::tree::CatalystTree;
+use super::watch::{Failure, Watch};
+use crate::engine::Settings;
+use crate::error::Result;
+use crate::geometry::{Area, Motion, Point, plus};
+use crate::kernel::Kernel;
+use crate::kernel::bits::Block;
+use crate::limits::Limits;
+use crate::memory::Claim;
+use crate::pattern::Pattern;
+use crate::search::frame::{Frame, centring};
+use crate::search::request::plan::Search;
+use crate::search::results::solution::small_rle;
+use crate::search::tree::walk::TreeMaker;
+use std::sync::Arc;
+
+/// What all threads share. All coordinates are those of the frames.
+pub(super) struct Setup {
+    pub goal: CatalystGoal,
+    /// The offset from the user's coordinates.
+    pub offset: Point,
+    pub input: Vec<Point>,
+    area: Option<Area>,
+    pub stock: Stock,
+    pub patches: Patches,
+    /// What is to be made, and its RLE.
+    pub product: Option<(Product, String)>,
+    pub kernel: Kernel,
+}
+
+/// Returns the cells of the input with their images, and the symmetry. An input that has the symmetry keeps its centre.
+pub(super) fn symmetric_input(search: &Search, goal: &CatalystGoal) -> (Vec<Point>, Vec<Motion>) {
+    let cells: Vec<Point> = goal.input.known().map(|known| known.0).collect();
+    let about_origin = search.symmetry.unwrap_or_default().motions();
+    let images = |motions: &[Motion]| {
+        let mut all: Vec<Point> =
+            motions.iter().flat_map(|motion| cells.iter().map(|&cell| motion.apply(cell))).collect();
+        all.sort_unstable();
+        all.dedup();
+        all
+    };
+    let Area { start, end } = goal.input.area();
+    let shift = Motion::translation([0, 1].map(|axis| (start[axis] + end[axis]).div_euclid(2)));
+    let about_centre: Vec<Motion> = about_origin.iter().map(|&it| shift.after(it).after(shift.inverse())).collect();
+    let symmetry = if images(&about_centre).len() == cells.len() { about_centre } else { about_origin };
+    (images(&symmetry), symmetry)
+}
+
+/// Prepares a search, and returns a function that makes its tree for each thread.
+pub(in crate::search) fn trees(
+    search: &Search,
+    goal: &CatalystGoal,
+    claim: &mut Claim,
+    settings: &Settings,
+    limits: &Limits,
+) -> Result<TreeMaker> {
+    let (rule, (input, symmetry)) = (&search.rule, symmetric_input(search, goal));
+    let bounds = Area::around(input.iter().copied());
+    CatalystGoal::check_extent(bounds)?;
+    let (offset, reach) = (centring(bounds), bounds.grown(i64::from(goal.generations) + 1));
+    let shift = Motion::translation(offset);
+    let symmetry = symmetry.into_iter().map(|motion| shift.after(motion).after(shift.inverse())).collect();
+    let stock = Stock::new(goal, rule, symmetry, settings, limits)?;
+    // A catalyst that the reaction reaches has to be kept clear of others, which lie further out.
+    let room = stock.forms.iter().flat_map(|form| form.size).max().unwrap_or(0);
+    let area = goal.area().map(|area| area.intersection(reach.grown(room)));
+    let area = area.map(|area| if area.is_empty() { Area::EMPTY } else { area.moved(offset) });
+    let watched = area.map_or(reach.grown(room).moved(offset), |area| area.grown(1));
+    let patches = Patches::new(&stock, rule.tables()[0], watched, claim)?;
+    let moment_bytes = size_of::<Frame>() + size_of::<Block>() + goal.most as usize * size_of::<Watch>();
+    let thread_bytes = patches.grid_bytes + 2 * ((goal.most + 1) * goal.generations) as usize * moment_bytes;
+    claim.raise_to(claim.bytes() as usize + settings.threads() * thread_bytes)?;
+    let input: Vec<Point> = input.into_iter().map(|cell| plus(cell, offset)).collect();
+    let product = |wish: &Wish| -> Result<_> {
+        let cells = wish.cells(&input).into_iter().map(Into::into);
+        let pattern = Pattern::from_cells(cells)?.with_rule(rule.clone());
+        Ok((Product::new(wish, &pattern, settings, limits)?, small_rle(&pattern)))
+    };
+    let product = goal.makes.as_ref().map(product).transpose()?;
+    let kernel = Kernel::new(rule, settings.simd)?;
+    let setup = Arc::new(Setup { goal: goal.clone(), offset, input, area, stock, patches, product, kernel });
+    Ok(Box::new(move || Box::new(CatalystTree::new(setup.clone()))))
+}
+
+impl Setup {
+    #[inline(always)]
+    pub fn is_inside(&self, site: Site) -> bool {
+        let Some(area) = self.area else { return true };
+        let cells = self.stock.bounds(site).grown(-1);
+        area.intersection(cells) == cells
+    }
+
+    
+
+    #[inline(always)]
+    pub fn is_symmetric(&self) -> bool {
+        self.stock.symmetry.len() > 1
+    }
+
+    /// Returns whether a site lies in the area, keeps clear of its own images, and is the first of those in the area.
+    #[inline(always)]
+    pub fn allows(&self, site: Site) -> bool {
+        let is_in_the_way = |image: Site| image < site && self.is_inside(image) || self.patches.clash(&self.stock, site, image);
+        self.is_inside(site) && !(self.is_symmetric() && self.stock.images(site).any(|image| image != site && is_in_the_way(image)))
+    }
+
+    /// Returns whether a last catalyst that is touched in `generation` can lead to a result, although the run without it
+    /// fails. It has to be back before the damage begins, or near enough for light to get there in time.
+    #[inline(always)]
+    pub fn may_succeed(&self, site: Site, generation: u32, failure: Failure) -> bool {
+        let reaches_cone = |image: Site| !self.stock.bounds(image).intersection(failure.cone(generation)).is_empty();
+        failure.leaves_time_after(generation) || reaches_cone(site) || self.is_symmetric() && self.stock.images(site).any(reaches_cone)
+    }
+
+    /// Adds a site and its images to a frame.
+    #[inline(always)]
+    pub fn place(&self, site: Site, frame: &mut Frame, generation: u32) {
+        for cell in self.stock.cells(site, generation) {
+            frame.add(cell);
+        }
+        if self.is_symmetric() {
+            self.stock.images(site).flat_map(|image| self.stock.cells(image, generation)).for_each(|cell| frame.add(cell));
+        }
+    }
+}
+
