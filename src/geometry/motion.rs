@@ -1,4 +1,4 @@
-//! A rotation or reflection of the square lattice, followed by a translation.
+//! A rotation or reflection of the lattice, followed by a translation.
 
 use super::area::{Area, Point, plus};
 use super::orientation::Orientation;
@@ -31,9 +31,6 @@ impl Motion {
 
     /// The motion that does `first` and then `self`.
     pub fn after(self, first: Self) -> Self {
-        // Each of the eight orientations takes (1, 2) to another place.
-        let probe = self.orientation.apply(first.orientation.apply([1, 2]));
-        let orientation = Orientation { swap: probe[0].abs() == 2, negate: probe.map(|at| at < 0), sixths: 0 };
-        Self { orientation, offset: self.apply(first.offset) }
+        Self { orientation: self.orientation.after(first.orientation), offset: self.apply(first.offset) }
     }
 }

@@ -115,10 +115,19 @@ impl Orientation {
     }
 
     pub(crate) fn inverse(self) -> Self {
-        // No two orientations take this cell to the same place.
-        const PROBE: Point = [1, 3];
-        let undoes = |other: &Self| other.apply(self.apply(PROBE)) == PROBE;
-        Self::NAMED.into_iter().map(|named| named.0).find(undoes).expect("the orientations form groups")
+        Self::taking(self.apply(Self::PROBE), Self::PROBE)
+    }
+
+    /// Returns the orientation that does `first` and then this. Both must be a square's, or both a hexagon's.
+    pub(crate) fn after(self, first: Self) -> Self {
+        Self::taking(Self::PROBE, self.apply(first.apply(Self::PROBE)))
+    }
+
+    /// No two orientations take this cell to the same place.
+    const PROBE: Point = [1, 3];
+
+    fn taking(from: Point, to: Point) -> Self {
+        Self::NAMED.into_iter().map(|named| named.0).find(|it| it.apply(from) == to).expect("the orientations form groups")
     }
 }
 

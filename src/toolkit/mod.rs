@@ -6,7 +6,8 @@
 //! | `placing`, `combine`, `diff`, `find/` | Trees |
 //! | `envelope`, `wait` with its `condition` | Every generation of a run, through the engine's chronicle |
 //! | `trials` | Many placings of one pattern beside another, on all cores |
-//! | `objects` | The inventory of a pattern |
+//! | `objects`, `rewind` | The inventory of a pattern |
+//! | `isolate` | The part of a run that makes an object |
 //!
 //! `listing` limits how much any of them may list.
 
@@ -15,8 +16,10 @@ pub(crate) mod condition;
 pub(crate) mod diff;
 pub(crate) mod envelope;
 pub(crate) mod find;
+pub(crate) mod isolate;
 pub(crate) mod listing;
 pub(crate) mod objects;
 pub(crate) mod placing;
+mod rewind;
 pub(crate) mod trials;
 pub(crate) mod wait;

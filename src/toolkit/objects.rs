@@ -19,7 +19,7 @@ use serde_with::{DisplayFromStr, serde_as};
 use std::sync::Arc;
 
 /// The longest period that is sought. Each generation of it costs a step of the whole pattern.
-const LONGEST_PERIOD: u64 = 1024;
+pub(super) const LONGEST_PERIOD: u64 = 1024;
 /// The code and the name that are reported for a cluster that is not periodic.
 const ACTIVE: &str = "active";
 

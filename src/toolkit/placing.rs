@@ -21,6 +21,7 @@ use std::str::FromStr;
 /// | Step | Does |
 /// |---|---|
 /// | `genN` | Advances N generations |
+/// | `gen-N` | Goes back N generations: see [`Pattern::rewound`] |
 /// | An [`Orientation`] | Rotates or reflects the pattern. The bounding box keeps its top-left corner |
 /// | `X,Y` | Puts that corner at (X, Y) |
 ///
@@ -36,6 +37,7 @@ pub struct Placing(Vec<Step>);
 #[derive(Clone, Debug, PartialEq, Eq)]
 enum Step {
     Advance(BigUint),
+    Rewind(BigUint),
     Turn(Orientation),
     MoveTo([BigInt; 2]),
 }
@@ -73,6 +75,10 @@ impl Placing {
                         .without_grid();
                     continue;
                 }
+                Step::Rewind(generations) => {
+                    placed = finished(placed, is_upside_down)?.rewound(generations.clone(), settings, limits)?.without_grid();
+                    continue;
+                }
                 Step::Turn(orientation) => (*orientation, placed.corner()),
                 Step::MoveTo(corner) => (Orientation::SAME, corner.clone()),
             };
@@ -108,7 +114,9 @@ impl FromStr for Placing {
         let mut steps = Vec::new();
         while let Some(word) = words.next() {
             let lower = word.to_ascii_lowercase();
-            steps.push(if let Some(count) = lower.strip_prefix("gen") {
+            steps.push(if let Some(count) = lower.strip_prefix("gen-") {
+                Step::Rewind(parse_count(count)?)
+            } else if let Some(count) = lower.strip_prefix("gen") {
                 Step::Advance(parse_count(count)?)
             } else if is_number(word) {
                 let lone = || Error::Invalid(format!("{} needs a second number: write a place as X,Y", quoted(word)));
@@ -141,6 +149,7 @@ impl fmt::Display for Placing {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let spell = |step: &Step| match step {
             Step::Advance(generations) => format!("gen{generations}"),
+            Step::Rewind(generations) => format!("gen-{generations}"),
             Step::Turn(orientation) => orientation.to_string(),
             Step::MoveTo([x, y]) => format!("{x},{y}"),
         };
@@ -198,6 +207,7 @@ pub(crate) mod as_placing {
         for step in placing.0.iter().cloned() {
             match step {
                 Step::Advance(phase) => pose.phase = u16::try_from(phase).unwrap_or(0).into(),
+                Step::Rewind(_) => {}
                 Step::Turn(orientation) => pose.orientation = orientation,
                 Step::MoveTo(corner) => [pose.x, pose.y] = corner,
             }

@@ -109,7 +109,7 @@ impl Search<'_> {
 }
 
 /// Returns the steps from now at which a moving box overlaps a stationary one, if there are any.
-fn overlap(moving: Area, standing: Area, step: Point) -> Option<Steps> {
+pub(crate) fn overlap(moving: Area, standing: Area, step: Point) -> Option<Steps> {
     let (mut first, mut last) = (0, i64::MAX);
     for (axis, step) in step.into_iter().enumerate() {
         // The boxes overlap on this axis while the distance moved is between `least` and `most`.

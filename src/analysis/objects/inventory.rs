@@ -37,7 +37,7 @@ enum Body {
 /// One object, or a cluster that is not periodic.
 pub(crate) struct Piece {
     /// The position of the piece: the rule's anchor for its first cell.
-    origin: Point,
+    pub origin: Point,
     body: Body,
     /// Whether something that is not periodic comes near it in a longer window.
     pub is_disturbed: bool,

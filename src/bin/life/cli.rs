@@ -22,7 +22,7 @@ Examples:
 
 Placing:
   Any pattern may end in @ and steps, applied from left to right, as in glider@gen2,rot90,10,-3.
-  genN                   advances N generations
+  genN, gen-N            advance it N generations, or rewind its periodic objects
   rot90, rot180, rot270  turn it clockwise; its box keeps its top-left corner
   flipx, flipy           reflect it left to right, and top to bottom
   swap, antiswap, same   exchange x with y, x with -y, or change nothing
