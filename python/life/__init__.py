@@ -31,6 +31,10 @@ from ._native import (
     search_still_life,
     soup_search,
     try_placings,
+    census_all,
+    sample_rules,
+    search_catalysts,
+    search_rules,
 )
 from ._picture import Picture
 from ._results import (
@@ -57,6 +61,13 @@ from ._results import (
     Solution,
     SoupCensus,
     merge,
+    Isolation,
+    NotableSoup,
+    Output,
+    PlacedCatalyst,
+    RuleSurvey,
+    SoupFates,
+    Spelling,
 )
 
 __all__ = [
@@ -106,6 +117,17 @@ __all__ = [
     "search_still_life",
     "soup_search",
     "try_placings",
+    "census_all",
+    "sample_rules",
+    "search_catalysts",
+    "search_rules",
+    "Isolation",
+    "NotableSoup",
+    "Output",
+    "PlacedCatalyst",
+    "RuleSurvey",
+    "SoupFates",
+    "Spelling",
 ]
 
 # Tracebacks, help() and saved pickles then name each class as users do, whichever file it is in.

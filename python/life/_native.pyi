@@ -19,6 +19,8 @@ from ._results import (
     Progress,
     Run,
     SoupCensus,
+    Isolation,
+    RuleSurvey,
 )
 
 __all__ = [
@@ -44,6 +46,10 @@ __all__ = [
     "search_still_life",
     "soup_search",
     "try_placings",
+    "census_all",
+    "sample_rules",
+    "search_catalysts",
+    "search_rules",
 ]
 __version__: str
 ORIENTATIONS: tuple[str, ...]
@@ -91,7 +97,7 @@ class _Checkpoints(TypedDict, total=False):
 
 class _Running(_Work, _Checkpoints, total=False):
     to: _Count | None
-    until: str | None
+    until: str | Pattern | None
     every: _Count | None
     samples: int | None
     window: _Window | None
@@ -110,6 +116,7 @@ class _Later(_Work, total=False):
 
 class _Finding(_Later, total=False):
     exact: bool
+    touching: bool
 
 class _Replacing(_Finding, total=False):
     rigid: bool
@@ -137,15 +144,52 @@ class _Identifying(_Analysis, total=False):
 class _Colliding(_Analysis, total=False):
     makes: Pattern | Iterable[Pattern] | None
     clean: bool
+    delay: int | None
+    slow: int | None
+    shard: str | None
 
-class _Search(_Analysis, _Checkpoints, total=False):
-    rule: _Rule | None
+class _Isolating(_Analysis, total=False):
+    lead: int | None
+    generations: _Count | None
+
+class _AnySearch(_Analysis, _Checkpoints, total=False):
     max_population: _Count | None
+    first: bool
     all: bool
     count: bool
     smallest: bool
     seed: int | None
     shard: str | None
+
+class _Search(_AnySearch, total=False):
+    rule: _Rule | None
+
+class _CatalystSearch(_AnySearch, total=False):
+    catalysts: Pattern | Iterable[Pattern] | None
+    most: int | None
+    generations: int | None
+    recovery: int | None
+    transparent: int | None
+    first_contact: int | None
+    area: _Window | None
+    symmetry: str | None
+    makes: Pattern | Literal["self"] | None
+    clean: bool
+
+class _RuleRange(TypedDict, total=False):
+    min_rule: _Rule | None
+    max_rule: _Rule | None
+    totalistic: bool
+
+class _Sampling(_RuleRange, total=False):
+    seed: int | None
+
+class _RuleSearch(_AnySearch, _RuleRange, total=False):
+    kind: str | None
+    becomes: Pattern | None
+    generations: int | None
+    period: int | None
+    speed: str | None
 
 class _BoxSearch(_Search, total=False):
     size: tuple[int, int] | None
@@ -169,11 +213,14 @@ class _Completing(_ParentSearch, total=False):
     period: int | None
     speed: str | None
 
-class _Soups(_Analysis, _Checkpoints, total=False):
+class _Censuses(_Analysis, _Checkpoints, total=False):
+    shard: str | None
+
+class _Soups(_Censuses, total=False):
     seed: str | None
     symmetry: str | None
+    density: float | None
     rule: _Rule | None
-    shard: str | None
 
 @final
 class Rect:
@@ -207,6 +254,11 @@ class Rule:
     def births(self) -> list[int] | None: ...
     @property
     def survivals(self) -> list[int] | None: ...
+    @property
+    def transitions(self) -> tuple[frozenset[str], frozenset[str]] | None: ...
+    @staticmethod
+    def from_transitions(births: Iterable[str | int], survivals: Iterable[str | int]) -> Rule: ...
+    def survey(self, **options: Unpack[_Analysis]) -> RuleSurvey: ...
     @property
     def has_b0(self) -> bool: ...
     @property
@@ -271,6 +323,7 @@ class Pattern:
     def formula(self, **options: Unpack[_Analysis]) -> Formula: ...
     def objects(self, **options: Unpack[_Later]) -> Inventory: ...
     def find(self, needle: Pattern, **options: Unpack[_Finding]) -> Matches: ...
+    def isolate(self, object: Pattern, **options: Unpack[_Isolating]) -> Isolation | None: ...
     def count(self, needle: Pattern, **options: Unpack[_Finding]) -> int: ...
     def replace(self, needle: Pattern, replacement: Pattern, **options: Unpack[_Replacing]) -> Pattern: ...
     def envelope(self, generations: _Count, **options: Unpack[_Analysis]) -> Pattern: ...
@@ -376,8 +429,12 @@ def try_placings(
     ask: Literal["pattern"],
     **options: Unpack[_Work],
 ) -> list[Pattern]: ...
-def collide(ship: Pattern, other: Pattern, **options: Unpack[_Colliding]) -> Collisions: ...
+def collide(ship: Pattern, other: Pattern, *more: Pattern, **options: Unpack[_Colliding]) -> Collisions: ...
 def soup_search(count: _Count, **options: Unpack[_Soups]) -> SoupCensus: ...
+def census_all(patterns: Iterable[Pattern], **options: Unpack[_Censuses]) -> SoupCensus: ...
+def sample_rules(count: _Count, **options: Unpack[_Sampling]) -> list[Rule]: ...
+def search_catalysts(pattern: Pattern, **options: Unpack[_CatalystSearch]) -> Findings: ...
+def search_rules(pattern: Pattern, **options: Unpack[_RuleSearch]) -> Findings: ...
 def search_ship(speed: str, **options: Unpack[_ShipSearch]) -> Findings: ...
 def search_oscillator(period: _Count, **options: Unpack[_OscillatorSearch]) -> Findings: ...
 def search_still_life(cells: _Count | None = None, **options: Unpack[_StillLifeSearch]) -> Findings: ...

@@ -384,16 +384,18 @@ class Diff(Record):
 
 @dataclass(frozen=True, kw_only=True)
 class Collision(_Counted):
-    """One way for two objects to meet, and the `objects` that it leaves.
+    """One way for objects to meet, and the `objects` that it leaves.
 
     Attributes:
-        pattern, rle: the two objects shortly before they meet, as a Pattern and as RLE.
+        pattern, rle: the objects shortly before they meet, as a Pattern and as RLE.
         placing: what `Pattern.placed` takes to put the second in its place beside the first.
+        further_placings: the same for each further object, or for each further ship of a slow salvo.
         lifespan: the generations until the collision settles, or None if it was given up before that.
     """
 
     rle: str
     placing: str
+    further_placings: tuple[str, ...] = ()
     lifespan: int | None
     pattern: Pattern = field(repr=False, metadata=BESIDE)
 
@@ -405,6 +407,7 @@ class Collisions(_About, _Listing[Collision]):
     Attributes:
         ways: the number of collisions, before filtering by `makes`. Mirror images count once.
         tried, unsettled: how many were run, and how many of those were given up.
+        delay: with three objects or more, the most generations by which the last arrives after the first meeting.
         stamp_collection: all the collisions side by side.
     """
 
@@ -413,11 +416,69 @@ class Collisions(_About, _Listing[Collision]):
     tried: int
     unsettled: int
     complete: bool
+    delay: int | None = field(default=None, metadata=IF_ANY)
     collisions: tuple[Collision, ...]
     stamp_collection: Pattern = field(repr=False, metadata=BESIDE)
 
     def _items(self) -> tuple[Collision, ...]:
         return self.collisions
+
+
+@dataclass(frozen=True, kw_only=True)
+class Isolation(_About):
+    """What `Pattern.isolate` found: the `pattern` of some cells of one `generation`, where they lie.
+
+    Attributes:
+        appears, placing: the first generation in which the object is there, and what puts it in its place.
+    """
+
+    generation: int
+    population: int
+    rle: str
+    appears: int
+    placing: str
+    pattern: Pattern = field(repr=False, metadata=BESIDE)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Spelling(Record):
+    """A rule in one `notation`: "B/S", "S/B", "Catagolue", "HROT" or "MAP"."""
+
+    notation: str
+    text: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class SoupFates(Record):
+    """How many soups met each fate."""
+
+    dies: int
+    settles: int
+    chaotic: int
+    explodes: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class RuleSurvey(Record):
+    """What `Rule.survey` found. The `fate` rests on the evidence of 16 `soups`."""
+
+    rule: Rule
+    names: tuple[str, ...]
+    spellings: tuple[Spelling, ...]
+    states: int
+    births: tuple[str, ...] | None
+    survivals: tuple[str, ...] | None
+    fate: Literal["dies", "settles", "chaotic", "explodes"]
+    soups: SoupFates
+
+
+@dataclass(frozen=True, kw_only=True)
+class NotableSoup(Record):
+    """A soup with the lifespan and the final population that its census has."""
+
+    seed: str
+    lifespan: int
+    population: int
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -439,6 +500,8 @@ class SoupCensus(_Counted):
         growing, out_of_memory: those among them that grow linearly, and those that did not fit the memory.
         left: the ranges of its shard that a stopped search has yet to run.
         version: the version of the JSON format, which says how the soups were made.
+        density: the chance that a cell lives, unless that is a half.
+        longest_lived, largest: the three leading soups by lifespan and by final population.
     """
 
     rule: Rule
@@ -453,6 +516,9 @@ class SoupCensus(_Counted):
     out_of_memory: tuple[str, ...] | None = field(default=None, metadata=IF_ANY)
     left: tuple[tuple[int, ...], ...] | None = field(default=None, metadata=IF_ANY)
     version: int = 2
+    density: float | None = field(default=None, metadata=IF_ANY)
+    longest_lived: tuple[NotableSoup, ...] | None = field(default=None, metadata=IF_ANY)
+    largest: tuple[NotableSoup, ...] | None = field(default=None, metadata=IF_ANY)
     _json: str = field(repr=False, metadata=BESIDE)
 
     def to_json(self) -> str:
@@ -466,12 +532,35 @@ class SoupCensus(_Counted):
 
 
 @dataclass(frozen=True, kw_only=True)
+class PlacedCatalyst(Record):
+    """A catalyst, which is `load(apgcode, rule).placed(placing)`, and the generation in which it is `hit`."""
+
+    apgcode: str
+    name: str | None
+    placing: str
+    hit: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Output(Record):
+    """What a reaction makes: the RLE of the `object`, when it appears, and what puts it in its place."""
+
+    object: str
+    generation: int
+    placing: str
+
+
+@dataclass(frozen=True, kw_only=True)
 class Solution(Record):
     """A pattern that a search found, and that an ordinary engine has run.
 
     Attributes:
         pattern: a parent or a completion where it belongs, or else the smallest phase with its corner at (0, 0).
         rle, x, y: the same cells as one line of RLE, and their top-left corner.
+        catalysts, recovered, output: for catalysts, those, the generation by which all have rested for 8, and the product.
+        ships, repeat_time: for a clean reaction, what flies away, and how soon a second input can follow the first.
+        min_rule, max_rule, totalistic, count: for rules, a range of them and their number.
+        period, speed: what the pattern does under those rules.
     """
 
     rle: str
@@ -480,6 +569,17 @@ class Solution(Record):
     population: int
     x: int
     y: int
+    catalysts: tuple[PlacedCatalyst, ...] | None = field(default=None, metadata=IF_ANY)
+    recovered: int | None = field(default=None, metadata=IF_ANY)
+    output: Output | None = field(default=None, metadata=IF_ANY)
+    ships: tuple[Ships, ...] | None = field(default=None, metadata=IF_ANY)
+    repeat_time: int | None = field(default=None, metadata=IF_ANY)
+    min_rule: str | None = field(default=None, metadata=IF_ANY)
+    max_rule: str | None = field(default=None, metadata=IF_ANY)
+    totalistic: bool | None = field(default=None, metadata=IF_ANY)
+    count: int | None = field(default=None, metadata=IF_ANY)
+    period: int | None = field(default=None, metadata=IF_ANY)
+    speed: str | None = field(default=None, metadata=IF_ANY)
     pattern: Pattern = field(repr=False, metadata=BESIDE)
 
 

@@ -1,14 +1,13 @@
-//! The analyses of patterns: identify, apgcode, census, formula, objects, find, envelope, diff and collide.
+//! The analyses of patterns: identify, apgcode, census, formula, objects, find, envelope, diff, isolate and collide.
 
-use crate::arguments::{Value, positive};
-use crate::arguments::{count, parsed, plain};
+use crate::arguments::{count, narrow, parsed, positive};
 use crate::errors::{Outcome, stopped, unless_stopped};
 use crate::keywords::{Keywords, Options};
-use crate::pattern::Pattern;
+use crate::pattern::{Pattern, one_or_more};
 use crate::rect::window;
 use crate::results::Fields;
 use crate::work::{Work, is_light};
-use life::analysis::{self, Census, Collider, Formula, Found, Identity, Search, UpTo};
+use life::analysis::{self, Census, Collider, Formula, Found, Identity, Isolation, Isolator, Search, UpTo};
 use life::{BigUint, Limits, Settings, Stop};
 use pyo3::prelude::*;
 use serde::Serialize;
@@ -76,6 +75,7 @@ pub fn search(py: Python<'_>, pattern: &Pattern, mut search: Search, mut keyword
     search = keywords.apply(search, "generations", count, Search::after)?;
     search = keywords.apply(search, "window", window, Search::with_window)?;
     search = keywords.switch(search, "exact", Search::exact)?;
+    search = keywords.switch(search, "touching", Search::touching)?;
     Work::of(keywords)?.ask(py, &pattern.cells, move |cells, settings, limits| search.run(cells, settings, limits))
 }
 
@@ -111,22 +111,51 @@ pub fn diff(py: Python<'_>, first: &Pattern, second: &Pattern, options: Option<&
     fields.with("difference", Pattern::from(difference))?.result("Diff", &diff)
 }
 
-/// Finds every distinct way in which a ship can meet another object, and what each leaves. Returns `Collisions`.
+pub fn isolate(
+    py: Python<'_>,
+    pattern: &Pattern,
+    object: &Pattern,
+    options: Option<&Options<'_>>,
+) -> Outcome<Option<Py<PyAny>>> {
+    let mut keywords = Keywords::new(options);
+    let isolator = keywords.apply(Isolator::new(&object.cells), "lead", narrow, Isolator::with_lead)?;
+    let (isolator, cells) = (keywords.apply(isolator, "generations", count, Isolator::within)?, pattern.cells.clone());
+    let found =
+        Work::without_backend(keywords)?.run(py, move |settings, limits| isolator.run(&cells, settings, limits))?;
+    let result = |part: Isolation| {
+        Fields::about(py, pattern)?.with("pattern", Pattern::from(part.pattern.clone()))?.result("Isolation", &part)
+    };
+    found.map(result).transpose()
+}
+
+/// Finds every distinct way in which a ship can meet other objects, and what each leaves. Returns `Collisions`.
 ///
 /// Options:
-///     makes: keeps only collisions that leave all the objects of this Pattern, or nothing if it is empty.
+///     makes: keeps only collisions that leave the very cells of this Pattern, or of each in a list, or nothing if it is empty.
+///     delay: with three objects or more, the most generations by which the last arrives after the first meeting, 16 by default.
+///     slow: sends up to so many copies of the ship one way, each once the last has settled, and gives the shortest salvos
+///         for `makes`.
+///     shard: "2/4" runs every fourth collision from the second on.
 ///     clean: with `makes`, keeps only collisions that leave nothing else.
 ///     threads, memory, timeout, progress: as for `Pattern.advanced`.
 #[pyfunction]
-#[pyo3(signature = (ship, other, **options))]
-pub fn collide(py: Python<'_>, ship: &Pattern, other: &Pattern, options: Option<&Options<'_>>) -> Outcome<Py<PyAny>> {
+#[pyo3(signature = (ship, other, *more, **options))]
+pub fn collide(
+    py: Python<'_>,
+    ship: &Pattern,
+    other: &Pattern,
+    more: Vec<Bound<'_, Pattern>>,
+    options: Option<&Options<'_>>,
+) -> Outcome<Py<PyAny>> {
     let mut keywords = Keywords::new(options);
     let mut collider = Collider::new(&ship.cells, &other.cells);
-    let products = |value: &Value<'_>| match value.cast::<Pattern>() {
-        Ok(only) => Ok(vec![only.get().cells.clone()]),
-        Err(_) => value.try_iter()?.map(|item| Ok(plain::<Bound<'_, Pattern>>(&item?)?.get().cells.clone())).collect(),
-    };
-    collider = keywords.apply(collider, "makes", products, |it, all: Vec<_>| all.iter().fold(it, Collider::making))?;
+    collider = more.iter().fold(collider, |collider, object| collider.and(&object.get().cells));
+    collider = keywords.apply(collider, "delay", narrow, Collider::with_delay)?;
+    collider = keywords.apply(collider, "slow", positive, Collider::slowly)?;
+    collider = keywords.apply(collider, "shard", parsed, Collider::with_shard)?;
+
+    collider =
+        keywords.apply(collider, "makes", one_or_more, |it, all: Vec<_>| all.iter().fold(it, Collider::making))?;
     collider = keywords.switch(collider, "clean", Collider::cleanly)?;
     let (stamps, found) = Work::without_backend(keywords)?.run(py, move |settings, limits| {
         let found = collider.run(settings, limits)?;

@@ -42,14 +42,14 @@ mod _native {
         pattern::Pattern,
         reading::{builtins, load, pattern_of_pickle},
         rect::Rect,
-        rule::Rule,
+        rule::{Rule, sample_rules},
         running::advance_all,
         search::{
-            merge_findings, read_findings, search_complete, search_oscillator, search_parent, search_ship,
-            search_still_life,
+            merge_findings, read_findings, search_catalysts, search_complete, search_oscillator, search_parent,
+            search_rules, search_ship, search_still_life,
         },
         simulation::Simulation,
-        soup::{merge_censuses, read_census, soup_search},
+        soup::{census_all, merge_censuses, read_census, soup_search},
         trials::try_placings,
     };
     use pyo3::prelude::*;

@@ -293,7 +293,8 @@ impl Pattern {
     /// Options, in addition to those of `advanced`:
     ///     to: the generation to end at, in place of a number of generations.
     ///     until: ends sooner, at the first generation at which this holds: "empty", "population>N", "population<N",
-    ///         "width>N", "height>N" or "live:X,Y,WxH". Without another end, it waits for up to 10**30 generations.
+    ///         "width>N", "height>N", "live:X,Y,WxH", "state:S:X,Y" or "contains:NAME". A Pattern waits for a copy
+    ///         of itself. Without another end, it waits for up to 10**30 generations.
     ///     every: takes a sample every this many generations.
     ///     samples: takes this many samples, evenly spaced in log scale.
     ///     window: reports on only this rectangle.
@@ -364,10 +365,23 @@ impl Pattern {
     ///     generations: advances this many generations first.
     ///     window: searches only this rectangle, after advancing.
     ///     exact: takes the needle only in the phase and the orientation that it has.
+    ///     touching: lets other cells touch a copy, so that only the cells of the needle must match.
     #[pyo3(signature = (needle, **options))]
     fn find(&self, py: Python<'_>, needle: &Self, options: Option<&Options<'_>>) -> Outcome<Py<PyAny>> {
         let found = asking::search(py, self, Search::new(&needle.cells), Keywords::new(options))?;
         Fields::about(py, self)?.result("Matches", &found)
+    }
+
+    /// Finds the smallest part of the run that still makes `object` where and when the whole first does. Returns an
+    /// `Isolation`, or None if the object does not appear.
+    ///
+    /// Options:
+    ///     lead: the fewest generations by which the part comes before the object, 10 by default.
+    ///     generations: how long the object is awaited, 2**17 by default.
+    ///     threads, memory, timeout, progress: as for `advanced`.
+    #[pyo3(signature = (object, **options))]
+    fn isolate(&self, py: Python<'_>, object: &Self, options: Option<&Options<'_>>) -> Outcome<Option<Py<PyAny>>> {
+        asking::isolate(py, self, object, options)
     }
 
     /// Returns the number of copies that `find` would list, with no limit on that number. The options are those of
@@ -451,6 +465,12 @@ impl Pattern {
             Ok(pair) if !pair.iter().any(|at| is_slice(&at)) => {
                 let (x, y) = cell(pair)?;
                 Ok(self.cells.state(x, y).into_py_any(py)?)
+            }
+            Err(_) if key.lt(0).unwrap_or(false) => {
+                let (cells, generations) = (self.cells.clone(), count(&key.neg()?)?);
+                let earlier =
+                    Work::default().run(py, move |settings, limits| cells.rewound(generations, settings, limits))?;
+                Ok(Self::from(earlier).into_py_any(py)?)
             }
             Err(_) if !is_slice(key) => Ok(self.advanced(py, key, None)?.into_py_any(py)?),
             _ => Err(PyTypeError::new_err("a pattern takes no slices; use cropped() or to_numpy()").into()),

@@ -1,15 +1,17 @@
 //! The class `Rule`, and the conversion of rule arguments.
 
-use crate::arguments::{Value, one_or_many, path, plain};
-use crate::errors::Outcome;
+use crate::arguments::{Value, narrow, one_or_many, path, plain, positive};
+use crate::errors::{Outcome, bad_input};
 use crate::keywords::{Keywords, Options};
 use crate::pattern::Pattern;
 use crate::rect::Rect;
+use crate::results::Fields;
 use crate::work::Work;
+use life::analysis::survey;
 use life::format::ReadOptions;
-use life::{Grid, RuleString};
+use life::{Grid, RuleRange, RuleString};
 use pyo3::prelude::*;
-use pyo3::types::PyString;
+use pyo3::types::{PyFrozenSet, PyString};
 use std::path::PathBuf;
 
 /// A rule of any family, and the bounded grid that its suffix names, if it has one.
@@ -48,6 +50,39 @@ fn find(text: &Value<'_>, keywords: &mut Keywords<'_, '_>) -> Outcome<RuleString
 /// Extracts the text of a rule, or the path of its file.
 pub fn rule_name(value: &Value<'_>) -> Outcome<String> {
     if value.is_instance_of::<PyString>() { plain(value) } else { Ok(path(value)?.to_string_lossy().into()) }
+}
+
+/// Consumes the keywords `min_rule`, `max_rule` and `totalistic`.
+pub fn rule_range(keywords: &mut Keywords<'_, '_>) -> Outcome<RuleRange> {
+    let [least, most] =
+        [keywords.take("min_rule", rule_string)?, keywords.take("max_rule", rule_string)?].map(|it| Some(it?.rule));
+    Ok(RuleRange::new(least, most, keywords.flag("totalistic")?)?)
+}
+
+/// Draws `count` isotropic rules at random from a range, each with the same chance.
+///
+/// Options:
+///     min_rule, max_rule: each rule has all transitions of the first, and only those of the second. By default all but B0 are free.
+///     totalistic: keeps to rules that depend only on the number of neighbours.
+///     seed: an int with which the same rules are drawn again.
+#[pyfunction]
+#[pyo3(signature = (count, **options))]
+pub fn sample_rules(count: &Value<'_>, options: Option<&Options<'_>>) -> Outcome<Vec<Rule>> {
+    /// The most rules in one list, which take a few seconds to draw.
+    const MOST_RULES: usize = 1 << 20;
+    let (count, mut keywords) = (positive(count)?, Keywords::new(options));
+    let (range, seed) = (rule_range(&mut keywords)?, keywords.take("seed", narrow)?.unwrap_or_else(life::fresh_seed));
+    keywords.finish()?;
+    if count > MOST_RULES {
+        return Err(bad_input("at most 2**20 rules are drawn at a time"));
+    }
+    Ok(range.samples(seed).take(count).map(Rule::from).collect())
+}
+
+impl From<life::Rule> for Rule {
+    fn from(rule: life::Rule) -> Self {
+        Self::of(&life::Pattern::default().with_rule(rule))
+    }
 }
 
 impl Rule {
@@ -96,6 +131,32 @@ impl Rule {
     #[getter]
     fn survivals(&self) -> Option<Vec<u32>> {
         self.0.rule.survivals()
+    }
+
+    /// The births and the survivals as two sets of names such as "2a", or None unless the rule is isotropic with two states.
+    #[getter]
+    fn transitions<'py>(&self, py: Python<'py>) -> Outcome<Option<(Bound<'py, PyFrozenSet>, Bound<'py, PyFrozenSet>)>> {
+        let Some([births, survivals]) = self.0.rule.transition_names() else { return Ok(None) };
+        Ok(Some((PyFrozenSet::new(py, births)?, PyFrozenSet::new(py, survivals)?)))
+    }
+
+    /// Makes an isotropic rule from its births and survivals, each a name such as "2a", or a count for all its letters.
+    #[staticmethod]
+    fn from_transitions(births: &Value<'_>, survivals: &Value<'_>) -> Outcome<Self> {
+        let names =
+            |all: &Value<'_>| all.try_iter()?.map(|name| Ok(name?.str()?.to_string())).collect::<PyResult<Vec<_>>>();
+        Ok(life::Rule::from_transition_names(names(births)?, names(survivals)?)?.into())
+    }
+
+    /// Returns a `RuleSurvey`: the rule's names and spellings, and whether its soups die, settle, stay chaotic or explode.
+    ///
+    /// The options are `threads`, `memory`, `timeout` and `progress`, as for `Pattern.advanced`.
+    #[pyo3(signature = (**options))]
+    fn survey(&self, py: Python<'_>, options: Option<&Options<'_>>) -> Outcome<Py<PyAny>> {
+        let rule = self.0.rule.clone();
+        let found = Work::without_backend(Keywords::new(options))?
+            .run(py, move |settings, limits| survey(&rule, settings, limits))?;
+        Fields::new(py).with("rule", Self::from(self.0.rule.clone()))?.result("RuleSurvey", &found)
     }
 
     /// Whether empty space comes alive.

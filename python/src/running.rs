@@ -9,6 +9,7 @@ use crate::rect::window;
 use crate::results::Fields;
 use crate::work::{Work, is_light, on_caller_thread};
 use life::analysis::Comparison;
+use life::analysis::Condition;
 use life::format::Destination;
 use life::render::{Axes, PictureFormat};
 use life::run::{Run, RunReport, Samples};
@@ -70,8 +71,20 @@ pub fn advance_all<'py>(
     }
 }
 
-fn plan(generations: Option<&Value<'_>>, keywords: &mut Keywords<'_, '_>, title: &str) -> Outcome<Run> {
-    let mut until = keywords.take("until", parsed)?;
+fn plan(
+    generations: Option<&Value<'_>>,
+    keywords: &mut Keywords<'_, '_>,
+    title: &str,
+    rule: &life::Rule,
+) -> Outcome<Run> {
+    let load = |name: &str| {
+        let options = life::format::ReadOptions::default().with_rule(rule.clone());
+        Ok(life::source::Loader::new(options).load(name)?.document.pattern().clone())
+    };
+    let mut until = keywords.take("until", |value| match value.cast::<Pattern>() {
+        Ok(needle) => Ok(Condition::Contains(needle.get().cells.clone())),
+        Err(_) => Condition::parse_with(&plain::<String>(value)?, load),
+    })?;
     let mut run = match (generations.map(count).transpose()?, keywords.take("to", count)?) {
         (Some(generations), None) => Run::by(generations),
         (None, Some(generation)) => Run::to(generation),
@@ -108,7 +121,7 @@ pub fn run(
 ) -> Outcome<Py<PyAny>> {
     let (mut keywords, document) = (Keywords::new(options), start.document());
     let title = document.name().or(start.source()).unwrap_or("pattern");
-    let mut run = plan(generations, &mut keywords, title)?.keeping_pattern();
+    let mut run = plan(generations, &mut keywords, title, document.pattern().rule())?.keeping_pattern();
     let work = Work::of(keywords)?.saving();
     let (mut report, samples) = work.run(py, move |settings, limits| {
         /// The memory limit needed for each sample. One takes about a kilobyte on its way into Python, and the samples

@@ -1,14 +1,15 @@
-//! Searches for ships, oscillators, still lifes, parents and completions.
+//! Searches for ships, oscillators, still lifes, parents, completions, catalysts and rules.
 
 use crate::arguments::{Value, narrow, parsed, path, picture_size, plain, positive, seconds};
 use crate::errors::{Outcome, bad_input, unless_stopped, warn};
 use crate::keywords::{Keywords, Options};
-use crate::pattern::Pattern;
+use crate::pattern::{Pattern, one_or_more};
+use crate::rect::window;
 use crate::results::Fields;
-use crate::rule::{Rule, rule_string};
+use crate::rule::{Rule, rule_range, rule_string};
 use crate::work::Work;
 use life::format::Destination;
-use life::search::{Findings, PartialPattern, Search, Solution, Wanted};
+use life::search::{CatalystSearch, Findings, PartialPattern, RuleSearch, Search, Solution, Wanted};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
@@ -27,15 +28,22 @@ fn result(py: Python<'_>, findings: Findings) -> Outcome<Py<PyAny>> {
 /// Consumes the keywords that every search has, and runs it.
 fn run(py: Python<'_>, mut search: Search, mut keywords: Keywords<'_, '_>) -> Outcome<Py<PyAny>> {
     search = keywords.take("rule", rule_string)?.into_iter().try_fold(search, Search::with_rule_string)?;
+    run_under_own_rule(py, search, keywords)
+}
+
+/// Does what `run` does, for a search that takes no keyword `rule`.
+fn run_under_own_rule(py: Python<'_>, mut search: Search, mut keywords: Keywords<'_, '_>) -> Outcome<Py<PyAny>> {
     search = keywords.apply(search, "max_population", positive, Search::with_max_population)?;
     let mut wanted = Vec::new();
-    for (name, choice) in [("all", Wanted::All), ("count", Wanted::Count), ("smallest", Wanted::Smallest)] {
+    for (name, choice) in
+        [("first", Wanted::First), ("all", Wanted::All), ("count", Wanted::Count), ("smallest", Wanted::Smallest)]
+    {
         wanted.extend(keywords.flag(name)?.then_some(choice));
     }
     if wanted.len() > 1 {
-        return Err(bad_input("give only one of all, count and smallest"));
+        return Err(bad_input("give only one of first, all, count and smallest"));
     }
-    search = search.wanting(wanted.pop().unwrap_or_default());
+    search = wanted.into_iter().fold(search, Search::wanting);
     search = keywords.apply(search, "seed", narrow, Search::with_seed)?;
     search = keywords.apply(search, "shard", parsed, Search::with_shard)?;
     let checkpoint = keywords.take("checkpoint", path)?;
@@ -147,12 +155,75 @@ pub fn search_complete(py: Python<'_>, drawing: &Value<'_>, options: Option<&Opt
         Err(_) => PartialPattern::read(plain::<String>(drawing)?.as_bytes(), &Default::default())?,
     };
     warn(py, drawing.warnings())?;
-    if let Some(unknown) = keywords.take("unknown", plain::<Bound<'_, Pattern>>)? {
-        drawing = drawing.with_unknown(&unknown.get().cells)?;
+    if let Some(unknown) = keywords.take("unknown", cells)? {
+        drawing = drawing.with_unknown(&unknown)?;
     }
     let search = Search::completion(&drawing)
         .with_motion(keywords.take("period", positive)?, keywords.take("speed", parsed)?)?;
     run(py, keywords.apply(search, "margin", narrow, Search::with_margin)?, keywords)
+}
+
+/// Puts still lifes or oscillators around an active pattern, so that each is hit and comes back. Returns `Findings`.
+///
+/// Options:
+///     catalysts: a Pattern or a list of them. By default they are the usual ones, such as the block and the eater.
+///     most: the most catalysts in a result, 2 by default.
+///     generations: the generation by which all are back and have rested for 8, 100 by default.
+///     recovery: for how many generations in a row a catalyst may be damaged, 20 by default.
+///     transparent: how many may vanish, or come back later than that.
+///     first_contact: the last generation at which the first may be hit.
+///     area: the Rect that holds all catalysts.
+///     symmetry: the symmetry of the whole, as for `search_ship`.
+///     makes: keeps only results in which this Pattern appears untouched. "self" is the input, where it was.
+///     clean: keeps only results that leave nothing else but ships.
+///     first, count: one of these gives only the first result, or only their number.
+///     seed, shard, checkpoint, checkpoint_every, threads, memory, timeout, progress: as for `search_ship`.
+#[pyfunction]
+#[pyo3(signature = (pattern, **options))]
+pub fn search_catalysts(py: Python<'_>, pattern: &Pattern, options: Option<&Options<'_>>) -> Outcome<Py<PyAny>> {
+    let (mut keywords, mut search) = (Keywords::new(options), CatalystSearch::around(&pattern.cells)?);
+    search = keywords.take("catalysts", one_or_more)?.iter().flatten().try_fold(search, CatalystSearch::with)?;
+    search = keywords.apply(search, "most", positive, CatalystSearch::with_most)?;
+    search = keywords.apply(search, "generations", positive, CatalystSearch::with_generations)?;
+    search = keywords.apply(search, "recovery", narrow, CatalystSearch::with_recovery)?;
+    search = keywords.apply(search, "transparent", narrow, CatalystSearch::with_transparent)?;
+    search = keywords.apply(search, "first_contact", positive, CatalystSearch::with_first_contact)?;
+    search = keywords.take("area", window)?.iter().try_fold(search, CatalystSearch::within)?;
+    let product = |value: &Value<'_>| if value.eq("self")? { Ok(None) } else { cells(value).map(Some) };
+    search = match keywords.take("makes", product)? {
+        Some(Some(product)) => search.making(&product)?,
+        Some(None) => search.making_itself(),
+        None => search,
+    };
+    let search = keywords.switch(search, "clean", CatalystSearch::cleanly)?.into();
+    run_under_own_rule(py, keywords.apply(search, "symmetry", parsed, Search::with_symmetry)?, keywords)
+}
+
+fn cells(value: &Value<'_>) -> Outcome<life::Pattern> {
+    Ok(plain::<Bound<'_, Pattern>>(value)?.get().cells.clone())
+}
+
+/// Finds the ranges of rules under which a pattern is a spaceship, an oscillator or a gun. Returns `Findings`.
+///
+/// Options:
+///     kind: "spaceship", which is the default, "oscillator", "still_life" or "gun".
+///     becomes: asks instead that the pattern turns into exactly this Pattern, in any place and orientation.
+///     generations: the longest period, or the last generation for `becomes`. The default is 50.
+///     period, speed: the exact period, and a ship's speed with any period.
+///     min_rule, max_rule, totalistic: the rules that are tried, as for `sample_rules`.
+///     max_population: gives a rule up once the pattern has more cells than this.
+///     first, all, count: one of these gives the first result, all, or their number. The default is all, up to 2**32 rules.
+///     seed, shard, checkpoint, checkpoint_every, threads, memory, timeout, progress: as for `search_ship`.
+#[pyfunction]
+#[pyo3(signature = (pattern, **options))]
+pub fn search_rules(py: Python<'_>, pattern: &Pattern, options: Option<&Options<'_>>) -> Outcome<Py<PyAny>> {
+    let mut keywords = Keywords::new(options);
+    let mut search = RuleSearch::of(&pattern.cells)?.among(rule_range(&mut keywords)?);
+    search = keywords.apply(search, "kind", parsed, RuleSearch::being)?;
+    search = keywords.take("becomes", cells)?.iter().try_fold(search, RuleSearch::becoming)?;
+    search = keywords.apply(search, "generations", positive, RuleSearch::with_generations)?;
+    search = keywords.apply(search, "period", positive, RuleSearch::with_period)?;
+    run_under_own_rule(py, keywords.apply(search, "speed", parsed, RuleSearch::with_speed)?.into(), keywords)
 }
 
 /// Reads findings as `to_json` writes them, and merges several in a row.

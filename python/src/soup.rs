@@ -3,6 +3,7 @@
 use crate::arguments::{Value, parsed, path, plain, positive, seconds};
 use crate::errors::{Outcome, unless_stopped};
 use crate::keywords::{Keywords, Options};
+use crate::pattern::one_or_more;
 use crate::results::Fields;
 use crate::rule::{Rule, rule_string};
 use crate::work::Work;
@@ -11,7 +12,7 @@ use life::format::Destination;
 use pyo3::prelude::*;
 
 fn result(py: Python<'_>, census: &SoupCensus) -> Outcome<Py<PyAny>> {
-    let rule = Rule::of(&life::Pattern::default().with_rule(census.rule().clone()));
+    let rule = Rule::from(census.rule().clone());
     Fields::new(py).with("rule", rule)?.with("_json", census.to_json())?.result("SoupCensus", census)
 }
 
@@ -21,6 +22,7 @@ fn result(py: Python<'_>, census: &SoupCensus) -> Outcome<Py<PyAny>> {
 /// Options:
 ///     seed: the soups' seeds are this text followed by 0, 1, 2 and so on. By default it is chosen at random.
 ///     symmetry: "C1", "D4_+1", "8x32" and the others that Catagolue has.
+///     density: the chance that a cell lives. Only at the default of 0.5 are the soups Catagolue's.
 ///     rule: a two-state rule, or a Generations rule.
 ///     shard: "2/4" takes every fourth soup from the second on. `merge` adds up the shards.
 ///     checkpoint: a file that the census is saved to periodically. Repeat the call to resume.
@@ -32,9 +34,25 @@ pub fn soup_search(py: Python<'_>, count: &Value<'_>, options: Option<&Options<'
     let (count, mut keywords) = (positive(count)?, Keywords::new(options));
     let prefix = keywords.take("seed", plain::<String>)?;
     let mut search = prefix.map_or_else(|| SoupSearch::fresh(count), |prefix| SoupSearch::new(&prefix, count));
-    search = keywords.apply(search, "shard", parsed, SoupSearch::with_shard)?;
     search = keywords.take("rule", rule_string)?.into_iter().try_fold(search, SoupSearch::with_rule_string)?;
     search = keywords.apply(search, "symmetry", parsed, SoupSearch::with_symmetry)?;
+    search = keywords.take("density", plain)?.into_iter().try_fold(search, SoupSearch::with_density)?;
+    run(py, search, keywords)
+}
+
+/// Takes one census of many patterns, as `soup_search` does of soups. A seed then ends in the pattern's number, from 0.
+///
+/// The options are those of `soup_search`, without `seed`, `symmetry`, `density` and `rule`.
+#[pyfunction]
+#[pyo3(signature = (patterns, **options))]
+pub fn census_all(py: Python<'_>, patterns: &Value<'_>, options: Option<&Options<'_>>) -> Outcome<Py<PyAny>> {
+    let patterns = one_or_more(patterns)?;
+    run(py, Work::default().run(py, move |_, _| SoupSearch::of_patterns(&patterns))?, Keywords::new(options))
+}
+
+/// Consumes the keywords that soups and given patterns share, and takes the census.
+fn run(py: Python<'_>, search: SoupSearch, mut keywords: Keywords<'_, '_>) -> Outcome<Py<PyAny>> {
+    let search = keywords.apply(search, "shard", parsed, SoupSearch::with_shard)?;
     let checkpoint = keywords.take("checkpoint", path)?;
     let interval = keywords.take("checkpoint_every", seconds)?.unwrap_or(Destination::CHECKPOINT_INTERVAL);
     let census = Work::without_backend(keywords)?.saving().run(py, move |settings, limits| match checkpoint {

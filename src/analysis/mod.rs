@@ -20,6 +20,7 @@ pub(crate) mod objects;
 pub(crate) mod period;
 mod shard;
 mod soup;
+mod survey;
 
 pub use census::kind::Kind;
 pub use census::report::{Census, PartialCensus, census};
@@ -30,7 +31,8 @@ pub use identify::apgcode::apgcode;
 pub use identify::identity::{Identity, identify, identify_with_period};
 pub use objects::object::Object;
 pub use shard::Shard;
-pub use soup::{SoupCensus, SoupSearch, Symmetry, Unsettled, UnsettledSoup};
+pub use soup::{NotableSoup, SoupCensus, SoupSearch, Symmetry, Unsettled, UnsettledSoup};
+pub use survey::{RuleSurvey, SoupFate, SoupFates, Spelling, survey};
 
 // The toolkit and the searches are built on the modules above, and share their public path.
 pub use crate::search::collide::{Collider, Collision, Collisions};
@@ -39,6 +41,8 @@ pub use crate::toolkit::condition::Condition;
 pub use crate::toolkit::diff::{Diff, UpTo, diff};
 pub use crate::toolkit::envelope::{Envelope, envelope};
 pub use crate::toolkit::find::{Found, Search};
+pub use crate::toolkit::isolate::{Isolation, Isolator};
 pub use crate::toolkit::objects::{Inventory, PlacedObject, objects};
 pub use crate::toolkit::placing::{Placing, Pose};
 pub use crate::toolkit::trials::{Answer, Ask, try_placings};
+pub(crate) use soup::Density;

@@ -109,3 +109,12 @@ impl fmt::Display for Pattern {
         f.write_str(String::from_utf8_lossy(&text).trim_end())
     }
 }
+
+/// Returns the cells as one line of RLE, without comments or a header.
+pub(crate) fn rle_body(pattern: &Pattern) -> Result<String> {
+    let mut file = Vec::new();
+    Document::from(pattern.clone()).write(&mut file, Format::Rle)?;
+    let file = String::from_utf8_lossy(&file);
+    let after_header: String = file.lines().skip_while(|line| line.starts_with('#')).skip(1).collect();
+    Ok(after_header.split_inclusive('!').next().unwrap_or_default().into())
+}

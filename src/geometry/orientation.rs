@@ -127,7 +127,11 @@ impl Orientation {
     const PROBE: Point = [1, 3];
 
     fn taking(from: Point, to: Point) -> Self {
-        Self::NAMED.into_iter().map(|named| named.0).find(|it| it.apply(from) == to).expect("the orientations form groups")
+        Self::NAMED
+            .into_iter()
+            .map(|named| named.0)
+            .find(|it| it.apply(from) == to)
+            .expect("the orientations form groups")
     }
 }
 

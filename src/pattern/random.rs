@@ -26,16 +26,26 @@ pub(crate) fn check_size(width: u64, height: u64, allowance: &Allowance) -> Resu
 
 /// Builds a tree in which each cell of `area` is alive with probability `density`.
 pub(crate) fn fill(area: Area, density: f64, seed: u64, allowance: &Allowance) -> Result<Tree> {
-    if !(0.0..=1.0).contains(&density) {
-        return Err(Error::Invalid(format!("a density must be from 0 to 1, not {density}")));
-    }
-    let threshold = (density * f64::from(1 << DIGITS)).round() as u32;
+    check_density(density)?;
+    let threshold = threshold(density);
     Tree::from_bitmap(area, allowance, |row, column| word(seed, row, column, threshold))
+}
+
+pub(crate) fn check_density(density: f64) -> Result<()> {
+    match (0.0..=1.0).contains(&density) {
+        true => Ok(()),
+        false => Err(Error::Invalid(format!("a density must be from 0 to 1, not {density}"))),
+    }
+}
+
+/// Returns a density in the form that [`word`] takes.
+pub(crate) fn threshold(density: f64) -> u32 {
+    (density * f64::from(1 << DIGITS)).round() as u32
 }
 
 /// Returns 64 cells, each alive with probability `threshold` / 2^24. `docs/formats.md` specifies this function, so its
 /// output must not change.
-fn word(seed: u64, row: u64, column: u64, threshold: u32) -> u64 {
+pub(crate) fn word(seed: u64, row: u64, column: u64, threshold: u32) -> u64 {
     if threshold >> DIGITS != 0 {
         return u64::MAX;
     }

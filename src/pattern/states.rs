@@ -6,6 +6,7 @@ use super::tree::Tree;
 use super::value::Pattern;
 use crate::allowance::Allowance;
 use crate::error::{Error, Result};
+use crate::geometry::CellList;
 use crate::kernel::Scale;
 use crate::rule::{Rule, check_state};
 use num_bigint::{BigInt, BigUint};
@@ -28,6 +29,17 @@ impl Pattern {
         let cells = cells.into_iter().map(checked).collect::<Result<_>>()?;
         let tree = Tree::from_states(Scale::of(&rule), cells, &Allowance::default())?;
         Self::of_tree(tree, rule, &Allowance::default())
+    }
+
+    /// Builds a pattern of a list of cells, as [`from_states`](Self::from_states) does.
+    pub(crate) fn of_list(cells: &CellList, rule: &Rule) -> Result<Self> {
+        Self::from_states(rule.clone(), cells.iter().map(|([x, y], state)| (x, y, state)))
+    }
+
+    /// Returns the cells that are not empty, in reading order.
+    pub(crate) fn to_list(&self) -> Result<CellList> {
+        let (cells, states) = self.listed(|x, y, state| ([x, y], state))?.into_iter().unzip();
+        Ok(CellList { cells, states: if self.rule().states() > 2 { states } else { Vec::new() } })
     }
 
     /// The cells that are not empty as (x, y, state), in reading order. More than 2^28 of them are refused.

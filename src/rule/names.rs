@@ -35,6 +35,21 @@ pub(crate) fn well_known_names() -> impl Iterator<Item = &'static str> {
     entries().map(|entry| entry.0)
 }
 
+impl Rule {
+    /// Returns the names that stand for this rule.
+    pub(crate) fn names(&self) -> Vec<&'static str> {
+        static BY_STRING: LazyLock<Vec<(&str, String)>> = LazyLock::new(|| {
+            // A wide rule takes long to parse, and is displayed as it is written.
+            let spelt = |text: &str| {
+                if text.contains(',') { Some(text.into()) } else { Some(text.parse::<Rule>().ok()?.to_string()) }
+            };
+            entries().filter_map(|(name, text)| Some((name, spelt(text)?))).collect()
+        });
+        let own = self.to_string();
+        BY_STRING.iter().filter(|entry| entry.1 == own).map(|entry| entry.0).collect()
+    }
+}
+
 /// Returns a name in lower case, without spaces, apostrophes and the hyphens between words. Other hyphens count, since
 /// `Conway--` is not `Conway`.
 fn key(name: &str) -> String {

@@ -45,6 +45,32 @@ impl Rule {
     }
 }
 
+impl Rule {
+    /// Returns the rule in each notation that can express it, with that notation's name.
+    pub(crate) fn spellings(&self) -> Vec<(&'static str, String)> {
+        let (base, states) = (Self::of_table(self.table).to_string(), self.states());
+        let (sides, ending) = base.split_at(base.trim_end_matches(['H', 'V']).len());
+        let [count, prefix, short_count] = match states {
+            2 => Default::default(),
+            _ => [format!("/C{states}"), format!("g{states}"), format!("/{states}")],
+        };
+        let mut all = Vec::new();
+        if let Some((births, survivals)) = sides.strip_prefix('B').and_then(|sides| sides.split_once("/S")) {
+            all.push(("B/S", format!("B{births}/S{survivals}{count}{ending}")));
+            all.push(("S/B", format!("{survivals}/{births}{short_count}{ending}")));
+            all.push(("Catagolue", format!("{prefix}b{births}s{survivals}{}", ending.to_lowercase())));
+        }
+        if let Some((births, survivals)) = self.births().zip(self.survivals()) {
+            let list = |counts: Vec<u32>| counts.iter().map(u32::to_string).collect::<Vec<_>>().join(",");
+            let shape = [("H", ",NH"), ("V", ",NN")].iter().find(|it| it.0 == ending).map_or("", |it| it.1);
+            all.push(("HROT", format!("R1,C{states},S{},B{}{shape}", list(survivals), list(births))));
+        }
+        all.push(("MAP", as_map(&self.table) + &short_count));
+        all.retain(|(_, text)| text.parse::<Self>().is_ok_and(|rule| rule == *self));
+        all
+    }
+}
+
 /// Formats a table as a MAP rule: its 512 bits in base64.
 fn as_map(table: &TruthTable) -> String {
     let byte = |at: usize| (0..8).fold(0, |byte, bit| byte << 1 | u8::from(table.get(at * 8 + bit)));

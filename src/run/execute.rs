@@ -150,7 +150,11 @@ impl<'a> Execution<'a> {
             document = document.with_pattern(counted);
         }
         let simulation = Simulation::new(document.pattern(), settings)?;
-        let wait = run.condition.as_ref().map(|it| Wait::new(it, document.pattern(), settings)).transpose()?;
+        let wait = run
+            .condition
+            .as_ref()
+            .map(|it| Wait::new(it, document.pattern(), settings, &limits.without_progress()))
+            .transpose()?;
         simulation.distance_to(&target)?;
         // Move an unrelated file aside only now, when the run is sure to start and write its own checkpoint.
         if let Some(checkpoint) = &mut run.checkpoint {

@@ -67,7 +67,8 @@ pub(super) fn dilated(block: &Block) -> Block {
 /// Returns the cells of a block that lie within an area.
 #[inline(always)]
 pub(super) fn within(mut block: Block, area: Area) -> Block {
-    let [columns, rows] = [0, 1].map(|axis| low_bits(area.end[axis].clamp(0, 64)) & !low_bits(area.start[axis].clamp(0, 64)));
+    let [columns, rows] =
+        [0, 1].map(|axis| low_bits(area.end[axis].clamp(0, 64)) & !low_bits(area.start[axis].clamp(0, 64)));
     for (at, row) in block.as_flattened_mut().iter_mut().enumerate() {
         *row &= columns & (rows >> (at % 8 * 8 + at / 8) & 1).wrapping_neg();
     }

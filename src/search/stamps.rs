@@ -1,8 +1,7 @@
-//! How searches hand over the patterns that they find: each as a line of RLE, or all in a stamp collection.
+//! Lays the patterns that a search has found out as a stamp collection.
 
 use crate::engine::Settings;
 use crate::error::Result;
-use crate::format::{Document, Format};
 use crate::geometry::Orientation;
 use crate::limits::Limits;
 use crate::pattern::Pattern;
@@ -30,13 +29,4 @@ pub(super) fn side_by_side(patterns: &[&Pattern], gap: u32, settings: &Settings)
         parts.push(pattern.placed(Orientation::SAME, &corner, &allowance)?);
     }
     merged_in_pairs(&parts, Overlay::Union, &allowance)
-}
-
-/// Returns the cells as one line of RLE, without comments or a header.
-pub(super) fn rle_body(pattern: &Pattern) -> Result<String> {
-    let mut file = Vec::new();
-    Document::from(pattern.clone()).write(&mut file, Format::Rle)?;
-    let file = String::from_utf8_lossy(&file);
-    let after_header: String = file.lines().skip_while(|line| line.starts_with('#')).skip(1).collect();
-    Ok(after_header.split_inclusive('!').next().unwrap_or_default().into())
 }

@@ -1,7 +1,7 @@
 //! Resolves a name, such as a path, a built-in or an apgcode, and loads its pattern.
 
 use crate::analysis::objects::names::{apgcode_of, nearest_name};
-use crate::analysis::{Placing, Symmetry};
+use crate::analysis::{Density, Placing, Symmetry};
 use crate::builtin::Builtin;
 use crate::count::parse_size;
 use crate::engine::Settings;
@@ -72,7 +72,7 @@ impl Loader {
         Self { options, density: 0.5, seed: None, symmetry: Symmetry::default() }
     }
 
-    /// Sets the fraction of live cells in a random fill. The default is a half.
+    /// Sets the fraction of live cells in a random fill or a soup. The default is a half.
     #[must_use]
     pub fn with_density(self, density: f64) -> Self {
         Self { density, ..self }
@@ -153,8 +153,14 @@ impl Loader {
             (Document::random(width, height, self.density, seed, &self.options)?, Origin::Random(seed))
         } else if let Some(seed) = name.strip_prefix("soup:") {
             let rule = Document::from_cells([(0, 0)], &self.options)?.pattern().rule().clone();
-            let soup = Document::from_cells(self.symmetry.soup_under(&rule, seed), &self.options)?;
-            (soup.with_comment(&format!("From the soup of seed {seed} in symmetry {}", self.symmetry)), Origin::Soup)
+            let density = Density::new(self.density)?;
+            let soup = Document::from_cells(self.symmetry.soup_under(&rule, seed, density), &self.options)?;
+            let how_dense =
+                if density == Density::HALF { String::new() } else { format!(" at density {}", self.density) };
+            (
+                soup.with_comment(&format!("From the soup of seed {seed} in symmetry {}{how_dense}", self.symmetry)),
+                Origin::Soup,
+            )
         } else if name == "!" {
             // `!` is the empty pattern in RLE, but without a header the reader would take it for a comment.
             (Document::read(&b"x = 0, y = 0\n!"[..], &self.options)?, Origin::Text)

@@ -4,7 +4,7 @@
 //! | Files | Work on |
 //! |---|---|
 //! | `placing`, `combine`, `diff`, `find/` | Trees |
-//! | `envelope`, `wait` with its `condition` | Every generation of a run, through the engine's chronicle |
+//! | `envelope`, `wait` with its `condition` and `horizon` | Every generation of a run, through the engine's chronicle |
 //! | `trials` | Many placings of one pattern beside another, on all cores |
 //! | `objects`, `rewind` | The inventory of a pattern |
 //! | `isolate` | The part of a run that makes an object |
@@ -16,6 +16,7 @@ pub(crate) mod condition;
 pub(crate) mod diff;
 pub(crate) mod envelope;
 pub(crate) mod find;
+mod horizon;
 pub(crate) mod isolate;
 pub(crate) mod listing;
 pub(crate) mod objects;

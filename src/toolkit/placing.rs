@@ -76,7 +76,9 @@ impl Placing {
                     continue;
                 }
                 Step::Rewind(generations) => {
-                    placed = finished(placed, is_upside_down)?.rewound(generations.clone(), settings, limits)?.without_grid();
+                    placed = finished(placed, is_upside_down)?
+                        .rewound(generations.clone(), settings, limits)?
+                        .without_grid();
                     continue;
                 }
                 Step::Turn(orientation) => (*orientation, placed.corner()),

@@ -17,7 +17,9 @@ use num_integer::Integer;
 use num_traits::{ToPrimitive, Zero};
 
 fn refusal(cause: &str) -> Error {
-    Error::Invalid(format!("the pattern cannot be rewound, since {cause}; `life search parent` looks for any predecessor"))
+    Error::Invalid(format!(
+        "the pattern cannot be rewound, since {cause}; `life search parent` looks for any predecessor"
+    ))
 }
 
 impl Pattern {
@@ -45,7 +47,8 @@ impl Pattern {
             let mut groups = Map::<(u64, Point), CellList>::default();
             let mut add = |origin: Point, PeriodicCluster { orbit, .. }: &PeriodicCluster| {
                 let phases = (&generations % orbit.period()).to_i64().expect("it is less than a period");
-                let (cells, states) = orbit.cells_after(-phases).map(|(cell, state)| (plus(cell, origin), state)).unzip();
+                let (cells, states) =
+                    orbit.cells_after(-phases).map(|(cell, state)| (plus(cell, origin), state)).unzip();
                 groups.entry((orbit.period(), orbit.displacement)).or_default().append(CellList { cells, states });
             };
             for piece in region.pieces.iter() {

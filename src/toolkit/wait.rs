@@ -5,15 +5,19 @@
 //! for a span of one generation is exact.
 
 use super::condition::Condition;
+use super::find::Lookout;
+use super::horizon::Horizon;
 use crate::analysis::period::recurrence::Recurrence;
 use crate::count::ratio;
 use crate::engine::chronicle::{Chronicler, Envelope, Populations, Span};
 use crate::engine::{Settings, Simulation};
 use crate::error::{Error, Result, early_stop};
+use crate::geometry::Rect;
 use crate::limits::Limits;
 use crate::memory::Claim;
 use crate::pattern::Pattern;
 use crate::pattern::overlay::Overlay;
+use crate::rule::check_state;
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, Zero};
 
@@ -25,6 +29,10 @@ enum Monitor {
     Populations(Box<Chronicler<Populations>>),
     /// The envelope of a span is tested: every cell that is alive at any time in it.
     Envelope(Box<Chronicler<Envelope>>),
+    /// The cells that can reach this one within a span are run apart, a generation at a time.
+    LightCone(Rect),
+    /// A span is one generation, which is searched.
+    Needle(Lookout),
 }
 
 /// A resumable search for the first generation at which a condition holds.
@@ -40,6 +48,7 @@ pub(crate) struct Wait {
     /// Whether the pattern has repeated without meeting the condition, and so will never meet it.
     will_never_hold: bool,
     recurrence: Recurrence,
+    horizon: Horizon,
     /// The most generations that the next span may have.
     max_span: BigUint,
     /// Whether the last span was discarded, to be run again at half the length.
@@ -50,11 +59,19 @@ pub(crate) struct Wait {
 }
 
 impl Wait {
-    pub fn new(condition: &Condition, pattern: &Pattern, settings: &Settings) -> Result<Self> {
+    pub fn new(condition: &Condition, pattern: &Pattern, settings: &Settings, limits: &Limits) -> Result<Self> {
         /// The generations in the first span: the most that the kernel runs in one call.
         const FIRST_SPAN: u8 = 16;
-        let (given, pattern) = (pattern, &pattern.as_counted()?);
+        let given = pattern;
+        let pattern = &if matches!(condition, Condition::State(..)) { given.clone() } else { given.as_counted()? };
         let monitor = match condition {
+            Condition::State(state, cell) => {
+                check_state((*state).into(), pattern.rule().states()).map_err(|_| {
+                    Error::Invalid(format!("the rule {} has no state {state} to wait for", pattern.rule()))
+                })?;
+                Monitor::LightCone(Rect { min: cell.clone(), max: cell.clone() })
+            }
+            Condition::Contains(needle) => Monitor::Needle(Lookout::new(needle, pattern, settings, limits)?),
             Condition::Empty => Monitor::End,
             Condition::PopulationBelow(count) if *count <= BigUint::one() => Monitor::End,
             Condition::PopulationAbove(_) | Condition::PopulationBelow(_) => {
@@ -70,6 +87,7 @@ impl Wait {
             own_simulation: (given.rule() != pattern.rule()).then(|| Simulation::new(pattern, settings)).transpose()?,
             will_never_hold: false,
             recurrence: Recurrence::default(),
+            horizon: Horizon::new(pattern.generation()),
             max_span: FIRST_SPAN.into(),
             has_overshot: false,
             claim: settings.claim(),
@@ -77,6 +95,19 @@ impl Wait {
         };
         wait.is_met = wait.holds_for(pattern)?;
         Ok(wait)
+    }
+
+    /// Returns the first generation of `pattern` at which a condition holds, if there is one within so many `generations`.
+    pub fn first_meeting(
+        condition: &Condition,
+        pattern: &Pattern,
+        generations: &BigUint,
+        settings: &Settings,
+        limits: &Limits,
+    ) -> Result<Option<Pattern>> {
+        let mut wait = Self::new(condition, pattern, settings, limits)?;
+        wait.search(&mut Simulation::new(&wait.state, settings)?, &(pattern.generation() + generations), limits)?;
+        Ok(wait.is_met.then_some(wait.state))
     }
 
     /// Returns whether the condition holds at `generation`, which is the generation that the run has reached.
@@ -127,32 +158,70 @@ impl Wait {
             }
             // After an overshoot, the other half of that span is the likeliest place.
             if !std::mem::take(&mut self.has_overshot) {
-                self.max_span <<= 1u8;
+                self.max_span = (&self.max_span << 1u8).min(target.clone());
             }
+            self.will_never_hold = !may_hold && self.has_shown_all(&end, limits)?;
             self.is_met = may_hold;
-            self.will_never_hold =
-                !may_hold && self.recurrence.repeat_of(&end, !matches!(self.condition, Condition::Live(_)))?.is_some();
             self.claim.set(3 * end.tree().bytes());
             self.state = end;
         }
         Ok(())
     }
 
+    /// Returns whether the generations up to `latest` have shown all that the condition can ever see.
+    fn has_shown_all(&mut self, latest: &Pattern, limits: &Limits) -> Result<bool> {
+        let may_move = !matches!(self.condition, Condition::Live(_) | Condition::State(..));
+        Ok(self.recurrence.repeat_of(latest, may_move)?.is_some()
+            || match &self.monitor {
+                Monitor::Needle(lookout) => self.horizon.is_passed(latest, lookout.extent(), &self.settings, limits)?,
+                _ => false,
+            })
+    }
+
+    /// Returns the pattern after `generations` from `self.state`, or after as many as the limits allow.
+    fn run_plainly(&self, simulation: &mut Simulation, generations: BigUint, limits: &Limits) -> Result<Pattern> {
+        if simulation.generation() != self.state.generation() {
+            simulation.load(&self.state)?;
+        }
+        match early_stop(simulation.advance(generations, limits))? {
+            Some(stop) if simulation.generation() == self.state.generation() => Err(Error::Stopped(stop)),
+            _ => simulation.pattern(),
+        }
+    }
+
+    /// Returns whether the condition, which is about one `cell`, holds in any of the next `generations`.
+    fn holds_within(&self, cell: &Rect, generations: u32, limits: &Limits) -> Result<bool> {
+        let reach = BigInt::from(self.state.rule().reach() * i64::from(generations));
+        let cone =
+            Rect { min: cell.min.each_ref().map(|at| at - &reach), max: cell.max.each_ref().map(|at| at + &reach) };
+        let cone = Some(&cone).filter(|_| !self.state.grid().is_some_and(|grid| grid.has_joined_edges()));
+        let mut near = self.state.within(cone, &self.settings.allowance(limits))?;
+        for _ in 0..generations {
+            near = near.advanced_within(&BigUint::one(), &self.settings, limits)?;
+            if self.holds_for(&near)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
     /// Runs at most `most` generations from `self.state`. Returns the last one, and whether the condition may hold in
     /// that span.
     fn run_span(&mut self, simulation: &mut Simulation, most: &BigUint, limits: &Limits) -> Result<Span<bool>> {
         let (end, may_hold) = match &mut self.monitor {
-            Monitor::End => {
-                if simulation.generation() != self.state.generation() {
-                    simulation.load(&self.state)?;
-                }
-                let stop = early_stop(simulation.advance(most.clone(), limits))?;
-                if let Some(stop) = stop.filter(|_| simulation.generation() == self.state.generation()) {
-                    return Err(Error::Stopped(stop));
-                }
-                let end = simulation.pattern()?;
+            Monitor::End | Monitor::Needle(_) => {
+                let length = if matches!(self.monitor, Monitor::End) { most.clone() } else { BigUint::one() };
+                let end = self.run_plainly(simulation, length, limits)?;
                 let may_hold = self.holds_for(&end)?;
                 (end, may_hold)
+            }
+            Monitor::LightCone(cell) => {
+                /// The longest span. Its cone is a few tiles, and a large pattern takes far longer to read than to step so far.
+                const LONGEST: u32 = 64;
+                let (cell, length) = (cell.clone(), u32::try_from(most).unwrap_or(LONGEST).min(LONGEST));
+                let end = self.run_plainly(simulation, length.into(), limits)?;
+                let length = u32::try_from(end.generation() - self.state.generation()).expect("it is at most that");
+                (end, self.holds_within(&cell, length, &limits.without_progress())?)
             }
             Monitor::Populations(chronicler) => {
                 let Span { end, summary: gains } = chronicler.span(&self.state, most, limits)?;
@@ -182,7 +251,11 @@ impl Wait {
             Condition::Live(rect) => {
                 !cells.within(Some(rect), &self.settings.allowance(&Limits::default()))?.population().is_zero()
             }
-            _ => self.holds_for_population(&cells.population()),
+            Condition::State(state, [x, y]) => cells.state(x.clone(), y.clone()) == *state,
+            _ => match &self.monitor {
+                Monitor::Needle(lookout) => lookout.sees_a_copy(cells, &self.settings.allowance(&Limits::default()))?,
+                _ => self.holds_for_population(&cells.population()),
+            },
         })
     }
 

@@ -114,7 +114,7 @@ impl Ash {
 
     /// Returns the generations from now in which two clusters of different velocities may first touch, or `None` if
     /// none ever can. `direction` is 1 to look into the future, and -1 to look into the past.
-    fn first_meeting(
+    pub fn first_meeting(
         &self,
         direction: i64,
         link_distance: i64,

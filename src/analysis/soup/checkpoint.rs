@@ -13,6 +13,7 @@ pub(super) fn resumed(mut saved: SoupCensus, search: &SoupSearch) -> Resumed<Sou
     } else if saved.left.is_none() && !saved.is_complete {
         return Err("does not say which soups are left");
     }
+    saved.search.given.clone_from(&search.given);
     // There may be more memory now.
     saved.reopen_out_of_memory();
     saved.extend_to(search.count);

@@ -85,7 +85,7 @@ pub(super) fn linear_growth(
         return Ok(None);
     }
     apgcodes.sort();
-    let soup = Pattern::from_states(rule.clone(), cells.iter().map(|([x, y], state)| (x, y, state)))?;
+    let soup = Pattern::of_list(&cells, rule)?;
     let predict = |generations: &BigUint| -> BigInt {
         forecasts.iter().map(|forecast| forecast.population_after(generations)).sum()
     };

@@ -1,10 +1,11 @@
 //! A soup census as the JSON object that shards are saved in. Every later release has to read it.
 
 use super::codes::{is_of_an_object, is_of_linear_growth, not_a_code};
-use super::plan::SoupSearch;
+use super::plan::{GIVEN_PATTERNS, SoupSearch};
 use super::positions::{self, Positions};
+use super::records::Entry;
 use super::replicator::REPLICATOR_APGCODE;
-use super::results::SoupCensus;
+use super::results::{NotableSoup, SoupCensus};
 use super::tally::{Occurrences, Tally, Unsettled};
 use super::version::{Version, migrate};
 use crate::analysis::objects::object::Object;
@@ -38,6 +39,14 @@ struct Saved {
     left: Option<Vec<[u64; 2]>>,
     /// The format version. Files from the first two releases have none.
     version: Option<Version>,
+    /// The density, unless it is a half.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    density: Option<f64>,
+    /// The records. Files from the first two releases have none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    longest_lived: Option<Vec<NotableSoup>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    largest: Option<Vec<NotableSoup>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -68,7 +77,7 @@ impl Serialize for SoupCensus {
         let as_saved = |Object { apgcode, name, count, samples }| SavedObject { apgcode, name, count, samples };
         let saved = Saved {
             rule: self.rule().to_string(),
-            symmetry: self.symmetry().to_string(),
+            symmetry: self.search.symmetry_name(),
             seed: self.prefix().into(),
             count: self.count(),
             shards: self.shards.iter().map(Shard::to_string).collect(),
@@ -80,6 +89,9 @@ impl Serialize for SoupCensus {
             out_of_memory: out_of_memory.map(|soup| soup.seed.clone()).collect(),
             left: self.left.as_ref().map(|left| left.iter().map(|span| [span.start, span.end]).collect()),
             version: Some(self.version),
+            density: self.density(),
+            longest_lived: self.longest_lived(),
+            largest: self.largest(),
         };
         saved.serialize(serializer)
     }
@@ -114,8 +126,12 @@ impl Saved {
                 "this soup search has version {number}; a later release of life may read it"
             )));
         }
-        let search =
-            SoupSearch::new(&self.seed, self.count).with_rule(self.rule.parse()?).with_symmetry(self.symmetry.parse()?);
+        let mut search = SoupSearch::new(&self.seed, self.count).with_rule(self.rule.parse()?);
+        search = self.density.into_iter().try_fold(search, SoupSearch::with_density)?;
+        match &*self.symmetry {
+            GIVEN_PATTERNS => search.given = Some(Default::default()),
+            name => search.symmetry = name.parse()?,
+        }
         let shards: BTreeSet<Shard> = self.shards.iter().map(|shard| shard.parse()).collect::<Result<_>>()?;
         if shards.len() < self.shards.len() {
             return Err(invalid("a shard is listed twice"));
@@ -171,6 +187,14 @@ impl Saved {
                 Unsettled::Grows(apgcodes) => apgcodes.push(apgcode.clone()),
                 reason => *reason = Unsettled::Grows(vec![apgcode.clone()]),
             }
+        }
+        match self.longest_lived.as_ref().zip(self.largest.as_ref()) {
+            Some((longest_lived, largest)) => {
+                for NotableSoup { seed, lifespan, population } in longest_lived.iter().chain(largest) {
+                    tally.records.add(Entry { number: number_of(seed)?, figures: [*lifespan, *population] });
+                }
+            }
+            None => tally.lacks_records = true,
         }
         let mut listed = BTreeSet::new();
         for object in &self.objects {

@@ -58,9 +58,10 @@ impl SoupCensus {
     }
 
     fn description(&self) -> String {
-        let SoupSearch { prefix, count, rule, symmetry, .. } = &self.search;
+        let SoupSearch { prefix, count, rule, density, .. } = &self.search;
+        let (symmetry, density) = (self.search.symmetry_name(), density.share());
         format!(
-            "{count} {symmetry} soups of {rule} from the seed {}, split {}-fold",
+            "{count} {symmetry} soups of {rule} and density {density} from the seed {}, split {}-fold",
             quoted(prefix),
             self.shard_count()
         )

@@ -1,5 +1,6 @@
 //! A census of many random soups, on all cores and across machines.
 
+mod bits;
 mod checkpoint;
 mod codes;
 mod gliders;
@@ -8,6 +9,7 @@ mod json;
 mod merge;
 mod plan;
 mod positions;
+mod records;
 mod replicator;
 mod results;
 mod runner;
@@ -16,7 +18,8 @@ mod symmetry;
 mod tally;
 mod version;
 
+pub(crate) use bits::Density;
 pub use plan::SoupSearch;
-pub use results::{SoupCensus, UnsettledSoup};
+pub use results::{NotableSoup, SoupCensus, UnsettledSoup};
 pub use symmetry::Symmetry;
 pub use tally::Unsettled;

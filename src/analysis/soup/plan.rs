@@ -1,10 +1,18 @@
 //! `SoupSearch`, which says which soups to run and under which rule.
 
+use super::bits::Density;
 use super::symmetry::Symmetry;
+use crate::analysis::objects::clusterer::WIDEST;
+use crate::analysis::objects::inventory::check_separable;
 use crate::analysis::shard::Shard;
 use crate::error::{Error, Result};
+use crate::geometry::CellList;
+use crate::pattern::Pattern;
 use crate::platform::seed::fresh_seed;
 use crate::rule::{Rule, RuleString};
+use sha2::{Digest, Sha256};
+use std::fmt;
+use std::sync::Arc;
 
 /// A search of the soups whose seeds are a prefix followed by 0, 1, 2 and so on.
 ///
@@ -22,10 +30,35 @@ pub struct SoupSearch {
     pub(super) count: u64,
     pub(super) rule: Rule,
     pub(super) symmetry: Symmetry,
+    pub(super) density: Density,
+    /// The patterns that are run in place of soups, if any were given.
+    pub(super) given: Option<Given>,
     pub(super) shard: Shard,
     /// Whether the prefix was chosen at random, so that a checkpoint's prefix may replace it.
     pub(super) is_prefix_random: bool,
 }
+
+/// Patterns that take the place of soups. A search's prefix is a digest of them, so it is enough to compare that. A census that
+/// has been read from a file knows only that there were some.
+#[derive(Clone, Default)]
+pub(super) struct Given(Arc<[CellList]>);
+
+impl PartialEq for Given {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Eq for Given {}
+
+impl fmt::Debug for Given {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} patterns", self.0.len())
+    }
+}
+
+/// What a report has in place of the symmetry if the patterns were given. apgsearch has the same word.
+pub(super) const GIVEN_PATTERNS: &str = "stdin";
 
 impl SoupSearch {
     /// A search of `count` soups of B3/S23 without symmetry.
@@ -35,9 +68,46 @@ impl SoupSearch {
             count,
             rule: Rule::default(),
             symmetry: Symmetry::default(),
+            density: Density::HALF,
+            given: None,
             shard: Shard::WHOLE,
             is_prefix_random: false,
         }
+    }
+
+    /// Creates a census of given patterns in place of soups. They must have one rule and no grid. The seed of each is a digest of
+    /// them all, followed by its number from 0.
+    pub fn of_patterns<'a>(patterns: impl IntoIterator<Item = &'a Pattern>) -> Result<Self> {
+        /// The most cells in one pattern. A search would give a larger one up at once.
+        const MOST_CELLS: u32 = 1 << 22;
+        let (mut lists, mut digest, mut first_rule) = (Vec::new(), Sha256::new(), None);
+        for (number, pattern) in patterns.into_iter().enumerate() {
+            let about = |error: Error| error.about(format_args!("pattern {number}"));
+            let pattern = pattern.without_marks()?;
+            check_separable(&pattern, "a census of soups").map_err(about)?;
+            let rule = first_rule.get_or_insert_with(|| pattern.rule().clone());
+            if pattern.rule() != rule {
+                return Err(about(Error::Invalid(format!(
+                    "its rule is {}, and that of the first is {rule}",
+                    pattern.rule()
+                ))));
+            } else if !pattern.has_at_most(MOST_CELLS)
+                || pattern.extent().is_some_and(|it| it.width().max(it.height()) > WIDEST.into())
+            {
+                return Err(about(Error::TooLarge(
+                    "it has over 2^22 cells, or is over 2^56 wide; take its own census".into(),
+                )));
+            }
+            let cells = pattern.moved_to_origin()?.0.to_list()?;
+            digest.update((cells.len() as u64).to_le_bytes());
+            cells.cells.as_flattened().iter().for_each(|at| digest.update(at.to_le_bytes()));
+            digest.update(&cells.states);
+            lists.push(cells);
+        }
+        let rule = first_rule.ok_or_else(|| Error::Invalid("there are no patterns to take a census of".into()))?;
+        let digest: String = digest.finalize()[..6].iter().map(|byte| format!("{byte:02x}")).collect();
+        let search = Self::new(&format!("{digest}_"), lists.len() as u64);
+        Ok(Self { rule, given: Some(Given(lists.into())), ..search })
     }
 
     /// Creates a search like [`new`](Self::new), with a random prefix. It resumes a checkpoint that is unfinished
@@ -65,6 +135,24 @@ impl SoupSearch {
     #[must_use]
     pub fn with_symmetry(self, symmetry: Symmetry) -> Self {
         Self { symmetry, ..self }
+    }
+
+    /// Sets the chance that a cell lives, from 0 to 1. Only at the default of a half are the soups Catagolue's.
+    pub fn with_density(self, share: f64) -> Result<Self> {
+        Ok(Self { density: Density::new(share)?, ..self })
+    }
+
+    /// Returns the name of the symmetry, or the word for given patterns.
+    pub(super) fn symmetry_name(&self) -> String {
+        self.given.as_ref().map_or(self.symmetry.to_string(), |_| GIVEN_PATTERNS.into())
+    }
+
+    /// Returns the cells of the soup or the given pattern with this number.
+    pub(super) fn cells(&self, number: u64, is_mirrored: bool) -> CellList {
+        match &self.given {
+            Some(Given(lists)) => lists[number as usize].clone(),
+            None => self.symmetry.cells(&self.seed(number), self.density, is_mirrored).into(),
+        }
     }
 
     /// Limits the search to one shard.

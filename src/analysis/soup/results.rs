@@ -1,7 +1,9 @@
 //! `SoupCensus`, the result of a soup search.
 
+use super::bits::Density;
 use super::plan::SoupSearch;
 use super::positions::Positions;
+use super::records::Entry;
 use super::symmetry::Symmetry;
 use super::tally::{Tally, Unsettled};
 use super::version::Version;
@@ -9,6 +11,7 @@ use crate::analysis::objects::object::{Object, ranked};
 use crate::analysis::shard::Shard;
 use crate::error::{Result, Stop};
 use crate::rule::Rule;
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
 /// The result of a [`SoupSearch`], or of some of its shards. It never depends on the threads.
@@ -35,6 +38,18 @@ pub struct UnsettledSoup {
     pub seed: String,
     /// Why the search gave it up.
     pub reason: Unsettled,
+}
+
+/// A soup that lives longest, or leaves most.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct NotableSoup {
+    /// The seed that makes the soup again.
+    pub seed: String,
+    /// The lifespan that a [`census`](crate::analysis::census()) of the soup reports.
+    pub lifespan: u64,
+    /// The population at the end of that.
+    pub population: u64,
 }
 
 impl SoupCensus {
@@ -104,6 +119,35 @@ impl SoupCensus {
     /// The shape of the soups.
     pub fn symmetry(&self) -> Symmetry {
         self.search.symmetry
+    }
+
+    /// Whether given patterns were run in place of soups.
+    pub fn is_of_given_patterns(&self) -> bool {
+        self.search.given.is_some()
+    }
+
+    /// The chance that a cell of a soup lives, unless that is a half.
+    pub fn density(&self) -> Option<f64> {
+        (self.search.density != Density::HALF).then(|| self.search.density.share())
+    }
+
+    /// The three longest-lived of the soups that settled. `None` if a release that did not keep them ran a part of the search.
+    pub fn longest_lived(&self) -> Option<Vec<NotableSoup>> {
+        self.notable(0)
+    }
+
+    /// The three soups with the largest final populations, on the same terms.
+    pub fn largest(&self) -> Option<Vec<NotableSoup>> {
+        self.notable(1)
+    }
+
+    fn notable(&self, figure: usize) -> Option<Vec<NotableSoup>> {
+        let soup = |&Entry { number, figures: [lifespan, population] }| NotableSoup {
+            seed: self.search.seed(number),
+            lifespan,
+            population,
+        };
+        (!self.tally.lacks_records).then(|| self.tally.records.lists()[figure].iter().map(soup).collect())
     }
 
     /// What every seed starts with.

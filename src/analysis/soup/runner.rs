@@ -1,15 +1,18 @@
 //! Running one soup after another to its end.
 
+use super::bits::Density;
 use super::gliders::{GLIDER_APGCODE, GliderLeads, glider_leads};
 use super::growth::linear_growth;
 use super::replicator::has_free_replicator;
 use super::symmetry::Symmetry;
 use super::tally::Unsettled;
+use crate::analysis::census;
 use crate::analysis::census::settle::Settler;
 use crate::engine::Settings;
-use crate::error::{ErrorKind, Result};
-use crate::geometry::{Point, plus};
+use crate::error::{ErrorKind, Result, Stop};
+use crate::geometry::{CellList, Point, plus};
 use crate::limits::Limits;
+use crate::pattern::Pattern;
 use crate::rule::Rule;
 use std::sync::Arc;
 
@@ -75,7 +78,8 @@ impl SoupRunner {
         self.is_explosive = true;
         let mut explosions = 0;
         for number in 0..SOUPS {
-            let fate = self.run_until(Symmetry::default().cells(&number.to_string(), false), GENERATIONS)?;
+            let fate = self
+                .run_until(Symmetry::default().cells(&number.to_string(), Density::HALF, false).into(), GENERATIONS)?;
             explosions += u32::from(fate == Some(Unsettled::OutOfBudget) && self.settler.population() > MOST_ASH);
             if explosions > 1 {
                 return Ok(true);
@@ -85,21 +89,21 @@ impl SoupRunner {
     }
 
     /// Runs a soup, and returns why it was given up, or `None` if it settled.
-    pub fn run(&mut self, cells: Vec<Point>) -> Result<Option<Unsettled>> {
+    pub fn run(&mut self, cells: CellList) -> Result<Option<Unsettled>> {
         self.run_until(cells, MAX_GENERATIONS)
     }
 
     /// Runs a soup until it settles, grows linearly, replicates, or runs out of budget, memory or generations.
-    fn run_until(&mut self, cells: Vec<Point>, last_generation: u64) -> Result<Option<Unsettled>> {
+    fn run_until(&mut self, cells: CellList, last_generation: u64) -> Result<Option<Unsettled>> {
         match self.settle(cells, last_generation) {
             Err(error) if error.kind() == ErrorKind::Memory => Ok(Some(Unsettled::OutOfMemory)),
             fate => fate,
         }
     }
 
-    fn settle(&mut self, mut cells: Vec<Point>, last_generation: u64) -> Result<Option<Unsettled>> {
-        cells.iter_mut().for_each(|cell| *cell = plus(*cell, START_OFFSET));
-        self.settler.load_cells(&cells.into())?;
+    fn settle(&mut self, mut cells: CellList, last_generation: u64) -> Result<Option<Unsettled>> {
+        cells.cells.iter_mut().for_each(|cell| *cell = plus(*cell, START_OFFSET));
+        self.settler.load_cells(&cells)?;
         self.escaped_gliders = 0;
         // Under an explosive rule the first growth test waits twice as long. It is slow on an explosion, and most explosions
         // have been given up by then.
@@ -143,6 +147,29 @@ impl SoupRunner {
 
     fn has_exploded(&self) -> bool {
         self.settler.population() > EXPLODED_POPULATION + self.settler.generation()
+    }
+
+    /// Returns upper bounds on the lifespan and the final population of the last soup, which has settled. They cost next to nothing.
+    pub fn bounds_on_figures(&self) -> [u64; 2] {
+        /// The cells of a glider.
+        const GLIDER: usize = 5;
+        let ash = self.settler.ash();
+        let most_cells =
+            ash.clusters.iter().filter_map(|placed| placed.cluster.orbit.phases.iter().map(CellList::len).max());
+        [ash.generation, (most_cells.sum::<usize>() + GLIDER * self.escaped_gliders) as u64]
+    }
+
+    /// Returns the lifespan and the final population of a soup that settles, as a census has them, or `None` if that does not fit
+    /// the memory.
+    pub fn figures(&self, cells: &CellList) -> Result<Option<[u64; 2]>> {
+        let found = census(&Pattern::of_list(cells, &self.rule)?, &self.settings, &self.limits)?;
+        match found.stop {
+            Some(Stop::Memory) => Ok(None),
+            Some(stop) => Err(stop.into()),
+            None => {
+                Ok(Some([found.lifespan, found.population].map(|it| it.and_then(|it| it.try_into().ok()).unwrap_or(0))))
+            }
+        }
     }
 
     /// Returns the apgcodes of the objects that the last soup settled into, including the gliders that were removed.

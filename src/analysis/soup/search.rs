@@ -1,10 +1,13 @@
 //! Runs a soup search on several threads.
 
+use super::bits::Density;
 use super::checkpoint::resumed;
 use super::plan::SoupSearch;
 use super::positions::{self, Positions};
+use super::records::{Entry, Records};
 use super::results::SoupCensus;
 use super::runner::SoupRunner;
+use super::symmetry::Symmetry;
 use super::tally::{Tally, Unsettled};
 use super::version::Version;
 use crate::analysis::checkpoint::SearchCheckpoint;
@@ -57,6 +60,9 @@ impl SoupSearch {
             return Err(Error::Unsupported(reason.into()));
         } else if self.is_prefix_random && self.shard != Shard::WHOLE {
             return Err(Error::Invalid("a shard needs a seed, so that all shards are of one search".into()));
+        }
+        if self.given.is_some() && (self.symmetry, self.density) != (Symmetry::default(), Density::HALF) {
+            return Err(Error::Invalid("given patterns take no symmetry and no density".into()));
         }
         self.symmetry.check_kept_by(&self.rule, Version::CURRENT.mirrors_soups(&self.rule))
     }
@@ -163,12 +169,12 @@ impl RunningSearch<'_> {
     /// Runs batches of soups until the queue is empty. Unless `is_alone`, a soup that runs out of memory is left
     /// unfinished, to be retried on a single thread.
     fn run_batches(&self, partial: &mut PartialResult, is_alone: bool) -> Result<()> {
-        let mut spare_runner = None;
+        let (mut spare_runner, mut records) = (None, locked(&self.shared).census.tally.records.clone());
         while let Some(batch) = { positions::take(&mut locked(&self.untaken), SOUPS_PER_BATCH) } {
             for position in batch {
                 let mut runner = spare_runner.take().map_or_else(|| self.runner().map(Box::new), Ok)?;
                 let number = self.search.shard.soup_number(position);
-                match runner.run(self.search.symmetry.cells(&self.search.seed(number), self.is_mirrored))? {
+                match self.run_soup(number, &mut runner, &mut records, &mut partial.tally)? {
                     None => {
                         partial.tally.add_settled(number, runner.objects());
                         spare_runner = Some(runner);
@@ -180,10 +186,30 @@ impl RunningSearch<'_> {
                 partial.positions.insert(position..position + 1);
                 if partial.began.elapsed() > PROGRESS_INTERVAL {
                     self.submit(std::mem::replace(partial, PartialResult::new()))?;
+                    records.clone_from(&locked(&self.shared).census.tally.records);
                 }
             }
         }
         Ok(())
+    }
+
+    /// Runs a soup, and returns why it was given up, if it was. If it may beat the `records` that this thread knows, it is
+    /// measured exactly, and is offered to them and to the `tally`.
+    fn run_soup(
+        &self,
+        number: u64,
+        runner: &mut SoupRunner,
+        records: &mut Records,
+        tally: &mut Tally,
+    ) -> Result<Option<Unsettled>> {
+        let cells = || self.search.cells(number, self.is_mirrored);
+        let fate = runner.run(cells())?;
+        if fate.is_none() && records.would_take(Entry { number, figures: runner.bounds_on_figures() }) {
+            let Some(figures) = runner.figures(&cells())? else { return Ok(Some(Unsettled::OutOfMemory)) };
+            records.add(Entry { number, figures });
+            tally.records.add(Entry { number, figures });
+        }
+        Ok(fate)
     }
 
     /// Merges one thread's results into the census, and saves a checkpoint and reports progress if those are due.

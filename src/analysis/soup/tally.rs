@@ -1,5 +1,6 @@
 //! Counting what soups leave.
 
+use super::records::Records;
 use crate::collections::Map;
 use crate::error::{Error, Result};
 use std::collections::BTreeMap;
@@ -46,6 +47,9 @@ pub(super) struct Tally {
     pub objects: Map<Arc<str>, Occurrences>,
     /// The reason why each unsettled soup was given up, by the soup's number.
     pub unsettled: BTreeMap<u64, Unsettled>,
+    pub records: Records,
+    /// Whether some of the soups were run by a release that kept no records, so that there are none.
+    pub lacks_records: bool,
 }
 
 impl Tally {
@@ -83,6 +87,11 @@ impl Tally {
     pub fn add(&mut self, other: Self) -> Result<()> {
         self.soups = sum(self.soups, other.soups)?;
         self.unsettled.extend(other.unsettled);
+        other.records.lists().iter().flatten().for_each(|&entry| self.records.add(entry));
+        self.lacks_records |= other.lacks_records;
+        if self.lacks_records {
+            self.records = Records::default();
+        }
         other.objects.into_iter().try_for_each(|(code, occurrences)| self.add_occurrences(code, occurrences))
     }
 }

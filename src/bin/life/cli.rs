@@ -1,8 +1,8 @@
 //! The list of commands.
 
 use crate::commands::{
-    census, collide, combine, compare, convert, diff, envelope, find, formula, identify, info, manual, merge, objects,
-    patterns, render, run, search, soup, view,
+    census, collide, combine, compare, convert, diff, envelope, find, formula, identify, info, isolate, manual, merge,
+    objects, patterns, render, rule, run, search, soup, view,
 };
 use crate::exit::Outcome;
 use clap::{CommandFactory, Parser, Subcommand};
@@ -32,7 +32,7 @@ Placing:
 Exit codes:
   0 complete and right    1 bad input, or a failed read or write    2 wrong usage
   3 stopped by a limit    130, 143 interrupted
-  4 compare or diff found a difference, identify --period no such period, or search that there is none"
+  4 compare or diff found a difference, identify --period no such period, or search or isolate that there is none"
 )]
 pub struct Cli {
     #[command(subcommand)]
@@ -56,6 +56,8 @@ enum Command {
     Envelope(envelope::Envelope),
     Formula(formula::Formula),
     Collide(collide::Collide),
+    Isolate(isolate::Isolate),
+    Rule(rule::RuleCommand),
     Search(Box<search::SearchCommand>),
     Soup(soup::Soup),
     Merge(merge::Merge),
@@ -83,6 +85,8 @@ impl Cli {
             Command::Envelope(command) => command.execute(),
             Command::Formula(command) => command.execute(),
             Command::Collide(command) => command.execute(),
+            Command::Isolate(command) => command.execute(),
+            Command::Rule(command) => command.execute(),
             Command::Search(command) => command.execute(),
             Command::Soup(command) => command.execute(),
             Command::Merge(command) => command.execute(),

@@ -65,7 +65,7 @@ pub struct PatternOptions {
     /// cells outside it
     #[arg(long, value_name = "X,Y,WxH", allow_hyphen_values = true)]
     pub window: Option<Rect>,
-    /// The fraction of cells that are alive in a random:WxH pattern, like 0.35 or 35%
+    /// The fraction of cells that are alive in a random:WxH or soup:SEED pattern, like 0.35 or 35%
     #[arg(long, default_value = "0.5", value_parser = values::share)]
     pub density: f64,
     /// The seed of a random:WxH pattern [default: chosen at random, and reported]
@@ -91,8 +91,13 @@ pub struct PatternOptions {
 /// Parses a rule, or finds its file. This is not a clap value parser, since a bad rule is bad input (exit code 1) and
 /// not wrong usage (2).
 pub fn parse_rule(text: &str, resources: &Resources, limits: &Limits) -> Outcome<RuleString> {
+    find_rule(text, resources, limits).map_err(about_rule)
+}
+
+/// Parses a rule, or finds its file in the usual folders.
+pub fn find_rule(text: &str, resources: &Resources, limits: &Limits) -> life::Result<RuleString> {
     let options = ReadOptions::default().with_memory(resources.memory_left()).with_limits(limits.clone());
-    options.with_usual_rule_folders().find_rule(text).map_err(about_rule)
+    options.with_usual_rule_folders().find_rule(text)
 }
 
 pub fn about_rule(error: life::Error) -> Failure {
@@ -252,4 +257,12 @@ pub struct CheckpointInterval {
     #[arg(long, value_name = "TIME", requires = "checkpoint", value_parser = values::duration)]
     #[arg(default_value = values::format_duration(Destination::CHECKPOINT_INTERVAL))]
     pub checkpoint_every: Duration,
+}
+
+/// Returns a builder with an option, if that was given.
+pub fn with<Builder, T>(builder: Builder, option: Option<T>, set: impl FnOnce(Builder, T) -> Builder) -> Builder {
+    match option {
+        Some(value) => set(builder, value),
+        None => builder,
+    }
 }

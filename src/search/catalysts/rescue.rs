@@ -73,7 +73,14 @@ impl Rescuer {
     }
 
     #[inline(always)]
-    fn try_each(&mut self, setup: &Setup, grid: &mut Grid, start: Start, doomed: Doomed, attempt: &mut Attempt) -> bool {
+    fn try_each(
+        &mut self,
+        setup: &Setup,
+        grid: &mut Grid,
+        start: Start,
+        doomed: Doomed,
+        attempt: &mut Attempt,
+    ) -> bool {
         let (Setup { stock, patches, .. }, mut reached) = (setup, start.reached);
         attempt.slots.clear();
         for (generation, frame) in (start.generation..).zip(doomed.frames) {
@@ -107,7 +114,8 @@ impl Rescuer {
                     attempt.ruled_out.clear();
                     grid.rule_out_around(site, stock, patches, &mut attempt.ruled_out);
                     let start = Start { frame: &attempt.frames[0], watches: &attempt.first_watches, ..start };
-                    let is_rescued = self.may_rescue(setup, grid, start, Doomed { frames: &attempt.frames, failure, spare });
+                    let is_rescued =
+                        self.may_rescue(setup, grid, start, Doomed { frames: &attempt.frames, failure, spare });
                     attempt.ruled_out.iter().for_each(|&marks| grid.clear(marks));
                     is_rescued
                 }
@@ -119,7 +127,14 @@ impl Rescuer {
 
     /// Runs a frame with the attempt's watches. Returns whether all catalysts are back in time, unless one is lost first.
     #[inline(always)]
-    fn run(&mut self, setup: &Setup, frame: &mut Frame, start: u32, keeps_frames: bool, attempt: &mut Attempt) -> Result<bool, Failure> {
+    fn run(
+        &mut self,
+        setup: &Setup,
+        frame: &mut Frame,
+        start: u32,
+        keeps_frames: bool,
+        attempt: &mut Attempt,
+    ) -> Result<bool, Failure> {
         attempt.frames.clear();
         for generation in start + 1..=setup.goal.generations {
             if keeps_frames {

@@ -96,8 +96,6 @@ impl Setup {
         area.intersection(cells) == cells
     }
 
-    
-
     #[inline(always)]
     pub fn is_symmetric(&self) -> bool {
         self.stock.symmetry.len() > 1
@@ -106,8 +104,10 @@ impl Setup {
     /// Returns whether a site lies in the area, keeps clear of its own images, and is the first of those in the area.
     #[inline(always)]
     pub fn allows(&self, site: Site) -> bool {
-        let is_in_the_way = |image: Site| image < site && self.is_inside(image) || self.patches.clash(&self.stock, site, image);
-        self.is_inside(site) && !(self.is_symmetric() && self.stock.images(site).any(|image| image != site && is_in_the_way(image)))
+        let is_in_the_way =
+            |image: Site| image < site && self.is_inside(image) || self.patches.clash(&self.stock, site, image);
+        self.is_inside(site)
+            && !(self.is_symmetric() && self.stock.images(site).any(|image| image != site && is_in_the_way(image)))
     }
 
     /// Returns whether a last catalyst that is touched in `generation` can lead to a result, although the run without it
@@ -115,7 +115,9 @@ impl Setup {
     #[inline(always)]
     pub fn may_succeed(&self, site: Site, generation: u32, failure: Failure) -> bool {
         let reaches_cone = |image: Site| !self.stock.bounds(image).intersection(failure.cone(generation)).is_empty();
-        failure.leaves_time_after(generation) || reaches_cone(site) || self.is_symmetric() && self.stock.images(site).any(reaches_cone)
+        failure.leaves_time_after(generation)
+            || reaches_cone(site)
+            || self.is_symmetric() && self.stock.images(site).any(reaches_cone)
     }
 
     /// Adds a site and its images to a frame.
@@ -125,8 +127,10 @@ impl Setup {
             frame.add(cell);
         }
         if self.is_symmetric() {
-            self.stock.images(site).flat_map(|image| self.stock.cells(image, generation)).for_each(|cell| frame.add(cell));
+            self.stock
+                .images(site)
+                .flat_map(|image| self.stock.cells(image, generation))
+                .for_each(|cell| frame.add(cell));
         }
     }
 }
-

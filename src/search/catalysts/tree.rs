@@ -96,7 +96,17 @@ impl CatalystTree {
         grid.rule_out_beside(&setup.input, &setup.stock, &setup.patches);
         let levels = (0..=setup.goal.most).map(|_| Level::default()).collect();
         let (sites, moves, watches) = (Vec::new(), Vec::new(), Vec::new());
-        let mut tree = Self { rescuer: Rescuer::new(setup.goal.most), setup, grid, levels, sites, moves, watches, output: None, effort: 0 };
+        let mut tree = Self {
+            rescuer: Rescuer::new(setup.goal.most),
+            setup,
+            grid,
+            levels,
+            sites,
+            moves,
+            watches,
+            output: None,
+            effort: 0,
+        };
         tree.run(&mut Frame::of(tree.setup.input.iter().copied()), 0);
         tree
     }
@@ -152,7 +162,8 @@ impl CatalystTree {
         level.contacts.clear();
         level.reached.clear();
         if let Some(failure) = level.failure {
-            let start = Start { frame: &level.frames[0], generation: level.start, watches: &level.watches[..depth], reached };
+            let start =
+                Start { frame: &level.frames[0], generation: level.start, watches: &level.watches[..depth], reached };
             let doomed = Doomed { frames: &level.frames, failure, spare: goal.most - depth as u32 };
             if !self.rescuer.may_rescue(&self.setup, &mut self.grid, start, doomed) {
                 end = 0;
@@ -171,7 +182,8 @@ impl CatalystTree {
         level.children.clear();
         for (number, contact) in (0..).zip(&level.contacts) {
             let site = patches.site(contact.slot);
-            let is_in_vain = matches!(failure, Some(failure) if !self.setup.may_succeed(site, contact.generation, failure));
+            let is_in_vain =
+                matches!(failure, Some(failure) if !self.setup.may_succeed(site, contact.generation, failure));
             if !is_in_vain && self.setup.allows(site) {
                 level.children.push(number);
             }

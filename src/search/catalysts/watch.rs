@@ -90,7 +90,11 @@ impl Watch {
                 shadows = [shadows[0] | 1 << (pane.corner[0] + bit % 8), shadows[1] | 1 << (pane.corner[1] + bit / 8)];
             }
         }
-        if count > form.may_lose { Area::around_shadows(shadows).moved(self.site.corner) } else { stock.bounds(self.site) }
+        if count > form.may_lose {
+            Area::around_shadows(shadows).moved(self.site.corner)
+        } else {
+            stock.bounds(self.site)
+        }
     }
 }
 

@@ -119,7 +119,8 @@ impl Collider {
             scene.wanted = Some(wanted);
         }
         let delay = (members.len() > 2).then(|| self.delay.unwrap_or(Self::DEFAULT_DELAY));
-        let mut found = Collisions { ways: 0, tried: 0, unsettled: 0, stop: None, delay, collisions: Vec::new(), blank };
+        let mut found =
+            Collisions { ways: 0, tried: 0, unsettled: 0, stop: None, delay, collisions: Vec::new(), blank };
         match self.slow_ships {
             Some(ships) => {
                 let salvos = Salvos::new([&members[0], &members[1]], &scene, settings)?;
@@ -131,7 +132,14 @@ impl Collider {
         Ok(found)
     }
 
-    fn run_meetings(&self, members: &[Member], scene: &Scene, found: &mut Collisions, settings: &Settings, limits: &Limits) -> Result<()> {
+    fn run_meetings(
+        &self,
+        members: &[Member],
+        scene: &Scene,
+        found: &mut Collisions,
+        settings: &Settings,
+        limits: &Limits,
+    ) -> Result<()> {
         let enumeration = Enumeration { members, physics: &scene.physics, delay: found.delay.unwrap_or(0) };
         let (mut meetings, _claim) = enumeration.all(settings, limits)?;
         let mut numbers = 0..;

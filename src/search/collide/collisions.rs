@@ -58,7 +58,8 @@ impl Collision {
     pub(super) fn heap_bytes(&self) -> u64 {
         /// An upper bound on a placing or an object, as a Python object.
         const BYTES_PER_PART: usize = 384;
-        self.pattern.bytes() + (2 * self.rle.len() + BYTES_PER_PART * (2 + self.further_placings.len() + self.objects.len())) as u64
+        self.pattern.bytes()
+            + (2 * self.rle.len() + BYTES_PER_PART * (2 + self.further_placings.len() + self.objects.len())) as u64
     }
 }
 

@@ -24,10 +24,20 @@ pub(super) struct Member {
 
 impl Member {
     /// `number` counts from 0, and names the object in the error if it is not periodic.
-    pub fn new(pattern: &Pattern, number: usize, physics: &Physics, settings: &Settings, limits: &Limits) -> Result<Self> {
+    pub fn new(
+        pattern: &Pattern,
+        number: usize,
+        physics: &Physics,
+        settings: &Settings,
+        limits: &Limits,
+    ) -> Result<Self> {
         let Some(orbit) = orbit_of(&pattern.moved_to_origin()?.0, settings, limits)? else {
-            let which = ["the first pattern", "the second pattern"].get(number).map_or(format!("pattern {}", number + 1), |&it| it.into());
-            return Err(Error::Invalid(format!("{which} is no still life, oscillator or ship with a period of up to 2^14")));
+            let which = ["the first pattern", "the second pattern"]
+                .get(number)
+                .map_or(format!("pattern {}", number + 1), |&it| it.into());
+            return Err(Error::Invalid(format!(
+                "{which} is no still life, oscillator or ship with a period of up to 2^14"
+            )));
         };
         let mut member = Self { courses: Vec::new(), poses: Capped::new(settings.claim()) };
         for &turn in &physics.symmetries {
@@ -92,8 +102,13 @@ impl<'a> Lineup<'a> {
 
     /// Returns how many generations before the start all objects have been out of each other's reach for ever.
     pub fn generations_to_infinity(&self, physics: &Physics) -> u64 {
-        let pairs = self.tracks.iter().enumerate().flat_map(|(number, ours)| self.tracks[..number].iter().map(move |it| (ours, it)));
-        let earliest = pairs.filter_map(|(ours, theirs)| ours.times_near(theirs, link_distance(&physics.rule), self.start).last());
+        let pairs = self
+            .tracks
+            .iter()
+            .enumerate()
+            .flat_map(|(number, ours)| self.tracks[..number].iter().map(move |it| (ours, it)));
+        let earliest =
+            pairs.filter_map(|(ours, theirs)| ours.times_near(theirs, link_distance(&physics.rule), self.start).last());
         (self.start - earliest.min().unwrap_or(self.start)) as u64 + 1
     }
 

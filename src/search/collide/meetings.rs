@@ -124,7 +124,13 @@ impl Enumeration<'_> {
     }
 
     /// Drops each meeting that `may_repeat` an earlier one, and does.
-    fn distinct(&self, all: Vec<Meeting>, may_repeat: fn(&Meeting) -> bool, claim: Claim, limits: &Limits) -> Result<Vec<Meeting>> {
+    fn distinct(
+        &self,
+        all: Vec<Meeting>,
+        may_repeat: fn(&Meeting) -> bool,
+        claim: Claim,
+        limits: &Limits,
+    ) -> Result<Vec<Meeting>> {
         let (mut seen, mut kept) = (Capped::<Set<CellList>>::new(claim), Vec::with_capacity(all.len()));
         for meeting in all {
             if may_repeat(&meeting) {
@@ -147,13 +153,20 @@ impl Enumeration<'_> {
         let is_alone = used.len() == 1;
         // The first two can be taken in either order.
         let members = self.unused(&used).filter(|&member| !is_alone || member > used[0]);
-        let courses: Vec<_> = members.flat_map(|member| (0..).zip(&self.members[member].courses).map(move |it| (member as u8, it.0, it.1))).collect();
+        let courses: Vec<_> = members
+            .flat_map(|member| (0..).zip(&self.members[member].courses).map(move |it| (member as u8, it.0, it.1)))
+            .collect();
         let last = if is_alone || parent.is_only_a_brush { 0 } else { self.delay };
-        let children = parent.with_arrivals(&courses, last, is_alone && self.members.len() > 2, self.physics, limits)?;
+        let children =
+            parent.with_arrivals(&courses, last, is_alone && self.members.len() > 2, self.physics, limits)?;
         let cells = cells_at(&parent.tracks(), 0);
         let own_shape = self.physics.shape(&cells);
         let is_symmetric = self.physics.shapes(&cells, &self.physics.symmetries[1..]).any(|shape| shape == own_shape);
-        if is_symmetric { self.distinct(children, |it| !it.is_tied(), Claim::unlimited(), limits) } else { Ok(children) }
+        if is_symmetric {
+            self.distinct(children, |it| !it.is_tied(), Claim::unlimited(), limits)
+        } else {
+            Ok(children)
+        }
     }
 }
 
@@ -179,10 +192,21 @@ impl Meeting {
                     limits.check()?;
                     for (offset, is_only_a_brush) in physics.contacts(&ours, &theirs.surroundings, may_brush) {
                         let track = Track { offset, ..Track::of(course, phase - i64::from(time)) };
-                        let is_first = last == 0 || clashed.insert((number, track.age.rem_euclid(course.period()), track.at(0).1));
-                        if is_first && time >= self.arrival && !physics.has_clashed(&track, &tracks, i64::from(time.min(1)) - 1) {
+                        let is_first =
+                            last == 0 || clashed.insert((number, track.age.rem_euclid(course.period()), track.at(0).1));
+                        if is_first
+                            && time >= self.arrival
+                            && !physics.has_clashed(&track, &tracks, i64::from(time.min(1)) - 1)
+                        {
                             let before = Some(self.clone());
-                            meetings.push(Self { before, track, member, course: course_number, arrival: time, is_only_a_brush });
+                            meetings.push(Self {
+                                before,
+                                track,
+                                member,
+                                course: course_number,
+                                arrival: time,
+                                is_only_a_brush,
+                            });
                         }
                     }
                 }

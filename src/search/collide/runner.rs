@@ -9,11 +9,11 @@ use crate::analysis::census::settle::Settler;
 use crate::analysis::objects::object::{Tally, ranked_tally};
 use crate::engine::{Settings, Stepper, map_on_all_cores, stepper};
 use crate::error::{Error, Result, Stop, early_stop};
+use crate::format::rle_body;
 use crate::geometry::{CellList, plus};
 use crate::limits::Limits;
 use crate::pattern::Pattern;
 use crate::search::results::verifier::does_not_work;
-use crate::search::stamps::rle_body;
 use crate::toolkit::find::Search;
 use crate::toolkit::placing::Pose;
 use num_bigint::{BigInt, BigUint};
@@ -79,7 +79,9 @@ impl Wanted {
             if tally.is_empty() && !product.is_empty() {
                 return Err(Error::Invalid("what is to be made dies out under this rule".into()));
             } else if ash.flies_apart() {
-                return Err(Error::Invalid("what is to be made flies apart; give its objects as several products".into()));
+                return Err(Error::Invalid(
+                    "what is to be made flies apart; give its objects as several products".into(),
+                ));
             } else if tally.values().sum::<u64>() > 1 {
                 let count = products.iter().filter(|other| *other == product).count() as u64;
                 wanted.constellations.push((runner.settler.pattern(blank)?, count));
@@ -176,7 +178,8 @@ impl<'a> Runner<'a> {
         }
         let (Scene { physics, origin: [dx, dy], .. }, ash) = (self.scene, self.settler.ash());
         let rule = &physics.rule;
-        let lifespan = settled.map(|cells| self.replay.lifespan(&Pattern::of_list(cells, rule)?, ash, &[], &self.limits));
+        let lifespan =
+            settled.map(|cells| self.replay.lifespan(&Pattern::of_list(cells, rule)?, ash, &[], &self.limits));
         let near = Pattern::of_list(&lineup.cells(0), rule)?;
         let mut placings = lineup.poses(physics).map(|pose| Pose { x: pose.x + dx, y: pose.y + dy, ..pose }.placing());
         Ok(Collision {
@@ -225,7 +228,8 @@ impl Scene {
             true => limits.clone().with_progress(move |it| outer.report(it.reached * size + done, it.share)),
             false => outer,
         };
-        let bytes = |batch: &Batch<T>| batch.collisions.iter().map(Collision::heap_bytes).sum::<u64>() + batch.kept_bytes;
+        let bytes =
+            |batch: &Batch<T>| batch.collisions.iter().map(Collision::heap_bytes).sum::<u64>() + batch.kept_bytes;
         let mut kept = Vec::new();
         for batch in map_on_all_cores(items.chunks(size), make_job, bytes, settings, &limits)? {
             found.tried += batch.tried;

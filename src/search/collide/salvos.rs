@@ -73,7 +73,8 @@ impl<'a> Salvos<'a> {
                 }
             }
             let seen = (ships < most_ships).then_some(&*seen);
-            let job = |stage: &Arc<Stage>, runner: &mut Runner, batch: &mut Batch<_>| self.hit(stage, seen, runner, batch);
+            let job =
+                |stage: &Arc<Stage>, runner: &mut Runner, batch: &mut Batch<_>| self.hit(stage, seen, runner, batch);
             new_stages = self.scene.run_all(&stages, job, found, self.settings, limits)?;
             found.ways = found.tried;
             if found.stop.is_some() || !found.collisions.is_empty() {
@@ -94,7 +95,13 @@ impl<'a> Salvos<'a> {
     }
 
     /// Tries every hit on a stage. If there may be more ships, the stages that it makes are kept, unless they have been `seen`.
-    fn hit(&self, stage: &Arc<Stage>, seen: Option<&Set<CellList>>, runner: &mut Runner, batch: &mut Batch<(CellList, Stage)>) -> Result<()> {
+    fn hit(
+        &self,
+        stage: &Arc<Stage>,
+        seen: Option<&Set<CellList>>,
+        runner: &mut Runner,
+        batch: &mut Batch<(CellList, Stage)>,
+    ) -> Result<()> {
         let physics = &self.scene.physics;
         let course = physics.course(&stage.orbit, Orientation::SAME, self.settings)?;
         let is_from_there = |it: &&Arc<_>| self.ship.courses[0].has_velocity_of(it);
@@ -162,7 +169,10 @@ impl<'a> Salvos<'a> {
             let members = (0..tracks.len()).map(|number| if number == 1 { self.target } else { self.ship }).collect();
             let lineup = Lineup::new(tracks, members, &self.scene.physics);
             let cells = lineup.cells(0);
-            if runner.settle(&cells)?.is_some_and(|ash| ash.tally() == expected) && runner.is_wanted()? && runner.comes_from_infinity(&lineup)? {
+            if runner.settle(&cells)?.is_some_and(|ash| ash.tally() == expected)
+                && runner.is_wanted()?
+                && runner.comes_from_infinity(&lineup)?
+            {
                 return runner.describe(&lineup, Some(&cells));
             }
         }

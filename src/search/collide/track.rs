@@ -161,7 +161,8 @@ impl Physics {
             let is_clash = self.do_shares_clash([(ours.share, ours.fate), (theirs.share, theirs.fate)]);
             for &our in ours.cells.iter().filter(|_| is_clash || may_brush) {
                 let all = theirs.cells.iter().map(|&their| minus(our, their));
-                all.filter(|&it| self.rule.anchor(it) == it).for_each(|it| *offsets.entry(it).or_insert(true) &= !is_clash);
+                all.filter(|&it| self.rule.anchor(it) == it)
+                    .for_each(|it| *offsets.entry(it).or_insert(true) &= !is_clash);
             }
         }
         let mut offsets: Vec<_> = offsets.into_iter().collect();
@@ -173,7 +174,8 @@ impl Physics {
     pub fn has_clashed(&self, track: &Track, others: &[Track], last: i64) -> bool {
         let distance = link_distance(&self.rule);
         others.iter().any(|other| {
-            let is_near = |&time: &i64| !track.bounds_at(time).grown(distance).intersection(other.bounds_at(time)).is_empty();
+            let is_near =
+                |&time: &i64| !track.bounds_at(time).grown(distance).intersection(other.bounds_at(time)).is_empty();
             track.times_near(other, distance, last).filter(is_near).any(|time| self.clashes_at(track, others, time))
         })
     }
@@ -182,7 +184,8 @@ impl Physics {
         let (phase, offset) = track.at(time);
         let others: Vec<(&Phase, Point)> = others.iter().map(|other| other.at(time)).collect();
         phase.surroundings.0.iter().any(|Group { share, fate, cells }| {
-            let clashes = |theirs| self.do_shares_clash([(*share, *fate), (theirs, self.influence.transition.fate(theirs))]);
+            let clashes =
+                |theirs| self.do_shares_clash([(*share, *fate), (theirs, self.influence.transition.fate(theirs))]);
             cells.iter().any(|&cell| {
                 let shares = others.iter().filter_map(|(other, by)| other.shares.get(&minus(plus(cell, offset), *by)));
                 let mut total = 0;

@@ -1,7 +1,7 @@
 //! One result of a search.
 
+use crate::format::rle_body;
 use crate::pattern::Pattern;
-use crate::search::stamps::rle_body;
 use crate::search::{Fit, Reaction};
 use serde::{Serialize, Serializer};
 

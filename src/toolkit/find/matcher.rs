@@ -20,7 +20,7 @@ use super::spots::{Spot, Spots};
 use crate::allowance::Allowance;
 use crate::collections::{Container, Map};
 use crate::error::Result;
-use crate::geometry::{Area, Point, minus, plus};
+use crate::geometry::{Area, CellList, Point, minus, plus};
 use crate::kernel::Scale;
 use crate::kernel::bits::{Leaf, low_bits, set_bits};
 use crate::pattern::Pattern;
@@ -62,8 +62,10 @@ struct Outline {
 /// The probes of all forms, built for the scale (bits per cell) of the pattern that is searched.
 pub(super) struct Probes {
     scale: Scale,
-    /// The width of the halo. The first cell is in this row of a probe.
+    /// The width of the halo, and at least 1. The first cell is in this row of a probe.
     margin: usize,
+    /// Whether other cells may touch a copy. A form then has no halo, and any cell may be a first one.
+    may_touch: bool,
     /// The probes, indexed by the [`neighbour_bits`] of their first cell.
     by_neighbours: [Vec<Probe>; 16],
     /// The column of the first cell in every probe.
@@ -80,7 +82,7 @@ pub(super) struct Probes {
 ///
 /// The halo of a square cell is its eight neighbours. Objects on hexagons are often made of cells that only share a
 /// neighbour, so there the halo is the 18 cells within two steps. With fewer, parts of other objects would match.
-fn halo_offsets(rule: &Rule) -> Vec<Point> {
+pub(crate) fn halo_offsets(rule: &Rule) -> Vec<Point> {
     match rule.has_hexagonal_cells() {
         true => Area::within(2).points().filter(|[dx, dy]| (dx - dy).abs() <= 2).collect(),
         false => Area::within(1).points().collect(),
@@ -88,20 +90,20 @@ fn halo_offsets(rule: &Rule) -> Vec<Point> {
 }
 
 /// The cells of a form with their states, and its halo: the cells around them, with state 0.
-fn outline(form: &Form, halo: &[Point]) -> Vec<(Point, u8)> {
+pub(crate) fn outline(cells: &CellList, halo: &[Point]) -> Vec<(Point, u8)> {
     let offsets = || halo.iter().copied();
     let mut states: Map<Point, u8> = Map::default();
     states.extend(
-        form.cells.cells.iter().flat_map(|&cell| offsets().map(move |offset| plus(cell, offset))).map(|cell| (cell, 0)),
+        cells.cells.iter().flat_map(|&cell| offsets().map(move |offset| plus(cell, offset))).map(|cell| (cell, 0)),
     );
-    states.extend(form.cells.iter());
+    states.extend(cells.iter());
     states.into_iter().collect()
 }
 
 impl Probes {
-    pub fn new(forms: &[Form], pattern: &Pattern, allowance: &Allowance) -> Result<Self> {
-        let (scale, halo) = (pattern.tree().scale, halo_offsets(pattern.rule()));
-        let margin = halo.iter().map(|&[dx, _]| dx).fold(0, i64::max);
+    pub fn new(forms: &[Form], may_touch: bool, pattern: &Pattern, allowance: &Allowance) -> Result<Self> {
+        let (scale, halo) = (pattern.tree().scale, if may_touch { vec![[0, 0]] } else { halo_offsets(pattern.rule()) });
+        let margin = halo.iter().map(|&[dx, _]| dx).fold(1, i64::max);
         // Whether a triangle points up or down depends on its parity, which counts from the corner of a bounded grid.
         let leaf_corner = minus(LATTICE_ORIGIN, pattern.grid().map_or([0, 0], |grid| grid.corner()));
         let is_leaf_odd = (leaf_corner[0] ^ leaf_corner[1]) & 1 != 0;
@@ -118,7 +120,7 @@ impl Probes {
         let mut outlines = Vec::new();
         for (number, form) in forms.iter().enumerate() {
             allowance.limits().check()?;
-            let (first, outline) = (form.cells.cells[0], outline(form, &halo));
+            let (first, outline) = (form.cells.cells[0], outline(&form.cells, &halo));
             let corner = minus([first_column, margin], first);
             let in_probe = outline.iter().map(|&(cell, state)| (plus(cell, corner), state));
             let in_probe = in_probe.filter(|&(cell, _)| Area::sized([0, 0], [side; 2]).contains(cell));
@@ -131,11 +133,16 @@ impl Probes {
             let rows = rows.map(|y| ProbeRow { y, mask: mask.row(y), bits: bits.row(y) }).collect();
             let has = |offset: Point| outline.iter().any(|&(cell, state)| cell == plus(first, offset) && state != 0);
             let needs_odd_corner = pattern.rule().is_triangular().then(|| form.has_odd_corner() != is_leaf_odd);
-            by_neighbours[neighbour_bits(has)].push(Probe { form: number, rows, corner, needs_odd_corner });
+            by_neighbours[if may_touch { 0 } else { neighbour_bits(has) }].push(Probe {
+                form: number,
+                rows,
+                corner,
+                needs_odd_corner,
+            });
             outlines.push(Outline { first_cell: first, states: outline });
         }
         let outlines = (extent > side).then_some(outlines);
-        Ok(Self { scale, margin: margin as usize, by_neighbours, first_column, outlines, left, extent })
+        Ok(Self { scale, margin: margin as usize, may_touch, by_neighbours, first_column, outlines, left, extent })
     }
 
     /// Returns the level of the squares to which copies are assigned.
@@ -156,7 +163,8 @@ impl Probes {
         let mut hits = Vec::new();
         for y in 0..scale.leaf_side() {
             let (above, own) = (occupied(y + self.margin - 1), occupied(y + self.margin));
-            let first_cells = own & !(own << side | above | above << side | above >> side);
+            let first_cells =
+                if self.may_touch { own } else { own & !(own << side | above | above << side | above >> side) };
             for bit in set_bits(first_cells >> first_bit & low_bits(Leaf::SIDE)) {
                 let has = |[dx, dy]: Point| {
                     occupied(y + self.margin + dy as usize) >> (first_bit + bit + (dx << scale.0)) & 1 != 0
@@ -164,7 +172,9 @@ impl Probes {
                 let rows = &rows[y << scale.0..];
                 let fits =
                     |probe: &&Probe| probe.rows.iter().all(|row| (rows[row.y] >> bit) as u32 & row.mask == row.bits);
-                for probe in self.by_neighbours[neighbour_bits(has)].iter().filter(fits) {
+                for probe in
+                    self.by_neighbours[if self.may_touch { 0 } else { neighbour_bits(has) }].iter().filter(fits)
+                {
                     let corner = plus([bit >> scale.0, y as i64], probe.corner);
                     if probe.needs_odd_corner.is_none_or(|is_odd| is_odd == ((corner[0] ^ corner[1]) & 1 != 0)) {
                         hits.push(Spot { corner, form: probe.form });

@@ -20,7 +20,8 @@ use std::path::PathBuf;
         [default: stdout, and the report goes to stderr]")),
     mut_arg("format", |it| it.requires("replace")),
     after_help = "\
-A copy counts if no other cell touches it. Each copy is reported as the placing NEEDLE@genPHASE,ORIENTATION,X,Y.
+A copy counts if no other cell touches it, unless --touching is given. Each is reported as the placing
+NEEDLE@genPHASE,ORIENTATION,X,Y.
 
 Examples:
   life find glider r-pentomino --gens 1103
@@ -43,6 +44,9 @@ pub struct Find {
     /// Match NEEDLE only as given, not in all its phases and orientations
     #[arg(long)]
     exact: bool,
+    /// Let other cells touch a copy: only NEEDLE's own cells must match, as those of an electron on a wire do
+    #[arg(long)]
+    touching: bool,
     /// Replace each copy with the pattern NEW, in the copy's phase, orientation and position; '!' deletes the copies
     #[arg(long, value_name = "NEW")]
     replace: Option<PathBuf>,
@@ -113,6 +117,9 @@ impl Find {
         }
         if self.exact {
             search = search.exact();
+        }
+        if self.touching {
+            search = search.touching();
         }
         if self.rigid { search.rigid() } else { search }
     }

@@ -37,10 +37,11 @@ pub struct RunCommand {
     #[arg(long, value_name = "G", group = "length", conflicts_with = "gens", value_parser = values::count, allow_negative_numbers = true)]
     to: Option<BigUint>,
     /// Stop at the first generation at which the whole pattern meets this condition: empty, 'population>N',
-    /// 'population<N', 'width>N', 'height>N' or live:X,Y,WxH (a live cell in that rectangle). --gens or --to bounds the
+    /// 'population<N', 'width>N', 'height>N', live:X,Y,WxH (a live cell in that rectangle), state:S:X,Y (that cell is in
+    /// state S) or contains:PATTERN (a copy that nothing touches). --gens or --to bounds the
     /// wait, and reaching the bound is not an error [default bound: 10^30]
-    #[arg(long, value_name = "CONDITION", group = "length")]
-    until: Option<Condition>,
+    #[arg(long, value_name = "CONDITION", group = "length", value_parser = checked_condition)]
+    until: Option<String>,
     /// Save the final pattern to this file; - is stdout, and the report then goes to stderr
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -77,6 +78,11 @@ pub struct RunCommand {
     style: Style,
 }
 
+/// Returns the text of a condition if it is well formed. A pattern in it is loaded later, once the rule is known.
+fn checked_condition(text: &str) -> life::Result<String> {
+    Condition::parse_with(text, |_| Ok(life::Pattern::default())).map(|_| text.into())
+}
+
 impl RunCommand {
     pub fn execute(self) -> Outcome {
         let inputs = Inputs::new(&self.patterns, &self.common)?;
@@ -92,7 +98,7 @@ impl RunCommand {
         if self.output.as_deref().is_some_and(is_standard_stream) {
             printer.use_stderr();
         }
-        inputs.for_each(&mut printer, |input, printer| self.run(input, printer))
+        inputs.for_each(&mut printer, |input, printer| self.run(self.condition(&inputs, &input)?, input, printer))
     }
 
     fn check_files(&self, inputs: &Inputs<'_>) -> Outcome<()> {
@@ -126,9 +132,15 @@ impl RunCommand {
         self.every.clone().map(Samples::Every).or(self.log_samples.map(Samples::LogSpaced))
     }
 
-    fn plan(&self, input: &Input, is_text: bool) -> Outcome<Run> {
+    /// Returns the condition of --until, with any pattern in it loaded under the rule of `input`.
+    fn condition(&self, inputs: &Inputs<'_>, input: &Input) -> Outcome<Option<Condition>> {
+        let load = |name: &str| Ok(inputs.load_object(name.as_ref(), input)?.document.pattern().clone());
+        self.until.as_ref().map(|text| Condition::parse_with(text, load)).transpose()
+    }
+
+    fn plan(&self, condition: Option<Condition>, input: &Input, is_text: bool) -> Outcome<Run> {
         let bounded = self.to.clone().map(Run::to).or_else(|| self.gens.clone().map(Run::by));
-        let mut run = match (bounded, self.until.clone()) {
+        let mut run = match (bounded, condition) {
             (Some(run), condition) => condition.into_iter().fold(run, Run::until),
             (None, condition) => Run::waiting_for(condition.expect("clap asks for --gens, --to or --until")),
         };
@@ -154,15 +166,18 @@ impl RunCommand {
         Ok(run)
     }
 
-    fn run(&self, input: Input, printer: &mut Printer) -> Outcome {
-        let mut run = self.plan(&input, printer.is_text())?;
+    fn run(&self, condition: Option<Condition>, input: Input, printer: &mut Printer) -> Outcome {
+        let mut run = self.plan(condition.clone(), &input, printer.is_text())?;
         let Input { document, label, limits } = input;
         if let Some(seed) = label.drawn_seed.as_ref().filter(|_| self.checkpoint.is_some()) {
             say("note", format_args!("to go on from the checkpoint, add --seed {seed}"));
         }
         let has_files = self.output.is_some() || self.checkpoint.is_some() || self.plot.is_some();
         let of_which = if self.common.pattern.window.is_some() { " of the whole pattern" } else { "" };
-        let condition = self.until.as_ref().map(|condition| format!("{condition}{of_which}"));
+        let condition = condition.zip(self.until.as_ref()).map(|(condition, typed)| match condition {
+            Condition::Contains(_) => format!("{typed}{of_which}"),
+            _ => format!("{condition}{of_which}"),
+        });
         let mut reporter =
             Reporter { printer, label: &label, condition, is_series: self.samples().is_some(), has_header: false };
         let mut printed = Ok(());

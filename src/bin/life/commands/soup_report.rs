@@ -4,7 +4,7 @@ use crate::exit::Outcome;
 use crate::formatting::{grouped, time};
 use crate::printer::Style;
 use crate::text::{Text, object_row};
-use life::analysis::{Object, Shard, SoupCensus, Unsettled};
+use life::analysis::{NotableSoup, Object, Shard, SoupCensus, Unsettled};
 use life::printable;
 use serde_json::{Value, json};
 use std::time::Duration;
@@ -36,7 +36,8 @@ fn with_unsettled_row(census: &SoupCensus) -> Value {
 fn text(census: &SoupCensus, taken: Option<Duration>) -> Text {
     let mut text = Text::default();
     text.line("rule", census.rule());
-    text.line("symmetry", census.symmetry());
+    text.line_if_any("symmetry", (!census.is_of_given_patterns()).then(|| census.symmetry()));
+    text.line_if_any("density", census.density());
     text.line("seed", printable(census.prefix()));
     if !census.missing_shards().is_empty() {
         text.line("shards", shard_list(&census.shards()));
@@ -47,6 +48,13 @@ fn text(census: &SoupCensus, taken: Option<Duration>) -> Text {
         let rate = if rate < 10.0 { format!("{rate:.2}") } else { grouped(rate as u64) };
         text.line("time", format_args!("{}, {rate} soups a second", time(taken)));
     }
+    let lifespans = |soup: &NotableSoup| format!("{} ({} generations)", soup.seed, grouped(soup.lifespan));
+    let populations = |soup: &NotableSoup| format!("{} ({} cells)", soup.seed, grouped(soup.population));
+    let list = |soups: Option<Vec<NotableSoup>>, words: &dyn Fn(&NotableSoup) -> String| {
+        soups.filter(|soups| !soups.is_empty()).map(|soups| soups.iter().map(words).collect::<Vec<_>>().join(", "))
+    };
+    text.line_if_any("longest-lived", list(census.longest_lived(), &lifespans));
+    text.line_if_any("largest ash", list(census.largest(), &populations));
     // The rare objects come first.
     let row = |object: &Object| object_row(object, printable(&object.samples.join(" ")));
     text.table(&["count", "object", "apgcode", "first seeds"], census.objects().iter().rev().map(row).collect());

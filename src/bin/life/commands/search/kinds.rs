@@ -1,9 +1,10 @@
 //! The kinds of `life search`, and the options of those that solve constraints.
 
-use super::running::{Running, with};
+use super::running::Running;
 use super::trials::{Catalysts, Rules};
 use crate::exit::{Failure, Outcome};
 use crate::inputs::is_standard_stream;
+use crate::options::with;
 use crate::options::{PATTERN_HELP, parse_rule};
 use crate::outputs::warn;
 use crate::{values, watchdog};

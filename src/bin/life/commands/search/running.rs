@@ -4,7 +4,7 @@ use super::report::report;
 use crate::commands::product::ProductOptions;
 use crate::exit::{Failure, Outcome};
 use crate::inputs::{is_standard_stream, read_pattern};
-use crate::options::{CheckpointInterval, Resources, Timeout, about_rule, begin_work};
+use crate::options::{CheckpointInterval, Resources, Timeout, about_rule, begin_work, with};
 use crate::outputs::warn;
 use crate::printer::Style;
 use life::analysis::Shard;
@@ -36,14 +36,6 @@ pub struct Running {
     pub timeout: Timeout,
     #[command(flatten)]
     style: Style,
-}
-
-/// Returns a builder with an option, if that was given.
-pub fn with<Builder, T>(builder: Builder, option: Option<T>, set: impl FnOnce(Builder, T) -> Builder) -> Builder {
-    match option {
-        Some(value) => set(builder, value),
-        None => builder,
-    }
 }
 
 impl Running {

@@ -1,8 +1,9 @@
 //! `life search catalysts` and `life search rules`.
 
-use super::running::{Running, with};
+use super::running::Running;
 use crate::exit::{Failure, Outcome};
 use crate::inputs::{check_one_stdin, split_names};
+use crate::options::with;
 use crate::options::{PATTERN_HELP, RangeOptions};
 use crate::values;
 use life::Rect;
