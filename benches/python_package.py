@@ -228,6 +228,53 @@ def loops() -> Iterator[list[str]]:
     yield ["a new rule, and 100 generations", f"{1e6 * race((new_rules,))[0]:.1f} µs", "", ""]
 
 
+def collisions(program: str) -> Timed:
+    """Returns the time for one collision of three gliders with its census. lifelib is given every 50th of them ready made."""
+    gliders = [life.Pattern(GLIDER)] * 3
+    began = time.perf_counter()
+    found = life.collide(*gliders, makes=life.load("pulsar"), threads=1)
+    if program == "life":
+        return (time.perf_counter() - began) / found.ways, None
+    tree = lifelib_tree()
+    crashes = [tree.pattern(way.rle) for way in life.collide(*gliders, shard="1/50") if way.lifespan is not None]
+
+    def census(crash: Any) -> list[str]:
+        # Ships go on for ever, so only the population can show that a collision has settled.
+        while crash.population != crash[60].population:
+            crash = crash[240]
+        return [part.apgcode for part in crash[60].components(halo="5o$5o$5o$5o$5o!")]
+
+    return timed(lambda: [census(crash) for crash in crashes])[0] / len(crashes), None
+
+
+SEED_RULES: dict[str, Any] = {"min_rule": "B3-ky/S23-ky", "max_rule": "B2in34cekwz/S1e234ckqtw"}
+
+
+def rules_of_a_seed(is_search: bool) -> Timed:
+    """Returns the time for one rule of a range, to tell whether the R-pentomino is a ship within 50 generations."""
+    seed = life.Pattern(R_PENTOMINO)
+    if is_search:
+        least, most = (sum(map(len, life.Rule(rule).transitions or ())) for rule in SEED_RULES.values())
+        return timed(lambda: life.search_rules(seed, **SEED_RULES, count=True, threads=1))[0] / 2 ** (
+            most - least
+        ), None
+    rules, key = life.sample_rules(2000, **SEED_RULES, seed=1), seed.key()
+
+    def returns(pattern: life.Pattern) -> bool:
+        return any((pattern := pattern[1]).key() == key for _ in range(50))
+
+    return timed(lambda: [returns(seed.with_rule(rule)) for rule in rules])[0] / len(rules), None
+
+
+def trials() -> Iterator[list[str]]:
+    yield ["each", "in a loop", "by the search"]
+    for name, (loop, search) in {
+        "collision of three gliders, beside lifelib": race((collisions, "lifelib"), (collisions, "life")),
+        "isotropic rule of a five-cell seed, beside `life`": race((rules_of_a_seed, False), (rules_of_a_seed, True)),
+    }.items():
+        yield [name, f"{1e6 * loop:.0f} µs", f"{1e6 * search:.2f} µs, **{loop / search:.1f}x**"]
+
+
 def command_line(path: Path, generations: int) -> Timed:
     command = [os.environ.get("LIFE", f"{PROJECT}/target/release/life"), "run", str(path), "--gens", str(generations)]
     command += ["--backend", "hashlife", "--threads", "1", "--json"]
@@ -264,7 +311,14 @@ def arrays() -> Iterator[list[str]]:
 
 def main() -> None:
     os.environ.setdefault("LIFE_SIMD", "avx2")
-    tables = {"questions": questions, "loops": loops, "placings": placings, "long-runs": long_runs, "arrays": arrays}
+    tables = {
+        "questions": questions,
+        "loops": loops,
+        "placings": placings,
+        "trials": trials,
+        "long-runs": long_runs,
+        "arrays": arrays,
+    }
     for name in sys.argv[1:] or tables:
         rows = tables[name]()
         head = next(rows)

@@ -9,6 +9,7 @@ mod census;
 mod common;
 mod machine;
 mod programs;
+mod reactions;
 mod search;
 mod tables;
 mod textbook;
@@ -47,6 +48,7 @@ const USUAL_TABLES: [&str; 23] = [
     "torus",
     "sparse",
     "search",
+    "reactions",
 ];
 const OTHER_TABLES: [&str; 4] = ["others", "gpu", "threads", "earlier"];
 /// The groups of workloads that Golly runs with QuickLife.
@@ -110,6 +112,7 @@ impl Benchmark<'_> {
             "auto" => self.print_auto(),
             "census" => census::print(scratch),
             "sparse" => textbook::print(scratch),
+            "reactions" => reactions::print(scratch),
             "search" => search::print(scratch),
             "toolkit" => toolkit::print(scratch),
             "earlier" => self.print_beside_earlier_build(),

@@ -15,12 +15,12 @@ from ._results import (
     Formula,
     Identity,
     Inventory,
+    Isolation,
     Matches,
     Progress,
+    RuleSurvey,
     Run,
     SoupCensus,
-    Isolation,
-    RuleSurvey,
 )
 
 __all__ = [
@@ -37,19 +37,19 @@ __all__ = [
     "_unpickle",
     "advance_all",
     "builtins",
+    "census_all",
     "collide",
     "load",
+    "sample_rules",
+    "search_catalysts",
     "search_complete",
     "search_oscillator",
     "search_parent",
+    "search_rules",
     "search_ship",
     "search_still_life",
     "soup_search",
     "try_placings",
-    "census_all",
-    "sample_rules",
-    "search_catalysts",
-    "search_rules",
 ]
 __version__: str
 ORIENTATIONS: tuple[str, ...]
@@ -174,6 +174,7 @@ class _CatalystSearch(_AnySearch, total=False):
     area: _Window | None
     symmetry: str | None
     makes: Pattern | Literal["self"] | None
+    thorough: bool
     clean: bool
 
 class _RuleRange(TypedDict, total=False):

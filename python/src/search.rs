@@ -176,6 +176,7 @@ pub fn search_complete(py: Python<'_>, drawing: &Value<'_>, options: Option<&Opt
 ///     symmetry: the symmetry of the whole, as for `search_ship`.
 ///     makes: keeps only results in which this Pattern appears untouched. "self" is the input, where it was.
 ///     clean: keeps only results that leave nothing else but ships.
+///     thorough: also finds results in which two catalysts in a row need the help of later ones at once.
 ///     first, count: one of these gives only the first result, or only their number.
 ///     seed, shard, checkpoint, checkpoint_every, threads, memory, timeout, progress: as for `search_ship`.
 #[pyfunction]
@@ -195,6 +196,7 @@ pub fn search_catalysts(py: Python<'_>, pattern: &Pattern, options: Option<&Opti
         Some(None) => search.making_itself(),
         None => search,
     };
+    search = keywords.switch(search, "thorough", CatalystSearch::thoroughly)?;
     let search = keywords.switch(search, "clean", CatalystSearch::cleanly)?.into();
     run_under_own_rule(py, keywords.apply(search, "symmetry", parsed, Search::with_symmetry)?, keywords)
 }

@@ -8,7 +8,7 @@
 //! ~~~
 
 use crate::geometry::{Area, Point, minus, plus};
-use crate::kernel::bits::{Block, low_bits, set_bits};
+use crate::kernel::bits::{Block, set_bits};
 use crate::kernel::{Kernel, Span};
 use std::collections::BTreeMap;
 
@@ -62,17 +62,6 @@ pub(super) fn dilated(block: &Block) -> Block {
         *row = wide[at] | wide[at + 8] | wide[at + 16];
     }
     all
-}
-
-/// Returns the cells of a block that lie within an area.
-#[inline(always)]
-pub(super) fn within(mut block: Block, area: Area) -> Block {
-    let [columns, rows] =
-        [0, 1].map(|axis| low_bits(area.end[axis].clamp(0, 64)) & !low_bits(area.start[axis].clamp(0, 64)));
-    for (at, row) in block.as_flattened_mut().iter_mut().enumerate() {
-        *row &= columns & (rows >> (at % 8 * 8 + at / 8) & 1).wrapping_neg();
-    }
-    block
 }
 
 /// Calls `each` with the number and the cells of every row of a block that has any.

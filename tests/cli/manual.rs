@@ -42,9 +42,10 @@ fn every_command_has_examples_that_work() {
         .filter_map(|line| line.strip_prefix("  ")?.split(' ').next().filter(|name| !name.is_empty()))
         .filter(|&name| name != "help")
         .collect();
-    assert_eq!(commands.len(), 22);
+    assert_eq!(commands.len(), 24);
     let page = sandbox.life("man").exits(0).stdout;
-    let kinds = ["ship", "oscillator", "still-life", "parent", "complete"].map(|kind| format!("search {kind}"));
+    let kinds = ["ship", "oscillator", "still-life", "parent", "complete", "catalysts", "rules"]
+        .map(|kind| format!("search {kind}"));
     for command in commands.into_iter().chain(kinds.iter().map(String::as_str)) {
         let help = sandbox.life(&format!("{command} --help")).exits(0).stdout;
         let examples = help.split_once("Examples:\n").unwrap().1;

@@ -22,6 +22,7 @@ mod runs;
 mod screens;
 mod search;
 mod small_patterns;
+mod soups;
 mod sources;
 mod states;
 mod symmetries;

@@ -47,10 +47,9 @@ pub(super) struct Patches {
 
 impl Patches {
     pub fn new(stock: &Stock, table: TruthTable, watched: Area, claim: &mut Claim) -> Result<Self> {
-        let longest_side = stock.forms.iter().flat_map(|form| form.size).max().expect("there is a form");
         // A site reaches a side's length beyond a watched cell, and the sites that it touches reach as far again. The last
         // word of a patch may run 8 places further.
-        let covered = watched.grown(2 * longest_side + 8);
+        let covered = watched.grown(2 * stock.longest_side + 8);
         let place_shift = stock.forms.len().div_ceil(8).next_power_of_two().ilog2();
         let row_shift = place_shift + (covered.size()[0] as usize).next_power_of_two().ilog2();
         let grid_bytes = (covered.size()[1] as usize) << row_shift;
@@ -209,7 +208,7 @@ impl Grid {
         }
     }
 
-    /// Marks the sites that a frame touches, and calls `on_new` with each that was not marked. In the home block, only the
+    /// Marks the sites that a frame touches, and calls `on_new` with the new marks and the cell that they are around. In the home block, only the
     /// squares of `frontier` are looked at.
     #[inline(always)]
     pub fn scan(
@@ -218,7 +217,7 @@ impl Grid {
         frontier: &Block,
         stock: &Stock,
         patches: &Patches,
-        mut on_new: impl FnMut(Slot),
+        mut on_new: impl FnMut(Marks, Point),
     ) {
         let phase = generation as usize % stock.period;
         frame.for_each_square(
@@ -226,9 +225,12 @@ impl Grid {
             #[inline(always)]
             |cell, square| {
                 if patches.watched.contains(cell) {
-                    self.apply(patches.of_square(stock, phase, square), patches.byte_of(cell), |(byte, bits)| {
-                        set_bits(bits).for_each(|bit| on_new(8 * byte + bit as usize));
-                    });
+                    self.apply(
+                        patches.of_square(stock, phase, square),
+                        patches.byte_of(cell),
+                        #[inline(always)]
+                        |marks| on_new(marks, cell),
+                    );
                 }
             },
         );

@@ -8,7 +8,6 @@
 //! | `watch` | Following one placed catalyst through its damage and recovery |
 //! | `tree` | The search, which branches wherever the reaction first touches a new catalyst |
 //! | `setup` | What its threads share |
-//! | `rescue` | The proof that nothing can save a lost catalyst in time |
 //! | `product` | Spotting what the reaction is to make |
 //! | `reaction`, `confirm` | A result, and its run on an ordinary engine |
 
@@ -17,7 +16,6 @@ mod contacts;
 mod product;
 pub(super) mod reaction;
 pub(super) mod request;
-mod rescue;
 pub(super) mod setup;
 mod stock;
 mod tree;

@@ -55,6 +55,7 @@ pub(in crate::search) struct CatalystGoal {
     pub(super) area: Option<[Point; 2]>,
     pub(super) makes: Option<Wish>,
     pub(super) is_clean: bool,
+    pub(super) is_thorough: bool,
 }
 
 /// A search for still lifes and oscillators to put around an active pattern, so that each is hit and comes back. It runs
@@ -91,6 +92,7 @@ impl CatalystSearch {
             area: None,
             makes: None,
             is_clean: false,
+            is_thorough: false,
         };
         Ok(Self { goal, rule: pattern.rule().clone() })
     }
@@ -165,6 +167,13 @@ impl CatalystSearch {
     /// Keeps only results that leave nothing but the catalysts, what they are to make, and ships that fly away.
     pub fn cleanly(mut self) -> Self {
         self.goal.is_clean = true;
+        self
+    }
+
+    /// Also finds the results in which two catalysts in a row *need help*: without those that are hit later, some catalyst
+    /// would be lost within 5 generations. Such results have three catalysts or more, and take ten times as long to find.
+    pub fn thoroughly(mut self) -> Self {
+        self.goal.is_thorough = true;
         self
     }
 }
@@ -243,6 +252,9 @@ impl CatalystGoal {
             words += &format!(" or, for {}, transparent", self.transparent);
         }
         words += &format!(", back by generation {}", self.generations);
+        if self.most > 2 && !self.is_thorough {
+            words += &format!(", with no two in a row that need a later one within {} generations", super::tree::SOON);
+        }
         words += match self.makes {
             Some(Wish::Itself) => ", that make the pattern again",
             Some(Wish::Cells(_)) => ", that make what is asked",

@@ -5,7 +5,7 @@ use super::product::Product;
 use super::request::{CatalystGoal, Wish};
 use super::stock::{Site, Stock};
 use super::tree::CatalystTree;
-use super::watch::{Failure, Watch};
+use super::watch::Watch;
 use crate::engine::Settings;
 use crate::error::Result;
 use crate::geometry::{Area, Motion, Point, plus};
@@ -68,7 +68,7 @@ pub(in crate::search) fn trees(
     let symmetry = symmetry.into_iter().map(|motion| shift.after(motion).after(shift.inverse())).collect();
     let stock = Stock::new(goal, rule, symmetry, settings, limits)?;
     // A catalyst that the reaction reaches has to be kept clear of others, which lie further out.
-    let room = stock.forms.iter().flat_map(|form| form.size).max().unwrap_or(0);
+    let room = stock.longest_side;
     let area = goal.area().map(|area| area.intersection(reach.grown(room)));
     let area = area.map(|area| if area.is_empty() { Area::EMPTY } else { area.moved(offset) });
     let watched = area.map_or(reach.grown(room).moved(offset), |area| area.grown(1));
@@ -110,14 +110,12 @@ impl Setup {
             && !(self.is_symmetric() && self.stock.images(site).any(|image| image != site && is_in_the_way(image)))
     }
 
-    /// Returns whether a last catalyst that is touched in `generation` can lead to a result, although the run without it
-    /// fails. It has to be back before the damage begins, or near enough for light to get there in time.
+    /// Returns whether the halo of a site, or of one of its images, may reach into an area.
     #[inline(always)]
-    pub fn may_succeed(&self, site: Site, generation: u32, failure: Failure) -> bool {
-        let reaches_cone = |image: Site| !self.stock.bounds(image).intersection(failure.cone(generation)).is_empty();
-        failure.leaves_time_after(generation)
-            || reaches_cone(site)
-            || self.is_symmetric() && self.stock.images(site).any(reaches_cone)
+    pub fn reaches(&self, site: Site, area: Area) -> bool {
+        !self.stock.bounds(site).intersection(area).is_empty()
+            || self.is_symmetric()
+                && self.stock.images(site).any(|image| !self.stock.bounds(image).intersection(area).is_empty())
     }
 
     /// Adds a site and its images to a frame.

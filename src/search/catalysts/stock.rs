@@ -72,6 +72,8 @@ pub(super) struct Stock {
     pub forms: Vec<Form>,
     /// The least common multiple of the catalysts' periods.
     pub period: usize,
+    /// The longest side of any form's halo.
+    pub longest_side: i64,
     /// The symmetry of the whole, in the coordinates of the sites. The identity comes first.
     pub symmetry: Vec<Motion>,
 }
@@ -187,7 +189,8 @@ impl Stock {
             };
             forms[number].images = symmetry.iter().map(image).collect();
         }
-        Ok(Self { forms, period: period as usize, symmetry })
+        let longest_side = forms.iter().flat_map(|form| form.size).fold(0, i64::max);
+        Ok(Self { forms, period: period as usize, longest_side, symmetry })
     }
 
     /// Returns the box of a site's halo.

@@ -9,16 +9,18 @@
 //!
 //! A level shares all generations before its first with its parent. Its children are in the order of their contacts, and each
 //! may add only sites that come later in that order, so every set of sites is reached once.
+//!
+//! Most catalysts *need help*: without later ones, something is lost within a few generations of their hit. Unless the search is
+//! thorough, a level that needs help has no child that does too. That leaves out nothing with one or two catalysts.
 
 use super::contacts::{Grid, Marks, Slot, frontier};
 use super::product::{Product, Sighting};
 use super::reaction::{Output, PlacedCatalyst, Reaction};
-use super::rescue::{Doomed, Rescuer, Start};
 use super::setup::Setup;
 use super::stock::Site;
 use super::watch::{Failure, REST, Watch, observe};
 use crate::geometry::{Area, Point, minus, plus};
-use crate::kernel::bits::Block;
+use crate::kernel::bits::{Block, set_bits};
 use crate::search::frame::{EMPTY_BLOCK, Frame};
 use crate::search::tree::walk::{Candidate, Choice, Details, Node, Tree};
 use crate::toolkit::placing::Pose;
@@ -31,6 +33,9 @@ const NEXT_PAGE: Choice = Choice::MAX - 1;
 const PAGE: usize = NEXT_PAGE as usize;
 /// The generations that take about as long as a unit of a walk's work.
 const GENERATIONS_PER_WORK: u64 = 4;
+
+/// The generations after its hit within which a loss shows that a catalyst needs help. Nine in ten losses come by then.
+pub(super) const SOON: u32 = 5;
 
 /// A site, with the first generation that touches it.
 #[derive(Clone, Copy)]
@@ -57,19 +62,25 @@ struct Level {
     contacts: Vec<Contact>,
     /// How many of the contacts are marked in the grid.
     marked: usize,
-    /// The marks of the sites that the level's catalyst rules out.
+    /// The marks of the sites that the level's catalyst rules out, and on the last level but one those of its contacts.
     ruled_out: Vec<Marks>,
     /// The numbers of the contacts that are worth trying.
     children: Vec<u32>,
     sightings: Vec<Sighting>,
     is_scanned: bool,
     is_spotted: bool,
+    /// Whether the level's marks are in the grid.
+    is_marking: bool,
+    /// The number of the contact of the level above that this level was run for. Many tasks share the start of their paths, so
+    /// a level is kept when it is left.
+    made_for: Option<usize>,
+    /// The effort of the run and of the scan. It is counted again when they are reused, so that it does not depend on the thread.
+    efforts: [u64; 2],
 }
 
 /// A choice that has been made.
 enum Move {
-    /// A catalyst is placed, at this contact of the level above.
-    Place(usize),
+    Place,
     TurnPage,
     Stop,
 }
@@ -77,7 +88,6 @@ enum Move {
 pub(super) struct CatalystTree {
     setup: Arc<Setup>,
     grid: Grid,
-    rescuer: Rescuer,
     /// A level for each number of catalysts. Those up to `sites.len()` are in use.
     levels: Vec<Level>,
     sites: Vec<Site>,
@@ -96,17 +106,7 @@ impl CatalystTree {
         grid.rule_out_beside(&setup.input, &setup.stock, &setup.patches);
         let levels = (0..=setup.goal.most).map(|_| Level::default()).collect();
         let (sites, moves, watches) = (Vec::new(), Vec::new(), Vec::new());
-        let mut tree = Self {
-            rescuer: Rescuer::new(setup.goal.most),
-            setup,
-            grid,
-            levels,
-            sites,
-            moves,
-            watches,
-            output: None,
-            effort: 0,
-        };
+        let mut tree = Self { setup, grid, levels, sites, moves, watches, output: None, effort: 0 };
         tree.run(&mut Frame::of(tree.setup.input.iter().copied()), 0);
         tree
     }
@@ -119,7 +119,7 @@ impl CatalystTree {
         let has_children = self.sites.len() < goal.most as usize;
         let keeps_frames = has_children || product.is_some();
         (level.start, level.recovered, level.failure) = (start, None, None);
-        (level.is_scanned, level.is_spotted) = (false, false);
+        (level.is_scanned, level.is_spotted, level.efforts) = (false, false, [0; 2]);
         level.frames.clear();
         level.watches.clear();
         for generation in start.. {
@@ -133,11 +133,26 @@ impl CatalystTree {
                 break;
             }
             frame.step(kernel);
-            self.effort += frame.block_count() as u64;
+            level.efforts[0] += frame.block_count() as u64;
             match observe(&mut self.watches, (frame, generation + 1), stock, goal) {
                 Ok(true) => drop(level.recovered.get_or_insert(generation + 1)),
                 Ok(false) => {}
                 Err(failure) => return level.failure = Some(failure),
+            }
+        }
+    }
+
+    /// Marks in the grid the sites that were touched before the current level's catalyst, and those that it rules out.
+    #[inline(always)]
+    fn begin_marking(&mut self) {
+        let (Setup { stock, patches, .. }, depth) = (&*self.setup, self.sites.len());
+        let (above, [level, ..]) = self.levels.split_at_mut(depth) else { unreachable!("each depth has a level") };
+        level.ruled_out.clear();
+        level.is_marking = true;
+        if let (Some(parent), Some(number)) = (above.last_mut(), level.made_for) {
+            parent.mark_first(number + 1, &mut self.grid);
+            for image in stock.images(self.sites[depth - 1]) {
+                self.grid.rule_out_around(image, stock, patches, &mut level.ruled_out);
             }
         }
     }
@@ -148,46 +163,51 @@ impl CatalystTree {
         let Setup { goal, stock, patches, .. } = &*self.setup;
         let depth = self.sites.len();
         let (above, [level, ..]) = self.levels.split_at_mut(depth) else { unreachable!("each depth has a level") };
-        let (mut reached, mut end) = (EMPTY_BLOCK, goal.generations + 1 - REST);
-        level.ruled_out.clear();
-        if let (Some(parent), Some(&Move::Place(number))) = (above.last_mut(), self.moves.last()) {
-            parent.mark_first(number + 1, &mut self.grid);
-            reached = parent.reached[(level.start - parent.start) as usize];
-            for image in stock.images(self.sites[depth - 1]) {
-                self.grid.rule_out_around(image, stock, patches, &mut level.ruled_out);
-            }
-        } else {
-            end = end.min(goal.first_contact.unwrap_or(u32::MAX));
-        }
+        let (mut reached, end) = match above.last() {
+            Some(parent) => (parent.reached[(level.start - parent.start) as usize], u32::MAX),
+            None => (EMPTY_BLOCK, goal.first_contact.unwrap_or(u32::MAX)),
+        };
+        let end = end.min(goal.generations + 1 - REST);
         level.contacts.clear();
         level.reached.clear();
-        if let Some(failure) = level.failure {
-            let start =
-                Start { frame: &level.frames[0], generation: level.start, watches: &level.watches[..depth], reached };
-            let doomed = Doomed { frames: &level.frames, failure, spare: goal.most - depth as u32 };
-            if !self.rescuer.may_rescue(&self.setup, &mut self.grid, start, doomed) {
-                end = 0;
-            }
-            self.effort += std::mem::take(&mut self.rescuer.effort);
-        }
+        level.children.clear();
+        let is_last_parent = depth + 1 == goal.most as usize;
+        let failure = level.failure.filter(|_| is_last_parent || level.needs_help() && !goal.is_thorough);
         for (generation, frame) in (level.start..end).zip(&level.frames) {
             let frontier = frontier(&mut reached, frame);
             level.reached.push(reached);
-            let on_new = |slot| level.contacts.push(Contact { slot, generation });
-            self.grid.scan((frame, generation), &frontier, stock, patches, on_new);
-            self.effort += 4 * frame.block_count() as u64;
+            let cone = failure.and_then(|failure| failure.cone(generation));
+            let near = cone.filter(|_| !self.setup.is_symmetric()).map(|cone| cone.grown(stock.longest_side - 1));
+            self.grid.scan(
+                (frame, generation),
+                &frontier,
+                stock,
+                patches,
+                #[inline(always)]
+                |marks @ (byte, bits), cell| {
+                    // The last catalyst has no scan below it, which would need the marks one by one.
+                    if is_last_parent {
+                        level.ruled_out.push(marks);
+                        if near.is_some_and(|near| !near.contains(cell)) {
+                            return;
+                        }
+                    }
+                    for slot in set_bits(bits).map(|bit| 8 * byte + bit as usize) {
+                        let site = patches.site(slot);
+                        if cone.is_none_or(
+                            #[inline(always)]
+                            |cone| self.setup.reaches(site, cone),
+                        ) && self.setup.allows(site)
+                        {
+                            level.children.push(level.contacts.len() as u32);
+                        }
+                        level.contacts.push(Contact { slot, generation });
+                    }
+                },
+            );
+            level.efforts[1] += 4 * frame.block_count() as u64;
         }
-        (level.marked, level.is_scanned) = (level.contacts.len(), true);
-        let failure = level.failure.filter(|_| depth + 1 == goal.most as usize);
-        level.children.clear();
-        for (number, contact) in (0..).zip(&level.contacts) {
-            let site = patches.site(contact.slot);
-            let is_in_vain =
-                matches!(failure, Some(failure) if !self.setup.may_succeed(site, contact.generation, failure));
-            if !is_in_vain && self.setup.allows(site) {
-                level.children.push(number);
-            }
-        }
+        (level.marked, level.is_scanned) = (if is_last_parent { 0 } else { level.contacts.len() }, true);
     }
 
     /// Returns the number of the first child on the current page.
@@ -237,9 +257,9 @@ impl CatalystTree {
                 product.spot(frame, generation, &mut level.sightings);
             }
             level.is_spotted = true;
-            self.effort += 2 * level.frames.len() as u64;
         }
         let levels = &self.levels[..=self.sites.len()];
+        self.effort += 2 * levels[self.sites.len()].frames.len() as u64;
         let is_output = |sighting @ &Sighting { generation, form, corner }: &Sighting| {
             let form = &product.forms[form];
             let first_cell = form.now.first_cell().map(|cell| plus(cell, corner));
@@ -257,6 +277,12 @@ impl CatalystTree {
 }
 
 impl Level {
+    /// Returns whether the run loses a catalyst soon after its last one is hit.
+    #[inline(always)]
+    fn needs_help(&self) -> bool {
+        self.failure.is_some_and(|failure| failure.generation <= self.start + SOON)
+    }
+
     /// Leaves exactly the first `count` contacts marked.
     #[inline(always)]
     fn mark_first(&mut self, count: usize, grid: &mut Grid) {
@@ -273,8 +299,12 @@ impl Tree for CatalystTree {
             choices.push(STOP);
         }
         if depth < self.setup.goal.most as usize {
-            if !self.levels[depth].is_scanned {
-                self.scan();
+            if !self.levels[depth].is_marking {
+                self.begin_marking();
+                if !self.levels[depth].is_scanned {
+                    self.scan();
+                }
+                self.effort += self.levels[depth].efforts[1];
             }
             let children = self.levels[depth].children.len() - page_start;
             choices.extend((0..children.min(PAGE) as Choice).chain((children > PAGE).then_some(NEXT_PAGE)));
@@ -300,23 +330,33 @@ impl Tree for CatalystTree {
         let number = parent.children[self.page_start() + usize::from(choice)] as usize;
         let Contact { slot, generation } = parent.contacts[number];
         let (site, moment) = (self.setup.patches.site(slot), (generation - parent.start) as usize);
-        let mut frame = parent.frames[moment].clone();
-        self.setup.place(site, &mut frame, generation);
-        self.watches.clear();
-        self.watches.extend_from_slice(&parent.watches[moment * depth..][..depth]);
-        self.watches.push(Watch::new(site, generation));
-        self.moves.push(Move::Place(number));
+        let parent_needs_help = parent.needs_help() && !self.setup.goal.is_thorough;
+        self.moves.push(Move::Place);
         self.sites.push(site);
-        self.run(&mut frame, generation);
-        let is_last = depth + 1 == self.setup.goal.most as usize;
-        if is_last && self.levels[depth + 1].recovered.is_none() { Node::Dead } else { Node::Open }
+        if self.levels[depth + 1].made_for != Some(number) {
+            let mut frame = parent.frames[moment].clone();
+            self.setup.place(site, &mut frame, generation);
+            self.watches.clear();
+            self.watches.extend_from_slice(&parent.watches[moment * depth..][..depth]);
+            self.watches.push(Watch::new(site, generation));
+            self.run(&mut frame, generation);
+            self.levels[depth + 1].made_for = Some(number);
+            self.levels.get_mut(depth + 2).into_iter().for_each(|below| below.made_for = None);
+        }
+        let (level, is_last) = (&self.levels[depth + 1], depth + 1 == self.setup.goal.most as usize);
+        self.effort += level.efforts[0];
+        if is_last && level.recovered.is_none() || parent_needs_help && level.needs_help() {
+            Node::Dead
+        } else {
+            Node::Open
+        }
     }
 
     #[inline(always)]
     fn leave(&mut self) {
-        if let Some(Move::Place(_)) = self.moves.pop() {
+        if let Some(Move::Place) = self.moves.pop() {
             let level = &mut self.levels[self.sites.len()];
-            if level.is_scanned {
+            if std::mem::take(&mut level.is_marking) {
                 level.mark_first(0, &mut self.grid);
                 level.ruled_out.iter().for_each(|&marks| self.grid.clear(marks));
             }

@@ -36,16 +36,11 @@ pub(super) struct Failure {
 }
 
 impl Failure {
-    /// Returns the cells whose next state has to differ, after `generation`, for light to bring a change in time.
+    /// Returns the cells of which a catalyst that is touched in `generation` has to change one, for light to bring that in time.
+    /// Returns `None` if it need not, since it could be back before the fatal damage begins.
     #[inline(always)]
-    pub fn cone(self, generation: u32) -> Area {
-        self.cells.grown((self.generation - generation - 1).into())
-    }
-
-    /// Returns whether a catalyst that is touched in `generation` could be back before the fatal damage begins.
-    #[inline(always)]
-    pub fn leaves_time_after(self, generation: u32) -> bool {
-        generation + REST <= self.last_back
+    pub fn cone(self, generation: u32) -> Option<Area> {
+        (generation + REST > self.last_back).then(|| self.cells.grown((self.generation - generation - 1).into()))
     }
 }
 

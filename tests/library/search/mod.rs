@@ -1,11 +1,13 @@
 //! Searches for patterns. "None" is a claim of proof, so every method is held to trying all patterns.
 
 mod brute_force;
+mod catalysts;
 mod known;
 mod long;
 mod planted;
 mod refusals;
 mod rows;
+mod rules;
 
 use crate::common::random_rule;
 use fastrand::Rng;

@@ -7,6 +7,7 @@ mod infobox;
 mod objects;
 mod placing;
 mod questions;
+mod syntheses;
 mod waiting;
 
 use crate::common::ranged::random_ranged_rule;

@@ -21,7 +21,7 @@ The part is some of the cells of one generation. Run alone, they make the object
 The exit code is 4 if the object does not appear.
 
 Examples:
-  life isolate r-pentomino glider
+  life isolate soup:k_bench42 integral-sign
   life isolate acorn mango --lead 20 -o reaction.rle"
 )]
 pub struct Isolate {

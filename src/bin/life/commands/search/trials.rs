@@ -74,6 +74,10 @@ pub struct Catalysts {
     /// Keep only results that leave nothing but the catalysts, what they make, and ships that fly away
     #[arg(long)]
     clean: bool,
+    /// Also find results in which two catalysts in a row would each be followed by a loss within 5 generations, but for
+    /// later ones. That takes ten times as long, and changes nothing up to --most 2
+    #[arg(long)]
+    thorough: bool,
     /// The rule: an isotropic one of two states [default: the pattern's own]
     #[arg(long)]
     rule: Option<String>,
@@ -109,6 +113,7 @@ impl Catalysts {
                 Some(name) => search.making(&self.running.read(name, None, &options)?)?,
                 None => search,
             };
+            let search = if self.thorough { search.thoroughly() } else { search };
             let search = self.how_many.apply(if self.clean { search.cleanly() } else { search });
             Ok(with(search, self.symmetry, Search::with_symmetry))
         })
