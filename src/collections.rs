@@ -1,4 +1,4 @@
-//! The crate's hash maps and sets, and the memory that containers take.
+//! The crate's hash maps and sets, its mixer of bits, and the memory that containers take.
 
 use std::hash::{BuildHasherDefault, Hash};
 
@@ -79,4 +79,12 @@ pub(crate) fn at_least<T: Copy + Default>(list: &mut Vec<T>, len: usize) -> &mut
         list.resize(len, T::default());
     }
     &mut list[..len]
+}
+
+/// Returns the output of one step of the SplitMix64 generator from the state `state`.
+pub(crate) const fn split_mix(state: u64) -> u64 {
+    let z = state.wrapping_add(0x9e37_79b9_7f4a_7c15);
+    let z = (z ^ z >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let z = (z ^ z >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    z ^ z >> 31
 }

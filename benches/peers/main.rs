@@ -24,7 +24,7 @@ use std::path::Path;
 use tables::{Job, geometric_mean, print_head, print_row, print_table, take_printed};
 use workloads::{Workload, save_random};
 
-const USUAL_TABLES: [&str; 23] = [
+const USUAL_TABLES: [&str; 24] = [
     "hashlife",
     "gol-engines",
     "cap",

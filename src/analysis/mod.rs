@@ -35,6 +35,7 @@ pub use soup::{NotableSoup, SoupCensus, SoupSearch, Symmetry, Unsettled, Unsettl
 pub use survey::{RuleSurvey, SoupFate, SoupFates, Spelling, survey};
 
 // The toolkit and the searches are built on the modules above, and share their public path.
+pub use crate::geometry::placing::{Placing, Pose};
 pub use crate::search::collide::{Collider, Collision, Collisions};
 pub use crate::toolkit::combine::{Operation, combine};
 pub use crate::toolkit::condition::Condition;
@@ -43,6 +44,5 @@ pub use crate::toolkit::envelope::{Envelope, envelope};
 pub use crate::toolkit::find::{Found, Search};
 pub use crate::toolkit::isolate::{Isolation, Isolator};
 pub use crate::toolkit::objects::{Inventory, PlacedObject, objects};
-pub use crate::toolkit::placing::{Placing, Pose};
 pub use crate::toolkit::trials::{Answer, Ask, try_placings};
 pub(crate) use soup::Density;

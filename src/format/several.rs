@@ -3,7 +3,7 @@
 use super::document::Document;
 use super::read::read_text;
 use super::reading::options::ReadOptions;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use std::io::Read;
 
 /// Reads patterns that follow each other. Each is RLE up to its `!`, with or without a header, or an apgcode on a line of its
@@ -18,7 +18,7 @@ pub fn read_several(input: impl Read, options: &ReadOptions) -> Result<Vec<Docum
     let (text, allowance) = (read_text(input)?, options.allowance());
     let (mut documents, mut bytes) = (Vec::new(), text.len() as u64);
     let mut add = |piece: String| -> Result<()> {
-        let about = |error: crate::Error| error.about(format_args!("pattern {}", documents.len()));
+        let about = |error: Error| error.about(format_args!("pattern {}", documents.len()));
         let document = Document::read(piece.as_bytes(), options).map_err(about)?;
         bytes += document.pattern().bytes() + 2 * size_of::<Document>() as u64;
         documents.push(document);
@@ -32,13 +32,16 @@ pub fn read_several(input: impl Read, options: &ReadOptions) -> Result<Vec<Docum
             piece.clear();
             add(line.into())?;
         } else {
-            for part in line.split_inclusive('!') {
+            // A file may lack a last line break, so that the next one's comments follow its `!`.
+            let (cells, comment) = line.split_at(line.find("!#").map_or(line.len(), |at| at + 1));
+            for part in cells.split_inclusive('!') {
                 piece.extend([part, "\n"]);
                 has_cells = !part.ends_with('!');
                 if !has_cells {
                     add(std::mem::take(&mut piece))?;
                 }
             }
+            piece.extend([comment, "\n"].into_iter().filter(|_| !comment.is_empty()));
         }
     }
     if has_cells {

@@ -13,6 +13,7 @@
 //! A lane therefore holds a *band* of eight consecutive rows. A block has eight bands, a tile six and a leaf four.
 //! Every instruction set uses this one layout.
 
+use crate::collections::split_mix;
 use bytemuck::{Pod, Zeroable};
 
 /// A bitmap of 64x64 cells, which is the unit that the kernel steps.
@@ -138,14 +139,6 @@ pub(crate) fn fold_product(a: u64, b: u64) -> u64 {
     }
     let product = u128::from(a) * u128::from(b);
     product as u64 ^ (product >> 64) as u64
-}
-
-/// Returns the output of one step of the SplitMix64 generator from the state `state`.
-pub(crate) const fn split_mix(state: u64) -> u64 {
-    let z = state.wrapping_add(0x9e37_79b9_7f4a_7c15);
-    let z = (z ^ z >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    let z = (z ^ z >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-    z ^ z >> 31
 }
 
 /// Random odd words that are XORed into the inputs of a hash. Inputs are mostly zero, which would zero the products.

@@ -2,9 +2,9 @@
 
 use super::tree::Tree;
 use crate::allowance::Allowance;
+use crate::collections::split_mix;
 use crate::error::{Error, Result};
 use crate::geometry::Area;
-use crate::kernel::bits::split_mix;
 
 /// The density is rounded to this many binary digits.
 const DIGITS: u32 = 24;

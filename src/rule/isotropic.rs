@@ -3,8 +3,8 @@
 use super::hensel;
 use super::table::{ALL_ALIVE, CENTRE, Neighbourhood, TruthTable};
 use super::value::Rule;
+use crate::collections::split_mix;
 use crate::error::{Error, Result, quoted};
-use crate::kernel::bits::split_mix;
 use serde::{Deserialize, Serialize};
 use serde_with::{DisplayFromStr, serde_as};
 use std::sync::LazyLock;

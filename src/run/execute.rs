@@ -11,6 +11,7 @@ use crate::format::{Document, Format, check_states};
 use crate::limits::Limits;
 use crate::pattern::{Pattern, Summary};
 use crate::platform::clock::Instant;
+use crate::toolkit::condition::Condition;
 use crate::toolkit::wait::Wait;
 use num_bigint::BigUint;
 use serde::Serialize;
@@ -146,7 +147,11 @@ impl<'a> Execution<'a> {
         // Marks cost many times what the live cells do, so they are simulated only if the pattern is saved or kept,
         // or if they cannot be left out, as when one beside the boundary stops a birth.
         let saves_states = run.checkpoint.is_some() || run.output.is_some() || run.keeps_pattern;
-        if !saves_states && let Ok(counted) = document.pattern().as_counted() {
+        let asks_for_states = matches!(run.condition, Some(Condition::State(..)));
+        if !saves_states
+            && !asks_for_states
+            && let Ok(counted) = document.pattern().as_counted()
+        {
             document = document.with_pattern(counted);
         }
         let simulation = Simulation::new(document.pattern(), settings)?;

@@ -160,7 +160,7 @@ impl<'a> RunningSearch<'a> {
             }
             (Space::Trials, Goal::Catalysts(goal)) => {
                 let trees =
-                    catalysts::setup::trees(self.search, goal, claim, &self.settings, &self.limits.without_progress())?;
+                    catalysts::tree::trees(self.search, goal, claim, &self.settings, &self.limits.without_progress())?;
                 return self.walk(stage, &trees, None);
             }
             (Space::Trials, Goal::Rules(goal)) => {

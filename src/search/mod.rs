@@ -30,6 +30,7 @@
 mod backtrack;
 mod catalysts;
 pub(crate) mod collide;
+mod details;
 mod execute;
 mod frame;
 mod problem;
@@ -42,14 +43,16 @@ mod sat;
 mod stages;
 mod stamps;
 mod tree;
+mod wording;
 
-pub use catalysts::reaction::{Output, PlacedCatalyst, Reaction};
-pub use catalysts::request::CatalystSearch;
+pub use details::fit::Fit;
+pub use details::reaction::{Output, PlacedCatalyst, Reaction};
+pub use request::catalysts::CatalystSearch;
 pub use request::partial::PartialPattern;
 pub use request::plan::{Method, Search, Wanted};
+pub use request::rule_goal::Behaviour;
+pub use request::rules::RuleSearch;
 pub use request::speed::Speed;
 pub use request::symmetry::SearchSymmetry;
 pub use results::findings::{Findings, Outcome};
 pub use results::solution::Solution;
-pub use rules::fit::Fit;
-pub use rules::request::{Behaviour, RuleSearch};

@@ -5,7 +5,6 @@ use crate::error::{Error, Result, quoted};
 use crate::format::rle_body;
 use crate::geometry::{Rect, parse_coordinate};
 use crate::pattern::Pattern;
-use crate::source::Loader;
 use num_bigint::{BigInt, BigUint};
 use std::fmt;
 use std::str::FromStr;
@@ -38,9 +37,9 @@ pub enum Condition {
 impl FromStr for Condition {
     type Err = Error;
 
-    /// Parses a condition. The pattern after `contains:` is any name that a default [`Loader`] takes.
+    /// Parses a condition. The pattern after `contains:` is RLE or an apgcode.
     fn from_str(text: &str) -> Result<Self> {
-        Self::parse_with(text, |name| Ok(Loader::default().load(name)?.document.pattern().clone()))
+        Self::parse_with(text, str::parse)
     }
 }
 

@@ -1,11 +1,11 @@
 //! Compares two patterns, and finds the cells in which they differ.
 
-use super::placing::{Placing, Pose};
 use crate::analysis::census::future::{Future, FutureSearch, Question};
 use crate::engine::{Settings, Simulation};
 use crate::error::{Error, Result, quoted};
 use crate::format::ReadOptions;
 use crate::geometry::Orientation;
+use crate::geometry::placing::{Placing, Pose};
 use crate::limits::Limits;
 use crate::pattern::Pattern;
 use crate::pattern::overlay::Overlay;

@@ -6,13 +6,13 @@
 use super::condition::Condition;
 use super::find::Lookout;
 use super::find::matcher::{halo_offsets, outline};
-use super::placing::Pose;
 use super::wait::Wait;
 use crate::analysis::objects::clusterer::Clusterer;
 use crate::analysis::objects::inventory::check_separable;
 use crate::engine::Settings;
 use crate::error::{Error, Result};
 use crate::format::rle_body;
+use crate::geometry::placing::Pose;
 use crate::geometry::{Area, CellList, Point, plus};
 use crate::limits::Limits;
 use crate::pattern::Pattern;
@@ -58,7 +58,7 @@ pub struct Isolation {
     #[serde_as(as = "DisplayFromStr")]
     pub appears: BigUint,
     /// Where and how the object lies then.
-    #[serde(rename = "placing", with = "super::placing::as_placing")]
+    #[serde(rename = "placing", with = "crate::geometry::placing::as_placing")]
     pub pose: Pose,
     /// The part where it lies in the run, at its generation.
     #[serde(skip)]

@@ -20,7 +20,7 @@ mod horizon;
 pub(crate) mod isolate;
 pub(crate) mod listing;
 pub(crate) mod objects;
-pub(crate) mod placing;
+mod placing;
 mod rewind;
 pub(crate) mod trials;
 pub(crate) mod wait;

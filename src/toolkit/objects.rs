@@ -1,13 +1,13 @@
 //! Lists the objects in one generation of a pattern, with their positions.
 
 use super::listing::check_listable;
-use super::placing::{Placing, Pose};
 use crate::analysis::objects::inventory::{Piece, check_separable, take_apart};
 use crate::analysis::objects::names::name;
 use crate::analysis::objects::orbit::PeriodicCluster;
 use crate::collections::Map;
 use crate::engine::Settings;
 use crate::error::Result;
+use crate::geometry::placing::{Placing, Pose};
 
 use crate::geometry::{Orientation, Rect};
 use crate::limits::Limits;

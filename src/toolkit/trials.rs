@@ -1,11 +1,11 @@
 //! Tries many placings of one pattern beside another, on all cores: the inner loop of a search for a reaction.
 
 use super::combine::{Operation, combine};
-use super::placing::Placing;
 use crate::analysis::census::report::{Census, census};
 use crate::analysis::identify::apgcode::apgcode;
 use crate::engine::{Settings, map_on_all_cores};
 use crate::error::{Error, Result, Stop, quoted};
+use crate::geometry::placing::Placing;
 use crate::geometry::{Orientation, Rect};
 use crate::limits::Limits;
 use crate::pattern::Pattern;

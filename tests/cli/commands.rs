@@ -53,7 +53,7 @@ fn every_kind_of_source_loads() {
         sandbox.life("info acorn GLIDER xq4_6frc bo$2bo$3o! 10o random:7x9 soup:k_bench0 --density 1 --json").exits(0);
     assert_eq!(
         ran.objects().iter().map(|report| report["population"].clone()).collect::<Vec<_>>(),
-        ["2", "5", "12", "5", "10", "63", "133"]
+        ["2", "5", "12", "5", "10", "63", "256"]
     );
     let drawn = sandbox.life("info random:50x50 --json").json();
     assert_eq!(

@@ -170,7 +170,12 @@ fn released_checkpoints_go_on() {
     sandbox.life("run embedded.rle --to 200 --every 10 --checkpoint series.mc").exits(0).says("going on from");
     sandbox.life("run gosper --until population>1e6 --gens 4000 --checkpoint wait.mc").exits(0).says("going on from");
     let resumed = sandbox.life("soup --count 3000 --seed stop --checkpoint stopped.json --json").exits(0);
-    assert_eq!(resumed.says("going on from").stdout, sandbox.life("soup --count 3000 --seed stop --json").stdout);
+    // That release kept no records, so a search that it began has none.
+    let whole = sandbox.life("soup --count 3000 --seed stop --json").stdout;
+    assert_eq!(
+        resumed.says("going on from").stdout,
+        format!("{}}}\n", whole.split(r#","longest_lived""#).next().unwrap())
+    );
 }
 
 #[test]

@@ -3,9 +3,9 @@
 use super::ash::Ash;
 use crate::analysis::objects::object::Object;
 use crate::analysis::objects::orbit::PeriodicCluster;
+use crate::geometry::placing::{Placing, Pose};
 use crate::geometry::{Area, Point, plus};
 use crate::rule::Rule;
-use crate::toolkit::placing::{Placing, Pose};
 use serde::Serialize;
 use std::cmp::Ordering;
 use std::collections::BTreeMap;

@@ -1,7 +1,5 @@
 //! Runs a reaction again on the ordinary engines, and finds out whether it is clean and how soon it can be repeated.
 
-use super::reaction::Reaction;
-use super::request::CatalystGoal;
 use super::setup::symmetric_input;
 use crate::analysis::census::ships::escaping_ships;
 use crate::analysis::census::short_cycle::orbit_of;
@@ -12,8 +10,10 @@ use crate::geometry::{CellList, Point};
 use crate::limits::Limits;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
+use crate::search::details::reaction::Reaction;
+use crate::search::request::catalyst_goal::CatalystGoal;
 use crate::search::request::plan::Search;
-use crate::search::results::verifier::does_not_work;
+use crate::search::wording::does_not_work;
 
 /// The generations after a reaction has settled in which its ships get clear of where the next one can reach.
 const TIME_TO_CLEAR: u32 = 64;

@@ -1,6 +1,5 @@
 //! Spots what a reaction is to make, with no other cell next to it.
 
-use super::request::Wish;
 use crate::analysis::census::short_cycle::orbit_of;
 use crate::analysis::objects::orbit::first_phases;
 use crate::engine::Settings;
@@ -10,6 +9,7 @@ use crate::kernel::bits::set_bits;
 use crate::limits::Limits;
 use crate::pattern::Pattern;
 use crate::search::frame::{Frame, Target, bits_of};
+use crate::search::request::catalyst_goal::Wish;
 use crate::toolkit::find::forms::Form;
 
 /// A product has to evolve as it would alone for this many generations. Sparks near it die or hit it within that time.

@@ -2,9 +2,9 @@
 
 use super::contacts::Patches;
 use super::product::Product;
-use super::request::{CatalystGoal, Wish};
 use super::stock::{Site, Stock};
-use super::tree::CatalystTree;
+use crate::search::request::catalyst_goal::{CatalystGoal, Wish};
+
 use super::watch::Watch;
 use crate::engine::Settings;
 use crate::error::Result;
@@ -16,9 +16,7 @@ use crate::memory::Claim;
 use crate::pattern::Pattern;
 use crate::search::frame::{Frame, centring};
 use crate::search::request::plan::Search;
-use crate::search::results::solution::small_rle;
-use crate::search::tree::walk::TreeMaker;
-use std::sync::Arc;
+use crate::search::wording::small_rle;
 
 /// What all threads share. All coordinates are those of the frames.
 pub(super) struct Setup {
@@ -52,43 +50,41 @@ pub(super) fn symmetric_input(search: &Search, goal: &CatalystGoal) -> (Vec<Poin
     (images(&symmetry), symmetry)
 }
 
-/// Prepares a search, and returns a function that makes its tree for each thread.
-pub(in crate::search) fn trees(
-    search: &Search,
-    goal: &CatalystGoal,
-    claim: &mut Claim,
-    settings: &Settings,
-    limits: &Limits,
-) -> Result<TreeMaker> {
-    let (rule, (input, symmetry)) = (&search.rule, symmetric_input(search, goal));
-    let bounds = Area::around(input.iter().copied());
-    CatalystGoal::check_extent(bounds)?;
-    let (offset, reach) = (centring(bounds), bounds.grown(i64::from(goal.generations) + 1));
-    let shift = Motion::translation(offset);
-    let symmetry = symmetry.into_iter().map(|motion| shift.after(motion).after(shift.inverse())).collect();
-    let stock = Stock::new(goal, rule, symmetry, settings, limits)?;
-    // A catalyst that the reaction reaches has to be kept clear of others, which lie further out.
-    let room = stock.longest_side;
-    let area = goal.area().map(|area| area.intersection(reach.grown(room)));
-    let area = area.map(|area| if area.is_empty() { Area::EMPTY } else { area.moved(offset) });
-    let watched = area.map_or(reach.grown(room).moved(offset), |area| area.grown(1));
-    let patches = Patches::new(&stock, rule.tables()[0], watched, claim)?;
-    let moment_bytes = size_of::<Frame>() + size_of::<Block>() + goal.most as usize * size_of::<Watch>();
-    let thread_bytes = patches.grid_bytes + 2 * ((goal.most + 1) * goal.generations) as usize * moment_bytes;
-    claim.raise_to(claim.bytes() as usize + settings.threads() * thread_bytes)?;
-    let input: Vec<Point> = input.into_iter().map(|cell| plus(cell, offset)).collect();
-    let product = |wish: &Wish| -> Result<_> {
-        let cells = wish.cells(&input).into_iter().map(Into::into);
-        let pattern = Pattern::from_cells(cells)?.with_rule(rule.clone());
-        Ok((Product::new(wish, &pattern, settings, limits)?, small_rle(&pattern)))
-    };
-    let product = goal.makes.as_ref().map(product).transpose()?;
-    let kernel = Kernel::new(rule, settings.simd)?;
-    let setup = Arc::new(Setup { goal: goal.clone(), offset, input, area, stock, patches, product, kernel });
-    Ok(Box::new(move || Box::new(CatalystTree::new(setup.clone()))))
-}
-
 impl Setup {
+    pub fn new(
+        search: &Search,
+        goal: &CatalystGoal,
+        claim: &mut Claim,
+        settings: &Settings,
+        limits: &Limits,
+    ) -> Result<Self> {
+        let (rule, (input, symmetry)) = (&search.rule, symmetric_input(search, goal));
+        let bounds = Area::around(input.iter().copied());
+        CatalystGoal::check_extent(bounds)?;
+        let (offset, reach) = (centring(bounds), bounds.grown(i64::from(goal.generations) + 1));
+        let shift = Motion::translation(offset);
+        let symmetry = symmetry.into_iter().map(|motion| shift.after(motion).after(shift.inverse())).collect();
+        let stock = Stock::new(goal, rule, symmetry, settings, limits)?;
+        // A catalyst that the reaction reaches has to be kept clear of others, which lie further out.
+        let room = stock.longest_side;
+        let area = goal.area().map(|area| area.intersection(reach.grown(room)));
+        let area = area.map(|area| if area.is_empty() { Area::EMPTY } else { area.moved(offset) });
+        let watched = area.map_or(reach.grown(room).moved(offset), |area| area.grown(1));
+        let patches = Patches::new(&stock, rule.tables()[0], watched, claim)?;
+        let moment_bytes = size_of::<Frame>() + size_of::<Block>() + goal.most as usize * size_of::<Watch>();
+        let thread_bytes = patches.grid_bytes + 2 * ((goal.most + 1) * goal.generations) as usize * moment_bytes;
+        claim.raise_to(claim.bytes() as usize + settings.threads() * thread_bytes)?;
+        let input: Vec<Point> = input.into_iter().map(|cell| plus(cell, offset)).collect();
+        let product = |wish: &Wish| -> Result<_> {
+            let cells = wish.cells(&input).into_iter().map(Into::into);
+            let pattern = Pattern::from_cells(cells)?.with_rule(rule.clone());
+            Ok((Product::new(wish, &pattern, settings, limits)?, small_rle(&pattern)))
+        };
+        let product = goal.makes.as_ref().map(product).transpose()?;
+        let kernel = Kernel::new(rule, settings.simd)?;
+        Ok(Self { goal: goal.clone(), offset, input, area, stock, patches, product, kernel })
+    }
+
     #[inline(always)]
     pub fn is_inside(&self, site: Site) -> bool {
         let Some(area) = self.area else { return true };

@@ -9,7 +9,6 @@
 //!  . . h h h h
 //! ~~~
 
-use super::request::{CatalystGoal, not_periodic};
 use crate::analysis::census::short_cycle::orbit_of;
 use crate::analysis::objects::names::name;
 use crate::engine::Settings;
@@ -19,11 +18,11 @@ use crate::limits::Limits;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::search::frame::Frame;
+use crate::search::request::catalyst_goal::{CatalystGoal, check_size, not_periodic};
 use crate::toolkit::find::forms::Form as Shape;
 use num_integer::Integer;
 
-/// The longest side of a catalyst over all its phases. With its halo, it takes three panes in each direction.
-const LONGEST_SIDE: i64 = 22;
+/// The panes of the largest catalyst with its halo: three in each direction.
 pub(super) const MOST_PANES: usize = 9;
 /// The most forms, and the longest common period of the catalysts. The table of contacts grows with their product.
 const MOST_FORMS: usize = 2048;
@@ -76,13 +75,6 @@ pub(super) struct Stock {
     pub longest_side: i64,
     /// The symmetry of the whole, in the coordinates of the sites. The identity comes first.
     pub symmetry: Vec<Motion>,
-}
-
-pub(super) fn check_size(area: Area) -> Result<()> {
-    match area.size().iter().all(|&side| side <= LONGEST_SIDE) {
-        true => Ok(()),
-        false => Err(Error::TooLarge("a catalyst can take at most 22x22 cells, over all its phases".into())),
-    }
 }
 
 /// Returns how many cells of a stator may die at one hit. An island as small as a block or a loaf may go whole, but a

@@ -15,15 +15,21 @@
 
 use super::contacts::{Grid, Marks, Slot, frontier};
 use super::product::{Product, Sighting};
-use super::reaction::{Output, PlacedCatalyst, Reaction};
 use super::setup::Setup;
 use super::stock::Site;
-use super::watch::{Failure, REST, Watch, observe};
+use super::watch::{Failure, Watch, observe};
+use crate::engine::Settings;
+use crate::error::Result;
+use crate::geometry::placing::Pose;
 use crate::geometry::{Area, Point, minus, plus};
 use crate::kernel::bits::{Block, set_bits};
+use crate::limits::Limits;
+use crate::memory::Claim;
+use crate::search::details::reaction::{Output, PlacedCatalyst, Reaction};
 use crate::search::frame::{EMPTY_BLOCK, Frame};
-use crate::search::tree::walk::{Candidate, Choice, Details, Node, Tree};
-use crate::toolkit::placing::Pose;
+use crate::search::request::catalyst_goal::{CatalystGoal, REST, SOON};
+use crate::search::request::plan::Search;
+use crate::search::tree::walk::{Candidate, Choice, Details, Node, Tree, TreeMaker};
 use std::sync::Arc;
 
 /// The choice of adding no further catalyst, which is a solution.
@@ -33,9 +39,6 @@ const NEXT_PAGE: Choice = Choice::MAX - 1;
 const PAGE: usize = NEXT_PAGE as usize;
 /// The generations that take about as long as a unit of a walk's work.
 const GENERATIONS_PER_WORK: u64 = 4;
-
-/// The generations after its hit within which a loss shows that a catalyst needs help. Nine in ten losses come by then.
-pub(super) const SOON: u32 = 5;
 
 /// A site, with the first generation that touches it.
 #[derive(Clone, Copy)]
@@ -85,7 +88,19 @@ enum Move {
     Stop,
 }
 
-pub(super) struct CatalystTree {
+/// Prepares a search, and returns a function that makes its tree for each thread.
+pub(in crate::search) fn trees(
+    search: &Search,
+    goal: &CatalystGoal,
+    claim: &mut Claim,
+    settings: &Settings,
+    limits: &Limits,
+) -> Result<TreeMaker> {
+    let setup = Arc::new(Setup::new(search, goal, claim, settings, limits)?);
+    Ok(Box::new(move || Box::new(CatalystTree::new(setup.clone()))))
+}
+
+struct CatalystTree {
     setup: Arc<Setup>,
     grid: Grid,
     /// A level for each number of catalysts. Those up to `sites.len()` are in use.

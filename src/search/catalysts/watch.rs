@@ -1,14 +1,10 @@
 //! Follows the placed catalysts through their damage and recovery.
 
-use super::request::CatalystGoal;
 use super::stock::{MOST_PANES, Site, Stock};
 use crate::geometry::{Area, plus};
 use crate::kernel::bits::set_bits;
 use crate::search::frame::Frame;
-
-/// A catalyst is *back* once its halo has been right for this many generations in a row. With fewer, many results are of a
-/// catalyst that is about to be destroyed.
-pub(super) const REST: u32 = 8;
+use crate::search::request::catalyst_goal::{CatalystGoal, REST};
 
 /// One placed catalyst.
 #[derive(Clone, Copy)]

@@ -12,7 +12,7 @@ use crate::engine::Settings;
 use crate::error::{Error, Result, early_stop};
 use crate::limits::Limits;
 use crate::pattern::Pattern;
-use crate::search::stages::check::refuse;
+use crate::search::wording::refuse;
 use crate::toolkit::combine::{Operation, combine};
 use crate::toolkit::listing::check_listable;
 

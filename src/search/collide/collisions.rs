@@ -3,9 +3,9 @@
 use crate::analysis::objects::object::Object;
 use crate::engine::Settings;
 use crate::error::{Result, Stop};
+use crate::geometry::placing::Placing;
 use crate::pattern::Pattern;
 use crate::search::stamps::{GAP_FOR_REACTIONS, side_by_side};
-use crate::toolkit::placing::Placing;
 use num_bigint::BigUint;
 use serde::Serialize;
 use serde_with::{DisplayFromStr, serde_as};

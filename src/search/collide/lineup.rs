@@ -7,11 +7,11 @@ use crate::analysis::objects::clusters::link_distance;
 use crate::collections::Map;
 use crate::engine::Settings;
 use crate::error::{Error, Result};
+use crate::geometry::placing::Pose;
 use crate::geometry::{Area, CellList, Motion, Orientation, minus};
 use crate::limits::Limits;
 use crate::memory::Capped;
 use crate::pattern::Pattern;
-use crate::toolkit::placing::Pose;
 use std::sync::Arc;
 
 /// One of the objects, with its corner at about (0, 0).

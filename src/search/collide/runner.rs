@@ -10,12 +10,12 @@ use crate::analysis::objects::object::{Tally, ranked_tally};
 use crate::engine::{Settings, Stepper, map_on_all_cores, stepper};
 use crate::error::{Error, Result, Stop, early_stop};
 use crate::format::rle_body;
+use crate::geometry::placing::Pose;
 use crate::geometry::{CellList, plus};
 use crate::limits::Limits;
 use crate::pattern::Pattern;
-use crate::search::results::verifier::does_not_work;
+use crate::search::wording::does_not_work;
 use crate::toolkit::find::Search;
-use crate::toolkit::placing::Pose;
 use num_bigint::{BigInt, BigUint};
 use std::cell::Cell;
 

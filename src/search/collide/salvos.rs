@@ -17,7 +17,7 @@ use crate::error::{Error, Result};
 use crate::geometry::{CellList, Orientation};
 use crate::limits::Limits;
 use crate::memory::Capped;
-use crate::search::results::verifier::does_not_work;
+use crate::search::wording::does_not_work;
 use num_integer::Integer;
 use std::sync::Arc;
 

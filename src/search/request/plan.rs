@@ -7,8 +7,8 @@ use crate::analysis::Shard;
 use crate::error::{Error, Result};
 use crate::pattern::Pattern;
 use crate::rule::{Rule, RuleString};
-use crate::search::catalysts::request::CatalystGoal;
-use crate::search::rules::request::RuleGoal;
+use crate::search::request::catalyst_goal::CatalystGoal;
+use crate::search::request::rule_goal::RuleGoal;
 use serde::{Deserialize, Serialize};
 use serde_with::{DisplayFromStr, serde_as};
 

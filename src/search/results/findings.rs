@@ -1,6 +1,6 @@
 //! The report of a search: what it found, what it ruled out, and where it would go on.
 
-use super::solution::{Solution, small_rle};
+use super::solution::Solution;
 use super::tally::Tally;
 use crate::analysis::Shard;
 use crate::collections::Map;
@@ -12,6 +12,7 @@ use crate::search::request::plan::{Goal, Search, Wanted};
 use crate::search::stages::words::equivalence;
 use crate::search::stamps::{GAP_FOR_REACTIONS, side_by_side};
 use crate::search::tree::walk::Task;
+use crate::search::wording::small_rle;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 

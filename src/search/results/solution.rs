@@ -1,7 +1,7 @@
 //! One result of a search.
 
-use crate::format::rle_body;
 use crate::pattern::Pattern;
+use crate::search::wording::small_rle;
 use crate::search::{Fit, Reaction};
 use serde::{Serialize, Serializer};
 
@@ -21,12 +21,6 @@ pub struct Solution {
     pub reaction: Option<Box<Reaction>>,
     /// The range of rules, in a search for rules. The pattern is under the least of them.
     pub fit: Option<Box<Fit>>,
-}
-
-/// Returns a pattern that a search has made as one line of RLE, from the corner of its bounding box.
-pub(in crate::search) fn small_rle(pattern: &Pattern) -> String {
-    let rle = pattern.moved_to_origin().and_then(|(near, _)| rle_body(&near));
-    rle.expect("a search's patterns are far below the limits of RLE")
 }
 
 impl Solution {

@@ -9,7 +9,7 @@ use crate::analysis::objects::names::name;
 use crate::analysis::objects::orbit::{Orbit, list_phases, translation};
 use crate::analysis::objects::split::split;
 use crate::engine::{Settings, Stepper, stepper};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::geometry::{Area, CellList, Orientation, Point, plus};
 use crate::limits::Limits;
 use crate::pattern::Pattern;
@@ -17,9 +17,10 @@ use crate::rule::TruthTable;
 use crate::search::backtrack::still_lifes::is_crowded;
 use crate::search::catalysts::confirm::Confirmer;
 use crate::search::request::plan::{Goal, Search, Wanted};
-use crate::search::rules::request::RuleGoal;
+use crate::search::request::rule_goal::RuleGoal;
 use crate::search::tree::frontier::Checker;
 use crate::search::tree::walk::{Candidate, Details};
+use crate::search::wording::does_not_work;
 use crate::search::{Fit, Reaction};
 
 /// A solution that has been run, and is wanted.
@@ -49,10 +50,6 @@ pub(in crate::search) struct Verifier<'a> {
     confirmer: Option<Confirmer<'a>>,
     settings: Settings,
     limits: &'a Limits,
-}
-
-pub(in crate::search) fn does_not_work() -> Error {
-    Error::Invalid("a result does not do what the search asks".into())
 }
 
 impl Checker for Verifier<'_> {

@@ -1,7 +1,6 @@
 //! The tree in which each choice is whether the rule has a transition that the run needs for its next generation.
 
-use super::fit::{Fit, gun_evidence};
-use super::request::{Behaviour, Fate, RuleGoal};
+use super::confirm::gun_evidence;
 use crate::engine::Settings;
 use crate::error::Result;
 use crate::geometry::{Orientation, Point, minus, plus};
@@ -9,7 +8,9 @@ use crate::kernel::{Kernel, Simd};
 use crate::memory::Claim;
 use crate::rule::isotropic::{Transitions, named_transitions, transition_of};
 use crate::rule::{Rule, RuleRange};
+use crate::search::details::fit::Fit;
 use crate::search::frame::{Frame, Target, centring};
+use crate::search::request::rule_goal::{Behaviour, Fate, RuleGoal};
 use crate::search::request::speed::Speed;
 use crate::search::tree::walk::{Candidate, Choice, Details, Node, Tree, TreeMaker};
 use std::sync::Arc;

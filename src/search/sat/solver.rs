@@ -3,9 +3,9 @@
 use super::formula::{Count, Formula, SatLiteral, at_least, literal};
 use super::steps::StepEncoder;
 use crate::analysis::Shard;
+use crate::collections::split_mix;
 use crate::error::Stop;
 use crate::geometry::CellList;
-use crate::kernel::bits::split_mix;
 use crate::limits::Limits;
 use crate::memory::Claim;
 use crate::search::problem::value::{ON, Problem, Relation, Variable};

@@ -4,17 +4,13 @@ use crate::error::{Error, Result};
 use crate::limits::Limits;
 use crate::rule::Rule;
 use crate::search::request::plan::{Goal, Method, Search, Wanted};
+use crate::search::wording::{check_isotropic, refuse};
 use std::time::Duration;
 
 /// The longest period, and the most generations back. No method gets through a search of a tenth of it.
 const MOST_GENERATIONS: u32 = 1000;
 /// The most cells of a still life that is grown from one cell. Each more takes 2.5 times as long, and 40 take years.
 pub(super) const MOST_STILL_CELLS: u32 = 64;
-
-/// Fails with `error` if `is_wrong`.
-pub(in crate::search) fn refuse(is_wrong: bool, error: fn(String) -> Error, message: &str) -> Result<()> {
-    if is_wrong { Err(error(message.into())) } else { Ok(()) }
-}
 
 /// Fails if the search's rule, numbers or options rule it out.
 pub(in crate::search) fn check(search: &Search) -> Result<()> {
@@ -106,15 +102,6 @@ fn check_options(search: &Search) -> Result<()> {
     invalid(search.wanted != Wanted::First && !is_bounded, lists)?;
     let needs_size = search.cells.is_some() && search.size.is_none() && has_symmetry;
     invalid(needs_size, "a search for symmetric still lifes of a number of cells needs a size")
-}
-
-/// Fails unless `rule` is isotropic on the 3x3 square, with two states and without B0. `sought` names the search.
-pub(in crate::search) fn check_isotropic(rule: &Rule, sought: &str) -> Result<()> {
-    if rule.transition_set().is_some() && !rule.has_b0() {
-        return Ok(());
-    }
-    let need = "an isotropic two-state rule of the 3x3 square without B0";
-    Err(Error::Unsupported(format!("a search for {sought} takes {need}, and {rule} is not one")))
 }
 
 fn check_trials(search: &Search) -> Result<()> {

@@ -2,6 +2,7 @@
 
 use crate::geometry::Orientation;
 use crate::search::request::plan::{Goal, Search, Wanted};
+use crate::search::wording::counted;
 
 /// How large the patterns of some stages can be.
 #[derive(Clone, Copy)]
@@ -14,10 +15,6 @@ pub(super) enum Extent {
     /// The search's own number of cells or margin.
     AsGiven,
     Any,
-}
-
-pub(in crate::search) fn counted(count: u32, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// Describes the patterns of a search that are within `extent`, as in "period-3 oscillators in a 7x7 box under B3/S23".

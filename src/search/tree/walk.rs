@@ -9,10 +9,10 @@
 //!            c            The last choice is the next to be tried.
 //! ~~~
 
+use crate::collections::split_mix;
 use crate::error::{Error, Result};
 use crate::geometry::CellList;
 use crate::kernel::Kernel;
-use crate::kernel::bits::split_mix;
 use crate::search::{Fit, Reaction};
 use serde::{Deserialize, Serialize};
 

@@ -6,13 +6,13 @@ use super::matcher::{Matcher, Probes, level_for};
 use super::spots::{Spot, Spots};
 use crate::allowance::Allowance;
 use crate::error::Result;
+use crate::geometry::placing::Pose;
 use crate::geometry::{Area, CellList, Point, minus};
 use crate::pattern::Pattern;
 use crate::pattern::measure::root_corner;
 use crate::pattern::square::{Id, Intern, LATTICE_ORIGIN, Level};
 use crate::pattern::tree::{Builder, Tree};
 use crate::toolkit::listing::check_listable;
-use crate::toolkit::placing::Pose;
 use num_bigint::{BigInt, BigUint};
 use std::borrow::Cow;
 

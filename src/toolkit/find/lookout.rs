@@ -9,9 +9,9 @@ use crate::allowance::Allowance;
 use crate::engine::Settings;
 use crate::error::Result;
 use crate::geometry::CellList;
+use crate::geometry::placing::Pose;
 use crate::limits::Limits;
 use crate::pattern::Pattern;
-use crate::toolkit::placing::Pose;
 use num_traits::Zero;
 
 pub(crate) struct Lookout {

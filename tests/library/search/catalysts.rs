@@ -205,7 +205,7 @@ fn what_is_no_catalyst_or_no_rule_for_the_search_is_refused() {
         Search::from(search).run(&Settings::default(), &Limits::default()).unwrap_err().to_string()
     };
     for rule in ["345/2/4", "B2/S34H", "Bosco"] {
-        assert!(refusal(around(rule)).contains("isotropic"), "{rule}");
+        assert!(refusal(around(rule)).contains("takes"), "{rule}");
     }
     assert!(refusal(around("Life").with_most(9)).contains("1 to 8"));
 }

@@ -44,7 +44,7 @@ fn totalistic(pattern: &Pattern) -> RuleSearch {
 
 #[test]
 fn the_totalistic_rules_are_those_of_trying_every_rule() {
-    for name in ["glider", "3o$bo!", "o2bo$b2o!"] {
+    for name in ["glider", "3o$bo!", "obo$bo$bo!"] {
         let (seed, cells) = (load(name), load(name).cells().unwrap());
         let fates: Vec<(u32, (u32, bool))> =
             (0..1 << 18).step_by(2).filter_map(|rule| Some((rule, first_return(&cells, rule)?))).collect();

@@ -39,7 +39,7 @@ Each catalyst more takes about a hundred times as long; --area, --first-contact 
 
 Examples:
   life search catalysts queen-bee --with block --gens 50 --makes self --clean
-  life search catalysts herschel --with block,eater --most 2 --makes glider --clean -o converters.rle")]
+  life search catalysts herschel --with block,eater --makes glider --clean -o found.rle")]
 pub struct Catalysts {
     #[arg(help = PATTERN_HELP)]
     pattern: PathBuf,

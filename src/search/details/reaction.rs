@@ -1,7 +1,7 @@
 //! What a result of a search for catalysts reports.
 
 use crate::analysis::Ships;
-use crate::toolkit::placing::Pose;
+use crate::geometry::placing::Pose;
 use serde::{Deserialize, Serialize};
 use serde_with::{DisplayFromStr, serde_as};
 
@@ -37,7 +37,7 @@ pub struct PlacedCatalyst {
     #[serde(skip_deserializing)]
     pub name: Option<&'static str>,
     /// Where and how the cells of the apgcode lie at generation 0.
-    #[serde(rename = "placing", with = "crate::toolkit::placing::as_placing")]
+    #[serde(rename = "placing", with = "crate::geometry::placing::as_placing")]
     pub pose: Pose,
     /// The first generation that differs because the catalyst is there.
     #[serde_as(as = "DisplayFromStr")]
@@ -55,6 +55,6 @@ pub struct Output {
     #[serde_as(as = "DisplayFromStr")]
     pub generation: u32,
     /// Where and how they lie then.
-    #[serde(rename = "placing", with = "crate::toolkit::placing::as_placing")]
+    #[serde(rename = "placing", with = "crate::geometry::placing::as_placing")]
     pub pose: Pose,
 }

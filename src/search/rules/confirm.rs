@@ -1,35 +1,15 @@
-//! A result of a search for rules, and its run on the ordinary engines.
+//! Runs a result of a search for rules again on the ordinary engines.
 
-use super::request::{Behaviour, Fate, RuleGoal};
 use crate::analysis::census::small::settle_small;
 use crate::engine::Settings;
 use crate::error::Result;
 use crate::limits::Limits;
 use crate::pattern::Pattern;
-use crate::rule::RuleRange;
+use crate::search::details::fit::Fit;
 use crate::search::request::partial::KnownCells;
+use crate::search::request::rule_goal::{Behaviour, Fate, RuleGoal};
 use crate::search::request::speed::Speed;
-use crate::search::results::verifier::does_not_work;
-use serde::{Deserialize, Serialize};
-use serde_with::{DisplayFromStr, serde_as};
-
-/// A range of rules under which a pattern does what a search asks.
-#[serde_as]
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Fit {
-    /// The rules. The pattern goes through the same phases under all of them.
-    #[serde(flatten)]
-    pub range: RuleRange,
-    /// The number of rules in the range.
-    #[serde_as(as = "DisplayFromStr")]
-    pub count: u128,
-    /// The period, or the generation at which the pattern becomes the target.
-    #[serde_as(as = "DisplayFromStr")]
-    pub period: u32,
-    /// A ship's distance in its period.
-    pub speed: Option<Speed>,
-}
+use crate::search::wording::does_not_work;
 
 /// Returns the generation to which a gun of some period is followed: whole periods, in which its first ship has got clear and
 /// has gone through any usual period of its own.
@@ -43,10 +23,6 @@ fn pattern_of(cells: &KnownCells) -> Result<Pattern> {
 }
 
 impl Fit {
-    pub(super) fn new(range: RuleRange, period: u32, speed: Option<Speed>) -> Self {
-        Self { count: range.count(), range, period, speed }
-    }
-
     /// Runs the seed under the least and the greatest rule. Returns false if it was taken for a gun, and is none.
     pub(in crate::search) fn confirm(&self, goal: &RuleGoal, settings: &Settings, limits: &Limits) -> Result<bool> {
         self.range.bounds()?;
