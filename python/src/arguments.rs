@@ -1,6 +1,7 @@
 //! Converts Python arguments to the library's types.
 
 use crate::errors::{Outcome, bad_input};
+use crate::pattern::Pattern;
 use life::analysis::Placing;
 use life::{BigInt, BigUint, parse_count, parse_memory};
 use pyo3::prelude::*;
@@ -118,4 +119,12 @@ pub fn bytes(value: &Value<'_>) -> Outcome<u64> {
 
 pub fn path(value: &Value<'_>) -> Outcome<PathBuf> {
     plain(value)
+}
+
+/// Extracts the cells of one Pattern, or of each in an iterable.
+pub fn one_or_more(value: &Value<'_>) -> Outcome<Vec<life::Pattern>> {
+    match value.cast::<Pattern>() {
+        Ok(only) => Ok(vec![only.get().cells.clone()]),
+        Err(_) => value.try_iter()?.map(|item| Ok(plain::<Bound<'_, Pattern>>(&item?)?.get().cells.clone())).collect(),
+    }
 }

@@ -1,9 +1,9 @@
 //! The analyses of patterns: identify, apgcode, census, formula, objects, find, envelope, diff, isolate and collide.
 
-use crate::arguments::{count, narrow, parsed, positive};
+use crate::arguments::{count, narrow, one_or_more, parsed, positive};
 use crate::errors::{Outcome, stopped, unless_stopped};
 use crate::keywords::{Keywords, Options};
-use crate::pattern::{Pattern, one_or_more};
+use crate::pattern::Pattern;
 use crate::rect::window;
 use crate::results::Fields;
 use crate::work::{Work, is_light};

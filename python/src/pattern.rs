@@ -1,7 +1,5 @@
 //! The class `Pattern`. Its Python methods are in `methods`.
 
-use crate::arguments::{Value, plain};
-use crate::errors::Outcome;
 use life::format::Document;
 use pyo3::prelude::*;
 use std::sync::Arc;
@@ -86,13 +84,5 @@ impl Pattern {
             .iter()
             .fold(Document::clone(first), |all, other| all.with_comments_of(other))
             .with_pattern(self.cells.clone())
-    }
-}
-
-/// Extracts the cells of one Pattern, or of each in an iterable.
-pub fn one_or_more(value: &Value<'_>) -> Outcome<Vec<life::Pattern>> {
-    match value.cast::<Pattern>() {
-        Ok(only) => Ok(vec![only.get().cells.clone()]),
-        Err(_) => value.try_iter()?.map(|item| Ok(plain::<Bound<'_, Pattern>>(&item?)?.get().cells.clone())).collect(),
     }
 }

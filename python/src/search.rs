@@ -1,9 +1,9 @@
 //! Searches for ships, oscillators, still lifes, parents, completions, catalysts and rules.
 
-use crate::arguments::{Value, narrow, parsed, path, picture_size, plain, positive, seconds};
+use crate::arguments::{Value, narrow, one_or_more, parsed, path, picture_size, plain, positive, seconds};
 use crate::errors::{Outcome, bad_input, unless_stopped, warn};
 use crate::keywords::{Keywords, Options};
-use crate::pattern::{Pattern, one_or_more};
+use crate::pattern::Pattern;
 use crate::rect::window;
 use crate::results::Fields;
 use crate::rule::{Rule, rule_range, rule_string};

@@ -1,9 +1,8 @@
 //! Soup searches.
 
-use crate::arguments::{Value, parsed, path, plain, positive, seconds};
+use crate::arguments::{Value, one_or_more, parsed, path, plain, positive, seconds};
 use crate::errors::{Outcome, unless_stopped};
 use crate::keywords::{Keywords, Options};
-use crate::pattern::one_or_more;
 use crate::results::Fields;
 use crate::rule::{Rule, rule_string};
 use crate::work::Work;

@@ -144,7 +144,8 @@ impl<'a> RunningSearch<'a> {
                 self.findings.ruled_out = Some(words);
             }
         }
-        self.findings.is_finished |= !search.widens() || self.findings.count() > 0;
+        // A search has no stage only if no cell of the rule can stay as it is, at any size.
+        self.findings.is_finished |= !search.widens() || self.findings.count() > 0 || stages.is_empty();
         Ok(())
     }
 

@@ -28,7 +28,7 @@ pub enum Condition {
     HeightAbove(BigUint),
     /// Some cell within this rectangle lives.
     Live(Rect),
-    /// The cell at this (x, y) is in this state. History and Super marks are states too.
+    /// The cell at this (x, y) is in this state. History and Super marks are states too, and a live background is in state 1.
     State(u8, [BigInt; 2]),
     /// There is a copy of this pattern, such as a [`Search`](crate::analysis::Search) finds.
     Contains(Pattern),

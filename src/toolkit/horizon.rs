@@ -7,11 +7,20 @@ use crate::engine::Settings;
 use crate::error::Result;
 use crate::limits::Limits;
 use crate::pattern::Pattern;
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 
 /// The generations before the first attempt at the proof. Most small reactions have settled by then.
 const FIRST_WAIT: u64 = 256;
+
+/// What a condition sees of a pattern.
+#[derive(Clone, Copy)]
+pub(super) enum View<'a> {
+    /// Every square with so many cells on a side.
+    Anywhere(i64),
+    /// The cell at this (x, y).
+    Cell(&'a [BigInt; 2]),
+}
 
 pub(super) struct Horizon {
     start: BigUint,
@@ -26,10 +35,10 @@ impl Horizon {
         Self { start: start.clone(), wait: FIRST_WAIT.into(), last: None }
     }
 
-    /// Returns whether each square of `side` cells, in any generation after `latest`, is like one in a generation up to it.
-    pub fn is_passed(&mut self, latest: &Pattern, side: i64, settings: &Settings, limits: &Limits) -> Result<bool> {
+    /// Returns whether all that is in `view` in any generation after `latest` was so in a generation up to it.
+    pub fn is_passed(&mut self, latest: &Pattern, view: View, settings: &Settings, limits: &Limits) -> Result<bool> {
         if self.last.is_none() && *latest.generation() >= &self.start + &self.wait {
-            let found = generations_to_horizon(latest, side, &self.wait, settings, &limits.without_progress())?;
+            let found = generations_to_horizon(latest, view, &self.wait, settings, &limits.without_progress())?;
             self.last = found.map(|generations| latest.generation() + generations);
             self.wait <<= 1u8;
         }
@@ -37,11 +46,11 @@ impl Horizon {
     }
 }
 
-/// Runs a pattern for about `effort` generations. If it settles, and its ships then stay over `side` cells from all that moves
-/// otherwise, returns the generations until then plus a common period.
+/// Runs a pattern for about `effort` generations. If it settles, and its ships then bring nothing new into `view`,
+/// returns the generations until then plus a common period.
 fn generations_to_horizon(
     pattern: &Pattern,
-    side: i64,
+    view: View,
     effort: &BigUint,
     settings: &Settings,
     limits: &Limits,
@@ -58,7 +67,11 @@ fn generations_to_horizon(
             let ash = settler.ash();
             let periods = ash.clusters.iter().map(|placed| BigUint::from(placed.cluster.orbit.period()));
             let period = periods.fold(BigUint::from(1u8), |all, period| all.lcm(&period));
-            return Ok(ash.first_meeting(1, side, limits)?.is_none().then(|| period + ash.generation));
+            let has_nothing_new = match view {
+                View::Anywhere(side) => ash.first_meeting(1, side, limits)?.is_none(),
+                View::Cell(cell) => ash.ships_have_left(cell),
+            };
+            return Ok(has_nothing_new.then(|| period + ash.generation));
         }
     }
     Ok(None)

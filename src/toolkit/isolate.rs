@@ -94,6 +94,9 @@ impl Isolator {
         if self.lead > LONGEST_LEAD {
             return Err(Error::TooLarge("a lead can be at most 4,096 generations".into()));
         }
+        if self.object.is_empty() {
+            return Err(Error::Invalid("the object to isolate has no cells".into()));
+        }
         let condition = Condition::Contains(self.object.clone());
         let Some(last) = Wait::first_meeting(&condition, &start, &self.generations, settings, limits)? else {
             return Ok(None);
@@ -104,9 +107,12 @@ impl Isolator {
                 "the object is there from the start, so nothing in the run makes it first".into(),
             ));
         }
+        if age < self.lead.into() {
+            limits.note(format!("the object appears after {age} generations, so the lead is no longer than that"));
+        }
         let (limits, allowance) = (&limits.without_progress(), settings.allowance(limits));
         let lookout = Lookout::new(&self.object, &start, settings, limits)?;
-        let (pose, cells) = lookout.first_copy(&last, &allowance)?.expect("it has just been seen");
+        let (pose, cells) = lookout.all_copies(&last, &allowance)?.swap_remove(0);
         // On a triangular grid, only a move by an even x + y keeps the triangles the same way up.
         let inset = i64::from(start.changes_triangles(&[pose.x.clone(), pose.y.clone()]));
         let origin = [&pose.x - inset, pose.y.clone()];

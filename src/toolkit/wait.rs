@@ -6,7 +6,7 @@
 
 use super::condition::Condition;
 use super::find::Lookout;
-use super::horizon::Horizon;
+use super::horizon::{Horizon, View};
 use crate::analysis::period::recurrence::Recurrence;
 use crate::count::ratio;
 use crate::engine::chronicle::{Chronicler, Envelope, Populations, Span};
@@ -173,7 +173,13 @@ impl Wait {
         let may_move = !matches!(self.condition, Condition::Live(_) | Condition::State(..));
         Ok(self.recurrence.repeat_of(latest, may_move)?.is_some()
             || match &self.monitor {
-                Monitor::Needle(lookout) => self.horizon.is_passed(latest, lookout.extent(), &self.settings, limits)?,
+                Monitor::Needle(lookout) => {
+                    self.horizon.is_passed(latest, View::Anywhere(lookout.extent()), &self.settings, limits)?
+                }
+                // Marks may go on changing where the live cells only repeat.
+                Monitor::LightCone(cell) if *latest.rule() == latest.rule().without_marks() => {
+                    self.horizon.is_passed(latest, View::Cell(&cell.min), &self.settings, limits)?
+                }
                 _ => false,
             })
     }
@@ -251,7 +257,9 @@ impl Wait {
             Condition::Live(rect) => {
                 !cells.within(Some(rect), &self.settings.allowance(&Limits::default()))?.population().is_zero()
             }
-            Condition::State(state, [x, y]) => cells.state(x.clone(), y.clone()) == *state,
+            Condition::State(state, [x, y]) => {
+                cells.state(x.clone(), y.clone()) ^ u8::from(cells.background_is_alive()) == *state
+            }
             _ => match &self.monitor {
                 Monitor::Needle(lookout) => lookout.sees_a_copy(cells, &self.settings.allowance(&Limits::default()))?,
                 _ => self.holds_for_population(&cells.population()),

@@ -87,3 +87,27 @@ fn given_patterns_have_the_census_of_the_same_soups() {
         SoupSearch::of_patterns(mixed.iter().map(|it| it.pattern())).unwrap_err().to_string().contains("pattern 1")
     );
 }
+
+#[test]
+fn a_stream_of_patterns_reads_as_its_files_do_alone() {
+    let populations = |text: &str| {
+        let documents = read_several(text.as_bytes(), &ReadOptions::default()).map_err(|error| error.to_string())?;
+        Ok::<_, String>(documents.iter().map(|it| it.pattern().population().to_string()).collect::<Vec<_>>().join(" "))
+    };
+    for (text, expected) in [
+        ("x = 2, y = 2\n2o$2o! bob\n", "4"),
+        ("x = 2, y = 2\n2o$2o!\nFound by Bob, 1999\n3o!#N Next!\nx = 1, y = 1\no!", "4 3 1"),
+        ("!Name: Glider\n.O.\n..O\nOOO\n", "5"),
+        ("xs4_33 # block\rxs4_33 xp2_7", "4 4 3"),
+        ("#C Nothing.\n", ""),
+    ] {
+        assert_eq!(populations(text).unwrap(), expected, "{text}");
+    }
+    for (text, cause) in [
+        ("3o!\n\n\n#C Bad.\nx = 2, y = 1\n2q!", "pattern 1: line 6"),
+        ("#Life 1.06\n0 0\n#Life 1.06\n1 1\n", "convert each"),
+        ("xs4_33\nxs4-33\n", "pattern 1: line 2"),
+    ] {
+        assert!(populations(text).unwrap_err().contains(cause), "{text}");
+    }
+}

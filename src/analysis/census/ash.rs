@@ -106,6 +106,18 @@ impl Ash {
         Ok(self.first_meeting(1, link_distance(cache.rule()), limits)?.map_or(Verdict::Settled, Verdict::MayMeet))
     }
 
+    /// Returns whether every ship is past a cell along an axis on which it moves, so that none ever covers that cell.
+    pub fn ships_have_left(&self, cell: &[num_bigint::BigInt; 2]) -> bool {
+        self.clusters.iter().filter(|placed| placed.moves()).all(|ship| {
+            let (swept, displacement) = (ship.cluster.swept_area.moved(ship.origin), ship.cluster.orbit.displacement);
+            (0..2).any(|axis| {
+                let at = &cell[axis] - &self.origin[axis];
+                displacement[axis] > 0 && at < swept.start[axis].into()
+                    || displacement[axis] < 0 && at >= swept.end[axis].into()
+            })
+        })
+    }
+
     /// Returns the generation from which the clusters of a settled ash, run backwards, are certain not to touch.
     pub fn apart_since(&self, rule: &Rule, limits: &Limits) -> Result<u64> {
         let last_meeting = self.first_meeting(-1, link_distance(rule), limits)?;

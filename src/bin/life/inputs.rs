@@ -119,10 +119,21 @@ fn stdin_placing(name: &Path) -> Option<&str> {
     name.to_str()?.strip_prefix(" -@")
 }
 
-/// Splits a list such as `block+glider` at a `separator`, unless a file has the whole name.
+/// Splits a list such as `block+glider` at a `separator`, unless a file has the whole name. The comma of a place such as
+/// `@5,-3` does not split.
 pub fn split_names(list: &Path, separator: char) -> Vec<PathBuf> {
     match list.to_str().filter(|names| !list.exists() && !names.split(separator).any(str::is_empty)) {
-        Some(names) => names.split(separator).map(PathBuf::from).collect(),
+        Some(names) => {
+            let mut parts: Vec<String> = Vec::new();
+            for part in names.split(separator) {
+                let is_number = part.split('@').next().is_some_and(|word| word.parse::<life::BigInt>().is_ok());
+                match parts.last_mut().filter(|last| is_number && last.contains('@')) {
+                    Some(last) => *last = format!("{last}{separator}{part}"),
+                    None => parts.push(part.into()),
+                }
+            }
+            parts.into_iter().map(PathBuf::from).collect()
+        }
         None => vec![list.into()],
     }
 }

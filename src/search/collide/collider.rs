@@ -73,7 +73,8 @@ impl Collider {
     }
 
     /// Keeps only the collisions that leave `product`: those very cells, in any place, orientation and phase. Call it
-    /// again for each further product, which may lie anywhere. For an empty one, they must leave nothing.
+    /// again for each further product, which may lie anywhere. For an empty one, they must leave nothing. One that is not
+    /// periodic stands for what it settles into.
     pub fn making(mut self, product: &Pattern) -> Self {
         self.products.push(product.without_grid());
         self
@@ -141,7 +142,11 @@ impl Collider {
         limits: &Limits,
     ) -> Result<()> {
         let enumeration = Enumeration { members, physics: &scene.physics, delay: found.delay.unwrap_or(0) };
-        let (mut meetings, _claim) = enumeration.all(settings, limits)?;
+        let while_listing = |error: Error| match error.stop().and(found.delay) {
+            Some(_) => error.about("the ways were still being listed, and a shorter delay has fewer"),
+            None => error,
+        };
+        let (mut meetings, _claim) = enumeration.all(settings, limits).map_err(while_listing)?;
         let mut numbers = 0..;
         meetings.retain(|_| numbers.next().is_some_and(|number| self.shard.sibling_with(number) == self.shard));
         found.ways = meetings.len() as u64;

@@ -6,16 +6,17 @@ use super::track::Physics;
 use crate::analysis::census::ash::Ash;
 use crate::analysis::census::lifespan::Replay;
 use crate::analysis::census::settle::Settler;
+use crate::analysis::census::short_cycle::short_cycle;
 use crate::analysis::objects::object::{Tally, ranked_tally};
 use crate::engine::{Settings, Stepper, map_on_all_cores, stepper};
 use crate::error::{Error, Result, Stop, early_stop};
 use crate::format::rle_body;
 use crate::geometry::placing::Pose;
-use crate::geometry::{CellList, plus};
+use crate::geometry::{CellList, Point, plus};
 use crate::limits::Limits;
 use crate::pattern::Pattern;
 use crate::search::wording::does_not_work;
-use crate::toolkit::find::Search;
+use crate::toolkit::find::Lookout;
 use num_bigint::{BigInt, BigUint};
 use std::cell::Cell;
 
@@ -32,8 +33,8 @@ const START_OFFSET: [i64; 2] = [12, 0];
 pub(super) struct Wanted {
     /// The objects of all products.
     objects: Tally,
-    /// Each product of several objects, whose arrangement matters too, with how many of it are wanted.
-    constellations: Vec<(Pattern, u64)>,
+    /// A lookout for each product of several objects, whose arrangement matters too.
+    constellations: Vec<Lookout>,
     is_clean: bool,
 }
 
@@ -73,18 +74,23 @@ impl Wanted {
     pub fn new(products: &[Pattern], is_clean: bool, runner: &mut Runner) -> Result<Self> {
         let (mut wanted, blank) = (Self { is_clean, ..Self::default() }, &runner.scene.blank);
         for product in products {
-            runner.settler.load(&product.clone().with_rule(blank.rule().clone()))?;
+            let product = product.clone().with_rule(blank.rule().clone());
+            runner.settler.load(&product)?;
             let ash = runner.finish()?.ok_or_else(|| Error::Invalid("what is to be made does not settle".into()))?;
             let tally = ash.tally();
             if tally.is_empty() && !product.is_empty() {
                 return Err(Error::Invalid("what is to be made dies out under this rule".into()));
             } else if ash.flies_apart() {
                 return Err(Error::Invalid(
-                    "what is to be made flies apart; give its objects as several products".into(),
+                    "what is to be made flies apart as it runs; give the objects that it leaves as several products, such as block+glider".into(),
                 ));
             } else if tally.values().sum::<u64>() > 1 {
-                let count = products.iter().filter(|other| *other == product).count() as u64;
-                wanted.constellations.push((runner.settler.pattern(blank)?, count));
+                let cells = runner.settler.pattern(blank)?;
+                wanted.constellations.push(Lookout::new(&cells, &cells, &runner.settings, &runner.limits)?);
+            }
+            let cycle = short_cycle(&product, &runner.settings, &runner.limits)?;
+            if !product.is_empty() && !cycle.is_some_and(|cycle| cycle.starts_with(&product)) {
+                runner.limits.note("what is to be made is not periodic, so what it settles into is sought".into());
             }
             tally.into_iter().for_each(|(code, count)| *wanted.objects.entry(code).or_default() += count);
         }
@@ -141,13 +147,16 @@ impl<'a> Runner<'a> {
         if !wanted.has_objects(self.ash()) {
             return Ok(false);
         }
-        for (cells, count) in &wanted.constellations {
-            let left = self.settler.pattern(&self.scene.blank)?;
-            if Search::new(cells).counting_only().run(&left, &self.settings, &self.limits)?.count < (*count).into() {
-                return Ok(false);
-            }
+        if wanted.constellations.is_empty() {
+            return Ok(true);
         }
-        Ok(true)
+        let (left, allowance) = (self.settler.pattern(&self.scene.blank)?, self.settings.allowance(&self.limits));
+        let placed = |(pose, cells): (Pose, &CellList)| {
+            let corner = [pose.x, pose.y].map(|at| i64::try_from(at).expect("a collision stays near the origin"));
+            cells.cells.iter().map(|&cell| plus(cell, corner)).collect()
+        };
+        let copies = |lookout: &Lookout| Ok(lookout.all_copies(&left, &allowance)?.into_iter().map(placed).collect());
+        Ok(has_one_of_each(&wanted.constellations.iter().map(copies).collect::<Result<Vec<_>>>()?, &[]))
     }
 
     /// Runs a collision, and adds it to a batch if it is wanted.
@@ -191,6 +200,13 @@ impl<'a> Runner<'a> {
             pattern: near.shifted(dx.clone(), dy.clone())?,
         })
     }
+}
+
+/// Returns whether one of each list of `copies` can be chosen so that no two share a cell, and none has one that is `taken`.
+fn has_one_of_each(copies: &[Vec<Vec<Point>>], taken: &[Point]) -> bool {
+    let Some((first, others)) = copies.split_first() else { return true };
+    let mut free = first.iter().filter(|copy| !copy.iter().any(|cell| taken.contains(cell)));
+    free.any(|copy| has_one_of_each(others, &[taken, copy].concat()))
 }
 
 impl Scene {

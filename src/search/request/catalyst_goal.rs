@@ -134,7 +134,7 @@ impl CatalystGoal {
         }
         words += &format!(", damaged for up to {}", counted(self.recovery, "generation"));
         if self.transparent > 0 {
-            words += &format!(" or, for {}, transparent", self.transparent);
+            words += &format!(" unless it is one of up to {} that are transparent", self.transparent);
         }
         words += &format!(", back by generation {}", self.generations);
         if self.most > 2 && !self.is_thorough {

@@ -25,7 +25,11 @@ impl Lookout {
         let (search, allowance) = (Search::new(needle), settings.allowance(limits));
         let (needle, live) = (search.needle_for(pattern, &allowance)?, pattern.live_cells(&allowance)?);
         let set = |parity: u8| {
-            let mut forms = search.forms(&needle, &needle.origin(), parity.into(), settings, limits)?.0;
+            let (mut forms, period) = search.forms(&needle, &needle.origin(), parity.into(), settings, limits)?;
+            // Against the other background, the cells of a needle with one phase would stand for its opposite.
+            forms.retain(|_| {
+                period > 1 || needle.background_is_alive() == needle.rule().background_is_alive(parity == 1)
+            });
             forms.retain(|form| pattern.grid().is_none_or(|grid| has_room_for(grid, form)));
             Probes::new(&forms, false, &live, &allowance).map(|probes| (forms, probes))
         };
@@ -46,12 +50,13 @@ impl Lookout {
         Ok(!self.copies(pattern, allowance)?.0.count().is_zero())
     }
 
-    /// Returns the first copy in reading order, with its cells relative to its corner.
-    pub fn first_copy(&self, pattern: &Pattern, allowance: &Allowance) -> Result<Option<(Pose, &CellList)>> {
+    /// Returns the copies in reading order, each with its cells relative to its corner.
+    pub fn all_copies(&self, pattern: &Pattern, allowance: &Allowance) -> Result<Vec<(Pose, &CellList)>> {
         let (copies, forms) = self.copies(pattern, allowance)?;
-        Ok(copies.poses(&copies.count(), forms, allowance)?.into_iter().next().and_then(|pose| {
+        let with_cells = |pose: Pose| {
             let form = forms.iter().find(|form| (form.orientation, form.phase) == (pose.orientation, pose.phase))?;
             Some((pose, &form.cells))
-        }))
+        };
+        Ok(copies.poses(&copies.count(), forms, allowance)?.into_iter().filter_map(with_cells).collect())
     }
 }

@@ -139,6 +139,9 @@ impl Search {
         if let Some(grid) = pattern.grid() {
             forms.retain(|form| joined::has_room_for(grid, form));
         }
+        if period == 1 && needle.background_is_alive() != pattern.background_is_alive() {
+            limits.warn("only one of the two has a live background, so the copies are the needle's opposite".into());
+        }
         let mut new_stamps = None;
         if let Some(replacement) = replacement {
             let origin = if self.is_rigid { origin } else { replacement.origin() };
@@ -185,9 +188,6 @@ impl Search {
         // Where the background flashes, the cells of every other phase would stand for their opposite.
         let is_alike =
             |phase: u64| !needle.rule().alternates() || (needle.generation() + phase).bit(0) == generation.bit(0);
-        if period == 1 && !is_alike(0) {
-            limits.warn("only one of the two has a live background, so the copies are the needle's opposite".into());
-        }
         let phases = (0..).zip(phases.iter()).filter(|&(phase, _)| period == 1 || is_alike(phase));
         let orientations = if self.is_exact { vec![Orientation::SAME] } else { needle.rule().symmetries() };
         Ok((Form::all(phases, orientations, needle.rule(), &settings.allowance(limits))?, period))

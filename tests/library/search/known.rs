@@ -155,9 +155,8 @@ fn a_ship_whose_halves_differ_only_by_a_trailing_spark_has_the_full_period() {
 }
 
 #[test]
-fn a_search_without_bounds_never_claims_that_there_is_none() {
-    let found = run(&Search::still_life().with_rule("B3/S".parse().unwrap()));
-    assert_eq!((found.outcome(), found.is_proved(), found.ruled_out().is_some()), (Outcome::Stopped, false, true));
+fn a_rule_without_survival_has_no_still_life_of_any_size() {
+    assert_eq!(run(&Search::still_life().with_rule("B3/S".parse().unwrap())).outcome(), Outcome::None);
 }
 
 #[test]

@@ -117,9 +117,28 @@ fn three_gliders_make_what_lifewiki_says_and_come_from_infinity() {
         let far = way.pattern.rewound(200u8, &settings(), &Limits::default()).unwrap();
         assert!(by_definition(&far, 200u8).same_cells(&way.pattern));
     }
-    let kind = |way: &life::analysis::Collision| census(&way.pattern, &settings(), &Limits::default()).unwrap().kind;
-    let mut unsettled = all.collisions.iter().filter(|way| way.lifespan.is_none());
-    assert!(unsettled.any(|way| kind(way) == life::analysis::Kind::LinearGrowth), "a switch engine");
+    // Luka Okanishi's synthesis of the switch engine, which is not stabilised and so settles.
+    let switch_engine = load("obo$b2o$bo6bo$7bo$7b3o$11b2o$11bobo$11bo!");
+    let ash = census(&switch_engine, &settings(), &Limits::default()).unwrap().objects;
+    assert!(all.collisions.iter().any(|way| way.objects == ash), "a switch engine");
+}
+
+#[test]
+fn no_cell_counts_for_two_products_however_they_are_spelled() {
+    for spellings in
+        [["bi-block", "bi-block@rot90", "bi-block@5,5"], ["traffic-light", "traffic-light@gen1", "traffic-light@2,0"]]
+    {
+        let first = load(spellings[0]);
+        let rles = spellings.map(|second| {
+            let found = run(three_gliders().with_delay(0).making(&first).making(&load(second))).collisions;
+            for way in &found {
+                let search = life::analysis::Search::new(&first).after(way.lifespan.clone().unwrap() + 100u8);
+                assert!(search.run(&way.pattern, &settings(), &Limits::default()).unwrap().count >= 2u8.into());
+            }
+            found.into_iter().map(|way| way.rle).collect::<Vec<_>>()
+        });
+        assert!(!rles[0].is_empty() && rles[0] == rles[1] && rles[0] == rles[2]);
+    }
 }
 
 #[test]
@@ -225,4 +244,14 @@ fn an_isolated_part_is_of_the_run_and_makes_the_object_in_its_place() {
         assert!(lead >= 10u8.into() && part.population < 60 && made.matches.unwrap().contains(&part.pose), "{name}");
     }
     assert!(Isolator::new(&load("pulsar")).run(&load("acorn"), &settings(), &Limits::default()).unwrap().is_none());
+}
+
+#[test]
+fn a_wait_for_a_state_sees_a_live_background_and_ends_once_the_ships_have_left() {
+    let wait = |pattern: &Pattern, text: &str| first_generation(pattern, text.parse().unwrap(), 1 << 60);
+    assert_eq!(wait(&load("glider").with_rule("B03/S23".parse().unwrap()), "state:1:50,50"), Some(1));
+    let leaving = load("bo$2bo$3o!").union(&load("block@-20,0")).unwrap();
+    assert_eq!([wait(&leaving, "state:1:-5,-5"), wait(&leaving, "state:0:-20,0")], [None, None]);
+    let arrival = history(&leaving, 1300).iter().position(|cells| cells.contains_key(&(300, 301)));
+    assert_eq!(wait(&leaving, "state:1:300,301"), Some(arrival.unwrap() as u64));
 }

@@ -63,6 +63,10 @@ pub struct Soup {
 impl Soup {
     /// Reads the patterns that take the place of soups.
     fn of_patterns(&self, path: &Path, rule: Option<&RuleString>, limits: &Limits) -> Outcome<SoupSearch> {
+        if !is_standard_stream(path) && !path.exists() {
+            let advice = "give a file of patterns, or --count N for random soups";
+            return Err(Failure::Usage(format!("there is no file {}; {advice}", path.display())));
+        }
         let options = ReadOptions::default().with_memory(self.resources.memory_left()).with_limits(limits.clone());
         let (options, name) = (with(options, rule, ReadOptions::with_rule_string), path.to_owned());
         let read = watchdog::read_within(self.timeout.timeout, move || match is_standard_stream(&name) {

@@ -48,7 +48,7 @@ fn text(census: &SoupCensus, taken: Option<Duration>) -> Text {
         let rate = if rate < 10.0 { format!("{rate:.2}") } else { grouped(rate as u64) };
         text.line("time", format_args!("{}, {rate} soups a second", time(taken)));
     }
-    let lifespans = |soup: &NotableSoup| format!("{} ({} generations)", soup.seed, grouped(soup.lifespan));
+    let lifespans = |soup: &NotableSoup| format!("{} (lifespan {})", soup.seed, grouped(soup.lifespan));
     let populations = |soup: &NotableSoup| format!("{} ({} cells)", soup.seed, grouped(soup.population));
     let list = |soups: Option<Vec<NotableSoup>>, words: &dyn Fn(&NotableSoup) -> String| {
         soups.filter(|soups| !soups.is_empty()).map(|soups| soups.iter().map(words).collect::<Vec<_>>().join(", "))

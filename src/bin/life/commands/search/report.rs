@@ -10,6 +10,7 @@ use crate::text::Text;
 use life::analysis::Ships;
 use life::search::{self, Findings, Reaction, Solution};
 use life::{Limits, Settings};
+use serde_json::json;
 
 const COLUMNS: &str =
     "outcome space count proved results.population results.name results.apgcode results.rle results.x results.y";
@@ -19,7 +20,9 @@ const MOST_ROWS_BESIDE_RESULTS: usize = 20;
 /// Returns the columns of the CSV.
 fn columns(findings: &Findings) -> String {
     let more = match (findings.seeks_catalysts(), findings.seeks_rules()) {
-        (true, _) => "results.recovered results.output.generation results.output.placing results.repeat_time",
+        (true, _) => {
+            "results.recovered results.output.generation results.output.placing results.repeat_time results.catalysts results.ships"
+        }
         (_, true) => "results.min_rule results.max_rule results.period results.speed",
         _ => "",
     };
@@ -44,7 +47,16 @@ pub fn report(
             product.write(&collection.into(), settings, limits)?;
         }
     }
-    printer.print(findings, || text(findings, is_listed))?;
+    if printer.is_csv() && findings.seeks_catalysts() {
+        let mut json = json!(findings);
+        for (number, reaction) in findings.solutions().iter().filter_map(|it| it.reaction.as_ref()).enumerate() {
+            json["results"][number]["catalysts"] = json!(placed_catalysts(reaction));
+            json["results"][number]["ships"] = json!(ships(reaction));
+        }
+        printer.print(&json, Text::default)?;
+    } else {
+        printer.print(findings, || text(findings, is_listed))?;
+    }
     Ok(match findings.outcome() {
         search::Outcome::Found => Exit::Complete,
         search::Outcome::None => Exit::Difference,
@@ -118,12 +130,17 @@ fn row(solution: &Solution) -> Vec<String> {
 
 fn reaction_row(reaction: &Reaction) -> Vec<String> {
     let output = reaction.output.iter().flat_map(|it| [grouped(it.generation), format!("@{}", it.pose.placing())]);
+    let repeat_time = reaction.repeat_time.map(grouped).unwrap_or_default();
+    output.chain([grouped(reaction.recovered), repeat_time, ships(reaction), placed_catalysts(reaction)]).collect()
+}
+
+fn ships(reaction: &Reaction) -> String {
     let going = |Ships { object, direction, .. }: &Ships| {
         format!("{} {} {direction}", object.count, object.name.unwrap_or(&object.apgcode))
     };
-    let ships: Vec<String> = reaction.ships.iter().flatten().map(going).collect();
-    let catalysts: Vec<String> =
-        reaction.catalysts.iter().map(|it| format!("{}@{}", it.apgcode, it.pose.placing())).collect();
-    let repeat_time = reaction.repeat_time.map(grouped).unwrap_or_default();
-    output.chain([grouped(reaction.recovered), repeat_time, ships.join(", "), catalysts.join(" ")]).collect()
+    reaction.ships.iter().flatten().map(going).collect::<Vec<_>>().join(", ")
+}
+
+fn placed_catalysts(reaction: &Reaction) -> String {
+    reaction.catalysts.iter().map(|it| format!("{}@{}", it.apgcode, it.pose.placing())).collect::<Vec<_>>().join(" ")
 }

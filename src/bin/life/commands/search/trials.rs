@@ -128,7 +128,7 @@ Each result is a range of rules, under all of which the pattern has the same pha
 Examples:
   life search rules glider --totalistic --speed c/4d
   life search rules r-pentomino --kind oscillator --period 7
-  life search rules blinker --becomes block --min-rule B3/S2 --max-rule B34/S234")]
+  life search rules r-pentomino --becomes block --min-rule B3/S2 --max-rule B34/S234")]
 pub struct Rules {
     #[arg(help = PATTERN_HELP)]
     pattern: PathBuf,
