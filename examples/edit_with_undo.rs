@@ -15,6 +15,7 @@ fn main() -> life::Result<()> {
         ("stamp a block", Action::Stamp(block)),
         ("run", Action::Advance(100u8.into())),
         ("step back", Action::StepBack),
+        ("undo the run", Action::Undo),
         ("undo the stamp", Action::Undo),
         ("run", Action::Advance(100u8.into())),
     ];

@@ -7,28 +7,31 @@ use crate::format::{Document, ReadOptions};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Builtin {
     file_name: &'static str,
+    group: &'static str,
     text: &'static str,
 }
 
 macro_rules! builtins {
-    ($($file:literal),* $(,)?) => {
-        &[$(Builtin { file_name: $file, text: include_str!(concat!("../patterns/", $file)) }),*]
+    ($($group:literal: $($file:literal),+;)*) => {
+        &[$($(Builtin { file_name: $file, group: $group, text: include_str!(concat!("../patterns/", $file)) },)+)*]
     };
 }
 
-/// Still lifes, oscillators, ships, guns, puffers, methuselahs, active objects, circuits, rules with more states and
-/// wider rules, in that order.
 #[rustfmt::skip]
 const BUILTINS: &[Builtin] = builtins![
-    "block.cells", "beehive.cells", "loaf.cells", "boat.cells", "eater.rle", "blinker.cells", "toad.cells",
-    "beacon.cells", "pulsar.rle", "galaxy.rle", "tumbler.rle", "pentadecathlon.rle", "queen-bee-shuttle.rle",
-    "glider.cells", "lwss.rle", "mwss.rle", "hwss.rle", "loafer.rle", "weekender.rle", "copperhead.rle",
-    "sir-robin.rle", "gosper.rle", "simkin.rle", "puffer.rle", "space-rake.rle", "block-layer.rle",
-    "r-pentomino.cells", "diehard.rle", "acorn.rle", "rabbits.rle", "lidka.rle", "max.rle",
-    "herschel.rle", "b-heptomino.rle", "pi-heptomino.rle", "century.rle", "queen-bee.rle", "switch-engine.rle",
-    "snark.rle", "r64.rle", "b60.rle", "fx77.rle", "l112.rle", "f116.rle", "f117.rle", "fx119.rle", "bx125.rle",
-    "l156.rle", "fx158.rle", "r190.rle", "rx202.rle",
-    "brians-brain.rle", "star-wars.rle", "wireworld.rle", "bosco.rle", "bug.rle",
+    "Still lifes": "block.cells", "beehive.cells", "loaf.cells", "boat.cells", "eater.rle";
+    "Oscillators": "blinker.cells", "toad.cells", "beacon.cells", "pulsar.rle", "galaxy.rle", "tumbler.rle",
+        "pentadecathlon.rle", "queen-bee-shuttle.rle";
+    "Spaceships": "glider.cells", "lwss.rle", "mwss.rle", "hwss.rle", "loafer.rle", "weekender.rle", "copperhead.rle",
+        "sir-robin.rle";
+    "Guns and puffers": "gosper.rle", "simkin.rle", "puffer.rle", "space-rake.rle", "block-layer.rle";
+    "Methuselahs": "r-pentomino.cells", "diehard.rle", "acorn.rle", "rabbits.rle", "lidka.rle";
+    "Showpieces": "breeder.rle", "primer.rle", "replicator.rle", "max.rle";
+    "Active objects": "herschel.rle", "b-heptomino.rle", "pi-heptomino.rle", "century.rle", "queen-bee.rle",
+        "switch-engine.rle";
+    "Circuits": "snark.rle", "r64.rle", "b60.rle", "fx77.rle", "l112.rle", "f116.rle", "f117.rle", "fx119.rle",
+        "bx125.rle", "l156.rle", "fx158.rle", "r190.rle", "rx202.rle";
+    "Other rules": "brians-brain.rle", "star-wars.rle", "wireworld.rle", "bosco.rle", "bug.rle";
 ];
 
 /// Returns a pattern's name without what does not tell two names apart: case, spaces, hyphens and apostrophes.
@@ -51,6 +54,11 @@ impl Builtin {
     /// Returns the short name that selects this pattern, such as `r-pentomino`.
     pub fn name(self) -> &'static str {
         self.file_name.split_once('.').map_or(self.file_name, |(name, _extension)| name)
+    }
+
+    /// Returns the heading that the pattern is listed under, such as `Spaceships`.
+    pub fn group(self) -> &'static str {
+        self.group
     }
 
     /// Returns the display name from the first line of the pattern's file, such as `R-pentomino`.

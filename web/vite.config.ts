@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { defineConfig, type Plugin } from "vite";
+import { manual } from "./build/manual.js";
 
 /** A script is read in the encoding of the page that loads it, which may be any. */
 const onlyAscii: Plugin = {
@@ -25,7 +26,7 @@ const engineLicences: Plugin = {
 export default defineConfig(({ mode }) => ({
   base: "./",
   appType: "mpa",
-  plugins: mode === "embed" ? [onlyAscii] : [engineLicences],
+  plugins: mode === "embed" ? [onlyAscii] : [engineLicences, manual],
   assetsInclude: ["**/*.bin"],
   build:
     mode === "embed"

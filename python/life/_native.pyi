@@ -132,6 +132,7 @@ class _Drawing(_Later, total=False):
     cell_size: int | None
     theme: str | None
     grid_lines: bool
+    icons: bool
     counter: bool
     age: int | None
     frames: int | None

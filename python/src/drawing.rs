@@ -17,6 +17,7 @@ fn canvas(keywords: &mut Keywords<'_, '_>) -> Outcome<Canvas> {
     canvas = keywords.apply(canvas, "size", picture_size, |canvas, (width, height)| canvas.with_size(width, height))?;
     canvas = keywords.apply(canvas, "cell_size", positive, Canvas::with_cell_size)?;
     canvas = keywords.apply(canvas, "theme", parsed, Canvas::with_theme)?;
+    canvas = keywords.switch(canvas, "icons", Canvas::with_icons)?;
     keywords.switch(canvas, "grid_lines", Canvas::with_grid_lines)
 }
 

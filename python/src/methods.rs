@@ -438,6 +438,7 @@ impl Pattern {
     ///     size, cell_size: (width, height) of the picture, and the width of a cell, in pixels.
     ///     theme: "light" or "dark".
     ///     grid_lines, counter: draws lines between cells, and writes the generation below them.
+    ///     icons: draws cells of seven pixels or more as their rule's icons.
     ///     age: colours cells by how long they have lived, up to so many generations.
     ///     frames, every, delay: for a GIF, the number of frames, and the generations and the seconds between them.
     ///         By default it shows one period of an oscillator or a ship.

@@ -1,14 +1,19 @@
 //! The commands that change an editor.
 
 use super::camera::Cell;
+use super::excerpt::Excerpt;
+use super::paste_mode::PasteMode;
 use crate::format::Document;
 use crate::geometry::{Orientation, Rect};
 use crate::pattern::Pattern;
 use crate::rule::RuleString;
 use num_bigint::{BigInt, BigUint};
 
-/// A command for an [`Editor`](crate::edit::Editor). The variants from `Draw` to `Open` are *edits*, which can be
-/// undone.
+/// A command for an [`Editor`](crate::edit::Editor). The variants from `Draw` to `Open` are *edits*. Each edit that
+/// changes something is a step of Undo. So is a reset, and so are any steps and jumps in time that follow each other.
+///
+/// Cells that are moved, stepped or substituted *float* until the next edit of another kind: an action on their
+/// rectangle takes only them, and leaves whole what they have landed on.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Action {
@@ -24,8 +29,7 @@ pub enum Action {
     Draw(BigInt, BigInt, u8),
     /// Gives cells a state, which may be 0. Those outside the grid are left out.
     Paint(Vec<Cell>, u8),
-    /// Moves the cells of a rectangle to another place. On a torus they wrap. If the last action was a move that ended
-    /// at `area`, only the cells that it moved go on, and the cells that they landed on stay behind.
+    /// Moves the cells of a rectangle to another place. On a torus they wrap.
     Move {
         /// The rectangle that holds the cells to move.
         area: Rect,
@@ -36,6 +40,14 @@ pub enum Action {
     },
     /// Adds a pattern's cells. On a torus they wrap.
     Stamp(Pattern),
+    /// Combines a pattern's cells with those in its bounding box. On a torus they wrap.
+    Paste(Pattern, PasteMode),
+    /// Runs the cells of a rectangle on their own for some generations, while the rest stands still. A negative number
+    /// [rewinds](Pattern::rewound) them.
+    StepPart(Rect, i64),
+    /// Goes back to the pattern that an [excerpt](crate::edit::Editor::excerpt) was taken from, with other cells in the
+    /// place of the excerpt's.
+    Substitute(Box<Excerpt>, Pattern),
     /// Replaces the cells of a rectangle with random ones.
     Fill {
         /// The rectangle to fill. Only its part on the grid is filled, which can be at most 4096 cells on a side.
@@ -47,16 +59,22 @@ pub enum Action {
     },
     /// Removes the cells of a rectangle.
     Erase(Rect),
+    /// Removes all cells but those of a rectangle.
+    EraseOutside(Rect),
+    /// Swaps live and dead cells in a rectangle, which has the limits of a fill.
+    Invert(Rect),
     /// Removes all cells.
     Clear,
     /// Changes the rule, and the grid if the string has a suffix. Cells that lie outside a new grid are centred on it.
-    /// Marks that the new rule lacks go, and any other state that it lacks becomes state 1.
+    /// Marks that the new rule lacks go, and cells in any other state that it lacks become empty.
     SetRule(RuleString),
+    /// Gives the pattern a name.
+    Rename(String),
     /// Replaces the pattern, with its name and comments.
     Open(Document),
-    /// Takes back the last edit, and goes to the generation that it was made at.
+    /// Takes back the last edit, run or reset.
     Undo,
-    /// Repeats the edit that was last undone, unless another has been made since.
+    /// Repeats what was last undone, unless an edit has been made since.
     Redo,
     /// Notes that the front end has saved the document.
     MarkSaved,

@@ -5,19 +5,26 @@
 //!   [ ] [ ] [ ]  edit   [ ] ---- runs ----> [ ] [ ] [ ]   [ ]
 //! ~~~
 //!
-//! Undo goes back over an edit. Reset goes back to the start. Going to an earlier generation runs forward again, from
+//! Undo goes back over an edit or a run. Reset goes back to the start. Going to an earlier generation runs forward again, from
 //! the nearest recent generation or else from the start.
 
 use super::action::Action;
+use super::excerpt::Excerpt;
 use super::fate::{Fate, FateDetector};
+use super::history::{Bookmark, Cause, History, Snapshot, Step, push_bounded};
+use super::paste_mode::PasteMode;
+use super::script::Script;
 use super::state::State;
-use super::tools::{FloatingSelection, erased, filled, painted, stamped, toggled, with_rule_changed};
+use super::tools::{filled, inverted, painted, pasted, toggled, with_rule_changed};
+use super::view::View;
 use crate::allowance::Allowance;
 use crate::collections::Map;
 use crate::count::to_float;
 use crate::engine::{PendingAdvance, Settings, Simulation};
 use crate::error::{Error, Result, Stop};
 use crate::format::Document;
+use crate::format::embedded_text;
+use crate::geometry::Rect;
 use crate::limits::{Limits, Progress};
 use crate::memory::Claim;
 use crate::pattern::Pattern;
@@ -34,31 +41,25 @@ const POPULATIONS_KEPT: usize = 256;
 /// The largest population that counts as *small*: hundreds of copies take only some tens of megabytes.
 const SMALL_POPULATION: u32 = 200_000;
 
-/// The most undo steps, and the most recent generations, that are kept.
-struct HistoryLimits {
-    undo: usize,
-    recent: usize,
-}
-
-const SMALL_PATTERN_HISTORY: HistoryLimits = HistoryLimits { undo: 256, recent: 64 };
-const LARGE_PATTERN_HISTORY: HistoryLimits = HistoryLimits { undo: 4, recent: 1 };
-
-/// A snapshot of the editor that undo or redo restores.
-struct UndoStep {
-    document: Document,
-    start: Pattern,
-    had_unsaved_edits: bool,
-}
+/// The recent generations that are kept of a small pattern. A large one keeps only the last.
+const RECENT_KEPT: usize = 64;
+/// The most memory that history takes, however high the limit: hundreds of the largest fills.
+const MOST_BYTES_KEPT: u64 = 1 << 30;
 
 /// A pattern that can be run, stepped back, edited, and have its edits undone.
 pub struct Editor {
     state: State,
     /// Generations that were shown before this one, oldest first.
     recent: VecDeque<Pattern>,
-    undo_steps: VecDeque<UndoStep>,
-    redo_steps: VecDeque<UndoStep>,
-    /// The floating selection, if the last action was a move.
-    floating: Option<FloatingSelection>,
+    history: History,
+    /// Whether the last undo step is an edit that [`repeat`](Self::repeat) may add to.
+    is_edit_open: bool,
+    /// The cells that were last moved, stepped or substituted, unless another edit has followed.
+    floating: Option<Excerpt>,
+    /// What the front end shows, as of the last [`note_view`](Self::note_view).
+    bookmark: Bookmark,
+    /// What the front end should show after the last action, if that has changed it.
+    next_bookmark: Option<Bookmark>,
     simulation: Simulation,
     /// Whether the simulation holds a generation that follows from the start.
     is_loaded: bool,
@@ -79,6 +80,9 @@ impl Editor {
         let settings = settings.pooled();
         let pattern = document.pattern().clone();
         let state = State {
+            script: Script::of(&document),
+            revision: 0,
+            steps_dropped: 0,
             document,
             summary: pattern.blank().summary(),
             start: pattern.clone(),
@@ -93,8 +97,10 @@ impl Editor {
         let mut editor = Self {
             state,
             recent: VecDeque::new(),
-            undo_steps: VecDeque::new(),
-            redo_steps: VecDeque::new(),
+            history: History::default(),
+            is_edit_open: false,
+            bookmark: Bookmark::default(),
+            next_bookmark: None,
             floating: None,
             // The cells are loaded at the first step, so that a huge pattern shows at once.
             simulation: Simulation::new(&pattern.blank(), &settings)?,
@@ -114,6 +120,7 @@ impl Editor {
     #[must_use]
     pub fn with_start(mut self, start: Pattern) -> Self {
         self.state.start = start;
+        self.state.script = Script::default();
         self.jump_to(self.state.pattern().clone());
         self
     }
@@ -126,27 +133,40 @@ impl Editor {
     /// Applies an action. An edit that fails changes nothing. A step that a limit stops keeps the generations that were
     /// completed, and is an error unless it was cancelled.
     pub fn apply(&mut self, action: Action, limits: &Limits) -> Result<()> {
-        let pattern = self.state.pattern().clone();
-        let allowance = &Allowance::new(Some(self.settings.memory()), limits, Some(self.settings.threads()));
+        self.is_edit_open = false;
+        self.repeat(action, limits)
+    }
+
+    /// Applies an action that a held key repeats. An edit joins the step of Undo that the first press made.
+    pub fn repeat(&mut self, action: Action, limits: &Limits) -> Result<()> {
+        let (pattern, allowance) = (self.state.pattern().clone(), &self.allowance(limits));
+        self.next_bookmark = None;
         match action {
             Action::Advance(generations) => self.go_to(&(pattern.generation() + generations), limits)?,
             Action::GoTo(generation) => self.go_to(&generation, limits)?,
             Action::StepBack if self.state.can_step_back => self.go_to(&(pattern.generation() - 1u8), limits)?,
             Action::StepBack => {}
-            Action::Reset => self.jump_to(self.state.start.clone()),
+            Action::Reset => self.reset(),
             Action::Draw(x, y, state) => self.edit(toggled(&pattern, x, y, state, allowance)?),
             Action::Paint(cells, state) => self.edit(painted(&pattern, &cells, state, allowance)?),
             Action::Move { area, orientation, to } => {
-                let floating = self.floating.clone().filter(|floating| floating.area == area);
-                let floating = floating.map_or_else(|| FloatingSelection::lifted(&pattern, area, allowance), Ok)?;
-                let floating = floating.moved(orientation, to, allowance)?;
-                self.edit(floating.put_down(allowance)?);
-                self.floating = Some(floating);
-                self.trim_history();
+                self.float(self.lift(area, allowance)?.moved(orientation, to, allowance)?, allowance)?
             }
-            Action::Stamp(stamp) => self.edit(stamped(&pattern, &stamp, allowance)?),
+            Action::StepPart(area, generations) => {
+                self.float(self.lift(area, allowance)?.stepped(generations, &self.settings, limits)?, allowance)?
+            }
+            Action::Substitute(excerpt, cells) => self.float(excerpt.holding(&cells), allowance)?,
+            Action::Stamp(stamp) => self.edit(pasted(&pattern, &stamp, PasteMode::Or, allowance)?),
+            Action::Paste(stamp, mode) => self.edit(pasted(&pattern, &stamp, mode, allowance)?),
             Action::Fill { area, density, seed } => self.edit(filled(&pattern, &area, density, seed, allowance)?),
-            Action::Erase(area) => self.edit(erased(&pattern, &area, allowance)?),
+            Action::Erase(area) => {
+                self.edit(self.lift(area, allowance)?.beneath);
+                // Floating cells may have lain on their like, so that erasing them changed nothing.
+                self.floating = None;
+            }
+            Action::EraseOutside(area) => self.edit(self.lift(area, allowance)?.alone(allowance)?),
+            Action::Invert(area) => self.edit(inverted(&pattern, &area, allowance)?),
+            Action::Rename(name) => self.rename(name.trim()),
             Action::Clear => self.edit(pattern.blank().with_generation(pattern.generation().clone())?),
             Action::SetRule(string) => self.edit(with_rule_changed(&pattern, &string, allowance)?),
             Action::Open(document) => self.open(document),
@@ -155,6 +175,25 @@ impl Editor {
             Action::MarkSaved => self.mark_saved(),
         }
         Ok(())
+    }
+
+    /// Returns the cells of a selection: those that float there, or else all in the rectangle.
+    pub fn excerpt(&self, area: Rect) -> Result<Excerpt> {
+        self.lift(area, &self.allowance(&Limits::default()))
+    }
+
+    /// Notes the selection and the camera, which Undo will bring back. Call it before an action, whenever they have changed.
+    pub fn note_view(&mut self, view: &View) {
+        self.bookmark = Bookmark { selection: view.selection(), viewpoint: Some(view.camera.viewpoint()) };
+    }
+
+    /// Makes a view follow the last action: the selection goes with its cells, and Undo and Redo bring back what was noted.
+    pub fn adjust_view(&mut self, view: &mut View) {
+        let Some(Bookmark { selection, viewpoint }) = self.next_bookmark.take() else { return };
+        (view.anchor, view.selected) = (None, selection);
+        if viewpoint.is_some_and(|viewpoint| view.camera.set_viewpoint(&viewpoint).is_ok()) {
+            view.bring_cursor_into_sight();
+        }
     }
 
     /// Runs towards a generation for about one time `slice`, and returns the progress. The state changes only when the
@@ -190,63 +229,138 @@ impl Editor {
         self.recent.iter()
     }
 
-    /// Replaces the pattern as an undoable, unsaved edit.
+    fn allowance(&self, limits: &Limits) -> Allowance {
+        Allowance::new(Some(self.settings.memory()), limits, Some(self.settings.threads()))
+    }
+
+    fn lift(&self, area: Rect, allowance: &Allowance) -> Result<Excerpt> {
+        let pattern = self.state.pattern();
+        let is_there =
+            |floating: &Excerpt| floating.area == area && floating.beneath.generation() == pattern.generation();
+        self.floating.clone().filter(is_there).map_or_else(|| Excerpt::lifted(pattern, area, allowance), Ok)
+    }
+
+    /// Puts lifted cells down as an edit, and keeps them floating.
+    fn float(&mut self, floating: Excerpt, allowance: &Allowance) -> Result<()> {
+        self.edit(floating.put_down(allowance)?);
+        self.next_bookmark = Some(Bookmark { selection: Some(floating.area.clone()), viewpoint: None });
+        self.floating = Some(floating);
+        self.trim_history();
+        Ok(())
+    }
+
+    /// Replaces the pattern as an undoable, unsaved edit, unless nothing would change.
     fn edit(&mut self, edited: Pattern) {
-        self.replace_start(edited);
+        let now = self.state.pattern();
+        // Equal rules may still differ in their names, colours or icons.
+        let spelling = |pattern: &Pattern| (pattern.rule().to_string(), embedded_text(pattern.rule()));
+        if edited != *now || spelling(&edited) != spelling(now) {
+            self.begin_edit();
+            self.state.script = Script::default();
+            self.restart_from(edited);
+        }
+    }
+
+    fn rename(&mut self, name: &str) {
+        if self.state.document.name().unwrap_or_default() != name {
+            self.begin_edit();
+            self.state.document = self.state.document.clone().with_name(name);
+            self.state.revision += 1;
+            self.trim_history();
+        }
+    }
+
+    fn begin_edit(&mut self) {
+        self.history.redo.clear();
+        if !self.is_edit_open {
+            self.remember(Cause::Edit);
+        }
+        self.is_edit_open = true;
         self.state.has_unsaved_edits = true;
     }
 
     /// Replaces the document. The unsaved flag is left as it is: unsaved edits are still one undo away, so closing the
     /// editor would still lose them.
     fn open(&mut self, document: Document) {
-        self.replace_start(document.pattern().clone());
+        self.history.redo.clear();
+        self.remember(Cause::Restart);
+        self.state.script = Script::of(&document);
+        self.restart_from(document.pattern().clone());
         self.state.document = document;
+        self.next_bookmark = Some(Bookmark::default());
     }
 
-    /// Records an undo step, and makes `pattern` both the start and the current pattern.
-    fn replace_start(&mut self, pattern: Pattern) {
-        self.redo_steps.clear();
-        self.remember_for_undo();
+    /// Makes `pattern` both the start and the current pattern.
+    fn restart_from(&mut self, pattern: Pattern) {
         self.state.start = pattern.clone();
+        self.state.revision += 1;
+        self.floating = None;
         self.jump_to(pattern);
     }
 
-    fn remember_for_undo(&mut self) {
-        let (step, depth) = (self.snapshot(), self.history_limits().undo);
-        push_bounded(&mut self.undo_steps, step, depth);
+    fn reset(&mut self) {
+        if self.state.can_step_back {
+            self.remember(Cause::Restart);
+        }
+        self.jump_to(self.state.start.clone());
     }
 
-    fn snapshot(&self) -> UndoStep {
-        let State { document, start, has_unsaved_edits, .. } = &self.state;
-        UndoStep { document: document.clone(), start: start.clone(), had_unsaved_edits: *has_unsaved_edits }
+    fn remember(&mut self, cause: Cause) {
+        self.is_edit_open = false;
+        self.history.push(self.step(cause));
+    }
+
+    /// Makes the move to another generation a step of Undo, or a part of the run that the last step already is.
+    fn remember_run(&mut self, reached: &Pattern) {
+        match self.history.undo.back().filter(|step| step.cause == Cause::Run).map(|step| &step.snapshot) {
+            Some(before) if before.start.is_clone_of(&self.state.start) => {
+                if before.document.pattern().generation() == reached.generation() {
+                    self.history.undo.pop_back();
+                }
+            }
+            _ => self.remember(Cause::Run),
+        }
+    }
+
+    /// Returns a step that leads back to the editor as it is now.
+    fn step(&self, cause: Cause) -> Step {
+        let State { document, start, script, has_unsaved_edits, .. } = self.state.clone();
+        let (floating, bookmark) = (self.floating.clone(), self.bookmark.clone());
+        Step::new(cause, Snapshot { document, start, floating, script, has_unsaved_edits, bookmark })
     }
 
     fn undo(&mut self) {
-        if let Some(step) = self.undo_steps.pop_back() {
-            self.redo_steps.push_back(self.snapshot());
+        if let Some(step) = self.history.undo.pop_back() {
+            self.history.redo.push_back(self.step(step.cause));
             self.restore(step);
         }
     }
 
     fn redo(&mut self) {
-        if let Some(step) = self.redo_steps.pop_back() {
-            self.remember_for_undo();
+        if let Some(step) = self.history.redo.pop_back() {
+            self.remember(step.cause);
             self.restore(step);
         }
     }
 
-    fn restore(&mut self, step: UndoStep) {
-        let UndoStep { document, start, had_unsaved_edits } = step;
-        self.state.start = start;
-        self.state.has_unsaved_edits = had_unsaved_edits;
-        self.state.document = document;
+    fn restore(&mut self, step: Step) {
+        let Snapshot { document, start, floating, script, has_unsaved_edits, mut bookmark } = step.snapshot;
+        // The camera stays for an edit, since a user often moves it to watch the edit being undone.
+        bookmark.viewpoint.take_if(|_| step.cause == Cause::Edit);
+        let is_same = start.is_clone_of(&self.state.start) && document.name() == self.state.document.name();
+        self.state = State { document, start, script, has_unsaved_edits, ..self.state.clone() };
+        self.state.revision += u64::from(!is_same);
+        (self.floating, self.next_bookmark, self.is_edit_open) = (floating, Some(bookmark), false);
         self.jump_to(self.state.pattern().clone());
     }
 
     fn mark_saved(&mut self) {
         self.state.has_unsaved_edits = false;
-        // The file no longer holds any other state.
-        self.undo_steps.iter_mut().chain(&mut self.redo_steps).for_each(|step| step.had_unsaved_edits = true);
+        // The file holds the generations of this start, and no other edit.
+        for Step { snapshot, .. } in self.history.steps_mut() {
+            snapshot.has_unsaved_edits = !snapshot.start.is_clone_of(&self.state.start)
+                || snapshot.document.name() != self.state.document.name();
+        }
     }
 
     fn go_to(&mut self, target: &BigUint, limits: &Limits) -> Result<()> {
@@ -279,8 +393,9 @@ impl Editor {
         if order.is_gt() || order.is_lt() && outcome.is_ok() {
             let reached = self.simulation.pattern()?;
             self.state.step_time = Some(std::mem::take(&mut self.time_worked) + began.elapsed());
+            self.remember_run(&reached);
             if order.is_gt() {
-                let depth = self.history_limits().recent;
+                let depth = if self.is_small() { RECENT_KEPT } else { 1 };
                 push_bounded(&mut self.recent, self.state.pattern().clone(), depth);
             } else {
                 self.recent.retain(|earlier| earlier.generation() < reached.generation());
@@ -312,7 +427,6 @@ impl Editor {
 
     /// Makes `pattern` the current one, and updates everything in the state that depends on it.
     fn show(&mut self, pattern: Pattern) {
-        self.floating = None;
         Raster::prepare_for(&pattern);
         self.state.summary = pattern.summary();
         let population = to_float(&self.state.summary.population).min(f64::MAX);
@@ -326,51 +440,33 @@ impl Editor {
         self.state.can_step_back = pattern.generation() > self.state.start.generation();
         self.state.document = self.state.document.clone().with_pattern(pattern);
         self.trim_history();
-        self.state.can_undo = !self.undo_steps.is_empty();
-        self.state.can_redo = !self.redo_steps.is_empty();
     }
 
-    /// Drops history until the kept patterns leave enough memory to work in: first recent generations, then redo and
-    /// undo steps, of which the nearest one each is always kept.
+    /// Drops history until the kept patterns leave enough memory to work in: first recent generations, and then steps.
     fn trim_history(&mut self) {
         /// Kept patterns may take a quarter of the memory. The simulation and an edit each need a few copies.
         const DIVISOR: u64 = 4;
-        while self.bytes_kept() > self.claim.most() / DIVISOR {
-            let forget_furthest = |steps: &mut VecDeque<UndoStep>| steps.len() > 1 && steps.pop_front().is_some();
-            let has_forgotten = self.recent.pop_front().is_some()
-                || forget_furthest(&mut self.redo_steps)
-                || forget_furthest(&mut self.undo_steps);
-            if !has_forgotten {
-                break;
-            }
-        }
+        let present = self.state.start.bytes() + self.state.pattern().bytes();
+        let most = (self.claim.most() / DIVISOR).min(present + MOST_BYTES_KEPT);
+        while self.bytes_kept() > most && (self.recent.pop_front().is_some() || self.history.drop_largest()) {}
         self.claim.set(self.bytes_kept());
+        self.state.steps_dropped = self.history.dropped;
+        self.state.can_undo = !self.history.undo.is_empty();
+        self.state.can_redo = !self.history.redo.is_empty();
     }
 
     /// Returns the memory of all kept patterns, counting a shared tree once.
     fn bytes_kept(&self) -> u64 {
-        let undone =
-            self.undo_steps.iter().chain(&self.redo_steps).flat_map(|step| [step.document.pattern(), &step.start]);
-        let floating = self.floating.iter().flat_map(|floating| [&floating.beneath, &floating.cells]);
+        let floating = self.floating.iter().flat_map(Excerpt::patterns);
         let present = [&self.state.start, self.state.pattern()];
-        let trees = undone.chain(&self.recent).chain(floating).chain(present).map(Pattern::tree);
+        let trees = self.history.patterns().chain(&self.recent).chain(floating).chain(present).map(Pattern::tree);
         let distinct: Map<_, _> = trees.map(|tree| (std::ptr::from_ref(tree), tree.bytes())).collect();
-        distinct.values().sum()
+        self.history.text_bytes() + distinct.values().sum::<u64>()
     }
 
     fn is_small(&self) -> bool {
         self.state.summary.population <= SMALL_POPULATION.into()
     }
-
-    fn history_limits(&self) -> HistoryLimits {
-        if self.is_small() { SMALL_PATTERN_HISTORY } else { LARGE_PATTERN_HISTORY }
-    }
-}
-
-/// Appends `newest`, and drops the oldest items until at most `most` remain.
-fn push_bounded<T>(list: &mut VecDeque<T>, newest: T, most: usize) {
-    list.push_back(newest);
-    list.drain(..list.len().saturating_sub(most));
 }
 
 impl fmt::Debug for Editor {

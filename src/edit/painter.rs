@@ -6,8 +6,10 @@ use super::view::View;
 use crate::allowance::Allowance;
 use crate::error::Result;
 use crate::pattern::Pattern;
-use crate::render::{Raster, ScreenColours, Theme};
+use crate::render::{CellIcons, LEAST_CELL_FOR_ICONS, Raster, ScreenColours, Theme, opaque};
+use crate::rule::Rule;
 use std::ops::Range;
+use std::sync::Arc;
 
 type Rgba = [u8; 4];
 
@@ -23,6 +25,15 @@ pub struct Painter {
     shows_ages: bool,
     has_lines: bool,
     histories: Option<CellHistories>,
+    icons: Option<ScaledIcons>,
+}
+
+/// The icons that were last used, with the rule and the width of a cell that they are for.
+#[derive(Debug)]
+struct ScaledIcons {
+    rule: Rule,
+    side: u32,
+    icons: Option<CellIcons<Rgba>>,
 }
 
 /// The picture painted for one camera position. [`Camera::place`] says where to draw it, even after the camera has
@@ -32,7 +43,7 @@ pub struct Painter {
 pub struct Frame {
     /// The red, green, blue and opacity of each pixel, in reading order.
     pub pixels: Vec<[u8; 4]>,
-    /// The columns and the rows of `pixels`. A square dot is one pixel here, however large it is on the screen.
+    /// The columns and the rows of `pixels`. A square dot without an icon is one pixel here, however large it is on the screen.
     pub size: (u32, u32),
     /// The left, top, width and height of the picture in screen pixels, to be passed to [`Camera::place`].
     pub area: [f64; 4],
@@ -40,6 +51,10 @@ pub struct Frame {
     pub surround: [u8; 3],
     /// The colour of the grid lines that the front end should draw between square cells, if any.
     pub lines: Option<[u8; 3]>,
+    /// The colour of every tenth of those lines.
+    pub major_lines: [u8; 3],
+    /// Whether the picture has no cell of the pattern.
+    pub is_blank: bool,
 }
 
 /// The recent history of each cell of a window: a bit for each step in which it was alive, the latest lowest.
@@ -79,9 +94,9 @@ fn live_raster(window: &Window, pattern: &Pattern) -> Result<Raster> {
 
 impl Painter {
     /// Creates a painter. If `shows_ages` is set, cells are coloured by how many steps they have lived, and leave a
-    /// trail; otherwise they have the colours of their states. If `has_lines` is set, large cells get grid lines.
+    /// trail; otherwise, and under a rule table, they have the colours or the icons of their states. If `has_lines` is set, large cells get grid lines.
     pub fn new(theme: Theme, shows_ages: bool, has_lines: bool) -> Self {
-        Self { theme, shows_ages, has_lines, histories: None }
+        Self { theme, shows_ages, has_lines, histories: None, icons: None }
     }
 
     /// Paints the editor's pattern, with the view's stamp over it.
@@ -93,10 +108,14 @@ impl Painter {
         let (columns, rows) = camera.dots();
         let slant = if camera.has_hexagons() { rows / 2 + SPARE_DOTS } else { 0 };
         let window = camera.window_of((columns + 2 * SPARE_DOTS + slant, rows + 2 * SPARE_DOTS));
+        let raster = window.raster(pattern)?;
+        let rule = pattern.rule();
+        // In a rule table a cell is seldom born or dies, so its age says nothing.
+        let shows_ages = self.shows_ages && (rule.states() == 2 || rule.is_generations() || rule.has_marks());
         let mut dots = match camera.zoom() {
-            0 if self.shows_ages => self.histories_in(&window, editor)?.iter().map(colours.by_history()).collect(),
-            0 => by_state(&window.raster(pattern)?, &colours),
-            _ => by_density(&window.raster(pattern)?, &colours),
+            0 if shows_ages => self.histories_in(&window, editor)?.iter().map(colours.by_history()).collect(),
+            1.. if raster.states().is_empty() => by_density(&raster, &colours),
+            _ => by_state(&raster, &colours),
         };
         if let Some(grid) = pattern.grid() {
             shade_outside(&mut dots, &window, window.dots_over_grid(grid), colours.outside);
@@ -108,15 +127,51 @@ impl Painter {
         let rgb = |[red, green, blue, _]: Rgba| [red, green, blue];
         let surround = rgb(if pattern.grid().is_some() { colours.outside } else { colours.by_state[0] });
         let lines = (self.has_lines && camera.magnification() >= MIN_MAGNIFICATION_FOR_LINES).then_some(colours.line);
+        let (major_lines, is_blank) = (rgb(colours.major_line), raster.is_blank());
         if camera.has_hexagons() {
             let (pixels, size, area) = hexagons(&dots, &window, camera, lines);
-            return Ok(Frame { pixels, size, area, surround, lines: None });
+            return Ok(Frame { pixels, size, area, surround, lines: None, major_lines, is_blank });
         }
         let [width, height] = <[u32; 2]>::from(camera.dot_size()).map(f64::from);
         let [columns, rows] = window.size;
         let [left, top] = [columns, rows].map(|dots| -f64::from(dots / 2));
         let area = [left * width, top * height, f64::from(columns) * width, f64::from(rows) * height];
-        Ok(Frame { pixels: dots, size: (columns, rows), area, surround, lines: lines.map(rgb) })
+        let (pixels, side) = match self.icons_for(rule, camera).filter(|_| !shows_ages) {
+            Some(icons) => {
+                // A dot that the stamp or the outside of the grid has recoloured stays plain.
+                let look = |(at, &colour): (u32, &Rgba)| {
+                    Some(raster.state(at % columns, at / columns))
+                        .filter(|&it| colours.by_state[usize::from(it)] == colour)
+                        .ok_or(colour)
+                };
+                let looks: Vec<_> = (0..).zip(&dots).map(look).collect();
+                (icons.draw(&looks, columns as usize, |&look| look), camera.dot_size().0)
+            }
+            None => (dots, 1),
+        };
+        Ok(Frame {
+            pixels,
+            size: (columns * side, rows * side),
+            area,
+            surround,
+            lines: lines.map(rgb),
+            major_lines,
+            is_blank,
+        })
+    }
+
+    /// Returns the rule's icons at the camera's size of a cell, if it has any and they can be made out.
+    fn icons_for(&mut self, rule: &Rule, camera: &Camera) -> Option<&CellIcons<Rgba>> {
+        let (own, side) =
+            (rule.state_rule().filter(|_| camera.cell_width() >= LEAST_CELL_FOR_ICONS)?, camera.dot_size().0);
+        self.icons
+            .take_if(|known| known.side != side || !known.rule.state_rule().is_some_and(|it| Arc::ptr_eq(it, own)));
+        let scale = || ScaledIcons {
+            rule: rule.clone(),
+            side,
+            icons: CellIcons::new(rule, &self.theme.state_colours(rule), side, opaque),
+        };
+        self.icons.get_or_insert_with(scale).icons.as_ref()
     }
 
     /// Returns the history byte of each cell in `window`. Histories are cached, so each step is rasterised only once

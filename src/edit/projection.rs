@@ -14,7 +14,7 @@ use crate::geometry::Rect;
 use crate::limits::MAX_DIGITS;
 use crate::render::Raster;
 use num_bigint::BigInt;
-use num_traits::ToPrimitive;
+use num_traits::{FromPrimitive, ToPrimitive};
 
 /// The distance in dots to which positions are clamped: off any screen, but still exact in a screen's floats.
 const FAR: f64 = 1e5;
@@ -113,22 +113,40 @@ impl Camera {
         Ok(())
     }
 
-    /// Keeps a rectangle in sight from step to step. It moves no more than it must, so that the changing box of an
+    /// Moves the camera by some cells, or parts of cells.
+    pub(super) fn shift(&mut self, cells: [f64; 2]) {
+        let distance = cells.map(|cells| BigInt::from_f64((cells * POINTS_PER_CELL).round()).unwrap_or_default());
+        self.focus = [0, 1].map(|axis| &self.focus[axis] + &distance[axis]);
+    }
+
+    /// Moves the camera so that a cell lies at a pixel.
+    pub fn pin(&mut self, cell: Cell, pixel: Pixel) {
+        self.look_at(cell);
+        self.drag(minus(pixel, self.middle()));
+    }
+
+    /// Keeps a rectangle near the middle from step to step. It moves no more than it must, so that the changing box of an
     /// oscillator does not shake the picture.
-    pub fn follow(&mut self, rect: &Rect) {
+    pub(super) fn stay_with(&mut self, rect: &Rect) {
         /// The dots by which the rectangle may be off centre. The middle of a ship's box wanders less between phases.
         const SLACK: f64 = 3.0;
-        /// The camera zooms in only once the rectangle would fit more than this many magnification steps closer.
-        const STEPS_OF_SLACK: i32 = 2;
-        let mut fitted = self.clone();
-        fitted.fit(rect);
-        let off_centre = minus(self.pixel_of(&fitted.focus), self.middle());
-        let slack = self.dot().map(|side| SLACK * side);
-        self.drag([0, 1].map(|axis| off_centre[axis].clamp(-slack[axis], slack[axis]) - off_centre[axis]));
-        let has_good_scale = (0..=STEPS_OF_SLACK).contains(&(fitted.magnification - self.magnification));
-        if !has_good_scale || !self.shows_within(rect, [0; 2]) {
-            *self = fitted;
+        let centre = middle_of(rect);
+        let lead = minus(self.middle(), self.pixel_of(&centre));
+        let (slack, is_near) = (self.dot().map(|side| SLACK * side), lead[0].hypot(lead[1]) < self.middle()[0]);
+        self.focus = centre;
+        if is_near {
+            self.drag([0, 1].map(|axis| -lead[axis].clamp(-slack[axis], slack[axis])));
         }
+    }
+
+    /// Chooses the magnification that is nearest to a width of a cell in multiples of the screen's grain.
+    pub(super) fn set_cell_width(&mut self, wanted: f64) {
+        let error = |magnification: &i32| {
+            let camera = Self { magnification: *magnification, ..self.clone() };
+            (f64::from(camera.cell_width()).log2() - f64::from(camera.zoom()) - wanted.log2()).abs()
+        };
+        let furthest = (wanted.log2().floor() as i32).clamp(MIN_MAGNIFICATION, 0);
+        self.magnification = (furthest..=self.closest).min_by(|a, b| error(a).total_cmp(&error(b))).unwrap_or(0);
     }
 
     /// Centres on a rectangle, at the highest magnification that shows all of it.
@@ -152,7 +170,7 @@ impl Camera {
         self.shows_within(rect, self.fine.map_or([0; 2], |screen| screen.margins))
     }
 
-    fn shows_within(&self, rect: &Rect, margins: [u32; 2]) -> bool {
+    pub(super) fn shows_within(&self, rect: &Rect, margins: [u32; 2]) -> bool {
         let size = <[u32; 2]>::from(self.size);
         let is_within = |at: f64, axis: usize| {
             (f64::from(margins[axis])..=f64::from(size[axis].saturating_sub(margins[axis]))).contains(&at)
@@ -186,7 +204,7 @@ impl Camera {
     }
 
     /// Returns the width of a dot in multiples of the screen's grain.
-    fn cell_width(&self) -> u32 {
+    pub(super) fn cell_width(&self) -> u32 {
         self.dot_size().0 / self.fine.map_or(1, |screen| screen.grain)
     }
 

@@ -1,9 +1,14 @@
 //! What a front end shows of an editor.
 
+use super::camera::Cell;
 use super::fate::Fate;
+use super::pace::Pace;
+use super::script::Script;
+use crate::count::parse_count;
 use crate::error::{Error, Result};
 use crate::format::{Document, ReadOptions};
-use crate::geometry::Rect;
+use crate::geometry::{Rect, parse_coordinate};
+use crate::limits::check_generation;
 use crate::pattern::{Pattern, Summary};
 use crate::rule::{RuleParts, RuleString};
 use num_bigint::BigUint;
@@ -28,15 +33,61 @@ pub struct State {
     pub fate: Option<Fate>,
     /// Whether closing the editor would lose an edit.
     pub has_unsaved_edits: bool,
-    /// Whether there is an edit to take back.
+    /// A count of the changes to `start` and to the name, which tells a front end when to save again.
+    pub revision: u64,
+    /// The LifeViewer script of the pattern that was opened. An edit ends it.
+    pub script: Script,
+    /// A count of the undo steps that were dropped for lack of memory. Tell the user when it grows.
+    pub steps_dropped: u64,
+    /// Whether there is an edit or a run to take back.
     pub can_undo: bool,
-    /// Whether there is an undone edit to redo.
+    /// Whether there is an undone step to redo.
     pub can_redo: bool,
     /// Whether the pattern is at a later generation than the last edit.
     pub can_step_back: bool,
 }
 
+/// A place that a user asks to go to.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Target {
+    /// A generation that can be reached.
+    Generation(BigUint),
+    /// A cell to look at.
+    Cell(Cell),
+}
+
 impl State {
+    /// Reads a generation such as `1e9`, a number of generations from now such as `+100` or `-5`, or a cell such as `(10, -4)`.
+    pub fn target(&self, text: &str) -> Result<Target> {
+        let (text, now) = (text.trim(), self.pattern().generation());
+        let generation = if let Some(ahead) = text.strip_prefix('+') {
+            parse_count(ahead).map(|ahead| now + ahead)
+        } else if let Some(back) = text.strip_prefix('-') {
+            parse_count(back).map(|back| now - back.min(now.clone()))
+        } else {
+            parse_count(text)
+        };
+        let generation = match (generation, parse_cell(text)) {
+            (Err(_), Some(cell)) => return Ok(Target::Cell(cell)),
+            (generation, _) => generation?,
+        };
+        check_generation(&generation)?;
+        self.check_reachable(&generation).map(|()| Target::Generation(generation))
+    }
+
+    /// Returns the generation that play shows next, and whether it then pauses. The script may stop or loop the run.
+    pub fn next_in_play(&self, pace: Pace) -> (BigUint, bool) {
+        let (first, now) = (self.start.generation(), self.pattern().generation());
+        let [stop, end] = [self.script.stop, self.script.loop_length].map(|length| Some(first + length?));
+        if end.as_ref() == Some(now) {
+            return (first.clone(), false);
+        }
+        let ahead = [&stop, &end].into_iter().flatten().filter(|&mark| mark > now).cloned();
+        let next = ahead.fold(now + pace.generations(), BigUint::min);
+        let pauses = stop.as_ref() == Some(&next);
+        (next, pauses)
+    }
+
     /// The pattern of the document.
     pub fn pattern(&self) -> &Pattern {
         self.document.pattern()
@@ -70,4 +121,11 @@ impl State {
         let parts = RuleParts::of(text);
         if parts.rule == current.to_string() { parts.with_rule(current.clone()) } else { options.find_rule(text) }
     }
+}
+
+/// Reads two coordinates with a comma between them. With a space after that comma, they may have commas of their own.
+fn parse_cell(text: &str) -> Option<Cell> {
+    let pair = text.trim_start_matches('(').trim_end_matches(')');
+    let (x, y) = pair.split_once(", ").or_else(|| pair.split_once(','))?;
+    parse_coordinate(x).ok().zip(parse_coordinate(y).ok())
 }

@@ -1,21 +1,19 @@
 //! The editor's edits, as functions from a pattern to the edited pattern.
 
 use super::camera::Cell;
+use super::paste_mode::PasteMode;
 use crate::allowance::Allowance;
+use crate::engine::Settings;
 use crate::error::{Error, ErrorKind, Result};
-use crate::geometry::{Area, Orientation, Rect};
+use crate::geometry::Rect;
+use crate::limits::{Limits, MAX_COORDINATE};
 use crate::pattern::overlay::Overlay;
-use crate::pattern::placement::changed_triangles;
 use crate::pattern::scatter::UnorderedBuilder;
 use crate::pattern::{Pattern, random};
 use crate::rule::{Edges, Grid, RuleString};
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
-use std::collections::BTreeMap;
-
-/// The longest side of a random fill. A fill should be instant, and a larger one nearly always comes from a view that
-/// is zoomed out too far.
-const LONGEST_FILL_SIDE: u64 = 4096;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Sets one cell to `state`, or empties it if it already has that state.
 pub(super) fn toggled(pattern: &Pattern, x: BigInt, y: BigInt, state: u8, allowance: &Allowance) -> Result<Pattern> {
@@ -37,47 +35,6 @@ pub(super) fn painted(pattern: &Pattern, cells: &[Cell], state: u8, allowance: &
     pattern.combined(&on_grid, if state == 0 { Overlay::Difference } else { Overlay::Union }, allowance)
 }
 
-/// Cells that are being moved. They are kept apart from the rest, so that what they pass over is not damaged.
-#[derive(Clone)]
-pub(super) struct FloatingSelection {
-    /// The rectangle that the moving cells now occupy.
-    pub area: Rect,
-    /// The pattern without the moving cells.
-    pub beneath: Pattern,
-    /// The moving cells. They have no grid, so that they keep their shape beyond the edge of a torus.
-    pub cells: Pattern,
-}
-
-impl FloatingSelection {
-    /// Splits a pattern into the cells inside `area` and the rest.
-    pub fn lifted(pattern: &Pattern, area: Rect, allowance: &Allowance) -> Result<Self> {
-        let cells = pattern.within(Some(&area), allowance)?.without_grid();
-        Ok(Self { beneath: erased(pattern, &area, &allowance.less(cells.bytes()))?, cells, area })
-    }
-
-    /// Turns the selection, and moves its top-left cell to `to`.
-    pub fn moved(self, orientation: Orientation, to: Cell, allowance: &Allowance) -> Result<Self> {
-        let Self { area, beneath, mut cells } = self;
-        let to: [BigInt; 2] = to.into();
-        let turned_area = area.turned(orientation);
-        let by = [0, 1].map(|axis| &to[axis] - &turned_area.min[axis]);
-        if let Some(bounds) = cells.placing_box() {
-            // The cells keep their place within the rectangle, wherever that goes.
-            let corner = bounds.turned(orientation).moved(&by).min;
-            if cells.placing_changes_triangles(orientation, &corner)? {
-                return Err(changed_triangles());
-            }
-            cells = cells.placed(orientation, &corner, &allowance.less(beneath.bytes() + cells.bytes()))?;
-        }
-        Ok(Self { area: turned_area.moved(&by), beneath, cells })
-    }
-
-    /// Returns the whole pattern, with the moving cells at their current position.
-    pub fn put_down(&self, allowance: &Allowance) -> Result<Pattern> {
-        stamped(&self.beneath, &self.cells, &allowance.less(self.beneath.bytes() + self.cells.bytes()))
-    }
-}
-
 /// Changes the rule and the grid. Cells that do not fit a new grid where they are get centred on it.
 pub(super) fn with_rule_changed(pattern: &Pattern, string: &RuleString, allowance: &Allowance) -> Result<Pattern> {
     let mut cells = pattern.clone().under(string.rule.clone(), allowance)?;
@@ -88,13 +45,52 @@ pub(super) fn with_rule_changed(pattern: &Pattern, string: &RuleString, allowanc
     cells.with_rule_string(string)
 }
 
-/// Adds the cells of `stamp`, wrapping them on a torus.
-pub(super) fn stamped(pattern: &Pattern, stamp: &Pattern, allowance: &Allowance) -> Result<Pattern> {
-    let cells = match pattern.grid() {
-        Some(torus) if torus.edges() == Edges::Torus => wrapped(stamp, torus, allowance)?,
-        _ => stamp.clone(),
+/// Runs cells on their own, backwards if `generations` is negative. Their generation number stays.
+pub(super) fn stepped(cells: &Pattern, generations: i64, settings: &Settings, limits: &Limits) -> Result<Pattern> {
+    if cells.rule().alternates() {
+        return Err(Error::Unsupported("the rule's background flashes, so a part cannot be stepped on its own".into()));
+    }
+    let distance = BigUint::from(generations.unsigned_abs());
+    let stepped = match generations < 0 {
+        true => cells.rewound(distance, settings, limits),
+        false => cells.advanced_within(&distance, settings, limits),
     };
-    pattern.overlaid(&cells, Overlay::Union, &allowance.less(cells.bytes())).map_err(explain_off_grid)
+    stepped?.with_generation(cells.generation().clone())
+}
+
+pub(super) fn torus_of(pattern: &Pattern) -> Option<&Grid> {
+    pattern.grid().filter(|grid| grid.edges() == Edges::Torus)
+}
+
+/// Returns the move that takes a cell to the one that it stands for on a torus, unless it is too far out to tell.
+pub(super) fn wrapping_offset(torus: &Grid, [x, y]: &[BigInt; 2]) -> Option<[BigInt; 2]> {
+    let near = |at: &BigInt| at.to_i64().filter(|at| at.unsigned_abs() <= MAX_COORDINATE as u64);
+    let (column, row) = torus.resolve(near(x)?, near(y)?)?;
+    Some([column - x, row - y])
+}
+
+/// Combines the cells of `stamp` with the pattern's, wrapping them on a torus.
+pub(super) fn pasted(pattern: &Pattern, stamp: &Pattern, mode: PasteMode, allowance: &Allowance) -> Result<Pattern> {
+    let cells = torus_of(pattern).map_or_else(|| Ok(stamp.clone()), |torus| wrapped(stamp, torus, allowance))?;
+    let allowance = &allowance.less(cells.bytes());
+    let around = || erased_under(pattern, stamp, allowance);
+    let combined = match mode {
+        PasteMode::Or => pattern.overlaid(&cells, Overlay::Union, allowance),
+        PasteMode::Xor => pattern.overlaid(&cells, Overlay::Xor, allowance),
+        PasteMode::Copy => around()?.overlaid(&cells, Overlay::Union, allowance),
+        PasteMode::And => {
+            around()?.overlaid(&pattern.overlaid(&cells, Overlay::Intersection, allowance)?, Overlay::Union, allowance)
+        }
+    };
+    combined.map_err(explain_off_grid)
+}
+
+/// Erases the rectangle of a stamp. On a torus, that is a piece for each corner that wraps in its own way.
+fn erased_under(pattern: &Pattern, stamp: &Pattern, allowance: &Allowance) -> Result<Pattern> {
+    let Some(area) = stamp.occupied_box() else { return Ok(pattern.clone()) };
+    let offsets = area.corners().map(|corner| wrapping_offset(torus_of(pattern)?, &corner));
+    let offsets: BTreeSet<[BigInt; 2]> = offsets.into_iter().map(Option::unwrap_or_default).collect();
+    offsets.iter().try_fold(pattern.clone(), |rest, offset| erased(&rest, &area.moved(offset), allowance))
 }
 
 /// Wraps a stamp's cells around a torus. Cells that land on the same place are laid over each other.
@@ -125,20 +121,26 @@ pub(super) fn filled(
     seed: u64,
     allowance: &Allowance,
 ) -> Result<Pattern> {
+    let random = random_cells(pattern, area, density, seed, allowance)?;
+    let allowance = allowance.less(2 * random.bytes());
+    let emptied = erased(pattern, area, &allowance)?;
+    emptied.combined(&random, Overlay::Union, &allowance.less(emptied.bytes()))
+}
+
+/// Empties the live cells of `area`, and gives state 1 to its others that are on the grid.
+pub(super) fn inverted(pattern: &Pattern, area: &Rect, allowance: &Allowance) -> Result<Pattern> {
+    let solid = random_cells(pattern, area, 1.0, 0, allowance)?;
+    let dead = solid.combined(&pattern.live_cells(allowance)?, Overlay::Difference, allowance)?;
+    erased(pattern, area, allowance)?.combined(&dead, Overlay::Union, allowance)
+}
+
+/// Returns random cells for the part of `area` that is on the pattern's grid.
+fn random_cells(pattern: &Pattern, area: &Rect, density: f64, seed: u64, allowance: &Allowance) -> Result<Pattern> {
     let area = match pattern.grid() {
         Some(grid) => &grid.part_of(area).ok_or_else(outside_grid)?,
         None => area,
     };
-    let sides = [area.width(), area.height()].map(|side| side.to_u64().filter(|&side| side <= LONGEST_FILL_SIDE));
-    let [Some(width), Some(height)] = sides else {
-        let limit = format!("a fill covers at most {LONGEST_FILL_SIDE} cells on a side; zoom in or select less");
-        return Err(Error::TooLarge(limit));
-    };
-    let random = random::fill(Area::sized([0, 0], [width as i64, height as i64]), density, seed, allowance)?;
-    let in_place = random.shifted(&area.min, &allowance.less(random.bytes()))?.into();
-    let allowance = allowance.less(2 * random.bytes());
-    let emptied = erased(pattern, area, &allowance)?;
-    emptied.combined(&in_place, Overlay::Union, &allowance.less(emptied.bytes()))
+    Ok(random::fill_rect(area, density, seed, allowance)?.into())
 }
 
 /// Replaces an `Invalid` error with a short "outside the grid". Adding cells is invalid only for that reason, and the

@@ -2,9 +2,15 @@
 
 use super::action::Action;
 use super::camera::{Camera, Cell};
+use super::projection::Pixel;
+use super::tools::stepped;
 use crate::allowance::Allowance;
+use crate::engine::Settings;
+use crate::error::{Error, Result};
 use crate::geometry::{Orientation, Rect};
+use crate::limits::Limits;
 use crate::pattern::Pattern;
+use crate::rule::Rule;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
@@ -24,12 +30,22 @@ pub struct View {
     pub stroke: Vec<Cell>,
     /// The cells that are about to be placed at the cursor.
     pub stamp: Option<Pattern>,
+    /// The rectangle that was last [followed](Self::follow). Clear it when following ends.
+    pub followed: Option<Rect>,
 }
 
 impl View {
     /// Creates a view with the cursor in the middle of the screen.
     pub fn new(camera: Camera) -> Self {
-        Self { cursor: camera.centre(), camera, anchor: None, selected: None, stroke: Vec::new(), stamp: None }
+        Self {
+            cursor: camera.centre(),
+            camera,
+            anchor: None,
+            selected: None,
+            stroke: Vec::new(),
+            stamp: None,
+            followed: None,
+        }
     }
 
     /// Moves the cursor by a number of dots. If it would leave the screen, the camera goes along.
@@ -74,8 +90,8 @@ impl View {
         self.selection().or_else(|| pattern.grid()?.rect()).or_else(|| self.camera.visible())
     }
 
-    /// Turns the selection about its middle and moves it by some cells. Returns the action that does the same to the
-    /// selected cells, or `None` if nothing is selected.
+    /// Returns the action that turns the selected cells about their middle and moves them by some cells, or `None` if
+    /// nothing is selected. The selection goes where it expects them; [`adjust_view`](super::Editor::adjust_view) has the last word.
     pub fn move_selection(&mut self, orientation: Orientation, by: Cell) -> Option<Action> {
         let area = self.selection()?;
         let orientation = self.on_screen(orientation);
@@ -86,6 +102,33 @@ impl View {
         self.anchor = None;
         self.selected = Rect::new(to.0.clone(), to.1.clone(), turned.width(), turned.height());
         Some(Action::Move { area, orientation, to })
+    }
+
+    /// Makes a corner of the selection follow the cursor again, if one is within `reach` pixels of a pixel. Returns whether one is.
+    pub fn grab_corner(&mut self, pixel: Pixel, reach: f64) -> bool {
+        let corner = self.corner_near(pixel, reach);
+        self.anchor =
+            self.selected.as_ref().zip(corner).map(|(area, corner)| area.corners()[(corner + 2) % 4].clone().into());
+        corner.is_some()
+    }
+
+    /// Returns which corner of the selection is within `reach` pixels of a pixel, clockwise from the top left.
+    pub fn corner_near(&self, [x, y]: Pixel, reach: f64) -> Option<usize> {
+        let corners = self.camera.outline(self.selected.as_ref()?);
+        corners.iter().position(|corner| (corner[0] - x).hypot(corner[1] - y) <= reach)
+    }
+
+    /// Shrinks the selection to the box of the cells in it. Fails if there are none.
+    pub fn shrink_selection(&mut self, cells: &Pattern) -> Result<()> {
+        let bounds = cells.occupied_box().ok_or_else(|| Error::Invalid("the selection has no cells".into()))?;
+        (self.anchor, self.selected) = (None, Some(bounds));
+        Ok(())
+    }
+
+    /// Makes the stroke one straight line, from its first cell to the cursor.
+    pub fn straighten_stroke(&mut self) {
+        self.stroke.truncate(1);
+        self.extend_stroke();
     }
 
     /// Extends the stroke in a straight line to the cursor.
@@ -100,6 +143,12 @@ impl View {
         let steps = right.unsigned_abs().max(down.unsigned_abs());
         let part = |distance: i16, step: u16| (f64::from(distance) * f64::from(step) / f64::from(steps)).round() as i32;
         self.stroke.extend((1..=steps).map(|step| (&x + part(right, step), &y + part(down, step))));
+    }
+
+    /// Returns the state that the stroke draws in: the pen's, or 0 if it starts on a cell that has that state already.
+    pub fn state_to_draw(&self, pattern: &Pattern, pen: u8) -> u8 {
+        let (x, y) = self.stroke.first().unwrap_or(&self.cursor).clone();
+        if pattern.state(x, y) == pen { 0 } else { pen }
     }
 
     /// Ends the stroke, and returns the action that draws it in `state`. A stroke of a single cell toggles that cell.
@@ -126,12 +175,24 @@ impl View {
         }
     }
 
+    /// Runs the stamp under `rule` for some generations, or [rewinds](Pattern::rewound) it if they are negative. That is
+    /// how the phase of a ship is set.
+    pub fn step_stamp(&mut self, rule: &Rule, generations: i64) -> Result<()> {
+        let Some(stamp) = &self.stamp else { return Ok(()) };
+        let cells = stamp.without_grid().with_rule(rule.clone());
+        let cells = stepped(&cells, generations, &Settings::default(), &Limits::default())?;
+        if cells.is_empty() {
+            return Err(Error::Invalid("the stamp would have no cells left".into()));
+        }
+        self.stamp = Some(cells);
+        Ok(())
+    }
+
     /// Returns the stamp with the middle of its bounding box at the cursor, or `None` if it has no cells.
     pub fn placed_stamp(&self) -> Option<Pattern> {
         // The grid that the stamp may have been copied from would keep it from moving.
         let stamp = self.stamp.as_ref()?.without_grid();
-        let bounds = stamp.occupied_box()?;
-        let [x, y]: [BigInt; 2] = [0, 1].map(|axis| (&bounds.min[axis] + &bounds.max[axis]) >> 1u8);
+        let [x, y] = stamp.occupied_box()?.middle();
         let by = [&self.cursor.0 - x, &self.cursor.1 - y];
         let nudge = u8::from(stamp.changes_triangles(&by));
         let [dx, dy] = by;

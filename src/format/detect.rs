@@ -32,10 +32,10 @@ pub(super) fn detect(text: Text<'_>, may_have_states: bool) -> Result<Format> {
         _ if (starts("[") || starts("array(")) && numpy::looks_printed(text.body.trim()) => Ok(Format::NumPy),
         _ if starts("[") => Ok(Format::Json),
         _ if starts("#mcell") => Ok(Format::MCell),
+        _ if text.lines().any(|line| after_key(line, "x").is_some()) => Ok(Format::Rle),
         _ if starts("@rule") => {
             Err(text.error(first, "this is a rule table, not a pattern; give its name as the rule"))
         }
-        _ if text.lines().any(|line| after_key(line, "x").is_some()) => Ok(Format::Rle),
         _ => detect_bare(text, may_have_states),
     }
 }

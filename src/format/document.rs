@@ -77,6 +77,11 @@ impl Document {
         !self.comments.is_empty() || !self.extras.afterword.is_empty()
     }
 
+    /// Returns the comments, and then the lines after the cells.
+    pub(crate) fn remarks(&self) -> impl Iterator<Item = &String> {
+        self.comments.iter().chain(&self.extras.afterword)
+    }
+
     /// Returns one-line warnings about oddities in the file. Show them to the user.
     pub fn warnings(&self) -> &[String] {
         &self.warnings

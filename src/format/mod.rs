@@ -41,6 +41,8 @@ pub(crate) use kind::{extension, has_pattern_extension};
 pub use read::read_text;
 pub(crate) use reading::bundle::split_at_archive;
 pub use reading::options::ReadOptions;
+pub(crate) use reading::rule_file::embedded_text;
+pub use reading::rule_file::rule_file_name;
 pub use several::read_several;
 pub(crate) use write::rle_body;
 pub(crate) use writing::listing::check_states;

@@ -26,8 +26,19 @@ fn after_rule_tag(line: &str) -> Option<&str> {
     line.strip_prefix("#r").filter(|rest| rest.starts_with(char::is_whitespace))
 }
 
+/// Splits a text into any rule file that stands above the `header`, as forum posts have it, and the pattern. The comments
+/// right above the header are the pattern's.
+fn split_off_rule<'a>(text: Text<'a>, header: &'a str) -> (Option<Text<'a>>, Text<'a>) {
+    let above = text.before(header);
+    match (section_start(above), above.lines().filter(|line| !line.starts_with('#')).last()) {
+        (Some(_), Some(last)) => (Some(text.before(&last[last.len()..])), text.after(last)),
+        _ => (None, text),
+    }
+}
+
 pub(super) fn read(text: Text<'_>, builder: &mut DocumentBuilder<'_>) -> Result<()> {
     let header = text.lines().find(|line| after_key(line, "x").is_some());
+    let (rule_above, text) = header.map_or((None, text), |header| split_off_rule(text, header));
     let is_preamble = |line: &&str| header.map_or(line.starts_with('#'), |header| line.as_ptr() < header.as_ptr());
     let (mut rest, mut size, mut rule) = (text, <[BigUint; 2]>::default(), None);
     let (mut position, mut at_top, mut remarks) = (None, true, Vec::new());
@@ -54,7 +65,7 @@ pub(super) fn read(text: Text<'_>, builder: &mut DocumentBuilder<'_>) -> Result<
         rule = rule_below.or(own_rule).or(rule);
     }
     let rule_start = section_start(rest);
-    let embedded = rule_start.map(|line| rest.after(&line[..0]));
+    let embedded = rule_start.map(|line| rest.after(&line[..0])).or(rule_above);
     builder.set_rule_from(text, rule.unwrap_or(text.end()), embedded)?;
     // If the rule in use has a file, saving embeds that file again, so the embedded text is cut off here.
     // Otherwise the text stays a part of the afterword.

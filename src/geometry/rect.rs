@@ -80,6 +80,17 @@ impl Rect {
         Self { min: Default::default(), max: Default::default() }
     }
 
+    /// Returns the middle cell, or the one above and left of the middle.
+    pub(crate) fn middle(&self) -> [BigInt; 2] {
+        [0, 1].map(|axis| (&self.min[axis] + &self.max[axis]) >> 1u8)
+    }
+
+    /// Returns the corner cells, clockwise from the top left.
+    pub(crate) fn corners(&self) -> [[BigInt; 2]; 4] {
+        let ([left, top], [right, bottom]) = (&self.min, &self.max);
+        [[left, top], [right, top], [right, bottom], [left, bottom]].map(|corner| corner.map(BigInt::clone))
+    }
+
     pub(crate) fn grown(&self, margin: i64) -> Self {
         Self { min: self.min.each_ref().map(|at| at - margin), max: self.max.each_ref().map(|at| at + margin) }
     }

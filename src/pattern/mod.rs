@@ -18,6 +18,7 @@ pub(crate) mod measure;
 pub(crate) mod overlay;
 pub(crate) mod patchwork;
 pub(crate) mod placement;
+pub(crate) mod prominence;
 pub(crate) mod random;
 mod recode;
 pub(crate) mod scan;

@@ -4,7 +4,7 @@ use super::tree::Tree;
 use crate::allowance::Allowance;
 use crate::collections::split_mix;
 use crate::error::{Error, Result};
-use crate::geometry::Area;
+use crate::geometry::{Area, Rect};
 
 /// The density is rounded to this many binary digits.
 const DIGITS: u32 = 24;
@@ -29,6 +29,21 @@ pub(crate) fn fill(area: Area, density: f64, seed: u64, allowance: &Allowance) -
     check_density(density)?;
     let threshold = threshold(density);
     Tree::from_bitmap(area, allowance, |row, column| word(seed, row, column, threshold))
+}
+
+/// Fills a rectangle anywhere on the plane, as an editor does.
+pub(crate) fn fill_rect(area: &Rect, density: f64, seed: u64, allowance: &Allowance) -> Result<Tree> {
+    /// The longest side. Such a fill should be instant, and a larger one nearly always comes from a view that is zoomed out
+    /// too far.
+    const LONGEST_SIDE: i64 = 4096;
+    let sides = [area.width(), area.height()].map(|side| i64::try_from(side).ok().filter(|&side| side <= LONGEST_SIDE));
+    let [Some(width), Some(height)] = sides else {
+        return Err(Error::TooLarge(format!(
+            "that can cover at most {LONGEST_SIDE} cells on a side; zoom in or select less"
+        )));
+    };
+    let random = fill(Area::sized([0, 0], [width, height]), density, seed, allowance)?;
+    random.shifted(&area.min, &allowance.less(random.bytes()))
 }
 
 pub(crate) fn check_density(density: f64) -> Result<()> {

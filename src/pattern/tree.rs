@@ -1,5 +1,6 @@
 //! The arena behind a pattern, and the builder that fills it.
 
+use super::prominence::{Prominence, tiers};
 use super::square::{EMPTY_QUAD, Id, Intern, Quad, Root, Squares, hash_quad};
 use crate::allowance::Allowance;
 use crate::collections::Map;
@@ -8,7 +9,9 @@ use crate::kernel::Scale;
 use crate::kernel::bits::Leaf;
 use crate::limits::MAX_LEVEL;
 use crate::platform::stack::deeper;
+use crate::rule::Rule;
 use hashbrown::HashTable;
+use std::borrow::Cow;
 use std::sync::OnceLock;
 
 /// An immutable quadtree, stored in two arenas: one of leaves and one of nodes. Index 0 of each is the empty square,
@@ -21,6 +24,8 @@ pub(crate) struct Tree {
     pub scale: Scale,
     /// The density of each square, computed when a picture first needs it.
     densities: OnceLock<Densities>,
+    /// The same for the leading state of each square.
+    prominence: OnceLock<Box<Prominence>>,
 }
 
 /// The share of live cells in each square of a tree.
@@ -78,7 +83,7 @@ impl Tree {
         let (mut leaves, mut nodes) = (Vec::with_capacity(1 + leaves), Vec::with_capacity(1 + nodes));
         leaves.push(Leaf::EMPTY);
         nodes.push(EMPTY_QUAD);
-        Self { leaves, nodes, root: Root::EMPTY, scale, densities: OnceLock::new() }
+        Self { leaves, nodes, root: Root::EMPTY, scale, densities: OnceLock::new(), prominence: OnceLock::new() }
     }
 
     pub fn bytes(&self) -> u64 {
@@ -88,6 +93,14 @@ impl Tree {
     /// Returns the fraction of a square's cells that are alive. The first call computes it for all squares.
     pub fn density(&self, id: Id) -> f32 {
         self.densities.get_or_init(|| Densities::of(self)).get(id)
+    }
+
+    /// Returns the prominence of the states under a rule. The first call computes it for all squares.
+    pub fn prominence(&self, rule: &Rule) -> Cow<'_, Prominence> {
+        let tiers = tiers(rule);
+        let compute = || Prominence::new(&self.leaves, &self.nodes, self.scale, tiers);
+        let known = self.prominence.get_or_init(|| Box::new(compute()));
+        if known.tiers == tiers { Cow::Borrowed(known) } else { Cow::Owned(compute()) }
     }
 
     /// Copies the squares reachable from `root` out of a store into a new tree.

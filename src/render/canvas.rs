@@ -1,11 +1,13 @@
 //! Fitting a part of the plane to a picture.
 
 use super::counter::Counter;
-use super::dots::{by_age, by_density, by_state};
+use super::dots::{Downsampler, by_age, by_density, by_leading_state, by_state, check_memory};
+use super::icons::CellIcons;
 use super::picture::Picture;
 use super::state_colours::StatePalette;
 use super::theme::{Paint, Theme};
 use crate::allowance::Allowance;
+use crate::collections::Map;
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
 use crate::pattern::Pattern;
@@ -22,8 +24,8 @@ const MARGIN: u32 = 12;
 const MIN_SIDE: u32 = 48;
 
 /// How to draw patterns. By default it fits the live cells, or the whole of a bounded grid, into at
-/// most 800 by 800 pixels. Where a pixel holds several cells it is shaded by their density. Else
-/// cells have the colours of their [states](Theme::state_colours).
+/// most 800 by 800 pixels. Cells have the colours of their [states](Theme::state_colours). A pixel that holds
+/// several cells shows their most prominent state, or with two states their density.
 ///
 /// ```
 /// let glider: life::Pattern = "bo$2bo$3o!".parse()?;
@@ -40,6 +42,7 @@ pub struct Canvas {
     window: Option<Rect>,
     theme: Theme,
     grid_lines: bool,
+    icons: bool,
     counter: Option<Counter>,
 }
 
@@ -72,6 +75,12 @@ impl Canvas {
     #[must_use]
     pub fn with_grid_lines(self) -> Self {
         Self { grid_lines: true, ..self }
+    }
+
+    /// Draws cells that are at least seven pixels wide as their rule's icons, if it has any.
+    #[must_use]
+    pub fn with_icons(self) -> Self {
+        Self { icons: true, ..self }
     }
 
     /// Adds a generation counter below the cells. If a size is set, the counter takes its room out of that size;
@@ -119,25 +128,40 @@ impl Canvas {
         };
         let largest = if self.size.is_some() { u32::MAX } else { LARGEST_CELL };
         let scale = self.cell_size.unwrap_or(fitting(inner).max(fitting(room).min(1)).min(largest));
-        let by_states =
-            (pattern.rule().states() > 2 && before.is_empty()).then(|| StatePalette::new(self.theme, pattern.rule()));
-        let by_states = by_states.filter(|_| scale > 0 || self.cell_size.is_some());
-        let (dots, paints) = match (scale, self.cell_size) {
-            (0, None) => by_density(&pattern.within(Some(&window), allowance)?, &window, inner, allowance)?,
-            _ => {
-                let dots = cells.each_ref().map(|side| side.to_u32().unwrap_or(u32::MAX));
-                check_size(dots.map(|side| u64::from(side) * u64::from(scale)))?;
-                match &by_states {
-                    Some(palette) => (dots, by_state(pattern, &palette.paints, &window, dots, allowance)?),
-                    None if before.is_empty() => {
-                        let paints = [Paint::Background, Paint::ALIVE].map(Paint::index);
-                        (dots, by_state(pattern, &paints, &window, dots, allowance)?)
-                    }
-                    None => (dots, by_age(pattern, before, &window, dots, allowance)?),
-                }
-            }
+        let downsampler = (scale == 0 && self.cell_size.is_none()).then(|| Downsampler::fitting(&window, inner));
+        let dots =
+            downsampler.as_ref().map_or_else(|| cells.map(|side| side.to_u32().unwrap_or(u32::MAX)), Downsampler::size);
+        let scale = if downsampler.is_some() { 1 } else { scale };
+        check_size(dots.map(|side| u64::from(side) * u64::from(scale)))?;
+        let rule = pattern.rule();
+        let may_have_icons = self.icons && rule.state_rule().is_some();
+        let has_states = match &downsampler {
+            Some(downsampler) => downsampler.shows_states(rule),
+            None => before.is_empty() && (rule.states() > 2 || may_have_icons),
         };
-        let scale = scale.max(1);
+        let mut by_states = has_states.then(|| StatePalette::new(self.theme, rule));
+        let icons = by_states.as_mut().filter(|_| may_have_icons).and_then(|palette| {
+            let mut known = Map::default();
+            let paint_for = |colour| *known.entry(colour).or_insert_with(|| palette.paint_for(colour));
+            CellIcons::new(rule, &self.theme.state_colours(rule), scale, paint_for)
+        });
+        let in_window = || pattern.within(Some(&window), allowance);
+        let paints = match (&downsampler, &by_states, &icons) {
+            (Some(downsampler), Some(palette), _) => {
+                by_leading_state(&in_window()?, &palette.paints, downsampler, allowance)?
+            }
+            (Some(downsampler), None, _) => by_density(&in_window()?, downsampler, allowance)?,
+            (None, _, Some(icons)) => {
+                check_memory(dots.map(|side| u64::from(side * scale)).iter().product(), allowance)?;
+                let states = by_state(pattern, &Vec::from_iter(0..=u8::MAX), &window, dots, allowance)?;
+                icons.draw(&states, dots[0] as usize, |&state| Ok(state))
+            }
+            (None, Some(palette), None) => by_state(pattern, &palette.paints, &window, dots, allowance)?,
+            (None, None, None) if before.is_empty() => {
+                by_state(pattern, &[Paint::Background, Paint::ALIVE].map(Paint::index), &window, dots, allowance)?
+            }
+            (None, None, None) => by_age(pattern, before, &window, dots, allowance)?,
+        };
         let drawn = dots.map(|side| side * scale);
         let size = match (self.size, self.cell_size) {
             (Some(size), _) if drawn[0] > size[0] || drawn[1] > size[1] => {
@@ -153,10 +177,11 @@ impl Canvas {
         let is_whole_grid = pattern.grid().and_then(|grid| grid.rect()) == Some(window);
         let surround = if is_whole_grid { Paint::Outside } else { Paint::Background };
         let ink = by_states.as_ref().map_or(Paint::ALIVE.index(), |by_states| by_states.ink);
-        let has_lines = self.grid_lines && scale >= 4;
+        let line_spacing = (self.grid_lines && scale >= 4).then_some(scale);
+        let (dots, scale) = if icons.is_some() { (drawn, 1) } else { (dots, scale) };
         let palette =
             by_states.map_or_else(|| self.theme.suited_to(pattern.rule()).palette(), |by_states| by_states.colours);
-        Ok((Picture { size, dots, paints, scale, surround, has_lines, palette, counter: None }, ink))
+        Ok((Picture { size, dots, paints, scale, surround, line_spacing, palette, counter: None }, ink))
     }
 }
 

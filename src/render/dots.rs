@@ -1,13 +1,15 @@
 //! Computing the palette index of each dot of a picture. The tree is read in bands of rows, so the memory is little
 //! more than a byte for each dot.
 
-use super::raster::Raster;
+use super::raster::{Raster, prominence, shows_states};
 use super::theme::Paint;
 use crate::allowance::Allowance;
 use crate::count::ratio;
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
 use crate::pattern::Pattern;
+use crate::pattern::prominence::Ranking;
+use crate::rule::Rule;
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 use std::ops::Range;
@@ -101,15 +103,8 @@ pub(super) fn by_state(
     Ok(dots)
 }
 
-/// Scales `window` down to fit `room` pixels, and shades each pixel by its density. Returns the size in pixels and each
-/// pixel's palette index.
-pub(super) fn by_density(
-    pattern: &Pattern,
-    window: &Rect,
-    room: [u32; 2],
-    allowance: &Allowance,
-) -> Result<([u32; 2], Vec<u8>)> {
-    let downsampler = Downsampler::fitting(window, room);
+/// Shades each pixel of a scaled picture by its density, and returns their palette indices.
+pub(super) fn by_density(pattern: &Pattern, downsampler: &Downsampler, allowance: &Allowance) -> Result<Vec<u8>> {
     let mut paints = allocate_dots(downsampler.size(), allowance)?;
     let mut densest = 0.0f64;
     downsampler.for_each_density(pattern, allowance, |density| densest = densest.max(density))?;
@@ -117,12 +112,26 @@ pub(super) fn by_density(
         if density > 0.0 { Paint::Shade(Paint::step((density / densest).sqrt())) } else { Paint::Background }
     };
     downsampler.for_each_density(pattern, allowance, |density| paints.push(paint(density).index()))?;
-    Ok((downsampler.size(), paints))
+    Ok(paints)
+}
+
+/// Returns a palette index for each pixel of a scaled picture, looked up in `paints` by the most prominent state in it.
+pub(super) fn by_leading_state(
+    pattern: &Pattern,
+    paints: &[u8],
+    downsampler: &Downsampler,
+    allowance: &Allowance,
+) -> Result<Vec<u8>> {
+    let mut pixels = allocate_dots(downsampler.size(), allowance)?;
+    let ranking = prominence(pattern).map_or_else(Ranking::default, |prominence| prominence.ranking);
+    let add = |leader: &mut u8, raster: &Raster, dot: usize| *leader = ranking.leader(*leader, raster.states()[dot]);
+    downsampler.for_each_pixel(pattern, allowance, add, |state| pixels.push(paints[usize::from(state)]))?;
+    Ok(pixels)
 }
 
 /// A mapping from a window to pixels that hold several cells each. The tree gives dots whose width is a power of two,
 /// one or two to a pixel each way, and each dot counts towards the pixel that it starts in.
-struct Downsampler {
+pub(super) struct Downsampler {
     first_dot: (BigInt, BigInt),
     zoom: u32,
     dots: [u32; 2],
@@ -130,7 +139,8 @@ struct Downsampler {
 }
 
 impl Downsampler {
-    fn fitting(window: &Rect, room: [u32; 2]) -> Self {
+    /// Scales `window` down to fit `room` pixels.
+    pub fn fitting(window: &Rect, room: [u32; 2]) -> Self {
         let cells_per_pixel = [0, 1].map(|axis| window.side(axis) / room[axis]).into_iter().max().unwrap_or_default();
         let zoom = cells_per_pixel.bits().saturating_sub(1) as u32;
         let first_dot = Raster::dot_of(window.x_min(), window.y_min(), zoom);
@@ -146,25 +156,43 @@ impl Downsampler {
         (f64::from(dot) * self.pixels_per_dot) as u32
     }
 
-    fn size(&self) -> [u32; 2] {
+    pub fn shows_states(&self, rule: &Rule) -> bool {
+        shows_states(rule, self.zoom)
+    }
+
+    pub fn size(&self) -> [u32; 2] {
         self.dots.map(|side| self.pixel_of(side - 1) + 1)
     }
 
     /// Calls `visit` with the mean density of each pixel, in reading order.
     fn for_each_density(&self, pattern: &Pattern, allowance: &Allowance, mut visit: impl FnMut(f64)) -> Result<()> {
+        let add = |(sum, count): &mut (f64, f64), raster: &Raster, dot: usize| {
+            *sum += f64::from(raster.densities()[dot]);
+            *count += 1.0;
+        };
+        self.for_each_pixel(pattern, allowance, add, |(sum, count)| visit(sum / count))
+    }
+
+    /// Sums up the dots of each pixel with `add`, which gets a dot's index in its raster. Calls `visit` with the sums in
+    /// reading order.
+    fn for_each_pixel<T: Clone + Default>(
+        &self,
+        pattern: &Pattern,
+        allowance: &Allowance,
+        add: impl Fn(&mut T, &Raster, usize),
+        mut visit: impl FnMut(T),
+    ) -> Result<()> {
         let [columns, rows] = self.dots;
-        let mut sums_and_counts = vec![(0.0, 0.0); self.size()[0] as usize];
+        let mut sums = vec![T::default(); self.size()[0] as usize];
         for band in bands(self.dots, allowance) {
             let band = band?;
             let raster = raster(pattern, &self.first_dot, self.zoom, columns, &band)?;
-            for (row, densities) in band.zip(raster.densities().chunks(columns as usize)) {
-                for (column, &density) in (0..).zip(densities) {
-                    let (sum, count) = &mut sums_and_counts[self.pixel_of(column) as usize];
-                    *sum += f64::from(density);
-                    *count += 1.0;
-                }
+            for (row, first) in band.zip((0..).step_by(columns as usize)) {
+                (0..columns).for_each(|column| {
+                    add(&mut sums[self.pixel_of(column) as usize], &raster, first + column as usize)
+                });
                 if row + 1 == rows || self.pixel_of(row + 1) != self.pixel_of(row) {
-                    sums_and_counts.iter_mut().map(std::mem::take).for_each(|(sum, count)| visit(sum / count));
+                    sums.iter_mut().map(std::mem::take).for_each(&mut visit);
                 }
             }
         }

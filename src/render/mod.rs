@@ -12,6 +12,7 @@ mod counter;
 mod dots;
 #[cfg(feature = "pictures")]
 mod encode;
+mod icons;
 #[cfg(feature = "pictures")]
 mod lzw;
 #[cfg(feature = "pictures")]
@@ -25,8 +26,9 @@ mod state_colours;
 #[cfg_attr(not(feature = "pictures"), allow(dead_code, reason = "as above"))]
 mod theme;
 
+pub(crate) use icons::{CellIcons, LEAST_CELL_FOR_ICONS};
 pub use raster::Raster;
-pub(crate) use screen_colours::ScreenColours;
+pub(crate) use screen_colours::{ScreenColours, opaque};
 pub use theme::Theme;
 #[cfg(feature = "pictures")]
 pub(crate) use {animation::write_gif, counter::Counter};

@@ -52,7 +52,8 @@ pub struct Picture {
     pub(super) scale: u32,
     /// The paint of the margin around the dots.
     pub(super) surround: Paint,
-    pub(super) has_lines: bool,
+    /// The pixels from one grid line to the next, if there are any.
+    pub(super) line_spacing: Option<u32>,
     pub(super) palette: Vec<Rgb>,
     /// The generation counter and the palette index of its text. The counter has the bottom rows to itself.
     pub(super) counter: Option<(Counter, u8)>,
@@ -89,13 +90,13 @@ impl Picture {
                 column += run_length(&paints[column..], background);
             }
         }
-        if self.has_lines {
+        if let Some(spacing) = self.line_spacing {
             let [right, bottom] = self.size.map(|side| side - 1);
-            for column in 0..=self.dots[0] {
-                fill(3, line, [(left + column * scale).min(right), top, 1, height]);
+            for x in (left..=left + width).step_by(spacing as usize) {
+                fill(3, line, [x.min(right), top, 1, height]);
             }
-            for row in first_row..=last_row {
-                fill(3, line, [left, (top + row * scale).min(bottom), (width + 1).min(self.size[0] - left), 1]);
+            for row in first_row * scale / spacing..=last_row * scale / spacing {
+                fill(3, line, [left, (top + row * spacing).min(bottom), (width + 1).min(self.size[0] - left), 1]);
             }
         }
         if let Some((counter, paint)) = &self.counter {

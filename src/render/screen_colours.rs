@@ -12,6 +12,8 @@ pub(crate) struct ScreenColours {
     /// The colour of the space beyond a bounded grid.
     pub outside: Rgba,
     pub line: Rgba,
+    /// The colour of every tenth grid line.
+    pub major_line: Rgba,
     /// The colour of cells that are about to be placed.
     pub stamp: Rgba,
     shades: Vec<Rgba>,
@@ -19,7 +21,7 @@ pub(crate) struct ScreenColours {
     theme: Theme,
 }
 
-fn opaque([red, green, blue]: Rgb) -> Rgba {
+pub(crate) fn opaque([red, green, blue]: Rgb) -> Rgba {
     [red, green, blue, u8::MAX]
 }
 
@@ -27,12 +29,14 @@ impl ScreenColours {
     pub fn new(theme: Theme, rule: &Rule) -> Self {
         /// The fraction of ink in grid lines. Lines fill a screen, so they are fainter than in a picture.
         const LINE_INK: f64 = Paint::LINE_INK * 0.6;
+        const MAJOR_LINE_INK: f64 = Paint::LINE_INK * 1.6;
         let by_state = theme.state_colours(rule);
         let (background, theme) = (by_state[0], theme.suited_to(rule));
         Self {
             by_state: by_state.into_iter().map(opaque).collect(),
             outside: opaque(blend(background, theme.ink(), Paint::LINE_INK)),
             line: opaque(blend(background, theme.ink(), LINE_INK)),
+            major_line: opaque(blend(background, theme.ink(), MAJOR_LINE_INK)),
             stamp: opaque(theme.accents()[2]),
             shades: (0..=Paint::STEPS).map(|step| opaque(theme.colour(Paint::Shade(step)))).collect(),
             background,

@@ -15,25 +15,26 @@ pub(super) struct StatePalette {
 }
 
 impl StatePalette {
-    /// Builds the palette for a rule. A GIF has only 256 colours, so once the palette is full, the remaining states get
-    /// the nearest colour in it.
     pub fn new(theme: Theme, rule: &Rule) -> Self {
         let of_states = theme.state_colours(rule);
         let (background, ink) = (of_states[0], theme.suited_to(rule).ink());
-        let mut colours =
+        let colours =
             vec![background, blend(background, ink, Paint::OUTSIDE_INK), blend(background, ink, Paint::LINE_INK)];
-        let mut paints = vec![Paint::Background.index()];
-        for colour in of_states[1..].iter().chain([&ink]) {
-            if !colours.contains(colour) && colours.len() < 256 {
-                colours.push(*colour);
-            }
-            let distance =
-                |other: &Rgb| (0..3).map(|channel| u32::from(colour[channel].abs_diff(other[channel]))).sum::<u32>();
-            let nearest = colours.iter().enumerate().min_by_key(|(_, other)| distance(other));
-            paints.push(nearest.map_or(0, |(paint, _)| paint as u8));
+        let mut palette = Self { colours, paints: Vec::new(), ink: 0 };
+        palette.paints = of_states.into_iter().map(|colour| palette.paint_for(colour)).collect();
+        palette.ink = palette.paint_for(ink);
+        palette
+    }
+
+    /// Returns a colour's palette index, and adds it if it is new. A GIF has only 256 colours, so once the palette is
+    /// full, a new colour gets the nearest in it.
+    pub fn paint_for(&mut self, colour: Rgb) -> u8 {
+        if !self.colours.contains(&colour) && self.colours.len() < 256 {
+            self.colours.push(colour);
         }
-        let ink = paints.pop().expect("it came last");
-        Self { colours, paints, ink }
+        let distance =
+            |other: &Rgb| (0..3).map(|channel| u32::from(colour[channel].abs_diff(other[channel]))).sum::<u32>();
+        self.colours.iter().enumerate().min_by_key(|(_, other)| distance(other)).map_or(0, |(paint, _)| paint as u8)
     }
 }
 

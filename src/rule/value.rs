@@ -99,6 +99,17 @@ impl Rule {
         self.state_rule.as_ref()
     }
 
+    /// Returns what a state is called: by the rule's `@NAMES`, or by custom. Many states have only a number.
+    pub fn state_name(&self, state: u8) -> Option<&str> {
+        const MARKS: [&str; 7] = ["dead", "alive", "trail", "marked alive", "marked dead", "start", "boundary"];
+        match self.state_rule()?.names.get(&state) {
+            Some(name) => Some(name),
+            None if self.has_marks() => MARKS.get(usize::from(state)).copied(),
+            None if self.is_generations() => Some(["dead", "alive", "dying"][usize::from(state.min(2))]),
+            None => None,
+        }
+    }
+
     pub(crate) fn is_generations(&self) -> bool {
         self.state_rule.as_ref().is_some_and(|rule| rule.definition == Definition::Generations)
     }

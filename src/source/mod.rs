@@ -13,6 +13,7 @@
 mod folder;
 mod loader;
 
+pub use crate::analysis::objects::names::named_objects;
 pub use crate::builtin::Builtin;
 pub use folder::Folder;
 pub use loader::{Loaded, Loader, Origin};

@@ -3,32 +3,82 @@
 use crate::common::states::with_marks;
 use crate::common::*;
 use fastrand::Rng;
-use life::edit::{Action, Camera, Editor, Fate, Pace, View};
+use life::edit::{Action, Camera, Editor, Fate, Pace, PasteMode, View};
 use life::{Backend, BigInt, BigUint, Limits, Orientation, Pattern, Rect};
 use std::time::Duration;
 
-fn editor_on(pattern: Pattern) -> Editor {
+pub fn editor_on(pattern: Pattern) -> Editor {
     Editor::new(pattern.into(), &on(Backend::Auto)).unwrap()
 }
 
-fn apply(editor: &mut Editor, action: Action) -> Pattern {
+pub fn apply(editor: &mut Editor, action: Action) -> Pattern {
     editor.apply(action, &Limits::default()).unwrap();
     editor.state().pattern().clone()
 }
 
-/// The model keeps each edited pattern and how far it has run since, and steps with the sparse engine.
+/// An editor as the manual describes it, which steps by the rule's plain definition.
+#[derive(Clone)]
+struct Moment {
+    start: Pattern,
+    age: u32,
+    /// How many edits have led to `start`.
+    edits: u32,
+}
+
+/// Each step of Undo and Redo is a moment to go back to, and whether a run leads from it.
+struct Model {
+    now: Moment,
+    undo: Vec<(Moment, bool)>,
+    redo: Vec<(Moment, bool)>,
+}
+
+impl Model {
+    fn shown(&self) -> Pattern {
+        by_definition(&self.now.start, self.now.age)
+    }
+
+    fn run_to(&mut self, age: u32) {
+        match self.undo.last() {
+            _ if age == self.now.age => {}
+            Some((before, true)) if before.age == age => drop(self.undo.pop()),
+            Some((_, true)) => {}
+            _ => self.undo.push((self.now.clone(), true)),
+        }
+        self.now.age = age;
+    }
+
+    fn reset(&mut self) {
+        self.undo.extend((self.now.age > 0).then(|| (self.now.clone(), false)));
+        self.now.age = 0;
+    }
+
+    fn edit(&mut self, start: life::Result<Pattern>) {
+        let edited = Moment { start: start.unwrap(), age: 0, edits: self.now.edits + 1 };
+        if edited.start != self.shown() {
+            self.undo.push((std::mem::replace(&mut self.now, edited), false));
+            self.redo.clear();
+        }
+    }
+
+    fn go_over_a_step(&mut self, is_undo: bool) {
+        let (from, to) = if is_undo { (&mut self.undo, &mut self.redo) } else { (&mut self.redo, &mut self.undo) };
+        to.extend(from.pop().map(|(moment, is_run)| (std::mem::replace(&mut self.now, moment), is_run)));
+    }
+}
+
 #[test]
 fn any_actions_give_what_a_plain_model_gives() {
-    for seed in 0..20 {
+    for seed in 0..40 {
         let rng = &mut Rng::with_seed(seed);
-        let mut edits = vec![(random_cells(rng, [0, 0], [12, 12]), 0u32)];
-        let mut undone = Vec::new();
-        let mut editor = editor_on(edits[0].0.clone());
-        let shown = |edits: &[(Pattern, u32)]| edits.last().map(|(base, age)| by_definition(base, *age)).unwrap();
-        for _ in 0..40 {
-            let (now, last) = (shown(&edits), edits.len() - 1);
+        let now = Moment { start: random_cells(rng, [0, 0], [12, 12]), age: 0, edits: 0 };
+        let (mut editor, mut model) = (editor_on(now.start.clone()), Model { now, undo: Vec::new(), redo: Vec::new() });
+        // Each area has a size of its own, so that none is that of a floating selection.
+        for width in 2..42u8 {
+            let (now, age) = (model.shown(), model.now.age);
             let (x, y, generations) = (rng.i64(0..12), rng.i64(0..12), rng.u32(0..9));
-            let area = Rect::new(x, y, 4u8, 3u8).unwrap();
+            let area = Rect::new(x, y, width, 3u8).unwrap();
+            let (part, stamp) = (now.cropped(&area).unwrap(), Pattern::from_cells([(x, y), (x + 3, y + 2)]).unwrap());
+            let beside_stamp = now.xor(&now.cropped(&stamp.bounding_box().unwrap()).unwrap()).unwrap();
             let actions = [
                 Action::Advance(generations.into()),
                 Action::StepBack,
@@ -36,7 +86,13 @@ fn any_actions_give_what_a_plain_model_gives() {
                 Action::Reset,
                 Action::Draw(x.into(), y.into(), 1),
                 Action::Erase(area.clone()),
-                Action::GoTo(edits[last].0.generation() + generations),
+                Action::EraseOutside(area.clone()),
+                Action::Invert(area.clone()),
+                Action::Paste(
+                    stamp.clone(),
+                    rng.choice([PasteMode::Or, PasteMode::Copy, PasteMode::Xor, PasteMode::And]).unwrap(),
+                ),
+                Action::GoTo(model.now.start.generation() + generations),
                 Action::Paint(vec![(x.into(), y.into()), (y.into(), x.into())], rng.u8(0..2)),
                 Action::Move { area: area.clone(), orientation: Orientation::default(), to: (y.into(), x.into()) },
                 Action::Undo,
@@ -45,32 +101,40 @@ fn any_actions_give_what_a_plain_model_gives() {
             ];
             let action = rng.choice(actions).unwrap();
             match action {
-                Action::Advance(_) => edits[last].1 += generations,
-                Action::StepBack => edits[last].1 = edits[last].1.saturating_sub(1),
-                Action::Reset => edits[last].1 = 0,
-                Action::Draw(..) => edits.push((now.xor(&Pattern::from_cells([(x, y)]).unwrap()).unwrap(), 0)),
-                Action::Erase(_) => edits.push((now.xor(&now.cropped(&area).unwrap()).unwrap(), 0)),
-                Action::GoTo(_) => edits[last].1 = generations,
+                Action::Advance(_) => model.run_to(age + generations),
+                Action::StepBack => model.run_to(age.saturating_sub(1)),
+                Action::GoTo(_) => model.run_to(generations),
+                Action::Reset => model.reset(),
+                Action::Draw(..) => model.edit(now.xor(&Pattern::from_cells([(x, y)]).unwrap())),
+                Action::Erase(_) => model.edit(now.xor(&part)),
+                Action::EraseOutside(_) => model.edit(Ok(part)),
+                Action::Invert(_) => {
+                    let solid = (x..x + i64::from(width)).flat_map(|x| (y..y + 3).map(move |y| (x, y)));
+                    model.edit(now.xor(&Pattern::from_cells(solid).unwrap()));
+                }
+                Action::Paste(_, PasteMode::Or) => model.edit(now.union(&stamp)),
+                Action::Paste(_, PasteMode::Xor) => model.edit(now.xor(&stamp)),
+                Action::Paste(_, PasteMode::Copy) => model.edit(beside_stamp.union(&stamp)),
+                Action::Paste(..) => model.edit(beside_stamp.union(&now.intersection(&stamp).unwrap())),
                 Action::Paint(_, state) => {
-                    let painted = now.with_cell(x, y, state > 0).and_then(|it| it.with_cell(y, x, state > 0));
-                    edits.push((painted.unwrap(), 0));
+                    model.edit(now.with_cell(x, y, state > 0).and_then(|it| it.with_cell(y, x, state > 0)))
                 }
-                Action::Move { .. } => {
-                    let part = now.cropped(&area).unwrap();
-                    edits.push((now.xor(&part).unwrap().union(&part.shifted(y - x, x - y).unwrap()).unwrap(), 0));
-                }
-                Action::Redo => edits.extend(undone.pop()),
-                _ => undone.extend(edits.drain(last.max(1)..)),
+                Action::Move { .. } => model.edit(now.xor(&part).unwrap().union(&part.shifted(y - x, x - y).unwrap())),
+                _ => model.go_over_a_step(matches!(action, Action::Undo)),
             }
-            if edits.len() > last + 1 && !matches!(action, Action::Redo) {
-                undone.clear();
-            }
-            assert_eq!(apply(&mut editor, action), shown(&edits), "seed {seed}");
+            assert_eq!(apply(&mut editor, action), model.shown(), "seed {seed}");
             let state = editor.state();
             assert_eq!(state.summary, state.pattern().summary(), "seed {seed}");
-            assert_eq!([state.can_undo, state.has_unsaved_edits], [edits.len() > 1; 2], "seed {seed}");
-            assert_eq!(state.can_redo, !undone.is_empty(), "seed {seed}");
-            assert_eq!(state.can_step_back, edits[edits.len() - 1].1 > 0, "seed {seed}");
+            assert_eq!(
+                [state.can_undo, state.can_redo],
+                [!model.undo.is_empty(), !model.redo.is_empty()],
+                "seed {seed}"
+            );
+            assert_eq!(
+                [state.can_step_back, state.has_unsaved_edits],
+                [model.now.age > 0, model.now.edits > 0],
+                "seed {seed}"
+            );
         }
     }
 }
@@ -153,16 +217,33 @@ fn the_pace_doubles_from_one_generation_a_second() {
 }
 
 #[test]
+fn a_step_has_any_size() {
+    let pace = |step: &str, steps: u32| Pace::new(&life::parse_count(step).unwrap(), steps);
+    for (step, steps, words) in [("30", 4, "4 × 30 a second"), ("7e100", 30, "7e100 a frame"), ("1", 60, "60 a second")]
+    {
+        let typed = pace(step, steps).unwrap();
+        assert_eq!((typed.generations(), typed.to_string()), (life::parse_count(step).unwrap(), words.into()));
+        assert_eq!(typed.doubled(1).doubled(-1), typed);
+    }
+    for (step, steps) in [("0", 1), ("1", 0), ("1", 61), ("3^99", 1), ("2^4000", 1)] {
+        assert!(pace(step, steps).is_err(), "{step} {steps}");
+    }
+}
+
+#[test]
 fn edits_and_their_past_keep_to_the_memory() {
     let mut editor = Editor::new(Pattern::default().into(), &on(Backend::Auto).with_memory(2 << 20)).unwrap();
     let fill =
         |side: u32, seed: u64| Action::Fill { area: life::Rect::new(0, 0, side, side).unwrap(), density: 0.5, seed };
     assert_eq!(editor.apply(fill(4096, 0), &Limits::default()).unwrap_err().kind(), life::ErrorKind::Memory);
+    let drawn = [0, 1].map(|x| apply(&mut editor, Action::Draw(x.into(), 0.into(), 1)));
     // Each takes about a twentieth of the memory.
     let filled: Vec<Pattern> = (0..30).map(|seed| apply(&mut editor, fill(800, seed))).collect();
-    assert_eq!(apply(&mut editor, Action::Undo), filled[28]);
-    (0..10).for_each(|_| drop(apply(&mut editor, Action::Undo)));
-    assert!(!editor.state().can_undo);
+    assert!(editor.state().steps_dropped > 20);
+    let undone: Vec<Pattern> =
+        std::iter::from_fn(|| editor.state().can_undo.then(|| apply(&mut editor, Action::Undo))).collect();
+    assert_eq!(undone[0], filled[28]);
+    assert!(undone.len() < 10 && undone.ends_with(&[drawn[1].clone(), drawn[0].clone(), Pattern::default()]));
 }
 
 #[test]
@@ -250,8 +331,68 @@ fn cells_that_are_moved_on_and_on_leave_whole_what_they_pass_over() {
     let mut editor = editor_on(blocks.clone().with_grid(Some("T20,20".parse().unwrap())).unwrap());
     let mut view = View::new(Camera::new(9, 9, 0));
     view.selected = Rect::new(0, 0, 2u8, 2u8);
-    let mut nudge = |_| apply(&mut editor, view.move_selection(Orientation::default(), (1.into(), 0.into())).unwrap());
-    let steps: Vec<Pattern> = (0..20).map(&mut nudge).collect();
+    let steps: Vec<Pattern> = (0..20).map(|_| nudge(&mut editor, &mut view, 1)).collect();
     assert_eq!(steps[3].population(), 4u8.into());
     assert_eq!(steps[19].cells().unwrap(), blocks.cells().unwrap());
+    assert_eq!(view.selected, Rect::new(0, 0, 2u8, 2u8), "the selection has gone round with its cells");
+}
+
+/// Moves the selected cells to the right, as a front end does.
+fn nudge(editor: &mut Editor, view: &mut View, right: i32) -> Pattern {
+    editor.note_view(view);
+    let moved = apply(editor, view.move_selection(Orientation::default(), (right.into(), 0.into())).unwrap());
+    editor.adjust_view(view);
+    moved
+}
+
+#[test]
+fn floating_cells_stay_apart_through_a_run_a_reset_and_an_undo() {
+    let blocks: Pattern = "2o2b2o$2o2b2o!".parse().unwrap();
+    let (mut editor, mut view) = (editor_on(blocks.clone()), View::new(Camera::new(9, 9, 0)));
+    view.selected = Rect::new(0, 0, 2u8, 2u8);
+    nudge(&mut editor, &mut view, 3);
+    [Action::Advance(5u8.into()), Action::Reset].into_iter().for_each(|action| drop(apply(&mut editor, action)));
+    assert_eq!(nudge(&mut editor, &mut view, -3), blocks);
+    apply(&mut editor, Action::Undo);
+    editor.adjust_view(&mut view);
+    let area = Rect::new(3, 0, 2u8, 2u8).unwrap();
+    assert_eq!(view.selected.as_ref(), Some(&area));
+    assert_eq!(apply(&mut editor, Action::Erase(area)).cells().unwrap(), [(4, 0), (5, 0), (4, 1), (5, 1)]);
+}
+
+#[test]
+fn a_held_key_is_one_step_of_undo() {
+    let mut editor = editor_on(Pattern::default());
+    let draw = |x: i32| Action::Draw(x.into(), 0.into(), 1);
+    let first = apply(&mut editor, draw(0));
+    apply(&mut editor, draw(1));
+    (2..9).for_each(|x| editor.repeat(draw(x), &Limits::default()).unwrap());
+    assert_eq!(editor.state().summary.population, 9u8.into());
+    assert_eq!(apply(&mut editor, Action::Undo), first);
+}
+
+#[test]
+fn a_selection_and_a_stamp_are_stepped_on_their_own() {
+    let (glider, blinker) = (builtin("glider.cells"), builtin("blinker.cells").shifted(20, 0).unwrap());
+    let (mut editor, mut view) = (editor_on(blinker.union(&glider).unwrap()), View::new(Camera::new(9, 9, 0)));
+    let glider_at = |generation: u8| by_definition(&glider.shifted(-1, -1).unwrap(), generation);
+    (view.selected, view.stamp) = (glider.bounding_box(), Some(glider.clone()));
+    for (generations, phase) in [(1, 5), (2, 7), (-6, 1)] {
+        let stepped = apply(&mut editor, Action::StepPart(view.selection().unwrap(), generations));
+        editor.adjust_view(&mut view);
+        assert_eq!(stepped, blinker.union(&glider_at(phase)).unwrap());
+        view.step_stamp(glider.rule(), generations).unwrap();
+        assert!(view.stamp.as_ref().unwrap().same_cells(&glider_at(phase)));
+    }
+    view.stamp = Some(builtin("acorn.rle"));
+    assert!(view.step_stamp(glider.rule(), -1).unwrap_err().to_string().contains("cannot be rewound"));
+}
+
+#[test]
+fn a_copied_stamp_clears_its_rectangle_across_the_edges_of_a_torus() {
+    let mut editor = editor_on(Pattern::default().with_grid(Some("T6,6".parse().unwrap())).unwrap());
+    apply(&mut editor, Action::Invert("-3,-3,6x6".parse().unwrap()));
+    let pasted = apply(&mut editor, Action::Paste(Pattern::from_cells([(2, 2), (3, 3)]).unwrap(), PasteMode::Copy));
+    assert_eq!(pasted.population(), 34u8.into());
+    assert!(!pasted.get(-3, 2) && !pasted.get(2, -3));
 }

@@ -27,4 +27,5 @@ mod sources;
 mod states;
 mod symmetries;
 mod toolkit;
+mod viewing;
 mod writing;

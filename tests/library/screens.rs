@@ -101,11 +101,13 @@ fn a_viewpoint_reads_back_and_a_wrong_one_changes_nothing() {
 #[test]
 fn a_followed_pattern_stays_on_the_screen_and_an_oscillator_does_not_shake_it() {
     let viewpoints = |file: &str, step: u32| {
-        let (mut camera, mut pattern) = (camera_at("900,900,8", 1, false), builtin(file));
+        let (mut view, mut pattern) = (View::new(camera_at("900,900,4", 1, false)), builtin(file));
+        view.follow(&pattern.bounding_box().unwrap());
         let mut follow = |_| {
             pattern = run(&pattern, &on(Backend::Auto), step);
             let bounds: Rect = pattern.bounding_box().unwrap();
-            camera.follow(&bounds);
+            view.follow(&bounds);
+            let camera = &view.camera;
             let is_on_screen = |[x, y]: &Pixel| (0.0..=SIZE.0.into()).contains(x) && (0.0..=SIZE.1.into()).contains(y);
             assert!(camera.outline(&bounds).iter().all(is_on_screen), "{file}");
             camera.viewpoint()

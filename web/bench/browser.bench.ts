@@ -6,7 +6,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { gzipSync } from "node:zlib";
-import { life, reportOf, root } from "../tests/command-line";
+import { GOLLY, life, reportOf, root } from "../tests/command-line";
 import { expect, Site, test } from "../tests/site";
 
 const ROUNDS = Number(process.env.LIFE_ROUNDS ?? 3);
@@ -25,7 +25,7 @@ function printHead(...titles: string[]): void {
 
 function dataFile(path: string): string {
   if (path.startsWith("golly/"))
-    return resolve(process.env.GOLLY_PATTERNS ?? "/usr/share/golly/Patterns", path.slice(6));
+    return resolve(GOLLY, path.slice(6));
   return resolve(root, process.env.LIFE_DATA ?? "../shared", path);
 }
 
@@ -114,7 +114,8 @@ test("the page while the worker is busy", async ({ site, page }) => {
   const soup = life(["convert", "random:2048x2048", "-", "--seed", "1", "--format", "rle"]);
   const files = [
     { name: "gemini.mc.gz", buffer: readFileSync(dataFile("data/gemini.mc.gz")) },
-    { name: "soup-2048x2048.rle", buffer: soup },
+    { name: "primes.mc", buffer: readFileSync(dataFile("golly/WireWorld/primes.mc")) },
+{ name: "soup-2048x2048.rle", buffer: soup },
   ];
   printHead("pattern", "running", "tasks over 50 ms", "longest task", "pointer to frame: median", "longest");
   for (const [file, running] of files.flatMap((file) =>

@@ -1,5 +1,5 @@
-// Compiles the engine to WebAssembly, and leaves it with its bindings and licences in engine/pkg. `--names` keeps
-// function names for a profiler.
+// Compiles the engine to WebAssembly, and leaves its two modules with their bindings and licences in engine/pkg.
+// `--names` keeps function names for a profiler.
 
 import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, writeFileSync } from "node:fs";
@@ -53,20 +53,14 @@ const flags = [
 ];
 // The build has its own target folder, since it may use a different compiler from the rest of the workspace.
 const folder = join(targetFolder, "browser");
-cargo(["build", "--locked", "--package", "life-web", "--profile", "web", "--target", TARGET, "--target-dir", folder], {
-  RUSTC: findRustc(),
-  CARGO_ENCODED_RUSTFLAGS: flags.join("\x1f"),
-});
-const module = join(folder, TARGET, "web/life_web.wasm");
-cargo([
-  "run",
-  "--locked",
-  "--package",
-  "life-bindgen",
-  "--example",
-  "bindgen",
-  module,
-  output,
-  ...process.argv.slice(2),
-]);
-writeFileSync(join(output, "licences.txt"), noticesOf("life-web", [TARGET]));
+const environment = { RUSTC: findRustc(), CARGO_ENCODED_RUSTFLAGS: flags.join("\x1f") };
+const build = `build --locked --package life-web --profile web --target ${TARGET}`.split(" ");
+const bind = "run --locked --package life-bindgen --example bindgen".split(" ");
+for (const [features, place] of /** @type {const} */ ([
+  ["", output],
+  ["tasks", join(output, "tasks")],
+])) {
+  cargo([...build, "--target-dir", folder, `--features=${features}`], environment);
+  cargo([...bind, join(folder, TARGET, "web/life_web.wasm"), place, ...process.argv.slice(2)]);
+}
+writeFileSync(join(output, "licences.txt"), noticesOf("life-web", [TARGET], "tasks"));

@@ -3,9 +3,9 @@
 import { AxeBuilder } from "@axe-core/playwright";
 import { cellsAfter, liveCells } from "./command-line";
 import { onEachScreen, PANELS } from "./screens";
-import { type Cell, expect, test } from "./site";
+import { type Cell, expect, LIVE_COLOUR, test } from "./site";
 
-const [WHITE, LIVE_COLOUR] = ["255,255,255", "20,24,32"];
+const WHITE = "255,255,255";
 
 onEachScreen(() => {
   test.use({ reducedMotion: "reduce" });
@@ -30,7 +30,7 @@ onEachScreen(() => {
         name,
       ).toEqual([]);
       const outside = await page
-        .locator("button, input, select")
+        .locator("button:not(.swatch), input, select")
         .evaluateAll((all) => all.filter((control) => control.getBoundingClientRect().right > innerWidth).length);
       expect(outside, name).toBe(0);
     }

@@ -4,6 +4,8 @@ import { execFileSync } from "node:child_process";
 import { resolve } from "node:path";
 
 export const root = resolve(import.meta.dirname, "../..");
+/** The folder of the patterns that come with Golly. */
+export const GOLLY = process.env.GOLLY_PATTERNS ?? "/usr/share/golly/Patterns";
 const program = process.env.LIFE ?? resolve(root, "target/debug/life");
 
 /** Runs `life` with these arguments, and returns its standard output. */
@@ -39,3 +41,6 @@ export function liveCells(rle: string): Set<string> {
   const lines = life(["convert", "-", "-", "--format", "life106"], rle).toString().split("\n");
   return new Set(lines.filter((line) => /^-?\d/.test(line)));
 }
+
+/** A rule file under which a cell in state 2 slides to the right. */
+export const SLIDE = "@RULE Slide\n@TABLE\nn_states:3\nneighborhood:oneDimensional\nsymmetries:none\n0,2,0,2\n2,0,0,0\n";

@@ -6,11 +6,9 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { cellsAfter, cellsIn, cellsOf, life, liveCells, reportOf, root } from "./command-line";
 import { INPUT_METHODS } from "./input-devices";
-import { CELL, type Cell, EDITING_VIEW, expect, type Site, test } from "./site";
+import { CELL, type Cell, EDITING_VIEW, EMPTY, expect, LIVE_COLOUR, type Site, test } from "./site";
 
-const EMPTY = "x = 0, y = 0\n!";
-/** The colour of a live cell in the light theme. */
-const LIVE_COLOUR = "20,24,32";
+
 
 /** Returns the cells near the origin that are drawn alive, if cells are `width` wide and (`middle`, 0) is centred. */
 async function cellsOnScreen(site: Site, width = CELL, middle = 0): Promise<Set<string>> {
@@ -30,7 +28,7 @@ for (const { method, device, inputFor } of INPUT_METHODS) {
       await input.press(site.button("Pause"));
       expect(await site.cells()).toBe(cellsAfter("gosper", await site.exact("generation")));
       await input.press(site.button("Patterns"));
-      await page.getByRole("searchbox").fill("week");
+      await page.getByRole("searchbox").fill("weekender spaceship");
       await expect(page.locator(".gallery li")).toHaveCount(1);
       await expect(page.locator(".gallery img")).not.toHaveJSProperty("naturalWidth", 0);
       await input.press(site.button("Weekender"));
@@ -95,11 +93,7 @@ for (const { method, device, inputFor } of INPUT_METHODS) {
 
     test("it gives the figures, identifies and takes a census", async ({ site, page }) => {
       const input = inputFor(site);
-      const fact = (label: string) =>
-        page
-          .locator(".facts div")
-          .filter({ has: page.getByText(label, { exact: true }) })
-          .locator("dd");
+      const fact = (label: string) => site.fact(label);
       await site.open("r-pentomino");
       await input.press(site.button("Inspect"));
       await input.press(site.button("Take a census"));

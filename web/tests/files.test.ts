@@ -2,11 +2,11 @@
 
 import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { cellsAfter, cellsIn, life, reportOf, root } from "./command-line";
-import { expect, test, type Upload } from "./site";
+import { SLIDE, cellsAfter, cellsIn, life, reportOf, root } from "./command-line";
+import { expect, file, test } from "./site";
 
-const file = (name: string, text: string): Upload => ({ name, buffer: Buffer.from(text) });
-const SLIDE = "@RULE Slide\n@TABLE\nn_states:3\nneighborhood:oneDimensional\nsymmetries:none\n0,2,0,2\n2,0,0,0\n";
+
+
 
 test("each file of the library's cases opens or is refused as on the command line", async ({ site, page }) => {
   const rows = readFileSync(`${root}/tests/cases/expected.tsv`, "utf8").trim().split("\n").slice(1);

@@ -99,7 +99,7 @@ test("bad input gets its message beside the field, and the pattern stays", async
   await site.open("#CXRLE Gen=10\nx = 3, y = 1\n3o!");
   for (const [typed, message] of [
     ["soon", "soon"],
-    ["-5", "-5"],
+    ["-5", "generation 10"],
     ["3", "generation 10"],
   ] as const) {
     await site.goTo(typed);

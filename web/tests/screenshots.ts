@@ -24,8 +24,19 @@ onEachScreen((screen) => {
           .button("Identify")
           .click()
           .then(() => page.locator(".answer").waitFor());
+      if (name === "Search") await site.paste("block");
+if (name === "Search") await site.button("Hit it with").click().then(() => page.locator(".gallery img, .problem").first().waitFor());
       await shoot(name);
     }
+    await site.open("x = 9, y = 2, rule = JvN29\nIJKLMNOPpA$QRSTUVWXC!");
+    for (const tool of ["Draw", "Select", "Stamp"]) {
+      await site.button(tool).click();
+      await shoot(tool);
+    }
+    await page.keyboard.type("h");
+    await site.goTo("900, 90");
+    await page.locator(".speed").click();
+    await shoot("lost");
     await site.open("random:24x24", { rule: "B2/S34H", gen: "4" });
     await page.keyboard.type("as");
     await page.keyboard.press("Control+a");

@@ -16,6 +16,13 @@ export interface Upload {
 export const CELL = 12;
 export const EDITING_VIEW = `0,0,${CELL}`;
 
+export const EMPTY = "x = 0, y = 0\n!";
+/** The colour of a live cell in the light theme. */
+export const LIVE_COLOUR = "20,24,32";
+
+/** Returns a text file to upload, with the type that the system gives it. */
+export const file = (name: string, text: string, mimeType = ""): Upload => ({ name, buffer: Buffer.from(text), mimeType });
+
 export class Site {
   readonly canvas: Locator;
   readonly notice: Locator;
@@ -32,6 +39,30 @@ export class Site {
   /** Locates a displayed value by its `data-figure` attribute. */
   figure(name: string): Locator {
     return this.page.locator(`[data-figure=${name}]`);
+  }
+
+  /** Locates the value of a row of the Inspect panel. */
+  fact(label: string): Locator {
+    return this.page.locator(".facts div").filter({ has: this.page.getByText(label, { exact: true }) }).locator("dd");
+  }
+
+  async hasPopulation(cells: number): Promise<void> {
+    await expect(this.figure("population")).toHaveAttribute("title", cells.toLocaleString("en"));
+  }
+
+  /** Drags the mouse through some cells under `EDITING_VIEW`, or clicks the only one. */
+  async trace(...cells: Cell[]): Promise<void> {
+    for (const [at, cell] of cells.entries()) {
+      const { x, y } = await this.pointOf(cell);
+      await this.page.mouse.move(x, y);
+      if (at === 0) await this.page.mouse.down();
+    }
+    await this.page.mouse.up();
+  }
+
+  /** Presses some keys, one after another. */
+  async press(...keys: string[]): Promise<void> {
+    for (const key of keys) await this.page.keyboard.press(key);
   }
 
   /** Follows a link to a pattern. */

@@ -19,6 +19,13 @@ pub(crate) fn name(apgcode: &str, rule: &Rule) -> Option<&'static str> {
     NAMES.get(apgcode).copied().filter(|_| rule.is_life() || behaves_as_in_life(apgcode, rule))
 }
 
+/// Returns the name and the apgcode of each of Life's objects that has a name, in the order of the names.
+pub fn named_objects() -> Vec<(&'static str, &'static str)> {
+    let mut objects: Vec<_> = NAMES.iter().map(|(&apgcode, &name)| (name, apgcode)).collect();
+    objects.sort_unstable();
+    objects
+}
+
 /// Returns the apgcode of the object with this name. Case, spaces and hyphens are ignored.
 pub(crate) fn apgcode_of(name: &str) -> Option<&'static str> {
     let wanted = name_key(name);
@@ -28,10 +35,9 @@ pub(crate) fn apgcode_of(name: &str) -> Option<&'static str> {
 /// Returns the name of the built-in or the object that is most like `name`, as a suggestion for a mistyped one.
 pub(crate) fn nearest_name(name: &str) -> &'static str {
     let wanted = name_key(name);
-    let mut objects: Vec<&str> = NAMES.values().copied().collect();
-    objects.sort_unstable();
     // Of equally good names the last wins, and a built-in is preferred.
-    let names = objects.into_iter().chain(Builtin::all().iter().map(|builtin| builtin.name()));
+    let names =
+        named_objects().into_iter().map(|(name, _)| name).chain(Builtin::all().iter().map(|builtin| builtin.name()));
     let rated = names.map(|name| (strsim::jaro_winkler(&name_key(name), &wanted), name));
     rated.max_by(|a, b| a.0.total_cmp(&b.0)).expect("there are names").1
 }
@@ -57,7 +63,7 @@ fn behaves_as_in_life(apgcode: &str, rule: &Rule) -> bool {
 pub(crate) fn name_of_builtin(pattern: &Pattern) -> Option<&'static str> {
     /// No built-in has more cells than this. Larger patterns skip the comparison, since reading all built-ins takes
     /// longer than identifying a small object.
-    const MOST_CELLS: u32 = 1000;
+    const MOST_CELLS: u32 = 3000;
     if pattern.grid().is_some() || pattern.population() > MOST_CELLS.into() {
         return None;
     }

@@ -17,6 +17,7 @@
 
 use super::colours::Rgb;
 use super::diagram::{Diagram, Square, place};
+use super::icons::{IconSet, in_circle, in_diamond};
 use super::value::{Definition, StateRule};
 
 const ORDINARY: u8 = 9;
@@ -50,6 +51,8 @@ impl Variant {
         let diagram = Diagram::from_fn(states, &PLACES, class_of, |square| self.next_state(square));
         StateRule {
             colours: (1..states).map(|state| (state, colour(state))).collect(),
+            names: (1..states).map(|state| (state, state_name(state))).collect(),
+            icons: vec![IconSet::of_shapes(states - 1, is_in_icon)],
             ..StateRule::new(name.into(), states.into(), Definition::Diagram(diagram))
         }
     }
@@ -80,6 +83,40 @@ fn colour(state: u8) -> Rgb {
         None if state < ORDINARY => [0xf0; 3],
         None if state == JUNCTION => [0xc0, 0x80, 0x30],
         None => [0xff, 0xe8, 0x50],
+    }
+}
+
+fn state_name(state: u8) -> String {
+    const JUNCTIONS: [&str; 4] = ["junction", "loaded junction", "firing junction", "loaded, firing junction"];
+    const CROSSINGS: [&str; 3] = ["sideways", "vertically", "both ways"];
+    match (Arrow::in_state(state), state) {
+        (Some(Arrow { kind, direction, is_excited }), _) => {
+            let kind = if kind == Kind::Ordinary { "ordinary" } else { "special" };
+            format!(
+                "{}{kind} arrow {}",
+                if is_excited { "excited " } else { "" },
+                ["east", "north", "west", "south"][direction]
+            )
+        }
+        (None, CROSSING..) => format!("crossing that fires {}", CROSSINGS[usize::from(state - CROSSING)]),
+        (None, JUNCTION..) => JUNCTIONS[usize::from(state - JUNCTION)].into(),
+        // The bits that the cell has read so far follow a leading 1.
+        (None, _) => format!("under construction, S{}", &format!("{state:b}")[1..]),
+    }
+}
+
+/// Returns whether a point is in a state's icon: an arrow, a diamond for a junction, or else a circle.
+fn is_in_icon(state: u8, [x, y]: [f64; 2]) -> bool {
+    /// Half the thickness of an arrow's shaft, and half the width of its head, which starts in the middle of the cell.
+    const SHAFT: f64 = 0.25;
+    const HEAD: f64 = 0.9;
+    match Arrow::in_state(state) {
+        Some(arrow) => {
+            let (along, across) = [(x, y), (-y, x), (-x, y), (y, x)][arrow.direction];
+            across.abs() < if along < 0.0 { SHAFT } else { HEAD * (1.0 - along) }
+        }
+        None if state >= JUNCTION => in_diamond([x, y]),
+        None => in_circle([x, y]),
     }
 }
 

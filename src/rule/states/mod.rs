@@ -3,6 +3,7 @@
 //! ~~~text
 //! value        what all have: a name, a number of states, and a cell's next state
 //! colours      how a rule wants its states drawn
+//! icons        the pictures that it gives them
 //! marked       History, Super and Investigator, which add marks to a two-state rule
 //! diagram      any rule as a decision diagram
 //! symmetry     the rotations and reflections that leave a diagram as it is
@@ -14,6 +15,7 @@
 
 mod colours;
 mod diagram;
+pub(crate) mod icons;
 mod jvn;
 mod marked;
 mod symmetry;

@@ -2,10 +2,12 @@
 
 use super::colours::Colours;
 use super::diagram::{Diagram, Square, place};
+use super::icons::IconSet;
 use super::marked::Marking;
 use super::symmetry::symmetries;
 use crate::geometry::Orientation;
 use crate::rule::table::TruthTable;
+use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 use std::sync::OnceLock;
 
@@ -28,6 +30,10 @@ pub(crate) struct StateRule {
     pub states: u32,
     pub definition: Definition,
     pub colours: Colours,
+    /// The name of each state for which the rule gives one.
+    pub names: BTreeMap<u8, String>,
+    /// The icons in each size that the rule has them in.
+    pub icons: Vec<IconSet>,
     /// Whether a diagram is known to be the same in all eight orientations.
     pub is_isotropic: bool,
     /// The orientations that leave a diagram unchanged, computed on first use.
@@ -45,6 +51,8 @@ impl StateRule {
             states,
             definition,
             colours: Colours::new(),
+            names: BTreeMap::new(),
+            icons: Vec::new(),
             is_isotropic: false,
             symmetries: OnceLock::new(),
             file: None,

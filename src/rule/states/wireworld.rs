@@ -20,6 +20,9 @@ pub(in crate::rule) fn wireworld() -> StateRule {
     let diagram = Diagram::from_fn(WIRE + 1, &place::RING, |_, _, state| state == HEAD, next);
     StateRule {
         colours: [(HEAD, [0x38, 0x98, 0xff]), (TAIL, [0xf4; 3]), (WIRE, [0xd8, 0x78, 0x20])].into(),
+        names: [(HEAD, "electron head"), (TAIL, "electron tail"), (WIRE, "wire")]
+            .map(|(state, name)| (state, name.into()))
+            .into(),
         is_isotropic: true,
         ..StateRule::new("WireWorld".into(), u32::from(WIRE) + 1, Definition::Diagram(diagram))
     }

@@ -1,11 +1,29 @@
 //! An in-memory output file with a size limit, for the library's writers.
 
+use crate::failure::Outcome;
+use life::format::{Document, Format};
 use std::io::{self, Write};
 use std::sync::{Arc, Mutex};
+use wasm_bindgen::prelude::*;
 
 /// The largest file that is written. A buffer doubles as it grows and is copied on its way to JavaScript, and none of
 /// that counts towards the memory limit.
 const LARGEST_FILE: usize = 256 << 20;
+
+/// A file that has been written, and the warnings from writing it.
+#[wasm_bindgen(getter_with_clone)]
+pub struct Saved {
+    pub bytes: Vec<u8>,
+    pub warnings: Vec<String>,
+}
+
+impl Saved {
+    pub fn of(document: &Document, format: Format) -> Outcome<Self> {
+        let buffer = Buffer::default();
+        let warnings = document.write(buffer.clone(), format)?;
+        Ok(Self { bytes: buffer.take(), warnings })
+    }
+}
 
 /// An in-memory file whose writes fail past a size limit. Clones share the same bytes, so one clone can be given to a
 /// writer and another used to collect the result.

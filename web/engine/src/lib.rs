@@ -1,20 +1,18 @@
 //! The WebAssembly bindings through which the web page calls the library. Large numbers cross as text, and records as
-//! JSON.
+//! JSON. The crate is built twice, so that the first load of the page is small:
 //!
-//! | File | Runs on | Holds |
+//! | Module | Runs on | Holds |
 //! |---|---|---|
-//! | `viewport.rs`, `pace.rs` | The page's main thread | The camera, cursor and speed, which must respond at once |
-//! | `session.rs` | A worker | The editor and its rendering |
-//! | `snapshot.rs`, `gallery.rs` | A worker that is terminated to cancel them | Analysis, export and thumbnails |
+//! | `player`, by default | The page's main thread | The camera, cursor and speed, which must respond at once |
+//! | | A worker | The editor and its rendering |
+//! | | A worker for each job | Files and links |
+//! | `tasks`, with that feature | A worker for each job | Analysis, searches and pictures |
 
 mod buffer;
 mod failure;
-mod gallery;
-mod pace;
+#[cfg(not(feature = "tasks"))]
+mod player;
 mod reader;
-mod report;
-mod session;
 mod settings;
-mod snapshot;
-mod view_state;
-mod viewport;
+#[cfg(feature = "tasks")]
+mod tasks;

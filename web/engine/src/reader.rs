@@ -23,12 +23,6 @@ pub struct ReadRequest {
     /// A rule that replaces the pattern's own.
     #[tsify(optional)]
     rule: Option<String>,
-    /// Whether to dither a picture.
-    #[serde(default)]
-    dithers: bool,
-    /// The most cells that an imported picture may have on a side.
-    #[tsify(optional)]
-    longest_side: Option<u32>,
 }
 
 /// What the bytes of an import are.
@@ -63,12 +57,6 @@ impl ReadRequest {
         if let Some(rule) = &self.rule {
             options = options.with_rule_name(rule)?;
         }
-        if let Some(side) = self.longest_side {
-            options = options.with_picture_size(side, side);
-        }
-        if self.dithers {
-            options = options.with_dithering();
-        }
         let document = match (&self.kind, &self.member) {
             (SourceKind::File, Some(member)) => Document::read_member(bytes, member, &options)?,
             (SourceKind::File, None) => Document::read(bytes, &options)?,
@@ -89,14 +77,19 @@ impl ReadRequest {
 /// Reads typed or pasted text. A single line is tried first as a name, using `trimmed`. Any other text is read as a
 /// pattern from the untrimmed `bytes`, since leading spaces can matter there.
 fn read_text(trimmed: &str, bytes: &[u8], options: ReadOptions) -> life::Result<Document> {
-    if trimmed.contains('\n') {
+    /// The most words in the name of an object.
+    const LONGEST_NAME: usize = 6;
+    // As a name, RLE may lack its `!`. Pasted like that it was probably cut off, which only the reader warns of.
+    let is_cut_off = trimmed.contains('$') && !trimmed.contains(['!', '@']);
+    if trimmed.contains('\n') || is_cut_off {
         return Document::read(bytes, &options);
     }
     match Loader::new(options.clone()).load(trimmed) {
         Ok(loaded) => Ok(loaded.document),
         Err(Error::About { cause, .. }) if cause.kind() == ErrorKind::Io(io::ErrorKind::NotFound) => {
+            let may_be_name = trimmed.split_whitespace().count() <= LONGEST_NAME && !trimmed.contains([',', '.', ':']);
             Document::read(bytes, &options)
-                .map_err(|error| if error.kind() == ErrorKind::NotAPattern { *cause } else { error })
+                .map_err(|error| if may_be_name && error.kind() == ErrorKind::NotAPattern { *cause } else { error })
         }
         // The error's subject would only repeat the whole input, so it is dropped.
         Err(Error::About { cause, .. }) => Err(*cause),

@@ -1,7 +1,7 @@
-//! Converts the page's settings into the library's types.
+//! Converts the page's settings into the library's types, and declares those types that cross as text.
 
 use life::Settings;
-use life::render::{Canvas, Theme};
+use life::render::Theme;
 
 /// Returns the default engine settings with a memory limit in bytes.
 pub fn settings(memory: u64) -> Settings {
@@ -12,6 +12,11 @@ pub fn theme(is_dark: bool) -> Theme {
     if is_dark { Theme::Dark } else { Theme::Light }
 }
 
-pub fn canvas(is_dark: bool) -> Canvas {
-    Canvas::default().with_theme(theme(is_dark))
-}
+/// The library's types that have a JSON form of their own. Large numbers are decimal text.
+#[wasm_bindgen::prelude::wasm_bindgen(typescript_custom_section)]
+const SPELLED_BY_HAND: &str = r#"
+export type BigUint = string;
+type Rule = string;
+type Symmetry = string;
+export type Rect = Record<"x_min" | "y_min" | "x_max" | "y_max" | "width" | "height", string>;
+"#;

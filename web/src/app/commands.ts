@@ -1,18 +1,36 @@
 // Every command that a button or a key can run. The toolbars, the shortcuts and the help panel are built from these.
 
+import type { Signal } from "@preact/signals";
+import type { Edit } from "../engine/types";
 import * as icons from "lucide-preact";
-import { changedSpeed } from "../../engine/pkg/life_web";
-import { paste, pickFiles } from "./import";
+import { doubled } from "../player/speed";
+import { pickFiles } from "./import";
+import { paste } from "./receive";
 import { reportErrors } from "./notices";
 import { panel, type PanelName, togglePanel } from "./screen";
 import { change, settings } from "./settings";
-import { copyCells, lastCopied, download, textOf, toClipboard } from "./export";
-import { chooseTool, deselect, edit, fillPercent, selectAll, selection, type Tool, tool, turn } from "./tools";
+import { copyCells, cutCells, lastCopied, download } from "./export";
+import {
+  chooseTool,
+  drawsLines,
+  edit,
+  fillPercent,
+  isPicking,
+  placeStamp,
+  selectAll,
+  selection,
+  stepPart,
+  type Tool,
+  tool,
+  turn,
+} from "./tools";
 import { player, stop } from "./work";
 
 export interface Command {
   label: string;
   icon: icons.LucideIcon;
+  /** A word for below the icon on a touch screen, if the label is too long for that. */
+  caption?: string;
   /** The shortcuts, as `keys.ts` names them. Tooltips show the first. */
   keys?: string[];
   /** Whether the browser turns the shortcut into an event of its own, such as `paste`, so `keys.ts` must ignore it. */
@@ -24,23 +42,14 @@ export interface Command {
 }
 
 const hasRun = () => player.figures.value?.summary.generation !== player.about.value?.start;
-const canChangeSpeed = (by: number) => changedSpeed(player.speed.value, by) !== player.speed.value;
+const canChangeSpeed = (by: number) => doubled(player.speed.value, by).description !== player.speed.value.description;
 const hasSelection = () => selection.value !== undefined;
 const canTurn = () => tool.value === "stamp" || hasSelection();
 
 function undoOrRedo(change: "undo" | "redo"): Promise<boolean> {
   player.pause();
-  // The selected cells may be elsewhere afterwards.
-  deselect();
-  return edit({ do: change });
-}
 
-/** Copies and erases the selection. Both see the same cells: the worker handles pause, copy and erase in order. */
-async function cut(): Promise<void> {
-  player.pause();
-  const text = textOf("selection");
-  // The paste button has the cells even if the clipboard refuses them.
-  await Promise.all([toClipboard(text).catch(() => undefined), text, player.edit({ do: "erase" })]);
+  return edit({ do: change });
 }
 
 async function pasteFromClipboard(): Promise<void> {
@@ -57,8 +66,21 @@ export const running = {
     keys: ["Space"],
     run: () => (player.isRunning ? stop() : player.play()),
   },
-  step: { label: "Step", icon: icons.StepForward, keys: [".", "N"], run: () => player.step(1) },
-  back: { label: "Step back", icon: icons.StepBack, keys: [",", "B"], run: () => player.step(-1), canRun: hasRun },
+  step: { label: "Step", icon: icons.StepForward, keys: [".", "N"], run: () => player.step(1n) },
+  back: { label: "Step back", icon: icons.StepBack, keys: [",", "B"], run: () => player.step(-1n), canRun: hasRun },
+  stride: {
+    label: "Step as far as play does",
+    icon: icons.ChevronsRight,
+    keys: ["Shift+N"],
+    run: () => player.step(BigInt(player.speed.value.step)),
+  },
+  strideBack: {
+    label: "Step back as far",
+    icon: icons.ChevronsLeft,
+    keys: ["Shift+B"],
+    run: () => player.step(-BigInt(player.speed.value.step)),
+    canRun: hasRun,
+  },
   reset: {
     label: "Reset",
     icon: icons.RotateCcw,
@@ -81,7 +103,7 @@ export const running = {
     canRun: () => canChangeSpeed(1),
   },
   goTo: {
-    label: "Go to a generation",
+    label: "Go to a generation or a cell",
     icon: icons.ArrowRightToLine,
     keys: ["G"],
     run: () => document.querySelector<HTMLInputElement>("#generation")?.focus(),
@@ -89,15 +111,15 @@ export const running = {
 } satisfies Record<string, Command>;
 
 export const viewing = {
-  zoomIn: { label: "Zoom in", icon: icons.ZoomIn, keys: ["+", "="], run: () => player.zoom(1) },
-  zoomOut: { label: "Zoom out", icon: icons.ZoomOut, keys: ["-"], run: () => player.zoom(-1) },
-  fit: { label: "Fit", icon: icons.Maximize, keys: ["F"], run: () => player.fit() },
+  zoomIn: { label: "Zoom in", icon: icons.ZoomIn, keys: ["+", "="], run: () => player.camera.zoom(1) },
+  zoomOut: { label: "Zoom out", icon: icons.ZoomOut, keys: ["-"], run: () => player.camera.zoom(-1) },
+  fit: { label: "Fit", icon: icons.Maximize, keys: ["F"], run: () => player.camera.fit() },
   follow: {
     label: "Follow",
     icon: icons.LocateFixed,
     keys: ["Shift+F"],
-    run: () => player.follow(!player.isFollowing.value),
-    isOn: () => player.isFollowing.value,
+    run: () => player.camera.follow(!player.camera.isFollowing.value),
+    isOn: () => player.camera.isFollowing.value,
   },
   ages: {
     label: "Colour by age or state",
@@ -119,22 +141,53 @@ export const tools = {
   stamp: toolCommand("stamp", "Stamp", icons.Stamp, "T"),
 };
 
+function selectionCommand(
+  label: string,
+  caption: string,
+  icon: icons.LucideIcon,
+  key: string | undefined,
+  change: Edit,
+): Command {
+  return { label, caption, icon, keys: key ? [key] : [], run: () => edit(change), canRun: hasSelection };
+}
+
+/** Returns a command that switches a way of drawing on or off, and takes up the pen unless it or the eraser is in hand. */
+function drawingToggle(
+  label: string,
+  caption: string,
+  icon: icons.LucideIcon,
+  key: string,
+  isOn: Signal<boolean>,
+): Command {
+  const run = () => {
+    if (tool.value !== "draw" && tool.value !== "erase") chooseTool("draw");
+    isOn.value = !isOn.value;
+  };
+  return { label, caption, icon, keys: [key], run, isOn: () => isOn.value };
+}
+
 export const editing = {
   undo: {
     label: "Undo",
     icon: icons.Undo2,
     keys: ["Ctrl+Z"],
     run: () => undoOrRedo("undo"),
-    canRun: () => player.about.value?.canUndo ?? false,
+    canRun: () => player.figures.value?.canUndo ?? false,
   },
   redo: {
     label: "Redo",
     icon: icons.Redo2,
     keys: ["Ctrl+Shift+Z", "Ctrl+Y"],
     run: () => undoOrRedo("redo"),
-    canRun: () => player.about.value?.canRedo ?? false,
+    canRun: () => player.figures.value?.canRedo ?? false,
   },
-  selectAll: { label: "Select all", icon: icons.SquareDashedMousePointer, keys: ["Ctrl+A"], run: selectAll },
+  selectAll: {
+    label: "Select all",
+    caption: "All",
+    icon: icons.SquareDashedMousePointer,
+    keys: ["Ctrl+A"],
+    run: selectAll,
+  },
   copy: {
     label: "Copy",
     icon: icons.Copy,
@@ -145,7 +198,7 @@ export const editing = {
     label: "Cut",
     icon: icons.Scissors,
     keys: ["Ctrl+X"],
-    run: () => reportErrors("Could not cut", cut),
+    run: () => reportErrors("Could not cut", cutCells),
     canRun: hasSelection,
   },
   paste: {
@@ -162,9 +215,25 @@ export const editing = {
     run: () => edit({ do: "erase" }),
     canRun: hasSelection,
   },
-  turn: { label: "Turn clockwise", icon: icons.RotateCwSquare, keys: ["R"], run: () => turn("rot90"), canRun: canTurn },
+  turnBack: {
+    label: "Turn anticlockwise",
+    caption: "Turn",
+    icon: icons.RotateCcwSquare,
+    keys: ["Q"],
+    run: () => turn("rot270"),
+    canRun: canTurn,
+  },
+  turn: {
+    label: "Turn clockwise",
+    caption: "Turn",
+    icon: icons.RotateCwSquare,
+    keys: ["R"],
+    run: () => turn("rot90"),
+    canRun: canTurn,
+  },
   flipX: {
     label: "Flip left to right",
+    caption: "Flip",
     icon: icons.FlipVertical2,
     keys: ["X"],
     run: () => turn("flipx"),
@@ -172,6 +241,7 @@ export const editing = {
   },
   flipY: {
     label: "Flip top to bottom",
+    caption: "Flip",
     icon: icons.FlipHorizontal2,
     keys: ["Y"],
     run: () => turn("flipy"),
@@ -179,11 +249,53 @@ export const editing = {
   },
   fill: {
     label: "Fill at random",
+    caption: "Fill",
     icon: icons.Dices,
     keys: ["Shift+R"],
     run: () => edit({ do: "fill", density: fillPercent.value / 100 }),
   },
+  shrink: selectionCommand("Shrink to the cells", "Shrink", icons.Shrink, "Shift+S", { do: "shrink" }),
+  eraseOutside: selectionCommand("Delete all outside", "Crop", icons.Crop, "Shift+E", { do: "eraseOutside" }),
+  invert: selectionCommand("Invert", "Invert", icons.Contrast, "Shift+I", { do: "invert" }),
+  partBack: {
+    label: "Rewind the selection or stamp",
+    caption: "Earlier",
+    icon: icons.Rewind,
+    keys: ["<"],
+    run: () => stepPart(-1),
+    canRun: canTurn,
+  },
+  partOn: {
+    label: "Advance the selection or stamp",
+    caption: "Later",
+    icon: icons.FastForward,
+    keys: [">"],
+    run: () => stepPart(1),
+    canRun: canTurn,
+  },
+  inPlace: {
+    label: "Stamp where it was copied",
+    caption: "In place",
+    icon: icons.Pin,
+    keys: ["Shift+T"],
+    run: () => placeStamp(true),
+    canRun: () => tool.value === "stamp",
+  },
+  lines: drawingToggle("Draw straight lines", "Lines", icons.Slash, "Shift+D", drawsLines),
+  pick: drawingToggle("Pick a cell's state", "Pick", icons.Pipette, "K", isPicking),
 } satisfies Record<string, Command>;
+
+/** The commands that move the selected cells by one cell, for a screen that has no arrow keys. */
+export const nudges: Command[] = (
+  [
+    ["left", icons.ArrowLeft, "-1", "0"],
+    ["up", icons.ArrowUp, "0", "-1"],
+    ["down", icons.ArrowDown, "0", "1"],
+    ["right", icons.ArrowRight, "1", "0"],
+  ] as const
+).map(([way, icon, right, down]) =>
+  selectionCommand(`Move ${way}`, "Move", icon, undefined, { do: "move", orientation: "same", by: [right, down] }),
+);
 
 function panelCommand(name: PanelName, label: string, icon: icons.LucideIcon, key: string): Command {
   return { label, icon, keys: [key], run: () => togglePanel(name), isOn: () => panel.value === name };
@@ -193,6 +305,7 @@ export const panels: Record<PanelName, Command> = {
   patterns: panelCommand("patterns", "Patterns", icons.LayoutGrid, "P"),
   rule: panelCommand("rule", "Rule", icons.Grid3x3, "U"),
   inspect: panelCommand("inspect", "Inspect", icons.Microscope, "I"),
+  search: panelCommand("search", "Search", icons.Telescope, "/"),
   share: panelCommand("share", "Share", icons.Share2, "L"),
   settings: panelCommand("settings", "Settings", icons.Settings, "O"),
   help: panelCommand("help", "Help", icons.CircleQuestionMark, "?"),

@@ -1,15 +1,26 @@
 // Exports the pattern to the clipboard, or as a download.
 
-import type { Output } from "../engine/tasks";
+import type { Written } from "../engine/bytes";
+import type { PatternCopy } from "../engine/types";
 import { notify } from "./notices";
-import { runInWorker } from "./workers";
+import { runInWorker, runTask } from "./workers";
+import { isDark } from "./settings";
 import { copyOf, player } from "./work";
+
+/** The format and options of an export. The default is RLE, or macrocell if the RLE would be huge. */
+export type Output =
+  | { format?: "rle" | "mc" | "png" }
+  /** A GIF covers one period unless `frames` is given. */
+  | { format: "gif"; frames?: number; generationsPerFrame: string };
 
 /** The most that is put on the clipboard. More would freeze the page, and no forum accepts as much. */
 const MOST_BYTES_COPIED = 16 << 20;
 
 /** The text that was last copied. The paste button uses it if the browser does not let it read the clipboard. */
 export let lastCopied: string | undefined;
+
+/** Returns whether text is what this page last copied. Windows changes the ends of its lines. */
+export const isOwnCopy = (text: string) => text.replaceAll("\r", "") === lastCopied;
 
 /**
  * Puts text on the clipboard once it is ready. Browsers allow that only during a click or a key press, so call this
@@ -23,25 +34,42 @@ export async function toClipboard(text: Promise<string>): Promise<void> {
   if (written.status === "rejected") throw new Error("the browser does not let this page use the clipboard");
 }
 
-/** Returns the pattern or the selection as RLE, or as a macrocell file if it is too large for RLE. */
-export async function textOf(part: "now" | "selection", stop?: AbortSignal): Promise<string> {
-  const copy = await copyOf(part);
-  const { file } = await runInWorker((services) => services.write(copy, {}), stop);
+/** Returns a copy of the pattern as RLE, or as a macrocell file if it is too large for RLE. */
+export async function textOf(copy: Promise<PatternCopy>, stop?: AbortSignal): Promise<string> {
+  const { file } = await write(await copy, {}, stop);
   if (file.size > MOST_BYTES_COPIED) throw new Error("it is too large for the clipboard; save it as a file");
   return (lastCopied = await file.text());
 }
 
 export async function copyCells(part: "now" | "selection", stop?: AbortSignal): Promise<void> {
-  const text = textOf(part, stop);
+  const text = textOf(copyOf(part), stop);
   await toClipboard(text);
   const format = (await text).startsWith("[M2]") ? "a macrocell file, since it is too large for RLE" : "RLE";
   notify({ title: `Copied the ${part === "now" ? "pattern" : "selection"} as ${format}` });
 }
 
+/** Copies the selection, and erases it once that has worked. */
+export async function cutCells(): Promise<void> {
+  player.pause();
+  const [copy, edits] = [copyOf("selection"), player.editsRequested];
+  const text = textOf(copy);
+  // The paste button has the cells even if the clipboard refuses them.
+  const [{ generation, area }] = await Promise.all([copy, text, toClipboard(text).catch(() => undefined)]);
+  if (!area || player.editsRequested !== edits)
+    throw new Error("the pattern has changed, so the cells were only copied");
+  await player.edit({ do: "cut", area, generation });
+}
+
+function write(copy: PatternCopy, output: Output, stop?: AbortSignal): Promise<Written> {
+  if (output.format === "png") return runTask((tasks) => tasks.png(copy, isDark.value), stop);
+  if (output.format === "gif")
+    return runTask((tasks) => tasks.gif(copy, isDark.value, output.frames, output.generationsPerFrame), stop);
+  return runInWorker((services) => services.write(copy.macrocell, output.format), stop);
+}
+
 /** Exports the current generation, and downloads the file. */
 export async function download(output: Output, stop?: AbortSignal): Promise<void> {
-  const copy = await copyOf("now");
-  const { file, warnings } = await runInWorker((services) => services.write(copy, output), stop);
+  const { file, warnings } = await write(await copyOf("now"), output, stop);
   const extension = output.format ?? ((await file.slice(0, 4).text()) === "[M2]" ? "mc" : "rle");
   const link = Object.assign(document.createElement("a"), { download: `${fileStem()}.${extension}` });
   link.href = URL.createObjectURL(file);

@@ -4,7 +4,7 @@ import { STEPS_AT_ONCE } from "../player/gestures";
 import type { Point } from "../player/stage";
 import { groups } from "./commands";
 import { dismiss, notice } from "./notices";
-import { panel } from "./screen";
+import { isSpeedOpen, panel } from "./screen";
 import * as tools from "./tools";
 import { player, stop } from "./work";
 
@@ -13,8 +13,9 @@ const ARROWS: Record<string, Point> = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], 
 const PAN = 64;
 /** How many times as far an arrow key pans with Shift. */
 const LONG_PAN = 5;
+const TEXT_FIELDS = "textarea, input:not([type=range], [type=radio], [type=checkbox])";
 const { tool, selection, cursor } = tools;
-const { stage } = player;
+const { stage, camera } = player;
 const { viewport } = stage;
 
 export function attachKeys(): void {
@@ -22,18 +23,22 @@ export function attachKeys(): void {
     const action = event.isComposing ? undefined : actionFor(event);
     if (!action) return;
     event.preventDefault();
+    player.isKeyRepeating = event.repeat;
     void action();
-  });
-  // After a mouse click the focus leaves the button, so that Space plays. After a key press (`detail` is 0) it stays.
-  addEventListener("click", ({ detail }) => {
-    const button = document.activeElement;
-    if (detail === 0 || !button?.matches("button")) return;
-    (button.closest<HTMLElement>(".body") ?? stage.canvas).focus({ focusVisible: false, preventScroll: true });
+    player.isKeyRepeating = false;
   });
 }
 
+/** Returns the character of a key. In an alphabet other than the Latin one, that is the character in its place on a US keyboard. */
+function characterOf({ key, code }: KeyboardEvent): string {
+  const SIGNS: Record<string, string> = { BracketLeft: "[", BracketRight: "]", Comma: ",", Period: "." };
+  const isForeign = /^\p{L}\p{M}*$/u.test(key) && !/\p{Script=Latin}/u.test(key);
+  return isForeign ? (SIGNS[code] ?? /^Key(.)$/.exec(code)?.[1] ?? key) : key;
+}
+
 /** Returns the name of a key press as the commands list it, such as "Ctrl+Shift+Z". */
-function nameOf({ key, ctrlKey, metaKey, shiftKey }: KeyboardEvent): string {
+function nameOf(event: KeyboardEvent): string {
+  const [{ ctrlKey, metaKey, shiftKey }, key] = [event, characterOf(event)];
   const isLetter = /^[a-z]$/i.test(key);
   const name = key === " " ? "Space" : isLetter ? key.toUpperCase() : key;
   return `${ctrlKey || metaKey ? "Ctrl+" : ""}${shiftKey && isLetter ? "Shift+" : ""}${name}`;
@@ -46,17 +51,20 @@ function actionFor(event: KeyboardEvent): (() => unknown) | undefined {
   const name = hasAltGraph ? event.key : nameOf(event);
   const target = event.target instanceof HTMLElement ? event.target : document.body;
   if (name === "Escape") return () => escape(target);
-  if ((event.altKey && /^[a-z]|^Arrow/i.test(event.key)) || target.matches("input, textarea, select")) return undefined;
+  if ((event.altKey && /^[a-z]|^Arrow/i.test(event.key)) || target.matches(TEXT_FIELDS)) return undefined;
+  // A list jumps to a letter that is typed.
+  if (target.matches("select") && !name.startsWith("Ctrl+")) return undefined;
   const isOnPattern = target === stage.canvas || target === document.body;
   // Buttons and panels have their own use for these.
   if (!isOnPattern && /^(Enter|Arrow|Page)/.test(name)) return undefined;
-  if (name === "Space" && target.matches("button, summary")) return undefined;
+  if (name === "Home" && target.closest(".panel, input")) return undefined;
+  if (name === "Space" && target.matches("button, summary, [type=radio], [type=checkbox]")) return undefined;
   if (name === "Ctrl+C" && getSelection()?.toString()) return undefined;
   const arrow = ARROWS[name];
   if (arrow) return () => onArrow(arrow, event.shiftKey);
   if (name === "Enter") return applyTool;
   if (name === "PageUp" || name === "PageDown")
-    return () => player.zoom(name === "PageUp" ? STEPS_AT_ONCE : -STEPS_AT_ONCE);
+    return () => camera.zoom(name === "PageUp" ? STEPS_AT_ONCE : -STEPS_AT_ONCE);
   const command = Object.values(groups)
     .flat()
     .find(({ keys, isNative }) => keys?.includes(name) && !isNative);
@@ -67,6 +75,7 @@ function actionFor(event: KeyboardEvent): (() => unknown) | undefined {
 function escape(target: HTMLElement): void {
   if (target.closest(".panel")) panel.value = undefined;
   else if (player.progress.value) stop();
+  else if (isSpeedOpen.value) isSpeedOpen.value = false;
   else if (target.matches("input, select")) stage.canvas.focus();
   else if (notice.value) dismiss();
   else if (selection.value) tools.deselect();
@@ -78,7 +87,7 @@ function escape(target: HTMLElement): void {
 function onArrow([right, down]: Point, hasShift: boolean): void {
   if (tool.value === "move") {
     const distance = PAN * stage.grain * (hasShift ? LONG_PAN : 1);
-    player.drag([-right * distance, -down * distance]);
+    camera.drag([-right * distance, -down * distance]);
     return;
   }
   tools.showCursor();
@@ -90,7 +99,7 @@ function onArrow([right, down]: Point, hasShift: boolean): void {
   viewport.moveCursor(right, down);
   if (strokes) {
     viewport.extendStroke();
-    tools.endStroke();
+    tools.endStroke(tools.penState());
   } else if (tool.value === "select" && !hasShift && selection.value) {
     void tools.moveSelectionFrom(from);
   }
@@ -103,11 +112,13 @@ function applyTool(): void {
   if (tool.value === "move") return;
   if (!cursor.value) tools.showCursor();
   if (tool.value === "stamp") {
-    void tools.edit({ do: "stamp" });
+    void tools.placeStamp();
   } else if (tool.value === "select") {
     tools.deselect();
+  } else if (tools.isPicking.value) {
+    void tools.pickState();
   } else if (tools.canDraw()) {
     viewport.extendStroke();
-    tools.endStroke();
+    tools.endStroke(tools.penState());
   }
 }

@@ -11,7 +11,7 @@ export const pageAddress = () => location.origin + location.pathname;
 export async function makeLink(stop?: AbortSignal): Promise<string> {
   const view = player.stage.viewpoint.value;
   const copy = await copyOf("start");
-  const [key, value] = await runInWorker((services) => services.link(copy), stop);
+  const [key, value] = await runInWorker((services) => services.link(copy.macrocell), stop);
   // The pattern includes its rule. The only character in these values that needs escaping is the caret.
   return `${pageAddress()}#${key}=${value}&gen=${copy.generation}&view=${view.replace("^", "%5E")}`;
 }
@@ -28,8 +28,9 @@ export async function followLink(): Promise<boolean> {
   if (!content) return false;
   history.replaceState(null, "", location.pathname + location.search);
   const source = { kind: data ? "packed" : "text", content, rule: link.get("rule") ?? undefined } as const;
-  if (!(await reportErrors("Could not follow the link", () => importPattern(source, Boolean(data))))) return false;
-  if (view) await reportErrors("Could not show the link's view", () => player.setViewpoint(view));
+  if (!(await reportErrors("Could not follow the link", () => importPattern(source, { isOwn: Boolean(data) }))))
+    return false;
+  if (view) await reportErrors("Could not show the link's view", () => player.camera.setViewpoint(view));
   if (generation)
     await reportErrors("Could not go to the link's generation", () => player.jump(generation, { fits: !view }));
   return true;

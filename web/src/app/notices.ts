@@ -47,3 +47,12 @@ export async function reportErrors(title: string, work: () => unknown): Promise<
     return false;
   }
 }
+
+/** Says that something has been deleted from the browser, and offers to `restore` it for as long as the notice stays. */
+export function notifyOfForgetting(name: string, restore: () => Promise<unknown>): void {
+  const run = () => {
+    dismiss();
+    void reportErrors("Could not bring that back", restore);
+  };
+  notify({ title: `Forgot ${name}`, details: ["This browser no longer keeps it."], action: { label: "Undo", run } });
+}

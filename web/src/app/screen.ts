@@ -1,10 +1,12 @@
-// Which panel is open, and whether the drop target is shown.
+// Which panel is open, and what else is shown over the pattern.
 
 import { signal } from "@preact/signals";
 
-export type PanelName = "patterns" | "rule" | "inspect" | "share" | "settings" | "help";
+export type PanelName = "patterns" | "rule" | "inspect" | "search" | "share" | "settings" | "help";
 
 export const panel = signal<PanelName>();
+/** Whether the form for typing a speed is shown. */
+export const isSpeedOpen = signal(false);
 /** Whether a file is being dragged over the page. */
 export const isDropping = signal(false);
 

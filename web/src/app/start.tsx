@@ -4,7 +4,8 @@ import { effect } from "@preact/signals";
 import { render } from "preact";
 import { attachGestures } from "../player/gestures";
 import { prefersReducedMotion } from "../player/preferences";
-import { acceptDropsAndPastes } from "./import";
+import { acceptDropsAndPastes } from "./receive";
+import { attachFocusRelease } from "./focus";
 import { attachKeys } from "./keys";
 import { followLink } from "./link";
 import { reportErrors } from "./notices";
@@ -20,6 +21,7 @@ effect(() => void (document.title = [player.about.value?.name, "life"].filter(Bo
 render(<App />, page);
 attachGestures(player, pointerTool);
 attachKeys();
+attachFocusRelease();
 acceptDropsAndPastes();
 addEventListener("hashchange", () => void followLink());
 
@@ -29,7 +31,7 @@ async function showFirstPattern(): Promise<void> {
   if ((await followLink()) || (await resumeTab())) return;
   await openBuiltin("gosper");
   // Leave room for the gliders to fly into.
-  player.zoom(-1);
+  player.camera.zoom(-2);
   if (!prefersReducedMotion()) player.play();
 }
 

@@ -8,7 +8,13 @@ import { openings, player, restarts } from "./work";
 export type Tool = "move" | "draw" | "erase" | "select" | "stamp";
 
 /** The verb in an edit's error message, where the edit's own name would not do. */
-const VERBS: Partial<Record<Edit["do"], string>> = { stroke: "draw there", move: "move those cells" };
+const VERBS: Partial<Record<Edit["do"], string>> = {
+  stroke: "draw there",
+  move: "move those cells",
+  eraseOutside: "erase",
+  stepPart: "step those cells",
+  substitute: "place that",
+};
 const { viewport } = player.stage;
 export const tool = signal<Tool>("move");
 export const chosenState = signal(1);
@@ -16,10 +22,17 @@ export const chosenState = signal(1);
 export const drawState = computed(() => {
   return chosenState.value < (player.about.value?.colours.length ?? 2) ? chosenState.value : 1;
 });
+/** Whether a drag draws a straight line, and whether the next click picks up a cell's state in place of drawing. */
+export const drawsLines = signal(false);
+export const isPicking = signal(false);
+/** How a stamp is combined with the cells beneath it, as the library names that. */
+export const pasteMode = signal("or");
 export const fillPercent = signal(35);
 export const stampName = signal<string>();
 /** The cursor's x and y, or undefined while it is hidden. */
 export const cursor = signal<string[]>();
+/** The state of the cell at the cursor, if the rule has more than two. */
+export const cursorState = signal<number>();
 /** The selection's width and height, or undefined if nothing is selected. */
 export const selection = signal<string[]>();
 
@@ -32,16 +45,39 @@ effect(() => {
 // An error or an offer to undo refers to the pattern as it was, so an edit dismisses it.
 player.changes.subscribe(() => {
   if (notice.peek()?.isError || notice.peek()?.action) dismiss();
+  refresh(cursor.peek() !== undefined);
 });
 // Opening a pattern ends a selection.
 openings.subscribe(() => (selection.value = undefined));
+// An error that stopped a run is over once the next one starts.
+computed(() => player.isPlaying.value || player.jumpTarget.value !== undefined).subscribe((hasStarted) => {
+  if (hasStarted && notice.peek()?.title.startsWith("Stopped")) dismiss();
+});
+
+/** Whether the worker has yet to say what state the cursor is on. A busy worker is not asked again meanwhile. */
+const isAskingState = signal(false);
+let lastAsked: unknown[] = [];
+effect(() => {
+  const [cell, figures] = [cursor.value, player.figures.value];
+  if (!cell || (player.about.value?.colours.length ?? 2) <= 2) return void (cursorState.value = undefined);
+  if (isAskingState.value || (lastAsked[0] === cell && lastAsked[1] === figures)) return;
+  [lastAsked, isAskingState.value] = [[cell, figures], true];
+  void player
+    .call((runner) => runner.stateAt(cell))
+    .then(
+      (state) => (cursorState.value = state),
+      () => undefined,
+    )
+    .finally(() => (isAskingState.value = false));
+});
 
 export function chooseTool(chosen: Tool): void {
   if (chosen === "stamp" && stampName.peek() === undefined) {
     void reportErrors("Could not stamp", () => setStamp("glider"));
   }
-  if (chosen !== "select") viewport.select();
-  if (chosen !== "move") player.follow(false);
+  if (chosen !== "move") player.camera.follow(false);
+  viewport.endSelection();
+  isPicking.value = false;
   tool.value = chosen;
   refresh(chosen !== "move" && cursor.value !== undefined);
 }
@@ -75,10 +111,8 @@ export function showCursor(): void {
 }
 
 /** Applies an edit, and shows any error. Returns whether it succeeded. */
-export async function edit(change: Edit): Promise<boolean> {
-  const isDone = await reportErrors(`Could not ${VERBS[change.do] ?? change.do}`, () => player.edit(change));
-  refresh(cursor.value !== undefined);
-  return isDone;
+export function edit(change: Edit): Promise<boolean> {
+  return reportErrors(`Could not ${VERBS[change.do] ?? change.do}`, () => player.edit(change));
 }
 
 /** Returns whether the view is close enough to draw single cells. If not, it tells the user to zoom in. */
@@ -88,10 +122,30 @@ export function canDraw(): boolean {
   return can;
 }
 
-/** Applies the current stroke as an edit, and clears it. */
-export function endStroke(state = tool.value === "erase" ? 0 : drawState.value): void {
+/** Applies the current stroke as an edit, and clears it. Without a state, it draws in the one that the worker chose. */
+export function endStroke(state?: number): void {
   void edit({ do: "stroke", state });
   viewport.dropStroke();
+}
+
+/** Returns the state that the current tool gives to cells. */
+export const penState = () => (tool.value === "erase" ? 0 : drawState.value);
+
+/** Makes the state at the cursor the one to draw in, unless that cell is empty. */
+export async function pickState(): Promise<void> {
+  isPicking.value = false;
+  chosenState.value = (await player.call((runner) => runner.stateAt(viewport.cursor()))) || chosenState.value;
+}
+
+/** Places the stamp at the cursor, or with `isInPlace` where it was copied from. */
+export function placeStamp(isInPlace = false): Promise<boolean> {
+  return edit({ do: "stamp", mode: pasteMode.value, isInPlace });
+}
+
+/** Runs the stamp, or else the selected cells, on their own. */
+export function stepPart(generations: number): Promise<boolean> {
+  if (tool.value !== "stamp") return edit({ do: "stepPart", generations });
+  return reportErrors("Could not step the stamp", () => player.call((runner) => runner.stepStamp(generations)));
 }
 
 export function selectAll(): void {

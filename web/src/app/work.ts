@@ -2,13 +2,15 @@
 //
 // The worker autosaves the cells to IndexedDB. The tab stores their id and its own position in sessionStorage.
 
-import { effect, signal } from "@preact/signals";
+import { computed, effect, signal } from "@preact/signals";
 import { CRASH } from "../engine/errors";
-import type { PatternCopy } from "../engine/tasks";
-import { deleteOldWork, deleteWork, getLabel, getRuleFiles, hasWork } from "../engine/store";
-import type { Source } from "../engine/types";
+
+import { deleteOldCopies, deleteWork, getLabel, getRuleFiles, hasWork } from "../engine/store";
+import type { Moment } from "../engine/messages";
+import type { Part, PatternCopy, Source, Speed } from "../engine/types";
 import { Player } from "../player/player";
 import { abbreviate } from "../player/format";
+import { doubled } from "../player/speed";
 import type { Point } from "../player/stage";
 import { dismiss, explain, notice, notify, reportErrors } from "./notices";
 import { memory, style } from "./settings";
@@ -19,9 +21,14 @@ import { newWorker } from "./workers";
 interface Tab {
   /** The id of the tab's work in the store. */
   id: string;
+  /** The generation that is shown, or that a jump is on its way to. */
   generation: string;
   viewpoint: string;
-  speed: number;
+  pace: Speed;
+  /** The speed as release 6e74a6b kept it: how many times the default was doubled. */
+  speed?: number;
+  /** Whether the view is to be fitted on arrival at the generation. */
+  fits: boolean;
   isPlaying: boolean;
   isFollowing: boolean;
   /** Whether the page that wrote this has gone. If not, this tab is a duplicate, and must not reuse the `id`. */
@@ -44,7 +51,7 @@ let hasWarnedOfStore = false;
 let isRestarting = false;
 
 export const player = new Player({
-  margins: (width, height): Point => (width < 700 ? [16, Math.min(125, height / 4)] : [96, Math.min(150, height / 4)]),
+  margins: (width, height): Point => (width < 700 ? [8, Math.min(130, height / 4.5)] : [68, Math.min(72, height / 5)]),
   halt(error, generation) {
     const title = generation === undefined ? "That failed" : `Stopped at generation ${abbreviate(generation)}`;
     notify({ title, details: [explain(error)], isError: true });
@@ -64,10 +71,18 @@ const newId = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
 export async function startWork(): Promise<void> {
   // If the store is unavailable, there are no rule files.
   ruleFiles.value = await getRuleFiles().catch(() => []);
-  deleteOldWork().catch(() => undefined);
+  deleteOldCopies(tabAtLoad.id).catch(() => undefined);
   connect();
   effect(() => player.setStyle(style.value));
   effect(() => saveTab(false));
+  const hasEdits = computed(() => player.about.value?.hasEdits);
+  // A browser that is short of space may otherwise clear the store. Only a secure page can ask it not to.
+  hasEdits.subscribe((has) => void (has && isSecureContext && navigator.storage.persist().catch(() => false)));
+  let stepsDropped = 0;
+  computed(() => player.figures.value?.stepsDropped ?? 0).subscribe((dropped) => {
+    if (dropped > stepsDropped) notify({ title: "Undo has dropped its largest step, for lack of memory" });
+    stepsDropped = dropped;
+  });
   addEventListener("pagehide", () => saveTab(true));
   addEventListener("pageshow", () => saveTab(false));
   addEventListener("focus", () => void player.call((runner) => runner.checkStore()).catch(() => undefined));
@@ -76,16 +91,18 @@ export async function startWork(): Promise<void> {
   });
 }
 
-/** Opens a pattern as new work, and returns its warnings. The previous work stays stored if it is the user's own. */
-export async function open(source: Source, isOwn = true): Promise<string[]> {
+/**
+ * Opens a pattern as new work, or else an empty plane under the current rule. Returns its warnings. The previous work stays
+ * stored if it is the user's own.
+ */
+export async function open(source?: Source, isOwn = false): Promise<string[]> {
   const id = newId();
-  const warnings = await player.open(source, { id, isOwn });
+  const warnings = await player.open(source, { id, isOwn, isEdited: false });
   switchToWork(id);
-  player.speed.value = 0;
   return warnings;
 }
 
-export const openBuiltin = (name: string) => open({ kind: "text", content: name }, false);
+export const openBuiltin = (name: string) => open({ kind: "text", content: name });
 
 /** Opens saved work. Another tab may have it open, so by default this tab goes on with a copy under a new id. */
 export async function openSaved(id: string, copyId = newId()): Promise<void> {
@@ -95,15 +112,15 @@ export async function openSaved(id: string, copyId = newId()): Promise<void> {
 
 /** Restores the tab's work, view and playback after a reload. Returns whether there was work and it was restored. */
 export async function resumeTab(): Promise<boolean> {
-  const { id, hasClosed, generation, viewpoint, speed, isPlaying, isFollowing } = tabAtLoad;
+  const { id, hasClosed, generation, viewpoint, pace, speed, fits, isPlaying, isFollowing } = tabAtLoad;
   if (!id || !(await hasWork(id).catch(() => false))) return false;
   return reportErrors("Could not restore your work", async () => {
     await openSaved(id, hasClosed ? id : undefined);
-    player.changeSpeed(speed ?? 0);
-    if (viewpoint) player.setViewpoint(viewpoint);
-    player.follow(isFollowing ?? false);
+    player.setSpeed(doubled(pace, speed ?? 0));
+    if (viewpoint) player.camera.setViewpoint(viewpoint);
+    player.camera.follow(isFollowing ?? false);
     // If the last edit was not saved, the generation may be out of reach.
-    if (generation) await player.jump(generation, { playsOn: isPlaying }).catch(() => undefined);
+    if (generation) await player.jump(generation, { playsOn: isPlaying, fits }).catch(() => undefined);
   });
 }
 
@@ -114,18 +131,15 @@ export function stop(): void {
     details: ["You can wait, or go back to the last generation that was kept."],
     action: { label: "Go back", run: () => void restart("The engine was started again.") },
   };
-  player.isPlaying.value = false;
   const timer = setTimeout(() => notify(stuck), MILLISECONDS_TO_STOP);
-  void reportErrors("Could not stop", () => player.call((runner) => runner.stop())).then(() => {
+  void reportErrors("Could not stop", () => player.stop()).then(() => {
     clearTimeout(timer);
     if (notice.value === stuck) dismiss();
   });
 }
 
-export const openBlank = () => open({ kind: "text", content: "x = 0, y = 0\n!" }, false);
-
 /** Returns a copy of the current pattern, its selection, or the pattern as last edited, with the current generation. */
-export async function copyOf(part: "now" | "selection" | "start"): Promise<PatternCopy & { generation: string }> {
+export async function copyOf(part: Part): Promise<PatternCopy & Moment> {
   const request = player.currentFrameRequest();
   return { ...(await player.call((runner) => runner.snapshot(part, request))), memory: memory.value };
 }
@@ -133,16 +147,17 @@ export async function copyOf(part: "now" | "selection" | "start"): Promise<Patte
 const tabAtLoad = readRecord<Tab>("sessionStorage", "tab");
 
 function saveTab(hasClosed: boolean): void {
-  const [id, generation] = [workId.value, player.figures.value?.summary.generation];
+  const [id, generation] = [workId.value, player.jumpTarget.value ?? player.figures.value?.summary.generation];
   if (id === undefined || generation === undefined) return;
-  const { stage, speed, isPlaying, isFollowing } = player;
+  const { stage, speed, isPlaying, camera } = player;
   const tab: Tab = {
     id,
     generation,
     viewpoint: stage.viewpoint.value,
-    speed: speed.value,
+    pace: speed.value,
+    fits: camera.fitsAt !== undefined,
     isPlaying: isPlaying.value,
-    isFollowing: isFollowing.value,
+    isFollowing: camera.isFollowing.value,
     hasClosed,
   };
   writeRecord("sessionStorage", "tab", tab);
@@ -181,13 +196,13 @@ async function restart(reason: string): Promise<void> {
   const loss = hasUnsavedEdits.value ? "The last edit is lost, and earlier" : "Earlier";
   replaceWorker();
   if (await reportErrors("The engine had to start again, and could not restore your work", () => openSaved(id, id))) {
-    player.setViewpoint(viewpoint);
+    player.camera.setViewpoint(viewpoint);
     const title = `Stopped at generation ${abbreviate(player.figures.value?.summary.generation ?? "0")}`;
     notify({ title, details: [reason, `${loss} edits can no longer be undone.`], isError: true });
   } else {
     // The figures on the screen are of a pattern that the worker does not have.
     replaceWorker();
-    await reportErrors("Could not start again", openBlank);
+    await reportErrors("Could not start again", () => open());
   }
   isRestarting = false;
 }
@@ -195,5 +210,15 @@ async function restart(reason: string): Promise<void> {
 /** Changes the rule, and tells the user if that empties cells. */
 export async function setRule(rule: string, isFromFile = false): Promise<void> {
   const warning = await player.edit({ do: "setRule", rule, isFromFile });
-  if (warning) notify({ title: "Undo brings them back", details: [warning] });
+  if (warning) notify({ title: "The new rule has fewer states", details: [warning], action: UNDO });
 }
+
+/** The button of a notice that takes back what the notice tells of. */
+export const UNDO = {
+  label: "Undo",
+  run(): void {
+    dismiss();
+    player.pause();
+    void reportErrors("Could not undo", () => player.edit({ do: "undo" }));
+  },
+};

@@ -4,7 +4,7 @@ import { computed, effect, signal } from "@preact/signals";
 import { ExternalLink, Maximize, Pause, Play, RotateCcw, StepForward, ZoomIn, ZoomOut } from "lucide-preact";
 import { render } from "preact";
 import engineAddress from "../../engine/pkg/engine.bin?inline";
-import { loadEngine, WorkerHandle } from "../engine/engine";
+import { loadEngine, type WorkerHandle } from "../engine/engine";
 import { CRASH, isAbort, messageOf } from "../engine/errors";
 import base from "../player/base.css?inline";
 import { attachGestures } from "../player/gestures";
@@ -12,7 +12,7 @@ import { IconButton } from "../player/icon-button";
 import { Message } from "../player/message";
 import { prefersDark, prefersReducedMotion } from "../player/preferences";
 import { Player } from "../player/player";
-import { abbreviate } from "../player/format";
+import { abbreviateTo, FEWER_DIGITS } from "../player/format";
 import own from "./style.css?inline";
 
 /** The memory limit of each player. A page may have dozens, though few of them will run for long. */
@@ -31,6 +31,17 @@ const parsed = new Promise((resolve) => {
 });
 let worker: WorkerHandle | undefined;
 const viewers = new Set<LifeViewer>();
+
+const POLICY_ADVICE =
+  "The player could not start. If this site has a content security policy, it must allow `script-src 'wasm-unsafe-eval'`, `worker-src blob:` and `connect-src data:`.";
+
+/** Returns the worker of all viewers, once it is known to run. */
+async function sharedWorker(): Promise<WorkerHandle> {
+  const newWorker = await engine;
+  const shared = (worker ??= newWorker());
+  await shared.call(() => Promise.resolve());
+  return shared;
+}
 
 class LifeViewer extends HTMLElement {
   readonly #root = this.attachShadow({ mode: "open" });
@@ -61,8 +72,14 @@ class LifeViewer extends HTMLElement {
   #crash(): void {
     worker?.terminate();
     worker = undefined;
+    this.#fail(CRASH);
+    viewers.forEach((viewer) => viewer.#restart(false));
+  }
+
+  /** Replaces the player with a message. */
+  #fail(message: string): void {
     this.#lifetime.abort();
-    this.#message.value = CRASH;
+    this.#message.value = message;
     render(
       <div class="viewer" data-theme="light">
         {this.#alert()}
@@ -70,12 +87,17 @@ class LifeViewer extends HTMLElement {
       this.#root,
     );
     viewers.delete(this);
-    viewers.forEach((viewer) => viewer.#restart(false));
   }
 
   /** Creates a player, opens the element's text in it, and applies the attributes. */
   async #start(lifetime: AbortSignal, runs: boolean): Promise<void> {
-    const [module] = await Promise.all([engine, parsed]);
+    let connected;
+    try {
+      [connected] = await Promise.all([sharedWorker(), parsed]);
+    } catch (error) {
+      if (!isAbort(error)) this.#fail(`${POLICY_ADVICE} (${messageOf(error)})`);
+      return;
+    }
     lifetime.throwIfAborted();
     const player = new Player({
       margins: () => [MARGIN, MARGIN],
@@ -83,7 +105,7 @@ class LifeViewer extends HTMLElement {
       saveStatus: () => undefined,
       crash: () => this.#crash(),
     });
-    player.connect((worker ??= new WorkerHandle(module)), MEMORY);
+    player.connect(connected, MEMORY);
     const { canvas } = player.stage;
     Object.assign(canvas, { tabIndex: 0, role: "img", ariaLabel: "A pattern of cells" });
     attachGestures(player, undefined, (event) => event.ctrlKey || this.#root.activeElement === canvas);
@@ -102,12 +124,13 @@ class LifeViewer extends HTMLElement {
     const Viewer = () => this.#view(player, link);
     render(<Viewer />, this.#root);
 
-    await player.open({ kind: "text", content, rule });
+    const [warning] = await player.open({ kind: "text", content, rule }, undefined, runs);
+    this.#message.value = warning;
     this.#suspendOffScreen(player, lifetime);
     player.changeSpeed(Math.trunc(Number(this.getAttribute("speed"))) || 0);
     const [view, generation] = [this.getAttribute("view"), this.getAttribute("gen")];
-    if (view) player.setViewpoint(view);
-    if (this.hasAttribute("follow")) player.follow(true);
+    if (view) player.camera.setViewpoint(view);
+    if (this.hasAttribute("follow")) player.camera.follow(true);
     const plays = runs && this.hasAttribute("autoplay") && !prefersReducedMotion();
     if (runs && generation) await player.jump(generation, { playsOn: plays, fits: !view });
     else if (plays) player.play();
@@ -155,19 +178,19 @@ class LifeViewer extends HTMLElement {
               label={isRunning ? "Pause" : "Play"}
               onClick={() => (isRunning ? player.pause() : player.play())}
             />
-            <IconButton icon={StepForward} label="Step" onClick={() => player.step(1)} />
+            <IconButton icon={StepForward} label="Step" onClick={() => player.step(1n)} />
             <IconButton icon={RotateCcw} label="Reset" onClick={reset} />
             <span class="figures">
               <span>
-                Gen <b data-figure="generation">{abbreviate(summary.generation)}</b>
+                Gen <b data-figure="generation">{abbreviateTo(FEWER_DIGITS, summary.generation)}</b>
               </span>
               <span>
-                Pop <b data-figure="population">{abbreviate(summary.population)}</b>
+                Pop <b data-figure="population">{abbreviateTo(FEWER_DIGITS, summary.population)}</b>
               </span>
             </span>
-            <IconButton class="wide end" icon={ZoomOut} label="Zoom out" onClick={() => player.zoom(-1)} />
-            <IconButton class="wide end" icon={ZoomIn} label="Zoom in" onClick={() => player.zoom(1)} />
-            <IconButton class="end" icon={Maximize} label="Fit" onClick={() => player.fit()} />
+            <IconButton class="wide end" icon={ZoomOut} label="Zoom out" onClick={() => player.camera.zoom(-1)} />
+            <IconButton class="wide end" icon={ZoomIn} label="Zoom in" onClick={() => player.camera.zoom(1)} />
+            <IconButton class="end" icon={Maximize} label="Fit" onClick={() => player.camera.fit()} />
             <a
               class="icon end"
               href={player.isPlaying.value ? link : `${link}&gen=${summary.generation}`}

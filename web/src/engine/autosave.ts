@@ -2,6 +2,7 @@
 
 import type { Session } from "../../engine/pkg/life_web";
 import { hasWork, putWork } from "./store";
+import type { SaveSlot } from "./messages";
 import type { About, Figures } from "./types";
 
 /** The largest share of the time that goes to saving new generations. It is small, since they can be recomputed. */
@@ -23,15 +24,11 @@ export class Autosaver {
   #nextStepSaveAt = 0;
   #nextEditSaveAt = 0;
 
-  constructor(
-    readonly id: string,
-    /** Whether the user has opened or edited it, so that it is listed under recent work. */
-    private isOwn: boolean,
-  ) {}
+  constructor(readonly slot: SaveSlot) {}
 
   /** Whether closing the page would lose something that cannot be recomputed. */
   get hasUnsavedEdits(): boolean {
-    return this.isOwn && (this.#isStartDirty || this.#pendingWrites > 0);
+    return this.slot.isOwn && (this.#isStartDirty || this.#pendingWrites > 0);
   }
 
   /** Schedules a save of the start pattern. */
@@ -40,9 +37,9 @@ export class Autosaver {
     this.dueAt = this.#nextEditSaveAt;
   }
 
-  /** Marks the work as the user's own, and schedules a save of the start pattern. */
+  /** Marks the work as one that the user has made, and schedules a save of the start pattern. */
   noteEdit(): void {
-    this.isOwn = true;
+    this.slot.isOwn = this.slot.isEdited = true;
     this.noteNewStart();
   }
 
@@ -53,7 +50,7 @@ export class Autosaver {
 
   /** Schedules a full save if the work is missing from the store, as when another tab has deleted it. */
   async check(): Promise<void> {
-    if (!(await hasWork(this.id))) this.noteNewStart();
+    if (!(await hasWork(this.slot.id))) this.noteNewStart();
   }
 
   /**
@@ -72,8 +69,15 @@ export class Autosaver {
     const now = performance.now();
     this.#nextStepSaveAt = now + Math.max(LEAST_GAP_FOR_STEPS, (now - began) / SHARE_FOR_STEPS);
     this.#nextEditSaveAt = began + (now - began) / SHARE_FOR_EDITS;
-    const { id, isOwn } = this;
-    const label = { id, name: about.name, rule: about.rule, generation, population, keptAt: Date.now(), isOwn };
+    const label = {
+      ...this.slot,
+      name: about.name,
+      rule: about.rule,
+      start: about.start,
+      generation,
+      population,
+      keptAt: Date.now(),
+    };
     const edits = Number(this.#isStartDirty);
     this.#isStartDirty = false;
     this.#pendingWrites += edits;

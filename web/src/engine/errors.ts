@@ -14,3 +14,6 @@ export function messageOf(error: unknown): string {
   if (isCrash(error)) return CRASH;
   return error instanceof Error ? error.message : String(error);
 }
+
+/** Returns whether an error is about something that the engine lacks: a rule's file, or the code that reads pictures. */
+export const isUnsupported = (error: unknown) => error instanceof Error && error.name === "Unsupported";

@@ -18,7 +18,9 @@ export interface Report {
 
 /** What has changed since the runner last told the page. */
 export interface Update extends Partial<Report> {
-  frame?: Layout & { bitmap: ImageBitmap };
+  frame?: Layout & Pick<FrameRequest, "viewNumber"> & { bitmap: ImageBitmap };
+  /** Whether the pattern's script has paused play. */
+  hasPaused: boolean;
   progress?: RunProgress;
   /** The sequence number of the last edit that was applied or rejected. */
   editNumber: number;
@@ -38,14 +40,26 @@ export interface Listener {
 
 /** The view that the page wants frames of. */
 export interface FrameRequest {
-  /** The camera, cursor, selection and stroke, as JSON from `Viewport.viewState`. */
+  /** The camera, cursor and stroke, as JSON from `Viewport.viewState`. */
   viewState: string;
+  /** A count of the times that the page has moved the camera. While it stays the same, following may move it instead. */
+  viewNumber: number;
+  selection?: string;
+  /** A count of the times that the user has changed the selection. While it stays the same, edits may move it instead. */
+  selectionNumber: number;
   showsStamp: boolean;
   isFollowing: boolean;
 }
 
-/** The id under which work is autosaved, and whether the work is the user's own (see `WorkLabel`). */
+/** The id under which work is autosaved, and what it is to the user (see `WorkLabel`). */
 export interface SaveSlot {
   id: string;
   isOwn: boolean;
+  isEdited: boolean;
+}
+
+/** The generation and the selection at which a copy of the pattern was taken. */
+export interface Moment {
+  generation: string;
+  area?: string;
 }

@@ -2,12 +2,13 @@
 // calls, sends what has changed, and autosaves.
 
 import { transfer } from "comlink";
-import { generationsPerStep, millisecondsPerStep, Session } from "../../engine/pkg/life_web";
+import { ruleFileName, Session } from "../../engine/pkg/life_web";
+import { bytesOf, readArgumentsOf } from "./bytes";
 import { isCrash, messageOf } from "./errors";
 import { Autosaver } from "./autosave";
-import type { FrameRequest, Listener, Report, RunProgress, SaveSlot, Update } from "./messages";
-import { getWork } from "./store";
-import type { About, Edit, Figures, Layout, Source, Style } from "./types";
+import type { FrameRequest, Listener, Moment, Report, RunProgress, SaveSlot, Update } from "./messages";
+import { getWork, mayBeEdited } from "./store";
+import type { About, Aftermath, Destination, Edit, Figures, Layout, Part, Source, Speed, Style } from "./types";
 
 /** The length of a time slice, and so about the longest wait for a frame. All times here are in milliseconds. */
 const SLICE = 25;
@@ -33,6 +34,8 @@ interface Goal {
   share: number;
   /** The time of the next preview. It is finite only for a jump, which is how a jump is told from a step. */
   nextPreview: number;
+  /** Whether play pauses on arrival. */
+  pauses: boolean;
 }
 
 export class Runner {
@@ -45,10 +48,15 @@ export class Runner {
   /** The latest frame request. No update is sent while there is none. */
   #frameRequest?: FrameRequest;
   #frameRequestedAt = 0;
+  #selectionNumber?: number;
   #autosaver?: Autosaver;
+  /** The autosavers of earlier patterns, whose last edits may have failed to be saved. */
+  #earlierAutosavers: Autosaver[] = [];
   #goal?: Goal;
   /** The playback speed, or undefined while paused. */
-  #speed?: number;
+  #speed?: Speed;
+  /** Whether a script has paused play since the last update. */
+  #hasPaused = false;
   /** The times at which the next step of playback and the next progress update are due. */
   #nextStep = 0;
   #nextProgress = 0;
@@ -68,12 +76,13 @@ export class Runner {
   }
 
   /**
-   * Opens a pattern, to be autosaved in `slot` if there is one. No update is sent until the page requests a frame of
-   * it. With `isFirst`, the opening cannot be undone.
+   * Opens a pattern, or else an empty plane, to be autosaved in `slot` if there is one. No update is sent until the page
+   * requests a frame of it. With `isFirst`, the opening cannot be undone.
    */
-  open(source: Source, isFirst: boolean, slot?: SaveSlot): Report & { warnings: string[] } {
+  open(source: Source | undefined, isFirst: boolean, slot?: SaveSlot): Report & { warnings: string[] } {
     this.#saveLastEdit();
-    const warnings = this.#session.open(...readArgumentsOf(source));
+    if (!source) this.#session.openBlank();
+    const warnings = source ? this.#session.open(...readArgumentsOf(source)) : [];
     if (isFirst) this.#session.clearHistory();
     return { ...this.#begin(slot), warnings };
   }
@@ -85,7 +94,13 @@ export class Runner {
     this.#saveLastEdit();
     this.#session.resume(work.start, work.later);
     // A copy does not count as the user's own work until it is edited.
-    return this.#begin({ id: newId, isOwn: work.label.isOwn && newId === id });
+    const isSame = newId === id;
+    return this.#begin({ id: newId, isOwn: isSame && work.label.isOwn, isEdited: isSame && mayBeEdited(work.label) });
+  }
+
+  /** Returns the viewpoint that the pattern's script asks for, if it is not the fitted one that `request` has. */
+  scriptedViewpoint(request: FrameRequest): string | undefined {
+    return this.#session.scriptedViewpoint(request.viewState);
   }
 
   /** Saves the work again if another tab has deleted it from the store. */
@@ -96,6 +111,13 @@ export class Runner {
 
   listMembers(file: Blob): string[] {
     return this.#session.listMembers(bytesOf(file));
+  }
+
+  /** Returns the name to keep a rule file under, or undefined if it is no rule file. */
+  ruleFileName(file: File): string | undefined {
+    /** The bytes that tell most pattern files from a rule file, so that a large one is not read twice. */
+    const HEAD = 4096;
+    return ruleFileName(file.name, bytesOf(file.slice(0, HEAD))) && ruleFileName(file.name, bytesOf(file));
   }
 
   setRuleFiles(files: File[]): void {
@@ -114,7 +136,10 @@ export class Runner {
   }
 
   requestFrame(request: FrameRequest): void {
-    this.#session.setView(request.viewState);
+    if (request.selectionNumber !== this.#selectionNumber) this.#session.select(request.selection);
+    this.#selectionNumber = request.selectionNumber;
+    const isFollowingOn = request.isFollowing && request.viewNumber === this.#frameRequest?.viewNumber;
+    this.#session.setView(request.viewState, isFollowingOn);
     this.#frameRequest = request;
     this.#frameRequestedAt = performance.now();
     this.#markDirty("frame");
@@ -132,26 +157,53 @@ export class Runner {
     this.#markDirty("frame");
   }
 
-  /** Applies an edit at the cursor, stroke or selection that `request` holds, and cancels any step or jump. */
-  edit(edit: Edit, request: FrameRequest, editNumber: number): string | undefined {
+  stepStamp(generations: number): void {
+    this.#session.stepStamp(generations);
+    this.#markDirty("frame");
+  }
+
+  /** Chooses and returns the state of a stroke that starts as `request` has it: the pen's, or 0 on a cell in that state. */
+  beginStroke(pen: number, request: FrameRequest): number {
+    this.requestFrame(request);
+    return this.#session.beginStroke(pen);
+  }
+
+  stateAt([x = "", y = ""]: string[]): number {
+    return this.#session.stateAt(x, y);
+  }
+
+  /** Returns about the nearest cell to a pixel of the view that `request` has, if one is within `reach` pixels. */
+  cellNear([x, y]: [number, number], reach: number, request: FrameRequest): string[] | undefined {
+    this.requestFrame(request);
+    return this.#session.cellNear(x, y, reach);
+  }
+
+  /**
+   * Applies an edit at the cursor, stroke or selection that `request` holds, and cancels any step or jump. With
+   * `isRepeat`, it comes from a held key.
+   */
+  edit(edit: Edit, request: FrameRequest, editNumber: number, isRepeat: boolean): Aftermath {
     this.#editNumber = editNumber;
     this.requestFrame(request);
-    const warning = this.#session.edit(JSON.stringify(edit));
+    const aftermath = JSON.parse(this.#session.edit(JSON.stringify(edit), isRepeat)) as Aftermath;
     this.#goal = undefined;
-    if (edit.do === "reset") this.#autosaver?.noteStep();
-    else this.#autosaver?.noteEdit();
+    if (!aftermath.isChange) this.#autosaver?.noteStep();
+    else if (this.#about().hasEdits) this.#autosaver?.noteEdit();
+    else this.#autosaver?.noteNewStart();
     this.#markDirty("about", "figures");
-    return warning;
+    return aftermath;
   }
 
   /** Returns a part of the pattern as a macrocell file, with the current generation. */
-  snapshot(part: "start" | "selection" | "now", request: FrameRequest): { macrocell: Uint8Array; generation: string } {
-    this.#session.setView(request.viewState);
+  snapshot(part: Part, request: FrameRequest): { macrocell: Uint8Array } & Moment {
+    this.requestFrame(request);
     const macrocell = this.#session.snapshot(part);
-    return transfer({ macrocell, generation: this.#session.generation() }, [macrocell.buffer]);
+    return transfer({ macrocell, generation: this.#session.generation(), area: this.#session.selection() }, [
+      macrocell.buffer,
+    ]);
   }
 
-  play(speed: number): void {
+  play(speed: Speed): void {
     this.#nextStep = 0;
     this.#speed = speed;
     // A step of the old size might never end.
@@ -165,23 +217,23 @@ export class Runner {
   }
 
   /** Steps forwards or back by some generations. Steps that are requested faster than they are computed add up. */
-  step(by: number): void {
+  step(by: bigint): void {
     if (this.#speed !== undefined || (this.#goal && this.#goal.nextPreview < Infinity)) this.stop();
-    const target = (this.#goal?.target ?? this.#generation) + BigInt(by);
-    if (target >= BigInt(this.#session.start())) this.#setGoal(target, Infinity);
+    const [from, start] = [this.#goal?.target ?? this.#generation, BigInt(this.#session.start())];
+    if (by > 0 || from > start) this.#setGoal(from + by > start ? from + by : start, Infinity);
   }
 
   /**
-   * Starts a jump to a generation as the user typed it, and returns that in decimal digits. Throws at once if it cannot
-   * be reached. Whether or not it throws, playback goes on only if `speed` is given.
+   * Reads a generation or a cell as the user typed it, and returns that. For a generation it starts a jump, or throws at
+   * once if that cannot be reached. Whether or not it throws, playback goes on only if `speed` is given.
    */
-  jump(generation: string, speed?: number): string {
+  jump(text: string, speed?: Speed): Destination {
     this.#speed = speed;
     this.#wake();
-    const target = BigInt(this.#session.checkTarget(generation));
+    const destination = JSON.parse(this.#session.destination(text)) as Destination;
     this.#nextProgress = 0;
-    this.#setGoal(target, performance.now() + FIRST_PREVIEW);
-    return target.toString();
+    if ("generation" in destination) this.#setGoal(BigInt(destination.generation), performance.now() + FIRST_PREVIEW);
+    return destination;
   }
 
   close(): void {
@@ -196,7 +248,8 @@ export class Runner {
   /** Resets the runner for a pattern that was just opened or restored, and returns its report. */
   #begin(slot?: SaveSlot): Report {
     this.#speed = this.#goal = this.#frameRequest = undefined;
-    this.#autosaver = slot && new Autosaver(slot.id, slot.isOwn);
+    if (this.#autosaver?.slot.isEdited) this.#earlierAutosavers.push(this.#autosaver);
+    this.#autosaver = slot && new Autosaver(slot);
     this.#autosaver?.noteNewStart();
     // An update about the previous pattern may be in flight and arrive after this report, so another must follow it.
     this.#markDirty("about", "figures");
@@ -207,6 +260,14 @@ export class Runner {
     if (this.#autosaver?.hasUnsavedEdits) void this.#autosave(this.#autosaver);
   }
 
+  #reportSaving(message?: string): void {
+    this.#earlierAutosavers = this.#earlierAutosavers.filter((autosaver) => autosaver.hasUnsavedEdits);
+    this.#listener.saveStatus(
+      this.#earlierAutosavers.length > 0 || (this.#autosaver?.hasUnsavedEdits ?? false),
+      message,
+    );
+  }
+
   #about(): About {
     return JSON.parse(this.#session.about()) as About;
   }
@@ -215,8 +276,8 @@ export class Runner {
     return JSON.parse(this.#session.figures()) as Figures;
   }
 
-  #setGoal(target: bigint, nextPreview: number): void {
-    this.#goal = { target, reached: this.#generation, share: 0, nextPreview };
+  #setGoal(target: bigint, nextPreview: number, pauses = false): void {
+    this.#goal = { target, reached: this.#generation, share: 0, nextPreview, pauses };
     this.#wake();
   }
 
@@ -258,8 +319,9 @@ export class Runner {
     // Play waits until each step is on the screen.
     const nextStep = () => (this.#speed === undefined || this.#dirty.has("figures") ? Infinity : this.#nextStep);
     if (!this.#goal && this.#speed !== undefined && performance.now() >= nextStep()) {
-      this.#nextStep = Math.max(this.#nextStep, performance.now() - SLICE) + millisecondsPerStep(this.#speed);
-      this.#setGoal(this.#generation + BigInt(generationsPerStep(this.#speed)), Infinity);
+      this.#nextStep = Math.max(this.#nextStep, performance.now() - SLICE) + 1000 / this.#speed.perSecond;
+      const [target, pauses] = JSON.parse(this.#session.nextInPlay(JSON.stringify(this.#speed))) as [string, boolean];
+      this.#setGoal(BigInt(target), Infinity, pauses);
     }
     if (this.#goal) this.#approach(this.#goal);
     if (this.#dirty.size > 0 && this.#frameRequest && !this.#isPageBehind) {
@@ -286,6 +348,7 @@ export class Runner {
       this.#nextProgress = began + PROGRESS_INTERVAL;
     }
     if (goal.reached === goal.target) {
+      if (goal.pauses) [this.#speed, this.#hasPaused] = [undefined, true];
       this.#goal = undefined;
       this.#noteStep();
     } else if (began >= goal.nextPreview) {
@@ -296,7 +359,7 @@ export class Runner {
   }
 
   /** Sends the page all that is dirty, and waits until it has been shown. */
-  async #send({ showsStamp, isFollowing }: FrameRequest): Promise<void> {
+  async #send(request: FrameRequest): Promise<void> {
     const [dirty, goal] = [this.#dirty, this.#goal];
     this.#dirty = new Set();
     const update: Update = {
@@ -304,12 +367,14 @@ export class Runner {
       figures: dirty.has("figures") ? this.#figures() : undefined,
       progress: goal && { target: goal.target.toString(), reached: goal.reached.toString(), share: goal.share },
       editNumber: this.#editNumber,
+      hasPaused: this.#hasPaused,
     };
-    if (update.about && this.#autosaver) this.#listener.saveStatus(this.#autosaver.hasUnsavedEdits);
+    this.#hasPaused = false;
+    if (update.about) this.#reportSaving();
     this.#isPageBehind = true;
     try {
       if (dirty.has("frame")) {
-        update.frame = await this.#paint(showsStamp, isFollowing).catch((error: unknown) => {
+        update.frame = await this.#paint(request).catch((error: unknown) => {
           this.#fail(error);
           return undefined;
         });
@@ -321,21 +386,21 @@ export class Runner {
     }
   }
 
-  async #paint(showsStamp: boolean, isFollowing: boolean): Promise<Update["frame"]> {
+  async #paint({ showsStamp, isFollowing, viewNumber }: FrameRequest): Promise<Update["frame"]> {
     const picture = this.#session.paint(showsStamp, isFollowing);
     const [pixels, layout] = [picture.pixels as Uint8ClampedArray<ArrayBuffer>, JSON.parse(picture.layout) as Layout];
     picture.free();
-    return { ...layout, bitmap: await createImageBitmap(new ImageData(pixels, ...layout.size)) };
+    return { ...layout, viewNumber, bitmap: await createImageBitmap(new ImageData(pixels, ...layout.size)) };
   }
 
   async #autosave(autosaver: Autosaver): Promise<void> {
     try {
       await autosaver.save(this.#session);
       await this.checkStore();
-      this.#listener.saveStatus(this.#autosaver?.hasUnsavedEdits ?? false);
+      this.#reportSaving();
     } catch (error) {
       if (isCrash(error)) this.#listener.crash();
-      else this.#listener.saveStatus(autosaver.hasUnsavedEdits, messageOf(error));
+      else this.#reportSaving(messageOf(error));
     }
   }
 
@@ -362,17 +427,4 @@ export class Runner {
       this.#listener.halt({ name, message: messageOf(error) }, this.#session.generation());
     }
   }
-}
-
-/** A reader that only workers have. Reading synchronously keeps the page's calls in order. */
-declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer };
-
-function bytesOf(content: Blob | string): Uint8Array {
-  if (typeof content === "string") return new TextEncoder().encode(content);
-  return new Uint8Array(new FileReaderSync().readAsArrayBuffer(content));
-}
-
-/** Splits a source into the arguments that the session takes: its options as JSON, and its bytes. */
-function readArgumentsOf({ content, ...request }: Source): [request: string, bytes: Uint8Array] {
-  return [JSON.stringify(request), bytesOf(content)];
 }

@@ -14,13 +14,20 @@ export interface WorkLabel {
   id: string;
   name: string | null;
   rule: string;
+  /** The generation of the last edit. Labels of release 6e74a6b lack it. */
+  start?: string;
   generation: string;
   population: string;
   /** The time of the last save, in milliseconds since 1970. */
   keptAt: number;
   /** Whether the user imported or edited the pattern, as opposed to only running a built-in. */
   isOwn: boolean;
+  /** Whether the user changed its cells, rule or name. Labels of release 6e74a6b do not say. */
+  isEdited?: boolean;
 }
+
+/** Returns whether work may hold something that exists nowhere else. */
+export const mayBeEdited = ({ isOwn, isEdited }: WorkLabel) => isEdited ?? isOwn;
 
 /** The cells of a piece of saved work, as macrocell files: its start, and any later generation. */
 export interface Work {
@@ -28,8 +35,8 @@ export interface Work {
   later?: Uint8Array;
 }
 
-/** How many of the user's own latest works are kept, whatever their age. */
-const OWN_WORKS_KEPT = 30;
+/** How many of the latest patterns that the user opened and did not edit are kept, whatever their age. */
+const COPIES_KEPT = 30;
 /** Any work is kept for at least a week, since another tab may still be showing it. */
 const LEAST_MILLISECONDS_KEPT = 7 * 24 * 60 * 60 * 1000;
 const store = createStore("life", "shelf");
@@ -58,10 +65,10 @@ export async function listWork(): Promise<WorkLabel[]> {
   return labels.filter((label) => label !== undefined).sort((a, b) => b.keptAt - a.keptAt);
 }
 
-/** Deletes work that is over a week old, except for the latest of the user's own. */
-export async function deleteOldWork(): Promise<void> {
-  const labels = await listWork();
-  const latest = labels.filter((label) => label.isOwn).slice(0, OWN_WORKS_KEPT);
+/** Deletes unedited copies that are over a week old, except for the latest that the user opened, and the tab's own. */
+export async function deleteOldCopies(ownId?: string): Promise<void> {
+  const labels = (await listWork()).filter((label) => !mayBeEdited(label) && label.id !== ownId);
+  const latest = labels.filter((label) => label.isOwn).slice(0, COPIES_KEPT);
   const isOld = (label: WorkLabel) => !latest.includes(label) && Date.now() - label.keptAt > LEAST_MILLISECONDS_KEPT;
   await Promise.all(labels.filter(isOld).map((label) => deleteWork(label.id)));
 }

@@ -5,12 +5,18 @@ import type { Box } from "../engine/types";
 /** The most digits that fit beside a label, with their thousands separators. */
 const MOST_DIGITS = 15;
 
+/** The same for two figures side by side on a phone. */
+export const FEWER_DIGITS = 9;
+
 export const withCommas = (number: string | number) => BigInt(number).toLocaleString("en");
 
 /** Formats an integer exactly if it is short or a power of ten, and otherwise rounded, as in "≈1.667e98". */
-export function abbreviate(number: string): string {
+export const abbreviate = (number: string) => abbreviateTo(MOST_DIGITS, number);
+
+/** Abbreviates an integer of more than so many digits. */
+export function abbreviateTo(mostDigits: number, number: string): string {
   const [, sign = "", digits = ""] = /^(-?)(\d*)$/.exec(number) ?? [];
-  if (digits.length <= MOST_DIGITS) return withCommas(number);
+  if (digits.length <= mostDigits) return withCommas(number);
   if (/^10*$/.test(digits)) return `${sign}10^${digits.length - 1}`;
   const [mantissa, carry] = Number(`0.${digits.slice(0, MOST_DIGITS)}`)
     .toExponential(3)

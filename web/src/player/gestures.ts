@@ -7,7 +7,7 @@ import type { Point } from "./stage";
 export interface PointerTool {
   /** Handles a press, and returns whether the tool claims the pointer. */
   press(point: Point, event: PointerEvent): boolean;
-  move(point: Point): void;
+  move(point: Point, event: PointerEvent): void;
   release(): void;
   /** Abandons the drag, as when a second finger comes down to pinch. */
   cancel(): void;
@@ -19,6 +19,8 @@ export interface PointerTool {
 const WHEEL_PER_STEP = 100;
 /** The wheel delta for one zoom step of a touchpad's pinch, which arrives as small wheel events with Ctrl held. */
 const PINCH_PER_STEP = 30;
+/** How far a finger may slide and still only tap, in CSS pixels. Android takes the same. */
+const TAP_SLOP = 8;
 /** The zoom steps for a notch with Shift, or a page key. There are hundreds of steps up to 10^100 cells a pixel. */
 export const STEPS_AT_ONCE = 10;
 
@@ -28,10 +30,12 @@ export function attachGestures(
   pointerTool?: PointerTool,
   wantsWheel: (event: WheelEvent) => boolean = () => true,
 ) {
-  const { stage } = player;
+  const { stage, camera } = player;
   const { canvas } = stage;
   const pointers = new Map<number, Point>();
   let isToolDown = false;
+  /** Whether a finger has stayed near where it came down. */
+  let isTap = false;
   /** The distance between two fingers at the last zoom step, or 0 if there are not two. */
   let span = 0;
   /** The wheel movement that has not yet added up to a zoom step. */
@@ -43,22 +47,27 @@ export function attachGestures(
     pointers.set(event.pointerId, point);
     if (isToolDown) pointerTool?.cancel();
     isToolDown = pointers.size === 1 && (pointerTool?.press(point, event) ?? false);
+    isTap = event.pointerType === "touch";
     span = spanOf(pointers);
   });
 
   canvas.addEventListener("pointermove", (event) => {
     const point = stage.pointOf(event);
     if (!pointers.has(event.pointerId)) return pointerTool?.hover(point);
-    if (isToolDown) return pointerTool?.move(point);
+    if (isToolDown) {
+      const [x, y] = pointers.get(event.pointerId) ?? point;
+      isTap &&= Math.hypot(point[0] - x, point[1] - y) <= TAP_SLOP * devicePixelRatio;
+      return isTap ? undefined : pointerTool?.move(point, event);
+    }
     const before = middleOf(pointers);
     pointers.set(event.pointerId, point);
     const middle = middleOf(pointers);
-    player.drag([middle[0] - before[0], middle[1] - before[1]]);
+    camera.drag([middle[0] - before[0], middle[1] - before[1]]);
     if (span > 0 && spanOf(pointers) > 0) {
       // Close up, a zoom step magnifies by about the square root of two, so the pattern tracks the fingers. Further out
       // a step magnifies by two, which saves pinching.
       const steps = Math.round(2 * Math.log2(spanOf(pointers) / span));
-      if (steps !== 0) player.zoom(steps, middle);
+      if (steps !== 0) camera.zoom(steps, middle);
       span *= Math.SQRT2 ** steps;
     }
   });
@@ -85,7 +94,7 @@ export function attachGestures(
     turned = Math.sign(turn) === Math.sign(turned) ? turned + turn : turn;
     const steps = Math.round(turned);
     turned -= steps;
-    if (steps !== 0) player.zoom(-steps * (event.shiftKey ? STEPS_AT_ONCE : 1), stage.pointOf(event));
+    if (steps !== 0) camera.zoom(-steps * (event.shiftKey ? STEPS_AT_ONCE : 1), stage.pointOf(event));
   };
   canvas.addEventListener("wheel", onWheel, { passive: false });
 }

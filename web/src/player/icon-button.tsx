@@ -5,6 +5,8 @@ interface Props {
   label: string;
   /** The key that is shown after the label in the tooltip. */
   shortcut?: string;
+  /** A word for below the icon, where there is no pointer to show a tooltip. */
+  caption?: string;
   isDisabled?: boolean;
   /** Whether a toggle button is on. Other buttons leave this undefined. */
   isPressed?: boolean;
@@ -13,7 +15,7 @@ interface Props {
 }
 
 /** A button with an icon and a tooltip. It stays focusable when disabled, so the last undo does not lose the focus. */
-export function IconButton({ icon: Icon, label, shortcut, isDisabled, isPressed, onClick, ...rest }: Props) {
+export function IconButton({ icon: Icon, label, shortcut, caption, isDisabled, isPressed, onClick, ...rest }: Props) {
   return (
     <button
       type="button"
@@ -22,6 +24,7 @@ export function IconButton({ icon: Icon, label, shortcut, isDisabled, isPressed,
       aria-pressed={isPressed}
       aria-disabled={isDisabled}
       data-tip={shortcut ? `${label} · ${shortcut}` : label}
+      data-caption={caption}
       onClick={isDisabled ? undefined : onClick}
     >
       <Icon size={18} aria-hidden />

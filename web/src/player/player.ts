@@ -2,12 +2,15 @@
 
 import { batch, signal } from "@preact/signals";
 import { proxy, type Remote } from "comlink";
-import { changedSpeed } from "../../engine/pkg/life_web";
+
 import type { WorkerHandle } from "../engine/engine";
 import { isAbort, isCrash } from "../engine/errors";
 import type { FrameRequest, Listener, Report, RunProgress, SaveSlot, Update } from "../engine/messages";
 import type { Runner } from "../engine/runner";
-import type { About, Edit, Figures, Source, Style } from "../engine/types";
+import type { About, Destination, Edit, Figures, Source, Speed, Style } from "../engine/types";
+import { Camera } from "./camera";
+import { prefersReducedMotion } from "./preferences";
+import { doubled, RateMeter } from "./speed";
 import { type Point, Stage } from "./stage";
 
 /** The callbacks that a player needs from the app or the embedded viewer that hosts it. */
@@ -18,21 +21,19 @@ export interface PlayerHost extends Pick<Listener, "crash" | "saveStatus"> {
   margins(width: number, height: number): Point;
 }
 
-/** The corners of the area that is shown for an empty pattern. */
-const EMPTY_EXTENT = JSON.stringify([
-  ["-12", "-8"],
-  ["12", "8"],
-]);
-
 export class Player {
   readonly stage: Stage;
+  readonly camera: Camera;
   readonly about = signal<About>();
   readonly figures = signal<Figures>();
   readonly progress = signal<RunProgress>();
   readonly isPlaying = signal(false);
-  readonly isFollowing = signal(false);
-  /** How many times the default pace has been doubled. */
-  readonly speed = signal(0);
+  /** The generation that a jump is on its way to. */
+  readonly jumpTarget = signal<string>();
+  readonly speed = signal(doubled(undefined, 0));
+  readonly rateMeter = new RateMeter();
+  /** About the nearest cell of the pattern, while none is on the screen. */
+  readonly nearestCell = signal<string[]>();
   /** The number of calls that the worker has yet to answer. */
   readonly calls = signal(0);
   /** The number of edits that have been applied, for effects that must run after each. */
@@ -41,19 +42,30 @@ export class Player {
   editsRequested = 0;
   editsShown = 0;
   showsStamp = false;
+  /** Whether edits now come from a held key, and so make one step of Undo. */
+  isKeyRepeating = false;
   #connection?: { worker: WorkerHandle; runner: Promise<Remote<Runner>> };
   /** A promise that is pending while the player is off the screen. Playback waits on it. */
   #untilVisible?: PromiseWithResolvers<void>;
-  /** The generation at which to fit the view, when a jump arrives there. */
-  #fitsAt?: string;
+  /** The selection as the page and the worker last agreed on it, and a count of the times that the user has changed it. */
+  #selection: Pick<FrameRequest, "selection" | "selectionNumber"> = { selectionNumber: 0 };
   /** Whether a frame request is in flight, and whether another must follow it. */
   #requestingFrame: "no" | "yes" | "again" = "no";
 
   constructor(private readonly host: PlayerHost) {
     this.stage = new Stage(
       (width, height) => host.margins(width, height),
-      () => this.requestFrame(),
+      () => (this.camera.isFitted ? this.camera.fit() : this.requestFrame()),
     );
+    this.camera = new Camera(this.stage, {
+      requestFrame: () => this.requestFrame(),
+      extent: () => this.figures.peek()?.extent,
+      cellNear: (point, reach) => {
+        const request = this.currentFrameRequest();
+        return this.call((runner) => runner.cellNear(point, reach, request));
+      },
+    });
+    this.isPlaying.subscribe(() => this.rateMeter.note());
   }
 
   /** Whether the pattern is playing, or on its way to a generation. */
@@ -67,7 +79,7 @@ export class Player {
       update: (update) =>
         this.#applyUpdate(update).then(() => (this.isPlaying.peek() ? this.#untilVisible?.promise : undefined)),
       halt: ({ name, message }, generation) => {
-        this.isPlaying.value = false;
+        this.#setPlaying(false);
         this.host.halt(Object.assign(new Error(message), { name }), generation);
       },
       crash: () => this.host.crash(),
@@ -75,7 +87,7 @@ export class Player {
     };
     this.#connection = { worker, runner: worker.call((services) => new services.Runner(memory, proxy(listener))) };
     this.editsShown = this.editsRequested;
-    this.isPlaying.value = false;
+    this.#setPlaying(false);
     this.progress.value = undefined;
   }
 
@@ -106,11 +118,21 @@ export class Player {
     });
   }
 
-  /** Opens a pattern and fits the view to it. Returns the warnings from reading it. */
-  async open(source: Source, slot?: SaveSlot): Promise<string[]> {
+  /**
+   * Opens a pattern, or else an empty plane, and shows it as its script asks. That may start play only with `mayPlay`.
+   * Returns the warnings from reading it.
+   */
+  async open(source?: Source, slot?: SaveSlot, mayPlay = true): Promise<string[]> {
     const isFirst = !this.about.peek();
     const opened = await this.call((runner) => runner.open(source, isFirst, slot));
     await this.begin(opened);
+    const { speed, starts, follows } = opened.about.script;
+    const request = this.currentFrameRequest();
+    this.speed.value = speed ?? doubled(undefined, 0);
+    const viewpoint = await this.call((runner) => runner.scriptedViewpoint(request));
+    if (viewpoint) this.camera.setViewpoint(viewpoint);
+    this.camera.follow(follows);
+    if (starts && mayPlay && !prefersReducedMotion()) this.play();
     return opened.warnings;
   }
 
@@ -118,11 +140,12 @@ export class Player {
   async begin({ about, figures }: Report): Promise<void> {
     await this.stage.sized;
     batch(() => {
-      this.isPlaying.value = this.isFollowing.value = false;
+      this.#setPlaying(false);
+      this.camera.isFollowing.value = false;
       this.#applyReport({ about, figures });
     });
     this.stage.viewport.select();
-    this.fit();
+    this.camera.fit();
   }
 
   setStyle(style: Style): void {
@@ -131,79 +154,73 @@ export class Player {
 
   play(): void {
     const speed = this.speed.peek();
-    this.isPlaying.value = true;
+    this.#setPlaying(true);
     this.send((runner) => runner.play(speed));
   }
 
+  /** Stops playback or a jump. The promise resolves once the worker has done so. */
+  stop(): Promise<void> {
+    this.#setPlaying(false);
+    return this.call((runner) => runner.stop());
+  }
+
   pause(): void {
-    this.isPlaying.value = false;
+    this.#setPlaying(false);
     this.send((runner) => runner.stop());
   }
 
-  step(by: 1 | -1): void {
-    this.isPlaying.value = false;
-    this.send((runner) => runner.step(by));
+  step(generations: bigint): void {
+    this.#setPlaying(false);
+    this.send((runner) => runner.step(generations));
   }
 
   /**
-   * Starts a jump to a generation. With `playsOn`, playback follows. With `fits`, the view is fitted to the pattern on
-   * arrival, unless the user has moved it by then.
+   * Starts a jump to a generation as the user typed it, or looks at a cell. With `playsOn`, playback follows. With `fits`,
+   * the view is fitted to the pattern on arrival, unless the user has moved it by then.
    */
-  async jump(generation: string, { playsOn = false, fits = false } = {}): Promise<void> {
+  async jump(text: string, { playsOn = false, fits = false } = {}): Promise<void> {
     const speed = playsOn ? this.speed.peek() : undefined;
-    this.isPlaying.value = playsOn;
-    const target = await this.call((runner) => runner.jump(generation, speed));
-    this.#fitsAt = fits ? target : undefined;
+    this.#setPlaying(playsOn);
+    const destination = await this.call<Destination>((runner) => runner.jump(text, speed));
+    if ("cell" in destination) return this.camera.lookAt(destination.cell);
+    this.camera.fitsAt = fits ? destination.generation : undefined;
+    this.jumpTarget.value = destination.generation;
+    this.#noteArrival();
   }
 
   async reset(): Promise<void> {
+    const about = this.about.peek();
     this.pause();
-    await this.edit({ do: "reset" });
+    // A camera that tracks goes back with the generations.
+    await (about?.script.track ? this.jump(about.start) : this.edit({ do: "reset" }));
+  }
+
+  setSpeed(speed: Speed): void {
+    this.speed.value = speed;
+    this.rateMeter.note();
+    if (this.isPlaying.peek()) this.play();
   }
 
   changeSpeed(doublings: number): void {
-    this.speed.value = changedSpeed(this.speed.peek(), doublings);
-    if (this.isPlaying.peek()) this.play();
+    this.setSpeed(doubled(this.speed.peek(), doublings));
   }
 
   /** Applies an edit, using the cursor, the stroke and the selection as they are at the time of this call. Returns any warning. */
   async edit(edit: Edit): Promise<string | undefined> {
-    const [request, editNumber] = [this.currentFrameRequest(), ++this.editsRequested];
-    // The selection's outline moves at once, since the next move may be requested before this one is done.
-    const before = edit.do === "move" ? this.stage.viewport.moveSelection(edit.orientation, ...edit.by) : undefined;
-    try {
-      const warning = await this.call((runner) => runner.edit(edit, request, editNumber));
-      this.changes.value++;
-      return warning;
-    } catch (error) {
-      if (before) this.stage.viewport.select(before);
-      throw error;
+    const [request, editNumber, isRepeat] = [this.currentFrameRequest(), ++this.editsRequested, this.isKeyRepeating];
+    const { warning, selection, viewpoint } = await this.call((runner) =>
+      runner.edit(edit, request, editNumber, isRepeat),
+    );
+    const isStillSelected = this.currentFrameRequest().selectionNumber === request.selectionNumber;
+    if (isStillSelected && (selection ?? undefined) !== this.#selection.selection) {
+      this.#selection.selection = selection ?? undefined;
+      this.stage.viewport.select(selection);
     }
-  }
-
-  drag([right, down]: Point): void {
-    this.stage.viewport.drag(right, down);
-    this.#onViewMoved();
-  }
-
-  zoom(steps: number, [x, y] = this.stage.middle): void {
-    this.stage.viewport.zoomAbout(x, y, steps);
-    this.#onViewMoved();
-  }
-
-  fit(): void {
-    this.stage.viewport.fit(this.figures.peek()?.extent ?? EMPTY_EXTENT);
-    this.requestFrame();
-  }
-
-  setViewpoint(viewpoint: string): void {
-    this.stage.viewport.setViewpoint(viewpoint);
-    this.#onViewMoved();
-  }
-
-  follow(isFollowing: boolean): void {
-    this.isFollowing.value = isFollowing;
-    this.requestFrame();
+    if (viewpoint) this.camera.setViewpoint(viewpoint);
+    this.camera.isFitted = false;
+    this.jumpTarget.value = undefined;
+    this.changes.value++;
+    return warning ?? undefined;
   }
 
   /**
@@ -235,34 +252,54 @@ export class Player {
   }
 
   currentFrameRequest(): FrameRequest {
+    const selection = this.stage.viewport.selection();
+    if (selection !== this.#selection.selection)
+      this.#selection = { selection, selectionNumber: this.#selection.selectionNumber + 1 };
     return {
+      ...this.#selection,
       viewState: this.stage.viewport.viewState(),
+      viewNumber: this.camera.viewNumber,
       showsStamp: this.showsStamp,
-      isFollowing: this.isFollowing.peek(),
+      isFollowing: this.camera.isFollowing.peek(),
     };
   }
 
-  /** Handles a manual change of the view, which cancels following and any pending fit. */
-  #onViewMoved(): void {
-    this.#fitsAt = undefined;
-    this.isFollowing.value = false;
-    this.requestFrame();
+  /** Notes that play has been started or stopped, either of which ends a jump. */
+  #setPlaying(isPlaying: boolean): void {
+    this.isPlaying.value = isPlaying;
+    this.jumpTarget.value = undefined;
+  }
+
+  /** Ends a jump if the pattern is at its target. */
+  #noteArrival(): void {
+    const generation = this.figures.peek()?.summary.generation;
+    if (generation !== this.jumpTarget.peek()) return;
+    this.jumpTarget.value = undefined;
+    if (generation === this.camera.fitsAt) this.camera.fit();
+    this.camera.fitsAt = undefined;
   }
 
   /** Applies an update from the runner. The promise resolves once it is on the screen. */
   #applyUpdate(update: Update): Promise<void> {
+    const [before, reached] = [this.figures.peek(), update.figures].map((figures) => figures?.summary.generation);
     batch(() => {
       this.#applyReport(update);
       this.progress.value = update.progress;
+      if (update.hasPaused) this.#setPlaying(false);
     });
-    if (update.figures && update.figures.summary.generation === this.#fitsAt) {
-      this.#fitsAt = undefined;
-      this.fit();
+    if (before !== undefined && reached !== undefined && before !== reached) {
+      // Only an edit changes `about`, and that moves the camera itself.
+      const speed = update.about ? undefined : this.about.peek()?.script.track;
+      if (speed) this.camera.track(speed, before, reached);
+      if (this.isPlaying.peek()) this.rateMeter.note(reached);
+      this.camera.isFitted = false;
+      this.#noteArrival();
     }
     if (!update.frame) return new Promise((resolve) => requestAnimationFrame(() => resolve()));
     this.editsShown = Math.max(this.editsShown, update.editNumber);
     this.stage.setFrame(update.frame);
-    if (this.isFollowing.peek()) this.stage.viewport.setViewpoint(update.frame.viewpoint);
+    this.camera.takeFrame(update.frame);
+    this.nearestCell.value = update.frame.nearest ?? undefined;
     return this.stage.redraw();
   }
 

@@ -13,6 +13,9 @@ export type Frame = NonNullable<Update["frame"]>;
 /** The narrowest cell that gets grid lines, in CSS pixels. Lines would hide narrower ones. */
 const LEAST_CELL_FOR_LINES = 6;
 
+/** The cells from one darker grid line to the next, which are those that people count in. */
+const MAJOR_LINE_SPACING = 10n;
+
 export const cssColour = ([red, green, blue]: Rgb) => `rgb(${red} ${green} ${blue})`;
 
 export class Stage {
@@ -20,6 +23,8 @@ export class Stage {
   readonly viewport = new Viewport();
   /** The centre and the scale, as a link's `view` spells them. */
   readonly viewpoint = signal(this.viewport.viewpoint());
+  /** The width and the height in CSS pixels. */
+  readonly size = signal<Point>([0, 0]);
   /** A promise that resolves once the canvas has a size. */
   readonly sized: Promise<void>;
   /** The width of the smallest dot in device pixels: the device pixel ratio, rounded. */
@@ -40,6 +45,7 @@ export class Stage {
         if (!entry?.contentRect.width || !entry.contentRect.height) return;
         const { width, height } = entry.contentRect;
         [this.canvas.width, this.canvas.height] = devicePixelsOf(entry);
+        this.size.value = [width, height];
         this.grain = Math.max(1, Math.round(devicePixelRatio));
         const [side, top] = margins(width, height);
         const ratio = devicePixelRatio;
@@ -97,18 +103,26 @@ export class Stage {
     context.fillStyle = cssColour(this.#frame.surround);
     context.fillRect(0, 0, this.canvas.width, this.canvas.height);
     this.drawCells(context);
-    if (this.#frame.lines) this.#drawLines(context, this.#frame.lines);
+    if (this.#frame.lines) this.#drawLines(context, this.#frame.lines, this.#frame.majorLines);
     this.overlay?.(context);
   }
 
-  #drawLines(context: CanvasRenderingContext2D, colour: Rgb): void {
-    const [left = 0, top = 0, right = 0] = this.viewport.outlineAt(0, 0);
+  #drawLines(context: CanvasRenderingContext2D, minor: Rgb, major: Rgb): void {
+    const corner = this.viewport.cellAt(0, 0);
+    const [left = 0, top = 0, right = 0] = this.viewport.cellOutline(corner);
+    const [column = 0n, row = 0n] = corner.map(BigInt);
+    const { width, height } = this.canvas;
     const cell = right - left;
     if (cell < LEAST_CELL_FOR_LINES * this.grain) return;
-    const { width, height } = this.canvas;
-    context.fillStyle = cssColour(colour);
-    for (let x = left; x < width; x += cell) context.fillRect(x, 0, this.grain, height);
-    for (let y = top; y < height; y += cell) context.fillRect(0, y, width, this.grain);
+    for (const [colour, spacing] of [
+      [minor, 1n],
+      [major, MAJOR_LINE_SPACING],
+    ] as const) {
+      const [gap, behind] = [cell * Number(spacing), (place: bigint) => cell * Number(place % spacing)];
+      context.fillStyle = cssColour(colour);
+      for (let x = left - behind(column); x < width; x += gap) context.fillRect(x, 0, this.grain, height);
+      for (let y = top - behind(row); y < height; y += gap) context.fillRect(0, y, width, this.grain);
+    }
   }
 }
 

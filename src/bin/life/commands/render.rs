@@ -48,6 +48,9 @@ pub struct Render {
     /// Draw lines between cells, if cells are at least four pixels wide
     #[arg(long)]
     grid_lines: bool,
+    /// Draw cells as their rule's icons, if it has any and cells are at least seven pixels wide
+    #[arg(long, conflicts_with = "age")]
+    icons: bool,
     /// Colour cells by their age over the last N generations [default N: 32]
     #[arg(long, value_name = "N", num_args = 0..=1, default_missing_value = "32", value_parser = values::positive::<u32>)]
     age: Option<u32>,
@@ -118,6 +121,9 @@ impl Render {
         }
         if let Some(window) = &self.common.pattern.window {
             canvas = canvas.with_window(window.clone());
+        }
+        if self.icons {
+            canvas = canvas.with_icons();
         }
         if self.grid_lines { canvas.with_grid_lines() } else { canvas }
     }

@@ -4,7 +4,7 @@ use super::mode::{Message, Mode, Prompt, Quit};
 use super::scale::{Scale, camera_for};
 use super::worker::{Reply, Request};
 use crate::values;
-use life::edit::{Action, Pace, State, View};
+use life::edit::{Action, Pace, State, Target, View};
 use life::format::{Document, ReadOptions};
 use life::source::Loader;
 use life::{Rect, fresh_seed};
@@ -35,6 +35,10 @@ pub struct Controls {
 /// An operation that waits until the worker is idle, since only then is `Controls::state` up to date.
 enum Deferred {
     Fit,
+    /// Shows a pattern that has just been opened.
+    Present,
+    /// Fits the pattern if it has gone out of sight.
+    Recover,
     Copy(Rect),
     Cut(Rect),
 }
@@ -56,7 +60,7 @@ impl Controls {
             saved_as: None,
             deferred: None,
         };
-        controls.fit();
+        controls.present();
         controls
     }
 
@@ -66,6 +70,7 @@ impl Controls {
 
     pub fn take_reply(&mut self, reply: Reply) {
         self.is_playing &= !matches!(reply.message, Some(Message::Failure(_)));
+        self.view.track(&self.state, &reply.state);
         self.state = reply.state;
         self.message = reply.message;
     }
@@ -78,6 +83,11 @@ impl Controls {
     pub fn run_deferred(&mut self) {
         match self.deferred.take() {
             Some(Deferred::Fit) => self.fit(),
+            Some(Deferred::Present) => self.present(),
+            Some(Deferred::Recover) => {
+                let outcome = self.view.recover(&self.state);
+                self.report(outcome)
+            }
             Some(Deferred::Copy(area)) => self.take_as_stamp(&area),
             Some(Deferred::Cut(area)) => {
                 self.take_as_stamp(&area);
@@ -117,8 +127,42 @@ impl Controls {
         }
     }
 
+    /// Fits a pattern that has just been opened, and does what its script asks.
+    fn present(&mut self) {
+        let script = self.state.script;
+        self.fit();
+        self.view.obey(&script);
+        self.pace = script.pace.unwrap_or(self.pace);
+        self.is_playing = script.starts;
+    }
+
+    /// Applies an action after which the pattern may be somewhere else.
+    pub fn apply_in_sight(&mut self, action: Action) {
+        self.deferred = Some(Deferred::Recover);
+        self.apply(action);
+    }
+
+    pub fn step_stamp(&mut self, generations: i64) {
+        let outcome = self.view.step_stamp(self.state.pattern().rule(), generations);
+        self.report(outcome);
+    }
+
+    fn report(&mut self, outcome: life::Result<()>) {
+        if let Err(error) = outcome {
+            self.message = Some(Message::Failure(error.to_string()));
+        }
+    }
+
+    /// Applies an action to the selected rectangle, and ends the selection.
+    pub fn apply_to_selection(&mut self, action: fn(Rect) -> Action) {
+        match self.take_selection() {
+            Some(area) => self.apply(action(area)),
+            None => self.ask_for_selection(),
+        }
+    }
+
     pub fn open(&mut self, document: Document) {
-        self.deferred = Some(Deferred::Fit);
+        self.deferred = Some(Deferred::Present);
         self.view.anchor = None;
         self.apply(Action::Open(document));
     }
@@ -221,13 +265,9 @@ impl Controls {
         let outcome = match prompt {
             Prompt::Density => self.fill(&text),
             Prompt::Rule => self.set_rule(&text).map_err(|error| error.to_string()),
-            Prompt::Generation => values::count(text.trim()).map(|generation| {
-                // The pattern may be far from where it was.
-                self.deferred = Some(Deferred::Fit);
-                self.apply(Action::GoTo(generation));
-            }),
+            Prompt::Generation => self.go_to(&text).map_err(|error| error.to_string()),
             Prompt::Open => {
-                self.deferred = Some(Deferred::Fit);
+                self.deferred = Some(Deferred::Present);
                 self.view.anchor = None;
                 self.requests
                     .push(Request::Open(expand_home(text.trim()), Loader::new(self.read_options.clone()).into()));
@@ -262,9 +302,21 @@ impl Controls {
         self.requests.push(Request::Identify);
     }
 
+    fn go_to(&mut self, text: &str) -> life::Result<()> {
+        match self.state.target(text)? {
+            Target::Cell(cell) => self.view.go_to(cell),
+            Target::Generation(generation) => {
+                // The pattern may be far from where it was.
+                self.deferred = Some(Deferred::Fit);
+                self.apply(Action::GoTo(generation));
+            }
+        }
+        Ok(())
+    }
+
     fn set_rule(&mut self, text: &str) -> life::Result<()> {
         let string = self.state.find_rule(text, &self.read_options)?;
-        self.apply(Action::SetRule(string));
+        self.apply_in_sight(Action::SetRule(string));
         Ok(())
     }
 

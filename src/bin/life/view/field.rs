@@ -83,8 +83,8 @@ impl Scene {
         (symbol, style)
     }
 
-    /// Returns the symbol and colours of a character. Where several dots must share one colour, they get that of the
-    /// lowest nonzero state among them, which in most rules is the active one.
+    /// Returns the symbol and colours of a character. Where several dots must share one colour, they get that of
+    /// their most prominent state.
     fn coloured(&self, first: Dot, symbol: char, has_cursor: bool) -> (char, Style) {
         let (Some(&background), Some(raster)) = (self.colours.first(), &self.pattern) else {
             return (symbol, Style::new());
@@ -95,12 +95,7 @@ impl Scene {
             [upper @ 1..=u8::MAX, lower @ 1..=u8::MAX] if !has_cursor => {
                 ('▀', Style::new().fg(colour(upper)).bg(colour(lower)))
             }
-            _ => (
-                symbol,
-                Style::new()
-                    .fg(colour(states.into_iter().filter(|&state| state > 0).min().unwrap_or(1)))
-                    .bg(background),
-            ),
+            _ => (symbol, Style::new().fg(colour(raster.leading_state(self.dots_from(first)).max(1))).bg(background)),
         }
     }
 

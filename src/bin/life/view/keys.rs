@@ -90,7 +90,7 @@ fn on_normal_key(controls: &mut Controls, key: KeyEvent) {
         KeyCode::Char(' ') => controls.is_playing = !controls.is_playing,
         KeyCode::Char('n' | '.') => controls.apply(Action::Advance(1u8.into())),
         KeyCode::Char('b' | ',') => controls.apply(Action::StepBack),
-        KeyCode::Char('r') => controls.apply(Action::Reset),
+        KeyCode::Char('r') => controls.apply_in_sight(Action::Reset),
         KeyCode::Char(']') => controls.pace = controls.pace.doubled(1),
         KeyCode::Char('[') => controls.pace = controls.pace.doubled(-1),
         KeyCode::Char('}') => controls.pace = controls.pace.doubled(MANY_DOUBLINGS),
@@ -107,8 +107,10 @@ fn on_normal_key(controls: &mut Controls, key: KeyEvent) {
         KeyCode::Char('y') => controls.copy_selection(),
         KeyCode::Char('x') => controls.cut_selection(),
         KeyCode::Char('c') => controls.clear(),
-        KeyCode::Char('u') => controls.apply(Action::Undo),
-        KeyCode::Char('U') => controls.apply(Action::Redo),
+        KeyCode::Char('C') => controls.apply_to_selection(Action::EraseOutside),
+        KeyCode::Char('~') => controls.apply_to_selection(Action::Invert),
+        KeyCode::Char('u') => controls.apply_in_sight(Action::Undo),
+        KeyCode::Char('U') => controls.apply_in_sight(Action::Redo),
         KeyCode::Char('o') => controls.mode = Mode::Choosing { selected: 0, purpose: Purpose::Open },
         KeyCode::Char('p') => controls.mode = Mode::Choosing { selected: 0, purpose: Purpose::Stamp },
         KeyCode::Char('g') => controls.ask(Prompt::Generation),
@@ -127,6 +129,8 @@ fn on_stamp_key(controls: &mut Controls, key: KeyEvent) {
     match key.code {
         KeyCode::Char('r') => controls.view.turn_stamp(Orientation::ROT_90),
         KeyCode::Char('f') => controls.view.turn_stamp(Orientation::FLIP_X),
+        KeyCode::Char('n' | '.') => controls.step_stamp(1),
+        KeyCode::Char('b' | ',') => controls.step_stamp(-1),
         KeyCode::Enter => {
             controls.place_stamp();
             controls.view.stamp = None;

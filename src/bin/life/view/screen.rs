@@ -17,7 +17,7 @@ const PANEL_WIDTH: u16 = 27;
 
 const KEYS: [(&str, &str); 20] = [
     ("space", "play or pause"),
-    ("n  b  g", "one generation on, or back; go to any"),
+    ("n  b  g", "one generation on, or back; go to any, or to x,y"),
     ("r", "reset to the last edit"),
     ("]  [   }  {", "faster or slower; by a lot"),
     ("arrows  hjkl", "move the cursor; with shift, pan"),
@@ -31,8 +31,8 @@ const KEYS: [(&str, &str); 20] = [
     ("p", "stamp a built-in, or paste; r rotates, f flips"),
     ("o  O", "open a built-in, or a file"),
     ("d", "fill the selection, grid or screen at random"),
-    ("c", "clear the selection, or all"),
-    ("u U", "undo an edit, redo it"),
+    ("c  C  ~", "clear the selection or all; its outside; invert it"),
+    ("u U", "undo an edit or a run; redo it"),
     ("R", "change the rule; a bare : after it drops the grid"),
     ("s", "save"),
     ("q", "quit"),
@@ -142,7 +142,7 @@ fn bottom_line(controls: &Controls, lacks_panel: bool) -> Line<'static> {
 fn usual_line(controls: &Controls, lacks_panel: bool) -> Line<'static> {
     let summary = &controls.state.summary;
     if controls.view.stamp.is_some() {
-        "arrows move   r rotates   f flips   enter places   esc cancels".into()
+        "arrows move   r rotates   f flips   n b step it   enter places   esc cancels".into()
     } else if let Some(Message::Note(text)) = &controls.message {
         printable(text).into()
     } else if let Some(selection) = controls.view.selection() {

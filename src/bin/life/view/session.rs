@@ -143,7 +143,9 @@ impl Session {
 
     fn play(&mut self) {
         if self.controls.is_playing && self.worker.is_idle() && Instant::now() >= self.next_step {
-            self.worker.send(Request::Apply(Action::Advance(self.controls.pace.generations())));
+            let (generation, pauses) = self.controls.state.next_in_play(self.controls.pace);
+            self.worker.send(Request::Apply(Action::GoTo(generation)));
+            self.controls.is_playing = !pauses;
             self.next_step = Instant::now() + self.controls.pace.interval();
         }
     }

@@ -88,6 +88,7 @@ fn drawing_stepping_back_resetting_and_undoing() {
     assert_eq!(session.press("b").cells(), column);
     assert_eq!(*session.press("r").controls.state.pattern(), "3o!".parse().unwrap());
     assert_eq!(session.press("c").cells(), []);
+    assert_eq!(session.press("uu").cells(), column);
     assert_eq!(session.press("uu").cells(), row[..2]);
     assert_eq!(session.press("n").controls.state.fate, Some(Fate::Died));
 }
@@ -109,6 +110,14 @@ fn a_stamp_turns_and_wraps_on_a_torus() {
     assert_eq!(session.press("pbbb\nrjjjj\n").cells(), [(0, -5), (0, 3), (0, 4)]);
     let glider = Builtin::named("glider").unwrap().document().pattern().oriented(life::Orientation::FLIP_X).unwrap();
     assert_eq!(Session::on(".").press("pgg\nf\n").cells(), glider.shifted(-1, -1).unwrap().cells().unwrap());
+}
+
+#[test]
+fn a_stamp_is_stepped_and_a_selection_is_inverted_or_kept_alone() {
+    assert_eq!(Session::on(".").press("pbbb\nnnb\n").cells(), [(0, -1), (0, 0), (0, 1)]);
+    assert_eq!(Session::on("3o!").press("vlj~").cells(), [(0, 0), (1, 1), (2, 1)]);
+    assert_eq!(Session::on("3o!").press("vlC").cells(), [(1, 0), (2, 0)]);
+    assert_eq!(Session::on("3o!").press("g-40, 9\nt").cells(), [(0, 0), (1, 0), (2, 0), (-40, 9)]);
 }
 
 #[test]

@@ -73,8 +73,11 @@ fn try_serve(editor: &mut Editor, request: Request, limits: &Limits) -> life::Re
             (action, note.map(Into::into))
         }
     };
+    let dropped = state.steps_dropped;
     editor.apply(action, limits)?;
-    Ok(note)
+    Ok(note
+        .or((editor.state().steps_dropped > dropped)
+            .then(|| "a large step of undo was dropped, for lack of memory".into())))
 }
 
 /// The UI thread's handle on the worker thread.

@@ -1,12 +1,15 @@
 //! Resolves a rule's name to a rule, searching for its rule file if it needs one.
 
 use super::last_read;
-use super::sections::{Kind, definition, named, read_colours, read_definition, source};
+use super::legend::{read_icons, read_names};
+use super::lines::statements;
+use super::sections::{Kind, declared_name, definition, named, read_colours, read_definition, section, source};
 use super::table::OTHER_BRACKETS;
 use crate::allowance::Allowance;
 use crate::error::{Error, Result, printable, quoted};
 use crate::format::reading::decode::Input;
 use crate::format::reading::text::Text;
+use crate::format::reading::text::after_key;
 use crate::platform::files::HAS_DISK;
 use crate::rule::states::StateRule;
 use crate::rule::{Meaning, RULE_FILE_EXTENSIONS, Rule, parse_rule, well_known_names};
@@ -23,6 +26,32 @@ fn only_section(file_name: &str) -> Option<Kind> {
         "tree" => Some(Kind::Tree),
         _ => None,
     }
+}
+
+/// Returns the name under which to [supply](crate::format::ReadOptions::with_rule_file) a file, or `None` if it is no rule
+/// file. The name that it declares counts, since downloads get names such as `Codd (1).rule`. A text with a pattern below its
+/// rule is a pattern file.
+///
+/// ```
+/// assert_eq!(life::format::rule_file_name("Codd (1).txt", b"@RULE Codd\n@TABLE\n").as_deref(), Some("Codd.rule"));
+/// assert_eq!(life::format::rule_file_name("Codd (1).table", b"n_states:8\n").as_deref(), Some("Codd.table"));
+/// assert_eq!(life::format::rule_file_name("glider.rle", b"bo$2bo$3o!"), None);
+/// ```
+pub fn rule_file_name(file_name: &str, content: &[u8]) -> Option<String> {
+    /// The bytes in which a rule file has its `@RULE` line. A pattern file is not decoded any further.
+    const HEAD: usize = 4096;
+    let decoded = |bytes: &[u8]| RuleFile::decode(file_name, bytes, &Allowance::default()).ok().map(|file| file.text);
+    let declared = decoded(&content[..content.len().min(HEAD)]).and_then(|head| {
+        Some(declared_name(statements(Text::unwrapped(&head).ok()?).next()?)?.to_owned())
+            .filter(|name| !name.is_empty())
+    });
+    if let Some(name) = declared {
+        let has_pattern = decoded(content)?.lines().any(|line| after_key(line.trim(), "x").is_some());
+        return (!has_pattern).then(|| format!("{}.rule", printable(&stem(&name))));
+    }
+    let (name, extension) = file_name.rsplit_once('.')?;
+    let extension = RULE_FILE_EXTENSIONS.into_iter().find(|known| known.eq_ignore_ascii_case(extension))?;
+    Some(format!("{}.{extension}", name.rsplit_once(" (").map_or(name, |(name, _number)| name)))
 }
 
 /// The decoded text of a rule file that has not been parsed yet.
@@ -139,7 +168,9 @@ impl RuleSearchPath {
         }
         let (kind, body) = only_section.map_or_else(|| definition(text), |kind| Ok((kind, text)))?;
         let rule = read_definition(name, kind, body, allowance)?;
-        let rule = StateRule { colours: colours(rule.states), ..rule };
+        let names = section(text, "@NAMES").map(read_names).unwrap_or_default();
+        let icons = section(text, "@ICONS").map(read_icons).unwrap_or_default();
+        let rule = StateRule { colours: colours(rule.states), names, icons, ..rule };
         let rule = Rule::of_diagram(StateRule { source: Some(source(&rule.name, text, only_section, &rule)), ..rule });
         last_read::set(key, &rule);
         Ok(rule)

@@ -35,7 +35,7 @@ fn is_heading(line: &str, heading: &str) -> bool {
 }
 
 /// Returns the name on a line such as `@RULE WireWorld`.
-fn declared_name(line: &str) -> Option<&str> {
+pub(super) fn declared_name(line: &str) -> Option<&str> {
     is_heading(line, "@RULE").then(|| line["@RULE".len()..].trim())
 }
 
@@ -53,9 +53,14 @@ pub(super) fn named<'a>(text: Text<'a>, name: &str) -> Option<Text<'a>> {
     Some(section_start(rest).map_or(rest, |next| rest.before(next)))
 }
 
+/// Returns the text below a heading, if there is such a section.
+pub(super) fn section<'a>(text: Text<'a>, heading: &str) -> Option<Text<'a>> {
+    sections(text).find(|(line, _)| is_heading(line, heading)).map(|(_, body)| body)
+}
+
 /// Reads the `@COLORS` section, or returns `None` if there is none.
 pub(super) fn read_colours(text: Text<'_>, states: u32) -> Option<Colours> {
-    sections(text).find(|(heading, _)| is_heading(heading, "@COLORS")).map(|(_, body)| colours::read(body, states))
+    section(text, "@COLORS").map(|body| colours::read(body, states))
 }
 
 /// Returns the kind and the body of the first `@TABLE` or `@TREE` section.

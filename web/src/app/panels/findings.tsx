@@ -20,6 +20,19 @@ const MOST_ROWS = 200;
 const nameOf = ({ name, apgcode }: Counted) => name ?? apgcode;
 const ifAny = (number?: string | null) => number && withCommas(number);
 
+/** Describes what a gun or a puffer adds in each period. */
+function emission(objects: Counted[] | null | undefined, period: string | null | undefined): string | undefined {
+  const emitted = objects?.map((object) => `${object.count} ${nameOf(object)}`).join(", ");
+  return emitted && `${emitted} every ${withCommas(period ?? 1)} generations`;
+}
+
+/** Describes how long a pattern takes to settle, counted from the generation at which the census was taken. */
+function describeLifespan({ lifespan, start }: Census): string | undefined {
+  if (!lifespan) return undefined;
+  if (lifespan === "0") return `0: it had settled by generation ${abbreviate(start)}`;
+  return withCommas(lifespan) + (start === "0" ? "" : ` from generation ${abbreviate(start)}`);
+}
+
 /** The heading of a result: what kind of pattern it is, and how far that was checked if it is not proved. */
 function Verdict(result: Identity | Census) {
   const { kind, start, checked_to: checkedTo } = result;
@@ -40,7 +53,7 @@ function Verdict(result: Identity | Census) {
 
 export function IdentityResult({ identity }: { identity: Identity }) {
   const { min_population: least, max_population: most, emits, period, population_period } = identity;
-  const emitted = emits?.map((object) => `${object.count} ${nameOf(object)}`).join(", ");
+
   return (
     <>
       <Verdict {...identity} />
@@ -51,7 +64,7 @@ export function IdentityResult({ identity }: { identity: Identity }) {
           ["Period", ifAny(period)],
           ["No period up to", ifAny(identity.no_period_up_to)],
           ["Speed", identity.speed],
-          ["Emits", emitted && `${emitted} every ${withCommas(period ?? population_period ?? 1)} generations`],
+          ["Emits", emission(emits, period ?? population_period)],
           ["Mod", ifAny(identity.mod)],
           ["Heat", identity.heat?.toFixed(2)],
           ["Volatility", identity.volatility?.toFixed(2)],
@@ -76,7 +89,8 @@ export function CensusResult({ census }: { census: Census }) {
       <Verdict {...census} />
       <Facts
         rows={[
-          ["Lifespan", ifAny(census.lifespan)],
+          ["Lifespan", describeLifespan(census)],
+          ["Emits", emission(partial?.emits, partial?.period)],
           ["Final cells", ifAny(census.population)],
           ["Escaping", escapes.join(", ")],
           ["Ash as of", partial && `generation ${withCommas(partial.generation)}`],

@@ -1,21 +1,15 @@
 // The Inspect panel: exact figures, identify and census, and the pattern's comments.
 
-import { useSignal } from "@preact/signals";
 import { ListOrdered, ScanSearch } from "lucide-preact";
-import type { VNode } from "preact";
-import { useEffect } from "preact/hooks";
+
 import type { Census, Identity } from "../../engine/types";
 import { abbreviate, duration, withCommas, sizeOf } from "../../player/format";
-import { runInWorker } from "../workers";
-import { Button, Facts, Section, useAsyncAction, ActionStatus } from "../ui/controls";
+import { Button, Facts, Section } from "../ui/controls";
+import { QuestionStatus, useQuestion } from "../ui/question";
 import { Curve } from "../ui/curve";
-import { copyOf, player, openings } from "../work";
+import { player } from "../work";
 import { CensusResult, IdentityResult } from "./findings";
 
-/** The time limit of a first analysis, which is the command line's default. */
-const FIRST_SECONDS = 10;
-/** The factor by which each retry lengthens the time limit. */
-const RETRY_FACTOR = 6;
 /** The most characters of comments that are shown. A file can have megabytes, which would freeze the page. */
 const MOST_CHARACTERS = 20_000;
 
@@ -37,29 +31,10 @@ export function Inspect() {
 }
 
 function Analysis() {
-  const action = useAsyncAction();
-  const answer = useSignal<{ result: VNode; retry?: () => void } | undefined>(undefined);
-  const limit = useSignal(FIRST_SECONDS);
-  // A result describes the pattern as it was, so opening or editing discards it.
-  useEffect(() => {
-    action.stop();
-    answer.value = undefined;
-  }, [openings.value, player.changes.value]);
-
-  function analyse(analysis: "identify" | "census", seconds = FIRST_SECONDS): void {
-    answer.value = undefined;
-    limit.value = seconds;
-    action.start(async (stop) => {
-      const copy = await copyOf("now");
-      const found = await runInWorker<Identity | Census>((services) => services[analysis](copy, seconds), stop);
-      const result = "ships" in found ? <CensusResult census={found} /> : <IdentityResult identity={found} />;
-      answer.value = {
-        result,
-        retry: found.kind === "unknown" ? () => analyse(analysis, seconds * RETRY_FACTOR) : undefined,
-      };
-    });
-  }
-
+  const question = useQuestion<Identity | Census>("now", ({ kind }) => kind === "unknown");
+  const analyse = (analysis: "identify" | "census") =>
+    question.ask((tasks, copy, seconds) => tasks[analysis](copy, seconds));
+  const found = question.answer.value;
   return (
     <>
       <div class="row">
@@ -70,14 +45,11 @@ function Analysis() {
           Take a census
         </Button>
       </div>
-      <ActionStatus action={action}>Looking for up to {limit.value} s…</ActionStatus>
+      <QuestionStatus question={question} />
       <div role="status" data-figure="answer">
-        {answer.value && (
+        {found && (
           <div class="answer">
-            {answer.value.result}
-            {answer.value.retry && (
-              <Button onClick={answer.value.retry}>Look for {limit.value * RETRY_FACTOR} s</Button>
-            )}
+            {"ships" in found ? <CensusResult census={found} /> : <IdentityResult identity={found} />}
           </div>
         )}
       </div>
@@ -91,7 +63,9 @@ function Figures() {
   const { summary, populations, populationsSince, stepMilliseconds, fate } = figures;
   const box = summary.bounding_box;
   const states = Object.entries(summary.states ?? {}).map(([state, count]) => `${state}:\u00a0${withCommas(count)}`);
-  const format = (population: number) => abbreviate(BigInt(population).toString());
+  // The curve is of floating-point numbers, which end at about 1.8e308.
+  const format = (population: number) =>
+    population < Number.MAX_VALUE ? abbreviate(BigInt(population).toString()) : "over 10^308";
   return (
     <>
       <Section title="Now">
@@ -114,8 +88,9 @@ function Figures() {
           <>
             <Curve class="large" populations={populations} />
             <p class="note">
-              From {format(Math.min(...populations))} to {format(Math.max(...populations))} since generation{" "}
-              {abbreviate(populationsSince ?? "0")}
+              The {populations.length} generations that were shown since {abbreviate(populationsSince ?? "0")} had{" "}
+              {format(Math.min(...populations))} to {format(Math.max(...populations))} cells. Any that were skipped are
+              not in the curve.
             </p>
           </>
         ) : (

@@ -5,8 +5,8 @@ import { FolderOpen, Trash2 } from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import { parseCount } from "../../../engine/pkg/life_web";
 import { IconButton } from "../../player/icon-button";
-import { removeRuleFile, pickFiles } from "../import";
-import { reportErrors } from "../notices";
+import { addRuleFile, removeRuleFile, pickFiles, ruleNameOf } from "../import";
+import { notifyOfForgetting, reportErrors } from "../notices";
 import { runInWorker } from "../workers";
 import { Button, Form, ActionError, Section, useAsyncAction, VERBATIM } from "../ui/controls";
 import { player, ruleFiles, setRule } from "../work";
@@ -31,7 +31,7 @@ export function Rule() {
   const action = useAsyncAction();
   const { rule = "", grid = null } = player.about.value ?? {};
   const typed = useSignal(rule);
-  useEffect(() => void (typed.value = rule), [rule]);
+  useEffect(() => void (typed.value = rule), [rule, player.changes.value]);
   return (
     <>
       <Form action={action} submit={(fields) => setRule(fields("rule"))}>
@@ -139,18 +139,22 @@ function Presets({ rule }: { rule: string }) {
 }
 
 function RuleFiles() {
-  const item = ({ name }: File) => (
-    <li key={name}>
+  const forget = async (file: File) => {
+    await removeRuleFile(file.name);
+    notifyOfForgetting(file.name, () => addRuleFile(file));
+  };
+  const item = (file: File) => (
+    <li key={file.name}>
       <button
         type="button"
-        onClick={() => void reportErrors(`Could not use ${name}`, () => setRule(name.replace(/\.\w+$/, "")))}
+        onClick={() => void reportErrors(`Could not use ${file.name}`, () => setRule(ruleNameOf(file.name)))}
       >
-        {name}
+        {file.name}
       </button>
       <IconButton
         icon={Trash2}
         label="Forget"
-        onClick={() => void reportErrors("Could not forget that", () => removeRuleFile(name))}
+        onClick={() => void reportErrors("Could not forget that", () => forget(file))}
       />
     </li>
   );
@@ -159,7 +163,9 @@ function RuleFiles() {
       {ruleFiles.value.length > 0 ? (
         <ul class="list">{ruleFiles.value.map(item)}</ul>
       ) : (
-        <p class="note">Golly's tables and trees run here too. This browser remembers those that you open or drop.</p>
+        <p class="note">
+          Golly's tables and trees run here too. This browser remembers those that you open, drop or paste.
+        </p>
       )}
       <Button icon={FolderOpen} onClick={() => pickFiles(".rule,.table,.tree")}>
         Open a rule file

@@ -39,7 +39,10 @@ export function Settings() {
         value={colour}
         onChange={(colour) => change({ colour })}
       />
-      <p class="note">By age, a cell is born orange and leaves a trail. Far out, the colour shows density.</p>
+      <p class="note">
+        By age, a cell is born orange and leaves a trail. Rule tables keep their own colours. Far out, a pixel shows its
+        density, or its rarest state.
+      </p>
       <Choice
         label="Grid lines"
         options={[

@@ -2,12 +2,11 @@
 
 import { useSignal } from "@preact/signals";
 import { Code, Copy, Download, Link } from "lucide-preact";
-import type { Output } from "../../engine/tasks";
 import { makeLink, pageAddress } from "../link";
 import { notify } from "../notices";
-import { isDark } from "../settings";
-import { copyCells, download, textOf, toClipboard } from "../export";
-import { Button, Form, Section, useAsyncAction, ActionStatus } from "../ui/controls";
+import { copyOf } from "../work";
+import { copyCells, download, type Output, textOf, toClipboard } from "../export";
+import { Button, Form, Section, useAsyncAction, useForgetting, ActionStatus } from "../ui/controls";
 
 export function Share() {
   return (
@@ -31,7 +30,7 @@ export function Share() {
 /** Returns the HTML that embeds the current generation in another page. */
 async function embedding(stop: AbortSignal): Promise<string> {
   const script = new URL("life-viewer.js", pageAddress());
-  const text = (await textOf("now", stop)).replaceAll("&", "&amp;").replaceAll("<", "&lt;");
+  const text = (await textOf(copyOf("now"), stop)).replaceAll("&", "&amp;").replaceAll("<", "&lt;");
   return `<script src="${script.href}" defer></script>\n<life-viewer autoplay>\n${text}</life-viewer>\n`;
 }
 
@@ -50,6 +49,7 @@ function Copier({ icon, label, what, isPrimary, make, children }: CopierProps) {
   const MOST_SHOWN = 20_000;
   const action = useAsyncAction();
   const made = useSignal("");
+  useForgetting(() => (made.value = ""));
   const copy = async (stop: AbortSignal) => {
     await toClipboard(make(stop).then((text) => (made.value = text)));
     notify({ title: `Copied the ${what}` });
@@ -89,7 +89,7 @@ function Files() {
         <Button icon={Download} onClick={saver({ format: "mc" })}>
           Save macrocell
         </Button>
-        <Button icon={Download} onClick={saver({ format: "png", isDark: isDark.value })}>
+        <Button icon={Download} onClick={saver({ format: "png" })}>
           Save PNG
         </Button>
       </div>
@@ -102,7 +102,7 @@ function Animation() {
   const action = useAsyncAction();
   const saveGif = (fields: (name: string) => string, stop: AbortSignal) => {
     const frames = fields("frames") ? Number(fields("frames")) : undefined;
-    return download({ format: "gif", isDark: isDark.value, frames, generationsPerFrame: fields("step") }, stop);
+    return download({ format: "gif", frames, generationsPerFrame: fields("step") }, stop);
   };
   return (
     <Section title="Animation">

@@ -14,6 +14,7 @@ import { isDropping, panel } from "../screen";
 import { tool } from "../tools";
 import { hasUnsavedEdits, player } from "../work";
 import { CommandButton } from "./controls";
+import { Compass } from "./compass";
 import { NoticeBar } from "./notice-bar";
 import { Panel, Rail } from "./rail";
 import { Position, Status } from "./status";
@@ -46,6 +47,7 @@ export function App() {
           <ToolOptions />
           <Transport />
         </div>
+        <Compass />
         <NoticeBar />
       </main>
       <Rail />

@@ -8,6 +8,8 @@ import { isAbort } from "../../engine/errors";
 import { IconButton } from "../../player/icon-button";
 import { Message } from "../../player/message";
 import { type Command, formatKey } from "../commands";
+import { releaseFocus } from "../focus";
+import { openings, player } from "../work";
 import { explain } from "../notices";
 
 export function CommandButton({ command, ...rest }: { command: Command; class?: string }) {
@@ -17,6 +19,7 @@ export function CommandButton({ command, ...rest }: { command: Command; class?: 
       {...rest}
       icon={command.icon}
       label={command.label}
+      caption={command.caption ?? command.label}
       shortcut={key && formatKey(key)}
       isDisabled={command.canRun && !command.canRun()}
       isPressed={command.isOn?.()}
@@ -61,6 +64,15 @@ export interface AsyncAction {
   stop: () => void;
 }
 
+/** Calls `forget` whenever a pattern is opened or edited, for a result or an error that is about the pattern as it was. */
+export function useForgetting(forget: () => unknown): void {
+  useEffect(() => {
+    // A subscription starts with a call, when there is nothing to forget yet.
+    const ends = [openings, player.changes].map((count) => count.subscribe(() => void forget()));
+    return () => ends.forEach((end) => end());
+  }, []);
+}
+
 /** Returns a component's `AsyncAction`. Starting it again cancels the previous run, and so does unmounting. */
 export function useAsyncAction(): AsyncAction {
   const [error, isBusy] = [useSignal<string | undefined>(undefined), useSignal(false)];
@@ -68,6 +80,7 @@ export function useAsyncAction(): AsyncAction {
   const id = useId();
   const stop = () => current.current?.abort();
   useEffect(() => stop, []);
+  useForgetting(() => (error.value = undefined));
   async function run(work: (stop: AbortSignal) => unknown): Promise<void> {
     stop();
     const own = (current.current = new AbortController());
@@ -117,7 +130,7 @@ interface FormProps {
   children: ComponentChildren;
 }
 
-/** A form that runs `submit` as an action, with a function that gives each field's value. Typing clears the error. */
+/** A form that runs `submit` as an action, with a function that gives each field's value. Typing clears the error, and success releases the focus. */
 export function Form({ action, submit, children, ...rest }: FormProps) {
   return (
     <form
@@ -125,8 +138,12 @@ export function Form({ action, submit, children, ...rest }: FormProps) {
       onInput={() => (action.error.value = undefined)}
       onSubmit={(event) => {
         event.preventDefault();
-        const fields = new FormData(event.currentTarget);
-        action.start((stop) => submit((name) => (fields.get(name) as string | null) ?? "", stop));
+        const form = event.currentTarget;
+        const fields = new FormData(form);
+        action.start(async (stop) => {
+          await submit((name) => (fields.get(name) as string | null) ?? "", stop);
+          if (form.querySelector("input:focus, textarea:focus")) releaseFocus(form);
+        });
       }}
     >
       {children}

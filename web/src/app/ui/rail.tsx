@@ -9,6 +9,7 @@ import { Help } from "../panels/help";
 import { Inspect } from "../panels/inspect";
 import { Patterns } from "../panels/patterns";
 import { Rule } from "../panels/rule";
+import { Search } from "../panels/search";
 import { Settings } from "../panels/settings";
 import { Share } from "../panels/share";
 import { panel, type PanelName } from "../screen";
@@ -18,6 +19,7 @@ const CONTENTS: Record<PanelName, FunctionComponent> = {
   patterns: Patterns,
   rule: Rule,
   inspect: Inspect,
+  search: Search,
   share: Share,
   settings: Settings,
   help: Help,

@@ -1,8 +1,8 @@
 // The status card with the pattern's main figures, and the readout of the cursor and the scale.
 
-import { abbreviate, withCommas, scaleOf, sizeOf } from "../../player/format";
+import { abbreviate, abbreviateTo, FEWER_DIGITS, withCommas, scaleOf, sizeOf } from "../../player/format";
 import { togglePanel } from "../screen";
-import { cursor } from "../tools";
+import { cursor, cursorState } from "../tools";
 import { player } from "../work";
 import { Curve } from "./curve";
 
@@ -10,6 +10,10 @@ export function Status() {
   const [about, figures] = [player.about.value, player.figures.value];
   if (!about || !figures) return <h1 class="hidden">life</h1>;
   const { generation, population, bounding_box: box } = figures.summary;
+  const [width, height] = player.stage.size.value;
+  // The same sizes make the card one line high in layout.css.
+  const shorten = (figure: string) =>
+    width < 700 || height < 620 ? abbreviateTo(FEWER_DIGITS, figure) : abbreviate(figure);
   const rule = [about.rule, about.grid].filter(Boolean).join(":");
   return (
     <header class="card status">
@@ -25,7 +29,7 @@ export function Status() {
             Gen<span class="roomy">eration</span>
           </dt>
           <dd data-figure="generation" title={withCommas(generation)}>
-            {abbreviate(generation)}
+            {shorten(generation)}
           </dd>
         </div>
         <div>
@@ -33,7 +37,7 @@ export function Status() {
             Pop<span class="roomy">ulation</span>
           </dt>
           <dd data-figure="population" title={withCommas(population)}>
-            {abbreviate(population)}
+            {shorten(population)}
           </dd>
         </div>
         <div class="roomy">
@@ -51,10 +55,18 @@ export function Status() {
   );
 }
 
+/** Returns a state's number and any name, as in "State 3: wire". */
+export function describeState(state: number): string {
+  return [`State ${state}`, player.about.value?.stateNames[state]].filter(Boolean).join(": ");
+}
+
 export function Position() {
   const cell = cursor.value?.map(abbreviate).join(", ");
+  const [state, rate] = [cursorState.value, player.rateMeter.rate.value];
   return (
     <p class="position">
+      {rate && <span data-figure="rate">{abbreviateTo(FEWER_DIGITS, rate)} gen/s</span>}
+      {cell && state !== undefined && <span data-figure="state">{describeState(state)}</span>}
       {cell && <span data-figure="cursor">({cell})</span>}
       <span data-figure="scale">{scaleOf(player.stage.viewpoint.value)}</span>
     </p>

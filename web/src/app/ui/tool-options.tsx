@@ -1,75 +1,101 @@
 // The options bar of the current tool.
 
+import { useSignal } from "@preact/signals";
+import { Ellipsis } from "lucide-preact";
 import { useMemo } from "preact/hooks";
-import { builtins } from "../../../engine/pkg/life_web";
-import type { Builtin } from "../../engine/types";
 import { abbreviate } from "../../player/format";
+import { IconButton } from "../../player/icon-button";
 import { cssColour } from "../../player/stage";
-import { editing } from "../commands";
+import { builtinGroups } from "../catalogue";
+import { type Command, editing, nudges } from "../commands";
 import { reportErrors } from "../notices";
-import { chosenState, drawState, fillPercent, setStamp, selection, stampName, tool } from "../tools";
+import { chosenState, drawState, fillPercent, pasteMode, setStamp, selection, stampName, tool } from "../tools";
 import { player } from "../work";
 import { CommandButton } from "./controls";
+import { describeState } from "./status";
+
+const PASTE_MODES = { or: "Add", copy: "Replace", xor: "XOR", and: "AND" };
 
 export function ToolOptions() {
-  const hasStates = (player.about.value?.colours.length ?? 0) > 2;
-  if (tool.value === "draw" && hasStates) return <States />;
+  if (tool.value === "draw" || tool.value === "erase") return <Drawing />;
   if (tool.value === "select") return <Selection />;
   return tool.value === "stamp" ? <Stamp /> : null;
 }
 
-function States() {
-  const swatches = player.about.value?.colours.map((colour, state) => (
+const Buttons = ({ commands }: { commands: Command[] }) =>
+  commands.map((it) => <CommandButton key={it.label} command={it} />);
+
+function Drawing() {
+  const colours = tool.value === "draw" ? (player.about.value?.colours ?? []) : [];
+  const swatches = colours.map((colour, state) => (
     <button
       key={state}
       type="button"
       class="swatch"
       aria-label={`State ${state}`}
+      title={describeState(state)}
       aria-pressed={state === drawState.value}
-      onClick={() => {
-        chosenState.value = state;
-      }}
+      onClick={() => (chosenState.value = state)}
     >
       <span style={{ background: cssColour(colour) }} />
       {state}
     </button>
   ));
   return (
-    <div class="bar states" role="group" aria-label="State to draw">
-      {swatches?.slice(1)}
+    <div class="bar options drawing" role="group" aria-label="Drawing">
+      <CommandButton command={editing.lines} />
+      {colours.length > 2 && (
+        <>
+          <CommandButton command={editing.pick} />
+          <div class="states">{swatches.slice(1)}</div>
+          <span class="hint">{describeState(drawState.value)}</span>
+        </>
+      )}
     </div>
   );
 }
 
-const Turns = () =>
-  [editing.turn, editing.flipX, editing.flipY].map((it) => <CommandButton key={it.label} command={it} />);
-
+/** The commands for a selection. A small screen shows one half of them at a time. */
 function Selection() {
+  const showsMore = useSignal(false);
+  const { selectAll, cut, copy, paste, remove, turn, flipX, flipY, turnBack, shrink, eraseOutside, invert } = editing;
   return (
-    <div class="bar options" role="group" aria-label="Selection">
+    <div class="bar options" role="group" aria-label="Selection" data-half={showsMore.value ? "second" : "first"}>
       <span class="hint" data-figure="selection">
         {selection.value?.map(abbreviate).join(" × ") ?? "Drag to select"}
       </span>
-      <CommandButton command={editing.selectAll} />
-      <CommandButton command={editing.cut} />
-      <CommandButton command={editing.copy} />
-      <CommandButton command={editing.paste} />
-      <CommandButton command={editing.remove} />
-      <hr />
-      <Turns />
-      <hr />
-      <div class="density">
-        <CommandButton command={editing.fill} />
-        <input
-          type="range"
-          min={1}
-          max={100}
-          aria-label="Density of the fill, in percent"
-          value={fillPercent.value}
-          onInput={(event) => (fillPercent.value = event.currentTarget.valueAsNumber)}
-        />
-        <span>{fillPercent.value}%</span>
+      <div class="first half">
+        <Buttons commands={[selectAll, cut, copy, paste, remove]} />
+        <hr />
+        <Buttons commands={[editing.fill, flipX, flipY, turn]} />
       </div>
+      <div class="second half">
+        <Buttons commands={[turnBack, editing.partBack, editing.partOn]} />
+        <hr />
+        <Buttons commands={[shrink, eraseOutside, invert]} />
+        <div class="nudges">
+          <Buttons commands={nudges} />
+        </div>
+        <label class="density">
+          <input
+            type="range"
+            min={1}
+            max={100}
+            aria-label="Density of the fill, in percent"
+            value={fillPercent.value}
+            onInput={(event) => (fillPercent.value = event.currentTarget.valueAsNumber)}
+          />
+          <span>Fill {fillPercent.value}%</span>
+        </label>
+      </div>
+      <IconButton
+        class="more"
+        icon={Ellipsis}
+        label="More"
+        caption="More"
+        isPressed={showsMore.value}
+        onClick={() => (showsMore.value = !showsMore.value)}
+      />
     </div>
   );
 }
@@ -79,8 +105,9 @@ export function stampBuiltin(name: string): Promise<boolean> {
 }
 
 function Stamp() {
-  const choices = useMemo(() => JSON.parse(builtins()) as Builtin[], []);
+  const groups = useMemo(builtinGroups, []);
   const held = stampName.value;
+  const { turn, turnBack, flipX, flipY, partBack, partOn, paste, inPlace } = editing;
   return (
     <div class="bar options" role="group" aria-label="Stamp">
       <select
@@ -88,15 +115,32 @@ function Stamp() {
         value={held}
         onChange={(event) => void stampBuiltin(event.currentTarget.value)}
       >
-        {!choices.some(({ name }) => name === held) && <option value={held}>{held}</option>}
-        {choices.map(({ name, title }) => (
-          <option key={name} value={name}>
-            {title ?? name}
+        {!groups.some(([, entries]) => entries.some(({ name }) => name === held)) && (
+          <option value={held}>{held}</option>
+        )}
+        {groups.map(([group, entries]) => (
+          <optgroup key={group} label={group}>
+            {entries.map(({ name, title }) => (
+              <option key={name} value={name}>
+                {title}
+              </option>
+            ))}
+          </optgroup>
+        ))}
+      </select>
+      <select
+        class="mode"
+        aria-label="Way to stamp"
+        value={pasteMode.value}
+        onChange={(event) => (pasteMode.value = event.currentTarget.value)}
+      >
+        {Object.entries(PASTE_MODES).map(([mode, label]) => (
+          <option key={mode} value={mode}>
+            {label}
           </option>
         ))}
       </select>
-      <Turns />
-      <CommandButton command={editing.paste} />
+      <Buttons commands={[paste, inPlace, turnBack, turn, flipX, flipY, partBack, partOn]} />
     </div>
   );
 }

@@ -4,6 +4,7 @@ use crate::failure::Outcome;
 use life::edit::{Camera, Cell, View};
 use life::{BigUint, Rect};
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 /// The geometry of the canvas, in device pixels.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -30,15 +31,14 @@ impl Screen {
     }
 }
 
-/// The page's camera, cursor, selection and stroke. Coordinates are decimal text, since they can be huge.
+/// The page's camera, cursor and stroke. Coordinates are decimal text, since they can be huge.
 #[derive(Serialize, Deserialize)]
 pub struct ViewState {
     pub screen: Screen,
     /// The centre and the scale, as a link's `view` spells them.
     viewpoint: String,
     cursor: [String; 2],
-    /// The top-left and bottom-right cells of the selection.
-    selection: Option<[[String; 2]; 2]>,
+
     /// The cells of the stroke that is being drawn.
     stroke: Vec<[String; 2]>,
 }
@@ -49,17 +49,19 @@ impl ViewState {
             screen,
             viewpoint: view.camera.viewpoint(),
             cursor: format_cell(&view.cursor),
-            selection: view.selection().as_ref().map(corners),
+
             stroke: view.stroke.iter().map(format_cell).collect(),
         }
     }
 
-    /// Copies this state into a view, leaving the view's stamp as it is.
-    pub fn apply_to(self, view: &mut View) -> Outcome {
+    /// Copies this state into a view, leaving its selection and its stamp as they are.
+    pub fn apply_to(self, view: &mut View, keeps_viewpoint: bool) -> Outcome {
         view.camera = self.screen.configure(view.camera.clone());
-        view.camera.set_viewpoint(&self.viewpoint)?;
+        if !keeps_viewpoint {
+            view.camera.set_viewpoint(&self.viewpoint)?;
+        }
         view.cursor = parse_cell(&self.cursor)?;
-        view.selected = self.selection.as_ref().map(parse_rect).transpose()?;
+
         view.stroke = self.stroke.iter().map(parse_cell).collect::<Outcome<_>>()?;
         Ok(())
     }
@@ -73,14 +75,16 @@ pub fn parse_cell([x, y]: &[String; 2]) -> Outcome<Cell> {
     Ok(x.parse().ok().zip(y.parse().ok()).ok_or("that is no cell")?)
 }
 
-/// Returns a rectangle's top-left and bottom-right cells as text. `Rect`'s own text form cannot express the furthest
+/// Returns a rectangle's top-left and bottom-right cells as JSON. `Rect`'s own text form cannot express the furthest
 /// cells.
-pub fn corners(rect: &Rect) -> [[String; 2]; 2] {
-    [[rect.x_min(), rect.y_min()], [rect.x_max(), rect.y_max()]].map(|corner| corner.map(ToString::to_string))
+pub fn corners_text(rect: &Rect) -> String {
+    json!([[rect.x_min(), rect.y_min()], [rect.x_max(), rect.y_max()]].map(|corner| corner.map(ToString::to_string)))
+        .to_string()
 }
 
-/// Parses the output of `corners`.
-pub fn parse_rect([first, last]: &[[String; 2]; 2]) -> Outcome<Rect> {
+/// Parses the output of `corners_text`.
+pub fn parse_rect(corners: &str) -> Outcome<Rect> {
+    let [first, last] = &serde_json::from_str::<[[String; 2]; 2]>(corners)?;
     Ok(cell_rect(&parse_cell(first)?).union(&cell_rect(&parse_cell(last)?)))
 }
 

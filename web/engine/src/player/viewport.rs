@@ -1,9 +1,9 @@
 //! The view on the page's main thread, which responds to the pointer at once, however busy the worker is.
 
+use super::view_state::{Screen, ViewState, cell_rect, corners_text, format_cell, parse_cell, parse_rect};
 use crate::failure::Outcome;
-use crate::view_state::{Screen, ViewState, cell_rect, corners, format_cell, parse_cell, parse_rect};
+use life::BigUint;
 use life::edit::{Cell, View};
-use serde_json::json;
 use wasm_bindgen::prelude::*;
 
 /// The camera, cursor, selection and stroke. Positions on the screen are in device pixels.
@@ -61,8 +61,27 @@ impl Viewport {
 
     /// Moves and zooms the camera to show a rectangle. `corners` is JSON, like the `extent` in the page's `Figures`.
     pub fn fit(&mut self, corners: &str) -> Outcome {
-        self.view.fit(&parse_rect(&serde_json::from_str(corners)?)?);
+        self.view.fit(&parse_rect(corners)?);
         Ok(())
+    }
+
+    /// Moves the camera so that a cell lies at a pixel.
+    pub fn pin(&mut self, column: String, row: String, x: f64, y: f64) -> Outcome {
+        self.view.camera.pin(parse_cell(&[column, row])?, [x, y]);
+        Ok(())
+    }
+
+    /// Moves the camera at a speed in cells a generation, from one generation to another.
+    pub fn track(&mut self, right: f64, down: f64, from: &str, to: &str) -> Outcome {
+        let generation = |text: &str| text.parse::<BigUint>().map_err(|_| "that is no generation");
+        self.view.camera.track([right, down], [&generation(from)?, &generation(to)?]);
+        Ok(())
+    }
+
+    /// Returns the x and y of the cell under a pixel.
+    #[wasm_bindgen(js_name = cellAt)]
+    pub fn cell_at(&self, x: f64, y: f64) -> Vec<String> {
+        format_cell(&self.view.camera.cell_under([x, y])).into()
     }
 
     /// Returns where to draw a frame that was rendered at an earlier `viewpoint`: left, top, width and height.
@@ -72,11 +91,11 @@ impl Viewport {
         Ok(self.view.camera.place(&earlier, area.try_into().map_err(|_| "an area has four numbers")?).into())
     }
 
-    /// Returns the outline of the dot at a pixel. An outline is four corners, clockwise from the top left, flattened to
-    /// x, y, x, y and so on.
-    #[wasm_bindgen(js_name = outlineAt)]
-    pub fn outline_at(&self, x: f64, y: f64) -> Vec<f64> {
-        self.outline_of(&self.view.camera.cell_under([x, y]))
+    /// Returns the outline of a cell's dot. An outline is four corners, clockwise from the top left, flattened to x, y, x, y
+    /// and so on.
+    #[wasm_bindgen(js_name = cellOutline)]
+    pub fn cell_outline(&self, cell: Vec<String>) -> Outcome<Vec<f64>> {
+        Ok(self.outline_of(&parse_cell(&cell.try_into().map_err(|_| "a cell has two coordinates")?)?))
     }
 
     /// Moves the cursor to the cell under a pixel.
@@ -102,6 +121,11 @@ impl Viewport {
     #[wasm_bindgen(js_name = extendStroke)]
     pub fn extend_stroke(&mut self) {
         self.view.extend_stroke();
+    }
+
+    #[wasm_bindgen(js_name = straightenStroke)]
+    pub fn straighten_stroke(&mut self) {
+        self.view.straighten_stroke();
     }
 
     /// Returns the outlines of the stroke's cells, from the index `first` on.
@@ -131,16 +155,25 @@ impl Viewport {
     /// Selects a rectangle, given as for `fit`, or clears the selection if there is none.
     pub fn select(&mut self, corners: Option<String>) -> Outcome {
         self.view.anchor = None;
-        self.view.selected = corners.map(|corners| parse_rect(&serde_json::from_str(&corners)?)).transpose()?;
+        self.view.selected = corners.as_deref().map(parse_rect).transpose()?;
         Ok(())
     }
 
-    /// Turns and moves the selection's outline, but not its cells. Returns the corners that it had before.
-    #[wasm_bindgen(js_name = moveSelection)]
-    pub fn move_selection(&mut self, orientation: &str, right: String, down: String) -> Outcome<Option<String>> {
-        let before = self.view.selection().map(|area| json!(corners(&area)).to_string());
-        self.view.move_selection(orientation.parse()?, parse_cell(&[right, down])?);
-        Ok(before)
+    /// Returns the corners of the selection, as `select` takes them.
+    pub fn selection(&self) -> Option<String> {
+        self.view.selection().as_ref().map(corners_text)
+    }
+
+    /// Makes a corner of the selection follow the cursor, if one is within `reach` of a pixel. Returns whether one is.
+    #[wasm_bindgen(js_name = grabCorner)]
+    pub fn grab_corner(&mut self, x: f64, y: f64, reach: f64) -> bool {
+        self.view.grab_corner([x, y], reach)
+    }
+
+    /// Returns which corner `grabCorner` would take, clockwise from the top left.
+    #[wasm_bindgen(js_name = cornerNear)]
+    pub fn corner_near(&self, x: f64, y: f64, reach: f64) -> Option<usize> {
+        self.view.corner_near([x, y], reach)
     }
 
     /// Returns the selection's width and height, or an empty list if nothing is selected.

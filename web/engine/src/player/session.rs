@@ -1,49 +1,21 @@
 //! The editor and its renderer, which run in a worker.
 
-use crate::buffer::Buffer;
+use super::edit::{Edit, Pending};
+use super::pace::parse_speed;
+use super::report::{About, Aftermath, Destination, Figures, Layout};
+use super::view_state::{Screen, ViewState, corners_text, format_cell, parse_cell, parse_rect};
+use crate::buffer::Saved;
 use crate::failure::Outcome;
 use crate::reader::{self, ReadRequest};
-use crate::report::{About, Figures, Layout};
 use crate::settings::{settings, theme};
-use crate::view_state::{Screen, ViewState, parse_cell};
 use js_sys::{Uint8Array, Uint8ClampedArray};
-use life::edit::{Action, Editor, Frame, Painter, View};
+use life::edit::{Action, Editor, Frame, Painter, Target, View};
 use life::format::{Document, Format, ReadOptions};
 use life::render::Theme;
-use life::{Limits, Pattern, fresh_seed, parse_count};
-use serde::Deserialize;
+use life::{Limits, Pattern, parse_count};
 use serde_json::json;
 use std::time::Duration;
-use tsify::Tsify;
 use wasm_bindgen::prelude::*;
-
-/// An edit as the page sends it. An edit that needs a position or an area takes it from the session's view.
-#[derive(Deserialize, Tsify)]
-#[serde(tag = "do", rename_all = "camelCase", rename_all_fields = "camelCase")]
-enum Edit {
-    Reset,
-    Undo,
-    Redo,
-    Stroke {
-        state: u8,
-    },
-    Stamp,
-    Fill {
-        density: f64,
-    },
-    Erase,
-    Move {
-        orientation: String,
-        by: [String; 2],
-    },
-    /// Changes the rule. With `is_from_file`, the name is looked up afresh even if it names the current rule, since a
-    /// rule file that was just imported may redefine it.
-    SetRule {
-        rule: String,
-        #[serde(default)]
-        is_from_file: bool,
-    },
-}
 
 /// One pattern being edited and run, with all that is needed to render it.
 #[wasm_bindgen]
@@ -51,6 +23,7 @@ pub struct Session {
     editor: Editor,
     /// The worker's copy of the page's camera, cursor, selection and stroke. It also holds the stamp.
     view: View,
+    pending: Pending,
     painter: Painter,
     theme: Theme,
     /// The options for reading imports, which include the user's rule files.
@@ -77,6 +50,7 @@ impl Session {
         Ok(Self {
             editor: Editor::new(Pattern::default().into(), &settings(memory as u64))?,
             view: Screen::default().blank_view(),
+            pending: Pending::default(),
             painter: Painter::default(),
             theme: Theme::default(),
             options: reader::options(memory as u64),
@@ -115,8 +89,25 @@ impl Session {
     pub fn open(&mut self, request: &str, bytes: &[u8]) -> Outcome<Vec<String>> {
         let document = serde_json::from_str::<ReadRequest>(request)?.read(bytes, &self.options)?;
         let warnings = document.warnings().into();
-        self.apply(Action::Open(document))?;
+        self.apply(Action::Open(document), false)?;
         Ok(warnings)
+    }
+
+    /// Opens an empty plane under the current rule.
+    #[wasm_bindgen(js_name = openBlank)]
+    pub fn open_blank(&mut self) -> Outcome {
+        let blank = Pattern::default().with_rule(self.editor.state().pattern().rule().clone());
+        self.apply(Action::Open(blank.into()), false)
+    }
+
+    /// Returns the viewpoint that the pattern's script asks for, given the view that fits the pattern. Returns nothing if that
+    /// is the same.
+    #[wasm_bindgen(js_name = scriptedViewpoint)]
+    pub fn scripted_viewpoint(&mut self, view_state: &str) -> Outcome<Option<String>> {
+        self.set_view(view_state, false)?;
+        let fitted = self.view.camera.viewpoint();
+        self.view.obey(&self.editor.state().script);
+        Ok(Some(self.view.camera.viewpoint()).filter(|scripted| *scripted != fitted))
     }
 
     /// Clears the undo history, and makes the current generation the start.
@@ -131,6 +122,7 @@ impl Session {
         let start = reader::read_snapshot(start)?;
         let shown = later.map_or_else(|| Ok(start.clone()), |later| reader::read_snapshot(&later))?;
         self.editor = Editor::new(shown, &settings(self.memory))?.with_start(start.pattern().clone());
+        self.view.selected = None;
         self.update_cell_shape();
         Ok(())
     }
@@ -156,32 +148,54 @@ impl Session {
         Ok(())
     }
 
-    /// Applies an `Edit`, given as JSON. Returns a warning if a new rule has emptied cells.
-    pub fn edit(&mut self, edit: &str) -> Outcome<Option<String>> {
+    #[wasm_bindgen(js_name = stepStamp)]
+    pub fn step_stamp(&mut self, generations: i32) -> Outcome {
+        Ok(self.view.step_stamp(self.editor.state().pattern().rule(), generations.into())?)
+    }
+
+    /// Chooses and returns the state of a stroke that starts at the cursor with a pen of this state.
+    #[wasm_bindgen(js_name = beginStroke)]
+    pub fn begin_stroke(&mut self, pen: u8) -> u8 {
+        self.pending.stroke_state = self.view.state_to_draw(self.editor.state().pattern(), pen);
+        self.pending.stroke_state
+    }
+
+    /// Applies an `Edit`, and returns its `Aftermath`. Both are JSON. With `is_repeat`, the edit comes from a held key.
+    pub fn edit(&mut self, edit: &str, is_repeat: bool) -> Outcome<String> {
+        let (before, viewpoint) = (self.editor.state().clone(), self.view.camera.viewpoint());
+        let action = serde_json::from_str::<Edit>(edit)?.into_action(
+            &self.editor,
+            &mut self.view,
+            &self.pending,
+            &self.options,
+        )?;
+        let warning = match &action {
+            Some(Action::SetRule(string)) => before.pattern().warning_of_losses_under(&string.rule),
+            _ => None,
+        };
+        let (is_reset, is_new_rule) =
+            (matches!(action, Some(Action::Reset)), matches!(action, Some(Action::SetRule(_))));
+        action.into_iter().try_for_each(|action| self.apply(action, is_repeat))?;
         let state = self.editor.state();
-        let action = match serde_json::from_str(edit)? {
-            Edit::Reset => Action::Reset,
-            Edit::Undo => Action::Undo,
-            Edit::Redo => Action::Redo,
-            Edit::Stroke { state } => self.view.end_stroke(state),
-            Edit::Stamp => Action::Stamp(self.view.placed_stamp().ok_or("choose a pattern to stamp first")?),
-            Edit::Fill { density } => {
-                let area = self.view.area_to_fill(state.pattern()).ok_or("the window is too small")?;
-                Action::Fill { area, density, seed: fresh_seed() }
-            }
-            Edit::Erase => Action::Erase(self.view.selection().ok_or("select some cells first")?),
-            Edit::Move { orientation, by } => {
-                self.view.move_selection(orientation.parse()?, parse_cell(&by)?).ok_or("select some cells first")?
-            }
-            Edit::SetRule { rule, is_from_file: true } => Action::SetRule(self.options.find_rule(&rule)?),
-            Edit::SetRule { rule, .. } => Action::SetRule(state.find_rule(rule.trim(), &self.options)?),
+        match state.pattern().grid().and_then(|grid| grid.rect()) {
+            Some(whole) if is_new_rule && state.pattern().grid() != before.pattern().grid() => self.view.fit(&whole),
+            _ if is_reset || is_new_rule => self.view.recover(state)?,
+            _ => {}
+        }
+        let aftermath = Aftermath {
+            warning,
+            is_change: state.revision != before.revision,
+            selection: self.selection(),
+            viewpoint: Some(self.view.camera.viewpoint()).filter(|now| *now != viewpoint),
         };
-        let warning = if let Action::SetRule(string) = &action {
-            state.pattern().warning_of_losses_under(&string.rule)
-        } else {
-            None
-        };
-        self.apply(action).map(|()| warning)
+        Ok(json!(aftermath).to_string())
+    }
+
+    /// Returns JSON of the generation that play shows next at a `Speed`, and of whether it then pauses.
+    #[wasm_bindgen(js_name = nextInPlay)]
+    pub fn next_in_play(&self, speed: &str) -> Outcome<String> {
+        let (generation, pauses) = self.editor.state().next_in_play(parse_speed(speed)?);
+        Ok(json!([generation.to_string(), pauses]).to_string())
     }
 
     /// Runs towards a generation for about `milliseconds`. Returns JSON with the generation that was `reached`, and the
@@ -205,12 +219,26 @@ impl Session {
         self.editor.state().start.generation().to_string()
     }
 
-    /// Parses a generation that the user typed, and returns it in decimal digits. Fails if it cannot be reached.
-    #[wasm_bindgen(js_name = checkTarget)]
-    pub fn check_target(&self, text: &str) -> Outcome<String> {
-        let generation = parse_count(text.trim())?;
-        self.editor.state().check_reachable(&generation)?;
-        Ok(generation.to_string())
+    /// Parses a generation or a cell that the user typed, and returns a `Destination` as JSON. Fails if it cannot be reached.
+    pub fn destination(&self, text: &str) -> Outcome<String> {
+        let destination = match self.editor.state().target(text)? {
+            Target::Generation(generation) => Destination::Generation(generation.to_string()),
+            Target::Cell(cell) => Destination::Cell(format_cell(&cell)),
+        };
+        Ok(json!(destination).to_string())
+    }
+
+    #[wasm_bindgen(js_name = stateAt)]
+    pub fn state_at(&self, x: String, y: String) -> Outcome<u8> {
+        let (x, y) = parse_cell(&[x, y])?;
+        Ok(self.editor.state().pattern().state(x, y))
+    }
+
+    /// Returns the x and y of about the nearest cell to a pixel, if one is within `reach` pixels of it.
+    #[wasm_bindgen(js_name = cellNear)]
+    pub fn cell_near(&self, x: f64, y: f64, reach: f64) -> Outcome<Option<Vec<String>>> {
+        let cell = self.view.camera.cell_near(self.editor.state().pattern(), [x, y], reach)?;
+        Ok(cell.map(|cell| format_cell(&cell).into()))
     }
 
     pub fn about(&self) -> String {
@@ -221,25 +249,41 @@ impl Session {
         json!(Figures::of(self.editor.state())).to_string()
     }
 
-    /// Returns a macrocell file of the `"start"` pattern, of the `"selection"`, or else of the current generation.
-    pub fn snapshot(&self, part: &str) -> Outcome<Vec<u8>> {
+    /// Returns a macrocell file of the `"start"` pattern, of the `"selection"`, or else of the current generation. The part
+    /// `"searched"` is the selection or else all cells, and is what `Edit::Substitute` later replaces.
+    pub fn snapshot(&mut self, part: &str) -> Outcome<Vec<u8>> {
         let state = self.editor.state();
         let document = match (part, self.view.selection()) {
             ("start", _) => state.document.clone().with_pattern(state.start.clone()),
-            ("selection", Some(area)) => state.pattern().cropped(&area)?.into(),
+            ("selection", Some(area)) => self.editor.excerpt(area)?.cells().clone().into(),
+            ("searched", selection) => {
+                let area = selection.or_else(|| state.extent()).ok_or("there are no live cells; draw some first")?;
+                self.pending.searched.insert(self.editor.excerpt(area)?).cells().clone().into()
+            }
             _ => state.document.clone(),
         };
-        let buffer = Buffer::default();
-        document.write(buffer.clone(), Format::Macrocell)?;
-        Ok(buffer.take())
+        Ok(Saved::of(&document, Format::Macrocell)?.bytes)
     }
 
-    /// Updates the view from a `ViewState`, given as JSON.
+    /// Updates the view from a `ViewState`, given as JSON. With `keeps_viewpoint`, the camera stays where it is.
     #[wasm_bindgen(js_name = setView)]
-    pub fn set_view(&mut self, view_state: &str) -> Outcome {
+    pub fn set_view(&mut self, view_state: &str, keeps_viewpoint: bool) -> Outcome {
         let view_state: ViewState = serde_json::from_str(view_state)?;
         self.grain = view_state.screen.grain;
-        view_state.apply_to(&mut self.view)
+        view_state.apply_to(&mut self.view, keeps_viewpoint)?;
+        self.editor.note_view(&self.view);
+        Ok(())
+    }
+
+    /// Returns the corners of the selection, as `select` takes them.
+    pub fn selection(&self) -> Option<String> {
+        self.view.selection().as_ref().map(corners_text)
+    }
+
+    /// Selects a rectangle as `Viewport.select` does.
+    pub fn select(&mut self, corners: Option<String>) -> Outcome {
+        self.view.selected = corners.as_deref().map(parse_rect).transpose()?;
+        Ok(())
     }
 
     #[wasm_bindgen(js_name = setStyle)]
@@ -250,21 +294,27 @@ impl Session {
 
     /// Renders the current view. With `is_following`, the camera first moves to keep the pattern on the screen.
     pub fn paint(&mut self, shows_stamp: bool, is_following: bool) -> Outcome<Picture> {
-        if let Some(bounds) = self.editor.state().summary.bounding_box.as_ref().filter(|_| is_following) {
-            self.view.camera.follow(bounds);
+        match self.editor.state().summary.bounding_box.as_ref().filter(|_| is_following) {
+            Some(bounds) => self.view.follow(bounds),
+            None => self.view.followed = None,
         }
         let mut view = self.view.clone();
         view.stamp = view.stamp.filter(|_| shows_stamp);
         let frame = self.painter.paint(&self.editor, &view)?;
-        let Frame { pixels, size, area, surround, lines, .. } = frame;
-        let layout =
-            json!(Layout { size, area, surround, lines, viewpoint: view.camera.viewpoint(), grain: self.grain });
+        let Frame { pixels, size, area, surround, lines, major_lines, is_blank, .. } = frame;
+        let nearest =
+            is_blank.then(|| view.camera.cell_nearest_to_middle(self.editor.state().pattern())).transpose()?;
+        let (nearest, viewpoint) = (nearest.flatten().as_ref().map(format_cell), view.camera.viewpoint());
+        let layout = json!(Layout { size, area, surround, lines, major_lines, nearest, viewpoint, grain: self.grain });
         Ok(Picture { pixels: pixels.as_flattened().into(), layout: layout.to_string() })
     }
 
-    fn apply(&mut self, action: Action) -> Outcome {
-        self.editor.apply(action, &Limits::default())?;
+    fn apply(&mut self, action: Action, is_repeat: bool) -> Outcome {
+        let apply = if is_repeat { Editor::repeat } else { Editor::apply };
+        apply(&mut self.editor, action, &Limits::default())?;
         self.update_cell_shape();
+        self.editor.adjust_view(&mut self.view);
+        self.editor.note_view(&self.view);
         Ok(())
     }
 
