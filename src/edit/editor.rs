@@ -446,8 +446,11 @@ impl Editor {
     fn trim_history(&mut self) {
         /// Kept patterns may take a quarter of the memory. The simulation and an edit each need a few copies.
         const DIVISOR: u64 = 4;
+        /// History gets this part of the memory even beside a pattern that takes more than that, so that small steps stay.
+        const LEAST_DIVISOR: u64 = 64;
         let present = self.state.start.bytes() + self.state.pattern().bytes();
-        let most = (self.claim.most() / DIVISOR).min(present + MOST_BYTES_KEPT);
+        let spare = (self.claim.most() / DIVISOR).saturating_sub(present).max(self.claim.most() / LEAST_DIVISOR);
+        let most = present + spare.min(MOST_BYTES_KEPT);
         while self.bytes_kept() > most && (self.recent.pop_front().is_some() || self.history.drop_largest()) {}
         self.claim.set(self.bytes_kept());
         self.state.steps_dropped = self.history.dropped;

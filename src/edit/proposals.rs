@@ -95,7 +95,9 @@ fn still_life(cells: &Pattern, settings: &Settings, limits: &Limits) -> Result<P
         let drawing = PartialPattern::new(cells)?.with_unknown(&Pattern::from(unknown).difference(cells)?)?;
         Search::completion(&drawing).wanting(Wanted::Smallest).run(settings, limits)
     };
-    for margin in 0..=WIDEST_MARGIN {
+    // A box that is full has no cell to choose.
+    let narrowest = i64::from(bounds.width() * bounds.height() == cells.population());
+    for margin in narrowest..=WIDEST_MARGIN {
         let findings = complete(margin)?;
         let verdict = match (findings.outcome(), findings.count()) {
             (Outcome::None, _) => continue,

@@ -24,8 +24,7 @@ function printHead(...titles: string[]): void {
 }
 
 function dataFile(path: string): string {
-  if (path.startsWith("golly/"))
-    return resolve(GOLLY, path.slice(6));
+  if (path.startsWith("golly/")) return resolve(GOLLY, path.slice(6));
   return resolve(root, process.env.LIFE_DATA ?? "../shared", path);
 }
 
@@ -115,7 +114,7 @@ test("the page while the worker is busy", async ({ site, page }) => {
   const files = [
     { name: "gemini.mc.gz", buffer: readFileSync(dataFile("data/gemini.mc.gz")) },
     { name: "primes.mc", buffer: readFileSync(dataFile("golly/WireWorld/primes.mc")) },
-{ name: "soup-2048x2048.rle", buffer: soup },
+    { name: "soup-2048x2048.rle", buffer: soup },
   ];
   printHead("pattern", "running", "tasks over 50 ms", "longest task", "pointer to frame: median", "longest");
   for (const [file, running] of files.flatMap((file) =>

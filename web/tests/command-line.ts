@@ -43,4 +43,5 @@ export function liveCells(rle: string): Set<string> {
 }
 
 /** A rule file under which a cell in state 2 slides to the right. */
-export const SLIDE = "@RULE Slide\n@TABLE\nn_states:3\nneighborhood:oneDimensional\nsymmetries:none\n0,2,0,2\n2,0,0,0\n";
+export const SLIDE =
+  "@RULE Slide\n@TABLE\nn_states:3\nneighborhood:oneDimensional\nsymmetries:none\n0,2,0,2\n2,0,0,0\n";

@@ -13,7 +13,10 @@ test("a drag from a live cell erases, and Shift draws a line", async ({ site, pa
   expect(await site.cells()).toBe(cellsOf("4o!"));
 });
 
-test("a selection is clicked, adjusted, shrunk, scrolled, and kept through a pan and an undo", async ({ site, page }) => {
+test("a selection is clicked, adjusted, shrunk, scrolled, and kept through a pan and an undo", async ({
+  site,
+  page,
+}) => {
   const size = site.figure("selection");
   await site.open("glider", { view: EDITING_VIEW });
   await site.press("s");
@@ -40,13 +43,18 @@ test("a selection is inverted, kept alone, and stepped both ways", async ({ site
   await site.press("Shift+I", ">", ">", ">", "<");
   expect(await site.cells()).toBe(cellsOf("glider@gen2", "blinker@10,0"));
   await site.press("Shift+E");
-  expect(await site.cells()).toBe(cellsOf("glider@gen2").replace(" Gen=2", ""));
+  expect(await site.cells()).toBe(cellsOf("glider@gen2", EMPTY));
 });
 
 test("a stamp is stepped, and placed as a copy, by XOR or AND, and in place", async ({ site, page }) => {
   await site.open("3o$3o$3o!", { view: EDITING_VIEW });
   await site.press("t");
-  for (const [mode, population] of [["Replace", 5], ["XOR", 4], ["AND", 5], ["Add", 9]] as const) {
+  for (const [mode, population] of [
+    ["Replace", 5],
+    ["XOR", 4],
+    ["AND", 5],
+    ["Add", 9],
+  ] as const) {
     await page.getByLabel("Way to stamp").selectOption(mode);
     await site.trace([1, 1]);
     await site.hasPopulation(population);
@@ -59,7 +67,8 @@ test("a stamp is stepped, and placed as a copy, by XOR or AND, and in place", as
 test("a turn on hexagons keeps the pattern's future", async ({ site }) => {
   await site.open("2o$obo$b3o!", { rule: "B2/S34H" });
   await site.press("Control+a", "r", "x");
-  const after = (rle: string) => /"population": "(\d+)"/.exec(life(["run", "-", "--gens", "9", "--json"], rle).toString())?.[1];
+  const after = (rle: string) =>
+    /"population": ?"(\d+)"/.exec(life(["run", "-", "--gens", "9", "--json"], rle).toString())?.[1];
   expect(after(await site.cells())).toBe(after(cellsAfter("2o$obo$b3o!", 0, "--rule", "B2/S34H")) ?? "a population");
 });
 
@@ -80,7 +89,9 @@ test("the searches load on demand, and each result is placed with a click", asyn
 
   await site.button("Find a parent").click();
   await place(/cells/);
-  expect(cellsIn(life(["run", "-", "--gens", "1", "-o", "-"], await site.cells())).replace(" Gen=1", "")).toBe(still);
+  expect(cellsIn(life(["run", "-", "--gens", "1", "-o", "-"], await site.cells())).replace("Gen=1", "Gen=0")).toBe(
+    still,
+  );
 
   await site.press("Control+z");
   await site.button("Hit it with").click();

@@ -8,8 +8,6 @@ import { cellsAfter, cellsIn, cellsOf, life, liveCells, reportOf, root } from ".
 import { INPUT_METHODS } from "./input-devices";
 import { CELL, type Cell, EDITING_VIEW, EMPTY, expect, LIVE_COLOUR, type Site, test } from "./site";
 
-
-
 /** Returns the cells near the origin that are drawn alive, if cells are `width` wide and (`middle`, 0) is centred. */
 async function cellsOnScreen(site: Site, width = CELL, middle = 0): Promise<Set<string>> {
   const cells = Array.from({ length: 11 * 11 }, (_, at): Cell => [(at % 11) - 5, Math.floor(at / 11) - 5]);

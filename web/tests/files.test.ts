@@ -5,9 +5,6 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { SLIDE, cellsAfter, cellsIn, life, reportOf, root } from "./command-line";
 import { expect, file, test } from "./site";
 
-
-
-
 test("each file of the library's cases opens or is refused as on the command line", async ({ site, page }) => {
   const rows = readFileSync(`${root}/tests/cases/expected.tsv`, "utf8").trim().split("\n").slice(1);
   await site.open("glider");
@@ -118,6 +115,7 @@ test("a picture opens as on the command line, and can be scaled and dithered", a
   await page.getByLabel("Longest side").fill("100");
   await page.getByLabel("Dither").check();
   await site.button("Apply").click();
+  await expect(page.locator(".status")).toContainText("100 × ");
   expect(await site.cells()).toBe(cellsAfter(path, 0, "--dither", "--image-size", "100x100"));
 });
 

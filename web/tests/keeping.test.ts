@@ -22,8 +22,12 @@ async function listRecent(site: Site, count: number): Promise<void> {
   await site.page.getByText(`Your recent work (${count})`).click();
 }
 
-test("a drawing outlasts forty other patterns and a week, and unedited copies do not", async ({ site, page, context }) => {
-  await page.addInitScript("navigator.storage.persist = async () => (window.hasAsked = true)");
+test("a drawing outlasts forty other patterns and a week, and unedited copies do not", async ({
+  site,
+  page,
+  context,
+}) => {
+  await page.addInitScript("if (navigator.storage) navigator.storage.persist = async () => (window.hasAsked = true)");
   await drawBlinker(site);
   expect(await page.evaluate("window.hasAsked")).toBe(true);
   await site.press("h");
@@ -45,11 +49,17 @@ test("work of the last release, which does not say if it was edited, never expir
   await drawBlinker(site);
   await isKept(site);
   const { database } = await page.evaluate(dumpStorage);
-  const [start = {}, label] = ["start", "label"].map((kind) => Object.entries(database).find(([key]) => key.startsWith(kind))?.[1]);
-  const old = Array.from({ length: 35 }, (_, id) => [
-    [`start/${id}`, start],
-    [`label/${id}`, { record: { ...(label?.record as object), id: String(id), keptAt: id, isEdited: undefined } }],
-  ] as const);
+  const [start = {}, label] = ["start", "label"].map(
+    (kind) => Object.entries(database).find(([key]) => key.startsWith(kind))?.[1],
+  );
+  const old = Array.from(
+    { length: 35 },
+    (_, id) =>
+      [
+        [`start/${id}`, start],
+        [`label/${id}`, { record: { ...(label?.record as object), id: String(id), keptAt: id, isEdited: undefined } }],
+      ] as const,
+  );
   await page.evaluate(restoreStorage, { local: {}, session: {}, database: Object.fromEntries(old.flat()) });
   await page.reload();
   await listRecent(site, 35);
@@ -63,7 +73,10 @@ test("a tab that was left open for eight days reloads its own work", async ({ si
   expect(await site.cells()).toBe(cellsAfter("acorn", 5000));
 });
 
-test("a drawing that the store refused is asked about, even after another pattern is opened", async ({ site, page }) => {
+test("a drawing that the store refused is asked about, even after another pattern is opened", async ({
+  site,
+  page,
+}) => {
   await site.open(EMPTY, { view: EDITING_VIEW });
   await page.workers()[0]?.evaluate("IDBObjectStore.prototype.put = () => { throw new Error('the disk is full') }; 0");
   await site.press("d");

@@ -15,23 +15,25 @@ test("the content of a file decides what it is, whatever type the system gives i
   const picture = readFileSync(`${root}/docs/r-pentomino.png`);
   await site.open("block");
   await site.drop(file("cut.rle", "x = 3, y = 3\nbo$2bo$3o", "image/rle"));
-  await expect(site.notice).toContainText(/Opened cut.rle.*cut.*Undo/);
+  await expect(site.notice).toContainText(/Opened cut.rle.*no closing.*Undo/);
   await site.drop({ name: "picture.rle", buffer: picture, mimeType: "text/plain" });
   await expect(site.notice).toContainText("dark pixels");
   const gif = test.info().outputPath("glider.gif");
   life(["render", "glider", "--cell-size", "1", "--frames", "1", "-o", gif]);
   await site.drop({ name: "glider.gif", buffer: readFileSync(gif), mimeType: "image/gif" });
   await site.hasPopulation(5);
-  await site.page.goto(`./#data=${life(["render", "pulsar", "--cell-size", "1", "--format", "png", "-o", "-"]).toString("base64url")}`);
+  await site.page.goto(
+    `./#data=${life(["render", "pulsar", "--cell-size", "1", "--format", "png", "-o", "-"]).toString("base64url")}`,
+  );
   await site.hasPopulation(48);
 });
 
 test("RLE that is cut off warns when it is one line, or comes with other files", async ({ site }) => {
   await site.open("block");
   await site.paste("bo$2bo$2o");
-  await expect(site.notice).toContainText("cut");
+  await expect(site.notice).toContainText("no closing");
   await site.drop(file("first.rle", `${CUT_OFF}o`, "image/rle"), file("second.rle", "3o!", "image/rle"));
-  await expect(site.notice).toContainText(/first.rle.*cut.*left out/);
+  await expect(site.notice).toContainText(/first.rle.*no closing.*left out/);
 });
 
 test("a clipboard with text and a picture of it gives the text", async ({ site, page }) => {
@@ -39,7 +41,10 @@ test("a clipboard with text and a picture of it gives the text", async ({ site, 
   await page.evaluate(async () => {
     const canvas = new OffscreenCanvas(9, 9);
     canvas.getContext("2d")?.fillRect(0, 0, 4, 4);
-    const parts = { "text/plain": new Blob(["7o!"], { type: "text/plain" }), "image/png": await canvas.convertToBlob() };
+    const parts = {
+      "text/plain": new Blob(["7o!"], { type: "text/plain" }),
+      "image/png": await canvas.convertToBlob(),
+    };
     await navigator.clipboard.write([new ClipboardItem(parts)]);
   });
   await site.press("Control+v");
@@ -61,7 +66,7 @@ test("the curve, a lifespan and a gun's census say what they are of", async ({ s
 });
 
 test("Share forgets an old link, and a large pattern gets a short one", async ({ site, page }) => {
-  const path = `${GOLLY}/HashLife/Metacell/metapixel-galaxy.mc.gz`;
+  const path = `${GOLLY}/HashLife/metapixel-galaxy.mc.gz`;
   await site.open("block");
   await site.button("Share").click();
   await site.button("Copy link").click();
@@ -141,22 +146,32 @@ test("an error goes with its cause, and names what was given", async ({ site, pa
   await expect(site.notice).toContainText("this is a link");
   const devTools = await page.context().newCDPSession(page);
   for (const type of ["dragEnter", "drop"] as const) {
-    await devTools.send("Input.dispatchDragEvent", { type, x: 500, y: 400, data: { items: [], files: [`${root}/patterns`], dragOperationsMask: 1 } });
+    await devTools.send("Input.dispatchDragEvent", {
+      type,
+      x: 500,
+      y: 400,
+      data: { items: [], files: [`${root}/patterns`], dragOperationsMask: 1 },
+    });
   }
   await expect(site.notice).toContainText("Could not open a folder");
 });
 
-test("an embedded player warns of cut-off RLE, and says why a policy keeps it from starting", async ({ browser }, { project }) => {
+test("an embedded player warns of cut-off RLE, and says why a policy keeps it from starting", async ({ browser }, {
+  project,
+}) => {
   const body = `<!doctype html><script src="${project.use.baseURL ?? ""}life-viewer.js"></script><life-viewer>${CUT_OFF}o</life-viewer>`;
   const policies = ["", "script-src *", "worker-src 'none'"];
   const host = createServer(({ url = "" }, response) =>
-    response.setHeader("Content-Security-Policy", policies[Number(url.slice(1))] ?? "").setHeader("Content-Type", "text/html").end(body),
+    response
+      .setHeader("Content-Security-Policy", policies[Number(url.slice(1))] ?? "")
+      .setHeader("Content-Type", "text/html")
+      .end(body),
   );
   await once(host.listen(0, "127.0.0.1").unref(), "listening");
   const page = await browser.newPage();
   for (const [number, policy] of policies.entries()) {
     await page.goto(`http://127.0.0.1:${(host.address() as AddressInfo).port}/${number}`);
-    await expect(page.getByRole("alert")).toContainText(policy ? "content security policy" : "cut");
+    await expect(page.getByRole("alert")).toContainText(policy ? "content security policy" : "no closing");
   }
   await page.close();
 });

@@ -198,7 +198,7 @@ test("without a working store the page says so, and a new worker does not keep t
   await site.open("block", { view: EDITING_VIEW });
   await page.workers()[0]?.evaluate("IDBObjectStore.prototype.put = () => { throw new Error('the disk is full') }; 0");
   await site.paste("3o!");
-  await expect(site.notice).toContainText("the disk is full");
+  await site.notice.filter({ hasText: "the disk is full" }).getByLabel("Dismiss").click();
   await page.workers()[0]?.evaluate("setTimeout(() => { for (;;); })");
   await site.button("Step").click();
   await site.button("Stop").click();

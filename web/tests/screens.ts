@@ -7,7 +7,11 @@ export const PANELS = ["Patterns", "Rule", "Inspect", "Search", "Share", "Settin
 
 /** Declares some tests for each size and theme. */
 export function onEachScreen(declare: (name: string) => void): void {
-  for (const [size, device] of Object.entries({ desktop: {}, phone: PHONE, sideways: { ...PHONE, viewport: { width: 568, height: 320 } } })) {
+  for (const [size, device] of Object.entries({
+    desktop: {},
+    phone: PHONE,
+    sideways: { ...PHONE, viewport: { width: 568, height: 320 } },
+  })) {
     for (const colorScheme of ["light", "dark"] as const) {
       test.describe(`${size}, ${colorScheme}`, () => {
         test.use({ ...device, colorScheme });

@@ -25,7 +25,11 @@ onEachScreen((screen) => {
           .click()
           .then(() => page.locator(".answer").waitFor());
       if (name === "Search") await site.paste("block");
-if (name === "Search") await site.button("Hit it with").click().then(() => page.locator(".gallery img, .problem").first().waitFor());
+      if (name === "Search")
+        await site
+          .button("Hit it with")
+          .click()
+          .then(() => page.locator(".gallery img, .problem").first().waitFor());
       await shoot(name);
     }
     await site.open("x = 9, y = 2, rule = JvN29\nIJKLMNOPpA$QRSTUVWXC!");

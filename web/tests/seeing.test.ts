@@ -10,7 +10,9 @@ const [HEAD, WIRE] = ["56,152,255", "216,120,32"];
 /** Returns the colours of the pixels within some distance of the middle of the canvas. */
 function coloursWithin(site: Site, reach: number): Promise<string[]> {
   const side = 2 * reach + 1;
-  return site.coloursAt(Array.from({ length: side * side }, (_, at): Cell => [(at % side) - reach, Math.floor(at / side) - reach]));
+  return site.coloursAt(
+    Array.from({ length: side * side }, (_, at): Cell => [(at % side) - reach, Math.floor(at / side) - reach]),
+  );
 }
 
 test("far out, the WireWorld computer shows its electrons, and they move", async ({ site }) => {
@@ -26,7 +28,17 @@ test("far out, the WireWorld computer shows its electrons, and they move", async
 
 test("states have arrows and names, the cursor tells them, and a click picks one", async ({ site }) => {
   await site.open("#CXRLE Pos=0,0\nx = 2, y = 1, rule = JvN29\nIV!", { view: "0,0,24" });
-  await expect.poll(async () => new Set(await site.coloursAt([[-8, 0], [-8, 9]])).size).toBe(2);
+  await expect
+    .poll(
+      async () =>
+        new Set(
+          await site.coloursAt([
+            [-8, 0],
+            [-8, 9],
+          ]),
+        ).size,
+    )
+    .toBe(2);
   await site.press("d", "a", "k");
   await site.trace([2, 0]);
   await expect(site.figure("state")).toHaveText("State 22: excited special arrow north");
@@ -34,7 +46,10 @@ test("states have arrows and names, the cursor tells them, and a click picks one
   await site.hasPopulation(2);
 });
 
-test("zooming in on the end of the gun's stream ends on a glider, and Reset comes back to the gun", async ({ site, page }) => {
+test("zooming in on the end of the gun's stream ends on a glider, and Reset comes back to the gun", async ({
+  site,
+  page,
+}) => {
   await site.open("gosper", { gen: "1000000000" });
   await expect(site.figure("scale")).toHaveText("2^19 cells a px");
   // The stream is 2.5e8 cells long, so its end is 238 pixels right of the middle and below it.
@@ -112,7 +127,11 @@ test("the gallery opens on showpieces, and finds any named object", async ({ sit
   await site.hasPopulation(8);
 });
 
-for (const [width, height] of [[360, 740], [568, 320], [320, 454]] as const) {
+for (const [width, height] of [
+  [360, 740],
+  [568, 320],
+  [320, 454],
+] as const) {
   test.describe(`at ${width}x${height}`, () => {
     test.use({ ...PHONE, viewport: { width, height } });
 
@@ -124,7 +143,11 @@ for (const [width, height] of [[360, 740], [568, 320], [320, 454]] as const) {
       await expect(page.locator(".chip")).toHaveText("B36/S23");
       const { x, y } = await site.pointOf([-2, 0]);
       const devTools = await page.context().newCDPSession(page);
-      for (const [type, slide] of [["touchStart", 0], ["touchMove", 7], ["touchEnd", 7]] as const) {
+      for (const [type, slide] of [
+        ["touchStart", 0],
+        ["touchMove", 7],
+        ["touchEnd", 7],
+      ] as const) {
         await devTools.send("Input.dispatchTouchEvent", { type, touchPoints: [{ x: x + slide, y }] });
       }
       await site.hasPopulation(1);

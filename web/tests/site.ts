@@ -3,6 +3,7 @@
 import { readFileSync } from "node:fs";
 import { test as plain, expect, type Locator, type Page } from "@playwright/test";
 import { cellsIn } from "./command-line";
+import { downloadInFirefox } from "./firefox";
 
 export { expect };
 export type Cell = [x: number, y: number];
@@ -21,7 +22,11 @@ export const EMPTY = "x = 0, y = 0\n!";
 export const LIVE_COLOUR = "20,24,32";
 
 /** Returns a text file to upload, with the type that the system gives it. */
-export const file = (name: string, text: string, mimeType = ""): Upload => ({ name, buffer: Buffer.from(text), mimeType });
+export const file = (name: string, text: string, mimeType = ""): Upload => ({
+  name,
+  buffer: Buffer.from(text),
+  mimeType,
+});
 
 export class Site {
   readonly canvas: Locator;
@@ -43,7 +48,10 @@ export class Site {
 
   /** Locates the value of a row of the Inspect panel. */
   fact(label: string): Locator {
-    return this.page.locator(".facts div").filter({ has: this.page.getByText(label, { exact: true }) }).locator("dd");
+    return this.page
+      .locator(".facts div")
+      .filter({ has: this.page.getByText(label, { exact: true }) })
+      .locator("dd");
   }
 
   async hasPopulation(cells: number): Promise<void> {
@@ -95,6 +103,7 @@ export class Site {
   }
 
   async download(start: () => Promise<unknown>): Promise<Buffer> {
+    if (test.info().project.name === "firefox") return downloadInFirefox(start);
     const [download] = await Promise.all([this.page.waitForEvent("download"), start()]);
     return readFileSync(await download.path());
   }

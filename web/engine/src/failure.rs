@@ -9,19 +9,16 @@ pub type Outcome<T = ()> = Result<T, Failure>;
 /// An error on its way to JavaScript.
 pub struct Failure {
     message: String,
-    /// The JavaScript error's `name`. The page has advice for `MemoryLimit`. After `Unsupported` it tries the module that
-    /// reads pictures, and waits for a rule file.
+    /// The JavaScript error's `name`. The page adds advice to the message when this is `MemoryLimit`.
     name: &'static str,
 }
 
 impl From<life::Error> for Failure {
     fn from(error: life::Error) -> Self {
-        let name = match error.kind() {
-            ErrorKind::Memory => "MemoryLimit",
-            ErrorKind::Unsupported => "Unsupported",
-            _ => "Error",
-        };
-        Self { message: error.to_string(), name }
+        Self {
+            message: error.to_string(),
+            name: if error.kind() == ErrorKind::Memory { "MemoryLimit" } else { "Error" },
+        }
     }
 }
 

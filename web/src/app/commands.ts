@@ -111,8 +111,8 @@ export const running = {
 } satisfies Record<string, Command>;
 
 export const viewing = {
-  zoomIn: { label: "Zoom in", icon: icons.ZoomIn, keys: ["+", "="], run: () => player.camera.zoom(1) },
-  zoomOut: { label: "Zoom out", icon: icons.ZoomOut, keys: ["-"], run: () => player.camera.zoom(-1) },
+  zoomIn: { label: "Zoom in", caption: "In", icon: icons.ZoomIn, keys: ["+", "="], run: () => player.camera.zoom(1) },
+  zoomOut: { label: "Zoom out", caption: "Out", icon: icons.ZoomOut, keys: ["-"], run: () => player.camera.zoom(-1) },
   fit: { label: "Fit", icon: icons.Maximize, keys: ["F"], run: () => player.camera.fit() },
   follow: {
     label: "Follow",

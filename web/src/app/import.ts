@@ -1,7 +1,7 @@
 // Imports patterns, pictures and rule files.
 
 import { signal } from "@preact/signals";
-import { isUnsupported } from "../engine/errors";
+import { lacksRuleFile } from "../engine/errors";
 import { deleteRuleFile, putRuleFile } from "../engine/store";
 import type { Source } from "../engine/types";
 import { dismiss, notice, notify, reportErrors } from "./notices";
@@ -12,7 +12,7 @@ import { open, player, ruleFiles, setRule, UNDO } from "./work";
 
 /** The last file, if it can be reopened in other ways: a picture, or a zip archive with its list of patterns. */
 export const lastFile = signal<{ source: Source; members?: string[] }>();
-/** The last source, if it was refused for lack of something. It is retried when a rule file arrives. */
+/** The last source, if it was refused for lack of its rule file. It is retried when a rule file arrives. */
 let waitingSource: Source | undefined;
 player.changes.subscribe(() => (waitingSource = undefined));
 
@@ -44,7 +44,7 @@ async function openPatternOrPicture(source: Source, isOwn: boolean): Promise<{ w
     return { warnings: await open(source, isOwn) };
   } catch (error) {
     const read = await readPicture(source, error);
-    if (!read && isUnsupported(error)) waitingSource = source;
+    if (!read && lacksRuleFile(error)) waitingSource = source;
     if (!read) throw error;
     const cells: Source = { kind: "file", content: read.file, fileName: source.fileName, rule: source.rule };
     return { warnings: [...read.warnings, ...(await open(cells, isOwn))], picture: read.picture };

@@ -1,4 +1,4 @@
-// The notification that is shown over the pattern. There is at most one at a time.
+// The notification that is shown over the pattern. A new one replaces the last.
 
 import { signal } from "@preact/signals";
 import { isAbort, messageOf } from "../engine/errors";
@@ -14,6 +14,8 @@ export interface Notice {
 const MILLISECONDS_SHOWN = 5000;
 
 export const notice = signal<Notice>();
+/** The warning that the browser does not keep work. It has a place of its own, so that no later notice hides it. */
+export const storeWarning = signal<Notice>();
 
 /** Shows a notice. An error, or a notice with details, stays until it is dismissed or replaced. */
 export function notify(next: Notice): void {

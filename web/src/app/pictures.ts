@@ -1,7 +1,7 @@
 // Reads pictures as patterns. The engine's second module reads PNG and JPEG, and the browser any other kind that it knows.
 
 import type { Written } from "../engine/bytes";
-import { isAbort, isUnsupported } from "../engine/errors";
+import { isAboutPicture, isAbort } from "../engine/errors";
 import type { Source } from "../engine/types";
 import { memory } from "./settings";
 import { runTask } from "./workers";
@@ -20,18 +20,14 @@ export async function readPicture(
   if (source.kind === "text" || isAbort(refusal)) return undefined;
   const bitmap =
     source.content instanceof Blob ? await createImageBitmap(source.content).catch(() => undefined) : undefined;
-  if (!bitmap && !isUnsupported(refusal)) return undefined;
+  if (!bitmap && !isAboutPicture(refusal)) return undefined;
   // A small picture is not scaled, as it may be a drawing of cells.
   const isLarge = bitmap && Math.max(bitmap.width, bitmap.height) > 2 * USUAL_SIDE;
-  const content = bitmap && !isUnsupported(refusal) ? await asPng(bitmap) : source.content;
+  const content = bitmap && !isAboutPicture(refusal) ? await asPng(bitmap) : source.content;
   bitmap?.close();
   const picture = { longestSide: isLarge ? USUAL_SIDE : undefined, ...source, content };
-  const read = await runTask((tasks) => tasks.readPicture({ ...picture, rule: undefined }, memory.value)).catch(
-    (error: unknown) => {
-      if (bitmap) throw error;
-    },
-  );
-  return read ? { ...read, picture } : undefined;
+  const read = await runTask((tasks) => tasks.readPicture({ ...picture, rule: undefined }, memory.value));
+  return read && { ...read, picture };
 }
 
 function asPng(bitmap: ImageBitmap): Promise<Blob> {

@@ -12,7 +12,7 @@ import { Player } from "../player/player";
 import { abbreviate } from "../player/format";
 import { doubled } from "../player/speed";
 import type { Point } from "../player/stage";
-import { dismiss, explain, notice, notify, reportErrors } from "./notices";
+import { dismiss, explain, notice, notify, reportErrors, storeWarning } from "./notices";
 import { memory, style } from "./settings";
 import { readRecord, writeRecord } from "./storage";
 import { newWorker } from "./workers";
@@ -61,7 +61,10 @@ export const player = new Player({
     hasUnsavedEdits.value = hasUnsaved;
     if (message === undefined || hasWarnedOfStore) return;
     hasWarnedOfStore = true;
-    notify({ title: "This browser does not keep your work. Save it before you leave.", details: [message] });
+    storeWarning.value = {
+      title: "This browser does not keep your work. Save it before you leave.",
+      details: [message],
+    };
   },
 });
 
@@ -80,7 +83,8 @@ export async function startWork(): Promise<void> {
   hasEdits.subscribe((has) => void (has && isSecureContext && navigator.storage.persist().catch(() => false)));
   let stepsDropped = 0;
   computed(() => player.figures.value?.stepsDropped ?? 0).subscribe((dropped) => {
-    if (dropped > stepsDropped) notify({ title: "Undo has dropped its largest step, for lack of memory" });
+    if (dropped > stepsDropped && !notice.peek()?.isError)
+      notify({ title: "Undo has dropped its largest step, for lack of memory" });
     stepsDropped = dropped;
   });
   addEventListener("pagehide", () => saveTab(true));

@@ -1,4 +1,4 @@
-// Classifies errors by name, since an error from a worker keeps only its name and message.
+// Classifies errors by their names and messages, which are all that an error from a worker keeps.
 
 /** Returns whether an error is a WebAssembly trap or the like, after which the engine's memory cannot be trusted. */
 export function isCrash(error: unknown): boolean {
@@ -15,5 +15,8 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-/** Returns whether an error is about something that the engine lacks: a rule's file, or the code that reads pictures. */
-export const isUnsupported = (error: unknown) => error instanceof Error && error.name === "Unsupported";
+/** Returns whether an error is the refusal of a picture by the player's module, which has no code to read one. */
+export const isAboutPicture = (error: unknown) => messageOf(error).includes("this is a picture");
+
+/** Returns whether an error is the refusal of a pattern whose rule file is missing. */
+export const lacksRuleFile = (error: unknown) => messageOf(error).includes("rule table whose file is missing");

@@ -57,7 +57,7 @@ export function Gallery() {
       <input
         type="search"
         aria-label="Search the built-in patterns"
-        placeholder={`Search ${catalogue().length} patterns, as in gun or pond`}
+        placeholder={`Search ${catalogue().length} patterns: gun, pond…`}
         onInput={(event) => (search.value = event.currentTarget.value)}
         {...VERBATIM}
       />
