@@ -38,8 +38,8 @@ PYTHON_VALUES = {
     "block": "life.load('block')",
 }
 PAGE_VALUES = {
-    "soup": "new Snapshot(readFileSync({soup_macrocell!r}), 2 ** 30)",
-    "ash": "new Snapshot(readFileSync({ash!r}), 2 ** 30)",
+    "soup": "readFileSync({soup_macrocell!r})",
+    "ash": "readFileSync({ash!r})",
 }
 # These programs print the seconds that one call takes.
 PYTHON_PROGRAM = """
@@ -53,8 +53,11 @@ print((time.perf_counter() - began) / calls)
 """
 PAGE_PROGRAM = """
 import {{ readFileSync }} from "node:fs";
-import {{ initSync, Snapshot }} from "{project}/web/engine/pkg/life_web.js";
-initSync({{ module: readFileSync("{project}/web/engine/pkg/life_web_bg.wasm") }});
+import * as player from "{project}/web/engine/pkg/life_web.js";
+import * as tasks from "{project}/web/engine/pkg/tasks/life_web.js";
+player.initSync({{ module: readFileSync("{project}/web/engine/pkg/life_web_bg.wasm") }});
+tasks.initSync({{ module: readFileSync("{project}/web/engine/pkg/tasks/life_web_bg.wasm") }});
+const memory = 2 ** 30;
 let {values};
 let began = performance.now(), calls = 0;
 for (; performance.now() - began < 1000 * {seconds}; calls++) {job};
