@@ -121,10 +121,15 @@ pub fn path(value: &Value<'_>) -> Outcome<PathBuf> {
     plain(value)
 }
 
+/// Extracts the cells of a Pattern.
+pub fn cells_of(value: &Value<'_>) -> Outcome<life::Pattern> {
+    Ok(plain::<Bound<'_, Pattern>>(value)?.get().cells.clone())
+}
+
 /// Extracts the cells of one Pattern, or of each in an iterable.
 pub fn one_or_more(value: &Value<'_>) -> Outcome<Vec<life::Pattern>> {
     match value.cast::<Pattern>() {
         Ok(only) => Ok(vec![only.get().cells.clone()]),
-        Err(_) => value.try_iter()?.map(|item| Ok(plain::<Bound<'_, Pattern>>(&item?)?.get().cells.clone())).collect(),
+        Err(_) => value.try_iter()?.map(|item| cells_of(&item?)).collect(),
     }
 }

@@ -1,6 +1,6 @@
 //! Advances patterns, for `advanced`, `advance_all`, `run` and `compare`.
 
-use crate::arguments::{Value, count, one_or_many, parsed, path, plain, positive, seconds};
+use crate::arguments::{Value, cells_of, count, one_or_many, parsed, path, plain, positive, seconds};
 use crate::errors::{Outcome, bad_input, stopped, warn};
 use crate::feeding::run_fed;
 use crate::keywords::{Keywords, Options};
@@ -58,7 +58,7 @@ pub fn advance_all<'py>(
     options: Option<&Options<'py>>,
 ) -> Outcome<Bound<'py, PyList>> {
     let (py, generations) = (patterns.py(), count(generations)?);
-    let cells_of = |pattern: &Value<'_>| Ok(plain::<Bound<'_, Pattern>>(pattern)?.get().cells.clone());
+
     let (all, stop_in_feeding) =
         run_fed(Work::of(Keywords::new(options))?, patterns, cells_of, move |patterns, settings, limits| {
             life::advance_all(patterns, generations, settings, limits)

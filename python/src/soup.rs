@@ -1,14 +1,20 @@
 //! Soup searches.
 
-use crate::arguments::{Value, one_or_more, parsed, path, plain, positive, seconds};
+use crate::arguments::{Value, cells_of, parsed, path, plain, positive, seconds};
 use crate::errors::{Outcome, unless_stopped};
+use crate::feeding::run_fed;
 use crate::keywords::{Keywords, Options};
+use crate::pattern::Pattern;
 use crate::results::Fields;
 use crate::rule::{Rule, rule_string};
 use crate::work::Work;
-use life::analysis::{SoupCensus, SoupSearch};
+use life::analysis::{Shard, SoupCensus, SoupSearch};
 use life::format::Destination;
+use life::{Limits, Settings};
 use pyo3::prelude::*;
+use pyo3::types::PyList;
+use std::path::PathBuf;
+use std::time::Duration;
 
 fn result(py: Python<'_>, census: &SoupCensus) -> Outcome<Py<PyAny>> {
     let rule = Rule::from(census.rule().clone());
@@ -36,7 +42,11 @@ pub fn soup_search(py: Python<'_>, count: &Value<'_>, options: Option<&Options<'
     search = keywords.take("rule", rule_string)?.into_iter().try_fold(search, SoupSearch::with_rule_string)?;
     search = keywords.apply(search, "symmetry", parsed, SoupSearch::with_symmetry)?;
     search = keywords.take("density", plain)?.into_iter().try_fold(search, SoupSearch::with_density)?;
-    run(py, search, keywords)
+    let options = CensusOptions::taking(&mut keywords)?;
+    let census = Work::without_backend(keywords)?
+        .saving()
+        .run(py, move |settings, limits| options.run(search, settings, limits))?;
+    unless_stopped(result(py, &census)?, census.stop())
 }
 
 /// Takes one census of many patterns, as `soup_search` does of soups. A seed then ends in the pattern's number, from 0.
@@ -45,20 +55,40 @@ pub fn soup_search(py: Python<'_>, count: &Value<'_>, options: Option<&Options<'
 #[pyfunction]
 #[pyo3(signature = (patterns, **options))]
 pub fn census_all(py: Python<'_>, patterns: &Value<'_>, options: Option<&Options<'_>>) -> Outcome<Py<PyAny>> {
-    let patterns = one_or_more(patterns)?;
-    run(py, Work::default().run(py, move |_, _| SoupSearch::of_patterns(&patterns))?, Keywords::new(options))
+    let mut keywords = Keywords::new(options);
+    let options = CensusOptions::taking(&mut keywords)?;
+    let only = patterns.is_instance_of::<Pattern>().then(|| PyList::new(py, [patterns])).transpose()?;
+    let work = Work::without_backend(keywords)?.saving();
+    let (census, _) =
+        run_fed(work, only.as_deref().unwrap_or(patterns), cells_of, move |patterns, settings, limits| {
+            options.run(SoupSearch::of_patterns(patterns, settings, limits)?, settings, limits)
+        })?;
+    unless_stopped(result(py, &census)?, census.stop())
 }
 
-/// Consumes the keywords that soups and given patterns share, and takes the census.
-fn run(py: Python<'_>, search: SoupSearch, mut keywords: Keywords<'_, '_>) -> Outcome<Py<PyAny>> {
-    let search = keywords.apply(search, "shard", parsed, SoupSearch::with_shard)?;
-    let checkpoint = keywords.take("checkpoint", path)?;
-    let interval = keywords.take("checkpoint_every", seconds)?.unwrap_or(Destination::CHECKPOINT_INTERVAL);
-    let census = Work::without_backend(keywords)?.saving().run(py, move |settings, limits| match checkpoint {
-        Some(path) => search.run_with_checkpoint(Destination::file(path)?, interval, settings, limits),
-        None => search.run(settings, limits),
-    })?;
-    unless_stopped(result(py, &census)?, census.stop())
+/// The options that soups and given patterns share.
+struct CensusOptions {
+    shard: Option<Shard>,
+    checkpoint: Option<PathBuf>,
+    interval: Duration,
+}
+
+impl CensusOptions {
+    fn taking(keywords: &mut Keywords<'_, '_>) -> Outcome<Self> {
+        Ok(Self {
+            shard: keywords.take("shard", parsed)?,
+            checkpoint: keywords.take("checkpoint", path)?,
+            interval: keywords.take("checkpoint_every", seconds)?.unwrap_or(Destination::CHECKPOINT_INTERVAL),
+        })
+    }
+
+    fn run(self, search: SoupSearch, settings: &Settings, limits: &Limits) -> life::Result<SoupCensus> {
+        let search = self.shard.into_iter().fold(search, SoupSearch::with_shard);
+        match self.checkpoint {
+            Some(path) => search.run_with_checkpoint(Destination::file(path)?, self.interval, settings, limits),
+            None => search.run(settings, limits),
+        }
+    }
 }
 
 /// Reads a census as `to_json` writes it.

@@ -19,7 +19,7 @@ WRONG_VALUES = {
     "Rect(0, 0, -1, 1)": "1 or more",
     "load('glidr')": "nearest name is `glider`",
     "load('random:9x9', density=2)": "0 to 1",
-    "glider[-1]": "negative",
+    "load('acorn')[-1]": "cannot be rewound",
     "glider[1, 2, 3]": "x and y",
     "glider[10**10001]": "10001 digits",
     "glider.advanced(1e100)": r"10\*\*100",

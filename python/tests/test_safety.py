@@ -43,6 +43,11 @@ HEAVY_WORK = {
     "search_still_life": "life.search_still_life(40, all=True, **limits)",
     "search_parent": 'life.search_parent(life.load("sir-robin"), 6, **limits)',
     "search_complete": 'life.search_complete("20?$" * 20 + "!", period=19, **limits)',
+    "search_catalysts": 'life.search_catalysts(life.load("r-pentomino"), most=6, **limits)',
+    "search_rules": 'life.search_rules(life.load("acorn"), generations=200, **limits)',
+    "survey": 'life.Rule("R20,C0,M1,S500..900,B500..700,NM").survey(**limits)',
+    "isolate": f'{CHAOS}.isolate(life.load("loafer"), generations=10**6, **limits)',
+    "census_all": 'life.census_all(itertools.repeat(life.load("acorn")), **limits)',
     "soup_search": 'life.soup_search(10**9, seed="s", **limits)',
 }
 SCRIPT = """
@@ -83,7 +88,7 @@ def test_every_call_with_options_has_heavy_work() -> None:
     stubs = Path(life.__file__).with_name("_native.pyi").read_text()
     signatures = [part for part in stubs.split("def ")[1:] if "**options" in part.split("...")[0]]
     names = {signature.split("(")[0] for signature in signatures}
-    assert names - {"__new__", "advance_to"} == set(HEAVY_WORK)
+    assert names - {"__new__", "advance_to", "sample_rules"} == set(HEAVY_WORK)
 
 
 @pytest.mark.parametrize("call", HEAVY_WORK)

@@ -9,7 +9,7 @@ use crate::pattern::Pattern;
 use crate::rule::RuleString;
 use num_bigint::{BigInt, BigUint};
 
-/// A command for an [`Editor`](crate::edit::Editor). The variants from `Draw` to `Open` are *edits*. Each edit that
+/// A command for an [`Editor`](crate::edit::Editor). The variants from `Draw` to `Resume` are *edits*. Each edit that
 /// changes something is a step of Undo. So is a reset, and so are any steps and jumps in time that follow each other.
 ///
 /// Cells that are moved, stepped or substituted *float* until the next edit of another kind: an action on their
@@ -72,6 +72,15 @@ pub enum Action {
     Rename(String),
     /// Replaces the pattern, with its name and comments.
     Open(Document),
+    /// Opens work that an earlier editor has run.
+    Resume {
+        /// The generation to show, with the name and the comments.
+        document: Document,
+        /// The pattern that a reset goes back to.
+        start: Pattern,
+        /// Whether that was edited, and so has no script.
+        is_edited: bool,
+    },
     /// Takes back the last edit, run or reset.
     Undo,
     /// Repeats what was last undone, unless an edit has been made since.

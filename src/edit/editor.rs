@@ -11,14 +11,14 @@
 use super::action::Action;
 use super::excerpt::Excerpt;
 use super::fate::{Fate, FateDetector};
-use super::history::{Bookmark, Cause, History, Snapshot, Step, push_bounded};
+use super::history::{Bookmark, Cause, History, Snapshot, Step, TreeSizes, push_bounded};
 use super::paste_mode::PasteMode;
 use super::script::Script;
 use super::state::State;
 use super::tools::{filled, inverted, painted, pasted, toggled, with_rule_changed};
 use super::view::View;
 use crate::allowance::Allowance;
-use crate::collections::Map;
+
 use crate::count::to_float;
 use crate::engine::{PendingAdvance, Settings, Simulation};
 use crate::error::{Error, Result, Stop};
@@ -82,6 +82,7 @@ impl Editor {
         let state = State {
             script: Script::of(&document),
             revision: 0,
+            is_edited: false,
             steps_dropped: 0,
             document,
             summary: pattern.blank().summary(),
@@ -120,9 +121,14 @@ impl Editor {
     #[must_use]
     pub fn with_start(mut self, start: Pattern) -> Self {
         self.state.start = start;
-        self.state.script = Script::default();
         self.jump_to(self.state.pattern().clone());
         self
+    }
+
+    /// Forgets all steps of Undo and Redo.
+    pub fn clear_history(&mut self) {
+        self.history = History::default();
+        self.trim_history();
     }
 
     /// Returns everything that a front end displays.
@@ -155,7 +161,7 @@ impl Editor {
             Action::StepPart(area, generations) => {
                 self.float(self.lift(area, allowance)?.stepped(generations, &self.settings, limits)?, allowance)?
             }
-            Action::Substitute(excerpt, cells) => self.float(excerpt.holding(&cells), allowance)?,
+            Action::Substitute(excerpt, cells) => self.float(excerpt.with_live_cells(&cells, allowance)?, allowance)?,
             Action::Stamp(stamp) => self.edit(pasted(&pattern, &stamp, PasteMode::Or, allowance)?),
             Action::Paste(stamp, mode) => self.edit(pasted(&pattern, &stamp, mode, allowance)?),
             Action::Fill { area, density, seed } => self.edit(filled(&pattern, &area, density, seed, allowance)?),
@@ -169,7 +175,8 @@ impl Editor {
             Action::Rename(name) => self.rename(name.trim()),
             Action::Clear => self.edit(pattern.blank().with_generation(pattern.generation().clone())?),
             Action::SetRule(string) => self.edit(with_rule_changed(&pattern, &string, allowance)?),
-            Action::Open(document) => self.open(document),
+            Action::Open(document) => self.open(document.pattern().clone(), document, false),
+            Action::Resume { document, start, is_edited } => self.open(start, document, is_edited),
             Action::Undo => self.undo(),
             Action::Redo => self.redo(),
             Action::MarkSaved => self.mark_saved(),
@@ -235,9 +242,11 @@ impl Editor {
 
     fn lift(&self, area: Rect, allowance: &Allowance) -> Result<Excerpt> {
         let pattern = self.state.pattern();
-        let is_there =
-            |floating: &Excerpt| floating.area == area && floating.beneath.generation() == pattern.generation();
-        self.floating.clone().filter(is_there).map_or_else(|| Excerpt::lifted(pattern, area, allowance), Ok)
+        match self.floating.as_ref().filter(|floating| floating.area == area) {
+            Some(floating) if floating.beneath.generation() == pattern.generation() => Ok(floating.clone()),
+            // A selection that was moved over the edge of a torus stays wrapped. One that was only drawn over it is cut off.
+            moved => Excerpt::lifted(pattern, area, moved.is_some(), allowance),
+        }
     }
 
     /// Puts lifted cells down as an edit, and keeps them floating.
@@ -257,7 +266,7 @@ impl Editor {
         if edited != *now || spelling(&edited) != spelling(now) {
             self.begin_edit();
             self.state.script = Script::default();
-            self.restart_from(edited);
+            self.restart_from(edited.clone(), edited);
         }
     }
 
@@ -276,23 +285,25 @@ impl Editor {
             self.remember(Cause::Edit);
         }
         self.is_edit_open = true;
+        self.state.is_edited = true;
         self.state.has_unsaved_edits = true;
     }
 
     /// Replaces the document. The unsaved flag is left as it is: unsaved edits are still one undo away, so closing the
     /// editor would still lose them.
-    fn open(&mut self, document: Document) {
+    fn open(&mut self, start: Pattern, document: Document, is_edited: bool) {
         self.history.redo.clear();
         self.remember(Cause::Restart);
-        self.state.script = Script::of(&document);
-        self.restart_from(document.pattern().clone());
+        self.state.script = if is_edited { Script::default() } else { Script::of(&document) };
+        self.state.is_edited = is_edited;
+        self.restart_from(start, document.pattern().clone());
         self.state.document = document;
         self.next_bookmark = Some(Bookmark::default());
     }
 
-    /// Makes `pattern` both the start and the current pattern.
-    fn restart_from(&mut self, pattern: Pattern) {
-        self.state.start = pattern.clone();
+    /// Begins a new timeline at `start`, and shows one of its generations.
+    fn restart_from(&mut self, start: Pattern, pattern: Pattern) {
+        self.state.start = start;
         self.state.revision += 1;
         self.floating = None;
         self.jump_to(pattern);
@@ -324,9 +335,9 @@ impl Editor {
 
     /// Returns a step that leads back to the editor as it is now.
     fn step(&self, cause: Cause) -> Step {
-        let State { document, start, script, has_unsaved_edits, .. } = self.state.clone();
+        let State { document, start, script, is_edited, has_unsaved_edits, .. } = self.state.clone();
         let (floating, bookmark) = (self.floating.clone(), self.bookmark.clone());
-        Step::new(cause, Snapshot { document, start, floating, script, has_unsaved_edits, bookmark })
+        Step::new(cause, Snapshot { document, start, floating, script, is_edited, has_unsaved_edits, bookmark })
     }
 
     fn undo(&mut self) {
@@ -344,11 +355,11 @@ impl Editor {
     }
 
     fn restore(&mut self, step: Step) {
-        let Snapshot { document, start, floating, script, has_unsaved_edits, mut bookmark } = step.snapshot;
+        let Snapshot { document, start, floating, script, is_edited, has_unsaved_edits, mut bookmark } = step.snapshot;
         // The camera stays for an edit, since a user often moves it to watch the edit being undone.
         bookmark.viewpoint.take_if(|_| step.cause == Cause::Edit);
         let is_same = start.is_clone_of(&self.state.start) && document.name() == self.state.document.name();
-        self.state = State { document, start, script, has_unsaved_edits, ..self.state.clone() };
+        self.state = State { document, start, script, is_edited, has_unsaved_edits, ..self.state.clone() };
         self.state.revision += u64::from(!is_same);
         (self.floating, self.next_bookmark, self.is_edit_open) = (floating, Some(bookmark), false);
         self.jump_to(self.state.pattern().clone());
@@ -448,23 +459,24 @@ impl Editor {
         const DIVISOR: u64 = 4;
         /// History gets this part of the memory even beside a pattern that takes more than that, so that small steps stay.
         const LEAST_DIVISOR: u64 = 64;
-        let present = self.state.start.bytes() + self.state.pattern().bytes();
-        let spare = (self.claim.most() / DIVISOR).saturating_sub(present).max(self.claim.most() / LEAST_DIVISOR);
-        let most = present + spare.min(MOST_BYTES_KEPT);
-        while self.bytes_kept() > most && (self.recent.pop_front().is_some() || self.history.drop_largest()) {}
-        self.claim.set(self.bytes_kept());
+        let floating = self.floating.iter().flat_map(Excerpt::patterns);
+        let needed =
+            [&self.state.start, self.state.pattern()].into_iter().chain(floating).chain(self.history.needed_patterns());
+        let needed = TreeSizes::of(needed);
+        let (needed_bytes, memory) = (needed.beyond(&TreeSizes::default()), self.claim.most());
+        let spare = (memory / DIVISOR).saturating_sub(needed_bytes).max(memory / LEAST_DIVISOR).min(MOST_BYTES_KEPT);
+        while self.bytes_beyond(&needed) > spare
+            && (self.recent.pop_front().is_some() || self.history.drop_largest(&needed))
+        {}
+        self.claim.set(needed_bytes + self.bytes_beyond(&needed));
         self.state.steps_dropped = self.history.dropped;
         self.state.can_undo = !self.history.undo.is_empty();
         self.state.can_redo = !self.history.redo.is_empty();
     }
 
-    /// Returns the memory of all kept patterns, counting a shared tree once.
-    fn bytes_kept(&self) -> u64 {
-        let floating = self.floating.iter().flat_map(Excerpt::patterns);
-        let present = [&self.state.start, self.state.pattern()];
-        let trees = self.history.patterns().chain(&self.recent).chain(floating).chain(present).map(Pattern::tree);
-        let distinct: Map<_, _> = trees.map(|tree| (std::ptr::from_ref(tree), tree.bytes())).collect();
-        self.history.text_bytes() + distinct.values().sum::<u64>()
+    /// Returns the memory of the steps and the recent generations, without the `needed` trees.
+    fn bytes_beyond(&self, needed: &TreeSizes) -> u64 {
+        self.history.text_bytes() + TreeSizes::of(self.history.patterns().chain(&self.recent)).beyond(needed)
     }
 
     fn is_small(&self) -> bool {

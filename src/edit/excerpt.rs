@@ -2,13 +2,15 @@
 
 use super::camera::Cell;
 use super::paste_mode::PasteMode;
-use super::tools::{erased, pasted, stepped, torus_of, wrapping_offset};
+use super::proposals::check_on_plane;
+use super::tools::{erased, pasted, stepped, torus_of, with_live_cells, wrapping_offset, wrapping_offsets};
 use crate::allowance::Allowance;
 use crate::engine::Settings;
 use crate::error::Result;
 use crate::geometry::{Orientation, Rect};
 use crate::limits::Limits;
 use crate::pattern::Pattern;
+use crate::pattern::overlay::Overlay;
 use crate::pattern::placement::changed_triangles;
 use num_bigint::BigInt;
 
@@ -29,10 +31,21 @@ impl Excerpt {
         &self.cells
     }
 
-    /// Splits a pattern into the cells inside `area` and the rest.
-    pub(super) fn lifted(pattern: &Pattern, area: Rect, allowance: &Allowance) -> Result<Self> {
+    /// Returns the selected cells for a [`Question`](super::Question). Fails on a bounded grid, where its answers would not hold.
+    pub fn cells_to_search(&self) -> Result<&Pattern> {
+        check_on_plane(&self.beneath).map(|()| &self.cells)
+    }
+
+    /// Splits a pattern into the cells inside `area` and the rest. If the area `wraps`, it goes on across the edges of a torus.
+    pub(super) fn lifted(pattern: &Pattern, area: Rect, wraps: bool, allowance: &Allowance) -> Result<Self> {
         let cells = pattern.within(Some(&area), allowance)?.without_grid();
-        Ok(Self { beneath: erased(pattern, &area, &allowance.less(cells.bytes()))?, cells, area })
+        let mut lifted = Self { beneath: erased(pattern, &area, &allowance.less(cells.bytes()))?, cells, area };
+        for offset in wrapping_offsets(pattern, &lifted.area).into_iter().filter(|_| wraps) {
+            let piece = Self::lifted(&lifted.beneath, lifted.area.moved(&offset), false, allowance)?;
+            let cells = piece.cells.moved(&offset.map(|distance| -distance), allowance)?;
+            (lifted.cells, lifted.beneath) = (lifted.cells.combined(&cells, Overlay::Union, allowance)?, piece.beneath);
+        }
+        Ok(lifted)
     }
 
     pub(super) fn patterns(&self) -> [&Pattern; 2] {
@@ -59,19 +72,27 @@ impl Excerpt {
             }
             cells = cells.placed(orientation, &corner, allowance)?;
         }
-        Ok(Self { area: turned_area.moved(&by), beneath, cells })
+        // The box around a rectangle that is turned by sixths is larger each time, so the box of the cells takes its place.
+        let area = cells.occupied_box().filter(|_| orientation.sixths > 0).unwrap_or_else(|| turned_area.moved(&by));
+        Ok(Self { area, beneath, cells })
     }
 
     /// Runs the lifted cells on their own, backwards if `generations` is negative.
     pub(super) fn stepped(self, generations: i64, settings: &Settings, limits: &Limits) -> Result<Self> {
         let cells = stepped(&self.cells, generations, settings, limits)?;
-        Ok(self.holding(&cells))
+        Ok(self.holding(cells))
+    }
+
+    /// Replaces the live ones of the lifted cells, and keeps any marks.
+    pub(super) fn with_live_cells(self, live: &Pattern, allowance: &Allowance) -> Result<Self> {
+        let cells = with_live_cells(&self.cells, live, allowance)?;
+        Ok(self.holding(cells))
     }
 
     /// Replaces the lifted cells. The area grows if the new ones need that.
-    pub(super) fn holding(self, cells: &Pattern) -> Self {
+    fn holding(self, cells: Pattern) -> Self {
         let area = cells.occupied_box().map_or_else(|| self.area.clone(), |bounds| bounds.union(&self.area));
-        Self { area, cells: cells.without_grid().with_rule(self.beneath.rule().clone()), ..self }
+        Self { area, cells, ..self }
     }
 
     /// Returns the whole pattern, with the lifted cells at their current position.

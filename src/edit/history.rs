@@ -9,9 +9,11 @@
 
 use super::excerpt::Excerpt;
 use super::script::Script;
+use crate::collections::Map;
 use crate::format::Document;
 use crate::geometry::Rect;
 use crate::pattern::Pattern;
+use crate::pattern::tree::Tree;
 use std::collections::VecDeque;
 
 /// The most undo steps: more than anyone goes back one by one, and few enough to weigh them all in each frame.
@@ -31,6 +33,7 @@ pub(super) struct Snapshot {
     pub start: Pattern,
     pub floating: Option<Excerpt>,
     pub script: Script,
+    pub is_edited: bool,
     pub has_unsaved_edits: bool,
     pub bookmark: Bookmark,
 }
@@ -62,9 +65,20 @@ impl Step {
         let Snapshot { document, start, floating, .. } = &self.snapshot;
         [document.pattern(), start].into_iter().chain(floating.iter().flat_map(Excerpt::patterns))
     }
+}
 
-    fn bytes(&self) -> u64 {
-        self.text_bytes + self.patterns().map(Pattern::bytes).max().unwrap_or_default()
+/// The memory of some patterns' trees, by their addresses, so that a shared tree counts once.
+#[derive(Default)]
+pub(super) struct TreeSizes(Map<*const Tree, u64>);
+
+impl TreeSizes {
+    pub fn of<'a>(patterns: impl IntoIterator<Item = &'a Pattern>) -> Self {
+        Self(patterns.into_iter().map(|pattern| (std::ptr::from_ref(pattern.tree()), pattern.bytes())).collect())
+    }
+
+    /// Returns the bytes of the trees that are not among the `others`.
+    pub fn beyond(&self, others: &Self) -> u64 {
+        self.0.iter().filter(|(tree, _)| !others.0.contains_key(*tree)).map(|(_, bytes)| bytes).sum()
     }
 }
 
@@ -94,14 +108,25 @@ impl History {
         self.undo.iter().chain(&self.redo).map(|step| step.text_bytes).sum()
     }
 
-    /// Drops the furthest of the largest steps, so that small old ones stay. The nearest edit in each direction is never
-    /// dropped. Returns whether there was a step to drop.
-    pub fn drop_largest(&mut self) -> bool {
+    /// Returns the patterns of the nearest edit in each direction, which is never dropped.
+    pub fn needed_patterns(&self) -> impl Iterator<Item = &Pattern> {
+        [&self.undo, &self.redo]
+            .into_iter()
+            .filter_map(|steps| steps.get(nearest_edit(steps)?))
+            .flat_map(Step::patterns)
+    }
+
+    /// Drops the furthest of the steps that take the most beyond the `needed` trees, so that small old ones stay. Returns
+    /// whether there was a step to drop.
+    pub fn drop_largest(&mut self, needed: &TreeSizes) -> bool {
         let largest = |steps: &VecDeque<Step>| {
-            let nearest_edit = steps.iter().rposition(|step| step.cause != Cause::Run);
-            let others = steps.iter().enumerate().filter(|&(place, _)| Some(place) != nearest_edit);
+            let bytes = |step: &Step| step.text_bytes + TreeSizes::of(step.patterns()).beyond(needed);
+            let others = steps.iter().enumerate().filter(|&(place, _)| Some(place) != nearest_edit(steps));
             // Steps within a factor of two count as equally large, and the last of equal maxima wins.
-            others.rev().map(|(place, step)| (step.bytes().checked_ilog2(), place)).max_by_key(|&(size, _)| size)
+            others
+                .rev()
+                .filter_map(|(place, step)| Some((bytes(step).checked_ilog2()?, place)))
+                .max_by_key(|&(size, _)| size)
         };
         let lists = [&mut self.undo, &mut self.redo];
         let chosen =
@@ -110,6 +135,10 @@ impl History {
         self.dropped += u64::from(is_dropped);
         is_dropped
     }
+}
+
+fn nearest_edit(steps: &VecDeque<Step>) -> Option<usize> {
+    steps.iter().rposition(|step| step.cause != Cause::Run)
 }
 
 /// Appends `newest`, and drops the oldest items until at most `most` remain.

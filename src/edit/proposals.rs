@@ -49,9 +49,10 @@ pub struct Proposals {
 }
 
 impl Question {
-    /// Answers the question for some cells, as if nothing lay around them.
+    /// Answers the question for some cells, as if nothing lay around them. They must be on the unbounded plane.
     pub fn ask(&self, cells: &Pattern, settings: &Settings, limits: &Limits) -> Result<Proposals> {
-        let cells = &cells.without_marks()?.without_grid();
+        check_on_plane(cells)?;
+        let cells = &cells.without_marks()?;
         if cells.is_empty() {
             return Err(Error::Invalid("there are no live cells; draw or select some first".into()));
         }
@@ -62,6 +63,15 @@ impl Question {
                 collisions(cells, &ship.clone().with_rule(cells.rule().clone()), settings, limits)
             }
         }
+    }
+}
+
+pub(super) fn check_on_plane(pattern: &Pattern) -> Result<()> {
+    match pattern.grid() {
+        Some(grid) => {
+            Err(Error::Unsupported(format!("a search needs the unbounded plane; take away the edges {grid} first")))
+        }
+        None => Ok(()),
     }
 }
 
@@ -128,10 +138,10 @@ fn collisions(cells: &Pattern, ship: &Pattern, settings: &Settings, limits: &Lim
     })
 }
 
-/// Returns what a collision leaves, as in `2 block, 1 glider`.
+/// Returns what a collision leaves, as in `2 × block, 1 × glider`.
 fn products(collision: &Collision) -> String {
     let counted =
-        collision.objects.iter().map(|object| format!("{} {}", object.count, object.name.unwrap_or(&object.apgcode)));
+        collision.objects.iter().map(|object| format!("{} × {}", object.count, object.name.unwrap_or(&object.apgcode)));
     match collision.lifespan {
         None => "did not settle".into(),
         Some(_) if collision.objects.is_empty() => "nothing".into(),

@@ -31,6 +31,8 @@ pub struct State {
     pub step_time: Option<Duration>,
     /// What the pattern does from now on, once that is known.
     pub fate: Option<Fate>,
+    /// Whether the pattern has been edited since it was opened.
+    pub is_edited: bool,
     /// Whether closing the editor would lose an edit.
     pub has_unsaved_edits: bool,
     /// A count of the changes to `start` and to the name, which tells a front end when to save again.
@@ -57,7 +59,8 @@ pub enum Target {
 }
 
 impl State {
-    /// Reads a generation such as `1e9`, a number of generations from now such as `+100` or `-5`, or a cell such as `(10, -4)`.
+    /// Reads a generation such as `1e9`, a number of generations from now such as `+100` or `-5`, or a cell such as `10, -4`.
+    /// Text such as `100,200` that could be either is a generation.
     pub fn target(&self, text: &str) -> Result<Target> {
         let (text, now) = (text.trim(), self.pattern().generation());
         let generation = if let Some(ahead) = text.strip_prefix('+') {

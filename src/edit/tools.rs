@@ -52,10 +52,21 @@ pub(super) fn stepped(cells: &Pattern, generations: i64, settings: &Settings, li
     }
     let distance = BigUint::from(generations.unsigned_abs());
     let stepped = match generations < 0 {
-        true => cells.rewound(distance, settings, limits),
+        true => with_live_cells(cells, &cells.rewound(distance, settings, limits)?, &settings.allowance(limits)),
         false => cells.advanced_within(&distance, settings, limits),
     };
     stepped?.with_generation(cells.generation().clone())
+}
+
+/// Returns `live` under the rule of `marked`, with the History or Super marks of that.
+pub(super) fn with_live_cells(marked: &Pattern, live: &Pattern, allowance: &Allowance) -> Result<Pattern> {
+    if !marked.rule().has_marks() {
+        return live.without_grid().under(marked.rule().clone(), allowance);
+    }
+    let (before, after) = (marked.live_cells(allowance)?, live.live_cells(allowance)?);
+    let died = before.combined(&after, Overlay::Difference, allowance)?;
+    let born = after.combined(&before, Overlay::Difference, allowance)?;
+    marked.combined(&died, Overlay::Difference, allowance)?.combined(&born, Overlay::Union, allowance)
 }
 
 pub(super) fn torus_of(pattern: &Pattern) -> Option<&Grid> {
@@ -69,8 +80,14 @@ pub(super) fn wrapping_offset(torus: &Grid, [x, y]: &[BigInt; 2]) -> Option<[Big
     Some([column - x, row - y])
 }
 
-/// Combines the cells of `stamp` with the pattern's, wrapping them on a torus.
+/// Returns the distinct moves that take the corners of a rectangle onto a pattern's torus. Without one, that is no move at all.
+pub(super) fn wrapping_offsets(pattern: &Pattern, area: &Rect) -> BTreeSet<[BigInt; 2]> {
+    area.corners().map(|corner| wrapping_offset(torus_of(pattern)?, &corner)).map(Option::unwrap_or_default).into()
+}
+
+/// Combines the cells of `stamp` with the pattern's, wrapping them on a torus. Cells in states that the rule lacks are left out.
 pub(super) fn pasted(pattern: &Pattern, stamp: &Pattern, mode: PasteMode, allowance: &Allowance) -> Result<Pattern> {
+    let stamp = &stamp.clone().under(pattern.rule().clone(), allowance)?;
     let cells = torus_of(pattern).map_or_else(|| Ok(stamp.clone()), |torus| wrapped(stamp, torus, allowance))?;
     let allowance = &allowance.less(cells.bytes());
     let around = || erased_under(pattern, stamp, allowance);
@@ -88,9 +105,9 @@ pub(super) fn pasted(pattern: &Pattern, stamp: &Pattern, mode: PasteMode, allowa
 /// Erases the rectangle of a stamp. On a torus, that is a piece for each corner that wraps in its own way.
 fn erased_under(pattern: &Pattern, stamp: &Pattern, allowance: &Allowance) -> Result<Pattern> {
     let Some(area) = stamp.occupied_box() else { return Ok(pattern.clone()) };
-    let offsets = area.corners().map(|corner| wrapping_offset(torus_of(pattern)?, &corner));
-    let offsets: BTreeSet<[BigInt; 2]> = offsets.into_iter().map(Option::unwrap_or_default).collect();
-    offsets.iter().try_fold(pattern.clone(), |rest, offset| erased(&rest, &area.moved(offset), allowance))
+    wrapping_offsets(pattern, &area)
+        .iter()
+        .try_fold(pattern.clone(), |rest, offset| erased(&rest, &area.moved(offset), allowance))
 }
 
 /// Wraps a stamp's cells around a torus. Cells that land on the same place are laid over each other.

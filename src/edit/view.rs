@@ -13,6 +13,7 @@ use crate::pattern::Pattern;
 use crate::rule::Rule;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
+use std::time::Duration;
 
 /// A camera, a cursor, a selection, a stroke and a stamp. None of them changes the pattern.
 #[derive(Clone, Debug)]
@@ -178,9 +179,11 @@ impl View {
     /// Runs the stamp under `rule` for some generations, or [rewinds](Pattern::rewound) it if they are negative. That is
     /// how the phase of a ship is set.
     pub fn step_stamp(&mut self, rule: &Rule, generations: i64) -> Result<()> {
+        /// The longest that a step may hold up the screen.
+        const TIMEOUT: Duration = Duration::from_secs(2);
         let Some(stamp) = &self.stamp else { return Ok(()) };
         let cells = stamp.without_grid().with_rule(rule.clone());
-        let cells = stepped(&cells, generations, &Settings::default(), &Limits::default())?;
+        let cells = stepped(&cells, generations, &Settings::default(), &Limits::default().with_timeout(TIMEOUT))?;
         if cells.is_empty() {
             return Err(Error::Invalid("the stamp would have no cells left".into()));
         }

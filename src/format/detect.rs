@@ -2,7 +2,8 @@
 
 use super::kind::Format;
 use super::plaintext::Lines;
-use super::reading::text::{Text, after_key, after_prefix, starts_with_letter};
+use super::reading::rule_file::rle_header;
+use super::reading::text::{Text, after_prefix, starts_with_letter};
 use super::{apgcode, numpy};
 use crate::error::{Error, Result};
 
@@ -32,7 +33,7 @@ pub(super) fn detect(text: Text<'_>, may_have_states: bool) -> Result<Format> {
         _ if (starts("[") || starts("array(")) && numpy::looks_printed(text.body.trim()) => Ok(Format::NumPy),
         _ if starts("[") => Ok(Format::Json),
         _ if starts("#mcell") => Ok(Format::MCell),
-        _ if text.lines().any(|line| after_key(line, "x").is_some()) => Ok(Format::Rle),
+        _ if rle_header(text).is_some() => Ok(Format::Rle),
         _ if starts("@rule") => {
             Err(text.error(first, "this is a rule table, not a pattern; give its name as the rule"))
         }

@@ -4,7 +4,7 @@ use super::document::Document;
 use super::kind::Format;
 use super::reading::builder::{DocumentBuilder, MAX_COMMENTS};
 use super::reading::layout::Position;
-use super::reading::rule_file::{embedded_text, section_start};
+use super::reading::rule_file::{embedded_text, rle_header, section_start};
 use super::reading::short_runs::ShortRuns;
 use super::reading::text::{Text, after_key, after_prefix, is_gap};
 use super::writing::listing;
@@ -26,23 +26,24 @@ fn after_rule_tag(line: &str) -> Option<&str> {
     line.strip_prefix("#r").filter(|rest| rest.starts_with(char::is_whitespace))
 }
 
-/// Splits a text into any rule file that stands above the `header`, as forum posts have it, and the pattern. The comments
-/// right above the header are the pattern's.
-fn split_off_rule<'a>(text: Text<'a>, header: &'a str) -> (Option<Text<'a>>, Text<'a>) {
+/// Returns any rule file that stands above the `header`, as forum posts have it. The comments above the rule and right above
+/// the header are the pattern's.
+fn rule_above<'a>(text: Text<'a>, header: &'a str) -> Option<Text<'a>> {
     let above = text.before(header);
-    match (section_start(above), above.lines().filter(|line| !line.starts_with('#')).last()) {
-        (Some(_), Some(last)) => (Some(text.before(&last[last.len()..])), text.after(last)),
-        _ => (None, text),
-    }
+    let first = section_start(above)?;
+    let last = above.lines().filter(|line| !line.starts_with('#')).last()?;
+    Some(above.before(&last[last.len()..]).after(&first[..0]))
 }
 
 pub(super) fn read(text: Text<'_>, builder: &mut DocumentBuilder<'_>) -> Result<()> {
-    let header = text.lines().find(|line| after_key(line, "x").is_some());
-    let (rule_above, text) = header.map_or((None, text), |header| split_off_rule(text, header));
+    let header = rle_header(text);
+    let rule_above = header.and_then(|header| rule_above(text, header));
+    let is_outside_rule =
+        |line: &&str| rule_above.is_none_or(|rule| !rule.body.as_bytes().as_ptr_range().contains(&line.as_ptr()));
     let is_preamble = |line: &&str| header.map_or(line.starts_with('#'), |header| line.as_ptr() < header.as_ptr());
     let (mut rest, mut size, mut rule) = (text, <[BigUint; 2]>::default(), None);
     let (mut position, mut at_top, mut remarks) = (None, true, Vec::new());
-    for line in text.lines().take_while(is_preamble) {
+    for line in text.lines().take_while(is_preamble).filter(is_outside_rule) {
         let extension = after_prefix(line, "#cxrle").filter(|_| at_top);
         at_top = extension.is_some();
         match (extension, after_rule_tag(line).or_else(|| after_key(line, "rule"))) {

@@ -1,5 +1,6 @@
 //! A rule's icons at the size of a cell.
 
+use super::theme::Theme;
 use crate::rule::Rule;
 use crate::rule::states::{Rgb, blend};
 
@@ -57,5 +58,13 @@ impl<Pixel: Copy> CellIcons<Pixel> {
             }
         }
         pixels
+    }
+}
+
+impl Theme {
+    /// Returns the red, green and blue of each pixel of a column of a rule's icons, from state 0 down, each `side` pixels wide.
+    /// Returns `None` if the rule has no icons, or if the side is not from 7 to 256.
+    pub fn state_icons(self, rule: &Rule, side: u32) -> Option<Vec<[u8; 3]>> {
+        Some(CellIcons::new(rule, &self.state_colours(rule), side, |colour| colour)?.by_state.concat())
     }
 }

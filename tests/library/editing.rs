@@ -361,6 +361,51 @@ fn floating_cells_stay_apart_through_a_run_a_reset_and_an_undo() {
 }
 
 #[test]
+fn a_pattern_that_fills_the_memory_leaves_small_old_steps() {
+    let mut editor = Editor::new(Pattern::default().into(), &on(Backend::Auto).with_memory(8 << 20)).unwrap();
+    let drawn = apply(&mut editor, Action::Draw(0.into(), 0.into(), 1));
+    let large = life::format::Document::random(3000, 3000, 0.5, 1, &Default::default()).unwrap();
+    for action in [Action::Open(large), Action::Rename("large".into()), Action::Clear, Action::Undo, Action::Undo] {
+        apply(&mut editor, action);
+    }
+    assert!(!editor.state().is_edited && editor.state().has_unsaved_edits);
+    assert_eq!(apply(&mut editor, Action::Undo), drawn);
+}
+
+#[test]
+fn marks_stay_when_live_cells_are_rewound_or_replaced_and_a_stamp_revives_no_state() {
+    let history =
+        |rle: &str| format!("#CXRLE Pos=0,0\nx = 3, y = 3, rule = LifeHistory\n{rle}").parse::<Pattern>().unwrap();
+    let mut editor = editor_on(history("D.B$ACA$D!"));
+    let area = editor.state().pattern().extent().unwrap();
+    let excerpt = editor.excerpt(area.clone()).unwrap();
+    assert_eq!(apply(&mut editor, Action::StepPart(area, -1)), history("DAB$.C$DA!"));
+    assert_eq!(apply(&mut editor, Action::Substitute(excerpt.into(), "$2o$o!".parse().unwrap())), history("D.B$AC$A!"));
+    let dying = "x = 3, y = 1, rule = 345/2/4\nABC!".parse().unwrap();
+    assert_eq!(apply(&mut editor_on(Pattern::default()), Action::Stamp(dying)).population(), 1u8.into());
+}
+
+#[test]
+fn a_selection_stays_whole_across_the_edge_of_a_torus_and_small_on_hexagons() {
+    let block = builtin("block.cells").with_grid(Some("T8,8".parse().unwrap())).unwrap();
+    let (mut editor, mut view) = (editor_on(block.clone()), View::new(Camera::new(9, 9, 0).fine(1, [0, 0])));
+    view.selected = block.bounding_box();
+    nudge(&mut editor, &mut view, 3);
+    apply(&mut editor, Action::Advance(1u8.into()));
+    assert!(editor.excerpt(view.selection().unwrap()).unwrap().cells_to_search().is_err());
+    assert!(nudge(&mut editor, &mut view, -3).same_cells(&block));
+
+    let mut editor = editor_on("x = 3, y = 2, rule = B2/S34H\n3o$o!".parse().unwrap());
+    view.camera.set_hexagons(true);
+    view.selected = editor.state().extent();
+    for _ in 0..6 {
+        apply(&mut editor, view.move_selection(Orientation::ROT_90, Default::default()).unwrap());
+        editor.adjust_view(&mut view);
+    }
+    assert_eq!(view.selected.map(|area| [area.width(), area.height()]), Some([3u8.into(), 2u8.into()]));
+}
+
+#[test]
 fn a_held_key_is_one_step_of_undo() {
     let mut editor = editor_on(Pattern::default());
     let draw = |x: i32| Action::Draw(x.into(), 0.into(), 1);

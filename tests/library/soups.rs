@@ -77,14 +77,23 @@ fn the_records_are_those_of_a_census_of_every_soup_at_any_density() {
 fn given_patterns_have_the_census_of_the_same_soups() {
     let text: String = (0..40).map(|number| format!("#C Look!\r\n{}", soup(&format!("g{number}"), 0.5))).collect();
     let documents = read_several(text.as_bytes(), &ReadOptions::default()).unwrap();
-    let given = run(&SoupSearch::of_patterns(documents.iter().map(|it| it.pattern())).unwrap()).unwrap();
+    let given = run(&SoupSearch::of_patterns(
+        documents.iter().map(|it| it.pattern()),
+        &Default::default(),
+        &Default::default(),
+    )
+    .unwrap())
+    .unwrap();
     let counts =
         |census: &SoupCensus| census.objects().into_iter().map(|it| (it.apgcode, it.count)).collect::<Vec<_>>();
     assert_eq!(counts(&given), counts(&run(&SoupSearch::new("g", 40)).unwrap()));
     assert_eq!(SoupCensus::from_json(given.to_json().as_bytes()).unwrap(), given);
     let mixed = read_several(&b"3o!\nx = 3, y = 1, rule = B36/S23\n3o!"[..], &ReadOptions::default()).unwrap();
     assert!(
-        SoupSearch::of_patterns(mixed.iter().map(|it| it.pattern())).unwrap_err().to_string().contains("pattern 1")
+        SoupSearch::of_patterns(mixed.iter().map(|it| it.pattern()), &Default::default(), &Default::default())
+            .unwrap_err()
+            .to_string()
+            .contains("pattern 1")
     );
 }
 

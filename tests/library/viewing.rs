@@ -145,10 +145,11 @@ fn a_rule_above_its_pattern_gives_names_and_icons() {
     let rows: String = (0..7).map(|_| "\"AAA....\"\n").collect();
     let table = "@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n1,0,0,0,0,2";
     let rule = format!(
-        "@RULE Flags\n{table}\n@NAMES\n2 left flag # note\n@COLORS\n0 0 0 0\n2 9 9 200\n@ICONS\nXPM\n\"7 7 2 1\"\n\"A c #FFFFFF\"\n\". c #000000\"\n{rows}"
+        "@RULE Flags\nTry\nx = 1, y = 1\no!\n{table}\n@NAMES\n2 left flag # note\n@COLORS\n0 0 0 0\n2 9 9 200\n@ICONS\nXPM\n\"7 7 2 1\"\n\"A c #FFFFFF\"\n\". c #000000\"\n{rows}"
     );
-    let opened = document(&format!("{rule}\n#N Flag\nx = 1, y = 1, rule = Flags\nB!"));
-    assert_eq!((opened.name(), opened.comments().len()), (Some("Flag"), 0));
+    assert_eq!(life::format::rule_file_name("", rule.as_bytes()).as_deref(), Some("Flags.rule"));
+    let opened = document(&format!("#CXRLE Gen=7\n{rule}\n#N Flag\nx = 1, y = 1, rule = Flags\nB!"));
+    assert_eq!((opened.name(), opened.comments().len(), opened.pattern().generation()), (Some("Flag"), 0, &7u8.into()));
     assert_eq!([1, 2].map(|state| opened.pattern().rule().state_name(state)), [None, Some("left flag")]);
     let picture = pixels_of(&Canvas::default().with_cell_size(14).with_icons(), opened.pattern());
     assert_eq!([picture[(5, 9)].0, picture[(6, 9)].0], [[9, 9, 200], [0; 3]]);

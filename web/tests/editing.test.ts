@@ -96,6 +96,7 @@ test("the searches load on demand, and each result is placed with a click", asyn
   await site.press("Control+z");
   await site.button("Hit it with").click();
   await place(/glider|block/);
+  await site.press("n", "0", "i", "/");
   await place("nothing");
   await site.hasPopulation(14);
   await site.goTo("500");
@@ -109,6 +110,10 @@ test("a search says what it has proved, refuses what it cannot do, and is stoppe
   await expect(site.figure("verdict")).toContainText("No still life");
   await site.button("Hit it with").click();
   await expect(page.locator(".problem")).toBeVisible();
+  await site.paste("x = 2, y = 1, rule = B3/S23:T9,9\n2o!");
+  await expect(page.locator(".problem")).toBeHidden();
+  await site.button("Make it still").click();
+  await expect(page.locator(".problem")).toContainText("unbounded plane");
   await site.paste("random:60x60");
   await expect(page.locator(".problem")).toBeHidden();
   await site.button("Find a parent").click();

@@ -2,7 +2,7 @@
 
 import { cellsAfter, cellsIn, cellsOf } from "./command-line";
 import { EDITING_VIEW, EMPTY, expect, Site, test } from "./site";
-import { dumpStorage, restoreStorage } from "./stored-data";
+import { dumpStorage, restoreStorage, type StoredData } from "./stored-data";
 
 const EIGHT_DAYS = 8 * 24 * 60 * 60 * 1000;
 const TWO_BLOCKS = "#CXRLE Pos=0,0\nx = 6, y = 2\n2o2b2o$2o2b2o!";
@@ -52,15 +52,12 @@ test("work of the last release, which does not say if it was edited, never expir
   const [start = {}, label] = ["start", "label"].map(
     (kind) => Object.entries(database).find(([key]) => key.startsWith(kind))?.[1],
   );
-  const old = Array.from(
-    { length: 35 },
-    (_, id) =>
-      [
-        [`start/${id}`, start],
-        [`label/${id}`, { record: { ...(label?.record as object), id: String(id), keptAt: id, isEdited: undefined } }],
-      ] as const,
-  );
-  await page.evaluate(restoreStorage, { local: {}, session: {}, database: Object.fromEntries(old.flat()) });
+  const old: StoredData["database"] = {};
+  for (let id = 0; id < 35; id++) {
+    old[`start/${id}`] = start;
+    old[`label/${id}`] = { record: { ...(label?.record as object), id: String(id), keptAt: id, isEdited: undefined } };
+  }
+  await page.evaluate(restoreStorage, { local: {}, session: {}, database: old });
   await page.reload();
   await listRecent(site, 35);
 });
@@ -226,5 +223,9 @@ test("recent work has a picture, a name, its start and a way back from Forget", 
   await expect(page.locator(".recent img")).toBeVisible();
   await site.button("Forget").click();
   await site.notice.getByRole("button", { name: "Undo" }).click();
-  await expect(page.getByText("Your recent work (1)")).toBeVisible();
+  await page.getByText("Your recent work (1)").click();
+  await page.getByRole("button", { name: "Oak" }).click();
+  await site.reaches(9);
+  await site.button("Undo").click();
+  await site.hasPopulation(4);
 });

@@ -43,6 +43,7 @@ test("states have arrows and names, the cursor tells them, and a click picks one
   await site.trace([2, 0]);
   await expect(site.figure("state")).toHaveText("State 22: excited special arrow north");
   await expect(site.button("State 22")).toHaveAttribute("aria-pressed", "true");
+  await expect(site.button("State 22").locator("span")).toHaveCSS("background-image", /blob:/);
   await site.hasPopulation(2);
 });
 
@@ -99,6 +100,8 @@ test("a LifeViewer script sets the view and the speed, starts, tracks, stops and
   await expect.poll(() => site.coloursAt([[-80, 48]])).toEqual([LIVE_COLOUR]);
   await site.open(`${glider}\n[[ GPS 4 STEP 2 LOOP 4 AUTOSTART ]]`);
   await site.reaches(4);
+  await page.reload();
+  await site.reaches(2);
   await site.reaches(0);
 });
 

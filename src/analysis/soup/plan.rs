@@ -5,12 +5,15 @@ use super::symmetry::Symmetry;
 use crate::analysis::objects::clusterer::WIDEST;
 use crate::analysis::objects::inventory::check_separable;
 use crate::analysis::shard::Shard;
+use crate::engine::Settings;
 use crate::error::{Error, Result};
 use crate::geometry::CellList;
+use crate::limits::Limits;
 use crate::pattern::Pattern;
 use crate::platform::seed::fresh_seed;
 use crate::rule::{Rule, RuleString};
 use sha2::{Digest, Sha256};
+use std::borrow::Borrow;
 use std::fmt;
 use std::sync::Arc;
 
@@ -77,13 +80,20 @@ impl SoupSearch {
 
     /// Creates a census of given patterns in place of soups. They must have one rule and no grid. The seed of each is a digest of
     /// them all, followed by its number from 0.
-    pub fn of_patterns<'a>(patterns: impl IntoIterator<Item = &'a Pattern>) -> Result<Self> {
+    pub fn of_patterns(
+        patterns: impl IntoIterator<Item = impl Borrow<Pattern>>,
+        settings: &Settings,
+        limits: &Limits,
+    ) -> Result<Self> {
+        /// The lists of cells may take this part of the memory, which leaves the rest for the census.
+        const SHARE_OF_MEMORY: u64 = 4;
+        let (allowance, mut bytes) = (settings.allowance(limits), 0);
         /// The most cells in one pattern. A search would give a larger one up at once.
         const MOST_CELLS: u32 = 1 << 22;
         let (mut lists, mut digest, mut first_rule) = (Vec::new(), Sha256::new(), None);
         for (number, pattern) in patterns.into_iter().enumerate() {
             let about = |error: Error| error.about(format_args!("pattern {number}"));
-            let pattern = pattern.without_marks()?;
+            let pattern = pattern.borrow().without_marks()?;
             check_separable(&pattern, "a census of soups").map_err(about)?;
             let rule = first_rule.get_or_insert_with(|| pattern.rule().clone());
             if pattern.rule() != rule {
@@ -102,8 +112,13 @@ impl SoupSearch {
             digest.update((cells.len() as u64).to_le_bytes());
             cells.cells.as_flattened().iter().for_each(|at| digest.update(at.to_le_bytes()));
             digest.update(&cells.states);
+            bytes += (size_of_val(&cells) + size_of_val(&*cells.cells) + cells.states.len()) as u64;
+            allowance.check_memory(SHARE_OF_MEMORY * bytes)?;
+            allowance.step()?;
             lists.push(cells);
         }
+        // A limit may have cut the patterns short.
+        limits.check()?;
         let rule = first_rule.ok_or_else(|| Error::Invalid("there are no patterns to take a census of".into()))?;
         let digest: String = digest.finalize()[..6].iter().map(|byte| format!("{byte:02x}")).collect();
         let search = Self::new(&format!("{digest}_"), lists.len() as u64);

@@ -51,13 +51,11 @@ export async function copyCells(part: "now" | "selection", stop?: AbortSignal): 
 /** Copies the selection, and erases it once that has worked. */
 export async function cutCells(): Promise<void> {
   player.pause();
-  const [copy, edits] = [copyOf("selection"), player.editsRequested];
+  const copy = copyOf("selection");
   const text = textOf(copy);
   // The paste button has the cells even if the clipboard refuses them.
-  const [{ generation, area }] = await Promise.all([copy, text, toClipboard(text).catch(() => undefined)]);
-  if (!area || player.editsRequested !== edits)
-    throw new Error("the pattern has changed, so the cells were only copied");
-  await player.edit({ do: "cut", area, generation });
+  const [{ generation, revision, area }] = await Promise.all([copy, text, toClipboard(text).catch(() => undefined)]);
+  if (area) await player.edit({ do: "cut", area, generation, revision });
 }
 
 function write(copy: PatternCopy, output: Output, stop?: AbortSignal): Promise<Written> {

@@ -78,7 +78,7 @@ export async function startWork(): Promise<void> {
   connect();
   effect(() => player.setStyle(style.value));
   effect(() => saveTab(false));
-  const hasEdits = computed(() => player.about.value?.hasEdits);
+  const hasEdits = computed(() => player.about.value?.isEdited);
   // A browser that is short of space may otherwise clear the store. Only a secure page can ask it not to.
   hasEdits.subscribe((has) => void (has && isSecureContext && navigator.storage.persist().catch(() => false)));
   let stepsDropped = 0;
@@ -122,6 +122,9 @@ export async function resumeTab(): Promise<boolean> {
     await openSaved(id, hasClosed ? id : undefined);
     player.setSpeed(doubled(pace, speed ?? 0));
     if (viewpoint) player.camera.setViewpoint(viewpoint);
+    const [track, shown] = [player.about.value?.script.track, player.figures.value?.summary.generation];
+    // The view is that of the tab's generation, and a script that tracks will move it on the way there.
+    if (track && generation && shown) player.camera.track(track, generation, shown);
     player.camera.follow(isFollowing ?? false);
     // If the last edit was not saved, the generation may be out of reach.
     if (generation) await player.jump(generation, { playsOn: isPlaying, fits }).catch(() => undefined);

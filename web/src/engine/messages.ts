@@ -58,8 +58,9 @@ export interface SaveSlot {
   isEdited: boolean;
 }
 
-/** The generation and the selection at which a copy of the pattern was taken. */
+/** The generation, the revision and the selection at which a copy of the pattern was taken. */
 export interface Moment {
   generation: string;
+  revision: number;
   area?: string;
 }

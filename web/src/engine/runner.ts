@@ -61,6 +61,7 @@ export class Runner {
   #nextStep = 0;
   #nextProgress = 0;
   #editNumber = 0;
+  #hasPattern = false;
   /** The parts that have changed since the last update. */
   #dirty = new Set<UpdatePart>();
   /** Whether the page has yet to acknowledge the last update. */
@@ -77,13 +78,13 @@ export class Runner {
 
   /**
    * Opens a pattern, or else an empty plane, to be autosaved in `slot` if there is one. No update is sent until the page
-   * requests a frame of it. With `isFirst`, the opening cannot be undone.
+   * requests a frame of it.
    */
-  open(source: Source | undefined, isFirst: boolean, slot?: SaveSlot): Report & { warnings: string[] } {
+  open(source: Source | undefined, slot?: SaveSlot): Report & { warnings: string[] } {
     this.#saveLastEdit();
     if (!source) this.#session.openBlank();
     const warnings = source ? this.#session.open(...readArgumentsOf(source)) : [];
-    if (isFirst) this.#session.clearHistory();
+
     return { ...this.#begin(slot), warnings };
   }
 
@@ -92,7 +93,7 @@ export class Runner {
     const work = await getWork(id);
     if (!work) throw new Error("the browser no longer has it");
     this.#saveLastEdit();
-    this.#session.resume(work.start, work.later);
+    this.#session.resume(work.start, work.later, mayBeEdited(work.label));
     // A copy does not count as the user's own work until it is edited.
     const isSame = newId === id;
     return this.#begin({ id: newId, isOwn: isSame && work.label.isOwn, isEdited: isSame && mayBeEdited(work.label) });
@@ -168,6 +169,16 @@ export class Runner {
     return this.#session.beginStroke(pen);
   }
 
+  /** Returns a PNG of the rule's icons in a column, from state 0 down, if it has any. */
+  async stateIcons(side: number): Promise<Blob | undefined> {
+    const pixels = this.#session.stateIcons(side);
+    if (!pixels) return undefined;
+    const column = new ImageData(Uint8ClampedArray.from(pixels), side);
+    const canvas = new OffscreenCanvas(side, column.height);
+    canvas.getContext("2d")?.putImageData(column, 0, 0);
+    return canvas.convertToBlob();
+  }
+
   stateAt([x = "", y = ""]: string[]): number {
     return this.#session.stateAt(x, y);
   }
@@ -188,7 +199,7 @@ export class Runner {
     const aftermath = JSON.parse(this.#session.edit(JSON.stringify(edit), isRepeat)) as Aftermath;
     this.#goal = undefined;
     if (!aftermath.isChange) this.#autosaver?.noteStep();
-    else if (this.#about().hasEdits) this.#autosaver?.noteEdit();
+    else if (this.#about().isEdited) this.#autosaver?.noteEdit();
     else this.#autosaver?.noteNewStart();
     this.#markDirty("about", "figures");
     return aftermath;
@@ -198,9 +209,15 @@ export class Runner {
   snapshot(part: Part, request: FrameRequest): { macrocell: Uint8Array } & Moment {
     this.requestFrame(request);
     const macrocell = this.#session.snapshot(part);
-    return transfer({ macrocell, generation: this.#session.generation(), area: this.#session.selection() }, [
-      macrocell.buffer,
-    ]);
+    return transfer(
+      {
+        macrocell,
+        generation: this.#session.generation(),
+        revision: this.#session.revision(),
+        area: this.#session.selection(),
+      },
+      [macrocell.buffer],
+    );
   }
 
   play(speed: Speed): void {
@@ -247,6 +264,9 @@ export class Runner {
 
   /** Resets the runner for a pattern that was just opened or restored, and returns its report. */
   #begin(slot?: SaveSlot): Report {
+    // Before the first pattern there is nothing to go back to.
+    if (!this.#hasPattern) this.#session.clearHistory();
+    this.#hasPattern = true;
     this.#speed = this.#goal = this.#frameRequest = undefined;
     if (this.#autosaver?.slot.isEdited) this.#earlierAutosavers.push(this.#autosaver);
     this.#autosaver = slot && new Autosaver(slot);

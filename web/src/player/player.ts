@@ -38,6 +38,8 @@ export class Player {
   readonly calls = signal(0);
   /** The number of edits that have been applied, for effects that must run after each. */
   readonly changes = signal(0);
+  /** The kind of the edit that last raised `changes`. */
+  lastEdit?: Edit["do"];
   /** The sequence numbers of the last edit that was requested, and of the last that a frame includes. */
   editsRequested = 0;
   editsShown = 0;
@@ -123,8 +125,7 @@ export class Player {
    * Returns the warnings from reading it.
    */
   async open(source?: Source, slot?: SaveSlot, mayPlay = true): Promise<string[]> {
-    const isFirst = !this.about.peek();
-    const opened = await this.call((runner) => runner.open(source, isFirst, slot));
+    const opened = await this.call((runner) => runner.open(source, slot));
     await this.begin(opened);
     const { speed, starts, follows } = opened.about.script;
     const request = this.currentFrameRequest();
@@ -182,7 +183,10 @@ export class Player {
     const speed = playsOn ? this.speed.peek() : undefined;
     this.#setPlaying(playsOn);
     const destination = await this.call<Destination>((runner) => runner.jump(text, speed));
-    if ("cell" in destination) return this.camera.lookAt(destination.cell);
+    if ("cell" in destination) {
+      this.camera.lookAt(destination.cell);
+      return;
+    }
     this.camera.fitsAt = fits ? destination.generation : undefined;
     this.jumpTarget.value = destination.generation;
     this.#noteArrival();
@@ -219,6 +223,7 @@ export class Player {
     if (viewpoint) this.camera.setViewpoint(viewpoint);
     this.camera.isFitted = false;
     this.jumpTarget.value = undefined;
+    this.lastEdit = edit.do;
     this.changes.value++;
     return warning ?? undefined;
   }

@@ -14,18 +14,20 @@ export const doubled = (speed: Speed | undefined, times: number) =>
 export class RateMeter {
   /** The generations a second that play has lately reached, in decimal digits. */
   readonly rate = signal<string>();
-  #since?: { time: number; generation: bigint };
+  /** The time at which the measurement began, the generations played since, and the last generation. */
+  #measured?: { since: number; played: bigint; generation: bigint };
 
   /** Notes the generation that play has reached, or with none that play has stopped. */
   note(reached?: string): void {
-    const now = reached === undefined ? undefined : { time: performance.now(), generation: BigInt(reached) };
-    if (!now || !this.#since || now.generation < this.#since.generation) {
-      this.#since = now;
-      if (!now) this.rate.value = undefined;
-    } else if (now.time - this.#since.time >= MILLISECONDS_MEASURED) {
-      const milliseconds = BigInt(Math.round(now.time - this.#since.time));
-      this.rate.value = String(((now.generation - this.#since.generation) * 1000n + milliseconds / 2n) / milliseconds);
-      this.#since = now;
-    }
+    if (reached === undefined) return void (this.#measured = this.rate.value = undefined);
+    const [now, generation] = [performance.now(), BigInt(reached)];
+    const measured = (this.#measured ??= { since: now, played: 0n, generation });
+    // A script's loop goes back, which takes nothing from what has been played.
+    if (generation > measured.generation) measured.played += generation - measured.generation;
+    measured.generation = generation;
+    if (now - measured.since < MILLISECONDS_MEASURED) return;
+    const milliseconds = BigInt(Math.round(now - measured.since));
+    this.rate.value = String((measured.played * 1000n + milliseconds / 2n) / milliseconds);
+    this.#measured = { since: now, played: 0n, generation };
   }
 }

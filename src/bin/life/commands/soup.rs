@@ -7,6 +7,7 @@ use crate::inputs::is_standard_stream;
 use crate::options::{CheckpointInterval, Resources, Timeout, begin_work, parse_rule, with};
 use crate::printer::Style;
 use crate::{progress, values, watchdog};
+use life::Settings;
 use life::analysis::{Shard, SoupSearch, Symmetry, Unsettled};
 use life::format::{Destination, Document, ReadOptions, read_several};
 use life::{Limits, RuleString, Stop};
@@ -78,7 +79,12 @@ impl Soup {
         for (number, document) in documents.iter().enumerate() {
             document.warnings().iter().for_each(|warning| say("warning", format_args!("pattern {number}: {warning}")));
         }
-        SoupSearch::of_patterns(documents.iter().map(Document::pattern)).map_err(about)
+        SoupSearch::of_patterns(
+            documents.iter().map(Document::pattern),
+            &Settings::default().with_memory(self.resources.memory_left()),
+            limits,
+        )
+        .map_err(about)
     }
 
     pub fn execute(self) -> Outcome {

@@ -35,8 +35,10 @@ pub struct Controls {
 /// An operation that waits until the worker is idle, since only then is `Controls::state` up to date.
 enum Deferred {
     Fit,
-    /// Shows a pattern that has just been opened.
-    Present,
+    /// Shows a pattern that has just been opened, unless that has failed and left the editor at this revision.
+    Present {
+        revision: u64,
+    },
     /// Fits the pattern if it has gone out of sight.
     Recover,
     Copy(Rect),
@@ -83,7 +85,8 @@ impl Controls {
     pub fn run_deferred(&mut self) {
         match self.deferred.take() {
             Some(Deferred::Fit) => self.fit(),
-            Some(Deferred::Present) => self.present(),
+            Some(Deferred::Present { revision }) if revision == self.state.revision => {}
+            Some(Deferred::Present { .. }) => self.present(),
             Some(Deferred::Recover) => {
                 let outcome = self.view.recover(&self.state);
                 self.report(outcome)
@@ -162,7 +165,7 @@ impl Controls {
     }
 
     pub fn open(&mut self, document: Document) {
-        self.deferred = Some(Deferred::Present);
+        self.deferred = Some(Deferred::Present { revision: self.state.revision });
         self.view.anchor = None;
         self.apply(Action::Open(document));
     }
@@ -267,7 +270,7 @@ impl Controls {
             Prompt::Rule => self.set_rule(&text).map_err(|error| error.to_string()),
             Prompt::Generation => self.go_to(&text).map_err(|error| error.to_string()),
             Prompt::Open => {
-                self.deferred = Some(Deferred::Present);
+                self.deferred = Some(Deferred::Present { revision: self.state.revision });
                 self.view.anchor = None;
                 self.requests
                     .push(Request::Open(expand_home(text.trim()), Loader::new(self.read_options.clone()).into()));

@@ -17,7 +17,7 @@ const PANEL_WIDTH: u16 = 27;
 
 const KEYS: [(&str, &str); 20] = [
     ("space", "play or pause"),
-    ("n  b  g", "one generation on, or back; go to any, or to x,y"),
+    ("n  b  g", "one generation on, or back; go to any, or to (x,y)"),
     ("r", "reset to the last edit"),
     ("]  [   }  {", "faster or slower; by a lot"),
     ("arrows  hjkl", "move the cursor; with shift, pan"),

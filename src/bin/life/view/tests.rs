@@ -121,6 +121,13 @@ fn a_stamp_is_stepped_and_a_selection_is_inverted_or_kept_alone() {
 }
 
 #[test]
+fn a_script_starts_play_once_and_not_again_when_an_opening_fails() {
+    let mut session = Session::on("#C [[ AUTOSTART ]]\nx = 3, y = 1\n3o!");
+    assert!(session.controls.is_playing);
+    assert!(!session.press("Onothing-of-that-name\n").controls.is_playing);
+}
+
+#[test]
 fn the_rule_and_a_random_fill_are_asked_for() {
     let mut session = Session::on("x = 0, y = 0, rule = B3/S23:P8,5\n!");
     assert_eq!(session.press("d1\n").cells().len(), 40);

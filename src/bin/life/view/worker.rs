@@ -75,9 +75,9 @@ fn try_serve(editor: &mut Editor, request: Request, limits: &Limits) -> life::Re
     };
     let dropped = state.steps_dropped;
     editor.apply(action, limits)?;
-    Ok(note
-        .or((editor.state().steps_dropped > dropped)
-            .then(|| "a large step of undo was dropped, for lack of memory".into())))
+    let loss =
+        (editor.state().steps_dropped > dropped).then(|| "a large step of undo was dropped, for lack of memory".into());
+    Ok(note.into_iter().chain(loss).reduce(|all, note| format!("{all}; {note}")))
 }
 
 /// The UI thread's handle on the worker thread.

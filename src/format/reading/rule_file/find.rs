@@ -3,13 +3,14 @@
 use super::last_read;
 use super::legend::{read_icons, read_names};
 use super::lines::statements;
-use super::sections::{Kind, declared_name, definition, named, read_colours, read_definition, section, source};
+use super::sections::{
+    Kind, declared_name, definition, named, read_colours, read_definition, rle_header, section, source,
+};
 use super::table::OTHER_BRACKETS;
 use crate::allowance::Allowance;
 use crate::error::{Error, Result, printable, quoted};
 use crate::format::reading::decode::Input;
 use crate::format::reading::text::Text;
-use crate::format::reading::text::after_key;
 use crate::platform::files::HAS_DISK;
 use crate::rule::states::StateRule;
 use crate::rule::{Meaning, RULE_FILE_EXTENSIONS, Rule, parse_rule, well_known_names};
@@ -46,7 +47,7 @@ pub fn rule_file_name(file_name: &str, content: &[u8]) -> Option<String> {
             .filter(|name| !name.is_empty())
     });
     if let Some(name) = declared {
-        let has_pattern = decoded(content)?.lines().any(|line| after_key(line.trim(), "x").is_some());
+        let has_pattern = rle_header(Text::piece(&decoded(content)?, 0)).is_some();
         return (!has_pattern).then(|| format!("{}.rule", printable(&stem(&name))));
     }
     let (name, extension) = file_name.rsplit_once('.')?;

@@ -11,4 +11,4 @@ mod tree;
 
 pub use find::rule_file_name;
 pub(crate) use find::{Found, RuleFile, RuleSearchPath};
-pub(crate) use sections::{embedded_text, section_start};
+pub(crate) use sections::{embedded_text, rle_header, section_start};

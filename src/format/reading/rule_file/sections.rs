@@ -4,7 +4,7 @@ use super::lines::statements;
 use super::{colours, table, tree};
 use crate::allowance::Allowance;
 use crate::error::{Error, Result, printable, quoted};
-use crate::format::reading::text::Text;
+use crate::format::reading::text::{Text, after_key};
 use crate::rule::Rule;
 use crate::rule::states::{Colours, Definition, StateRule};
 
@@ -43,6 +43,17 @@ pub(super) fn declared_name(line: &str) -> Option<&str> {
 pub(crate) fn section_start<'a>(text: Text<'a>) -> Option<&'a str> {
     // Most texts have none, and a search for one byte is quick.
     text.body.contains('@').then(|| text.lines().find(|line| declared_name(line).is_some())).flatten()
+}
+
+/// Returns the first line that is an RLE's header. One in the description at the top of a rule file is only an example.
+pub(crate) fn rle_header<'a>(text: Text<'a>) -> Option<&'a str> {
+    let mut is_in_description = false;
+    text.lines().find(|line| {
+        if line.starts_with('@') {
+            is_in_description = declared_name(line).is_some();
+        }
+        !is_in_description && after_key(line, "x").is_some()
+    })
 }
 
 /// Returns the sections of the rule called `name`, from a text that may define several rules.

@@ -30,10 +30,11 @@ pub enum Edit {
         density: f64,
     },
     Erase,
-    /// Erases an area that has been copied, unless the pattern has gone on from that generation.
+    /// Erases an area that has been copied, unless the pattern has changed since that generation and revision.
     Cut {
         area: String,
         generation: String,
+        revision: u64,
     },
     EraseOutside,
     Invert,
@@ -96,10 +97,12 @@ impl Edit {
                 Action::Fill { area, density, seed: fresh_seed() }
             }
             Self::Erase => Action::Erase(selection?),
-            Self::Cut { area, generation } if generation == state.summary.generation.to_string() => {
+            Self::Cut { area, generation, revision }
+                if (&generation, revision) == (&state.summary.generation.to_string(), state.revision) =>
+            {
                 Action::Erase(parse_rect(&area)?)
             }
-            Self::Cut { .. } => return Err("the pattern has run on, so the cells were only copied".into()),
+            Self::Cut { .. } => return Err("the pattern has changed, so the cells were only copied".into()),
             Self::EraseOutside => Action::EraseOutside(selection?),
             Self::Invert => Action::Invert(selection?),
             Self::Shrink => return Ok(view.shrink_selection(editor.excerpt(selection?)?.cells()).map(|()| None)?),

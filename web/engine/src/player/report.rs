@@ -23,8 +23,8 @@ pub struct About<'a> {
     /// The name of each state that has one, indexed by state.
     state_names: Vec<Option<&'a str>>,
     script: Playing,
-    /// Whether the user has made an edit that has not been undone.
-    has_edits: bool,
+    /// Whether the pattern has been edited since it was opened.
+    is_edited: bool,
     /// The generation of the last edit.
     start: String,
 }
@@ -57,7 +57,7 @@ impl<'a> About<'a> {
                 follows: script.follows,
                 track: script.track,
             },
-            has_edits: state.has_unsaved_edits,
+            is_edited: state.is_edited,
         }
     }
 }

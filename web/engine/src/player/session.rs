@@ -9,7 +9,7 @@ use crate::failure::Outcome;
 use crate::reader::{self, ReadRequest};
 use crate::settings::{settings, theme};
 use js_sys::{Uint8Array, Uint8ClampedArray};
-use life::edit::{Action, Editor, Frame, Painter, Target, View};
+use life::edit::{Action, Editor, Frame, Painter, State, Target, View};
 use life::format::{Document, Format, ReadOptions};
 use life::render::Theme;
 use life::{Limits, Pattern, parse_count};
@@ -62,8 +62,10 @@ impl Session {
     /// Changes the memory limit. This replaces the editor, so the undo history is lost.
     #[wasm_bindgen(js_name = setMemory)]
     pub fn set_memory(&mut self, memory: f64) -> Outcome {
-        let state = self.editor.state();
-        self.editor = Editor::new(state.document.clone(), &settings(memory as u64))?.with_start(state.start.clone());
+        let State { document, start, is_edited, .. } = self.editor.state().clone();
+        self.editor = Editor::new(document.clone(), &settings(memory as u64))?;
+        self.editor.apply(Action::Resume { document, start, is_edited }, &Limits::default())?;
+        self.editor.clear_history();
         self.options = self.options.clone().with_memory(memory as u64);
         self.memory = memory as u64;
         Ok(())
@@ -110,21 +112,16 @@ impl Session {
         Ok(Some(self.view.camera.viewpoint()).filter(|scripted| *scripted != fitted))
     }
 
-    /// Clears the undo history, and makes the current generation the start.
     #[wasm_bindgen(js_name = clearHistory)]
-    pub fn clear_history(&mut self) -> Outcome {
-        self.editor = Editor::new(self.editor.state().document.clone(), &settings(self.memory))?;
-        Ok(())
+    pub fn clear_history(&mut self) {
+        self.editor.clear_history();
     }
 
     /// Restores saved work from a snapshot of its start, and one of a later generation if there is one.
-    pub fn resume(&mut self, start: &[u8], later: Option<Vec<u8>>) -> Outcome {
+    pub fn resume(&mut self, start: &[u8], later: Option<Vec<u8>>, is_edited: bool) -> Outcome {
         let start = reader::read_snapshot(start)?;
-        let shown = later.map_or_else(|| Ok(start.clone()), |later| reader::read_snapshot(&later))?;
-        self.editor = Editor::new(shown, &settings(self.memory))?.with_start(start.pattern().clone());
-        self.view.selected = None;
-        self.update_cell_shape();
-        Ok(())
+        let document = later.map_or_else(|| Ok(start.clone()), |later| reader::read_snapshot(&later))?;
+        self.apply(Action::Resume { document, start: start.pattern().clone(), is_edited }, false)
     }
 
     /// Reads a pattern as the stamp, and returns its warnings. A pasted pattern was most likely meant to run under its
@@ -139,7 +136,13 @@ impl Session {
         let (its, ours) = (document.pattern().rule(), self.editor.state().pattern().rule());
         let other_rule =
             (is_pasted && its != ours).then(|| format!("it is a pattern of {its}, and the rule here stays {ours}"));
-        Ok(document.warnings().iter().cloned().chain(other_rule).collect())
+        Ok(document
+            .warnings()
+            .iter()
+            .cloned()
+            .chain(other_rule)
+            .chain(document.pattern().warning_of_losses_under(ours))
+            .collect())
     }
 
     #[wasm_bindgen(js_name = turnStamp)]
@@ -241,6 +244,18 @@ impl Session {
         Ok(cell.map(|cell| format_cell(&cell).into()))
     }
 
+    /// Returns a count of the edits and openings.
+    pub fn revision(&self) -> u32 {
+        self.editor.state().revision as u32
+    }
+
+    /// Returns the RGBA bytes of a column of the rule's icons, each `side` pixels wide, if it has any.
+    #[wasm_bindgen(js_name = stateIcons)]
+    pub fn state_icons(&self, side: u32) -> Option<Vec<u8>> {
+        let pixels = self.theme.state_icons(self.editor.state().pattern().rule(), side)?;
+        Some(pixels.into_iter().flat_map(|[red, green, blue]| [red, green, blue, u8::MAX]).collect())
+    }
+
     pub fn about(&self) -> String {
         json!(About::of(self.editor.state(), self.theme)).to_string()
     }
@@ -258,7 +273,7 @@ impl Session {
             ("selection", Some(area)) => self.editor.excerpt(area)?.cells().clone().into(),
             ("searched", selection) => {
                 let area = selection.or_else(|| state.extent()).ok_or("there are no live cells; draw some first")?;
-                self.pending.searched.insert(self.editor.excerpt(area)?).cells().clone().into()
+                self.pending.searched.insert(self.editor.excerpt(area)?).cells_to_search()?.clone().into()
             }
             _ => state.document.clone(),
         };

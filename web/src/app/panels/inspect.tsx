@@ -2,10 +2,11 @@
 
 import { ListOrdered, ScanSearch } from "lucide-preact";
 
+import { useEffect, useMemo } from "preact/hooks";
 import type { Census, Identity } from "../../engine/types";
 import { abbreviate, duration, withCommas, sizeOf } from "../../player/format";
-import { Button, Facts, Section } from "../ui/controls";
-import { QuestionStatus, useQuestion } from "../ui/question";
+import { Button, Facts, Section, useForgetting } from "../ui/controls";
+import { newQuestion, QuestionStatus } from "../ui/question";
 import { Curve } from "../ui/curve";
 import { player } from "../work";
 import { CensusResult, IdentityResult } from "./findings";
@@ -31,7 +32,9 @@ export function Inspect() {
 }
 
 function Analysis() {
-  const question = useQuestion<Identity | Census>("now", ({ kind }) => kind === "unknown");
+  const question = useMemo(() => newQuestion<Identity | Census>("now", ({ kind }) => kind === "unknown"), []);
+  useEffect(() => question.clear, []);
+  useForgetting(question.clear);
   const analyse = (analysis: "identify" | "census") =>
     question.ask((tasks, copy, seconds) => tasks[analysis](copy, seconds));
   const found = question.answer.value;

@@ -1,27 +1,28 @@
 // The Search panel: a parent, a still life or the collisions of the selected cells, each placed with a click.
 
-import { useSignal } from "@preact/signals";
+import { signal } from "@preact/signals";
 import { Crosshair, History, Sprout } from "lucide-preact";
-import { useRef } from "preact/hooks";
-import type { SearchRequest, SearchResults } from "../../engine/types";
+
+import type { Edit, SearchRequest, SearchResults } from "../../engine/types";
 import { abbreviate } from "../../player/format";
 import { builtinGroups } from "../catalogue";
 import { closePanelIfNarrow } from "../screen";
 import { edit, selection } from "../tools";
-import { Button, Section } from "../ui/controls";
-import { QuestionStatus, useQuestion } from "../ui/question";
+import { Button, forgetOnChange, Section } from "../ui/controls";
+import { newQuestion, QuestionStatus } from "../ui/question";
 import { useThumbnails } from "../ui/thumbnails";
 import { player } from "../work";
 
+/** The edits after which results can still be placed. Placing one after any other would take that edit back. */
+const HARMLESS_EDITS: (Edit["do"] | undefined)[] = ["substitute", "reset", "undo", "redo", "shrink"];
+// The search outlives its panel, which a phone closes to show a result.
+const question = newQuestion<SearchResults>("searched", (results) => results.isStopped);
+const ship = signal("glider");
+forgetOnChange((edit) => {
+  if (!HARMLESS_EDITS.includes(edit)) question.clear();
+});
+
 export function Search() {
-  const ship = useSignal("glider");
-  // Placing a result is an edit, but one after which the others can still be placed.
-  const isPlacing = useRef(false);
-  const question = useQuestion<SearchResults>(
-    "searched",
-    (results) => results.isStopped,
-    () => !isPlacing.current,
-  );
   const search = (request: SearchRequest) => () => {
     player.pause();
     question.ask((tasks, copy, seconds) => tasks.search(copy, seconds, request));
@@ -30,9 +31,9 @@ export function Search() {
   const thumbnailOf = useThumbnails(results?.found.map(({ macrocell }) => ({ macrocell })) ?? []);
   async function place(macrocell: string): Promise<void> {
     player.pause();
-    isPlacing.current = true;
+
     await edit({ do: "substitute", macrocell });
-    isPlacing.current = false;
+
     closePanelIfNarrow();
   }
   const ships = builtinGroups().find(([group]) => group === "Spaceships")?.[1] ?? [];

@@ -1,10 +1,11 @@
 // The shared components that toolbars and panels are built from.
 
-import { type Signal, useSignal } from "@preact/signals";
+import { type Signal, signal } from "@preact/signals";
 import { CircleAlert, type LucideIcon } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { useEffect, useId, useRef } from "preact/hooks";
+import { useEffect, useId, useMemo } from "preact/hooks";
 import { isAbort } from "../../engine/errors";
+import type { Edit } from "../../engine/types";
 import { IconButton } from "../../player/icon-button";
 import { Message } from "../../player/message";
 import { type Command, formatKey } from "../commands";
@@ -59,42 +60,58 @@ export interface AsyncAction {
   error: Signal<string | undefined>;
   isBusy: Signal<boolean>;
   /** The ARIA attributes to spread on the field that the error is about. */
-  fieldAttributes: { "aria-invalid": boolean; "aria-describedby": string };
+  readonly fieldAttributes: { "aria-invalid": boolean; "aria-describedby": string };
   start: (work: (stop: AbortSignal) => unknown) => void;
   stop: () => void;
 }
 
-/** Calls `forget` whenever a pattern is opened or edited, for a result or an error that is about the pattern as it was. */
-export function useForgetting(forget: () => unknown): void {
-  useEffect(() => {
-    // A subscription starts with a call, when there is nothing to forget yet.
-    const ends = [openings, player.changes].map((count) => count.subscribe(() => void forget()));
-    return () => ends.forEach((end) => end());
-  }, []);
+/**
+ * Calls `forget` now, and whenever a pattern is opened or edited, for a result or an error that is about the pattern as it was.
+ * Returns the function that ends this.
+ */
+export function forgetOnChange(forget: (edit?: Edit["do"]) => unknown): () => void {
+  const ends = [openings.subscribe(() => void forget()), player.changes.subscribe(() => void forget(player.lastEdit))];
+  return () => ends.forEach((end) => end());
 }
 
-/** Returns a component's `AsyncAction`. Starting it again cancels the previous run, and so does unmounting. */
-export function useAsyncAction(): AsyncAction {
-  const [error, isBusy] = [useSignal<string | undefined>(undefined), useSignal(false)];
-  const current = useRef<AbortController | undefined>(undefined);
-  const id = useId();
-  const stop = () => current.current?.abort();
-  useEffect(() => stop, []);
-  useForgetting(() => (error.value = undefined));
+export const useForgetting = (forget: () => unknown) => useEffect(() => forgetOnChange(forget), []);
+
+let actionsMade = 0;
+
+/** Returns a new action. Starting it again cancels the previous run. */
+export function newAsyncAction(): AsyncAction {
+  const [error, isBusy, id] = [signal<string>(), signal(false), `action-${actionsMade++}`];
+  let current: AbortController | undefined;
+  const stop = () => current?.abort();
   async function run(work: (stop: AbortSignal) => unknown): Promise<void> {
     stop();
-    const own = (current.current = new AbortController());
+    const own = (current = new AbortController());
     error.value = undefined;
     isBusy.value = true;
     try {
       await work(own.signal);
     } catch (failure) {
-      if (!isAbort(failure) && current.current === own) error.value = explain(failure);
+      if (!isAbort(failure) && current === own) error.value = explain(failure);
     }
-    if (current.current === own) isBusy.value = false;
+    if (current === own) isBusy.value = false;
   }
-  const fieldAttributes = { "aria-invalid": error.value !== undefined, "aria-describedby": id };
-  return { error, isBusy, fieldAttributes, start: (work) => void run(work), stop };
+  return {
+    error,
+    isBusy,
+    get fieldAttributes() {
+      return { "aria-invalid": error.value !== undefined, "aria-describedby": id };
+    },
+    start: (work) => void run(work),
+    stop,
+  };
+}
+
+/** Returns a component's own action, which unmounting cancels. A change of the pattern clears its error. */
+export function useAsyncAction(): AsyncAction {
+  const action = useMemo(newAsyncAction, []);
+  useEffect(() => action.stop, []);
+  useForgetting(() => (action.error.value = undefined));
+  return action;
 }
 
 /** Shows an action's error, if it has one. */

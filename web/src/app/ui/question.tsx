@@ -1,12 +1,12 @@
 // A question about the pattern that a worker answers within a time limit, and that can be stopped or given more time.
 
-import { type Signal, useSignal } from "@preact/signals";
+import { type Signal, signal } from "@preact/signals";
 import type { Remote } from "comlink";
 import type { Tasks } from "../../engine/task-worker";
 import type { Part, PatternCopy } from "../../engine/types";
 import { copyOf } from "../work";
 import { runTask } from "../workers";
-import { ActionStatus, type AsyncAction, Button, useAsyncAction, useForgetting } from "./controls";
+import { ActionStatus, type AsyncAction, Button, newAsyncAction } from "./controls";
 
 /** The time limit of a first try, which is the command line's default for an analysis. */
 const FIRST_SECONDS = 10;
@@ -22,25 +22,22 @@ interface Question<Answer> {
   /** Asks again with more time. It is there only after an answer that ran out of time. */
   retry: Signal<(() => void) | undefined>;
   ask: (asking: Asking<Answer>) => void;
+  /** Stops the work, and discards any answer or error. */
+  clear: () => void;
 }
 
-/**
- * Returns a component's question about a part of the pattern. `isCutShort` says whether more time may improve an answer. An
- * answer is about the pattern as it was, so opening or editing discards it, if `isOutdated` agrees.
- */
-export function useQuestion<Answer>(
-  part: Part,
-  isCutShort: (answer: Answer) => boolean,
-  isOutdated = () => true,
-): Question<Answer> {
-  const action = useAsyncAction();
-  const [answer, retry] = [useSignal<Answer | undefined>(undefined), useSignal<(() => void) | undefined>(undefined)];
-  const seconds = useSignal(FIRST_SECONDS);
+/** Returns a question about a part of the pattern. `isCutShort` says whether more time may improve an answer. */
+export function newQuestion<Answer>(part: Part, isCutShort: (answer: Answer) => boolean): Question<Answer> {
+  const [action, answer, retry, seconds] = [
+    newAsyncAction(),
+    signal<Answer>(),
+    signal<() => void>(),
+    signal(FIRST_SECONDS),
+  ];
   const clear = () => {
     action.stop();
-    answer.value = retry.value = undefined;
+    action.error.value = answer.value = retry.value = undefined;
   };
-  useForgetting(() => isOutdated() && clear());
 
   function ask(asking: Asking<Answer>, limit = FIRST_SECONDS): void {
     clear();
@@ -52,7 +49,7 @@ export function useQuestion<Answer>(
       if (isCutShort(found)) retry.value = () => ask(asking, limit * RETRY_FACTOR);
     });
   }
-  return { action, answer, seconds, retry, ask };
+  return { action, answer, seconds, retry, ask, clear };
 }
 
 /** Shows that a question is being worked on, or its error, or the offer to give it more time. */

@@ -2,7 +2,7 @@
 
 import { useSignal } from "@preact/signals";
 import { Ellipsis } from "lucide-preact";
-import { useMemo } from "preact/hooks";
+import { useEffect, useMemo } from "preact/hooks";
 import { abbreviate } from "../../player/format";
 import { IconButton } from "../../player/icon-button";
 import { cssColour } from "../../player/stage";
@@ -25,7 +25,24 @@ export function ToolOptions() {
 const Buttons = ({ commands }: { commands: Command[] }) =>
   commands.map((it) => <CommandButton key={it.label} command={it} />);
 
+/** Returns the address of a picture of the rule's icons in a column, once it is known that there are any. */
+function useStateIcons(): string | undefined {
+  /** The width of a swatch in CSS pixels, which must match the style sheet. */
+  const SIDE = 18;
+  const address = useSignal<string | undefined>(undefined);
+  const { rule, colours } = player.about.value ?? {};
+  useEffect(() => {
+    player.send(async (runner) => {
+      const icons = await runner.stateIcons(SIDE * player.stage.grain);
+      address.value = icons && URL.createObjectURL(icons);
+    });
+    return () => URL.revokeObjectURL(address.peek() ?? "");
+  }, [rule, String(colours)]);
+  return address.value;
+}
+
 function Drawing() {
+  const icons = useStateIcons();
   const colours = tool.value === "draw" ? (player.about.value?.colours ?? []) : [];
   const swatches = colours.map((colour, state) => (
     <button
@@ -37,7 +54,11 @@ function Drawing() {
       aria-pressed={state === drawState.value}
       onClick={() => (chosenState.value = state)}
     >
-      <span style={{ background: cssColour(colour) }} />
+      <span
+        style={{
+          background: icons ? `url(${icons}) 0 ${(100 * state) / (colours.length - 1)}% / 100%` : cssColour(colour),
+        }}
+      />
       {state}
     </button>
   ));
