@@ -16,7 +16,7 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy
 
@@ -238,11 +238,16 @@ def collisions(program: str) -> Timed:
     tree = lifelib_tree()
     crashes = [tree.pattern(way.rle) for way in life.collide(*gliders, shard="1/50") if way.lifespan is not None]
 
-    def census(crash: Any) -> list[str]:
+    def apgcode(part: Any) -> str | None:
+        # A part of an oscillator that stands apart from the rest has no code, and lifelib must not look long for one.
+        found = part.oscar(maxexp=8, return_apgcode=True, eventual_oscillator=False, verbose=False, allow_guns=False)
+        return cast("str | None", found.get("apgcode"))
+
+    def census(crash: Any) -> list[str | None]:
         # Ships go on for ever, so only the population can show that a collision has settled.
         while crash.population != crash[60].population:
             crash = crash[240]
-        return [part.apgcode for part in crash[60].components(halo="5o$5o$5o$5o$5o!")]
+        return [apgcode(part) for part in crash[60].components(halo="5o$5o$5o$5o$5o!")]
 
     return timed(lambda: [census(crash) for crash in crashes])[0] / len(crashes), None
 

@@ -22,9 +22,9 @@ test("the content of a file decides what it is, whatever type the system gives i
   life(["render", "glider", "--cell-size", "1", "--frames", "1", "-o", gif]);
   await site.drop({ name: "glider.gif", buffer: readFileSync(gif), mimeType: "image/gif" });
   await site.hasPopulation(5);
-  await site.page.goto(
-    `./#data=${life(["render", "pulsar", "--cell-size", "1", "--format", "png", "-o", "-"]).toString("base64url")}`,
-  );
+  const png = test.info().outputPath("pulsar.png");
+  life(["render", "pulsar", "--cell-size", "1", "-o", png]);
+  await site.page.goto(`./#data=${readFileSync(png).toString("base64url")}`);
   await site.hasPopulation(48);
 });
 
