@@ -20,8 +20,8 @@ fn ours(name: &str, command: &str, options: &str, threads: u32) -> Call {
 }
 
 fn catalysts(cells: &str, most: u32, side: u32) -> String {
-    let corner = -i64::from(side / 2);
-    // CatForce's `last-gen 50` is the generation before the hit.
+    // CatForce's `last-gen 50` is the generation before the hit. Its area bounds only the middle of a catalyst, so ours is wider.
+    let (corner, side) = (-i64::from(side / 2) - 2, side + 4);
     format!(
         "catalysts {cells} --with block,eater --most {most} --first-contact 51 --area {corner},{corner},{side}x{side} --count"
     )

@@ -102,6 +102,15 @@ impl Kernel {
         self.machine.run(routines::StepBlock { programs: &self.programs, block, span })
     }
 
+    /// Does what `step_block` does, for one generation of a rule without B0. It is the inner loop of searches, so it copies nothing.
+    #[inline(always)]
+    pub fn step_in_place(&self, block: &mut Block) {
+        match &self.programs[0] {
+            Program::Life => self.machine.run(routines::StepLife(block)),
+            _ => *block = self.step_block(block, Span::from_even(1)),
+        }
+    }
+
     /// Steps a window by up to 8 generations, overwrites `tile` with its centre, and returns how the tile has changed.
     /// Cells that are not set in `clip` are held dead.
     #[inline(always)]

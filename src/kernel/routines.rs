@@ -4,7 +4,7 @@
 
 use super::bits::{Block, Leaf, Tile, TileDifference};
 use super::program::Program;
-use super::step::{BitSliced, Registers, Span};
+use super::step::{BitSliced, Conway, Registers, Span};
 use super::vector::{SimdRoutine, Vector};
 
 /// Joins four leaves into a block.
@@ -132,6 +132,20 @@ impl SimdRoutine for StepBlock<'_> {
     #[inline(always)]
     fn run<V: Vector, const GROUPS: usize, const HALF: usize>(self) -> Block {
         self.programs.run(Registers::<V, GROUPS>::load(self.block), self.span, None).store()
+    }
+}
+
+/// The routine behind `Kernel::step_in_place`, for Life.
+pub(super) struct StepLife<'a>(pub &'a mut Block);
+
+impl SimdRoutine for StepLife<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Vector, const GROUPS: usize, const HALF: usize>(self) {
+        let mut registers = Registers::<V, GROUPS>::load(self.0);
+        registers.step_by_sums(&Conway);
+        *self.0 = registers.store();
     }
 }
 

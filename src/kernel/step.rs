@@ -180,7 +180,7 @@ impl<V: Vector, const GROUPS: usize> Registers<V, GROUPS> {
 
     /// Runs one generation of a rule that depends on row sums.
     #[inline(always)]
-    fn step_by_sums<R: ByRowSums<V>>(&mut self, rule: &R) {
+    pub fn step_by_sums<R: ByRowSums<V>>(&mut self, rule: &R) {
         let mut first = [[V::splat(0); 2]; GROUPS];
         let mut last = first;
         for group in 0..GROUPS {

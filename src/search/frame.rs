@@ -8,7 +8,7 @@
 //! ~~~
 
 use crate::geometry::{Area, Point, minus, plus};
-use crate::kernel::bits::{Block, set_bits};
+use crate::kernel::bits::{Block, low_bits, set_bits};
 use crate::kernel::{Kernel, Span};
 use std::collections::BTreeMap;
 
@@ -17,6 +17,9 @@ const PITCH: i64 = 62;
 /// The bits of a row that its block owns.
 const OWNED: u64 = u64::MAX >> 2 << 1;
 pub(super) const EMPTY_BLOCK: Block = [[0; 8]; 8];
+pub(super) const FULL_BLOCK: Block = [[u64::MAX; 8]; 8];
+/// The cells that the home block owns.
+pub(super) const HOME: Area = Area { start: [1, 1], end: [PITCH + 1, PITCH + 1] };
 /// The cell at which a pattern's middle has the most room in the home block.
 const MIDDLE: Point = [32, 32];
 
@@ -64,16 +67,39 @@ pub(super) fn dilated(block: &Block) -> Block {
     all
 }
 
-/// Calls `each` with the number and the cells of every row of a block that has any.
+/// Combines two blocks row by row.
 #[inline(always)]
-fn for_each_row(block: &Block, mut each: impl FnMut(i64, u64)) {
-    let mut occupied = 0;
-    for (at, &row) in block.as_flattened().iter().enumerate() {
-        occupied |= u64::from(row != 0) << at;
+pub(super) fn merged(first: &Block, second: &Block, combine: impl Fn(u64, u64) -> u64) -> Block {
+    let mut block = *first;
+    for (row, &other) in block.as_flattened_mut().iter_mut().zip(second.as_flattened()) {
+        *row = combine(*row, other);
     }
-    for at in set_bits(occupied) {
-        each(at % 8 * 8 + at / 8, block.as_flattened()[at as usize]);
+    block
+}
+
+/// Returns a bit for each row of a block that has any cells.
+#[inline(always)]
+fn occupied_rows(block: &Block) -> u64 {
+    let mut bands = [0u64; 8];
+    for (k, rows) in block.iter().enumerate() {
+        for (band, &row) in bands.iter_mut().zip(rows) {
+            *band |= u64::from(row != 0) << k;
+        }
     }
+    (0..8).fold(0, |rows, band| rows | bands[band] << (8 * band))
+}
+
+/// Calls `lives` with the column and the square of each `wanted` cell in an owned row of a block, unless the square is empty.
+/// Returns the cells for which that gave true.
+#[inline(always)]
+fn map_row(block: &Block, y: i64, wanted: u64, mut lives: impl FnMut(i64, Square) -> bool) -> u64 {
+    let (above, level, below) = (bits_of(block, [0, y - 1]), bits_of(block, [0, y]), bits_of(block, [0, y + 1]));
+    let (columns, mut living) = (above | level | below, 0);
+    for x in set_bits((columns | columns << 1 | columns >> 1) & wanted & OWNED) {
+        let square = (above >> (x - 1) & 7) | (level >> (x - 1) & 7) << 3 | (below >> (x - 1) & 7) << 6;
+        living |= u64::from(lives(x, square as Square)) << x;
+    }
+    living
 }
 
 #[inline(always)]
@@ -94,8 +120,7 @@ impl Frame {
 
     #[inline(always)]
     pub fn add(&mut self, cell: Point) {
-        let is_home = cell.iter().all(|at| (1..=PITCH).contains(at));
-        let (block, [x, y]) = if is_home { (&mut self.home, cell) } else { self.far_block_of(cell) };
+        let (block, [x, y]) = if HOME.contains(cell) { (&mut self.home, cell) } else { self.far_block_of(cell) };
         block[y as usize % 8][y as usize / 8] |= 1 << x;
     }
 
@@ -134,30 +159,48 @@ impl Frame {
         bits
     }
 
+    /// Returns some rows from a top-left `corner` on, each cut by `narrow` from 64 cells to a smaller word.
+    #[inline(always)]
+    pub fn rows<T: Copy, const ROWS: usize>(&self, corner @ [x, y]: Point, narrow: fn(u64) -> T) -> [T; ROWS] {
+        let mut rows = [narrow(0); ROWS];
+        if self.is_at_home() && (0..64).contains(&x) && (0..=64 - ROWS as i64).contains(&y) {
+            for (y, row) in (y as usize..).zip(&mut rows) {
+                *row = narrow(self.home[y % 8][y / 8 % 8] >> x);
+            }
+            return rows;
+        }
+        self.rows_of_any_blocks(corner, narrow)
+    }
+
+    #[inline(never)]
+    fn rows_of_any_blocks<T, const ROWS: usize>(&self, corner: Point, narrow: fn(u64) -> T) -> [T; ROWS] {
+        std::array::from_fn(|dy| narrow(self.bits(plus(corner, [0, dy as i64]))))
+    }
+
     /// Returns the 8x8 cells from a top-left `corner` on, with a row in each byte.
     #[inline(always)]
-    pub fn window(&self, corner @ [x, y]: Point) -> u64 {
-        let mut window = 0;
-        if self.is_at_home() && (0..64).contains(&x) && (0..=56).contains(&y) {
-            for row in 0..8 {
-                let y = y as usize + row;
-                window |= (self.home[y % 8][y / 8 % 8] >> x & 0xff) << (8 * row);
-            }
-            return window;
-        }
-        (0..8).fold(0, |window, row| window | (self.bits(plus(corner, [0, row])) & 0xff) << (8 * row))
+    pub fn window(&self, corner: Point) -> u64 {
+        u64::from_le_bytes(self.rows(corner, |row| row as u8))
     }
 
     #[inline(always)]
     pub fn population(&self) -> u32 {
-        self.blocks().flat_map(|(_, block)| block.as_flattened()).map(|row| row.count_ones()).sum()
+        let mut population = 0;
+        for number in 0..=self.far.len() {
+            for row in self.far.get(number).map_or(&self.home, |far| &far.1).as_flattened() {
+                population += row.count_ones();
+            }
+        }
+        population
     }
 
     /// Returns the live cells in reading order.
     pub fn cells(&self) -> Vec<Point> {
         let mut cells = Vec::new();
         for (corner, block) in self.blocks() {
-            for_each_row(block, |y, row| cells.extend(set_bits(row).map(|x| plus(corner, [x, y]))));
+            for y in set_bits(occupied_rows(block)) {
+                cells.extend(set_bits(bits_of(block, [0, y])).map(|x| plus(corner, [x, y])));
+            }
         }
         cells.sort_unstable_by_key(|&[x, y]| (y, x));
         cells
@@ -195,7 +238,7 @@ impl Frame {
     #[inline(always)]
     pub fn step(&mut self, kernel: &Kernel) {
         if self.is_well_inside() {
-            self.home = kernel.step_block(&self.home, Span::from_even(1));
+            kernel.step_in_place(&mut self.home);
         } else {
             self.step_all_blocks(kernel);
         }
@@ -206,38 +249,58 @@ impl Frame {
         let padded = self.padded_blocks();
         self.far.clear();
         for (corner, block) in padded {
-            match without_rim(kernel.step_block(&block, Span::from_even(1))) {
-                next if corner == [0, 0] => self.home = next,
-                EMPTY_BLOCK => {}
-                next => self.far.push((corner, next)),
-            }
+            self.set_block(corner, without_rim(kernel.step_block(&block, Span::from_even(1))));
         }
     }
 
-    /// Calls `each` with every cell whose square is not empty, and with that square. In the home block, only the cells of
-    /// `wanted` count.
+    /// Sets the home block, or adds a far one that comes after the others.
     #[inline(always)]
-    pub fn for_each_square(&self, wanted: &Block, mut each: impl FnMut(Point, Square)) {
-        let padded = (!self.is_well_inside()).then(|| self.padded_blocks());
-        let home = padded.is_none().then_some((&[0, 0], &self.home));
-        for (&corner, block) in padded.iter().flatten().chain(home) {
-            let mut centres = without_rim(dilated(block));
-            if corner == [0, 0] {
-                centres
-                    .as_flattened_mut()
-                    .iter_mut()
-                    .zip(wanted.as_flattened())
-                    .for_each(|(row, wanted)| *row &= wanted);
+    fn set_block(&mut self, corner: Point, block: Block) {
+        if corner == [0, 0] {
+            self.home = block;
+        } else if block != EMPTY_BLOCK {
+            self.far.push((corner, block));
+        }
+    }
+
+    /// Calls `lives` with every cell whose square is not empty, and with that square. In the home block, only the cells of
+    /// `wanted` count. Returns the cells for which it gave true.
+    #[inline(always)]
+    pub fn map_squares(&self, wanted: &Block, mut lives: impl FnMut(Point, Square) -> bool) -> Self {
+        let padded: Vec<_> =
+            if self.is_well_inside() { Vec::new() } else { self.padded_blocks().into_iter().collect() };
+        let mut living = Self::EMPTY;
+        for number in 0..padded.len().max(1) {
+            let (corner, block) = padded.get(number).map_or(([0, 0], &self.home), |(corner, block)| (*corner, block));
+            let (rows, is_home, mut next) = (occupied_rows(block), corner == [0, 0], EMPTY_BLOCK);
+            for y in set_bits((rows | rows << 1 | rows >> 1) & OWNED) {
+                next[y as usize % 8][y as usize / 8] = map_row(
+                    block,
+                    y,
+                    if is_home { bits_of(wanted, [0, y]) } else { u64::MAX },
+                    #[inline(always)]
+                    |x, square| lives(plus(corner, [x, y]), square),
+                );
             }
-            for_each_row(
-                &centres,
+            living.set_block(corner, next);
+        }
+        living
+    }
+
+    /// Calls `each` as `map_squares` would, but only within an `area`. All of that must be owned by the home block, and the
+    /// frame must be at home.
+    #[inline(always)]
+    pub fn for_each_square_in(&self, area: Area, wanted: &Block, mut each: impl FnMut(Point, Square)) {
+        let columns = low_bits(area.size()[0]) << area.start[0];
+        for y in area.start[1]..area.end[1] {
+            map_row(
+                &self.home,
+                y,
+                columns & bits_of(wanted, [0, y]),
                 #[inline(always)]
-                |y, centres| {
-                    let [above, level, below] = [y - 1, y, y + 1].map(|y| bits_of(block, [0, y]));
-                    for x in set_bits(centres) {
-                        let square = (above >> (x - 1) & 7) | (level >> (x - 1) & 7) << 3 | (below >> (x - 1) & 7) << 6;
-                        each(plus(corner, [x, y]), square as Square);
-                    }
+                |x, square| {
+                    each([x, y], square);
+                    false
                 },
             );
         }

@@ -15,7 +15,7 @@ use crate::geometry::{Area, Point, minus, plus};
 use crate::kernel::bits::{Block, set_bits};
 use crate::memory::Claim;
 use crate::rule::TruthTable;
-use crate::search::frame::{Frame, Square, dilated};
+use crate::search::frame::{FULL_BLOCK, Frame, Square, dilated};
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
@@ -124,10 +124,11 @@ impl Patches {
             let mut bits = BTreeSet::new();
             for phase in 0..stock.period {
                 let alone = Frame::of(stock.cells(Site { corner: [0, 0], form }, phase as u32));
-                alone.for_each_square(&[[u64::MAX; 8]; 8], |cell, square| {
+                alone.map_squares(&FULL_BLOCK, |cell, square| {
                     for &(byte, mask) in self.of_square(stock, phase, square) {
                         bits.extend(set_bits(mask).map(|bit| 8 * (self.distance(cell) + byte) + bit as isize));
                     }
+                    false
                 });
             }
             Self::patch(bits)
@@ -208,32 +209,19 @@ impl Grid {
         }
     }
 
-    /// Marks the sites that a frame touches, and calls `on_new` with the new marks and the cell that they are around. In the home block, only the
-    /// squares of `frontier` are looked at.
+    /// Marks the sites that the square around a cell touches, and calls `on_new` with the new marks. `phase` is the generation's
+    /// place in the stock's period.
     #[inline(always)]
-    pub fn scan(
+    pub fn touch(
         &mut self,
-        (frame, generation): (&Frame, u32),
-        frontier: &Block,
-        stock: &Stock,
-        patches: &Patches,
-        mut on_new: impl FnMut(Marks, Point),
+        (cell, square): (Point, Square),
+        phase: usize,
+        (stock, patches): (&Stock, &Patches),
+        on_new: impl FnMut(Marks),
     ) {
-        let phase = generation as usize % stock.period;
-        frame.for_each_square(
-            frontier,
-            #[inline(always)]
-            |cell, square| {
-                if patches.watched.contains(cell) {
-                    self.apply(
-                        patches.of_square(stock, phase, square),
-                        patches.byte_of(cell),
-                        #[inline(always)]
-                        |marks| on_new(marks, cell),
-                    );
-                }
-            },
-        );
+        if patches.watched.contains(cell) {
+            self.apply(patches.of_square(stock, phase, square), patches.byte_of(cell), on_new);
+        }
     }
 
     /// Marks for good the sites that have a live cell of generation 0 in their halos.

@@ -30,6 +30,12 @@ const LONGEST_PERIOD: u64 = 240;
 /// The most cells of a catalyst that can be transparent. Only the commonest ash is ever made again in its old place.
 const MOST_TRANSPARENT_CELLS: usize = 8;
 
+/// The side of a trial of the sieve, which leaves an eater known for the generations in which it is likely to be lost.
+pub(super) const TRIAL_SIDE: usize = 16;
+
+/// The cells of one trial, with a word for each row.
+pub(super) type TrialRows = [u16; TRIAL_SIDE];
+
 /// An 8x8 part of a form's halo. Each mask has a row in each byte.
 pub(super) struct Pane {
     pub corner: Point,
@@ -48,10 +54,15 @@ pub(super) struct Form {
     pub phase: u64,
     /// The live cells in each generation of the period, in reading order.
     pub phases: Vec<Vec<Point>>,
+    /// The same cells, with a word for each row of the halo's box.
+    phase_rows: Vec<Vec<u32>>,
     pub halo: Vec<Point>,
     /// The size of the halo's box.
     pub size: Point,
     pub panes: Vec<Pane>,
+    /// The top-left corner of the trial that has the form in its middle, and the stator as it lies in that.
+    pub trial_corner: Point,
+    pub trial_stator: TrialRows,
     /// The most cells of the stator that may die between a hit and the recovery from it.
     pub may_lose: u32,
     pub may_be_transparent: bool,
@@ -111,7 +122,15 @@ impl Form {
             Pane { corner, halo: window(&halo), stator: window(&stator), cells: phases.iter().map(window).collect() }
         };
         let corners = Area::sized([0, 0], bounds.size()).reduced(3).points().map(|corner| corner.map(|at| 8 * at));
+        let rows = |cells: &Vec<Point>| {
+            let frame = Frame::of(cells.iter().copied());
+            (0..bounds.size()[1]).map(|y| frame.bits([0, y]) as u32).collect()
+        };
+        let trial_corner = bounds.size().map(|side| (side - TRIAL_SIDE as i64) / 2);
         Self {
+            phase_rows: phases.iter().map(rows).collect(),
+            trial_stator: Frame::of(stator.iter().copied()).rows(trial_corner, |row| row as u16),
+            trial_corner,
             apgcode: apgcode.into(),
             name: name(apgcode, rule),
             orientation: shape.orientation,
@@ -198,6 +217,13 @@ impl Stock {
         let image =
             move |(motion, &form): (&Motion, _)| Site { corner: motion.apply_to_area(self.bounds(site)).start, form };
         [site].into_iter().chain(others.map(image))
+    }
+
+    /// Returns the rows of a site's box in some generation, if nothing disturbs it.
+    #[inline(always)]
+    pub fn rows(&self, site: Site, generation: u32) -> &[u32] {
+        let form = &self.forms[site.form];
+        &form.phase_rows[form.phase_at(generation)]
     }
 
     /// Returns the cells that a site has in some generation, if nothing disturbs it.

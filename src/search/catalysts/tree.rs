@@ -13,21 +13,20 @@
 //! Most catalysts *need help*: without later ones, something is lost within a few generations of their hit. Unless the search is
 //! thorough, a level that needs help has no child that does too. That leaves out nothing with one or two catalysts.
 
-use super::contacts::{Grid, Marks, Slot, frontier};
+use super::level::{Contact, Level, Scanner};
 use super::product::{Product, Sighting};
 use super::setup::Setup;
 use super::stock::Site;
-use super::watch::{Failure, Watch, observe};
+use super::watch::Watch;
 use crate::engine::Settings;
 use crate::error::Result;
 use crate::geometry::placing::Pose;
 use crate::geometry::{Area, Point, minus, plus};
-use crate::kernel::bits::{Block, set_bits};
 use crate::limits::Limits;
 use crate::memory::Claim;
 use crate::search::details::reaction::{Output, PlacedCatalyst, Reaction};
-use crate::search::frame::{EMPTY_BLOCK, Frame};
-use crate::search::request::catalyst_goal::{CatalystGoal, REST, SOON};
+use crate::search::frame::Frame;
+use crate::search::request::catalyst_goal::CatalystGoal;
 use crate::search::request::plan::Search;
 use crate::search::tree::walk::{Candidate, Choice, Details, Node, Tree, TreeMaker};
 use std::sync::Arc;
@@ -39,47 +38,6 @@ const NEXT_PAGE: Choice = Choice::MAX - 1;
 const PAGE: usize = NEXT_PAGE as usize;
 /// The generations that take about as long as a unit of a walk's work.
 const GENERATIONS_PER_WORK: u64 = 4;
-
-/// A site, with the first generation that touches it.
-#[derive(Clone, Copy)]
-struct Contact {
-    slot: Slot,
-    generation: u32,
-}
-
-/// The run with some catalysts, from the generation in which the last of them is touched.
-#[derive(Default)]
-struct Level {
-    start: u32,
-    /// The generations from `start` on, before any failure. A level that can have no children and need not make anything
-    /// keeps none.
-    frames: Vec<Frame>,
-    /// The watches of all catalysts, for each of those generations in turn.
-    watches: Vec<Watch>,
-    /// For each generation that has been scanned, the cells of the home block that have been alive or next to a live one.
-    reached: Vec<Block>,
-    /// The first generation in which all catalysts are back.
-    recovered: Option<u32>,
-    failure: Option<Failure>,
-    /// The sites that this run is the first to touch, in order.
-    contacts: Vec<Contact>,
-    /// How many of the contacts are marked in the grid.
-    marked: usize,
-    /// The marks of the sites that the level's catalyst rules out, and on the last level but one those of its contacts.
-    ruled_out: Vec<Marks>,
-    /// The numbers of the contacts that are worth trying.
-    children: Vec<u32>,
-    sightings: Vec<Sighting>,
-    is_scanned: bool,
-    is_spotted: bool,
-    /// Whether the level's marks are in the grid.
-    is_marking: bool,
-    /// The number of the contact of the level above that this level was run for. Many tasks share the start of their paths, so
-    /// a level is kept when it is left.
-    made_for: Option<usize>,
-    /// The effort of the run and of the scan. It is counted again when they are reused, so that it does not depend on the thread.
-    efforts: [u64; 2],
-}
 
 /// A choice that has been made.
 enum Move {
@@ -102,7 +60,7 @@ pub(in crate::search) fn trees(
 
 struct CatalystTree {
     setup: Arc<Setup>,
-    grid: Grid,
+    scanner: Scanner,
     /// A level for each number of catalysts. Those up to `sites.len()` are in use.
     levels: Vec<Level>,
     sites: Vec<Site>,
@@ -117,47 +75,14 @@ struct CatalystTree {
 
 impl CatalystTree {
     pub fn new(setup: Arc<Setup>) -> Self {
-        let mut grid = Grid::new(&setup.patches);
-        grid.rule_out_beside(&setup.input, &setup.stock, &setup.patches);
-        let levels = (0..=setup.goal.most).map(|_| Level::default()).collect();
-        let (sites, moves, watches) = (Vec::new(), Vec::new(), Vec::new());
-        let mut tree = Self { setup, grid, levels, sites, moves, watches, output: None, effort: 0 };
-        tree.run(&mut Frame::of(tree.setup.input.iter().copied()), 0);
-        tree
-    }
-
-    /// Runs the current level from its first frame, with `self.watches`.
-    #[inline(always)]
-    fn run(&mut self, frame: &mut Frame, start: u32) {
-        let Setup { goal, stock, kernel, product, .. } = &*self.setup;
-        let level = &mut self.levels[self.sites.len()];
-        let has_children = self.sites.len() < goal.most as usize;
-        let keeps_frames = has_children || product.is_some();
-        (level.start, level.recovered, level.failure) = (start, None, None);
-        (level.is_scanned, level.is_spotted, level.efforts) = (false, false, [0; 2]);
-        level.frames.clear();
-        level.watches.clear();
-        for generation in start.. {
-            if keeps_frames {
-                level.frames.push(frame.clone());
-            }
-            if has_children {
-                level.watches.extend_from_slice(&self.watches);
-            }
-            if generation == goal.generations || !keeps_frames && level.recovered.is_some() {
-                break;
-            }
-            frame.step(kernel);
-            level.efforts[0] += frame.block_count() as u64;
-            match observe(&mut self.watches, (frame, generation + 1), stock, goal) {
-                Ok(true) => drop(level.recovered.get_or_insert(generation + 1)),
-                Ok(false) => {}
-                Err(failure) => return level.failure = Some(failure),
-            }
-        }
+        let mut levels: Vec<Level> = (0..=setup.goal.most as usize).map(Level::new).collect();
+        levels[0].run((&mut Frame::of(setup.input.iter().copied()), 0), &mut [], &setup);
+        let (scanner, sites, moves, watches) = (Scanner::new(&setup), Vec::new(), Vec::new(), Vec::new());
+        Self { setup, scanner, levels, sites, moves, watches, output: None, effort: 0 }
     }
 
     /// Marks in the grid the sites that were touched before the current level's catalyst, and those that it rules out.
+    /// Then scans the level, unless that has been done.
     #[inline(always)]
     fn begin_marking(&mut self) {
         let (Setup { stock, patches, .. }, depth) = (&*self.setup, self.sites.len());
@@ -165,64 +90,15 @@ impl CatalystTree {
         level.ruled_out.clear();
         level.is_marking = true;
         if let (Some(parent), Some(number)) = (above.last_mut(), level.made_for) {
-            parent.mark_first(number + 1, &mut self.grid);
+            parent.mark_first(number + 1, &mut self.scanner.grid);
             for image in stock.images(self.sites[depth - 1]) {
-                self.grid.rule_out_around(image, stock, patches, &mut level.ruled_out);
+                self.scanner.grid.rule_out_around(image, stock, patches, &mut level.ruled_out);
             }
         }
-    }
-
-    /// Lists the contacts of the current level, and chooses its children.
-    #[inline(always)]
-    fn scan(&mut self) {
-        let Setup { goal, stock, patches, .. } = &*self.setup;
-        let depth = self.sites.len();
-        let (above, [level, ..]) = self.levels.split_at_mut(depth) else { unreachable!("each depth has a level") };
-        let (mut reached, end) = match above.last() {
-            Some(parent) => (parent.reached[(level.start - parent.start) as usize], u32::MAX),
-            None => (EMPTY_BLOCK, goal.first_contact.unwrap_or(u32::MAX)),
-        };
-        let end = end.min(goal.generations + 1 - REST);
-        level.contacts.clear();
-        level.reached.clear();
-        level.children.clear();
-        let is_last_parent = depth + 1 == goal.most as usize;
-        let failure = level.failure.filter(|_| is_last_parent || level.needs_help() && !goal.is_thorough);
-        for (generation, frame) in (level.start..end).zip(&level.frames) {
-            let frontier = frontier(&mut reached, frame);
-            level.reached.push(reached);
-            let cone = failure.and_then(|failure| failure.cone(generation));
-            let near = cone.filter(|_| !self.setup.is_symmetric()).map(|cone| cone.grown(stock.longest_side - 1));
-            self.grid.scan(
-                (frame, generation),
-                &frontier,
-                stock,
-                patches,
-                #[inline(always)]
-                |marks @ (byte, bits), cell| {
-                    // The last catalyst has no scan below it, which would need the marks one by one.
-                    if is_last_parent {
-                        level.ruled_out.push(marks);
-                        if near.is_some_and(|near| !near.contains(cell)) {
-                            return;
-                        }
-                    }
-                    for slot in set_bits(bits).map(|bit| 8 * byte + bit as usize) {
-                        let site = patches.site(slot);
-                        if cone.is_none_or(
-                            #[inline(always)]
-                            |cone| self.setup.reaches(site, cone),
-                        ) && self.setup.allows(site)
-                        {
-                            level.children.push(level.contacts.len() as u32);
-                        }
-                        level.contacts.push(Contact { slot, generation });
-                    }
-                },
-            );
-            level.efforts[1] += 4 * frame.block_count() as u64;
+        if !level.is_scanned {
+            level.scan(above.last(), &mut self.scanner, &self.setup);
         }
-        (level.marked, level.is_scanned) = (if is_last_parent { 0 } else { level.contacts.len() }, true);
+        self.effort += level.efforts[1];
     }
 
     /// Returns the number of the first child on the current page.
@@ -291,21 +167,6 @@ impl CatalystTree {
     }
 }
 
-impl Level {
-    /// Returns whether the run loses a catalyst soon after its last one is hit.
-    #[inline(always)]
-    fn needs_help(&self) -> bool {
-        self.failure.is_some_and(|failure| failure.generation <= self.start + SOON)
-    }
-
-    /// Leaves exactly the first `count` contacts marked.
-    #[inline(always)]
-    fn mark_first(&mut self, count: usize, grid: &mut Grid) {
-        self.contacts[count.min(self.marked)..count.max(self.marked)].iter().for_each(|it| grid.toggle(it.slot));
-        self.marked = count;
-    }
-}
-
 impl Tree for CatalystTree {
     #[inline(always)]
     fn list_choices(&mut self, choices: &mut Vec<Choice>) {
@@ -316,13 +177,10 @@ impl Tree for CatalystTree {
         if depth < self.setup.goal.most as usize {
             if !self.levels[depth].is_marking {
                 self.begin_marking();
-                if !self.levels[depth].is_scanned {
-                    self.scan();
-                }
-                self.effort += self.levels[depth].efforts[1];
             }
             let children = self.levels[depth].children.len() - page_start;
-            choices.extend((0..children.min(PAGE) as Choice).chain((children > PAGE).then_some(NEXT_PAGE)));
+            choices.extend(0..children.min(PAGE) as Choice);
+            choices.extend((children > PAGE).then_some(NEXT_PAGE));
         }
     }
 
@@ -345,7 +203,7 @@ impl Tree for CatalystTree {
         let number = parent.children[self.page_start() + usize::from(choice)] as usize;
         let Contact { slot, generation } = parent.contacts[number];
         let (site, moment) = (self.setup.patches.site(slot), (generation - parent.start) as usize);
-        let parent_needs_help = parent.needs_help() && !self.setup.goal.is_thorough;
+        let is_strict = parent.is_strict(&self.setup);
         self.moves.push(Move::Place);
         self.sites.push(site);
         if self.levels[depth + 1].made_for != Some(number) {
@@ -354,17 +212,13 @@ impl Tree for CatalystTree {
             self.watches.clear();
             self.watches.extend_from_slice(&parent.watches[moment * depth..][..depth]);
             self.watches.push(Watch::new(site, generation));
-            self.run(&mut frame, generation);
+            self.levels[depth + 1].run((&mut frame, generation), &mut self.watches, &self.setup);
             self.levels[depth + 1].made_for = Some(number);
             self.levels.get_mut(depth + 2).into_iter().for_each(|below| below.made_for = None);
         }
         let (level, is_last) = (&self.levels[depth + 1], depth + 1 == self.setup.goal.most as usize);
         self.effort += level.efforts[0];
-        if is_last && level.recovered.is_none() || parent_needs_help && level.needs_help() {
-            Node::Dead
-        } else {
-            Node::Open
-        }
+        if is_last && level.recovered.is_none() || is_strict && level.needs_help() { Node::Dead } else { Node::Open }
     }
 
     #[inline(always)]
@@ -372,8 +226,8 @@ impl Tree for CatalystTree {
         if let Some(Move::Place) = self.moves.pop() {
             let level = &mut self.levels[self.sites.len()];
             if std::mem::take(&mut level.is_marking) {
-                level.mark_first(0, &mut self.grid);
-                level.ruled_out.iter().for_each(|&marks| self.grid.clear(marks));
+                level.mark_first(0, &mut self.scanner.grid);
+                level.ruled_out.iter().for_each(|&marks| self.scanner.grid.clear(marks));
             }
             self.sites.pop();
         }

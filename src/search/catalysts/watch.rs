@@ -24,6 +24,7 @@ pub(super) struct Watch {
 /// The loss of a catalyst, which ends a run.
 #[derive(Clone, Copy)]
 pub(super) struct Failure {
+    pub site: Site,
     pub generation: u32,
     /// The cells of which one has to be different at some time until then, or the same happens again.
     pub cells: Area,
@@ -109,7 +110,7 @@ pub(super) fn observe(
             if !may_be || transparent.clone().count() == goal.transparent as usize {
                 // Saving one that has become transparent would let this one become so.
                 cells = transparent.fold(cells, |all, other| all.union(stock.bounds(other.site)));
-                return Err(Failure { generation, cells, last_back });
+                return Err(Failure { site, generation, cells, last_back });
             }
             watches[number].is_transparent = true;
         }

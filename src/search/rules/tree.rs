@@ -9,14 +9,14 @@ use crate::memory::Claim;
 use crate::rule::isotropic::{Transitions, named_transitions, transition_of};
 use crate::rule::{Rule, RuleRange};
 use crate::search::details::fit::Fit;
-use crate::search::frame::{Frame, Target, centring};
+use crate::search::frame::{FULL_BLOCK, Frame, Target, centring};
 use crate::search::request::rule_goal::{Behaviour, Fate, RuleGoal};
 use crate::search::request::speed::Speed;
 use crate::search::tree::walk::{Candidate, Choice, Details, Node, Tree, TreeMaker};
 use std::sync::Arc;
 
 /// The cells whose squares take about as long to list as a unit of a walk's work.
-const CELLS_PER_WORK: u64 = 64;
+const CELLS_PER_WORK: u32 = 64;
 
 /// What all threads share.
 struct Setup {
@@ -73,24 +73,27 @@ pub(in crate::search) fn trees(
     let last =
         if goal.fate == Fate::Is(Behaviour::Gun) { gun_evidence(goal.generations()) } else { goal.generations() };
     let squares = |age: u32| (goal.seed.area().grown(i64::from(age) + 1).cells() as usize).min(9 * most_cells as usize);
-    let bytes: usize = (0..=last).map(|age| size_of::<Generation>() + squares(age) * size_of::<ListedSquare>()).sum();
+    let bytes: usize = (0..=last).map(|age| size_of::<Generation>() + squares(age) * size_of::<OpenCell>()).sum();
     claim.raise_to(settings.threads() * bytes)?;
     Ok(Box::new(move || Box::new(RuleTree::new(&setup))))
 }
 
-/// A cell whose square is not empty, with the number of its transition. No run gets further than 16 bits reach.
+/// A cell whose fate is open, with the number of its transition. No run gets further than 16 bits reach.
 #[derive(Clone, Copy)]
-struct ListedSquare {
+struct OpenCell {
     cell: [i16; 2],
     transition: u8,
 }
 
+/// A generation, with what is known of the next under the range of rules that made it. That holds for any narrower range too.
 struct Generation {
     frame: Frame,
     population: u32,
-    /// The squares, unless the rule is fully decided.
-    squares: Vec<ListedSquare>,
-    /// The transitions of those squares.
+    /// The cells that live next under all rules, unless only one rule is left.
+    certain: Frame,
+    /// The cells that live next under some of them.
+    open: Vec<OpenCell>,
+    /// The transitions of those.
     needed: Transitions,
 }
 
@@ -123,34 +126,40 @@ struct RuleTree {
 }
 
 impl Generation {
+    const EMPTY: Self = Self { frame: Frame::EMPTY, population: 0, certain: Frame::EMPTY, open: Vec::new(), needed: 0 };
+
+    /// Works out what is known of the next generation.
     #[inline(always)]
-    fn list_squares(&mut self, setup: &Setup) {
-        let (squares, mut needed) = (&mut self.squares, 0);
-        squares.clear();
-        self.frame.for_each_square(
-            &[[u64::MAX; 8]; 8],
+    fn look_ahead(&mut self, [least, most]: [Transitions; 2], setup: &Setup) {
+        // A bit of a byte is quicker to test than one of two words.
+        let [certain, open] = [least, most & !least].map(Transitions::to_le_bytes);
+        let has = |set: &[u8; 16], transition: u8| set[usize::from(transition / 8 % 16)] >> (transition % 8) & 1 != 0;
+        self.certain = self.frame.map_squares(
+            &FULL_BLOCK,
             #[inline(always)]
             |cell, square| {
                 let transition = setup.transition_numbers[square % 512];
-                needed |= 1 << transition;
-                squares.push(ListedSquare { cell: cell.map(|at| at as i16), transition });
+                if has(&open, transition) {
+                    self.needed |= 1 << transition;
+                    self.open.push(OpenCell { cell: cell.map(|at| at as i16), transition });
+                }
+                has(&certain, transition)
             },
         );
-        self.needed = needed;
     }
 
-    /// Returns the cells that the `transitions` make live.
+    /// Returns the open cells that the `transitions` make live.
     #[inline(always)]
     fn living(&self, transitions: Transitions) -> impl Iterator<Item = Point> {
-        self.squares.iter().filter(move |it| transitions >> it.transition & 1 != 0).map(|it| it.cell.map(i64::from))
+        self.open.iter().filter(move |it| transitions >> it.transition & 1 != 0).map(|it| it.cell.map(i64::from))
     }
 }
 
 impl RuleTree {
     fn new(setup: &Arc<Setup>) -> Self {
         let frame = Frame::of(setup.seed.iter().copied());
-        let mut first = Generation { frame, population: setup.seed.len() as u32, squares: Vec::new(), needed: 0 };
-        first.list_squares(setup);
+        let mut first = Generation { frame, population: setup.seed.len() as u32, ..Generation::EMPTY };
+        first.look_ahead(setup.bounds, setup);
         Self {
             setup: setup.clone(),
             run: vec![first],
@@ -172,34 +181,34 @@ impl RuleTree {
         let mut kernel = None;
         loop {
             let now = &self.run[level.generation];
-            if self.most_cells != u32::MAX && now.population.max(now.living(least).count() as u32) > self.most_cells {
+            let fewest_next = || now.certain.population() + now.living(least).count() as u32;
+            if self.most_cells != u32::MAX && kernel.is_none() && now.population.max(fewest_next()) > self.most_cells {
                 return Node::Dead;
             } else if now.needed & most & !least != 0 {
                 return Node::Open;
             }
-            let mut frame = Frame::EMPTY;
-            match &kernel {
-                Some(kernel) => {
-                    frame.clone_from(&now.frame);
-                    frame.step(kernel);
-                }
-                None => now.living(least).for_each(|cell| frame.add(cell)),
-            }
-            self.effort += now.squares.len() as u64 + CELLS_PER_WORK * frame.block_count() as u64;
             level.generation += 1;
             if level.generation == self.run.len() {
-                self.run.push(Generation { frame: Frame::EMPTY, population: 0, squares: Vec::new(), needed: 0 });
+                self.run.push(Generation::EMPTY);
             }
-            let next = &mut self.run[level.generation];
-            (next.population, next.frame, next.needed) = (frame.population(), frame, 0);
-            next.squares.clear();
+            let [.., now, next] = &mut self.run[..=level.generation] else { unreachable!("a generation was added") };
+            if let Some(kernel) = &kernel {
+                next.frame.clone_from(&now.frame);
+                next.frame.step(kernel);
+            } else {
+                next.frame.clone_from(&now.certain);
+                now.living(least).for_each(|cell| next.frame.add(cell));
+            }
+            (next.population, next.needed) = (next.frame.population(), 0);
+            next.open.clear();
+            self.effort += u64::from(CELLS_PER_WORK * next.frame.block_count() as u32 + 4 * next.population);
             match self.verdict(level.generation) {
                 Verdict::Fails => return Node::Dead,
                 Verdict::Succeeds(period, displacement) => {
                     self.success = (period, displacement);
                     return Node::Solved;
                 }
-                Verdict::GoesOn if least != most => self.run[level.generation].list_squares(&self.setup),
+                Verdict::GoesOn if least != most => self.run[level.generation].look_ahead(level.bounds, &self.setup),
                 // Only one rule is left, so the kernel can take over.
                 Verdict::GoesOn if kernel.is_none() => {
                     let made = Kernel::new(&Rule::of_transitions(least), self.setup.simd);
@@ -318,6 +327,6 @@ impl Tree for RuleTree {
 
     #[inline(always)]
     fn take_work(&mut self) -> u64 {
-        std::mem::take(&mut self.effort) / CELLS_PER_WORK + 1
+        std::mem::take(&mut self.effort) / u64::from(CELLS_PER_WORK) + 1
     }
 }

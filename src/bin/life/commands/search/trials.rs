@@ -75,7 +75,7 @@ pub struct Catalysts {
     #[arg(long)]
     clean: bool,
     /// Also find results in which two catalysts in a row would each be followed by a loss within 5 generations, but for
-    /// later ones. That takes ten times as long, and changes nothing up to --most 2
+    /// later ones. That can take several times as long, and changes nothing up to --most 2
     #[arg(long)]
     thorough: bool,
     /// The rule: an isotropic one of two states [default: the pattern's own]
