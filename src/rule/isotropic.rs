@@ -158,8 +158,12 @@ impl RuleRange {
         if least & !most != 0 {
             let kind = if self.totalistic { "totalistic " } else { "" };
             let Self { min_rule, max_rule, .. } = self;
+            let lacked = Rule::of_transitions(least & !most).transition_names().unwrap_or_default();
+            let lacked =
+                ["B", "S"].iter().zip(&lacked).find_map(|(side, names)| Some(format!("{side}{}", names.first()?)));
+            let lacked = lacked.unwrap_or_default();
             return Err(Error::Invalid(format!(
-                "no {kind}rule has all transitions of {min_rule} and only those of {max_rule}"
+                "no {kind}rule has all transitions of {min_rule} and only those of {max_rule}: that would need {lacked}"
             )));
         }
         Ok([least, most])

@@ -42,8 +42,16 @@ pub struct RuleCommand {
 impl RuleCommand {
     pub fn execute(self) -> Outcome {
         let limits = self.timeout.start();
-        let find =
-            |text: &String| find_rule(text, &self.resources, &limits).map(|it| it.rule).map_err(Failure::while_reading);
+        let find = |text: &String| {
+            let found = find_rule(text, &self.resources, &limits).map_err(Failure::while_reading)?;
+            if found.grid.is_some() {
+                say(
+                    "note",
+                    format_args!("the soups of {} run on the unbounded plane, and not on its grid", found.rule),
+                );
+            }
+            Ok(found.rule)
+        };
         let given = self.rules.iter().map(find).collect::<Outcome<Vec<Rule>>>()?;
         let seed = self.seed.unwrap_or_else(life::fresh_seed);
         if self.sample.is_some() && self.seed.is_none() {
