@@ -156,9 +156,11 @@ def row_for(job: dict[str, str]) -> tuple[float, list[str]]:
     name = "`" + job["job"].replace("|", "\\|") + "`" + (" \\*" if job["use"] == "held-out" else "")
     row = [job["front"], name, duration(costs[small].seconds), "", "", "", f"{costs[large].peak_bytes >> 20} MiB"]
     if large > small:
+        row[3:5] = f"{large:,}", duration(costs[large].seconds)
+    if large >= 10 * small:
         growth = costs[large].seconds / costs[large // 10].seconds
         bold = "" if growth <= USUAL_GROWTH else "**"
-        row[3:6] = f"{large:,}", duration(costs[large].seconds), f"{bold}{growth:.1f}{bold}"
+        row[5] = f"{bold}{growth:.1f}{bold}"
     print(*row, sep="\t", file=sys.stderr)
     return costs[large].seconds, row
 
