@@ -39,8 +39,9 @@ onEachScreen((screen) => {
     }
     await page.keyboard.type("h");
     await site.goTo("900, 90");
-    await page.locator(".speed").click();
     await shoot("lost");
+    await page.locator(".speed").click();
+    await shoot("speed");
     await site.open("random:24x24", { rule: "B2/S34H", gen: "4" });
     await page.keyboard.type("as");
     await page.keyboard.press("Control+a");

@@ -132,7 +132,7 @@ export class Player {
     this.speed.value = speed ?? doubled(undefined, 0);
     const viewpoint = await this.call((runner) => runner.scriptedViewpoint(request));
     if (viewpoint) this.camera.setViewpoint(viewpoint);
-    this.camera.follow(follows);
+    if (follows) this.camera.follow(true);
     if (starts && mayPlay && !prefersReducedMotion()) this.play();
     return opened.warnings;
   }
