@@ -1,6 +1,7 @@
 //! Against Golly, lifelib, apgsearch and public pattern collections. A missing peer or file is a failure.
 
 mod apgsearch;
+mod catalysts;
 #[path = "../common/mod.rs"]
 mod common;
 mod gnu_parallel;

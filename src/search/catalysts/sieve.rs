@@ -70,16 +70,6 @@ fn put(block: &mut Block, trial: usize, rows: &TrialRows) {
     }
 }
 
-/// Returns for each column the sum of it and the other half of its trial.
-#[inline(always)]
-fn whole_trials(halves: [u16; 2 * TRIALS]) -> [u16; 2 * TRIALS] {
-    let mut sums = halves;
-    for (column, sum) in sums.iter_mut().enumerate() {
-        *sum += halves[column ^ 4];
-    }
-    sums
-}
-
 impl Sieve {
     pub const EMPTY: Self = Self { cells: EMPTY_BLOCK, stators: EMPTY_BLOCK, may_lose: [0; TRIALS] };
 
@@ -128,7 +118,7 @@ impl Sieve {
     /// Runs the trials whose bits are set in `tried`, and returns the bits of those that fail.
     #[inline(always)]
     fn run(&mut self, tried: u16, kernel: &Kernel, steps: &mut u64) -> u16 {
-        let (mut lost, mut failed): (Halves, u16) = (Default::default(), 0);
+        let mut failed = 0;
         for known in &KNOWN {
             if failed == tried {
                 break;
@@ -136,24 +126,14 @@ impl Sieve {
             kernel.step_in_place(&mut self.cells);
             *steps += 1;
             let [cells, stators]: [&Halves; 2] = [bytemuck::cast_ref(&self.cells), bytemuck::cast_ref(&self.stators)];
-            let (mut is_damaged, mut counts) = ([0; 2 * TRIALS], [0; 2 * TRIALS]);
+            let mut dead = [0; 2 * TRIALS];
             for k in 0..8 {
-                for column in 0..2 * TRIALS {
-                    let dead = stators[k][column] & !cells[k][column] & known[k][column];
-                    lost[k][column] |= dead;
-                    is_damaged[column] |= u16::from(dead != 0);
-                    counts[column] += lost[k][column].count_ones() as u16;
-                }
-            }
-            // A catalyst with no dead cell may be intact, and then its losses are counted anew.
-            let (is_damaged, counts) = (whole_trials(is_damaged), whole_trials(counts));
-            for row in &mut lost {
-                for (lost, &is_damaged) in row.iter_mut().zip(&is_damaged) {
-                    *lost &= if is_damaged == 0 { 0 } else { u16::MAX };
+                for (column, dead) in dead.iter_mut().enumerate() {
+                    *dead += (stators[k][column] & !cells[k][column] & known[k][column]).count_ones() as u16;
                 }
             }
             for (trial, &may_lose) in self.may_lose.iter().enumerate() {
-                failed |= u16::from(counts[column(trial, 0)] > may_lose) << trial & tried;
+                failed |= u16::from(dead[column(trial, 0)] + dead[column(trial, 1)] > may_lose) << trial & tried;
             }
         }
         failed

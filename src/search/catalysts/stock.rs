@@ -22,8 +22,6 @@ use crate::search::request::catalyst_goal::{CatalystGoal, check_size, not_period
 use crate::toolkit::find::forms::Form as Shape;
 use num_integer::Integer;
 
-/// The panes of the largest catalyst with its halo: three in each direction.
-pub(super) const MOST_PANES: usize = 9;
 /// The most forms, and the longest common period of the catalysts. The table of contacts grows with their product.
 const MOST_FORMS: usize = 2048;
 const LONGEST_PERIOD: u64 = 240;
@@ -63,7 +61,7 @@ pub(super) struct Form {
     /// The top-left corner of the trial that has the form in its middle, and the stator as it lies in that.
     pub trial_corner: Point,
     pub trial_stator: TrialRows,
-    /// The most cells of the stator that may die between a hit and the recovery from it.
+    /// The most cells of the stator that may be dead at one time.
     pub may_lose: u32,
     pub may_be_transparent: bool,
     /// The number of the form that each motion of the search's symmetry turns this into.
@@ -88,7 +86,7 @@ pub(super) struct Stock {
     pub symmetry: Vec<Motion>,
 }
 
-/// Returns how many cells of a stator may die at one hit. An island as small as a block or a loaf may go whole, but a
+/// Returns how many cells of a stator may be dead at one time. An island as small as a block or a loaf may go whole, but a
 /// larger one only ever loses an end: an eater 1 of its 7 cells, and an eater 2 the 4 of its block.
 fn may_lose(stator: &[Point]) -> u32 {
     /// The cells of a beehive. The loaf of eater 3 is covered by the share of its larger island.

@@ -122,7 +122,7 @@ impl CatalystTree {
     }
 
     /// Returns whether the run is really as the levels have it. Two catalysts with a common neighbour may together change a
-    /// cell before either does by itself.
+    /// cell before either does by itself, and three may make a cell that only the input prevents.
     fn is_as_assumed(&self) -> bool {
         let Setup { stock, kernel, input, .. } = &*self.setup;
         let overlap =
@@ -130,7 +130,15 @@ impl CatalystTree {
         if !self.all_sites().any(|ours| self.all_sites().any(|theirs| overlap(ours, theirs))) {
             return true;
         }
-        let mut frame = Frame::of(self.all_sites().flat_map(|site| stock.cells(site, 0)).chain(input.iter().copied()));
+        let alone = |generation: u32| Frame::of(self.all_sites().flat_map(|site| stock.cells(site, generation)));
+        let mut frame = alone(0);
+        for generation in 1..=stock.period as u32 {
+            frame.step(kernel);
+            if frame != alone(generation) {
+                return false;
+            }
+        }
+        input.iter().for_each(|&cell| frame.add(cell));
         let (parent, last) = (&self.levels[self.sites.len() - 1], self.levels[self.sites.len()].start);
         (0..last).for_each(|_| frame.step(kernel));
         let mut assumed = parent.frames[(last - parent.start) as usize].clone();

@@ -1,6 +1,6 @@
 //! Follows the placed catalysts through their damage and recovery.
 
-use super::stock::{MOST_PANES, Site, Stock};
+use super::stock::{Site, Stock};
 use crate::geometry::{Area, plus};
 use crate::kernel::bits::set_bits;
 use crate::search::frame::Frame;
@@ -17,8 +17,6 @@ pub(super) struct Watch {
     /// The last generation in which it was back, or 0.
     last_back: u32,
     is_transparent: bool,
-    /// The cells of the stator in each pane that have died since it was last intact.
-    lost: [u64; MOST_PANES],
 }
 
 /// The loss of a catalyst, which ends a run.
@@ -45,21 +43,19 @@ impl Watch {
     /// Starts to watch a catalyst that the reaction touches in `generation`, so that it is hit in the next.
     #[inline(always)]
     pub fn new(site: Site, generation: u32) -> Self {
-        let lost = [0; MOST_PANES];
-        Self { site, last_damaged: generation, last_intact: generation, last_back: 0, is_transparent: false, lost }
+        Self { site, last_damaged: generation, last_intact: generation, last_back: 0, is_transparent: false }
     }
 
     /// Looks at the next generation. Returns whether the catalyst is damaged more or for longer than it may be.
     #[inline(always)]
     fn is_overcome(&mut self, frame: &Frame, generation: u32, stock: &Stock, recovery: u32) -> bool {
         let form = &stock.forms[self.site.form];
-        let (phase, was_intact) = (form.phase_at(generation), self.last_intact + 1 == generation);
+        let phase = form.phase_at(generation);
         let (mut differences, mut lost_cells) = (0, 0);
-        for (pane, lost) in form.panes.iter().zip(&mut self.lost) {
+        for pane in &form.panes {
             let cells = frame.window(plus(self.site.corner, pane.corner));
             differences |= cells & pane.halo ^ pane.cells[phase];
-            *lost = pane.stator & !cells | if was_intact { 0 } else { *lost };
-            lost_cells += lost.count_ones();
+            lost_cells += (pane.stator & !cells).count_ones();
         }
         if differences != 0 {
             self.last_damaged = generation;
@@ -72,7 +68,7 @@ impl Watch {
         false
     }
 
-    /// Returns the box of the dead cells of the stator if they are too many by themselves, and otherwise that of the halo.
+    /// Returns the box of the dead cells of the stator if they are too many, and otherwise that of the halo.
     #[inline(always)]
     fn fatal_cells(&self, frame: &Frame, stock: &Stock) -> Area {
         let (form, mut count, mut shadows) = (&stock.forms[self.site.form], 0, [0; 2]);

@@ -71,8 +71,7 @@ impl Board {
 fn is_result(input: Board, catalysts: &[Board], rule: &Rule) -> bool {
     let (and, or) = (|a, b| a & b, |a, b| a | b);
     let mut whole = catalysts.iter().fold(input, |all, &catalyst| all.with(catalyst, or));
-    let (mut is_hit, mut streaks, mut lost) =
-        (vec![false; catalysts.len()], vec![0i32; catalysts.len()], vec![Board([0; SIDE]); catalysts.len()]);
+    let (mut is_hit, mut streaks) = (vec![false; catalysts.len()], vec![0i32; catalysts.len()]);
     for _ in 0..GENERATIONS {
         let before = whole;
         whole = whole.next(rule);
@@ -84,10 +83,9 @@ fn is_result(input: Board, catalysts: &[Board], rule: &Rule) -> bool {
                 continue;
             }
             streaks[number] = if is_intact { streaks[number].max(0) + 1 } else { streaks[number].min(0) - 1 };
-            lost[number] =
-                if is_intact { Board([0; SIDE]) } else { lost[number].with(catalyst.with(whole, |a, b| a & !b), or) };
+            let lost = catalyst.with(whole, |a, b| a & !b).count();
             let may_lose = if catalyst.count() <= 6 { catalyst.count() - 1 } else { catalyst.count() / 3 };
-            if lost[number].count() > may_lose || -streaks[number] > RECOVERY as i32 {
+            if lost > may_lose || -streaks[number] > RECOVERY as i32 {
                 return false;
             }
         }
