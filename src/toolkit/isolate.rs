@@ -28,9 +28,9 @@ const LONGEST_LEAD: u32 = 1 << 12;
 /// A search for the smallest part of a run that still makes an object, where and when the whole run first does.
 ///
 /// ```
-/// let [r_pentomino, glider] = ["b2o$2o$bo!", "xq4_153"].map(|text| text.parse::<life::Pattern>().unwrap());
-/// let part = life::analysis::Isolator::new(&glider).run(&r_pentomino, &Default::default(), &Default::default())?.unwrap();
-/// assert!(part.pattern.population() < r_pentomino.advanced(part.generation)?.population());
+/// let [acorn, mango] = ["bo$3bo$2o2b3o!", "xs8_69ic"].map(|text| text.parse::<life::Pattern>().unwrap());
+/// let part = life::analysis::Isolator::new(&mango).run(&acorn, &Default::default(), &Default::default())?.unwrap();
+/// assert!(part.pattern.population() < acorn.advanced(part.generation)?.population());
 /// # Ok::<(), life::Error>(())
 /// ```
 #[derive(Clone, Debug)]
