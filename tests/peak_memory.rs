@@ -47,7 +47,7 @@ fn the_memory_cap_holds_in_every_phase() {
 }
 
 /// For each command that can take long, work that would take far more than the limits below allow.
-const HEAVY_WORK: [&str; 30] = [
+const HEAVY_WORK: [&str; 31] = [
     "run random:700x700 --seed 1 --rule B34/S34 --gens 1e9",
     "run blinker --gens 1e9 --every 1 --plot a.png",
     "compare random:700x700 --seed 1 --rule B34/S34 --gens 1e9 --budget 1h",
@@ -66,6 +66,7 @@ const HEAVY_WORK: [&str; 30] = [
     "collide sir-robin weekender",
     "collide glider glider glider glider",
     "collide glider block --slow 9 --makes pulsar --clean",
+    "isolate random:700x700 sir-robin --seed 1 --gens 1e9",
     "search catalysts herschel --most 4 -o a.rle",
     "search rules glider --all",
     "search ship --speed c/7 --width 12",

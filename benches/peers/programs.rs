@@ -78,6 +78,11 @@ impl Call {
         Self { patience: seconds, ..self }
     }
 
+    /// The same call, run in a `folder`, for a program that leaves files where it runs.
+    pub fn inside(self, folder: &Path) -> Self {
+        Self { folder: folder.into(), ..self }
+    }
+
     /// A search program whose path is in an environment variable, or `None` if that is not set.
     pub fn searcher(name: &str, variable: &str, options: &str, read: Reader) -> Option<Self> {
         let program = std::env::var(variable).ok()?;

@@ -41,6 +41,7 @@ pub fn print(scratch: &Path) {
         let peer = Call::searcher("CatForce", "CATFORCE", &file.to_string_lossy(), |output, _| {
             output.contains("FINISH").then_some(())
         });
+        let peer = peer.map(|call| call.inside(scratch));
         let calls = peer.into_iter().chain([ours("life", "search", &catalysts(cells, most, side), 1)]).collect();
         Job { is_held_out, ..Job::new(&format!("{most} around the {name}, in {side}x{side}"), calls) }
     };
