@@ -47,7 +47,7 @@ fn the_memory_cap_holds_in_every_phase() {
 }
 
 /// For each command that can take long, work that would take far more than the limits below allow.
-const HEAVY_WORK: [&str; 31] = [
+const HEAVY_WORK: [&str; 33] = [
     "run random:700x700 --seed 1 --rule B34/S34 --gens 1e9",
     "run blinker --gens 1e9 --every 1 --plot a.png",
     "compare random:700x700 --seed 1 --rule B34/S34 --gens 1e9 --budget 1h",
@@ -68,7 +68,9 @@ const HEAVY_WORK: [&str; 31] = [
     "collide glider block --slow 9 --makes pulsar --clean",
     "isolate random:700x700 sir-robin --seed 1 --gens 1e9",
     "search catalysts herschel --most 4 -o a.rle",
+    "search catalysts random:16x16 --seed 1 --rule B2/S --with xp2_12 --gens 1000",
     "search rules glider --all",
+    "rule --sample 100000 --seed 1",
     "search ship --speed c/7 --width 12",
     "search oscillator --period 19 --size 20x20",
     "search still-life --cells 40 --all -o a.rle",

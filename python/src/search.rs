@@ -172,7 +172,7 @@ pub fn search_complete(py: Python<'_>, drawing: &Value<'_>, options: Option<&Opt
 ///     recovery: for how many generations in a row a catalyst may be damaged, 20 by default.
 ///     transparent: how many may vanish, or come back later than that.
 ///     first_contact: the last generation at which the first may be hit.
-///     area: the Rect that holds all catalysts.
+///     area: the Rect that holds the catalysts. Their images under a symmetry may lie outside it.
 ///     symmetry: the symmetry of the whole, as for `search_ship`.
 ///     makes: keeps only results in which this Pattern appears untouched. "self" is the input, where it was.
 ///     clean: keeps only results that leave nothing else but ships.

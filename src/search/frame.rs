@@ -143,6 +143,11 @@ impl Frame {
         1 + self.far.len()
     }
 
+    /// Returns the bytes that the far blocks take.
+    pub fn far_bytes(&self) -> usize {
+        size_of_val(&*self.far)
+    }
+
     /// Returns whether all cells are in the home block.
     #[inline(always)]
     pub fn is_at_home(&self) -> bool {
@@ -326,6 +331,11 @@ impl Target {
 
     pub fn is_at(&self, corner: Point, frame: &Frame) -> bool {
         self.probes.iter().all(|&(cell, is_alive)| (frame.bits(plus(corner, cell)) & 1 != 0) == is_alive)
+    }
+
+    /// Returns whether a cell is one of the live ones.
+    pub fn has(&self, cell: Point) -> bool {
+        self.probes.contains(&(cell, true))
     }
 
     /// Returns a live cell, unless there is none.

@@ -6,7 +6,9 @@ use super::setup::Setup;
 use super::sieve::{Sieve, Trial};
 use super::stock::Site;
 use super::watch::{Failure, Watch, observe};
+use crate::error::Stop;
 use crate::kernel::bits::{Block, set_bits};
+use crate::memory::Claim;
 use crate::search::frame::{EMPTY_BLOCK, Frame, HOME, dilated, merged};
 use crate::search::request::catalyst_goal::{REST, SOON};
 
@@ -21,7 +23,6 @@ pub(super) struct Contact {
 }
 
 /// The run with some catalysts, from the generation in which the last of them is touched.
-#[derive(Default)]
 pub(super) struct Level {
     /// The number of catalysts.
     pub depth: usize,
@@ -54,6 +55,9 @@ pub(super) struct Level {
     pub made_for: Option<usize>,
     /// The effort of the run and of the scan. It is counted again when they are reused, so that it does not depend on the thread.
     pub efforts: [u64; 2],
+    /// The memory of the far blocks of `frames`, and of the contacts that those make. `Setup` claims the rest.
+    frames_claim: Claim,
+    contacts_claim: Claim,
 }
 
 /// The memory in which one thread scans its levels.
@@ -72,13 +76,33 @@ impl Scanner {
 }
 
 impl Level {
-    pub fn new(depth: usize) -> Self {
-        Self { depth, ..Self::default() }
+    pub fn new(depth: usize, claim: Claim) -> Self {
+        Self {
+            depth,
+            start: 0,
+            frames: Vec::new(),
+            watches: Vec::new(),
+            reached: Vec::new(),
+            recovered: None,
+            failure: None,
+            contacts: Vec::new(),
+            marked: 0,
+            ruled_out: Vec::new(),
+            children: Vec::new(),
+            sightings: Vec::new(),
+            is_scanned: false,
+            is_spotted: false,
+            is_marking: false,
+            made_for: None,
+            efforts: [0; 2],
+            frames_claim: claim.sibling(),
+            contacts_claim: claim,
+        }
     }
 
     /// Runs the level from its first frame, and from the `watches` of that generation.
     #[inline(always)]
-    pub fn run(&mut self, (frame, start): (&mut Frame, u32), watches: &mut [Watch], setup: &Setup) {
+    pub fn run(&mut self, (frame, start): (&mut Frame, u32), watches: &mut [Watch], setup: &Setup) -> Result<(), Stop> {
         let Setup { goal, stock, kernel, product, .. } = setup;
         let has_children = self.depth < goal.most as usize;
         let keeps_frames = has_children || product.is_some();
@@ -86,7 +110,12 @@ impl Level {
         (self.is_scanned, self.is_spotted, self.efforts) = (false, false, [0; 2]);
         self.frames.clear();
         self.watches.clear();
+        let mut far_bytes = 0;
         for generation in start.. {
+            if !frame.is_at_home() {
+                far_bytes += if keeps_frames { frame.far_bytes() } else { 0 };
+                setup.limits.check().and(self.frames_claim.raise_to(far_bytes))?;
+            }
             if keeps_frames {
                 self.frames.push(frame.clone());
             }
@@ -101,9 +130,13 @@ impl Level {
             match observe(watches, (frame, generation + 1), stock, goal) {
                 Ok(true) => drop(self.recovered.get_or_insert(generation + 1)),
                 Ok(false) => {}
-                Err(failure) => return self.failure = Some(failure),
+                Err(failure) => {
+                    self.failure = Some(failure);
+                    break;
+                }
             }
         }
+        Ok(())
     }
 
     /// Returns whether the run loses a catalyst soon after its last one is hit.
@@ -129,7 +162,7 @@ impl Level {
 
     /// Lists the contacts, and chooses the children.
     #[inline(always)]
-    pub fn scan(&mut self, parent: Option<&Self>, scanner: &mut Scanner, setup: &Setup) {
+    pub fn scan(&mut self, parent: Option<&Self>, scanner: &mut Scanner, setup: &Setup) -> Result<(), Stop> {
         self.contacts.clear();
         self.reached.clear();
         self.children.clear();
@@ -139,9 +172,9 @@ impl Level {
         if let Some((failure, parent)) = failure.zip(parent).filter(|_| self.needs_help() && !setup.is_symmetric())
             && !self.may_be_helped(failure, parent, scanner, setup)
         {
-            return;
+            return Ok(());
         }
-        self.list_contacts(failure, parent, &mut scanner.grid, setup);
+        self.list_contacts(failure, parent, &mut scanner.grid, setup)?;
         if is_strict {
             let (contacts, frames, start) = (&self.contacts, &self.frames, self.start);
             self.efforts[1] += scanner.sieve.retain_lasting(
@@ -155,6 +188,7 @@ impl Level {
                 },
             );
         }
+        Ok(())
     }
 
     /// Returns whether some site may prevent a `failure` that comes soon. Such a site is touched in the light cone of the
@@ -197,7 +231,13 @@ impl Level {
 
     /// Lists the contacts. Those become children that are allowed, and that are near enough to prevent any `failure`.
     #[inline(always)]
-    fn list_contacts(&mut self, failure: Option<Failure>, parent: Option<&Self>, grid: &mut Grid, setup: &Setup) {
+    fn list_contacts(
+        &mut self,
+        failure: Option<Failure>,
+        parent: Option<&Self>,
+        grid: &mut Grid,
+        setup: &Setup,
+    ) -> Result<(), Stop> {
         let Setup { goal, stock, patches, .. } = setup;
         let (mut reached, mut scanned, end) = match parent {
             Some(parent) => {
@@ -209,6 +249,11 @@ impl Level {
         let end = end.min(goal.generations + 1 - REST);
         let is_last_parent = self.depth + 1 == goal.most as usize;
         for (generation, frame) in (self.start..end).zip(&self.frames) {
+            if !frame.is_at_home() {
+                let bytes = size_of_val(&*self.contacts) + size_of_val(&*self.children) + size_of_val(&*self.ruled_out);
+                // A list that grows is there twice for a moment.
+                setup.limits.check().and(self.contacts_claim.raise_to(2 * bytes))?;
+            }
             let mut wanted = frontier(&mut reached, frame);
             self.reached.push(reached);
             // A square that has not changed touches no new still life.
@@ -249,6 +294,7 @@ impl Level {
             self.efforts[1] += STEPS_PER_SCAN * frame.block_count() as u64;
         }
         self.marked = if is_last_parent { 0 } else { self.contacts.len() };
+        Ok(())
     }
 }
 

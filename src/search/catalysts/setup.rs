@@ -3,8 +3,6 @@
 use super::contacts::Patches;
 use super::product::Product;
 use super::stock::{Site, Stock};
-use crate::search::request::catalyst_goal::{CatalystGoal, Wish};
-
 use super::watch::Watch;
 use crate::engine::Settings;
 use crate::error::Result;
@@ -15,6 +13,7 @@ use crate::limits::Limits;
 use crate::memory::Claim;
 use crate::pattern::Pattern;
 use crate::search::frame::{Frame, centring};
+use crate::search::request::catalyst_goal::{CatalystGoal, Wish};
 use crate::search::request::plan::Search;
 use crate::search::wording::small_rle;
 
@@ -30,6 +29,7 @@ pub(super) struct Setup {
     /// What is to be made, and its RLE.
     pub product: Option<(Product, String)>,
     pub kernel: Kernel,
+    pub limits: Limits,
 }
 
 /// Returns the cells of the input with their images, and the symmetry. An input that has the symmetry keeps its centre.
@@ -82,7 +82,17 @@ impl Setup {
         };
         let product = goal.makes.as_ref().map(product).transpose()?;
         let kernel = Kernel::new(rule, settings.simd)?;
-        Ok(Self { goal: goal.clone(), offset, input, area, stock, patches, product, kernel })
+        Ok(Self {
+            goal: goal.clone(),
+            offset,
+            input,
+            area,
+            stock,
+            patches,
+            product,
+            kernel,
+            limits: limits.without_progress(),
+        })
     }
 
     #[inline(always)]

@@ -86,8 +86,8 @@ pub(super) struct Stock {
     pub symmetry: Vec<Motion>,
 }
 
-/// Returns how many cells of a stator may be dead at one time. An island as small as a block or a loaf may go whole, but a
-/// larger one only ever loses an end: an eater 1 of its 7 cells, and an eater 2 the 4 of its block.
+/// Returns how many cells of a stator may be dead at one time: the sum over its islands, but never all. A small island may go
+/// whole, as the block of eater 2 does. A larger one only ever loses an end, for which a third of its cells is enough.
 fn may_lose(stator: &[Point]) -> u32 {
     /// The cells of a beehive. The loaf of eater 3 is covered by the share of its larger island.
     const SMALL_ISLAND: usize = 6;

@@ -19,9 +19,9 @@ use super::setup::Setup;
 use super::stock::Site;
 use super::watch::Watch;
 use crate::engine::Settings;
-use crate::error::Result;
+use crate::error::{Result, Stop};
 use crate::geometry::placing::Pose;
-use crate::geometry::{Area, Point, minus, plus};
+use crate::geometry::{Area, Point, minus};
 use crate::limits::Limits;
 use crate::memory::Claim;
 use crate::search::details::reaction::{Output, PlacedCatalyst, Reaction};
@@ -55,7 +55,8 @@ pub(in crate::search) fn trees(
     limits: &Limits,
 ) -> Result<TreeMaker> {
     let setup = Arc::new(Setup::new(search, goal, claim, settings, limits)?);
-    Ok(Box::new(move || Box::new(CatalystTree::new(setup.clone()))))
+    let pool = claim.sibling();
+    Ok(Box::new(move || Box::new(CatalystTree::new(setup.clone(), &pool))))
 }
 
 struct CatalystTree {
@@ -71,14 +72,17 @@ struct CatalystTree {
     output: Option<Sighting>,
     /// The generations that have been stepped or scanned since the walk last asked.
     effort: u64,
+    /// The limit that has cut a level short. The tree has no open node from then on.
+    stop: Option<Stop>,
 }
 
 impl CatalystTree {
-    pub fn new(setup: Arc<Setup>) -> Self {
-        let mut levels: Vec<Level> = (0..=setup.goal.most as usize).map(Level::new).collect();
-        levels[0].run((&mut Frame::of(setup.input.iter().copied()), 0), &mut [], &setup);
+    pub fn new(setup: Arc<Setup>, pool: &Claim) -> Self {
+        let mut levels: Vec<Level> =
+            (0..=setup.goal.most as usize).map(|depth| Level::new(depth, pool.sibling())).collect();
+        let stop = levels[0].run((&mut Frame::of(setup.input.iter().copied()), 0), &mut [], &setup).err();
         let (scanner, sites, moves, watches) = (Scanner::new(&setup), Vec::new(), Vec::new(), Vec::new());
-        Self { setup, scanner, levels, sites, moves, watches, output: None, effort: 0 }
+        Self { setup, scanner, levels, sites, moves, watches, output: None, effort: 0, stop }
     }
 
     /// Marks in the grid the sites that were touched before the current level's catalyst, and those that it rules out.
@@ -96,7 +100,7 @@ impl CatalystTree {
             }
         }
         if !level.is_scanned {
-            level.scan(above.last(), &mut self.scanner, &self.setup);
+            self.stop = level.scan(above.last(), &mut self.scanner, &self.setup).err();
         }
         self.effort += level.efforts[1];
     }
@@ -161,10 +165,9 @@ impl CatalystTree {
         self.effort += 2 * levels[self.sites.len()].frames.len() as u64;
         let is_output = |sighting @ &Sighting { generation, form, corner }: &Sighting| {
             let form = &product.forms[form];
-            let first_cell = form.now.first_cell().map(|cell| plus(cell, corner));
             let mut catalysts = self.all_sites().flat_map(|site| self.setup.stock.cells(site, generation));
             (product.place.is_some() || !levels[0].sightings.contains(sighting))
-                && !catalysts.any(|cell| Some(cell) == first_cell)
+                && !catalysts.any(|cell| form.now.has(minus(cell, corner)))
                 && form.later.is_at(corner, &self.frame_at(generation + product.lasts))
         };
         let ends = levels.iter().skip(2).map(|next| next.start).chain([u32::MAX]);
@@ -178,6 +181,9 @@ impl CatalystTree {
 impl Tree for CatalystTree {
     #[inline(always)]
     fn list_choices(&mut self, choices: &mut Vec<Choice>) {
+        if self.stop.is_some() {
+            return;
+        }
         let (depth, page_start) = (self.sites.len(), self.page_start());
         if depth > 0 && page_start == 0 && self.levels[depth].recovered.is_some() {
             choices.push(STOP);
@@ -194,7 +200,10 @@ impl Tree for CatalystTree {
 
     #[inline(always)]
     fn enter(&mut self, choice: Choice) -> Node {
-        if choice == NEXT_PAGE {
+        if self.stop.is_some() {
+            self.moves.push(Move::Stop);
+            return Node::Dead;
+        } else if choice == NEXT_PAGE {
             self.moves.push(Move::TurnPage);
             return Node::Open;
         } else if choice == STOP {
@@ -220,7 +229,7 @@ impl Tree for CatalystTree {
             self.watches.clear();
             self.watches.extend_from_slice(&parent.watches[moment * depth..][..depth]);
             self.watches.push(Watch::new(site, generation));
-            self.levels[depth + 1].run((&mut frame, generation), &mut self.watches, &self.setup);
+            self.stop = self.levels[depth + 1].run((&mut frame, generation), &mut self.watches, &self.setup).err();
             self.levels[depth + 1].made_for = Some(number);
             self.levels.get_mut(depth + 2).into_iter().for_each(|below| below.made_for = None);
         }
@@ -273,5 +282,9 @@ impl Tree for CatalystTree {
     #[inline(always)]
     fn take_work(&mut self) -> u64 {
         std::mem::take(&mut self.effort) / GENERATIONS_PER_WORK + 1
+    }
+
+    fn stop(&self) -> Option<Stop> {
+        self.stop
     }
 }

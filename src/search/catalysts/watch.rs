@@ -26,16 +26,20 @@ pub(super) struct Failure {
     pub generation: u32,
     /// The cells of which one has to be different at some time until then, or the same happens again.
     pub cells: Area,
+    /// Those cells with the whole halo of the lost catalyst.
+    pub with_halo: Area,
     /// The last generation in which the lost catalyst was back, or 0.
     pub last_back: u32,
 }
 
 impl Failure {
-    /// Returns the cells of which a catalyst that is touched in `generation` has to change one, for light to bring that in time.
-    /// Returns `None` if it need not, since it could be back before the fatal damage begins.
+    /// Returns the area that a helper has to reach into if it is touched in `generation`. From outside it, no change arrives before
+    /// the loss, even at the speed of light. Returns `None` if any place will do, since all could be back before the fatal damage.
     #[inline(always)]
     pub fn cone(self, generation: u32) -> Option<Area> {
-        (generation + REST > self.last_back).then(|| self.cells.grown((self.generation - generation - 1).into()))
+        // A helper with time to be back need not prevent the loss. It is enough that it spares the halo some earlier damage.
+        let cells = if generation + REST < self.generation { self.with_halo } else { self.cells };
+        (generation + REST > self.last_back).then(|| cells.grown((self.generation - generation - 1).into()))
     }
 }
 
@@ -106,7 +110,7 @@ pub(super) fn observe(
             if !may_be || transparent.clone().count() == goal.transparent as usize {
                 // Saving one that has become transparent would let this one become so.
                 cells = transparent.fold(cells, |all, other| all.union(stock.bounds(other.site)));
-                return Err(Failure { site, generation, cells, last_back });
+                return Err(Failure { site, generation, cells, with_halo: cells.union(stock.bounds(site)), last_back });
             }
             watches[number].is_transparent = true;
         }

@@ -96,7 +96,7 @@ impl CatalystSearch {
         self
     }
 
-    /// Keeps all cells of the catalysts within a rectangle.
+    /// Keeps all cells of the catalysts within a rectangle. Their images under a symmetry may lie outside it.
     pub fn within(mut self, area: &Rect) -> Result<Self> {
         let area = Area::of_rect(area).ok_or_else(|| Error::TooLarge("the area is too far from the origin".into()))?;
         self.goal.area = Some([area.start, area.end]);

@@ -10,7 +10,7 @@
 //! ~~~
 
 use crate::collections::split_mix;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, Stop};
 use crate::geometry::CellList;
 use crate::kernel::Kernel;
 use crate::search::{Fit, Reaction};
@@ -69,6 +69,11 @@ pub(in crate::search) trait Tree: Send {
 
     /// Allows the tree to call a node dead if all solutions below it have more than `cells` cells.
     fn limit_population(&mut self, _cells: u32) {}
+
+    /// Returns the limit that the tree has met inside a node, if any. The walk's results are then void.
+    fn stop(&self) -> Option<Stop> {
+        None
+    }
 }
 
 /// The part of a subtree that is still to be walked. The module's picture shows the fields.
@@ -136,7 +141,7 @@ impl<T: Tree> AnyTree for T {
             },
         );
         walk.path.iter().for_each(|_| walk.tree.leave());
-        walked
+        self.stop().map_or(walked, |stop| Err(stop.into()))
     }
 }
 

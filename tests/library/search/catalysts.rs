@@ -154,8 +154,29 @@ fn conduits(kinds: &[&str], [most, transparent, generations]: [u32; 3], area: &s
 #[ignore = "takes half a minute"]
 fn the_conduits_of_lifewiki_are_found_again() {
     assert!(conduits(&["block"], [3, 2, 80], "-20,-20,41x41").contains(&(60, "rot180".into())), "B60");
-    assert!(conduits(&["block", "eater"], [3, 1, 90], "-8,-14,36x28").contains(&(77, "flipy".into())), "Fx77");
-    assert!(conduits(&["block"], [4, 1, 80], "-8,-14,36x28").contains(&(64, "rot90".into())), "R64");
+    assert!(conduits(&["block", "eater"], [3, 1, 90], "-18,-11,24x27").contains(&(77, "flipy".into())), "Fx77");
+    assert!(conduits(&["block"], [4, 1, 80], "-21,-8,28x26").contains(&(64, "rot90".into())), "R64");
+}
+
+#[test]
+fn a_product_has_no_cell_of_a_catalyst_in_any_orientation() {
+    let product = load("2o$2o3$2b2o$2b2o!");
+    for turn in life::Orientation::all() {
+        let search = CatalystSearch::around(&load("herschel").oriented(turn).unwrap()).unwrap();
+        let search = search.with(&load("block")).unwrap().with_most(1).with_generations(60);
+        // A block that is made lies just so beside the catalyst, but no two that are made do.
+        assert_eq!(results(&run(&search.making(&product).unwrap().into())), BTreeSet::new(), "{turn}");
+    }
+}
+
+#[test]
+fn a_helper_may_bring_a_long_catalyst_back_before_its_far_end_is_lost() {
+    let input = load("2bo$obo$b2o25$2bob3o$3bo$2b3obo$2b2obo!@-2,-27");
+    let catalysts = ["xs14_354cyac453@rot270,6,-23", "xs4_33@7,1"].map(|name| cells_of(&load(name)));
+    let search = CatalystSearch::around(&input).unwrap().with(&load("xs14_354cyac453")).unwrap();
+    let search = search.with(&load("block")).unwrap().within(&"6,-23,4x26".parse().unwrap()).unwrap();
+    let expected = &(&catalysts[0] | &catalysts[1]) | &cells_of(&input);
+    assert!(results(&run(&search.with_generations(21).into())).contains(&expected));
 }
 
 #[test]

@@ -62,10 +62,11 @@ pub struct Catalysts {
     /// The last generation at which the first catalyst may be hit
     #[arg(long, value_name = "N", value_parser = values::positive::<u32>)]
     first_contact: Option<u32>,
-    /// The rectangle that holds all catalysts, whose top-left cell is X,Y
+    /// The rectangle that holds the catalysts, whose top-left cell is X,Y. Their images under a symmetry may lie outside
     #[arg(long, value_name = "X,Y,WxH", allow_hyphen_values = true)]
     area: Option<Rect>,
-    /// The symmetry of the whole: odd, even, C2_4, D2_x, ... A pattern that lacks it gets its images about (0, 0)
+    /// The symmetry of the whole: odd, even, C2_4, D2_x, ... A pattern that lacks it gets its images about (0, 0). A catalyst
+    /// and its images count as one
     #[arg(long)]
     symmetry: Option<SearchSymmetry>,
     /// Keep only results in which this pattern appears untouched; `self` is the input, where it was
@@ -74,8 +75,8 @@ pub struct Catalysts {
     /// Keep only results that leave nothing but the catalysts, what they make, and ships that fly away
     #[arg(long)]
     clean: bool,
-    /// Also find results in which two catalysts in a row would each be followed by a loss within 5 generations, but for
-    /// later ones. That can take several times as long, and changes nothing up to --most 2
+    /// Also find results in which two catalysts in a row need help. One needs help if, without those that are hit later, a
+    /// catalyst is lost within 5 generations of its hit. This can take several times as long, and changes nothing up to --most 2
     #[arg(long)]
     thorough: bool,
     /// The rule: an isotropic one of two states [default: the pattern's own]
