@@ -24,6 +24,8 @@ mod search;
 mod small_patterns;
 mod soups;
 mod sources;
+#[cfg(feature = "pictures")]
+mod state_pictures;
 mod states;
 mod symmetries;
 mod toolkit;

@@ -16,7 +16,7 @@ fn png(picture: &Picture) -> Vec<u8> {
     bytes
 }
 
-fn pixels(picture: &Picture) -> RgbImage {
+pub fn pixels(picture: &Picture) -> RgbImage {
     image::load_from_memory(&png(picture)).unwrap().into_rgb8()
 }
 

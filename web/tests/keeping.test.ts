@@ -83,7 +83,10 @@ test("a drawing that the store refused is asked about, even after another patter
   await site.hasPopulation(5);
   const asked = page.waitForEvent("dialog");
   await page.close({ runBeforeUnload: true });
-  expect((await asked).type()).toBe("beforeunload");
+  const dialog = await asked;
+  expect(dialog.type()).toBe("beforeunload");
+  // A browser that is closed with a question open can crash.
+  await dialog.dismiss();
 });
 
 test("undo goes back over large fills, and says when it must drop one", async ({ site, page }) => {

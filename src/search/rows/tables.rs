@@ -32,12 +32,12 @@ const HALF_COLUMNS: usize = LOW_COLUMNS + 1;
 type HalfSets = [u64; 4];
 
 pub(super) struct RowTables<const WORDS: usize> {
-    /// For each group of columns and each index, the rows below that give the right cells there.
-    groups: Pages<RowSet<WORDS>>,
+    /// For each group of columns and each index, the set of rows below that give the right cells there.
+    groups: Pages<u64>,
     /// The low and the high half of `next_rows`, indexed by seven columns of `above` and of `middle`.
     halves: [Box<[HalfSets; 1 << (2 * HALF_COLUMNS)]>; 2],
     /// For narrow rows, `next_rows` indexed by all of `above` and `middle`.
-    whole_rows: Pages<RowSet<WORDS>>,
+    whole_rows: Pages<u64>,
 }
 
 impl<const WORDS: usize> RowTables<WORDS> {
@@ -52,24 +52,24 @@ impl<const WORDS: usize> RowTables<WORDS> {
 
     pub fn new(table: TruthTable, space: &RowSpace) -> Result<Self, Stop> {
         let rule = RowRule { table, columns: space.columns, left_side: space.left_side };
-        let mut groups = Pages::new(Self::GROUPS * GROUP_ENTRIES).ok_or(Stop::Memory)?;
-        for (group, entries) in groups.chunks_mut(GROUP_ENTRIES).enumerate() {
+        let mut groups = Pages::new(Self::GROUPS * GROUP_ENTRIES * WORDS).ok_or(Stop::Memory)?;
+        for (group, entries) in groups.as_chunks_mut::<WORDS>().0.chunks_mut(GROUP_ENTRIES).enumerate() {
             rule.fill_group(group, group + 1 == Self::GROUPS, entries);
         }
         let halves = [rule.half_table(0, RowRule::low_half), rule.half_table(LOW_COLUMNS - 1, RowRule::high_half)];
         let mut tables =
-            Self { groups, halves, whole_rows: Pages::new(Self::WHOLE_ROW_ENTRIES.max(1)).ok_or(Stop::Memory)? };
+            Self { groups, halves, whole_rows: Pages::new(Self::WHOLE_ROW_ENTRIES * WORDS).ok_or(Stop::Memory)? };
         for index in 0..Self::WHOLE_ROW_ENTRIES {
             let mut rows = [0; WORDS];
             tables.add_from_halves(index >> Self::COLUMNS, index % (1 << Self::COLUMNS), &mut rows);
-            tables.whole_rows[index] = rows;
+            tables.whole_rows.as_chunks_mut().0[index] = rows;
         }
         Ok(tables)
     }
 
     #[inline(always)]
     pub fn rows_below(&self, above: usize, middle: usize, next: usize) -> RowSet<WORDS> {
-        let entries = &self.groups[..Self::GROUPS * GROUP_ENTRIES];
+        let entries = &self.groups.as_chunks().0[..Self::GROUPS * GROUP_ENTRIES];
         let mut rows = [u64::MAX; WORDS];
         for group in 0..Self::GROUPS {
             intersect(&mut rows, &entries[group * GROUP_ENTRIES + group_index(group, above, middle, next)]);
@@ -81,7 +81,7 @@ impl<const WORDS: usize> RowTables<WORDS> {
     #[inline(always)]
     pub fn add_next_rows(&self, above: usize, middle: usize, rows: &mut RowSet<WORDS>) {
         if Self::HAS_WHOLE_ROWS {
-            let whole = &self.whole_rows[above << Self::COLUMNS | middle];
+            let whole = &self.whole_rows.as_chunks::<WORDS>().0[above << Self::COLUMNS | middle];
             rows.iter_mut().zip(whole).for_each(|(word, more)| *word |= more);
         } else {
             self.add_from_halves(above, middle, rows);

@@ -177,9 +177,11 @@ impl<'a, C: Checker> Frontier<'a, C> {
 
         let mut round = Round { solutions: Vec::new(), deepest: Vec::new(), error: None };
         let outcomes = self.walk_all(&batch, walk_limits, options);
+        let mut new_claims = Vec::new();
         for (task, outcome) in batch.into_iter().zip(outcomes) {
             match outcome {
-                Ok((walked, solutions)) => {
+                Ok((walked, solutions, claim)) => {
+                    new_claims.push(claim);
                     self.nodes += walked.nodes;
                     round.solutions.extend(solutions);
                     if walked.deepest.len() > round.deepest.len() {
@@ -196,7 +198,8 @@ impl<'a, C: Checker> Frontier<'a, C> {
                 }
             }
         }
-        let bytes = self.tasks().map(|task| 2 * size_of::<Task>() + size_of_val(&*task.path)).sum();
+        drop(new_claims);
+        let bytes = self.tasks().map(Task::bytes).sum();
         round.error = round.error.or(self.claim.raise_to(bytes).err().map(Error::from));
         round
     }
@@ -229,14 +232,14 @@ impl<'a, C: Checker> Frontier<'a, C> {
         if task.path.len() > self.depth_limit { self.parked.push(task) } else { self.queue.push_back(task) }
     }
 
-    /// Walks each task of a batch on some thread, and returns what became of it with its accepted solutions.
+    /// Walks each task of a batch on some thread, and returns what became of it, its accepted solutions and a claim for its new tasks.
     fn walk_all(
         &self,
         batch: &[Task],
         walk_limits: WalkLimits,
         options: &RoundOptions,
-    ) -> Vec<Result<(Walked, Vec<C::Accepted>)>> {
-        let (workers, make_worker, kernel) = (&self.workers, self.make_worker, &self.kernel);
+    ) -> Vec<Result<(Walked, Vec<C::Accepted>, Claim)>> {
+        let (workers, make_worker, kernel, pool) = (&self.workers, self.make_worker, &self.kernel, &self.claim);
         let walk = |worker: &mut Option<Worker<C>>, task: &Task| {
             options.limits.check()?;
             let (tree, checker) = match worker {
@@ -248,7 +251,10 @@ impl<'a, C: Checker> Frontier<'a, C> {
                 solutions.extend(checker.check(candidate)?);
                 Ok(options.limits.check().is_ok() && (solutions.is_empty() || !options.wants_one))
             })?;
-            Ok((walked, solutions))
+            // One walk can split off thousands of tasks, so the end of the round would be too late for their claim.
+            let mut claim = pool.sibling();
+            claim.raise_to(walked.tasks.iter().map(Task::bytes).sum())?;
+            Ok((walked, solutions, claim))
         };
         let next = AtomicUsize::new(0);
         let threads = if self.nodes < NODES_ALONE { 1 } else { workers.len().min(batch.len()) };

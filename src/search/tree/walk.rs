@@ -87,6 +87,13 @@ pub(in crate::search) struct Task {
 
 impl Task {
     pub const WHOLE_TREE: Self = Self { path: Vec::new(), root: 0, share: 1.0 };
+
+    /// Returns the most memory that the task takes. While a queue doubles, it has three places for each task.
+    pub fn bytes(&self) -> usize {
+        /// The smallest allocation of common allocators, with its header.
+        const LEAST_ALLOCATION: usize = 32;
+        3 * size_of::<Self>() + LEAST_ALLOCATION + size_of_val(&*self.path)
+    }
 }
 
 /// When a walk is suspended, and how its task is split then.
