@@ -55,6 +55,9 @@ pub(in crate::search) trait Checker: Send {
 /// One thread's copy of the tree, with its checker.
 pub(in crate::search) type Worker<C> = (Box<dyn AnyTree>, C);
 
+/// What became of a task, its accepted solutions, and the claim for its new tasks.
+type Outcome<Accepted> = (Walked, Vec<Accepted>, Claim);
+
 /// What a round is to do.
 pub(in crate::search) struct RoundOptions<'a> {
     pub most_cells: u32,
@@ -232,13 +235,13 @@ impl<'a, C: Checker> Frontier<'a, C> {
         if task.path.len() > self.depth_limit { self.parked.push(task) } else { self.queue.push_back(task) }
     }
 
-    /// Walks each task of a batch on some thread, and returns what became of it, its accepted solutions and a claim for its new tasks.
+    /// Walks each task of a batch on some thread.
     fn walk_all(
         &self,
         batch: &[Task],
         walk_limits: WalkLimits,
         options: &RoundOptions,
-    ) -> Vec<Result<(Walked, Vec<C::Accepted>, Claim)>> {
+    ) -> Vec<Result<Outcome<C::Accepted>>> {
         let (workers, make_worker, kernel, pool) = (&self.workers, self.make_worker, &self.kernel, &self.claim);
         let walk = |worker: &mut Option<Worker<C>>, task: &Task| {
             options.limits.check()?;
