@@ -164,28 +164,32 @@ impl Frame {
         bits
     }
 
-    /// Returns some rows from a top-left `corner` on, each cut by `narrow` from 64 cells to a smaller word.
+    /// Calls `each` with the number and the cells of each row of a box. The bits beyond its width mean nothing.
     #[inline(always)]
-    pub fn rows<T: Copy, const ROWS: usize>(&self, corner @ [x, y]: Point, narrow: fn(u64) -> T) -> [T; ROWS] {
-        let mut rows = [narrow(0); ROWS];
-        if self.is_at_home() && (0..64).contains(&x) && (0..=64 - ROWS as i64).contains(&y) {
-            for (y, row) in (y as usize..).zip(&mut rows) {
-                *row = narrow(self.home[y % 8][y / 8 % 8] >> x);
+    pub fn for_each_row(&self, corner @ [x, y]: Point, [width, height]: Point, mut each: impl FnMut(usize, u64)) {
+        if (1..=PITCH + 1 - width).contains(&x) && (1..=PITCH + 1 - height).contains(&y) {
+            for number in 0..height as usize {
+                let y = y as usize + number;
+                each(number, self.home[y % 8][y / 8 % 8] >> x);
             }
-            return rows;
+        } else {
+            for dy in 0..height {
+                each(dy as usize, self.bits(plus(corner, [0, dy])));
+            }
         }
-        self.rows_of_any_blocks(corner, narrow)
     }
 
-    #[inline(never)]
-    fn rows_of_any_blocks<T, const ROWS: usize>(&self, corner: Point, narrow: fn(u64) -> T) -> [T; ROWS] {
-        std::array::from_fn(|dy| narrow(self.bits(plus(corner, [0, dy as i64]))))
-    }
-
-    /// Returns the 8x8 cells from a top-left `corner` on, with a row in each byte.
+    /// Returns the 16x16 cells from a top-left `corner` on, with a word for each row.
     #[inline(always)]
-    pub fn window(&self, corner: Point) -> u64 {
-        u64::from_le_bytes(self.rows(corner, |row| row as u8))
+    pub fn window(&self, corner: Point) -> [u16; 16] {
+        let mut rows = [0; 16];
+        self.for_each_row(
+            corner,
+            [16, 16],
+            #[inline(always)]
+            |y, row| rows[y] = row as u16,
+        );
+        rows
     }
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 use super::contacts::{Grid, Marks, Slot, frontier};
 use super::product::Sighting;
 use super::setup::Setup;
-use super::sieve::{Sieve, Trial};
+use super::sieve::{Sieve, TRIAL_GENERATIONS, Trial};
 use super::stock::Site;
 use super::watch::{Failure, Watch, observe};
 use crate::error::Stop;
@@ -169,7 +169,9 @@ impl Level {
         (self.marked, self.is_scanned) = (0, true);
         let is_strict = self.is_strict(setup);
         let failure = self.failure.filter(|_| is_strict);
-        if let Some((failure, parent)) = failure.zip(parent).filter(|_| self.needs_help() && !setup.is_symmetric())
+        if let Some((failure, parent)) = failure.zip(parent)
+            && failure.generation <= self.start + TRIAL_GENERATIONS
+            && !setup.is_symmetric()
             && !self.may_be_helped(failure, parent, scanner, setup)
         {
             return Ok(());
@@ -191,8 +193,8 @@ impl Level {
         Ok(())
     }
 
-    /// Returns whether some site may prevent a `failure` that comes soon. Such a site is touched in the light cone of the
-    /// failure, so this is much quicker than listing all contacts.
+    /// Returns whether some site may prevent a `failure` that comes within the length of a trial. Such a site is touched
+    /// in the light cone of the failure, so this is much quicker than listing all contacts.
     #[inline(always)]
     fn may_be_helped(&mut self, failure: Failure, parent: &Self, scanner: &mut Scanner, setup: &Setup) -> bool {
         let Setup { stock, patches, .. } = setup;
@@ -318,7 +320,7 @@ impl Sieve {
                 |item| {
                     let (frame, generation, added) = placing(item);
                     let watched = lost.map_or(added, |failure| failure.site);
-                    let is_soon = lost.is_none_or(|failure| failure.generation <= generation + SOON);
+                    let is_soon = lost.is_none_or(|failure| failure.generation <= generation + TRIAL_GENERATIONS);
                     let may_vanish = setup.goal.transparent > 0 && setup.stock.forms[watched.form].may_be_transparent;
                     (is_soon && !may_vanish).then_some(Trial { frame, generation, added, watched })
                 },

@@ -12,9 +12,10 @@ use crate::geometry::{Point, minus, plus};
 use crate::kernel::Kernel;
 use crate::kernel::bits::Block;
 use crate::search::frame::{EMPTY_BLOCK, Frame};
-use crate::search::request::catalyst_goal::SOON;
 
 const TRIALS: usize = 16;
+/// The generations of a trial. Nine in ten losses come by then, and an eater's cells are still known.
+pub(super) const TRIAL_GENERATIONS: u32 = 5;
 
 /// A block as the rows of its trials. `[k][column]` is row `k` of one half of a trial.
 type Halves = [[u16; 2 * TRIALS]; 8];
@@ -25,9 +26,9 @@ const fn column(trial: usize, half: usize) -> usize {
 }
 
 /// The cells that are still known after each generation.
-const KNOWN: [Halves; SOON as usize] = {
-    let (mut known, mut at) = ([[[0; 2 * TRIALS]; 8]; SOON as usize], 0);
-    while at < SOON as usize * TRIALS * SIDE {
+const KNOWN: [Halves; TRIAL_GENERATIONS as usize] = {
+    let (mut known, mut at) = ([[[0; 2 * TRIALS]; 8]; TRIAL_GENERATIONS as usize], 0);
+    while at < TRIAL_GENERATIONS as usize * TRIALS * SIDE {
         let (rim, trial, y) = (1 + at / SIDE / TRIALS, at / SIDE % TRIALS, at % SIDE);
         if rim <= y && y < SIDE - rim {
             known[rim - 1][y % 8][column(trial, y / 8)] = u16::MAX >> (2 * rim) << rim;
@@ -47,7 +48,7 @@ pub(super) struct Trial<'a> {
 
 pub(super) struct Sieve {
     cells: Block,
-    stators: Block,
+    cores: Block,
     may_lose: [u16; TRIALS],
 }
 
@@ -71,9 +72,9 @@ fn put(block: &mut Block, trial: usize, rows: &TrialRows) {
 }
 
 impl Sieve {
-    pub const EMPTY: Self = Self { cells: EMPTY_BLOCK, stators: EMPTY_BLOCK, may_lose: [0; TRIALS] };
+    pub const EMPTY: Self = Self { cells: EMPTY_BLOCK, cores: EMPTY_BLOCK, may_lose: [0; TRIALS] };
 
-    /// Removes the `items` whose trials lose their catalyst within `SOON` generations. One that has no trial stays.
+    /// Removes the `items` whose trials lose their catalyst within `TRIAL_GENERATIONS` generations. One that has no trial stays.
     /// Returns the number of blocks that were stepped.
     #[inline(always)]
     pub fn retain<'a, T: Copy>(
@@ -105,13 +106,13 @@ impl Sieve {
     fn load(&mut self, number: usize, trial: &Trial, stock: &Stock) {
         let form = &stock.forms[trial.watched.form];
         let corner = plus(trial.watched.corner, form.trial_corner);
-        let mut rows: TrialRows = trial.frame.rows(corner, |row| row as u16);
+        let mut rows: TrialRows = trial.frame.window(corner);
         add(&mut rows, corner, trial.added, trial.generation, stock);
         if stock.symmetry.len() > 1 {
             stock.images(trial.added).for_each(|image| add(&mut rows, corner, image, trial.generation, stock));
         }
         put(&mut self.cells, number, &rows);
-        put(&mut self.stators, number, &form.trial_stator);
+        put(&mut self.cores, number, &form.trial_core);
         self.may_lose[number] = form.may_lose as u16;
     }
 
@@ -125,11 +126,11 @@ impl Sieve {
             }
             kernel.step_in_place(&mut self.cells);
             *steps += 1;
-            let [cells, stators]: [&Halves; 2] = [bytemuck::cast_ref(&self.cells), bytemuck::cast_ref(&self.stators)];
+            let [cells, cores]: [&Halves; 2] = [bytemuck::cast_ref(&self.cells), bytemuck::cast_ref(&self.cores)];
             let mut dead = [0; 2 * TRIALS];
             for k in 0..8 {
                 for (column, dead) in dead.iter_mut().enumerate() {
-                    *dead += (stators[k][column] & !cells[k][column] & known[k][column]).count_ones() as u16;
+                    *dead += (cores[k][column] & !cells[k][column] & known[k][column]).count_ones() as u16;
                 }
             }
             for (trial, &may_lose) in self.may_lose.iter().enumerate() {

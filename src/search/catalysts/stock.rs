@@ -2,8 +2,8 @@
 //!
 //! ~~~text
 //!  h h h h . .     The *halo* is the cells that a catalyst ever has, and their neighbours. A form's cells are counted from
-//!  h O O h h .     the top-left corner of its halo. The halo is cut into *panes* of 8x8 cells, so that one word compares a
-//!  h O h O h .     whole pane. The *stator* is the cells that are alive in every phase.
+//!  h O O h h .     the top-left corner of its halo. The *stator* is the cells that are alive in every phase. Its *core* is
+//!  h O h O h .     the part whose dead cells count as losses. A mask has a word for each row of the halo's box.
 //!  h h h O h h
 //!  . . h O O h
 //!  . . h h h h
@@ -34,15 +34,6 @@ pub(super) const TRIAL_SIDE: usize = 16;
 /// The cells of one trial, with a word for each row.
 pub(super) type TrialRows = [u16; TRIAL_SIDE];
 
-/// An 8x8 part of a form's halo. Each mask has a row in each byte.
-pub(super) struct Pane {
-    pub corner: Point,
-    pub halo: u64,
-    pub stator: u64,
-    /// The live cells in each generation of the period.
-    pub cells: Vec<u64>,
-}
-
 /// A catalyst in one orientation, and in one phase at generation 0.
 pub(super) struct Form {
     pub apgcode: String,
@@ -57,11 +48,12 @@ pub(super) struct Form {
     pub halo: Vec<Point>,
     /// The size of the halo's box.
     pub size: Point,
-    pub panes: Vec<Pane>,
-    /// The top-left corner of the trial that has the form in its middle, and the stator as it lies in that.
+    /// The masks of the halo and of the core, for each row.
+    pub masks: Vec<[u32; 2]>,
+    /// The top-left corner of the trial that has the form in its middle, and the core as it lies in that.
     pub trial_corner: Point,
-    pub trial_stator: TrialRows,
-    /// The most cells of the stator that may be dead at one time.
+    pub trial_core: TrialRows,
+    /// The most cells of the core that may be dead at one time.
     pub may_lose: u32,
     pub may_be_transparent: bool,
     /// The number of the form that each motion of the search's symmetry turns this into.
@@ -86,21 +78,26 @@ pub(super) struct Stock {
     pub symmetry: Vec<Motion>,
 }
 
-/// Returns how many cells of a stator may be dead at one time: the sum over its islands, but never all. A small island may go
-/// whole, as the block of eater 2 does. A larger one only ever loses an end, for which a third of its cells is enough.
-fn may_lose(stator: &[Point]) -> u32 {
-    /// The cells of a beehive. The loaf of eater 3 is covered by the share of its larger island.
+/// Returns the core of a stator, and how many of its cells may be dead at one time. A small island may go whole, as the block of
+/// eater 2 does. A larger one only ever loses an end, for which a third of its cells is enough.
+fn core_of(stator: &[Point]) -> (Vec<Point>, u32) {
+    /// The cells of a beehive, the largest of the common still lifes that a reaction makes again.
     const SMALL_ISLAND: usize = 6;
-    let (mut rest, mut cells) = (stator.to_vec(), 0);
+    let (mut rest, mut core) = (stator.to_vec(), Vec::new());
     while let Some(first) = rest.pop() {
         let (mut island, mut next) = (vec![first], 0);
         while let Some(&cell) = island.get(next) {
             island.extend(rest.extract_if(.., |other| Area::within(1).contains(minus(*other, cell))));
             next += 1;
         }
-        cells += if island.len() <= SMALL_ISLAND { island.len() } else { island.len() / 3 };
+        if island.len() > SMALL_ISLAND {
+            core.append(&mut island);
+        }
     }
-    cells.min(stator.len().saturating_sub(1)) as u32
+    match core.len() as u32 {
+        0 => (stator.into(), stator.len().saturating_sub(1) as u32),
+        cells => (core, cells / 3),
+    }
 }
 
 impl Form {
@@ -115,27 +112,24 @@ impl Form {
         let halo = Frame::of(phases.iter().flatten().flat_map(around)).cells();
         let stator: Vec<Point> =
             phases[0].iter().copied().filter(|it| phases.iter().all(|all| all.contains(it))).collect();
-        let pane = |corner: Point| {
-            let window = |cells: &Vec<Point>| Frame::of(cells.iter().copied()).window(corner);
-            Pane { corner, halo: window(&halo), stator: window(&stator), cells: phases.iter().map(window).collect() }
-        };
-        let corners = Area::sized([0, 0], bounds.size()).reduced(3).points().map(|corner| corner.map(|at| 8 * at));
-        let rows = |cells: &Vec<Point>| {
+
+        let (core, may_lose) = core_of(&stator);
+        let rows = |cells: &Vec<Point>| -> Vec<u32> {
             let frame = Frame::of(cells.iter().copied());
             (0..bounds.size()[1]).map(|y| frame.bits([0, y]) as u32).collect()
         };
         let trial_corner = bounds.size().map(|side| (side - TRIAL_SIDE as i64) / 2);
         Self {
             phase_rows: phases.iter().map(rows).collect(),
-            trial_stator: Frame::of(stator.iter().copied()).rows(trial_corner, |row| row as u16),
+            trial_core: Frame::of(core.iter().copied()).window(trial_corner),
             trial_corner,
             apgcode: apgcode.into(),
             name: name(apgcode, rule),
             orientation: shape.orientation,
             phase: shape.phase,
             size: bounds.size(),
-            panes: corners.map(pane).filter(|pane| pane.halo != 0).collect(),
-            may_lose: may_lose(&stator),
+            masks: rows(&halo).into_iter().zip(rows(&core)).map(Into::into).collect(),
+            may_lose,
             may_be_transparent: is_symmetric && phases[0].len() <= MOST_TRANSPARENT_CELLS,
             images: Vec::new(),
             phases,

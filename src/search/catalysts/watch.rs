@@ -1,8 +1,8 @@
 //! Follows the placed catalysts through their damage and recovery.
 
 use super::stock::{Site, Stock};
-use crate::geometry::{Area, plus};
-use crate::kernel::bits::set_bits;
+use crate::geometry::Area;
+
 use crate::search::frame::Frame;
 use crate::search::request::catalyst_goal::{CatalystGoal, REST};
 
@@ -54,13 +54,17 @@ impl Watch {
     #[inline(always)]
     fn is_overcome(&mut self, frame: &Frame, generation: u32, stock: &Stock, recovery: u32) -> bool {
         let form = &stock.forms[self.site.form];
-        let phase = form.phase_at(generation);
-        let (mut differences, mut lost_cells) = (0, 0);
-        for pane in &form.panes {
-            let cells = frame.window(plus(self.site.corner, pane.corner));
-            differences |= cells & pane.halo ^ pane.cells[phase];
-            lost_cells += (pane.stator & !cells).count_ones();
-        }
+        let (mut differences, mut lost_cells, intact) = (0, 0, stock.rows(self.site, generation));
+        frame.for_each_row(
+            self.site.corner,
+            form.size,
+            #[inline(always)]
+            |y, cells| {
+                let ([halo, core], cells) = (form.masks[y], cells as u32);
+                differences |= cells & halo ^ intact[y];
+                lost_cells += (core & !cells).count_ones();
+            },
+        );
         if differences != 0 {
             self.last_damaged = generation;
             return lost_cells > form.may_lose || generation - self.last_intact > recovery;
@@ -72,16 +76,20 @@ impl Watch {
         false
     }
 
-    /// Returns the box of the dead cells of the stator if they are too many, and otherwise that of the halo.
+    /// Returns the box of the dead cells of the core if they are too many, and otherwise that of the halo.
     #[inline(always)]
     fn fatal_cells(&self, frame: &Frame, stock: &Stock) -> Area {
         let (form, mut count, mut shadows) = (&stock.forms[self.site.form], 0, [0; 2]);
-        for pane in &form.panes {
-            for bit in set_bits(pane.stator & !frame.window(plus(self.site.corner, pane.corner))) {
-                count += 1;
-                shadows = [shadows[0] | 1 << (pane.corner[0] + bit % 8), shadows[1] | 1 << (pane.corner[1] + bit / 8)];
-            }
-        }
+        frame.for_each_row(
+            self.site.corner,
+            form.size,
+            #[inline(always)]
+            |y, cells| {
+                let dead = u64::from(form.masks[y][1]) & !cells;
+                count += dead.count_ones();
+                shadows = [shadows[0] | dead, shadows[1] | u64::from(dead != 0) << y];
+            },
+        );
         if count > form.may_lose {
             Area::around_shadows(shadows).moved(self.site.corner)
         } else {

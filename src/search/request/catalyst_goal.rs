@@ -25,14 +25,15 @@ pub(in crate::search) const MOST_CATALYSTS: u32 = 8;
 /// The longest side of a pattern that is searched around, or of what it is to make.
 const LONGEST_SIDE: i64 = 256;
 
-/// The longest side of a catalyst over all its phases. With its halo, it fits three words of 8x8 cells each way.
+/// The longest side of a catalyst over all its phases. A row of its halo has to fit a word of 32 bits.
 const LONGEST_CATALYST: i64 = 22;
 /// A catalyst is *back* once its halo has been right for this many generations in a row. With fewer, many results are of a
 /// catalyst that is about to be destroyed.
 pub(in crate::search) const REST: u32 = 8;
 
-/// The generations after its hit within which a loss shows that a catalyst needs help. Nine in ten losses come by then.
-pub(in crate::search) const SOON: u32 = 5;
+/// The generations after its hit within which a loss shows that a catalyst needs help. With more, the search would miss results
+/// that CatForce finds. With half as many, four catalysts would take four times as long, for one more result in a hundred.
+pub(in crate::search) const SOON: u32 = 10;
 
 pub(in crate::search) fn check_size(area: Area) -> Result<()> {
     match area.size().iter().all(|&side| side <= LONGEST_CATALYST) {

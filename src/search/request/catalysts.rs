@@ -123,7 +123,7 @@ impl CatalystSearch {
     }
 
     /// Also finds the results in which two catalysts in a row *need help*: without those that are hit later, some catalyst
-    /// would be lost within 5 generations. Such results have three catalysts or more, and can take several times as long to find.
+    /// would be lost within 10 generations. Such results have three catalysts or more, and can take several times as long to find.
     pub fn thoroughly(mut self) -> Self {
         self.goal.is_thorough = true;
         self

@@ -76,7 +76,7 @@ pub struct Catalysts {
     #[arg(long)]
     clean: bool,
     /// Also find results in which two catalysts in a row need help. One needs help if, without those that are hit later, a
-    /// catalyst is lost within 5 generations of its hit. This can take several times as long, and changes nothing up to --most 2
+    /// catalyst is lost within 10 generations of its hit. This can take several times as long, and changes nothing up to --most 2
     #[arg(long)]
     thorough: bool,
     /// The rule: an isotropic one of two states [default: the pattern's own]
