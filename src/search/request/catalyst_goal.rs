@@ -31,8 +31,8 @@ const LONGEST_CATALYST: i64 = 22;
 /// catalyst that is about to be destroyed.
 pub(in crate::search) const REST: u32 = 8;
 
-/// The generations after its hit within which a loss shows that a catalyst needs help. With more, the search would miss results
-/// that CatForce finds. With half as many, four catalysts would take four times as long, for one more result in a hundred.
+/// The generations after its hit within which a loss shows that a catalyst needs help. With 14, the search would miss results
+/// that CatForce finds. With 5, four catalysts would take four times as long, for one more result in a hundred.
 pub(in crate::search) const SOON: u32 = 10;
 
 pub(in crate::search) fn check_size(area: Area) -> Result<()> {
