@@ -29,6 +29,11 @@ pub struct Script {
 }
 
 impl Script {
+    /// Returns whether the script asks for a first view other than the fitted one.
+    pub fn sets_view(&self) -> bool {
+        self.zoom.is_some() || self.offset != [0.0; 2]
+    }
+
     /// Reads the scripts in a document's comments, and in the text after its cells.
     pub fn of(document: &Document) -> Self {
         let (mut script, mut words) = (Self::default(), commands(document).into_iter().peekable());

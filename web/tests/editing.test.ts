@@ -34,6 +34,18 @@ test("a selection is clicked, adjusted, shrunk, scrolled, and kept through a pan
   await expect(size).toHaveText(/^1 × \d{3}/);
 });
 
+test("no key is lost when it comes before the worker has answered the last", async ({ site, page }) => {
+  const typeAtOnce = (...keys: { key: string; ctrlKey?: boolean }[]) =>
+    page.evaluate((keys) => keys.forEach((key) => dispatchEvent(new KeyboardEvent("keydown", key))), keys);
+  const undo = { key: "z", ctrlKey: true };
+  await site.open("glider", { view: EDITING_VIEW });
+  await site.press("Control+a");
+  await typeAtOnce({ key: "Delete" }, undo, { key: "x" }, undo, { key: "y", ctrlKey: true });
+  await expect.poll(() => site.cells()).toBe(cellsOf("glider@flipx"));
+  await typeAtOnce({ key: "n" }, { key: "n" }, { key: "b" });
+  await site.reaches(1);
+});
+
 test("a selection is inverted, kept alone, and stepped both ways", async ({ site }) => {
   await site.open(cellsOf("glider", "blinker@10,0"), { view: EDITING_VIEW });
   await site.press("s");

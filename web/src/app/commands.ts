@@ -37,6 +37,11 @@ export interface Command {
   isNative?: boolean;
   run: () => unknown;
   canRun?: () => boolean;
+  /**
+   * Whether `canRun` reads the worker's figures, which lag behind quick typing. A shortcut then runs the command in any
+   * case, and the worker ignores it if there is nothing to do.
+   */
+  isUpToWorker?: boolean;
   /** Returns whether a toggle command is active. */
   isOn?: () => boolean;
 }
@@ -67,7 +72,14 @@ export const running = {
     run: () => (player.isRunning ? stop() : player.play()),
   },
   step: { label: "Step", icon: icons.StepForward, keys: [".", "N"], run: () => player.step(1n) },
-  back: { label: "Step back", icon: icons.StepBack, keys: [",", "B"], run: () => player.step(-1n), canRun: hasRun },
+  back: {
+    label: "Step back",
+    icon: icons.StepBack,
+    keys: [",", "B"],
+    run: () => player.step(-1n),
+    canRun: hasRun,
+    isUpToWorker: true,
+  },
   stride: {
     label: "Step as far as play does",
     icon: icons.ChevronsRight,
@@ -80,6 +92,7 @@ export const running = {
     keys: ["Shift+B"],
     run: () => player.step(-BigInt(player.speed.value.step)),
     canRun: hasRun,
+    isUpToWorker: true,
   },
   reset: {
     label: "Reset",
@@ -87,6 +100,7 @@ export const running = {
     keys: ["Home", "0"],
     run: () => reportErrors("Could not reset", () => player.reset()),
     canRun: () => hasRun() || player.isRunning,
+    isUpToWorker: true,
   },
   slower: {
     label: "Slower",
@@ -173,6 +187,7 @@ export const editing = {
     keys: ["Ctrl+Z"],
     run: () => undoOrRedo("undo"),
     canRun: () => player.figures.value?.canUndo ?? false,
+    isUpToWorker: true,
   },
   redo: {
     label: "Redo",
@@ -180,6 +195,7 @@ export const editing = {
     keys: ["Ctrl+Shift+Z", "Ctrl+Y"],
     run: () => undoOrRedo("redo"),
     canRun: () => player.figures.value?.canRedo ?? false,
+    isUpToWorker: true,
   },
   selectAll: {
     label: "Select all",

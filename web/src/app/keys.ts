@@ -68,7 +68,7 @@ function actionFor(event: KeyboardEvent): (() => unknown) | undefined {
   const command = Object.values(groups)
     .flat()
     .find(({ keys, isNative }) => keys?.includes(name) && !isNative);
-  return command && (() => (command.canRun?.() ?? true) && command.run());
+  return command && (() => (command.isUpToWorker ?? command.canRun?.() ?? true) && command.run());
 }
 
 /** Handles Escape by closing or cancelling the innermost thing that is active. */

@@ -47,8 +47,8 @@ player.changes.subscribe(() => {
   if (notice.peek()?.isError || notice.peek()?.action) dismiss();
   refresh(cursor.peek() !== undefined);
 });
-// Opening a pattern ends a selection.
-openings.subscribe(() => (selection.value = undefined));
+// Opening a pattern ends the viewport's selection.
+openings.subscribe(() => refresh(cursor.peek() !== undefined));
 // An error that stopped a run is over once the next one starts.
 computed(() => player.isPlaying.value || player.jumpTarget.value !== undefined).subscribe((hasStarted) => {
   if (hasStarted && notice.peek()?.title.startsWith("Stopped")) dismiss();

@@ -127,10 +127,11 @@ export class Player {
   async open(source?: Source, slot?: SaveSlot, mayPlay = true): Promise<string[]> {
     const opened = await this.call((runner) => runner.open(source, slot));
     await this.begin(opened);
-    const { speed, starts, follows } = opened.about.script;
+    const { speed, starts, follows, setsView } = opened.about.script;
     const request = this.currentFrameRequest();
     this.speed.value = speed ?? doubled(undefined, 0);
-    const viewpoint = await this.call((runner) => runner.scriptedViewpoint(request));
+    // The pattern is on show by now, so a needless wait for the worker would let the rest of the opening undo a user's first keys.
+    const viewpoint = setsView && (await this.call((runner) => runner.scriptedViewpoint(request)));
     if (viewpoint) this.camera.setViewpoint(viewpoint);
     if (follows) this.camera.follow(true);
     if (starts && mayPlay && !prefersReducedMotion()) this.play();

@@ -31,10 +31,12 @@ pub struct About<'a> {
 
 /// What the pattern's script says about playing it.
 #[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
 struct Playing {
     speed: Option<Speed>,
     starts: bool,
     follows: bool,
+    sets_view: bool,
     /// The cells by which the camera moves in each generation.
     track: Option<[f64; 2]>,
 }
@@ -55,6 +57,7 @@ impl<'a> About<'a> {
                 speed: script.pace.map(Speed::from),
                 starts: script.starts,
                 follows: script.follows,
+                sets_view: script.sets_view(),
                 track: script.track,
             },
             is_edited: state.is_edited,
