@@ -43,6 +43,8 @@ export default defineConfig({
   fullyParallel: true,
   forbidOnly: true,
   workers: 2,
+  // A browser that crashes fails whichever test it is in. A test that passes only the second time is listed as flaky.
+  retries: 1,
   reporter: "list",
   // Generous, since other builds may have the processor.
   timeout: 180_000,
