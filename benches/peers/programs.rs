@@ -78,7 +78,7 @@ impl Call {
         Self { patience: seconds, ..self }
     }
 
-    /// The same call, run in a `folder`, for a program that leaves files where it runs.
+    /// Sets the working folder, for a program that leaves files where it runs.
     pub fn inside(self, folder: &Path) -> Self {
         Self { folder: folder.into(), ..self }
     }
@@ -152,10 +152,7 @@ impl Call {
     pub fn apgluxe(program: &str, folder: &Path, soups: u64, seed: &str) -> Self {
         let options = format!("-n {soups} -t 1 -v 0 -s {seed} -p 1 -L 1");
         let read = |output: &str, _: &mut Timing| output.contains("Saving results").then_some(());
-        Self {
-            folder: folder.into(),
-            ..Self::new("apgluxe", [program.into()].into_iter().chain(words(&options)), read)
-        }
+        Self::new("apgluxe", [program.into()].into_iter().chain(words(&options)), read).inside(folder)
     }
 
     pub fn is_peer(&self) -> bool {

@@ -102,7 +102,7 @@ impl Kernel {
         self.machine.run(routines::StepBlock { programs: &self.programs, block, span })
     }
 
-    /// Does what `step_block` does, for one generation of a rule without B0. It is the inner loop of searches, so it copies nothing.
+    /// Steps a block by one generation of a rule without B0. It is the inner loop of searches, so under Life it copies nothing.
     #[inline(always)]
     pub fn step_in_place(&self, block: &mut Block) {
         match &self.programs[0] {

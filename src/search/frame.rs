@@ -296,8 +296,22 @@ impl Frame {
         living
     }
 
-    /// Calls `each` as `map_squares` would, but only within an `area`. All of that must be owned by the home block, and the
-    /// frame must be at home.
+    /// Calls `each` with every cell whose square is not empty, and with that square. In the home block, only the cells of
+    /// `wanted` count.
+    #[inline(always)]
+    pub fn for_each_square(&self, wanted: &Block, mut each: impl FnMut(Point, Square)) {
+        self.map_squares(
+            wanted,
+            #[inline(always)]
+            |cell, square| {
+                each(cell, square);
+                false
+            },
+        );
+    }
+
+    /// Calls `each` with every `wanted` cell of an `area` whose square is not empty, and with that square. The home block must
+    /// own the whole area, and the frame must be at home.
     #[inline(always)]
     pub fn for_each_square_in(&self, area: Area, wanted: &Block, mut each: impl FnMut(Point, Square)) {
         let columns = low_bits(area.size()[0]) << area.start[0];
@@ -337,7 +351,7 @@ impl Target {
         self.probes.iter().all(|&(cell, is_alive)| (frame.bits(plus(corner, cell)) & 1 != 0) == is_alive)
     }
 
-    /// Returns whether a cell is one of the live ones.
+    /// Returns whether a cell is one of the target's live cells.
     pub fn has(&self, cell: Point) -> bool {
         self.probes.contains(&(cell, true))
     }

@@ -124,11 +124,10 @@ impl Patches {
             let mut bits = BTreeSet::new();
             for phase in 0..stock.period {
                 let alone = Frame::of(stock.cells(Site { corner: [0, 0], form }, phase as u32));
-                alone.map_squares(&FULL_BLOCK, |cell, square| {
+                alone.for_each_square(&FULL_BLOCK, |cell, square| {
                     for &(byte, mask) in self.of_square(stock, phase, square) {
                         bits.extend(set_bits(mask).map(|bit| 8 * (self.distance(cell) + byte) + bit as isize));
                     }
-                    false
                 });
             }
             Self::patch(bits)
@@ -160,6 +159,12 @@ pub(super) fn frontier(reached: &mut Block, frame: &Frame) -> Block {
 
 /// The bits that have been set in one word of a grid, by the index of its first byte.
 pub(super) type Marks = (usize, u64);
+
+/// Returns the slots of the sites that some marks stand for.
+#[inline(always)]
+pub(super) fn slots((byte, bits): Marks) -> impl Iterator<Item = Slot> {
+    set_bits(bits).map(move |bit| 8 * byte + bit as usize)
+}
 
 /// One thread's record of the sites that are not to be listed, since they have been touched before or are ruled out.
 pub(super) struct Grid(Vec<u8>);

@@ -1,13 +1,13 @@
 //! One level of the tree: the run with some catalysts, and the contacts at which one more is worth trying.
 
-use super::contacts::{Grid, Marks, Slot, frontier};
+use super::contacts::{Grid, Marks, Slot, frontier, slots};
 use super::product::Sighting;
 use super::setup::Setup;
 use super::sieve::{Sieve, TRIAL_GENERATIONS, Trial};
 use super::stock::Site;
 use super::watch::{Failure, Watch, observe};
 use crate::error::Stop;
-use crate::kernel::bits::{Block, set_bits};
+use crate::kernel::bits::Block;
 use crate::memory::Claim;
 use crate::search::frame::{EMPTY_BLOCK, Frame, HOME, dilated, merged};
 use crate::search::request::catalyst_goal::{REST, SOON};
@@ -30,7 +30,7 @@ pub(super) struct Level {
     /// The generations from `start` on, before any failure. A level that can have no children and need not make anything
     /// keeps none.
     pub frames: Vec<Frame>,
-    /// The watches of all catalysts, for each of those generations in turn.
+    /// The watches of all catalysts, for each generation of `frames` in turn.
     pub watches: Vec<Watch>,
     /// For each generation that has been scanned, the cells of the home block that have been alive or next to a live one.
     reached: Vec<Block>,
@@ -53,10 +53,11 @@ pub(super) struct Level {
     /// The number of the contact of the level above that this level was run for. Many tasks share the start of their paths, so
     /// a level is kept when it is left.
     pub made_for: Option<usize>,
-    /// The effort of the run and of the scan. It is counted again when they are reused, so that it does not depend on the thread.
+    /// The efforts of the run and of the scan. Each is counted again when the level is reused, so that it does not depend on the thread.
     pub efforts: [u64; 2],
-    /// The memory of the far blocks of `frames`, and of the contacts that those make. `Setup` claims the rest.
+    /// The memory of the far blocks of `frames`. `Setup` claims that of the home blocks.
     frames_claim: Claim,
+    /// The memory of `contacts`, `children` and `ruled_out`, once the run has left the home block.
     contacts_claim: Claim,
 }
 
@@ -171,7 +172,7 @@ impl Level {
         let failure = self.failure.filter(|_| is_strict);
         if let Some((failure, parent)) = failure.zip(parent)
             && failure.generation <= self.start + TRIAL_GENERATIONS
-            && !setup.is_symmetric()
+            && !setup.stock.is_symmetric()
             && !self.may_be_helped(failure, parent, scanner, setup)
         {
             return Ok(());
@@ -215,10 +216,10 @@ impl Level {
             );
         }
         helpers.clear();
-        for marks @ (byte, bits) in self.ruled_out.drain(own_marks..) {
+        for marks in self.ruled_out.drain(own_marks..) {
             grid.clear(marks);
-            for bit in set_bits(bits) {
-                let site = patches.site(8 * byte + bit as usize);
+            for slot in slots(marks) {
+                let site = patches.site(slot);
                 if setup.is_inside(site) {
                     helpers.push(site);
                 }
@@ -266,16 +267,13 @@ impl Level {
             }
             let cone = failure.and_then(|failure| failure.cone(generation));
             let (phase, own_marks) = (generation as usize % stock.period, self.ruled_out.len());
-            frame.map_squares(
+            frame.for_each_square(
                 &wanted,
                 #[inline(always)]
-                |cell, square| {
-                    grid.touch((cell, square), phase, (stock, patches), |marks| self.ruled_out.push(marks));
-                    false
-                },
+                |cell, square| grid.touch((cell, square), phase, (stock, patches), |marks| self.ruled_out.push(marks)),
             );
-            for &(byte, bits) in &self.ruled_out[own_marks..] {
-                for slot in set_bits(bits).map(|bit| 8 * byte + bit as usize) {
+            for &marks in &self.ruled_out[own_marks..] {
+                for slot in slots(marks) {
                     let site = patches.site(slot);
                     let is_child = cone.is_none_or(
                         #[inline(always)]

@@ -82,17 +82,7 @@ impl Setup {
         };
         let product = goal.makes.as_ref().map(product).transpose()?;
         let kernel = Kernel::new(rule, settings.simd)?;
-        Ok(Self {
-            goal: goal.clone(),
-            offset,
-            input,
-            area,
-            stock,
-            patches,
-            product,
-            kernel,
-            limits: limits.without_progress(),
-        })
+        Ok(Self { goal: goal.clone(), offset, input, area, stock, patches, product, kernel, limits: limits.clone() })
     }
 
     #[inline(always)]
@@ -102,25 +92,21 @@ impl Setup {
         area.intersection(cells) == cells
     }
 
-    #[inline(always)]
-    pub fn is_symmetric(&self) -> bool {
-        self.stock.symmetry.len() > 1
-    }
-
     /// Returns whether a site lies in the area, keeps clear of its own images, and is the first of those in the area.
     #[inline(always)]
     pub fn allows(&self, site: Site) -> bool {
         let is_in_the_way =
             |image: Site| image < site && self.is_inside(image) || self.patches.clash(&self.stock, site, image);
         self.is_inside(site)
-            && !(self.is_symmetric() && self.stock.images(site).any(|image| image != site && is_in_the_way(image)))
+            && !(self.stock.is_symmetric()
+                && self.stock.images(site).any(|image| image != site && is_in_the_way(image)))
     }
 
     /// Returns whether the halo of a site, or of one of its images, may reach into an area.
     #[inline(always)]
     pub fn reaches(&self, site: Site, area: Area) -> bool {
         !self.stock.bounds(site).intersection(area).is_empty()
-            || self.is_symmetric()
+            || self.stock.is_symmetric()
                 && self.stock.images(site).any(|image| !self.stock.bounds(image).intersection(area).is_empty())
     }
 
@@ -130,7 +116,7 @@ impl Setup {
         for cell in self.stock.cells(site, generation) {
             frame.add(cell);
         }
-        if self.is_symmetric() {
+        if self.stock.is_symmetric() {
             self.stock
                 .images(site)
                 .flat_map(|image| self.stock.cells(image, generation))

@@ -108,7 +108,7 @@ impl Sieve {
         let corner = plus(trial.watched.corner, form.trial_corner);
         let mut rows: TrialRows = trial.frame.window(corner);
         add(&mut rows, corner, trial.added, trial.generation, stock);
-        if stock.symmetry.len() > 1 {
+        if stock.is_symmetric() {
             stock.images(trial.added).for_each(|image| add(&mut rows, corner, image, trial.generation, stock));
         }
         put(&mut self.cells, number, &rows);

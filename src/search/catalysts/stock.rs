@@ -43,15 +43,16 @@ pub(super) struct Form {
     pub phase: u64,
     /// The live cells in each generation of the period, in reading order.
     pub phases: Vec<Vec<Point>>,
-    /// The same cells, with a word for each row of the halo's box.
+    /// The live cells in each generation of the period, with a word for each row of the halo's box.
     phase_rows: Vec<Vec<u32>>,
     pub halo: Vec<Point>,
     /// The size of the halo's box.
     pub size: Point,
     /// The masks of the halo and of the core, for each row.
     pub masks: Vec<[u32; 2]>,
-    /// The top-left corner of the trial that has the form in its middle, and the core as it lies in that.
+    /// The top-left corner of the trial that has the form in its middle.
     pub trial_corner: Point,
+    /// The cells of the core, as they lie in the trial at `trial_corner`.
     pub trial_core: TrialRows,
     /// The most cells of the core that may be dead at one time.
     pub may_lose: u32,
@@ -194,6 +195,12 @@ impl Stock {
         }
         let longest_side = forms.iter().flat_map(|form| form.size).fold(0, i64::max);
         Ok(Self { forms, period: period as usize, longest_side, symmetry })
+    }
+
+    /// Returns whether the search has a symmetry, so that sites have images.
+    #[inline(always)]
+    pub fn is_symmetric(&self) -> bool {
+        self.symmetry.len() > 1
     }
 
     /// Returns the box of a site's halo.

@@ -2,7 +2,6 @@
 
 use super::stock::{Site, Stock};
 use crate::geometry::Area;
-
 use crate::search::frame::Frame;
 use crate::search::request::catalyst_goal::{CatalystGoal, REST};
 
@@ -26,7 +25,7 @@ pub(super) struct Failure {
     pub generation: u32,
     /// The cells of which one has to be different at some time until then, or the same happens again.
     pub cells: Area,
-    /// Those cells with the whole halo of the lost catalyst.
+    /// The box around both `cells` and the lost catalyst's halo.
     pub with_halo: Area,
     /// The last generation in which the lost catalyst was back, or 0.
     pub last_back: u32,

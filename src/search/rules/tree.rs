@@ -89,11 +89,11 @@ struct OpenCell {
 struct Generation {
     frame: Frame,
     population: u32,
-    /// The cells that live next under all rules, unless only one rule is left.
+    /// The cells that live next under every rule of the range. It is not kept up once only one rule is left.
     certain: Frame,
-    /// The cells that live next under some of them.
+    /// The cells that live next under some rules of the range, but not under all.
     open: Vec<OpenCell>,
-    /// The transitions of those.
+    /// The transitions that decide the `open` cells.
     needed: Transitions,
 }
 

@@ -164,7 +164,7 @@ fn a_product_has_no_cell_of_a_catalyst_in_any_orientation() {
     for turn in life::Orientation::all() {
         let search = CatalystSearch::around(&load("herschel").oriented(turn).unwrap()).unwrap();
         let search = search.with(&load("block")).unwrap().with_most(1).with_generations(60);
-        // A block that is made lies just so beside the catalyst, but no two that are made do.
+        // The run has this pair of blocks only where one of the two is the catalyst itself.
         assert_eq!(results(&run(&search.making(&product).unwrap().into())), BTreeSet::new(), "{turn}");
     }
 }
